@@ -1,0 +1,106 @@
+//! The one error type: a cause, and where possible the file and the place in it.
+
+use std::{fmt, io, path::Path};
+
+/// The result of anything in this crate that can fail.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// What was at fault.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// A file could not be read or written.
+    Io,
+    /// A profile is not valid.
+    Profile,
+    /// A selector is not valid.
+    Selector,
+    /// A recording, or a row that a game passed, does not fit the profile.
+    Recording,
+    /// A knowledge file is damaged, or is something else.
+    Knowledge,
+    /// A knowledge file was written by a newer version.
+    NewerVersion,
+    /// An edit cannot be read or applied.
+    Edit,
+    /// Knowledge files or profiles disagree.
+    Mismatch,
+    /// The input is past one of the stated limits.
+    Limit,
+    /// An argument names something that does not exist, or is out of range.
+    Argument,
+    /// The caller asked for the work to stop.
+    Cancelled,
+}
+
+/// A failure, displayed as `file: place: cause`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Error(Box<Details>);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Details {
+    kind: ErrorKind,
+    file: Option<String>,
+    place: Option<String>,
+    cause: String,
+}
+
+impl Error {
+    /// An error with no file or place yet.
+    pub fn new(kind: ErrorKind, cause: impl Into<String>) -> Self {
+        Self(Box::new(Details { kind, file: None, place: None, cause: cause.into() }))
+    }
+
+    /// A failure to `verb` ("read", "write") the file at `path`.
+    pub fn io(verb: &str, path: &Path, error: &io::Error) -> Self {
+        Self::new(ErrorKind::Io, format!("cannot {verb} it: {error}")).in_file(path)
+    }
+
+    /// Names the file, unless one is named already.
+    #[must_use]
+    pub fn in_file(mut self, path: impl AsRef<Path>) -> Self {
+        self.0.file.get_or_insert_with(|| path.as_ref().display().to_string());
+        self
+    }
+
+    /// Names the place, such as "line 3". It goes in front of a narrower one named earlier.
+    #[must_use]
+    pub fn at(mut self, place: impl fmt::Display) -> Self {
+        self.0.place = Some(match self.0.place.take() {
+            Some(narrower) => format!("{place}, {narrower}"),
+            None => place.to_string(),
+        });
+        self
+    }
+
+    /// What was at fault.
+    pub fn kind(&self) -> ErrorKind {
+        self.0.kind
+    }
+
+    /// The file at fault.
+    pub fn file(&self) -> Option<&str> {
+        self.0.file.as_deref()
+    }
+
+    /// The place in the file or text.
+    pub fn place(&self) -> Option<&str> {
+        self.0.place.as_deref()
+    }
+
+    /// What is wrong, without the file and place.
+    pub fn cause(&self) -> &str {
+        &self.0.cause
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for part in [self.file(), self.place()].into_iter().flatten() {
+            write!(f, "{part}: ")?;
+        }
+        f.write_str(self.cause())
+    }
+}
+
+impl std::error::Error for Error {}

@@ -1,0 +1,18 @@
+//! The stated limits on input. Each is far above what real games need, and keeps memory bounded.
+
+/// Bytes in a profile, an edits file or another settings file.
+pub const TEXT_BYTES: usize = 16 << 20;
+/// Attributes in a profile.
+pub const ATTRIBUTES: usize = 4096;
+/// Cuts of one attribute.
+pub const CUTS: usize = 1000;
+/// Abstraction levels in a profile, and likewise confidence levels.
+pub const LEVELS: usize = 1000;
+/// Steps that `back`, `repeats` and look-ahead reach over, and rows in `delay`.
+pub const HISTORY: usize = 10_000;
+/// Distinct values of one category, and likewise distinct actions, trainers and players.
+pub const DISTINCT_VALUES: usize = 65_000;
+/// Steps in one knowledge file.
+pub const STEPS: usize = 1 << 28;
+/// Brackets inside brackets in arithmetic, and objects inside objects in JSON.
+pub const NESTING: usize = 64;

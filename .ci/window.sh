@@ -1,0 +1,79 @@
+# Helpers for checks that open a program in a real window. Source this file from the repository's root.
+# It gives the check a display of its own and a temporary folder, $scratch, and removes both on exit.
+# shellcheck shell=bash
+set -euo pipefail
+
+window_packages=(xvfb xdotool imagemagick libxkbcommon-x11-0 libxcursor1 libxi6 libx11-xcb1 libgl1 libgl1-mesa-dri)
+if ! dpkg -s "${window_packages[@]}" >/dev/null 2>&1; then
+    as_root=()
+    [ "$(id -u)" = 0 ] || as_root=(sudo)
+    "${as_root[@]}" apt-get update -qq
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq "${window_packages[@]}"
+fi
+
+scratch=$(mktemp -d)
+export AC_STATE_DIR=$scratch/state
+unset WAYLAND_DISPLAY
+pid=
+window=
+
+Xvfb -displayfd 3 -screen 0 1280x720x24 -nolisten tcp -noreset 3>"$scratch/display" 2>"$scratch/xvfb.log" &
+xvfb_pid=$!
+trap 'kill $pid $xvfb_pid 2>/dev/null || true; wait 2>/dev/null; rm -rf "$scratch"' EXIT
+
+window_fail() {
+    echo "window check failed: $*" >&2
+    exit 1
+}
+
+# window_await WHAT COMMAND...: waits up to a minute for the command to succeed.
+window_await() {
+    local what=$1 deadline=$((SECONDS + 60))
+    shift
+    until "$@"; do
+        [ $SECONDS -lt $deadline ] || window_fail "gave up waiting for $what"
+        sleep 0.1
+    done
+}
+
+window_await "the display" test -s "$scratch/display"
+DISPLAY=:$(cat "$scratch/display")
+export DISPLAY
+
+window_find() {
+    kill -0 "$pid" 2>/dev/null || window_fail "the program ended"
+    window=$(xdotool search --onlyvisible --name "$1" 2>/dev/null | head -n 1) && [ -n "$window" ]
+}
+
+# A window that has drawn text has hundreds of colours; a blank one has one.
+window_painted() {
+    [ "$(import -window "$window" -format %k info:)" -gt 100 ]
+}
+
+window_gone() {
+    ! kill -0 "$pid" 2>/dev/null
+}
+
+# window_open TITLE_REGEX PROGRAM ARGS...: starts the program, and sets $pid and $window.
+window_open() {
+    local title=$1
+    shift
+    "$@" &
+    pid=$!
+    window_await_title "$title"
+    window_await "the window to be drawn" window_painted
+    xdotool windowfocus --sync "$window"
+}
+
+window_await_title() { window_await "the title '$1'" window_find "$1"; }
+window_key() { xdotool key "$@" && sleep 0.5; }
+window_type() { xdotool type --delay 20 -- "$1" && sleep 0.5; }
+window_shot() { import -window "$window" "$1"; }
+
+# Quits with Ctrl+Q, and expects a clean exit.
+window_quit() {
+    xdotool key ctrl+q
+    window_await "the program to quit" window_gone
+    wait "$pid" || window_fail "the program ended with status $?"
+    pid=
+}

@@ -1,0 +1,100 @@
+//! Messages that appear over the window without stopping the user.
+
+use egui::{Align2, Area, Context, Id, Label, Order, vec2};
+
+use crate::{theme::Palette, widgets};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Severity {
+    Info,
+    Warning,
+    Error,
+}
+
+#[derive(Debug)]
+struct Notice {
+    severity: Severity,
+    text: String,
+    /// When it was first drawn, by the window's clock.
+    since: Option<f64>,
+}
+
+/// The messages on show.
+#[derive(Debug, Default)]
+pub struct Notices(Vec<Notice>);
+
+impl Notices {
+    const MOST: usize = 4;
+
+    /// Says that something was done. It replaces the last such message, and soon goes.
+    pub fn info(&mut self, text: impl ToString) {
+        self.0.retain(|notice| notice.severity != Severity::Info);
+        self.add(Severity::Info, text.to_string());
+    }
+
+    /// Says that something may not be as the user meant.
+    pub fn warn(&mut self, text: impl ToString) {
+        self.add(Severity::Warning, text.to_string());
+    }
+
+    /// Says that something failed. It stays until dismissed.
+    pub fn error(&mut self, text: impl ToString) {
+        self.add(Severity::Error, text.to_string());
+    }
+
+    fn add(&mut self, severity: Severity, text: String) {
+        self.0.retain(|notice| notice.text != text);
+        self.0.push(Notice { severity, text, since: None });
+    }
+
+    /// The messages, oldest first.
+    pub fn texts(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().map(|notice| notice.text.as_str())
+    }
+
+    /// Draws the newest few. The others wait until there is room.
+    pub fn show(&mut self, ctx: &Context) {
+        if self.0.is_empty() {
+            return;
+        }
+        let mut waiting = self.0.len().saturating_sub(Self::MOST);
+        let area = Area::new(Id::new("notices")).order(Order::Foreground);
+        area.anchor(Align2::CENTER_BOTTOM, vec2(0.0, -40.0)).show(ctx, |ui| {
+            ui.set_width(460.0);
+            self.0.retain_mut(|notice| {
+                let hidden = waiting > 0;
+                waiting = waiting.saturating_sub(1);
+                hidden || notice.show(ui)
+            });
+        });
+    }
+}
+
+impl Notice {
+    /// Returns whether it stays.
+    fn show(&mut self, ui: &mut egui::Ui) -> bool {
+        let palette = Palette::of(ui);
+        let (colour, mark, seconds) = match self.severity {
+            Severity::Info => (palette.good, "✔", 4.0),
+            Severity::Warning => (palette.warning, "⚠", 15.0),
+            Severity::Error => (palette.danger, "❗", f64::INFINITY),
+        };
+        let now = ui.input(|input| input.time);
+        let left = *self.since.get_or_insert(now) + seconds - now;
+        if left.is_finite() {
+            ui.ctx().request_repaint_after_secs(left.max(0.0) as f32);
+        }
+        let dismissed = widgets::banner(ui, colour, |ui| {
+            let row = ui.horizontal_top(|ui| {
+                ui.colored_label(colour, mark);
+                ui.vertical(|ui| {
+                    ui.set_width(ui.available_width() - 34.0);
+                    ui.add(Label::new(&self.text).wrap().selectable(true));
+                });
+                ui.add(egui::Button::new("🗙").small().frame(false)).on_hover_text("Dismiss").clicked()
+            });
+            row.inner
+        });
+        left > 0.0 && !dismissed
+    }
+}

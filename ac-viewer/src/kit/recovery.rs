@@ -1,0 +1,187 @@
+//! A copy of unsaved work that outlives a crash.
+//!
+//! Each running program holds a lock on `NAME.lock` and keeps its work in `NAME.work`: a line of JSON, then
+//! the program's own bytes. The system frees the lock however the program ends, so work whose lock is free
+//! has been abandoned.
+
+use std::{
+    fs::{self, File},
+    io::{BufRead, BufReader},
+    path::{Path, PathBuf},
+    sync::{
+        Arc, Mutex,
+        mpsc::{self, Sender},
+    },
+    thread,
+    time::{SystemTime, UNIX_EPOCH},
+};
+
+use ac_core::{Error, Result, files};
+
+use super::Store;
+
+type Header = (Option<PathBuf>, String);
+
+enum Order {
+    Keep(Header, Box<dyn FnOnce() -> Vec<u8> + Send>),
+    Clear,
+    /// Answered, by being dropped, when all earlier orders are done.
+    Flush(Sender<()>),
+}
+
+/// Keeps the newest unsaved work on disk, writing on its own thread.
+#[derive(Debug)]
+pub struct Recovery {
+    orders: Option<Sender<Order>>,
+    writer: Option<thread::JoinHandle<()>>,
+    failure: Arc<Mutex<Option<Error>>>,
+}
+
+impl Recovery {
+    /// Writes nothing until there is something to keep.
+    pub fn new(store: &Store) -> Self {
+        let started = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_nanos();
+        let path = folder(store).join(format!("{started}-{}.work", std::process::id()));
+        let (orders, inbox) = mpsc::channel();
+        let failure = Arc::<Mutex<Option<Error>>>::default();
+        let report = Arc::clone(&failure);
+        let writer = thread::spawn(move || {
+            let mut lock = None;
+            while let Ok(first) = inbox.recv() {
+                let (mut newest, mut flushes) = (None, Vec::new());
+                for order in std::iter::once(first).chain(inbox.try_iter()) {
+                    match order {
+                        Order::Flush(waiter) => flushes.push(waiter),
+                        order => newest = Some(order),
+                    }
+                }
+                match newest {
+                    Some(Order::Keep(header, bytes)) => {
+                        if let (Err(error), Ok(mut slot)) =
+                            (write(&path, &mut lock, header, &bytes()), report.lock())
+                        {
+                            *slot = Some(error);
+                        }
+                    }
+                    Some(_) => remove(&path, lock.take()),
+                    None => {}
+                }
+            }
+        });
+        Self { orders: Some(orders), writer: Some(writer), failure }
+    }
+
+    /// Replaces what is kept. `source` is the file being changed, and `summary` tells the user what was done.
+    pub fn keep(
+        &self,
+        source: Option<&Path>,
+        summary: String,
+        bytes: impl FnOnce() -> Vec<u8> + Send + 'static,
+    ) {
+        let source = source.and_then(|path| std::path::absolute(path).ok());
+        self.send(Order::Keep((source, summary), Box::new(bytes)));
+    }
+
+    /// Deletes what is kept: it has been saved, or the user does not want it.
+    pub fn clear(&self) {
+        self.send(Order::Clear);
+    }
+
+    /// Waits until the disk is up to date.
+    pub fn flush(&self) {
+        let (waiter, done) = mpsc::channel();
+        self.send(Order::Flush(waiter));
+        let _ = done.recv();
+    }
+
+    /// Why the work could not be kept, once for each failure.
+    pub fn failure(&self) -> Option<Error> {
+        self.failure.lock().ok()?.take()
+    }
+
+    fn send(&self, order: Order) {
+        if let Some(orders) = &self.orders {
+            let _ = orders.send(order);
+        }
+    }
+
+    /// The work that programs no longer running left in `store`, oldest first.
+    pub fn abandoned(store: &Store) -> Vec<Abandoned> {
+        let entries = fs::read_dir(folder(store)).into_iter().flatten().flatten();
+        let mut paths: Vec<_> = entries.map(|entry| entry.path()).collect();
+        paths.retain(|path| path.extension().is_some_and(|extension| extension == "work"));
+        paths.sort();
+        paths.into_iter().filter_map(Abandoned::claim).collect()
+    }
+}
+
+impl Drop for Recovery {
+    fn drop(&mut self) {
+        self.orders = None;
+        let _ = self.writer.take().map(thread::JoinHandle::join);
+    }
+}
+
+/// Unsaved work of a program that did not close.
+#[derive(Debug)]
+pub struct Abandoned {
+    /// The file that was being changed.
+    pub source: Option<PathBuf>,
+    /// What had been done to it.
+    pub summary: String,
+    path: PathBuf,
+    /// Keeps a second window from offering the same work.
+    lock: File,
+}
+
+impl Abandoned {
+    fn claim(path: PathBuf) -> Option<Self> {
+        let lock = take_lock(&path).ok()?;
+        let mut line = String::new();
+        BufReader::new(File::open(&path).ok()?).read_line(&mut line).ok()?;
+        let (source, summary): Header = serde_json::from_str(&line).ok()?;
+        Some(Self { source, summary, path, lock })
+    }
+
+    /// The bytes that were kept.
+    pub fn bytes(&self) -> Result<Vec<u8>> {
+        let mut bytes = fs::read(&self.path).map_err(|error| Error::io("read", &self.path, &error))?;
+        let start = bytes.iter().position(|&byte| byte == b'\n').map_or(0, |end| end + 1);
+        Ok(bytes.split_off(start))
+    }
+
+    /// Deletes the work.
+    pub fn discard(self) {
+        remove(&self.path, Some(self.lock));
+    }
+}
+
+fn folder(store: &Store) -> PathBuf {
+    store.folder().join("recovery")
+}
+
+fn take_lock(work: &Path) -> std::io::Result<File> {
+    fs::create_dir_all(work.parent().unwrap_or(work))?;
+    let lock = File::options().create(true).write(true).truncate(false).open(work.with_extension("lock"))?;
+    lock.try_lock()?;
+    Ok(lock)
+}
+
+fn write(path: &Path, lock: &mut Option<File>, (source, summary): Header, bytes: &[u8]) -> Result<()> {
+    if lock.is_none() {
+        *lock = Some(take_lock(path).map_err(|error| Error::io("write", path, &error))?);
+    }
+    // JSON cannot hold a path that is not Unicode, and the work matters more than its name.
+    let header: Header = (source.filter(|path| path.to_str().is_some()), summary);
+    files::stream_atomically(path, |out| {
+        serde_json::to_writer(&mut *out, &header)?;
+        out.write_all(b"\n")?;
+        out.write_all(bytes)
+    })
+}
+
+fn remove(work: &Path, lock: Option<File>) {
+    let _ = fs::remove_file(work);
+    drop(lock);
+    let _ = fs::remove_file(work.with_extension("lock"));
+}

@@ -1,0 +1,99 @@
+//! The window itself: opening it, its title, closing it and dropping files on it.
+
+use std::{path::PathBuf, process::ExitCode};
+
+use egui::{Align2, Context, FontId, Id, LayerId, Order, ViewportBuilder, ViewportCommand};
+
+use crate::theme;
+
+/// Opens a window and runs the app in it. Where none can be opened, says why, and then `without_display`.
+pub fn run<A: eframe::App + 'static>(
+    program: &str,
+    without_display: &str,
+    start: impl FnOnce(&Context) -> A,
+) -> ExitCode {
+    let viewport = ViewportBuilder::default()
+        .with_title(program)
+        .with_app_id(program)
+        .with_inner_size([1280.0, 720.0])
+        .with_min_inner_size([900.0, 540.0])
+        .with_drag_and_drop(true);
+    let options = eframe::NativeOptions { viewport, ..Default::default() };
+    let create: eframe::AppCreator<'_> = Box::new(|creation| {
+        theme::install(&creation.egui_ctx);
+        Ok(Box::new(start(&creation.egui_ctx)))
+    });
+    let cause = match eframe::run_native(program, options, create) {
+        Ok(()) => return ExitCode::SUCCESS,
+        // The library's own text is a path into its source.
+        Err(eframe::Error::WinitEventLoop(_)) => "there is no display to open a window on".to_owned(),
+        Err(error) => format!("cannot open a window on this display: {error}"),
+    };
+    eprintln!("{program}: {cause}.\n{without_display}");
+    ExitCode::FAILURE
+}
+
+/// The window's title, which marks unsaved changes with a star.
+#[derive(Debug, Default)]
+pub struct Title(String);
+
+impl Title {
+    /// Call every frame: the window is told only of a change.
+    pub fn set(&mut self, ctx: &Context, program: &str, file_name: &str, unsaved: bool) {
+        let title = match file_name {
+            "" => program.to_owned(),
+            _ => format!(
+                "{}{} - {program}",
+                ac_core::words::excerpt(file_name),
+                if unsaved { "*" } else { "" }
+            ),
+        };
+        if title != self.0 {
+            ctx.send_viewport_cmd(ViewportCommand::Title(title.clone()));
+            self.0 = title;
+        }
+    }
+
+    /// The title as last set.
+    pub fn text(&self) -> &str {
+        &self.0
+    }
+}
+
+/// Keeps the window open until the user has decided about unsaved changes.
+#[derive(Debug, Default)]
+pub struct CloseGuard {
+    allowed: bool,
+}
+
+impl CloseGuard {
+    /// Whether a request to close was held back just now, so that the user must be asked.
+    ///
+    /// Call it from [`eframe::App::logic`], which also runs while the window is minimized.
+    pub fn intercept(&mut self, ctx: &Context, unsaved: bool) -> bool {
+        let held = unsaved && !self.allowed && ctx.input(|input| input.viewport().close_requested());
+        if held {
+            ctx.send_viewport_cmd(ViewportCommand::CancelClose);
+            ctx.send_viewport_cmd(ViewportCommand::Minimized(false));
+        }
+        held
+    }
+
+    /// Closes the window, whatever is unsaved.
+    pub fn close(&mut self, ctx: &Context) {
+        self.allowed = true;
+        ctx.send_viewport_cmd(ViewportCommand::Close);
+    }
+}
+
+/// The files dropped on the window in this frame. While some hover over it, says that they can be dropped.
+pub fn dropped(ctx: &Context) -> Vec<PathBuf> {
+    if ctx.input(|input| !input.raw.hovered_files.is_empty()) {
+        let painter = ctx.layer_painter(LayerId::new(Order::Tooltip, Id::new("drop")));
+        let (rect, style) = (ctx.content_rect(), ctx.global_style());
+        painter.rect_filled(rect, 0.0, style.visuals.panel_fill.gamma_multiply(0.85));
+        let font = FontId::proportional(24.0);
+        painter.text(rect.center(), Align2::CENTER_CENTER, "Drop to open", font, style.visuals.text_color());
+    }
+    ctx.input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect())
+}

@@ -1,0 +1,90 @@
+//! Small widgets in the suite's look.
+
+use egui::{
+    Button, Color32, Frame, Label, Margin, Response, RichText, Sense, TextStyle, TextWrapMode, Ui,
+    WidgetInfo, WidgetText, WidgetType, pos2, vec2,
+};
+
+use crate::theme::Palette;
+
+/// The title of a section of a panel.
+pub fn heading(ui: &mut Ui, text: impl Into<String>) -> Response {
+    ui.add_space(7.0);
+    ui.label(RichText::new(text).size(14.5).color(Palette::of(ui).accent))
+}
+
+/// A quiet line of explanation.
+pub fn note(ui: &mut Ui, text: impl Into<String>) -> Response {
+    ui.add(Label::new(RichText::new(text).size(12.5).weak()).wrap())
+}
+
+/// The button that a dialog or panel is there for.
+pub fn primary(ui: &mut Ui, text: impl Into<String>) -> Response {
+    let palette = Palette::of(ui);
+    ui.add(Button::new(RichText::new(text).color(palette.canvas)).fill(palette.accent))
+}
+
+/// A clickable row: `label`, then `value`, over a bar that fills `share` of the width.
+pub fn bar(ui: &mut Ui, label: &str, share: f32, value: &str, colour: Color32) -> Response {
+    let palette = Palette::of(ui);
+    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), 20.0), Sense::click());
+    response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, format!("{label}: {value}")));
+    if !ui.is_rect_visible(rect) {
+        return response;
+    }
+    let fit = |text: &str, width: f32| {
+        WidgetText::from(text).into_galley(ui, Some(TextWrapMode::Truncate), width, TextStyle::Body)
+    };
+    let value = fit(value, rect.width() * 0.6);
+    let name = fit(label, rect.width() - value.size().x - 18.0);
+    let elided = name.elided;
+    let painter = ui.painter();
+    let track = if response.hovered() { palette.outline } else { ui.visuals().faint_bg_color };
+    painter.rect_filled(rect, 3.0, track);
+    let filled = rect.with_max_x(rect.left() + rect.width() * share.clamp(0.0, 1.0));
+    painter.rect_filled(filled, 3.0, palette.panel.lerp_to_gamma(colour, 0.38));
+    let top = rect.center().y - name.size().y / 2.0;
+    painter.galley(pos2(rect.left() + 5.0, top), name, palette.text);
+    painter.galley(pos2(rect.right() - 5.0 - value.size().x, top), value, palette.text);
+    if elided { response.on_hover_text(label) } else { response }
+}
+
+/// A box as wide as the panel, for things that belong together.
+pub fn card<T>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> T) -> T {
+    let palette = Palette::of(ui);
+    boxed(ui, palette.surface, palette.outline, contents)
+}
+
+/// A box tinted with `colour`, for something the user should notice.
+pub fn banner<T>(ui: &mut Ui, colour: Color32, contents: impl FnOnce(&mut Ui) -> T) -> T {
+    boxed(ui, Palette::of(ui).tint(colour), colour, contents)
+}
+
+fn boxed<T>(ui: &mut Ui, fill: Color32, border: Color32, contents: impl FnOnce(&mut Ui) -> T) -> T {
+    let frame =
+        Frame::new().fill(fill).stroke((1.0, border)).corner_radius(6).inner_margin(Margin::symmetric(8, 6));
+    let full_width = |ui: &mut Ui| {
+        ui.set_width(ui.available_width());
+        contents(ui)
+    };
+    frame.show(ui, full_width).inner
+}
+
+/// "42%". A share that is not none or all never reads as 0% or 100%.
+pub fn percent(share: f64) -> String {
+    match share * 100.0 {
+        small if small > 0.0 && small < 1.0 => "<1%".into(),
+        large if large > 99.0 && large < 100.0 - 1e-9 => ">99%".into(),
+        number if number.is_finite() => format!("{number:.0}%"),
+        _ => "0%".into(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn rare_is_not_never() {
+        let shown = [0.0, 0.001, 0.424, 0.999, 1.0, f64::NAN].map(super::percent);
+        assert_eq!(shown, ["0%", "<1%", "42%", ">99%", "100%", "0%"]);
+    }
+}

@@ -1,1 +1,3 @@
-//! The samples.
+//! Sample games for behaviour capture, built on the public interface of `ac-core` alone.
+
+pub mod boxing;

@@ -1,0 +1,81 @@
+//! The game loop: ask both boxers, tell whoever learns or records what they do, and play the frame.
+
+use ac_core::{Result, Row};
+
+use super::{
+    Boxer,
+    boxers::Corner,
+    dice::Dice,
+    game::{Action, Bout, Side},
+    sensor::Sensor,
+};
+
+/// Two boxers who fight bout after bout.
+pub struct Fight {
+    bout: Bout,
+    corners: [Corner; 2],
+    sensors: [Sensor; 2],
+    /// Whose rows anybody reads. Filling one takes longer than playing the frame.
+    watched: [bool; 2],
+    seed: u64,
+    bout_number: u32,
+    frame: u32,
+}
+
+impl Fight {
+    /// The opening bell of the first bout.
+    pub fn new(blue: &Boxer, red: &Boxer, seed: u64) -> Result<Self> {
+        let corners = [Corner::new(blue, Dice::derive(seed, 1)), Corner::new(red, Dice::derive(seed, 2))];
+        let (bout, sensors) = (Bout::new(Dice::derive(seed, 3)), Side::BOTH.map(Sensor::new));
+        Ok(Self { bout, corners, sensors, watched: [true, false], seed, bout_number: 1, frame: 0 })
+    }
+
+    /// The same fight, for a caller who never asks for [`Self::row`].
+    pub(crate) fn unrecorded(mut self) -> Self {
+        self.watched[Side::Blue as usize] = false;
+        self
+    }
+
+    /// The bout under way, or just ended.
+    pub fn bout(&self) -> &Bout {
+        &self.bout
+    }
+
+    /// The blue boxer's row for the last frame played: the state before it, and the action done in it.
+    pub fn row(&self) -> &Row {
+        self.sensors[Side::Blue as usize].row()
+    }
+
+    /// Sets what a [`Boxer::Repeating`] in the blue corner does from now on. That is how a person plays.
+    pub fn steer(&mut self, action: Action) {
+        if let Corner::Holding(held) = &mut self.corners[Side::Blue as usize] {
+            *held = action;
+        }
+    }
+
+    /// Plays one frame, in a new bout if the last one has ended.
+    pub fn advance(&mut self) -> Result<()> {
+        if self.bout.result().is_some() {
+            self.next_bout();
+        }
+        let mut actions = [Action::Idle; 2];
+        for side in Side::BOTH {
+            let at = side as usize;
+            actions[at] = self.bout.allowed(side, self.corners[at].choose(&self.bout, side));
+            if self.watched[at] {
+                self.sensors[at].read(&self.bout, self.bout_number, self.frame);
+                self.sensors[at].set_action(actions[at]);
+            }
+        }
+        self.bout.advance(actions);
+        self.frame += 1;
+        Ok(())
+    }
+
+    /// Ends the bout, knockout or not, and rings the bell for another.
+    pub fn next_bout(&mut self) {
+        self.bout_number += 1;
+        self.bout = Bout::new(Dice::derive(self.seed, 2 + u64::from(self.bout_number)));
+        self.corners.iter_mut().for_each(Corner::reset);
+    }
+}

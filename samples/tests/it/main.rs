@@ -1,0 +1,4 @@
+//! The boxing sample, through its public interface.
+
+mod rules;
+mod scripted;

@@ -1,15 +1,36 @@
 //! Behaviour capture.
 
+mod codec;
+mod edit;
 mod error;
 pub mod files;
+mod forming;
+mod graph;
 mod hash;
+mod knowledge;
 pub mod limits;
+mod parallel;
+mod profile;
 mod progress;
+mod recorder;
 mod row;
+mod selector;
 mod symbol;
 pub mod words;
 
+pub use edit::{Applied, AuthoredStep, Edit, LookAhead, Prune, Rare, Removal, Sequence};
 pub use error::{Error, ErrorKind, Result};
+pub use forming::{Learned, Learner, RowAccount};
+pub use graph::{ActionNode, ActionNodeId, Graph, SituationId, SituationNode, Transition};
+pub use knowledge::{
+    Code, FORMAT_VERSION, Knowledge, Merged, Origin, RecordingHash, Situation, Step, StepId, TrainerTotal,
+    Undo,
+};
+pub use profile::{
+    Abstraction, Attribute, Confidence, Filter, Form, LevelNumber, Near, Profile, RecordingSettings, Rows,
+    Rule, Search, Verdict,
+};
 pub use progress::Progress;
 pub use row::{Cell, Columns, Row};
+pub use selector::Selector;
 pub use symbol::MISSING;

@@ -16,3 +16,12 @@ pub const DISTINCT_VALUES: usize = 65_000;
 pub const STEPS: usize = 1 << 28;
 /// Brackets inside brackets in arithmetic, and objects inside objects in JSON.
 pub const NESTING: usize = 64;
+
+/// The error for one distinct value too many in `what`.
+pub(crate) fn too_many_values(what: &str) -> crate::Error {
+    let most = crate::words::thousands(DISTINCT_VALUES);
+    crate::Error::new(
+        crate::ErrorKind::Limit,
+        format!("{what} has over {most} distinct values, which is the limit"),
+    )
+}

@@ -1,0 +1,13 @@
+//! From rows to steps. Learning, following a recording and playing live all go through here, so they cannot disagree.
+
+mod binding;
+mod lanes;
+mod learner;
+mod mirror;
+mod stepper;
+
+pub(crate) use binding::Binding;
+pub(crate) use lanes::Lanes;
+pub use learner::{Learned, Learner, RowAccount};
+pub(crate) use learner::{Observer, Sink};
+pub(crate) use stepper::{Advance, Stepper};

@@ -1,0 +1,3 @@
+//! Recording.
+
+pub(crate) const WAIT_COLUMN: &str = "ac_wait";

@@ -3,6 +3,8 @@
 mod codec;
 mod edit;
 mod error;
+#[cfg(feature = "tools")]
+pub mod export;
 pub mod files;
 mod forming;
 mod graph;
@@ -10,6 +12,8 @@ mod hash;
 mod knowledge;
 pub mod limits;
 mod parallel;
+#[cfg(feature = "tools")]
+pub mod picture;
 mod profile;
 mod progress;
 mod recorder;

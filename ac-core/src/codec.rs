@@ -78,7 +78,7 @@ impl Format {
             Err(cut_short(length.saturating_add(HEADER_BYTES as u64).to_string()))
         } else if payload.len() as u64 > length {
             Err(self.damaged("it is longer than its header says").at(byte(HEADER_BYTES + length as usize)))
-        } else if version == 0 || field(20, 24) != checksum(header, payload).into() {
+        } else if version == 0 || field(20, 24) != u64::from(checksum(header, payload)) {
             Err(self.damaged("its checksum does not match its contents").at(byte(20)))
         } else {
             Ok(payload)

@@ -1,10 +1,10 @@
 //! A boxer, an opponent and a seed: recording them, learning from them, and counting their wins.
 
-use ac_core::{Error, ErrorKind, Result, Row};
+use ac_core::{Error, ErrorKind, Knowledge, Learner, Profile, Result, Row};
 use rayon::prelude::*;
 
 use super::{
-    Boxer, Fight,
+    Boxer, Fight, columns,
     dice::Dice,
     game::{BoutResult, FRAME_RATE, Verdict},
 };
@@ -35,6 +35,23 @@ impl Pairing {
     /// Plays for `minutes`, bout after bout, and hands `each` the boxer's row for every frame.
     pub fn stream(&self, minutes: f64, mut each: impl FnMut(&Row) -> Result<()>) -> Result<()> {
         self.play_for(minutes, |fight| each(fight.row()))
+    }
+
+    /// The boxer's name, which is the trainer's in what [`Self::learn`] gives.
+    pub fn trainer(&self) -> &str {
+        self.boxer.name()
+    }
+
+    /// The recording's name in what [`Self::learn`] gives.
+    pub fn recording_name(&self) -> String {
+        format!("{}-{}.csv", self.trainer(), self.seed)
+    }
+
+    /// Learns from the boxer's rows, with no file between.
+    pub fn learn(&self, minutes: f64, profile: &Profile) -> Result<Knowledge> {
+        let mut learner = Learner::new(profile, &columns(), &self.recording_name(), Some(self.trainer()))?;
+        self.stream(minutes, |row| learner.push(row))?;
+        Ok(learner.finish()?.knowledge)
     }
 
     /// Plays `matches` separate matches, on all cores.

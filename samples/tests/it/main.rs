@@ -1,4 +1,5 @@
 //! The boxing sample, through its public interface.
 
+mod profiles;
 mod rules;
 mod scripted;

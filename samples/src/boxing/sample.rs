@@ -1,0 +1,21 @@
+//! The bundled sample: made in memory, the same every time.
+
+use ac_core::{Knowledge, Result};
+use rayon::prelude::*;
+
+use super::{Boxer, Pairing, profile};
+
+const TRAINING_MINUTES: f64 = 15.0;
+const SEED: u64 = 1;
+
+/// The pairings from which [`sample_knowledge`] is learned, and the minutes for which each is recorded.
+pub fn sample_training() -> ([Pairing; 3], f64) {
+    (Boxer::TRAINERS.map(|trainer| Pairing::new(trainer, SEED)), TRAINING_MINUTES)
+}
+
+/// The three scripted trainers' knowledge, merged.
+pub fn sample_knowledge() -> Result<Knowledge> {
+    let (profile, (pairings, minutes)) = (profile(), sample_training());
+    let parts: Result<Vec<_>> = pairings.par_iter().map(|pairing| pairing.learn(minutes, &profile)).collect();
+    Ok(Knowledge::merge(&parts?, None)?.knowledge)
+}

@@ -9,6 +9,8 @@ pub mod files;
 mod forming;
 mod graph;
 mod hash;
+#[cfg(feature = "import")]
+pub mod import;
 mod knowledge;
 pub mod limits;
 mod parallel;

@@ -25,3 +25,11 @@ pub(crate) fn too_many_values(what: &str) -> crate::Error {
         format!("{what} has over {most} distinct values, which is the limit"),
     )
 }
+/// Bytes in one row of a recording.
+pub const ROW_BYTES: usize = 4 << 20;
+/// Columns in a recording.
+pub const COLUMNS: usize = 16_384;
+/// Bytes of a recording that comes through a pipe, and so has to be held in memory.
+pub const PIPED_BYTES: usize = 256 << 20;
+/// Cells of a recording that is held in memory whole, as the game viewer, `init` and `tune` hold it.
+pub const TABLE_CELLS: usize = 1 << 29;

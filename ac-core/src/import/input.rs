@@ -1,0 +1,196 @@
+//! A window on a log's text, which hides gzip and encodings.
+
+use std::{
+    io::{self, Cursor, Read},
+    sync::{
+        Arc,
+        atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
+    },
+};
+
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use flate2::read::MultiGzDecoder;
+
+use super::Log;
+use crate::{Error, ErrorKind, Form, Result, limits};
+
+type Source = Box<dyn Read + Send>;
+
+/// Bytes read at a time: small enough to stay in the processor's cache.
+const CHUNK: usize = 128 << 10;
+/// Spare bytes after the window, so that a whole word can be loaded at any place in it.
+pub(super) const SLACK: usize = 8;
+
+/// The text that has been read and not yet used.
+pub(super) struct Input {
+    source: Source,
+    buffer: Vec<u8>,
+    start: usize,
+    end: usize,
+    finished: bool,
+    watch: Arc<Watch>,
+}
+
+/// What the layers under the decoder report.
+#[derive(Default)]
+struct Watch {
+    stored_bytes: AtomicU64,
+    cut_off: AtomicBool,
+}
+
+impl Input {
+    pub(super) fn open(log: &Log, form: &Form) -> Result<Self> {
+        let watch = Arc::new(Watch::default());
+        let (head, mut source) = peek(Box::new(Counted(log.open()?, Arc::clone(&watch))))?;
+        if head.starts_with(&[0x1f, 0x8b]) {
+            source = Box::new(Unzipped(MultiGzDecoder::new(source), Arc::clone(&watch)));
+        }
+        let (head, mut source) = peek(source)?;
+        refuse_other_formats(&head)?;
+        let marked = Encoding::for_bom(&head).map(|(encoding, _)| encoding);
+        if let Some(encoding) = marked.or(form.encoding).or(unmarked_utf16(&head)).filter(|&e| e != UTF_8) {
+            source = Box::new(DecodeReaderBytesBuilder::new().encoding(Some(encoding)).build(source));
+        }
+        let buffer = vec![0; CHUNK + SLACK];
+        let mut input = Self { source, buffer, start: 0, end: 0, finished: false, watch };
+        input.read_more()?;
+        while input.window().starts_with(BYTE_ORDER_MARK) {
+            input.consume(BYTE_ORDER_MARK.len());
+        }
+        Ok(input)
+    }
+
+    #[inline]
+    pub(super) fn window(&self) -> &[u8] {
+        &self.buffer[self.start..self.end]
+    }
+
+    /// The window, then at least [`SLACK`] bytes of no meaning.
+    #[inline]
+    pub(super) fn padded_window(&self) -> &[u8] {
+        &self.buffer[self.start..]
+    }
+
+    #[inline]
+    pub(super) fn consume(&mut self, bytes: usize) {
+        self.start += bytes;
+    }
+
+    /// Whether the window holds all that is left.
+    #[inline]
+    pub(super) fn is_finished(&self) -> bool {
+        self.finished
+    }
+
+    /// Whether the gzip stream stopped before its end.
+    pub(super) fn is_cut_off(&self) -> bool {
+        self.watch.cut_off.load(Relaxed)
+    }
+
+    /// How much of the stored file has been read.
+    pub(super) fn stored_bytes(&self) -> u64 {
+        self.watch.stored_bytes.load(Relaxed)
+    }
+
+    /// Makes the window longer, or finds that it cannot be. Fails when the window is already too long for a row.
+    pub(super) fn read_more(&mut self) -> Result<()> {
+        let kept = self.end - self.start;
+        if kept > limits::ROW_BYTES {
+            return Err(row_too_long());
+        }
+        self.buffer.copy_within(self.start..self.end, 0);
+        (self.start, self.end) = (0, kept);
+        let full = (2 * kept).min(limits::ROW_BYTES + 1).max(self.buffer.len() - SLACK);
+        self.buffer.resize(full + SLACK, 0);
+        while self.end < full && !self.finished {
+            match self.source.read(&mut self.buffer[self.end..full]) {
+                Ok(0) => self.finished = true,
+                Ok(read) => self.end += read,
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+                Err(error) => return Err(unreadable(&error)),
+            }
+        }
+        // A power cut leaves zeros at the end of a file, and old Windows programs leave Ctrl-Z.
+        while self.finished && matches!(self.window().last(), Some(0 | 0x1a)) {
+            self.end -= 1;
+        }
+        Ok(())
+    }
+}
+
+pub(super) const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
+
+pub(super) fn row_too_long() -> Error {
+    let cause = format!("the row is over {} MiB, the limit for one row", limits::ROW_BYTES >> 20);
+    Error::new(ErrorKind::Limit, cause)
+}
+
+/// `bytes` as UTF-8 if they are that, otherwise as Windows-1252, which then comes back owned.
+pub(super) fn decode(bytes: &[u8]) -> std::borrow::Cow<'_, str> {
+    str::from_utf8(bytes).map_or_else(|_| WINDOWS_1252.decode_without_bom_handling(bytes).0, Into::into)
+}
+
+fn unreadable(error: &io::Error) -> Error {
+    Error::new(ErrorKind::Io, format!("cannot read it: {error}"))
+}
+
+/// The first bytes, and a source that still begins with them.
+fn peek(mut source: Source) -> Result<(Vec<u8>, Source)> {
+    let mut head = Vec::new();
+    source.by_ref().take(256).read_to_end(&mut head).map_err(|error| unreadable(&error))?;
+    Ok((head.clone(), Box::new(Cursor::new(head).chain(source))))
+}
+
+fn refuse_other_formats(head: &[u8]) -> Result<()> {
+    let formats: [(&[u8], &str); 7] = [
+        (b"PK\x03\x04", "a spreadsheet workbook or a zip archive; save it as CSV, or unpack it"),
+        (b"\xd0\xcf\x11\xe0", "a spreadsheet workbook; save it as CSV"),
+        (b"\x28\xb5\x2f\xfd", "compressed with zstd; unpack it, or use gzip"),
+        (b"\xfd7zXZ\0", "compressed with xz; unpack it, or use gzip"),
+        (b"PAR1\x15", "a Parquet file; export it as CSV"),
+        (b"SQLite format 3\0", "an SQLite database; export the table as CSV"),
+        (b"\xff\xfe\0\0", "in UTF-32; save it as UTF-8"),
+    ];
+    match formats.iter().find(|(magic, _)| head.starts_with(magic)) {
+        Some((_, what)) => Err(Error::new(ErrorKind::Recording, format!("it is {what}"))),
+        None => Ok(()),
+    }
+}
+
+/// Mostly Latin text in UTF-16 has a zero in every other byte.
+fn unmarked_utf16(head: &[u8]) -> Option<&'static Encoding> {
+    let zeros = |from: usize| head.iter().skip(from).step_by(2).filter(|&&byte| byte == 0).count();
+    let (even, odd, most) = (zeros(0), zeros(1), head.len() / 4);
+    [(odd, even, UTF_16LE), (even, odd, UTF_16BE)]
+        .into_iter()
+        .find_map(|(high, low, encoding)| (high > most && low < high / 4).then_some(encoding))
+}
+
+struct Counted(Source, Arc<Watch>);
+
+impl Read for Counted {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let read = self.0.read(buffer)?;
+        self.1.stored_bytes.fetch_add(read as u64, Relaxed);
+        Ok(read)
+    }
+}
+
+/// Gzip that ends quietly where a crash cut it off.
+struct Unzipped(MultiGzDecoder<Source>, Arc<Watch>);
+
+impl Read for Unzipped {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.0.read(buffer).or_else(|error| match error.kind() {
+            io::ErrorKind::UnexpectedEof => {
+                self.1.cut_off.store(true, Relaxed);
+                Ok(0)
+            }
+            io::ErrorKind::InvalidInput | io::ErrorKind::InvalidData => {
+                Err(io::Error::other(format!("the gzip data is damaged ({error})")))
+            }
+            _ => Err(error),
+        })
+    }
+}

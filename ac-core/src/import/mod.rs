@@ -1,0 +1,31 @@
+//! Reading recordings from files, in the forms that games, scripts and spreadsheets save them.
+//!
+//! ```
+//! use ac_core::{Form, import::{Log, Reader}};
+//!
+//! let log = Log::memory("duel.csv", *b"Duel, round 1\r\nX;Move\r\n1,5;jab\r\n");
+//! let mut reader = Reader::open(&log, &Form::default())?;
+//! let x = reader.columns().require("x")?;
+//! assert_eq!(reader.next_row()?.and_then(|row| row.cell(x).number()), Some(1.5));
+//! # Ok::<(), ac_core::Error>(())
+//! ```
+
+mod cells;
+mod delimited;
+mod heading;
+mod input;
+mod json;
+mod json_rows;
+mod learn;
+mod log;
+mod numbers;
+mod reader;
+mod record;
+mod table;
+
+#[cfg(feature = "tools")]
+pub(crate) use learn::recordings;
+pub use learn::{FileAccount, Learning, learn, tables};
+pub use log::{Found, Log, find};
+pub use reader::Reader;
+pub use table::Table;

@@ -1,0 +1,206 @@
+//! A whole recording in memory, column by column.
+
+use std::{borrow::Cow, ops::Range};
+
+use foldhash::HashMap;
+
+use super::{Log, Reader};
+use crate::{
+    Cell, Columns, Error, ErrorKind, Form, Learned, Learner, Profile, Progress, Result, Row, limits,
+    symbol::{Symbol, number_name},
+    words,
+};
+
+/// Every row of a recording, for looking at in any order. A cell takes about two bytes.
+///
+/// Rows and columns are counted from 0; a number past the last one panics.
+#[derive(Clone, Debug)]
+pub struct Table {
+    log: Log,
+    columns: Columns,
+    values: Vec<Values>,
+    texts: HashMap<Symbol, Cell>,
+    len: usize,
+    /// Each row that is not on the line after the row before it, with its line.
+    jumps: Vec<(usize, u64)>,
+    warnings: Vec<String>,
+}
+
+/// One column's values.
+#[derive(Clone, Debug)]
+enum Values {
+    Few { distinct: Vec<Symbol>, places: Vec<u16> },
+    Many(Vec<Symbol>),
+}
+
+impl Values {
+    #[inline]
+    fn get(&self, row: usize) -> Symbol {
+        match self {
+            Self::Few { distinct, places } => distinct[usize::from(places[row])],
+            Self::Many(values) => values[row],
+        }
+    }
+
+    /// `known` has the place of each distinct value so far.
+    #[inline]
+    fn push(&mut self, value: Symbol, known: &mut HashMap<Symbol, u16>) {
+        let (distinct, places) = match self {
+            Self::Few { distinct, places } => (distinct, places),
+            Self::Many(values) => return values.push(value),
+        };
+        let repeated = places.last().filter(|&&last| distinct[usize::from(last)] == value);
+        if let Some(&place) = repeated.or_else(|| known.get(&value)) {
+            places.push(place);
+        } else if let Ok(place) = u16::try_from(distinct.len()) {
+            known.insert(value, place);
+            distinct.push(value);
+            places.push(place);
+        } else {
+            *known = HashMap::default();
+            *self =
+                Self::Many(places.iter().map(|&place| distinct[usize::from(place)]).chain([value]).collect());
+        }
+    }
+}
+
+impl Table {
+    /// Reads a whole log.
+    pub fn read(log: &Log, form: &Form) -> Result<Self> {
+        Self::from_reader(log, &mut Reader::open(log, form)?, &Progress::default())
+    }
+
+    pub(super) fn from_reader(log: &Log, reader: &mut Reader, progress: &Progress) -> Result<Self> {
+        let columns = reader.columns().clone();
+        let mut values = vec![Values::Few { distinct: Vec::new(), places: Vec::new() }; columns.len()];
+        let mut known = vec![HashMap::default(); columns.len()];
+        let (mut texts, mut jumps) = (HashMap::<Symbol, Cell>::default(), Vec::new());
+        let (mut len, mut next_line, mut size) = (0, 0, 0);
+        reader.each_row(progress, |row, line| {
+            for ((cell, values), known) in row.cells().iter().zip(&mut values).zip(&mut known) {
+                if let Some(text) = cell.text().filter(|_| !texts.contains_key(&cell.symbol())) {
+                    size += size_of::<Cell>() + text.len() / 2;
+                    texts.insert(cell.symbol(), cell.clone());
+                }
+                values.push(cell.symbol(), known);
+            }
+            if line != next_line {
+                jumps.push((len, line));
+            }
+            (len, next_line, size) = (len + 1, line + 1, size + values.len());
+            if size > limits::TABLE_CELLS { Err(too_large()) } else { Ok(()) }
+        })?;
+        Ok(Self {
+            log: log.clone(),
+            columns,
+            values,
+            texts,
+            len,
+            jumps,
+            warnings: reader.warnings().to_vec(),
+        })
+    }
+
+    /// Where it was read from.
+    pub fn log(&self) -> &Log {
+        &self.log
+    }
+
+    /// Its columns.
+    pub fn columns(&self) -> &Columns {
+        &self.columns
+    }
+
+    /// The number of data rows.
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    /// Whether it has only a header.
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    /// What the user should know about how the file was read.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    #[inline]
+    pub(crate) fn symbol(&self, row: usize, column: usize) -> Symbol {
+        self.values[column].get(row)
+    }
+
+    #[inline]
+    fn text_cell(&self, value: Symbol) -> Option<&Cell> {
+        if value.number().is_nan() { self.texts.get(&value) } else { None }
+    }
+
+    /// Whether a cell is empty or `NaN`.
+    pub fn is_missing(&self, row: usize, column: usize) -> bool {
+        self.symbol(row, column) == Symbol::MISSING
+    }
+
+    /// What a cell counts as in arithmetic, as [`Cell::number`] gives it.
+    #[inline]
+    pub fn number(&self, row: usize, column: usize) -> Option<f64> {
+        let value = self.symbol(row, column);
+        self.text_cell(value).map_or((value != Symbol::MISSING).then_some(value.number()), Cell::number)
+    }
+
+    /// A cell's text, unless it is a plain number or missing.
+    pub fn text(&self, row: usize, column: usize) -> Option<&str> {
+        self.text_cell(self.symbol(row, column))?.text()
+    }
+
+    /// A cell as the name of a category, as [`Cell::name`] gives it.
+    pub fn name(&self, row: usize, column: usize) -> Cow<'_, str> {
+        self.text(row, column)
+            .map_or_else(|| number_name(self.symbol(row, column).number()).into(), Cow::from)
+    }
+
+    /// Copies a row into `into`, which must have this table's columns.
+    pub fn fill(&self, row: usize, into: &mut Row) {
+        for (column, values) in self.values.iter().enumerate() {
+            let value = values.get(row);
+            if into.cell(column).symbol() != value {
+                match self.text_cell(value) {
+                    Some(cell) => into.set_cell(column, cell),
+                    None => into.set_number(column, value.number()),
+                }
+            }
+        }
+    }
+
+    /// The knowledge in this recording alone.
+    pub fn learn(&self, profile: &Profile, trainer: Option<&str>) -> Result<Learned> {
+        let in_file = |error: Error| error.in_file(self.log.path());
+        let mut learner = Learner::new(profile, &self.columns, &self.log.name(), trainer).map_err(in_file)?;
+        self.each_row(0..self.len, |row| learner.push(row))?;
+        learner.finish().map_err(in_file)
+    }
+
+    /// Hands each of `rows` to `take`, and names the file and line in its errors.
+    pub(crate) fn each_row(
+        &self,
+        mut rows: Range<usize>,
+        mut take: impl FnMut(&Row) -> Result<()>,
+    ) -> Result<()> {
+        let mut row = Row::new(&self.columns);
+        rows.try_for_each(|number| {
+            self.fill(number, &mut row);
+            take(&row).map_err(|error| {
+                let (first, line) = self.jumps[self.jumps.partition_point(|&(first, _)| first <= number) - 1];
+                error.at(format_args!("line {}", line + (number - first) as u64)).in_file(self.log.path())
+            })
+        })
+    }
+}
+
+fn too_large() -> Error {
+    let most = words::thousands(limits::TABLE_CELLS);
+    Error::new(
+        ErrorKind::Limit,
+        format!("the recording is too large to hold in memory ({most} cells); split the file"),
+    )
+}

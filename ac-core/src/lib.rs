@@ -1,5 +1,7 @@
 //! Behaviour capture.
 
+#[cfg(feature = "tools")]
+pub mod blind;
 mod codec;
 mod edit;
 mod error;
@@ -21,7 +23,11 @@ mod progress;
 mod recorder;
 mod row;
 mod selector;
+#[cfg(feature = "tools")]
+pub mod stage;
 mod symbol;
+#[cfg(feature = "tools")]
+pub mod tuning;
 pub mod words;
 
 pub use edit::{Applied, AuthoredStep, Edit, LookAhead, Prune, Rare, Removal, Sequence};

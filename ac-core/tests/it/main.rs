@@ -1,4 +1,7 @@
 //! Tests of the public interface.
 
+mod blind;
 #[cfg(feature = "import")]
 mod import;
+mod stage;
+mod tuning;

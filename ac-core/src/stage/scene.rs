@@ -1,0 +1,134 @@
+//! What a stage shows of one row, ready to be painted.
+
+/// A place in the game's world.
+pub type Point = [f32; 2];
+
+/// Red, green, blue and opacity.
+pub type Colour = [u8; 4];
+
+/// Everything to paint for one row, in order. What depends on a missing value is left out.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Scene {
+    /// The arena.
+    pub shapes: Vec<Shape>,
+    /// The players, and whatever else moves.
+    pub figures: Vec<Figure>,
+    /// Health and the like.
+    pub bars: Vec<Bar>,
+    /// Scores and the like.
+    pub labels: Vec<Label>,
+}
+
+/// A piece of the arena.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Shape {
+    /// Where it is.
+    pub outline: Outline,
+    /// Its colour.
+    pub colour: Colour,
+    /// Whether a closed shape is filled, and not only outlined.
+    pub filled: bool,
+    /// The width of its line, in screen points.
+    pub width: f32,
+}
+
+/// The form of a shape.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Outline {
+    /// An open line through these points.
+    Line(Vec<Point>),
+    /// A convex polygon with these corners.
+    Polygon(Vec<Point>),
+    /// A centre and a radius.
+    Circle(Point, f32),
+}
+
+/// Something that moves.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Figure {
+    /// Which of the stage's figures it is, from 0. The first is the player.
+    pub number: usize,
+    /// A person's feet, or a disc's centre.
+    pub at: Point,
+    /// A person's pose; `None` for a disc.
+    pub pose: Option<Pose>,
+    /// A person's height or a disc's diameter, in world units.
+    pub size: Option<f32>,
+    /// The direction that it faces in the world, of length 1.
+    pub facing: Option<Point>,
+    /// Its colour.
+    pub colour: Colour,
+    /// May be empty.
+    pub name: String,
+    /// May be empty.
+    pub label: String,
+    /// For how many rows its path stays in view.
+    pub trail: usize,
+}
+
+/// How a person seen from the side stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+#[allow(missing_docs)] // Each is its name.
+pub enum Pose {
+    Stand,
+    Walk,
+    Jump,
+    Crouch,
+    WindUp,
+    Strike,
+    StrikeLow,
+    StrikeUp,
+    Guard,
+    GuardLow,
+    LeanBack,
+    Hurt,
+    Down,
+}
+
+/// A part of the stage's top edge.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum Side {
+    Left,
+    Centre,
+    Right,
+}
+
+/// A quantity with a range.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Bar {
+    /// What it measures.
+    pub name: String,
+    /// The quantity.
+    pub value: f32,
+    /// How full it is, from 0 to 1.
+    pub share: f32,
+    /// Where it is.
+    pub side: Side,
+    /// Its colour.
+    pub colour: Colour,
+    /// Whether a blind test shows it.
+    pub blind: bool,
+}
+
+/// A line of text.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Label {
+    /// What it says.
+    pub text: String,
+    /// Where it is along the top, unless `at` is given.
+    pub side: Side,
+    /// Where it is in the world.
+    pub at: Option<Point>,
+    /// Its colour.
+    pub colour: Colour,
+    /// Whether a blind test shows it.
+    pub blind: bool,
+}

@@ -6,6 +6,8 @@ mod codec;
 mod edit;
 mod error;
 #[cfg(feature = "tools")]
+pub mod explore;
+#[cfg(feature = "tools")]
 pub mod export;
 pub mod files;
 mod forming;

@@ -1,5 +1,6 @@
 //! Small widgets in the suite's look.
 
+pub use ac_core::picture::percent;
 use egui::{
     Button, Color32, Frame, Label, Margin, Response, RichText, Sense, TextStyle, TextWrapMode, Ui,
     WidgetInfo, WidgetText, WidgetType, pos2, vec2,
@@ -68,23 +69,4 @@ fn boxed<T>(ui: &mut Ui, fill: Color32, border: Color32, contents: impl FnOnce(&
         contents(ui)
     };
     frame.show(ui, full_width).inner
-}
-
-/// "42%". A share that is not none or all never reads as 0% or 100%.
-pub fn percent(share: f64) -> String {
-    match share * 100.0 {
-        small if small > 0.0 && small < 1.0 => "<1%".into(),
-        large if large > 99.0 && large < 100.0 - 1e-9 => ">99%".into(),
-        number if number.is_finite() => format!("{number:.0}%"),
-        _ => "0%".into(),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn rare_is_not_never() {
-        let shown = [0.0, 0.001, 0.424, 0.999, 1.0, f64::NAN].map(super::percent);
-        assert_eq!(shown, ["0%", "<1%", "42%", ">99%", "100%", "0%"]);
-    }
 }

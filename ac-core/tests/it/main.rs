@@ -1,6 +1,7 @@
 //! Tests of the public interface.
 
 mod blind;
+mod explore;
 #[cfg(feature = "import")]
 mod import;
 mod stage;

@@ -83,6 +83,10 @@ impl Palette {
     /// How many different colours [`Self::category`] has.
     pub const CATEGORIES: usize = 8;
 
+    /// What to call those colours.
+    pub const CATEGORY_NAMES: [&str; Self::CATEGORIES] =
+        ["red", "blue", "green", "pink", "yellow", "light blue", "purple", "olive"];
+
     /// The palette that `ui` is drawn in.
     pub fn of(ui: &Ui) -> Self {
         if ui.visuals().dark_mode { Self::DARK } else { Self::LIGHT }

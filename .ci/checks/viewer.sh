@@ -1,0 +1,65 @@
+#!/usr/bin/env bash
+# Opens ac-viewer in a real window: edits, saves, rests, and is killed in the middle of a save.
+cd "$(dirname "$0")/../.." || exit
+# shellcheck source=.ci/window.sh
+source .ci/window.sh
+
+cargo build --quiet -p ac-viewer -p ac-processor
+viewer=${CARGO_TARGET_DIR:-target}/debug/ac-viewer
+processor=${CARGO_TARGET_DIR:-target}/debug/ac-processor
+file=$scratch/boxing.ac
+
+steps() { "$processor" info "$file" --json | grep -o '"steps": *[0-9]*' | head -n 1 | tr -dc 0-9; }
+cpu_ticks() { awk '{ print $14 + $15 }' "/proc/$pid/stat"; }
+is_resting() {
+    local before
+    before=$(cpu_ticks)
+    sleep 2
+    [ $(($(cpu_ticks) - before)) -lt $(($(getconf CLK_TCK) * 2 * 5 / 100)) ]
+}
+kept_work() { compgen -G "$AC_STATE_DIR/ac-viewer/recovery/*.work" >/dev/null; }
+remove_jabs() {
+    window_await "the first picture" is_resting
+    window_key ctrl+f
+    window_type "tag = jab"
+    window_key Return
+    window_key Delete
+    window_await_title '^boxing.ac\* '
+    window_await "the recovery copy" kept_work
+}
+
+echo "Without a display it points to ac-processor export."
+if DISPLAY='' "$viewer" 2>"$scratch/message"; then window_fail "it succeeded without a display"; fi
+grep -q "ac-processor export" "$scratch/message" || window_fail "no hint in: $(cat "$scratch/message")"
+
+echo "It opens the sample, rests under 5% of a core, and saves."
+window_open '^Boxing sample ' "$viewer"
+window_await "the window to rest" is_resting
+window_key ctrl+s
+window_type "$file"
+window_key Return
+window_await_title '^boxing.ac - '
+cp "$file" "$scratch/old.ac"
+all=$(steps)
+window_quit
+
+echo "Killed half way through writing, it leaves the old file whole."
+window_open '^boxing.ac - ' "$viewer" "$file"
+remove_jabs
+# The system kills it as soon as it has written this many bytes to a file.
+prlimit --pid "$pid" --core=0 --fsize=$(($(stat -c %s "$file") / 2))
+xdotool key ctrl+s
+window_await "the program to be killed" window_gone
+if wait "$pid"; then window_fail "it was not killed"; fi
+compgen -G "$scratch/.ac-draft-*" >/dev/null || window_fail "it was not killed while writing"
+cmp "$file" "$scratch/old.ac"
+
+echo "The next start offers the edit back. Killed just after saving, it leaves the new file whole."
+window_open '^boxing.ac - ' "$viewer" "$file"
+window_await "the offer" is_resting
+window_key Return
+window_await_title '^boxing.ac\* '
+xdotool key ctrl+s
+window_await "the new file" bash -c "! cmp -s '$file' '$scratch/old.ac'"
+kill -9 "$pid"
+[ "$(steps)" -lt "$all" ] || window_fail "the saved file lacks the edit"

@@ -1,0 +1,17 @@
+//! Looking into knowledge and changing it by hand: what a graph editor needs beyond drawing.
+
+mod completion;
+mod history;
+mod overlap;
+mod selection;
+mod sequences;
+mod summary;
+mod table;
+
+pub use completion::Completion;
+pub use history::{Change, History};
+pub use overlap::{Overlap, TrainerOverlap};
+pub use selection::{Pick, Selection, banned_steps};
+pub use sequences::ActionSequence;
+pub use summary::{ActionSummary, Durations, Summary, Tally};
+pub use table::{Column, NodeRow, node_table};

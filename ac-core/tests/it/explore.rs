@@ -1,0 +1,179 @@
+use ac_core::{
+    Columns, Edit, Graph, Knowledge, Learner, Profile, Progress, Row,
+    explore::{
+        ActionSequence, Change, Column, Completion, History, Overlap, Pick, Selection, Summary, banned_steps,
+        node_table,
+    },
+};
+
+const PROFILE: &str = r#"
+[recording]
+action = "move"
+rows = "decisions"
+duration = "held"
+take = ["round"]
+[[attribute]]
+name = "place"
+[[attribute]]
+name = "time"
+cuts = [5]
+labels = ["early", "late"]
+[[confidence]]
+abstraction = 0
+"#;
+
+/// Each step is `round|place|time|action|duration`.
+fn learn(trainer: &str, steps: &[&str]) -> Knowledge {
+    let columns = Columns::new(["round", "place", "time", "move", "held"]);
+    let mut learner =
+        Learner::new(&Profile::parse(PROFILE).unwrap(), &columns, "log.csv", Some(trainer)).unwrap();
+    for step in steps {
+        let mut row = Row::new(&columns);
+        step.split('|').enumerate().for_each(|(column, text)| row.set_text(column, text));
+        learner.push(&row).unwrap();
+    }
+    learner.finish().unwrap().knowledge
+}
+
+fn knowledge() -> Knowledge {
+    let ann = [
+        "1|ring|0|jab|2",
+        "1|ring|0|idle|1",
+        "1|ring|9|hook|7",
+        "2|ring|0|jab|4",
+        "2|out and about|9|hook|5",
+    ];
+    let bo = ["1|ring|0|jab|9", "1|ring|0|duck|1"];
+    Knowledge::merge(&[learn("ann", &ann), learn("bo b", &bo)], None).unwrap().knowledge
+}
+
+fn applied(knowledge: &Knowledge, edits: Vec<Edit>) -> Knowledge {
+    edits.iter().fold(knowledge.clone(), |knowledge, edit| knowledge.apply(edit).unwrap().knowledge)
+}
+
+#[test]
+fn completion_offers_fields_operators_values_and_and() {
+    let knowledge = knowledge();
+    let offers = |text: &str| -> Vec<String> {
+        Completion::all(text, &knowledge, false).into_iter().map(|found| found.text).collect()
+    };
+    assert_eq!(offers("pl"), ["place = ", "outcome.place = "]);
+    assert_eq!(offers("place "), ["place = ", "place != "]);
+    assert_eq!(offers("action=jab,h"), ["action=jab,hook"]);
+    assert_eq!(offers("action = jab "), ["action = jab and "]);
+    assert_eq!(
+        offers(r#"place = "out and about" and trainer!=b"#),
+        [r#"place = "out and about" and trainer!= "bo b""#]
+    );
+    assert_eq!(offers(r#"place = "out and"#), [r#"place = "out and about""#]);
+    assert_eq!(offers(r#"outcome."time" >= l"#)[0], r#"outcome."time" >= late"#);
+    assert!(offers("é and ☃ = \"").is_empty());
+    assert_eq!(Completion::all("now.p", &knowledge, true)[0].word, "now.place");
+}
+
+#[test]
+fn removing_any_pick_removes_exactly_its_steps() {
+    let knowledge = knowledge();
+    for attributes in [&[][..], &[0], &[0, 1]] {
+        let graph = Graph::over(&knowledge, attributes);
+        let situations = graph.situation_ids().map(|id| Pick::situation(&graph, id));
+        let nodes = graph.action_node_ids().map(|node| Pick::action_node(&graph, node));
+        let transitions =
+            graph.transitions().iter().map(|way| Pick::transition(&graph, way.node, way.outcome));
+        for selection in situations.chain(nodes).chain(transitions).map(|pick| Selection::of([pick])) {
+            assert_eq!(
+                applied(&knowledge, selection.remove()).to_bytes(),
+                knowledge.without(selection.steps()).to_bytes()
+            );
+            assert_eq!(selection.found_in(&knowledge).steps(), selection.steps());
+        }
+    }
+}
+
+#[test]
+fn nested_picks_are_reweighted_once_and_bans_go_by_now() {
+    let knowledge = knowledge();
+    let graph = Graph::over(&knowledge, &[0, 1]);
+    let jab = graph.node_of(knowledge.steps().next().unwrap().id());
+    let node = Selection::of([Pick::action_node(&graph, jab)]);
+    let both = node.toggled(Pick::situation(&graph, graph.action_nodes()[jab.index()].situation));
+    let weights: Vec<f64> =
+        applied(&knowledge, both.reweight(3.0)).steps().map(|step| step.weight()).collect();
+    assert_eq!(weights, [3.0, 3.0, 1.0, 3.0, 1.0, 3.0, 3.0]);
+
+    let ban = node.ban(knowledge.profile());
+    assert_eq!(ban, [Edit::Ban(r#"action = jab and now.place = ring and now."time" = early"#.into())]);
+    assert_eq!(banned_steps(&applied(&knowledge, ban)), [true, false, false, true, false, true, false]);
+}
+
+#[test]
+fn sequences_stop_at_takes_and_removed_steps_but_pass_over_hidden_actions() {
+    let knowledge = knowledge();
+    let pairs = |knowledge: &Knowledge, hidden: &[String]| -> Vec<String> {
+        let found = ActionSequence::commonest(knowledge, 2, hidden, 9).into_iter();
+        found.map(|pair| format!("{} {}", pair.actions.join("-"), pair.count)).collect()
+    };
+    let idle = ["idle".to_owned()];
+    assert_eq!(pairs(&knowledge, &[]), ["jab-idle 1", "idle-hook 1", "jab-hook 1", "jab-duck 1"]);
+    assert_eq!(pairs(&knowledge, &idle), ["jab-hook 2", "jab-duck 1"]);
+    assert_eq!(
+        pairs(&applied(&knowledge, vec![Edit::Remove("action = idle".into())]), &idle),
+        ["jab-hook 1", "jab-duck 1"]
+    );
+    let paths =
+        ActionSequence::commonest(&knowledge, 2, &idle, 1)[0].paths(&Graph::over(&knowledge, &[0]), &idle);
+    assert_eq!(paths.iter().map(Vec::len).collect::<Vec<_>>(), [3, 2]);
+}
+
+#[test]
+fn summary_overlap_and_table() {
+    let knowledge = applied(&knowledge(), vec![Edit::Reweight { selector: "action = duck".into(), by: 6.0 }]);
+    let graph = Graph::over(&knowledge, &[1]);
+    let early = Selection::of([Pick::search(&knowledge, r#""time" = early"#).unwrap()]);
+    let summary = Summary::of(&graph, early.steps());
+    let actions: Vec<_> = summary
+        .actions
+        .iter()
+        .map(|action| (action.tally.value.as_str(), action.tally.share, action.durations.median))
+        .collect();
+    assert_eq!(actions, [("duck", 0.6, 1), ("jab", 0.3, 4), ("idle", 0.1, 1)]);
+    assert_eq!((summary.trainers[0].value.as_str(), summary.trainers[0].share), ("bo b", 0.7));
+    assert_eq!((summary.outcomes[0].value, summary.outcomes.len()), (None, 3));
+    assert_eq!(summary.recordings.iter().map(Vec::len).collect::<Vec<_>>(), [3, 2]);
+
+    let overlap = Overlap::of(&graph);
+    let own: Vec<_> = overlap.trainers.iter().map(|trainer| (trainer.own_nodes, trainer.own_steps)).collect();
+    assert_eq!((overlap.common_nodes, own), (1, vec![(2, 3), (1, 1)]));
+
+    let rows = node_table(&graph, &["idle".into()], Column::Duration, true);
+    let rows: Vec<_> = rows.iter().map(|row| (graph.action(row.node), row.duration)).collect();
+    assert_eq!(rows, [("hook", 6.0), ("jab", 5.0), ("duck", 1.0)]);
+}
+
+#[test]
+fn history_reaches_every_state_from_every_other() {
+    let edits = [
+        Edit::Remove("action = idle".into()),
+        Edit::Generalize { drop: vec!["time".into()] },
+        Edit::Ban("action = duck".into()),
+        Edit::DropTrainer("ann".into()),
+    ];
+    let mut history = History::new(knowledge());
+    let mut states = vec![history.knowledge().to_bytes()];
+    let change = |history: &History, edit: &Edit| {
+        Change::of_edits(history.knowledge(), "edit", vec![edit.clone()], &Progress::default()).unwrap()
+    };
+    for edit in &edits {
+        assert!(history.push(change(&history, edit)));
+        states.push(history.knowledge().to_bytes());
+    }
+    for done in (0..5).flat_map(|from| (0..5).flat_map(move |to| [from, to])) {
+        history.go_to(done);
+        assert_eq!((&history.knowledge().to_bytes(), &history.edits()[..]), (&states[done], &edits[..done]));
+    }
+    history.go_to(1);
+    assert!(!history.push(change(&history, &edits[0])), "an edit that changes nothing keeps the redos");
+    assert_eq!(history.labels().len(), 4);
+    assert!(history.push(change(&history, &edits[2])));
+    assert_eq!(history.labels().len(), 2);
+}

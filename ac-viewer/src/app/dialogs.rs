@@ -1,0 +1,87 @@
+//! The question that is open, and what its answer does.
+
+use std::path::PathBuf;
+
+use super::{EditCommand, Next, Purpose, Viewer};
+use crate::{
+    kit::{self, Abandoned, Conflict, FileDialog, Recover, Recovery, Reply, Unsaved},
+    panels::{Author, Generalize},
+    widgets,
+};
+
+pub(super) enum Dialog {
+    Path(Box<FileDialog>, Purpose),
+    Unsaved(Next),
+    Overwrite(Option<Next>),
+    Recover(Abandoned),
+    /// A file to merge, and how it disagrees with the open knowledge.
+    Prefer(PathBuf, String),
+    Author(Author),
+    Generalize(Generalize),
+}
+
+impl Viewer {
+    pub(super) fn show_dialog(&mut self) {
+        // An answer may start a task, and there is only room for one.
+        let Some(dialog) = self.dialog.take_if(|_| self.task.job.is_none()) else { return };
+        let (ctx, name) =
+            (self.ctx.clone(), self.document.as_ref().map(|document| document.name()).unwrap_or_default());
+        match dialog {
+            Dialog::Path(mut dialog, purpose) => match dialog.show(&ctx) {
+                Reply::Given(path) => self.use_path(path, purpose),
+                reply => self.keep_if_pending(&reply, Dialog::Path(dialog, purpose)),
+            },
+            Dialog::Unsaved(next) => match kit::ask_unsaved(&ctx, &name) {
+                Reply::Given(Unsaved::Save) => self.save(Some(next)),
+                Reply::Given(Unsaved::Discard) => self.leave(next),
+                reply => self.keep_if_pending(&reply, Dialog::Unsaved(next)),
+            },
+            Dialog::Overwrite(next) => match kit::ask_overwrite(&ctx, &name) {
+                Reply::Given(Conflict::SaveAs) => self.ask_for_path(Purpose::SaveAs(next)),
+                Reply::Given(Conflict::Overwrite) => self.overwrite(next),
+                reply => self.keep_if_pending(&reply, Dialog::Overwrite(next)),
+            },
+            Dialog::Recover(work) => match kit::ask_recover(&ctx, &work) {
+                Reply::Given(Recover::Restore) => self.restore(work),
+                Reply::Given(Recover::Discard) => {
+                    work.discard();
+                    self.dialog = Recovery::abandoned(&self.store).pop().map(Dialog::Recover);
+                }
+                reply => self.keep_if_pending(&reply, Dialog::Recover(work)),
+            },
+            Dialog::Prefer(path, cause) => match ask_preference(&ctx, &cause) {
+                Reply::Given(side) => self.run_edit_command(EditCommand::Merge(path, Some(side))),
+                reply => self.keep_if_pending(&reply, Dialog::Prefer(path, cause)),
+            },
+            Dialog::Author(mut author) => match author.show(&ctx) {
+                Reply::Given(command) => self.run_edit_command(command),
+                reply => self.keep_if_pending(&reply, Dialog::Author(author)),
+            },
+            Dialog::Generalize(mut generalize) => match generalize.show(&ctx) {
+                Reply::Given(command) => self.run_edit_command(command),
+                reply => self.keep_if_pending(&reply, Dialog::Generalize(generalize)),
+            },
+        }
+    }
+
+    fn keep_if_pending<T>(&mut self, reply: &Reply<T>, dialog: Dialog) {
+        match reply {
+            Reply::Pending => self.dialog = Some(dialog),
+            _ => self.ctx.request_repaint(),
+        }
+    }
+
+    fn overwrite(&mut self, next: Option<Next>) {
+        if let Some(path) = self.document.as_ref().and_then(|document| document.path.clone()) {
+            self.write(path, None, next);
+        }
+    }
+}
+
+fn ask_preference(ctx: &egui::Context, cause: &str) -> Reply<usize> {
+    kit::modal(ctx, "The two files disagree", 460.0, |ui| {
+        ui.label("Their steps can be merged, but only one file's levels, filters and weights can hold.");
+        widgets::note(ui, cause);
+        kit::buttons(ui, &[("Keep mine", 0), ("Take theirs", 1)], "Cancel")
+    })
+}

@@ -1,0 +1,127 @@
+//! Changing the knowledge. Every change is one step of the history.
+
+use std::path::PathBuf;
+
+use ac_core::{
+    Edit, ErrorKind, Knowledge,
+    explore::{Change, History, Pick, Selection},
+    words,
+};
+
+use super::{Dialog, EditCommand, ViewCommand, Viewer};
+use crate::{
+    kit,
+    panels::{Author, Generalize, Tab},
+};
+
+impl Viewer {
+    pub(super) fn run_edit_command(&mut self, command: EditCommand) {
+        let Some(document) = &self.document else { return };
+        let (knowledge, done) = (document.knowledge().clone(), document.history.done());
+        let selection = &self.viewing.selection;
+        let what = self.viewing.describe_selection();
+        match command {
+            EditCommand::Apply(label, edits) => self.apply(knowledge, label, edits),
+            EditCommand::Remove => self.apply(knowledge, format!("Remove {what}"), selection.remove()),
+            EditCommand::Ban => {
+                let bans = selection.ban(knowledge.profile());
+                self.apply(knowledge, format!("Ban {what}"), bans);
+            }
+            EditCommand::Reweight(by) => {
+                self.apply(knowledge, format!("Reweight {what} by {by}"), selection.reweight(by))
+            }
+            EditCommand::Merge(path, prefer) => self.merge(knowledge, path, prefer),
+            EditCommand::Author => self.dialog = Some(Dialog::Author(Author::new(&knowledge, &self.viewing))),
+            EditCommand::Generalize => self.dialog = Some(Dialog::Generalize(Generalize::new(&knowledge))),
+            EditCommand::Undo => self.go_to(done.saturating_sub(1)),
+            EditCommand::Redo => self.go_to(done + 1),
+            EditCommand::GoTo(done) => self.go_to(done),
+        }
+    }
+
+    fn apply(&mut self, knowledge: Knowledge, label: String, edits: Vec<Edit>) {
+        if edits.is_empty() {
+            return;
+        }
+        let authored = match &edits[..] {
+            [Edit::Add(sequence)] => {
+                Some(format!("recording = {}", ac_core::Selector::quote(&sequence.name)))
+            }
+            _ => None,
+        };
+        let done = format!("{label}: done.");
+        let work = move |progress: &_| Change::of_edits(&knowledge, &label, edits, progress);
+        self.start("Changing", work, move |viewer, change| {
+            viewer.commit(change, done);
+            let added = authored
+                .zip(viewer.knowledge())
+                .and_then(|(text, knowledge)| Pick::search(knowledge, &text).ok());
+            viewer.commands.extend(added.map(|pick| ViewCommand::Reveal(Selection::of([pick])).into()));
+        });
+    }
+
+    fn commit(&mut self, change: Change, done: String) {
+        change.warnings().iter().for_each(|warning| self.notices.warn(warning));
+        let recordings = |viewer: &Self| viewer.knowledge().map(|knowledge| knowledge.recordings().count());
+        let before = recordings(self);
+        if self.change_history(|history| history.push(change)) {
+            self.notices.info(done);
+            if recordings(self) > before {
+                self.cover_names();
+            }
+        } else {
+            self.notices.info("That changes nothing.");
+        }
+    }
+
+    fn go_to(&mut self, done: usize) {
+        self.change_history(|history| {
+            let before = history.done();
+            history.go_to(done);
+            history.done() != before
+        });
+    }
+
+    /// `change` says whether it changed anything.
+    fn change_history(&mut self, change: impl FnOnce(&mut History) -> bool) -> bool {
+        let Some(document) = &mut self.document else { return false };
+        let changed = document.change(change);
+        if changed {
+            self.viewing.follow(document.knowledge());
+            document.protect(&self.recovery);
+        }
+        changed
+    }
+
+    fn merge(&mut self, own: Knowledge, path: PathBuf, prefer: Option<usize>) {
+        let (name, file) = (kit::file_name(&path), path.clone());
+        let label = format!("Merge {name}");
+        let work = move |_: &_| {
+            let both = [own, Knowledge::load(&file)?];
+            match Knowledge::merge(&both, prefer) {
+                Ok(merged) => {
+                    let added = merged.knowledge.len().saturating_sub(both[0].len());
+                    Ok(Ok((
+                        Change::to(&both[0], merged.knowledge, &label, Vec::new()),
+                        merged.warnings,
+                        added,
+                    )))
+                }
+                Err(error)
+                    if error.kind() == ErrorKind::Mismatch && Knowledge::merge(&both, Some(0)).is_ok() =>
+                {
+                    Ok(Err(error))
+                }
+                Err(error) => Err(error.in_file(file)),
+            }
+        };
+        self.start("Merging", work, move |viewer, merged| match merged {
+            Ok((change, warnings, added)) => {
+                warnings.into_iter().for_each(|warning| viewer.notices.warn(warning));
+                viewer.commit(change, format!("Merged {name}: {} added.", words::count(added, "step")));
+                viewer.panels.tab = Tab::Trainers;
+            }
+            Err(disagreement) => viewer.dialog = Some(Dialog::Prefer(path, disagreement.cause().to_owned())),
+        });
+    }
+}

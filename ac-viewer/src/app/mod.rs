@@ -1,0 +1,239 @@
+//! The editor. Panels draw and ask; afterwards the commands are carried out in order, the slow ones on another thread.
+
+mod command;
+mod dialogs;
+mod document;
+mod editing;
+mod export;
+mod files;
+mod moment;
+mod viewing;
+
+use std::{collections::VecDeque, path::PathBuf};
+
+use ac_core::{Knowledge, Progress, Result, StepId};
+pub(crate) use command::{Command, EditCommand, FileCommand, Next, Purpose, SHORTCUTS, ViewCommand};
+use dialogs::Dialog;
+pub(crate) use document::Document;
+use egui::{Context, Ui};
+pub(crate) use viewing::Viewing;
+
+use crate::{
+    canvas::Canvas,
+    kit::{self, CloseGuard, Job, Notices, Recent, Recovery, Store, Title, Watch, shortcuts},
+    panels::{Panels, Tab},
+    theme,
+};
+
+/// What is left to do on the window's thread once a task has ended.
+type Finish = Box<dyn FnOnce(&mut Viewer) + Send>;
+
+/// Slow work on the knowledge or its files. There is one at a time, and later commands wait for it.
+struct Task {
+    doing: &'static str,
+    job: Option<Job<Finish>>,
+    /// Work that writes a file is seen through, so that the window knows what is on the disk.
+    cancellable: bool,
+}
+
+/// The `ac-viewer` window.
+pub struct Viewer {
+    ctx: Context,
+    store: Store,
+    document: Option<Document>,
+    viewing: Viewing,
+    panels: Panels,
+    commands: VecDeque<Command>,
+    task: Task,
+    dialog: Option<Dialog>,
+    listing_shortcuts: bool,
+    notices: Notices,
+    recent: Recent,
+    recovery: Recovery,
+    watch: Option<Watch>,
+    title: Title,
+    guard: CloseGuard,
+}
+
+impl Viewer {
+    /// Starts to open the knowledge file at `path`, or else the boxing sample.
+    pub fn new(ctx: &Context, store: Store, path: Option<PathBuf>) -> Self {
+        theme::install(ctx);
+        theme::restore(ctx, &store);
+        Self {
+            ctx: ctx.clone(),
+            document: None,
+            viewing: Viewing::new(ctx, &store),
+            panels: Panels::default(),
+            commands: [FileCommand::Leave(path.map_or(Next::Sample, Next::File)).into()].into(),
+            task: Task { doing: "", job: None, cancellable: false },
+            dialog: Recovery::abandoned(&store).pop().map(Dialog::Recover),
+            listing_shortcuts: false,
+            notices: Notices::default(),
+            recent: Recent::load(&store, "recent"),
+            recovery: Recovery::new(&store),
+            watch: None,
+            title: Title::default(),
+            guard: CloseGuard::default(),
+            store,
+        }
+    }
+
+    /// The open knowledge, with its changes.
+    pub fn knowledge(&self) -> Option<&Knowledge> {
+        self.document.as_ref().map(Document::knowledge)
+    }
+
+    /// The selected steps.
+    pub fn selected(&self) -> &[StepId] {
+        self.viewing.selection.steps()
+    }
+
+    /// The graph on show.
+    pub fn canvas(&self) -> &Canvas {
+        &self.viewing.canvas
+    }
+
+    /// The window's title.
+    pub fn title(&self) -> &str {
+        self.title.text()
+    }
+
+    /// Whether something that was asked for is not yet on the screen.
+    pub fn is_busy(&self) -> bool {
+        !self.commands.is_empty()
+            || self.task.job.is_some()
+            || self.viewing.progress().is_some()
+            || self.panels.is_busy()
+    }
+
+    /// Draws one frame in `ui`, and carries out what was asked in it.
+    pub fn show(&mut self, ui: &mut Ui) {
+        self.collect_results();
+        let mut asked = shortcuts::pressed(&self.ctx, SHORTCUTS);
+        asked.extend(self.dropped_file());
+        let working =
+            self.task.job.as_ref().map(|job| (self.task.doing, job.fraction(), self.task.cancellable));
+        let working = working.or(self.viewing.progress().map(|fraction| ("Laying out", fraction, true)));
+        self.panels.menu_bar(
+            ui,
+            self.document.as_ref(),
+            &self.viewing,
+            (&self.recent, &self.store),
+            &mut asked,
+        );
+        if self.panels.status_bar(ui, &self.viewing, working) {
+            self.cancel();
+        }
+        self.panels.body(ui, self.document.as_ref(), &mut self.viewing, working.is_some(), &mut asked);
+        self.commands.extend(asked);
+        self.show_dialog();
+        shortcuts::window(&self.ctx, &mut self.listing_shortcuts, SHORTCUTS, &command::GESTURES);
+        self.notices.show(&self.ctx);
+        self.run_commands();
+        let name = self.document.as_ref().map(Document::name).unwrap_or_default();
+        let unsaved = self.is_unsaved();
+        self.title.set(&self.ctx, "ac-viewer", &name, unsaved);
+    }
+
+    fn is_unsaved(&self) -> bool {
+        self.document.as_ref().is_some_and(Document::is_unsaved)
+    }
+
+    fn collect_results(&mut self) {
+        match Job::take(&mut self.task.job) {
+            Some(Ok(finish)) => finish(self),
+            Some(Err(error)) => {
+                // What was asked for next may have counted on this.
+                self.commands.clear();
+                self.notices.error(error);
+            }
+            None => {}
+        }
+        if let Err(error) = self.viewing.collect() {
+            self.notices.error(error);
+        }
+        if let Some(error) = self.recovery.failure() {
+            self.notices.warn(format!("Your changes would not survive a crash, so save often. {error}"));
+        }
+        if self.task.job.is_none() && self.watch.as_ref().is_some_and(Watch::changed) {
+            self.notice_change_elsewhere();
+        }
+    }
+
+    fn dropped_file(&self) -> Option<Command> {
+        let path = kit::dropped(&self.ctx).into_iter().next().filter(|_| self.dialog.is_none())?;
+        Some(match self.panels.tab {
+            Tab::Trainers if self.document.is_some() => EditCommand::Merge(path, None).into(),
+            _ => FileCommand::Leave(Next::File(path)).into(),
+        })
+    }
+
+    fn run_commands(&mut self) {
+        while self.task.job.is_none()
+            && let Some(command) = self.commands.pop_front()
+        {
+            match command {
+                Command::File(command) => self.run_file_command(command),
+                Command::Edit(command) => self.run_edit_command(command),
+                Command::View(command) => {
+                    if let Some(remark) = self.viewing.run(command) {
+                        self.notices.info(remark);
+                    }
+                }
+                Command::Watch(step) => self.watch_moment(step),
+                Command::Tab(tab) => self.panels.tab = tab,
+                Command::Search => self.panels.focus_search = true,
+                Command::ToggleTable => self.panels.table_open ^= true,
+                Command::ToggleSidebar => self.panels.sidebar_closed ^= true,
+                Command::Shortcuts => self.listing_shortcuts = true,
+            }
+            self.ctx.request_repaint();
+        }
+    }
+
+    /// Runs `work` on another thread, then `finish` on this one.
+    fn start<T: Send + 'static>(
+        &mut self,
+        doing: &'static str,
+        work: impl FnOnce(&Progress) -> Result<T> + Send + 'static,
+        finish: impl FnOnce(&mut Self, T) + Send + 'static,
+    ) {
+        let job = Job::spawn(&self.ctx, move |progress| {
+            let result = work(progress)?;
+            Ok(Box::new(move |viewer: &mut Self| finish(viewer, result)) as Finish)
+        });
+        self.task = Task { doing, job: Some(job), cancellable: true };
+    }
+
+    /// Like [`Self::start`], for work that writes a file.
+    fn start_writing<T: Send + 'static>(
+        &mut self,
+        work: impl FnOnce() -> Result<T> + Send + 'static,
+        finish: impl FnOnce(&mut Self, T) + Send + 'static,
+    ) {
+        self.start("Saving", |_| work(), finish);
+        self.task.cancellable = false;
+    }
+
+    fn cancel(&mut self) {
+        self.commands.clear();
+        if self.task.job.take().is_none() {
+            self.viewing.cancel();
+        }
+    }
+}
+
+impl eframe::App for Viewer {
+    fn logic(&mut self, ctx: &Context, _: &mut eframe::Frame) {
+        // A task may be about to make a change, or be writing a file.
+        if self.guard.intercept(ctx, self.is_unsaved() || self.task.job.is_some() && self.document.is_some())
+        {
+            self.commands.push_back(FileCommand::Leave(Next::Quit).into());
+        }
+    }
+
+    fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
+        self.show(ui);
+    }
+}

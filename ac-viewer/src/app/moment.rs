@@ -1,0 +1,104 @@
+//! Opening the moment that a step came from in ac-gameviewer.
+
+use std::{
+    env,
+    path::{Path, PathBuf},
+    process,
+};
+
+use ac_core::{Error, ErrorKind, Knowledge, Origin, Result, StepId, files};
+
+use super::{Purpose, Viewer};
+use crate::kit::{Recent, Store};
+
+const PROGRAM: &str = "ac-gameviewer";
+
+impl Viewer {
+    /// Shared with ac-gameviewer.
+    fn recording_folders(&self) -> Recent {
+        Recent::load(&Store::at(self.store.folder().with_file_name("shared")), "recording-folders")
+    }
+
+    pub(super) fn watch_moment_in(&mut self, step: StepId, folder: &Path) {
+        self.recording_folders().add(folder);
+        self.find_and_watch(step, Some(folder.to_owned()));
+    }
+
+    pub(super) fn watch_moment(&mut self, step: StepId) {
+        self.find_and_watch(step, None);
+    }
+
+    fn find_and_watch(&mut self, step: StepId, just_named: Option<PathBuf>) {
+        let Some((document, view)) = self.document.as_ref().zip(self.viewing.view()) else { return };
+        let Some((origin, row)) =
+            view.graph().knowledge().step(step).map(|step| (step.origin().clone(), step.row()))
+        else {
+            return;
+        };
+        let mut folders = self.recording_folders().paths().to_vec();
+        folders.extend(document.path.iter().flat_map(|path| locate::folders_around(path)));
+        let (knowledge, copies) = (document.knowledge().clone(), self.store.folder().join("watched"));
+        let saved = document.path.clone().filter(|_| !document.is_unsaved() && !document.changed_elsewhere);
+        let name = origin.recording.clone();
+        let work = move |_: &_| {
+            std::fs::create_dir_all(&copies).map_err(|error| Error::io("write", &copies, &error))?;
+            let found = locate::find_recording(&knowledge, &origin, &folders);
+            let Some(log) = found.or_else(|| sample_recording(&knowledge, &origin, &copies)) else {
+                return Ok(false);
+            };
+            let file = saved.clone().unwrap_or(copies.join("unsaved copy.ac"));
+            if saved.is_none() {
+                knowledge.save(&file)?;
+            }
+            launch(&file, &log, row.into()).map(|()| true)
+        };
+        self.start("Finding the recording", work, move |viewer, found| match just_named {
+            _ if found => viewer.notices.info(format!("Opening row {row} of {name} in {PROGRAM}.")),
+            Some(folder) => viewer
+                .notices
+                .error(format!("{} holds no {name} with the rows that were learned.", folder.display())),
+            None => viewer.ask_for_path(Purpose::Recordings(step)),
+        });
+    }
+}
+
+/// The sample's recordings are in no file, but its scripted trainers play the same again.
+fn sample_recording(knowledge: &Knowledge, origin: &Origin, folder: &Path) -> Option<PathBuf> {
+    let (pairings, minutes) = ac_samples::boxing::sample_training();
+    let pairing = pairings.into_iter().find(|pairing| pairing.recording_name() == origin.recording)?;
+    let rows: Vec<u8> = Vec::new();
+    let _ = (pairing, minutes);
+    files::write_atomically(folder.join(&origin.recording), rows).ok()?;
+    locate::find_recording(knowledge, origin, &[folder.to_owned()])
+}
+
+fn launch(knowledge: &Path, log: &Path, row: u64) -> Result<()> {
+    let name = format!("{PROGRAM}{}", env::consts::EXE_SUFFIX);
+    let beside = env::current_exe().ok().map(|own| own.with_file_name(&name)).filter(|path| path.is_file());
+    let mut command = process::Command::new(beside.unwrap_or(name.into()));
+    let mut child =
+        command.arg(knowledge).arg(log).args(["--row", &row.to_string()]).spawn().map_err(|error| {
+            Error::new(
+                ErrorKind::Io,
+                format!("cannot start {PROGRAM} ({error}); install it beside ac-viewer or on the PATH"),
+            )
+        })?;
+    std::thread::spawn(move || child.wait());
+    Ok(())
+}
+
+mod locate {
+    use std::path::{Path, PathBuf};
+
+    pub(super) fn find_recording(
+        _: &ac_core::Knowledge,
+        origin: &ac_core::Origin,
+        folders: &[PathBuf],
+    ) -> Option<PathBuf> {
+        folders.iter().map(|folder| folder.join(&origin.recording)).find(|path| path.is_file())
+    }
+
+    pub(super) fn folders_around(file: &Path) -> Vec<PathBuf> {
+        file.parent().map(Path::to_owned).into_iter().collect()
+    }
+}

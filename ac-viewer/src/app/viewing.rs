@@ -1,0 +1,346 @@
+//! What is on the canvas and what is selected, kept in step with the knowledge and the settings.
+
+use std::{path::Path, sync::Arc};
+
+use ac_core::{
+    Knowledge, Result, StepId,
+    explore::{Selection, Summary},
+    picture::Item,
+    words,
+};
+use egui::Context;
+use serde::{Deserialize, Serialize};
+
+use super::ViewCommand;
+use crate::{
+    canvas::{Canvas, Event, Mark, Scene, Target},
+    kit::{Job, Store},
+    view::{Continuity, Emphasis, Focus, Grouping, Pins, Request, Settings, View, mark_steps},
+};
+
+/// What is remembered of each file.
+#[derive(Default, Serialize, Deserialize)]
+struct Remembered {
+    settings: Option<Settings>,
+    pins: Pins,
+}
+
+pub(crate) struct Viewing {
+    ctx: Context,
+    store: Store,
+    /// The name under which this file's settings and pins are stored.
+    memory: String,
+    /// The knowledge and settings that the next view is to show.
+    wanted: Option<(Knowledge, Settings)>,
+    pins: Pins,
+    view: Option<View>,
+    /// Whether `view` shows older knowledge than is wanted.
+    outdated: bool,
+    job: Option<Job<(View, Scene)>>,
+    /// Counts the graphs shown. What was worked out for one says nothing of the next.
+    pub(crate) epoch: u64,
+    pub(crate) canvas: Canvas,
+    /// Its steps are those of the view's knowledge.
+    pub(crate) selection: Selection,
+    pub(crate) summary: Summary,
+    /// A selection to take up with the next view.
+    incoming: Option<Selection>,
+    /// The steps that a prune would remove.
+    doomed: Option<Arc<[StepId]>>,
+    earlier: Vec<(Grouping, Focus)>,
+}
+
+impl Viewing {
+    pub(super) fn new(ctx: &Context, store: &Store) -> Self {
+        Self {
+            ctx: ctx.clone(),
+            store: store.clone(),
+            memory: String::new(),
+            wanted: None,
+            pins: Pins::new(),
+            view: None,
+            outdated: false,
+            job: None,
+            epoch: 0,
+            canvas: Canvas::default(),
+            selection: Selection::default(),
+            summary: Summary::default(),
+            incoming: None,
+            doomed: None,
+            earlier: Vec::new(),
+        }
+    }
+
+    pub(crate) fn view(&self) -> Option<&View> {
+        self.view.as_ref()
+    }
+
+    /// The settings last asked for, which the view may not show yet.
+    pub(crate) fn settings(&self) -> Option<&Settings> {
+        self.wanted.as_ref().map(|(_, settings)| settings)
+    }
+
+    pub(crate) fn can_go_back(&self) -> bool {
+        !self.earlier.is_empty()
+    }
+
+    pub(super) fn progress(&self) -> Option<f32> {
+        self.job.as_ref().map(Job::fraction)
+    }
+
+    /// Starts on another file, as it was last seen.
+    pub(super) fn open(&mut self, knowledge: &Knowledge, path: Option<&Path>) {
+        let memory = path.map_or("view-sample".into(), memory_of);
+        let Remembered { settings, pins } = self.store.load(&memory);
+        let wanted = Some((knowledge.clone(), settings.unwrap_or_else(|| Settings::new(knowledge))));
+        *self = Self { memory, wanted, pins, epoch: self.epoch + 1, ..Self::new(&self.ctx, &self.store) };
+        self.request(Continuity::Afresh);
+    }
+
+    pub(super) fn remember_as(&mut self, path: &Path) {
+        self.memory = memory_of(path);
+        self.remember();
+    }
+
+    fn remember(&self) {
+        self.store
+            .save(&self.memory, &Remembered { settings: self.settings().cloned(), pins: self.pins.clone() });
+    }
+
+    /// Shows the knowledge as it is after a change, with the nodes where they were.
+    pub(super) fn follow(&mut self, changed: &Knowledge) {
+        let Some((knowledge, settings)) = &mut self.wanted else { return };
+        (*knowledge, self.outdated) = (changed.clone(), true);
+        settings.focus = settings.focus.found_in(changed);
+        self.incoming = self.incoming.take().map(|selection| selection.found_in(changed));
+        let same = self.view.as_ref().filter(|view| view.settings.grouping == settings.grouping);
+        self.request(same.map_or(Continuity::Afresh, |view| Continuity::Steady(Arc::clone(&view.plan))));
+    }
+
+    fn request(&mut self, continuity: Continuity) {
+        let Some((knowledge, settings)) = self.wanted.clone() else { return };
+        let level = self.view.as_ref().filter(|_| !self.outdated).map(|view| Arc::clone(&view.level));
+        let request = Request { knowledge, settings, pins: self.pins.clone(), continuity, level };
+        self.job = Some(Job::spawn(&self.ctx, |progress| request.build(progress)));
+    }
+
+    /// Stops laying out, and goes back to the settings of what is on show.
+    pub(super) fn cancel(&mut self) {
+        self.job = None;
+        let Some((knowledge, settings)) = &mut self.wanted else { return };
+        match &self.view {
+            Some(view) if !self.outdated => *settings = view.settings.clone(),
+            // There must be a picture of the knowledge as it is, and this one is quick.
+            _ => {
+                *settings = Settings::new(knowledge);
+                self.request(Continuity::Afresh);
+            }
+        }
+    }
+
+    /// Takes up the new view, if it is ready.
+    pub(super) fn collect(&mut self) -> Result<()> {
+        let Some((view, scene)) = Job::take(&mut self.job).transpose()? else { return Ok(()) };
+        self.canvas.set_scene(scene);
+        let earlier = self.view.take();
+        match &earlier {
+            Some(earlier) if !view.fresh => {
+                let known: std::collections::HashSet<_> = earlier.keys.iter().collect();
+                self.canvas.include((0..view.keys.len()).filter(|&node| !known.contains(&view.keys[node])));
+            }
+            _ => self.canvas.fit(),
+        }
+        if earlier.is_none_or(|earlier| !Arc::ptr_eq(&earlier.level, &view.level)) {
+            (self.epoch, self.doomed) = (self.epoch + 1, None);
+        }
+        let selection = match self.incoming.take() {
+            Some(selection) => selection,
+            None if self.outdated => self.selection.found_in(view.graph().knowledge()),
+            None => self.selection.clone(),
+        };
+        (self.view, self.outdated) = (Some(view), false);
+        self.select(selection);
+        Ok(())
+    }
+
+    fn select(&mut self, selection: Selection) {
+        self.summary =
+            self.view.as_ref().map(|view| Summary::of(view.graph(), selection.steps())).unwrap_or_default();
+        self.selection = selection;
+        self.mark();
+    }
+
+    /// Shows which steps a prune would remove, or stops showing it.
+    pub(crate) fn preview(&mut self, doomed: Option<&Arc<[StepId]>>) {
+        if self.doomed.as_ref().map(Arc::as_ptr) != doomed.map(Arc::as_ptr) {
+            self.doomed = doomed.cloned();
+            self.mark();
+        }
+    }
+
+    fn mark(&mut self) {
+        let Some(view) = &self.view else { return };
+        let (scene, graph) = (self.canvas.scene_mut(), view.graph());
+        let rest = if view.lit.is_empty() { Mark::Plain } else { Mark::Faded };
+        scene.looks.iter_mut().for_each(|look| look.mark = Mark::Plain);
+        scene.edge_marks.fill(rest);
+        mark_steps(scene, graph, &view.lit, Emphasis::Lit);
+        match &self.doomed {
+            Some(doomed) => mark_steps(scene, graph, doomed, Emphasis::Doomed),
+            None => mark_steps(scene, graph, self.selection.steps(), Emphasis::Selected),
+        }
+    }
+
+    /// A short name for the selection, for the history.
+    pub(crate) fn describe_selection(&self) -> String {
+        let steps = words::count(self.selection.steps().len(), "step");
+        match &self.summary.actions[..] {
+            [only] => format!("{} ({steps})", words::excerpt(&only.tally.value)),
+            _ => steps,
+        }
+    }
+
+    /// Returns something to tell the user, if the command could not be carried out.
+    pub(super) fn run(&mut self, command: ViewCommand) -> Option<&'static str> {
+        let (knowledge, settings) = self.wanted.clone()?;
+        match command {
+            ViewCommand::Set(new) => self.set(Settings { focus: settings.focus, ..*new }),
+            ViewCommand::Focus(focus) => self.go(settings.grouping, focus.found_in(&knowledge)),
+            ViewCommand::Frequent => self.go(settings.grouping, Focus::Frequent),
+            ViewCommand::Overview => self.go(settings.grouping, Focus::Whole),
+
+            ViewCommand::Deselect => self.select(Selection::default()),
+            ViewCommand::SelectAll => self.select_nodes(0..self.canvas.scene().looks.len(), true),
+            // A command may have waited for an edit, so its steps are found again.
+            ViewCommand::Reveal(selection) => self.reveal(selection.found_in(&knowledge), settings),
+            ViewCommand::Expand | ViewCommand::OpenFiner if self.selection.steps().is_empty() => {
+                return Some("Select a node first.");
+            }
+            ViewCommand::Expand => self.expand(&self.selected_nodes()),
+            ViewCommand::OpenFiner => match settings.grouping.finer(knowledge.profile()) {
+                Some(finer) => self.go(finer, Focus::Inside(self.selection.found_in(&knowledge))),
+                None => return Some("These nodes are as fine as they get."),
+            },
+            ViewCommand::Back => {
+                let (grouping, focus) = self.earlier.pop()?;
+                self.wanted = Some((
+                    knowledge.clone(),
+                    Settings { grouping, focus: focus.found_in(&knowledge), ..settings },
+                ));
+                self.request(Continuity::Afresh);
+            }
+            ViewCommand::Unpin => {
+                self.pins.clear();
+                self.remember();
+                self.request(Continuity::Afresh);
+            }
+            ViewCommand::Arrange => self.request(Continuity::Afresh),
+            ViewCommand::Fit => self.canvas.fit(),
+            ViewCommand::ZoomIn => self.canvas.zoom(1.25),
+            ViewCommand::ZoomOut => self.canvas.zoom(0.8),
+        }
+        None
+    }
+
+    fn set(&mut self, mut new: Settings) {
+        let Some((knowledge, settings)) = &mut self.wanted else { return };
+        let only_colours = Settings { colouring: new.colouring, ..settings.clone() } == new;
+        if new.grouping != settings.grouping
+            && new.focus != Focus::Whole
+            && !self.selection.steps().is_empty()
+        {
+            let selection =
+                if self.outdated { self.selection.found_in(knowledge) } else { self.selection.clone() };
+            new.focus = Focus::Around(selection);
+        }
+        *settings = new.clone();
+        match &mut self.view {
+            Some(view) if only_colours && self.job.is_none() => {
+                view.settings = new;
+                view.colour(self.canvas.scene_mut());
+            }
+            _ => self.request(Continuity::Afresh),
+        }
+        self.remember();
+    }
+
+    fn go(&mut self, grouping: Grouping, focus: Focus) {
+        let Some((_, settings)) = &mut self.wanted else { return };
+        let left = (
+            std::mem::replace(&mut settings.grouping, grouping),
+            std::mem::replace(&mut settings.focus, focus),
+        );
+        if (&left.0, &left.1) != (&settings.grouping, &settings.focus) {
+            self.earlier.push(left);
+        }
+        self.request(Continuity::Afresh);
+    }
+
+    /// Selects steps of the wanted knowledge. The picture changes only if it lacks most of them.
+    fn reveal(&mut self, selection: Selection, settings: Settings) {
+        if let Some(view) = self.view.as_ref().filter(|_| self.job.is_none()) {
+            let shown: std::collections::HashSet<_> = view.part.action_nodes().iter().copied().collect();
+            let hits = selection.steps().iter().filter(|&&step| shown.contains(&view.graph().node_of(step)));
+            if hits.count() * 2 >= selection.steps().len() {
+                self.select(selection);
+                return self.canvas.reveal(self.selected_nodes());
+            }
+        }
+        self.incoming = Some(selection.clone());
+        self.go(settings.grouping, Focus::Around(selection));
+    }
+
+    fn selected_nodes(&self) -> Vec<usize> {
+        let looks = &self.canvas.scene().looks;
+        (0..looks.len()).filter(|&node| looks[node].mark == Mark::Selected).collect()
+    }
+
+    fn expand(&mut self, nodes: &[usize]) {
+        let Some(view) = self.view.as_ref().filter(|_| self.job.is_none()) else { return };
+        let items: Vec<Item> =
+            nodes.iter().map(|&node| self.canvas.scene().picture.nodes[node].item).collect();
+        self.request(Continuity::Expanded(Arc::clone(&view.plan), view.part.clone(), items));
+    }
+
+    /// With `actions_only`, a situation is not taken whole, since it may have actions that are not on show.
+    fn select_nodes(&mut self, nodes: impl IntoIterator<Item = usize>, actions_only: bool) {
+        let (Some(view), scene) = (&self.view, self.canvas.scene()) else { return };
+        let wanted =
+            |&node: &usize| !actions_only || matches!(scene.picture.nodes[node].item, Item::Action(_));
+        let picks = nodes.into_iter().filter(wanted).filter_map(|node| view.pick(scene, Target::Node(node)));
+        self.select(Selection::of(picks));
+    }
+
+    /// Acts on what the user did on the canvas. With `adding`, a click adds to the selection.
+    pub(crate) fn handle(&mut self, event: Event, adding: bool) {
+        let (Some(view), scene) = (&self.view, self.canvas.scene()) else { return };
+        match event {
+            Event::RightClicked(Target::Node(node)) if scene.looks[node].mark == Mark::Selected => {}
+            Event::Clicked(Some(target)) | Event::RightClicked(target) => match view.pick(scene, target) {
+                Some(pick) if adding => self.select(self.selection.toggled(pick)),
+                pick => self.select(Selection::of(pick)),
+            },
+            Event::Clicked(None) if adding => {}
+            Event::Clicked(None) => self.select(Selection::default()),
+            Event::DoubleClicked(node) => self.expand(&[node]),
+            Event::Boxed(nodes) => {
+                let has_action =
+                    nodes.iter().any(|&node| matches!(scene.picture.nodes[node].item, Item::Action(_)));
+                self.select_nodes(nodes, has_action);
+            }
+            Event::Moved(nodes) => {
+                let scene = self.canvas.scene_mut();
+                for node in nodes {
+                    self.pins.insert(view.keys[node], scene.rect(node).center().into());
+                    scene.looks[node].pinned = true;
+                }
+                self.remember();
+            }
+        }
+    }
+}
+
+fn memory_of(path: &Path) -> String {
+    let path = std::fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    format!("view-{:016x}", xxhash_rust::xxh3::xxh3_64(path.as_os_str().as_encoded_bytes()))
+}

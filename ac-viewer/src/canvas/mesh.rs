@@ -1,0 +1,83 @@
+//! Drawing thousands of nodes as one mesh, without labels.
+
+use egui::{Color32, Mesh, Pos2, Rect, Vec2, emath::TSTransform, vec2};
+
+use super::{Mark, Scene, pos};
+use crate::theme::Palette;
+
+/// Lighter edges than these would only add to a haze.
+const MOST_EDGES: usize = 15_000;
+/// Nodes are never drawn smaller than this radius, and only one is drawn in each square of this side.
+const DOT: f32 = 2.0;
+
+pub(super) fn mesh(scene: &Scene, canvas: Rect, to_screen: TSTransform, palette: &Palette) -> Mesh {
+    let places: Vec<Pos2> = scene.layout.centres.iter().map(|&centre| to_screen * pos(centre)).collect();
+    let mut mesh = Mesh::default();
+    mesh.reserve_vertices(4 * (scene.heaviest.len().min(MOST_EDGES) + places.len().min(40_000)));
+    add_edges(&mut mesh, scene, &places, canvas, palette);
+
+    let (near, columns) = (canvas.expand(20.0), (canvas.width() / DOT) as usize + 22);
+    let mut covered = vec![false; columns * ((near.height() / DOT) as usize + 2)];
+    let mut marked = Vec::new();
+    for (node, &place) in places.iter().enumerate().filter(|(_, place)| near.contains(**place)) {
+        let cell = (place - near.min) / DOT;
+        if scene.looks[node].mark.colour(palette).is_some() {
+            marked.push(node);
+        } else if !std::mem::replace(&mut covered[cell.y as usize * columns + cell.x as usize], true) {
+            add_node(&mut mesh, scene, node, place, to_screen.scaling, palette);
+        }
+    }
+    for node in marked {
+        add_node(&mut mesh, scene, node, places[node], to_screen.scaling, palette);
+    }
+    mesh
+}
+
+fn add_edges(mesh: &mut Mesh, scene: &Scene, places: &[Pos2], canvas: Rect, palette: &Palette) {
+    let haze = (25.0 / (scene.heaviest.len() as f32).sqrt()).clamp(0.14, 0.6);
+    let plain = palette.edge.gamma_multiply(haze);
+    let ends = scene
+        .heaviest
+        .iter()
+        .map(|&[edge, from, to]| (edge as usize, places[from as usize], places[to as usize]));
+    for (edge, from, to) in
+        ends.filter(|&(_, from, to)| canvas.contains(from) || canvas.contains(to)).take(MOST_EDGES)
+    {
+        let colour =
+            scene.edge_marks[edge].colour(palette).map_or(plain, |colour| colour.gamma_multiply(0.5));
+        let side = (to - from).normalized().rot90() * scene.thicknesses[edge] * 0.5;
+        fan(mesh, [from - side, from + side, to + side, to - side], colour);
+    }
+}
+
+fn add_node(mesh: &mut Mesh, scene: &Scene, node: usize, place: Pos2, zoom: f32, palette: &Palette) {
+    let ((size, is_action), look) = (scene.bodies[node], scene.looks[node]);
+    let usual = look.category.map_or(palette.edge, |category| palette.category(category.into()));
+    let colour = look.mark.colour(palette).unwrap_or(look.mark.dim(usual, palette));
+    let least = if matches!(look.mark, Mark::Plain | Mark::Faded) { DOT } else { DOT * 1.6 };
+    if is_action {
+        let radius = (20.0 * zoom).max(least);
+        fan(
+            mesh,
+            [vec2(0.0, -1.0), vec2(1.0, 0.8), vec2(-1.0, 0.8)].map(|corner| place + corner * radius),
+            colour,
+        );
+        return;
+    }
+    const SLANT: f32 = std::f32::consts::FRAC_1_SQRT_2;
+    const RIM: [Vec2; 4] = [vec2(1.0, 0.0), vec2(SLANT, SLANT), vec2(0.0, 1.0), vec2(-SLANT, SLANT)];
+    let radius = (size * zoom * 0.35).max(Vec2::splat(least * 0.8));
+    let rim = |eighth: usize| place + RIM[eighth % 4] * radius * if eighth < 4 { 1.0 } else { -1.0 };
+    match radius.x > 3.0 {
+        true => fan(mesh, std::array::from_fn::<_, 8, _>(rim), colour),
+        false => fan(mesh, [0, 2, 4, 6].map(rim), colour),
+    }
+}
+
+fn fan<const CORNERS: usize>(mesh: &mut Mesh, corners: [Pos2; CORNERS], color: Color32) {
+    let first = mesh.vertices.len() as u32;
+    mesh.vertices.extend(corners.map(|pos| egui::epaint::Vertex { pos, uv: egui::epaint::WHITE_UV, color }));
+    for corner in 2..CORNERS as u32 {
+        mesh.indices.extend([first, first + corner - 1, first + corner]);
+    }
+}

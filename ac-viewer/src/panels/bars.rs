@@ -1,0 +1,192 @@
+//! The bar above the canvas, with the search, and the status bar.
+
+use ac_core::{
+    Knowledge, Selector,
+    explore::{Pick, Selection},
+    words,
+};
+use egui::{Align, Button, Label, Layout, Panel, ProgressBar, RichText, Ui};
+
+use super::{Desk, Panels, Tab};
+use crate::{
+    SelectorBox,
+    app::{Command, EditCommand, FileCommand, Next, ViewCommand, Viewing},
+    theme::Palette,
+    view::Focus,
+    widgets,
+};
+
+#[derive(Default)]
+pub(super) struct Search {
+    text: String,
+    field: SelectorBox,
+    /// Why the last search found nothing.
+    problem: Option<String>,
+}
+
+impl Search {
+    fn run(&mut self, desk: &mut Desk<'_>) {
+        if self.text.trim().is_empty() {
+            desk.ask(ViewCommand::Deselect);
+            return desk.ask(ViewCommand::Frequent);
+        }
+        match find(desk.document.knowledge(), &self.text) {
+            Ok(found) => {
+                desk.ask(ViewCommand::Reveal(found));
+                desk.ask(Command::Tab(Tab::Inspect));
+            }
+            Err(problem) => self.problem = Some(problem),
+        }
+    }
+}
+
+fn find(knowledge: &Knowledge, text: &str) -> Result<Selection, String> {
+    // Someone who does not know selectors will type an action's name.
+    let is_action = knowledge.actions().contains(&text.trim());
+    let text = if is_action { format!("action = {}", Selector::quote(text.trim())) } else { text.to_owned() };
+    let found = Selection::of([Pick::search(knowledge, &text).map_err(|error| error.to_string())?]);
+    if !found.steps().is_empty() {
+        return Ok(found);
+    }
+    let doubts = Selector::parse(&text, knowledge.profile()).map(|selector| knowledge.doubts(&selector));
+    Err(doubts
+        .unwrap_or_default()
+        .into_iter()
+        .next()
+        .map_or("No step matches.".into(), |doubt| format!("Nothing found: {doubt}")))
+}
+
+impl Panels {
+    pub(super) fn toolbar(&mut self, ui: &mut Ui, desk: &mut Desk<'_>) {
+        ui.horizontal(|ui| {
+            let history = &desk.document.history;
+            let undo = history.done().checked_sub(1).and_then(|last| history.labels().nth(last));
+            for (name, change, command) in [
+                ("Undo", undo, EditCommand::Undo),
+                ("Redo", history.labels().nth(history.done()), EditCommand::Redo),
+            ] {
+                let button = ui.add_enabled(change.is_some(), Button::new(name));
+                if button.on_hover_text(change.unwrap_or_default()).clicked() {
+                    desk.ask(command);
+                }
+            }
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                if ui
+                    .add(Button::new("Table").selected(self.table_open))
+                    .on_hover_text("All action nodes, sortable")
+                    .clicked()
+                {
+                    desk.ask(Command::ToggleTable);
+                }
+                desk.button(ui, "Fit", "Bring the whole picture into view", ViewCommand::Fit);
+                ui.with_layout(Layout::left_to_right(Align::Center), |ui| self.search_field(ui, desk));
+            });
+        });
+        if let Some(problem) = &self.search.problem {
+            ui.colored_label(Palette::of(ui).danger, problem);
+        }
+        if desk.document.changed_elsewhere {
+            changed_elsewhere(ui, desk);
+        }
+        whereabouts(ui, desk);
+    }
+
+    fn search_field(&mut self, ui: &mut Ui, desk: &mut Desk<'_>) {
+        let search = &mut self.search;
+        let field = search.field.show(
+            ui,
+            "Search by action, attribute or trainer",
+            &mut search.text,
+            desk.document.knowledge(),
+            false,
+        );
+        if std::mem::take(&mut self.focus_search) {
+            field.request_focus();
+        }
+        if field.changed() {
+            search.problem = None;
+        }
+        if search.field.submitted() {
+            search.run(desk);
+        }
+    }
+
+    /// `working` is what is being done, how far it is, and whether it may be cancelled. Returns whether it is to be.
+    pub(crate) fn status_bar(
+        &mut self,
+        ui: &mut Ui,
+        viewing: &Viewing,
+        working: Option<(&str, f32, bool)>,
+    ) -> bool {
+        let mut cancel = false;
+        Panel::bottom("status").exact_size(27.0).show(ui, |ui| {
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                // Quick work would only flicker.
+                let now = ui.input(|input| input.time);
+                let since = working.map(|_| self.working_since.unwrap_or(now));
+                self.working_since = since;
+                if let Some(((doing, fraction, cancellable), since)) = working.zip(since) {
+                    ui.ctx().request_repaint_after_secs(0.15);
+                    if now - since > 0.2 {
+                        cancel = cancellable && ui.small_button("Stop").clicked();
+                        ui.add(ProgressBar::new(fraction).desired_width(120.0).desired_height(8.0));
+                        ui.label(format!("{doing}…"));
+                    }
+                }
+                ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                    let coverage = viewing.view().map(|view| format!("Showing {}.", view.coverage));
+                    ui.add(
+                        Label::new(RichText::new(coverage.unwrap_or_default()).size(12.5).weak()).truncate(),
+                    );
+                });
+            });
+        });
+        cancel
+    }
+}
+
+fn changed_elsewhere(ui: &mut Ui, desk: &mut Desk<'_>) {
+    widgets::banner(ui, Palette::of(ui).warning, |ui| {
+        ui.horizontal_wrapped(|ui| {
+            ui.label(format!("Something else has changed {}.", desk.document.name()));
+            if let Some(path) = &desk.document.path {
+                desk.button(
+                    ui,
+                    "Reload",
+                    "Open the file as it is now",
+                    FileCommand::Leave(Next::File(path.clone())),
+                );
+            }
+            if desk.document.is_unsaved() && desk.document.unsaved_edits().is_some() {
+                desk.button(
+                    ui,
+                    "Reload and keep my edits",
+                    "Apply them again to the file as it is now",
+                    FileCommand::Reapply,
+                );
+            }
+        });
+    });
+}
+
+/// Says what part is on show, unless it is the usual one, and offers the way back.
+fn whereabouts(ui: &mut Ui, desk: &mut Desk<'_>) {
+    let steps = |selection: &Selection| words::count(selection.steps().len(), "step");
+    let text = match &desk.view.settings.focus {
+        Focus::Frequent => return,
+        Focus::Whole => "Overview of the whole level. Zoom in to read it.".into(),
+        Focus::Around(selection) => match selection.picks() {
+            [pick] if !pick.selector().is_empty() => {
+                format!("Around the {} where {}", steps(selection), pick.selector())
+            }
+            _ => format!("Around {}", steps(selection)),
+        },
+        Focus::Inside(selection) => format!("The finer nodes of {}", steps(selection)),
+        Focus::Sequence(sequence) => format!("The commonest paths of {}", sequence.actions.join(" › ")),
+    };
+    ui.horizontal(|ui| {
+        let back = if desk.viewing.can_go_back() { ViewCommand::Back } else { ViewCommand::Frequent };
+        desk.button(ui, "⬅ Back", "Return to the previous view", back);
+        ui.add(Label::new(text).truncate());
+    });
+}

@@ -1,0 +1,248 @@
+//! What the selected steps have to say, and the changes that can be made to them.
+
+use ac_core::{
+    SituationId, StepId,
+    explore::{ActionSummary, Durations, Pick, Selection, Summary},
+    words,
+};
+use egui::{Align, CollapsingHeader, DragValue, Label, Layout, RichText, Ui};
+
+use super::{Desk, describe, more_rows};
+use crate::{
+    app::{Command, EditCommand, ViewCommand},
+    theme::Palette,
+    view::Focus,
+    widgets::{self, percent},
+};
+
+pub(super) struct Inspector {
+    factor: f64,
+}
+
+impl Default for Inspector {
+    fn default() -> Self {
+        Self { factor: 2.0 }
+    }
+}
+
+impl Inspector {
+    pub(super) fn show(&mut self, ui: &mut Ui, desk: &mut Desk<'_>) {
+        let summary = &desk.viewing.summary;
+        if summary.steps == 0 {
+            return introduction(ui, desk);
+        }
+        ui.add(Label::new(RichText::new(title(desk)).heading()).truncate());
+        ui.horizontal(|ui| {
+            desk.button(ui, "Neighbours", "Add more of what comes before and after", ViewCommand::Expand);
+            desk.button(ui, "Finer", "Open into the nodes of the next finer level", ViewCommand::OpenFiner);
+            let focus = ViewCommand::Focus(Focus::Around(desk.viewing.selection.clone()));
+            desk.button(ui, "Centre on it", "Build the picture around the selection", focus);
+        });
+        self.changes(ui, desk);
+        section(ui, "Actions: odds and duration", |ui| actions(ui, desk, summary));
+        section(ui, "Situation", |ui| attributes(ui, desk, summary));
+        section(ui, "Outcomes: what changed", |ui| outcomes(ui, desk, summary));
+        section(ui, "Share of each trainer", |ui| trainers(ui, desk, summary));
+        section(ui, "Recordings and rows", |ui| {
+            widgets::note(ui, "Click a row to watch that moment in ac-gameviewer.");
+            more_rows(ui, "recordings", summary.recordings.len(), 4, |ui, at| {
+                recording(ui, desk, &summary.recordings[at])
+            });
+        });
+    }
+
+    fn changes(&mut self, ui: &mut Ui, desk: &mut Desk<'_>) {
+        widgets::card(ui, |ui| {
+            ui.horizontal(|ui| {
+                desk.button(
+                    ui,
+                    "Remove",
+                    "Delete these steps, and cut the chains that go through them",
+                    EditCommand::Remove,
+                );
+                desk.button(
+                    ui,
+                    "Ban",
+                    "Add a filter that rejects this at every confidence level",
+                    EditCommand::Ban,
+                );
+                desk.button(
+                    ui,
+                    "Reweight",
+                    "Multiply these steps' weights",
+                    EditCommand::Reweight(self.factor),
+                );
+                ui.add(
+                    DragValue::new(&mut self.factor)
+                        .range(0.01..=100.0)
+                        .speed(0.02)
+                        .max_decimals(2)
+                        .prefix("× "),
+                );
+            });
+            widgets::note(
+                ui,
+                "Remove forgets these steps, but the action may come back from similar situations. \
+                 Ban forbids it here in any case. Reweight makes it more or less likely.",
+            );
+        });
+    }
+}
+
+fn title(desk: &Desk<'_>) -> String {
+    let steps = words::count(desk.viewing.summary.steps, "step");
+    match &desk.viewing.summary.actions[..] {
+        [only] => format!("{}: {steps}", only.tally.value),
+        several => format!("{}: {steps}", words::count(several.len(), "action")),
+    }
+}
+
+fn section(ui: &mut Ui, title: &str, contents: impl FnOnce(&mut Ui)) {
+    let text = RichText::new(title).size(14.5).color(Palette::of(ui).accent);
+    CollapsingHeader::new(text).default_open(true).show_unindented(ui, contents);
+}
+
+fn introduction(ui: &mut Ui, desk: &mut Desk<'_>) {
+    let knowledge = desk.graph().knowledge();
+    if !desk.viewing.selection.picks().is_empty() {
+        widgets::banner(ui, Palette::of(ui).accent, |ui| {
+            ui.label("Steps lead to this situation, but none starts from it.")
+        });
+    }
+    ui.add(Label::new(RichText::new(knowledge.profile().name()).heading()).truncate());
+    let (steps, recordings) =
+        (words::count(knowledge.len(), "step"), words::count(knowledge.recordings().count(), "recording"));
+    ui.label(format!(
+        "{steps} from {recordings} by {}.",
+        words::count(desk.view.level.overlap.trainers.len(), "trainer")
+    ));
+    widgets::heading(ui, "Reading the graph");
+    ui.label("An ellipse is a situation. A triangle is an action that was taken there, with its odds and how often it was seen.");
+    ui.label(
+        "Arrows lead from a situation to its actions, and on to what came next. Thicker means more often.",
+    );
+    widgets::heading(ui, "Things to try");
+    ui.label("Click a node or an arrow to inspect or change it.");
+    ui.label("Double-click a node to see more of what is around it.");
+    ui.label("Group by just one or two attributes to see the broad picture.");
+    if ui.link("All keys and gestures").clicked() {
+        desk.ask(Command::Shortcuts);
+    }
+}
+
+fn frames(Durations { least, median, most, .. }: Durations) -> String {
+    let usual = words::count(median as usize, "frame");
+    if least == most { usual } else { format!("usually {usual}, from {least} to {most}") }
+}
+
+fn actions(ui: &mut Ui, desk: &mut Desk<'_>, summary: &Summary) {
+    let (graph, accent) = (desk.graph(), Palette::of(ui).accent);
+    let steps = desk.viewing.selection.steps();
+    if let [only] = &summary.actions[..] {
+        let node = graph.node_of(steps[0]);
+        if steps.iter().all(|&step| graph.node_of(step) == node) {
+            let odds = graph.odds(node);
+            widgets::bar(ui, "Odds in its situation", odds as f32, &percent(odds), accent);
+        }
+        ui.label(format!("Lasts {}.", frames(only.durations)));
+        return;
+    }
+    more_rows(ui, "actions", summary.actions.len(), 6, |ui, at| {
+        let ActionSummary { tally, durations, .. } = &summary.actions[at];
+        let figures = format!("{} · {} fr", percent(tally.share), durations.median);
+        let bar = widgets::bar(ui, &tally.value, tally.share as f32, &figures, accent);
+        if bar
+            .on_hover_text(format!("{}; {}", words::count(tally.count, "step"), frames(*durations)))
+            .clicked()
+        {
+            narrow(desk, "action", &tally.value);
+        }
+    });
+}
+
+/// Selects those of the selected steps whose `field` has `value`.
+fn narrow(desk: &mut Desk<'_>, field: &str, value: &str) {
+    if let [pick] = desk.viewing.selection.picks() {
+        let text = format!("{} and {field} = {}", pick.selector(), ac_core::Selector::quote(value));
+        let found = Pick::search(desk.graph().knowledge(), &text).ok();
+        desk.asked.extend(found.map(|pick| ViewCommand::Reveal(Selection::of([pick])).into()));
+    }
+}
+
+fn attributes(ui: &mut Ui, desk: &Desk<'_>, summary: &Summary) {
+    let (graph, names) = (desk.graph(), desk.graph().knowledge().profile().attributes());
+    let mut order: Vec<usize> = (0..names.len()).collect();
+    order.sort_by_key(|attribute| !graph.attributes().contains(attribute));
+    more_rows(ui, "attributes", order.len(), graph.attributes().len().clamp(3, 9), |ui, at| {
+        let values = &summary.attributes[order[at]];
+        let each = values.iter().map(|value| format!("{} {}", value.value, percent(value.share)));
+        let text = if let [only] = &values[..] {
+            only.value.clone()
+        } else {
+            each.take(6).collect::<Vec<_>>().join(", ")
+        };
+        ui.spacing_mut().interact_size.y = 16.0;
+        ui.horizontal(|ui| {
+            ui.allocate_ui_with_layout(egui::vec2(140.0, 16.0), Layout::left_to_right(Align::Center), |ui| {
+                ui.set_width(140.0);
+                ui.add(Label::new(RichText::new(&names[order[at]].name).weak()).truncate());
+            });
+            ui.add(Label::new(text).truncate());
+        });
+    });
+}
+
+fn outcomes(ui: &mut Ui, desk: &mut Desk<'_>, summary: &Summary) {
+    let graph = desk.graph();
+    let name = |id: SituationId| {
+        let stays = |&at: &usize| matches!(&summary.attributes[at][..], [only] if only.value == graph.situation(id).value(at));
+        let changes = describe(graph, id, graph.attributes().iter().copied().filter(|at| !stays(at)));
+        if changes.is_empty() { "the same situation".into() } else { changes }
+    };
+    more_rows(ui, "outcomes", summary.outcomes.len(), 4, |ui, at| {
+        let outcome = &summary.outcomes[at];
+        let (label, share) = (outcome.value.map_or("end of the take".into(), name), outcome.share);
+        let bar = widgets::bar(ui, &label, share as f32, &percent(share), Palette::of(ui).edge);
+        if let Some(id) = outcome.value.filter(|_| bar.clicked()) {
+            desk.ask(ViewCommand::Reveal(Selection::of([Pick::situation(graph, id)])));
+        }
+    });
+}
+
+fn trainers(ui: &mut Ui, desk: &mut Desk<'_>, summary: &Summary) {
+    more_rows(ui, "trainers", summary.trainers.len(), 4, |ui, at| {
+        let trainer = &summary.trainers[at];
+        let number = desk.view.level.overlap.trainers.iter().position(|other| other.name == trainer.value);
+        let figures = format!("{} · {}", percent(trainer.share), words::count(trainer.count, "step"));
+        let colour = Palette::of(ui).category(number.unwrap_or(usize::MAX));
+        if widgets::bar(ui, &trainer.value, trainer.share as f32, &figures, colour).clicked() {
+            narrow(desk, "trainer", &trainer.value);
+        }
+    });
+}
+
+fn recording(ui: &mut Ui, desk: &mut Desk<'_>, steps: &[StepId]) {
+    let knowledge = desk.graph().knowledge();
+    let Some(first) = knowledge.step(steps[0]) else { return };
+    ui.add(Label::new(format!("{} ({})", first.recording(), first.trainer())).truncate());
+    ui.spacing_mut().interact_size.y = 16.0;
+    ui.horizontal_wrapped(|ui| {
+        more_in_line(ui, steps, |ui, id| {
+            let Some(step) = knowledge.step(id) else { return };
+            let help = format!("{} for {}", step.action(), words::count(step.duration() as usize, "frame"));
+            if ui.link(step.row().to_string()).on_hover_text(help).clicked() {
+                desk.ask(Command::Watch(id));
+            }
+        });
+    });
+    ui.add_space(3.0);
+}
+
+fn more_in_line(ui: &mut Ui, steps: &[StepId], mut item: impl FnMut(&mut Ui, StepId)) {
+    let id = egui::Id::new(("rows", steps[0], steps.len()));
+    let shown = ui.data(|data| data.get_temp(id)).unwrap_or(5).min(steps.len());
+    steps[..shown].iter().for_each(|&step| item(ui, step));
+    if shown < steps.len() && ui.link(format!("+{}", words::thousands(steps.len() - shown))).clicked() {
+        ui.data_mut(|data| data.insert_temp(id, shown + 50));
+    }
+}

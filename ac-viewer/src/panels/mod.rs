@@ -1,0 +1,192 @@
+//! The parts of the editor's window. They read the knowledge and the view, and ask for changes with commands.
+
+mod author;
+mod bars;
+mod cached;
+mod generalize;
+mod history;
+mod inspector;
+mod menus;
+mod prune;
+mod sequences;
+mod sidebar;
+mod stage;
+mod table;
+mod trainers;
+
+use ac_core::{Graph, SituationId};
+pub(crate) use author::Author;
+use egui::{Button, CentralPanel, Frame, Panel, ScrollArea, Ui};
+pub(crate) use generalize::Generalize;
+
+use crate::{
+    app::{Command, Document, Viewing},
+    theme::Palette,
+    view::{Settings, View},
+};
+
+/// The pages of the panel on the right.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Tab {
+    #[default]
+    Inspect,
+    Sequences,
+    Prune,
+    Trainers,
+    History,
+}
+
+/// What a panel reads, and where it puts its commands.
+struct Desk<'a> {
+    document: &'a Document,
+    viewing: &'a Viewing,
+    view: &'a View,
+    settings: &'a Settings,
+    asked: &'a mut Vec<Command>,
+}
+
+impl<'a> Desk<'a> {
+    fn new(document: &'a Document, viewing: &'a Viewing, asked: &'a mut Vec<Command>) -> Option<Self> {
+        Some(Self { document, viewing, view: viewing.view()?, settings: viewing.settings()?, asked })
+    }
+
+    fn graph(&self) -> &'a Graph {
+        self.view.graph()
+    }
+
+    fn ask(&mut self, command: impl Into<Command>) {
+        self.asked.push(command.into());
+    }
+
+    /// A button that asks for `command`.
+    fn button(&mut self, ui: &mut Ui, label: &str, help: &str, command: impl Into<Command>) {
+        if ui.button(label).on_hover_text(help).clicked() {
+            self.ask(command);
+        }
+    }
+}
+
+/// What the panels remember from frame to frame.
+#[derive(Default)]
+pub(crate) struct Panels {
+    pub(crate) tab: Tab,
+    pub(crate) table_open: bool,
+    pub(crate) sidebar_closed: bool,
+    pub(crate) focus_search: bool,
+    working_since: Option<f64>,
+    search: bars::Search,
+    inspector: inspector::Inspector,
+    sequences: sequences::Sequences,
+    prune: prune::Pruning,
+    trainers: trainers::Trainers,
+    table: table::Table,
+}
+
+impl Panels {
+    /// For another file: only which panels are open carries over.
+    pub(crate) fn after(earlier: &Self) -> Self {
+        Self { table_open: earlier.table_open, sidebar_closed: earlier.sidebar_closed, ..Self::default() }
+    }
+
+    pub(crate) fn is_busy(&self) -> bool {
+        self.table_open && self.table.is_busy()
+            || self.tab == Tab::Sequences && self.sequences.is_busy()
+            || self.tab == Tab::Prune && self.prune.is_busy()
+    }
+
+    /// Everything between the menu bar and the status bar.
+    pub(crate) fn body(
+        &mut self,
+        ui: &mut Ui,
+        document: Option<&Document>,
+        viewing: &mut Viewing,
+        busy: bool,
+        asked: &mut Vec<Command>,
+    ) {
+        let Some(mut desk) = document.and_then(|document| Desk::new(document, viewing, asked)) else {
+            CentralPanel::default().show(ui, |ui| stage::empty(ui, busy, asked));
+            return;
+        };
+        let margins = Frame::side_top_panel(ui.style()).inner_margin(egui::Margin::symmetric(10, 6));
+        Panel::right("tabs")
+            .frame(margins)
+            .default_size(318.0)
+            .size_range(318.0..=560.0)
+            .show(ui, |ui| self.tabs(ui, &mut desk));
+        if !self.sidebar_closed {
+            Panel::left("sidebar").frame(margins).default_size(196.0).size_range(196.0..=360.0).show(
+                ui,
+                |ui| {
+                    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| sidebar::show(ui, &mut desk));
+                },
+            );
+        }
+        if self.table_open {
+            Panel::bottom("table")
+                .resizable(true)
+                .default_size(200.0)
+                .size_range(100.0..=420.0)
+                .show(ui, |ui| self.table.show(ui, &mut desk));
+        }
+        Panel::top("toolbar").frame(margins).show(ui, |ui| self.toolbar(ui, &mut desk));
+        Panel::bottom("legend").show(ui, |ui| stage::legend(ui, &desk));
+        viewing.preview(self.prune.doomed(viewing.epoch).filter(|_| self.tab == Tab::Prune));
+        CentralPanel::no_frame().show(ui, |ui| stage::canvas(ui, viewing, &mut self.tab, asked));
+    }
+
+    fn tabs(&mut self, ui: &mut Ui, desk: &mut Desk<'_>) {
+        ui.horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = 1.0;
+            ui.spacing_mut().button_padding.x = 5.0;
+            for tab in [Tab::Inspect, Tab::Sequences, Tab::Prune, Tab::Trainers, Tab::History] {
+                let button = ui.add(Button::new(format!("{tab:?}")).frame_when_inactive(false));
+                if tab == self.tab {
+                    ui.painter().hline(
+                        button.rect.x_range(),
+                        button.rect.bottom() + 2.0,
+                        (2.5, Palette::of(ui).accent),
+                    );
+                }
+                if button.clicked() {
+                    desk.ask(Command::Tab(tab));
+                }
+            }
+        });
+        ui.add_space(4.0);
+        ScrollArea::vertical().id_salt(self.tab as u8).auto_shrink(false).show(ui, |ui| match self.tab {
+            Tab::Inspect => self.inspector.show(ui, desk),
+            Tab::Sequences => self.sequences.show(ui, desk),
+            Tab::Prune => self.prune.show(ui, desk),
+            Tab::Trainers => self.trainers.show(ui, desk),
+            Tab::History => history::show(ui, desk),
+        });
+    }
+}
+
+/// "distance: close, pose: stand", for the `attributes` given.
+fn describe(graph: &Graph, id: SituationId, attributes: impl Iterator<Item = usize>) -> String {
+    let names = graph.knowledge().profile().attributes();
+    let values = attributes
+        .map(|attribute| format!("{}: {}", names[attribute].name, graph.situation(id).value(attribute)));
+    values.collect::<Vec<_>>().join(", ")
+}
+
+/// A list that shows its `first` rows, and more at a click.
+fn more_rows(
+    ui: &mut Ui,
+    id: impl std::hash::Hash + std::fmt::Debug,
+    total: usize,
+    first: usize,
+    mut row: impl FnMut(&mut Ui, usize),
+) {
+    let id = ui.id().with((id, total));
+    let shown = ui.data(|data| data.get_temp(id)).unwrap_or(first).min(total);
+    ui.scope(|ui| {
+        ui.spacing_mut().item_spacing.y = 2.0;
+        (0..shown).for_each(|number| row(ui, number));
+        if shown < total && ui.link(format!("{} more…", ac_core::words::thousands(total - shown))).clicked()
+        {
+            ui.data_mut(|data| data.insert_temp(id, shown + 30));
+        }
+    });
+}

@@ -1,0 +1,138 @@
+//! The panel on the left: which part of which graph to show, and how.
+
+use ac_core::Profile;
+use egui::{Button, ComboBox, Popup, PopupCloseBehavior, ScrollArea, Slider, Ui};
+
+use super::Desk;
+use crate::{
+    app::ViewCommand,
+    placement::Arrangement,
+    view::{Colouring, Focus, Grouping, Settings},
+    widgets,
+};
+
+const MOST_SITUATIONS: usize = 5000;
+const MOST_ACTIONS: usize = 40;
+
+pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
+    let mut settings = desk.settings.clone();
+    let knowledge = desk.graph().knowledge();
+    ui.spacing_mut().slider_width = ui.available_width() - 58.0;
+    ui.spacing_mut().combo_width = ui.available_width();
+
+    widgets::heading(ui, "Abstraction level")
+        .on_hover_text("Which attributes make a situation. With fewer, more steps share a node.");
+    grouping(ui, &mut settings.grouping, knowledge.profile());
+
+    widgets::heading(ui, "Show");
+    for (label, focus, command) in [
+        ("Most frequent", Focus::Frequent, ViewCommand::Frequent),
+        ("Whole level", Focus::Whole, ViewCommand::Overview),
+    ] {
+        if ui.radio(settings.focus == focus, label).clicked() {
+            desk.ask(command);
+        }
+    }
+    ui.add_enabled_ui(settings.focus != Focus::Whole, |ui| {
+        slider(ui, "Situations", &mut settings.situations, MOST_SITUATIONS);
+        slider(ui, "Actions in each", &mut settings.actions, MOST_ACTIONS);
+    });
+    hiding(ui, &mut settings, &desk.view.level.actions.iter().map(String::as_str).collect::<Vec<_>>());
+
+    widgets::heading(ui, "Colour by");
+    ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 2.0;
+        ui.add_enabled_ui(!knowledge.profile().tags().is_empty(), |ui| {
+            ui.selectable_value(&mut settings.colouring, Colouring::Tag, "Tag")
+                .on_disabled_hover_text("The profile has no tags");
+        });
+        ui.selectable_value(&mut settings.colouring, Colouring::Action, "Action");
+        ui.selectable_value(&mut settings.colouring, Colouring::Trainer, "Trainer");
+    });
+
+    widgets::heading(ui, "Layout");
+    ui.radio_value(&mut settings.arrangement, Arrangement::Automatic, "Automatic");
+    ui.radio_value(&mut settings.arrangement, Arrangement::Layered, "Layered");
+    ui.radio_value(&mut settings.arrangement, Arrangement::ForceDirected, "Force-directed");
+    if settings != *desk.settings {
+        desk.ask(ViewCommand::Set(Box::new(settings)));
+    }
+}
+
+fn slider(ui: &mut Ui, name: &str, value: &mut usize, most: usize) {
+    let label = ui.weak(name);
+    ui.add(Slider::new(value, 1..=most).logarithmic(true).update_while_editing(false)).labelled_by(label.id);
+}
+
+fn grouping(ui: &mut Ui, grouping: &mut Grouping, profile: &Profile) {
+    level_box(ui, "Level", grouping, profile);
+    let (attributes, ticked) = (profile.attributes(), grouping.attributes(profile));
+    let names: Vec<&str> = attributes.iter().map(|attribute| attribute.name.as_str()).collect();
+    let mut chosen: Vec<String> = ticked.iter().map(|&at| names[at].to_owned()).collect();
+    if tick_list(ui, &format!("Group by {} of {} attributes", chosen.len(), names.len()), &names, &mut chosen)
+    {
+        *grouping = Grouping::Ticked(chosen);
+    }
+}
+
+/// A drop-down list of the profile's abstraction levels.
+pub(super) fn level_box(ui: &mut Ui, name: &str, grouping: &mut Grouping, profile: &Profile) {
+    let list = ComboBox::from_id_salt(name).selected_text(grouping.name(profile)).truncate().height(400.0);
+    let shown = list.show_ui(ui, |ui| {
+        for (number, level) in profile.abstractions().iter().enumerate() {
+            let names = level.attributes.iter().map(|&at| profile.attributes()[at].name.as_str());
+            let choice = Grouping::Level(number);
+            ui.selectable_value(grouping, choice.clone(), choice.name(profile))
+                .on_hover_text(ac_core::words::list(names));
+        }
+    });
+    shown.response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::ComboBox, true, name));
+}
+
+fn hiding(ui: &mut Ui, settings: &mut Settings, actions: &[&str]) {
+    ui.add_space(2.0);
+    ui.checkbox(&mut settings.hiding, "Hide actions")
+        .on_hover_text("Leaves them out of the picture, the table and the sequences");
+    let label = match &settings.hidden[..] {
+        [] => "Choose which…".to_owned(),
+        [first] => first.clone(),
+        [first, rest @ ..] => format!("{first} and {} more", rest.len()),
+    };
+    if tick_list(ui, &label, actions, &mut settings.hidden) {
+        settings.hiding = !settings.hidden.is_empty();
+    }
+}
+
+/// A button that opens a list of `names` to tick. Returns whether `ticked` changed.
+fn tick_list(ui: &mut Ui, label: &str, names: &[&str], ticked: &mut Vec<String>) -> bool {
+    let button =
+        ui.add(Button::new(label).right_text("⏷").truncate().min_size(egui::vec2(ui.available_width(), 0.0)));
+    let before = ticked.clone();
+    Popup::from_toggle_button_response(&button).close_behavior(PopupCloseBehavior::CloseOnClickOutside).show(
+        |ui| {
+            ui.set_min_width(190.0);
+            if ui.add_enabled(!ticked.is_empty(), Button::new("Untick all")).clicked() {
+                ticked.clear();
+            }
+            ui.spacing_mut().item_spacing.y = 0.0;
+            ScrollArea::vertical().max_height(330.0).auto_shrink([false, true]).show_rows(
+                ui,
+                22.0,
+                names.len(),
+                |ui, rows| {
+                    names[rows].iter().for_each(|name| tick(ui, name, ticked));
+                },
+            );
+        },
+    );
+    *ticked != before
+}
+
+/// A checkbox for whether `name` is among `ticked`.
+pub(super) fn tick(ui: &mut Ui, name: &str, ticked: &mut Vec<String>) {
+    let mut is_in = ticked.iter().any(|other| other == name);
+    if ui.checkbox(&mut is_in, ac_core::words::excerpt(name)).changed() {
+        ticked.retain(|other| other != name);
+        ticked.extend(is_in.then(|| name.to_owned()));
+    }
+}

@@ -1,0 +1,122 @@
+//! A text field for selectors, which suggests fields, operators and values.
+
+use ac_core::{Knowledge, explore::Completion};
+use egui::{
+    Button, EventFilter, Key, Modifiers, Popup, PopupCloseBehavior, Response, ScrollArea, TextEdit, Ui,
+    WidgetInfo,
+    text::{CCursor, CCursorRange},
+};
+
+/// The state of one selector field. Tab, or the arrow keys and Enter, take a suggestion.
+#[derive(Debug, Default)]
+pub struct SelectorBox {
+    /// The text that the suggestions were found for, and the suggestions.
+    found: Option<(String, Vec<Completion>)>,
+    highlighted: Option<usize>,
+    /// Whether the pointer was over the list. Pressing it takes the focus from the field, and the list must stay.
+    pointed_at: bool,
+    submitted: bool,
+}
+
+impl SelectorBox {
+    const MOST: usize = 60;
+
+    /// Shows the field, as wide as `ui`. `label` is its hint and its name; a `filter` may use `now.` fields.
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        label: &str,
+        text: &mut String,
+        knowledge: &Knowledge,
+        filter: bool,
+    ) -> Response {
+        let id = ui.id().with(label);
+        let active = ui.memory(|memory| memory.has_focus(id));
+        let mut taken = if active { self.keys(ui) } else { None };
+        let keep_keys = EventFilter {
+            tab: !self.suggestions().is_empty(),
+            horizontal_arrows: true,
+            vertical_arrows: true,
+            escape: false,
+        };
+        let field = TextEdit::singleline(text).id(id).hint_text(label.to_owned()).event_filter(keep_keys);
+        let mut field = field.desired_width(ui.available_width()).margin(egui::vec2(6.0, 3.0)).show(ui);
+        let mut response = field.response.response;
+        response.widget_info(|| WidgetInfo {
+            label: Some(label.to_owned()),
+            ..WidgetInfo::text_edit(true, &*text, &*text, "")
+        });
+        self.submitted = response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+
+        if response.has_focus() || self.pointed_at && !self.submitted {
+            if self.found.as_ref().is_none_or(|(known, _)| known != text) {
+                let mut all = Completion::all(text, knowledge, filter);
+                all.truncate(Self::MOST);
+                (self.found, self.highlighted) = (Some((text.clone(), all)), None);
+            }
+            taken = taken.or(self.list(&response));
+        } else {
+            (self.found, self.highlighted, self.pointed_at) = (None, None, false);
+        }
+        if let Some(completed) = taken {
+            *text = completed;
+            field.state.cursor.set_char_range(Some(CCursorRange::one(CCursor::new(text.chars().count()))));
+            field.state.store(ui.ctx(), id);
+            response.request_focus();
+            response.mark_changed();
+            ui.ctx().request_repaint();
+        }
+        response
+    }
+
+    /// Whether Enter was pressed on the text, when the field was last shown.
+    pub fn submitted(&self) -> bool {
+        self.submitted
+    }
+
+    fn suggestions(&self) -> &[Completion] {
+        self.found.as_ref().map_or(&[], |(_, all)| all)
+    }
+
+    fn keys(&mut self, ui: &Ui) -> Option<String> {
+        let count = self.suggestions().len();
+        let pressed = |key| count > 0 && ui.input_mut(|input| input.consume_key(Modifiers::NONE, key));
+        if pressed(Key::ArrowDown) {
+            self.highlighted = Some(self.highlighted.map_or(0, |row| (row + 1) % count));
+        }
+        if pressed(Key::ArrowUp) {
+            self.highlighted = Some(self.highlighted.map_or(count - 1, |row| (row + count - 1) % count));
+        }
+        let take = pressed(Key::Tab) || self.highlighted.is_some() && pressed(Key::Enter);
+        take.then(|| self.suggestions()[self.highlighted.unwrap_or(0)].text.clone())
+    }
+
+    fn list(&mut self, field: &Response) -> Option<String> {
+        let popup = Popup::from_response(field).close_behavior(PopupCloseBehavior::IgnoreClicks).gap(2.0);
+        let mut taken = None;
+        let shown = popup.open(!self.suggestions().is_empty()).show(|ui| {
+            ui.set_width(field.rect.width().min(280.0) - 12.0);
+            ui.spacing_mut().item_spacing.y = 0.0;
+            let height = (self.suggestions().len() as f32 * 22.0).min(220.0);
+            ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
+                ui.with_layout(egui::Layout::top_down_justified(egui::Align::Min), |ui| {
+                    for (row, suggestion) in self.suggestions().iter().enumerate() {
+                        let highlighted = self.highlighted == Some(row);
+                        let item = ui.add(Button::selectable(highlighted, &suggestion.word).truncate());
+                        if highlighted && !ui.clip_rect().contains_rect(item.rect) {
+                            item.scroll_to_me(None);
+                        }
+                        if item.clicked() {
+                            taken = Some(suggestion.text.clone());
+                        }
+                    }
+                });
+            });
+        });
+        let pointer =
+            field.ctx.pointer_interact_pos().filter(|_| field.ctx.input(|input| input.pointer.any_down()));
+        let over = shown.zip(pointer).is_some_and(|(shown, pointer)| shown.response.rect.contains(pointer));
+        self.pointed_at = over;
+        taken
+    }
+}

@@ -1,0 +1,97 @@
+//! Turning a focus into a part of the graph.
+
+use std::{
+    cmp::Reverse,
+    collections::{HashMap, HashSet},
+};
+
+use ac_core::{
+    ActionNodeId, Graph, SituationId, StepId,
+    picture::{Item, Limits, Part},
+};
+
+use super::{Focus, Settings};
+
+/// The part that `settings` ask for, and the steps to light up in it.
+pub(super) fn choose(graph: &Graph, settings: &Settings) -> (Part, Vec<StepId>) {
+    let limits = settings.limits();
+    let part = match &settings.focus {
+        Focus::Frequent => Part::frequent(graph, &limits),
+        Focus::Around(selection) => Part::around_steps(graph, selection.steps(), &limits),
+        Focus::Inside(selection) => inside(graph, selection.steps(), &limits),
+        Focus::Sequence(sequence) => return along(graph, sequence.paths(graph, &limits.hidden), &limits),
+        Focus::Whole if limits.hidden.is_empty() => Part::whole(graph),
+        Focus::Whole => Part::of(
+            graph,
+            graph.situation_ids(),
+            graph.action_node_ids().filter(|&node| is_shown(graph, node, &limits)),
+        ),
+    };
+    (part, Vec::new())
+}
+
+/// `part` with more of what comes before and after `items`.
+pub(super) fn expanded(graph: &Graph, part: &Part, items: &[Item], limits: &Limits) -> Part {
+    // Each takes a pass over the graph, and more would flood the picture.
+    const MOST: usize = 8;
+    let mut part = part.clone();
+    let has_situation = items.iter().any(|item| matches!(item, Item::Situation(_)));
+    for &item in items.iter().take(MOST) {
+        match item {
+            Item::Situation(id) => part.expand(graph, id, limits),
+            Item::Action(node) if !has_situation => {
+                let mut ways: Vec<_> = graph.transitions_of(node).iter().collect();
+                ways.sort_by_key(|way| Reverse(way.count));
+                let new =
+                    ways.iter().filter_map(|way| way.outcome).filter(|id| !part.situations().contains(id));
+                let situations = part.situations().iter().copied().chain(new.take(limits.actions));
+                part = Part::of(graph, situations, part.action_nodes().iter().copied())
+                    .with_outcomes(limits.outcomes);
+            }
+            _ => {}
+        }
+    }
+    part
+}
+
+fn is_shown(graph: &Graph, node: ActionNodeId, limits: &Limits) -> bool {
+    !limits.hidden.iter().any(|name| name == graph.action(node))
+}
+
+fn source(graph: &Graph, node: ActionNodeId) -> SituationId {
+    graph.action_nodes()[node.index()].situation
+}
+
+/// The commonest situations that `steps` start from, with their commonest action nodes among them.
+fn inside(graph: &Graph, steps: &[StepId], limits: &Limits) -> Part {
+    let mut hits = HashMap::<SituationId, HashMap<ActionNodeId, usize>>::new();
+    for node in steps.iter().map(|&step| graph.node_of(step)).filter(|&node| is_shown(graph, node, limits)) {
+        *hits.entry(source(graph, node)).or_default().entry(node).or_default() += 1;
+    }
+    let mut situations: Vec<_> = hits.into_iter().collect();
+    situations.sort_by_cached_key(|(id, nodes)| (Reverse(nodes.values().sum::<usize>()), *id));
+    let nodes = situations.into_iter().take(limits.situations).flat_map(|(_, nodes)| {
+        let mut nodes: Vec<_> = nodes.into_iter().collect();
+        nodes.sort_unstable_by_key(|&(node, hits)| (Reverse(hits), node));
+        nodes.into_iter().take(limits.actions).map(|(node, _)| node)
+    });
+    Part::of(graph, [], nodes).with_outcomes(limits.outcomes)
+}
+
+/// As many of `paths` as the limits have room for, and at least one.
+fn along(graph: &Graph, paths: Vec<Vec<StepId>>, limits: &Limits) -> (Part, Vec<StepId>) {
+    let (mut situations, mut steps) = (HashSet::new(), Vec::new());
+    for path in paths.into_iter().take(limits.situations.div_ceil(2)) {
+        let ends =
+            path.iter().flat_map(|&step| [Some(source(graph, graph.node_of(step))), graph.outcome_of(step)]);
+        situations.extend(ends.flatten());
+        if situations.len() > limits.situations && !steps.is_empty() {
+            break;
+        }
+        steps.extend(path);
+    }
+    let nodes: Vec<_> = steps.iter().map(|&step| graph.node_of(step)).collect();
+    let ends =
+        steps.iter().flat_map(|&step| [Some(source(graph, graph.node_of(step))), graph.outcome_of(step)]);
+    (Part::of(graph, ends.flatten(), nodes), steps)
+}

@@ -1,0 +1,58 @@
+//! Marking the nodes and edges that some steps go through.
+
+use ac_core::{Graph, StepId, picture::Item};
+
+use crate::canvas::{Mark, Scene};
+
+/// Why steps are marked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Emphasis {
+    /// Their action nodes and arrows, and the situations that have no other steps.
+    Selected,
+    /// Their whole paths, outcomes included.
+    Lit,
+    /// What would go with them, and what would only lose some steps.
+    Doomed,
+}
+
+/// Marks what `steps` go through. Other marks stay.
+pub(crate) fn mark_steps(scene: &mut Scene, graph: &Graph, steps: &[StepId], emphasis: Emphasis) {
+    if steps.is_empty() {
+        return;
+    }
+    let mut chosen = vec![false; graph.knowledge().len()];
+    steps.iter().for_each(|step| chosen[step.index()] = true);
+    let hits_in = |node| graph.steps_of(node).iter().copied().filter(|step: &StepId| chosen[step.index()]);
+    let mark = |hits: usize, count: usize| match emphasis {
+        _ if hits == 0 => None,
+        Emphasis::Selected => Some(Mark::Selected),
+        Emphasis::Lit => Some(Mark::Lit),
+        Emphasis::Doomed => Some(if hits == count { Mark::Doomed } else { Mark::Thinned }),
+    };
+    let Scene { picture, looks, edge_marks, .. } = scene;
+    for (node, look) in picture.nodes.iter().zip(looks.iter_mut()) {
+        let hits = match node.item {
+            Item::Action(id) => hits_in(id).count(),
+            Item::Situation(id) => graph.actions_of(id).map(|action| hits_in(action).count()).sum(),
+            Item::End => 0,
+        };
+        let in_part =
+            matches!(node.item, Item::Situation(_)) && hits < node.count && emphasis != Emphasis::Lit;
+        look.mark = mark(hits, node.count).filter(|_| !in_part).unwrap_or(look.mark);
+    }
+    for (edge, edge_mark) in picture.edges.iter().zip(edge_marks) {
+        let hits = match (picture.nodes[edge.from].item, picture.nodes[edge.to].item) {
+            (_, Item::Action(node)) => hits_in(node).count(),
+            (Item::Action(node), outcome) => {
+                let leads_there =
+                    |&step: &StepId| graph.outcome_of(step).map_or(Item::End, Item::Situation) == outcome;
+                hits_in(node).filter(leads_there).count()
+            }
+            _ => 0,
+        };
+        *edge_mark = mark(hits, edge.count).filter(|&mark| mark != Mark::Thinned).unwrap_or(*edge_mark);
+        if hits > 0 && emphasis == Emphasis::Lit {
+            looks[edge.to].mark = Mark::Lit;
+        }
+    }
+}

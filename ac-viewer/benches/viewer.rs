@@ -123,7 +123,7 @@ fn train(steps: usize) -> Result<Knowledge> {
 
 /// Types over the number beside the slider for situations.
 fn show_situations(window: &mut Window, situations: usize) {
-    let place = pos2(166.0, 229.0);
+    let place = pos2(153.0, 231.0);
     let button = |pressed| Event::PointerButton {
         pos: place,
         button: PointerButton::Primary,

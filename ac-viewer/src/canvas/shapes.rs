@@ -15,7 +15,7 @@ use super::{Mark, Scene, pos};
 use crate::theme::Palette;
 
 /// The height of text, of a line of it, and of the room for a triangle, in the sizes that a picture gives its nodes.
-const TEXT: f32 = 12.5;
+const TEXT: f32 = 13.0;
 const LINE: f32 = 14.0;
 const TRIANGLE: f32 = 22.0;
 /// Text any smaller on screen is only noise.
@@ -144,7 +144,7 @@ impl NodeShape {
         for (line, text) in scene.picture.nodes[*number].label.iter().enumerate() {
             let centre = rect.center_top() + vec2(0.0, TRIANGLE + (line as f32 + 0.55) * LINE);
             let (size, colour) =
-                if line == 0 { (TEXT + 0.5, palette.text) } else { (TEXT - 1.0, palette.weak) };
+                if line == 0 { (TEXT + 0.5, palette.text) } else { (TEXT - 1.5, palette.weak) };
             pen.text(centre, text, size, dim(colour), backing);
         }
         if look.banned {
@@ -216,11 +216,19 @@ impl DisplayEdge<Piece, Piece, Directed, u32, NodeShape> for EdgeShape {
     fn shapes(&mut self, _: &GraphNode, _: &GraphNode, draw: &DrawContext<'_>) -> Vec<Shape> {
         let Piece { scene, number, palette } = &self.0;
         let (mut pen, mut course, mark) = (Pen::new(draw), self.course(), scene.edge_marks[*number]);
-        let colour = mark.colour(palette).unwrap_or(mark.dim(palette.edge, palette));
-        let width = scene.thicknesses[*number] + if mark.colour(palette).is_some() { 1.0 } else { 0.0 };
+        // The arrow to an action has its colour, which tells it from the arrows to outcomes.
+        let to = scene.picture.edges[*number].to;
+        let usual = match scene.looks[to].category {
+            Some(category) => palette.canvas.lerp_to_gamma(palette.category(category.into()), 0.8),
+            None if matches!(scene.picture.nodes[to].item, Item::Action(_)) => palette.edge,
+            None => palette.canvas.lerp_to_gamma(palette.edge, 0.7),
+        };
+        let colour = mark.colour(palette).unwrap_or(mark.dim(usual, palette));
+        let width =
+            scene.thicknesses[*number] * 0.85 + if mark.colour(palette).is_some() { 1.0 } else { 0.0 };
         let Some(&tip) = course.last() else { return Vec::new() };
         // The line stops at the arrowhead's base, so that a thick one does not blunt its point.
-        let head = 6.0 + 1.5 * width;
+        let head = 7.5 + 1.5 * width;
         while course.len() > 1 && course.last().is_some_and(|last| last.distance(tip) < head) {
             course.pop();
         }
@@ -234,7 +242,7 @@ impl DisplayEdge<Piece, Piece, Directed, u32, NodeShape> for EdgeShape {
         pen.polygon([tip, tip + back + side, tip + back - side], colour, Stroke::NONE);
         let (label, label_at) =
             (&scene.picture.edges[*number].label, pos(scene.layout.curves[*number].label_at));
-        if mark.colour(palette).is_some() || pen.zoom >= 1.1 {
+        if mark == Mark::Selected && pen.zoom > 0.6 || pen.zoom > 1.3 {
             pen.text(label_at, label, 11.0, mark.dim(palette.weak, palette), Some(palette.canvas));
         }
         pen.shapes

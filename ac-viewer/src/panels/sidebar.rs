@@ -52,7 +52,8 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
 
     widgets::heading(ui, "Layout");
     ui.radio_value(&mut settings.arrangement, Arrangement::Automatic, "Automatic");
-    ui.radio_value(&mut settings.arrangement, Arrangement::Layered, "Layered");
+    ui.radio_value(&mut settings.arrangement, Arrangement::Layered, "Layered")
+        .on_hover_text(format!("For pictures of up to {} nodes", ac_core::picture::LAYERED_NODES));
     ui.radio_value(&mut settings.arrangement, Arrangement::ForceDirected, "Force-directed");
     if settings != *desk.settings {
         desk.ask(ViewCommand::Set(Box::new(settings)));
@@ -69,8 +70,12 @@ fn grouping(ui: &mut Ui, grouping: &mut Grouping, profile: &Profile) {
     let (attributes, ticked) = (profile.attributes(), grouping.attributes(profile));
     let names: Vec<&str> = attributes.iter().map(|attribute| attribute.name.as_str()).collect();
     let mut chosen: Vec<String> = ticked.iter().map(|&at| names[at].to_owned()).collect();
-    if tick_list(ui, &format!("Group by {} of {} attributes", chosen.len(), names.len()), &names, &mut chosen)
-    {
+    if tick_list(
+        ui,
+        &format!("Group by {}", ac_core::words::count(chosen.len(), "attribute")),
+        &names,
+        &mut chosen,
+    ) {
         *grouping = Grouping::Ticked(chosen);
     }
 }

@@ -1,29 +1,33 @@
 //! Deciding where a picture's nodes go: afresh, or around nodes that must stay put.
 
 mod force;
+mod polish;
 mod room;
 
 use std::collections::VecDeque;
 
 use ac_core::{
     Progress, Result,
-    picture::{Layout, Picture},
+    picture::{LAYERED_NODES, Layout, Picture},
 };
-use egui::{Pos2, Vec2, vec2};
+use egui::{Pos2, Rect, Vec2, vec2};
+use polish::Sketch;
 use room::Room;
 use serde::{Deserialize, Serialize};
 
 use crate::canvas::{point, pos};
 
-/// Larger pictures are too tall in rows to be read in a window.
-const LAYERED_NODES: usize = 30;
+/// The largest picture whose labels can be read when it is fitted to a small window.
+const READABLE: Vec2 = vec2(860.0, 640.0);
+/// Polishing takes time that grows with the square of the nodes.
+const POLISHED_NODES: usize = 90;
 /// Beyond this many nodes nobody reads labels, and they may overlap.
 const TIDY_NODES: usize = 3000;
 
 /// How a picture is laid out afresh.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Arrangement {
-    /// Layered if it is small, otherwise force-directed.
+    /// Layered if it then fits a window, otherwise force-directed.
     #[default]
     Automatic,
     Layered,
@@ -37,19 +41,10 @@ pub(crate) fn afresh(
     pinned: &[Option<Pos2>],
     progress: &Progress,
 ) -> Result<Layout> {
-    let layered = match arrangement {
-        Arrangement::Automatic => picture.nodes.len() <= LAYERED_NODES,
-        other => other == Arrangement::Layered,
-    };
-    let wishes: Vec<Pos2> = if layered {
-        let layout = Layout::layered(picture);
-        if pinned.iter().all(Option::is_none) {
-            return Ok(layout);
-        }
-        layout.centres.into_iter().map(pos).collect()
-    } else {
-        let edges: Vec<_> = picture.edges.iter().map(|edge| (edge.from, edge.to)).collect();
-        scaled(picture, force::spread(picture.nodes.len(), &edges, progress)?)
+    let wishes = match layered(picture, arrangement) {
+        Some(layout) if pinned.iter().all(Option::is_none) => return Ok(layout),
+        Some(layout) => layout.centres.into_iter().map(pos).collect(),
+        None => force_directed(picture, pinned, progress)?,
     };
     let mut room = occupied(picture, pinned);
     let tidy = picture.nodes.len() <= TIDY_NODES;
@@ -59,10 +54,44 @@ pub(crate) fn afresh(
     Ok(Layout::from_centres(picture, centres.collect()))
 }
 
-/// Stretches `places` until the nodes, by their area, have room.
-fn scaled(picture: &Picture, places: Vec<Vec2>) -> Vec<Pos2> {
-    let area: f32 =
-        (0..places.len()).map(|node| size(picture, node)).map(|size| (size.x + 24.0) * (size.y + 28.0)).sum();
+/// The layered layout, if it is the one to use.
+fn layered(picture: &Picture, arrangement: Arrangement) -> Option<Layout> {
+    let fits = |layout: &Layout| {
+        let nodes = (0..picture.nodes.len())
+            .map(|node| Rect::from_center_size(pos(layout.centres[node]), size(picture, node)));
+        let bends =
+            layout.curves.iter().flat_map(|curve| &curve.points).map(|&bend| Rect::from_pos(pos(bend)));
+        (nodes.chain(bends).fold(Rect::NOTHING, Rect::union).size() - READABLE).max_elem() <= 0.0
+    };
+    match arrangement {
+        Arrangement::Automatic if picture.nodes.len() <= POLISHED_NODES => {
+            Some(Layout::layered(picture)).filter(fits)
+        }
+        Arrangement::Layered if picture.nodes.len() <= LAYERED_NODES => Some(Layout::layered(picture)),
+        _ => None,
+    }
+}
+
+fn force_directed(picture: &Picture, pinned: &[Option<Pos2>], progress: &Progress) -> Result<Vec<Pos2>> {
+    let mut pairs: Vec<_> =
+        picture.edges.iter().map(|edge| (edge.from.min(edge.to), edge.from.max(edge.to))).collect();
+    pairs.sort_unstable();
+    pairs.dedup();
+    let sizes: Vec<Vec2> = (0..picture.nodes.len()).map(|node| size(picture, node)).collect();
+    let area: f32 = sizes.iter().map(|size| (size.x + 24.0) * (size.y + 28.0)).sum();
+    let mut places = scaled(force::spread(sizes.len(), &pairs, progress)?, area);
+    if sizes.len() <= POLISHED_NODES {
+        places.iter_mut().zip(pinned).for_each(|(place, pin)| *place = pin.unwrap_or(*place));
+        let frame = READABLE * (area * 2.1 / (READABLE.x * READABLE.y)).sqrt().max(0.88);
+        let fixed: Vec<bool> = pinned.iter().map(Option::is_some).collect();
+        let mut sketch = Sketch { places: &mut places, sizes: &sizes, pairs: &pairs };
+        sketch.polish(&fixed, Rect::from_center_size(Pos2::ZERO, frame), progress)?;
+    }
+    Ok(places)
+}
+
+/// Stretches `places` until nodes of this `area` in all have room.
+fn scaled(places: Vec<Vec2>, area: f32) -> Vec<Pos2> {
     let variance =
         places.iter().fold(Vec2::ZERO, |sum, &place| sum + place * place) / places.len().max(1) as f32;
     let deviation = vec2(variance.x.sqrt(), variance.y.sqrt()).max(Vec2::splat(0.1));

@@ -13,7 +13,7 @@ pub(super) struct Room(HashMap<(i32, i32), Vec<Rect>>);
 impl Room {
     const CELL: f32 = 160.0;
     /// Space for an arrow between two nodes.
-    const GAP: Vec2 = vec2(22.0, 28.0);
+    const GAP: Vec2 = vec2(14.0, 16.0);
 
     pub(super) fn occupy(&mut self, centre: Pos2, size: Vec2) {
         let rect = Rect::from_center_size(centre, size + Self::GAP);
@@ -22,7 +22,7 @@ impl Room {
         }
     }
 
-    pub(super) fn is_free(&self, centre: Pos2, size: Vec2) -> bool {
+    fn is_free(&self, centre: Pos2, size: Vec2) -> bool {
         let rect = Rect::from_center_size(centre, size + Self::GAP);
         !Self::cells(rect).filter_map(|cell| self.0.get(&cell)).flatten().any(|other| other.intersects(rect))
     }

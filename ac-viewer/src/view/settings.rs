@@ -112,7 +112,7 @@ impl Settings {
         let profile = knowledge.profile();
         Self {
             grouping: Grouping::coarsest(profile),
-            situations: 7,
+            situations: 6,
             actions: 3,
             hidden: idling.map(str::to_owned).collect(),
             hiding: false,

@@ -46,6 +46,11 @@ impl Log {
         self.path.file_name().unwrap_or(self.path.as_os_str()).to_string_lossy().into_owned()
     }
 
+    /// The file's bytes, if it is held in memory.
+    pub fn bytes(&self) -> Option<&[u8]> {
+        self.bytes.as_deref()
+    }
+
     /// Bytes as stored, for showing progress.
     pub(crate) fn size(&self) -> u64 {
         match &self.bytes {

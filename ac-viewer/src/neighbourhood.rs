@@ -94,6 +94,10 @@ fn scene(graph: &Graph, chosen: StepId, before: Option<StepId>) -> Scene {
         Item::Action(from) => from == node || nodes[edge.to].item == Item::End,
         _ => true,
     });
+    edges
+        .iter_mut()
+        .filter(|edge| nodes[edge.from].item != Item::Action(node))
+        .for_each(|edge| edge.label.clear());
     let column = |item| match item {
         Item::Situation(id) if id == source(node) => 2,
         Item::Situation(id) if Some(id) == last.map(source) => 0,

@@ -8,8 +8,8 @@ use crate::{ActionNodeId, Graph};
 pub enum Column {
     /// The action's name.
     Action,
-    /// The situation's values, attribute by attribute.
-    Situation,
+    /// The situation's value of the attribute at this place in the profile: bins in order, other values by name.
+    Attribute(usize),
     /// The count.
     #[default]
     Steps,
@@ -48,14 +48,15 @@ pub fn node_table(graph: &Graph, hidden: &[String], by: Column, descending: bool
     };
     let shown = graph.action_node_ids().filter(|&node| !hidden.iter().any(|name| name == graph.action(node)));
     let mut rows: Vec<NodeRow> = shown.map(row).collect();
-    let values = |row: &NodeRow| {
+    let value = |row: &NodeRow, attribute: usize| {
         let situation = graph.situation(graph.action_nodes()[row.node.index()].situation);
-        graph.attributes().iter().map(move |&attribute| situation.codes()[attribute])
+        let binned = graph.knowledge().profile().attributes()[attribute].is_binned();
+        (binned.then(|| situation.codes()[attribute]), situation.value(attribute))
     };
     rows.sort_by(|a, b| {
         let order = match by {
             Column::Action => graph.action(a.node).cmp(graph.action(b.node)),
-            Column::Situation => values(a).cmp(values(b)),
+            Column::Attribute(attribute) => value(a, attribute).cmp(&value(b, attribute)),
             Column::Steps => a.steps.cmp(&b.steps),
             Column::Odds => a.odds.total_cmp(&b.odds),
             Column::Weight => a.weight.total_cmp(&b.weight),

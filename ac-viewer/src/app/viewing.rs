@@ -181,10 +181,10 @@ impl Viewing {
     fn mark(&mut self) {
         let Some(view) = &self.view else { return };
         let (scene, graph) = (self.canvas.scene_mut(), view.graph());
-        let rest = if view.lit.is_empty() { Mark::Plain } else { Mark::Faded };
+        let rest = if view.lit.steps.is_empty() { Mark::Plain } else { Mark::Faded };
         scene.looks.iter_mut().for_each(|look| look.mark = Mark::Plain);
         scene.edge_marks.fill(rest);
-        mark_steps(scene, graph, &view.lit, Emphasis::Lit);
+        mark_steps(scene, graph, &view.lit.steps, Emphasis::Lit);
         match &self.doomed {
             Some(doomed) => mark_steps(scene, graph, doomed, Emphasis::Doomed),
             None => mark_steps(scene, graph, self.selection.steps(), Emphasis::Selected),
@@ -270,7 +270,8 @@ impl Viewing {
             std::mem::replace(&mut settings.grouping, grouping),
             std::mem::replace(&mut settings.focus, focus),
         );
-        if (&left.0, &left.1) != (&settings.grouping, &settings.focus) {
+        let browsing = matches!((&left.1, &settings.focus), (Focus::Sequence(..), Focus::Sequence(..)));
+        if !browsing && (&left.0, &left.1) != (&settings.grouping, &settings.focus) {
             self.earlier.push(left);
         }
         self.request(Continuity::Afresh);

@@ -242,7 +242,9 @@ impl DisplayEdge<Piece, Piece, Directed, u32, NodeShape> for EdgeShape {
         pen.polygon([tip, tip + back + side, tip + back - side], colour, Stroke::NONE);
         let (label, label_at) =
             (&scene.picture.edges[*number].label, pos(scene.layout.curves[*number].label_at));
-        if mark == Mark::Selected && pen.zoom > 0.6 || pen.zoom > 1.3 {
+        if mark == Mark::Lit {
+            pen.text(label_at, label, TEXT, palette.canvas, Some(palette.warning));
+        } else if mark == Mark::Selected && pen.zoom > 0.6 || pen.zoom > 1.3 {
             pen.text(label_at, label, 11.0, mark.dim(palette.weak, palette), Some(palette.canvas));
         }
         pen.shapes

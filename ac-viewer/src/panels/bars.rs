@@ -172,7 +172,8 @@ fn changed_elsewhere(ui: &mut Ui, desk: &mut Desk<'_>) {
 /// Says what part is on show, unless it is the usual one, and offers the way back.
 fn whereabouts(ui: &mut Ui, desk: &mut Desk<'_>) {
     let steps = |selection: &Selection| words::count(selection.steps().len(), "step");
-    let text = match &desk.view.settings.focus {
+    let (focus, lit) = (&desk.view.settings.focus, &desk.view.lit);
+    let text = match focus {
         Focus::Frequent => return,
         Focus::Whole => "Overview of the whole level. Zoom in to read it.".into(),
         Focus::Around(selection) => match selection.picks() {
@@ -182,11 +183,23 @@ fn whereabouts(ui: &mut Ui, desk: &mut Desk<'_>) {
             _ => format!("Around {}", steps(selection)),
         },
         Focus::Inside(selection) => format!("The finer nodes of {}", steps(selection)),
-        Focus::Sequence(sequence) => format!("The commonest paths of {}", sequence.actions.join(" › ")),
+        Focus::Sequence(sequence, _) => {
+            let (number, paths) = ((lit.number + 1).min(lit.paths), words::thousands(lit.paths));
+            format!("Path {number} of {paths}, commonest first: {}", sequence.actions.join(" › "))
+        }
     };
     ui.horizontal(|ui| {
         let back = if desk.viewing.can_go_back() { ViewCommand::Back } else { ViewCommand::Frequent };
         desk.button(ui, "⬅ Back", "Return to the previous view", back);
+        if let Focus::Sequence(sequence, _) = focus {
+            let next = Focus::Sequence(sequence.clone(), (lit.number + 1) % lit.paths.max(1));
+            desk.button(
+                ui,
+                "Next path",
+                "The same actions, played in other situations",
+                ViewCommand::Focus(next),
+            );
+        }
         ui.add(Label::new(text).truncate());
     });
 }

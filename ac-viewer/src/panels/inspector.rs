@@ -7,7 +7,7 @@ use ac_core::{
 };
 use egui::{Align, CollapsingHeader, DragValue, Label, Layout, RichText, Ui};
 
-use super::{Desk, describe, more_rows};
+use super::{Desk, more_rows};
 use crate::{
     app::{Command, EditCommand, ViewCommand},
     theme::Palette,
@@ -82,8 +82,8 @@ impl Inspector {
             });
             widgets::note(
                 ui,
-                "Remove forgets these steps, but the action may come back from similar situations. \
-                 Ban forbids it here in any case. Reweight makes it more or less likely.",
+                "Remove forgets these steps, but similar ones may bring the action back. \
+                 Ban forbids it here. Reweight changes its odds.",
             );
         });
     }
@@ -132,7 +132,7 @@ fn introduction(ui: &mut Ui, desk: &mut Desk<'_>) {
 
 fn frames(Durations { least, median, most, .. }: Durations) -> String {
     let usual = words::count(median as usize, "frame");
-    if least == most { usual } else { format!("usually {usual}, from {least} to {most}") }
+    if least == most { usual } else { format!("about {usual} ({least} to {most})") }
 }
 
 fn actions(ui: &mut Ui, desk: &mut Desk<'_>, summary: &Summary) {
@@ -147,9 +147,10 @@ fn actions(ui: &mut Ui, desk: &mut Desk<'_>, summary: &Summary) {
         ui.label(format!("Lasts {}.", frames(only.durations)));
         return;
     }
-    more_rows(ui, "actions", summary.actions.len(), 6, |ui, at| {
+    more_rows(ui, "actions", summary.actions.len(), 5, |ui, at| {
         let ActionSummary { tally, durations, .. } = &summary.actions[at];
-        let figures = format!("{} · {} fr", percent(tally.share), durations.median);
+        let figures =
+            format!("{} · {}", percent(tally.share), words::count(durations.median as usize, "frame"));
         let bar = widgets::bar(ui, &tally.value, tally.share as f32, &figures, accent);
         if bar
             .on_hover_text(format!("{}; {}", words::count(tally.count, "step"), frames(*durations)))
@@ -173,7 +174,7 @@ fn attributes(ui: &mut Ui, desk: &Desk<'_>, summary: &Summary) {
     let (graph, names) = (desk.graph(), desk.graph().knowledge().profile().attributes());
     let mut order: Vec<usize> = (0..names.len()).collect();
     order.sort_by_key(|attribute| !graph.attributes().contains(attribute));
-    more_rows(ui, "attributes", order.len(), graph.attributes().len().clamp(3, 9), |ui, at| {
+    more_rows(ui, "attributes", order.len(), graph.attributes().len().clamp(3, 5), |ui, at| {
         let values = &summary.attributes[order[at]];
         let each = values.iter().map(|value| format!("{} {}", value.value, percent(value.share)));
         let text = if let [only] = &values[..] {
@@ -196,10 +197,15 @@ fn outcomes(ui: &mut Ui, desk: &mut Desk<'_>, summary: &Summary) {
     let graph = desk.graph();
     let name = |id: SituationId| {
         let stays = |&at: &usize| matches!(&summary.attributes[at][..], [only] if only.value == graph.situation(id).value(at));
-        let changes = describe(graph, id, graph.attributes().iter().copied().filter(|at| !stays(at)));
+        let names = graph.knowledge().profile().attributes();
+        let changed = graph.attributes().iter().filter(|at| !stays(at));
+        let changes = changed
+            .map(|&at| format!("{}: {}", names[at].name, graph.situation(id).value(at)))
+            .collect::<Vec<_>>()
+            .join(", ");
         if changes.is_empty() { "the same situation".into() } else { changes }
     };
-    more_rows(ui, "outcomes", summary.outcomes.len(), 4, |ui, at| {
+    more_rows(ui, "outcomes", summary.outcomes.len(), 3, |ui, at| {
         let outcome = &summary.outcomes[at];
         let (label, share) = (outcome.value.map_or("end of the take".into(), name), outcome.share);
         let bar = widgets::bar(ui, &label, share as f32, &percent(share), Palette::of(ui).edge);

@@ -14,7 +14,7 @@ mod stage;
 mod table;
 mod trainers;
 
-use ac_core::{Graph, SituationId};
+use ac_core::Graph;
 pub(crate) use author::Author;
 use egui::{Button, CentralPanel, Frame, Panel, ScrollArea, Ui};
 pub(crate) use generalize::Generalize;
@@ -161,14 +161,6 @@ impl Panels {
             Tab::History => history::show(ui, desk),
         });
     }
-}
-
-/// "distance: close, pose: stand", for the `attributes` given.
-fn describe(graph: &Graph, id: SituationId, attributes: impl Iterator<Item = usize>) -> String {
-    let names = graph.knowledge().profile().attributes();
-    let values = attributes
-        .map(|attribute| format!("{}: {}", names[attribute].name, graph.situation(id).value(attribute)));
-    values.collect::<Vec<_>>().join(", ")
 }
 
 /// A list that shows its `first` rows, and more at a click.

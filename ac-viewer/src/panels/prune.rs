@@ -13,6 +13,7 @@ use super::{Desk, cached::Cached, more_rows, sidebar::level_box};
 use crate::{
     SelectorBox,
     app::{EditCommand, ViewCommand},
+    canvas::Mark,
     theme::Palette,
     view::{Focus, Grouping},
     widgets::{self, percent},
@@ -175,6 +176,16 @@ impl Preview {
             return false;
         }
         widgets::note(ui, format!("{} would be cut.", words::count(removal.chains_cut, "chain")));
+        if !desk
+            .viewing
+            .canvas
+            .scene()
+            .looks
+            .iter()
+            .any(|look| matches!(look.mark, Mark::Doomed | Mark::Thinned))
+        {
+            widgets::note(ui, "None of these steps is in the picture.");
+        }
         let mut asked = false;
         ui.horizontal(|ui| {
             let label = format!("Prune {}", words::count(going, "step"));

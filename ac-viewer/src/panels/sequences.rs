@@ -25,7 +25,7 @@ impl Sequences {
     pub(super) fn show(&mut self, ui: &mut Ui, desk: &mut Desk<'_>) {
         widgets::note(
             ui,
-            "What was most often played in a row. Click one to light it up. Hidden actions, such as idling, are passed over.",
+            "What was most often played in a row, passing over hidden actions. Click one to light it up.",
         );
         ui.horizontal(|ui| {
             ui.label("Actions in a row");
@@ -44,8 +44,7 @@ impl Sequences {
         }
         ui.spacing_mut().item_spacing.y = 3.0;
         for sequence in found {
-            let lit =
-                matches!(&desk.settings.focus, Focus::Sequence(shown) if shown.actions == sequence.actions);
+            let lit = matches!(&desk.settings.focus, Focus::Sequence(shown, _) if shown.actions == sequence.actions);
             let row = Button::new(sequence.actions.join(" › "))
                 .right_text(format!("{}×", words::thousands(sequence.count)));
             if ui.add(row.selected(lit).wrap().min_size(vec2(ui.available_width(), 0.0))).clicked() {
@@ -53,7 +52,7 @@ impl Sequences {
                 desk.ask(ViewCommand::Focus(if lit {
                     Focus::Frequent
                 } else {
-                    Focus::Sequence(sequence.clone())
+                    Focus::Sequence(sequence.clone(), 0)
                 }));
             }
         }

@@ -4,29 +4,30 @@ use ac_core::{
     explore::{self, Column, NodeRow, Pick, Selection},
     words,
 };
-use egui::{Align, Button, Label, Layout, Sense, Ui};
+use egui::{Align, Button, Label, Layout, RichText, ScrollArea, Sense, Ui};
 use egui_extras::TableBuilder;
 
-use super::{Desk, Tab, cached::Cached, describe};
+use super::{Desk, Tab, cached::Cached};
 use crate::{
     app::{Command, ViewCommand},
+    theme::Palette,
     widgets,
 };
 
-const COLUMNS: [(Column, &str, f32); 6] = [
-    (Column::Action, "Action", 140.0),
-    (Column::Steps, "Steps", 58.0),
-    (Column::Odds, "Odds", 54.0),
-    (Column::Weight, "Weight", 66.0),
-    (Column::Duration, "Frames", 66.0),
-    (Column::Situation, "Situation", 0.0),
+const FIGURES: [(Column, &str, f32); 5] = [
+    (Column::Action, "Action", 130.0),
+    (Column::Steps, "Steps", 52.0),
+    (Column::Odds, "Odds", 48.0),
+    (Column::Weight, "Weight", 60.0),
+    (Column::Duration, "Frames", 60.0),
 ];
+/// Attributes beyond these are left to the inspector.
+const MOST_ATTRIBUTES: usize = 60;
 
 #[derive(Default)]
 pub(super) struct Table {
-    by: Column,
-    rising: bool,
-    rows: Cached<(Column, bool, Vec<String>), Vec<NodeRow>>,
+    order: Order,
+    rows: Cached<(Order, Vec<String>), Vec<NodeRow>>,
 }
 
 impl Table {
@@ -35,59 +36,72 @@ impl Table {
     }
 
     pub(super) fn show(&mut self, ui: &mut Ui, desk: &mut Desk<'_>) {
-        let (level, inputs) =
-            (desk.view.level.clone(), (self.by, self.rising, desk.settings.hidden().to_vec()));
-        let work = move |(by, rising, hidden): (_, bool, Vec<_>)| {
-            Ok(explore::node_table(&level.graph, &hidden, by, !rising))
+        let names = desk.graph().knowledge().profile().attributes();
+        let attribute = |&at: &usize| {
+            (
+                Column::Attribute(at),
+                names[at].name.as_str(),
+                names[at].name.len().clamp(10, 24) as f32 * 7.0 + 8.0,
+            )
+        };
+        let columns: Vec<_> = FIGURES
+            .into_iter()
+            .chain(desk.graph().attributes().iter().take(MOST_ATTRIBUTES).map(attribute))
+            .collect();
+        if columns.iter().all(|(column, ..)| *column != self.order.by) {
+            self.order = Order::default();
+        }
+        let (level, inputs) = (desk.view.level.clone(), (self.order, desk.settings.hidden().to_vec()));
+        let work = move |(order, hidden): (Order, Vec<_>)| {
+            Ok(explore::node_table(&level.graph, &hidden, order.by, !order.rising))
         };
         let rows =
             self.rows.get(ui.ctx(), desk.viewing.epoch, inputs, work).and_then(|rows| rows.as_deref().ok());
         let rows = rows.unwrap_or_default();
         ui.spacing_mut().item_spacing.y = 0.0;
         ui.spacing_mut().button_padding.x = 0.0;
-        let mut table = TableBuilder::new(ui)
-            .striped(true)
-            .sense(Sense::click())
-            .auto_shrink(false)
-            .min_scrolled_height(0.0);
-        for (.., width) in COLUMNS {
-            let column = if width > 0.0 {
-                egui_extras::Column::initial(width).resizable(true)
-            } else {
-                egui_extras::Column::remainder()
-            };
-            table = table.column(column.clip(true));
-        }
-        let table = table.cell_layout(Layout::left_to_right(Align::Center)).header(24.0, |mut header| {
-            for (column, name, _) in COLUMNS {
-                let arrow = if column != self.by {
-                    ""
-                } else if self.rising {
-                    " ⏶"
-                } else {
-                    " ⏷"
-                };
-                header.col(|ui| {
-                    let text = egui::RichText::new(format!("{name}{arrow}"))
-                        .color(crate::theme::Palette::of(ui).accent);
-                    if ui.add(Button::new(text).frame(false)).clicked() {
-                        self.rising = if column == self.by {
-                            !self.rising
-                        } else {
-                            matches!(column, Column::Action | Column::Situation)
-                        };
-                        self.by = column;
-                        ui.ctx().request_repaint();
-                    }
-                });
+        ui.spacing_mut().scroll = egui::style::ScrollStyle::solid();
+        ScrollArea::horizontal().auto_shrink(false).show(ui, |ui| {
+            let mut table =
+                TableBuilder::new(ui).id_salt(desk.graph().attributes()).striped(true).sense(Sense::click());
+            for &(.., width) in &columns {
+                table = table.column(egui_extras::Column::initial(width).resizable(true).clip(true));
             }
+            let table = table.min_scrolled_height(0.0).cell_layout(Layout::left_to_right(Align::Center));
+            let table = table.header(24.0, |mut header| {
+                columns
+                    .iter()
+                    .for_each(|&(column, name, _)| _ = header.col(|ui| self.order.header(ui, column, name)));
+            });
+            table.body(|body| {
+                body.rows(20.0, rows.len(), |mut line| {
+                    let row = rows[line.index()];
+                    fill(&mut line, row, desk);
+                })
+            });
         });
-        table.body(|body| {
-            body.rows(20.0, rows.len(), |mut line| {
-                let row = rows[line.index()];
-                fill(&mut line, row, desk);
-            })
-        });
+    }
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Order {
+    by: Column,
+    rising: bool,
+}
+
+impl Order {
+    fn header(&mut self, ui: &mut Ui, column: Column, name: &str) {
+        let arrow = match self.rising {
+            _ if column != self.by => "",
+            true => " ⏶",
+            false => " ⏷",
+        };
+        let text = RichText::new(format!("{name}{arrow}")).color(Palette::of(ui).accent);
+        if ui.add(Button::new(text).frame(false)).clicked() {
+            let is_name = matches!(column, Column::Action | Column::Attribute(_));
+            *self = Self { by: column, rising: if column == self.by { !self.rising } else { is_name } };
+            ui.ctx().request_repaint();
+        }
     }
 }
 
@@ -100,9 +114,10 @@ fn fill(line: &mut egui_extras::TableRow<'_, '_>, row: NodeRow, desk: &mut Desk<
         widgets::percent(row.odds),
         format!("{:.1}", row.weight),
         format!("{:.1}", row.duration),
-        describe(graph, graph.action_nodes()[row.node.index()].situation, graph.attributes().iter().copied()),
     ];
-    for cell in cells {
+    let situation = graph.situation(graph.action_nodes()[row.node.index()].situation);
+    let values = graph.attributes().iter().take(MOST_ATTRIBUTES).map(|&at| situation.value(at).to_owned());
+    for cell in cells.into_iter().chain(values) {
         line.col(|ui| drop(ui.add(Label::new(cell).truncate())));
     }
     if line.response().clicked() {

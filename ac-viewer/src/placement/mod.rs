@@ -84,8 +84,8 @@ fn force_directed(picture: &Picture, pinned: &[Option<Pos2>], progress: &Progres
         places.iter_mut().zip(pinned).for_each(|(place, pin)| *place = pin.unwrap_or(*place));
         let frame = READABLE * (area * 2.1 / (READABLE.x * READABLE.y)).sqrt().max(0.88);
         let fixed: Vec<bool> = pinned.iter().map(Option::is_some).collect();
-        let mut sketch = Sketch { places: &mut places, sizes: &sizes, pairs: &pairs };
-        sketch.polish(&fixed, Rect::from_center_size(Pos2::ZERO, frame), progress)?;
+        let sketch = Sketch { places, sizes: &sizes, pairs: &pairs };
+        return sketch.polished(&fixed, Rect::from_center_size(Pos2::ZERO, frame), progress);
     }
     Ok(places)
 }

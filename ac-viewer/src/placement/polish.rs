@@ -3,6 +3,7 @@
 
 use ac_core::{Progress, Result};
 use egui::{Pos2, Rect, Vec2, vec2};
+use rayon::prelude::*;
 
 use super::force::sunflower;
 
@@ -10,31 +11,44 @@ const ROUNDS: usize = 60;
 const TRIES: usize = 6;
 /// The price of each fault, in the price of an arrow 100 long.
 const CROSSING: f32 = 1.6;
-const THROUGH_NODE: f32 = 7.0;
+const THROUGH_NODE: f32 = 11.0;
 const OVERLAP: f32 = 40.0;
 /// Room around a node that no other should enter.
 const CLEARANCE: Vec2 = vec2(15.0, 17.0);
 
+#[derive(Clone)]
 pub(super) struct Sketch<'a> {
-    pub(super) places: &'a mut [Pos2],
+    pub(super) places: Vec<Pos2>,
     pub(super) sizes: &'a [Vec2],
     /// Each joined pair once.
     pub(super) pairs: &'a [(usize, usize)],
 }
 
 impl Sketch<'_> {
-    /// Moves the nodes that are not `fixed`, within `frame`.
-    pub(super) fn polish(&mut self, fixed: &[bool], frame: Rect, progress: &Progress) -> Result<()> {
+    /// The best places found for the nodes that are not `fixed`, within `frame`.
+    pub(super) fn polished(&self, fixed: &[bool], frame: Rect, progress: &Progress) -> Result<Vec<Pos2>> {
+        // Where it ends is partly luck, so a picture small enough gets several goes.
+        let goes = (150 / self.places.len().max(1)).clamp(1, 6);
+        progress.start((goes * ROUNDS) as u64);
+        let go = |number: usize| {
+            let mut sketch = self.clone();
+            sketch.polish(fixed, frame, number * 1009, progress)?;
+            Ok(((0..sketch.places.len()).map(|node| sketch.cost(node)).sum::<f32>(), sketch.places))
+        };
+        let results: Vec<_> = (0..goes).into_par_iter().map(go).collect::<Result<_>>()?;
+        Ok(results.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default().1)
+    }
+
+    /// `attempt` numbers the first of the directions tried.
+    fn polish(&mut self, fixed: &[bool], frame: Rect, mut attempt: usize, progress: &Progress) -> Result<()> {
         let inside = |place: Pos2, size: Vec2| frame.shrink2(size.min(frame.size()) / 2.0).clamp(place);
         let free: Vec<usize> = (0..self.places.len()).filter(|&node| !fixed[node]).collect();
         free.iter().for_each(|&node| self.places[node] = inside(self.places[node], self.sizes[node]));
-        let mut attempt = 0;
-        progress.start(ROUNDS as u64);
         for round in 0..ROUNDS {
             let left = 1.0 - round as f32 / ROUNDS as f32;
             for &node in &free {
                 // Early on a slightly worse spot is taken too, which gets a node out of a corner.
-                let mut best = (self.cost(node) + 2.0 * left.powi(3), self.places[node]);
+                let mut best = (self.cost(node) + 6.0 * left.powi(3), self.places[node]);
                 let start = self.places[node];
                 for reach in
                     (1..=TRIES).map(|step| (step as f32 / TRIES as f32).powi(2) * (20.0 + 300.0 * left))
@@ -113,17 +127,14 @@ mod tests {
 
     #[test]
     fn untwists_a_square_around_a_fixed_node() -> Result<()> {
-        let mut places = [pos2(0.0, 0.0), pos2(100.0, 100.0), pos2(100.0, 0.0), pos2(0.0, 100.0)];
-        let mut sketch = Sketch {
-            places: &mut places,
-            sizes: &[vec2(40.0, 30.0); 4],
-            pairs: &[(0, 1), (1, 2), (2, 3), (0, 3)],
-        };
+        let places = vec![pos2(0.0, 0.0), pos2(100.0, 100.0), pos2(100.0, 0.0), pos2(0.0, 100.0)];
+        let mut sketch =
+            Sketch { places, sizes: &[vec2(40.0, 30.0); 4], pairs: &[(0, 1), (1, 2), (2, 3), (0, 3)] };
         assert!(sketch.cross((0, 1), (2, 3)));
         let frame = Rect::from_center_size(Pos2::ZERO, vec2(400.0, 400.0));
-        sketch.polish(&[true, false, false, false], frame, &Progress::default())?;
+        sketch.places = sketch.polished(&[true, false, false, false], frame, &Progress::default())?;
         assert!(!sketch.cross((0, 1), (2, 3)) && !sketch.cross((1, 2), (0, 3)));
-        assert_eq!(places[0], Pos2::ZERO);
+        assert_eq!(sketch.places[0], Pos2::ZERO);
         Ok(())
     }
 }

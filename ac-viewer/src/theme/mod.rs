@@ -140,6 +140,10 @@ fn restyle(style: &mut Style, palette: Palette) {
     visuals.error_fg_color = palette.danger;
     visuals.selection.bg_fill = palette.panel.lerp_to_gamma(palette.accent, 0.32);
     visuals.selection.stroke = Stroke::new(1.0, palette.text);
+    if !palette.dark {
+        // The built-in font is a light one, and looks faint on white.
+        visuals.text_options.color_transfer_function = egui::epaint::FontColorTransferFunction::Gamma(0.72);
+    }
     visuals.slider_trailing_fill = true;
     // A blinking cursor would redraw a window at rest.
     visuals.text_cursor.blink = false;

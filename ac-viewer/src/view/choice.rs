@@ -1,25 +1,24 @@
 //! Turning a focus into a part of the graph.
 
-use std::{
-    cmp::Reverse,
-    collections::{HashMap, HashSet},
-};
+use std::{cmp::Reverse, collections::HashMap};
 
 use ac_core::{
     ActionNodeId, Graph, SituationId, StepId,
-    picture::{Item, Limits, Part},
+    picture::{Item, Limits, Part, Picture},
 };
 
 use super::{Focus, Settings};
 
 /// The part that `settings` ask for, and the steps to light up in it.
-pub(super) fn choose(graph: &Graph, settings: &Settings) -> (Part, Vec<StepId>) {
+pub(super) fn choose(graph: &Graph, settings: &Settings) -> (Part, Lit) {
     let limits = settings.limits();
     let part = match &settings.focus {
         Focus::Frequent => Part::frequent(graph, &limits),
         Focus::Around(selection) => Part::around_steps(graph, selection.steps(), &limits),
         Focus::Inside(selection) => inside(graph, selection.steps(), &limits),
-        Focus::Sequence(sequence) => return along(graph, sequence.paths(graph, &limits.hidden), &limits),
+        Focus::Sequence(sequence, number) => {
+            return along(graph, sequence.paths(graph, &limits.hidden), *number, &limits);
+        }
         Focus::Whole if limits.hidden.is_empty() => Part::whole(graph),
         Focus::Whole => Part::of(
             graph,
@@ -27,7 +26,7 @@ pub(super) fn choose(graph: &Graph, settings: &Settings) -> (Part, Vec<StepId>) 
             graph.action_node_ids().filter(|&node| is_shown(graph, node, &limits)),
         ),
     };
-    (part, Vec::new())
+    (part, Lit::default())
 }
 
 /// `part` with more of what comes before and after `items`.
@@ -78,20 +77,48 @@ fn inside(graph: &Graph, steps: &[StepId], limits: &Limits) -> Part {
     Part::of(graph, [], nodes).with_outcomes(limits.outcomes)
 }
 
-/// As many of `paths` as the limits have room for, and at least one.
-fn along(graph: &Graph, paths: Vec<Vec<StepId>>, limits: &Limits) -> (Part, Vec<StepId>) {
-    let (mut situations, mut steps) = (HashSet::new(), Vec::new());
-    for path in paths.into_iter().take(limits.situations.div_ceil(2)) {
-        let ends =
-            path.iter().flat_map(|&step| [Some(source(graph, graph.node_of(step))), graph.outcome_of(step)]);
-        situations.extend(ends.flatten());
-        if situations.len() > limits.situations && !steps.is_empty() {
-            break;
-        }
-        steps.extend(path);
-    }
-    let nodes: Vec<_> = steps.iter().map(|&step| graph.node_of(step)).collect();
+/// One path of a sequence.
+#[derive(Debug, Default)]
+pub(crate) struct Lit {
+    pub(crate) steps: Vec<StepId>,
+    /// Which of the sequence's paths it is, and how many there are.
+    pub(crate) number: usize,
+    pub(crate) paths: usize,
+}
+
+/// A path, with the other commonest actions of its situations.
+fn along(graph: &Graph, mut paths: Vec<Vec<StepId>>, number: usize, limits: &Limits) -> (Part, Lit) {
+    let (count, number) = (paths.len(), number.min(paths.len().saturating_sub(1)));
+    let steps = paths.get_mut(number).map(std::mem::take).unwrap_or_default();
     let ends =
         steps.iter().flat_map(|&step| [Some(source(graph, graph.node_of(step))), graph.outcome_of(step)]);
-    (Part::of(graph, ends.flatten(), nodes), steps)
+    let others = steps.iter().flat_map(|&step| {
+        let own = graph.node_of(step);
+        let mut nodes: Vec<_> = graph
+            .actions_of(source(graph, own))
+            .filter(|&node| node != own && is_shown(graph, node, limits))
+            .collect();
+        nodes.sort_by_key(|&node| Reverse(graph.steps_of(node).len()));
+        nodes.into_iter().take(limits.actions.saturating_sub(1))
+    });
+    let part = Part::of(graph, ends.flatten(), steps.iter().map(|&step| graph.node_of(step)).chain(others));
+    (part, Lit { steps, number, paths: count })
+}
+
+impl Lit {
+    /// Numbers the arrows to the path's actions in the order played, in place of the other arrows' labels.
+    pub(super) fn number_arrows(&self, graph: &Graph, picture: &mut Picture) {
+        if self.steps.is_empty() {
+            return;
+        }
+        for edge in &mut picture.edges {
+            let leads_to = |(_, step): &(usize, &StepId)| {
+                picture.nodes[edge.to].item == Item::Action(graph.node_of(**step))
+            };
+            let numbers: Vec<String> =
+                (1..).zip(&self.steps).filter(leads_to).map(|(number, _)| number.to_string()).collect();
+            edge.label =
+                if numbers.is_empty() { String::new() } else { format!("step {}", numbers.join(", ")) };
+        }
+    }
 }

@@ -12,10 +12,11 @@ use std::{
 };
 
 use ac_core::{
-    Graph, Knowledge, Progress, Result, StepId,
+    Graph, Knowledge, Progress, Result,
     explore::{Overlap, Pick, banned_steps},
     picture::{Coverage, Curve, Item, Layout, Part, Picture},
 };
+use choice::Lit;
 use egui::Pos2;
 pub(crate) use keys::Key;
 use keys::Keys;
@@ -91,7 +92,7 @@ pub(crate) struct View {
     pub(crate) plan: Arc<Plan>,
     /// The key of each node of the scene.
     pub(crate) keys: Vec<Key>,
-    pub(crate) lit: Vec<StepId>,
+    pub(crate) lit: Lit,
     /// Whether it was laid out anew, so that the camera must be fitted to it.
     pub(crate) fresh: bool,
 }
@@ -105,7 +106,8 @@ impl Request {
         progress.advance(0)?;
         let graph = &level.graph;
         let (part, lit, kept) = part(&level, &settings, &continuity);
-        let picture = Picture::new(graph, &part);
+        let mut picture = Picture::new(graph, &part);
+        lit.number_arrows(graph, &mut picture);
         let keys: Vec<Key> = picture.nodes.iter().map(|node| level.keys.item(graph, node.item)).collect();
         let pinned: Vec<Option<Pos2>> = keys.iter().map(|key| pins.get(key).map(Pos2::from)).collect();
         let steady = match &continuity {
@@ -134,14 +136,14 @@ impl Request {
 }
 
 /// The part to show, its lit steps, and whether it is what is left of the plan's.
-fn part(level: &Level, settings: &Settings, continuity: &Continuity) -> (Part, Vec<StepId>, bool) {
+fn part(level: &Level, settings: &Settings, continuity: &Continuity) -> (Part, Lit, bool) {
     let (graph, limits) = (&level.graph, settings.limits());
     match continuity {
         Continuity::Expanded(_, part, items) => {
-            return (choice::expanded(graph, part, items, &limits), Vec::new(), false);
+            return (choice::expanded(graph, part, items, &limits), Lit::default(), false);
         }
         Continuity::Steady(plan)
-            if graph.knowledge().len() <= plan.steps && !matches!(settings.focus, Focus::Sequence(_)) =>
+            if graph.knowledge().len() <= plan.steps && !matches!(settings.focus, Focus::Sequence(..)) =>
         {
             let planned = |key| plan.places.contains_key(&key);
             let situations: Vec<_> =
@@ -150,7 +152,7 @@ fn part(level: &Level, settings: &Settings, continuity: &Continuity) -> (Part, V
             let nodes: Vec<_> = nodes.filter(|&node| planned(level.keys.action_node(graph, node))).collect();
             if !nodes.is_empty() {
                 let outcomes = if settings.focus == Focus::Whole { usize::MAX } else { limits.outcomes };
-                return (Part::of(graph, situations, nodes).with_outcomes(outcomes), Vec::new(), true);
+                return (Part::of(graph, situations, nodes).with_outcomes(outcomes), Lit::default(), true);
             }
         }
         _ => {}

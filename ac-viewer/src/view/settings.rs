@@ -74,7 +74,8 @@ pub(crate) enum Focus {
     Around(Selection),
     /// Only the finer nodes of these steps.
     Inside(Selection),
-    Sequence(ActionSequence),
+    /// One of its paths, counted from the commonest.
+    Sequence(ActionSequence, usize),
     Whole,
 }
 

@@ -77,3 +77,13 @@ window_quit() {
     wait "$pid" || window_fail "the program ended with status $?"
     pid=
 }
+
+window_cpu_ticks() { awk '{ print $14 + $15 }' "/proc/$pid/stat"; }
+
+# Whether the program uses under 5% of a core for two seconds.
+window_is_resting() {
+    local before
+    before=$(window_cpu_ticks)
+    sleep 2
+    [ $(($(window_cpu_ticks) - before)) -lt $(($(getconf CLK_TCK) * 2 * 5 / 100)) ]
+}

@@ -10,16 +10,9 @@ processor=${CARGO_TARGET_DIR:-target}/debug/ac-processor
 file=$scratch/boxing.ac
 
 steps() { "$processor" info "$file" --json | grep -o '"steps": *[0-9]*' | head -n 1 | tr -dc 0-9; }
-cpu_ticks() { awk '{ print $14 + $15 }' "/proc/$pid/stat"; }
-is_resting() {
-    local before
-    before=$(cpu_ticks)
-    sleep 2
-    [ $(($(cpu_ticks) - before)) -lt $(($(getconf CLK_TCK) * 2 * 5 / 100)) ]
-}
 kept_work() { compgen -G "$AC_STATE_DIR/ac-viewer/recovery/*.work" >/dev/null; }
 remove_jabs() {
-    window_await "the first picture" is_resting
+    window_await "the first picture" window_is_resting
     window_key ctrl+f
     window_type "tag = jab"
     window_key Return
@@ -34,7 +27,7 @@ grep -q "ac-processor export" "$scratch/message" || window_fail "no hint in: $(c
 
 echo "It opens the sample, rests under 5% of a core, and saves."
 window_open '^Boxing sample ' "$viewer"
-window_await "the window to rest" is_resting
+window_await "the window to rest" window_is_resting
 window_key ctrl+s
 window_type "$file"
 window_key Return
@@ -56,7 +49,7 @@ cmp "$file" "$scratch/old.ac"
 
 echo "The next start offers the edit back. Killed just after saving, it leaves the new file whole."
 window_open '^boxing.ac - ' "$viewer" "$file"
-window_await "the offer" is_resting
+window_await "the offer" window_is_resting
 window_key Return
 window_await_title '^boxing.ac\* '
 xdotool key ctrl+s

@@ -4,6 +4,7 @@ use std::{borrow::Cow, sync::Arc};
 
 use crate::{
     Error, ErrorKind, Result, hash,
+    recorder::MARK_COLUMNS,
     symbol::{Reading, Symbol, number_name},
     words,
 };
@@ -19,10 +20,6 @@ struct Column {
     /// Salts this column's cells in a row's hash. `None` for an agent's marks, which are not play.
     salt: Option<u64>,
 }
-
-/// The columns in which an agent's recording marks its requests.
-pub(crate) const MARK_COLUMNS: [&str; 7] =
-    ["ac_choice", "ac_level", "ac_seed", "ac_request", "ac_wait", "ac_legal", "ac_verdicts"];
 
 /// Column names ignore letter case and padding.
 pub(crate) fn fold(name: &str) -> String {

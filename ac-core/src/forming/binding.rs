@@ -4,7 +4,7 @@ use super::mirror::swapped;
 use crate::{
     Columns, Error, ErrorKind, Profile, Result, Row,
     profile::{Past, Source, formula::BoundFormula},
-    recorder::WAIT_COLUMN,
+    recorder::{RESET_COLUMN, WAIT_COLUMN},
     selector::BoundCondition,
     symbol::Symbol,
     words,
@@ -32,6 +32,7 @@ pub(crate) struct Binding {
     time: Option<usize>,
     duration: Option<usize>,
     waited: Option<usize>,
+    reset: Option<usize>,
     skip: Vec<BoundCondition>,
     /// Columns that must not hold text, each with who needs it so.
     numeric: Vec<(usize, String)>,
@@ -74,6 +75,7 @@ impl Binding {
             time: one(&settings.time)?,
             duration: one(&settings.duration)?,
             waited: named.find(WAIT_COLUMN),
+            reset: named.find(RESET_COLUMN),
             skip: settings.skip.iter().map(|condition| condition.bind(named)).collect::<Result<_>>()?,
             numeric: Vec::new(),
             textual: Vec::new(),
@@ -208,6 +210,26 @@ impl Binding {
     #[inline]
     pub(crate) fn is_waited(&self, row: &Row) -> bool {
         self.waited.is_some_and(|column| is_on(row, column))
+    }
+
+    /// Whether an agent's recording marks the row as the first after a reset.
+    #[inline]
+    pub(super) fn is_reset(&self, row: &Row) -> bool {
+        self.reset.is_some_and(|column| is_on(row, column))
+    }
+
+    /// Whether a step's situation is read from an earlier row than its first.
+    #[inline]
+    pub(crate) fn looks_back(&self) -> bool {
+        self.profile.recording().delay > 0 || self.profile.recording().state_after_action
+    }
+
+    /// Equal for two bindings if history formed with one means the same to the other.
+    pub(crate) fn shape(&self) -> u64 {
+        let words = self.profile.inputs().flat_map(|attribute| {
+            attribute.cuts.iter().map(|cut| cut.to_bits()).chain([crate::hash::of_text(&attribute.name)])
+        });
+        words.fold(self.profile.attributes().len() as u64, crate::hash::chain)
     }
 
     /// The first of the profile's `skip` conditions that the row meets.

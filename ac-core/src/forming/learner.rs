@@ -129,8 +129,7 @@ impl Observer {
         }
         let waited = self.binding.is_waited(row);
         let advance = player.stepper.push(&mut self.binding, row, waited)?;
-        let settings = self.binding.profile.recording();
-        if advance == Advance::Began || settings.delay > 0 || settings.state_after_action {
+        if advance == Advance::Began || self.binding.looks_back() {
             self.lanes.remember(&self.binding, row)?;
         }
         match (advance, &mut player.running) {

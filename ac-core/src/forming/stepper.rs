@@ -114,7 +114,7 @@ impl Stepper {
     /// Starts a new take if the row does, and says so. Call it before anything else on each row; twice is harmless.
     #[inline]
     pub(crate) fn enter(&mut self, binding: &Binding, row: &Row) -> bool {
-        let mut fresh = !std::mem::replace(&mut self.started, true);
+        let mut fresh = !std::mem::replace(&mut self.started, true) || binding.is_reset(row);
         for (known, &column) in self.context.iter_mut().zip(&binding.context) {
             fresh |= std::mem::replace(known, row.cell(column).symbol()) != *known;
         }

@@ -1,0 +1,18 @@
+//! Deciding: the one procedure, the agent that runs it in a game, and the trace that watches it.
+
+mod agent;
+mod chooser;
+mod draw;
+mod memory;
+mod rules;
+mod search;
+mod trace;
+
+pub(crate) use agent::MOST_CREDITED;
+pub use agent::{Agent, Answer, Mode, Snapshot};
+pub(crate) use chooser::{Chooser, Outcome, Pick, Question, Used};
+pub(crate) use draw::random;
+pub(crate) use memory::Memory;
+pub(crate) use rules::{CodeFilters, Legal, Rules};
+pub use search::Fate;
+pub use trace::{Candidate, LevelStatus, LevelTrace, Trace};

@@ -3,6 +3,7 @@
 #[cfg(feature = "tools")]
 pub mod blind;
 mod codec;
+mod decide;
 mod edit;
 mod error;
 #[cfg(feature = "tools")]
@@ -15,6 +16,7 @@ mod graph;
 mod hash;
 #[cfg(feature = "import")]
 pub mod import;
+mod index;
 mod knowledge;
 pub mod limits;
 mod parallel;
@@ -23,6 +25,8 @@ pub mod picture;
 mod profile;
 mod progress;
 mod recorder;
+mod replay;
+mod reward;
 mod row;
 mod selector;
 #[cfg(feature = "tools")]
@@ -32,10 +36,12 @@ mod symbol;
 pub mod tuning;
 pub mod words;
 
+pub use decide::{Agent, Answer, Candidate, Fate, LevelStatus, LevelTrace, Mode, Snapshot, Trace};
 pub use edit::{Applied, AuthoredStep, Edit, LookAhead, Prune, Rare, Removal, Sequence};
 pub use error::{Error, ErrorKind, Result};
 pub use forming::{Learned, Learner, RowAccount};
 pub use graph::{ActionNode, ActionNodeId, Graph, SituationId, SituationNode, Transition};
+pub use index::Index;
 pub use knowledge::{
     Code, FORMAT_VERSION, Knowledge, Merged, Origin, RecordingHash, Situation, Step, StepId, TrainerTotal,
     Undo,
@@ -45,6 +51,9 @@ pub use profile::{
     Rule, Search, Verdict,
 };
 pub use progress::Progress;
+pub use recorder::Recorder;
+pub use replay::{Decision, Moment, Replay, Request, Score, Script, ScriptBuilder};
+pub use reward::{Reinforced, Reward, Rewarding, reinforce};
 pub use row::{Cell, Columns, Row};
 pub use selector::Selector;
 pub use symbol::MISSING;

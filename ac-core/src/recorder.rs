@@ -11,8 +11,16 @@ use std::{
 use crate::{Agent, Columns, Error, ErrorKind, Mode, Result, Row};
 
 /// The columns in which an agent's recording marks its requests, in the order written.
-pub(crate) const MARK_COLUMNS: [&str; 8] =
-    [CHOICE_COLUMN, LEVEL_COLUMN, SEED_COLUMN, REQUEST_COLUMN, WAIT_COLUMN, RESET_COLUMN, LEGAL_COLUMN, VERDICTS_COLUMN];
+pub(crate) const MARK_COLUMNS: [&str; 8] = [
+    CHOICE_COLUMN,
+    LEVEL_COLUMN,
+    SEED_COLUMN,
+    REQUEST_COLUMN,
+    WAIT_COLUMN,
+    RESET_COLUMN,
+    LEGAL_COLUMN,
+    VERDICTS_COLUMN,
+];
 pub(crate) const CHOICE_COLUMN: &str = "ac_choice";
 pub(crate) const LEVEL_COLUMN: &str = "ac_level";
 pub(crate) const SEED_COLUMN: &str = "ac_seed";
@@ -29,7 +37,8 @@ const ROWS_BETWEEN_FLUSHES: usize = 60;
 
 /// Text that a spreadsheet would run gets an apostrophe in front, which our reader takes off again.
 pub(crate) fn guard_formula(text: &str) -> Cow<'_, str> {
-    let runs = text.trim_start_matches('\'').starts_with(['=', '+', '-', '@']) && text.parse::<f64>().is_err();
+    let runs =
+        text.trim_start_matches('\'').starts_with(['=', '+', '-', '@']) && text.parse::<f64>().is_err();
     if runs { format!("'{text}").into() } else { text.into() }
 }
 
@@ -52,7 +61,8 @@ impl Recorder<File> {
     /// Starts a new file. It fails if there is one already, so that no recording is ever lost.
     pub fn create(path: impl AsRef<Path>, columns: &Columns) -> Result<Self> {
         let path = path.as_ref();
-        let mut recorder = Self::new(File::create_new(path).map_err(|error| Error::io("create", path, &error))?, columns)?;
+        let mut recorder =
+            Self::new(File::create_new(path).map_err(|error| Error::io("create", path, &error))?, columns)?;
         recorder.path = Some(path.to_owned());
         Ok(recorder)
     }
@@ -62,10 +72,21 @@ impl<W: Write> Recorder<W> {
     /// Records rows with these columns to `out`, which needs no buffer.
     pub fn new(out: W, columns: &Columns) -> Result<Self> {
         if let Some(taken) = MARK_COLUMNS.iter().find(|mark| columns.find(mark).is_some()) {
-            return Err(Error::new(ErrorKind::Argument, format!("the recorder writes the column `{taken}` itself")));
+            return Err(Error::new(
+                ErrorKind::Argument,
+                format!("the recorder writes the column `{taken}` itself"),
+            ));
         }
         let (pending, scratch) = (String::new(), String::new());
-        Ok(Self { out: Some(out), path: None, columns: columns.clone(), marked: None, pending, rows: 0, scratch })
+        Ok(Self {
+            out: Some(out),
+            path: None,
+            columns: columns.clone(),
+            marked: None,
+            pending,
+            rows: 0,
+            scratch,
+        })
     }
 
     /// Writes a person's row.
@@ -84,7 +105,10 @@ impl<W: Write> Recorder<W> {
         if !self.columns.same_as(row.columns()) {
             return Err(Error::new(ErrorKind::Argument, "the row has other columns than the recording"));
         } else if agent.is_some() && !marked {
-            return Err(Error::new(ErrorKind::Argument, "a recording that began without marks has no columns for them"));
+            return Err(Error::new(
+                ErrorKind::Argument,
+                "a recording that began without marks has no columns for them",
+            ));
         }
         for cell in row.cells() {
             match (cell.text(), cell.number()) {
@@ -143,7 +167,9 @@ impl<W: Write> Recorder<W> {
         let written = out.write_all(self.pending.as_bytes()).and_then(|()| out.flush());
         self.pending.clear();
         self.rows = 0;
-        written.map_err(|error| Error::io("write", self.path.as_deref().unwrap_or(Path::new("the recording")), &error))
+        written.map_err(|error| {
+            Error::io("write", self.path.as_deref().unwrap_or(Path::new("the recording")), &error)
+        })
     }
 
     /// Ends the recording, and gives the writer back. Dropping the recorder does the same but hides any error.

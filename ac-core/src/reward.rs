@@ -37,14 +37,20 @@ impl Rewarding {
             ((0.0..=1.0).contains(&self.decay), "`decay` must be from 0 to 1"),
             (self.bound.is_finite() && self.bound >= 1.0, "`bound` must be at least 1"),
         ];
-        faults.iter().find(|(holds, _)| !holds).map_or(Ok(()), |(_, cause)| Err(Error::new(ErrorKind::Argument, *cause)))
+        faults
+            .iter()
+            .find(|(holds, _)| !holds)
+            .map_or(Ok(()), |(_, cause)| Err(Error::new(ErrorKind::Argument, *cause)))
     }
 
     /// The factor for each step that a reward reaches, newest first. Plain arithmetic, so every platform agrees.
     pub(crate) fn factors(&self, reward: f64) -> impl Iterator<Item = f64> + use<> {
         let decay = self.decay;
-        let changes = std::iter::successors(Some(self.rate * reward.abs()), move |change| Some(change * decay));
-        changes.take(self.reach).map(move |change| if reward < 0.0 { 1.0 / (1.0 + change) } else { 1.0 + change })
+        let changes =
+            std::iter::successors(Some(self.rate * reward.abs()), move |change| Some(change * decay));
+        changes
+            .take(self.reach)
+            .map(move |change| if reward < 0.0 { 1.0 / (1.0 + change) } else { 1.0 + change })
     }
 
     pub(crate) fn applied(&self, weight: Weight, first: Weight, factor: f64) -> Weight {
@@ -91,10 +97,16 @@ impl BoundReward {
     pub(crate) fn amount(&mut self, row: &Row) -> Result<f64> {
         match self {
             Self::Column(column) if row.cell(*column).is_missing() => Ok(0.0),
-            Self::Column(column) => row.cell(*column).number().filter(|amount| amount.is_finite()).ok_or_else(|| {
-                let cause = format!("`{}` is not a number, which a reward needs", words::excerpt(&row.cell(*column).name()));
-                Error::new(ErrorKind::Recording, cause).at(format_args!("column `{}`", row.columns().name(*column)))
-            }),
+            Self::Column(column) => {
+                row.cell(*column).number().filter(|amount| amount.is_finite()).ok_or_else(|| {
+                    let cause = format!(
+                        "`{}` is not a number, which a reward needs",
+                        words::excerpt(&row.cell(*column).name())
+                    );
+                    Error::new(ErrorKind::Recording, cause)
+                        .at(format_args!("column `{}`", row.columns().name(*column)))
+                })
+            }
             Self::When { condition, amount, once_a_run, held } => {
                 let was_held = std::mem::replace(held, condition.holds(row));
                 Ok(if *held && !(was_held && *once_a_run) { *amount } else { 0.0 })

@@ -142,9 +142,14 @@ impl Agent {
             legal: Legal::default(),
             filters: CodeFilters::default(),
             credited: std::collections::VecDeque::with_capacity(MOST_CREDITED),
-            marks: Marks { name: String::with_capacity(longest_action(&index.knowledge().vocabulary)), ..Marks::default() },
+            marks: Marks {
+                name: String::with_capacity(longest_action(&index.knowledge().vocabulary)),
+                ..Marks::default()
+            },
         };
-        agent.chooser.prepare(&index.0, &Rules { legal: &agent.legal, filters: &mut agent.filters, row: None });
+        agent
+            .chooser
+            .prepare(&index.0, &Rules { legal: &agent.legal, filters: &mut agent.filters, row: None });
         Ok(agent)
     }
 
@@ -156,7 +161,12 @@ impl Agent {
         let question = self.begin(&index.0, row)?;
         let mut rules = Rules { legal: &self.legal, filters: &mut self.filters, row: Some(row) };
         let outcome = self.chooser.ask(&index.0, question, &mut rules, |_| {});
-        self.counters = Counters { requests: self.counters.requests.wrapping_add(1), waiting: 0, asked: true, ..self.counters };
+        self.counters = Counters {
+            requests: self.counters.requests.wrapping_add(1),
+            waiting: 0,
+            asked: true,
+            ..self.counters
+        };
         self.marks.name.clear();
         Ok(match outcome {
             Outcome::Act { action, duration, level } => {
@@ -214,7 +224,8 @@ impl Agent {
         let waited = self.counters.waiting > 0;
         let advance = self.stepper.push(&mut self.binding, row, waited)?;
         let Counters { asked, reset, waiting, .. } = self.counters;
-        let waiting = if self.binding.profile.recording().rows == Rows::Frames { waiting.saturating_sub(1) } else { 0 };
+        let waiting =
+            if self.binding.profile.recording().rows == Rows::Frames { waiting.saturating_sub(1) } else { 0 };
         self.counters = Counters { asked: false, reset: false, waiting, ..self.counters };
         (self.marks.asked, self.marks.reset, self.marks.waited) = (asked, reset, waited);
         self.marks.searched = asked || advance == Advance::Began;
@@ -318,7 +329,10 @@ impl Agent {
         selects: impl Fn(&Row, Step) -> bool + Send + Sync + 'static,
     ) -> Result<()> {
         if self.filters.named.len() == MOST_CODE_FILTERS {
-            return Err(Error::new(ErrorKind::Limit, format!("an agent has at most {MOST_CODE_FILTERS} filters in code")));
+            return Err(Error::new(
+                ErrorKind::Limit,
+                format!("an agent has at most {MOST_CODE_FILTERS} filters in code"),
+            ));
         }
         self.filters.add(name, verdict, Some(Arc::new(selects)));
         Ok(())
@@ -327,6 +341,9 @@ impl Agent {
 
 impl fmt::Debug for Agent {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Agent").field("seed", &self.counters.seed).field("requests", &self.counters.requests).finish_non_exhaustive()
+        f.debug_struct("Agent")
+            .field("seed", &self.counters.seed)
+            .field("requests", &self.counters.requests)
+            .finish_non_exhaustive()
     }
 }

@@ -83,7 +83,13 @@ impl Chooser {
 
     /// Goes down to the first level that answers. `watch` sees each search made on the way.
     #[inline]
-    fn descend(&mut self, index: &Tables, may_wait: bool, judge: &mut impl Judge, mut watch: impl FnMut(&Search)) -> Option<usize> {
+    fn descend(
+        &mut self,
+        index: &Tables,
+        may_wait: bool,
+        judge: &mut impl Judge,
+        mut watch: impl FnMut(&Search),
+    ) -> Option<usize> {
         self.search.begin(index);
         index.rungs.iter().position(|rung| match rung {
             Rung::Wait(_) => may_wait && !self.memory.waited,
@@ -97,12 +103,20 @@ impl Chooser {
 
     /// Answers. Nothing counts as used until [`settle`](Self::settle) or [`accept`](Self::accept).
     #[inline]
-    pub(crate) fn ask(&mut self, index: &Tables, question: Question, judge: &mut impl Judge, watch: impl FnMut(&Search)) -> Outcome {
+    pub(crate) fn ask(
+        &mut self,
+        index: &Tables,
+        question: Question,
+        judge: &mut impl Judge,
+        watch: impl FnMut(&Search),
+    ) -> Outcome {
         self.intent = None;
         let place = self.descend(index, question.may_wait, judge, watch);
         let outcome = match place.map(|place| (LevelNumber::from_index(place), &index.rungs[place])) {
             Some((level, Rung::Wait(frames))) => Outcome::Wait { frames: *frames, level },
-            Some((level, Rung::Match(_))) => self.pick(index, question.pick, level).unwrap_or(Outcome::Nothing),
+            Some((level, Rung::Match(_))) => {
+                self.pick(index, question.pick, level).unwrap_or(Outcome::Nothing)
+            }
             None => Outcome::Nothing,
         };
         self.memory.waited = matches!(outcome, Outcome::Wait { .. });
@@ -150,7 +164,8 @@ impl Chooser {
     /// Counts a recorded action as used, given the search that has just been made and whether it `answered`.
     pub(crate) fn follow(&mut self, index: &Tables, action: Symbol, answered: bool) -> Option<Used> {
         let action = index.knowledge.vocabulary.actions.code(action);
-        let step = answered.then(|| draw::heaviest_step(index, &self.search.pieces, &self.memory, action)).flatten();
+        let step =
+            answered.then(|| draw::heaviest_step(index, &self.search.pieces, &self.memory, action)).flatten();
         self.intent = step.map(|position| used(index, action, position));
         self.memory.chain = None;
         self.accept(index)

@@ -34,7 +34,9 @@ struct Share {
 }
 
 fn kept<'a>(index: &'a Tables, pieces: &'a [Piece], action: Code) -> impl Iterator<Item = &'a Piece> + Clone {
-    pieces.iter().filter(move |piece| piece.fate == Fate::Kept && index.kinds.get(piece.kind).action == action)
+    pieces
+        .iter()
+        .filter(move |piece| piece.fate == Fate::Kept && index.kinds.get(piece.kind).action == action)
 }
 
 impl Tally {
@@ -61,7 +63,9 @@ impl Tally {
 
     /// Each action's probability, by name.
     pub(crate) fn odds(&self, index: &Tables) -> Vec<(String, f64)> {
-        let named = |share: &Share| (index.knowledge.action_name(share.action).to_owned(), share.weight as f64 / self.total as f64);
+        let named = |share: &Share| {
+            (index.knowledge.action_name(share.action).to_owned(), share.weight as f64 / self.total as f64)
+        };
         self.actions.iter().filter(|share| share.weight > 0).map(named).collect()
     }
 
@@ -75,7 +79,8 @@ impl Tally {
         let mut point = ((u128::from(random) * u128::from(self.total)) >> 64) as i64;
         for share in &self.actions {
             if point < share.weight {
-                return step_at(index, kept(index, pieces, share.action), point).map(|step| (share.action, step));
+                return step_at(index, kept(index, pieces, share.action), point)
+                    .map(|step| (share.action, step));
             }
             point -= share.weight;
         }
@@ -85,7 +90,11 @@ impl Tally {
 
 /// The first step at which the pieces' weight together passes `point`.
 #[inline]
-fn step_at<'a>(index: &Tables, pieces: impl Iterator<Item = &'a Piece> + Clone, point: i64) -> Option<Position> {
+fn step_at<'a>(
+    index: &Tables,
+    pieces: impl Iterator<Item = &'a Piece> + Clone,
+    point: i64,
+) -> Option<Position> {
     let mut others = pieces.clone();
     let first = others.next()?;
     if others.next().is_none() {
@@ -114,7 +123,12 @@ fn step_at<'a>(index: &Tables, pieces: impl Iterator<Item = &'a Piece> + Clone, 
 }
 
 /// The heaviest kept step that has this action; of equals, the earliest.
-pub(crate) fn heaviest_step(index: &Tables, pieces: &[Piece], memory: &Memory, action: Code) -> Option<Position> {
+pub(crate) fn heaviest_step(
+    index: &Tables,
+    pieces: &[Piece],
+    memory: &Memory,
+    action: Code,
+) -> Option<Position> {
     let mut best = None;
     for piece in kept(index, pieces, action) {
         for (position, weight) in piece.steps(index, memory) {

@@ -23,7 +23,9 @@ fn push_escaped(text: &mut String, name: &str) {
 }
 
 fn unescaped(name: &str) -> Cow<'_, str> {
-    let undo = |name: Cow<'_, str>, (special, escape): &(char, &str)| name.replace(escape, &special.to_string()).into();
+    let undo = |name: Cow<'_, str>, (special, escape): &(char, &str)| {
+        name.replace(escape, &special.to_string()).into()
+    };
     if name.contains('%') { ESCAPES.iter().rev().fold(name.into(), undo) } else { name.into() }
 }
 
@@ -82,7 +84,10 @@ impl Legal {
 /// Tells a step from the others in a way that lasts through edits and live learning.
 fn step_mark(step: Step) -> u64 {
     let origin = step.origin();
-    [&origin.trainer, &origin.recording, &origin.view].map(|text| hash::of_text(text)).into_iter().fold(step.row().into(), hash::chain)
+    [&origin.trainer, &origin.recording, &origin.view]
+        .map(|text| hash::of_text(text))
+        .into_iter()
+        .fold(step.row().into(), hash::chain)
 }
 
 type Code = dyn Fn(&Row, Step) -> bool + Send + Sync;
@@ -168,7 +173,10 @@ impl Judge for Rules<'_> {
         let Some(row) = self.row else {
             let mark = step_mark(step);
             let from = selected.partition_point(|(other, _)| *other < mark);
-            return selected[from..].iter().take_while(|(other, _)| *other == mark).fold(0, |all, (_, bits)| all | bits);
+            return selected[from..]
+                .iter()
+                .take_while(|(other, _)| *other == mark)
+                .fold(0, |all, (_, bits)| all | bits);
         };
         let bits = code.iter().enumerate().map(|(bit, selects)| u32::from(selects(row, step)) << bit).sum();
         if bits != 0 {

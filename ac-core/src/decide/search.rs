@@ -81,17 +81,29 @@ impl Piece {
 
     /// Its steps and their weights, in order, without those that a negative piece takes away.
     #[inline]
-    pub(crate) fn steps<'a>(&self, index: &'a Tables, memory: &'a Memory) -> impl Iterator<Item = (Position, u64)> + 'a {
+    pub(crate) fn steps<'a>(
+        &self,
+        index: &'a Tables,
+        memory: &'a Memory,
+    ) -> impl Iterator<Item = (Position, u64)> + 'a {
         let (mut before, mixed) = (self.base, self.node == NodeId::NONE && !memory.ids().is_empty());
         let members = if self.negative { &[] } else { self.members(index) };
-        let steps = members.iter().map(move |member| (member.position, member.sum - std::mem::replace(&mut before, member.sum)));
-        steps.filter(move |&(position, _)| !mixed || memory.age(index.places.placed(position).node) == u32::MAX)
+        let steps = members
+            .iter()
+            .map(move |member| (member.position, member.sum - std::mem::replace(&mut before, member.sum)));
+        steps.filter(move |&(position, _)| {
+            !mixed || memory.age(index.places.placed(position).node) == u32::MAX
+        })
     }
 
     /// The part of it in this range of its members.
     fn part(&self, index: &Tables, range: Range<usize>) -> Self {
         let base = self.members(index)[..range.start].last().map_or(self.base, |member| member.sum);
-        Self { members: Span { start: self.members.start + range.start as u32, len: range.len() as u32 }, base, ..*self }
+        Self {
+            members: Span { start: self.members.start + range.start as u32, len: range.len() as u32 },
+            base,
+            ..*self
+        }
     }
 }
 
@@ -113,8 +125,10 @@ impl Search {
     /// Takes all the memory that any search of this index can need.
     pub(crate) fn reserve(&mut self, index: &Tables, single_steps: bool) {
         let widest = index.tables.iter().map(|table| table.widest).max().unwrap_or(0);
-        let steps = index.knowledge.len() + index.places.live.iter().map(|track| track.steps.len()).sum::<usize>();
-        let twins = index.node_table.map_or(0, |table| 2 * index.repeats * index.tables[table].widest).min(2 * steps);
+        let steps =
+            index.knowledge.len() + index.places.live.iter().map(|track| track.steps.len()).sum::<usize>();
+        let twins =
+            index.node_table.map_or(0, |table| 2 * index.repeats * index.tables[table].widest).min(2 * steps);
         self.pieces.clear();
         self.pieces.reserve(if single_steps { widest + steps } else { widest + twins });
         self.now.resize(index.layout.fields.len(), Symbol::MISSING);
@@ -133,7 +147,13 @@ impl Search {
 
     /// Runs one level, and says whether it answers. The pieces then tell the rest.
     #[inline]
-    pub(crate) fn run(&mut self, index: &Tables, plan: &Plan, memory: &Memory, judge: &mut impl Judge) -> bool {
+    pub(crate) fn run(
+        &mut self,
+        index: &Tables,
+        plan: &Plan,
+        memory: &Memory,
+        judge: &mut impl Judge,
+    ) -> bool {
         self.pieces.clear();
         let table = &index.tables[plan.table];
         let after = match memory.chain {
@@ -151,7 +171,11 @@ impl Search {
         let mut found = |run: &Run| {
             let node = run.shared.node;
             if !plan.loose || plan.matches(index.nodes.situation(node), &self.key, &index.neighbours) {
-                self.pieces.push(piece(plan.table, run, if table.by_node { memory.age(node) } else { u32::MAX }));
+                self.pieces.push(piece(
+                    plan.table,
+                    run,
+                    if table.by_node { memory.age(node) } else { u32::MAX },
+                ));
             }
         };
         match plan.dynamic {
@@ -173,11 +197,19 @@ impl Search {
         }
         let left = self.reject(index, judge);
         if left < plan.min_count.into() {
-            self.pieces.iter_mut().filter(|piece| piece.fate == Fate::Kept).for_each(|piece| piece.fate = Fate::TooFew);
+            self.pieces
+                .iter_mut()
+                .filter(|piece| piece.fate == Fate::Kept)
+                .for_each(|piece| piece.fate = Fate::TooFew);
             return false;
         }
         let coded = coded_with(Verdict::Weak, index, judge);
-        index.weak.iter().map(|&filter| filter as usize).chain(coded).fold(left, |left, filter| self.rank(index, filter, left));
+        index
+            .weak
+            .iter()
+            .map(|&filter| filter as usize)
+            .chain(coded)
+            .fold(left, |left, filter| self.rank(index, filter, left));
         true
     }
 
@@ -187,8 +219,13 @@ impl Search {
         for (age, &node) in (0..).zip(memory.ids()).filter(|(_, node)| **node != NodeId::NONE) {
             let situation = index.nodes.situation(node);
             if plan.matches(situation, &self.key, &index.neighbours) && memory.age(node) == age {
-                for run in table.equal(table.bucket(situation, 0), situation).filter(|run| run.shared.node == node) {
-                    self.pieces.extend([Piece { negative: true, ..piece(number, run, u32::MAX) }, piece(number, run, age)]);
+                for run in
+                    table.equal(table.bucket(situation, 0), situation).filter(|run| run.shared.node == node)
+                {
+                    self.pieces.extend([
+                        Piece { negative: true, ..piece(number, run, u32::MAX) },
+                        piece(number, run, age),
+                    ]);
                 }
             }
         }
@@ -199,7 +236,8 @@ impl Search {
             for place in 0..self.pieces.len() {
                 let whole = self.pieces[place];
                 let members = whole.members(index);
-                let [from, to] = [range.start, range.end].map(|end| members.partition_point(|member| member.position < end));
+                let [from, to] = [range.start, range.end]
+                    .map(|end| members.partition_point(|member| member.position < end));
                 if from < to {
                     self.pieces[place] = whole.part(index, 0..from);
                     self.pieces.push(whole.part(index, to..members.len()));
@@ -215,8 +253,14 @@ impl Search {
         for place in 0..runs {
             let whole = self.pieces[place];
             for (offset, member) in whole.members(index).iter().enumerate() {
-                let (node, coded) = (index.places.placed(member.position).node, judge.selection(index.step(member.position)));
-                self.pieces.push(Piece { node, age: memory.age(node), coded, ..whole.part(index, offset..offset + 1) });
+                let (node, coded) =
+                    (index.places.placed(member.position).node, judge.selection(index.step(member.position)));
+                self.pieces.push(Piece {
+                    node,
+                    age: memory.age(node),
+                    coded,
+                    ..whole.part(index, offset..offset + 1)
+                });
             }
         }
         self.pieces.drain(..runs);
@@ -229,17 +273,21 @@ impl Search {
         for place in 0..self.pieces.len() {
             let piece = self.pieces[place];
             let kind = index.kinds.get(piece.kind);
-            let by_terms = kind.filters.iter().filter(|&&filter| index.filters[filter as usize].verdict == Verdict::Reject);
+            let by_terms = kind
+                .filters
+                .iter()
+                .filter(|&&filter| index.filters[filter as usize].verdict == Verdict::Reject);
             let filters = by_terms.chain(&index.rejected_repeats).map(|&filter| filter as usize);
             let filters = filters.chain(coded_with(Verdict::Reject, index, judge));
-            self.pieces[place].fate = match filters.filter(|&filter| self.selects(index, filter, &piece)).min() {
-                _ if !judge.is_legal(kind.symbol) => Fate::Illegal,
-                Some(filter) => Fate::Rejected(filter),
-                None => {
-                    left += piece.count();
-                    Fate::Kept
-                }
-            };
+            self.pieces[place].fate =
+                match filters.filter(|&filter| self.selects(index, filter, &piece)).min() {
+                    _ if !judge.is_legal(kind.symbol) => Fate::Illegal,
+                    Some(filter) => Fate::Rejected(filter),
+                    None => {
+                        left += piece.count();
+                        Fate::Kept
+                    }
+                };
         }
         left
     }
@@ -259,7 +307,10 @@ impl Search {
             }
         }
         if marked && dropped == left {
-            self.pieces.iter_mut().filter(|piece| piece.fate == Fate::Dropped(filter)).for_each(|piece| piece.fate = Fate::Kept);
+            self.pieces
+                .iter_mut()
+                .filter(|piece| piece.fate == Fate::Dropped(filter))
+                .for_each(|piece| piece.fate = Fate::Kept);
             return left;
         }
         left - dropped
@@ -281,11 +332,28 @@ impl Search {
 #[inline]
 fn piece(table: usize, run: &Run, age: u32) -> Piece {
     let (kind, node) = (run.shared.kind, run.shared.node);
-    Piece { table: table as u32, members: run.members, base: 0, kind, node, age, negative: false, coded: 0, fate: Fate::Kept }
+    Piece {
+        table: table as u32,
+        members: run.members,
+        base: 0,
+        kind,
+        node,
+        age,
+        negative: false,
+        coded: 0,
+        fate: Fate::Kept,
+    }
 }
 
 /// The numbers of the filters written in code that have this verdict.
 #[inline]
-fn coded_with<'a>(verdict: Verdict, index: &Tables, judge: &'a impl Judge) -> impl Iterator<Item = usize> + 'a {
-    (index.filters.len()..).zip(judge.verdicts()).filter(move |(_, given)| **given == verdict).map(|(number, _)| number)
+fn coded_with<'a>(
+    verdict: Verdict,
+    index: &Tables,
+    judge: &'a impl Judge,
+) -> impl Iterator<Item = usize> + 'a {
+    (index.filters.len()..)
+        .zip(judge.verdicts())
+        .filter(move |(_, given)| **given == verdict)
+        .map(|(number, _)| number)
 }

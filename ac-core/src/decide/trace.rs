@@ -80,16 +80,27 @@ impl Trace {
 
 impl Chooser {
     /// Asks, then searches every level. It is given a copy, so tracing cannot change a later choice.
-    pub(crate) fn trace(mut self, index: &Tables, question: Question, judge: &mut impl Judge, coded: &[(String, Verdict)]) -> Trace {
+    pub(crate) fn trace(
+        mut self,
+        index: &Tables,
+        question: Question,
+        judge: &mut impl Judge,
+        coded: &[(String, Verdict)],
+    ) -> Trace {
         let memory = self.memory.clone();
         let winner = match self.ask(index, question, judge, |_| {}) {
             Outcome::Act { level, .. } | Outcome::Wait { level, .. } => Some(level),
             Outcome::Nothing => None,
         };
         self.memory = memory;
-        let coded = coded.iter().map(|(name, verdict)| Filter { name: name.clone(), verdict: *verdict, rule: Rule::Code });
+        let coded = coded.iter().map(|(name, verdict)| Filter {
+            name: name.clone(),
+            verdict: *verdict,
+            rule: Rule::Code,
+        });
         let filters: Vec<Filter> = index.filters.iter().cloned().chain(coded).collect();
-        let levels = (0..index.rungs.len()).map(|place| self.trace_level(index, place, question, judge, filters.len()));
+        let levels = (0..index.rungs.len())
+            .map(|place| self.trace_level(index, place, question, judge, filters.len()));
         Trace {
             levels: levels.collect(),
             filters,
@@ -99,16 +110,26 @@ impl Chooser {
         }
     }
 
-    fn trace_level(&mut self, index: &Tables, place: usize, question: Question, judge: &mut impl Judge, filters: usize) -> LevelTrace {
+    fn trace_level(
+        &mut self,
+        index: &Tables,
+        place: usize,
+        question: Question,
+        judge: &mut impl Judge,
+        filters: usize,
+    ) -> LevelTrace {
         let (mut candidates, mut odds) = (Vec::new(), Vec::new());
         let status = match &index.rungs[place] {
             Rung::Wait(_) if question.may_wait && !self.memory.waited => LevelStatus::Waits,
             Rung::Wait(_) => LevelStatus::PassedOver,
-            Rung::Match(plan) if index.tables[plan.table].chained && self.memory.chain.is_none() => LevelStatus::NoChain,
+            Rung::Match(plan) if index.tables[plan.table].chained && self.memory.chain.is_none() => {
+                LevelStatus::NoChain
+            }
             Rung::Match(plan) => {
                 let answers = self.search.run(index, plan, &self.memory, judge);
                 for piece in self.search.pieces.clone() {
-                    let selected_by: Vec<usize> = (0..filters).filter(|&filter| self.search.selects(index, filter, &piece)).collect();
+                    let selected_by: Vec<usize> =
+                        (0..filters).filter(|&filter| self.search.selects(index, filter, &piece)).collect();
                     candidates.extend(piece.steps(index, &self.memory).map(|(position, _)| Candidate {
                         step: index.step(position).id(),
                         selected_by: selected_by.clone(),

@@ -27,7 +27,10 @@ pub(crate) use pool::Span;
 use table::Table;
 pub(crate) use table::{Member, Position, Run};
 
-use crate::{Code, Filter, Knowledge, Origin, Rule, Step, StepId, Verdict, hash, knowledge::Weight, parallel, symbol::Symbol};
+use crate::{
+    Code, Filter, Knowledge, Origin, Rule, Step, StepId, Verdict, hash, knowledge::Weight, parallel,
+    symbol::Symbol,
+};
 
 /// Knowledge made ready for deciding. Any number of agents and threads share one, and cloning is cheap.
 #[derive(Clone)]
@@ -110,13 +113,17 @@ impl Tables {
         let roomy = live.is_some();
         let layout = Layout::new(&knowledge.vocabulary, roomy);
         let filters = knowledge.filters();
-        let numbers = |wanted: fn(&Filter) -> bool| (0..).zip(&filters).filter(|(_, f)| wanted(f)).map(|(n, _)| n).collect();
+        let numbers = |wanted: fn(&Filter) -> bool| {
+            (0..).zip(&filters).filter(|(_, f)| wanted(f)).map(|(n, _)| n).collect()
+        };
         let depth = |filter: &Filter| if let Rule::Repeats(depth) = filter.rule { depth } else { 0 };
         let repeats = filters.iter().map(depth).max().unwrap_or(0);
         let Ladder { rungs, tables, node_table } = Ladder::new(&profile, &layout, &neighbours, repeats > 0);
         let mut index = Self {
             weak: numbers(|filter| filter.verdict == Verdict::Weak),
-            rejected_repeats: numbers(|filter| filter.verdict == Verdict::Reject && matches!(filter.rule, Rule::Repeats(_))),
+            rejected_repeats: numbers(|filter| {
+                filter.verdict == Verdict::Reject && matches!(filter.rule, Rule::Repeats(_))
+            }),
             filters,
             repeats,
             nodes: Nodes::new(&profile, &layout),
@@ -149,7 +156,8 @@ impl Tables {
             keys
         });
         let steps = || knowledge.steps().zip(keys.iter().flat_map(|keys| keys.chunks_exact(words + 1)));
-        let (mut kinds, mut weights) = (Vec::with_capacity(knowledge.len()), Vec::with_capacity(knowledge.len()));
+        let (mut kinds, mut weights) =
+            (Vec::with_capacity(knowledge.len()), Vec::with_capacity(knowledge.len()));
         self.nodes.reserve(knowledge.len());
         for (step, key) in steps() {
             let node = self.nodes.add(NodeKey(key[0]), &key[1..]);

@@ -41,20 +41,27 @@ impl Neighbours {
     /// Gives a code to each name in a `near` table, which applies even to a value that no step has.
     pub(crate) fn new(profile: &Profile, vocabulary: &mut Vocabulary) -> Self {
         let mut neighbours = Self { lists: Vec::new(), observed: Vec::new() };
-        for (place, (attribute, names)) in profile.attributes().iter().zip(&mut vocabulary.attributes).enumerate() {
+        for (place, (attribute, names)) in
+            profile.attributes().iter().zip(&mut vocabulary.attributes).enumerate()
+        {
             let mut code = |(symbol, name): (Symbol, &str)| names.intern(symbol, || name.to_owned()).ok();
             let pairs: Vec<_> = pairs(attribute).filter_map(|[from, to]| code(from).zip(code(to))).collect();
             let codes = if attribute.near == Near::None { 0..0 } else { 0..names.len() };
             let list = |code: usize| match attribute.near {
-                Near::Bins(reach) if code > 0 => code.saturating_sub(reach).max(1)..names.len().min(code + reach + 1),
+                Near::Bins(reach) if code > 0 => {
+                    code.saturating_sub(reach).max(1)..names.len().min(code + reach + 1)
+                }
                 _ => code..code + 1,
             };
-            let mut lists: Vec<Vec<Code>> = codes.map(|code| list(code).map(|code| code as Code).collect()).collect();
+            let mut lists: Vec<Vec<Code>> =
+                codes.map(|code| list(code).map(|code| code as Code).collect()).collect();
             pairs.into_iter().for_each(|(from, to)| lists[usize::from(from)].push(to));
             lists.iter_mut().for_each(|list| list.sort_unstable());
             neighbours.lists.push(lists);
             if attribute.near == Near::Observed {
-                neighbours.observed.push(Observed { attribute: place, successors: vec![HashMap::default(); names.len()] });
+                neighbours
+                    .observed
+                    .push(Observed { attribute: place, successors: vec![HashMap::default(); names.len()] });
             }
         }
         neighbours
@@ -72,7 +79,9 @@ impl Neighbours {
 
     /// Makes room for values that the vocabulary has gained.
     pub(crate) fn grow(&mut self, vocabulary: &Vocabulary) {
-        for (lists, names) in self.lists.iter_mut().zip(&vocabulary.attributes).filter(|(lists, _)| !lists.is_empty()) {
+        for (lists, names) in
+            self.lists.iter_mut().zip(&vocabulary.attributes).filter(|(lists, _)| !lists.is_empty())
+        {
             lists.extend((lists.len()..names.len()).map(|code| vec![code as Code]));
         }
         for Observed { attribute, successors } in &mut self.observed {
@@ -105,7 +114,8 @@ impl Neighbours {
 }
 
 fn commonest(code: Code, successors: &HashMap<Code, i64>, names: &Names) -> Vec<Code> {
-    let mut list: Vec<Code> = successors.iter().filter(|(_, count)| **count > 0).map(|(&code, _)| code).collect();
+    let mut list: Vec<Code> =
+        successors.iter().filter(|(_, count)| **count > 0).map(|(&code, _)| code).collect();
     list.sort_unstable_by_key(|&code| (Reverse(successors[&code]), names.name(code)));
     list.truncate(OBSERVED);
     list.push(code);

@@ -50,7 +50,8 @@ impl Nodes {
 
     #[inline]
     pub(crate) fn key_of(&self, step: Step) -> NodeKey {
-        let values = step.situation().symbols().zip(&self.salts).map(|(value, salt)| hash::mix(value.bits() ^ salt));
+        let values =
+            step.situation().symbols().zip(&self.salts).map(|(value, salt)| hash::mix(value.bits() ^ salt));
         NodeKey(hash::chain(values.fold(0, u64::wrapping_add), step.action_symbol().bits()))
     }
 
@@ -126,15 +127,21 @@ impl Kinds {
 
     #[inline]
     pub(crate) fn of(&mut self, step: Step, filters: &[Filter]) -> KindId {
-        let selects = |filter: &Filter| matches!(&filter.rule, Rule::When(selector) if selector.selects(step));
+        let selects =
+            |filter: &Filter| matches!(&filter.rule, Rule::When(selector) if selector.selects(step));
         self.scratch.clear();
         self.scratch.push(step.action_code().into());
-        self.scratch.extend((0..).zip(filters).filter(|(_, filter)| selects(filter)).map(|(number, _)| number));
+        self.scratch
+            .extend((0..).zip(filters).filter(|(_, filter)| selects(filter)).map(|(number, _)| number));
         if let Some(&kind) = self.ids.get(&self.scratch[..]) {
             return kind;
         }
         let kind = KindId(self.kinds.len() as u32);
-        self.kinds.push(Kind { action: step.action_code(), symbol: step.action_symbol(), filters: self.scratch[1..].into() });
+        self.kinds.push(Kind {
+            action: step.action_code(),
+            symbol: step.action_symbol(),
+            filters: self.scratch[1..].into(),
+        });
         self.ids.insert(self.scratch[..].into(), kind);
         kind
     }

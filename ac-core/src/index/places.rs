@@ -61,7 +61,13 @@ impl Places {
             let earlier = knowledge.tracks.iter().take_while(|track| *track.origin < origin);
             let stored_before = earlier.map(|track| track.records.len() as u32).sum();
             let first = stored_before + number * gap;
-            LiveTrack { origin: Arc::new(origin), stored_before, first, end: first + gap, steps: VecDeque::new() }
+            LiveTrack {
+                origin: Arc::new(origin),
+                stored_before,
+                first,
+                end: first + gap,
+                steps: VecDeque::new(),
+            }
         };
         Self { stored: Vec::with_capacity(knowledge.len()), live: (0..).zip(live).map(track).collect(), gap }
     }
@@ -80,7 +86,9 @@ impl Places {
                 let offset = position.checked_sub(live.first)? as usize;
                 (offset < live.steps.len()).then_some(Place::Live { track, offset })
             }
-            None => Some(StepId(position - track as u32 * self.gap)).filter(|id| id.index() < self.stored.len()).map(Place::Stored),
+            None => Some(StepId(position - track as u32 * self.gap))
+                .filter(|id| id.index() < self.stored.len())
+                .map(Place::Stored),
         }
     }
 
@@ -110,7 +118,14 @@ impl Places {
                 let LiveTrack { origin, stored_before, steps, .. } = &self.live[track];
                 let LiveStep { record, situations, after, .. } = &steps[offset];
                 let id = StepId(stored_before + live_before + offset as u32);
-                Step { id, follows: after.is_some(), vocabulary: &knowledge.vocabulary, origin, record, situations }
+                Step {
+                    id,
+                    follows: after.is_some(),
+                    vocabulary: &knowledge.vocabulary,
+                    origin,
+                    record,
+                    situations,
+                }
             }
         }
     }

@@ -29,7 +29,8 @@ pub(crate) struct Plan {
 impl Plan {
     #[inline]
     pub(crate) fn matches(&self, stored: &[u64], current: &[u64], neighbours: &Neighbours) -> bool {
-        let is_near = |field: &Field| neighbours.of(field.attribute, field.read(current)).contains(&field.read(stored));
+        let is_near =
+            |field: &Field| neighbours.of(field.attribute, field.read(current)).contains(&field.read(stored));
         self.exact.agree(stored, current) && self.near.iter().all(is_near)
     }
 }
@@ -52,7 +53,8 @@ struct Need {
 /// The place of the table that serves `need`, which is added or widened.
 fn serve(needs: &mut Vec<Need>, need: Need) -> usize {
     // Few steps follow one node, so all chain levels share a table over the attributes that they have in common.
-    let shares = |other: &Need| other.chained == need.chained && (need.chained || other.attributes == need.attributes);
+    let shares =
+        |other: &Need| other.chained == need.chained && (need.chained || other.attributes == need.attributes);
     let Some(place) = needs.iter().position(shares) else {
         needs.push(need);
         return needs.len() - 1;
@@ -74,15 +76,18 @@ impl Ladder {
             Search::Match { abstraction, chain, dynamic, min_count } => {
                 let (exact, near) = split(&attributes(abstraction), dynamic);
                 let dynamic = !near.is_empty();
-                let table = serve(&mut needs, Need { attributes: attributes(abstraction), chained: chain, dynamic });
+                let table =
+                    serve(&mut needs, Need { attributes: attributes(abstraction), chained: chain, dynamic });
                 let near = near.into_iter().map(|attribute| layout.fields[attribute]).collect();
                 Rung::Match(Plan { table, min_count, dynamic, loose: chain, exact: layout.mask(exact), near })
             }
         };
         let mut rungs: Vec<Rung> = profile.confidence().iter().map(rung).collect();
-        let node_table = repeats.then(|| serve(&mut needs, Need { attributes: attributes(0), chained: false, dynamic: false }));
+        let node_table = repeats
+            .then(|| serve(&mut needs, Need { attributes: attributes(0), chained: false, dynamic: false }));
         let parts: Vec<_> = needs.iter().map(|need| split(&need.attributes, need.dynamic)).collect();
-        let table = |(need, (exact, near)): (&Need, &(Vec<_>, Vec<_>))| Table::new(layout, exact, near, need.chained);
+        let table =
+            |(need, (exact, near)): (&Need, &(Vec<_>, Vec<_>))| Table::new(layout, exact, near, need.chained);
         let tables: Vec<Table> = needs.iter().zip(&parts).map(table).collect();
         for rung in &mut rungs {
             if let Rung::Match(plan) = rung {

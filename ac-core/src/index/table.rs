@@ -105,8 +105,19 @@ impl Table {
 
     /// `after` is the key of the node that the step follows, if the table is chained, and otherwise 0.
     #[inline]
-    pub(crate) fn entry(&self, situation: &[u64], after: u64, node: NodeId, kind: KindId, position: Position) -> Entry {
-        let shared = Trait { near: self.near_codes(situation), node: if self.by_node { node } else { NodeId::NONE }, kind };
+    pub(crate) fn entry(
+        &self,
+        situation: &[u64],
+        after: u64,
+        node: NodeId,
+        kind: KindId,
+        position: Position,
+    ) -> Entry {
+        let shared = Trait {
+            near: self.near_codes(situation),
+            node: if self.by_node { node } else { NodeId::NONE },
+            kind,
+        };
         Entry { hash: self.exact.hash(situation, after), shared, position }
     }
 
@@ -127,7 +138,8 @@ impl Table {
                 Run { shared: run[0].shared, members }
             }));
             self.widest = self.widest.max(runs.len as usize);
-            self.buckets.insert_unique(bucket[0].hash, Bucket { hash: bucket[0].hash, runs }, |bucket| bucket.hash);
+            self.buckets
+                .insert_unique(bucket[0].hash, Bucket { hash: bucket[0].hash, runs }, |bucket| bucket.hash);
         }
     }
 
@@ -142,14 +154,22 @@ impl Table {
     #[inline]
     pub(crate) fn equal(&self, bucket: Span, situation: &[u64]) -> impl Iterator<Item = &Run> {
         let (runs, near) = (self.runs.get(bucket), self.near_codes(situation));
-        runs[runs.partition_point(|run| run.shared.near < near)..].iter().take_while(move |run| run.shared.near == near)
+        runs[runs.partition_point(|run| run.shared.near < near)..]
+            .iter()
+            .take_while(move |run| run.shared.near == near)
     }
 
     /// Visits the runs of a bucket whose values are the situation's or their neighbours.
     ///
     /// At a run that fails, it leaps to the next value that could pass, so it meets only tuples that are stored.
     #[inline]
-    pub(crate) fn visit_near(&self, bucket: Span, situation: &[u64], neighbours: &Neighbours, mut visit: impl FnMut(&Run)) {
+    pub(crate) fn visit_near(
+        &self,
+        bucket: Span,
+        situation: &[u64],
+        neighbours: &Neighbours,
+        mut visit: impl FnMut(&Run),
+    ) {
         let mut runs = self.runs.get(bucket);
         while let Some(first) = runs.first() {
             let near = first.shared.near;
@@ -164,7 +184,8 @@ impl Table {
             while reach < runs.len() && runs[reach].shared.near <= last_to_skip {
                 reach *= 4;
             }
-            runs = &runs[runs[..reach.min(runs.len())].partition_point(|run| run.shared.near <= last_to_skip)..];
+            runs =
+                &runs[runs[..reach.min(runs.len())].partition_point(|run| run.shared.near <= last_to_skip)..];
         }
     }
 
@@ -189,10 +210,11 @@ impl Table {
         let slot = self.buckets.entry(hash, |bucket| bucket.hash == hash, |bucket| bucket.hash);
         let mut slot = slot.or_insert(Bucket { hash, runs: Span::default() });
         let runs = &mut slot.get_mut().runs;
-        let run = self.runs.get(*runs).binary_search_by_key(&shared, |run| run.shared).unwrap_or_else(|place| {
-            self.runs.insert(runs, place, Run { shared, members: Span::default() });
-            place
-        });
+        let run =
+            self.runs.get(*runs).binary_search_by_key(&shared, |run| run.shared).unwrap_or_else(|place| {
+                self.runs.insert(runs, place, Run { shared, members: Span::default() });
+                place
+            });
         self.widest = self.widest.max(runs.len as usize);
         let members = &mut self.runs.get_mut(*runs)[run].members;
         let place = self.members.get(*members).partition_point(|member| member.position < position);
@@ -201,7 +223,9 @@ impl Table {
             self.members.insert(members, place, Member { position, sum });
         }
         let [was_weight, weight] = [was, is].map(|weight| weight.map_or(0, |weight| weight.0));
-        self.members.get_mut(*members)[place..].iter_mut().for_each(|member| member.sum = member.sum - was_weight + weight);
+        self.members.get_mut(*members)[place..]
+            .iter_mut()
+            .for_each(|member| member.sum = member.sum - was_weight + weight);
         if is.is_none() {
             self.members.remove(members, place);
         }

@@ -5,7 +5,9 @@ use std::fmt;
 use crate::{
     Columns, Error, ErrorKind, LevelNumber, Result, Row,
     decide::{CodeFilters, Legal, Pick, random},
-    recorder::{CHOICE_COLUMN, HEAVIEST, LEGAL_COLUMN, LEVEL_COLUMN, REQUEST_COLUMN, SEED_COLUMN, VERDICTS_COLUMN},
+    recorder::{
+        CHOICE_COLUMN, HEAVIEST, LEGAL_COLUMN, LEVEL_COLUMN, REQUEST_COLUMN, SEED_COLUMN, VERDICTS_COLUMN,
+    },
     words,
 };
 
@@ -48,7 +50,8 @@ fn text(row: &Row, column: usize) -> Option<String> {
 }
 
 fn unreadable(row: &Row, column: usize) -> Error {
-    let cause = format!("`{}` is not a mark that the recorder writes", words::excerpt(&row.cell(column).name()));
+    let cause =
+        format!("`{}` is not a mark that the recorder writes", words::excerpt(&row.cell(column).name()));
     Error::new(ErrorKind::Recording, cause).at(format_args!("column `{}`", row.columns().name(column)))
 }
 
@@ -69,7 +72,8 @@ impl MarkColumns {
         if row.cell(self.request).is_missing() {
             return Ok(None);
         }
-        let whole = |column: usize| row.cell(column).name().parse::<u64>().map_err(|_| unreadable(row, column));
+        let whole =
+            |column: usize| row.cell(column).name().parse::<u64>().map_err(|_| unreadable(row, column));
         let pick = match row.cell(self.seed).text() {
             Some(HEAVIEST) => Pick::Heaviest,
             _ => Pick::Drawn(random(whole(self.seed)?, whole(self.request)?)),
@@ -83,11 +87,13 @@ impl MarkColumns {
     }
 
     pub(super) fn rules(self, row: &Row) -> Result<Option<Box<GameRules>>> {
-        let [legal, verdicts] = [self.legal, self.verdicts].map(|column| column.and_then(|c| Some((c, text(row, c)?))));
+        let [legal, verdicts] =
+            [self.legal, self.verdicts].map(|column| column.and_then(|c| Some((c, text(row, c)?))));
         if legal.is_none() && verdicts.is_none() {
             return Ok(None);
         }
-        let filters = verdicts.map(|(column, mark)| CodeFilters::from_mark(&mark).ok_or_else(|| unreadable(row, column)));
+        let filters = verdicts
+            .map(|(column, mark)| CodeFilters::from_mark(&mark).ok_or_else(|| unreadable(row, column)));
         Ok(Some(Box::new(GameRules {
             legal: legal.map(|(_, mark)| Legal::from_mark(&mark)).unwrap_or_default(),
             filters: filters.transpose()?.unwrap_or_default(),

@@ -118,14 +118,17 @@ impl Replay {
     /// perfectly, so they are left out unless `include_self` is set.
     pub fn new(index: &Index, script: &Script, include_self: bool) -> Self {
         let knowledge = index.knowledge();
-        let own = (0..knowledge.tracks.len()).filter(|&track| !include_self && knowledge.tracks[track].origin.hash == script.hash());
+        let own = (0..knowledge.tracks.len())
+            .filter(|&track| !include_self && knowledge.tracks[track].origin.hash == script.hash());
         let own = own.map(|track| knowledge.ids_of(track)).filter(|ids| !ids.is_empty());
         let position = |id: u32| index.0.places.position(StepId(id));
         let attributes = knowledge.profile().attributes().iter();
         let mut replay = Self {
             index: index.clone(),
             script: script.clone(),
-            attributes: attributes.map(|attribute| script.profile().attribute(&attribute.name).ok()).collect(),
+            attributes: attributes
+                .map(|attribute| script.profile().attribute(&attribute.name).ok())
+                .collect(),
             left_out: own.map(|ids| position(ids.start)..position(ids.end - 1) + 1).collect(),
             decisions: Vec::with_capacity(script.moments().len()),
             recalls: Vec::with_capacity(script.moments().len()),
@@ -175,14 +178,18 @@ impl Replay {
             kept = 0;
             for piece in &search.pieces {
                 match piece.fate {
-                    Fate::Rejected(filter) | Fate::Dropped(filter) => *filtered.entry(filter).or_default() += piece.count(),
+                    Fate::Rejected(filter) | Fate::Dropped(filter) => {
+                        *filtered.entry(filter).or_default() += piece.count()
+                    }
                     Fate::Kept => kept += piece.count(),
                     Fate::Illegal | Fate::TooFew => {}
                 }
             }
         });
         let (level, drawn) = match outcome {
-            Outcome::Act { action, level, .. } => (Some(level), Some(index.knowledge.action_name(action).to_owned())),
+            Outcome::Act { action, level, .. } => {
+                (Some(level), Some(index.knowledge.action_name(action).to_owned()))
+            }
             Outcome::Wait { level, .. } => (Some(level), None),
             Outcome::Nothing => (None, None),
         };
@@ -193,11 +200,13 @@ impl Replay {
             (None, _) => None,
         };
         // What the agent really answered decides whether it may wait next, whatever it would answer now.
-        chooser.memory.waited = moment.request.as_ref().map_or(waited, |did| did.choice.is_none() && did.level.is_some());
+        chooser.memory.waited =
+            moment.request.as_ref().map_or(waited, |did| did.choice.is_none() && did.level.is_some());
         self.used.extend(used.map(|used| used.key));
         let ladder = index.knowledge.profile().confidence();
         let chains = |level: &crate::Confidence| matches!(level.search, Search::Match { chain: true, .. });
-        let (by_chain, waits) = (level.is_some_and(|level| chains(&ladder[level.index()])), level.is_some() && drawn.is_none());
+        let (by_chain, waits) =
+            (level.is_some_and(|level| chains(&ladder[level.index()])), level.is_some() && drawn.is_none());
         Decision {
             row: moment.row,
             level,
@@ -207,7 +216,11 @@ impl Replay {
             candidates: kept as usize,
             by_chain,
             chain_broken: chain.is_some() && !by_chain && !waits && ladder.iter().any(chains),
-            filtered: filtered.into_iter().filter(|(_, steps)| *steps > 0).map(|(filter, steps)| (filter, steps as usize)).collect(),
+            filtered: filtered
+                .into_iter()
+                .filter(|(_, steps)| *steps > 0)
+                .map(|(filter, steps)| (filter, steps as usize))
+                .collect(),
             used: used.map(|used| index.step(used.position).id()),
         }
     }
@@ -255,7 +268,8 @@ impl Replay {
         let recent = self.used[used.clone()].iter().rev().take(self.index.0.repeats).copied().collect();
         let mut chooser = self.chooser();
         chooser.memory = Memory::new(chain, recent, waited);
-        let GameRules { legal, mut filters } = self.script.moments()[moment].rules.as_deref().cloned().unwrap_or_default();
+        let GameRules { legal, mut filters } =
+            self.script.moments()[moment].rules.as_deref().cloned().unwrap_or_default();
         let coded = filters.named.clone();
         let mut rules = Rules { legal: &legal, filters: &mut filters, row: None };
         let question = self.show(&mut chooser, moment, &rules);

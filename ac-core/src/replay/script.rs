@@ -85,7 +85,10 @@ impl Script {
     /// A moment's situation. Its codes are the script's own, and no knowledge's.
     pub fn situation(&self, moment: usize) -> Situation<'_> {
         let width = self.0.vocabulary.attributes.len();
-        Situation { vocabulary: &self.0.vocabulary, codes: &self.0.situations[self.0.moments[moment].slot * width..][..width] }
+        Situation {
+            vocabulary: &self.0.vocabulary,
+            codes: &self.0.situations[self.0.moments[moment].slot * width..][..width],
+        }
     }
 
     /// One value of a moment's situation.
@@ -97,10 +100,18 @@ impl Script {
     pub fn selects(&self, moment: usize, selector: &Selector) -> bool {
         let Moment { row, take, time, ref action, duration, .. } = self.moments()[moment];
         let symbols = |moment: usize| self.situation(moment).symbols().collect::<Vec<_>>();
-        let later = self.moments().iter().enumerate().skip(moment + 1).take_while(|(_, next)| next.take == take);
+        let later =
+            self.moments().iter().enumerate().skip(moment + 1).take_while(|(_, next)| next.take == take);
         let outcome = later.filter(|(_, next)| next.begins_step).map(|(next, _)| symbols(next)).next();
         let action = action.as_deref().map_or(Symbol::MISSING, Symbol::of_name);
-        selector.holds_of(&Facts { situation: &symbols(moment), outcome: outcome.as_deref(), action, row, time, duration })
+        selector.holds_of(&Facts {
+            situation: &symbols(moment),
+            outcome: outcome.as_deref(),
+            action,
+            row,
+            time,
+            duration,
+        })
     }
 }
 
@@ -185,12 +196,20 @@ impl ScriptBuilder {
         Ok(())
     }
 
-    fn add_moment(&mut self, lane: usize, row: &Row, number: u32, advance: Advance, request: Option<Request>) -> Result<()> {
+    fn add_moment(
+        &mut self,
+        lane: usize,
+        row: &Row,
+        number: u32,
+        advance: Advance,
+        request: Option<Request>,
+    ) -> Result<()> {
         let action = match advance {
             Advance::Skipped(_) => None,
             _ => Some(self.lanes.action_code(&mut self.binding, row, &mut self.vocabulary)?),
         };
-        let (player, slot, begins_step) = (&mut self.players[lane], self.moments.len(), advance == Advance::Began);
+        let (player, slot, begins_step) =
+            (&mut self.players[lane], self.moments.len(), advance == Advance::Began);
         self.takes += u32::from(player.moment.is_none());
         self.moments.push(Moment {
             row: number,

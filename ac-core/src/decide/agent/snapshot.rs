@@ -64,7 +64,10 @@ impl Agent {
             && state.now.len() == self.chooser.search.now.len()
             && state.credited.len() <= MOST_CREDITED;
         if !fits {
-            return Err(Error::new(ErrorKind::Mismatch, "the snapshot is of an agent whose profile has other attributes"));
+            return Err(Error::new(
+                ErrorKind::Mismatch,
+                "the snapshot is of an agent whose profile has other attributes",
+            ));
         }
         self.counters = state.counters;
         self.stepper.clone_from(&state.stepper);

@@ -19,6 +19,7 @@ pub mod import;
 mod index;
 mod knowledge;
 pub mod limits;
+mod live;
 mod parallel;
 #[cfg(feature = "tools")]
 pub mod picture;
@@ -46,6 +47,7 @@ pub use knowledge::{
     Code, FORMAT_VERSION, Knowledge, Merged, Origin, RecordingHash, Situation, Step, StepId, TrainerTotal,
     Undo,
 };
+pub use live::{Live, LiveSettings};
 pub use profile::{
     Abstraction, Attribute, Confidence, Filter, Form, LevelNumber, Near, Profile, RecordingSettings, Rows,
     Rule, Search, Verdict,

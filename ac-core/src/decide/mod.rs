@@ -10,7 +10,7 @@ mod trace;
 
 pub(crate) use agent::MOST_CREDITED;
 pub use agent::{Agent, Answer, Mode, Snapshot};
-pub(crate) use chooser::{Chooser, Outcome, Pick, Question, Used};
+pub(crate) use chooser::{Chooser, Outcome, Pick, Question};
 pub(crate) use draw::random;
 pub(crate) use memory::Memory;
 pub(crate) use rules::{CodeFilters, Legal, Rules};

@@ -5,7 +5,7 @@ use std::{borrow::Cow, fmt::Write, sync::Arc};
 use serde::{Deserialize, Serialize};
 
 use super::search::Judge;
-use crate::{Row, Step, Verdict, hash, symbol::Symbol};
+use crate::{Row, Step, Verdict, symbol::Symbol};
 
 /// A filter's verdicts are bits of one word.
 pub(crate) const MOST_CODE_FILTERS: usize = 32;
@@ -79,15 +79,6 @@ impl Legal {
     pub(crate) fn allows(&self, action: Symbol) -> bool {
         self.mark.is_empty() || self.symbols.contains(&action)
     }
-}
-
-/// Tells a step from the others in a way that lasts through edits and live learning.
-fn step_mark(step: Step) -> u64 {
-    let origin = step.origin();
-    [&origin.trainer, &origin.recording, &origin.view]
-        .map(|text| hash::of_text(text))
-        .into_iter()
-        .fold(step.row().into(), hash::chain)
 }
 
 type Code = dyn Fn(&Row, Step) -> bool + Send + Sync;
@@ -171,7 +162,7 @@ impl Judge for Rules<'_> {
     fn selection(&mut self, step: Step) -> u32 {
         let CodeFilters { code, selected, .. } = &mut *self.filters;
         let Some(row) = self.row else {
-            let mark = step_mark(step);
+            let mark = step.mark();
             let from = selected.partition_point(|(other, _)| *other < mark);
             return selected[from..]
                 .iter()
@@ -180,7 +171,7 @@ impl Judge for Rules<'_> {
         };
         let bits = code.iter().enumerate().map(|(bit, selects)| u32::from(selects(row, step)) << bit).sum();
         if bits != 0 {
-            selected.push((step_mark(step), bits));
+            selected.push((step.mark(), bits));
         }
         bits
     }

@@ -4,10 +4,11 @@ mod binding;
 mod lanes;
 mod learner;
 mod mirror;
+mod observer;
 mod stepper;
 
 pub(crate) use binding::Binding;
 pub(crate) use lanes::Lanes;
 pub use learner::{Learned, Learner, RowAccount};
-pub(crate) use learner::{Observer, Sink};
+pub(crate) use observer::{Observer, Sink};
 pub(crate) use stepper::{Advance, Stepper};

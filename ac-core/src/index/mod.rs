@@ -1,5 +1,6 @@
 //! The index that decisions search. It is derived from the steps, and never stored.
 
+mod growth;
 mod key;
 mod neighbours;
 mod nodes;
@@ -16,6 +17,7 @@ use std::{
     },
 };
 
+pub(crate) use growth::NewStep;
 use key::Layout;
 use neighbours::Neighbours;
 pub(crate) use nodes::{KindId, NodeId, NodeKey};

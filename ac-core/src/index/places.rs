@@ -3,7 +3,7 @@
 use std::{collections::VecDeque, sync::Arc};
 
 use super::{
-    nodes::{KindId, NodeId, NodeKey},
+    nodes::{NodeId, NodeKey},
     table::Position,
 };
 use crate::{Code, Knowledge, Origin, Step, StepId, knowledge::Record};
@@ -21,7 +21,8 @@ pub(crate) struct LiveStep {
     pub(crate) record: Record,
     pub(crate) situations: Box<[Code]>,
     pub(crate) node: NodeId,
-    pub(crate) kind: KindId,
+    /// Its time on a clock that never runs backwards.
+    pub(crate) born: f64,
     /// The node of the step that it directly follows.
     pub(crate) after: Option<NodeKey>,
 }
@@ -36,6 +37,12 @@ pub(crate) struct LiveTrack {
     /// The end of the positions that it may use.
     pub(crate) end: Position,
     pub(crate) steps: VecDeque<LiveStep>,
+}
+
+impl LiveTrack {
+    pub(crate) fn is_full(&self) -> bool {
+        self.steps.len() >= (self.end - self.first) as usize
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -93,7 +100,7 @@ impl Places {
     }
 
     #[inline]
-    fn place(&self, position: Position) -> Place {
+    pub(crate) fn place(&self, position: Position) -> Place {
         self.find(position).expect("the tables hold only steps that exist")
     }
 

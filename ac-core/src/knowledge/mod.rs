@@ -17,7 +17,7 @@ pub use track::{Origin, RecordingHash};
 pub(crate) use track::{Record, Track, TrackBuilder, Weight};
 pub use undo::Undo;
 pub use vocabulary::Code;
-pub(crate) use vocabulary::{Names, UNSEEN, Vocabulary};
+pub(crate) use vocabulary::{Names, Vocabulary};
 
 use crate::{Error, ErrorKind, Filter, Profile, Result, Rule, Selector, Verdict, limits, words};
 

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::Serialize;
 
 use super::{Code, Origin, Record, Vocabulary};
-use crate::symbol::Symbol;
+use crate::{hash, symbol::Symbol};
 
 /// A step's place in one [`Knowledge`](crate::Knowledge) value. An edit gives a new value, with new ids.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
@@ -163,6 +163,15 @@ impl<'a> Step<'a> {
     #[inline]
     pub fn origin(self) -> &'a Origin {
         self.origin
+    }
+
+    /// Tells it from other steps in a way that lasts through edits and live learning.
+    pub(crate) fn mark(self) -> u64 {
+        let Origin { trainer, recording, view, .. } = self.origin;
+        [trainer, recording, view]
+            .map(|text| hash::of_text(text))
+            .into_iter()
+            .fold(self.row().into(), hash::chain)
     }
 
     /// Who played it.

@@ -3,7 +3,7 @@
 use ac_core::{Result, Row};
 
 use super::{
-    Boxer,
+    Boxer, Driver,
     boxers::Corner,
     dice::Dice,
     game::{Action, Bout, Side},
@@ -15,8 +15,8 @@ pub struct Fight {
     bout: Bout,
     corners: [Corner; 2],
     sensors: [Sensor; 2],
-    /// Whose rows anybody reads. Filling one takes longer than playing the frame.
-    watched: [bool; 2],
+    /// Whether the caller reads blue's rows.
+    recorded: bool,
     seed: u64,
     bout_number: u32,
     frame: u32,
@@ -25,14 +25,14 @@ pub struct Fight {
 impl Fight {
     /// The opening bell of the first bout.
     pub fn new(blue: &Boxer, red: &Boxer, seed: u64) -> Result<Self> {
-        let corners = [Corner::new(blue, Dice::derive(seed, 1)), Corner::new(red, Dice::derive(seed, 2))];
+        let corners = [Corner::new(blue, Dice::derive(seed, 1))?, Corner::new(red, Dice::derive(seed, 2))?];
         let (bout, sensors) = (Bout::new(Dice::derive(seed, 3)), Side::BOTH.map(Sensor::new));
-        Ok(Self { bout, corners, sensors, watched: [true, false], seed, bout_number: 1, frame: 0 })
+        Ok(Self { bout, corners, sensors, recorded: true, seed, bout_number: 1, frame: 0 })
     }
 
     /// The same fight, for a caller who never asks for [`Self::row`].
     pub(crate) fn unrecorded(mut self) -> Self {
-        self.watched[Side::Blue as usize] = false;
+        self.recorded = false;
         self
     }
 
@@ -60,15 +60,54 @@ impl Fight {
         }
         let mut actions = [Action::Idle; 2];
         for side in Side::BOTH {
-            let at = side as usize;
-            actions[at] = self.bout.allowed(side, self.corners[at].choose(&self.bout, side));
-            if self.watched[at] {
-                self.sensors[at].read(&self.bout, self.bout_number, self.frame);
-                self.sensors[at].set_action(actions[at]);
+            let (watched, at) = (self.is_watched(side), side as usize);
+            let sensor = &mut self.sensors[at];
+            if watched {
+                sensor.read(&self.bout, self.bout_number, self.frame);
+            }
+            actions[at] = self.bout.allowed(side, self.corners[at].choose(&self.bout, side, sensor.row())?);
+            if watched {
+                sensor.set_action(actions[at]);
             }
         }
         self.bout.advance(actions);
         self.frame += 1;
+        for side in Side::BOTH {
+            if let Corner::Agent(driver) = &mut self.corners[side as usize] {
+                driver
+                    .report(self.sensors[side as usize].row(), self.sensors[side.other() as usize].row())?;
+                driver.judge(&self.bout, side);
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether anybody reads this boxer's rows. Filling one takes longer than playing the frame.
+    fn is_watched(&self, side: Side) -> bool {
+        (side == Side::Blue && self.recorded)
+            || self.driver(side).is_some()
+            || self.driver(side.other()).is_some_and(Driver::observes)
+    }
+
+    /// The agent in this corner, if it holds one.
+    pub fn driver(&self, side: Side) -> Option<&Driver> {
+        match &self.corners[side as usize] {
+            Corner::Agent(driver) => Some(driver),
+            _ => None,
+        }
+    }
+
+    /// The same, to change how it learns.
+    pub fn driver_mut(&mut self, side: Side) -> Option<&mut Driver> {
+        match &mut self.corners[side as usize] {
+            Corner::Agent(driver) => Some(driver),
+            _ => None,
+        }
+    }
+
+    /// Puts another boxer in a corner, in the middle of the bout.
+    pub(crate) fn substitute(&mut self, side: Side, boxer: &Boxer) -> Result<()> {
+        self.corners[side as usize] = Corner::new(boxer, Dice::derive(!self.seed, self.frame.into()))?;
         Ok(())
     }
 

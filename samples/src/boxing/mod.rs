@@ -1,4 +1,13 @@
-//! A boxing game, with scripted trainers and a driver that lets an agent box.
+//! A boxing game, with scripted trainers and a [`Driver`] that lets an agent box.
+//!
+//! ```
+//! use ac_samples::boxing::{self, Boxer, Pairing};
+//!
+//! let knowledge = Pairing::new(Boxer::Best, 1).learn(5.0, &boxing::profile())?;
+//! let tally = Pairing::new(Boxer::agent(&knowledge), 2).against(Boxer::Null).matches(2)?;
+//! assert_eq!(tally.losses, 0);
+//! # Ok::<(), ac_core::Error>(())
+//! ```
 
 mod boxers;
 mod dice;
@@ -11,10 +20,10 @@ mod sensor;
 use std::sync::LazyLock;
 
 use ac_core::Profile;
-pub use boxers::Boxer;
+pub use boxers::{Adaptation, Boxer, Decisions, Driver, Thought};
 pub use fight::Fight;
-pub use pairing::{Pairing, Tally, Times};
-pub use sample::{sample_knowledge, sample_training};
+pub use pairing::{Pairing, Tally, Times, frames_in};
+pub use sample::{Sample, sample, sample_knowledge, sample_training};
 pub use sensor::columns;
 
 /// The boxing profile's text.

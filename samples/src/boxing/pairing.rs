@@ -1,12 +1,15 @@
 //! A boxer, an opponent and a seed: recording them, learning from them, and counting their wins.
 
-use ac_core::{Error, ErrorKind, Knowledge, Learner, Profile, Result, Row};
+use std::io::Write;
+
+use ac_core::{Error, ErrorKind, Knowledge, Learner, Profile, Recorder, Result, Row};
 use rayon::prelude::*;
+use serde::ser::{Serialize, SerializeStruct, Serializer};
 
 use super::{
-    Boxer, Fight, columns,
+    Boxer, Decisions, Fight, columns,
     dice::Dice,
-    game::{BoutResult, FRAME_RATE, Verdict},
+    game::{BoutResult, FRAME_RATE, Side, Verdict},
 };
 
 /// The longest recording: a week, which keeps the frame's number within its column.
@@ -37,6 +40,21 @@ impl Pairing {
         self.play_for(minutes, |fight| each(fight.row()))
     }
 
+    /// Writes those rows as CSV. An agent's recording also marks its choices, their levels and its seed.
+    pub fn record(&self, minutes: f64, out: impl Write) -> Result<()> {
+        let mut recorder = Recorder::new(out, &columns())?;
+        self.play_for(minutes, |fight| write(&mut recorder, fight))?;
+        recorder.flush()
+    }
+
+    /// Records one bout, to its end.
+    pub fn record_bout(&self, out: impl Write) -> Result<BoutResult> {
+        let mut recorder = Recorder::new(out, &columns())?;
+        let mut fight = Fight::new(&self.boxer, &self.opponent, self.seed)?;
+        let result = finish(&mut fight, |fight| write(&mut recorder, fight))?;
+        recorder.flush().map(|()| result)
+    }
+
     /// The boxer's name, which is the trainer's in what [`Self::learn`] gives.
     pub fn trainer(&self) -> &str {
         self.boxer.name()
@@ -58,9 +76,17 @@ impl Pairing {
     pub fn matches(&self, matches: usize) -> Result<Tally> {
         let play = |number: usize| {
             let seed = Dice::derive(!self.seed, number as u64);
-            finish(&mut Fight::new(&self.boxer, &self.opponent, seed)?.unrecorded(), |_| Ok(()))
+            let mut fight = Fight::new(&self.boxer, &self.opponent, seed)?.unrecorded();
+            let result = finish(&mut fight, |_| Ok(()))?;
+            Ok((result, fight.driver(Side::Blue).map(|driver| driver.decisions().clone())))
         };
-        Ok(Tally::of((0..matches).into_par_iter().map(play).collect::<Result<_>>()?))
+        let (bouts, each): (Vec<_>, Vec<_>) =
+            (0..matches).into_par_iter().map(play).collect::<Result<_>>()?;
+        let mut decisions = Decisions::default();
+        each.iter().flatten().for_each(|more| decisions.add(more));
+        let count = |verdict| bouts.iter().filter(|bout| bout.verdict == verdict).count();
+        let [wins, losses, draws] = [Verdict::Win, Verdict::Loss, Verdict::Draw].map(count);
+        Ok(Tally { wins, losses, draws, bouts, decisions })
     }
 
     fn play_for(&self, minutes: f64, mut each: impl FnMut(&Fight) -> Result<()>) -> Result<()> {
@@ -73,8 +99,15 @@ impl Pairing {
     }
 }
 
+fn write(recorder: &mut Recorder<impl Write>, fight: &Fight) -> Result<()> {
+    match fight.driver(Side::Blue) {
+        Some(driver) => recorder.write_marked(fight.row(), driver.agent()),
+        None => recorder.write(fight.row()),
+    }
+}
+
 /// Plays to the end of a bout.
-pub(super) fn finish(fight: &mut Fight, mut each: impl FnMut(&Fight) -> Result<()>) -> Result<BoutResult> {
+fn finish(fight: &mut Fight, mut each: impl FnMut(&Fight) -> Result<()>) -> Result<BoutResult> {
     loop {
         fight.advance()?;
         each(fight)?;
@@ -84,7 +117,8 @@ pub(super) fn finish(fight: &mut Fight, mut each: impl FnMut(&Fight) -> Result<(
     }
 }
 
-pub(super) fn frames_in(minutes: f64) -> Result<u32> {
+/// The frames in `minutes`, which must be more than 0 and at most a week.
+pub fn frames_in(minutes: f64) -> Result<u32> {
     if minutes > 0.0 && minutes <= MOST_MINUTES {
         return Ok(((minutes * 60.0 * f64::from(FRAME_RATE)).round() as u32).max(1));
     }
@@ -104,6 +138,8 @@ pub struct Tally {
     pub draws: usize,
     /// Every match, in order.
     pub bouts: Vec<BoutResult>,
+    /// Where the boxer's answers came from, if it is an agent.
+    pub decisions: Decisions,
 }
 
 /// How long some matches lasted, in seconds.
@@ -119,11 +155,6 @@ pub struct Times {
 }
 
 impl Tally {
-    pub(super) fn of(bouts: Vec<BoutResult>) -> Self {
-        let count = |verdict| bouts.iter().filter(|bout| bout.verdict == verdict).count();
-        Self { wins: count(Verdict::Win), losses: count(Verdict::Loss), draws: count(Verdict::Draw), bouts }
-    }
-
     /// How long the matches that ended in `verdict` lasted, if there were any.
     pub fn times(&self, verdict: Verdict) -> Option<Times> {
         let ended_so = self.bouts.iter().filter(|bout| bout.verdict == verdict);
@@ -132,6 +163,26 @@ impl Tally {
         let (&shortest, &longest) = (seconds.first()?, seconds.last()?);
         let median = (seconds[(seconds.len() - 1) / 2] + seconds[seconds.len() / 2]) / 2.0;
         Some(Times { shortest, median, longest })
+    }
+}
+
+impl Serialize for Tally {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(serde::Serialize)]
+        struct Match {
+            verdict: Verdict,
+            seconds: f64,
+        }
+        let matches = self.bouts.iter().map(|bout| Match { verdict: bout.verdict, seconds: bout.seconds() });
+        let mut fields = serializer.serialize_struct("Tally", 7)?;
+        fields.serialize_field("wins", &self.wins)?;
+        fields.serialize_field("losses", &self.losses)?;
+        fields.serialize_field("draws", &self.draws)?;
+        fields.serialize_field("seconds_to_win", &self.times(Verdict::Win))?;
+        fields.serialize_field("seconds_to_lose", &self.times(Verdict::Loss))?;
+        fields.serialize_field("decisions", &(self.decisions.total() > 0).then_some(&self.decisions))?;
+        fields.serialize_field("matches", &matches.collect::<Vec<_>>())?;
+        fields.end()
     }
 }
 

@@ -8,6 +8,18 @@ use super::{Boxer, Pairing, profile};
 const TRAINING_MINUTES: f64 = 15.0;
 const SEED: u64 = 1;
 
+/// Knowledge, and a recording of its agent.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Sample {
+    /// What [`sample_knowledge`] gives.
+    pub knowledge: Knowledge,
+    /// That knowledge's agent in one match against `builtin`, as CSV.
+    pub recording: Vec<u8>,
+    /// A file name for the recording.
+    pub recording_name: &'static str,
+}
+
 /// The pairings from which [`sample_knowledge`] is learned, and the minutes for which each is recorded.
 pub fn sample_training() -> ([Pairing; 3], f64) {
     (Boxer::TRAINERS.map(|trainer| Pairing::new(trainer, SEED)), TRAINING_MINUTES)
@@ -18,4 +30,11 @@ pub fn sample_knowledge() -> Result<Knowledge> {
     let (profile, (pairings, minutes)) = (profile(), sample_training());
     let parts: Result<Vec<_>> = pairings.par_iter().map(|pairing| pairing.learn(minutes, &profile)).collect();
     Ok(Knowledge::merge(&parts?, None)?.knowledge)
+}
+
+/// The sample knowledge, and a match that its agent fought.
+pub fn sample() -> Result<Sample> {
+    let (knowledge, mut recording) = (sample_knowledge()?, Vec::new());
+    Pairing::new(Boxer::agent(&knowledge), SEED + 1).record_bout(&mut recording)?;
+    Ok(Sample { knowledge, recording, recording_name: "agent-match.csv" })
 }

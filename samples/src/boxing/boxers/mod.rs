@@ -1,9 +1,15 @@
 //! Who can box.
 
 mod builtin;
+mod driver;
 mod manners;
 mod scripted;
 
+use std::path::Path;
+
+use ac_core::{Error, ErrorKind, Index, Knowledge, Result, Row, words};
+
+pub use self::driver::{Adaptation, Decisions, Driver, Thought};
 use self::{builtin::Builtin, scripted::Scripted};
 use super::game::{Action, Bout, Side};
 
@@ -21,13 +27,52 @@ pub enum Boxer {
     Average,
     /// A scripted counter-puncher who blocks well and throws haymakers.
     Best,
-    /// Does one thing for ever.
+    /// Does one thing, until [`Fight::steer`](super::Fight::steer) says otherwise.
     Repeating(Action),
+    /// An agent: see [`Self::agent`], [`Self::adaptive`] and [`Self::open`].
+    #[non_exhaustive]
+    Agent {
+        /// Its file's name, or `agent`.
+        name: String,
+        /// All that it knows, shared by every fight.
+        index: Index,
+        /// How it changes within a fight, if it does.
+        adaptation: Option<Adaptation>,
+    },
 }
 
 impl Boxer {
     /// The scripted stand-ins for human trainers, weakest first.
     pub const TRAINERS: [Self; 3] = [Self::Weak, Self::Average, Self::Best];
+    const NAMED: [Self; 5] = [Self::Builtin, Self::Null, Self::Weak, Self::Average, Self::Best];
+
+    /// The agent that plays from `knowledge`.
+    pub fn agent(knowledge: &Knowledge) -> Self {
+        Self::Agent { name: "agent".into(), index: Index::new(knowledge), adaptation: None }
+    }
+
+    /// An agent that starts each [`Fight`](super::Fight) from `knowledge`, and changes during it.
+    pub fn adaptive(knowledge: &Knowledge, adaptation: Adaptation) -> Self {
+        Self::Agent { name: "agent".into(), index: Index::new(knowledge), adaptation: Some(adaptation) }
+    }
+
+    /// The boxer of this name, or else the agent in this knowledge file.
+    pub fn open(name_or_path: impl AsRef<Path>) -> Result<Self> {
+        let (path, named) = (name_or_path.as_ref(), Self::NAMED);
+        if let Some(boxer) = named.iter().find(|boxer| path.as_os_str().eq_ignore_ascii_case(boxer.name())) {
+            return Ok(boxer.clone());
+        }
+        if path.extension().is_none() && !path.exists() {
+            let text = path.to_string_lossy();
+            let hint = words::hint(&text, named.iter().map(Self::name));
+            let cause = format!("`{}` is neither a boxer nor a knowledge file{hint}", words::excerpt(&text));
+            return Err(Error::new(ErrorKind::Argument, cause));
+        }
+        let knowledge = Knowledge::load(path)?;
+        driver::check(&knowledge).map_err(|error| error.in_file(path))?;
+        let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        Ok(Self::Agent { name, index: Index::new(&knowledge), adaptation: None })
+    }
 
     /// The boxer's name.
     pub fn name(&self) -> &str {
@@ -38,26 +83,32 @@ impl Boxer {
             Self::Average => "average",
             Self::Best => "best",
             Self::Repeating(action) => action.name(),
+            Self::Agent { name, .. } => name,
         }
     }
 }
 
+/// A boxer's mind during a fight.
 pub(crate) enum Corner {
     Builtin(Builtin),
     Scripted(Scripted),
     Holding(Action),
+    Agent(Box<Driver>),
 }
 
 impl Corner {
-    pub(crate) fn new(boxer: &Boxer, seed: u64) -> Self {
-        match boxer {
+    pub(crate) fn new(boxer: &Boxer, seed: u64) -> Result<Self> {
+        Ok(match boxer {
             Boxer::Builtin => Self::Builtin(Builtin::new(seed)),
             Boxer::Null => Self::Holding(Action::Idle),
             Boxer::Weak => Self::Scripted(Scripted::new(&manners::WEAK, seed)),
             Boxer::Average => Self::Scripted(Scripted::new(&manners::AVERAGE, seed)),
             Boxer::Best => Self::Scripted(Scripted::new(&manners::BEST, seed)),
             Boxer::Repeating(action) => Self::Holding(*action),
-        }
+            Boxer::Agent { index, adaptation, .. } => {
+                Self::Agent(Driver::new(index, *adaptation, seed)?.into())
+            }
+        })
     }
 
     /// Between bouts.
@@ -66,14 +117,17 @@ impl Corner {
             Self::Builtin(builtin) => builtin.reset(),
             Self::Scripted(scripted) => scripted.reset(),
             Self::Holding(_) => {}
+            Self::Agent(driver) => driver.reset(),
         }
     }
 
-    pub(crate) fn choose(&mut self, bout: &Bout, side: Side) -> Action {
+    /// Only an agent reads `row`.
+    pub(crate) fn choose(&mut self, bout: &Bout, side: Side, row: &Row) -> Result<Action> {
         match self {
-            Self::Builtin(builtin) => builtin.choose(bout, side),
-            Self::Scripted(scripted) => scripted.choose(bout, side),
-            Self::Holding(action) => *action,
+            Self::Builtin(builtin) => Ok(builtin.choose(bout, side)),
+            Self::Scripted(scripted) => Ok(scripted.choose(bout, side)),
+            Self::Holding(action) => Ok(*action),
+            Self::Agent(driver) => driver.choose(bout, side, row),
         }
     }
 }

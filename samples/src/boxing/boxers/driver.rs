@@ -1,0 +1,277 @@
+//! Puts an agent in the ring. This is all that a game has to write: ask, hold the answer, and report.
+
+use std::collections::VecDeque;
+
+use ac_core::{
+    Agent, Answer, Error, ErrorKind, Index, Knowledge, LevelNumber, Live, LiveSettings, Profile, Result, Row,
+};
+
+use crate::boxing::{
+    columns,
+    game::{Action, Bout, Event, Side},
+    pairing::frames_in,
+};
+
+/// With no answer the boxer stands for this many frames. No script steps in, so all its skill is the knowledge's.
+const UNANSWERED_FRAMES: i32 = 4;
+/// The damage that is worth a reward of 1.
+const DAMAGE_PER_REWARD: f64 = 60.0;
+const THOUGHTS_KEPT: usize = 5;
+
+/// How an agent changes while it fights.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Adaptation {
+    observes: bool,
+    window_minutes: Option<f64>,
+    rewarded: bool,
+}
+
+impl Adaptation {
+    /// Learns from its opponent, and forgets what is older than the window, if there is one.
+    pub fn mimic(window_minutes: Option<f64>) -> Self {
+        Self { observes: true, window_minutes, rewarded: false }
+    }
+
+    /// Is rewarded for the damage that it deals, and punished for the damage that it takes.
+    pub fn rewarded() -> Self {
+        Self { observes: false, window_minutes: None, rewarded: true }
+    }
+}
+
+/// One of an agent's answers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Thought {
+    /// The action chosen. `None` is a wait, or no answer.
+    pub action: Option<Action>,
+    /// The confidence level that answered, if one did.
+    pub level: Option<LevelNumber>,
+}
+
+/// How often each confidence level answered.
+#[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize)]
+#[non_exhaustive]
+pub struct Decisions {
+    /// From level 1.
+    pub by_level: Vec<u64>,
+    /// Requests that no level answered.
+    pub no_answer: u64,
+}
+
+impl Decisions {
+    /// All requests.
+    pub fn total(&self) -> u64 {
+        self.by_level.iter().sum::<u64>() + self.no_answer
+    }
+
+    pub(crate) fn add(&mut self, other: &Self) {
+        self.by_level.resize(other.by_level.len(), 0);
+        self.by_level.iter_mut().zip(&other.by_level).for_each(|(sum, count)| *sum += count);
+        self.no_answer += other.no_answer;
+    }
+}
+
+enum Memory {
+    Fixed(Index),
+    Live(Box<Live>, Adaptation),
+}
+
+impl Memory {
+    fn index(&self) -> &Index {
+        match self {
+            Self::Fixed(index) => index,
+            Self::Live(live, _) => live.index(),
+        }
+    }
+}
+
+/// An agent in the ring.
+pub struct Driver {
+    agent: Agent,
+    memory: Memory,
+    profile: Profile,
+    /// The last answer, and the frames of it that are left.
+    holding: (Action, i32),
+    /// Whether the boxer was in a clinch, and could counter, when the agent was last told what is legal.
+    legal_when: Option<(bool, bool)>,
+    decisions: Decisions,
+    recent: VecDeque<Thought>,
+}
+
+impl Driver {
+    pub(crate) fn new(index: &Index, adaptation: Option<Adaptation>, seed: u64) -> Result<Self> {
+        let profile = index.knowledge().profile().clone();
+        let memory = match adaptation {
+            None => Memory::Fixed(index.clone()),
+            Some(adaptation) => {
+                let mut settings = LiveSettings::default();
+                settings.trainer = Some("opponent".into());
+                settings.window = window(adaptation.window_minutes)?;
+                Memory::Live(Box::new(Live::new(index.knowledge(), &columns(), settings)?), adaptation)
+            }
+        };
+        Ok(Self {
+            agent: Agent::new(memory.index(), &columns(), seed)?,
+            memory,
+            holding: (Action::Idle, 0),
+            legal_when: None,
+            decisions: Decisions { by_level: vec![0; profile.confidence().len()], no_answer: 0 },
+            profile,
+            recent: VecDeque::with_capacity(THOUGHTS_KEPT),
+        })
+    }
+
+    /// What the boxer tries in this frame. The agent is asked only when its last answer is used up.
+    pub(crate) fn choose(&mut self, bout: &Bout, side: Side, row: &Row) -> Result<Action> {
+        let (me, (action, left)) = (bout.fighter(side), self.holding);
+        if !me.can_act() {
+            if left > 0 {
+                self.agent.interrupt();
+            }
+            self.holding = (Action::Idle, 0);
+        } else if me.busy_for() == 0 && (left < action.frames().unwrap_or(1) || !bout.is_legal(side, action))
+        {
+            self.holding = self.ask(bout, side, row)?;
+        }
+        self.holding.1 -= 1;
+        Ok(self.holding.0)
+    }
+
+    fn ask(&mut self, bout: &Bout, side: Side, row: &Row) -> Result<(Action, i32)> {
+        let now = Some((bout.clinch_left() > 0, bout.fighter(side).counter_window > 0));
+        if std::mem::replace(&mut self.legal_when, now) != now {
+            let legal = Action::ALL.iter().filter(|action| bout.is_legal(side, **action));
+            self.agent.set_legal(legal.map(|action| action.name()));
+        }
+        let (action, frames, level) = match self.agent.decide(self.memory.index(), row)? {
+            Answer::Act { action, duration, level } => (Action::named(action), duration as i32, Some(level)),
+            Answer::Wait { frames, level } => (None, frames as i32, Some(level)),
+            Answer::NoAnswer => (None, UNANSWERED_FRAMES, None),
+        };
+        match level {
+            Some(level) => self.decisions.by_level[level.index()] += 1,
+            None => self.decisions.no_answer += 1,
+        }
+        if self.recent.len() == THOUGHTS_KEPT {
+            self.recent.pop_front();
+        }
+        self.recent.push_back(Thought { action, level });
+        Ok((action.unwrap_or(Action::Idle), frames))
+    }
+
+    /// Tells the agent what the boxer really did in this frame, and what the opponent did.
+    pub(crate) fn report(&mut self, own: &Row, opponent: &Row) -> Result<()> {
+        self.agent.report(self.memory.index(), own)?;
+        match &mut self.memory {
+            Memory::Live(live, Adaptation { observes: true, .. }) => live.observe(opponent),
+            _ => Ok(()),
+        }
+    }
+
+    /// Rewards or punishes the agent for the frame just played.
+    pub(crate) fn judge(&mut self, bout: &Bout, side: Side) {
+        let Memory::Live(live, Adaptation { rewarded: true, .. }) = &mut self.memory else { return };
+        for event in bout.events() {
+            if let Event::Punch { by, damage: damage @ 1.., .. } = *event {
+                let gain = if by == side { damage } else { -damage };
+                live.reward(&self.agent, f64::from(gain) / DAMAGE_PER_REWARD);
+            }
+        }
+    }
+
+    /// Between bouts.
+    pub(crate) fn reset(&mut self) {
+        self.agent.reset();
+        (self.holding, self.legal_when) = ((Action::Idle, 0), None);
+    }
+
+    pub(crate) fn observes(&self) -> bool {
+        matches!(self.memory, Memory::Live(_, Adaptation { observes: true, .. }))
+    }
+
+    pub(crate) fn agent(&self) -> &Agent {
+        &self.agent
+    }
+
+    /// The profile that it decides by.
+    pub fn profile(&self) -> &Profile {
+        &self.profile
+    }
+
+    /// What it knows now.
+    pub fn knowledge(&self) -> Knowledge {
+        match &self.memory {
+            Memory::Fixed(index) => index.knowledge().clone(),
+            Memory::Live(live, _) => live.knowledge(),
+        }
+    }
+
+    /// How many of its steps it has learned in this fight, and not forgotten.
+    pub fn live_steps(&self) -> usize {
+        match &self.memory {
+            Memory::Fixed(_) => 0,
+            Memory::Live(live, _) => live.live_steps(),
+        }
+    }
+
+    /// Where its answers have come from.
+    pub fn decisions(&self) -> &Decisions {
+        &self.decisions
+    }
+
+    /// Its last few answers, oldest first.
+    pub fn recent(&self) -> impl DoubleEndedIterator<Item = Thought> {
+        self.recent.iter().copied()
+    }
+
+    /// Stops or resumes an adaptive agent's learning.
+    pub fn freeze(&mut self, frozen: bool) {
+        if let Memory::Live(live, _) = &mut self.memory {
+            live.freeze(frozen);
+        }
+    }
+
+    /// Changes how long an adaptive agent remembers. `None` is for ever.
+    pub fn set_window(&mut self, minutes: Option<f64>) -> Result<()> {
+        match &mut self.memory {
+            Memory::Live(live, _) => live.set_window(window(minutes)?),
+            Memory::Fixed(_) => Ok(()),
+        }
+    }
+
+    /// Stops or starts rewarding an adaptive agent.
+    pub fn set_rewarded(&mut self, rewarded: bool) {
+        if let Memory::Live(_, adaptation) = &mut self.memory {
+            adaptation.rewarded = rewarded;
+        }
+    }
+}
+
+/// In frames, the unit of the profile's time column.
+fn window(minutes: Option<f64>) -> Result<Option<f64>> {
+    minutes.map(|minutes| frames_in(minutes).map(f64::from)).transpose()
+}
+
+/// Fails unless the knowledge reads this game's columns, and holds only this game's actions.
+pub(super) fn check(knowledge: &Knowledge) -> Result<()> {
+    let (profile, columns) = (knowledge.profile(), columns());
+    let column = profile.columns().into_iter().find(|name| columns.find(name).is_none());
+    let column = column.map(|name| ("its profile reads the column", name));
+    let action = || {
+        knowledge
+            .actions()
+            .into_iter()
+            .find(|name| Action::named(name).is_none())
+            .map(|name| ("it holds the action", name.to_owned()))
+    };
+    match column.or_else(action) {
+        Some((fault, name)) => {
+            let name = ac_core::words::excerpt(&name);
+            let cause = format!(
+                "{fault} `{name}`, which boxing does not have; learn it from boxing recordings, with the profile that `ac-boxing profile` prints"
+            );
+            Err(Error::new(ErrorKind::Mismatch, cause))
+        }
+        None => Ok(()),
+    }
+}

@@ -4,6 +4,8 @@
 pub mod blind;
 mod codec;
 mod decide;
+#[cfg(feature = "tools")]
+pub mod draft;
 mod edit;
 mod error;
 #[cfg(feature = "tools")]
@@ -33,6 +35,8 @@ mod selector;
 #[cfg(feature = "tools")]
 pub mod stage;
 mod symbol;
+#[cfg(feature = "tools")]
+pub mod tune;
 #[cfg(feature = "tools")]
 pub mod tuning;
 pub mod words;

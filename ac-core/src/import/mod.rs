@@ -21,6 +21,7 @@ mod log;
 mod numbers;
 mod reader;
 mod record;
+mod script;
 mod table;
 
 #[cfg(feature = "tools")]
@@ -28,4 +29,5 @@ pub(crate) use learn::recordings;
 pub use learn::{FileAccount, Learning, learn, tables};
 pub use log::{Found, Log, find};
 pub use reader::Reader;
+pub use script::{rewarded_scripts, script, scripts};
 pub use table::Table;

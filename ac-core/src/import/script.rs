@@ -1,0 +1,54 @@
+//! Reading logs in order to follow them.
+
+use super::{Log, Reader, Table, learn::read_each};
+use crate::{Profile, Progress, Result, Reward, Script, ScriptBuilder};
+
+/// A log as the moments at which an agent is asked, and the warnings from reading it.
+pub fn script(log: &Log, profile: &Profile) -> Result<(Script, Vec<String>)> {
+    let mut reader = Reader::open(log, &profile.recording().form)?;
+    let script =
+        read_script(&mut reader, profile, &[], &Progress::default()).map_err(|e| e.in_file(log.path()))?;
+    Ok((script, reader.warnings().to_vec()))
+}
+
+/// One script for each log, in order, read on all cores, and the warnings from reading them.
+pub fn scripts(logs: &[Log], profile: &Profile, progress: &Progress) -> Result<(Vec<Script>, Vec<String>)> {
+    rewarded_scripts(logs, profile, &[], progress)
+}
+
+/// Like [`scripts`], for scripts that also hold the rewards in their rows.
+pub fn rewarded_scripts(
+    logs: &[Log],
+    profile: &Profile,
+    rewards: &[Reward],
+    progress: &Progress,
+) -> Result<(Vec<Script>, Vec<String>)> {
+    let read = read_each(logs, progress, |log| {
+        let mut reader = Reader::open(log, &profile.recording().form)?;
+        Ok((read_script(&mut reader, profile, rewards, progress)?, reader.warnings().to_vec()))
+    })?;
+    let (scripts, warnings): (_, Vec<_>) = read.into_iter().unzip();
+    Ok((scripts, warnings.concat()))
+}
+
+fn read_script(
+    reader: &mut Reader,
+    profile: &Profile,
+    rewards: &[Reward],
+    progress: &Progress,
+) -> Result<Script> {
+    let mut builder = ScriptBuilder::new(profile, reader.columns())?;
+    builder.reward(rewards)?;
+    reader.each_row(progress, |row, _| builder.push(row))?;
+    Ok(builder.finish())
+}
+
+impl Table {
+    /// The recording as the moments at which an agent is asked.
+    pub fn script(&self, profile: &Profile) -> Result<Script> {
+        let mut builder =
+            ScriptBuilder::new(profile, &self.columns()).map_err(|e| e.in_file(self.log().path()))?;
+        self.each_row(0..self.len(), |row| builder.push(row))?;
+        Ok(builder.finish())
+    }
+}

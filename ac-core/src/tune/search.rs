@@ -1,0 +1,434 @@
+//! A local search over ladders: add a level near an existing one, change one, or take one out.
+
+use std::{cmp::Reverse, collections::BTreeSet};
+
+use rayon::prelude::*;
+
+use super::{
+    sample::Sample,
+    score::{self, AGREED, MIN_COUNTS, Mark, Partition, Shape},
+};
+use crate::{Progress, Result};
+
+/// More attributes than this in a level are neither read by a person nor matched by a game.
+const MOST_FEATURES: usize = 6;
+/// Each visit to a level tries at least this many features, those that came closest last time.
+const FAVOURITES: usize = 8;
+/// It also tries one in this many of the others, in turn.
+const ROTATION: usize = 16;
+/// And one in this many of those that the ladder uses, or that cut one of the level's own quantities otherwise.
+const FAMILIAR_ROTATION: usize = 3;
+/// The agreements that a level must earn, for each root of the number of steps.
+const RENT: f64 = 0.02;
+/// The standard deviations of its gain that are taken off a change.
+const DOUBT: f64 = 1.5;
+/// The most changes that one visit makes.
+const MOVES: usize = 4;
+
+/// One confidence level.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Rung {
+    pub(super) shape: Shape,
+    pub(super) min_count: u32,
+}
+
+/// What the search needs to know of a feature besides its values.
+#[derive(Clone, Copy)]
+pub(super) struct Role {
+    /// Features of one family are one quantity with different cuts.
+    pub(super) family: usize,
+    /// The profile does not have it yet.
+    pub(super) is_new: bool,
+}
+
+/// How far a search may go.
+#[derive(Clone, Copy)]
+pub(super) struct Budget {
+    pub(super) levels: usize,
+    /// Counted in steps visited and not in time, so that the result is the same on every machine.
+    pub(super) work: u64,
+}
+
+struct Level {
+    shape: Shape,
+    /// The place of its `min_count` in [`MIN_COUNTS`].
+    threshold: u8,
+    marks: Vec<Mark>,
+    /// For each feature, what adding it here, or to the level that this came from, gained when last tried.
+    promise: Vec<i64>,
+    /// Rises with each visit, and says whose turn it is among the features.
+    visits: usize,
+    /// When it was last visited; 0 if never.
+    visited: usize,
+}
+
+/// Where a ladder answers each step (its length if nowhere), and with what merit.
+struct Standing(Vec<(u8, i16)>);
+
+/// A shape that was tried.
+struct Trial {
+    /// The feature that it has and the level visited does not.
+    added: Option<usize>,
+    shape: Shape,
+    gain: i64,
+}
+
+/// The best way to put a shape in the ladder.
+struct Move {
+    gain: i64,
+    /// The level that makes way for it.
+    replaces: Option<usize>,
+    place: usize,
+    threshold: u8,
+}
+
+/// What a new level competes with.
+struct Market {
+    full: Standing,
+    /// What the level that would be pushed out of a full ladder earns.
+    crowding: i64,
+    /// The level being visited, and the standing without it.
+    replaceable: Option<(usize, Standing)>,
+}
+
+struct Search<'a> {
+    sample: &'a Sample,
+    roles: &'a [Role],
+    budget: Budget,
+    ladder: Vec<Level>,
+    /// The merit that a level must earn to have a place.
+    rent: i64,
+}
+
+/// The best ladder found. Progress advances by `budget.work`.
+pub(super) fn search(
+    sample: &Sample,
+    roles: &[Role],
+    budget: Budget,
+    progress: &Progress,
+) -> Result<Vec<Rung>> {
+    let rent = (f64::from(AGREED) * (sample.len() as f64).sqrt() * RENT) as i64;
+    let mut search = Search { sample, roles, budget, ladder: Vec::new(), rent };
+    // The level that matches every step stays at the bottom throughout, as the root of all the others.
+    let root = search.level(Shape::default(), vec![i64::MAX; roles.len()]).0;
+    search.ladder.push(root);
+    let (mut left, mut clock, mut idle) = (budget.work, 0, 0);
+    while left > 0 && idle < ROTATION * search.ladder.len() {
+        clock += 1;
+        let stalest = (0..search.ladder.len()).min_by_key(|&place| search.ladder[place].visited).unwrap_or(0);
+        let (changed, work) = search.visit(stalest, clock);
+        idle = if changed { 0 } else { idle + 1 };
+        progress.advance(work.min(left))?;
+        left = left.saturating_sub(work);
+    }
+    progress.advance(left)?;
+    search.evict();
+    if search.ladder.len() > 1 && search.losses()[search.ladder.len() - 1] <= 0 {
+        search.ladder.pop();
+    }
+    let rung =
+        |level: Level| Rung { shape: level.shape, min_count: MIN_COUNTS[usize::from(level.threshold)] };
+    Ok(search.ladder.into_iter().map(rung).collect())
+}
+
+impl Search<'_> {
+    /// A level that is not in the ladder yet, and the work that it took.
+    fn level(&self, shape: Shape, promise: Vec<i64>) -> (Level, u64) {
+        let (marks, work) = score::marks(self.sample, &shape, &Partition::of(self.sample, &shape.features));
+        (
+            Level { marks: marks.unwrap_or_default(), shape, threshold: 0, promise, visits: 0, visited: 0 },
+            work,
+        )
+    }
+
+    fn standing(&self, without: Option<usize>) -> Standing {
+        let levels: Vec<&Level> =
+            (0..self.ladder.len()).filter(|&p| Some(p) != without).map(|p| &self.ladder[p]).collect();
+        let mut standing = vec![(levels.len() as u8, 0); self.sample.len()];
+        for (place, level) in levels.iter().enumerate().rev() {
+            for (answer, mark) in standing.iter_mut().zip(&level.marks) {
+                *answer = if mark.reached > level.threshold { (place as u8, mark.merit) } else { *answer };
+            }
+        }
+        Standing(standing)
+    }
+
+    /// The merit that would be lost without each level.
+    fn losses(&self) -> Vec<i64> {
+        let mut losses = vec![0; self.ladder.len()];
+        // For each step, the level that answers, its merit, and the merit of the next that would.
+        let mut answers = vec![(0_u8, 0_i16, 0_i16); self.sample.len()];
+        for (place, level) in self.ladder.iter().enumerate().rev() {
+            for (answer, mark) in answers.iter_mut().zip(&level.marks) {
+                *answer = if mark.reached > level.threshold {
+                    (place as u8, mark.merit, answer.1)
+                } else {
+                    *answer
+                };
+            }
+        }
+        answers
+            .iter()
+            .for_each(|&(place, merit, next)| losses[usize::from(place)] += i64::from(merit - next));
+        losses
+    }
+
+    /// What a level costs in merit: more for each attribute, and more again for one that only it would bring in.
+    fn price(&self, shape: &Shape, without: Option<usize>) -> i64 {
+        let others = self.ladder.iter().enumerate().filter(|(place, _)| Some(*place) != without);
+        let is_used = |feature| others.clone().any(|(_, level)| level.shape.features.contains(feature));
+        let new =
+            shape.features.iter().filter(|&feature| self.roles[*feature].is_new && !is_used(feature)).count();
+        self.rent + self.rent * (shape.features.len() + usize::from(shape.dynamic) + 4 * new) as i64 / 8
+    }
+
+    /// What each level but the root earns over its price.
+    fn profits(&self) -> Vec<i64> {
+        let losses = self.losses().into_iter().take(self.ladder.len() - 1).enumerate();
+        losses.map(|(place, loss)| loss - self.price(&self.ladder[place].shape, Some(place))).collect()
+    }
+
+    /// Takes out levels while there are too many, or one does not pay its way.
+    fn evict(&mut self) {
+        while let Some((profit, place)) = self.profits().into_iter().zip(0..).min() {
+            if profit > 0 && self.ladder.len() <= self.budget.levels {
+                break;
+            }
+            self.ladder.remove(place);
+        }
+    }
+
+    /// Makes the best few moves that start from one level. Returns whether there was any, and the work done.
+    fn visit(&mut self, place: usize, clock: usize) -> (bool, u64) {
+        let (mut trials, mut work) = self.try_neighbours(place);
+        let level = &mut self.ladder[place];
+        (level.visited, level.visits) = (clock, level.visits + 1);
+        // A feature that was tried in two ways is remembered by the better.
+        trials.sort_by_key(|trial| Reverse(trial.gain));
+        for trial in trials.iter().rev() {
+            trial.added.iter().for_each(|&feature| level.promise[feature] = trial.gain);
+        }
+        let (from, promise) = (level.shape.clone(), level.promise.clone());
+        let mut changed = false;
+        for trial in trials.into_iter().take(MOVES).filter(|trial| trial.gain > 0) {
+            // Each move changes what the next is worth, and may have taken the level away.
+            let (mut new, scoring) = self.level(trial.shape, promise.clone());
+            let place = self.ladder.iter().position(|level| level.shape == from);
+            let best = self.market(place).best_move(self, &new.shape, &new.marks);
+            work += scoring + self.bookkeeping();
+            if best.gain > 0 {
+                (new.threshold, new.visited, new.visits, changed) = (best.threshold, clock, clock, true);
+                best.replaces.into_iter().for_each(|place| drop(self.ladder.remove(place)));
+                self.ladder.insert(best.place, new);
+                self.evict();
+            }
+        }
+        (changed, work)
+    }
+
+    /// The work of weighing every level against the others.
+    fn bookkeeping(&self) -> u64 {
+        (self.ladder.len() * self.sample.len() / 4) as u64
+    }
+
+    fn market(&self, place: Option<usize>) -> Market {
+        let profits = self.profits();
+        let is_full = self.ladder.len() >= self.budget.levels;
+        Market {
+            full: self.standing(None),
+            crowding: profits.iter().copied().min().filter(|_| is_full).unwrap_or(0),
+            // The root cannot be replaced.
+            replaceable: place
+                .filter(|&place| place < profits.len())
+                .map(|place| (place, self.standing(Some(place)))),
+        }
+    }
+
+    /// The most that each shape near a level's can gain.
+    fn try_neighbours(&self, place: usize) -> (Vec<Trial>, u64) {
+        let (sample, level, market) = (self.sample, &self.ladder[place], self.market(Some(place)));
+        let cells = Partition::of(sample, &level.shape.features);
+        let numbers = cells.cell_numbers();
+        let try_shape = |(added, shape): (Option<usize>, Shape)| {
+            let (cells, splits) =
+                match added.filter(|_| level.shape.features.iter().all(|old| shape.features.contains(old))) {
+                    Some(feature) => (cells.split(sample, &numbers, feature), 1),
+                    None => (Partition::of(sample, &shape.features), shape.features.len()),
+                };
+            let (marks, work) = score::marks(sample, &shape, &cells);
+            let gain = marks.map_or(i64::MIN, |marks| market.best_move(self, &shape, &marks).gain);
+            (Trial { added, shape, gain }, work + (splits * sample.len() / 4) as u64)
+        };
+        let (trials, work): (_, Vec<u64>) = self.neighbours(level).into_par_iter().map(try_shape).unzip();
+        (trials, work.iter().sum::<u64>() + self.bookkeeping())
+    }
+
+    /// The level itself; with `dynamic` switched; with all windows wider or narrower; with each feature dropped; and
+    /// with features added or cut otherwise.
+    fn neighbours(&self, level: &Level) -> Vec<(Option<usize>, Shape)> {
+        let &Shape { ref features, dynamic } = &level.shape;
+        let changed = |change: &dyn Fn(usize) -> Option<usize>| {
+            features.iter().filter_map(|&f| change(f)).collect::<Vec<_>>()
+        };
+        let mut shapes = vec![(None, features.clone(), dynamic), (None, features.clone(), !dynamic)];
+        shapes.extend([-1, 1].map(|by| (None, changed(&|feature| Some(self.beside(feature, by))), dynamic)));
+        shapes.extend(features.iter().map(|&gone| (None, changed(&|f| (f != gone).then_some(f)), dynamic)));
+        for (added, is_favourite) in self.features_to_try(level) {
+            // One more attribute leaves fewer matches, which wider windows on the others make up for.
+            for widening in 0..=isize::from(is_favourite) {
+                let mut features = changed(&|f| (!self.are_kin(f, added)).then(|| self.beside(f, widening)));
+                features.insert(features.partition_point(|&feature| feature < added), added);
+                shapes.push((Some(added), features, dynamic || self.slides(added)));
+            }
+        }
+        let mut seen = BTreeSet::new();
+        let shapes =
+            shapes.into_iter().map(|(added, features, dynamic)| (added, self.shape(features, dynamic)));
+        shapes
+            .filter(|(_, shape)| {
+                (1..=MOST_FEATURES).contains(&shape.features.len()) && seen.insert(shape.clone())
+            })
+            .collect()
+    }
+
+    /// The level's favourites, and whichever other features have their turn.
+    fn features_to_try(&self, level: &Level) -> Vec<(usize, bool)> {
+        let own = &level.shape.features;
+        let mut features: Vec<usize> =
+            (0..self.roles.len()).filter(|feature| !own.contains(feature)).collect();
+        features.sort_by_key(|&feature| Reverse(level.promise[feature]));
+        let is_due = |&(feature, is_favourite): &(usize, bool)| {
+            let is_familiar = own.iter().any(|&own| self.are_kin(own, feature))
+                || self.ladder.iter().any(|level| level.shape.features.contains(&feature));
+            let period = if is_familiar { FAMILIAR_ROTATION } else { ROTATION };
+            is_favourite || level.promise[feature] == i64::MAX || (feature + level.visits) % period == 0
+        };
+        features
+            .into_iter()
+            .enumerate()
+            .map(|(rank, feature)| (feature, rank < FAVOURITES))
+            .filter(is_due)
+            .collect()
+    }
+
+    fn are_kin(&self, a: usize, b: usize) -> bool {
+        self.roles[a].family == self.roles[b].family
+    }
+
+    /// Whether a feature was cut finely to be a window that slides with the current value.
+    fn slides(&self, feature: usize) -> bool {
+        self.roles[feature].is_new && self.sample.features[feature].reach != Some(0)
+    }
+
+    /// The next wider (1) or narrower (-1) window on the same quantity, or else the feature itself.
+    fn beside(&self, feature: usize, by: isize) -> usize {
+        let is_window =
+            |&other: &usize| other < self.roles.len() && self.are_kin(feature, other) && self.slides(other);
+        feature
+            .checked_add_signed(by)
+            .filter(|other| self.slides(feature) && is_window(other))
+            .unwrap_or(feature)
+    }
+
+    /// A shape that is dynamic only if that makes a difference.
+    fn shape(&self, features: Vec<usize>, dynamic: bool) -> Shape {
+        let dynamic =
+            dynamic && features.iter().any(|&feature| self.sample.features[feature].reach != Some(0));
+        Shape { features, dynamic }
+    }
+}
+
+impl Market {
+    fn best_move(&self, search: &Search, shape: &Shape, marks: &[Mark]) -> Move {
+        let (gain, place, threshold) = self.full.best_place(marks, search.ladder.len(), &self.full);
+        let added =
+            Move { gain: gain - search.price(shape, None) - self.crowding, replaces: None, place, threshold };
+        let Some((old, ref rest)) = self.replaceable else { return added };
+        let (gain, place, threshold) = rest.best_place(marks, search.ladder.len() - 1, &self.full);
+        let gain = gain - search.price(shape, Some(old)) + search.price(&search.ladder[old].shape, Some(old));
+        if gain < added.gain { added } else { Move { gain, replaces: Some(old), place, threshold } }
+    }
+}
+
+impl Standing {
+    /// The most that a level with these marks gains over `now` when it is put into this standing's ladder, with the
+    /// place (one of `places`) and the threshold at which it does.
+    ///
+    /// Of many levels tried, some gain by luck, and the more so the more steps they change. That much is taken off.
+    fn best_place(&self, marks: &[Mark], places: usize, now: &Self) -> (i64, usize, u8) {
+        let (mut changes, mut base) = (vec![[Change::default(); 16]; places + 1], Change::default());
+        for ((&(place, merit), mark), &(_, now)) in self.0.iter().zip(marks).zip(&now.0) {
+            let (without, with) = (Change::by(merit - now), Change::by(mark.merit - now));
+            base.add(without, 1);
+            let change = &mut changes[usize::from(place)][usize::from(mark.reached & 15)];
+            change.add(with, 1);
+            change.add(without, -1);
+        }
+        // A level takes over the steps answered at or below its place, where it has enough candidates.
+        let (mut best, mut below) = ((i64::MIN, 0, 0), [base; MIN_COUNTS.len()]);
+        for (place, changes) in changes.iter().enumerate().rev() {
+            let mut with_enough = Change::default();
+            for threshold in (0..MIN_COUNTS.len()).rev() {
+                with_enough.add(changes[threshold + 1], 1);
+                below[threshold].add(with_enough, 1);
+                if place < places && below[threshold].sure_gain() > best.0 {
+                    best = (below[threshold].sure_gain(), place, threshold as u8);
+                }
+            }
+        }
+        best
+    }
+}
+
+/// Changes in the merit of steps.
+#[derive(Clone, Copy, Default)]
+struct Change {
+    sum: i64,
+    squares: i64,
+}
+
+impl Change {
+    #[inline]
+    fn by(merit: i16) -> Self {
+        Self { sum: merit.into(), squares: i64::from(merit).pow(2) }
+    }
+
+    #[inline]
+    fn add(&mut self, other: Self, sign: i64) {
+        self.sum += sign * other.sum;
+        self.squares += sign * other.squares;
+    }
+
+    fn sure_gain(self) -> i64 {
+        self.sum - (DOUBT * (self.squares as f64).sqrt()) as i64
+    }
+}
+
+/// Up to `most` features, each the one that adds most to those before it. Past three, it must add something.
+pub(crate) fn most_telling(sample: &Sample, most: usize) -> Vec<usize> {
+    /// The place of a `min_count` of 4.
+    const THRESHOLD: u8 = 3;
+    let (mut chosen, mut merits) = (Vec::new(), vec![0; sample.len()]);
+    while chosen.len() < most {
+        let cells = Partition::of(sample, &chosen);
+        let numbers = cells.cell_numbers();
+        let merits_with = |feature: usize| {
+            let marks = score::marks(sample, &Shape::default(), &cells.split(sample, &numbers, feature)).0;
+            let merit =
+                |(mark, &below): (Mark, &i16)| if mark.reached > THRESHOLD { mark.merit } else { below };
+            marks.unwrap_or_default().into_iter().zip(&merits).map(merit).collect::<Vec<_>>()
+        };
+        let total = |&feature: &usize| {
+            (merits_with(feature).into_iter().map(i64::from).sum::<i64>(), Reverse(feature))
+        };
+        let open = (0..sample.features.len()).into_par_iter().filter(|feature| !chosen.contains(feature));
+        let Some(best) = open.max_by_key(total) else { break };
+        let (better, before) = (merits_with(best), merits.iter().copied().map(i64::from).sum::<i64>());
+        if chosen.len() >= 3 && total(&best).0 <= before {
+            break;
+        }
+        merits = better;
+        chosen.push(best);
+    }
+    chosen
+}

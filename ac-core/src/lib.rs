@@ -3,6 +3,8 @@
 #[cfg(feature = "tools")]
 pub mod blind;
 mod codec;
+#[cfg(feature = "tools")]
+pub mod compare;
 mod decide;
 #[cfg(feature = "tools")]
 pub mod draft;

@@ -8,6 +8,7 @@ use super::page::Xml;
 use crate::{
     ActionNodeId, Graph, SituationId, Transition,
     picture::{Labels, Part},
+    recorder::guard_formula,
 };
 
 /// Situations, action nodes and transitions, each with an id that the others refer to.
@@ -126,7 +127,7 @@ pub fn csv(graph: &Graph, part: &Part, out: &mut dyn Write) -> io::Result<()> {
     out.write_all("\u{feff}".as_bytes())?;
     let mut table = csv::Writer::from_writer(out);
     let mut row = |cells: &mut dyn Iterator<Item = &str>| {
-        let written = table.write_record(cells.map(guard_formula));
+        let written = table.write_record(cells.map(|cell| guard_formula(cell).into_owned()));
         // The cause is kept, so that a closed pipe can be told from a full disk.
         written.map_err(|error| match error.into_kind() {
             csv::ErrorKind::Io(error) => error,
@@ -154,12 +155,6 @@ pub fn csv(graph: &Graph, part: &Part, out: &mut dyn Write) -> io::Result<()> {
         row(&mut figures.iter().map(String::as_str).chain(values(graph, node.situation)).chain(outcome))?;
     }
     table.flush()
-}
-
-fn guard_formula(cell: &str) -> String {
-    let is_number = cell.parse::<f64>().is_ok_and(f64::is_finite);
-    let is_formula = !is_number && cell.trim_start().starts_with(['=', '+', '-', '@']);
-    [if is_formula { "'" } else { "" }, cell].concat()
 }
 
 fn attribute_names(graph: &Graph) -> impl Iterator<Item = &str> {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::marks::{GameRules, MarkColumns, Request};
 use crate::{
-    Code, Columns, Profile, RecordingHash, Result, Row, Selector, Situation,
+    Code, Columns, Error, ErrorKind, Profile, RecordingHash, Result, Row, Selector, Situation,
     forming::{Advance, Binding, Lanes, Stepper},
     knowledge::Vocabulary,
     reward::{BoundReward, Reward},
@@ -60,6 +60,17 @@ impl Script {
     /// Those at which a step begins.
     pub fn steps(&self) -> impl Iterator<Item = &Moment> + Clone {
         self.moments().iter().filter(|moment| moment.begins_step)
+    }
+
+    /// The moment that a data row belongs to: the latest at or before it, or else the first.
+    pub fn moment_at(&self, row: usize) -> Result<usize> {
+        let rows = self.moments().iter().map(|moment| moment.row as usize).zip(0..);
+        let cause = match rows.clone().filter(|&(start, _)| start <= row).max().or(rows.min()) {
+            Some((_, moment)) if row < self.rows() => return Ok(moment),
+            Some(_) => format!("there is no row {row}; data rows run from 0 to {}", self.rows() - 1),
+            None => "no row forms a step".to_owned(),
+        };
+        Err(Error::new(ErrorKind::Argument, cause))
     }
 
     /// The profile that it was read with.

@@ -4,5 +4,6 @@ mod blind;
 mod explore;
 #[cfg(feature = "import")]
 mod import;
+mod picture;
 mod stage;
 mod tuning;

@@ -42,6 +42,10 @@ pub mod tune;
 #[cfg(feature = "tools")]
 pub mod tuning;
 pub mod words;
+#[cfg(feature = "tools")]
+pub mod why;
+#[cfg(feature = "tools")]
+pub mod diagnosis;
 
 pub use decide::{Agent, Answer, Candidate, Fate, LevelStatus, LevelTrace, Mode, Snapshot, Trace};
 pub use edit::{Applied, AuthoredStep, Edit, LookAhead, Prune, Rare, Removal, Sequence};

@@ -10,6 +10,7 @@ use super::{
     survey::Column,
 };
 use crate::{
+    profile::formula::Formula,
     tune::{
         cuts::even_cuts,
         unused,
@@ -34,7 +35,7 @@ impl<'a> Attributes<'a> {
     pub(super) fn draft(columns: &[(&Column, Kind)], steps: &'a [usize], has_durations: bool) -> Self {
         let mut all = Self { tables: ArrayOfTables::new(), names: RESERVED.map(str::to_owned).into(), steps };
         for (column, kind) in columns {
-            let (name, from) = (name_of(column), column.name.clone());
+            let (name, from) = (name_of(column), formula_of(column));
             match kind {
                 Kind::Category => all.add(&name, Origin::From(from), Vec::new(), &describe_category(column)),
                 _ => all.add_quantity(&name, from, |row| column.number(row)),
@@ -125,6 +126,11 @@ fn arithmetic(Difference { theirs, ours, .. }: &Difference) -> Option<String> {
     is_spellable.then(|| format!("{} - {}", column_term(&theirs.name), column_term(&ours.name)))
 }
 
+/// The column's name, in braces if it would be taken for unfinished arithmetic, as `speed+` would.
+fn formula_of(column: &Column) -> String {
+    Formula::parse(&column.name).map_or_else(|_| column_term(&column.name), |_| column.name.clone())
+}
+
 /// The column's own name if selectors can take it without quotes.
 fn name_of(column: &Column) -> String {
     let is_plain = column.name.chars().all(|letter| letter.is_alphanumeric() || letter == '_');
@@ -164,7 +170,7 @@ pub(super) fn stage(columns: &[(&Column, Kind)]) -> Option<Table> {
     let table = |figure: &Figure| {
         let mut table = Table::from_iter([("name", figure.name())]);
         for (axis, key) in ["x", "y"].into_iter().enumerate() {
-            table[key] = figure.axes[axis].map_or(value(number(edge(axis))), |column| value(&column.name));
+            table[key] = figure.axes[axis].map_or(value(number(edge(axis))), |column| value(formula_of(column)));
         }
         table
     };

@@ -2,25 +2,24 @@
 
 /// Up to `bins - 1` round cuts that share the values about equally.
 pub(crate) fn even_cuts(sorted: &[f64], bins: usize) -> Vec<f64> {
-    let mut counts = Vec::new();
-    let mut starts = vec![0];
-    for run in sorted.chunk_by(|a, b| a == b) {
-        counts.push(run.len());
-        starts.push(starts[starts.len() - 1] + run.len());
-    }
-    // A cut may move this many values either way to reach a rounder number.
-    let slack = sorted.len() / bins / 8;
+    let (values, counts): (Vec<f64>, Vec<usize>) = sorted.chunk_by(|a, b| a == b).map(|run| (run[0], run.len())).unzip();
     let cut = |&place: &usize| {
-        let at = starts[place];
-        let reach = |run: usize| if counts[run] > slack { 0 } else { slack };
-        let (below, above) =
-            ((at - 1).saturating_sub(reach(place - 1)), (at + reach(place)).min(sorted.len() - 1));
-        roundest(sorted[below], sorted[above])
+        // To reach a rounder number, a cut may pass a small share of a bin's values, unless it borders a common one.
+        let slack = (sorted.len() / bins / 8).min(values.len() / bins / 8 * (sorted.len() / values.len()));
+        let slack = if counts[place - 1].max(counts[place]) > slack { 0 } else { slack };
+        let below = within(slack, counts[1..place].iter().rev());
+        let above = within(slack, counts[place..counts.len() - 1].iter());
+        roundest(values[place - 1 - below], values[place + above])
     };
     let mut cuts: Vec<f64> = even_borders(&counts, bins).iter().map(cut).collect();
     cuts.sort_by(f64::total_cmp);
     cuts.dedup();
     cuts
+}
+
+/// How many of `counts` fit in `slack` together.
+fn within<'a>(slack: usize, counts: impl Iterator<Item = &'a usize>) -> usize {
+    counts.scan(slack, |left, &count| left.checked_sub(count).map(|rest| *left = rest)).count()
 }
 
 /// Places in `counts` at which to begin new bins, so that they are about equally full.
@@ -50,9 +49,11 @@ fn roundest(low: f64, high: f64) -> f64 {
         return 0.0;
     }
     let middle = low / 2.0 + high / 2.0;
-    let spelled =
-        |digits: usize| [middle, high].map(|near| format!("{near:.digits$e}").parse().unwrap_or(high));
-    (0..17).flat_map(spelled).find(|&cut| low < cut && cut <= high).unwrap_or(high)
+    let with_digits = |digits: usize| {
+        let cuts = [middle, high].map(|near| format!("{near:.digits$e}").parse().unwrap_or(high));
+        cuts.into_iter().filter(|&cut| low < cut && cut <= high).min_by_key(|cut| cut.fract() != 0.0)
+    };
+    (0..17).find_map(with_digits).unwrap_or(high)
 }
 
 /// Up to `most` places at which to split ordered bins, the most telling first. `counts[bin][action]` are steps.

@@ -1,9 +1,11 @@
 //! Tests of the public interface.
 
 mod blind;
+mod cases;
 mod explore;
 #[cfg(feature = "import")]
 mod import;
 mod picture;
+mod properties;
 mod stage;
 mod tuning;

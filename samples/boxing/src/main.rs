@@ -1,3 +1,51 @@
-//! The program.
+//! `ac-boxing`: the boxing sample's window and commands.
 
-fn main() {}
+mod commands;
+
+use std::{io, path::PathBuf, process::ExitCode};
+
+use ac_boxing::Game;
+use ac_samples::boxing::Boxer;
+use ac_viewer::kit;
+use clap::Parser;
+
+const PROGRAM: &str = "ac-boxing";
+
+/// Box by keyboard, then fight the agent that learned from you. With no command, opens the window.
+#[derive(Debug, Parser)]
+#[command(name = PROGRAM, version, args_conflicts_with_subcommands = true, after_help = commands::BOXERS)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Option<commands::Command>,
+    /// Whom you fight first [default: weak]
+    #[arg(long, value_name = "BOXER")]
+    opponent: Option<PathBuf>,
+    /// Where your bouts and your agent are kept [default: a folder among your user's data]
+    #[arg(long, value_name = "DIR")]
+    folder: Option<PathBuf>,
+}
+
+fn main() -> ExitCode {
+    let arguments = Arguments::parse();
+    let outcome = match arguments.command {
+        Some(command) => command.run(&mut io::stdout().lock()).map(|()| ExitCode::SUCCESS),
+        None => open_window(arguments.opponent, arguments.folder),
+    };
+    outcome.unwrap_or_else(|error| match error.downcast_ref::<io::Error>() {
+        // Whoever was reading has seen enough.
+        Some(error) if error.kind() == io::ErrorKind::BrokenPipe => ExitCode::SUCCESS,
+        _ => {
+            eprintln!("{PROGRAM}: {error:#}");
+            ExitCode::FAILURE
+        }
+    })
+}
+
+fn open_window(opponent: Option<PathBuf>, folder: Option<PathBuf>) -> anyhow::Result<ExitCode> {
+    let opponent = opponent.map_or(Ok(Boxer::Weak), Boxer::open)?;
+    let folder = folder.unwrap_or_else(|| kit::Store::of(PROGRAM).folder().to_owned());
+    let seed = std::time::UNIX_EPOCH.elapsed().map_or(0, |time| time.as_secs());
+    let game = Game::new(folder, opponent, seed)?;
+    let instead = "The commands need none: see `ac-boxing --help`, or try `ac-boxing experiment`.";
+    Ok(kit::run(PROGRAM, instead, |_| game))
+}

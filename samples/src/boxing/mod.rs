@@ -11,6 +11,7 @@
 
 mod boxers;
 mod dice;
+pub mod experiment;
 mod fight;
 pub mod game;
 mod pairing;

@@ -1,0 +1,198 @@
+//! The commands that need no window.
+
+use std::{
+    io::{self, Write},
+    path::{Path, PathBuf},
+};
+
+use ac_core::{Progress, files, words};
+use ac_samples::boxing::{self, Boxer, Pairing, Tally, experiment, game::Verdict};
+use anyhow::{Result, bail};
+use clap::{Args, Subcommand, value_parser};
+
+pub(crate) const BOXERS: &str = "A BOXER is a knowledge file, `builtin`, `null` (who does nothing), \
+    or a scripted trainer: `weak`, `average` or `best`.";
+
+#[derive(Debug, Subcommand)]
+pub(crate) enum Command {
+    /// Print the boxing profile
+    Profile {
+        /// The variant whose first confidence level is an exact chain search
+        #[arg(long)]
+        exact_chain: bool,
+    },
+    /// Record a boxer: one row a frame, a take per bout
+    #[command(after_help = BOXERS)]
+    Record {
+        #[command(flatten)]
+        who: Who,
+        /// How long to box
+        #[arg(long, default_value_t = 15.0, value_name = "N", value_parser = minutes)]
+        minutes: f64,
+        /// The recording to write; `-` prints it
+        #[arg(short, long, value_name = "FILE.csv")]
+        output: PathBuf,
+    },
+    /// Play matches, and count the wins
+    #[command(after_help = BOXERS)]
+    Match {
+        #[command(flatten)]
+        who: Who,
+        /// How many to play
+        #[arg(long, default_value_t = 100, value_name = "N", value_parser = matches())]
+        matches: u32,
+        /// Print one JSON document
+        #[arg(long)]
+        json: bool,
+    },
+    /// Repeat the papers' experiment with scripted trainers, and try forgetting and reward
+    Experiment {
+        /// Decides every fight
+        #[arg(long, default_value_t = 2010, value_name = "N")]
+        seed: u64,
+        /// How long each trainer is recorded
+        #[arg(long, default_value_t = 15.0, value_name = "N", value_parser = minutes)]
+        minutes: f64,
+        /// Matches for each result
+        #[arg(long, default_value_t = 100, value_name = "N", value_parser = matches())]
+        matches: u32,
+        /// Where to draw the similarity plot
+        #[arg(short, long, default_value = "boxing-similarity.svg", value_name = "FILE.svg")]
+        output: PathBuf,
+        /// Print one JSON document
+        #[arg(long)]
+        json: bool,
+    },
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct Who {
+    /// Who is recorded or measured
+    #[arg(long, value_name = "BOXER")]
+    boxer: PathBuf,
+    /// Whom they fight
+    #[arg(long, default_value = "builtin", value_name = "BOXER")]
+    opponent: PathBuf,
+    /// The same seed gives the same fights
+    #[arg(long, default_value_t = 1, value_name = "N")]
+    seed: u64,
+}
+
+impl Who {
+    fn pairing(&self) -> Result<Pairing> {
+        Ok(Pairing::new(Boxer::open(&self.boxer)?, self.seed).against(Boxer::open(&self.opponent)?))
+    }
+}
+
+fn minutes(text: &str) -> Result<f64> {
+    let minutes = text.parse()?;
+    boxing::frames_in(minutes)?;
+    Ok(minutes)
+}
+
+fn matches() -> clap::builder::RangedI64ValueParser<u32> {
+    value_parser!(u32).range(1..=1_000_000)
+}
+
+impl Command {
+    pub(crate) fn run(self, out: &mut impl Write) -> Result<()> {
+        match self {
+            Self::Profile { exact_chain } => {
+                out.write_all(
+                    if exact_chain { boxing::PROFILE_EXACT_CHAIN } else { boxing::PROFILE }.as_bytes(),
+                )?;
+            }
+            Self::Record { who, minutes, output } => record(&who.pairing()?, minutes, &output, out)?,
+            Self::Match { who, matches, json } => {
+                let tally = who.pairing()?.matches(matches as usize)?;
+                match json {
+                    true => writeln!(out, "{}", serde_json::to_string(&tally)?)?,
+                    false => print_tally(&who, &tally, out)?,
+                }
+            }
+            Self::Experiment { seed, minutes, matches, output, json } => {
+                protect(&output, "svg")?;
+                let settings = experiment::Settings::new(seed, minutes, matches as usize);
+                let report = experiment::run(settings, &Progress::default())?;
+                // The figures come first, so that a plot that cannot be written does not cost them.
+                match json {
+                    true => writeln!(out, "{}", serde_json::to_string(&report)?)?,
+                    false => write!(out, "{report}")?,
+                }
+                files::stream_atomically(&output, |file| report.comparison().write_map(file))?;
+                eprintln!("\nDrew the similarity plot in {}", output.display());
+            }
+        }
+        Ok(out.flush()?)
+    }
+}
+
+fn record(pairing: &Pairing, minutes: f64, output: &Path, out: &mut impl Write) -> Result<()> {
+    if output == Path::new("-") {
+        let mut watched = Watched { out, failure: None };
+        let outcome = pairing.record(minutes, &mut watched);
+        return watched.failure.map_or(Ok(outcome), Err)?.map_err(Into::into);
+    }
+    protect(output, "csv")?;
+    files::stream_atomically(output, |file| {
+        pairing.record(minutes, file).map_err(|error| io::Error::other(error.cause()))
+    })?;
+    let rows = words::count(boxing::frames_in(minutes)? as usize, "row");
+    Ok(writeln!(out, "Wrote {rows} to {}", output.display())?)
+}
+
+/// Keeps a writer's own error, which tells a closed pipe from a full disk.
+struct Watched<W> {
+    out: W,
+    failure: Option<io::Error>,
+}
+
+impl<W: Write> Watched<W> {
+    fn note<T>(&mut self, outcome: io::Result<T>) -> io::Result<T> {
+        outcome.map_err(|error| self.failure.insert(error).kind().into())
+    }
+}
+
+impl<W: Write> Write for Watched<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let outcome = self.out.write_all(bytes).map(|()| bytes.len());
+        self.note(outcome)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        let outcome = self.out.flush();
+        self.note(outcome)
+    }
+}
+
+/// Refuses to replace a file of another kind, such as the knowledge file that is boxing.
+fn protect(output: &Path, extension: &str) -> Result<()> {
+    if output.is_file() && !output.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension)) {
+        bail!(
+            "{}: it exists and is not a .{extension} file, so it was left alone; choose another name",
+            output.display()
+        );
+    }
+    Ok(())
+}
+
+fn print_tally(who: &Who, tally: &Tally, out: &mut impl Write) -> io::Result<()> {
+    writeln!(out, "{} against {}", who.boxer.display(), who.opponent.display())?;
+    let lines = [
+        ("wins", tally.wins, Verdict::Win),
+        ("losses", tally.losses, Verdict::Loss),
+        ("draws", tally.draws, Verdict::Draw),
+    ];
+    for (name, count, verdict) in lines {
+        write!(out, "{name:6} {count:4}")?;
+        match tally.times(verdict) {
+            Some(times) => writeln!(
+                out,
+                "   median {:.0} s, from {:.0} to {:.0}",
+                times.median, times.shortest, times.longest
+            )?,
+            None => writeln!(out)?,
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,139 @@
+//! The panel that picks an opponent, and shows what agents know and decide.
+
+use ac_core::words;
+use ac_samples::boxing::{Boxer, Driver, game::Side};
+use ac_viewer::{theme::Palette, widgets};
+use egui::{Button, RichText, Ui, vec2};
+
+use crate::{
+    game::{Command, Game, Mimicry, Opponent},
+    scoreboard::minutes_and_seconds,
+};
+
+const FIXED: [(Boxer, &str); 4] = [
+    (Boxer::Weak, "scripted brawler"),
+    (Boxer::Average, "scripted jabber"),
+    (Boxer::Builtin, "the game's own, hard"),
+    (Boxer::Best, "scripted counter-puncher"),
+];
+const WINDOWS: [(Option<f64>, &str); 3] = [(Some(0.5), "30 s"), (Some(2.0), "2 min"), (None, "all")];
+
+pub(crate) fn show(ui: &mut Ui, game: &Game, commands: &mut Vec<Command>) {
+    your_agent(ui, game, commands);
+    opponents(ui, game, commands);
+    if let (Opponent::Mimic, Some(mimic)) = (&game.opponent, game.fight.driver(Side::Red)) {
+        mimicry(ui, game.mimicry, mimic, commands);
+    }
+    for (side, name) in Side::BOTH.into_iter().zip(game.names()) {
+        if let Some(driver) = game.fight.driver(side) {
+            thoughts(ui, name, driver);
+        }
+    }
+}
+
+fn your_agent(ui: &mut Ui, game: &Game, commands: &mut Vec<Command>) {
+    let (gym, palette) = (&game.gym, Palette::of(ui));
+    widgets::heading(ui, "Your agent");
+    widgets::card(ui, |ui| {
+        ui.label(match gym.knowledge() {
+            Some(knowledge) => {
+                format!(
+                    "Knows {} from {}",
+                    words::count(knowledge.len(), "step"),
+                    words::count(knowledge.takes(), "bout")
+                )
+            }
+            None => "Learns from every bout you box".to_owned(),
+        });
+        match gym.frames() {
+            0 => ui.weak("Not recording"),
+            frames => {
+                ui.colored_label(palette.danger, format!("⏺ Recording {}", minutes_and_seconds(frames)))
+            }
+        };
+        ui.add_enabled_ui(gym.knowledge().is_some() || gym.frames() > 0, |ui| {
+            let text = RichText::new("Fight my agent").size(16.0).color(palette.canvas);
+            if ui
+                .add_sized(vec2(ui.available_width(), 34.0), Button::new(text).fill(palette.accent))
+                .clicked()
+            {
+                commands.push(Command::Choose(Opponent::Yours));
+            }
+            ui.horizontal(|ui| {
+                if ui
+                    .button("Watch it box")
+                    .on_hover_text("It takes your place against this opponent")
+                    .clicked()
+                {
+                    commands.push(Command::WatchYourAgent);
+                }
+                if ui
+                    .button("Start afresh")
+                    .on_hover_text("The old agent is kept under another name")
+                    .clicked()
+                {
+                    commands.push(Command::StartAfresh);
+                }
+            });
+        });
+        let hint = format!("Open it in ac-viewer. Your bouts are beside it, in {}", gym.folder().display());
+        if gym.knowledge().is_some() && ui.link("Copy its file's path").on_hover_text(hint).clicked() {
+            ui.ctx().copy_text(gym.knowledge_path().display().to_string());
+        }
+    });
+}
+
+fn opponents(ui: &mut Ui, game: &Game, commands: &mut Vec<Command>) {
+    widgets::heading(ui, "Opponent");
+    let fixed = FIXED
+        .iter()
+        .map(|(boxer, about)| (boxer.name(), *about, Command::Choose(Opponent::Fixed(boxer.clone()))));
+    let others = [
+        ("mimic", "learns as you fight", Command::Choose(Opponent::Mimic)),
+        ("Open…", "a knowledge file", Command::AskForFile),
+    ];
+    for (name, about, command) in fixed.collect::<Vec<_>>().into_iter().chain(others) {
+        let button = Button::selectable(game.names()[1] == name, name)
+            .right_text(RichText::new(about).size(12.0).weak());
+        if ui.add(button.frame_when_inactive(true).min_size(vec2(ui.available_width(), 27.0))).clicked() {
+            commands.push(command);
+        }
+    }
+}
+
+fn mimicry(ui: &mut Ui, old: Mimicry, mimic: &Driver, commands: &mut Vec<Command>) {
+    let mut new = old;
+    widgets::heading(ui, format!("The mimic knows {}", words::count(mimic.live_steps(), "step")));
+    ui.horizontal(|ui| {
+        ui.label("Remembers");
+        for (minutes, label) in WINDOWS {
+            ui.selectable_value(&mut new.window_minutes, minutes, label);
+        }
+    });
+    ui.checkbox(&mut new.rewarded, "Favours what hurts you");
+    ui.horizontal(|ui| {
+        ui.checkbox(&mut new.frozen, "Freeze learning");
+        if ui.button("Reset").clicked() {
+            commands.push(Command::Choose(Opponent::Mimic));
+        }
+    });
+    if new != old {
+        commands.push(Command::SetMimicry(new));
+    }
+}
+
+fn thoughts(ui: &mut Ui, name: &str, driver: &Driver) {
+    widgets::heading(ui, format!("Decisions: {name}"));
+    let (palette, levels) = (Palette::of(ui), driver.profile().confidence().len() as f32);
+    for thought in driver.recent().rev() {
+        let (share, value) = match thought.level {
+            Some(level) => (1.0 - level.index() as f32 / levels, format!("level {level}")),
+            None => (0.0, String::new()),
+        };
+        let label = thought
+            .action
+            .map_or(if thought.level.is_some() { "wait" } else { "no answer" }, |action| action.name());
+        widgets::bar(ui, label, share, &value, palette.accent);
+    }
+    widgets::note(ui, "Newest first. The longer the bar, the higher the confidence level that answered.");
+}

@@ -1,0 +1,113 @@
+//! The window's layout, and the cards shown over the ring between bouts.
+
+use ac_samples::boxing::game::{BoutResult, Side, Totals, Verdict};
+use ac_viewer::widgets;
+use egui::{
+    Align, Align2, CentralPanel, Color32, FontId, Frame, Layout, Panel, Rect, RichText, ScrollArea, Ui,
+    UiBuilder, vec2,
+};
+
+use crate::{
+    arena::{self, Camera},
+    colours::{CHALK, GOLD, HALL},
+    corner,
+    game::{Command, Game, Opponent, Phase},
+    keys, scoreboard,
+};
+
+pub(crate) fn show(ui: &mut Ui, game: &Game, commands: &mut Vec<Command>) {
+    Panel::left("keys").exact_size(216.0).resizable(false).show(ui, |ui| {
+        ScrollArea::vertical().show(ui, keys::show);
+    });
+    Panel::right("corner").exact_size(264.0).resizable(false).show(ui, |ui| {
+        ScrollArea::vertical().show(ui, |ui| corner::show(ui, game, commands));
+    });
+    CentralPanel::default().frame(Frame::new().fill(HALL)).show(ui, |ui| {
+        let whole = ui.max_rect();
+        let (board, floor) = whole.split_top_bottom_at_y(whole.top() + scoreboard::HEIGHT);
+        let painter = ui.painter_at(whole);
+        let camera = Camera::new(&painter, floor.translate(game.effects.shake()));
+        arena::draw(&camera, game.bout(), game.effects.shock);
+        game.effects.draw(&camera);
+        scoreboard::draw(&painter, board, game.bout(), game.names(), &game.effects);
+        match game.phase {
+            Phase::Fighting => {}
+            Phase::Countdown(left) => {
+                let (word, colour) = if left > 25 { ("READY", CHALK) } else { ("BOX!", GOLD) };
+                let place = floor.center() - vec2(0.0, floor.height() * 0.3);
+                painter.text(place, Align2::CENTER_CENTER, word, FontId::proportional(56.0), colour);
+            }
+            Phase::Ready | Phase::Paused | Phase::Over => card(ui, floor, game, commands),
+        }
+    });
+}
+
+/// The card keeps to the half of the ring in which the boxers are not.
+fn card(ui: &mut Ui, floor: Rect, game: &Game, commands: &mut Vec<Command>) {
+    let boxers_below = Side::BOTH.map(|side| game.bout().fighter(side).place.y).iter().sum::<i32>() >= 0;
+    let height = if game.phase == Phase::Over { 265.0 } else { 190.0 };
+    let align = if boxers_below { Align2::CENTER_TOP } else { Align2::CENTER_BOTTOM };
+    let area = align.align_size_within_rect(vec2(400.0, height), floor.shrink(8.0));
+    let frame = Frame::new().fill(Color32::from_black_alpha(225)).stroke((1.0, Color32::from_gray(70)));
+    ui.scope_builder(UiBuilder::new().max_rect(area).layout(Layout::top_down(Align::Center)), |ui| {
+        frame.corner_radius(10).inner_margin(14).show(ui, |ui| {
+            let button = match game.bout().result() {
+                Some(result) => verdict(ui, game, result),
+                None if game.phase == Phase::Paused => {
+                    ui.label(RichText::new("Paused").size(30.0));
+                    "Resume"
+                }
+                None => welcome(ui, game),
+            };
+            ui.add_space(8.0);
+            ui.spacing_mut().button_padding = vec2(22.0, 7.0);
+            if widgets::primary(ui, button).clicked() {
+                commands.push(Command::Fight);
+            }
+            widgets::note(ui, "or press Enter");
+        });
+    });
+}
+
+fn welcome(ui: &mut Ui, game: &Game) -> &'static str {
+    let [blue, red] = game.names();
+    ui.add(egui::Label::new(RichText::new(format!("{blue}  v  {red}")).size(30.0)).truncate());
+    ui.label(match game.opponent {
+        Opponent::Mimic => "The mimic knows nothing yet. It picks up whatever you do, and does it back to you.",
+        _ => "You are blue. Box for a minute or two, then click \u{201c}Fight my agent\u{201d} to meet what was learned from you.",
+    });
+    "Fight"
+}
+
+fn verdict(ui: &mut Ui, game: &Game, result: BoutResult) -> &'static str {
+    let [blue, red] = game.names();
+    let headline = match result.verdict {
+        Verdict::Win if game.watching => format!("{blue} wins by knockout"),
+        Verdict::Win => "You win by knockout".to_owned(),
+        Verdict::Loss => format!("{red} wins by knockout"),
+        Verdict::Draw => "A draw".to_owned(),
+    };
+    let colour = if result.verdict == Verdict::Win { GOLD } else { CHALK };
+    ui.add(egui::Label::new(RichText::new(headline).size(26.0).color(colour)).truncate());
+    ui.add_space(4.0);
+    let figures = |totals: Totals| {
+        let stopped = totals.blocked + totals.dodged;
+        [
+            format!("{} of {}", totals.landed, totals.thrown),
+            totals.counters.to_string(),
+            totals.haymakers.to_string(),
+            stopped.to_string(),
+        ]
+    };
+    let names = ["landed", "counters", "haymakers", "blocked or dodged"].map(String::from);
+    let [left, right] = result.totals.map(figures);
+    ui.columns(3, |columns| {
+        for (column, (head, cells)) in columns.iter_mut().zip([(blue, left), ("", names), (red, right)]) {
+            column.vertical_centered(|ui| {
+                ui.add(egui::Label::new(RichText::new(head).weak()).truncate());
+                cells.into_iter().for_each(|cell| drop(ui.label(cell)));
+            });
+        }
+    });
+    "Rematch"
+}

@@ -2,10 +2,14 @@
 
 #[cfg(feature = "tools")]
 pub mod blind;
+#[cfg(feature = "tools")]
+pub mod check;
 mod codec;
 #[cfg(feature = "tools")]
 pub mod compare;
 mod decide;
+#[cfg(feature = "tools")]
+pub mod diagnosis;
 #[cfg(feature = "tools")]
 pub mod draft;
 mod edit;
@@ -41,11 +45,9 @@ mod symbol;
 pub mod tune;
 #[cfg(feature = "tools")]
 pub mod tuning;
-pub mod words;
 #[cfg(feature = "tools")]
 pub mod why;
-#[cfg(feature = "tools")]
-pub mod diagnosis;
+pub mod words;
 
 pub use decide::{Agent, Answer, Candidate, Fate, LevelStatus, LevelTrace, Mode, Snapshot, Trace};
 pub use edit::{Applied, AuthoredStep, Edit, LookAhead, Prune, Rare, Removal, Sequence};

@@ -136,6 +136,18 @@ impl Selector {
         })
     }
 
+    /// Whether it asks for nothing but `action` and `tag`.
+    #[cfg(feature = "tools")]
+    pub(crate) fn names_only_actions(&self) -> bool {
+        self.0.iter().all(|term| matches!(term.field, Field::Action | Field::Tag))
+    }
+
+    /// Whether it asks for a trainer or a recording.
+    #[cfg(feature = "tools")]
+    pub(crate) fn names_origin(&self) -> bool {
+        self.0.iter().any(|term| matches!(term.field, Field::Trainer | Field::Recording))
+    }
+
     /// The attributes that it names.
     pub(crate) fn attributes(&self) -> impl Iterator<Item = usize> {
         self.0.iter().filter_map(|term| match term.field {

@@ -1,0 +1,96 @@
+use std::{fmt, path::PathBuf};
+
+use ac_core::{
+    Profile,
+    compare::{Comparison, Style},
+    export::Format,
+    files,
+    import::Log,
+    words::{excerpt, thousands},
+};
+use anyhow::{Result, bail};
+
+use crate::{console::Console, inputs, paths, table::Table};
+
+/// A matrix with more columns than this would wrap on a terminal.
+const MOST_COLUMNS: usize = 12;
+
+#[derive(clap::Args)]
+#[command(after_help = "\
+Similarity is the cosine between counts of successive action pairs: 1 is the same style, 0 nothing in common.
+
+Example:
+  ac-processor compare alice.csv bob.csv agent.csv --profile duel.toml -o styles.svg")]
+pub(crate) struct Args {
+    /// Recordings, or folders of them
+    #[arg(required = true, value_name = "LOG")]
+    logs: Vec<PathBuf>,
+    /// The game's profile
+    #[arg(short, long)]
+    profile: PathBuf,
+    /// Also draw a map on which distance shows dissimilarity
+    #[arg(short, long, value_name = "SVG")]
+    output: Option<PathBuf>,
+}
+
+#[derive(serde::Serialize)]
+struct Report {
+    #[serde(flatten)]
+    comparison: Comparison,
+    pairs: Vec<usize>,
+    map: Option<String>,
+}
+
+pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
+    let profile = Profile::load(&args.profile)?;
+    let logs = inputs::logs(&args.logs, console)?;
+    if let Some(output) = &args.output {
+        paths::protect(output, logs.iter().map(Log::path).chain([&*args.profile]))?;
+        if Format::of_path(output).ok() != Some(Format::Svg) {
+            bail!("{}: the map is an SVG, so its name must end in .svg", output.display());
+        }
+    }
+    let styles: Vec<Style> = inputs::scripts(&logs, &profile, console)?.iter().map(Style::of).collect();
+    let pairs: Vec<usize> = styles.iter().map(Style::pairs).collect();
+    for (log, _) in logs.iter().zip(&pairs).filter(|&(_, &pairs)| pairs == 0) {
+        console.warn(format_args!("{}: no take has two steps, so it is like nothing", log.path().display()));
+    }
+    let comparison = Comparison::new(names(&logs).into_iter().zip(styles).collect());
+    if let Some(output) = &args.output {
+        files::stream_atomically(output, |out| comparison.write_map(out))?;
+    }
+    console.report(&Report { comparison, pairs, map: args.output.as_deref().map(paths::shown) })
+}
+
+/// The files' names, or their paths if two have one name.
+fn names(logs: &[Log]) -> Vec<String> {
+    let names: Vec<String> = logs.iter().map(Log::name).collect();
+    let are_distinct = names.iter().collect::<std::collections::BTreeSet<_>>().len() == names.len();
+    if are_distinct { names } else { logs.iter().map(|log| paths::shown(log.path())).collect() }
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let names = self.comparison.names();
+        let columns = if names.len() <= MOST_COLUMNS { names.len() } else { 0 };
+        let numbers = (1..=columns).map(|number| format!(">{number}"));
+        let headings = [">", "recording", ">pairs"].map(String::from).into_iter().chain(numbers);
+        let mut table = Table::new(headings.chain(["most like".into()]));
+        for (place, row) in self.comparison.similarity().iter().enumerate() {
+            let nearest =
+                self.comparison.nearest(place).map(|at| format!("{} ({:.2})", excerpt(&names[at]), row[at]));
+            let start = [(place + 1).to_string(), excerpt(&names[place]), thousands(self.pairs[place])];
+            table.row(
+                start
+                    .into_iter()
+                    .chain(row[..columns].iter().map(|value| format!("{value:.2}")))
+                    .chain(nearest),
+            );
+        }
+        write!(f, "Similarity of style, from 0 to 1:\n{table}")?;
+        if columns == 0 {
+            writeln!(f, "The whole matrix is too wide to print; --json has it.")?;
+        }
+        self.map.iter().try_for_each(|map| write!(f, "Wrote {map}."))
+    }
+}

@@ -1,0 +1,188 @@
+use std::{
+    collections::BTreeMap,
+    fmt,
+    path::{Path, PathBuf},
+};
+
+use ac_core::{
+    Graph, Knowledge,
+    words::{self, count, excerpt, thousands},
+};
+use anyhow::Result;
+use rayon::prelude::*;
+use serde::Serialize;
+
+use crate::{
+    console::Console,
+    inputs,
+    paths::{self, KnowledgeOutput},
+    table::{self, Table},
+};
+
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  ac-processor info alice.ac
+  ac-processor info alice.ac --print-profile > duel.toml")]
+pub(crate) struct Args {
+    /// The knowledge file
+    #[arg(value_name = "KB")]
+    knowledge: PathBuf,
+    /// Print only the profile that the file holds
+    #[arg(long, conflicts_with = "json")]
+    print_profile: bool,
+}
+
+/// What every command that writes knowledge says about it.
+#[derive(Serialize)]
+pub(super) struct Totals {
+    file: String,
+    steps: usize,
+    takes: usize,
+    trainers: BTreeMap<String, usize>,
+    /// Each trainer's share of all the weight.
+    shares: BTreeMap<String, f64>,
+}
+
+#[derive(Serialize)]
+struct Report {
+    name: String,
+    #[serde(flatten)]
+    totals: Totals,
+    recordings: Vec<String>,
+    attributes: Vec<String>,
+    actions: BTreeMap<String, usize>,
+    levels: Vec<Level>,
+    confidence_levels: usize,
+    filters: Vec<String>,
+    bans: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct Level {
+    name: String,
+    attributes: usize,
+    situations: usize,
+    action_nodes: usize,
+    transitions: usize,
+    /// Action nodes with one step.
+    seen_once: usize,
+}
+
+pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
+    let knowledge = inputs::knowledge(&args.knowledge, console)?;
+    let profile = knowledge.profile();
+    if args.print_profile {
+        return console.quote(profile.text());
+    }
+    let mut actions = BTreeMap::<&str, usize>::new();
+    knowledge.steps().for_each(|step| *actions.entry(step.action()).or_default() += 1);
+    let numbers = (0..profile.abstractions().len()).into_par_iter();
+    console.report(&Report {
+        name: profile.name().into(),
+        totals: Totals::of(&knowledge, &args.knowledge),
+        recordings: knowledge.recordings().map(|origin| origin.recording.clone()).collect(),
+        attributes: profile.attributes().iter().map(|attribute| attribute.name.clone()).collect(),
+        actions: actions.into_iter().map(|(action, steps)| (action.into(), steps)).collect(),
+        levels: console
+            .progress("Counting", |_| numbers.map(|number| Level::of(&knowledge, number)).collect()),
+        confidence_levels: profile.confidence().len(),
+        filters: profile.filters().iter().map(|filter| filter.name.clone()).collect(),
+        bans: knowledge.bans().iter().map(ToString::to_string).collect(),
+    })
+}
+
+impl Level {
+    fn of(knowledge: &Knowledge, number: usize) -> Self {
+        let graph = Graph::over(knowledge, &knowledge.profile().abstractions()[number].attributes);
+        Self {
+            name: knowledge.profile().abstractions()[number].name.clone(),
+            attributes: graph.attributes().len(),
+            situations: graph.situations().len(),
+            action_nodes: graph.action_nodes().len(),
+            transitions: graph.transitions().len(),
+            seen_once: graph.action_nodes().iter().filter(|node| node.count == 1).count(),
+        }
+    }
+}
+
+impl Totals {
+    fn of(knowledge: &Knowledge, file: &Path) -> Self {
+        let trainers = knowledge.trainers();
+        let weight: f64 = trainers.values().map(|total| total.weight).sum();
+        Self {
+            file: paths::shown(file),
+            steps: knowledge.len(),
+            takes: knowledge.takes(),
+            trainers: trainers.iter().map(|(&name, total)| (name.into(), total.steps)).collect(),
+            shares: trainers.iter().map(|(&name, total)| (name.into(), total.weight / weight)).collect(),
+        }
+    }
+
+    /// Writes the knowledge, and describes it.
+    pub(super) fn save(knowledge: &Knowledge, output: &KnowledgeOutput, console: &Console) -> Result<Self> {
+        console.progress("Saving", |_| knowledge.save(&output.output))?;
+        Ok(Self::of(knowledge, &output.output))
+    }
+
+    pub(super) fn trainer_table(&self) -> Table {
+        let mut table = Table::new(["trainer", ">steps", ">weight"]);
+        for ((name, &steps), &share) in self.trainers.iter().zip(self.shares.values()) {
+            table.row([excerpt(name), thousands(steps), table::percent(share)]);
+        }
+        table
+    }
+}
+
+impl fmt::Display for Totals {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Wrote {}: {} in {}", self.file, count(self.steps, "step"), count(self.takes, "take"))?;
+        match self.trainers.is_empty() {
+            true => write!(f, "."),
+            false => write!(f, ", by {}.", words::list(self.trainers.keys().map(|name| excerpt(name)))),
+        }
+    }
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Totals { file, steps, takes, .. } = &self.totals;
+        let (recordings, name) = (count(self.recordings.len(), "recording"), excerpt(&self.name));
+        writeln!(
+            f,
+            "{file}: {} of {name}, in {} from {recordings}.",
+            count(*steps, "step"),
+            count(*takes, "take")
+        )?;
+        writeln!(f, "\n{}", self.totals.trainer_table())?;
+        let mut levels = Table::new([
+            ">level",
+            "name",
+            ">attributes",
+            ">situations",
+            ">action nodes",
+            ">seen once",
+            ">transitions",
+        ]);
+        for (number, level) in self.levels.iter().enumerate() {
+            let counts =
+                [level.attributes, level.situations, level.action_nodes, level.seen_once, level.transitions];
+            levels.row([number.to_string(), excerpt(&level.name)].into_iter().chain(counts.map(thousands)));
+        }
+        writeln!(f, "{levels}")?;
+        if *steps > 0 {
+            let shares =
+                self.actions.iter().map(|(action, &done)| (action.clone(), done as f64 / *steps as f64));
+            writeln!(f, "Actions: {}.", table::odds(&shares.collect()))?;
+        }
+        writeln!(f, "Confidence levels: {}.", self.confidence_levels)?;
+        for (kind, names) in [("Filters", &self.filters), ("Bans", &self.bans)] {
+            writeln!(
+                f,
+                "{kind}: {}.",
+                if names.is_empty() { "none".into() } else { words::quoted_list(names) }
+            )?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,59 @@
+//! One file for each command.
+
+mod apply;
+mod check;
+mod compare;
+mod completions;
+mod export;
+mod generalize;
+mod info;
+mod learn;
+mod merge;
+mod prune;
+mod reinforce;
+
+use crate::console::Console;
+
+#[derive(clap::Subcommand)]
+pub(crate) enum Command {
+    /// Build knowledge from recordings
+    Learn(learn::Args),
+    /// Summarize a knowledge file
+    Info(info::Args),
+    /// Unite the steps of several knowledge files
+    Merge(merge::Args),
+    /// Remove steps that are unwanted, rare, or end badly
+    Prune(prune::Args),
+    /// Drop attributes for good
+    Generalize(generalize::Args),
+    /// Apply a file of edits
+    Apply(apply::Args),
+    /// Raise the weights of steps that were rewarded, and lower the punished
+    Reinforce(reinforce::Args),
+    /// Draw the graph, or write it for other programs
+    Export(export::Args),
+    /// Measure how alike recordings are in style
+    Compare(compare::Args),
+    /// Test the agent against a file of expectations
+    Check(check::Args),
+    /// Print a script that completes commands in your shell
+    Completions(completions::Args),
+}
+
+impl Command {
+    pub(crate) fn run(self, console: &Console) -> anyhow::Result<()> {
+        match self {
+            Self::Learn(args) => learn::run(args, console),
+            Self::Info(args) => info::run(args, console),
+            Self::Merge(args) => merge::run(args, console),
+            Self::Prune(args) => prune::run(args, console),
+            Self::Generalize(args) => generalize::run(args, console),
+            Self::Apply(args) => apply::run(args, console),
+            Self::Reinforce(args) => reinforce::run(args, console),
+            Self::Export(args) => export::run(args, console),
+            Self::Compare(args) => compare::run(args, console),
+            Self::Check(args) => check::run(args, console),
+            Self::Completions(args) => completions::run(args, console),
+        }
+    }
+}

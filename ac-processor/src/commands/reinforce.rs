@@ -1,0 +1,91 @@
+use std::{fmt, path::PathBuf};
+
+use ac_core::{
+    Reward, Rewarding,
+    import::{self, Log},
+    words::count,
+};
+use anyhow::Result;
+use clap::ArgGroup;
+
+use super::info::Totals;
+use crate::{console::Console, inputs, paths::KnowledgeOutput};
+
+#[derive(clap::Args)]
+#[command(group = ArgGroup::new("rewards").required(true).multiple(true), after_help = "\
+The selectors' fields are the recording's columns. A run of frames that meet one counts once.
+
+Examples:
+  ac-processor reinforce all.ac matches --column score -o better.ac
+  ac-processor reinforce all.ac matches --reward \"opp_hit = true\" --punish \"self_hit = true\" -o better.ac")]
+pub(crate) struct Args {
+    /// The knowledge file
+    #[arg(value_name = "KB")]
+    knowledge: PathBuf,
+    /// Recordings of the agent or its trainers, or folders of them
+    #[arg(required = true, value_name = "LOG")]
+    logs: Vec<PathBuf>,
+    /// A column that holds each row's reward; below 0 is a punishment
+    #[arg(long, value_name = "COL", group = "rewards")]
+    column: Vec<String>,
+    /// Rows that earn a reward of 1
+    #[arg(long, value_name = "SELECTOR", group = "rewards")]
+    reward: Vec<String>,
+    /// Rows that earn a reward of -1
+    #[arg(long, value_name = "SELECTOR", group = "rewards")]
+    punish: Vec<String>,
+    /// How much heavier a reward of 1 makes the step used last
+    #[arg(long, value_name = "X", default_value_t = Rewarding::default().rate)]
+    rate: f64,
+    /// How many of the steps used last a reward reaches
+    #[arg(long, value_name = "N", default_value_t = Rewarding::default().reach)]
+    reach: usize,
+    /// The share of a step's change that the step before it gets
+    #[arg(long, value_name = "SHARE", default_value_t = Rewarding::default().decay, value_parser = inputs::share)]
+    decay: f64,
+    /// The most that a weight is multiplied or divided by, so that style survives
+    #[arg(long, value_name = "X", default_value_t = Rewarding::default().bound)]
+    bound: f64,
+    #[command(flatten)]
+    output: KnowledgeOutput,
+}
+
+#[derive(serde::Serialize)]
+struct Report {
+    rewards: usize,
+    changed: usize,
+    #[serde(flatten)]
+    written: Totals,
+}
+
+pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
+    let logs = inputs::logs(&args.logs, console)?;
+    args.output.protect(logs.iter().map(Log::path))?;
+    let knowledge = inputs::knowledge(&args.knowledge, console)?;
+    let when = |amount| move |condition| Reward::When { condition, amount };
+    let rewards = args.column.into_iter().map(Reward::Column).chain(args.reward.into_iter().map(when(1.0)));
+    let rewards: Vec<Reward> = rewards.chain(args.punish.into_iter().map(when(-1.0))).collect();
+    let mut rewarding = Rewarding::default();
+    (rewarding.rate, rewarding.reach, rewarding.decay, rewarding.bound) =
+        (args.rate, args.reach, args.decay, args.bound);
+
+    let (scripts, warnings) = console.progress("Reading", |progress| {
+        import::rewarded_scripts(&logs, knowledge.profile(), &rewards, progress)
+    })?;
+    console.warn_all(warnings);
+    let result = console.progress("Reinforcing", |_| ac_core::reinforce(&knowledge, &scripts, &rewarding))?;
+    console.warn_all(result.warnings);
+    let written = Totals::save(&result.knowledge, &args.output, console)?;
+    console.report(&Report { rewards: result.rewards, changed: result.changed, written })
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (decisions, steps) = (count(self.rewards, "decision"), count(self.changed, "step"));
+        write!(
+            f,
+            "Rewards or punishments followed {decisions}, and changed the weights of {steps}.\n{}",
+            self.written
+        )
+    }
+}

@@ -1,0 +1,129 @@
+//! Arguments that several commands share, and reading the files that they name.
+
+use std::path::{Path, PathBuf};
+
+use ac_core::{
+    Edit, Index, Knowledge, Profile, Replay, Script, Selector,
+    import::{self, Log},
+    words,
+};
+use anyhow::{Context, Result};
+use rayon::prelude::*;
+
+use crate::{console::Console, paths};
+
+/// Reads a knowledge file.
+pub(crate) fn knowledge(path: &Path, console: &Console) -> Result<Knowledge> {
+    Ok(console.progress("Loading", |_| Knowledge::load(path))?)
+}
+
+/// The recordings in these files and folders.
+pub(crate) fn logs(paths: &[PathBuf], console: &Console) -> Result<Vec<Log>> {
+    let found = import::find(paths)?;
+    if !found.left_out.is_empty() {
+        let names = words::list(found.left_out.iter().map(|path| paths::shown(path)));
+        console.warn(format_args!("left out, as not named like recordings: {names}"));
+    }
+    Ok(found.logs)
+}
+
+/// Reads recordings in order to follow them.
+pub(crate) fn scripts(logs: &[Log], profile: &Profile, console: &Console) -> Result<Vec<Script>> {
+    let (scripts, warnings) =
+        console.progress("Reading", |progress| import::scripts(logs, profile, progress))?;
+    console.warn_all(warnings);
+    Ok(scripts)
+}
+
+/// Reads the selector given as `flag`, and warns of names in it that no step has.
+pub(crate) fn selector(flag: &str, text: &str, knowledge: &Knowledge, console: &Console) -> Result<Selector> {
+    let selector = Selector::parse(text, knowledge.profile()).context(flag.to_owned())?;
+    console.warn_all(knowledge.doubts(&selector));
+    Ok(selector)
+}
+
+/// The number of the abstraction level given as `--level`.
+pub(crate) fn level(level: &str, knowledge: &Knowledge) -> Result<usize> {
+    knowledge.profile().abstraction(level).context("--level")
+}
+
+/// Reads a share given as `0.8` or `80%`.
+pub(crate) fn share(text: &str) -> Result<f64, &'static str> {
+    ac_core::check::parse_share(text).ok_or("expected a share, such as 0.8 or 80%")
+}
+
+/// What one edit in a file did.
+#[derive(serde::Serialize)]
+pub(crate) struct EditReport {
+    edit: String,
+    selected: usize,
+}
+
+impl std::fmt::Display for EditReport {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "  {}: {}", self.edit, words::count(self.selected, "step"))
+    }
+}
+
+/// Applies the `edits` that were read from `path`, in order.
+pub(crate) fn apply_edits(
+    knowledge: &mut Knowledge,
+    edits: &[Edit],
+    path: &Path,
+    console: &Console,
+) -> Result<Vec<EditReport>> {
+    let mut reports = Vec::new();
+    for (number, edit) in (1..).zip(edits) {
+        let applied = console.progress("Editing", |_| knowledge.apply(edit));
+        let applied = applied.map_err(|error| error.at(format_args!("edit {number}")).in_file(path))?;
+        console.warn_all(
+            applied.warnings.iter().map(|warning| format!("{}: edit {number}: {warning}", path.display())),
+        );
+        reports.push(EditReport { edit: edit.to_string(), selected: applied.selected });
+        *knowledge = applied.knowledge;
+    }
+    Ok(reports)
+}
+
+/// How the commands that follow a recording set up their agent.
+#[derive(clap::Args)]
+pub(crate) struct Following {
+    /// Try this profile's levels and filters on the same steps
+    #[arg(short, long)]
+    profile: Option<PathBuf>,
+    /// Let a recording that was learned match its own steps
+    #[arg(long)]
+    pub(crate) include_self: bool,
+}
+
+impl Following {
+    /// The knowledge at `path`, with the other profile if there is one.
+    pub(crate) fn knowledge(&self, path: &Path, console: &Console) -> Result<Knowledge> {
+        let stored = knowledge(path, console)?;
+        let Some(profile) = &self.profile else { return Ok(stored) };
+        Ok(stored.with_profile(Profile::load(profile)?).map_err(|error| error.in_file(profile))?)
+    }
+}
+
+/// Has an agent follow each recording.
+pub(crate) fn follow(
+    knowledge: &Knowledge,
+    scripts: &[Script],
+    include_self: bool,
+    console: &Console,
+) -> Vec<Replay> {
+    let replays: Vec<Replay> = console.progress("Following", |_| {
+        let index = Index::new(knowledge);
+        scripts.par_iter().map(|script| Replay::new(&index, script, include_self)).collect()
+    });
+    // Unsaid, this would look like forgetting.
+    let learned = replays.iter().filter(|replay| replay.left_out_self()).count();
+    if learned > 0 {
+        let (which, own) = if learned == 1 { ("was", "its") } else { ("were", "each one's") };
+        let learned = words::count(learned, "recording");
+        console.warn(format_args!(
+            "{learned} {which} learned from, so {own} own steps are left out; --include-self keeps them"
+        ));
+    }
+    replays
+}

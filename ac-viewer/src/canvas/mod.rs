@@ -186,6 +186,11 @@ impl Canvas {
             return detail.target(place);
         }
         let reach = (5.0 / self.camera.zoom).max(30.0);
+        let is_near =
+            |&&(node, _): &&(usize, f32)| pos(self.scene.layout.centres[node]).distance(place) < reach;
+        if let Some(&(node, _)) = self.scene.prominent.iter().rfind(is_near) {
+            return Some(Target::Node(node));
+        }
         let distances =
             self.scene.layout.centres.iter().map(|&centre| pos(centre).distance_sq(place)).enumerate();
         let near = distances.filter(|&(_, distance)| distance < reach * reach);

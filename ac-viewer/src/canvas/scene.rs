@@ -53,6 +53,8 @@ pub struct Scene {
     pub(super) thicknesses: Vec<f32>,
     /// The picture's sizes and kinds, packed, because every frame goes through them all.
     pub(super) bodies: Vec<(Vec2, bool)>,
+    /// The nodes that stand out in a mesh, heaviest last, each with its count as a share of the greatest.
+    pub(super) prominent: Vec<(usize, f32)>,
     /// Each edge's number and ends, those with most steps first.
     pub(super) heaviest: Vec<[u32; 3]>,
 }
@@ -72,6 +74,7 @@ impl Scene {
             edge_marks: vec![Mark::Plain; picture.edges.len()],
             thicknesses: picture.thicknesses().collect(),
             bodies: picture.nodes.iter().map(body).collect(),
+            prominent: prominent(&picture),
             heaviest,
             picture,
             layout,
@@ -122,6 +125,18 @@ impl Scene {
             self.layout.curves[number] = curve;
         }
     }
+}
+
+fn prominent(picture: &Picture) -> Vec<(usize, f32)> {
+    const MOST: usize = 1200;
+    let mut nodes: Vec<_> =
+        picture.nodes.iter().map(|node| node.count).zip(0..).filter(|&(count, _)| count > 1).collect();
+    nodes.sort_unstable();
+    let greatest = nodes.last().map_or(1, |&(count, _)| count).max(20) as f32;
+    nodes[nodes.len().saturating_sub(MOST)..]
+        .iter()
+        .map(|&(count, node)| (node, count as f32 / greatest))
+        .collect()
 }
 
 impl Mark {

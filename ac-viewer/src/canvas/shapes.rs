@@ -141,7 +141,8 @@ impl NodeShape {
         if let Some(category) = look.category {
             pen.text(tip + vec2(0.0, 13.5), &(category + 1).to_string(), 10.5, palette.canvas, None);
         }
-        for (line, text) in scene.picture.nodes[*number].label.iter().enumerate() {
+        // From the last line, so that no backing covers the tails of the letters above it.
+        for (line, text) in scene.picture.nodes[*number].label.iter().enumerate().rev() {
             let centre = rect.center_top() + vec2(0.0, TRIANGLE + (line as f32 + 0.55) * LINE);
             let (size, colour) =
                 if line == 0 { (TEXT + 0.5, palette.text) } else { (TEXT - 1.5, palette.weak) };

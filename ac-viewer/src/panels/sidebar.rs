@@ -115,11 +115,12 @@ fn tick_list(ui: &mut Ui, label: &str, names: &[&str], ticked: &mut Vec<String>)
     let before = ticked.clone();
     Popup::from_toggle_button_response(&button).close_behavior(PopupCloseBehavior::CloseOnClickOutside).show(
         |ui| {
-            ui.set_min_width(190.0);
+            ui.set_width(210.0);
             if ui.add_enabled(!ticked.is_empty(), Button::new("Untick all")).clicked() {
                 ticked.clear();
             }
             ui.spacing_mut().item_spacing.y = 0.0;
+            ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
             ScrollArea::vertical().max_height(330.0).auto_shrink([false, true]).show_rows(
                 ui,
                 22.0,

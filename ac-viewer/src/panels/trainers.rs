@@ -74,11 +74,7 @@ impl Trainers {
         });
         widgets::note(
             ui,
-            format!(
-                "{}; {} nobody else has",
-                words::count(*steps, "step"),
-                words::count(*own_nodes, "action node")
-            ),
+            format!("{}, {}", words::count(*steps, "step"), words::count(*own_nodes, "unshared node")),
         );
         if all.len() > 1 {
             self.share(ui, desk, number);

@@ -21,8 +21,6 @@ use crate::canvas::{point, pos};
 const READABLE: Vec2 = vec2(860.0, 640.0);
 /// Polishing takes time that grows with the square of the nodes.
 const POLISHED_NODES: usize = 90;
-/// Beyond this many nodes nobody reads labels, and they may overlap.
-const TIDY_NODES: usize = 3000;
 
 /// How a picture is laid out afresh.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -47,11 +45,12 @@ pub(crate) fn afresh(
         None => force_directed(picture, pinned, progress)?,
     };
     let mut room = occupied(picture, pinned);
-    let tidy = picture.nodes.len() <= TIDY_NODES;
-    let mut place =
-        |node: usize| if tidy { room.claim(wishes[node], size(picture, node)) } else { wishes[node] };
-    let centres = (0..wishes.len()).map(|node| point(pinned[node].unwrap_or_else(|| place(node))));
-    Ok(Layout::from_centres(picture, centres.collect()))
+    progress.start(wishes.len() as u64);
+    let place = |(node, wish): (usize, Pos2)| {
+        progress.advance(1)?;
+        Ok(point(pinned[node].unwrap_or_else(|| room.claim(wish, size(picture, node)))))
+    };
+    Ok(Layout::from_centres(picture, wishes.into_iter().enumerate().map(place).collect::<Result<_>>()?))
 }
 
 /// The layered layout, if it is the one to use.
@@ -79,7 +78,9 @@ fn force_directed(picture: &Picture, pinned: &[Option<Pos2>], progress: &Progres
     pairs.dedup();
     let sizes: Vec<Vec2> = (0..picture.nodes.len()).map(|node| size(picture, node)).collect();
     let area: f32 = sizes.iter().map(|size| (size.x + 24.0) * (size.y + 28.0)).sum();
-    let mut places = scaled(force::spread(sizes.len(), &pairs, progress)?, area);
+    // A large picture is far denser in its middle than on the whole.
+    let slack = (sizes.len() as f32 / 100.0).sqrt().clamp(1.0, 3.0);
+    let mut places = scaled(force::spread(sizes.len(), &pairs, progress)?, area * slack);
     if sizes.len() <= POLISHED_NODES {
         places.iter_mut().zip(pinned).for_each(|(place, pin)| *place = pin.unwrap_or(*place));
         let frame = READABLE * (area * 2.1 / (READABLE.x * READABLE.y)).sqrt().max(0.88);

@@ -11,13 +11,15 @@ use ac_core::{Knowledge, Result};
 use ac_samples::boxing::{self, Boxer, Pairing};
 use ac_viewer::{Viewer, kit::Store};
 use cpu_time::{ProcessTime, ThreadTime};
-use egui::{Context, Event, Key, Modifiers, PointerButton, RawInput, Rect, pos2, vec2};
+use egui::{Context, Event, Key, Modifiers, PointerButton, RawInput, Rect, accesskit, pos2, vec2};
 use rayon::prelude::*;
 
 struct Window {
     ctx: Context,
     viewer: Viewer,
     clock: f64,
+    /// As they were when last listed.
+    widgets: Vec<accesskit::Node>,
 }
 
 impl Window {
@@ -29,6 +31,9 @@ impl Window {
         let start = ThreadTime::now();
         let mut output = self.ctx.run_ui(input, |ui| self.viewer.show(ui));
         output.textures_delta.clear();
+        if let Some(listed) = output.platform_output.accesskit_update {
+            self.widgets = listed.nodes.into_iter().map(|(_, node)| node).collect();
+        }
         std::hint::black_box(self.ctx.tessellate(output.shapes, output.pixels_per_point));
         start.elapsed()
     }
@@ -45,6 +50,39 @@ impl Window {
     fn press(&mut self, modifiers: Modifiers, key: Key) {
         let event = |pressed| Event::Key { key, physical_key: None, pressed, repeat: false, modifiers };
         self.act(vec![event(true), event(false)]);
+    }
+
+    /// Clicks the topmost widget that is `wanted`.
+    fn click(&mut self, wanted: impl Fn(&accesskit::Node) -> bool) {
+        (0..3).for_each(|_| self.act(Vec::new()));
+        self.ctx.enable_accesskit();
+        self.act(Vec::new());
+        self.ctx.disable_accesskit();
+        let boxes = self.widgets.iter().filter(|node| wanted(node)).filter_map(accesskit::Node::bounds);
+        let pos = boxes
+            .map(|bounds| pos2(bounds.x0 as f32 + 8.0, bounds.y0 as f32 + 8.0))
+            .min_by(|a, b| a.y.total_cmp(&b.y));
+        let pos = pos.expect("the widget is in the window");
+        let button = |pressed| Event::PointerButton {
+            pos,
+            button: PointerButton::Primary,
+            pressed,
+            modifiers: Modifiers::NONE,
+        };
+        for event in [Event::PointerMoved(pos), button(true), button(false), Event::PointerGone] {
+            self.act(vec![event]);
+        }
+    }
+
+    fn show_level_0(&mut self) {
+        self.click(|node| node.label() == Some("Level"));
+        self.click(|node| node.label() == Some("0: all attributes"));
+    }
+
+    fn show_situations(&mut self, situations: usize) {
+        self.click(|node| node.role() == accesskit::Role::SpinButton);
+        self.act(vec![Event::Text(situations.to_string())]);
+        self.press(Modifiers::NONE, Key::Enter);
     }
 
     fn search(&mut self, selector: &str) {
@@ -104,7 +142,7 @@ fn timed<T>(what: &str, work: impl FnOnce() -> T) -> T {
 fn open(file: &Path, state: &Path) -> Window {
     let ctx = Context::default();
     let viewer = Viewer::new(&ctx, Store::at(state), Some(file.to_owned()));
-    let mut window = Window { ctx, viewer, clock: 0.0 };
+    let mut window = Window { ctx, viewer, clock: 0.0, widgets: Vec::new() };
     window.act(Vec::new());
     assert!(!window.viewer.canvas().scene().looks.is_empty());
     window
@@ -119,27 +157,6 @@ fn train(steps: usize) -> Result<Knowledge> {
         parts.extend((parts.len()..parts.len() + 2).into_par_iter().map(learn).collect::<Result<Vec<_>>>()?);
     }
     Ok(Knowledge::merge(&parts, None)?.knowledge)
-}
-
-/// Types over the number beside the slider for situations.
-fn show_situations(window: &mut Window, situations: usize) {
-    let place = pos2(153.0, 231.0);
-    let button = |pressed| Event::PointerButton {
-        pos: place,
-        button: PointerButton::Primary,
-        pressed,
-        modifiers: Modifiers::NONE,
-    };
-    for event in [
-        Event::PointerMoved(place),
-        button(true),
-        button(false),
-        Event::PointerGone,
-        Event::Text(situations.to_string()),
-    ] {
-        window.act(vec![event]);
-    }
-    window.press(Modifiers::NONE, Key::Enter);
 }
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
@@ -166,12 +183,12 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 
     let mut window = open(&small, &folder.path().join("panning"));
     window.pan("the first picture");
-    for situations in [100, 2000] {
-        timed(&format!("laying out {situations} situations"), || show_situations(&mut window, situations));
+    window.show_level_0();
+    for situations in [120, 2000] {
+        timed(&format!("laying out {situations} situations"), || window.show_situations(situations));
         assert!(window.viewer.canvas().scene().looks.len() > situations);
         window.pan(&format!("{situations} situations"));
     }
-    let mut window = open(&small, &folder.path().join("overview"));
     timed("laying out the whole level", || window.press(Modifiers::NONE, Key::O));
     window.pan("the overview");
     Ok(())

@@ -70,3 +70,9 @@ fn boxed<T>(ui: &mut Ui, fill: Color32, border: Color32, contents: impl FnOnce(&
     };
     frame.show(ui, full_width).inner
 }
+
+/// Selects all of a field's `text`, so that typing replaces it.
+pub(crate) fn select_all(state: &mut egui::text_edit::TextEditState, text: &str) {
+    use egui::text::{CCursor, CCursorRange};
+    state.cursor.set_char_range(Some(CCursorRange::two(CCursor::new(0), CCursor::new(text.chars().count()))));
+}

@@ -131,7 +131,7 @@ impl Selection {
         Self::of(others.into_iter().chain((!was_in).then_some(pick)))
     }
 
-    /// The same selection in other knowledge, without the picks that find nothing there. One of dozens of picks is dropped.
+    /// The same selection in other knowledge, without the picks that find nothing there. More than 40 picks are all dropped.
     #[must_use]
     pub fn found_in(&self, knowledge: &Knowledge) -> Self {
         let kept = if self.picks.len() <= Self::MOST_KEPT { &self.picks[..] } else { &[] };

@@ -49,14 +49,14 @@ impl Viewer {
             }
             _ => None,
         };
-        let done = format!("{label}: done.");
+        let done = format!("Done: {label}");
         let work = move |progress: &_| Change::of_edits(&knowledge, &label, edits, progress);
         self.start("Changing", work, move |viewer, change| {
             viewer.commit(change, done);
             let added = authored
                 .zip(viewer.knowledge())
                 .and_then(|(text, knowledge)| Pick::search(knowledge, &text).ok());
-            viewer.commands.extend(added.map(|pick| ViewCommand::Reveal(Selection::of([pick])).into()));
+            added.into_iter().for_each(|pick| viewer.ask(ViewCommand::Reveal(Selection::of([pick]))));
         });
     }
 

@@ -6,6 +6,7 @@ mod document;
 mod editing;
 mod export;
 mod files;
+mod memory;
 mod moment;
 mod viewing;
 
@@ -43,7 +44,8 @@ pub struct Viewer {
     document: Option<Document>,
     viewing: Viewing,
     panels: Panels,
-    commands: VecDeque<Command>,
+    /// Each with the epoch of the graph that was on show when it was given.
+    commands: VecDeque<(u64, Command)>,
     task: Task,
     dialog: Option<Dialog>,
     listing_shortcuts: bool,
@@ -65,7 +67,7 @@ impl Viewer {
             document: None,
             viewing: Viewing::new(ctx, &store),
             panels: Panels::default(),
-            commands: [FileCommand::Leave(path.map_or(Next::Sample, Next::File)).into()].into(),
+            commands: [(0, FileCommand::Leave(path.map_or(Next::Sample, Next::File)).into())].into(),
             task: Task { doing: "", job: None, cancellable: false },
             dialog: Recovery::abandoned(&store).pop().map(Dialog::Recover),
             listing_shortcuts: false,
@@ -126,7 +128,7 @@ impl Viewer {
             self.cancel();
         }
         self.panels.body(ui, self.document.as_ref(), &mut self.viewing, working.is_some(), &mut asked);
-        self.commands.extend(asked);
+        asked.into_iter().for_each(|command| self.ask(command));
         self.show_dialog();
         shortcuts::window(&self.ctx, &mut self.listing_shortcuts, SHORTCUTS, &command::GESTURES);
         self.notices.show(&self.ctx);
@@ -134,6 +136,10 @@ impl Viewer {
         let name = self.document.as_ref().map(Document::name).unwrap_or_default();
         let unsaved = self.is_unsaved();
         self.title.set(&self.ctx, "ac-viewer", &name, unsaved);
+    }
+
+    fn ask(&mut self, command: impl Into<Command>) {
+        self.commands.push_back((self.viewing.epoch, command.into()));
     }
 
     fn is_unsaved(&self) -> bool {
@@ -171,17 +177,18 @@ impl Viewer {
 
     fn run_commands(&mut self) {
         while self.task.job.is_none()
-            && let Some(command) = self.commands.pop_front()
+            && let Some((epoch, command)) = self.commands.pop_front()
         {
             match command {
                 Command::File(command) => self.run_file_command(command),
                 Command::Edit(command) => self.run_edit_command(command),
                 Command::View(command) => {
-                    if let Some(remark) = self.viewing.run(command) {
+                    if let Some(remark) = self.viewing.run(command, epoch) {
                         self.notices.info(remark);
                     }
                 }
-                Command::Watch(step) => self.watch_moment(step),
+                Command::Watch(step) if epoch == self.viewing.epoch => self.watch_moment(step),
+                Command::Watch(_) => {}
                 Command::Tab(tab) => self.panels.tab = tab,
                 Command::Search => self.panels.focus_search = true,
                 Command::ToggleTable => self.panels.table_open ^= true,
@@ -229,7 +236,7 @@ impl eframe::App for Viewer {
         // A task may be about to make a change, or be writing a file.
         if self.guard.intercept(ctx, self.is_unsaved() || self.task.job.is_some() && self.document.is_some())
         {
-            self.commands.push_back(FileCommand::Leave(Next::Quit).into());
+            self.ask(FileCommand::Leave(Next::Quit));
         }
     }
 

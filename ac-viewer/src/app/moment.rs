@@ -40,7 +40,7 @@ impl Viewer {
         let (knowledge, copies) = (document.knowledge().clone(), self.store.folder().join("watched"));
         let saved = document.path.clone().filter(|_| !document.is_unsaved() && !document.changed_elsewhere);
         let name = origin.recording.clone();
-        let work = move |_: &_| {
+        let work = move |progress: &ac_core::Progress| {
             std::fs::create_dir_all(&copies).map_err(|error| Error::io("write", &copies, &error))?;
             let found = locate::find_recording(&knowledge, &origin, &folders);
             let Some(log) = found.or_else(|| sample_recording(&knowledge, &origin, &copies)) else {
@@ -50,6 +50,7 @@ impl Viewer {
             if saved.is_none() {
                 knowledge.save(&file)?;
             }
+            progress.advance(0)?;
             launch(&file, &log, row.into()).map(|()| true)
         };
         self.start("Finding the recording", work, move |viewer, found| match just_named {

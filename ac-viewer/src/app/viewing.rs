@@ -9,30 +9,20 @@ use ac_core::{
     words,
 };
 use egui::Context;
-use serde::{Deserialize, Serialize};
 
-use super::ViewCommand;
+use super::{ViewCommand, memory::Memory};
 use crate::{
     canvas::{Canvas, Event, Mark, Scene, Target},
     kit::{Job, Store},
-    view::{Continuity, Emphasis, Focus, Grouping, Pins, Request, Settings, View, mark_steps},
+    view::{Continuity, Emphasis, Focus, Grouping, Request, Settings, View, mark_steps},
 };
-
-/// What is remembered of each file.
-#[derive(Default, Serialize, Deserialize)]
-struct Remembered {
-    settings: Option<Settings>,
-    pins: Pins,
-}
 
 pub(crate) struct Viewing {
     ctx: Context,
     store: Store,
-    /// The name under which this file's settings and pins are stored.
-    memory: String,
+    memory: Memory,
     /// The knowledge and settings that the next view is to show.
     wanted: Option<(Knowledge, Settings)>,
-    pins: Pins,
     view: Option<View>,
     /// Whether `view` shows older knowledge than is wanted.
     outdated: bool,
@@ -55,9 +45,8 @@ impl Viewing {
         Self {
             ctx: ctx.clone(),
             store: store.clone(),
-            memory: String::new(),
+            memory: Memory::default(),
             wanted: None,
-            pins: Pins::new(),
             view: None,
             outdated: false,
             job: None,
@@ -90,21 +79,16 @@ impl Viewing {
 
     /// Starts on another file, as it was last seen.
     pub(super) fn open(&mut self, knowledge: &Knowledge, path: Option<&Path>) {
-        let memory = path.map_or("view-sample".into(), memory_of);
-        let Remembered { settings, pins } = self.store.load(&memory);
-        let wanted = Some((knowledge.clone(), settings.unwrap_or_else(|| Settings::new(knowledge))));
-        *self = Self { memory, wanted, pins, epoch: self.epoch + 1, ..Self::new(&self.ctx, &self.store) };
+        let memory = Memory::load(&self.store, path);
+        let wanted =
+            Some((knowledge.clone(), memory.settings().cloned().unwrap_or_else(|| Settings::new(knowledge))));
+        *self = Self { memory, wanted, epoch: self.epoch + 1, ..Self::new(&self.ctx, &self.store) };
         self.request(Continuity::Afresh);
     }
 
     pub(super) fn remember_as(&mut self, path: &Path) {
-        self.memory = memory_of(path);
-        self.remember();
-    }
-
-    fn remember(&self) {
-        self.store
-            .save(&self.memory, &Remembered { settings: self.settings().cloned(), pins: self.pins.clone() });
+        self.memory.move_to(path);
+        self.memory.save(&self.store);
     }
 
     /// Shows the knowledge as it is after a change, with the nodes where they were.
@@ -120,7 +104,7 @@ impl Viewing {
     fn request(&mut self, continuity: Continuity) {
         let Some((knowledge, settings)) = self.wanted.clone() else { return };
         let level = self.view.as_ref().filter(|_| !self.outdated).map(|view| Arc::clone(&view.level));
-        let request = Request { knowledge, settings, pins: self.pins.clone(), continuity, level };
+        let request = Request { knowledge, settings, pins: self.memory.pins().clone(), continuity, level };
         self.job = Some(Job::spawn(&self.ctx, |progress| request.build(progress)));
     }
 
@@ -140,6 +124,10 @@ impl Viewing {
 
     /// Takes up the new view, if it is ready.
     pub(super) fn collect(&mut self) -> Result<()> {
+        // Not in every frame of a slider's drag.
+        if !self.ctx.input(|input| input.pointer.any_down()) {
+            self.memory.save(&self.store);
+        }
         let Some((view, scene)) = Job::take(&mut self.job).transpose()? else { return Ok(()) };
         self.canvas.set_scene(scene);
         let earlier = self.view.take();
@@ -194,31 +182,36 @@ impl Viewing {
     /// A short name for the selection, for the history.
     pub(crate) fn describe_selection(&self) -> String {
         let steps = words::count(self.selection.steps().len(), "step");
-        match &self.summary.actions[..] {
-            [only] => format!("{} ({steps})", words::excerpt(&only.tally.value)),
+        match (self.selection.picks(), &self.summary.actions[..]) {
+            ([pick], _) if pick.selector().len() <= 50 => format!("{} ({steps})", pick.selector()),
+            (_, [only]) => format!("{} ({steps})", words::excerpt(&only.tally.value)),
             _ => steps,
         }
     }
 
-    /// Returns something to tell the user, if the command could not be carried out.
-    pub(super) fn run(&mut self, command: ViewCommand) -> Option<&'static str> {
+    /// Carries out a command given in `epoch`. Returns something to tell the user, if it could not be.
+    pub(super) fn run(&mut self, command: ViewCommand, epoch: u64) -> Option<&'static str> {
         let (knowledge, settings) = self.wanted.clone()?;
+        // After an edit, the steps that a command names must be found again.
+        let stale = self.outdated || epoch != self.epoch;
+        let current = |selection: Selection| if stale { selection.found_in(&knowledge) } else { selection };
         match command {
             ViewCommand::Set(new) => self.set(Settings { focus: settings.focus, ..*new }),
-            ViewCommand::Focus(focus) => self.go(settings.grouping, focus.found_in(&knowledge)),
+            ViewCommand::Focus(focus) => {
+                self.go(settings.grouping, if stale { focus.found_in(&knowledge) } else { focus })
+            }
             ViewCommand::Frequent => self.go(settings.grouping, Focus::Frequent),
             ViewCommand::Overview => self.go(settings.grouping, Focus::Whole),
 
             ViewCommand::Deselect => self.select(Selection::default()),
             ViewCommand::SelectAll => self.select_nodes(0..self.canvas.scene().looks.len(), true),
-            // A command may have waited for an edit, so its steps are found again.
-            ViewCommand::Reveal(selection) => self.reveal(selection.found_in(&knowledge), settings),
+            ViewCommand::Reveal(selection) => self.reveal(current(selection), settings),
             ViewCommand::Expand | ViewCommand::OpenFiner if self.selection.steps().is_empty() => {
                 return Some("Select a node first.");
             }
             ViewCommand::Expand => self.expand(&self.selected_nodes()),
             ViewCommand::OpenFiner => match settings.grouping.finer(knowledge.profile()) {
-                Some(finer) => self.go(finer, Focus::Inside(self.selection.found_in(&knowledge))),
+                Some(finer) => self.go(finer, Focus::Inside(current(self.selection.clone()))),
                 None => return Some("These nodes are as fine as they get."),
             },
             ViewCommand::Back => {
@@ -230,8 +223,7 @@ impl Viewing {
                 self.request(Continuity::Afresh);
             }
             ViewCommand::Unpin => {
-                self.pins.clear();
-                self.remember();
+                self.memory.pins_mut().clear();
                 self.request(Continuity::Afresh);
             }
             ViewCommand::Arrange => self.request(Continuity::Afresh),
@@ -254,6 +246,7 @@ impl Viewing {
             new.focus = Focus::Around(selection);
         }
         *settings = new.clone();
+        self.memory.set_settings(&new);
         match &mut self.view {
             Some(view) if only_colours && self.job.is_none() => {
                 view.settings = new;
@@ -261,7 +254,6 @@ impl Viewing {
             }
             _ => self.request(Continuity::Afresh),
         }
-        self.remember();
     }
 
     fn go(&mut self, grouping: Grouping, focus: Focus) {
@@ -279,7 +271,7 @@ impl Viewing {
 
     /// Selects steps of the wanted knowledge. The picture changes only if it lacks most of them.
     fn reveal(&mut self, selection: Selection, settings: Settings) {
-        if let Some(view) = self.view.as_ref().filter(|_| self.job.is_none()) {
+        if let Some(view) = self.view.as_ref().filter(|_| self.job.is_none() && !self.outdated) {
             let shown: std::collections::HashSet<_> = view.part.action_nodes().iter().copied().collect();
             let hits = selection.steps().iter().filter(|&&step| shown.contains(&view.graph().node_of(step)));
             if hits.count() * 2 >= selection.steps().len() {
@@ -297,7 +289,7 @@ impl Viewing {
     }
 
     fn expand(&mut self, nodes: &[usize]) {
-        let Some(view) = self.view.as_ref().filter(|_| self.job.is_none()) else { return };
+        let Some(view) = self.view.as_ref().filter(|_| self.job.is_none() && !self.outdated) else { return };
         let items: Vec<Item> =
             nodes.iter().map(|&node| self.canvas.scene().picture.nodes[node].item).collect();
         self.request(Continuity::Expanded(Arc::clone(&view.plan), view.part.clone(), items));
@@ -332,16 +324,10 @@ impl Viewing {
             Event::Moved(nodes) => {
                 let scene = self.canvas.scene_mut();
                 for node in nodes {
-                    self.pins.insert(view.keys[node], scene.rect(node).center().into());
+                    self.memory.pins_mut().insert(view.keys[node], scene.rect(node).center().into());
                     scene.looks[node].pinned = true;
                 }
-                self.remember();
             }
         }
     }
-}
-
-fn memory_of(path: &Path) -> String {
-    let path = std::fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-    format!("view-{:016x}", xxhash_rust::xxh3::xxh3_64(path.as_os_str().as_encoded_bytes()))
 }

@@ -9,7 +9,7 @@ use egui_graphs::{
 use petgraph::{Directed, EdgeType, graph::IndexType, stable_graph::StableGraph};
 
 use super::{
-    Scene, Target, pos,
+    Mark, Scene, Target, pos,
     shapes::{EdgeShape, NodeShape, Piece},
 };
 use crate::theme::Palette;
@@ -29,7 +29,8 @@ impl Detail {
         if nodes.len() > MOST_NODES {
             return None;
         }
-        let piece = |number| Piece { scene: Arc::clone(scene), number, palette };
+        let few_selected = scene.edge_marks.iter().filter(|&&mark| mark == Mark::Selected).nth(9).is_none();
+        let piece = |number| Piece { scene: Arc::clone(scene), number, palette, few_selected };
         let mut graph = egui_graphs::Graph::from(&StableGraph::<Piece, Piece>::default());
         let mut added = HashMap::new();
         let mut add = |graph: &mut egui_graphs::Graph<_, _, _, _, _, _>, node: usize| {
@@ -49,7 +50,7 @@ impl Detail {
             let added = graph.add_edge(ends.0, ends.1, piece(edge));
             // This draws it over the others.
             if let (Some(added), Some(_)) = (graph.edge_mut(added), scene.edge_marks[edge].colour(palette)) {
-                added.set_selected(scene.edge_marks[edge] != super::Mark::Thinned);
+                added.set_selected(scene.edge_marks[edge] != Mark::Thinned);
             }
         }
         Some(Self(graph))

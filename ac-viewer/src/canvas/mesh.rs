@@ -21,7 +21,7 @@ pub(super) fn mesh(scene: &Scene, canvas: Rect, to_screen: TSTransform, palette:
     let mut marked = Vec::new();
     // Most nodes were seen once. They make a pale ground, on which the frequent ones stand out.
     let pale =
-        Dot { zoom: to_screen.scaling, least: DOT, strength: if places.len() > 3000 { 0.4 } else { 0.8 } };
+        Dot { zoom: to_screen.scaling, least: DOT, strength: if places.len() > 3000 { 0.3 } else { 0.8 } };
     for (node, &place) in places.iter().enumerate().filter(|(_, place)| near.contains(**place)) {
         let cell = (place - near.min) / DOT;
         let was_covered = std::mem::replace(&mut covered[cell.y as usize * columns + cell.x as usize], true);
@@ -31,7 +31,7 @@ pub(super) fn mesh(scene: &Scene, canvas: Rect, to_screen: TSTransform, palette:
             pale.add(&mut mesh, scene, node, place, palette);
         }
     }
-    let frequent = scene.prominent.iter().map(|&(node, share)| (node, DOT + 7.0 * share.sqrt()));
+    let frequent = scene.prominent.iter().map(|&(node, share)| (node, DOT + 6.0 * share.sqrt()));
     for (node, least) in frequent.chain(marked.into_iter().map(|node| (node, DOT * 1.6))) {
         Dot { least, strength: 1.0, ..pale }.add(&mut mesh, scene, node, places[node], palette);
     }
@@ -69,7 +69,10 @@ impl Dot {
     fn add(self, mesh: &mut Mesh, scene: &Scene, node: usize, place: Pos2, palette: &Palette) {
         let (Self { zoom, least, strength }, (size, is_action), look) =
             (self, scene.bodies[node], scene.looks[node]);
-        let usual = look.category.map_or(palette.edge, |category| palette.category(category.into()));
+        let usual =
+            look.category.map_or(if strength < 1.0 { palette.edge } else { palette.weak }, |category| {
+                palette.category(category.into())
+            });
         let colour = look.mark.colour(palette).unwrap_or(usual).gamma_multiply(strength);
         if is_action {
             let radius = (20.0 * zoom).max(least);

@@ -128,7 +128,7 @@ impl Scene {
 }
 
 fn prominent(picture: &Picture) -> Vec<(usize, f32)> {
-    const MOST: usize = 1200;
+    const MOST: usize = 500;
     let mut nodes: Vec<_> =
         picture.nodes.iter().map(|node| node.count).zip(0..).filter(|&(count, _)| count > 1).collect();
     nodes.sort_unstable();

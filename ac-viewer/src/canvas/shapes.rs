@@ -27,6 +27,8 @@ pub(super) struct Piece {
     pub(super) scene: Arc<Scene>,
     pub(super) number: usize,
     pub(super) palette: &'static Palette,
+    /// Whether so few edges are selected that their labels have room.
+    pub(super) few_selected: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -97,7 +99,7 @@ impl<'a> Pen<'a> {
 
 impl NodeShape {
     fn situation(&self, pen: &mut Pen<'_>, rect: Rect) {
-        let Piece { scene, number, palette } = &self.0;
+        let Piece { scene, number, palette, .. } = &self.0;
         let (node, look) = (&scene.picture.nodes[*number], scene.looks[*number]);
         let dim = |colour| look.mark.dim(colour, palette);
         let (fill, stroke) = match look.mark.colour(palette) {
@@ -116,7 +118,7 @@ impl NodeShape {
     }
 
     fn action(&self, pen: &mut Pen<'_>, rect: Rect) {
-        let Piece { scene, number, palette } = &self.0;
+        let Piece { scene, number, palette, .. } = &self.0;
         let look = scene.looks[*number];
         let dim = |colour| look.mark.dim(colour, palette);
         let mut backing = Some(palette.canvas.gamma_multiply(0.85));
@@ -156,7 +158,7 @@ impl NodeShape {
     }
 
     fn badges(&self, pen: &mut Pen<'_>, rect: Rect) {
-        let Piece { scene, number, palette } = &self.0;
+        let Piece { scene, number, palette, .. } = &self.0;
         let look = scene.looks[*number];
         let corner = rect.center() + rect.size() * vec2(0.38, -0.4);
         if look.mark == Mark::Doomed {
@@ -215,7 +217,7 @@ impl EdgeShape {
 
 impl DisplayEdge<Piece, Piece, Directed, u32, NodeShape> for EdgeShape {
     fn shapes(&mut self, _: &GraphNode, _: &GraphNode, draw: &DrawContext<'_>) -> Vec<Shape> {
-        let Piece { scene, number, palette } = &self.0;
+        let Piece { scene, number, palette, .. } = &self.0;
         let (mut pen, mut course, mark) = (Pen::new(draw), self.course(), scene.edge_marks[*number]);
         // The arrow to an action has its colour, which tells it from the arrows to outcomes.
         let to = scene.picture.edges[*number].to;
@@ -245,7 +247,7 @@ impl DisplayEdge<Piece, Piece, Directed, u32, NodeShape> for EdgeShape {
             (&scene.picture.edges[*number].label, pos(scene.layout.curves[*number].label_at));
         if mark == Mark::Lit {
             pen.text(label_at, label, TEXT, palette.canvas, Some(palette.warning));
-        } else if mark == Mark::Selected && pen.zoom > 0.6 || pen.zoom > 1.3 {
+        } else if mark == Mark::Selected && self.0.few_selected || pen.zoom > 1.3 {
             pen.text(label_at, label, 11.0, mark.dim(palette.weak, palette), Some(palette.canvas));
         }
         pen.shapes

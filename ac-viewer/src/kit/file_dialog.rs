@@ -2,7 +2,7 @@
 
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
-use egui::{Button, Context, Key, ScrollArea, TextEdit, Ui, text::CCursor, text::CCursorRange};
+use egui::{Button, Context, Key, ScrollArea, TextEdit, Ui};
 
 use super::{Job, Reply, buttons, file_name, modal};
 use crate::{theme::Palette, widgets};
@@ -129,8 +129,7 @@ impl FileDialog {
             let entered = response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
             if self.fresh && !ui.is_sizing_pass() {
                 // All selected, so that typing replaces it: a bare name still means the folder on show.
-                let all = CCursorRange::two(CCursor::new(0), CCursor::new(self.typed.chars().count()));
-                field.state.cursor.set_char_range(Some(all));
+                widgets::select_all(&mut field.state, &self.typed);
                 field.state.store(ui.ctx(), response.id);
                 self.fresh = !response.has_focus();
                 response.request_focus();

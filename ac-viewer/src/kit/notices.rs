@@ -59,7 +59,7 @@ impl Notices {
         }
         let mut waiting = self.0.len().saturating_sub(Self::MOST);
         let area = Area::new(Id::new("notices")).order(Order::Foreground);
-        area.anchor(Align2::CENTER_BOTTOM, vec2(0.0, -40.0)).show(ctx, |ui| {
+        area.anchor(Align2::CENTER_BOTTOM, vec2(0.0, -84.0)).show(ctx, |ui| {
             ui.set_width(460.0);
             self.0.retain_mut(|notice| {
                 let hidden = waiting > 0;

@@ -26,12 +26,12 @@ impl<C> Shortcut<C> {
     }
 }
 
-/// The commands whose keys were pressed. A dialog keeps all keys, and a text field those that it uses.
+/// The commands whose keys were pressed. A dialog keeps all keys, and a text field or a menu those that it uses.
 pub fn pressed<C: Clone>(ctx: &Context, table: &[Shortcut<C>]) -> Vec<C> {
     if ctx.memory(|memory| memory.top_modal_layer().is_some()) {
         return Vec::new();
     }
-    let typing = ctx.text_edit_focused();
+    let typing = ctx.text_edit_focused() || egui::Popup::is_any_open(ctx);
     let mut active: Vec<_> =
         table.iter().filter(|shortcut| !(typing && shortcut.is_used_in_typing())).collect();
     // Ctrl+Z would also match Ctrl+Shift+Z.

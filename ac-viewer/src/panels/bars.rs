@@ -5,7 +5,7 @@ use ac_core::{
     explore::{Pick, Selection},
     words,
 };
-use egui::{Align, Button, Label, Layout, Panel, ProgressBar, RichText, Ui};
+use egui::{Align, Button, Label, Layout, Panel, ProgressBar, RichText, TextEdit, Ui};
 
 use super::{Desk, Panels, Tab};
 use crate::{
@@ -102,6 +102,9 @@ impl Panels {
         );
         if std::mem::take(&mut self.focus_search) {
             field.request_focus();
+            let mut state = TextEdit::load_state(ui.ctx(), field.id).unwrap_or_default();
+            widgets::select_all(&mut state, &search.text);
+            state.store(ui.ctx(), field.id);
         }
         if field.changed() {
             search.problem = None;

@@ -35,7 +35,8 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
             FileCommand::Ask(Purpose::SaveEdits),
         );
     });
-    widgets::note(ui, "After more training, “ac-processor learn --edits FILE” makes the same changes again.");
+    widgets::note(ui, "After more training, this makes the same changes again:");
+    ui.monospace("ac-processor learn … --edits FILE");
 
     widgets::heading(ui, "Bans in force");
     let bans = desk.document.knowledge().bans();

@@ -191,6 +191,7 @@ impl Preview {
             let label = format!("Prune {}", words::count(going, "step"));
             asked = widgets::primary(ui, &label).clicked() && current;
             if asked {
+                let label = format!("{label}: {}", words::excerpt(&self.prune.to_string()));
                 desk.ask(EditCommand::Apply(label, vec![Edit::Prune(self.prune.clone())]));
             }
             if ui.button("Bring into view").on_hover_text("Build the picture around what would go").clicked()

@@ -115,7 +115,7 @@ fn tick_list(ui: &mut Ui, label: &str, names: &[&str], ticked: &mut Vec<String>)
     let before = ticked.clone();
     Popup::from_toggle_button_response(&button).close_behavior(PopupCloseBehavior::CloseOnClickOutside).show(
         |ui| {
-            ui.set_width(210.0);
+            ui.set_width(button.rect.width() - 8.0);
             if ui.add_enabled(!ticked.is_empty(), Button::new("Untick all")).clicked() {
                 ticked.clear();
             }

@@ -1,5 +1,7 @@
 //! The viewer, driven through its window without a display.
 
+#![cfg(test)]
+
 mod changing;
 mod safety;
 mod seeing;

@@ -3,13 +3,9 @@
 # shellcheck shell=bash
 set -euo pipefail
 
-window_packages=(xvfb xdotool imagemagick libxkbcommon-x11-0 libxcursor1 libxi6 libx11-xcb1 libgl1 libgl1-mesa-dri)
-if ! dpkg -s "${window_packages[@]}" >/dev/null 2>&1; then
-    as_root=()
-    [ "$(id -u)" = 0 ] || as_root=(sudo)
-    "${as_root[@]}" apt-get update -qq
-    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq "${window_packages[@]}"
-fi
+# shellcheck source=.ci/debian.sh
+source .ci/debian.sh
+need_packages xvfb xdotool imagemagick libxkbcommon-x11-0 libxcursor1 libxi6 libx11-xcb1 libgl1 libgl1-mesa-dri
 
 scratch=$(mktemp -d)
 export AC_STATE_DIR=$scratch/state

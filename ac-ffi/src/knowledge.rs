@@ -1,0 +1,167 @@
+//! Loading, saving, merging and editing knowledge.
+
+use std::{mem::MaybeUninit, sync::RwLock};
+
+use ac_core::{Applied, Edit, Index, Knowledge, Live, Profile, Result};
+
+use crate::{
+    memory::{AcBuffer, AcText, create, give, list},
+    status::{AcStatus, given, guard, warn, wrong},
+};
+
+/// Knowledge that is ready for deciding. It never changes, unless `ac_live_new` made it.
+#[derive(Debug)]
+pub struct AcKnowledge(Kind);
+
+#[derive(Debug)]
+enum Kind {
+    Fixed(Index),
+    Live(Box<RwLock<Live>>),
+}
+
+const POISONED: &str = "an earlier fault left this live knowledge half changed";
+
+impl AcKnowledge {
+    pub(crate) fn fixed(knowledge: &Knowledge) -> Self {
+        Self(Kind::Fixed(Index::new(knowledge)))
+    }
+
+    pub(crate) fn live(live: Live) -> Self {
+        Self(Kind::Live(Box::new(RwLock::new(live))))
+    }
+
+    #[inline]
+    pub(crate) fn with_index<T>(&self, read: impl FnOnce(&Index) -> T) -> T {
+        match &self.0 {
+            Kind::Fixed(index) => read(index),
+            Kind::Live(live) => read(live.read().expect(POISONED).index()),
+        }
+    }
+
+    pub(crate) fn change<T>(&self, change: impl FnOnce(&mut Live) -> Result<T>) -> Result<T> {
+        match &self.0 {
+            Kind::Fixed(_) => Err(wrong("this knowledge is not live; `ac_live_new` makes some that is")),
+            Kind::Live(live) => change(&mut live.write().expect(POISONED)),
+        }
+    }
+
+    /// Every step that it has now.
+    pub(crate) fn contents(&self) -> Knowledge {
+        match &self.0 {
+            Kind::Fixed(index) => index.knowledge().clone(),
+            Kind::Live(live) => live.read().expect(POISONED).knowledge(),
+        }
+    }
+}
+
+/// Reads the contents of a knowledge file.
+///
+/// # Safety
+/// `bytes` must point to `length` bytes.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ac_knowledge_from_bytes(
+    bytes: *const u8,
+    length: usize,
+    out: Option<&mut MaybeUninit<Option<Box<AcKnowledge>>>>,
+) -> AcStatus {
+    create(out, || {
+        // SAFETY: the caller vouches for the list.
+        let bytes = unsafe { list(bytes, length, "bytes") }?;
+        Ok(AcKnowledge::fixed(&Knowledge::from_bytes(bytes)?))
+    })
+}
+
+/// Reads a knowledge file.
+#[unsafe(no_mangle)]
+pub extern "C" fn ac_knowledge_load(
+    path: AcText,
+    out: Option<&mut MaybeUninit<Option<Box<AcKnowledge>>>>,
+) -> AcStatus {
+    create(out, || Ok(AcKnowledge::fixed(&Knowledge::load(path.required("path")?)?)))
+}
+
+/// Knowledge with no steps, from the text of a profile. Learning starts from this.
+#[unsafe(no_mangle)]
+pub extern "C" fn ac_knowledge_empty(
+    profile: AcText,
+    out: Option<&mut MaybeUninit<Option<Box<AcKnowledge>>>>,
+) -> AcStatus {
+    create(out, || Ok(AcKnowledge::fixed(&Knowledge::empty(&Profile::parse(profile.required("profile")?)?))))
+}
+
+/// Frees knowledge. Agents do not hold on to it, so they may outlive it.
+#[unsafe(no_mangle)]
+pub extern "C" fn ac_knowledge_free(knowledge: Option<Box<AcKnowledge>>) {
+    drop(knowledge);
+}
+
+/// Writes a knowledge file, observed steps and rewards included. A crash leaves the old file or the new one.
+#[unsafe(no_mangle)]
+pub extern "C" fn ac_knowledge_save(knowledge: Option<&AcKnowledge>, path: AcText) -> AcStatus {
+    guard(|| given(knowledge, "knowledge")?.contents().save(path.required("path")?))
+}
+
+/// The bytes that `ac_knowledge_save` would write.
+#[unsafe(no_mangle)]
+pub extern "C" fn ac_knowledge_to_bytes(
+    knowledge: Option<&AcKnowledge>,
+    out: Option<&mut MaybeUninit<AcBuffer>>,
+) -> AcStatus {
+    give(out, || Ok(given(knowledge, "knowledge")?.contents().to_bytes().into()))
+}
+
+/// How many steps it has now, observed ones included.
+#[unsafe(no_mangle)]
+pub extern "C" fn ac_knowledge_steps(
+    knowledge: Option<&AcKnowledge>,
+    out: Option<&mut MaybeUninit<usize>>,
+) -> AcStatus {
+    give(out, || {
+        Ok(match &given(knowledge, "knowledge")?.0 {
+            Kind::Fixed(index) => index.knowledge().len(),
+            Kind::Live(live) => {
+                let live = live.read().expect(POISONED);
+                live.index().knowledge().len() + live.live_steps()
+            }
+        })
+    })
+}
+
+/// New knowledge with the steps and bans of both. See also `ac_last_warnings`.
+#[unsafe(no_mangle)]
+pub extern "C" fn ac_knowledge_merge(
+    first: Option<&AcKnowledge>,
+    second: Option<&AcKnowledge>,
+    out: Option<&mut MaybeUninit<Option<Box<AcKnowledge>>>>,
+) -> AcStatus {
+    create(out, || {
+        let parts = [given(first, "first")?, given(second, "second")?].map(AcKnowledge::contents);
+        let merged = Knowledge::merge(&parts, None)?;
+        warn(&merged.warnings);
+        Ok(AcKnowledge::fixed(&merged.knowledge))
+    })
+}
+
+/// New knowledge with the text of an edits file applied. See also `ac_last_warnings`.
+#[unsafe(no_mangle)]
+pub extern "C" fn ac_knowledge_edit(
+    knowledge: Option<&AcKnowledge>,
+    edits: AcText,
+    out: Option<&mut MaybeUninit<Option<Box<AcKnowledge>>>>,
+) -> AcStatus {
+    create(out, || {
+        let mut edited = given(knowledge, "knowledge")?.contents();
+        each_edit(edits, |edit| edited.apply(edit).inspect(|applied| edited = applied.knowledge.clone()))?;
+        Ok(AcKnowledge::fixed(&edited))
+    })
+}
+
+pub(crate) fn each_edit(edits: AcText, mut apply: impl FnMut(&Edit) -> Result<Applied>) -> Result<()> {
+    let mut warnings = Vec::new();
+    for (number, edit) in (1..).zip(Edit::parse_all(edits.required("edits")?)?) {
+        let applied = apply(&edit).map_err(|error| error.at(format_args!("edit {number}")))?;
+        warnings.extend(applied.warnings.iter().map(|warning| format!("edit {number}: {warning}")));
+    }
+    warn(&warnings);
+    Ok(())
+}

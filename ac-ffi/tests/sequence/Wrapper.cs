@@ -1,0 +1,94 @@
+// The calls of the C# wrapper that the sequence does not make. Arguments: a profile and an empty folder.
+using System;
+using System.IO;
+using System.Linq;
+using BehaviourCapture;
+
+static class Wrapper
+{
+    const string Kick = "蹴り";
+
+    static void Expect(bool holds, string what)
+    {
+        if (!holds) throw new Exception("expected " + what);
+    }
+
+    static void Fails(Status status, string words, Action call)
+    {
+        try { call(); }
+        catch (AcException error) when (error.Status == status && error.Message.Contains(words)) { return; }
+        throw new Exception("expected an error about " + words);
+    }
+
+    static void Main(string[] arguments)
+    {
+        string log = Path.Combine(arguments[1], "übung.csv"), file = Path.Combine(arguments[1], "übung.ac");
+        var empty = Knowledge.Empty(File.ReadAllText(arguments[0]));
+        var row = new Row("round", "self_x", "opp_x", "opp_pose", "on_ropes", "move");
+        int move = row.Column("Move");
+        var learner = new Learner(empty, row, "übung", "Zoë");
+        var live = new Live(empty, row, new LiveSettings { Trainer = "Zoë", Recording = "übung", Reach = 1 });
+        using (var recorder = new Recorder(log, row))
+        {
+            foreach (string action in new[] { Kick, Kick, "back" })
+            {
+                row.Set(1, 2.5);
+                row.Set(move, action);
+                learner.Push(row);
+                live.Observe(row);
+                recorder.Write(row);
+            }
+            recorder.Flush();
+            Expect(File.ReadAllLines(log)[1] == ",2.5,,,," + Kick, "the row in the recording");
+        }
+        learner.EndTake();
+        live.EndTake();
+        var learned = learner.Finish();
+        live.Save(file);
+        Expect(Knowledge.Load(file).ToBytes().SequenceEqual(learned.ToBytes()), "live and later learning to agree");
+        Expect(learned.Merged(empty).Steps == 2, "two steps");
+        Expect(learned.Edited("[[edit]]\nremove = 'action = bach'").Steps == 2, "nothing removed");
+        Expect(Knowledge.LastWarnings.Contains("selects nothing"), "a warning");
+
+        var agent = new Agent(live, row, 1);
+        var legal = new[] { Kick };
+        agent.SetLegal(legal);
+        Expect(agent.Trace(live, row).StartsWith(Kick + " for 2 frames"), "the answer in the trace");
+        Expect(agent.Decide(live, row).Action == Kick, "the one legal action");
+        row.Set(move, Kick);
+        agent.Report(live, row);
+        using (var recorder = new Recorder(log + ".agent", row)) recorder.WriteMarked(row, agent);
+        Expect(File.ReadAllText(log + ".agent").Contains("ac_choice"), "marks");
+        agent.InterruptAfter(1);
+        Expect(live.Reward(agent, 1) == 1, "one step rewarded");
+
+        long before = GC.GetAllocatedBytesForCurrentThread();
+        for (int frame = 0; frame < 1000; frame++)
+        {
+            agent.SetLegal(legal);
+            row.Set(move, agent.Decide(live, row).Action);
+            agent.Report(live, row);
+        }
+        Expect(GC.GetAllocatedBytesForCurrentThread() == before, "no garbage from deciding");
+
+        live.Reset();
+        live.Freeze(true);
+        live.Observe(row);
+        live.EndTake();
+        live.SetWindow(0);
+        Expect(live.Steps == 0, "no steps after a reset");
+        live.Reload(learned);
+        Expect(live.Steps == 2 && Knowledge.LibraryVersion.Contains("."), "the reloaded steps");
+
+        Fails(Status.Argument, "no column 6", () => row.Set(6, 1.0));
+        Fails(Status.Argument, "no column", () => row.Set(-1, true));
+        Fails(Status.Argument, "is null", () => agent.SetLegal(new string[] { null }));
+        Fails(Status.Argument, "zero", () => row.Set(0, "a\0b"));
+        Fails(Status.Knowledge, "truncated", () => Knowledge.FromBytes(new byte[0]));
+        Fails(Status.Io, "übung", () => new Recorder(log, row));
+        agent.Dispose();
+        try { agent.Reset(); }
+        catch (ObjectDisposedException) { return; }
+        throw new Exception("expected a disposed agent to be refused");
+    }
+}

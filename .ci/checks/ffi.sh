@@ -34,7 +34,9 @@ functions ac-ffi/include/ac.h | diff - "$scratch/exported" || fail "the library 
 functions ac-ffi/csharp/BehaviourCapture.cs | diff - "$scratch/exported" || fail "the wrapper lacks a function"
 
 flags=(-g -Wall -Wextra -Werror -pedantic -Iac-ffi/include)
-checked=(valgrind --quiet --error-exitcode=1 --leak-check=full)
+# Rust keeps one block for the main thread until the program ends, which valgrind calls "possibly" lost.
+lost=definite,indirect
+checked=(valgrind --quiet --error-exitcode=1 --leak-check=full --show-leak-kinds="$lost" --errors-for-leak-kinds="$lost")
 gcc -std=c99 "${flags[@]}" ac-ffi/examples/c/duel.c "$lib/libac_ffi.a" -lm -lpthread -ldl -o "$scratch/duel"
 gcc -std=c99 "${flags[@]}" ac-ffi/tests/sequence/sequence.c -L"$lib" -lac_ffi -o "$scratch/c"
 g++ -std=c++11 "${flags[@]}" -x c++ ac-ffi/tests/sequence/sequence.c -L"$lib" -lac_ffi -o "$scratch/c++"

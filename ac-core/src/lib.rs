@@ -11,6 +11,8 @@ mod decide;
 #[cfg(feature = "tools")]
 pub mod diagnosis;
 #[cfg(feature = "tools")]
+pub mod diff;
+#[cfg(feature = "tools")]
 pub mod draft;
 mod edit;
 mod error;

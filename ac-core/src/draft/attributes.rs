@@ -170,7 +170,8 @@ pub(super) fn stage(columns: &[(&Column, Kind)]) -> Option<Table> {
     let table = |figure: &Figure| {
         let mut table = Table::from_iter([("name", figure.name())]);
         for (axis, key) in ["x", "y"].into_iter().enumerate() {
-            table[key] = figure.axes[axis].map_or(value(number(edge(axis))), |column| value(formula_of(column)));
+            table[key] =
+                figure.axes[axis].map_or(value(number(edge(axis))), |column| value(formula_of(column)));
         }
         table
     };

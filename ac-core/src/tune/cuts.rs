@@ -2,7 +2,8 @@
 
 /// Up to `bins - 1` round cuts that share the values about equally.
 pub(crate) fn even_cuts(sorted: &[f64], bins: usize) -> Vec<f64> {
-    let (values, counts): (Vec<f64>, Vec<usize>) = sorted.chunk_by(|a, b| a == b).map(|run| (run[0], run.len())).unzip();
+    let (values, counts): (Vec<f64>, Vec<usize>) =
+        sorted.chunk_by(|a, b| a == b).map(|run| (run[0], run.len())).unzip();
     let cut = |&place: &usize| {
         // To reach a rounder number, a cut may pass a small share of a bin's values, unless it borders a common one.
         let slack = (sorted.len() / bins / 8).min(values.len() / bins / 8 * (sorted.len() / values.len()));

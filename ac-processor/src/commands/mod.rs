@@ -4,6 +4,10 @@ mod apply;
 mod check;
 mod compare;
 mod completions;
+mod demo;
+mod diff;
+mod evaluate;
+mod explain;
 mod export;
 mod generalize;
 mod info;
@@ -16,6 +20,8 @@ use crate::console::Console;
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
+    /// Run the whole workflow on the boxing sample
+    Demo(demo::Args),
     /// Build knowledge from recordings
     Learn(learn::Args),
     /// Summarize a knowledge file
@@ -32,8 +38,14 @@ pub(crate) enum Command {
     Reinforce(reinforce::Args),
     /// Draw the graph, or write it for other programs
     Export(export::Args),
+    /// Follow a recording, and say what the agent would do and why
+    Explain(explain::Args),
+    /// Score the agent on recordings, and say what would improve it
+    Evaluate(evaluate::Args),
     /// Measure how alike recordings are in style
     Compare(compare::Args),
+    /// Say what differs between two knowledge files
+    Diff(diff::Args),
     /// Test the agent against a file of expectations
     Check(check::Args),
     /// Print a script that completes commands in your shell
@@ -43,6 +55,7 @@ pub(crate) enum Command {
 impl Command {
     pub(crate) fn run(self, console: &Console) -> anyhow::Result<()> {
         match self {
+            Self::Demo(args) => demo::run(args, console),
             Self::Learn(args) => learn::run(args, console),
             Self::Info(args) => info::run(args, console),
             Self::Merge(args) => merge::run(args, console),
@@ -51,7 +64,10 @@ impl Command {
             Self::Apply(args) => apply::run(args, console),
             Self::Reinforce(args) => reinforce::run(args, console),
             Self::Export(args) => export::run(args, console),
+            Self::Explain(args) => explain::run(args, console),
+            Self::Evaluate(args) => evaluate::run(args, console),
             Self::Compare(args) => compare::run(args, console),
+            Self::Diff(args) => diff::run(args, console),
             Self::Check(args) => check::run(args, console),
             Self::Completions(args) => completions::run(args, console),
         }

@@ -1,0 +1,173 @@
+use std::{collections::BTreeMap, fmt, path::PathBuf};
+
+use ac_core::{
+    LevelNumber, Replay,
+    why::{Explanation, Rung, Standing, WhyNot},
+    words::{count, excerpt},
+};
+use anyhow::{Result, bail, ensure};
+use serde::Serialize;
+
+use crate::{
+    console::Console,
+    inputs::{self, Following},
+    table::{self, Table},
+};
+
+/// The steps behind an answer that are listed.
+const MOST_STEPS: usize = 8;
+/// Letters in a line of the situation.
+const LINE: usize = 110;
+
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  ac-processor explain all.ac match.csv
+  ac-processor explain all.ac match.csv --row 1200 --why-not hook")]
+pub(crate) struct Args {
+    /// The knowledge file
+    #[arg(value_name = "KB")]
+    knowledge: PathBuf,
+    /// The recording
+    log: PathBuf,
+    /// Only the step that holds this data row, counted from 0, in full
+    #[arg(long, value_name = "N")]
+    row: Option<usize>,
+    /// Also say what stood in the way of this action
+    #[arg(long, value_name = "ACTION")]
+    why_not: Option<String>,
+    #[command(flatten)]
+    following: Following,
+}
+
+#[derive(Serialize)]
+struct Report<'a> {
+    row: u32,
+    /// What was really done. Nothing, where an agent waited.
+    action: Option<&'a str>,
+    level: Option<LevelNumber>,
+    odds: BTreeMap<String, f64>,
+    why: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    why_not: Option<WhyNot>,
+    #[serde(flatten)]
+    detail: Option<Detail<'a>>,
+}
+
+#[derive(Serialize)]
+struct Detail<'a> {
+    situation: serde_json::Map<String, serde_json::Value>,
+    levels: Vec<Rung>,
+    /// How many steps matched at the level that answered, and the first of them.
+    candidates: usize,
+    steps: Vec<Evidence<'a>>,
+}
+
+#[derive(Serialize)]
+struct Evidence<'a> {
+    action: &'a str,
+    odds: f64,
+    trainer: &'a str,
+    recording: &'a str,
+    row: u32,
+    verdicts: Vec<String>,
+}
+
+pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
+    let (knowledge, name) = (args.following.knowledge(&args.knowledge, console)?, args.log.display());
+    let logs = inputs::logs(std::slice::from_ref(&args.log), console)?;
+    ensure!(logs.len() == 1, "{name}: it holds {}; name one of them", count(logs.len(), "recording"));
+    let scripts = inputs::scripts(&logs, knowledge.profile(), console)?;
+    let replay = &inputs::follow(&knowledge, &scripts, args.following.include_self, console)[0];
+    let moments = match args.row.map(|row| replay.script().moment_at(row)) {
+        _ if replay.decisions().is_empty() => {
+            bail!("{name}: no row forms a step, so there is nothing to explain")
+        }
+        Some(Ok(moment)) => moment..moment + 1,
+        Some(Err(error)) => bail!(error.in_file(&args.log)),
+        None => 0..replay.decisions().len(),
+    };
+    console.report_each(moments.map(|moment| Report::new(replay, moment, &args)))
+}
+
+impl<'a> Report<'a> {
+    fn new(replay: &'a Replay, moment: usize, args: &Args) -> Self {
+        let (decision, explanation) = (&replay.decisions()[moment], Explanation::of(replay, moment));
+        Self {
+            row: decision.row,
+            action: replay.script().moments()[moment].action.as_deref(),
+            level: decision.level,
+            odds: decision.odds.iter().cloned().collect(),
+            why: explanation.sentence().into(),
+            why_not: args.why_not.as_ref().map(|action| explanation.why_not(replay, action)),
+            detail: args.row.map(|_| Detail::new(replay, moment, &explanation)),
+        }
+    }
+}
+
+impl<'a> Detail<'a> {
+    fn new(replay: &'a Replay, moment: usize, explanation: &Explanation) -> Self {
+        let knowledge = replay.index().knowledge();
+        let names = replay.script().profile().attributes().iter().map(|attribute| attribute.name.clone());
+        let candidates =
+            explanation.trace().winner.map(|level| explanation.candidates(level)).unwrap_or_default();
+        let steps = candidates.iter().take(MOST_STEPS).filter_map(|judged| {
+            let (step, odds) = (knowledge.step(judged.step)?, judged.odds);
+            let verdicts = judged.verdicts.iter().map(|(verdict, _)| verdict.clone()).collect();
+            let (action, trainer, recording, row) =
+                (step.action(), step.trainer(), step.recording(), step.row());
+            Some(Evidence { action, odds, trainer, recording, row, verdicts })
+        });
+        Self {
+            situation: names.zip(replay.script().situation(moment).values().map(Into::into)).collect(),
+            levels: explanation.rungs().to_vec(),
+            candidates: candidates.len(),
+            steps: steps.collect(),
+        }
+    }
+}
+
+impl fmt::Display for Report<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let played = self.action.map_or("nothing".into(), excerpt);
+        writeln!(f, "Row {}, played {played}. The agent: {}", self.row, self.why)?;
+        self.why_not.iter().try_for_each(|why_not| writeln!(f, "  {}", why_not.text))?;
+        self.detail.iter().try_for_each(|detail| detail.fmt(f))
+    }
+}
+
+impl fmt::Display for Detail<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "\nThe situation")?;
+        let mut filled = LINE;
+        for (name, value) in &self.situation {
+            let term = format!("  {} = {}", excerpt(name), excerpt(value.as_str().unwrap_or_default()));
+            if filled + term.len() > LINE {
+                filled = 0;
+                writeln!(f)?;
+            }
+            filled += term.len();
+            f.write_str(&term)?;
+        }
+        let mut levels = Table::new(["", ">level", "search", "result"]);
+        for Rung { level, name, standing, summary, .. } in &self.levels {
+            let mark = if *standing == Standing::Answered { "->" } else { "" };
+            levels.row([mark.into(), level.to_string(), name.clone(), summary.clone()]);
+        }
+        write!(f, "\n\nThe confidence levels\n{levels}")?;
+        if self.steps.is_empty() {
+            return Ok(());
+        }
+        let mut steps = Table::new(["action", ">odds", "trainer", "recording", ">row", "filters"]);
+        for Evidence { action, odds, trainer, recording, row, verdicts } in &self.steps {
+            let origin = [excerpt(trainer), excerpt(recording), row.to_string()];
+            steps.row(
+                [excerpt(action), table::percent(*odds)]
+                    .into_iter()
+                    .chain(origin)
+                    .chain([verdicts.join("; ")]),
+            );
+        }
+        write!(f, "\nThe steps behind the answer ({} of {})\n{steps}", self.steps.len(), self.candidates)
+    }
+}

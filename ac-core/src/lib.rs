@@ -30,6 +30,8 @@ mod index;
 mod knowledge;
 pub mod limits;
 mod live;
+#[cfg(feature = "tools")]
+pub mod locate;
 mod parallel;
 #[cfg(feature = "tools")]
 pub mod picture;

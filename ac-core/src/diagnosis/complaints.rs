@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::{Case, FilterFigures, LevelFigures, Remedy, remedies, share};
-use crate::{Knowledge, LevelNumber, Search, Selector, why::percent, words};
+use crate::{Knowledge, LevelNumber, Search, Selector, picture::percent, words};
 
 /// The shares of decisions above which a complaint is troubling. They are rules of thumb.
 const UNANSWERED: f64 = 0.02;
@@ -53,6 +53,8 @@ pub struct Complaint {
     pub share: f64,
     /// What was measured, in a sentence or two.
     pub figure: String,
+    /// False for weak play until a bad outcome is named: only the designer knows what losing looks like.
+    pub judged: bool,
     /// Whether it is worth a look.
     pub troubling: bool,
     /// What to try.
@@ -93,7 +95,7 @@ pub(super) fn few_answers(knowledge: &Knowledge, cases: &[Case]) -> Complaint {
     let fallback = remedies::fallback(knowledge, &unanswered);
     let specific = fallback.as_ref().map(|(_, attribute, count)| {
         format!(
-            "Add a last level without {attribute}: that attribute alone keeps {} of them from a step.",
+            "Add a last level without {attribute}: that attribute alone keeps at least {} of them from a step.",
             words::thousands(*count)
         )
     });
@@ -102,6 +104,7 @@ pub(super) fn few_answers(knowledge: &Knowledge, cases: &[Case]) -> Complaint {
         kind: ComplaintKind::FewAnswers,
         share,
         figure,
+        judged: true,
         troubling: share > UNANSWERED || low > LOW_CONFIDENCE,
         advice: sentences(
             specific,
@@ -135,6 +138,7 @@ pub(super) fn too_many_candidates(cases: &[Case], levels: &[LevelFigures]) -> Co
             "{} leave {CROWD} or more actions with no clear favourite. An answer has {actions:.1} actions on average.",
             part(total, answers.len(), "answer")
         ),
+        judged: true,
         troubling: share(total, answers.len()) > CROWDED,
         advice: sentences(
             specific,
@@ -177,6 +181,7 @@ pub(super) fn weak_play(cases: &[Case], filters: &[FilterFigures], bad: Option<&
         kind: ComplaintKind::WeakPlay,
         share: share(went_badly, steps),
         figure,
+        judged: bad.is_some(),
         troubling: share(went_badly, steps) > BAD_OUTCOMES,
         advice: sentences(
             specific,
@@ -199,10 +204,13 @@ pub(super) fn broken_chains(knowledge: &Knowledge, cases: &[Case]) -> Complaint 
         kind: ComplaintKind::BrokenChains,
         share: share(broken, chances),
         figure: match any {
-            true => format!("{} with a chain to follow left it.", part(broken, chances, "decision")),
+            true => {
+                format!("The chain broke in {} that had one to follow.", part(broken, chances, "decision"))
+            }
             false => "No level follows chains, so the agent finishes a trainer's sequence only by chance."
                 .to_owned(),
         },
+        judged: true,
         troubling: any && share(broken, chances) > BROKEN,
         advice: sentences(
             None,

@@ -18,7 +18,7 @@ const MOST_TERMS: usize = 3;
 pub struct Gap {
     /// Describes them.
     pub selector: String,
-    /// How many decisions in them had no good answer, not counting those of the gaps before this one.
+    /// How many decisions in them had no good answer, counting none that another gap counts.
     pub decisions: usize,
     /// How many decisions were made in them, counted likewise.
     pub of: usize,
@@ -85,6 +85,7 @@ pub(super) fn find(
         });
         left.retain(|case| inside.binary_search(case).is_err());
     }
+    gaps.sort_by_key(|gap| std::cmp::Reverse(gap.decisions));
     gaps
 }
 

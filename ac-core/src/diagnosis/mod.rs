@@ -185,8 +185,10 @@ impl fmt::Display for Diagnosis {
         writeln!(f, "{}\n\nlevel  answers  agree  steps", self.summary())?;
         for level in &self.levels {
             let (number, name) = (level.level.get(), words::excerpt(&level.name));
-            let (answers, agree) =
-                (words::thousands(level.answers), why::percent(share(level.agreed, level.answers)));
+            let (answers, agree) = (
+                words::thousands(level.answers),
+                crate::picture::percent(share(level.agreed, level.answers)),
+            );
             match level.answers {
                 0 if level.never_answers => writeln!(f, "{number:>5}  {:>7}{:16}{name}", "never", "")?,
                 0 => writeln!(f, "{number:>5}{:25}{name}", "")?,
@@ -198,7 +200,11 @@ impl fmt::Display for Diagnosis {
             }
         }
         for complaint in &self.complaints {
-            let verdict = if complaint.troubling { "worth a look" } else { "fine" };
+            let verdict = match (complaint.judged, complaint.troubling) {
+                (false, _) => "name a bad outcome to judge it",
+                (_, true) => "worth a look",
+                (_, false) => "fine",
+            };
             writeln!(f, "\n{}: {verdict}\n  {}", complaint.kind.title(), complaint.figure)?;
             for filter in self.filters.iter().filter(|_| complaint.kind == ComplaintKind::WeakPlay) {
                 writeln!(

@@ -10,7 +10,7 @@ pub use why_not::{Reason, WhyNot};
 
 use crate::{
     Candidate, Code, Fate, Knowledge, LevelNumber, LevelStatus, LevelTrace, MISSING, Profile, Replay, Search,
-    Selector, Step, StepId, Trace, Verdict, words,
+    Selector, Step, StepId, Trace, Verdict, picture::percent, words,
 };
 
 /// How a level came out in one decision.
@@ -79,6 +79,8 @@ pub struct Explanation {
     trace: Trace,
     /// The current situation's values, in the order of the knowledge's attributes.
     now: Vec<String>,
+    /// The action of a real draw. A person's recording has none, so there the odds are the answer.
+    drawn: Option<String>,
     sentence: String,
     rungs: Vec<Rung>,
 }
@@ -98,15 +100,6 @@ pub fn level_name(profile: &Profile, level: LevelNumber) -> String {
             parts.extend((min_count > 1).then(|| format!("at least {min_count}")));
             parts.join(", ")
         }
-    }
-}
-
-/// "42%". A share that is not none or all never reads as 0% or 100%.
-pub fn percent(share: f64) -> String {
-    match share * 100.0 {
-        small if small > 0.0 && small < 1.0 => "<1%".into(),
-        large if large > 99.0 && large < 100.0 - 1e-9 => ">99%".into(),
-        number => format!("{number:.0}%"),
     }
 }
 
@@ -158,15 +151,16 @@ impl Explanation {
     /// # Panics
     /// If the replay has no such moment. The other methods panic on a level that the ladder does not have.
     pub fn of(replay: &Replay, moment: usize) -> Self {
+        let was_asked = replay.script().moments()[moment].request.is_some();
         let mut why = Self {
+            drawn: replay.decisions()[moment].drawn.clone().filter(|_| was_asked),
             knowledge: replay.index().knowledge().clone(),
             trace: replay.trace(moment),
             now: values_at(replay, moment).map(str::to_owned).collect(),
             sentence: String::new(),
             rungs: Vec::new(),
         };
-        let was_asked = replay.script().moments()[moment].request.is_some();
-        why.sentence = why.write_sentence(replay.decisions()[moment].drawn.as_deref().filter(|_| was_asked));
+        why.sentence = why.write_sentence();
         why.rungs = why.trace.levels.iter().map(|level| why.rung(level)).collect();
         why
     }
@@ -234,21 +228,20 @@ impl Explanation {
         }
     }
 
-    /// A level's candidates: the one drawn, then the others that were kept by their actions' odds, then the rest.
+    /// A level's candidates, so that the first few tell most: the one that an agent drew, then one of each action and
+    /// verdict, then the rest. Those kept come first, by their actions' odds.
     pub fn candidates(&self, level: LevelNumber) -> Vec<Judged> {
         let level = &self.trace.levels[level.index()];
         let step = |candidate: &Candidate| self.knowledge.step_at(candidate.step);
         let weight =
             |candidate: &Candidate| if candidate.fate == Fate::Kept { step(candidate).weight() } else { 0.0 };
         let (total, actions): (f64, _) = (level.candidates.iter().map(weight).sum(), ranked(&level.odds));
-        let mut order: Vec<&Candidate> = level.candidates.iter().collect();
-        order.sort_by_cached_key(|candidate| {
+        let (mut order, mut seen) = (Vec::from_iter(&level.candidates), std::collections::BTreeSet::new());
+        order.sort_by_cached_key(|&candidate| {
             let rank = actions.iter().position(|(action, _)| *action == step(candidate).action());
-            (
-                Some(candidate.step) != self.trace.drawn,
-                candidate.fate != Fate::Kept,
-                rank.unwrap_or(usize::MAX),
-            )
+            let is_drawn = self.drawn.is_some() && Some(candidate.step) == self.trace.drawn;
+            let is_first = seen.insert((step(candidate).action_code(), &candidate.selected_by));
+            (!is_drawn, !is_first, candidate.fate != Fate::Kept, rank.unwrap_or(usize::MAX))
         });
         let judged = |candidate: &Candidate| Judged {
             step: candidate.step,

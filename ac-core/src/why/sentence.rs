@@ -6,13 +6,12 @@ use super::{Explanation, level_name, odds_text, percent};
 use crate::{Fate, LevelStatus, LevelTrace, Search, words};
 
 impl Explanation {
-    /// `drawn` is the action of a real draw. A person's recording has none, so there the odds are the answer.
-    pub(super) fn write_sentence(&self, drawn: Option<&str>) -> String {
+    pub(super) fn write_sentence(&self) -> String {
         let above =
             &self.trace.levels[..self.trace.winner.map_or(self.trace.levels.len(), |level| level.index())];
         let stopped: Vec<_> = above.iter().filter(|level| !level.candidates.is_empty()).collect();
         let mut parts = vec![match self.trace.winning() {
-            Some(level) => self.answer(level, drawn),
+            Some(level) => self.answer(level),
             None if stopped.is_empty() => "No answer: no level found a step.".to_owned(),
             None => "No answer.".to_owned(),
         }];
@@ -30,12 +29,12 @@ impl Explanation {
         parts.join(" ")
     }
 
-    fn answer(&self, level: &LevelTrace, drawn: Option<&str>) -> String {
+    fn answer(&self, level: &LevelTrace) -> String {
         let number = level.level;
         if let Search::Wait { frames } = self.search(number) {
             return format!("wait {}, from level {number}.", words::count(frames as usize, "frame"));
         }
-        let action = match level.odds.iter().find(|(action, _)| Some(action.as_str()) == drawn) {
+        let action = match level.odds.iter().find(|(action, _)| Some(action) == self.drawn.as_ref()) {
             Some((action, odds)) if level.odds.len() > 1 => {
                 format!("{} (a {} chance)", words::excerpt(action), percent(*odds))
             }

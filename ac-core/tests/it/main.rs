@@ -2,6 +2,7 @@
 
 mod blind;
 mod cases;
+mod diagnosis;
 mod explore;
 #[cfg(feature = "import")]
 mod import;
@@ -9,3 +10,4 @@ mod picture;
 mod properties;
 mod stage;
 mod tuning;
+mod why;

@@ -1,0 +1,84 @@
+//! The diagnosis, on the worked example.
+
+use ac_core::{
+    Edit, Knowledge, Progress, Selector,
+    diagnosis::{self, Changes, Diagnosis, Options},
+    tuning::{Change, List},
+};
+
+use crate::why::{alice, follow};
+
+fn diagnose(knowledge: &Knowledge, options: &Options) -> Diagnosis {
+    Diagnosis::of(knowledge, &[&follow(knowledge, "unseen.csv")], options)
+}
+
+fn changed(knowledge: &Knowledge, changes: &[Change]) -> Knowledge {
+    let profile =
+        changes.iter().try_fold(knowledge.profile().clone(), |profile, change| change.apply(&profile));
+    knowledge.with_profile(profile.unwrap()).unwrap()
+}
+
+#[test]
+fn the_figures_are_the_examples() {
+    let knowledge = alice(|text| text);
+    let mut options = Options::default();
+    options.bad_outcome = Some(Selector::parse("outcome.on_ropes = true", knowledge.profile()).unwrap());
+    let diagnosis = diagnose(&knowledge, &options);
+    assert_eq!(diagnosis.summary(), "9 decisions: 55.6% agree with the recording, and 1 has no answer.");
+    let levels: Vec<_> = diagnosis.levels.iter().map(|level| (level.answers, level.never_answers)).collect();
+    assert_eq!(levels, [(2, false), (4, false), (1, false), (0, false), (1, false)]);
+    assert_eq!(diagnosis.filters[0].decisions, 1);
+    let shares: Vec<_> = diagnosis.complaints.iter().map(|complaint| complaint.share).collect();
+    assert_eq!(shares[..3], [1.0 / 9.0, 0.0, 2.0 / 9.0]);
+    let gap = &diagnosis.record_next[0];
+    assert_eq!((gap.selector.as_str(), gap.decisions, gap.of, gap.row), ("opp_pose = down", 1, 1, 6));
+    assert!(diagnosis.to_string().contains("No or low-confidence answers: worth a look"));
+}
+
+#[test]
+fn the_remedy_for_no_answer_answers_and_changes_nothing_else() {
+    let knowledge = alice(|text| text);
+    let remedy = diagnose(&knowledge, &Options::default()).complaints.remove(0).remedy.unwrap();
+    assert_eq!(remedy.label, "Add a last level without opp_pose");
+    let after = follow(&changed(&knowledge, &remedy.changes), "unseen.csv");
+    let changes = Changes::between(&follow(&knowledge, "unseen.csv"), &after);
+    assert_eq!((changes.moments, changes.no_answer.before, changes.no_answer.after), (vec![6], 1, 0));
+    assert_eq!((changes.levels[5].before, changes.levels[5].after), (0, 1));
+}
+
+#[test]
+fn the_same_odds_from_another_level_or_other_weights_are_no_change() {
+    let knowledge = alice(|text| text);
+    let before = follow(&knowledge, "unseen.csv");
+    let moved = Changes::between(
+        &before,
+        &follow(&changed(&knowledge, &[Change::Move(List::Confidence, 2, 1)]), "unseen.csv"),
+    );
+    assert_eq!(moved.moments, [0; 0]);
+    let levels: Vec<_> = moved.levels.iter().map(|level| (level.before, level.after)).collect();
+    assert_eq!(levels, [(2, 2), (1, 5), (4, 0), (0, 0), (1, 1)]);
+    let reweighted = |selector: &str| {
+        let knowledge =
+            knowledge.apply(&Edit::Reweight { selector: selector.into(), by: 3.0 }).unwrap().knowledge;
+        diagnosis::changes(&before, &follow(&knowledge, "unseen.csv"))
+    };
+    assert_eq!((reweighted("trainer = alice"), reweighted("action = block")), (vec![], vec![8]));
+}
+
+#[test]
+fn the_learning_curve_ends_at_the_whole_knowledge() {
+    let knowledge = alice(|text| text);
+    let replay = follow(&knowledge, "unseen.csv");
+    let curve =
+        diagnosis::learning_curve(&knowledge, &[replay.script()], false, &Progress::default()).unwrap();
+    assert_eq!(curve.points.iter().map(|point| point.steps).collect::<Vec<_>>(), [2, 3, 5, 9]);
+    assert_eq!((curve.points[3].agreement, curve.points[3].no_answer), (5.0 / 9.0, 1));
+    assert!(curve.points[0].no_answer > 1);
+}
+
+#[test]
+fn nothing_to_diagnose_is_no_error() {
+    let knowledge = Knowledge::empty(alice(|text| text).profile());
+    assert_eq!(Diagnosis::of(&knowledge, &[], &Options::default()).agreement, 0.0);
+    assert_eq!(diagnose(&knowledge, &Options::default()).no_answer, 9);
+}

@@ -1,0 +1,130 @@
+//! Carrying out commands.
+
+use ac_core::{Edit, Knowledge, Result, tuning::Change};
+
+use super::{
+    GameViewer,
+    dialogs::{Dialog, Purpose},
+    opening::{self, Request},
+};
+use crate::{autotune::AutoTune, blind::BlindTest, command::Command, expectation::ExpectationForm, session};
+
+impl GameViewer {
+    /// Does what a menu item, a key or a click would do. Failures are shown in the window.
+    pub fn run(&mut self, command: Command) {
+        let leaves_work = match &command {
+            Command::Open(paths) => paths.iter().any(|path| opening::is_knowledge(path)),
+            other => matches!(other, Command::OpenSample | Command::Reload | Command::Quit),
+        };
+        match leaves_work && self.is_unsaved() {
+            true => self.dialog = Some(Dialog::Unsaved(command)),
+            false => self.run_unasked(command),
+        }
+    }
+
+    pub(super) fn run_unasked(&mut self, command: Command) {
+        if let Err(error) = self.carry_out(command) {
+            self.after_save = None;
+            self.notices.error(error);
+        }
+        self.ctx.request_repaint();
+    }
+
+    fn carry_out(&mut self, command: Command) -> Result<()> {
+        match command {
+            Command::Open(paths) => self.open(Request::of_files(paths)),
+            Command::OpenSample => self.open(Request::sample()),
+            Command::Reload => self.reload(),
+            Command::Visit(step) => self.visit(step),
+            Command::Back => self.go_back(),
+            Command::OpenKnowledge => self.ask_for_path(Purpose::OpenKnowledge),
+            Command::OpenRecording => self.ask_for_path(Purpose::OpenRecording),
+            Command::OpenProfile => self.ask_for_path(Purpose::OpenProfile),
+            Command::SaveAs => self.ask_for_path(Purpose::SaveKnowledge),
+            Command::SaveProfileAs => self.ask_for_path(Purpose::SaveProfile),
+            Command::SaveEditsAs => self.ask_for_path(Purpose::SaveEdits),
+            Command::Save => self.save()?,
+            Command::Quit => self.quit(),
+            Command::Undo | Command::Redo => self.undo(command == Command::Undo),
+            Command::Change(changes) => self.change_profile(&changes)?,
+            Command::Edit(edit) => self.edit(edit)?,
+            Command::IncludeSelf => self.include_self = !self.include_self,
+            Command::Show(tab) => self.panels.tab = tab,
+            Command::Help => self.dialog = Some(Dialog::Help),
+            Command::Tune => {
+                let places = self.places();
+                self.dialog = self
+                    .knowledge()
+                    .map(|knowledge| Dialog::Tune(Box::new(AutoTune::new(knowledge, places))));
+            }
+            Command::Expect(row) => {
+                let folder = self.folder();
+                let form =
+                    self.session.as_ref().and_then(|session| ExpectationForm::new(session, row, &folder));
+                self.dialog = form.map(|form| Dialog::Expect(Box::new(form)));
+            }
+            Command::BlindTest => self.begin_blind_test(),
+            within_recording => {
+                let outcome = self.session.as_mut().map(|session| session.run(within_recording));
+                if let Some(session::Outcome::Remark(remark)) = outcome {
+                    self.notices.info(remark);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn begin_blind_test(&mut self) {
+        let folder = self.folder();
+        self.blind = self.knowledge().map(|knowledge| BlindTest::new(knowledge.profile(), &folder));
+        if let (Some(session), Some(blind)) = (&mut self.session, &mut self.blind) {
+            session.playhead.go_to(session.playhead.row());
+            let log = session.game.table.log().clone();
+            blind.read(&self.ctx, move || Ok(vec![log]));
+        }
+    }
+
+    fn undo(&mut self, backwards: bool) {
+        let Some(document) = &mut self.document else { return };
+        let (change, verb) = if backwards { (document.undo(), "Undid") } else { (document.redo(), "Redid") };
+        if let Some(change) = change {
+            self.notices.info(format!("{verb}: {change}"));
+        }
+    }
+
+    fn change_profile(&mut self, changes: &[Change]) -> Result<()> {
+        let (Some(knowledge), Some(last)) = (self.knowledge(), changes.last()) else { return Ok(()) };
+        let profile =
+            changes.iter().try_fold(knowledge.profile().clone(), |profile, change| change.apply(&profile))?;
+        let changed = knowledge.with_profile(profile)?;
+        self.commit(changed, last.to_string(), None);
+        Ok(())
+    }
+
+    fn edit(&mut self, edit: Edit) -> Result<()> {
+        let Some(knowledge) = self.knowledge() else { return Ok(()) };
+        let applied = knowledge.apply(&edit)?;
+        for warning in applied.warnings {
+            self.notices.warn(warning);
+        }
+        let removed = ac_core::words::count(applied.selected, "step");
+        let done = match &edit {
+            Edit::Remove(_) => format!("remove {removed}"),
+            Edit::Ban(_) => "add a ban".to_owned(),
+            Edit::Unban(_) => "lift a ban".to_owned(),
+            other => other.to_string(),
+        };
+        self.notices.info(format!("Done: {done}. Ctrl+Z takes it back."));
+        self.commit(applied.knowledge, done, Some(edit));
+        Ok(())
+    }
+
+    /// Makes `knowledge` the current version.
+    pub(super) fn commit(&mut self, knowledge: Knowledge, change: String, edit: Option<Edit>) {
+        // A file still being opened would replace the change without asking.
+        self.opening = None;
+        if let Some(document) = &mut self.document {
+            document.change(knowledge, change, edit);
+        }
+    }
+}

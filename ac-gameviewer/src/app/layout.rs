@@ -1,0 +1,114 @@
+//! Where each part of the window goes.
+
+use ac_viewer::{theme::Palette, widgets};
+use egui::{CentralPanel, Frame, Margin, Panel, RichText, Ui};
+
+use super::GameViewer;
+use crate::{command::Command, plots, stage::Labels, timeline, transport};
+
+impl GameViewer {
+    pub(super) fn lay_out(&mut self, ui: &mut Ui, commands: &mut Vec<Command>) {
+        Panel::top("menu").show(ui, |ui| self.menu_bar(ui, commands));
+        let (Some(document), Some(session)) = (&self.document, &mut self.session) else {
+            CentralPanel::default().show(ui, |ui| self.welcome(ui, commands));
+            return;
+        };
+        session.advance(ui.ctx());
+        let padded = Frame::side_top_panel(ui.style()).inner_margin(Margin::symmetric(8, 6));
+        Panel::bottom("timeline").frame(padded).resizable(false).show(ui, |ui| {
+            transport::show(ui, session, commands);
+            timeline::show(ui, session, commands);
+        });
+        Panel::right("side").frame(padded).default_size(490.0).size_range(480.0..=900.0).show(ui, |ui| {
+            self.panels.side(ui, document.knowledge(), session, commands);
+        });
+        let height = ui.available_height();
+        Panel::bottom("lower")
+            .frame(padded)
+            .resizable(true)
+            .default_size(height * 0.39)
+            .size_range(34.0..=height * 0.8)
+            .show(ui, |ui| {
+                self.panels.lower(ui, session, commands);
+            });
+        CentralPanel::default().frame(padded).show(ui, |ui| {
+            self.banners(ui, commands);
+            let Some(session) = &self.session else { return };
+            match &session.game.stage {
+                Ok(Some(stage)) => stage.show(ui, &session.game.table, session.playhead.row(), Labels::Shown),
+                _ => plots::show(ui, session, commands),
+            }
+        });
+    }
+
+    fn banners(&self, ui: &mut Ui, commands: &mut Vec<Command>) {
+        let (palette, Some(session)) = (Palette::of(ui), &self.session) else { return };
+        let mut banner = |colour, text: &str, button: Option<(&str, Command)>| {
+            widgets::banner(ui, colour, |ui| {
+                ui.horizontal_wrapped(|ui| {
+                    ui.label(text);
+                    commands.extend(
+                        button.filter(|(label, _)| ui.link(*label).clicked()).map(|(_, command)| command),
+                    );
+                });
+            });
+        };
+        if self.outdated && self.opening.is_none() {
+            banner(
+                palette.warning,
+                "The knowledge file has changed on disk.",
+                Some(("Reload it", Command::Reload)),
+            );
+        }
+        if let Some((log, _)) = self.trail.last() {
+            let text = format!("This is the trainer's recording, {}.", session.game.table.log().name());
+            banner(palette.lit, &text, Some((&format!("Back to {}", log.name()), Command::Back)));
+        }
+        if session.game.learned_from {
+            let (text, button) = match session.game.inputs.include_self {
+                true => (
+                    "This recording matches its own steps, so it looks better than new play would.",
+                    "Leave them out",
+                ),
+                false => (
+                    "The knowledge was learned from this recording, so its own steps are left out.",
+                    "Include them",
+                ),
+            };
+            banner(palette.accent, text, Some((button, Command::IncludeSelf)));
+        }
+        if let Err(error) = &session.game.stage {
+            banner(palette.warning, &format!("The stage cannot be drawn: {error}"), None);
+        }
+    }
+
+    /// The window with no recording in it.
+    fn welcome(&self, ui: &mut Ui, commands: &mut Vec<Command>) {
+        ui.add_space(ui.available_height() * 0.25);
+        ui.vertical_centered(|ui| {
+            ui.set_max_width(620.0);
+            if self.opening.is_some() {
+                ui.heading("Opening…");
+                return;
+            }
+            let (title, first, second) = match self.document {
+                Some(_) => ("Open a recording to follow", Command::OpenRecording, Command::OpenKnowledge),
+                None => ("Open a knowledge file", Command::OpenKnowledge, Command::OpenSample),
+            };
+            ui.label(RichText::new(title).size(24.0));
+            widgets::note(ui, "You can also drop files on this window.");
+            ui.add_space(8.0);
+            if let Some(trouble) = &self.trouble {
+                widgets::banner(ui, Palette::of(ui).danger, |ui| ui.label(trouble));
+                ui.add_space(8.0);
+            }
+            let label = |command: &Command| match command {
+                Command::OpenRecording => "Choose a recording…",
+                Command::OpenKnowledge => "Choose knowledge…",
+                _ => "Open the boxing sample",
+            };
+            commands.extend(widgets::primary(ui, label(&first)).clicked().then_some(first));
+            commands.extend(ui.button(label(&second)).clicked().then_some(second));
+        });
+    }
+}

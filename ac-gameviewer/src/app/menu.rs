@@ -1,0 +1,109 @@
+//! The menu bar.
+
+use ac_core::words;
+use ac_viewer::{kit::shortcuts, theme};
+use egui::{Align, Button, Label, Layout, MenuBar, RichText, Ui};
+
+use super::GameViewer;
+use crate::command::{Command, Mark, SHORTCUTS};
+
+/// A menu being filled.
+struct Menu<'a> {
+    ui: &'a mut Ui,
+    commands: &'a mut Vec<Command>,
+}
+
+impl Menu<'_> {
+    /// Items that take their labels from the table of shortcuts.
+    fn keyed(&mut self, enabled: bool, items: impl IntoIterator<Item = Command>) {
+        self.commands
+            .extend(items.into_iter().filter(|item| shortcuts::item(self.ui, SHORTCUTS, item, enabled)));
+    }
+
+    fn plain(&mut self, enabled: bool, label: &str, command: Command) {
+        self.commands.extend(self.ui.add_enabled(enabled, Button::new(label)).clicked().then_some(command));
+    }
+}
+
+impl GameViewer {
+    pub(super) fn menu_bar(&self, ui: &mut Ui, commands: &mut Vec<Command>) {
+        MenuBar::new().ui(ui, |ui| {
+            ui.menu_button("File", |ui| self.file_menu(Menu { ui, commands }));
+            ui.menu_button("Edit", |ui| self.edit_menu(Menu { ui, commands }));
+            ui.menu_button("Go", |ui| self.go_menu(Menu { ui, commands }));
+            ui.menu_button("View", |ui| self.view_menu(Menu { ui, commands }));
+            ui.menu_button("Tools", |ui| {
+                let mut menu = Menu { ui, commands };
+                menu.plain(self.document.is_some(), "Tune for me…", Command::Tune);
+                menu.plain(self.document.is_some(), "Blind test…", Command::BlindTest);
+            });
+            ui.menu_button("Help", |ui| Menu { ui, commands }.keyed(true, [Command::Help]));
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                let busy = if self.opening.is_some() { "Opening…   " } else { "" };
+                ui.add(Label::new(RichText::new(format!("{busy}{}", self.summary())).weak()).truncate());
+            });
+        });
+    }
+
+    fn summary(&self) -> String {
+        let Some(document) = &self.document else { return String::new() };
+        let unsaved = if document.is_unsaved() { ", not saved" } else { "" };
+        let knowledge =
+            format!("{} ({}{unsaved})", document.name(), words::count(document.knowledge().len(), "step"));
+        match &self.session {
+            Some(session) => format!("{knowledge} following {}", session.game.table.log().name()),
+            None => knowledge,
+        }
+    }
+
+    fn file_menu(&self, mut menu: Menu) {
+        let open = self.document.is_some();
+        menu.keyed(true, [Command::OpenKnowledge]);
+        menu.keyed(open, [Command::OpenRecording]);
+        menu.plain(open, "Open profile…", Command::OpenProfile);
+        let recent = menu.ui.menu_button("Open recent", |ui| self.recent.menu(ui)).inner.flatten();
+        menu.commands.extend(recent.map(|path| Command::Open(vec![path])));
+        menu.plain(true, "Open the boxing sample", Command::OpenSample);
+        menu.ui.separator();
+        menu.keyed(open, [Command::Save, Command::SaveAs]);
+        menu.plain(open, "Save profile as…", Command::SaveProfileAs);
+        let edited = self.document.as_ref().is_some_and(|document| !document.version().edits.is_empty());
+        menu.plain(edited, "Save bans and removals as…", Command::SaveEditsAs);
+        menu.ui.separator();
+        menu.keyed(true, [Command::Quit]);
+    }
+
+    fn edit_menu(&self, mut menu: Menu) {
+        let document = self.document.as_ref();
+        menu.keyed(document.is_some_and(|document| document.undoable().is_some()), [Command::Undo]);
+        menu.keyed(document.is_some_and(|document| document.redoable().is_some()), [Command::Redo]);
+        menu.ui.separator();
+        menu.keyed(self.session.is_some(), [Command::Find, Command::Bookmark]);
+    }
+
+    fn go_menu(&self, mut menu: Menu) {
+        let open = self.session.is_some();
+        menu.keyed(open, [Command::Play, Command::Faster(1), Command::Faster(-1)]);
+        menu.ui.separator();
+        menu.keyed(open, [Command::Next(Mark::Decision), Command::Previous(Mark::Decision)]);
+        menu.keyed(open, [Command::Step(1), Command::Step(-1), Command::GoTo(0), Command::GoTo(usize::MAX)]);
+        menu.ui.separator();
+        let marks = [Mark::NoAnswer, Mark::Rejection, Mark::BrokenChain, Mark::Disagreement];
+        menu.keyed(
+            open,
+            marks.into_iter().chain([Mark::Changed, Mark::Match, Mark::Bookmark]).map(Command::Next),
+        );
+        menu.ui.weak("With Shift: the previous one");
+        menu.ui.separator();
+        menu.keyed(!self.trail.is_empty(), [Command::Back]);
+    }
+
+    fn view_menu(&self, mut menu: Menu) {
+        menu.keyed(self.session.is_some(), [Command::Zoom(1), Command::Zoom(-1)]);
+        if menu.ui.checkbox(&mut { self.include_self }, "Include the recording's own steps").clicked() {
+            menu.commands.push(Command::IncludeSelf);
+        }
+        menu.ui.separator();
+        theme::menu(menu.ui, &self.store);
+    }
+}

@@ -1,0 +1,222 @@
+//! The window: what is open, and the order of work in each frame.
+
+mod commands;
+mod dialogs;
+mod layout;
+mod menu;
+mod opening;
+mod saving;
+
+use std::path::PathBuf;
+
+use ac_core::{Knowledge, diagnosis::Diagnosis, import::Log};
+use ac_viewer::{
+    kit::{self, Abandoned, CloseGuard, Job, Notices, Recent, Recovery, Store, Title, Watch, shortcuts},
+    theme,
+};
+use dialogs::Dialog;
+use egui::{Context, Ui};
+pub(crate) use opening::RECORDING_EXTENSIONS;
+use opening::{Opened, Request};
+
+use crate::{
+    blind::BlindTest,
+    command::{Command, SHORTCUTS},
+    document::Document,
+    game::Inputs,
+    panels::Panels,
+    session::{Followed, Session},
+};
+
+/// The program's name.
+pub const PROGRAM: &str = "ac-gameviewer";
+
+/// What to open first. With neither knowledge nor a recording, it is the boxing sample.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Start {
+    /// A knowledge file.
+    pub knowledge: Option<PathBuf>,
+    /// A recording.
+    pub recording: Option<PathBuf>,
+    /// A profile to use with the knowledge's steps.
+    pub profile: Option<PathBuf>,
+    /// The row to show.
+    pub row: Option<usize>,
+    /// Whether a recording may match its own steps.
+    pub include_self: bool,
+    store: Store,
+    shared: Store,
+}
+
+impl Start {
+    /// The program remembers things in `store`, and shares the folders of recordings with ac-viewer in `shared`.
+    pub fn new(store: Store, shared: Store) -> Self {
+        Self {
+            knowledge: None,
+            recording: None,
+            profile: None,
+            row: None,
+            include_self: false,
+            store,
+            shared,
+        }
+    }
+}
+
+/// The whole program.
+pub struct GameViewer {
+    ctx: Context,
+    store: Store,
+    recent: Recent,
+    recording_folders: Recent,
+    document: Option<Document>,
+    watch: Option<Watch>,
+    /// Whether something else has changed the knowledge file, and it has not been read again.
+    outdated: bool,
+    session: Option<Session>,
+    /// The recording asked for last, even if it did not fit: it may fit the next knowledge.
+    wanted: Option<Log>,
+    /// Why nothing is shown, if something went wrong.
+    trouble: Option<String>,
+    /// The way back from trainers' recordings.
+    trail: Vec<(Log, usize)>,
+    include_self: bool,
+    opening: Option<Job<Opened>>,
+    following: Option<Job<Followed>>,
+    /// What was last sent to be followed, so that a failure is not tried again in every frame.
+    attempted: Option<Inputs>,
+    panels: Panels,
+    dialog: Option<Dialog>,
+    /// What waits for a save to finish.
+    after_save: Option<Command>,
+    blind: Option<BlindTest>,
+    notices: Notices,
+    title: Title,
+    guard: CloseGuard,
+    recovery: Recovery,
+    /// The version that `recovery` holds.
+    kept: Option<u64>,
+    /// Restored work, deleted once this program holds its own copy.
+    restored: Option<Abandoned>,
+}
+
+impl GameViewer {
+    /// Begins to open what `start` names. The window shows at once.
+    pub fn new(ctx: &Context, start: Start) -> Self {
+        theme::install(ctx);
+        theme::restore(ctx, &start.store);
+        let mut viewer = Self {
+            ctx: ctx.clone(),
+            recent: Recent::load(&start.store, "recent"),
+            recording_folders: Recent::load(&start.shared, "recording-folders"),
+            document: None,
+            watch: None,
+            outdated: false,
+            session: None,
+            wanted: None,
+            trouble: None,
+            trail: Vec::new(),
+            include_self: start.include_self,
+            opening: None,
+            following: None,
+            attempted: None,
+            panels: Panels::default(),
+            dialog: Recovery::abandoned(&start.store).pop().map(Dialog::Recover),
+            after_save: None,
+            blind: None,
+            notices: Notices::default(),
+            title: Title::default(),
+            guard: CloseGuard::default(),
+            recovery: Recovery::new(&start.store),
+            kept: None,
+            restored: None,
+            store: start.store.clone(),
+        };
+        viewer.open(Request::at_start(start));
+        viewer
+    }
+
+    /// Whether work is going on that will change what the window shows.
+    pub fn is_busy(&self) -> bool {
+        self.opening.is_some()
+            || self.following.is_some()
+            || self.panels.is_busy()
+            || self.blind.as_ref().is_some_and(BlindTest::is_busy)
+            || self.dialog.as_ref().is_some_and(Dialog::is_busy)
+    }
+
+    /// The open knowledge, with any unsaved changes.
+    pub fn knowledge(&self) -> Option<&Knowledge> {
+        self.document.as_ref().map(Document::knowledge)
+    }
+
+    /// The row in view.
+    pub fn row(&self) -> Option<usize> {
+        self.session.as_ref().map(|session| session.playhead.row())
+    }
+
+    /// The figures of the open recording.
+    pub fn diagnosis(&self) -> Option<&Diagnosis> {
+        self.session.as_ref().map(|session| &session.game.diagnosis)
+    }
+
+    /// The window's title.
+    pub fn title(&self) -> &str {
+        self.title.text()
+    }
+
+    /// Draws one frame, and then does what the user asked for in it.
+    pub fn show(&mut self, ui: &mut Ui) {
+        self.collect_work();
+        let dropped = kit::dropped(&self.ctx);
+        if let Some(blind) = &mut self.blind {
+            if !dropped.is_empty() {
+                blind.add(&self.ctx, dropped);
+            }
+            if !blind.show(ui, &mut self.notices) {
+                self.blind = None;
+            }
+        } else {
+            let keys = shortcuts::pressed(&self.ctx, SHORTCUTS);
+            if keys.iter().any(|command| matches!(command, Command::Save | Command::SaveAs | Command::Quit)) {
+                // A field hands over what is typed in it when it loses the focus.
+                self.ctx.memory_mut(|memory| memory.stop_text_input());
+            }
+            let mut commands = Vec::new();
+            self.lay_out(ui, &mut commands);
+            commands.extend(keys);
+            commands.extend((!dropped.is_empty()).then_some(Command::Open(dropped)));
+            for command in commands {
+                self.run(command);
+            }
+        }
+        self.show_dialog();
+        self.follow_changes();
+        self.keep_work_safe();
+        self.notices.show(&self.ctx);
+        self.set_title();
+    }
+
+    fn is_unsaved(&self) -> bool {
+        self.document.as_ref().is_some_and(Document::is_unsaved)
+    }
+
+    fn set_title(&mut self) {
+        let name = self.document.as_ref().map(Document::name).unwrap_or_default();
+        let unsaved = self.is_unsaved();
+        self.title.set(&self.ctx, PROGRAM, &name, unsaved);
+    }
+}
+
+impl eframe::App for GameViewer {
+    fn logic(&mut self, ctx: &Context, _: &mut eframe::Frame) {
+        if self.guard.intercept(ctx, self.is_unsaved()) {
+            self.dialog = Some(Dialog::Unsaved(Command::Quit));
+        }
+    }
+
+    fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
+        self.show(ui);
+    }
+}

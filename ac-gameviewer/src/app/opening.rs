@@ -1,0 +1,379 @@
+//! Opening files and following recordings, off the window's thread.
+
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use ac_core::{
+    Error, ErrorKind, Knowledge, Origin, Result, StepId,
+    import::{Log, Table},
+    locate,
+};
+use ac_samples::boxing;
+use ac_viewer::{
+    kit::{self, Abandoned, Job, Watch},
+    theme,
+};
+
+use super::{GameViewer, Start, dialogs::Purpose};
+use crate::{
+    document::{Document, ProfileFile, Version},
+    game::{Game, Inputs},
+    recordings,
+    session::{Followed, Session},
+};
+
+pub(crate) const RECORDING_EXTENSIONS: &[&str] =
+    &["csv", "tsv", "txt", "log", "json", "jsonl", "ndjson", "gz"];
+
+fn has_extension(path: &Path, wanted: &str) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
+}
+
+pub(super) fn is_knowledge(path: &Path) -> bool {
+    has_extension(path, "ac")
+}
+
+enum Source {
+    Sample,
+    File(PathBuf),
+    /// Unsaved work from a program that did not close, and the file that it was made from.
+    Restored(Vec<u8>, Option<PathBuf>),
+}
+
+/// What to open. Whatever it leaves out stays as it is.
+#[derive(Default)]
+pub(super) struct Request {
+    knowledge: Option<Source>,
+    profile: Option<PathBuf>,
+    recording: Option<Log>,
+    /// A trainer's recording, to be looked for in these folders.
+    origin: Option<(Origin, Vec<PathBuf>)>,
+    row: Option<usize>,
+    /// The way back, once the recording is open.
+    trail: Vec<(Log, usize)>,
+}
+
+impl Request {
+    pub(super) fn sample() -> Self {
+        Self { knowledge: Some(Source::Sample), ..Self::default() }
+    }
+
+    pub(super) fn knowledge(path: PathBuf) -> Self {
+        Self { knowledge: Some(Source::File(path)), ..Self::default() }
+    }
+
+    pub(super) fn at_start(start: Start) -> Self {
+        let is_recording =
+            |path: &PathBuf| RECORDING_EXTENSIONS.iter().any(|wanted| has_extension(path, wanted));
+        // A recording may come first, or alone.
+        let (knowledge, recording) = match (start.knowledge, start.recording) {
+            (Some(first), second) if is_recording(&first) => (second, Some(first)),
+            in_order => in_order,
+        };
+        Self {
+            knowledge: Some(knowledge.map_or(Source::Sample, Source::File)),
+            recording: recording.map(Log::file),
+            profile: start.profile,
+            row: start.row,
+            ..Self::default()
+        }
+    }
+
+    pub(super) fn of_files(paths: Vec<PathBuf>) -> Self {
+        let mut request = Self::default();
+        for path in paths {
+            if is_knowledge(&path) {
+                request.knowledge = Some(Source::File(path));
+            } else if has_extension(&path, "toml") {
+                request.profile = Some(path);
+            } else {
+                request.recording = Some(Log::file(path));
+            }
+        }
+        request
+    }
+
+    pub(super) fn visit(origin: Origin, row: usize, folders: Vec<PathBuf>, trail: Vec<(Log, usize)>) -> Self {
+        Self { origin: Some((origin, folders)), row: Some(row), trail, ..Self::default() }
+    }
+}
+
+/// What came of a request.
+#[derive(Default)]
+pub(super) struct Opened {
+    document: Option<Document>,
+    profile: Option<PathBuf>,
+    game: Option<Result<Game>>,
+    /// Whether the user named the recording, and did not merely leave it open.
+    named: bool,
+    /// A trainer's recording that was not found.
+    lost: Option<Origin>,
+    row: Option<usize>,
+    trail: Vec<(Log, usize)>,
+}
+
+fn read_document(source: Source, recording: &mut Option<Log>) -> Result<Document> {
+    Ok(match source {
+        Source::File(path) => Document::load(&path)?,
+        Source::Sample => {
+            let sample = boxing::sample()?;
+            recording.get_or_insert(Log::memory(sample.recording_name, sample.recording));
+            Document::new(sample.knowledge)
+        }
+        Source::Restored(bytes, path) => {
+            let knowledge = Knowledge::from_bytes(&bytes)?;
+            let saved = path.and_then(|path| Document::load(&path).ok());
+            let mut document = saved.unwrap_or_else(|| Document::new(knowledge.clone()));
+            document.change(knowledge, "restore unsaved changes".to_owned(), None);
+            document
+        }
+    })
+}
+
+fn read(mut request: Request, current: Option<Version>, open: Option<Log>, inputs: Inputs) -> Result<Opened> {
+    let document =
+        request.knowledge.map(|source| read_document(source, &mut request.recording)).transpose()?;
+    let Some(version) = document.as_ref().map(Document::version).or(current.as_ref()) else {
+        return Err(Error::new(ErrorKind::Argument, "open a knowledge file first"));
+    };
+    if let Some((origin, folders)) = request.origin {
+        request.recording = recordings::find(&version.knowledge, &origin, &folders);
+        if request.recording.is_none() {
+            return Ok(Opened { lost: Some(origin), row: request.row, ..Opened::default() });
+        }
+    }
+    let named = request.recording.is_some();
+    let game = request.recording.or(open.filter(|_| document.is_some())).map(|log| {
+        let table = Table::read(&log, &version.knowledge.profile().recording().form)?;
+        Game::new(Arc::new(table), &version.knowledge, Inputs { version: version.id, ..inputs }, None)
+    });
+    Ok(Opened {
+        document,
+        profile: request.profile,
+        game,
+        named,
+        lost: None,
+        row: request.row,
+        trail: request.trail,
+    })
+}
+
+impl GameViewer {
+    pub(super) fn open(&mut self, request: Request) {
+        if request.recording.is_some() {
+            self.wanted.clone_from(&request.recording);
+        }
+        let current = self.document.as_ref().map(|document| document.version().clone());
+        let (open, inputs) = (self.wanted.clone(), self.inputs());
+        self.opening = Some(Job::spawn(&self.ctx, move |_| read(request, current, open, inputs)));
+    }
+
+    pub(super) fn reload(&mut self) {
+        let Some(path) = self.document.as_ref().and_then(Document::path) else { return };
+        let request = Request { trail: self.trail.clone(), ..Request::knowledge(path.to_owned()) };
+        if let Some(session) = &self.session {
+            self.wanted = Some(session.game.table.log().clone());
+        }
+        self.open(request);
+    }
+
+    pub(super) fn restore(&mut self, work: Abandoned) -> Result<()> {
+        self.open(Request {
+            knowledge: Some(Source::Restored(work.bytes()?, work.source.clone())),
+            ..Request::default()
+        });
+        self.restored = Some(work);
+        Ok(())
+    }
+
+    /// Opens the recording that `step`, of the knowledge in view, came from.
+    pub(super) fn visit(&mut self, step: StepId) {
+        let Some(step) = self.session.as_ref().and_then(|session| session.game.knowledge().step(step)) else {
+            return;
+        };
+        match step.origin().clone() {
+            origin if origin.authored => {
+                self.notices.info("This step was written by hand, so it has no recording.")
+            }
+            origin => self.visit_origin(origin, step.row() as usize),
+        }
+    }
+
+    pub(super) fn visit_origin(&mut self, origin: Origin, row: usize) {
+        let here =
+            self.session.as_ref().map(|session| (session.game.table.log().clone(), session.playhead.row()));
+        let trail = self.trail.iter().cloned().chain(here).collect();
+        self.open(Request::visit(origin, row, self.places(), trail));
+    }
+
+    pub(super) fn go_back(&mut self) {
+        let mut trail = self.trail.clone();
+        if let Some((log, row)) = trail.pop() {
+            self.open(Request { recording: Some(log), row: Some(row), trail, ..Request::default() });
+        }
+    }
+
+    /// Where trainers' recordings may be.
+    pub(super) fn places(&self) -> Vec<PathBuf> {
+        let recording = self
+            .session
+            .as_ref()
+            .map(|session| session.game.table.log().path())
+            .filter(|path| path.is_file());
+        let files = recording.into_iter().chain(self.document.as_ref().and_then(Document::path));
+        self.recording_folders.paths().iter().cloned().chain(files.flat_map(locate::folders_around)).collect()
+    }
+
+    /// Where new files are offered a place.
+    pub(super) fn folder(&self) -> PathBuf {
+        let file =
+            self.document.as_ref().and_then(Document::path).and_then(|path| std::path::absolute(path).ok());
+        file.and_then(|file| Some(file.parent()?.to_owned()))
+            .or_else(|| std::env::current_dir().ok())
+            .unwrap_or_default()
+    }
+
+    fn inputs(&self) -> Inputs {
+        let version = self.document.as_ref().map_or(0, |document| document.version().id);
+        Inputs {
+            version,
+            include_self: self.include_self,
+            bad_outcome: self.panels.diagnosis.bad_outcome().to_owned(),
+        }
+    }
+
+    /// Takes in what background work has finished, and notices a changed file.
+    pub(super) fn collect_work(&mut self) {
+        match Job::take(&mut self.opening) {
+            Some(Ok(opened)) => self.take_in(opened),
+            Some(Err(error)) => {
+                self.restored = None;
+                self.report(error);
+            }
+            None => {}
+        }
+        match (Job::take(&mut self.following), &mut self.session) {
+            (Some(Ok(followed)), Some(session)) => session.take_in(followed),
+            (Some(Err(error)), _) => {
+                self.session = None;
+                self.report(error);
+            }
+            _ => {}
+        }
+        let file = self.document.as_ref().and_then(|document| document.file.as_ref());
+        if self.watch.as_ref().is_some_and(Watch::changed) && file.is_some_and(|file| file.is_outdated()) {
+            self.outdated = true;
+            if !self.is_unsaved() && self.opening.is_none() {
+                self.reload();
+            }
+        }
+    }
+
+    /// Shows a failure in the empty window, or else over what is open.
+    fn report(&mut self, error: Error) {
+        match self.session {
+            Some(_) => self.notices.error(error),
+            None => self.trouble = Some(error.to_string()),
+        }
+    }
+
+    fn take_in(&mut self, opened: Opened) {
+        if let Some(origin) = opened.lost {
+            return self.ask_for_path(Purpose::FindRecording(origin, opened.row.unwrap_or(0)));
+        }
+        let replaced = opened.document.is_some();
+        let reloaded = opened.document.is_some_and(|document| self.adopt(document));
+        match opened.game {
+            Some(Ok(game)) => self.begin(game, opened.row, reloaded, opened.trail),
+            Some(Err(error)) => {
+                self.session.take_if(|_| replaced);
+                self.trouble = None;
+                if opened.named || reloaded {
+                    self.report(error);
+                }
+            }
+            None => self.trouble = None,
+        }
+        if let Some(Err(error)) = opened.profile.map(|path| self.use_profile(&path)) {
+            self.notices.error(error);
+        }
+    }
+
+    /// Returns whether it is the same file as before.
+    fn adopt(&mut self, mut document: Document) -> bool {
+        let old = self.document.take().filter(|old| old.path().is_some() && old.path() == document.path());
+        let reloaded = old.is_some();
+        if let Some(old) = old {
+            let same_profile = old.knowledge().profile().text() == document.knowledge().profile().text();
+            document.profile_file = old.profile_file.filter(|_| same_profile).or(document.profile_file);
+            self.notices.info(format!("Reloaded {}", document.name()));
+        }
+        self.watch = document.path().map(|path| Watch::new(&self.ctx, path));
+        document.path().inspect(|path| self.recent.add(path));
+        let knowledge = document.knowledge();
+        let names = knowledge.actions().into_iter().chain(knowledge.trainers().into_keys());
+        theme::cover(&self.ctx, names.chain([knowledge.profile().text()]));
+        (self.document, self.outdated, self.following) = (Some(document), false, None);
+        reloaded
+    }
+
+    fn begin(&mut self, game: Game, row: Option<usize>, reloaded: bool, trail: Vec<(Log, usize)>) {
+        let log = game.table.log().clone();
+        if log.path().is_file() {
+            self.recent.add(log.path());
+        }
+        match &mut self.session {
+            Some(session)
+                if reloaded && row.is_none() && session.game.script.hash() == game.script.hash() =>
+            {
+                session.take_in(Followed::new(&session.game, game));
+            }
+            _ => {
+                for warning in game.table.warnings() {
+                    self.notices.warn(warning);
+                }
+                if row.is_some_and(|row| row >= game.table.len()) {
+                    let rows = ac_core::words::count(game.table.len(), "row");
+                    self.notices.warn(format!("{} has only {rows}, counted from 0", log.name()));
+                }
+                self.session = Some(Session::new(game, row, &self.store));
+            }
+        }
+        (self.wanted, self.trail, self.trouble, self.following, self.attempted) =
+            (Some(log), trail, None, None, None);
+    }
+
+    /// Tries the profile in a file on the open steps, and saves to that file from now on.
+    fn use_profile(&mut self, path: &Path) -> Result<()> {
+        let (file, profile) = ProfileFile::load(path)?;
+        let Some(document) = &mut self.document else { return Ok(()) };
+        if profile.text() != document.knowledge().profile().text() {
+            let knowledge =
+                document.knowledge().with_profile(profile).map_err(|error| error.in_file(path))?;
+            document.change(knowledge, format!("use {}", kit::file_name(path)), None);
+        }
+        document.profile_file = Some(file);
+        Ok(())
+    }
+
+    /// Follows the recording again if anything that its decisions depend on has changed.
+    pub(super) fn follow_changes(&mut self) {
+        let (inputs, Some(session), Some(document)) = (self.inputs(), &self.session, &self.document) else {
+            return;
+        };
+        if inputs == session.game.inputs {
+            (self.following, self.attempted) = (None, None);
+        } else if self.attempted.as_ref() != Some(&inputs) {
+            let (before, knowledge) = (Arc::clone(&session.game), document.knowledge().clone());
+            self.attempted = Some(inputs.clone());
+            self.following = Some(Job::spawn(&self.ctx, move |_| {
+                Ok(Followed::new(
+                    &before,
+                    Game::new(Arc::clone(&before.table), &knowledge, inputs, Some(&before))?,
+                ))
+            }));
+        }
+    }
+}

@@ -1,0 +1,216 @@
+//! "Tune for me": the search for better levels, on the recordings that the knowledge was learned from.
+
+use std::{path::PathBuf, time::Duration};
+
+use ac_core::{
+    Edit, Knowledge, Progress, Result, Score,
+    import::{self, Log},
+    tune::{self, Settings, Tuned},
+    words,
+};
+use ac_viewer::{
+    kit::{self, FileDialog, Job, Recent, Reply},
+    theme::Palette,
+    widgets,
+};
+use egui::{Context, ProgressBar, ScrollArea, Ui};
+
+use crate::recordings;
+
+/// The knowledge's recordings.
+#[derive(Clone, Default)]
+struct Found {
+    /// Each with its trainer.
+    logs: Vec<(Log, String)>,
+    missing: Vec<String>,
+}
+
+pub(crate) struct AutoTune {
+    knowledge: Knowledge,
+    folders: Vec<PathBuf>,
+    finding: Option<Job<Found>>,
+    found: Option<Found>,
+    folder_dialog: Option<FileDialog>,
+    with_attributes: bool,
+    searching: Option<Job<(Tuned, Knowledge)>>,
+    result: Option<Result<(Tuned, Knowledge)>>,
+}
+
+impl AutoTune {
+    /// It looks for the recordings in `folders`.
+    pub(crate) fn new(knowledge: &Knowledge, folders: Vec<PathBuf>) -> Self {
+        Self {
+            knowledge: knowledge.clone(),
+            folders,
+            finding: None,
+            found: None,
+            folder_dialog: None,
+            with_attributes: false,
+            searching: None,
+            result: None,
+        }
+    }
+
+    pub(crate) fn is_busy(&self) -> bool {
+        self.found.is_none() || self.searching.is_some()
+    }
+
+    /// Gives the tuned knowledge if the user wants it. A folder that they name is added to `remembered`.
+    pub(crate) fn show(&mut self, ctx: &Context, remembered: &mut Recent) -> Reply<Knowledge> {
+        if let Some(dialog) = &mut self.folder_dialog {
+            let reply = dialog.show(ctx);
+            self.folder_dialog.take_if(|_| reply != Reply::Pending);
+            if let Reply::Given(folder) = reply {
+                remembered.add(&folder);
+                self.folders.insert(0, folder);
+                self.found = None;
+            }
+            return Reply::Pending;
+        }
+        self.keep_working(ctx);
+        kit::modal(ctx, "Tune for me", 540.0, |ui| match (&self.searching, &self.result) {
+            (Some(job), _) => {
+                ui.label("Trying levels on play held out from learning…");
+                ui.add(ProgressBar::new(job.fraction()).desired_height(8.0));
+                ctx.request_repaint_after(Duration::from_millis(200));
+                cancel_button(ui)
+            }
+            (None, Some(Ok((tuned, knowledge)))) => {
+                report(ui, tuned);
+                match kit::buttons(ui, &[("Use these levels", ())], "Keep mine") {
+                    Reply::Given(()) => Reply::Given(knowledge.clone()),
+                    Reply::Cancelled => Reply::Cancelled,
+                    Reply::Pending => Reply::Pending,
+                }
+            }
+            _ => self.offer(ui),
+        })
+    }
+
+    fn keep_working(&mut self, ctx: &Context) {
+        if let Some(found) = Job::take(&mut self.finding) {
+            self.found = Some(found.unwrap_or_default());
+        }
+        self.result = Job::take(&mut self.searching).or(self.result.take());
+        if self.found.is_none() && self.finding.is_none() {
+            let (knowledge, folders) = (self.knowledge.clone(), self.folders.clone());
+            self.finding = Some(Job::spawn(ctx, move |progress| find(&knowledge, &folders, progress)));
+        }
+    }
+
+    fn offer(&mut self, ui: &mut Ui) -> Reply<Knowledge> {
+        ui.label("Searches for the levels that agree most often with the trainers. Your filters and comments stay, and you see the result before anything changes.");
+        let Some(found) = &self.found else {
+            widgets::note(ui, "Looking for the recordings that the knowledge was learned from…");
+            return cancel_button(ui);
+        };
+        let total = words::count(found.logs.len() + found.missing.len(), "recording");
+        ui.label(format!("Found {} of the knowledge's {total}.", found.logs.len()));
+        if !found.missing.is_empty() {
+            widgets::note(ui, format!("Not found: {}.", words::list(&found.missing)));
+            if ui.button("Choose their folder…").clicked() {
+                self.folder_dialog = Some(FileDialog::folder("Which folder holds the recordings?", None));
+            }
+        }
+        self.with_attributes &= found.missing.is_empty();
+        ui.add_enabled(
+            found.missing.is_empty(),
+            egui::Checkbox::new(&mut self.with_attributes, "Search attributes and cuts too"),
+        );
+        if self.with_attributes {
+            widgets::note(
+                ui,
+                "The recordings are learned again. Bans stay; removed steps come back, and weights and authored steps are lost.",
+            );
+        }
+        if let Some(Err(error)) = &self.result {
+            ui.colored_label(Palette::of(ui).danger, error.to_string());
+        }
+        match kit::buttons(ui, if found.logs.is_empty() { &[] } else { &[("Search", ())] }, "Cancel") {
+            Reply::Cancelled => return Reply::Cancelled,
+            Reply::Pending => {}
+            Reply::Given(()) => {
+                let (knowledge, logs, relearn) =
+                    (self.knowledge.clone(), found.logs.clone(), self.with_attributes);
+                self.searching =
+                    Some(Job::spawn(ui.ctx(), move |progress| search(&knowledge, &logs, relearn, progress)));
+            }
+        }
+        Reply::Pending
+    }
+}
+
+fn cancel_button(ui: &mut Ui) -> Reply<Knowledge> {
+    if kit::buttons::<()>(ui, &[], "Cancel") == Reply::Cancelled { Reply::Cancelled } else { Reply::Pending }
+}
+
+fn find(knowledge: &Knowledge, folders: &[PathBuf], progress: &Progress) -> Result<Found> {
+    let (mut found, mut seen) = (Found::default(), Vec::new());
+    for origin in knowledge.recordings() {
+        progress.advance(1)?;
+        // A recording with a trainer column is listed once for each trainer.
+        if !origin.authored && !seen.contains(&origin.hash) {
+            seen.push(origin.hash);
+            match recordings::find(knowledge, origin, folders) {
+                Some(log) => found.logs.push((log, origin.trainer.to_string())),
+                None => found.missing.push(origin.recording.to_string()),
+            }
+        }
+    }
+    Ok(found)
+}
+
+fn search(
+    old: &Knowledge,
+    logs: &[(Log, String)],
+    relearn: bool,
+    progress: &Progress,
+) -> Result<(Tuned, Knowledge)> {
+    let mut settings = Settings::default();
+    settings.keep_attributes = !relearn;
+    let all: Vec<Log> = logs.iter().map(|(log, _)| log.clone()).collect();
+    let tuned = tune::tune(&all, old.profile(), &settings, progress)?;
+    if !relearn {
+        return old.with_profile(tuned.profile.clone()).map(|knowledge| (tuned, knowledge));
+    }
+    let named_by_column =
+        old.profile().recording().trainer.is_some() || old.profile().recording().player.is_some();
+    let learn = |(log, trainer): &(Log, String)| {
+        let trainer = (!named_by_column).then_some(trainer.as_str());
+        Ok(import::learn(std::slice::from_ref(log), &tuned.profile, trainer, progress)?.knowledge)
+    };
+    let mut knowledge =
+        Knowledge::merge(&logs.iter().map(learn).collect::<Result<Vec<_>>>()?, None)?.knowledge;
+    for ban in old.bans() {
+        knowledge = knowledge.apply(&Edit::Ban(ban.to_string()))?.knowledge;
+    }
+    Ok((tuned, knowledge))
+}
+
+fn report(ui: &mut Ui, tuned: &Tuned) {
+    let palette = Palette::of(ui);
+    ui.label("Agreement on play held out from learning:");
+    let bar = |ui: &mut Ui, name, score: &Score, colour| {
+        let share = score.agreement() as f32;
+        let value = format!("{:.1}%, {} without an answer", share * 100.0, words::thousands(score.no_answer));
+        widgets::bar(ui, name, share, &value, colour);
+    };
+    bar(ui, "Always the commonest action", &tuned.baseline, palette.edge);
+    bar(ui, "Your levels", &tuned.before, palette.accent);
+    bar(ui, "Tuned", &tuned.after, palette.good);
+    let fair = tuned.rehearsal.as_ref().map_or(String::new(), |rehearsal| {
+        let [before, after] = [rehearsal.before, rehearsal.after].map(|score| score.agreement() * 100.0);
+        format!(
+            " In a rehearsal on play that the search never saw, it went from {before:.1}% to {after:.1}%."
+        )
+    });
+    ui.label(format!("That flatters a little, since the levels were chosen on the same play.{fair}"));
+    ScrollArea::vertical().max_height(200.0).show(ui, |ui| {
+        for warning in &tuned.warnings {
+            ui.colored_label(palette.warning, warning);
+        }
+        for change in &tuned.changes {
+            widgets::note(ui, change);
+        }
+    });
+}

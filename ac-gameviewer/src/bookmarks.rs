@@ -1,0 +1,37 @@
+//! Bookmarks. They are kept by the recording's content, so a renamed or moved file still has them.
+
+use std::collections::BTreeMap;
+
+use ac_viewer::kit::Store;
+
+/// The named rows of one recording. Every change is saved at once.
+#[derive(Debug)]
+pub(crate) struct Bookmarks {
+    store: Store,
+    key: String,
+    names: BTreeMap<usize, String>,
+}
+
+impl Bookmarks {
+    pub(crate) fn load(store: &Store, recording: impl std::fmt::Display) -> Self {
+        let key = format!("bookmarks-{recording}");
+        Self { store: store.clone(), names: store.load(&key), key }
+    }
+
+    pub(crate) fn names(&self) -> &BTreeMap<usize, String> {
+        &self.names
+    }
+
+    /// Names a row, or with `None` removes its bookmark.
+    pub(crate) fn set(&mut self, row: usize, name: Option<String>) {
+        // Another window may be showing the same recording.
+        let mut stored: BTreeMap<usize, String> = self.store.load(&self.key);
+        for names in [&mut stored, &mut self.names] {
+            match &name {
+                Some(name) => names.insert(row, name.clone()),
+                None => names.remove(&row),
+            };
+        }
+        self.store.save(&self.key, &stored);
+    }
+}

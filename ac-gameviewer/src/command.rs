@@ -1,0 +1,201 @@
+//! Everything that the user can ask for. Menus, keys, panels and tests all speak through this.
+
+use std::path::PathBuf;
+
+use ac_core::{Edit, LevelNumber, StepId, tuning::Change};
+use ac_viewer::kit::Shortcut;
+use egui::{Key, Modifiers};
+
+/// A kind of place in a recording.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Mark {
+    /// Any decision.
+    Decision,
+    /// No level answered.
+    NoAnswer,
+    /// A filter rejected a step.
+    Rejection,
+    /// The chain could not go on.
+    BrokenChain,
+    /// The answer is not what was really done.
+    Disagreement,
+    /// The last change altered the odds.
+    Changed,
+    /// The search box's selector holds.
+    Match,
+    /// A bookmark.
+    Bookmark,
+    /// This level answered.
+    Level(LevelNumber),
+    /// The filter with this number acted.
+    Filter(usize),
+}
+
+impl Mark {
+    /// What one such place is called.
+    pub(crate) fn noun(self) -> String {
+        match self {
+            Self::Decision => "decision".into(),
+            Self::NoAnswer => "decision without an answer".into(),
+            Self::Rejection => "rejection".into(),
+            Self::BrokenChain => "broken chain".into(),
+            Self::Disagreement => "disagreement".into(),
+            Self::Changed => "changed decision".into(),
+            Self::Match => "match".into(),
+            Self::Bookmark => "bookmark".into(),
+            Self::Level(level) => format!("answer from level {level}"),
+            Self::Filter(_) => "decision on which this filter acts".into(),
+        }
+    }
+}
+
+/// A page of the side panel.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Tab {
+    /// Why this action.
+    #[default]
+    Why,
+    /// The levels and filters.
+    Tune,
+    /// The four complaints.
+    Diagnosis,
+    /// The bookmarks.
+    Bookmarks,
+}
+
+/// One thing to do.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Command {
+    /// Opens knowledge, a recording or a profile, or several at once. Each is known by its extension.
+    Open(Vec<PathBuf>),
+    /// Asks for a knowledge file to open.
+    OpenKnowledge,
+    /// Asks for a recording to open.
+    OpenRecording,
+    /// Asks for a profile to use with the open steps.
+    OpenProfile,
+    /// Opens the boxing sample.
+    OpenSample,
+    /// Reads the knowledge file again.
+    Reload,
+    /// Saves the knowledge, and the profile's file if it is known.
+    Save,
+    /// Asks where to save the knowledge.
+    SaveAs,
+    /// Asks where to save the profile.
+    SaveProfileAs,
+    /// Asks where to save the bans and removals as an edits file.
+    SaveEditsAs,
+    /// Closes the window.
+    Quit,
+    /// Takes back the last change.
+    Undo,
+    /// Makes it again.
+    Redo,
+    /// Changes the profile, as one step of undo.
+    Change(Vec<Change>),
+    /// Edits the knowledge.
+    Edit(Edit),
+    /// Offers to search for better levels.
+    Tune,
+    /// Plays or pauses.
+    Play,
+    /// Plays this many speeds faster.
+    Faster(isize),
+    /// Moves by this many rows.
+    Step(isize),
+    /// Goes to a row.
+    GoTo(usize),
+    /// Goes to the next such place.
+    Next(Mark),
+    /// Goes to the previous such place.
+    Previous(Mark),
+    /// Zooms the timeline in by this many doublings.
+    Zoom(i32),
+    /// Puts the cursor in the search box.
+    Find,
+    /// Searches for this selector.
+    Search(String),
+    /// Sets or removes a bookmark at this decision.
+    Bookmark,
+    /// Offers to save the bookmark at this row as an expectation.
+    Expect(usize),
+    /// Opens the trainer's recording at the moment that a step came from.
+    Visit(StepId),
+    /// Returns from a trainer's recording.
+    Back,
+    /// Switches between leaving out and including the recording's own steps.
+    IncludeSelf,
+    /// Shows a page of the side panel.
+    Show(Tab),
+    /// Begins to set up a blind test.
+    BlindTest,
+    /// Lists the keyboard shortcuts.
+    Help,
+}
+
+const PLAIN: Modifiers = Modifiers::NONE;
+const SHIFT: Modifiers = Modifiers::SHIFT;
+const CTRL: Modifiers = Modifiers::COMMAND;
+const CTRL_SHIFT: Modifiers = CTRL.plus(SHIFT);
+
+pub(crate) const SHORTCUTS: &[Shortcut<Command>] = &[
+    Shortcut::new(PLAIN, Key::Space, "Play or pause", Command::Play),
+    Shortcut::new(PLAIN, Key::ArrowRight, "Next decision", Command::Next(Mark::Decision)),
+    Shortcut::new(PLAIN, Key::ArrowLeft, "Previous decision", Command::Previous(Mark::Decision)),
+    Shortcut::new(PLAIN, Key::Period, "Next frame", Command::Step(1)),
+    Shortcut::new(SHIFT, Key::ArrowRight, "Next frame", Command::Step(1)),
+    Shortcut::new(PLAIN, Key::Comma, "Previous frame", Command::Step(-1)),
+    Shortcut::new(SHIFT, Key::ArrowLeft, "Previous frame", Command::Step(-1)),
+    Shortcut::new(PLAIN, Key::Home, "Start", Command::GoTo(0)),
+    Shortcut::new(PLAIN, Key::End, "End", Command::GoTo(usize::MAX)),
+    Shortcut::new(PLAIN, Key::ArrowUp, "Faster", Command::Faster(1)),
+    Shortcut::new(PLAIN, Key::ArrowDown, "Slower", Command::Faster(-1)),
+    Shortcut::new(PLAIN, Key::N, "Next without an answer", Command::Next(Mark::NoAnswer)),
+    Shortcut::new(SHIFT, Key::N, "Previous without an answer", Command::Previous(Mark::NoAnswer)),
+    Shortcut::new(PLAIN, Key::R, "Next rejection", Command::Next(Mark::Rejection)),
+    Shortcut::new(SHIFT, Key::R, "Previous rejection", Command::Previous(Mark::Rejection)),
+    Shortcut::new(PLAIN, Key::C, "Next broken chain", Command::Next(Mark::BrokenChain)),
+    Shortcut::new(SHIFT, Key::C, "Previous broken chain", Command::Previous(Mark::BrokenChain)),
+    Shortcut::new(PLAIN, Key::D, "Next disagreement", Command::Next(Mark::Disagreement)),
+    Shortcut::new(SHIFT, Key::D, "Previous disagreement", Command::Previous(Mark::Disagreement)),
+    Shortcut::new(PLAIN, Key::X, "Next changed decision", Command::Next(Mark::Changed)),
+    Shortcut::new(SHIFT, Key::X, "Previous changed decision", Command::Previous(Mark::Changed)),
+    Shortcut::new(CTRL, Key::F, "Find", Command::Find),
+    Shortcut::new(PLAIN, Key::F, "Next match", Command::Next(Mark::Match)),
+    Shortcut::new(SHIFT, Key::F, "Previous match", Command::Previous(Mark::Match)),
+    Shortcut::new(PLAIN, Key::M, "Set or remove bookmark", Command::Bookmark),
+    Shortcut::new(PLAIN, Key::B, "Next bookmark", Command::Next(Mark::Bookmark)),
+    Shortcut::new(SHIFT, Key::B, "Previous bookmark", Command::Previous(Mark::Bookmark)),
+    Shortcut::new(PLAIN, Key::Backspace, "Back from a trainer's recording", Command::Back),
+    Shortcut::new(PLAIN, Key::Plus, "Zoom timeline in", Command::Zoom(1)),
+    Shortcut::new(PLAIN, Key::Equals, "Zoom timeline in", Command::Zoom(1)),
+    Shortcut::new(PLAIN, Key::Minus, "Zoom timeline out", Command::Zoom(-1)),
+    Shortcut::new(PLAIN, Key::Num1, "Why", Command::Show(Tab::Why)),
+    Shortcut::new(PLAIN, Key::Num2, "Tune", Command::Show(Tab::Tune)),
+    Shortcut::new(PLAIN, Key::Num3, "Diagnosis", Command::Show(Tab::Diagnosis)),
+    Shortcut::new(PLAIN, Key::Num4, "Bookmarks", Command::Show(Tab::Bookmarks)),
+    Shortcut::new(CTRL, Key::O, "Open knowledge…", Command::OpenKnowledge),
+    Shortcut::new(CTRL, Key::L, "Open recording…", Command::OpenRecording),
+    Shortcut::new(CTRL, Key::S, "Save", Command::Save),
+    Shortcut::new(CTRL_SHIFT, Key::S, "Save knowledge as…", Command::SaveAs),
+    Shortcut::new(CTRL, Key::Z, "Undo", Command::Undo),
+    Shortcut::new(CTRL_SHIFT, Key::Z, "Redo", Command::Redo),
+    Shortcut::new(CTRL, Key::Y, "Redo", Command::Redo),
+    Shortcut::new(CTRL, Key::Q, "Quit", Command::Quit),
+    Shortcut::new(PLAIN, Key::F1, "Keyboard shortcuts", Command::Help),
+];
+
+pub(crate) const GESTURES: &[(&str, &str)] = &[
+    ("Click or drag the timeline", "Go there"),
+    ("Wheel over the timeline", "Zoom"),
+    ("Right-drag the timeline", "Move along it"),
+    ("Double-click the timeline", "Show all of it"),
+    ("Wheel over the stage", "Zoom in on the player"),
+    ("Click a level", "Show its candidates, or edit it"),
+    ("Drag a level's number", "Reorder the ladder, under Tune"),
+    ("Drop files on the window", "Open them"),
+];

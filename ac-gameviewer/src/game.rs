@@ -1,0 +1,221 @@
+//! A recording followed by one version of the knowledge. It never changes, and is made off the window's thread.
+
+use std::{borrow::Cow, sync::Arc};
+
+use ac_core::{
+    Decision, Index, Knowledge, LevelNumber, Moment, Profile, Replay, Result, Script, Selector, Verdict,
+    diagnosis::{Diagnosis, Options},
+    import::Table,
+    why, words,
+};
+
+use crate::{
+    command::Mark,
+    stage::{self, StageView},
+};
+
+/// The marks that the timeline always shows.
+const LANES: [Mark; 4] = [Mark::NoAnswer, Mark::Rejection, Mark::BrokenChain, Mark::Disagreement];
+
+/// What a game is worked out from, beside the recording.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Inputs {
+    pub(crate) version: u64,
+    pub(crate) include_self: bool,
+    /// A selector, perhaps half typed.
+    pub(crate) bad_outcome: String,
+}
+
+pub(crate) struct Game {
+    pub(crate) inputs: Inputs,
+    pub(crate) table: Arc<Table>,
+    pub(crate) script: Script,
+    pub(crate) replay: Replay,
+    pub(crate) diagnosis: Diagnosis,
+    pub(crate) stage: Result<Option<StageView>>,
+    /// Rows a second.
+    pub(crate) rate: f64,
+    /// Whether the knowledge has steps from this recording.
+    pub(crate) learned_from: bool,
+    /// The moments in the order of their rows, which interleaved players' are not in the script.
+    pub(crate) moments: Vec<usize>,
+    /// Their rows.
+    pub(crate) rows: Vec<usize>,
+    /// The actions of the knowledge and of the recording, sorted.
+    pub(crate) actions: Vec<String>,
+    lanes: [Vec<usize>; LANES.len()],
+}
+
+/// Whether both profiles turn rows into the same moments.
+fn read_alike(one: &Profile, other: &Profile) -> bool {
+    let alike = |(a, b): (&ac_core::Attribute, &ac_core::Attribute)| {
+        (&a.name, &a.cuts, &a.labels, a.from(), a.previous())
+            == (&b.name, &b.cuts, &b.labels, b.from(), b.previous())
+    };
+    one.recording() == other.recording()
+        && one.attributes().len() == other.attributes().len()
+        && one.attributes().iter().zip(other.attributes()).all(alike)
+}
+
+impl Game {
+    /// Takes from `before`, a game of the same recording, whatever still holds.
+    pub(crate) fn new(
+        table: Arc<Table>,
+        knowledge: &Knowledge,
+        inputs: Inputs,
+        before: Option<&Self>,
+    ) -> Result<Self> {
+        let profile = knowledge.profile();
+        let script = match before.filter(|before| read_alike(before.script.profile(), profile)) {
+            Some(before) => before.script.clone(),
+            None => table.script(profile)?,
+        };
+        let same_version = before.filter(|before| before.inputs.version == inputs.version);
+        let index =
+            same_version.map_or_else(|| Index::new(knowledge), |before| before.replay.index().clone());
+        let replay = Replay::new(&index, &script, inputs.include_self);
+        let mut options = Options::default();
+        options.bad_outcome = Selector::parse(&inputs.bad_outcome, profile).ok();
+        let mut moments: Vec<usize> = (0..script.moments().len()).collect();
+        moments.sort_by_key(|&moment| script.moments()[moment].row);
+        let recorded = script.moments().iter().filter_map(|moment| moment.action.as_deref());
+        let actions: std::collections::BTreeSet<&str> =
+            knowledge.actions().into_iter().chain(recorded).collect();
+        let mut game = Self {
+            diagnosis: Diagnosis::of(index.knowledge(), &[&replay], &options),
+            stage: StageView::new(profile, &table),
+            rate: stage::rate(profile),
+            learned_from: knowledge.recordings().any(|origin| origin.hash == script.hash()),
+            rows: moments.iter().map(|&moment| script.moments()[moment].row as usize).collect(),
+            actions: actions.into_iter().map(str::to_owned).collect(),
+            lanes: Default::default(),
+            inputs,
+            table,
+            script,
+            replay,
+            moments,
+        };
+        game.lanes = LANES.map(|mark| game.rows_where(|moment| game.has(moment, mark)));
+        Ok(game)
+    }
+
+    pub(crate) fn knowledge(&self) -> &Knowledge {
+        self.replay.index().knowledge()
+    }
+
+    /// How many confidence levels there are.
+    pub(crate) fn levels(&self) -> usize {
+        self.knowledge().profile().confidence().len()
+    }
+
+    /// The last moment at or before a row.
+    pub(crate) fn moment_at(&self, row: usize) -> Option<usize> {
+        self.moments[..self.rows.partition_point(|&start| start <= row)].last().copied()
+    }
+
+    fn moment(&self, moment: usize) -> &Moment {
+        &self.script.moments()[moment]
+    }
+
+    pub(crate) fn row_of(&self, moment: usize) -> usize {
+        self.moment(moment).row as usize
+    }
+
+    /// The row after the last of the decision at this place in `rows`.
+    pub(crate) fn end_of(&self, position: usize) -> usize {
+        self.rows.get(position + 1).copied().unwrap_or(self.table.len())
+    }
+
+    pub(crate) fn decision(&self, moment: usize) -> &Decision {
+        &self.replay.decisions()[moment]
+    }
+
+    /// The action really done. An agent that waited did none.
+    pub(crate) fn action(&self, moment: usize) -> Option<&str> {
+        self.moment(moment).action.as_deref()
+    }
+
+    pub(crate) fn done(&self, moment: usize) -> &str {
+        self.action(moment).unwrap_or("(wait)")
+    }
+
+    /// Whether an agent was asked here, so that the draw is a real one.
+    pub(crate) fn was_asked(&self, moment: usize) -> bool {
+        self.moment(moment).request.is_some()
+    }
+
+    /// Where an agent was asked: what it did, and what it would do now.
+    pub(crate) fn answers(&self, moment: usize) -> Option<[String; 2]> {
+        let text = |action: Option<&str>, level: Option<LevelNumber>| match level {
+            Some(level) => format!("{}, from level {level}", words::excerpt(action.unwrap_or("wait"))),
+            None => "no answer".to_owned(),
+        };
+        let (request, decision) = (self.moment(moment).request.as_ref()?, self.decision(moment));
+        let overridden = self.action(moment).filter(|&action| request.choice.as_deref() != Some(action));
+        let overridden = overridden
+            .map_or(String::new(), |action| format!(" (the game played {})", words::excerpt(action)));
+        Some([
+            text(request.choice.as_deref(), request.level) + &overridden,
+            text(decision.drawn.as_deref(), decision.level),
+        ])
+    }
+
+    /// Whether an agent would now answer otherwise, or a person's action is not the likeliest of an answer.
+    pub(crate) fn disagrees(&self, moment: usize) -> bool {
+        let decision = self.decision(moment);
+        match &self.moment(moment).request {
+            Some(request) => {
+                request.choice != decision.drawn || request.level.is_some() != decision.level.is_some()
+            }
+            None => decision.level.is_some() && decision.likeliest() != self.action(moment),
+        }
+    }
+
+    pub(crate) fn odds_text(&self, moment: usize) -> String {
+        match self.decision(moment) {
+            Decision { level: None, .. } => "no answer".to_owned(),
+            Decision { waits: true, .. } => "wait".to_owned(),
+            decision => why::odds_text(&decision.odds),
+        }
+    }
+
+    fn has(&self, moment: usize, mark: Mark) -> bool {
+        let decision = self.decision(moment);
+        let mut filters = decision.filtered.iter().map(|&(filter, _)| filter);
+        // A number past the knowledge's filters is one of the game's own.
+        let rejects = |filter| {
+            self.replay
+                .index()
+                .filters()
+                .get(filter)
+                .is_none_or(|it: &ac_core::Filter| it.verdict == Verdict::Reject)
+        };
+        match mark {
+            Mark::NoAnswer => decision.level.is_none(),
+            Mark::Rejection => filters.any(rejects),
+            Mark::BrokenChain => decision.chain_broken,
+            Mark::Disagreement => self.disagrees(moment),
+            Mark::Level(level) => decision.level == Some(level),
+            Mark::Filter(wanted) => filters.any(|filter| filter == wanted),
+            Mark::Decision | Mark::Changed | Mark::Match | Mark::Bookmark => false,
+        }
+    }
+
+    /// The rows of the moments that pass a test, rising.
+    pub(crate) fn rows_where(&self, test: impl Fn(usize) -> bool) -> Vec<usize> {
+        self.moments
+            .iter()
+            .zip(&self.rows)
+            .filter(|(moment, _)| test(**moment))
+            .map(|(_, &row)| row)
+            .collect()
+    }
+
+    pub(crate) fn rows_with(&self, mark: Mark) -> Cow<'_, [usize]> {
+        match LANES.iter().position(|&lane| lane == mark) {
+            _ if mark == Mark::Decision => Cow::Borrowed(&self.rows),
+            Some(lane) => Cow::Borrowed(&self.lanes[lane]),
+            None => Cow::Owned(self.rows_where(|moment| self.has(moment, mark))),
+        }
+    }
+}

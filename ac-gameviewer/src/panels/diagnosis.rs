@@ -1,0 +1,192 @@
+//! The Diagnosis page: the four complaints, what to record next, and whether more recordings would help.
+
+use std::sync::{Arc, Weak};
+
+use ac_core::{
+    Result, Selector,
+    diagnosis::{self, Complaint, ComplaintKind, LearningCurve},
+    words,
+};
+use ac_viewer::{SelectorBox, kit::Job, theme::Palette, widgets};
+use egui::{Align, Layout, RichText, ScrollArea, Ui};
+
+use crate::{
+    command::{Command, Mark},
+    game::Game,
+    session::Session,
+};
+
+#[derive(Default)]
+pub(crate) struct DiagnosisPage {
+    bad_outcome: String,
+    selector_box: SelectorBox,
+    measuring: Option<Job<LearningCurve>>,
+    curve: Option<Result<LearningCurve>>,
+    /// The game that the curve is of.
+    measured: Weak<Game>,
+}
+
+impl DiagnosisPage {
+    /// The selector for outcomes that the designer calls bad, as typed so far.
+    pub(crate) fn bad_outcome(&self) -> &str {
+        &self.bad_outcome
+    }
+
+    pub(super) fn is_busy(&self) -> bool {
+        self.measuring.is_some()
+    }
+
+    pub(super) fn show(&mut self, ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) {
+        let game = &session.game;
+        ScrollArea::vertical().id_salt("diagnosis").auto_shrink(false).show(ui, |ui| {
+            ui.label(game.diagnosis.summary());
+            for complaint in &game.diagnosis.complaints {
+                self.complaint(ui, complaint, game, commands);
+            }
+            levels(ui, game, commands);
+            record_next(ui, game, commands);
+            self.learning_curve(ui, game);
+        });
+    }
+
+    fn complaint(&mut self, ui: &mut Ui, complaint: &Complaint, game: &Game, commands: &mut Vec<Command>) {
+        let palette = Palette::of(ui);
+        let contents = |ui: &mut Ui| {
+            ui.horizontal(|ui| {
+                ui.label(RichText::new(complaint.kind.title()).size(14.5));
+                ui.with_layout(Layout::right_to_left(Align::Center), |ui| match complaint.troubling {
+                    true => ui.colored_label(palette.warning, "⚠ worth a look"),
+                    false if !complaint.judged => ui.weak("name a bad outcome to judge it"),
+                    false => ui.colored_label(palette.good, "✔ fine"),
+                });
+            });
+            ui.label(&complaint.figure);
+            if complaint.kind == ComplaintKind::WeakPlay {
+                self.weak_play(ui, game, commands);
+            }
+            let advice = egui::CollapsingHeader::new("What to try")
+                .id_salt((complaint.kind.title(), complaint.troubling));
+            advice.default_open(complaint.troubling).show_unindented(ui, |ui| {
+                for advice in &complaint.advice {
+                    ui.label(RichText::new(format!("• {advice}")).size(12.5));
+                }
+                if let Some(remedy) = &complaint.remedy
+                    && ui.button(&remedy.label).clicked()
+                {
+                    commands
+                        .extend([Command::Change(remedy.changes.clone()), Command::Show(crate::Tab::Tune)]);
+                }
+            });
+        };
+        // One widget for both looks, so that the selector's field keeps the focus when the verdict changes.
+        let colour = if complaint.troubling { palette.warning } else { palette.outline };
+        widgets::banner(ui, colour, contents);
+    }
+
+    fn weak_play(&mut self, ui: &mut Ui, game: &Game, commands: &mut Vec<Command>) {
+        for (number, filter) in game.diagnosis.filters.iter().enumerate() {
+            let share = filter.decisions as f64 / game.diagnosis.decisions.max(1) as f64;
+            let value = format!("acts on {}", widgets::percent(share));
+            if widgets::bar(ui, &filter.name, share as f32, &value, Palette::of(ui).accent).clicked() {
+                commands.push(Command::Next(Mark::Filter(number)));
+            }
+        }
+        let hint = "A bad outcome: type outcome. and choose";
+        self.selector_box.show(ui, hint, &mut self.bad_outcome, game.knowledge(), false);
+        super::selector_remarks(ui, &self.bad_outcome, game.knowledge(), Selector::parse);
+    }
+
+    fn learning_curve(&mut self, ui: &mut Ui, game: &Arc<Game>) {
+        widgets::heading(ui, "Would more recordings help?");
+        if !self.measured.ptr_eq(&Arc::downgrade(game)) {
+            (self.curve, self.measuring, self.measured) = (None, None, Arc::downgrade(game));
+        }
+        let fresh = Job::take(&mut self.measuring).map(|curve| self.curve = Some(curve)).is_some();
+        match &self.curve {
+            None if self.measuring.is_some() => drop(ui.weak("Measuring…")),
+            None => {
+                if ui.button("Find out").clicked() {
+                    let game = Arc::clone(game);
+                    self.measuring = Some(Job::spawn(ui.ctx(), move |progress| {
+                        diagnosis::learning_curve(
+                            game.knowledge(),
+                            &[&game.script],
+                            game.inputs.include_self,
+                            progress,
+                        )
+                    }));
+                }
+            }
+            Some(Err(error)) => drop(ui.colored_label(Palette::of(ui).danger, error.to_string())),
+            Some(Ok(curve)) => {
+                for point in &curve.points {
+                    let value = format!(
+                        "{:.1}% agree, {} unanswered",
+                        point.agreement * 100.0,
+                        words::thousands(point.no_answer)
+                    );
+                    widgets::bar(
+                        ui,
+                        &words::count(point.steps, "step"),
+                        point.agreement as f32,
+                        &value,
+                        Palette::of(ui).good,
+                    );
+                }
+                let advice = ui.label(&curve.advice);
+                if fresh {
+                    advice.scroll_to_me(None);
+                }
+            }
+        }
+    }
+}
+
+fn levels(ui: &mut Ui, game: &Game, commands: &mut Vec<Command>) {
+    widgets::heading(ui, "Answers by level");
+    let most = game.diagnosis.levels.iter().map(|level| level.answers).max().unwrap_or(0).max(1);
+    ui.scope(|ui| {
+        ui.spacing_mut().item_spacing.y = 2.0;
+        for level in &game.diagnosis.levels {
+            let value = match level.answers {
+                0 if level.never_answers => "⚠ never answers".to_owned(),
+                0 => "passed over".to_owned(),
+                answers => format!(
+                    "{}, of which {} agree",
+                    words::thousands(answers),
+                    widgets::percent(level.agreed as f64 / answers as f64)
+                ),
+            };
+            let (name, colour) = (
+                format!("{}  {}", level.level, level.name),
+                crate::colours::level(Some(level.level), game.levels()),
+            );
+            if widgets::bar(ui, &name, level.answers as f32 / most as f32, &value, colour).clicked() {
+                commands.push(Command::Next(Mark::Level(level.level)));
+            }
+        }
+    });
+}
+
+fn record_next(ui: &mut Ui, game: &Game, commands: &mut Vec<Command>) {
+    widgets::heading(ui, "Record these next");
+    match game.diagnosis.record_next.is_empty() {
+        true => widgets::note(ui, "No situation keeps coming up without a good answer."),
+        false => widgets::note(
+            ui,
+            "The situations that most often get no good answer. Click one to find them all.",
+        ),
+    };
+    for gap in &game.diagnosis.record_next {
+        ui.horizontal_top(|ui| {
+            let count = format!("{} of {}", words::thousands(gap.decisions), words::thousands(gap.of));
+            ui.add_sized([72.0, 16.0], egui::Label::new(count))
+                .on_hover_text("Decisions there without a good answer");
+            ui.vertical(|ui| {
+                if ui.link(RichText::new(&gap.selector).size(12.5)).clicked() {
+                    commands.extend([Command::Search(gap.selector.clone()), Command::GoTo(gap.row)]);
+                }
+            });
+        });
+    }
+}

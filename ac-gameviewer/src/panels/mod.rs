@@ -1,0 +1,90 @@
+//! The pages beside and under the stage. They read the session, and ask for changes through commands.
+
+mod bookmarks;
+mod diagnosis;
+pub(crate) mod fields;
+mod ladder;
+mod lower;
+mod tune;
+mod why;
+
+use ac_core::{Knowledge, Profile, Result, Selector};
+use ac_viewer::theme::Palette;
+use egui::{Button, RichText, Ui};
+
+use crate::{
+    command::{Command, Tab},
+    session::Session,
+};
+
+#[derive(Default)]
+pub(crate) struct Panels {
+    pub(crate) tab: Tab,
+    pub(crate) diagnosis: diagnosis::DiagnosisPage,
+    why: why::WhyPage,
+    tune: tune::TunePage,
+    lower: lower::Lower,
+}
+
+impl Panels {
+    pub(crate) fn is_busy(&self) -> bool {
+        self.tab == Tab::Diagnosis && self.diagnosis.is_busy()
+    }
+
+    /// `knowledge` is the newest version, which the session follows a moment later.
+    pub(crate) fn side(
+        &mut self,
+        ui: &mut Ui,
+        knowledge: &Knowledge,
+        session: &mut Session,
+        commands: &mut Vec<Command>,
+    ) {
+        let tabs = [
+            (Tab::Why, "Why"),
+            (Tab::Tune, "Tune"),
+            (Tab::Diagnosis, "Diagnosis"),
+            (Tab::Bookmarks, "Bookmarks"),
+        ];
+        ui.horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = 2.0;
+            let width = ui.available_width() / tabs.len() as f32 - 2.0;
+            for (tab, name) in tabs {
+                let button = Button::selectable(self.tab == tab, RichText::new(name).size(14.5));
+                if ui.add_sized([width, 26.0], button).clicked() {
+                    self.tab = tab;
+                }
+            }
+        });
+        match self.tab {
+            Tab::Why => self.why.show(ui, session, commands),
+            Tab::Tune => self.tune.show(ui, knowledge, session, commands),
+            Tab::Diagnosis => self.diagnosis.show(ui, session, commands),
+            Tab::Bookmarks => bookmarks::show(ui, session, commands),
+        }
+    }
+
+    pub(crate) fn lower(&mut self, ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) {
+        self.lower.show(ui, session, self.why.focus(session), commands);
+    }
+}
+
+/// Under a selector's field: why it is not valid, or which of its names no step has.
+fn selector_remarks(
+    ui: &mut Ui,
+    text: &str,
+    knowledge: &Knowledge,
+    parse: fn(&str, &Profile) -> Result<Selector>,
+) {
+    if text.trim().is_empty() {
+        return;
+    }
+    let palette = Palette::of(ui);
+    match parse(text, knowledge.profile()) {
+        Err(error) => drop(ui.colored_label(palette.danger, error.cause())),
+        Ok(selector) => {
+            for doubt in knowledge.doubts(&selector) {
+                ui.colored_label(palette.warning, doubt);
+            }
+        }
+    }
+}

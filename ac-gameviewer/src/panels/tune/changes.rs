@@ -1,0 +1,82 @@
+//! What the last change did to this recording's decisions.
+
+use ac_core::{diagnosis::Changes, words};
+use ac_viewer::{theme::Palette, widgets};
+use egui::{Button, RichText, ScrollArea, Ui};
+
+use super::fields;
+use crate::{
+    command::{Command, Mark},
+    session::{Comparison, Session},
+};
+
+pub(super) fn show(ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) {
+    let now = &session.game.diagnosis;
+    let changes: Option<&Changes> = session.comparison.as_ref().map(|comparison| &comparison.changes);
+    widgets::card(ui, |ui| {
+        ui.columns_const(|[agreement, unanswered, changed]| {
+            let before = changes.map(|changes| changes.agreement.before * 100.0);
+            figure(agreement, "Agreement", before, now.agreement * 100.0, 1.0, |share| {
+                format!("{share:.1}%")
+            });
+            let before = changes.map(|changes| changes.no_answer.before as f64);
+            figure(unanswered, "No answer", before, now.no_answer as f64, -1.0, |count| {
+                words::thousands(count as usize)
+            });
+            changed.label(RichText::new("Odds changed").small().weak());
+            match &session.comparison {
+                Some(comparison) => changed_decisions(changed, session, comparison, commands),
+                None => drop(widgets::note(changed, "No change yet")),
+            }
+        });
+    });
+}
+
+/// `better` is the sign of an improvement.
+fn figure(
+    ui: &mut Ui,
+    name: &str,
+    before: Option<f64>,
+    now: f64,
+    better: f64,
+    write: impl Fn(f64) -> String,
+) {
+    let palette = Palette::of(ui);
+    ui.label(RichText::new(name).small().weak());
+    ui.horizontal(|ui| match before.filter(|&before| write(before) != write(now)) {
+        Some(before) => {
+            let colour = if (now - before) * better > 0.0 { palette.good } else { palette.danger };
+            ui.label(RichText::new(write(now)).size(19.0).color(colour));
+            ui.weak(format!("was {}", write(before)));
+        }
+        None => drop(ui.label(RichText::new(write(now)).size(19.0))),
+    });
+}
+
+fn changed_decisions(ui: &mut Ui, session: &Session, comparison: &Comparison, commands: &mut Vec<Command>) {
+    let moments = &comparison.changes.moments;
+    if moments.is_empty() {
+        ui.label("in no decision");
+        return;
+    }
+    ui.horizontal(|ui| {
+        fields::sticky_menu(ui, &words::count(moments.len(), "decision"), |ui| {
+            ui.set_width(420.0);
+            if fields::item(ui, "Go to the next", true) {
+                commands.push(Command::Next(Mark::Changed));
+            }
+            ui.separator();
+            ScrollArea::vertical().max_height(300.0).show_rows(ui, 22.0, moments.len(), |ui, visible| {
+                for &moment in &moments[visible] {
+                    let row = session.game.row_of(moment);
+                    let (before, after) =
+                        (comparison.before.odds_text(moment), session.game.odds_text(moment));
+                    let text = format!("Row {}:  {before}  ➡  {after}", words::thousands(row));
+                    if ui.add(Button::new(text).truncate()).clicked() {
+                        commands.extend([Command::GoTo(row), Command::Show(crate::command::Tab::Why)]);
+                    }
+                }
+            });
+        });
+    });
+}

@@ -1,0 +1,84 @@
+//! The Tune page: the profile's levels, neighbours and filters, edited in place.
+
+mod abstractions;
+mod changes;
+mod filters;
+mod levels;
+mod neighbours;
+
+use ac_core::{
+    Knowledge,
+    tuning::{Change, List},
+};
+use egui::{Align, Layout, ScrollArea, Ui};
+
+use super::fields;
+use crate::{command::Command, session::Session};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+enum Part {
+    #[default]
+    Confidence,
+    Abstraction,
+    Neighbours,
+    Filters,
+}
+
+#[derive(Default)]
+pub(crate) struct TunePage {
+    part: Part,
+    filters: filters::Filters,
+}
+
+impl TunePage {
+    /// `knowledge` is the newest version, which the session's figures follow a moment later.
+    pub(crate) fn show(
+        &mut self,
+        ui: &mut Ui,
+        knowledge: &Knowledge,
+        session: &Session,
+        commands: &mut Vec<Command>,
+    ) {
+        changes::show(ui, session, commands);
+        ui.horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = 2.0;
+            ui.selectable_value(&mut self.part, Part::Confidence, "Confidence");
+            ui.selectable_value(&mut self.part, Part::Abstraction, "Abstraction");
+            ui.selectable_value(&mut self.part, Part::Neighbours, "Neighbours");
+            ui.selectable_value(&mut self.part, Part::Filters, "Filters");
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                if ui
+                    .button("Tune for me…")
+                    .on_hover_text("Search for levels that agree more often")
+                    .clicked()
+                {
+                    commands.push(Command::Tune);
+                }
+            });
+        });
+        ui.separator();
+        ScrollArea::vertical().id_salt(self.part).auto_shrink(false).show(ui, |ui| match self.part {
+            Part::Confidence => levels::show(ui, knowledge.profile(), session, commands),
+            Part::Abstraction => abstractions::show(ui, knowledge.profile(), commands),
+            Part::Neighbours => neighbours::show(ui, knowledge, commands),
+            Part::Filters => self.filters.show(ui, knowledge, session, commands),
+        });
+    }
+}
+
+fn change(commands: &mut Vec<Command>, change: Change) {
+    commands.push(Command::Change(vec![change]));
+}
+
+/// The menu items that every entry of a list has.
+fn order_items(ui: &mut Ui, list: List, at: usize, len: usize, commands: &mut Vec<Command>) {
+    if fields::item(ui, "Move up", at > 0) {
+        change(commands, Change::Move(list, at, at - 1));
+    }
+    if fields::item(ui, "Move down", at + 1 < len) {
+        change(commands, Change::Move(list, at, at + 1));
+    }
+    if fields::item(ui, "Remove", true) {
+        change(commands, Change::Remove(list, at));
+    }
+}

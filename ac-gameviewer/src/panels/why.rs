@@ -1,0 +1,182 @@
+//! The Why page: one sentence, the odds beside what was done, "why not", and the ladder.
+
+use std::sync::{Arc, Weak};
+
+use ac_core::{
+    Fate, Step, StepId,
+    why::{self, Explanation, WhyNot},
+    words,
+};
+use ac_viewer::{theme::Palette, widgets};
+use egui::{ComboBox, Grid, Label, RichText, ScrollArea, Ui, WidgetType};
+
+use super::{fields, ladder::Ladder};
+use crate::{colours, command::Command, game::Game, session::Session};
+
+/// Actions that get a bar of their own.
+const MOST_BARS: usize = 5;
+
+/// The decision in view, traced once.
+pub(super) struct Focus {
+    game: Weak<Game>,
+    pub(super) moment: usize,
+    pub(super) explanation: Explanation,
+    /// The step that an agent drew. Following a person draws nothing, so there it is one with the likeliest action.
+    pub(super) chosen: Option<StepId>,
+}
+
+impl Focus {
+    fn new(game: &Arc<Game>, moment: usize) -> Self {
+        let explanation = Explanation::of(&game.replay, moment);
+        let likeliest = game.decision(moment).likeliest();
+        let is_likeliest = |step: &StepId| game.knowledge().step(*step).map(Step::action) == likeliest;
+        let candidates = explanation.trace().winning().into_iter().flat_map(|level| &level.candidates);
+        let mut kept =
+            candidates.filter(|candidate| candidate.fate == Fate::Kept).map(|candidate| candidate.step);
+        let chosen = if game.was_asked(moment) { explanation.trace().drawn } else { kept.find(is_likeliest) };
+        Self { game: Arc::downgrade(game), moment, explanation, chosen }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct WhyPage {
+    focus: Option<Focus>,
+    /// The action that the user asked about here. Otherwise it is the one really done.
+    asked: Option<String>,
+    why_not: Option<WhyNot>,
+    ladder: Ladder,
+}
+
+impl WhyPage {
+    pub(super) fn focus(&mut self, session: &Session) -> Option<&Focus> {
+        let (game, moment) = (Arc::downgrade(&session.game), session.moment()?);
+        if !self.focus.as_ref().is_some_and(|focus| focus.game.ptr_eq(&game) && focus.moment == moment) {
+            let moved = self.focus.as_ref().is_none_or(|focus| focus.moment != moment);
+            self.asked.take_if(|_| moved);
+            self.ladder.reset(moved);
+            self.why_not = None;
+            self.focus = Some(Focus::new(&session.game, moment));
+        }
+        self.focus.as_ref()
+    }
+
+    pub(super) fn show(&mut self, ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) {
+        let Some(focus) = self.focus(session).is_some().then(|| self.focus.take()).flatten() else {
+            widgets::note(ui, "No decision has been made yet. Press the right arrow key for the first.");
+            return;
+        };
+        let (game, playing) = (&session.game, session.playhead.is_playing());
+        sentence(ui, game, &focus);
+        ScrollArea::vertical().id_salt("why").auto_shrink(false).show(ui, |ui| {
+            what_was_done(ui, game, focus.moment);
+            // These change height with every decision, which would make the ladder under them jump about.
+            if !playing {
+                if let Some(action) = odds(ui, game, focus.moment) {
+                    self.asked = Some(action);
+                }
+                self.why_not(ui, game, &focus);
+            }
+            self.ladder.show(ui, game, &focus, playing, commands);
+        });
+        self.focus = Some(focus);
+    }
+
+    fn why_not(&mut self, ui: &mut Ui, game: &Game, focus: &Focus) {
+        let decision = game.decision(focus.moment);
+        let answer =
+            if game.was_asked(focus.moment) { decision.drawn.as_deref() } else { decision.likeliest() };
+        let done = game.action(focus.moment).filter(|&done| Some(done) != answer);
+        let mut action = self.asked.clone().or(done.map(str::to_owned));
+        ui.horizontal(|ui| {
+            ui.label("Why not");
+            let combo = ComboBox::from_id_salt("why not").height(360.0).width(150.0);
+            let combo =
+                combo.selected_text(action.as_deref().unwrap_or("another action")).show_ui(ui, |ui| {
+                    for name in &game.actions {
+                        if ui.selectable_value(&mut action, Some(name.clone()), name).clicked() {
+                            self.asked = Some(name.clone());
+                        }
+                    }
+                });
+            fields::named(combo.response, WidgetType::ComboBox, "Why not this action?");
+            ui.label("?");
+        });
+        let Some(action) = action else { return };
+        self.why_not.take_if(|answer| answer.action != action);
+        ui.label(&self.why_not.get_or_insert_with(|| focus.explanation.why_not(&game.replay, &action)).text);
+    }
+}
+
+fn sentence(ui: &mut Ui, game: &Game, focus: &Focus) {
+    let level = game.decision(focus.moment).level;
+    widgets::banner(ui, colours::level(level, game.levels()), |ui| {
+        ui.set_min_height(58.0);
+        ui.add(Label::new(RichText::new(focus.explanation.sentence()).size(15.5)).wrap());
+    });
+    let place = game.rows.partition_point(|&row| row <= game.row_of(focus.moment));
+    let [place, total, row] = [place, game.rows.len(), game.row_of(focus.moment)].map(words::thousands);
+    widgets::note(ui, format!("Decision {place} of {total}, at row {row}"));
+}
+
+fn what_was_done(ui: &mut Ui, game: &Game, moment: usize) {
+    let palette = Palette::of(ui);
+    let verdict = |ui: &mut Ui, [same, different]: [&str; 2]| match game.disagrees(moment) {
+        false => ui.colored_label(palette.good, format!("✔ {same}")),
+        true => ui.colored_label(palette.warning, different),
+    };
+    Grid::new("done").num_columns(2).min_row_height(18.0).show(ui, |ui| {
+        let Some([did, would]) = game.answers(moment) else {
+            ui.weak("The player did");
+            ui.horizontal(|ui| {
+                ui.label(words::excerpt(game.done(moment)));
+                if game.decision(moment).level.is_some() {
+                    verdict(ui, ["the likeliest action", "not the likeliest action"]);
+                }
+            });
+            return;
+        };
+        ui.weak("What it did");
+        ui.label(&did);
+        ui.end_row();
+        ui.weak("What it would do now");
+        ui.horizontal(|ui| {
+            ui.label(would);
+            verdict(ui, ["the same", "different"]);
+        });
+    });
+}
+
+/// Returns the action whose bar was clicked.
+fn odds(ui: &mut Ui, game: &Game, moment: usize) -> Option<String> {
+    let (palette, mut clicked) = (Palette::of(ui), None);
+    let odds = why::ranked(&game.decision(moment).odds);
+    let done = |action: &str| game.action(moment) == Some(action);
+    let (shown, rest): (Vec<_>, Vec<_>) =
+        odds.iter().enumerate().partition(|(rank, (action, _))| *rank < MOST_BARS || done(action));
+    ui.scope(|ui| {
+        ui.spacing_mut().item_spacing.y = 2.0;
+        for (_, &(action, share)) in shown {
+            let (label, colour) = match done(action) {
+                true => (format!("{action}  (done)"), palette.good),
+                false => (action.to_owned(), palette.accent),
+            };
+            if widgets::bar(ui, &label, share as f32, &widgets::percent(share), colour).clicked() {
+                clicked = Some(action.to_owned());
+            }
+        }
+        if !rest.is_empty() {
+            let share: f64 = rest.iter().map(|(_, (_, share))| share).sum();
+            let all =
+                rest.iter().map(|(_, (action, share))| format!("{action} {}", widgets::percent(*share)));
+            widgets::bar(
+                ui,
+                &words::count(rest.len(), "other"),
+                share as f32,
+                &widgets::percent(share),
+                palette.edge,
+            )
+            .on_hover_text(all.collect::<Vec<_>>().join("\n"));
+        }
+    });
+    clicked
+}

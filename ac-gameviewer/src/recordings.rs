@@ -1,0 +1,32 @@
+//! Trainers' recordings: files to look for, or the sample's, which are played again when wanted.
+
+use std::path::{Path, PathBuf};
+
+use ac_core::{Knowledge, Origin, import::Log, locate};
+use ac_samples::boxing;
+
+/// The recording that `origin` names.
+pub(crate) fn find(knowledge: &Knowledge, origin: &Origin, folders: &[PathBuf]) -> Option<Log> {
+    of_sample(knowledge, origin).or_else(|| locate::find_recording(knowledge, origin, folders).map(Log::file))
+}
+
+fn of_sample(knowledge: &Knowledge, origin: &Origin) -> Option<Log> {
+    let (pairings, minutes) = boxing::sample_training();
+    let pairing = pairings.iter().find(|pairing| pairing.recording_name() == *origin.recording)?;
+    let mut bytes = Vec::new();
+    pairing.record(minutes, &mut bytes).ok()?;
+    Some(Log::memory(pairing.recording_name(), bytes))
+        .filter(|log| locate::is_recording(log, knowledge, origin))
+}
+
+/// The path of a recording. The sample's match has none, so it is written beside `neighbour`.
+pub(crate) fn as_file(log: &Log, neighbour: &Path) -> ac_core::Result<PathBuf> {
+    let Some(bytes) = log.bytes() else { return Ok(log.path().to_owned()) };
+    let copies = (1..).map(|copy| match copy {
+        1 => neighbour.with_file_name(log.name()),
+        _ => neighbour.with_file_name(format!("{copy}-{}", log.name())),
+    });
+    let is_free = |path: &PathBuf| std::fs::read(path).map_or(true, |old| old == bytes);
+    let path = copies.into_iter().find(is_free).unwrap_or_default();
+    ac_core::files::write_atomically(&path, bytes).map(|()| path)
+}

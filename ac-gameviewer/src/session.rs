@@ -1,0 +1,185 @@
+//! One recording in view: the place in it, its bookmarks, the search, and what the last change did.
+
+use std::{borrow::Cow, sync::Arc};
+
+use ac_core::{Result, Selector, diagnosis::Changes};
+use ac_viewer::{SelectorBox, kit::Store};
+use egui::Context;
+
+use crate::{
+    bookmarks::Bookmarks,
+    command::{Command, Mark},
+    game::Game,
+    playhead::Playhead,
+    timeline::Timeline,
+};
+
+/// How the decisions differ from those before the last change.
+pub(crate) struct Comparison {
+    pub(crate) before: Arc<Game>,
+    pub(crate) changes: Changes,
+    rows: Vec<usize>,
+}
+
+/// The recording followed afresh.
+pub(crate) struct Followed {
+    game: Game,
+    /// `None` if nothing that decisions depend on was changed, or if the recording now has other decisions.
+    comparison: Option<Comparison>,
+}
+
+impl Followed {
+    pub(crate) fn new(before: &Arc<Game>, game: Game) -> Self {
+        let changed = (before.inputs.version, before.inputs.include_self)
+            != (game.inputs.version, game.inputs.include_self);
+        let comparison = (changed && before.rows == game.rows).then(|| {
+            let changes = Changes::between(&before.replay, &game.replay);
+            Comparison {
+                before: Arc::clone(before),
+                rows: game.rows_where(|moment| changes.moments.binary_search(&moment).is_ok()),
+                changes,
+            }
+        });
+        Self { game, comparison }
+    }
+}
+
+pub(crate) struct Search {
+    pub(crate) text: String,
+    pub(crate) field: SelectorBox,
+    pub(crate) wants_focus: bool,
+    /// The rows of the decisions that match.
+    pub(crate) found: Result<Vec<usize>>,
+}
+
+impl Search {
+    pub(crate) fn is_active(&self) -> bool {
+        !self.text.trim().is_empty()
+    }
+
+    fn run(&mut self, game: &Game) {
+        self.found = match self.is_active() {
+            true => Selector::parse(&self.text, game.knowledge().profile())
+                .map(|selector| game.rows_where(|moment| game.script.selects(moment, &selector))),
+            false => Ok(Vec::new()),
+        };
+    }
+}
+
+/// What came of a command.
+pub(crate) enum Outcome {
+    Done,
+    /// Something to tell the user.
+    Remark(String),
+}
+
+pub(crate) struct Session {
+    pub(crate) game: Arc<Game>,
+    pub(crate) playhead: Playhead,
+    pub(crate) timeline: Timeline,
+    pub(crate) bookmarks: Bookmarks,
+    pub(crate) search: Search,
+    pub(crate) comparison: Option<Comparison>,
+}
+
+impl Session {
+    /// Paused at `row`, or else at the first decision.
+    pub(crate) fn new(game: Game, row: Option<usize>, store: &Store) -> Self {
+        let mut playhead = Playhead::new(0..game.table.len());
+        playhead.go_to(row.or(game.rows.first().copied()).unwrap_or(0));
+        Self {
+            playhead,
+            timeline: Timeline::new(game.table.len()),
+            bookmarks: Bookmarks::load(store, game.script.hash()),
+            search: Search {
+                text: String::new(),
+                field: SelectorBox::default(),
+                wants_focus: false,
+                found: Ok(Vec::new()),
+            },
+            comparison: None,
+            game: Arc::new(game),
+        }
+    }
+
+    pub(crate) fn take_in(&mut self, followed: Followed) {
+        let still_holds = followed.game.inputs.version == self.game.inputs.version;
+        self.game = Arc::new(followed.game);
+        self.comparison = followed.comparison.or(self.comparison.take().filter(|_| still_holds));
+        self.search.run(&self.game);
+    }
+
+    pub(crate) fn advance(&mut self, ctx: &Context) {
+        self.playhead.advance(ctx, self.game.rate);
+    }
+
+    /// The decision in force at the playhead.
+    pub(crate) fn moment(&self) -> Option<usize> {
+        self.game.moment_at(self.playhead.row())
+    }
+
+    /// The row on which that decision was made.
+    pub(crate) fn decision_row(&self) -> usize {
+        self.moment().map_or(self.playhead.row(), |moment| self.game.row_of(moment))
+    }
+
+    /// The rows that have `mark`, rising.
+    pub(crate) fn rows(&self, mark: Mark) -> Cow<'_, [usize]> {
+        match mark {
+            Mark::Changed => self.comparison.as_ref().map_or(&[][..], |comparison| &comparison.rows).into(),
+            Mark::Match => self.search.found.as_deref().unwrap_or_default().into(),
+            Mark::Bookmark => self.bookmarks.names().keys().copied().collect(),
+            _ => self.game.rows_with(mark),
+        }
+    }
+
+    /// Carries out a command that concerns only this recording.
+    pub(crate) fn run(&mut self, command: Command) -> Outcome {
+        let row = self.playhead.row();
+        match command {
+            Command::Play => self.playhead.toggle(),
+            Command::Faster(places) => self.playhead.change_speed(places),
+            Command::Step(rows) => self.playhead.go_to(row.saturating_add_signed(rows)),
+            Command::GoTo(row) => self.playhead.go_to(row),
+            Command::Next(mark) => return self.jump(mark, true),
+            Command::Previous(mark) => return self.jump(mark, false),
+            Command::Zoom(doublings) => self.timeline.zoom(2_f64.powi(doublings), row as f64),
+            Command::Find => self.search.wants_focus = true,
+            Command::Search(text) => {
+                self.search.text = text;
+                self.search.run(&self.game);
+            }
+            Command::Bookmark => {
+                let row = self.decision_row();
+                let name = self.moment().map_or(format!("Row {row}"), |moment| {
+                    format!("{} at row {row}", self.game.done(moment))
+                });
+                self.bookmarks.set(row, (!self.bookmarks.names().contains_key(&row)).then_some(name));
+            }
+            _ => {}
+        }
+        Outcome::Done
+    }
+
+    fn jump(&mut self, mark: Mark, forwards: bool) -> Outcome {
+        let (rows, here) = (self.rows(mark), self.playhead.row());
+        let (onward, around) = match forwards {
+            true => (rows.get(rows.partition_point(|&row| row <= here)), rows.first()),
+            false => (rows[..rows.partition_point(|&row| row < here)].last(), rows.last()),
+        };
+        let (row, outcome) = match (onward, around) {
+            (Some(&row), _) => (row, Outcome::Done),
+            // Holding an arrow key should stop at the end.
+            _ if mark == Mark::Decision => (here, Outcome::Done),
+            (None, Some(&row)) if row == here => {
+                (row, Outcome::Remark(format!("This is the only {}", mark.noun())))
+            }
+            (None, Some(&row)) => {
+                (row, Outcome::Remark(format!("Went on from the {}", if forwards { "start" } else { "end" })))
+            }
+            (None, None) => (here, Outcome::Remark(format!("This recording has no {}", mark.noun()))),
+        };
+        self.playhead.go_to(row);
+        outcome
+    }
+}

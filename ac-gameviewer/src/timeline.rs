@@ -1,0 +1,305 @@
+//! The whole recording at a glance: which level answered, and where something is worth a look.
+
+use ac_core::words;
+use ac_viewer::theme::Palette;
+use egui::{
+    Align2, Color32, FontId, Mesh, Painter, PointerButton, Rangef, Rect, Response, Sense, Stroke, Ui,
+    WidgetInfo, WidgetType, pos2, vec2,
+};
+
+use crate::{
+    colours,
+    command::{Command, Mark},
+    playhead::clock,
+    session::Session,
+};
+
+const GUTTER: f32 = 176.0;
+const RULER: f32 = 15.0;
+const BAND: f32 = 34.0;
+const LANE: f32 = 15.0;
+/// Where decisions are narrower than this many points, a column shows the share of each level.
+const COLUMN: f32 = 4.0;
+const FEWEST_ROWS: f64 = 12.0;
+
+/// The rows in view.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Timeline {
+    start: f64,
+    span: f64,
+    rows: f64,
+    /// The playhead in the last frame. The view follows it only when it moves.
+    followed: usize,
+}
+
+/// Rows to screen and back.
+#[derive(Clone, Copy)]
+struct Axis {
+    view: Timeline,
+    x: Rangef,
+}
+
+impl Axis {
+    fn x_of(&self, row: usize) -> f32 {
+        self.x.min + ((row as f64 - self.view.start) / self.view.span) as f32 * self.x.span()
+    }
+
+    fn row_at(&self, x: f32) -> f64 {
+        self.view.start + f64::from((x - self.x.min) / self.x.span()) * self.view.span
+    }
+
+    /// The positions in `rows`, which are sorted, of those that start in this stretch of the screen.
+    fn between(&self, rows: &[usize], from: f32, to: f32) -> std::ops::Range<usize> {
+        let first_at = |x: f32| rows.partition_point(|&row| (row as f64) < self.row_at(x));
+        first_at(from)..first_at(to)
+    }
+}
+
+impl Timeline {
+    pub(crate) fn new(rows: usize) -> Self {
+        let rows = rows.max(1) as f64;
+        Self { start: 0.0, span: rows, rows, followed: 0 }
+    }
+
+    /// Magnifies by `factor`, keeping `row` in its place.
+    pub(crate) fn zoom(&mut self, factor: f64, row: f64) {
+        let span = (self.span / factor).clamp(FEWEST_ROWS.min(self.rows), self.rows);
+        let start = row - (row - self.start) * span / self.span;
+        self.span = span;
+        self.move_to(start);
+    }
+
+    fn move_to(&mut self, start: f64) {
+        self.start = start.clamp(0.0, self.rows - self.span);
+    }
+
+    fn follow(&mut self, row: usize) {
+        if self.followed != row && !(self.start..self.start + self.span).contains(&(row as f64)) {
+            self.move_to(row as f64 - self.span * 0.2);
+        }
+        self.followed = row;
+    }
+
+    fn steer(&mut self, ui: &Ui, response: &Response, commands: &mut Vec<Command>) {
+        let axis = Axis { view: *self, x: response.rect.x_range() };
+        let rows_a_point = self.span / f64::from(axis.x.span());
+        if let Some(pointer) = response.hover_pos() {
+            let (scroll, pinch) = ui.input(|input| (input.smooth_scroll_delta, input.zoom_delta()));
+            self.zoom(f64::from(pinch * (scroll.y / 120.0).exp()), axis.row_at(pointer.x));
+            self.move_to(self.start - f64::from(scroll.x) * rows_a_point);
+        }
+        if response.double_clicked() {
+            (self.start, self.span) = (0.0, self.rows);
+        } else if response.dragged_by(PointerButton::Secondary) || response.dragged_by(PointerButton::Middle)
+        {
+            self.move_to(self.start - f64::from(response.drag_delta().x) * rows_a_point);
+        } else if let Some(pointer) = response.interact_pointer_pos()
+            && (response.clicked() || response.dragged_by(PointerButton::Primary))
+        {
+            commands.push(Command::GoTo(axis.row_at(axis.x.clamp(pointer.x)) as usize));
+        }
+    }
+}
+
+pub(crate) fn show(ui: &mut Ui, session: &mut Session, commands: &mut Vec<Command>) {
+    let mut lanes = vec![
+        (Mark::NoAnswer, "No answer"),
+        (Mark::Rejection, "Rejections"),
+        (Mark::BrokenChain, "Broken chains"),
+        (Mark::Disagreement, "Disagreements"),
+    ];
+    lanes.extend(session.comparison.is_some().then_some((Mark::Changed, "Changed")));
+    lanes.extend(session.search.is_active().then_some((Mark::Match, "Matches")));
+    let (whole, _) = ui.allocate_exact_size(
+        vec2(ui.available_width(), RULER + BAND + LANE * lanes.len() as f32),
+        Sense::hover(),
+    );
+    let track = whole.with_min_x(whole.left() + GUTTER);
+    let response = ui.interact(track, ui.id().with("timeline"), Sense::CLICK | Sense::DRAG);
+    response.widget_info(|| WidgetInfo::labeled(WidgetType::Slider, true, "Timeline"));
+    session.timeline.follow(session.playhead.row());
+    session.timeline.steer(ui, &response, commands);
+
+    let (palette, painter) = (Palette::of(ui), ui.painter_at(track));
+    let axis = Axis { view: session.timeline, x: track.x_range() };
+    let strip = |top: f32, height: f32| Rect::from_x_y_ranges(track.x_range(), top..=top + height);
+    let band = strip(track.top() + RULER, BAND);
+    painter.rect_filled(track.with_min_y(band.top()), 3.0, palette.canvas);
+    paint_ruler(&painter, axis, track.top(), session.game.rate, &palette);
+    paint_band(&painter, axis, band, session);
+    paint_legend(ui, band.with_min_x(whole.left()).with_max_x(track.left() - 8.0), session);
+    for (number, &(mark, name)) in lanes.iter().enumerate() {
+        let lane = strip(band.bottom() + LANE * number as f32, LANE);
+        let rows = session.rows(mark);
+        paint_lane(
+            &painter,
+            axis,
+            lane.shrink2(vec2(0.0, 2.5)),
+            &rows,
+            session,
+            colours::mark(mark, &palette),
+        );
+        let title = lane.with_min_x(whole.left()).with_max_x(track.left() - 4.0);
+        lane_title(ui, title, mark, name, rows.len(), commands);
+    }
+    for &row in session.bookmarks.names().keys() {
+        let tip = pos2(axis.x_of(row), band.top() + 2.0);
+        let flag = vec![tip + vec2(-5.0, -11.0), tip + vec2(5.0, -11.0), tip];
+        painter.add(egui::Shape::convex_polygon(flag, palette.lit, Stroke::NONE));
+    }
+    let x = axis.x_of(session.playhead.row()).max(track.left() - 4.0) + 1.0;
+    painter.vline(x, track.y_range(), (3.0, palette.canvas));
+    painter.vline(x, track.y_range(), (2.0, palette.text));
+    if let Some(pointer) = response.hover_pos() {
+        response.on_hover_text_at_pointer(describe(session, axis.row_at(pointer.x) as usize));
+    }
+}
+
+fn describe(session: &Session, row: usize) -> String {
+    let game = &session.game;
+    let place = format!("{} · row {}", clock(row, game.rate), words::thousands(row));
+    match game.moment_at(row) {
+        Some(moment) => match game.decision(moment).level {
+            Some(level) => format!("{place} · {} · level {level}", game.done(moment)),
+            None => format!("{place} · {} · no answer", game.done(moment)),
+        },
+        None => place,
+    }
+}
+
+fn paint_ruler(painter: &Painter, axis: Axis, top: f32, rate: f64, palette: &Palette) {
+    let seconds_a_label = axis.view.span / rate / f64::from(axis.x.span()) * 70.0;
+    let round = [0.1, 0.2, 0.5, 1.0, 2.0, 5.0, 10.0, 30.0, 60.0, 120.0, 300.0, 600.0, 1800.0];
+    let seconds = round.into_iter().find(|&step| step >= seconds_a_label && step * rate >= 1.0);
+    let seconds = seconds.unwrap_or((seconds_a_label / 3600.0).ceil() * 3600.0);
+    let first = (axis.view.start / (seconds * rate)) as usize;
+    for row in (first..).map(|tick| (tick as f64 * seconds * rate).ceil() as usize) {
+        let x = axis.x_of(row);
+        if x > axis.x.max - 34.0 {
+            break;
+        }
+        let time = clock(row, rate);
+        let time = if seconds >= 1.0 { &time[..time.len() - 2] } else { &time };
+        painter.vline(x, top + 3.0..=top + RULER, (1.0, palette.outline));
+        painter.text(pos2(x + 4.0, top), Align2::LEFT_TOP, time, FontId::proportional(11.0), palette.weak);
+    }
+}
+
+fn paint_band(painter: &Painter, axis: Axis, band: Rect, session: &Session) {
+    let game = &session.game;
+    let in_view = axis.between(&game.rows, band.left(), band.right());
+    if in_view.len() as f32 * COLUMN > band.width() {
+        return paint_shares(painter, axis, band, session);
+    }
+    for position in in_view.start.saturating_sub(1)..in_view.end {
+        let moment = game.moments[position];
+        let (left, right) = (axis.x_of(game.rows[position]), axis.x_of(game.end_of(position)));
+        let gap = if right - left > 6.0 { 1.0 } else { 0.0 };
+        let rect =
+            Rect::from_x_y_ranges(left.max(band.left())..=(right - gap).min(band.right()), band.y_range());
+        let level = game.decision(moment).level;
+        let fill = colours::level(level, game.levels());
+        painter.rect_filled(rect, 0.0, fill);
+        if rect.width() > 18.0 {
+            let level = level.map_or("–".to_owned(), |level| level.to_string());
+            let text = if rect.width() > 44.0 { format!("{level}\n{}", game.done(moment)) } else { level };
+            let (at, font) = (rect.min + vec2(3.0, 3.0), FontId::proportional(11.5));
+            painter.with_clip_rect(rect).text(at, Align2::LEFT_TOP, text, font, colours::text_on(fill));
+        }
+    }
+}
+
+/// Columns of several decisions, stacked from the top of the ladder down to no answer.
+fn paint_shares(painter: &Painter, axis: Axis, band: Rect, session: &Session) {
+    let (game, mut mesh) = (&session.game, Mesh::default());
+    let mut counts = vec![0_u32; game.levels() + 1];
+    for left in (0..=(band.width() / COLUMN) as usize).map(|column| band.left() + column as f32 * COLUMN) {
+        let mut inside = axis.between(&game.rows, left, left + COLUMN);
+        // A long step goes on through columns in which nothing starts.
+        if inside.is_empty() && inside.start > 0 && axis.x_of(game.end_of(inside.start - 1)) > left {
+            inside.start -= 1;
+        }
+        counts.fill(0);
+        for &moment in &game.moments[inside.clone()] {
+            counts[game.decision(moment).level.map_or(game.levels(), |level| level.index())] += 1;
+        }
+        let mut top = band.top();
+        for (index, &count) in counts.iter().enumerate().filter(|(_, count)| **count > 0) {
+            let level = (index < game.levels()).then(|| ac_core::LevelNumber::from_index(index));
+            let size = vec2(COLUMN, band.height() * count as f32 / inside.len() as f32);
+            mesh.add_colored_rect(
+                Rect::from_min_size(pos2(left, top), size),
+                colours::level(level, game.levels()),
+            );
+            top += size.y;
+        }
+    }
+    painter.add(mesh);
+}
+
+fn paint_lane(painter: &Painter, axis: Axis, lane: Rect, rows: &[usize], session: &Session, colour: Color32) {
+    let mut mesh = Mesh::default();
+    for left in (0..=(lane.width() / 2.0) as usize).map(|column| lane.left() + column as f32 * 2.0) {
+        let marked = axis.between(rows, left, left + 2.0).len();
+        if marked > 0 {
+            let share =
+                marked as f32 / axis.between(&session.game.rows, left, left + 2.0).len().max(1) as f32;
+            let rect = Rect::from_x_y_ranges(left..=left + 2.0, lane.y_range());
+            mesh.add_colored_rect(
+                rect.with_min_y(lane.bottom() - lane.height() * (0.3 + 0.7 * share)),
+                colour,
+            );
+        }
+    }
+    painter.add(mesh);
+}
+
+fn paint_legend(ui: &Ui, rect: Rect, session: &Session) {
+    let (palette, levels) = (Palette::of(ui), session.game.levels());
+    let text = |at, anchor, text: &str| {
+        ui.painter().text(at, anchor, text, FontId::proportional(11.5), palette.weak)
+    };
+    text(rect.left_top(), Align2::LEFT_TOP, "Level that answered");
+    let y = rect.top() + 22.0;
+    let left = text(pos2(rect.left(), y), Align2::LEFT_CENTER, "1").right() + 4.0;
+    let right = text(pos2(rect.right(), y), Align2::RIGHT_CENTER, &levels.max(1).to_string()).left() - 4.0;
+    let width = (right - left) / levels.max(1) as f32;
+    for index in 0..levels {
+        let swatch = Rect::from_min_size(pos2(left + width * index as f32, y - 4.0), vec2(width, 8.0));
+        ui.painter().rect_filled(
+            swatch,
+            0.0,
+            colours::level(Some(ac_core::LevelNumber::from_index(index)), levels),
+        );
+    }
+}
+
+/// A lane's name and count, and arrows to the previous and next of its marks.
+fn lane_title(ui: &Ui, rect: Rect, mark: Mark, name: &str, count: usize, commands: &mut Vec<Command>) {
+    let (palette, font) = (Palette::of(ui), FontId::proportional(11.5));
+    ui.painter().circle_filled(rect.left_center() + vec2(4.0, 0.0), 3.5, colours::mark(mark, &palette));
+    ui.painter().text(
+        rect.left_center() + vec2(12.0, 0.0),
+        Align2::LEFT_CENTER,
+        name,
+        font.clone(),
+        palette.text,
+    );
+    let count_at = rect.right_center() - vec2(38.0, 0.0);
+    ui.painter().text(count_at, Align2::RIGHT_CENTER, words::thousands(count), font.clone(), palette.weak);
+    let arrows = [("⏴", "Previous", Command::Previous(mark), 25.0), ("⏵", "Next", Command::Next(mark), 8.0)];
+    for (arrow, verb, command, inset) in arrows {
+        let label = format!("{verb} {}", mark.noun());
+        let button = Rect::from_center_size(rect.right_center() - vec2(inset, 0.0), vec2(17.0, LANE));
+        let response = ui.interact(button, ui.id().with(&label), Sense::click());
+        response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, count > 0, &label));
+        if response.hovered() || response.has_focus() {
+            ui.painter().rect_filled(button, 3.0, palette.outline);
+        }
+        let tint = if count > 0 { palette.text } else { palette.outline };
+        ui.painter().text(button.center(), Align2::CENTER_CENTER, arrow, font.clone(), tint);
+        if response.on_hover_text(label).clicked() {
+            commands.push(command);
+        }
+    }
+}

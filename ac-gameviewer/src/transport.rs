@@ -1,0 +1,91 @@
+//! The buttons that move through the recording, and the search box.
+
+use ac_core::words;
+use ac_viewer::theme::Palette;
+use egui::{Align, Button, ComboBox, Layout, RichText, Ui, WidgetType, vec2};
+
+use crate::{
+    command::{Command, Mark},
+    panels::fields,
+    playhead::{SPEEDS, clock},
+    session::Session,
+};
+
+pub(crate) fn show(ui: &mut Ui, session: &mut Session, commands: &mut Vec<Command>) {
+    ui.horizontal(|ui| {
+        ui.scope(|ui| buttons(ui, session, commands));
+        let speed = &mut session.playhead.speed;
+        let combo = ComboBox::from_id_salt("speed").width(62.0).selected_text(format!("{speed}×")).show_ui(
+            ui,
+            |ui| {
+                for choice in SPEEDS {
+                    ui.selectable_value(speed, choice, format!("{choice}×"));
+                }
+            },
+        );
+        fields::named(combo.response, WidgetType::ComboBox, "Speed").on_hover_text("Speed (Up and Down)");
+        let (row, game) = (session.playhead.row(), &session.game);
+        ui.monospace(format!("{} / {}", clock(row, game.rate), clock(game.table.len(), game.rate)));
+        ui.weak("row");
+        let last = game.table.len().saturating_sub(1) as u32;
+        commands
+            .extend(fields::number(ui, "Row", row as u32, 0..=last).map(|row| Command::GoTo(row as usize)));
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            let marked = session.bookmarks.names().contains_key(&session.decision_row());
+            let text = RichText::new(if marked { "★ Bookmarked" } else { "☆ Bookmark" });
+            let button = ui.button(if marked { text.color(Palette::of(ui).lit) } else { text });
+            commands.extend(
+                button.on_hover_text("Set or remove a bookmark (M)").clicked().then_some(Command::Bookmark),
+            );
+            search_box(ui, session, commands);
+        });
+    });
+}
+
+fn buttons(ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) {
+    let play = if session.playhead.is_playing() { ("⏸", "Pause") } else { ("▶", "Play") };
+    ui.spacing_mut().item_spacing.x = 3.0;
+    for ((symbol, name), key, command) in [
+        (("⏮", "Previous decision"), "Left", Command::Previous(Mark::Decision)),
+        (("⏴", "Previous frame"), "comma", Command::Step(-1)),
+        (play, "Space", Command::Play),
+        (("⏵", "Next frame"), "full stop", Command::Step(1)),
+        (("⏭", "Next decision"), "Right", Command::Next(Mark::Decision)),
+    ] {
+        let palette = Palette::of(ui);
+        let button = match command {
+            Command::Play => Button::new(RichText::new(symbol).color(palette.canvas))
+                .fill(palette.accent)
+                .min_size(vec2(44.0, 24.0)),
+            _ => Button::new(symbol).min_size(vec2(28.0, 24.0)),
+        };
+        let response = fields::named(ui.add(button), WidgetType::Button, name);
+        commands.extend(response.on_hover_text(format!("{name} ({key})")).clicked().then_some(command));
+    }
+}
+
+fn search_box(ui: &mut Ui, session: &mut Session, commands: &mut Vec<Command>) {
+    let (search, knowledge) = (&mut session.search, session.game.knowledge());
+    let size = vec2((ui.available_width() * 0.6).min(330.0), 24.0);
+    let mut text = search.text.clone();
+    let field = ui.allocate_ui_with_layout(size, Layout::left_to_right(Align::Center), |ui| {
+        search.field.show(ui, "A selector, such as action = …", &mut text, knowledge, false)
+    });
+    let response = field.inner;
+    if std::mem::take(&mut search.wants_focus) {
+        response.request_focus();
+    }
+    if text != search.text {
+        commands.push(Command::Search(text));
+    }
+    let entered = search.field.submitted();
+    let remark = match &search.found {
+        Ok(_) if search.text.trim().is_empty() => RichText::new("Find").weak(),
+        Ok(rows) => {
+            commands.extend(entered.then_some(Command::Next(Mark::Match)));
+            RichText::new(format!("{} found", words::thousands(rows.len()))).weak()
+        }
+        Err(error) => RichText::new(error.cause()).color(Palette::of(ui).danger),
+    };
+    ui.add(egui::Label::new(remark).truncate());
+}

@@ -1,0 +1,99 @@
+//! Opening, reloading, and losing nothing.
+
+use std::fs;
+
+use ac_core::tuning::{Change, List};
+use ac_gameviewer::Command;
+use egui::{Key, Modifiers};
+
+use crate::support::{Folder, Window};
+
+fn remove_a_level(window: &mut Window) {
+    window.run(Command::Change(vec![Change::Remove(List::Confidence, 4)]));
+}
+
+fn levels(window: &Window) -> usize {
+    window.app().knowledge().unwrap().profile().confidence().len()
+}
+
+#[test]
+fn a_recording_that_does_not_fit_names_the_columns_and_a_typed_path_replaces_it() {
+    let folder = Folder::example();
+    fs::write(folder.path("other.csv"), "round,self_x,opp_pose,move\n1,0,stand,jab\n").unwrap();
+    let mut window = folder.open("other.csv");
+    for part in ["other.csv", "`opp_x`", "`on_ropes`"] {
+        window.shows(part);
+    }
+    window.click("Choose a recording…");
+    window.fill("Path", folder.path("unseen.csv").to_str().unwrap());
+    window.press(Key::Enter);
+    assert_eq!(window.app().diagnosis().unwrap().decisions, 9);
+    window.run(Command::Open(vec![folder.path("other.csv")]));
+    window.shows("`on_ropes`");
+    assert_eq!(window.app().diagnosis().unwrap().decisions, 9);
+}
+
+#[test]
+fn it_opens_at_a_row() {
+    let folder = Folder::example();
+    let mut start = folder.start();
+    (start.knowledge, start.recording, start.row) =
+        (Some(folder.path("alice.ac")), Some(folder.path("alice.csv")), Some(8));
+    let window = Window::new(start);
+    assert_eq!(window.row(), 8);
+    window.shows("at row 7");
+}
+
+#[test]
+fn changed_knowledge_is_reloaded_in_place() {
+    let folder = Folder::example();
+    let mut window = folder.open("unseen.csv");
+    window.run(Command::GoTo(6));
+    let _folder = folder.with("[[confidence]]\nwait = 2\n");
+    window.until(|window| levels(window) == 6);
+    assert_eq!(window.row(), 6);
+}
+
+#[test]
+fn files_changed_by_something_else_are_neither_loaded_over_nor_saved_over_unasked() {
+    let folder = Folder::example();
+    let mut window = folder.open("unseen.csv");
+    remove_a_level(&mut window);
+    let folder = folder.with("[[confidence]]\nwait = 2\n");
+    window.until(|window| window.has("has changed on disk"));
+    assert_eq!(levels(&window), 4);
+    window.chord(Modifiers::COMMAND, Key::S);
+    window.shows("Something else has changed alice.ac");
+    window.click("Overwrite");
+    window.shows("Something else has changed profile.toml");
+    window.click("Cancel");
+    assert_eq!(folder.knowledge().profile().confidence().len(), 4);
+    assert!(folder.read("profile.toml").ends_with("wait = 2\n"));
+}
+
+#[test]
+fn opening_other_knowledge_asks_about_unsaved_changes() {
+    let folder = Folder::example();
+    fs::copy(folder.path("alice.ac"), folder.path("copy.ac")).unwrap();
+    let mut window = folder.open("unseen.csv");
+    remove_a_level(&mut window);
+    window.run(Command::Open(vec![folder.path("copy.ac")]));
+    window.click("Cancel");
+    assert_eq!(levels(&window), 4);
+    window.run(Command::Open(vec![folder.path("copy.ac")]));
+    window.click("Save");
+    assert_eq!((levels(&window), window.app().title()), (5, "copy.ac - ac-gameviewer"));
+    assert_eq!(folder.knowledge().profile().confidence().len(), 4);
+}
+
+#[test]
+fn changes_survive_a_crash() {
+    let folder = Folder::example();
+    let mut window = folder.open("unseen.csv");
+    remove_a_level(&mut window);
+    drop(window);
+    let mut window = folder.open("unseen.csv");
+    window.click("Restore");
+    assert_eq!((levels(&window), window.app().title()), (4, "alice.ac* - ac-gameviewer"));
+    assert_eq!(window.app().diagnosis().unwrap().no_answer, 2);
+}

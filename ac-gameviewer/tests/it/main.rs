@@ -1,0 +1,9 @@
+//! The whole window, driven by keys and clicks without a display.
+
+#![allow(clippy::unwrap_used)]
+
+mod files;
+mod replay;
+mod support;
+mod tools;
+mod tuning;

@@ -83,16 +83,19 @@ impl Console {
         }
     }
 
-    /// Prints the text of a user's file: exactly, unless a terminal would act on it.
-    pub(crate) fn quote(&self, text: &str) -> Result<()> {
-        match io::stdout().is_terminal() {
-            true => self.say(text.replace('\t', "    ")),
-            false => self.stream(|out| out.write_all(text.as_bytes())),
+    /// Prints the contents of a file: exactly, unless a terminal would act on them.
+    pub(crate) fn pass_on(&self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+        if !io::stdout().is_terminal() {
+            return self.stream(write);
         }
+        let mut contents = Vec::new();
+        write(&mut contents)?;
+        let text = safe_text(&String::from_utf8_lossy(&contents).replace('\t', "    "));
+        self.stream(|out| out.write_all(text.as_bytes()))
     }
 
     /// Lets `write` use standard output, and takes a closed pipe as the end of it.
-    pub(crate) fn stream(&self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    fn stream(&self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
         let mut out = BufWriter::new(io::stdout().lock());
         unless_pipe_closed(write(&mut out).and_then(|()| out.flush()))
     }

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, fmt};
 
-use ac_core::words;
+use ac_core::{picture, words};
 use unicode_width::UnicodeWidthStr;
 
 /// Rows of cells. A heading that starts with `>` marks a column of figures, which is aligned to the right.
@@ -51,7 +51,8 @@ pub(crate) fn odds(odds: &BTreeMap<String, f64>) -> String {
     const MOST: usize = 5;
     let mut odds: Vec<_> = odds.iter().collect();
     odds.sort_by(|a, b| b.1.total_cmp(a.1));
-    let show = |&(action, odds): &(&String, &f64)| format!("{} {:.0}%", words::excerpt(action), odds * 100.0);
+    let show =
+        |&(action, &odds): &(&String, &f64)| format!("{} {}", words::excerpt(action), picture::percent(odds));
     let shown = odds.iter().take(MOST).map(show).collect::<Vec<_>>().join(", ");
     match odds.len() {
         0 => "no answer".into(),

@@ -67,7 +67,14 @@ pub fn append_bookmark(file: &Path, bookmark: &Bookmark) -> Result<()> {
     Expectations::parse(&old, file)?;
     let mut document: DocumentMut =
         old.parse().map_err(|error| Error::new(ErrorKind::Argument, format!("{error}")).in_file(file))?;
-    let table = bookmark.table(super::folder_of(file));
+    let mut table = bookmark.table(super::folder_of(file));
+    // Comments at the end of the file would otherwise move under the new table.
+    if let Some(comments) = document.trailing().as_str().filter(|text| !text.trim().is_empty())
+        && document.get("expect").is_none_or(Item::is_array_of_tables)
+    {
+        table.decor_mut().set_prefix(format!("{}\n\n", comments.trim_end()));
+        document.set_trailing("");
+    }
     let list = document.entry("expect").or_insert(Item::ArrayOfTables(ArrayOfTables::new()));
     match list {
         Item::ArrayOfTables(tables) => tables.push(table),

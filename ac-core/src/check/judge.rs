@@ -118,7 +118,8 @@ impl Claim<Selector> {
                 culprits,
             ),
             false => {
-                let met = thousands(all - culprits.len());
+                let met = [if culprits.is_empty() { "" } else { "only " }, &thousands(all - culprits.len())]
+                    .concat();
                 (
                     culprits.is_empty(),
                     format!("{what} {wanted} in {met} of {}", count(all, "decision")),

@@ -16,6 +16,7 @@ pub use labels::Labels;
 pub use layout::{Curve, LAYERED_NODES, Layout};
 pub use part::{Coverage, Part, Shown};
 
+pub use crate::why::percent;
 use crate::{ActionNodeId, Graph, SituationId, words};
 
 /// Beyond this many situations, the nodes' details would take more memory than all the rest.
@@ -164,14 +165,5 @@ fn title(graph: &Graph) -> String {
             let names = graph.attributes().iter().map(|&at| words::excerpt(&profile.attributes()[at].name));
             format!("{name}, by {}", words::list(names))
         }
-    }
-}
-
-/// A share in whole percent, which never rounds to nothing or to everything.
-pub fn percent(share: f64) -> String {
-    match share * 100.0 {
-        percent if percent > 0.0 && percent < 1.0 => "<1%".into(),
-        percent if percent > 99.0 && percent < 99.999_999 => ">99%".into(),
-        percent => format!("{percent:.0}%"),
     }
 }

@@ -7,8 +7,8 @@ use foldhash::{HashMap, HashSet};
 use super::{Item, percent};
 use crate::{ActionNodeId, Graph, SituationId, Transition, words};
 
-/// A transition taken once among more steps than this is not worth a long arrow.
-const STRAY: usize = 20;
+/// An outcome with less than this part of an even share is not worth an arrow, unless it is the commonest.
+const STRAY: f64 = 0.4;
 
 /// Some of a graph's situations and action nodes, with transitions between them.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -82,7 +82,8 @@ impl Part {
             let joins = way.outcome.is_some_and(|outcome| pieces.join(source, places[&outcome]));
             let shown = shown.entry(way.node).or_default();
             *shown += 1;
-            let is_stray = *shown > 1 && way.count == 1 && node.count > STRAY;
+            let is_stray =
+                *shown > 1 && (way.count as f64 / node.count as f64) < STRAY / self.outcomes as f64;
             joins || *shown <= self.outcomes && !is_stray
         });
         inside

@@ -29,6 +29,6 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
     clap_complete::generate(args.shell, &mut Cli::command(), env!("CARGO_BIN_NAME"), &mut script);
     match console.is_json() {
         true => console.report(&Report { shell: args.shell.to_string(), script: String::from_utf8(script)? }),
-        false => console.stream(|out| out.write_all(&script)),
+        false => console.pass_on(|out| out.write_all(&script)),
     }
 }

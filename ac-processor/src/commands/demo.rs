@@ -83,13 +83,13 @@ impl Tour<'_> {
         self.command(
             "merge weak.ac average.ac best.ac --share weak=1 --share average=2 --share best=7 -o all.ac",
         )?;
-        self.heading("Take out a bad habit")?;
-        self.command("prune all.ac --where \"action = taunt\" -o pruned.ac")?;
+        self.heading("Take out what mostly ends in being hit")?;
+        self.command("prune all.ac --leads-to \"self_hit = true\" --share 75% --level 5 -o pruned.ac")?;
         self.heading("Keep only the attributes that matter most")?;
-        self.command("generalize pruned.ac --level 5 -o general.ac")?;
+        self.command("generalize pruned.ac --level 4 -o general.ac")?;
         self.heading("Draw what was learned")?;
         self.command("export best.ac --by distance -o distances.svg")?;
-        self.command("export best.ac --level 5 -o habits.svg")?;
+        self.command("export best.ac --level 5 --actions 2 -o habits.svg")?;
         self.heading("The agent learned from `best` fights the built-in boxer")?;
         let knowledge = Knowledge::load(FIGHTER)?;
         self.fight(&knowledge)?;

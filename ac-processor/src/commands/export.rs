@@ -111,7 +111,7 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
         console.warn(format_args!("{nodes} are too many to untangle; choose a part with --top or --around"));
     }
     if printed {
-        return console.stream(|out| format.write(&graph, &part, out));
+        return console.pass_on(|out| format.write(&graph, &part, out));
     }
     console.progress("Writing", |_| {
         files::stream_atomically(&args.output, |out| format.write(&graph, &part, out))

@@ -73,7 +73,7 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
     let knowledge = inputs::knowledge(&args.knowledge, console)?;
     let profile = knowledge.profile();
     if args.print_profile {
-        return console.quote(profile.text());
+        return console.pass_on(|out| out.write_all(profile.text().as_bytes()));
     }
     let mut actions = BTreeMap::<&str, usize>::new();
     knowledge.steps().for_each(|step| *actions.entry(step.action()).or_default() += 1);

@@ -1,7 +1,7 @@
 use std::{collections::BTreeMap, fmt, path::PathBuf};
 
 use ac_core::{
-    Edit, Knowledge, LookAhead, Prune, Rare, Selector, limits,
+    Knowledge, LookAhead, Prune, Rare, Selector, limits,
     words::{count, excerpt, thousands},
 };
 use anyhow::{Context, Result};
@@ -94,7 +94,7 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
         let removed = removal.per_trainer.get(name).copied().unwrap_or(0);
         (name.to_owned(), TrainerReport { removed, kept: total.steps - removed })
     });
-    let save = |output| Totals::save(&knowledge.apply(&Edit::Prune(prune))?.knowledge, &output, console);
+    let save = |output| Totals::save(&knowledge.without(&removal.steps), &output, console);
     console.report(&Report {
         removed: removal.steps.len(),
         kept: removal.kept,

@@ -1,0 +1,13 @@
+//! Tests of the real program, each in a temporary folder.
+#![allow(clippy::unwrap_used)]
+
+mod bad_input;
+mod checking;
+mod demo;
+mod editing;
+mod example;
+mod exporting;
+mod interface;
+mod melee;
+mod saving;
+mod support;

@@ -1,0 +1,114 @@
+//! Nothing that exists is lost or damaged by a write.
+
+use std::{fs, process::Stdio};
+
+use crate::support::{Folder, long_recording};
+
+#[test]
+fn an_input_is_never_replaced() {
+    let folder = Folder::example();
+    folder.write("logs/bout.csv", folder.bytes("unseen.csv"));
+    folder.write("edits.toml", "[[edit]]\nremove = 'action = jab'\n");
+    for (line, file) in [
+        ("learn alice.csv --profile profile.toml --force -o ./alice.csv", "alice.csv"),
+        ("learn alice.csv --profile profile.toml -o profile.toml", "profile.toml"),
+        ("learn logs --profile profile.toml -o logs/bout.csv", "logs/bout.csv"),
+        ("apply alice.ac edits.toml -o edits.toml", "edits.toml"),
+        ("export alice.ac --format dot -o alice.ac", "alice.ac"),
+        ("compare alice.csv unseen.csv --profile profile.toml -o unseen.csv", "unseen.csv"),
+    ] {
+        let before = folder.bytes(file);
+        folder.fails(line, &[file, "also an input"]);
+        assert_eq!(folder.bytes(file), before);
+    }
+}
+
+#[test]
+fn a_file_of_another_kind_is_replaced_only_by_force() {
+    let folder = Folder::example();
+    let before = folder.bytes("unseen.csv");
+    for line in [
+        "learn -o unseen.csv alice.csv --profile profile.toml",
+        "merge alice.ac -o unseen.csv",
+        "prune alice.ac --min-count 2 -o unseen.csv",
+        "export alice.ac -o unseen.csv",
+    ] {
+        folder.fails(line, &["unseen.csv", "--force"]);
+        assert_eq!(folder.bytes("unseen.csv"), before);
+    }
+    folder.ok("export alice.ac -o unseen.csv --force");
+    assert_ne!(folder.bytes("unseen.csv"), before);
+}
+
+#[test]
+fn an_earlier_output_is_replaced() {
+    let folder = Folder::example();
+    for line in
+        ["export alice.ac -o graph.csv", "export alice.ac -o graph.json", "merge alice.ac -o alice.kb"]
+    {
+        assert_eq!(folder.ok(line), folder.ok(line));
+    }
+    folder.ok("prune alice.ac --where 'action = jab' -o alice.ac");
+    assert_eq!(folder.json("info alice.ac")["steps"], 6);
+}
+
+#[test]
+fn an_output_needs_a_folder() {
+    Folder::example().fails("merge alice.ac -o nowhere/new.ac", &["nowhere/new.ac", "no folder"]);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_full_disk_is_an_error() {
+    let folder = Folder::example();
+    for line in ["merge alice.ac -o /dev/full", "export alice.ac --format csv -o /dev/full"] {
+        folder.fails(line, &["/dev/full", "No space left"]);
+    }
+    let output =
+        folder.command("info alice.ac").stdout(fs::File::create("/dev/full").unwrap()).output().unwrap();
+    assert_eq!(output.status.code(), Some(1));
+}
+
+#[test]
+#[cfg(unix)]
+fn a_write_that_fails_half_way_leaves_the_old_file() {
+    let folder = Folder::example();
+    folder.write("long.csv", long_recording(5000));
+    let (old, files) = (folder.bytes("alice.ac"), fs::read_dir(folder.path("")).unwrap().count());
+    let limited = "trap '' XFSZ; ulimit -f 8; exec \"$0\" learn long.csv --profile profile.toml -o alice.ac";
+    let mut shell = std::process::Command::new("sh");
+    let output =
+        shell.args(["-c", limited, env!("CARGO_BIN_EXE_ac-processor")]).current_dir(folder.path("")).output();
+    let output = output.unwrap();
+    assert_eq!(output.status.code(), Some(1));
+    crate::support::assert_mentions(&String::from_utf8_lossy(&output.stderr), &["alice.ac: cannot write"]);
+    assert_eq!(folder.bytes("alice.ac"), old);
+    assert_eq!(fs::read_dir(folder.path("")).unwrap().count(), files);
+}
+
+#[test]
+fn killing_the_program_during_a_save_leaves_the_old_or_the_new_file() {
+    let folder = Folder::example();
+    folder.write("long.csv", long_recording(60_000));
+    folder.ok("learn long.csv --profile profile.toml -o long.ac");
+    let (old, new) = (folder.bytes("alice.ac"), folder.bytes("long.ac"));
+    let mut caught_saving = 0;
+    for round in 0..200 {
+        let (place, file) = (folder.path(&format!("{round}")), format!("{round}/out.ac"));
+        folder.write(&file, &old);
+        let mut child =
+            folder.command(&format!("merge long.ac -o {file}")).stdout(Stdio::null()).spawn().unwrap();
+        // A save shows as a second file, or else as a change in the first.
+        let has_draft = || fs::read_dir(&place).unwrap().count() > 1;
+        let is_old = || fs::metadata(folder.path(&file)).is_ok_and(|now| now.len() == old.len() as u64);
+        while !has_draft() && is_old() && child.try_wait().unwrap().is_none() {}
+        child.kill().unwrap();
+        child.wait().unwrap();
+        assert!([&old, &new].contains(&&folder.bytes(&file)), "round {round} damaged the file");
+        caught_saving += usize::from(has_draft());
+        if caught_saving == 3 {
+            break;
+        }
+    }
+    assert!(caught_saving > 0, "the program was never caught in a save");
+}

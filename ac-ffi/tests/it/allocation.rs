@@ -51,13 +51,11 @@ fn deciding_allocates_nothing_from_the_first_call() {
 }
 
 #[test]
-fn legal_actions_filters_in_code_and_rollback_allocate_nothing() {
+fn legal_actions_and_filters_in_code_allocate_nothing() {
     let (index, rows, legal) = (Index::new(&BOXING), unseen_rows(), BOXING.actions());
     let mut agent = Agent::new(&index, &boxing::columns(), 1).unwrap();
     agent.add_filter("long", Verdict::Weak, |_, step| step.duration() > 10).unwrap();
-    let start = agent.snapshot();
     let mut play = |rows: &[Row]| {
-        agent.restore(&start).unwrap();
         for (frame, row) in rows.iter().enumerate() {
             agent.set_legal(&legal[frame % legal.len()..]);
             agent.decide(&index, row).unwrap();

@@ -29,7 +29,8 @@ fn steps(knowledge: &AcKnowledge) -> usize {
 /// Live knowledge that has seen a jab of two frames and a step back, and an agent for it.
 fn duel() -> (Box<AcKnowledge>, Box<AcRow>, Box<AcAgent>) {
     let (empty, mut row) = (made(|out| ac_knowledge_empty(c(DUEL).as_c_str().into(), out)), new_row(COLUMNS));
-    let live = made(|out| ac_live_new(Some(&empty), Some(&row), Some(&value(ac_live_defaults)), out));
+    let live =
+        made(|out| ac_live_new(Some(&empty), Some(&row), Some(&value(|out| ac_live_defaults(out))), out));
     for action in [c"jab", c"jab", c"back"] {
         ok(ac_row_set_text(Some(&mut row), MOVE, action.into()));
         ok(ac_live_observe(Some(&live), Some(&row)));
@@ -195,6 +196,7 @@ fn threads_decide_while_another_observes() {
             scope.spawn(move || {
                 let mut agent = made(|out| ac_agent_new(Some(live), Some(&row), seed, out));
                 for _ in 0..2000 {
+                    ok(ac_agent_reset(Some(&mut agent)));
                     let answer = value(|out| ac_agent_decide(Some(&mut agent), Some(live), Some(&row), out));
                     assert_eq!(read(answer.action), "jab");
                 }

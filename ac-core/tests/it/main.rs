@@ -4,6 +4,8 @@ mod blind;
 mod cases;
 mod diagnosis;
 mod explore;
+#[cfg(feature = "tools")]
+mod fuzz;
 #[cfg(feature = "import")]
 mod import;
 mod picture;

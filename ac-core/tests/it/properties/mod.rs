@@ -4,4 +4,4 @@ mod deciding;
 mod editing;
 mod live;
 mod model;
-mod random;
+pub(crate) mod random;

@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, fmt, ops::Range, path::Path};
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, ErrorKind, Result, files, hash};
+use crate::{Error, ErrorKind, Result, files, hash, words};
 
 /// Who played a clip, or who the judge thinks did.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -105,8 +105,11 @@ impl Judgement {
 fn parse(text: &str) -> Result<Vec<Judgement>> {
     let lines = text.lines().enumerate().filter(|(_, line)| !line.trim().is_empty());
     let read = |(number, line): (usize, &str)| {
-        serde_json::from_str(line).map_err(|_| {
-            Error::new(ErrorKind::Argument, "this is not an answer of a blind test")
+        serde_json::from_str(line).map_err(|error| {
+            // The parser saw one line, so its own line number would mislead.
+            let cause = error.to_string();
+            let cause = words::excerpt(cause.split(" at line ").next().unwrap_or_default());
+            Error::new(ErrorKind::Argument, format!("this is not an answer of a blind test: {cause}"))
                 .at(format_args!("line {}", number + 1))
         })
     };

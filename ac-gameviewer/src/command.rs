@@ -194,7 +194,7 @@ pub(crate) const GESTURES: &[(&str, &str)] = &[
     ("Wheel over the timeline", "Zoom"),
     ("Right-drag the timeline", "Move along it"),
     ("Double-click the timeline", "Show all of it"),
-    ("Wheel over the stage", "Zoom in on the player"),
+    ("Wheel over the stage", "Zoom in on the players"),
     ("Click a level", "Show its candidates, or edit it"),
     ("Drag a level's number", "Reorder the ladder, under Tune"),
     ("Drop files on the window", "Open them"),

@@ -3,7 +3,8 @@
 use std::{borrow::Cow, sync::Arc};
 
 use ac_core::{
-    Decision, Index, Knowledge, LevelNumber, Moment, Profile, Replay, Result, Script, Selector, Verdict,
+    Decision, Error, ErrorKind, Index, Knowledge, LevelNumber, Moment, Profile, Replay, Result, Script,
+    Selector, Verdict,
     diagnosis::{Diagnosis, Options},
     import::Table,
     why, words,
@@ -65,6 +66,11 @@ impl Game {
         inputs: Inputs,
         before: Option<&Self>,
     ) -> Result<Self> {
+        if table.is_empty() {
+            return Err(
+                Error::new(ErrorKind::Recording, "it has no rows to follow").in_file(table.log().path())
+            );
+        }
         let profile = knowledge.profile();
         let script = match before.filter(|before| read_alike(before.script.profile(), profile)) {
             Some(before) => before.script.clone(),

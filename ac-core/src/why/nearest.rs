@@ -84,9 +84,9 @@ impl Explanation {
                 close.push((distance, step));
             }
         }
-        let mut groups: HashMap<(usize, Vec<(usize, Code)>), Vec<Step>> = HashMap::default();
+        let mut groups: HashMap<_, Vec<Step>> = HashMap::default();
         for (distance, step) in close.into_iter().filter(|(distance, _)| *distance <= least + 1) {
-            let key =
+            let key: Vec<_> =
                 differing(step).map(|attribute| (attribute, step.situation().codes()[attribute])).collect();
             groups.entry((distance, key)).or_default().push(step);
         }

@@ -25,7 +25,11 @@ impl Explanation {
                 parts.push(format!("{} were stopped too.", words::count(rest.len(), "more level")))
             }
         }
-        parts.extend(self.trace.winning().map_or(Vec::new(), |level| self.what_was_dropped(level)));
+        parts.extend(
+            self.trace
+                .winning()
+                .map_or(Vec::new(), |level| self.what_was_dropped(level, !stopped.is_empty())),
+        );
         parts.join(" ")
     }
 
@@ -36,7 +40,7 @@ impl Explanation {
         }
         let action = match level.odds.iter().find(|(action, _)| Some(action) == self.drawn.as_ref()) {
             Some((action, odds)) if level.odds.len() > 1 => {
-                format!("{} (a {} chance)", words::excerpt(action), percent(*odds))
+                format!("{} (odds of {})", words::excerpt(action), percent(*odds))
             }
             _ => odds_text(&level.odds),
         };
@@ -77,10 +81,14 @@ impl Explanation {
         }
     }
 
-    fn what_was_dropped(&self, level: &LevelTrace) -> Vec<String> {
+    /// After words on other levels, it must say which level it means.
+    fn what_was_dropped(&self, level: &LevelTrace, name_level: bool) -> Vec<String> {
         let sentence = |(place, (who, verb, count)): (usize, (String, &str, usize))| {
             let count = if place == 0 { words::count(count, "step") } else { words::thousands(count) };
-            format!("{} {verb} {count}.", if who == "the game" { "The game" } else { &who })
+            match place == 0 && name_level {
+                true => format!("At level {}, {who} {verb} {count}.", level.level),
+                false => format!("{} {verb} {count}.", if who == "the game" { "The game" } else { &who }),
+            }
         };
         self.losses(level).into_iter().enumerate().map(sentence).collect()
     }

@@ -59,7 +59,7 @@ impl Explanation {
             1 => (Reason::Chosen, format!("It is {name}: level {} leaves nothing else.", level.level)),
             _ => (
                 Reason::Draw,
-                format!("Only the draw: {name} has a {} chance at level {}.", percent(odds), level.level),
+                format!("Only the draw: {name} has odds of {} at level {}.", percent(odds), level.level),
             ),
         })
     }
@@ -90,7 +90,7 @@ impl Explanation {
         let steps = || self.knowledge.steps().filter(|step: &Step| step.action() == action);
         let below = self.trace.levels.iter().find_map(|level| Some((level.level, odds_of(level, action)?)));
         let offer = below.map_or(String::new(), |(level, odds)| {
-            format!(" Level {level} would give it a {} chance, but is not reached.", percent(odds))
+            format!(" Level {level} would give it odds of {}, but is not reached.", percent(odds))
         });
         let Some(level) = self.level_to_compare_at() else {
             return (Reason::Outranked, format!("No level that searches is reached.{offer}"));

@@ -32,6 +32,6 @@ fn another_kind_of_file_is_left_alone() {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, "\n{\"x\": 1}\n").unwrap();
     let error = Judgement::append(file.path(), &[]).unwrap_err().to_string();
-    assert!(error.ends_with("line 2: this is not an answer of a blind test"), "{error}");
+    assert!(error.contains("line 2: this is not an answer of a blind test: unknown field `x`"), "{error}");
     assert_eq!(std::fs::read_to_string(&file).unwrap(), "\n{\"x\": 1}\n");
 }

@@ -31,10 +31,14 @@ fn level(number: usize) -> LevelNumber {
 fn the_sentence_names_the_level_and_the_filters() {
     let replay = follow(&alice(|text| text), "unseen.csv");
     for (moment, expected) in [
-        (3, "block, from level 3 (spacing). Level 1 found 1 step, and 'stumble on ropes' rejected it."),
+        (
+            3,
+            "block, from level 3 (spacing). Level 1 found 1 step, and 'stumble on ropes' rejected it. \
+             At level 3, 'stumble on ropes' rejected 1 step.",
+        ),
         (4, "hook, from level 2 (all). 'defer non-punches' dropped 1 step. 'repeating actions' dropped 2."),
         (6, "No answer: no level found a step."),
-        (7, "jab (67%) or hook (33%), from level 2 (all)."),
+        (7, "jab (67%) or hook (33%), from level 2 (all). 'defer non-punches' dropped 1 step."),
     ] {
         assert_eq!(Explanation::of(&replay, moment).sentence(), expected);
     }
@@ -50,7 +54,7 @@ fn why_not_gives_the_first_obstacle() {
     let replay = follow(&alice(|text| text), "unseen.csv");
     for (moment, action, reason, text) in [
         (3, "block", Reason::Chosen, "It is block: level 3 leaves nothing else."),
-        (7, "hook", Reason::Draw, "Only the draw: hook has a 33% chance at level 2."),
+        (7, "hook", Reason::Draw, "Only the draw: hook has odds of 33% at level 2."),
         (3, "back", Reason::Filter, "Level 1 found back, but 'stumble on ropes' rejected it."),
         (1, "hook", Reason::Chain, "hook fits the situation at level 1, but does not go on with the chain."),
         (

@@ -27,7 +27,7 @@ impl GameViewer {
             .frame(padded)
             .resizable(true)
             .default_size(height * 0.39)
-            .size_range(34.0..=height * 0.8)
+            .size_range(34.0..=(height - 200.0).max(34.0))
             .show(ui, |ui| {
                 self.panels.lower(ui, session, commands);
             });

@@ -31,8 +31,10 @@ fn has_extension(path: &Path, wanted: &str) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
 }
 
+/// Knowledge may have been saved under any name, so a file of no known kind is tried.
 pub(super) fn is_knowledge(path: &Path) -> bool {
-    has_extension(path, "ac")
+    let is_other = RECORDING_EXTENSIONS.iter().chain(&["toml"]).any(|other| has_extension(path, other));
+    has_extension(path, "ac") || !is_other && Knowledge::load(path).is_ok()
 }
 
 enum Source {
@@ -60,7 +62,7 @@ impl Request {
         Self { knowledge: Some(Source::Sample), ..Self::default() }
     }
 
-    pub(super) fn knowledge(path: PathBuf) -> Self {
+    fn knowledge(path: PathBuf) -> Self {
         Self { knowledge: Some(Source::File(path)), ..Self::default() }
     }
 
@@ -95,7 +97,7 @@ impl Request {
         request
     }
 
-    pub(super) fn visit(origin: Origin, row: usize, folders: Vec<PathBuf>, trail: Vec<(Log, usize)>) -> Self {
+    fn visit(origin: Origin, row: usize, folders: Vec<PathBuf>, trail: Vec<(Log, usize)>) -> Self {
         Self { origin: Some((origin, folders)), row: Some(row), trail, ..Self::default() }
     }
 }

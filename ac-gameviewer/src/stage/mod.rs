@@ -63,7 +63,7 @@ impl StageView {
             }
         }
         let mut camera = Camera::new(self.edges, rect.shrink(8.0), &scene);
-        camera.close_in(magnification(ui, &response), scene.figures.first());
+        camera.close_in(magnification(ui, &response), &scene.figures);
         for shape in &scene.shapes {
             paint_shape(&painter, &camera, shape);
         }
@@ -86,9 +86,9 @@ impl StageView {
     }
 }
 
-/// The wheel zooms in on the player, and a double click shows the whole stage again.
+/// The wheel zooms in on the players, and a double click shows the whole stage again.
 fn magnification(ui: &Ui, response: &Response) -> f32 {
-    let turned = ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta.y / 240.0).exp());
+    let turned = ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta.y / 600.0).exp());
     let factor = match response.hovered() {
         true if response.double_clicked() => 0.0,
         true => turned,
@@ -140,10 +140,11 @@ impl Camera {
         Self { rect, middle: room.center(), centre, scale: vec2(span.x.signum(), span.y.signum()) * zoom }
     }
 
-    /// The closer the view, the more it centres on `figure`.
-    fn close_in(&mut self, magnification: f32, figure: Option<&Figure>) {
-        if let Some(figure) = figure {
-            self.centre += (Vec2::from(figure.at) - self.centre) * (1.0 - magnification.powi(-2));
+    /// The closer the view, the more it centres between the first two figures.
+    fn close_in(&mut self, magnification: f32, figures: &[Figure]) {
+        if let Some(player) = figures.first() {
+            let between = (Vec2::from(player.at) + Vec2::from(figures.get(1).unwrap_or(player).at)) / 2.0;
+            self.centre += (between - self.centre) * (1.0 - magnification.powi(-3));
         }
         self.scale *= magnification;
     }
@@ -164,7 +165,7 @@ impl Camera {
     fn middle_of(&self, figure: &Figure) -> (Pos2, bool) {
         let lift = if figure.pose.is_some() { self.size_of(figure) / 2.0 } else { 0.0 };
         let middle = self.place(figure.at) - vec2(0.0, lift);
-        let in_view = self.rect.expand(8.0).contains(middle);
+        let in_view = self.rect.expand(8.0 + self.size_of(figure) / 3.0).contains(middle);
         (if in_view { middle } else { middle.max(self.rect.min).min(self.rect.max) }, in_view)
     }
 }

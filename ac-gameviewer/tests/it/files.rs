@@ -34,6 +34,25 @@ fn a_recording_that_does_not_fit_names_the_columns_and_a_typed_path_replaces_it(
 }
 
 #[test]
+fn bad_files_leave_the_open_recording_as_it_is() {
+    let folder = Folder::example().with("[[stage.figure]]\nx = \"self_x\"");
+    let mut window = folder.open("unseen.csv");
+    let header = folder.read("unseen.csv").lines().next().unwrap().to_owned();
+    for (name, text) in
+        [("empty.csv", ""), ("header.csv", &header), ("bad.ac", "x"), ("bad.toml", "[recording")]
+    {
+        fs::write(folder.path(name), text).unwrap();
+        window.run(Command::Open(vec![folder.path(name)]));
+        assert_eq!(window.app().diagnosis().unwrap().decisions, 9);
+        window.shows(name);
+        window.click_containing("🗙");
+    }
+    fs::copy(folder.path("alice.ac"), folder.path("alice.brain")).unwrap();
+    window.run(Command::Open(vec![folder.path("alice.brain")]));
+    assert_eq!(window.app().title(), "alice.brain - ac-gameviewer");
+}
+
+#[test]
 fn it_opens_at_a_row() {
     let folder = Folder::example();
     let mut start = folder.start();

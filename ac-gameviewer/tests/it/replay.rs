@@ -10,7 +10,8 @@ const SENTENCES: [&str; 9] = [
     "forward, from level 2 (all).",
     "jab, from level 1 (spacing, chain).",
     "hook, from level 1 (spacing, chain).",
-    "block, from level 3 (spacing). Level 1 found 1 step, and 'stumble on ropes' rejected it.",
+    "block, from level 3 (spacing). Level 1 found 1 step, and 'stumble on ropes' rejected it. \
+             At level 3, 'stumble on ropes' rejected 1 step.",
     "hook, from level 2 (all). 'defer non-punches' dropped 1 step. 'repeating actions' dropped 2.",
     "hook, from level 5 (spacing, dynamic).",
     "No answer: no level found a step.",

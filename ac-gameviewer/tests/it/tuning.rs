@@ -2,6 +2,7 @@
 
 use ac_gameviewer::{Command, Tab};
 use egui::{Key, Modifiers};
+use egui_kittest::kittest::Queryable;
 
 use crate::support::Folder;
 
@@ -62,6 +63,23 @@ fn levels_move_and_abstractions_and_neighbours_change() {
     window.fill("Neighbours of distance", "2");
     window.press(Key::Enter);
     assert_eq!(window.app().knowledge().unwrap().profile().attributes()[0].near, ac_core::Near::Bins(2));
+}
+
+#[test]
+fn a_level_is_dragged_by_its_number() {
+    let folder = Folder::example();
+    let mut window = folder.open("unseen.csv");
+    window.click("Tune");
+    let number = |label| window.0.get_by_label(label).rect().left_center() - egui::vec2(16.0, 0.0);
+    let (from, to) = (number("Abstraction of level 5"), number("Abstraction of level 1"));
+    window.0.hover_at(from);
+    window.0.drag_at(from);
+    window.settle();
+    window.0.hover_at(to);
+    window.settle();
+    window.0.drop_at(to);
+    window.settle();
+    assert_eq!(window.app().diagnosis().unwrap().levels[0].name, "spacing, dynamic");
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::{Case, FilterFigures, LevelFigures, Remedy, remedies, share};
-use crate::{Knowledge, LevelNumber, Search, Selector, picture::percent, words};
+use crate::{Knowledge, LevelNumber, Search, Selector, why::percent, words};
 
 /// The shares of decisions above which a complaint is troubling. They are rules of thumb.
 const UNANSWERED: f64 = 0.02;

@@ -185,10 +185,8 @@ impl fmt::Display for Diagnosis {
         writeln!(f, "{}\n\nlevel  answers  agree  steps", self.summary())?;
         for level in &self.levels {
             let (number, name) = (level.level.get(), words::excerpt(&level.name));
-            let (answers, agree) = (
-                words::thousands(level.answers),
-                crate::picture::percent(share(level.agreed, level.answers)),
-            );
+            let (answers, agree) =
+                (words::thousands(level.answers), why::percent(share(level.agreed, level.answers)));
             match level.answers {
                 0 if level.never_answers => writeln!(f, "{number:>5}  {:>7}{:16}{name}", "never", "")?,
                 0 => writeln!(f, "{number:>5}{:25}{name}", "")?,

@@ -10,7 +10,7 @@ pub use why_not::{Reason, WhyNot};
 
 use crate::{
     Candidate, Code, Fate, Knowledge, LevelNumber, LevelStatus, LevelTrace, MISSING, Profile, Replay, Search,
-    Selector, Step, StepId, Trace, Verdict, picture::percent, words,
+    Selector, Step, StepId, Trace, Verdict, words,
 };
 
 /// How a level came out in one decision.
@@ -100,6 +100,16 @@ pub fn level_name(profile: &Profile, level: LevelNumber) -> String {
             parts.extend((min_count > 1).then(|| format!("at least {min_count}")));
             parts.join(", ")
         }
+    }
+}
+
+/// "42%". A share that is not none or all never reads as 0% or 100%.
+pub fn percent(share: f64) -> String {
+    match share * 100.0 {
+        small if small > 0.0 && small < 1.0 => "<1%".into(),
+        large if large > 99.0 && large < 100.0 - 1e-9 => ">99%".into(),
+        number if number.is_finite() => format!("{number:.0}%"),
+        _ => "0%".into(),
     }
 }
 

@@ -86,6 +86,8 @@ impl Cells {
     /// Sets one cell from its text, which has no quotes or padding.
     pub(super) fn set(&mut self, column: usize, text: &str) -> Result<()> {
         self.spellings[column] = UNKNOWN;
+        // Fixed-width buffers pad text with zeros.
+        let text = text.trim_end_matches('\0');
         let is_usual =
             |byte: u8| byte.is_ascii_digit() || byte == b'-' || byte == self.decimal.certain_mark();
         let is_usual = self.decimal != Decimal::Comma && text.bytes().all(is_usual);

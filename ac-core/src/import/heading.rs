@@ -17,7 +17,7 @@ pub(super) struct Heading {
     pub(super) delimiter: u8,
     pub(super) decimal: Decimal,
     pub(super) names: Vec<String>,
-    /// The lines above the header, then the header, as they are written. Appending repeats them.
+    /// The titles and units, then the header, as they are written. Appending repeats them.
     pub(super) texts: Vec<Vec<u8>>,
     /// The lines that were used up.
     pub(super) lines: u64,
@@ -82,8 +82,12 @@ impl Heading {
         };
         let names =
             if form.columns.is_empty() { column_names(&top[above - 1])? } else { form.columns.clone() };
+        let header = top[..above].last().map(|line| input.window()[line.start..][..line.record.len].to_vec());
+        let above = above + usize::from(above > 0 && holds_units(&top[above..]));
         let text = |line: &Line| input.window()[line.start..][..line.record.len].to_vec();
-        let texts = top[..above].iter().map(text).filter(|text| !text.is_empty()).collect();
+        let mut texts: Vec<_> = top[..above].iter().map(text).filter(|text| !text.is_empty()).collect();
+        // The header goes last, even with units under it.
+        texts.sort_by_key(|text| Some(text) == header.as_ref());
         if let Some(last) = top[..above].last() {
             lines = last.number + last.record.lines - 1;
             input.consume(last.start + last.record.advance);
@@ -186,6 +190,19 @@ fn find_header(top: &[Line]) -> Result<usize> {
         // Some columns are named by numbers.
         (None, rest) => rest.first().map(|&(header, _)| header).ok_or_else(no_header),
     }
+}
+
+/// Whether the first of these lines gives units: it has no value, some text over a column of numbers, and over other
+/// columns nothing but a dash or something in brackets.
+fn holds_units(lines: &[Line]) -> bool {
+    let [first, second, ..] = lines else { return false };
+    let (values, is_blank) =
+        (second.values(), |cell: &str| matches!(cell, "" | "-") || cell.starts_with(['(', '[']));
+    let cells = || first.cells.iter().zip(&values);
+    !first.values().contains(&true)
+        && !first.is_comment()
+        && cells().any(|(cell, &is_number)| is_number && !matches!(Reading::of(cell), Reading::Number(_)))
+        && cells().all(|(cell, &is_number)| is_number || is_blank(cell))
 }
 
 fn no_header() -> Error {

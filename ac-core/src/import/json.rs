@@ -39,7 +39,7 @@ impl Json {
         Self { input, line: 1, path: String::new(), text: String::new(), budget: 0 }
     }
 
-    /// The next byte that is not white space.
+    /// The next byte that is neither white space nor in a comment.
     pub(super) fn peek(&mut self) -> Parse<u8> {
         loop {
             let window = self.input.window();
@@ -51,6 +51,11 @@ impl Json {
                     self.line += 1;
                     self.input.consume(1);
                 }
+                // Not JSON, but exporters put a note above the rows.
+                [b'/' | b'#', ..] => match memchr::memchr2(b'\n', b'\r', window) {
+                    None if !self.input.is_finished() => self.input.read_more()?,
+                    end => self.input.consume(end.unwrap_or(window.len())),
+                },
                 [0xef, ..] if window.starts_with(BYTE_ORDER_MARK) => {
                     self.input.consume(BYTE_ORDER_MARK.len())
                 }

@@ -19,7 +19,10 @@ pub(super) struct JsonRows {
 impl JsonRows {
     /// Whether the text begins as JSON does, and not as a header such as `[time],[x]`.
     pub(super) fn is_json(text: &[u8]) -> bool {
-        let mut marks = text.iter().filter(|byte| !byte.is_ascii_whitespace() && **byte != 0x1e);
+        let lines = text
+            .split(|&byte| byte == b'\n')
+            .filter(|line| !line.starts_with(b"//") && !line.starts_with(b"#"));
+        let mut marks = lines.flatten().filter(|byte| !byte.is_ascii_whitespace() && **byte != 0x1e);
         matches!(
             (marks.next(), marks.next()),
             (Some(b'{'), Some(b'"' | b'}' | b'\'')) | (Some(b'['), Some(b'{' | b']' | b'['))

@@ -153,6 +153,9 @@ fn lines_above_the_header() {
         assert_clean(format!("{title}{CLEAN}"));
     }
     assert_clean(format!("sep=;\r\nDuel, day 2\n{}", european()));
+    for units in [",cm,,,", "-,[m],(name),-,-"] {
+        assert_clean(CLEAN.replace("move\n", &format!("move\n{units}\n")));
+    }
     assert_clean_with("header = 2", format!("a,b,c,d,e\n{CLEAN}"));
     assert_clean_with("header = 501", "notes\n".repeat(500) + CLEAN);
 }
@@ -185,6 +188,7 @@ fn empty_rows_and_comments_are_counted_and_take_no_row_number() {
 #[test]
 fn padding_quotes_and_letter_case() {
     assert_clean(CLEAN.replace(',', " , "));
+    assert_clean(CLEAN.replace("jab", "jab\0\0"));
     assert_clean(each_line(|line| format!("\"{}\"", line.replace(',', "\", \""))));
     assert_clean(CLEAN.replace("round,x,pose", "Round,X, POSE"));
     assert_eq!(
@@ -289,6 +293,7 @@ fn json_rows() -> [&'static str; 5] {
 fn json_lines_arrays_and_documents() {
     let (lines, list) = (json_rows().join("\r\n"), json_rows().join(",\n "));
     assert_clean(&lines);
+    assert_clean(format!("// exported today\n{lines}\n# end"));
     assert_clean(gzip(format!("\u{feff}{lines}\n\n")));
     assert_clean(format!("[\n{list}\n]"));
     assert_clean(format!(r#"{{"v": [1], "log": {{"frames": [{list}]}}, "end": 0}}"#));

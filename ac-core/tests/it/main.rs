@@ -3,6 +3,8 @@
 mod blind;
 mod cases;
 mod diagnosis;
+#[cfg(feature = "tools")]
+mod draft_and_tune;
 mod explore;
 #[cfg(feature = "tools")]
 mod fuzz;

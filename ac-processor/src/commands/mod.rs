@@ -11,10 +11,12 @@ mod explain;
 mod export;
 mod generalize;
 mod info;
+mod init;
 mod learn;
 mod merge;
 mod prune;
 mod reinforce;
+mod tune;
 
 use crate::console::Console;
 
@@ -22,6 +24,8 @@ use crate::console::Console;
 pub(crate) enum Command {
     /// Run the whole workflow on the boxing sample
     Demo(demo::Args),
+    /// Draft a profile from recordings
+    Init(init::Args),
     /// Build knowledge from recordings
     Learn(learn::Args),
     /// Summarize a knowledge file
@@ -42,6 +46,8 @@ pub(crate) enum Command {
     Explain(explain::Args),
     /// Score the agent on recordings, and say what would improve it
     Evaluate(evaluate::Args),
+    /// Search for attributes and levels that predict the player better
+    Tune(tune::Args),
     /// Measure how alike recordings are in style
     Compare(compare::Args),
     /// Say what differs between two knowledge files
@@ -56,6 +62,7 @@ impl Command {
     pub(crate) fn run(self, console: &Console) -> anyhow::Result<()> {
         match self {
             Self::Demo(args) => demo::run(args, console),
+            Self::Init(args) => init::run(args, console),
             Self::Learn(args) => learn::run(args, console),
             Self::Info(args) => info::run(args, console),
             Self::Merge(args) => merge::run(args, console),
@@ -66,6 +73,7 @@ impl Command {
             Self::Export(args) => export::run(args, console),
             Self::Explain(args) => explain::run(args, console),
             Self::Evaluate(args) => evaluate::run(args, console),
+            Self::Tune(args) => tune::run(args, console),
             Self::Compare(args) => compare::run(args, console),
             Self::Diff(args) => diff::run(args, console),
             Self::Check(args) => check::run(args, console),

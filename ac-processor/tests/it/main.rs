@@ -4,6 +4,7 @@
 mod bad_input;
 mod checking;
 mod demo;
+mod drafting;
 mod editing;
 mod example;
 mod exporting;

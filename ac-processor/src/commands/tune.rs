@@ -1,0 +1,134 @@
+use std::{fmt, path::PathBuf};
+
+use ac_core::{
+    Profile, Score,
+    tune::{self, HeldOut},
+    words::{count, thousands},
+};
+use anyhow::Result;
+use serde::Serialize;
+
+use super::init::{ProfileOutput, Saved};
+use crate::{console::Console, inputs};
+
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  ac-processor tune logs/alice --profile duel.toml -o tuned.toml")]
+pub(crate) struct Args {
+    /// Recordings, or folders of them
+    #[arg(required = true, value_name = "LOG")]
+    logs: Vec<PathBuf>,
+    /// The profile to start from
+    #[arg(short, long)]
+    profile: PathBuf,
+    /// Search only levels, so that the result fits knowledge that is learned already
+    #[arg(long)]
+    keep_attributes: bool,
+    /// The most confidence levels
+    #[arg(long, value_name = "N", default_value_t = 30, value_parser = clap::value_parser!(u8).range(2..=200))]
+    levels: u8,
+    /// Search this many times as long as usual
+    #[arg(long, value_name = "TIMES", default_value_t = 1.0, value_parser = effort)]
+    effort: f64,
+    #[command(flatten)]
+    output: ProfileOutput,
+}
+
+fn effort(text: &str) -> Result<f64, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|&times| times > 0.0 && times <= 1000.0)
+        .ok_or("expected a number over 0, up to 1000")
+}
+
+#[derive(Serialize)]
+struct Report {
+    #[serde(flatten)]
+    saved: Saved,
+    held_out: &'static str,
+    parts: usize,
+    baseline: Figures,
+    before: Figures,
+    after: Figures,
+    rehearsal: Option<Rehearsal>,
+    confidence_levels: usize,
+    changes: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct Rehearsal {
+    before: Figures,
+    after: Figures,
+}
+
+#[derive(Serialize)]
+struct Figures {
+    decisions: usize,
+    agreement: f64,
+    no_answer: usize,
+}
+
+impl From<Score> for Figures {
+    fn from(score: Score) -> Self {
+        Self { decisions: score.decisions, agreement: score.agreement(), no_answer: score.no_answer }
+    }
+}
+
+pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
+    let profile = Profile::load(&args.profile)?;
+    let logs = inputs::logs(&args.logs, console)?;
+    args.output.protect(&logs)?;
+    let mut settings = tune::Settings::default();
+    (settings.keep_attributes, settings.most_levels, settings.effort) =
+        (args.keep_attributes, args.levels.into(), args.effort);
+    let tuned = console.progress("Tuning", |progress| tune::tune(&logs, &profile, &settings, progress))?;
+    console.warn_all(tuned.warnings);
+    console.report(&Report {
+        saved: args.output.save(&tuned.profile)?,
+        held_out: match tuned.held_out {
+            HeldOut::Recording => "recordings",
+            HeldOut::Takes => "groups of takes",
+            _ => "stretches",
+        },
+        parts: tuned.parts,
+        baseline: tuned.baseline.into(),
+        before: tuned.before.into(),
+        after: tuned.after.into(),
+        rehearsal: tuned
+            .rehearsal
+            .map(|found| Rehearsal { before: found.before.into(), after: found.after.into() }),
+        confidence_levels: tuned.profile.confidence().len(),
+        changes: tuned.changes,
+    })
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let decisions = count(self.before.decisions, "decision");
+        writeln!(
+            f,
+            "Agreement on {decisions}, with each of {} {} held out in turn:",
+            self.parts, self.held_out
+        )?;
+        writeln!(f, "  commonest action {:5.1}%", 100.0 * self.baseline.agreement)?;
+        for (when, figures) in [("before", &self.before), ("after", &self.after)] {
+            writeln!(
+                f,
+                "  {when:<16} {:5.1}%  (no answer: {})",
+                100.0 * figures.agreement,
+                thousands(figures.no_answer)
+            )?;
+        }
+        if let Some(Rehearsal { before, after }) = &self.rehearsal {
+            writeln!(
+                f,
+                "The levels were chosen on those decisions, which flatters them. A shorter search that never saw {} \
+                 of them took those from {:.1}% to {:.1}%.",
+                thousands(before.decisions),
+                100.0 * before.agreement,
+                100.0 * after.agreement
+            )?;
+        }
+        self.changes.iter().try_for_each(|change| writeln!(f, "{change}"))?;
+        self.saved.fmt(f)
+    }
+}

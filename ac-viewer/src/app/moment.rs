@@ -67,8 +67,8 @@ impl Viewer {
 fn sample_recording(knowledge: &Knowledge, origin: &Origin, folder: &Path) -> Option<PathBuf> {
     let (pairings, minutes) = ac_samples::boxing::sample_training();
     let pairing = pairings.into_iter().find(|pairing| pairing.recording_name() == origin.recording)?;
-    let rows: Vec<u8> = Vec::new();
-    let _ = (pairing, minutes);
+    let mut rows = Vec::new();
+    pairing.record(minutes, &mut rows).ok()?;
     files::write_atomically(folder.join(&origin.recording), rows).ok()?;
     locate::find_recording(knowledge, origin, &[folder.to_owned()])
 }

@@ -203,3 +203,40 @@ fn the_neighbourhood_lights_the_chain_and_selects_the_choice() {
     );
     assert!(scene.rect(find("walk")).right() < scene.rect(find("jab")).left());
 }
+
+#[test]
+fn the_slider_limits_the_picture_and_neighbours_join_it_in_place() {
+    let folder = Folder::new();
+    let mut window = folder.open("alice.ac");
+    window.0.get_all_by_role(egui::accesskit::Role::SpinButton).next().unwrap().click();
+    window.settle();
+    window.enter("1");
+    assert!(window.says("Showing 1 of 2 situations"));
+    let before = window.nodes();
+    window.click_node(&before[0].0);
+    window.click("Neighbours");
+    assert!(window.says("2 situations") && window.nodes().len() > before.len());
+    assert!(before.iter().all(|(_, place)| window.nodes().iter().any(|(_, now)| now == place)));
+}
+
+#[test]
+fn groups_by_ticked_attributes() {
+    let folder = Folder::new();
+    let mut window = folder.open("alice.ac");
+    window.click_containing("Group by 1 attribute");
+    window.click("Untick all");
+    window.click("pose");
+    let names: Vec<_> = window.nodes().into_iter().map(|(name, _)| name).take(2).collect();
+    assert_eq!(names, ["pose: stand", "pose: lean"]);
+}
+
+#[test]
+fn watching_a_moment_asks_where_the_recording_is() {
+    let folder = Folder::new();
+    let mut window = folder.open("alice.ac");
+    window.search("taunt");
+    window.click("9");
+    assert!(window.says("Which folder holds alice.csv?"));
+    window.give_path(&folder.path("state"));
+    assert!(window.says("holds no alice.csv"));
+}

@@ -6,7 +6,7 @@ use std::{
     process,
 };
 
-use ac_core::{Error, ErrorKind, Knowledge, Origin, Result, StepId, files};
+use ac_core::{Error, ErrorKind, Knowledge, Origin, Result, StepId, files, locate};
 
 use super::{Purpose, Viewer};
 use crate::kit::{Recent, Store};
@@ -86,20 +86,4 @@ fn launch(knowledge: &Path, log: &Path, row: u64) -> Result<()> {
         })?;
     std::thread::spawn(move || child.wait());
     Ok(())
-}
-
-mod locate {
-    use std::path::{Path, PathBuf};
-
-    pub(super) fn find_recording(
-        _: &ac_core::Knowledge,
-        origin: &ac_core::Origin,
-        folders: &[PathBuf],
-    ) -> Option<PathBuf> {
-        folders.iter().map(|folder| folder.join(&origin.recording)).find(|path| path.is_file())
-    }
-
-    pub(super) fn folders_around(file: &Path) -> Vec<PathBuf> {
-        file.parent().map(Path::to_owned).into_iter().collect()
-    }
 }

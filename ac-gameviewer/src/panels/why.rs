@@ -151,8 +151,10 @@ fn odds(ui: &mut Ui, game: &Game, moment: usize) -> Option<String> {
     let (palette, mut clicked) = (Palette::of(ui), None);
     let odds = why::ranked(&game.decision(moment).odds);
     let done = |action: &str| game.action(moment) == Some(action);
-    let (shown, rest): (Vec<_>, Vec<_>) =
-        odds.iter().enumerate().partition(|(rank, (action, _))| *rank < MOST_BARS || done(action));
+    let (shown, rest): (Vec<_>, Vec<_>) = odds
+        .iter()
+        .enumerate()
+        .partition(|(rank, (action, _))| *rank < MOST_BARS || odds.len() == MOST_BARS + 1 || done(action));
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing.y = 2.0;
         for (_, &(action, share)) in shown {

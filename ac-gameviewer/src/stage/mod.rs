@@ -267,7 +267,7 @@ fn paint_top(painter: &Painter, camera: &Camera, bars: &[Bar], labels: &[Label])
         let (corner, anchor) = next(bar.side);
         let size = vec2((camera.rect.width() * 0.24).min(200.0), LINE_HEIGHT - 3.0);
         let track = anchor.anchor_size(corner, size);
-        painter.rect_filled(track, 3.0, Color32::from_white_alpha(22));
+        painter.rect_filled(track, 3.0, BACKGROUND.lerp_to_gamma(TEXT, 0.1));
         let filled = anchor.anchor_size(corner, size * vec2(bar.share, 1.0));
         painter.rect_filled(filled, 3.0, colour(bar.colour).lerp_to_gamma(BACKGROUND, 0.4));
         let (inside, font) = (track.shrink2(vec2(5.0, 0.0)), FontId::proportional(11.5));

@@ -142,11 +142,11 @@ impl<W: Write> Recorder<W> {
         self.pending.push('\n');
     }
 
-    fn push_marks(&mut self, Agent { marks, counters, legal, filters, .. }: &Agent) {
+    fn push_marks(&mut self, Agent { marks, counters, reply, filters, .. }: &Agent) {
         let line = &mut self.pending;
-        push_text(line, if marks.asked { &marks.name } else { "" });
-        push_number(line, marks.level.filter(|_| marks.asked));
-        match counters.mode {
+        push_text(line, &String::from_utf8_lossy(if marks.asked { &reply.choice } else { &[] }));
+        push_number(line, reply.level.filter(|_| marks.asked));
+        match reply.mode {
             Mode::Heaviest if marks.asked => push_text(line, HEAVIEST),
             _ => push_number(line, marks.asked.then_some(counters.seed)),
         }
@@ -157,7 +157,7 @@ impl<W: Write> Recorder<W> {
         if marks.searched {
             filters.write_mark(&mut self.scratch);
         }
-        push_text(line, &String::from_utf8_lossy(if marks.searched { legal.mark() } else { &[] }));
+        push_text(line, &String::from_utf8_lossy(if marks.searched { reply.legal.mark() } else { &[] }));
         push_text(line, &self.scratch);
     }
 

@@ -72,16 +72,33 @@ pub(crate) struct Counters {
 }
 
 /// What a recording marks on the row that was reported last.
-#[derive(Clone, Default)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Marks {
     pub(crate) asked: bool,
     pub(crate) reset: bool,
     pub(crate) waited: bool,
     /// Whether the legal actions and the filters in code had a say.
     pub(crate) searched: bool,
-    pub(crate) level: Option<LevelNumber>,
-    /// The choice's name, copied since the knowledge may be swapped before it is written.
-    pub(crate) name: String,
+}
+
+/// The last search's terms and answer. They are copies, since the game may change them before it reports.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Reply {
+    pub(crate) legal: Legal,
+    pub(crate) mode: Mode,
+    /// The number of the level that answered.
+    pub(crate) level: Option<usize>,
+    /// The chosen action's name.
+    pub(crate) choice: Vec<u8>,
+}
+
+impl Reply {
+    /// Makes this a copy of `other`, and keeps its own buffers.
+    fn assign(&mut self, other: &Self) {
+        self.legal.assign(&other.legal);
+        (self.mode, self.level) = (other.mode, other.level);
+        self.choice.clone_from(&other.choice);
+    }
 }
 
 /// One character's memory, buffers and random numbers. It allocates nothing to decide.
@@ -119,11 +136,12 @@ pub struct Agent {
     stepper: Stepper,
     chooser: Chooser,
     pub(crate) counters: Counters,
-    pub(crate) legal: Legal,
+    legal: Legal,
     pub(crate) filters: CodeFilters,
     /// The steps used last in this take, oldest first.
     pub(crate) credited: std::collections::VecDeque<Used>,
     pub(crate) marks: Marks,
+    pub(crate) reply: Reply,
 }
 
 fn longest_action(vocabulary: &Vocabulary) -> usize {
@@ -142,9 +160,10 @@ impl Agent {
             legal: Legal::default(),
             filters: CodeFilters::default(),
             credited: std::collections::VecDeque::with_capacity(MOST_CREDITED),
-            marks: Marks {
-                name: String::with_capacity(longest_action(&index.knowledge().vocabulary)),
-                ..Marks::default()
+            marks: Marks::default(),
+            reply: Reply {
+                choice: Vec::with_capacity(longest_action(&index.knowledge().vocabulary)),
+                ..Reply::default()
             },
         };
         agent
@@ -167,22 +186,19 @@ impl Agent {
             asked: true,
             ..self.counters
         };
-        self.marks.name.clear();
+        self.reply.choice.clear();
+        self.reply.level = outcome.level().map(LevelNumber::get);
         Ok(match outcome {
             Outcome::Act { action, duration, level } => {
-                self.marks.level = Some(level);
                 let action = index.knowledge().action_name(action);
-                self.marks.name.push_str(action);
+                self.reply.choice.extend_from_slice(action.as_bytes());
                 Answer::Act { action, duration, level }
             }
             Outcome::Wait { frames, level } => {
-                (self.marks.level, self.counters.waiting) = (Some(level), frames);
+                self.counters.waiting = frames;
                 Answer::Wait { frames, level }
             }
-            Outcome::Nothing => {
-                self.marks.level = None;
-                Answer::NoAnswer
-            }
+            Outcome::Nothing => Answer::NoAnswer,
         })
     }
 
@@ -202,7 +218,7 @@ impl Agent {
         let unreported = self.chooser.accept(index);
         self.credit(unreported);
         self.enter(row);
-        self.filters.begin(index.knowledge.len());
+        self.fix_terms(index);
         let rules = Rules { legal: &self.legal, filters: &mut self.filters, row: None };
         self.chooser.see(index, self.stepper.peek(&self.binding, row), &rules);
         let pick = match self.counters.mode {
@@ -227,15 +243,14 @@ impl Agent {
         let waiting =
             if self.binding.profile.recording().rows == Rows::Frames { waiting.saturating_sub(1) } else { 0 };
         self.counters = Counters { asked: false, reset: false, waiting, ..self.counters };
-        (self.marks.asked, self.marks.reset, self.marks.waited) = (asked, reset, waited);
-        self.marks.searched = asked || advance == Advance::Began;
+        self.marks = Marks { asked, reset, waited, searched: asked || advance == Advance::Began };
         if matches!(advance, Advance::Skipped(_)) {
             self.chooser.intent = None;
         } else if self.marks.searched {
             if !asked {
-                self.filters.begin(index.knowledge.len());
+                self.fix_terms(index);
             }
-            let mut rules = Rules { legal: &self.legal, filters: &mut self.filters, row: Some(row) };
+            let mut rules = Rules { legal: &self.reply.legal, filters: &mut self.filters, row: Some(row) };
             if !asked {
                 self.chooser.see(index, self.stepper.situation(), &rules);
             }
@@ -243,6 +258,14 @@ impl Agent {
             self.credit(used);
         }
         Ok(())
+    }
+
+    /// Copies what the game has set, for a search that is about to be made.
+    #[inline]
+    fn fix_terms(&mut self, index: &Tables) {
+        self.filters.begin(index.knowledge.len());
+        self.reply.legal.assign(&self.legal);
+        self.reply.mode = self.counters.mode;
     }
 
     #[inline]
@@ -306,6 +329,7 @@ impl Agent {
     /// Allows only these actions, until told otherwise.
     pub fn set_legal(&mut self, actions: impl IntoIterator<Item = impl AsRef<str>>) {
         self.legal.allow_only(actions);
+        self.reply.legal.make_room_for(&self.legal);
     }
 
     /// Allows every action again.

@@ -37,6 +37,15 @@ pub(crate) enum Outcome {
     Nothing,
 }
 
+impl Outcome {
+    pub(crate) fn level(self) -> Option<LevelNumber> {
+        match self {
+            Self::Act { level, .. } | Self::Wait { level, .. } => Some(level),
+            Self::Nothing => None,
+        }
+    }
+}
+
 /// A step that an agent used, or means to.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Used {

@@ -71,6 +71,12 @@ impl Legal {
         self.mark.clone_from(&other.mark);
     }
 
+    /// So that [`assign`](Self::assign) need not allocate.
+    pub(crate) fn make_room_for(&mut self, other: &Self) {
+        self.symbols.reserve(other.symbols.len().saturating_sub(self.symbols.len()));
+        self.mark.reserve(other.mark.len().saturating_sub(self.mark.len()));
+    }
+
     pub(crate) fn mark(&self) -> &[u8] {
         &self.mark
     }

@@ -1,7 +1,7 @@
 //! A decision laid open: every level's candidates, each filter's verdict on them, and the odds.
 
 use super::{
-    chooser::{Chooser, Outcome, Question},
+    chooser::{Chooser, Question},
     search::{Fate, Judge},
 };
 use crate::{
@@ -88,10 +88,7 @@ impl Chooser {
         coded: &[(String, Verdict)],
     ) -> Trace {
         let memory = self.memory.clone();
-        let winner = match self.ask(index, question, judge, |_| {}) {
-            Outcome::Act { level, .. } | Outcome::Wait { level, .. } => Some(level),
-            Outcome::Nothing => None,
-        };
+        let winner = self.ask(index, question, judge, |_| {}).level();
         self.memory = memory;
         let coded = coded.iter().map(|(name, verdict)| Filter {
             name: name.clone(),

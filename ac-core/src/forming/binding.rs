@@ -13,6 +13,8 @@ use crate::{
 /// The action of a row in which no button is held.
 const IDLE: &str = "idle";
 
+const IF_MISSING: &str = "if it stands for no value, list it in `missing` under [recording]";
+
 /// Reads what the profile asks for from rows with certain columns.
 #[derive(Clone, Debug)]
 pub(crate) struct Binding {
@@ -126,7 +128,7 @@ impl Binding {
         let is_text = |column: usize| row.cell(column).number().is_none() && !row.cell(column).is_missing();
         match self.numeric.iter().find(|(column, _)| is_text(*column)) {
             Some((column, who)) => {
-                Err(self.fault(row, *column, &format!("is not a number, which {who} needs")))
+                Err(self.fault(row, *column, &format!("is not a number, which {who} needs; {IF_MISSING}")))
             }
             None => Ok(()),
         }

@@ -2,6 +2,8 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::{Code, Knowledge, Names, Record, Step, Track, Vocabulary};
 use crate::{Error, ErrorKind, Profile, Result, words};
 
@@ -138,10 +140,13 @@ impl Knowledge {
         let twins = |names: &Names, what: String| {
             let mut by_case = BTreeMap::<String, Vec<&str>>::new();
             for name in names.sorted(|_| !names.is_binned()).into_iter().map(|code| names.name(code)) {
-                by_case.entry(name.to_lowercase()).or_default().push(name);
+                by_case.entry(name.to_lowercase().nfc().collect()).or_default().push(name);
             }
             let warn = |twins| {
-                format!("the {what} {} differ only in letter case, and stay apart", words::quoted_list(twins))
+                format!(
+                    "the {what} {} differ only in letter case or in how accents are encoded, and stay apart",
+                    words::quoted_list(twins)
+                )
             };
             by_case.into_values().filter(|twins| twins.len() > 1).map(warn).collect::<Vec<_>>()
         };

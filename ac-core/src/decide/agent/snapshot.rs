@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Agent, Counters, MOST_CREDITED, Marks};
+use super::{Agent, Counters, MOST_CREDITED, Marks, Reply};
 use crate::{
     Error, ErrorKind, Result,
     codec::Format,
@@ -27,6 +27,7 @@ struct State {
     intent: Option<Used>,
     now: Vec<Symbol>,
     legal: Legal,
+    reply: Reply,
     credited: Vec<Used>,
 }
 
@@ -53,6 +54,7 @@ impl Agent {
             intent: self.chooser.intent,
             now: self.chooser.search.now.clone(),
             legal: self.legal.clone(),
+            reply: self.reply.clone(),
             credited: self.credited.iter().copied().collect(),
         })
     }
@@ -77,7 +79,8 @@ impl Agent {
         self.legal.assign(&state.legal);
         self.credited.clear();
         self.credited.extend(&state.credited);
-        self.marks = Marks { name: std::mem::take(&mut self.marks.name), ..Marks::default() };
+        self.reply.assign(&state.reply);
+        self.marks = Marks::default();
         Ok(())
     }
 }

@@ -124,7 +124,7 @@ fn a_merge_warns_of_play_that_counts_twice_and_of_names_that_differ_in_case() {
         (by("a", &start), "`log.csv` begins with all of `log.csv`, so that play counts twice"),
         (
             by("a", &start.replace("jab", "Jab")),
-            "the actions `Jab` and `jab` differ only in letter case, and stay apart",
+            "the actions `Jab` and `jab` differ only in letter case or in how accents are encoded, and stay apart",
         ),
     ] {
         assert_eq!(Knowledge::merge(&[by("a", BOUT), other], None).unwrap().warnings, [expected]);

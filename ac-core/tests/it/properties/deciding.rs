@@ -167,6 +167,11 @@ fn an_agents_recording_replays_exactly() {
                     .filter(|_| !dice.one_in(6))
                     .inspect(|action| row.set_text(0, action));
             }
+            match dice.below(12) {
+                0 => agent.allow_all(),
+                1 => agent.set_mode(Mode::Draw),
+                _ => {}
+            }
             agent.report(&index, &row).unwrap();
             recorder.write_marked(&row, &agent).unwrap();
         }

@@ -1,0 +1,108 @@
+//! How fast a decision is, beside the papers' method, an R-tree and a bare hash probe, and how fast knowledge loads.
+//!
+//! `cargo bench -p ac-samples --bench decisions`. Set `MELEE` to the Melee data's folder to include it.
+//! The contenders take turns pass by pass, so a busy machine slows them alike, and each one's best pass counts.
+
+mod cases;
+mod contenders;
+mod papers;
+
+use std::{env, process::Command, time::Instant};
+
+use ac_core::{Index, Knowledge};
+use anyhow::{Result, ensure};
+use cases::Case;
+use contenders::Pass;
+
+const PASSES: usize = 7;
+/// Names the file that a child process should load, so that its memory is measured alone.
+const LOAD: &str = "DECISIONS_BENCH_LOAD";
+
+/// Nanoseconds.
+#[derive(Clone, Copy)]
+struct Timing {
+    mean: f64,
+    rare: f64,
+}
+
+fn race<const N: usize>(mut passes: [Pass; N]) -> Result<[Timing; N]> {
+    let mut best = [Timing { mean: f64::MAX, rare: f64::MAX }; N];
+    for _ in 0..PASSES {
+        for (pass, best) in passes.iter_mut().zip(&mut best) {
+            let mut times = Vec::with_capacity(1 << 16);
+            pass(&mut times)?;
+            times.sort_unstable();
+            best.mean =
+                best.mean.min(times.iter().map(|&time| f64::from(time)).sum::<f64>() / times.len() as f64);
+            best.rare = best.rare.min(times[times.len() * 999 / 1000].into());
+        }
+    }
+    Ok(best)
+}
+
+/// Prints one row of the table, and returns a decision's mean time.
+fn measure(case: &Case) -> Result<f64> {
+    let index = Index::new(&case.knowledge);
+    let no_levels = contenders::with_ladder(case, "[]")?;
+    let dynamic = contenders::with_ladder(case, "[{ abstraction = 5, dynamic = true }]")?;
+    let (asked, asked_dynamic) = (contenders::asked(case, &index), contenders::asked(case, &dynamic));
+    let timings = race([
+        contenders::clock(),
+        contenders::agent(case, &index),
+        contenders::agent(case, &no_levels),
+        contenders::papers(&index, &asked)?,
+        contenders::floor(&index, &asked),
+        contenders::agent(case, &dynamic),
+        contenders::r_tree(&dynamic, &asked_dynamic)?,
+    ])?;
+    let [_, ours, reading, papers, floor, dynamic, r_tree] =
+        timings.map(|timing| timing.mean - timings[0].mean);
+    // The others are handed situations ready made, so ours is compared without reading the row.
+    let (search, dynamic) = (ours - reading, dynamic - reading);
+    println!(
+        "| {} | {ours:.0} | {:.0} | {:.0} | {search:.0} | {papers:.0} ({:.1}×) | {floor:.0} ({:.1}×) | {dynamic:.0} | {r_tree:.0} ({:.1}×) |",
+        case.name,
+        timings[1].rare,
+        1e9 / ours / 30.0,
+        papers / search,
+        search / floor,
+        r_tree / dynamic,
+    );
+    Ok(ours)
+}
+
+fn load(path: &str) -> Result<()> {
+    let start = Instant::now();
+    let index = Index::new(&Knowledge::load(path)?);
+    let seconds = start.elapsed().as_secs_f64();
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let kilobytes = status
+        .lines()
+        .find_map(|line| line.strip_prefix("VmHWM:")?.trim_end_matches("kB").trim().parse::<u64>().ok());
+    let peak = kilobytes
+        .map_or("not known on this system".to_owned(), |peak| format!("{} MB", peak * 1024 / 1_000_000));
+    println!("{:?}: loaded and indexed in {seconds:.2} s; peak memory {peak}", index.knowledge());
+    Ok(())
+}
+
+fn main() -> Result<()> {
+    if let Ok(path) = env::var(LOAD) {
+        return load(&path);
+    }
+    let boxing = cases::boxing(&[4_000, 100_000, 1_000_000])?;
+    let melee = env::var_os("MELEE").map(|folder| cases::melee(folder.as_ref())).transpose()?;
+    println!(
+        "| Steps | Decision, ns | 99.9% | Agents a core | Its search | Papers' search | Floor | Dynamic search | R-tree |"
+    );
+    println!("|---|---|---|---|---|---|---|---|---|");
+    let means = boxing.iter().chain(&melee).map(measure).collect::<Result<Vec<_>>>()?;
+    println!("A decision at 1,000,000 steps takes {:.1}× the time at 4,000.", means[2] / means[0]);
+    if melee.is_none() {
+        println!("Melee was left out: MELEE is not set.");
+    }
+    let folder = tempfile::tempdir()?;
+    let path = folder.path().join("million.ac");
+    boxing[2].knowledge.save(&path)?;
+    ensure!(Command::new(env::current_exe()?).env(LOAD, &path).status()?.success(), "loading failed");
+    Ok(())
+}

@@ -1,0 +1,215 @@
+//! The papers' method: a search tree for each abstraction level, and one look-up for each tuple of neighbours.
+//!
+//! It is given every help that leaves the method alone: values are small numbers, equal steps are counted
+//! together, chains have trees of their own, and both halves of each filter are worked out beforehand.
+
+use std::collections::{BTreeMap, HashMap};
+
+use ac_core::{Code, Graph, Index, MISSING, Rule, Script, Search, Selector, Step, Verdict};
+use anyhow::Result;
+
+/// Steps that nothing tells apart.
+#[derive(Clone, Copy)]
+pub(crate) struct Group {
+    first: usize,
+    node: u32,
+    pub(crate) action: Code,
+    filters: u32,
+    pub(crate) count: usize,
+}
+
+/// One moment, already in the knowledge's codes.
+pub(crate) struct Query {
+    pub(crate) codes: Vec<u32>,
+    /// For each attribute, the codes that match it dynamically.
+    pub(crate) near: Vec<Vec<u32>>,
+    /// The filters whose terms on `now.` hold.
+    filters: u32,
+}
+
+pub(crate) struct Papers {
+    index: Index,
+    /// By abstraction level, then without and with a chain.
+    trees: Vec<[BTreeMap<Box<[u32]>, Vec<Group>>; 2]>,
+    chain: Option<u32>,
+    used: Vec<u32>,
+    key: Vec<u32>,
+    pub(crate) found: Vec<Group>,
+}
+
+impl Papers {
+    pub(crate) fn new(index: &Index) -> Result<Self> {
+        let (knowledge, graph) = (index.knowledge(), Graph::at_level(index.knowledge(), 0)?);
+        let node = |step: usize| graph.node_of(ac_core::StepId::from_index(step)).index() as u32;
+        let mut trees = vec![[BTreeMap::new(), BTreeMap::new()]; knowledge.profile().abstractions().len()];
+        for (number, step) in knowledge.steps().enumerate() {
+            let filters = bits(index, |selector| selector.selects(step));
+            let group =
+                Group { first: number, node: node(number), action: step.action_code(), filters, count: 0 };
+            for (trees, level) in trees.iter_mut().zip(knowledge.profile().abstractions()) {
+                for after in
+                    [Some(None), step.follows().then(|| Some(node(number - 1)))].into_iter().flatten()
+                {
+                    let key = after.into_iter().chain(codes(step, &level.attributes)).collect();
+                    let groups: &mut Vec<Group> = trees[usize::from(after.is_some())].entry(key).or_default();
+                    let place = groups
+                        .binary_search_by_key(&(group.node, filters), |other| (other.node, other.filters));
+                    let place = place.unwrap_or_else(|place| {
+                        groups.insert(place, group);
+                        place
+                    });
+                    groups[place].count += 1;
+                }
+            }
+        }
+        Ok(Self {
+            index: index.clone(),
+            trees,
+            chain: None,
+            used: Vec::new(),
+            key: Vec::new(),
+            found: Vec::new(),
+        })
+    }
+
+    pub(crate) fn start_take(&mut self) {
+        (self.chain, self.used) = (None, Vec::new());
+    }
+
+    /// The place of the level that answers, and the action drawn.
+    pub(crate) fn decide(&mut self, query: &Query, random: usize) -> Option<(usize, Code)> {
+        let profile = self.index.knowledge().profile();
+        for (place, level) in profile.confidence().iter().enumerate() {
+            let Search::Match { abstraction, chain, dynamic, min_count } = level.search else { continue };
+            self.found.clear();
+            self.key.clear();
+            if chain && self.chain.is_none() {
+                continue;
+            }
+            self.key.extend(self.chain.filter(|_| chain));
+            let attributes = &profile.abstractions()[abstraction].attributes;
+            let start = self.key.len();
+            self.key.extend(attributes.iter().map(|&attribute| query.codes[attribute]));
+            let vary = if dynamic { &attributes[..] } else { &[] };
+            look_up(
+                &self.trees[abstraction][usize::from(chain)],
+                &mut self.key,
+                start,
+                vary,
+                query,
+                &mut self.found,
+            );
+            if self.found.is_empty() {
+                continue;
+            }
+            let selects = |number: usize, group: &Group| match self.index.filters()[number].rule {
+                Rule::Repeats(depth) => self.used.iter().rev().take(depth).any(|&node| node == group.node),
+                _ => (group.filters & query.filters) >> number & 1 == 1,
+            };
+            let with = |verdict| {
+                (0..self.index.filters().len()).filter({
+                    let filters = self.index.filters();
+                    move |&number| filters[number].verdict == verdict
+                })
+            };
+            self.found.retain(|group| !with(Verdict::Reject).any(|filter| selects(filter, group)));
+            if self.found.iter().map(|group| group.count).sum::<usize>() < min_count as usize {
+                continue;
+            }
+            for filter in with(Verdict::Weak) {
+                if !self.found.iter().all(|group| selects(filter, group)) {
+                    self.found.retain(|group| !selects(filter, group));
+                }
+            }
+            let mut point = random % self.found.iter().map(|group| group.count).sum::<usize>();
+            let drawn = self
+                .found
+                .iter()
+                .find(|group| point.checked_sub(group.count).map(|rest| point = rest).is_none());
+            return drawn.map(|group| (place, group.action));
+        }
+        self.found.clear();
+        None
+    }
+
+    pub(crate) fn follow(&mut self, action: &str) {
+        let same =
+            self.found.iter().filter(|group| self.index.knowledge().action_name(group.action) == action);
+        self.chain = same.min_by_key(|group| group.first).map(|group| group.node);
+        self.used.extend(self.chain);
+    }
+}
+
+/// Looks up every tuple that the attributes in `vary`, which begin at `place` in the key, can make.
+fn look_up(
+    tree: &BTreeMap<Box<[u32]>, Vec<Group>>,
+    key: &mut [u32],
+    place: usize,
+    vary: &[usize],
+    query: &Query,
+    found: &mut Vec<Group>,
+) {
+    let Some(next) = vary.iter().position(|&attribute| query.near[attribute] != [query.codes[attribute]])
+    else {
+        return found.extend(tree.get(&*key).into_iter().flatten());
+    };
+    for &code in &query.near[vary[next]] {
+        key[place + next] = code;
+        look_up(tree, key, place + next + 1, &vary[next + 1..], query, found);
+    }
+}
+
+pub(crate) fn codes<'a>(step: Step<'a>, attributes: &'a [usize]) -> impl Iterator<Item = u32> + 'a {
+    attributes.iter().map(move |&attribute| step.situation().codes()[attribute].into())
+}
+
+fn bits(index: &Index, holds: impl Fn(&Selector) -> bool) -> u32 {
+    let filters = index.filters().iter().enumerate();
+    filters
+        .map(|(bit, filter)| {
+            u32::from(matches!(&filter.rule, Rule::When(selector) if holds(selector))) << bit
+        })
+        .sum()
+}
+
+/// Puts moments into one knowledge's codes.
+pub(crate) struct Translator<'a> {
+    index: &'a Index,
+    codes: Vec<HashMap<&'a str, u32>>,
+}
+
+impl<'a> Translator<'a> {
+    pub(crate) fn new(index: &'a Index) -> Self {
+        let mut codes = vec![HashMap::from([(MISSING, 0)]); index.knowledge().profile().attributes().len()];
+        for situation in index.knowledge().steps().map(Step::situation) {
+            for ((codes, name), &code) in codes.iter_mut().zip(situation.values()).zip(situation.codes()) {
+                codes.entry(name).or_insert(code.into());
+            }
+        }
+        Self { index, codes }
+    }
+
+    pub(crate) fn query(&self, script: &Script, moment: usize) -> Query {
+        let values = || self.codes.iter().zip(script.situation(moment).values());
+        let codes: Vec<u32> =
+            values().map(|(codes, name)| codes.get(name).copied().unwrap_or(u32::MAX)).collect();
+        let near = values().enumerate().map(|(attribute, (known, current))| {
+            if self.index.knowledge().profile().attributes()[attribute].near == ac_core::Near::None {
+                return vec![codes[attribute]];
+            }
+            known
+                .iter()
+                .filter(|(stored, _)| self.index.is_near(attribute, current, stored))
+                .map(|(_, &code)| code)
+                .collect()
+        });
+        let holds_now = |selector: &Selector| {
+            let text = selector.to_string();
+            let term = |term| {
+                Selector::parse_filter(term, script.profile()).is_ok_and(|term| script.selects(moment, &term))
+            };
+            text.split(" and ").filter(|term| term.starts_with("now.")).all(term)
+        };
+        Query { near: near.collect(), filters: bits(self.index, holds_now), codes }
+    }
+}

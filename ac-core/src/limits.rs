@@ -8,6 +8,8 @@ pub const ATTRIBUTES: usize = 4096;
 pub const CUTS: usize = 1000;
 /// Abstraction levels in a profile, and likewise confidence levels.
 pub const LEVELS: usize = 1000;
+/// Weak filters in a profile.
+pub const WEAK_FILTERS: usize = 32;
 /// Steps that `back`, `repeats` and look-ahead reach over, and rows in `delay`.
 pub const HISTORY: usize = 10_000;
 /// Distinct values of one category, and likewise distinct actions, trainers and players.

@@ -85,7 +85,7 @@ impl Chooser {
         if self.sized_for != wanted {
             self.sized_for = wanted;
             self.search.reserve(index, wanted.1);
-            self.tally.reserve(index);
+            self.tally.reserve(index, self.search.pieces.capacity());
         }
         self.memory.resolve(index);
     }

@@ -21,105 +21,104 @@ pub(crate) fn random(seed: u64, request: u64) -> u64 {
 /// The weight of each action among the kept steps.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Tally {
-    /// Sorted by the action's rank.
-    actions: Vec<Share>,
+    /// By the action's rank. Only those in `ranks` can have a weight.
+    actions: Vec<(Code, i64)>,
+    ranks: std::ops::Range<usize>,
     total: u64,
+    /// The drawn action's pieces, as far as they can still hold the drawn step.
+    closing: Vec<Piece>,
 }
 
-#[derive(Clone, Copy, Debug)]
-struct Share {
-    rank: Code,
-    action: Code,
-    weight: i64,
-}
-
-fn kept<'a>(index: &'a Tables, pieces: &'a [Piece], action: Code) -> impl Iterator<Item = &'a Piece> + Clone {
-    pieces
-        .iter()
-        .filter(move |piece| piece.fate == Fate::Kept && index.kinds.get(piece.kind).action == action)
+fn kept(pieces: &[Piece], action: Code) -> impl Iterator<Item = &Piece> {
+    pieces.iter().filter(move |piece| (piece.fate == Fate::Kept) & (piece.action == action))
 }
 
 impl Tally {
-    pub(crate) fn reserve(&mut self, index: &Tables) {
-        self.actions.clear();
-        self.actions.reserve(index.ranks.len());
+    pub(crate) fn reserve(&mut self, index: &Tables, pieces: usize) {
+        self.actions.resize(self.actions.len().max(index.ranks.len()), (0, 0));
+        self.closing.clear();
+        self.closing.reserve(pieces);
     }
 
     #[inline]
     pub(crate) fn count(&mut self, index: &Tables, pieces: &[Piece]) {
-        self.actions.clear();
-        let mut total = 0;
-        for piece in pieces.iter().filter(|piece| piece.fate == Fate::Kept) {
-            let action = index.kinds.get(piece.kind).action;
-            let (rank, weight) = (index.ranks[usize::from(action)], piece.weight_of(piece.members(index)));
-            match self.actions.binary_search_by_key(&rank, |share| share.rank) {
-                Ok(place) => self.actions[place].weight += weight,
-                Err(place) => self.actions.insert(place, Share { rank, action, weight }),
-            }
-            total += weight;
+        self.actions[self.ranks.clone()].fill((0, 0));
+        let (mut first, mut end, mut total) = (usize::MAX, 0, 0);
+        for piece in pieces {
+            let rank = usize::from(index.ranks[usize::from(piece.action)]);
+            let weight = i64::from(piece.fate == Fate::Kept) * piece.weight(index);
+            self.actions[rank] = (piece.action, self.actions[rank].1 + weight);
+            (first, end, total) = (first.min(rank), end.max(rank + 1), total + weight);
         }
-        self.total = total as u64;
+        (self.ranks, self.total) = (first.min(end)..end, total as u64);
+    }
+
+    fn weights(&self) -> impl DoubleEndedIterator<Item = (Code, i64)> {
+        self.actions[self.ranks.clone()].iter().copied().filter(|(_, weight)| *weight > 0)
     }
 
     /// Each action's probability, by name.
     pub(crate) fn odds(&self, index: &Tables) -> Vec<(String, f64)> {
-        let named = |share: &Share| {
-            (index.knowledge.action_name(share.action).to_owned(), share.weight as f64 / self.total as f64)
+        let named = |(action, weight)| {
+            (index.knowledge.action_name(action).to_owned(), weight as f64 / self.total as f64)
         };
-        self.actions.iter().filter(|share| share.weight > 0).map(named).collect()
+        self.weights().map(named).collect()
     }
 
     /// Of equally heavy actions, the one whose name sorts first.
     pub(crate) fn heaviest_action(&self) -> Option<Code> {
-        self.actions.iter().rev().max_by_key(|share| share.weight).map(|share| share.action)
+        self.weights().rev().max_by_key(|(_, weight)| *weight).map(|(action, _)| action)
     }
 
     #[inline]
-    pub(crate) fn draw(&self, index: &Tables, pieces: &[Piece], random: u64) -> Option<(Code, Position)> {
+    pub(crate) fn draw(&mut self, index: &Tables, pieces: &[Piece], random: u64) -> Option<(Code, Position)> {
         let mut point = ((u128::from(random) * u128::from(self.total)) >> 64) as i64;
-        for share in &self.actions {
-            if point < share.weight {
-                return step_at(index, kept(index, pieces, share.action), point)
-                    .map(|step| (share.action, step));
+        for &(action, weight) in &self.actions[self.ranks.clone()] {
+            if point < weight {
+                self.closing.clear();
+                self.closing.extend(kept(pieces, action));
+                return step_at(index, &mut self.closing, point).map(|step| (action, step));
             }
-            point -= share.weight;
+            point -= weight;
         }
         None
     }
 }
 
-/// The first step at which the pieces' weight together passes `point`.
+/// The first step at which the pieces' weight together passes `point`. It bisects them all at once.
 #[inline]
-fn step_at<'a>(
-    index: &Tables,
-    pieces: impl Iterator<Item = &'a Piece> + Clone,
-    point: i64,
-) -> Option<Position> {
-    let mut others = pieces.clone();
-    let first = others.next()?;
-    if others.next().is_none() {
-        let members = first.members(index);
-        let passed = members.partition_point(|member| first.weight_of(std::slice::from_ref(member)) <= point);
-        return members.get(passed).map(|member| member.position);
-    }
-    // Bisects the positions, and moves each bound on to the nearest step so that sparse pieces take few rounds.
-    let (mut low, mut high) = (Position::MAX, 0);
-    for members in pieces.clone().map(|piece| piece.members(index)) {
-        (low, high) = (low.min(members.first()?.position), high.max(members.last()?.position));
-    }
-    while low < high {
-        let middle = low + (high - low) / 2;
-        let (mut weight, mut below, mut above) = (0, low, high);
-        for piece in pieces.clone() {
+fn step_at(index: &Tables, pieces: &mut Vec<Piece>, mut point: i64) -> Option<Position> {
+    loop {
+        if let [piece] = pieces[..] {
             let members = piece.members(index);
-            let (start, rest) = members.split_at(members.partition_point(|member| member.position <= middle));
-            weight += piece.weight_of(start);
-            below = start.last().map_or(below, |member| below.max(member.position));
-            above = rest.first().map_or(above, |member| above.min(member.position));
+            let passed = match index.uniform {
+                true => (point as u64 / index.heaviest.0) as usize,
+                false => {
+                    members.partition_point(|member| piece.weight_of(std::slice::from_ref(member)) <= point)
+                }
+            };
+            return members.get(passed).map(|member| member.position);
         }
-        (low, high) = if weight > point { (low, below) } else { (above, high) };
+        let (mut low, mut high) = (Position::MAX, 0);
+        for members in pieces.iter().map(|piece| piece.members(index)) {
+            (low, high) = (low.min(members.first()?.position), high.max(members.last()?.position));
+        }
+        if low >= high {
+            return (low == high).then_some(low);
+        }
+        let middle = low + (high - low) / 2;
+        let split = |piece: &Piece| piece.members(index).partition_point(|member| member.position <= middle);
+        let below: i64 =
+            pieces.iter().map(|piece| piece.weight_of(&piece.members(index)[..split(piece)])).sum();
+        pieces.retain_mut(|piece| {
+            *piece = piece.part(
+                index,
+                if below > point { 0..split(piece) } else { split(piece)..piece.members(index).len() },
+            );
+            piece.count() != 0
+        });
+        point -= if below > point { 0 } else { below };
     }
-    Some(low)
 }
 
 /// The heaviest kept step that has this action; of equals, the earliest.
@@ -130,7 +129,7 @@ pub(crate) fn heaviest_step(
     action: Code,
 ) -> Option<Position> {
     let mut best = None;
-    for piece in kept(index, pieces, action) {
+    for piece in kept(pieces, action) {
         for (position, weight) in piece.steps(index, memory) {
             best = best.max(Some((weight, std::cmp::Reverse(position))));
             // No later step of the piece can beat this one, which is the first when all weigh the same.

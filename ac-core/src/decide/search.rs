@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use super::memory::Memory;
 use crate::{
-    Rule, Step, Verdict,
+    Code, Rule, Step, Verdict,
     index::{KindId, Member, NodeId, Plan, Position, Run, Span, Tables},
     symbol::Symbol,
 };
@@ -47,11 +47,14 @@ pub(crate) struct Piece {
     /// The run's weight before the piece's first step.
     base: u64,
     pub(super) kind: KindId,
+    pub(super) action: Code,
     /// [`NodeId::NONE`] if its steps are of several.
     node: NodeId,
     /// See [`Memory::age`].
     age: u32,
-    pub(super) negative: bool,
+    negative: bool,
+    /// A bit for each weak filter that selects it: the index's in their order, then from bit 32 those in code.
+    weak: u64,
     /// See [`Judge::selection`].
     coded: u32,
     pub(crate) fate: Fate,
@@ -71,6 +74,16 @@ impl Piece {
     #[inline]
     pub(crate) fn count(&self) -> i64 {
         self.signed(self.members.len.into())
+    }
+
+    #[inline]
+    pub(super) fn weight(&self, index: &Tables) -> i64 {
+        // Where all weigh the same, that spares a visit to the members.
+        if index.uniform {
+            self.count() * index.heaviest.0 as i64
+        } else {
+            self.weight_of(self.members(index))
+        }
     }
 
     /// The weight of the steps in `start`, which must be the first of its members.
@@ -97,7 +110,8 @@ impl Piece {
     }
 
     /// The part of it in this range of its members.
-    fn part(&self, index: &Tables, range: Range<usize>) -> Self {
+    #[inline]
+    pub(super) fn part(&self, index: &Tables, range: Range<usize>) -> Self {
         let base = self.members(index)[..range.start].last().map_or(self.base, |member| member.sum);
         Self {
             members: Span { start: self.members.start + range.start as u32, len: range.len() as u32 },
@@ -112,8 +126,8 @@ impl Piece {
 pub(crate) struct Search {
     pub(crate) now: Vec<Symbol>,
     key: Vec<u64>,
-    /// For each table, once it has been probed.
-    buckets: Vec<Option<Span>>,
+    /// For each table, once it has been probed: the bucket, and the situation's word there.
+    buckets: Vec<Option<(Span, u64)>>,
     /// For each filter, whether its terms on `now.` hold, once that has been asked.
     holds: Vec<Option<bool>>,
     pub(crate) pieces: Vec<Piece>,
@@ -161,28 +175,23 @@ impl Search {
             Some(node) => node.0,
             None => return false,
         };
-        let bucket = *self.buckets[plan.table].get_or_insert_with(|| table.bucket(&self.key, after));
-        bucket.len > 0 && self.gather(index, plan, bucket, memory) && self.sift(index, plan, memory, judge)
-    }
-
-    #[inline]
-    fn gather(&mut self, index: &Tables, plan: &Plan, bucket: Span, memory: &Memory) -> bool {
-        let table = &index.tables[plan.table];
-        let mut found = |run: &Run| {
-            let node = run.shared.node;
-            if !plan.loose || plan.matches(index.nodes.situation(node), &self.key, &index.neighbours) {
-                self.pieces.push(piece(
-                    plan.table,
-                    run,
-                    if table.by_node { memory.age(node) } else { u32::MAX },
-                ));
-            }
+        let probe = || match table.bucket(&self.key, after) {
+            bucket if bucket.len == 0 => (bucket, 0),
+            bucket => (bucket, table.word(&self.key)),
         };
-        match plan.dynamic {
-            true => table.visit_near(bucket, &self.key, &index.neighbours, found),
-            false => table.equal(bucket, &self.key).for_each(&mut found),
+        let (bucket, word) = *self.buckets[plan.table].get_or_insert_with(probe);
+        if bucket.len == 0 {
+            return false;
         }
-        !self.pieces.is_empty()
+        plan.visit(table, bucket, word, &index.neighbours, |runs| {
+            let matches = |run: &&Run| {
+                !plan.loose
+                    || plan.matches(index.nodes.situation(run.shared.node), &self.key, &index.neighbours)
+            };
+            let age = |run: &Run| if table.by_node { memory.age(run.shared.node) } else { u32::MAX };
+            self.pieces.extend(runs.iter().filter(matches).map(|run| piece(plan.table, run, age(run))));
+        });
+        !self.pieces.is_empty() && self.sift(index, plan, memory, judge)
     }
 
     fn sift(&mut self, index: &Tables, plan: &Plan, memory: &Memory, judge: &mut impl Judge) -> bool {
@@ -195,7 +204,7 @@ impl Search {
         if !judge.verdicts().is_empty() {
             self.ask_about_each(index, memory, judge);
         }
-        let left = self.reject(index, judge);
+        let (mut left, mut weak) = self.reject(index, judge);
         if left < plan.min_count.into() {
             self.pieces
                 .iter_mut()
@@ -203,13 +212,15 @@ impl Search {
                 .for_each(|piece| piece.fate = Fate::TooFew);
             return false;
         }
-        let coded = coded_with(Verdict::Weak, index, judge);
-        index
-            .weak
-            .iter()
-            .map(|&filter| filter as usize)
-            .chain(coded)
-            .fold(left, |left, filter| self.rank(index, filter, left));
+        while weak != 0 {
+            let bit = weak.trailing_zeros() as usize;
+            weak &= weak - 1;
+            match index.weak.get(bit) {
+                Some(&filter) if !self.holds_now(index, filter) => {}
+                Some(&filter) => left = self.rank(bit, filter, left),
+                None => left = self.rank(bit, index.filters.len() + bit - 32, left),
+            }
+        }
         true
     }
 
@@ -219,9 +230,8 @@ impl Search {
         for (age, &node) in (0..).zip(memory.ids()).filter(|(_, node)| **node != NodeId::NONE) {
             let situation = index.nodes.situation(node);
             if plan.matches(situation, &self.key, &index.neighbours) && memory.age(node) == age {
-                for run in
-                    table.equal(table.bucket(situation, 0), situation).filter(|run| run.shared.node == node)
-                {
+                let runs = table.runs(table.bucket(situation, 0), table.word(situation), u64::MAX);
+                for run in runs.iter().filter(|run| run.shared.node == node) {
                     self.pieces.extend([
                         Piece { negative: true, ..piece(number, run, u32::MAX) },
                         piece(number, run, age),
@@ -266,62 +276,71 @@ impl Search {
         self.pieces.drain(..runs);
     }
 
-    /// Returns how many steps are left.
+    /// Returns how many steps are left, and the bits of the weak filters that select some of those but not all.
     #[inline]
-    fn reject(&mut self, index: &Tables, judge: &impl Judge) -> i64 {
-        let mut left = 0;
-        for place in 0..self.pieces.len() {
-            let piece = self.pieces[place];
+    fn reject(&mut self, index: &Tables, judge: &impl Judge) -> (i64, u64) {
+        let rejecting = judge
+            .verdicts()
+            .iter()
+            .enumerate()
+            .map(|(bit, verdict)| u32::from(*verdict == Verdict::Reject) << bit);
+        let rejecting: u32 = rejecting.sum();
+        let (mut left, mut some, mut all) = (0, 0, u64::MAX);
+        let mut pieces = std::mem::take(&mut self.pieces);
+        for piece in &mut pieces {
             let kind = index.kinds.get(piece.kind);
+            let (repeated, by_age) = index.by_age.get(piece.age as usize).copied().unwrap_or_default();
+            piece.action = kind.action;
+            piece.weak = u64::from(kind.weak | repeated) | u64::from(piece.coded & !rejecting) << 32;
             let by_terms = kind
-                .filters
+                .rejects
                 .iter()
-                .filter(|&&filter| index.filters[filter as usize].verdict == Verdict::Reject);
-            let filters = by_terms.chain(&index.rejected_repeats).map(|&filter| filter as usize);
-            let filters = filters.chain(coded_with(Verdict::Reject, index, judge));
-            self.pieces[place].fate =
-                match filters.filter(|&filter| self.selects(index, filter, &piece)).min() {
-                    _ if !judge.is_legal(kind.symbol) => Fate::Illegal,
-                    Some(filter) => Fate::Rejected(filter),
-                    None => {
-                        left += piece.count();
-                        Fate::Kept
-                    }
-                };
+                .map(|&filter| filter as usize)
+                .find(|&filter| self.holds_now(index, filter));
+            let by_code = (piece.coded & rejecting != 0)
+                .then(|| index.filters.len() + (piece.coded & rejecting).trailing_zeros() as usize);
+            if !judge.is_legal(kind.symbol) {
+                piece.fate = Fate::Illegal;
+            } else if let Some(filter) = by_terms.or(by_age).or(by_code) {
+                piece.fate = Fate::Rejected(by_age.map_or(filter, |earlier| earlier.min(filter)));
+            } else {
+                (left, some, all) = (left + piece.count(), some | piece.weak, all & piece.weak);
+            }
         }
-        left
+        self.pieces = pieces;
+        (left, some & !all)
     }
 
     /// Drops what a weak filter selects, unless that is all of the `left` steps. Returns how many are left then.
     #[inline]
-    fn rank(&mut self, index: &Tables, filter: usize, left: i64) -> i64 {
-        if self.pieces.len() == 1 {
+    fn rank(&mut self, bit: usize, filter: usize, left: i64) -> i64 {
+        let selected = |piece: &Piece| (piece.fate == Fate::Kept) & (piece.weak >> bit & 1 == 1);
+        let dropped: i64 = self.pieces.iter().map(|piece| i64::from(selected(piece)) * piece.count()).sum();
+        if dropped == left {
             return left;
         }
-        let (mut dropped, mut marked) = (0, false);
-        for place in 0..self.pieces.len() {
-            let piece = self.pieces[place];
-            if piece.fate == Fate::Kept && self.selects(index, filter, &piece) {
-                self.pieces[place].fate = Fate::Dropped(filter);
-                (dropped, marked) = (dropped + piece.count(), true);
-            }
-        }
-        if marked && dropped == left {
-            self.pieces
-                .iter_mut()
-                .filter(|piece| piece.fate == Fate::Dropped(filter))
-                .for_each(|piece| piece.fate = Fate::Kept);
-            return left;
+        for piece in &mut self.pieces {
+            piece.fate = if selected(piece) { Fate::Dropped(filter) } else { piece.fate };
         }
         left - dropped
     }
 
+    /// Whether the filter's terms on `now.` hold, if it has any.
     #[inline]
+    fn holds_now(&mut self, index: &Tables, filter: usize) -> bool {
+        *self.holds[filter].get_or_insert_with(|| match &index.filters[filter].rule {
+            Rule::When(selector) => selector.holds_now(&self.now),
+            Rule::Repeats(_) | Rule::Code => true,
+        })
+    }
+
+    /// Whether a filter selects a piece, for a trace.
     pub(crate) fn selects(&mut self, index: &Tables, filter: usize, piece: &Piece) -> bool {
+        let kind = index.kinds.get(piece.kind);
         match index.filters.get(filter).map(|filter| &filter.rule) {
-            Some(Rule::When(selector)) => {
-                index.kinds.get(piece.kind).filters.contains(&(filter as u32))
-                    && *self.holds[filter].get_or_insert_with(|| selector.holds_now(&self.now))
+            Some(Rule::When(_)) => {
+                let is_weak = index.weak.binary_search(&filter).is_ok_and(|bit| kind.weak >> bit & 1 == 1);
+                (is_weak || kind.rejects.contains(&(filter as u32))) && self.holds_now(index, filter)
             }
             Some(Rule::Repeats(depth)) => (piece.age as usize) < *depth,
             Some(Rule::Code) | None => piece.coded >> (filter - index.filters.len()) & 1 == 1,
@@ -331,29 +350,18 @@ impl Search {
 
 #[inline]
 fn piece(table: usize, run: &Run, age: u32) -> Piece {
-    let (kind, node) = (run.shared.kind, run.shared.node);
+    let (table, members, kind, node) = (table as u32, run.members, run.shared.kind, run.shared.node);
     Piece {
-        table: table as u32,
-        members: run.members,
+        table,
+        members,
         base: 0,
         kind,
+        action: 0,
         node,
         age,
         negative: false,
+        weak: 0,
         coded: 0,
         fate: Fate::Kept,
     }
-}
-
-/// The numbers of the filters written in code that have this verdict.
-#[inline]
-fn coded_with<'a>(
-    verdict: Verdict,
-    index: &Tables,
-    judge: &'a impl Judge,
-) -> impl Iterator<Item = usize> + 'a {
-    (index.filters.len()..)
-        .zip(judge.verdicts())
-        .filter(move |(_, given)| **given == verdict)
-        .map(|(number, _)| number)
 }

@@ -98,9 +98,10 @@ impl Tables {
         let kind = self.kinds.of(step, &self.filters);
         for table in self.tables.iter_mut().filter(|table| wanted(table.chained)) {
             if let Some(after) = if table.chained { after } else { Some(NodeKey(0)) } {
-                table.update(table.entry(self.nodes.situation(node), after.0, node, kind, position), was, is);
+                table.update(table.entry(self.nodes.situation(node), after.0, node, kind), position, was, is);
             }
         }
+        self.uniform &= is.is_none_or(|weight| weight == self.heaviest);
         self.heaviest = self.heaviest.max(is.unwrap_or(Weight::LEAST));
         self.stamp = new_stamp();
     }

@@ -26,7 +26,7 @@ use places::{Placed, Places};
 use plan::Ladder;
 pub(crate) use plan::{Plan, Rung};
 pub(crate) use pool::Span;
-use table::Table;
+use table::{Group, Table};
 pub(crate) use table::{Member, Position, Run};
 
 use crate::{
@@ -42,9 +42,10 @@ pub struct Index(pub(crate) Arc<Tables>);
 pub(crate) struct Tables {
     pub(crate) knowledge: Knowledge,
     pub(crate) filters: Vec<Filter>,
-    /// The numbers of the weak filters, and of the reject filters that are on repeats.
-    pub(crate) weak: Vec<u32>,
-    pub(crate) rejected_repeats: Vec<u32>,
+    /// The numbers of the weak filters.
+    pub(crate) weak: Vec<usize>,
+    /// For a node of each age among those used last: the weak filters that select it, and the first that rejects it.
+    pub(crate) by_age: Vec<(u32, Option<usize>)>,
     /// How many used nodes the filters look back on.
     pub(crate) repeats: usize,
     pub(crate) layout: Layout,
@@ -59,6 +60,8 @@ pub(crate) struct Tables {
     pub(crate) ranks: Vec<Code>,
     /// No step is heavier.
     pub(crate) heaviest: Weight,
+    /// Whether none is lighter either.
+    pub(crate) uniform: bool,
     /// Differs between any two states of any indexes, so an agent knows when its node ids are stale.
     pub(crate) stamp: u64,
     /// The same while positions mean the same steps.
@@ -115,17 +118,22 @@ impl Tables {
         let roomy = live.is_some();
         let layout = Layout::new(&knowledge.vocabulary, roomy);
         let filters = knowledge.filters();
-        let numbers = |wanted: fn(&Filter) -> bool| {
-            (0..).zip(&filters).filter(|(_, f)| wanted(f)).map(|(n, _)| n).collect()
-        };
+        let weak: Vec<usize> =
+            (0..filters.len()).filter(|&number| filters[number].verdict == Verdict::Weak).collect();
         let depth = |filter: &Filter| if let Rule::Repeats(depth) = filter.rule { depth } else { 0 };
         let repeats = filters.iter().map(depth).max().unwrap_or(0);
+        let by_age = |age: usize| {
+            let bits =
+                weak.iter().enumerate().map(|(bit, &number)| u32::from(age < depth(&filters[number])) << bit);
+            (
+                bits.sum(),
+                filters.iter().position(|filter| filter.verdict == Verdict::Reject && age < depth(filter)),
+            )
+        };
         let Ladder { rungs, tables, node_table } = Ladder::new(&profile, &layout, &neighbours, repeats > 0);
         let mut index = Self {
-            weak: numbers(|filter| filter.verdict == Verdict::Weak),
-            rejected_repeats: numbers(|filter| {
-                filter.verdict == Verdict::Reject && matches!(filter.rule, Rule::Repeats(_))
-            }),
+            by_age: (0..repeats).map(by_age).collect(),
+            weak,
             filters,
             repeats,
             nodes: Nodes::new(&profile, &layout),
@@ -137,7 +145,8 @@ impl Tables {
             node_table,
             places: Places::new(&knowledge, live.unwrap_or_default()),
             ranks: knowledge.vocabulary.actions.ranks(),
-            heaviest: Weight::LEAST,
+            heaviest: Weight::ONE,
+            uniform: true,
             stamp: new_stamp(),
             lineage: 0,
             knowledge,
@@ -147,8 +156,42 @@ impl Tables {
     }
 
     fn fill(&mut self, roomy: bool) {
+        let (groups, group_of) = self.group_steps();
+        let weights = || {
+            self.knowledge.tracks.iter().flat_map(|track| track.records.iter()).map(|record| record.weight)
+        };
+        self.heaviest = weights().max().unwrap_or(Weight::ONE);
+        self.uniform = weights().all(|weight| weight == self.heaviest);
+        let (knowledge, places, nodes) = (&self.knowledge, &self.places, &self.nodes);
+        parallel::map(self.tables.iter_mut().collect(), |table| {
+            let group = |(number, &(node, kind, steps)): (u32, &(NodeId, KindId, u32)), after| Group {
+                entry: table.entry(nodes.situation(node), after, node, kind),
+                number,
+                steps,
+            };
+            let member = |number: u32, step: Step| (number, places.position(step.id()), step.record.weight);
+            if table.chained {
+                // What a step follows is its own, so each is a group.
+                let linked = knowledge.steps().filter(|step| step.follows());
+                let alone = |(number, step): (u32, Step)| {
+                    let (before, (node, kind, _)) =
+                        (step.id().index() - 1, groups[group_of[step.id().index()] as usize]);
+                    group((number, &(node, kind, 1)), nodes.key(places.stored[before].node).0)
+                };
+                let mut singles = Vec::with_capacity(knowledge.len());
+                singles.extend((0..).zip(linked.clone()).map(alone));
+                table.fill(singles, (0..).zip(linked).map(|(number, step)| member(number, step)), roomy);
+            } else {
+                let steps = knowledge.steps().map(|step| member(group_of[step.id().index()], step));
+                table.fill((0..).zip(&groups).map(|numbered| group(numbered, 0)).collect(), steps, roomy);
+            }
+        });
+    }
+
+    /// Finds each step's node and kind. Returns the pairs that occur, each with its count, and each step's pair.
+    fn group_steps(&mut self) -> (Vec<(NodeId, KindId, u32)>, Vec<u32>) {
         let (knowledge, words) = (&self.knowledge, self.layout.words);
-        // Each step's node key, then its packed situation. The tables read these in order, not from the nodes.
+        // Each step's node key, then its packed situation.
         let keys = parallel::map((0..knowledge.tracks.len()).collect(), |track| {
             let mut keys = vec![0; knowledge.tracks[track].records.len() * (words + 1)];
             for (step, key) in knowledge.steps_of(track).zip(keys.chunks_exact_mut(words + 1)) {
@@ -157,38 +200,31 @@ impl Tables {
             }
             keys
         });
-        let steps = || knowledge.steps().zip(keys.iter().flat_map(|keys| keys.chunks_exact(words + 1)));
-        let (mut kinds, mut weights) =
-            (Vec::with_capacity(knowledge.len()), Vec::with_capacity(knowledge.len()));
-        self.nodes.reserve(knowledge.len());
-        for (step, key) in steps() {
-            let node = self.nodes.add(NodeKey(key[0]), &key[1..]);
-            self.places.stored.push(Placed { node, duration: step.duration() });
-            self.neighbours.count(step, 1);
-            self.lineage = hash::chain(self.lineage, key[0]);
-            kinds.push(self.kinds.of(step, &self.filters));
-            weights.push(step.record.weight);
+        // Tight loops, one table each, let the processor overlap their cache misses.
+        let mut node_of = Vec::with_capacity(knowledge.len());
+        for keys in keys {
+            node_of
+                .extend(keys.chunks_exact(words + 1).map(|key| self.nodes.add(NodeKey(key[0]), &key[1..])));
+            self.lineage = keys.into_iter().step_by(words + 1).fold(self.lineage, hash::chain);
         }
-        self.neighbours.refresh(&knowledge.vocabulary, None);
-        self.heaviest = weights.iter().copied().max().unwrap_or(Weight::LEAST);
-        let uniform = weights.iter().all(|&weight| weight == self.heaviest);
-        let (places, heaviest) = (&self.places, self.heaviest);
-        let weight = |position| match places.find(position) {
-            Some(places::Place::Stored(step)) if !uniform => weights[step.index()],
-            _ => heaviest,
-        };
-        parallel::map(self.tables.iter_mut().collect(), |table| {
-            let (mut entries, mut before) = (Vec::with_capacity(knowledge.len()), 0);
-            steps().for_each(|(step, key)| {
-                let (id, after) = (step.id(), if table.chained { before } else { 0 });
-                if step.follows() || !table.chained {
-                    let node = places.stored[id.index()].node;
-                    entries.push(table.entry(&key[1..], after, node, kinds[id.index()], places.position(id)));
-                }
-                before = key[0];
-            });
-            table.fill(entries, weight, roomy);
+        let mut kinds = Vec::with_capacity(knowledge.len());
+        knowledge.steps().for_each(|step| {
+            self.places.stored.push(Placed { node: node_of[step.id().index()], duration: step.duration() });
+            self.neighbours.count(step, 1);
+            kinds.push(self.kinds.of(step, &self.filters));
         });
+        self.neighbours.refresh(&knowledge.vocabulary, None);
+        let (mut groups, mut numbers) = (Vec::new(), foldhash::HashMap::default());
+        let group = |(node, kind)| {
+            let number = *numbers.entry((node, kind)).or_insert_with(|| {
+                groups.push((node, kind, 0));
+                groups.len() as u32 - 1
+            });
+            groups[number as usize].2 += 1;
+            number
+        };
+        let group_of = node_of.into_iter().zip(kinds).map(group).collect();
+        (groups, group_of)
     }
 
     #[inline]

@@ -17,6 +17,8 @@ const OBSERVED: usize = 4;
 pub(crate) struct Neighbours {
     /// By attribute, then code. Each list is sorted and has the value itself.
     lists: Vec<Vec<Vec<Code>>>,
+    /// The same lists' codes under 64, as bits.
+    bits: Vec<Vec<u64>>,
     observed: Vec<Observed>,
 }
 
@@ -40,7 +42,7 @@ fn pairs(attribute: &Attribute) -> impl Iterator<Item = [(Symbol, &str); 2]> {
 impl Neighbours {
     /// Gives a code to each name in a `near` table, which applies even to a value that no step has.
     pub(crate) fn new(profile: &Profile, vocabulary: &mut Vocabulary) -> Self {
-        let mut neighbours = Self { lists: Vec::new(), observed: Vec::new() };
+        let mut neighbours = Self { lists: Vec::new(), bits: Vec::new(), observed: Vec::new() };
         for (place, (attribute, names)) in
             profile.attributes().iter().zip(&mut vocabulary.attributes).enumerate()
         {
@@ -57,6 +59,7 @@ impl Neighbours {
                 codes.map(|code| list(code).map(|code| code as Code).collect()).collect();
             pairs.into_iter().for_each(|(from, to)| lists[usize::from(from)].push(to));
             lists.iter_mut().for_each(|list| list.sort_unstable());
+            neighbours.bits.push(lists.iter().map(|list| as_bits(list)).collect());
             neighbours.lists.push(lists);
             if attribute.near == Near::Observed {
                 neighbours
@@ -77,12 +80,19 @@ impl Neighbours {
         self.lists[attribute].get(usize::from(current)).map_or(&[], Vec::as_slice)
     }
 
+    /// Those of [`of`](Self::of) that are under 64.
+    #[inline]
+    pub(crate) fn bits_of(&self, attribute: usize, current: Code) -> u64 {
+        self.bits[attribute].get(usize::from(current)).copied().unwrap_or(0)
+    }
+
     /// Makes room for values that the vocabulary has gained.
     pub(crate) fn grow(&mut self, vocabulary: &Vocabulary) {
-        for (lists, names) in
-            self.lists.iter_mut().zip(&vocabulary.attributes).filter(|(lists, _)| !lists.is_empty())
-        {
-            lists.extend((lists.len()..names.len()).map(|code| vec![code as Code]));
+        for ((lists, bits), names) in self.lists.iter_mut().zip(&mut self.bits).zip(&vocabulary.attributes) {
+            for code in lists.len()..if lists.is_empty() { 0 } else { names.len() } {
+                lists.push(vec![code as Code]);
+                bits.push(as_bits(&[code as Code]));
+            }
         }
         for Observed { attribute, successors } in &mut self.observed {
             successors.resize_with(vocabulary.attributes[*attribute].len(), HashMap::default);
@@ -108,9 +118,14 @@ impl Neighbours {
             for code in only.map_or(0..successors.len(), |code| code..code + 1) {
                 let names = &vocabulary.attributes[*attribute];
                 self.lists[*attribute][code] = commonest(code as Code, &successors[code], names);
+                self.bits[*attribute][code] = as_bits(&self.lists[*attribute][code]);
             }
         }
     }
+}
+
+fn as_bits(codes: &[Code]) -> u64 {
+    codes.iter().fold(0, |bits, &code| bits | 1_u64.unbounded_shl(code.into()))
 }
 
 fn commonest(code: Code, successors: &HashMap<Code, i64>, names: &Names) -> Vec<Code> {

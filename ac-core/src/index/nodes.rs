@@ -5,14 +5,14 @@ use hashbrown::HashTable;
 use serde::{Deserialize, Serialize};
 
 use super::key::Layout;
-use crate::{Code, Filter, Profile, Rule, Step, hash, symbol::Symbol};
+use crate::{Code, Filter, Profile, Rule, Step, Verdict, hash, symbol::Symbol};
 
 /// A level-0 action node by its content, so that an agent's memory of it outlives any index.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct NodeKey(pub(crate) u64);
 
 /// A level-0 action node's place in one index.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct NodeId(u32);
 
 impl NodeId {
@@ -27,8 +27,8 @@ pub(crate) struct Nodes {
     /// For each node its [`NodeKey`], then its packed situation.
     records: Vec<u64>,
     stride: usize,
-    steps: Vec<u32>,
-    by_key: HashTable<NodeId>,
+    /// Each node's key again, which spares a look-up a second cache miss, and how many steps it has.
+    by_key: HashTable<(NodeKey, NodeId, u32)>,
     free: Vec<NodeId>,
 }
 
@@ -38,14 +38,9 @@ impl Nodes {
             salts: profile.attributes().iter().map(|attribute| hash::of_text(&attribute.name)).collect(),
             records: Vec::new(),
             stride: layout.words + 1,
-            steps: Vec::new(),
             by_key: HashTable::new(),
             free: Vec::new(),
         }
-    }
-
-    pub(crate) fn reserve(&mut self, nodes: usize) {
-        self.by_key.reserve(nodes, |id| self.records[id.0 as usize * self.stride]);
     }
 
     #[inline]
@@ -66,41 +61,43 @@ impl Nodes {
     }
 
     pub(crate) fn find(&self, key: NodeKey) -> NodeId {
-        self.by_key.find(key.0, |&node| self.key(node) == key).copied().unwrap_or(NodeId::NONE)
+        self.by_key.find(key.0, |known| known.0 == key).map_or(NodeId::NONE, |known| known.1)
     }
 
     /// Counts one more step of a node, which is added if need be.
     #[inline]
     pub(crate) fn add(&mut self, key: NodeKey, situation: &[u64]) -> NodeId {
-        let mut node = self.find(key);
-        if node == NodeId::NONE {
-            node = self.free.pop().unwrap_or_else(|| {
+        let new = || {
+            let node = self.free.pop().unwrap_or_else(|| {
                 self.records.resize(self.records.len() + self.stride, 0);
-                self.steps.push(0);
-                NodeId(self.steps.len() as u32 - 1)
+                NodeId((self.records.len() / self.stride - 1) as u32)
             });
             let record = &mut self.records[node.0 as usize * self.stride..][..self.stride];
             record[0] = key.0;
             record[1..].copy_from_slice(situation);
-            self.by_key.insert_unique(key.0, node, |id| self.records[id.0 as usize * self.stride]);
-        }
-        self.steps[node.0 as usize] += 1;
-        node
+            (key, node, 0)
+        };
+        let known = self
+            .by_key
+            .entry(key.0, |known| known.0 == key, |known| known.0.0)
+            .or_insert_with(new)
+            .into_mut();
+        known.2 += 1;
+        known.1
     }
 
     pub(crate) fn release(&mut self, node: NodeId) {
-        self.steps[node.0 as usize] -= 1;
-        if self.steps[node.0 as usize] == 0
-            && let Ok(entry) = self.by_key.find_entry(self.key(node).0, |&other| other == node)
-        {
-            entry.remove();
+        let Ok(mut known) = self.by_key.find_entry(self.key(node).0, |known| known.1 == node) else { return };
+        known.get_mut().2 -= 1;
+        if known.get().2 == 0 {
+            known.remove();
             self.free.push(node);
         }
     }
 }
 
 /// A place among the [`Kinds`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct KindId(u32);
 
 /// An action, with the filters whose terms on the step hold. Their terms on `now.` are left for the decision.
@@ -108,7 +105,10 @@ pub(crate) struct KindId(u32);
 pub(crate) struct Kind {
     pub(crate) action: Code,
     pub(crate) symbol: Symbol,
-    pub(crate) filters: Box<[u32]>,
+    /// The numbers of those that reject.
+    pub(crate) rejects: Box<[u32]>,
+    /// A bit for each weak filter, in their order.
+    pub(crate) weak: u32,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -137,10 +137,14 @@ impl Kinds {
             return kind;
         }
         let kind = KindId(self.kinds.len() as u32);
+        let rejects =
+            self.scratch[1..].iter().filter(|&&number| filters[number as usize].verdict == Verdict::Reject);
+        let weak = filters.iter().filter(|filter| filter.verdict == Verdict::Weak).enumerate();
         self.kinds.push(Kind {
             action: step.action_code(),
             symbol: step.action_symbol(),
-            filters: self.scratch[1..].into(),
+            rejects: rejects.copied().collect(),
+            weak: weak.map(|(bit, filter)| u32::from(selects(filter)) << bit).sum(),
         });
         self.ids.insert(self.scratch[..].into(), kind);
         kind

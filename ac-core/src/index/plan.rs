@@ -3,9 +3,10 @@
 use super::{
     key::{Field, Layout, Mask},
     neighbours::Neighbours,
-    table::Table,
+    pool::Span,
+    table::{Run, Table, leap},
 };
-use crate::{Profile, Search};
+use crate::{Code, Profile, Search};
 
 /// A confidence level, ready to run.
 #[derive(Clone, Debug)]
@@ -18,20 +19,96 @@ pub(crate) enum Rung {
 pub(crate) struct Plan {
     pub(crate) table: usize,
     pub(crate) min_count: u32,
-    /// Whether the table's search lets neighbours in.
-    pub(crate) dynamic: bool,
-    /// Whether the table finds more than the level matches, so that each node needs [`matches`](Self::matches).
+    /// The highest bits of the table's word, as far as the level matches them exactly.
+    prefix: u64,
+    /// The level's other attributes in that word.
+    tests: Vec<Test>,
+    /// Whether some do not fit the word, so that each node found needs [`matches`](Self::matches).
     pub(crate) loose: bool,
     exact: Mask,
     near: Vec<Field>,
 }
 
+#[derive(Clone, Copy, Debug)]
+struct Test {
+    field: Field,
+    shift: u32,
+    near: bool,
+}
+
+impl Test {
+    /// How far above its code in `stored` the next one that matches `current` is; if none, how far past all codes.
+    #[inline]
+    fn distance(self, stored: u64, current: u64, neighbours: &Neighbours) -> u64 {
+        let [stored, current] = [stored, current].map(|word| word >> self.shift & self.field.ones());
+        let (attribute, past) = (self.field.attribute, self.field.ones() + 1 - stored);
+        if !self.near {
+            current.wrapping_sub(stored).min(past)
+        } else if self.field.ones() < 64 {
+            u64::from((neighbours.bits_of(attribute, current as Code) >> stored).trailing_zeros()).min(past)
+        } else {
+            neighbours
+                .of(attribute, current as Code)
+                .iter()
+                .find_map(|&code| u64::from(code).checked_sub(stored))
+                .unwrap_or(past)
+        }
+    }
+}
+
 impl Plan {
+    fn new(layout: &Layout, level: &Level, number: usize, table: &Table, sorted: &[usize]) -> Self {
+        let Level { exact, near, min_count, .. } = level;
+        let is_tested = |attribute: &usize| exact.contains(attribute) || near.contains(attribute);
+        let leading = table.sorted.iter().take_while(|(field, _)| exact.contains(&field.attribute)).count();
+        let (leading, rest) = table.sorted.split_at(leading);
+        let test =
+            |&(field, shift): &(Field, u32)| Test { field, shift, near: near.contains(&field.attribute) };
+        Self {
+            table: number,
+            min_count: *min_count,
+            prefix: leading.last().map_or(0, |(_, shift)| u64::MAX << shift),
+            tests: rest.iter().filter(|(field, _)| is_tested(&field.attribute)).map(test).collect(),
+            loose: sorted[table.sorted.len()..].iter().any(is_tested),
+            exact: layout.mask(exact.iter().copied()),
+            near: near.iter().map(|&attribute| layout.fields[attribute]).collect(),
+        }
+    }
+
     #[inline]
     pub(crate) fn matches(&self, stored: &[u64], current: &[u64], neighbours: &Neighbours) -> bool {
         let is_near =
             |field: &Field| neighbours.of(field.attribute, field.read(current)).contains(&field.read(stored));
         self.exact.agree(stored, current) && self.near.iter().all(is_near)
+    }
+
+    /// Visits the runs of a bucket that match the current situation's word.
+    ///
+    /// At a run that fails, it leaps to the next word that could pass, so it meets only tuples that are stored.
+    #[inline]
+    pub(crate) fn visit(
+        &self,
+        table: &Table,
+        bucket: Span,
+        current: u64,
+        neighbours: &Neighbours,
+        mut visit: impl FnMut(&[Run]),
+    ) {
+        let mut runs = table.runs(bucket, current, self.prefix);
+        let Some(last) = self.tests.last() else { return visit(runs) };
+        while let Some(first) = runs.first() {
+            let stored = first.shared.word;
+            let mut distances =
+                self.tests.iter().map(|test| (test.shift, test.distance(stored, current, neighbours)));
+            let failed = distances.find(|(_, distance)| *distance > 0);
+            let (shift, distance) = failed.unwrap_or((last.shift, 1));
+            let (alike, rest) =
+                runs.split_at(leap(runs, (stored | ((1 << shift) - 1)) + ((distance - 1) << shift)));
+            if failed.is_none() {
+                visit(alike);
+            }
+            runs = rest;
+        }
     }
 }
 
@@ -43,57 +120,76 @@ pub(crate) struct Ladder {
     pub(crate) node_table: Option<usize>,
 }
 
-/// What the levels that share a table ask of it.
-struct Need {
-    attributes: Vec<usize>,
-    chained: bool,
-    dynamic: bool,
+/// What one search matches.
+struct Level {
+    exact: Vec<usize>,
+    near: Vec<usize>,
+    abstraction: usize,
+    chain: bool,
+    min_count: u32,
 }
 
-/// The place of the table that serves `need`, which is added or widened.
-fn serve(needs: &mut Vec<Need>, need: Need) -> usize {
-    // Few steps follow one node, so all chain levels share a table over the attributes that they have in common.
-    let shares =
-        |other: &Need| other.chained == need.chained && (need.chained || other.attributes == need.attributes);
-    let Some(place) = needs.iter().position(shares) else {
-        needs.push(need);
-        return needs.len() - 1;
-    };
-    needs[place].attributes.retain(|attribute| need.attributes.contains(attribute));
-    needs[place].dynamic |= need.dynamic;
-    place
+impl Level {
+    /// The levels of one abstraction level share a table. Few steps follow one node, so all chain levels share one.
+    fn table(&self) -> Option<usize> {
+        (!self.chain).then_some(self.abstraction)
+    }
+}
+
+/// The attributes that all these levels match exactly, and the others in the order to sort by.
+fn arrange(levels: &[&Level], width: usize) -> (Vec<usize>, Vec<usize>) {
+    let (mut exactly, mut nearly) = (vec![0; width], vec![0; width]);
+    for level in levels {
+        level.exact.iter().for_each(|&attribute| exactly[attribute] += 1);
+        level.near.iter().for_each(|&attribute| nearly[attribute] += 1);
+    }
+    let used = (0..width).filter(|&attribute| exactly[attribute] + nearly[attribute] > 0);
+    let (exact, mut sorted): (Vec<_>, Vec<_>) =
+        used.partition(|&attribute| exactly[attribute] == levels.len());
+    // Where levels nest, this makes what each matches exactly one stretch of the bucket.
+    sorted.sort_by_key(|&attribute| {
+        (nearly[attribute] > 0, std::cmp::Reverse(exactly[attribute] + nearly[attribute]))
+    });
+    (exact, sorted)
 }
 
 impl Ladder {
     pub(crate) fn new(profile: &Profile, layout: &Layout, neighbours: &Neighbours, repeats: bool) -> Self {
-        let attributes = |level: usize| profile.abstractions()[level].attributes.clone();
-        let split = |attributes: &[usize], dynamic: bool| -> (Vec<usize>, Vec<usize>) {
-            attributes.iter().partition(|&&attribute| !(dynamic && neighbours.has_any(attribute)))
+        let level = |abstraction: usize, chain, dynamic, min_count| {
+            let attributes = profile.abstractions()[abstraction].attributes.iter();
+            let (near, exact) = attributes.partition(|&&attribute| dynamic && neighbours.has_any(attribute));
+            Level { exact, near, abstraction, chain, min_count }
         };
-        let mut needs = Vec::new();
-        let rung = |level: &crate::Confidence| match level.search {
-            Search::Wait { frames } => Rung::Wait(frames),
+        let read = |confidence: &crate::Confidence| match confidence.search {
             Search::Match { abstraction, chain, dynamic, min_count } => {
-                let (exact, near) = split(&attributes(abstraction), dynamic);
-                let dynamic = !near.is_empty();
-                let table =
-                    serve(&mut needs, Need { attributes: attributes(abstraction), chained: chain, dynamic });
-                let near = near.into_iter().map(|attribute| layout.fields[attribute]).collect();
-                Rung::Match(Plan { table, min_count, dynamic, loose: chain, exact: layout.mask(exact), near })
+                Ok(level(abstraction, chain, dynamic, min_count))
             }
+            Search::Wait { frames } => Err(frames),
         };
-        let mut rungs: Vec<Rung> = profile.confidence().iter().map(rung).collect();
-        let node_table = repeats
-            .then(|| serve(&mut needs, Need { attributes: attributes(0), chained: false, dynamic: false }));
-        let parts: Vec<_> = needs.iter().map(|need| split(&need.attributes, need.dynamic)).collect();
-        let table =
-            |(need, (exact, near)): (&Need, &(Vec<_>, Vec<_>))| Table::new(layout, exact, near, need.chained);
-        let tables: Vec<Table> = needs.iter().zip(&parts).map(table).collect();
-        for rung in &mut rungs {
-            if let Rung::Match(plan) = rung {
-                plan.loose |= tables[plan.table].near_len() < parts[plan.table].1.len();
-            }
-        }
-        Self { rungs, tables, node_table }
+        let ladder: Vec<Result<Level, u32>> = profile.confidence().iter().map(read).collect();
+        let whole = repeats.then(|| level(0, false, false, 1));
+        let mut sharing = std::collections::BTreeMap::<Option<usize>, Vec<&Level>>::new();
+        ladder
+            .iter()
+            .flatten()
+            .chain(&whole)
+            .for_each(|level| sharing.entry(level.table()).or_default().push(level));
+        let table = |(key, levels): (&Option<usize>, &Vec<&Level>)| {
+            let (exact, sorted) = arrange(levels, layout.fields.len());
+            (Table::new(layout, &exact, &sorted, key.is_none()), sorted)
+        };
+        let (tables, sorted): (Vec<_>, Vec<_>) = sharing.iter().map(table).unzip();
+        let number = |level: &Level| sharing.range(..level.table()).count();
+        let rung = |level: &Result<Level, u32>| match level {
+            Ok(level) => Rung::Match(Plan::new(
+                layout,
+                level,
+                number(level),
+                &tables[number(level)],
+                &sorted[number(level)],
+            )),
+            Err(frames) => Rung::Wait(*frames),
+        };
+        Self { rungs: ladder.iter().map(rung).collect(), node_table: whole.as_ref().map(number), tables }
     }
 }

@@ -1,18 +1,17 @@
 //! One hash table of steps, which serves every search at one abstraction level.
 //!
-//! A *bucket* holds the steps that agree on the attributes that always match exactly. Within it, *runs* of
-//! steps that no filter can tell apart are sorted by the attributes that have neighbours. So one probe serves
-//! both the exact and the dynamic search, and neither visits single steps.
+//! A *bucket* holds the steps that agree on the attributes that all its levels match exactly. Within it, *runs*
+//! of steps that no filter can tell apart are sorted by the other attributes. So one probe serves every level
+//! of the table, and none visits single steps.
 
 use hashbrown::HashTable;
 
 use super::{
     key::{Field, Layout, Mask},
-    neighbours::Neighbours,
     nodes::{KindId, NodeId},
     pool::{Pool, Span},
 };
-use crate::{Code, knowledge::Weight};
+use crate::knowledge::Weight;
 
 /// Orders the steps of an index as the knowledge orders them, with room left for steps learned live.
 pub(crate) type Position = u32;
@@ -28,8 +27,8 @@ pub(crate) struct Member {
 /// What the steps of a run share. Runs sort by it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Trait {
-    /// The codes of the table's `near` attributes, the first in the highest bits.
-    near: u64,
+    /// The codes of the attributes that the bucket is sorted by, the first in the highest bits.
+    pub(super) word: u64,
     /// [`NodeId::NONE`] unless the table is `by_node`.
     pub(crate) node: NodeId,
     pub(crate) kind: KindId,
@@ -48,19 +47,26 @@ struct Bucket {
     runs: Span,
 }
 
-/// Where a step goes in a table.
+/// The bucket and the run that a step goes in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Entry {
     hash: u64,
     shared: Trait,
-    position: Position,
+}
+
+/// Some steps that go in one run: their number among such groups, and how many they are.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Group {
+    pub(crate) entry: Entry,
+    pub(crate) number: u32,
+    pub(crate) steps: u32,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct Table {
     exact: Mask,
-    /// Each with its shift in [`Trait::near`].
-    near: Vec<(Field, u32)>,
+    /// Each with its shift in [`Trait::word`].
+    pub(super) sorted: Vec<(Field, u32)>,
     /// Whether each run is of one level-0 action node, whose situation a search can check further.
     pub(crate) by_node: bool,
     /// Whether a bucket is also told by the node that its steps follow.
@@ -73,18 +79,20 @@ pub(crate) struct Table {
 }
 
 impl Table {
-    /// An empty table. Attributes of `near` that do not fit a word are left to be checked on the node.
-    pub(crate) fn new(layout: &Layout, exact: &[usize], near: &[usize], chained: bool) -> Self {
+    /// An empty table. Attributes of `sorted` that do not fit a word are left to be checked on the node.
+    pub(crate) fn new(layout: &Layout, exact: &[usize], sorted: &[usize], chained: bool) -> Self {
         let mut shift = u64::BITS;
-        let fitting = near.iter().map(|&attribute| layout.fields[attribute]).map_while(|field| {
+        let fitting = sorted.iter().map(|&attribute| layout.fields[attribute]).map_while(|field| {
             shift = shift.checked_sub(field.bits)?;
             Some((field, shift))
         });
         let fitting: Vec<_> = fitting.collect();
         Self {
             exact: layout.mask(exact.iter().copied()),
-            by_node: chained || fitting.len() < near.len() || exact.len() + near.len() == layout.fields.len(),
-            near: fitting,
+            by_node: chained
+                || fitting.len() < sorted.len()
+                || exact.len() + sorted.len() == layout.fields.len(),
+            sorted: fitting,
             chained,
             buckets: HashTable::new(),
             runs: Pool::new(false, 0),
@@ -93,53 +101,60 @@ impl Table {
         }
     }
 
-    /// How many attributes a search tests by itself.
-    pub(crate) fn near_len(&self) -> usize {
-        self.near.len()
-    }
-
     #[inline]
-    fn near_codes(&self, situation: &[u64]) -> u64 {
-        self.near.iter().map(|(field, shift)| u64::from(field.read(situation)) << shift).sum()
+    pub(crate) fn word(&self, situation: &[u64]) -> u64 {
+        self.sorted.iter().map(|(field, shift)| u64::from(field.read(situation)) << shift).sum()
     }
 
     /// `after` is the key of the node that the step follows, if the table is chained, and otherwise 0.
     #[inline]
-    pub(crate) fn entry(
-        &self,
-        situation: &[u64],
-        after: u64,
-        node: NodeId,
-        kind: KindId,
-        position: Position,
-    ) -> Entry {
-        let shared = Trait {
-            near: self.near_codes(situation),
-            node: if self.by_node { node } else { NodeId::NONE },
-            kind,
-        };
-        Entry { hash: self.exact.hash(situation, after), shared, position }
+    pub(crate) fn entry(&self, situation: &[u64], after: u64, node: NodeId, kind: KindId) -> Entry {
+        let node = if self.by_node { node } else { NodeId::NONE };
+        Entry {
+            hash: self.exact.hash(situation, after),
+            shared: Trait { word: self.word(situation), node, kind },
+        }
     }
 
-    /// Fills an empty table.
-    pub(crate) fn fill(&mut self, mut entries: Vec<Entry>, weight: impl Fn(Position) -> Weight, roomy: bool) {
-        entries.sort_unstable();
-        let same_run = |a: &Entry, b: &Entry| a.hash == b.hash && a.shared == b.shared;
-        self.buckets = HashTable::with_capacity(entries.chunk_by(|a, b| a.hash == b.hash).count());
-        self.runs = Pool::new(roomy, entries.chunk_by(same_run).count());
-        self.members = Pool::new(roomy, entries.len());
-        for bucket in entries.chunk_by(|a, b| a.hash == b.hash) {
+    /// Fills an empty table. Groups are numbered from 0, and `steps` gives each step's, in the steps' order.
+    pub(crate) fn fill(
+        &mut self,
+        mut groups: Vec<Group>,
+        steps: impl Iterator<Item = (u32, Position, Weight)>,
+        roomy: bool,
+    ) {
+        groups.sort_unstable_by_key(|group| group.entry);
+        let same_bucket = |a: &Group, b: &Group| a.entry.hash == b.entry.hash;
+        let same_run = |a: &Group, b: &Group| a.entry == b.entry;
+        let runs = groups.chunk_by(same_run).count();
+        self.buckets = HashTable::with_capacity(groups.chunk_by(same_bucket).count());
+        self.runs = Pool::new(roomy, runs);
+        self.members = Pool::new(roomy, groups.iter().map(|group| group.steps as usize).sum());
+        // For each group its run, and for each run the part of it that is filled so far.
+        let (mut run_of, mut filled) = (vec![0; groups.len()], Vec::with_capacity(runs));
+        for bucket in groups.chunk_by(same_bucket) {
             let runs = self.runs.add(bucket.chunk_by(same_run).map(|run| {
-                let mut sum = 0;
-                let members = self.members.add(run.iter().map(|&Entry { position, .. }| {
-                    sum += weight(position).0;
-                    Member { position, sum }
-                }));
-                Run { shared: run[0].shared, members }
+                run.iter().for_each(|group| run_of[group.number as usize] = filled.len() as u32);
+                let steps = run.iter().map(|group| group.steps as usize).sum();
+                let members = self.members.add(std::iter::repeat_n(Member::default(), steps));
+                filled.push(Span { len: 0, ..members });
+                Run { shared: run[0].entry.shared, members }
             }));
+            let hash = bucket[0].entry.hash;
             self.widest = self.widest.max(runs.len as usize);
-            self.buckets
-                .insert_unique(bucket[0].hash, Bucket { hash: bucket[0].hash, runs }, |bucket| bucket.hash);
+            self.buckets.insert_unique(hash, Bucket { hash, runs }, |bucket| bucket.hash);
+        }
+        drop(groups);
+        steps.for_each(|(group, position, weight)| {
+            let span = &mut filled[run_of[group as usize] as usize];
+            span.len += 1;
+            self.members.get_mut(*span)[span.len as usize - 1] = Member { position, sum: weight.0 };
+        });
+        for span in filled {
+            self.members.get_mut(span).iter_mut().fold(0, |before, member| {
+                member.sum += before;
+                member.sum
+            });
         }
     }
 
@@ -150,63 +165,26 @@ impl Table {
         self.buckets.find(hash, |bucket| bucket.hash == hash).map_or(Span::default(), |bucket| bucket.runs)
     }
 
-    /// The runs of a bucket that have the situation's own values.
+    /// The runs of a bucket that agree with `word` on the highest bits, which `prefix` has set.
     #[inline]
-    pub(crate) fn equal(&self, bucket: Span, situation: &[u64]) -> impl Iterator<Item = &Run> {
-        let (runs, near) = (self.runs.get(bucket), self.near_codes(situation));
-        runs[runs.partition_point(|run| run.shared.near < near)..]
-            .iter()
-            .take_while(move |run| run.shared.near == near)
-    }
-
-    /// Visits the runs of a bucket whose values are the situation's or their neighbours.
-    ///
-    /// At a run that fails, it leaps to the next value that could pass, so it meets only tuples that are stored.
-    #[inline]
-    pub(crate) fn visit_near(
-        &self,
-        bucket: Span,
-        situation: &[u64],
-        neighbours: &Neighbours,
-        mut visit: impl FnMut(&Run),
-    ) {
-        let mut runs = self.runs.get(bucket);
-        while let Some(first) = runs.first() {
-            let near = first.shared.near;
-            let Some(last_to_skip) = self.refusal(near, situation, neighbours) else {
-                while let Some(run) = runs.first().filter(|run| run.shared.near == near) {
-                    visit(run);
-                    runs = &runs[1..];
-                }
-                continue;
-            };
-            let mut reach = 1;
-            while reach < runs.len() && runs[reach].shared.near <= last_to_skip {
-                reach *= 4;
-            }
-            runs =
-                &runs[runs[..reach.min(runs.len())].partition_point(|run| run.shared.near <= last_to_skip)..];
+    pub(crate) fn runs(&self, bucket: Span, word: u64, prefix: u64) -> &[Run] {
+        let runs = self.runs.get(bucket);
+        if prefix == 0 {
+            return runs;
         }
-    }
-
-    /// If these codes do not match, the greatest codes after them that cannot match either.
-    #[inline]
-    fn refusal(&self, near: u64, situation: &[u64], neighbours: &Neighbours) -> Option<u64> {
-        for &(field, shift) in &self.near {
-            let stored = (near >> shift & field.ones()) as Code;
-            let through = near | field.ones() << shift | ((1 << shift) - 1);
-            match neighbours.of(field.attribute, field.read(situation)).iter().find(|&&code| code >= stored) {
-                Some(&code) if code == stored => {}
-                Some(&code) => return Some(through - ((field.ones() + 1 - u64::from(code)) << shift)),
-                None => return Some(through),
-            }
-        }
-        None
+        let runs = &runs[runs.partition_point(|run| run.shared.word < word & prefix)..];
+        &runs[..leap(runs, word | !prefix)]
     }
 
     /// Adds, reweights or removes one step of a roomy table. `None` is a step that is not there.
-    pub(crate) fn update(&mut self, entry: Entry, was: Option<Weight>, is: Option<Weight>) {
-        let Entry { hash, shared, position } = entry;
+    pub(crate) fn update(
+        &mut self,
+        entry: Entry,
+        position: Position,
+        was: Option<Weight>,
+        is: Option<Weight>,
+    ) {
+        let Entry { hash, shared } = entry;
         let slot = self.buckets.entry(hash, |bucket| bucket.hash == hash, |bucket| bucket.hash);
         let mut slot = slot.or_insert(Bucket { hash, runs: Span::default() });
         let runs = &mut slot.get_mut().runs;
@@ -236,4 +214,14 @@ impl Table {
             slot.remove();
         }
     }
+}
+
+/// How many of the first runs have a word up to `last`. It is quick when they are few.
+#[inline]
+pub(super) fn leap(runs: &[Run], last: u64) -> usize {
+    let mut reach = 4;
+    while reach < runs.len() && runs[reach].shared.word <= last {
+        reach *= 4;
+    }
+    runs[..reach.min(runs.len())].partition_point(|run| run.shared.word <= last)
 }

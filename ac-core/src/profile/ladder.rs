@@ -182,9 +182,17 @@ pub(super) fn read_filters(root: Section, profile: &Profile) -> Result<Vec<Filte
         };
         Ok(Filter { name, verdict, rule })
     };
-    sections(root, "filter", &["name", "verdict", "when", "repeats"])?
-        .into_iter()
-        .enumerate()
-        .map(read)
-        .collect()
+    let sections = sections(root, "filter", &["name", "verdict", "when", "repeats"])?;
+    let filters = sections.iter().copied().enumerate().map(read).collect::<Result<Vec<_>>>()?;
+    match filters
+        .iter()
+        .zip(sections)
+        .filter(|(filter, _)| filter.verdict == Verdict::Weak)
+        .nth(limits::WEAK_FILTERS)
+    {
+        Some((_, section)) => {
+            Err(section.error(format!("a profile has at most {} weak filters", limits::WEAK_FILTERS)))
+        }
+        None => Ok(filters),
+    }
 }

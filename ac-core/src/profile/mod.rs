@@ -13,6 +13,7 @@ use std::{collections::BTreeMap, path::Path, sync::Arc};
 pub use attribute::{Attribute, Near};
 pub(crate) use attribute::{Past, Source};
 pub use form::Form;
+#[cfg(feature = "import")]
 pub(crate) use form::ShortRows;
 pub use ladder::{Abstraction, Confidence, Filter, LevelNumber, Rule, Search, Verdict};
 pub(crate) use recording::Mirror;

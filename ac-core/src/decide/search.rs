@@ -126,6 +126,8 @@ impl Piece {
 pub(crate) struct Search {
     pub(crate) now: Vec<Symbol>,
     key: Vec<u64>,
+    /// The situation that `key` holds.
+    packed: Vec<Symbol>,
     /// For each table, once it has been probed: the bucket, and the situation's word there.
     buckets: Vec<Option<(Span, u64)>>,
     /// For each filter, whether its terms on `now.` hold, once that has been asked.
@@ -146,6 +148,9 @@ impl Search {
         self.pieces.clear();
         self.pieces.reserve(if single_steps { widest + steps } else { widest + twins });
         self.now.resize(index.layout.fields.len(), Symbol::MISSING);
+        self.packed.clear();
+        self.packed.resize(self.now.len(), Symbol::MISSING);
+        self.key.clear();
         self.key.resize(index.layout.words, 0);
         self.buckets.resize(index.tables.len(), None);
         self.holds.resize(index.filters.len(), None);
@@ -154,7 +159,7 @@ impl Search {
     /// Readies the searches of `now`.
     #[inline]
     pub(crate) fn begin(&mut self, index: &Tables) {
-        index.pack(&self.now, &mut self.key);
+        index.repack(&mut self.packed, &self.now, &mut self.key);
         self.buckets.fill(None);
         self.holds.fill(None);
     }

@@ -20,8 +20,10 @@ const IF_MISSING: &str = "if it stands for no value, list it in `missing` under 
 pub(crate) struct Binding {
     pub(crate) profile: Profile,
     pub(crate) columns: Columns,
-    /// The attributes that are read from the row, by their place among the profile's inputs.
-    current: Vec<(usize, BoundFormula)>,
+    /// The attributes that are read from the row, by their place among the profile's inputs: the categories
+    /// that are a column as it stands, and those that take arithmetic or bins.
+    pub(super) copied: Vec<(usize, usize)>,
+    computed: Vec<(usize, BoundFormula)>,
     pub(super) past: Vec<PastInput>,
     /// How many attributes there are, hidden ones included.
     pub(super) width: usize,
@@ -38,8 +40,6 @@ pub(crate) struct Binding {
     skip: Vec<BoundCondition>,
     /// Columns that must not hold text, each with who needs it so.
     numeric: Vec<(usize, String)>,
-    /// Columns whose text can become a category's value.
-    pub(super) textual: Vec<usize>,
     /// Every column that an attribute or the action reads.
     pub(super) read: Vec<usize>,
     held: String,
@@ -66,7 +66,8 @@ impl Binding {
         let mut binding = Self {
             profile: profile.clone(),
             columns: columns.clone(),
-            current: Vec::new(),
+            copied: Vec::new(),
+            computed: Vec::new(),
             past: Vec::new(),
             width: profile.inputs().count(),
             action: one(&settings.action)?,
@@ -80,7 +81,6 @@ impl Binding {
             reset: named.find(RESET_COLUMN),
             skip: settings.skip.iter().map(|condition| condition.bind(named)).collect::<Result<_>>()?,
             numeric: Vec::new(),
-            textual: Vec::new(),
             read: Vec::new(),
             held: String::with_capacity(settings.buttons.iter().map(|name| name.len() + 1).sum()),
         };
@@ -101,11 +101,12 @@ impl Binding {
                     let bound = formula.bind(named).map_err(|error| error.at(format_args!("for {who}")))?;
                     let columns = formula.columns_among(named).iter().filter_map(|name| named.find(name));
                     self.read.extend(columns.clone());
-                    match bound.column() {
-                        Some(column) if !attribute.is_binned() => self.textual.push(column),
-                        _ => self.numeric.extend(columns.map(|column| (column, who.clone()))),
+                    if let Some(column) = bound.column().filter(|_| !attribute.is_binned()) {
+                        self.copied.push((input, column));
+                    } else {
+                        self.numeric.extend(columns.map(|column| (column, who.clone())));
+                        self.computed.push((input, bound));
                     }
-                    self.current.push((input, bound));
                 }
                 Source::History { of, back } => {
                     let field = match of {
@@ -154,13 +155,11 @@ impl Binding {
     /// Writes the attributes that are not history into their places in `values`.
     #[inline]
     pub(super) fn read_current(&self, row: &Row, values: &mut [Symbol]) {
-        for (input, formula) in &self.current {
-            let attribute = self.profile.input(*input);
-            values[*input] = match formula.column() {
-                Some(column) if !attribute.is_binned() => row.cell(column).symbol(),
-                Some(column) => attribute.discretize(row.cell(column).number().unwrap_or(f64::NAN)),
-                None => attribute.discretize(formula.evaluate(row)),
-            };
+        for &(input, column) in &self.copied {
+            values[input] = row.cell(column).symbol();
+        }
+        for (input, formula) in &self.computed {
+            values[*input] = self.profile.input(*input).discretize(formula.evaluate(row));
         }
     }
 

@@ -70,12 +70,12 @@ impl Lanes {
     /// Keeps the row's text, since a situation may be formed from it now or later.
     #[inline]
     pub(crate) fn remember(&mut self, binding: &Binding, row: &Row) -> Result<()> {
-        for cell in binding.textual.iter().map(|&column| row.cell(column)) {
+        for cell in binding.copied.iter().map(|&(_, column)| row.cell(column)) {
             if let Some(text) = cell.text() {
                 self.texts.entry(cell.symbol()).or_insert_with(|| text.into());
             }
         }
-        match self.texts.len() > limits::DISTINCT_VALUES * (binding.textual.len() + 1) {
+        match self.texts.len() > limits::DISTINCT_VALUES * (binding.copied.len() + 1) {
             true => Err(limits::too_many_values("a category")),
             false => Ok(()),
         }

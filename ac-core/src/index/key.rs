@@ -21,6 +21,11 @@ impl Field {
     pub(crate) fn read(self, key: &[u64]) -> Code {
         (key[self.word] >> self.shift & self.ones()) as Code
     }
+
+    #[inline]
+    pub(crate) fn write(self, key: &mut [u64], code: Code) {
+        key[self.word] ^= (u64::from(self.read(key) ^ code) & self.ones()) << self.shift;
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -227,10 +227,21 @@ impl Tables {
         (groups, group_of)
     }
 
+    /// Makes `key`, which packs the situation `was`, pack `now`. Most values stay, and need no look-up.
     #[inline]
-    pub(crate) fn pack(&self, situation: &[Symbol], key: &mut [u64]) {
-        let names = self.knowledge.vocabulary.attributes.iter();
-        self.layout.pack(names.zip(situation).map(|(names, &value)| names.code(value)), key);
+    pub(crate) fn repack(&self, was: &mut [Symbol], now: &[Symbol], key: &mut [u64]) {
+        for (chunk, (was, now)) in was.chunks_mut(64).zip(now.chunks(64)).enumerate() {
+            let mut changed =
+                was.iter().zip(now).rev().fold(0_u64, |bits, (was, now)| bits << 1 | u64::from(was != now));
+            was.copy_from_slice(now);
+            while changed != 0 {
+                let place = changed.trailing_zeros() as usize;
+                let attribute = chunk * 64 + place;
+                self.layout.fields[attribute]
+                    .write(key, self.knowledge.vocabulary.attributes[attribute].code(now[place]));
+                changed &= changed - 1;
+            }
+        }
     }
 
     pub(crate) fn step(&self, position: Position) -> Step<'_> {

@@ -114,7 +114,7 @@ impl BoundFormula {
 
     #[inline]
     pub(crate) fn evaluate_with(&self, number_in: &impl Fn(usize) -> f64) -> f64 {
-        self.0.evaluate(number_in)
+        self.column().map_or_else(|| self.0.evaluate(number_in), number_in)
     }
 }
 

@@ -7,13 +7,13 @@ use std::{
     time::Instant,
 };
 
-use ac_core::{Agent, Decision, Index, Replay, Row, Search};
+use ac_core::{Agent, Code, Decision, Index, Replay, Row, Search};
 use anyhow::{Result, ensure};
 use rstar::{AABB, RTree, primitives::GeomWithData};
 
 use crate::{
     cases::{Case, reprofiled},
-    papers::{Papers, Query, Translator, codes},
+    papers::{Papers, Query, Translator, codes, drawn},
 };
 
 /// Nanoseconds for each decision, the clock's own cost included.
@@ -108,20 +108,26 @@ pub(crate) fn papers<'a>(index: &Index, asked: &'a [Asked]) -> Result<Pass<'a>> 
     }))
 }
 
-/// A box query around the neighbours, at the coarsest level. It only counts what it finds, and draws nothing.
+/// A box query around the neighbours, at the coarsest level. Then a draw among the actions that it finds.
 pub(crate) fn r_tree<'a>(index: &'a Index, asked: &'a [Asked]) -> Result<Pass<'a>> {
     let attributes = &index.knowledge().profile().abstractions()[5].attributes;
     ensure!(attributes.len() == DIMENSIONS, "the coarsest level no longer has {DIMENSIONS} attributes");
-    let mut points = BTreeMap::<Vec<u32>, usize>::new();
-    index
-        .knowledge()
-        .steps()
-        .for_each(|step| *points.entry(codes(step, attributes).collect()).or_default() += 1);
-    let point = |(codes, count): (Vec<u32>, usize)| {
-        GeomWithData::new(std::array::from_fn(|axis| codes[axis] as f32), count)
+    let mut points = BTreeMap::<Vec<u32>, BTreeMap<Code, usize>>::new();
+    for step in index.knowledge().steps() {
+        *points
+            .entry(codes(step, attributes).collect())
+            .or_default()
+            .entry(step.action_code())
+            .or_default() += 1;
+    }
+    let point = |(codes, actions): (Vec<u32>, BTreeMap<Code, usize>)| {
+        GeomWithData::new(
+            std::array::from_fn::<_, DIMENSIONS, _>(|axis| codes[axis] as f32),
+            Vec::from_iter(actions),
+        )
     };
-    let tree: RTree<GeomWithData<[f32; DIMENSIONS], usize>> =
-        RTree::bulk_load(points.into_iter().map(point).collect());
+    let tree = RTree::bulk_load(points.into_iter().map(point).collect());
+    let mut actions = Vec::<(Code, usize)>::new();
     Ok(Box::new(move |times| {
         for Asked { query, expected, .. } in asked {
             let near: [&Vec<u32>; DIMENSIONS] = std::array::from_fn(|axis| &query.near[attributes[axis]]);
@@ -132,7 +138,11 @@ pub(crate) fn r_tree<'a>(index: &'a Index, asked: &'a [Asked]) -> Result<Pass<'a
                 let matching = inside.filter(|point| {
                     point.geom().iter().zip(near).all(|(&code, near)| near.contains(&(code as u32)))
                 });
-                matching.map(|point| point.data).sum()
+                actions.clear();
+                matching.for_each(|point| actions.extend(&point.data));
+                let total = actions.iter().map(|(_, count)| count).sum();
+                black_box(drawn(&actions, |(_, count)| *count, black_box(total / 2)));
+                total
             });
             ensure!(found == expected.candidates, "the R-tree finds other candidates");
         }

@@ -1,7 +1,7 @@
 //! How fast a decision is, beside the papers' method, an R-tree and a bare hash probe, and how fast knowledge loads.
 //!
 //! `cargo bench -p ac-samples --bench decisions`. Set `MELEE` to the Melee data's folder to include it.
-//! The contenders take turns pass by pass, so a busy machine slows them alike, and each one's best pass counts.
+//! The contenders take turns pass by pass, and each decision counts with its best time, which leaves out interruptions.
 
 mod cases;
 mod contenders;
@@ -14,7 +14,7 @@ use anyhow::{Result, ensure};
 use cases::Case;
 use contenders::Pass;
 
-const PASSES: usize = 7;
+const PASSES: usize = 5;
 /// Names the file that a child process should load, so that its memory is measured alone.
 const LOAD: &str = "DECISIONS_BENCH_LOAD";
 
@@ -26,18 +26,20 @@ struct Timing {
 }
 
 fn race<const N: usize>(mut passes: [Pass; N]) -> Result<[Timing; N]> {
-    let mut best = [Timing { mean: f64::MAX, rare: f64::MAX }; N];
+    let mut best: [Vec<u32>; N] = std::array::from_fn(|_| Vec::new());
     for _ in 0..PASSES {
         for (pass, best) in passes.iter_mut().zip(&mut best) {
             let mut times = Vec::with_capacity(1 << 16);
             pass(&mut times)?;
-            times.sort_unstable();
-            best.mean =
-                best.mean.min(times.iter().map(|&time| f64::from(time)).sum::<f64>() / times.len() as f64);
-            best.rare = best.rare.min(times[times.len() * 999 / 1000].into());
+            best.resize(times.len(), u32::MAX);
+            best.iter_mut().zip(times).for_each(|(best, time)| *best = time.min(*best));
         }
     }
-    Ok(best)
+    Ok(best.map(|mut times| {
+        times.sort_unstable();
+        let mean = times.iter().map(|&time| f64::from(time)).sum::<f64>() / times.len() as f64;
+        Timing { mean, rare: times[times.len() * 999 / 1000].into() }
+    }))
 }
 
 /// Prints one row of the table, and returns a decision's mean time.

@@ -121,12 +121,8 @@ impl Papers {
                     self.found.retain(|group| !selects(filter, group));
                 }
             }
-            let mut point = random % self.found.iter().map(|group| group.count).sum::<usize>();
-            let drawn = self
-                .found
-                .iter()
-                .find(|group| point.checked_sub(group.count).map(|rest| point = rest).is_none());
-            return drawn.map(|group| (place, group.action));
+            let point = random % self.found.iter().map(|group| group.count).sum::<usize>();
+            return drawn(&self.found, |group| group.count, point).map(|group| (place, group.action));
         }
         self.found.clear();
         None
@@ -157,6 +153,11 @@ fn look_up(
         key[place + next] = code;
         look_up(tree, key, place + next + 1, &vary[next + 1..], query, found);
     }
+}
+
+/// The item at `point` when each is as long as its count.
+pub(crate) fn drawn<T>(items: &[T], count: impl Fn(&T) -> usize, mut point: usize) -> Option<&T> {
+    items.iter().find(|item| point.checked_sub(count(item)).map(|rest| point = rest).is_none())
 }
 
 pub(crate) fn codes<'a>(step: Step<'a>, attributes: &'a [usize]) -> impl Iterator<Item = u32> + 'a {

@@ -22,8 +22,8 @@ fail() {
 diff -u ac-ffi/include/ac.h "$scratch/ac.h" || fail "the header is out of date; run $0 --write-header"
 
 need_packages gcc g++ binutils valgrind mono-mcs mono-runtime
-cargo build --quiet -p ac-ffi --example sequence
-cargo build --quiet -p ac-processor
+cargo build --quiet -p ac-ffi -p ac-processor --example sequence --bin ac-processor
+# Built alone and last, so that it has none of the features that only the tools need.
 cargo build --quiet -p ac-ffi
 lib=$target/debug
 export LD_LIBRARY_PATH=$lib

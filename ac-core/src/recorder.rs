@@ -8,7 +8,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use crate::{Agent, Columns, Error, ErrorKind, Mode, Result, Row};
+use crate::{Agent, Columns, Error, ErrorKind, Mode, Result, Row, symbol::Spelled};
 
 /// The columns in which an agent's recording marks its requests, in the order written.
 pub(crate) const MARK_COLUMNS: [&str; 8] = [
@@ -113,7 +113,7 @@ impl<W: Write> Recorder<W> {
         for cell in row.cells() {
             match (cell.text(), cell.number()) {
                 (Some(text), _) => push_text(&mut self.pending, text),
-                (None, Some(number)) => push_number(&mut self.pending, Some(number + 0.0)),
+                (None, Some(number)) => push_number(&mut self.pending, Some(Spelled(number))),
                 (None, None) => self.pending.push(','),
             }
         }

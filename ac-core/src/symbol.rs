@@ -1,5 +1,7 @@
 //! A value in one machine word, which means the same in every knowledge file and process.
 
+use std::fmt;
+
 use serde::{Deserialize, Serialize};
 
 use crate::hash;
@@ -85,7 +87,19 @@ fn is_identifier(text: &str) -> bool {
 
 /// The one spelling of a number as a name: `3.0` is `3`.
 pub(crate) fn number_name(number: f64) -> String {
-    if number.is_nan() { MISSING.to_owned() } else { (number + 0.0).to_string() }
+    if number.is_nan() { MISSING.to_owned() } else { Spelled(number).to_string() }
+}
+
+/// Writes a number so that it reads back as that number: a long run of digits would be taken for an id.
+pub(crate) struct Spelled(pub(crate) f64);
+
+impl fmt::Display for Spelled {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.0 >= 10_u64.pow(EXACT_DIGITS as u32) as f64 {
+            true => write!(f, "{:e}", self.0),
+            false => write!(f, "{}", self.0 + 0.0),
+        }
+    }
 }
 
 /// The one spelling of the value that a cell holding `text` has.

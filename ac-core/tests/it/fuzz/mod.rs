@@ -18,7 +18,7 @@ fn setting(name: &str, default: u64) -> u64 {
 
 /// Gives `read` inputs from `make`. It says whether it accepted one, since a run that is always refused shows little.
 fn fuzz(make: impl Fn(&mut Dice) -> Vec<u8>, read: impl Fn(&[u8]) -> bool) {
-    let (cases, mut dice) = (setting("AC_FUZZ_CASES", 400), Dice(setting("AC_FUZZ_SEED", 1)));
+    let (cases, mut dice) = (setting("AC_FUZZ_CASES", 500), Dice(setting("AC_FUZZ_SEED", 1)));
     let (mut accepted, mut faults) = (0, BTreeMap::new());
     for case in 0..cases {
         let input = make(&mut dice);

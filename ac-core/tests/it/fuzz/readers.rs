@@ -3,8 +3,8 @@
 use std::{io::Write, sync::LazyLock};
 
 use ac_core::{
-    Agent, Edit, Form, Graph, Index, Knowledge, Live, LiveSettings, Mode, Profile, Progress, Recorder,
-    Replay, Result, Row, ScriptBuilder, Selector, Snapshot, Verdict, draft,
+    Agent, Columns, Edit, Form, Graph, Index, Knowledge, Learner, Live, LiveSettings, Mode, Profile,
+    Progress, Recorder, Replay, Result, Row, ScriptBuilder, Selector, Snapshot, Verdict, draft,
     import::{self, Log, Table},
 };
 
@@ -117,7 +117,7 @@ fn exercise(knowledge: &Knowledge) {
     }
 }
 
-pub(super) fn read_knowledge(bytes: &[u8]) -> bool {
+fn read_knowledge(bytes: &[u8]) -> bool {
     let Ok(knowledge) = Knowledge::from_bytes(bytes) else { return false };
     exercise(&knowledge);
     for edit in Edit::parse_all(EDITS).unwrap() {
@@ -126,7 +126,7 @@ pub(super) fn read_knowledge(bytes: &[u8]) -> bool {
     true
 }
 
-pub(super) fn read_snapshot(bytes: &[u8]) -> bool {
+fn read_snapshot(bytes: &[u8]) -> bool {
     let Ok(snapshot) = Snapshot::from_bytes(bytes) else { return false };
     let mut live = Live::new(&KNOWLEDGE, ROWS[0].columns(), LiveSettings::default()).unwrap();
     let mut agent = Agent::new(live.index(), ROWS[0].columns(), 1).unwrap();
@@ -137,7 +137,7 @@ pub(super) fn read_snapshot(bytes: &[u8]) -> bool {
     })
 }
 
-pub(super) fn read_recording(bytes: &[u8]) -> bool {
+fn read_recording(bytes: &[u8]) -> bool {
     let logs = [Log::memory("log.csv", bytes)];
     if let Ok(draft) = draft::draft(&logs, &draft::Settings::default(), &Progress::default()) {
         assert_saves(&learn(bytes, &draft.profile).expect("a draft learns its recording"));
@@ -146,14 +146,14 @@ pub(super) fn read_recording(bytes: &[u8]) -> bool {
     learn(bytes, KNOWLEDGE.profile()).inspect(assert_saves).is_ok()
 }
 
-pub(super) fn read_profile(bytes: &[u8]) -> bool {
+fn read_profile(bytes: &[u8]) -> bool {
     let Ok(profile) = Profile::parse(&String::from_utf8_lossy(bytes)) else { return false };
     exercise(&learn(LOG.as_bytes(), &profile).unwrap_or_else(|_| Knowledge::empty(&profile)));
     let _ = KNOWLEDGE.with_profile(profile).inspect(assert_saves);
     true
 }
 
-pub(super) fn read_selector(bytes: &[u8]) -> bool {
+fn read_selector(bytes: &[u8]) -> bool {
     let (text, profile) = (String::from_utf8_lossy(bytes), KNOWLEDGE.profile());
     let Ok(selector) = Selector::parse_filter(&text, profile) else { return false };
     let again = Selector::parse_filter(&selector.to_string(), profile).unwrap();
@@ -165,7 +165,7 @@ pub(super) fn read_selector(bytes: &[u8]) -> bool {
     true
 }
 
-pub(super) fn read_edits(bytes: &[u8]) -> bool {
+fn read_edits(bytes: &[u8]) -> bool {
     let Ok(edits) = Edit::parse_all(&String::from_utf8_lossy(bytes)) else { return false };
     let text = Edit::to_toml(&edits);
     assert_eq!(Edit::to_toml(&Edit::parse_all(&text).unwrap()), text);
@@ -243,4 +243,22 @@ fn selectors() {
 #[test]
 fn edits() {
     fuzz(|dice| mutate::text(dice, &[EDITS], EDITS.as_bytes()), read_edits);
+}
+
+/// A large number was once named by its digits, which read back as an id.
+#[test]
+fn large_numbers_survive_saving_and_recording() {
+    let profile = Profile::parse("recording.action = 'move'\nattribute = [{ name = 'move' }]").unwrap();
+    let mut row = Row::new(&Columns::new(["move"]));
+    let mut learner = Learner::new(&profile, row.columns(), "log.csv", None).unwrap();
+    let mut recorder = Recorder::new(Vec::new(), row.columns()).unwrap();
+    for text in ["999999999999999", "1e15", "1000000000000000", "1.234567890123457e18", "1e308", "-1e18"] {
+        row.set_text(0, text);
+        learner.push(&row).unwrap();
+        recorder.write(&row).unwrap();
+    }
+    let knowledge = learner.finish().unwrap().knowledge;
+    assert_saves(&knowledge);
+    assert_eq!(knowledge.actions().len(), 6);
+    assert_eq!(learn(&recorder.finish().unwrap(), &profile).unwrap(), knowledge);
 }

@@ -65,7 +65,10 @@ impl Console {
         mut reports: impl Iterator<Item = impl Serialize + Display>,
     ) -> Result<()> {
         if let Some(kept) = &self.kept {
-            return reports.try_for_each(|report| Ok(kept.borrow_mut().push(serde_json::to_value(report)?)));
+            for report in reports {
+                kept.borrow_mut().push(serde_json::to_value(report)?);
+            }
+            return Ok(());
         }
         self.stream(|out| {
             reports.try_for_each(|report| match self.json {

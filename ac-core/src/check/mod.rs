@@ -14,7 +14,7 @@ mod judge;
 mod read;
 
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, btree_map::Entry},
     ops::RangeInclusive,
     path::{Path, PathBuf},
 };
@@ -125,9 +125,8 @@ impl Expectations {
                 return Err(locate(Error::new(ErrorKind::Argument, cause)));
             }
             let (key, mut warnings) = ((paths, expectation.include_self), Vec::new());
-            if !followed.contains_key(&key) {
-                followed
-                    .insert(key, follow(&index, paths, expectation.include_self, progress, &mut warnings)?);
+            if let Entry::Vacant(entry) = followed.entry(key) {
+                entry.insert(follow(&index, paths, expectation.include_self, progress, &mut warnings)?);
             }
             let mut finding = test.judge(&followed[&key]).map_err(locate)?;
             finding.warnings.append(&mut warnings);

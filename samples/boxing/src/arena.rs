@@ -95,11 +95,11 @@ pub(crate) fn draw(camera: &Camera, bout: &Bout, excitement: f32) {
 fn crowd(camera: &Camera, clock: f32, excitement: f32) {
     const SHIRTS: [[u8; 3]; 5] =
         [[70, 90, 140], [140, 70, 70], [90, 110, 90], [150, 130, 80], [110, 85, 130]];
-    for (row, seat) in (0..5).flat_map(|row| (-8..=8).map(move |seat| (row, seat))) {
+    for (row, seat) in (0..8).flat_map(|row| (-8..=8).map(move |seat| (row, seat))) {
         for wing in [-1.0, 1.0] {
-            let who = (row * 131 + (seat + 8) * 71 + seat * seat * 17 + wing as i32 * 29 + 29) as usize;
+            let who = (row * 131 + i32::pow(seat + 9, 3) / 7 + wing as i32 * 29 + 29) as usize;
             let sway = (clock * 0.25 + who as f32).sin() * (6.0 + 45.0 * excitement);
-            let across = wing * (APRON + 480.0 + row as f32 * 430.0 + sway);
+            let across = wing * (APRON + 260.0 + row as f32 * 300.0 + sway);
             let place =
                 vec2(across, seat as f32 * 400.0 + (row % 2 * 200 + (who % 7) as i32 * 9) as f32 - 120.0);
             let lit = |colour: Color32| HALL.lerp_to_gamma(colour, 0.5 / (1.0 + row as f32 * 0.7));

@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use ac_core::{Progress, files, words};
+use ac_core::{files, words};
 use ac_samples::boxing::{self, Boxer, Pairing, Tally, experiment, game::Verdict};
 use anyhow::{Result, bail};
 use clap::{Args, Subcommand, value_parser};
@@ -113,7 +113,8 @@ impl Command {
             Self::Experiment { seed, minutes, matches, output, json } => {
                 protect(&output, "svg")?;
                 let settings = experiment::Settings::new(seed, minutes, matches as usize);
-                let report = experiment::run(settings, &Progress::default())?;
+                eprintln!("Training the agents and playing their matches...");
+                let report = experiment::run(settings)?;
                 // The figures come first, so that a plot that cannot be written does not cost them.
                 match json {
                     true => writeln!(out, "{}", serde_json::to_string(&report)?)?,

@@ -48,7 +48,7 @@ fn card(ui: &mut Ui, floor: Rect, game: &Game, commands: &mut Vec<Command>) {
     let height = if game.phase == Phase::Over { 265.0 } else { 190.0 };
     let align = if boxers_below { Align2::CENTER_TOP } else { Align2::CENTER_BOTTOM };
     let area = align.align_size_within_rect(vec2(400.0, height), floor.shrink(8.0));
-    let frame = Frame::new().fill(Color32::from_black_alpha(225)).stroke((1.0, Color32::from_gray(70)));
+    let frame = Frame::new().fill(HALL.gamma_multiply(0.97)).stroke((1.0, Color32::from_gray(70)));
     ui.scope_builder(UiBuilder::new().max_rect(area).layout(Layout::top_down(Align::Center)), |ui| {
         frame.corner_radius(10).inner_margin(14).show(ui, |ui| {
             let button = match game.bout().result() {

@@ -1,4 +1,7 @@
-use ac_core::{Edit, ErrorKind, Knowledge, Profile};
+use ac_core::{
+    Edit, ErrorKind, Index, Knowledge, Profile, Progress, Replay,
+    import::{self, Log},
+};
 use ac_samples::boxing::{
     self, Adaptation, Boxer, Fight, Pairing,
     game::{Action, Side, Verdict},
@@ -92,4 +95,34 @@ fn another_games_knowledge_is_refused_by_name() {
     let error = Boxer::open(&path).unwrap_err();
     assert_eq!(error.kind(), ErrorKind::Mismatch);
     assert!(error.to_string().contains("duel.ac: its profile reads the column `move`"), "{error}");
+}
+
+#[test]
+fn learning_a_recording_gives_the_same_bytes_as_learning_in_memory() {
+    let (pairing, profile) = (Pairing::new(Boxer::Average, 1), boxing::profile());
+    let log = Log::memory(pairing.recording_name(), recording(&pairing).into_bytes());
+    let read = import::learn(&[log], &profile, Some(pairing.trainer()), &Progress::default()).unwrap();
+    assert_eq!(read.knowledge.to_bytes(), pairing.learn(0.5, &profile).unwrap().to_bytes());
+}
+
+#[test]
+fn an_agents_recording_replays_exactly() {
+    // So little training leaves waits and unanswered requests to replay too.
+    let (knowledge, mut bytes) = (learned(Boxer::Average, 1.0), Vec::new());
+    Pairing::new(Boxer::agent(&knowledge), 2).record(3.0, &mut bytes).unwrap();
+    let (script, _) = import::script(&Log::memory("agent.csv", bytes), knowledge.profile()).unwrap();
+    let replay = Replay::new(&Index::new(&knowledge), &script, false);
+    let mut kinds = std::collections::BTreeSet::new();
+    for (moment, decision) in script.moments().iter().zip(replay.decisions()) {
+        if let Some(request) = &moment.request {
+            assert_eq!(
+                (&request.choice, request.level),
+                (&decision.drawn, decision.level),
+                "row {}",
+                moment.row
+            );
+            kinds.insert((request.choice.is_some(), request.level.is_some()));
+        }
+    }
+    assert!(kinds.len() == 3 && script.moments().last().unwrap().take > 0);
 }

@@ -1,4 +1,4 @@
-use ac_core::{Near, Profile, Search};
+use ac_core::{Near, Profile, Search, stage::Stage};
 use ac_samples::boxing::{self, Boxer, Pairing, game::Action};
 
 /// Each level as the paper's table has it: the abstraction level, then `d` for dynamic and `c` for chain.
@@ -66,4 +66,14 @@ fn fifteen_minutes_are_about_four_thousand_steps_of_up_to_sixty_frames() {
 fn the_sample_holds_the_three_trainers() {
     let knowledge = boxing::sample_knowledge().unwrap();
     assert_eq!(knowledge.trainers().into_keys().collect::<Vec<_>>(), ["average", "best", "weak"]);
+}
+
+#[test]
+fn the_stage_reads_the_games_columns() {
+    let stage = Stage::of(&boxing::profile()).unwrap().unwrap().bind(&boxing::columns()).unwrap();
+    let check = |row: &ac_core::Row| {
+        assert_eq!(stage.places(row).flatten().count(), 2);
+        Ok(())
+    };
+    Pairing::new(Boxer::Weak, 1).stream(0.01, check).unwrap();
 }

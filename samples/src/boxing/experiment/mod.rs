@@ -5,7 +5,7 @@ mod text;
 mod variants;
 
 use ac_core::{
-    Knowledge, Progress, Result, ScriptBuilder,
+    Knowledge, Result, ScriptBuilder,
     compare::{Comparison, Style},
 };
 pub use adapting::{Forgetting, Minute, Reward};
@@ -118,8 +118,7 @@ impl Report {
 }
 
 /// Trains the three agents, and tests them and their trainers against `builtin`.
-pub fn run(settings: Settings, progress: &Progress) -> Result<Report> {
-    progress.start(Boxer::TRAINERS.len() as u64 + 2);
+pub fn run(settings: Settings) -> Result<Report> {
     let builtin = samples(&settings, &Boxer::Builtin)?;
     let recorded = |trainer: &Boxer| {
         Ok((trainer.name().to_owned(), style(&settings.training(trainer), settings.minutes)?))
@@ -148,12 +147,10 @@ pub fn run(settings: Settings, progress: &Progress) -> Result<Report> {
             variants: try_variants(&settings, &knowledge, own_style)?,
         });
         learned.push(knowledge);
-        progress.advance(1)?;
     }
-    let forgetting = adapting::forgetting(&settings, &models[0].1, &models[1].1)?;
-    progress.advance(1)?;
-    let reward = adapting::reward(&settings, &learned[1], &models[1].1)?;
-    progress.advance(1)?;
+    let (weak_style, average_style) = (&models[0].1, &models[1].1);
+    let forgetting = adapting::forgetting(&settings, weak_style, average_style)?;
+    let reward = adapting::reward(&settings, &learned[1], average_style)?;
     Ok(Report { settings, null: settings.test(Boxer::Null)?, pupils, forgetting, reward, styles })
 }
 

@@ -1,0 +1,136 @@
+use std::{
+    fs,
+    io::Read,
+    path::Path,
+    process::{Command, Stdio},
+};
+
+use ac_samples::boxing::{self, Boxer, Pairing};
+use serde_json::Value;
+use tempfile::tempdir;
+
+fn command(folder: &Path, arguments: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_ac-boxing"));
+    command.args(arguments.split_whitespace()).current_dir(folder);
+    command
+}
+
+/// The exit status, the standard output and the standard error.
+fn run(folder: &Path, arguments: &str) -> (i32, String, String) {
+    let output = command(folder, arguments).output().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    (output.status.code().unwrap(), text(output.stdout), text(output.stderr))
+}
+
+fn printed(folder: &Path, arguments: &str) -> String {
+    let (status, out, errors) = run(folder, arguments);
+    assert_eq!(status, 0, "{arguments}: {errors}");
+    out
+}
+
+#[test]
+fn profile_prints_either_profile() {
+    assert_eq!(printed(Path::new("."), "profile"), boxing::PROFILE);
+    assert_eq!(printed(Path::new("."), "profile --exact-chain"), boxing::PROFILE_EXACT_CHAIN);
+}
+
+#[test]
+fn record_writes_a_row_a_frame_and_numbers_the_bouts() {
+    let folder = tempdir().unwrap();
+    printed(folder.path(), "record --boxer null --minutes 1.5 --seed 3 -o null.csv");
+    let text = fs::read_to_string(folder.path().join("null.csv")).unwrap();
+    assert_eq!(text.lines().count(), 1 + 5400);
+    assert!(text.starts_with("bout,frame,clock,action,"));
+    assert!(text.lines().last().unwrap().starts_with("2,5399,"));
+    assert_eq!(printed(folder.path(), "record --boxer null --minutes 1.5 --seed 3 -o -"), text);
+}
+
+#[test]
+fn a_knowledge_file_boxes_in_either_corner_and_is_never_overwritten() {
+    let folder = tempdir().unwrap();
+    let knowledge = Pairing::new(Boxer::Best, 1).learn(3.0, &boxing::profile()).unwrap();
+    knowledge.save(folder.path().join("best.ac")).unwrap();
+    let tally = |arguments| serde_json::from_str::<Value>(&printed(folder.path(), arguments)).unwrap();
+    let won = tally("match --boxer best.ac --opponent weak --matches 3 --seed 1 --json");
+    assert_eq!((&won["wins"], &won["losses"]), (&3.into(), &0.into()));
+    assert!(won["seconds_to_win"]["median"].as_f64().unwrap() > 10.0 && won["seconds_to_lose"].is_null());
+    assert_eq!(tally("match --boxer weak --opponent best.ac --matches 3 --json")["losses"], 3);
+
+    let recording = printed(folder.path(), "record --boxer best.ac --minutes 0.1 -o -");
+    assert!(
+        ["ac_choice", "ac_level", "ac_seed"].iter().all(|mark| recording
+            .lines()
+            .next()
+            .unwrap()
+            .contains(mark))
+    );
+    assert_eq!(run(folder.path(), "record --boxer best.ac -o best.ac").0, 1);
+    assert_eq!(fs::read(folder.path().join("best.ac")).unwrap(), knowledge.to_bytes());
+}
+
+#[test]
+fn mistakes_are_named() {
+    let folder = tempdir().unwrap();
+    fs::write(folder.path().join("notes.ac"), "not knowledge").unwrap();
+    let mistakes = [
+        ("match --boxer bset", 1, "did you mean `best`?"),
+        ("match --boxer gone.ac", 1, "gone.ac: cannot read"),
+        ("match --boxer weak --opponent notes.ac", 1, "notes.ac: "),
+        ("--opponent bset", 1, "did you mean `best`?"),
+        ("match --boxer weak --matches 0", 2, "--matches"),
+        ("record --boxer weak --minutes 0 -o x.csv", 2, "more than 0"),
+        ("record --boxer weak --minutes NaN -o x.csv", 2, "more than 0"),
+        ("record --boxer weak -o nowhere/x.csv", 1, "nowhere/x.csv: cannot write"),
+    ];
+    for (arguments, expected, message) in mistakes {
+        let (status, out, errors) = run(folder.path(), arguments);
+        assert!(
+            status == expected && out.is_empty() && errors.contains(message),
+            "{arguments}: {status} {errors}"
+        );
+    }
+}
+
+#[test]
+fn a_closed_pipe_ends_quietly() {
+    let mut record = command(Path::new("."), "record --boxer weak -o -");
+    let mut child = record.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    child.stdout.take().unwrap().read_exact(&mut [0; 10]).unwrap();
+    let output = child.wait_with_output().unwrap();
+    assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn with_no_display_the_window_points_to_the_commands() {
+    let folder = tempdir().unwrap();
+    let mut window = command(folder.path(), "--folder .");
+    let output = window
+        .env_remove("DISPLAY")
+        .env_remove("WAYLAND_DISPLAY")
+        .env_remove("WAYLAND_SOCKET")
+        .output()
+        .unwrap();
+    assert_eq!(output.status.code(), Some(1));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("ac-boxing --help"));
+}
+
+#[test]
+#[ignore = "needs half a minute"]
+fn experiment_prints_its_tables_and_draws_its_plot() {
+    let folder = tempdir().unwrap();
+    let tables = printed(folder.path(), "experiment --seed 1 --minutes 1 --matches 2");
+    for part in [
+        "| best agent ",
+        "won 7 of 10",
+        "| 20 (wait) ",
+        "| without filters ",
+        "Keeps everything",
+        "| rewarded ",
+    ] {
+        assert!(tables.contains(part), "no {part} in {tables}");
+    }
+    assert!(
+        fs::read_to_string(folder.path().join("boxing-similarity.svg")).unwrap().contains("weak (scripted)")
+    );
+}

@@ -8,7 +8,7 @@ use crate::{ActionNodeId, Edit, Graph, Knowledge, Profile, Prune, Result, Select
 /// One thing pointed at: a situation, an action node, a transition, or whatever a selector finds.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Pick {
-    /// Says what it is, and is what a ban goes by.
+    /// Says what it is. It need not parse, so no edit goes by it.
     selector: String,
     /// Select exactly its steps.
     exact: Vec<String>,
@@ -43,7 +43,11 @@ impl Pick {
                 pick.exact = vec![pick.selector.clone()];
             }
             // No term says "ends its take", so these steps go by their rows.
-            _ => pick.exact = by_rows(graph.knowledge(), &pick.selector, &pick.steps),
+            _ => {
+                pick.exact = by_rows(graph.knowledge(), &pick.selector, &pick.steps);
+                pick.selector +=
+                    if outcome.is_none() { " and the take ends" } else { " and the take goes on" };
+            }
         }
         pick
     }
@@ -71,8 +75,15 @@ impl Pick {
         }
     }
 
-    /// What it is, as a selector.
-    pub fn selector(&self) -> &str {
+    /// Those of its steps whose `field` has `value`, if there are any.
+    pub fn narrowed(&self, knowledge: &Knowledge, field: &str, value: &str) -> Option<Self> {
+        let narrow = |text: &String| format!("{text} and {field} = {}", Selector::quote(value));
+        let (selector, exact) = (narrow(&self.selector), self.exact.iter().map(narrow).collect());
+        Self { selector, exact, steps: Vec::new(), attributes: None, prune: None }.find_again(knowledge)
+    }
+
+    /// What it is, in the words of a selector. For reading only: no term says that a step ends its take.
+    pub fn description(&self) -> &str {
         &self.selector
     }
 
@@ -178,18 +189,18 @@ impl Selection {
     /// The edits that forbid what it shows whenever the agent is in such a situation.
     ///
     /// They go by the current situation, not the stored one. Otherwise a coarser level would offer the same
-    /// action from steps that were seen elsewhere.
+    /// action from steps that were seen elsewhere. A transition to *end* is banned by its steps' rows.
     pub fn ban(&self, profile: &Profile) -> Vec<Edit> {
         let is_attribute = |term: &str| {
             let mut names =
                 profile.attributes().iter().map(|attribute| Selector::quote_attribute(&attribute.name));
             names.any(|name| term.strip_prefix(&*name).is_some_and(|rest| rest.starts_with(' ')))
         };
-        let as_ban = |pick: &Pick| {
+        let as_ban = |selector: String| {
             let now = |term: &str| format!("{}{term}", if is_attribute(term) { "now." } else { "" });
-            Edit::Ban(terms(&pick.selector).into_iter().map(now).collect::<Vec<_>>().join(" and "))
+            Edit::Ban(terms(&selector).into_iter().map(now).collect::<Vec<_>>().join(" and "))
         };
-        self.outermost().into_iter().map(as_ban).collect()
+        self.exact().map(as_ban).collect()
     }
 }
 

@@ -91,6 +91,23 @@ fn removing_any_pick_removes_exactly_its_steps() {
 }
 
 #[test]
+fn banning_or_narrowing_any_arrow_reaches_only_its_steps() {
+    let knowledge = knowledge();
+    for attributes in [&[][..], &[0], &[0, 1]] {
+        let graph = Graph::over(&knowledge, attributes);
+        for way in graph.transitions() {
+            let pick = Pick::transition(&graph, way.node, way.outcome);
+            let narrowed = pick.narrowed(&knowledge, "action", graph.action(way.node)).unwrap();
+            let arrow = Selection::of([pick]);
+            let own: Vec<bool> = knowledge.steps().map(|step| arrow.steps().contains(&step.id())).collect();
+            for selection in [Selection::of([narrowed]), arrow] {
+                assert_eq!(banned_steps(&applied(&knowledge, selection.ban(knowledge.profile()))), own);
+            }
+        }
+    }
+}
+
+#[test]
 fn nested_picks_are_reweighted_once_and_bans_go_by_now() {
     let knowledge = knowledge();
     let graph = Graph::over(&knowledge, &[0, 1]);

@@ -183,7 +183,7 @@ impl Viewing {
     pub(crate) fn describe_selection(&self) -> String {
         let steps = words::count(self.selection.steps().len(), "step");
         match (self.selection.picks(), &self.summary.actions[..]) {
-            ([pick], _) if pick.selector().len() <= 50 => format!("{} ({steps})", pick.selector()),
+            ([pick], _) if pick.description().len() <= 50 => format!("{} ({steps})", pick.description()),
             (_, [only]) => format!("{} ({steps})", words::excerpt(&only.tally.value)),
             _ => steps,
         }

@@ -180,8 +180,8 @@ fn whereabouts(ui: &mut Ui, desk: &mut Desk<'_>) {
         Focus::Frequent => return,
         Focus::Whole => "The whole level. Larger marks have more steps; zoom in to read them.".into(),
         Focus::Around(selection) => match selection.picks() {
-            [pick] if !pick.selector().is_empty() => {
-                format!("Around the {} where {}", steps(selection), pick.selector())
+            [pick] if !pick.description().is_empty() => {
+                format!("Around the {} where {}", steps(selection), pick.description())
             }
             _ => format!("Around {}", steps(selection)),
         },

@@ -164,8 +164,7 @@ fn actions(ui: &mut Ui, desk: &mut Desk<'_>, summary: &Summary) {
 /// Selects those of the selected steps whose `field` has `value`.
 fn narrow(desk: &mut Desk<'_>, field: &str, value: &str) {
     if let [pick] = desk.viewing.selection.picks() {
-        let text = format!("{} and {field} = {}", pick.selector(), ac_core::Selector::quote(value));
-        let found = Pick::search(desk.graph().knowledge(), &text).ok();
+        let found = pick.narrowed(desk.graph().knowledge(), field, value);
         desk.asked.extend(found.map(|pick| ViewCommand::Reveal(Selection::of([pick])).into()));
     }
 }

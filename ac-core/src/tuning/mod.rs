@@ -1,9 +1,12 @@
 //! Changing a profile's levels, neighbours and filters in its text, so that comments and order survive.
+//! Other attributes need the recordings as well: see [`relearn`].
 
 mod list;
+mod relearn;
 
 use std::fmt;
 
+pub use relearn::relearn;
 use toml_edit::{Array, DocumentMut, InlineTable, TableLike, Value};
 
 use crate::{Error, ErrorKind, Near, Profile, Result, Rule, Search, Verdict, words};

@@ -1,8 +1,9 @@
 //! Changing a profile's text.
 
 use ac_core::{
-    Near, Profile, Rule, Search, Selector, Verdict,
-    tuning::{Change, Entry, List},
+    Edit, Knowledge, Near, Profile, Progress, Rule, Search, Selector, Verdict,
+    import::{self, Log},
+    tuning::{Change, Entry, List, relearn},
 };
 
 const TEXT: &str = r#"# My game
@@ -133,4 +134,31 @@ fn inline_lists_stay_inline() {
                 confidence = [\n  # first\n  { abstraction = 0 },\n  { wait = 3 },\n]\n";
     let profile = changed(text, Change::Insert(2, level(search(0, true))));
     assert_eq!(profile.text(), text.replace("3 },\n", "3 },\n  { abstraction = 0, dynamic = true },\n"));
+}
+
+#[test]
+fn relearning_with_a_new_attribute_keeps_every_edit_and_trainer() {
+    let rows = "move,distance,pose,wind\njab,5,up,calm\nduck,30,low,gale\nhook,70,up,calm\njab,9,up,gale\n";
+    let logs = [Log::memory("log.csv", rows.as_bytes().to_vec())];
+    let edits = Edit::parse_all(
+        r#"edit = [
+            { remove = "action = duck and trainer = one" },
+            { reweight = "action = hook", by = 3 },
+            { ban = "action = jab and now.pose = low" },
+            { add = [{ action = "bow", situation = { pose = "proud", distance = 70 } }, { action = "jab" }] },
+        ]"#,
+    );
+    let (edits, progress) = (edits.unwrap(), Progress::default());
+    let built = |profile: &Profile| {
+        let learn = |trainer| import::learn(&logs, profile, Some(trainer), &progress).unwrap().knowledge;
+        let both = Knowledge::merge(&["one", "two"].map(learn), None).unwrap().knowledge;
+        edits.iter().fold(both, |knowledge, edit| knowledge.apply(edit).unwrap().knowledge)
+    };
+    let old = built(&Profile::parse(TEXT).unwrap());
+    let wider = Profile::parse(&format!("[[attribute]]\nname = 'wind'\n{TEXT}")).unwrap();
+    assert_eq!(relearn(&old, &logs, &wider, &progress).unwrap().to_bytes(), built(&wider).to_bytes());
+
+    let others = [Log::memory("other.csv", rows.replace("70", "71").into_bytes())];
+    let error = relearn(&old, &others, &wider, &progress).unwrap_err();
+    assert!(error.to_string().contains("`log.csv` cannot be learned again"), "{error}");
 }

@@ -10,6 +10,8 @@ use ac_samples::boxing::{self, Boxer, Pairing, Tally, experiment, game::Verdict}
 use anyhow::{Result, bail};
 use clap::{Args, Subcommand, value_parser};
 
+use crate::record;
+
 pub(crate) const BOXERS: &str = "A BOXER is a knowledge file, `builtin`, `null` (who does nothing), \
     or a scripted trainer: `weak`, `average` or `best`.";
 
@@ -32,6 +34,9 @@ pub(crate) enum Command {
         /// The recording to write; `-` prints it
         #[arg(short, long, value_name = "FILE.csv")]
         output: PathBuf,
+        /// Replace another recording of that name
+        #[arg(long)]
+        force: bool,
     },
     /// Play matches, and count the wins
     #[command(after_help = BOXERS)]
@@ -102,7 +107,15 @@ impl Command {
                     if exact_chain { boxing::PROFILE_EXACT_CHAIN } else { boxing::PROFILE }.as_bytes(),
                 )?;
             }
-            Self::Record { who, minutes, output } => record(&who.pairing()?, minutes, &output, out)?,
+            Self::Record { who, minutes, output, .. } if output == Path::new("-") => {
+                record::print(&who.pairing()?, minutes, out)?;
+            }
+            Self::Record { who, minutes, output, force } => {
+                protect(&output, "csv")?;
+                record::save(&who.pairing()?, minutes, &output, force)?;
+                let rows = words::count(boxing::frames_in(minutes)? as usize, "row");
+                writeln!(out, "Wrote {rows} to {}", output.display())?;
+            }
             Self::Match { who, matches, json } => {
                 let tally = who.pairing()?.matches(matches as usize)?;
                 match json {
@@ -125,44 +138,6 @@ impl Command {
             }
         }
         Ok(out.flush()?)
-    }
-}
-
-fn record(pairing: &Pairing, minutes: f64, output: &Path, out: &mut impl Write) -> Result<()> {
-    if output == Path::new("-") {
-        let mut watched = Watched { out, failure: None };
-        let outcome = pairing.record(minutes, &mut watched);
-        return watched.failure.map_or(Ok(outcome), Err)?.map_err(Into::into);
-    }
-    protect(output, "csv")?;
-    files::stream_atomically(output, |file| {
-        pairing.record(minutes, file).map_err(|error| io::Error::other(error.cause()))
-    })?;
-    let rows = words::count(boxing::frames_in(minutes)? as usize, "row");
-    Ok(writeln!(out, "Wrote {rows} to {}", output.display())?)
-}
-
-/// Keeps a writer's own error, which tells a closed pipe from a full disk.
-struct Watched<W> {
-    out: W,
-    failure: Option<io::Error>,
-}
-
-impl<W: Write> Watched<W> {
-    fn note<T>(&mut self, outcome: io::Result<T>) -> io::Result<T> {
-        outcome.map_err(|error| self.failure.insert(error).kind().into())
-    }
-}
-
-impl<W: Write> Write for Watched<W> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let outcome = self.out.write_all(bytes).map(|()| bytes.len());
-        self.note(outcome)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        let outcome = self.out.flush();
-        self.note(outcome)
     }
 }
 

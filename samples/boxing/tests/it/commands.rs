@@ -46,6 +46,24 @@ fn record_writes_a_row_a_frame_and_numbers_the_bouts() {
 }
 
 #[test]
+fn record_replaces_a_recording_only_if_forced_or_if_nothing_is_lost() {
+    let folder = tempdir().unwrap();
+    let record = |more: &str| run(folder.path(), &format!("record --boxer weak -o bout.csv {more}"));
+    let bout = || fs::read(folder.path().join("bout.csv")).unwrap();
+    for same_or_longer in ["--minutes 0.1", "--minutes 0.1", "--minutes 0.2"] {
+        assert_eq!(record(same_or_longer).0, 0);
+    }
+    let old = bout();
+    for other in ["--minutes 0.1", "--minutes 0.2 --seed 2"] {
+        let (status, _, errors) = record(other);
+        assert!(status == 1 && errors.contains("bout.csv: ") && errors.contains("--force"), "{errors}");
+        assert!(bout() == old);
+    }
+    assert_eq!(record("--minutes 0.1 --force").0, 0);
+    assert!(bout().len() < old.len());
+}
+
+#[test]
 fn a_knowledge_file_boxes_in_either_corner_and_is_never_overwritten() {
     let folder = tempdir().unwrap();
     let knowledge = Pairing::new(Boxer::Best, 1).learn(3.0, &boxing::profile()).unwrap();

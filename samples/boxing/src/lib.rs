@@ -1,4 +1,7 @@
 //! The boxing window: a person boxes by keyboard, is recorded, and fights the agent learned from them.
+//!
+//! This library has no interface to build on; the game itself is in `ac-samples`. Its one item is hidden from these
+//! docs: it is public only for the `ac-boxing` program and its tests, and may change in any release.
 
 mod arena;
 mod colours;
@@ -11,4 +14,5 @@ mod keys;
 mod scoreboard;
 mod screen;
 
+#[doc(hidden)]
 pub use game::Game;

@@ -91,9 +91,12 @@ fn scene(graph: &Graph, chosen: StepId, before: Option<StepId>) -> Scene {
         Item::Action(from) if from != node && Some(from) == last => {
             Some(nodes[edge.to].item) == reached.map(Item::Situation)
         }
-        Item::Action(from) => from == node || nodes[edge.to].item == Item::End,
+        Item::Action(from) => from == node,
         _ => true,
     });
+    // *End* is the last node, and may have lost all its arrows.
+    let last_is_reached = edges.iter().any(|edge| edge.to + 1 == nodes.len());
+    nodes.pop_if(|node| node.item == Item::End && !last_is_reached);
     edges
         .iter_mut()
         .filter(|edge| nodes[edge.from].item != Item::Action(node))
@@ -132,7 +135,8 @@ fn in_columns(picture: &Picture, column: impl Fn(Item) -> usize) -> Vec<Point> {
             let row = rank.div_ceil(2) as f32 * if rank % 2 == 1 { 1.0 } else { -1.0 };
             centres[*node] = Point::new(left + width / 2.0, (row - lift) * height);
         }
-        left += width + GAP.x;
+        // The arrows to outcomes carry labels.
+        left += width + GAP.x * if wanted == 3 { 2.4 } else { 1.0 };
     }
     centres
 }

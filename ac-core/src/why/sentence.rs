@@ -22,7 +22,7 @@ impl Explanation {
             [] | [_] => {}
             [_, second] => parts.push(self.what_stopped(second)),
             [_, rest @ ..] => {
-                parts.push(format!("{} were stopped too.", words::count(rest.len(), "more level")))
+                parts.push(format!("Another {} were stopped too.", words::count(rest.len(), "level")))
             }
         }
         parts.extend(

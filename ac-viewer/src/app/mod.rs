@@ -131,7 +131,7 @@ impl Viewer {
         asked.into_iter().for_each(|command| self.ask(command));
         self.show_dialog();
         shortcuts::window(&self.ctx, &mut self.listing_shortcuts, SHORTCUTS, &command::GESTURES);
-        self.notices.show(&self.ctx);
+        self.notices.show(&self.ctx, self.viewing.canvas.rect().unwrap_or(self.ctx.content_rect()));
         self.run_commands();
         let name = self.document.as_ref().map(Document::name).unwrap_or_default();
         let unsaved = self.is_unsaved();

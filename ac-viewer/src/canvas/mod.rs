@@ -21,6 +21,7 @@ use crate::theme::Palette;
 
 /// A node or an edge, by its position in the scene's picture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Target {
     /// A node.
     Node(usize),
@@ -117,6 +118,16 @@ impl Canvas {
     pub fn zoom(&mut self, factor: f32) {
         self.framed = None;
         self.camera.zoom_about(factor, Vec2::ZERO);
+    }
+
+    /// Where on the screen it was last drawn.
+    pub(crate) fn rect(&self) -> Option<Rect> {
+        self.rect
+    }
+
+    /// Whether it was last drawn large enough for the nodes to have labels.
+    pub(crate) fn is_legible(&self) -> bool {
+        shapes::is_legible(self.camera.zoom)
     }
 
     /// Where on the screen a node was last drawn.

@@ -21,6 +21,15 @@ const TRIANGLE: f32 = 22.0;
 /// Text any smaller on screen is only noise.
 const LEAST_TEXT: f32 = 5.5;
 
+/// Few sizes, so that zooming does not fill the font atlas.
+fn on_screen(size: f32, zoom: f32) -> f32 {
+    (size * zoom * 2.0).round() / 2.0
+}
+
+pub(super) fn is_legible(zoom: f32) -> bool {
+    on_screen(TEXT, zoom) >= LEAST_TEXT
+}
+
 /// A node or an edge of a scene. Cheap to clone, since `egui_graphs` does so for every edge in every frame.
 #[derive(Clone, Debug)]
 pub(super) struct Piece {
@@ -85,8 +94,7 @@ impl<'a> Pen<'a> {
     }
 
     fn text(&mut self, centre: Pos2, text: &str, size: f32, colour: Color32, backing: Option<Color32>) {
-        // Few sizes, so that zooming does not fill the font atlas.
-        let size = (size * self.zoom * 2.0).round() / 2.0;
+        let size = on_screen(size, self.zoom);
         if size < LEAST_TEXT || text.is_empty() {
             return;
         }

@@ -1,6 +1,6 @@
 //! Messages that appear over the window without stopping the user.
 
-use egui::{Align2, Area, Context, Id, Label, Order, vec2};
+use egui::{Align2, Area, Context, Id, Label, Order, Rect, vec2};
 
 use crate::{theme::Palette, widgets};
 
@@ -47,20 +47,17 @@ impl Notices {
         self.0.push(Notice { severity, text, since: None });
     }
 
-    /// The messages, oldest first.
-    pub fn texts(&self) -> impl Iterator<Item = &str> {
-        self.0.iter().map(|notice| notice.text.as_str())
-    }
-
-    /// Draws the newest few. The others wait until there is room.
-    pub fn show(&mut self, ctx: &Context) {
+    /// Draws the newest few, upwards from the foot of `place`. The others wait until there is room.
+    ///
+    /// They take the clicks of whatever is under them, so `place` should hold no button.
+    pub fn show(&mut self, ctx: &Context, place: Rect) {
         if self.0.is_empty() {
             return;
         }
         let mut waiting = self.0.len().saturating_sub(Self::MOST);
         let area = Area::new(Id::new("notices")).order(Order::Foreground);
-        area.anchor(Align2::CENTER_BOTTOM, vec2(0.0, -84.0)).show(ctx, |ui| {
-            ui.set_width(460.0);
+        area.pivot(Align2::CENTER_BOTTOM).fixed_pos(place.center_bottom() - vec2(0.0, 8.0)).show(ctx, |ui| {
+            ui.set_width((place.width() - 16.0).clamp(200.0, 460.0));
             self.0.retain_mut(|notice| {
                 let hidden = waiting > 0;
                 waiting = waiting.saturating_sub(1);
@@ -88,7 +85,7 @@ impl Notice {
             let row = ui.horizontal_top(|ui| {
                 ui.colored_label(colour, mark);
                 ui.vertical(|ui| {
-                    ui.set_width(ui.available_width() - 34.0);
+                    ui.set_width(ui.available_width() - 26.0);
                     ui.add(Label::new(&self.text).wrap().selectable(true));
                 });
                 ui.add(egui::Button::new("🗙").small().frame(false)).on_hover_text("Dismiss").clicked()

@@ -1,14 +1,15 @@
 //! What a program remembers between runs.
 
 use std::{
-    fs,
+    fs, io,
     path::{Path, PathBuf},
 };
 
+use ac_core::{Error, ErrorKind, Result, files};
 use egui::Ui;
 use serde::{Serialize, de::DeserializeOwned};
 
-/// A folder of small settings. They are conveniences, so one that cannot be read or written is done without.
+/// A folder of small named values.
 #[derive(Clone, Debug)]
 pub struct Store {
     folder: PathBuf,
@@ -34,19 +35,32 @@ impl Store {
         &self.folder
     }
 
-    /// The value saved as `name`, or the default.
+    /// The value saved as `name`, or the default. For conveniences, which can be done without.
     pub fn load<T: DeserializeOwned + Default>(&self, name: &str) -> T {
-        fs::read(self.file(name))
-            .ok()
-            .and_then(|bytes| serde_json::from_slice(&bytes).ok())
-            .unwrap_or_default()
+        self.try_load(name).unwrap_or_default()
     }
 
-    /// Saves `value` as `name`.
+    /// Saves a convenience as `name`, if it can be saved.
     pub fn save<T: Serialize>(&self, name: &str, value: &T) {
-        if let (Ok(()), Ok(bytes)) = (fs::create_dir_all(&self.folder), serde_json::to_vec(value)) {
-            let _ = ac_core::files::write_atomically(self.file(name), bytes);
+        let _ = self.try_save(name, value);
+    }
+
+    /// The value saved as `name`, or the default if there is none. For the user's own work.
+    pub fn try_load<T: DeserializeOwned + Default>(&self, name: &str) -> Result<T> {
+        let path = self.file(name);
+        match fs::read(&path) {
+            Ok(bytes) => serde_json::from_slice(&bytes).map_err(|error| {
+                Error::new(ErrorKind::Argument, format!("it is damaged: {error}")).in_file(&path)
+            }),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(T::default()),
+            Err(error) => Err(Error::io("read", &path, &error)),
         }
+    }
+
+    /// Saves the user's own work as `name`.
+    pub fn try_save<T: Serialize>(&self, name: &str, value: &T) -> Result<()> {
+        fs::create_dir_all(&self.folder).map_err(|error| Error::io("write", &self.folder, &error))?;
+        files::stream_atomically(self.file(name), |out| Ok(serde_json::to_writer(out, value)?))
     }
 
     fn file(&self, name: &str) -> PathBuf {

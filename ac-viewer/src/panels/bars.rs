@@ -178,7 +178,7 @@ fn whereabouts(ui: &mut Ui, desk: &mut Desk<'_>) {
     let (focus, lit) = (&desk.view.settings.focus, &desk.view.lit);
     let text = match focus {
         Focus::Frequent => return,
-        Focus::Whole => "The whole level. Larger marks have more steps; zoom in to read them.".into(),
+        Focus::Whole => "The whole level. Larger marks have more steps.".into(),
         Focus::Around(selection) => match selection.picks() {
             [pick] if !pick.description().is_empty() => {
                 format!("Around the {} where {}", steps(selection), pick.description())

@@ -116,6 +116,12 @@ fn introduction(ui: &mut Ui, desk: &mut Desk<'_>) {
         "{steps} from {recordings} by {}.",
         words::count(desk.view.level.overlap.trainers.len(), "trainer")
     ));
+    if desk.document.path.is_none() {
+        widgets::note(
+            ui,
+            "This is the sample, and its trainers are scripted. Ctrl+O opens your own knowledge.",
+        );
+    }
     widgets::heading(ui, "Reading the graph");
     ui.label("An ellipse is a situation. A triangle is an action that was taken there, with its odds and how often it was seen.");
     ui.label(
@@ -175,7 +181,7 @@ fn attributes(ui: &mut Ui, desk: &Desk<'_>, summary: &Summary) {
     order.sort_by_key(|attribute| !graph.attributes().contains(attribute));
     more_rows(ui, "attributes", order.len(), graph.attributes().len().clamp(3, 5), |ui, at| {
         let values = &summary.attributes[order[at]];
-        let each = values.iter().map(|value| format!("{} {}", value.value, percent(value.share)));
+        let each = values.iter().map(|value| format!("{} ({})", value.value, percent(value.share)));
         let text = if let [only] = &values[..] {
             only.value.clone()
         } else {

@@ -1,6 +1,6 @@
 //! The middle of the window: the canvas and its legend.
 
-use egui::{Align2, FontId, Label, RichText, Sense, Shape, Stroke, Ui, vec2};
+use egui::{Align2, FontId, Label, RichText, Sense, Shape, Stroke, Ui, UiBuilder, vec2};
 
 use super::{Desk, Tab, menus};
 use crate::{
@@ -27,6 +27,11 @@ pub(super) fn canvas(ui: &mut Ui, viewing: &mut Viewing, tab: &mut Tab, asked: &
         };
         let (font, colour) = (FontId::proportional(15.0), Palette::of(ui).weak);
         ui.painter().text(response.rect.center(), Align2::CENTER_CENTER, text, font, colour);
+    } else if !viewing.canvas.is_legible() {
+        let hint =
+            RichText::new("Too small for labels: zoom in with the wheel, or point at a node.").size(12.5);
+        let mut corner = ui.new_child(UiBuilder::new().max_rect(response.rect.shrink(6.0)));
+        corner.label(hint.weak().background_color(Palette::of(ui).canvas));
     }
 }
 

@@ -84,7 +84,7 @@ impl Palette {
     pub const CATEGORIES: usize = 8;
 
     /// What to call those colours.
-    pub const CATEGORY_NAMES: [&str; Self::CATEGORIES] =
+    pub(crate) const CATEGORY_NAMES: [&str; Self::CATEGORIES] =
         ["red", "blue", "green", "pink", "yellow", "light blue", "purple", "olive"];
 
     /// The palette that `ui` is drawn in.
@@ -129,7 +129,7 @@ fn restyle(style: &mut Style, palette: Palette) {
 
     let visuals = &mut style.visuals;
     visuals.panel_fill = palette.panel;
-    visuals.window_fill = if palette.dark { palette.panel } else { rgb(0xf8f9fb) };
+    visuals.window_fill = if palette.dark { palette.panel } else { rgb(0xf3f5f8) };
     visuals.window_stroke = Stroke::new(1.0, palette.outline);
     visuals.window_corner_radius = CornerRadius::same(8);
     visuals.extreme_bg_color = palette.canvas;
@@ -163,6 +163,10 @@ fn restyle(style: &mut Style, palette: Palette) {
         widget.fg_stroke.color = palette.text;
         widget.corner_radius = CornerRadius::same(4);
     }
+    if !palette.dark {
+        // A white text field would not show on a white card.
+        widgets.inactive.bg_stroke = Stroke::new(1.0, palette.outline);
+    }
     widgets.hovered.bg_stroke = Stroke::new(1.0, palette.edge);
     widgets.active.bg_stroke = Stroke::new(1.0, palette.accent);
 }
@@ -174,6 +178,7 @@ const CHOICES: [(&str, ThemePreference); 3] = [
 ];
 
 /// Menu items that choose the theme and remember the choice.
+#[doc(hidden)]
 pub fn menu(ui: &mut Ui, store: &Store) {
     let current = ui.ctx().options(|options| options.theme_preference);
     for (label, choice) in CHOICES {
@@ -185,6 +190,7 @@ pub fn menu(ui: &mut Ui, store: &Store) {
 }
 
 /// Returns to the theme last chosen in [`menu`].
+#[doc(hidden)]
 pub fn restore(ctx: &Context, store: &Store) {
     let saved: String = store.load("theme");
     if let Some((_, choice)) = CHOICES.into_iter().find(|(label, _)| *label == saved) {

@@ -220,6 +220,18 @@ fn the_slider_limits_the_picture_and_neighbours_join_it_in_place() {
 }
 
 #[test]
+fn a_picture_too_small_for_labels_says_so() {
+    let folder = Folder::new();
+    let mut window = folder.open("alice.ac");
+    assert!(!window.says("Too small for labels"));
+    for _ in 0..8 {
+        window.0.key_press(egui::Key::Minus);
+        window.settle();
+    }
+    assert!(window.says("Too small for labels"));
+}
+
+#[test]
 fn groups_by_ticked_attributes() {
     let folder = Folder::new();
     let mut window = folder.open("alice.ac");

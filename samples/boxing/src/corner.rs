@@ -135,5 +135,5 @@ fn thoughts(ui: &mut Ui, name: &str, driver: &Driver) {
             .map_or(if thought.level.is_some() { "wait" } else { "no answer" }, |action| action.name());
         widgets::bar(ui, label, share, &value, palette.accent);
     }
-    widgets::note(ui, "Newest first. The longer the bar, the higher the confidence level that answered.");
+    widgets::note(ui, "Newest first. A longer bar is a closer match to what it has seen.");
 }

@@ -1,7 +1,7 @@
 //! Sparks, shouts and shaking: what makes a punch felt.
 
 use ac_samples::boxing::game::{Blow, Bout, Event, FULL, Landing, Side};
-use egui::{Align2, Color32, FontId, Vec2, vec2};
+use egui::{Align2, Color32, FontId, Vec2};
 
 use crate::{
     arena::{Camera, vector},
@@ -21,6 +21,8 @@ struct Spark {
 struct Shout {
     about: Side,
     place: Vec2,
+    /// Up or down the screen, away from the other boxer, whose gloves the player must be able to read.
+    drift: Vec2,
     text: String,
     colour: Color32,
     age: f32,
@@ -86,7 +88,9 @@ impl Effects {
         };
         // Two in quick succession would be printed over each other.
         self.shouts.retain(|shout| shout.about != about || shout.age > 16.0);
-        self.shouts.push(Shout { about, place: vector(bout.fighter(about).place), text, colour, age: 0.0 });
+        let [place, other] = [about, about.other()].map(|side| vector(bout.fighter(side).place));
+        let drift = if other.y < place.y - 150.0 { Vec2::DOWN } else { Vec2::UP };
+        self.shouts.push(Shout { about, place, drift, text, colour, age: 0.0 });
     }
 
     /// How far the picture is thrown, in points.
@@ -109,7 +113,7 @@ impl Effects {
             }
         }
         for shout in &self.shouts {
-            let place = camera.at(shout.place - vec2(0.0, 480.0 + shout.age * 11.0));
+            let place = camera.at(shout.place + shout.drift * (480.0 + shout.age * 11.0));
             let fade = (3.0 * (1.0 - shout.age / SHOUT_FRAMES)).min(1.0);
             for (offset, colour) in [(1.5, Color32::BLACK), (0.0, shout.colour)] {
                 let (place, font) = (place + Vec2::splat(offset), FontId::proportional(19.0));

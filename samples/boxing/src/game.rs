@@ -266,7 +266,7 @@ impl eframe::App for Game {
         }
         let mut commands = self.read_commands(&ctx);
         self.keep_time(&ctx);
-        screen::show(ui, self, &mut commands);
+        let corner = screen::show(ui, self, &mut commands);
         for command in commands {
             if let Err(error) = self.run(command) {
                 self.notices.error(error);
@@ -275,6 +275,7 @@ impl eframe::App for Game {
             ctx.request_repaint();
         }
         self.gym.troubles().into_iter().for_each(|trouble| self.notices.error(trouble));
-        self.notices.show(&ctx);
+        // Over the ring, a message would hide the boxers or the button that starts the bout.
+        self.notices.show(&ctx, corner);
     }
 }

@@ -15,11 +15,12 @@ use crate::{
     keys, scoreboard,
 };
 
-pub(crate) fn show(ui: &mut Ui, game: &Game, commands: &mut Vec<Command>) {
+/// Returns where the panel on the right is.
+pub(crate) fn show(ui: &mut Ui, game: &Game, commands: &mut Vec<Command>) -> Rect {
     Panel::left("keys").exact_size(216.0).resizable(false).show(ui, |ui| {
         ScrollArea::vertical().show(ui, keys::show);
     });
-    Panel::right("corner").exact_size(264.0).resizable(false).show(ui, |ui| {
+    let corner = Panel::right("corner").exact_size(264.0).resizable(false).show(ui, |ui| {
         ScrollArea::vertical().show(ui, |ui| corner::show(ui, game, commands));
     });
     CentralPanel::default().frame(Frame::new().fill(HALL)).show(ui, |ui| {
@@ -40,6 +41,7 @@ pub(crate) fn show(ui: &mut Ui, game: &Game, commands: &mut Vec<Command>) {
             Phase::Ready | Phase::Paused | Phase::Over => card(ui, floor, game, commands),
         }
     });
+    corner.response.rect
 }
 
 /// The card keeps to the half of the ring in which the boxers are not.

@@ -14,7 +14,11 @@ type Window = Harness<'static, Game>;
 
 /// Each step of the window plays six frames.
 fn open(folder: &Path, opponent: Boxer) -> Window {
-    let game = Game::new(folder.to_owned(), opponent, 1).unwrap();
+    open_seeded(folder, opponent, 1)
+}
+
+fn open_seeded(folder: &Path, opponent: Boxer, seed: u64) -> Window {
+    let game = Game::new(folder.to_owned(), opponent, seed).unwrap();
     Harness::builder().with_size([1280.0, 720.0]).with_step_dt(0.1).build_eframe(|_| game)
 }
 
@@ -113,6 +117,19 @@ fn a_damaged_knowledge_file_is_reported_and_left_alone() {
     click(&mut window, "Fight my agent");
     assert!(window.state().fight().driver(Side::Red).unwrap().knowledge().len() > 8);
     assert_eq!(fs::read(folder.path().join("you.ac")).unwrap(), b"damaged");
+}
+
+#[test]
+fn a_message_never_covers_the_button_that_starts_the_bout() {
+    // The seed decides where the boxers stand, and so which half of the ring holds the button.
+    for seed in 0..6 {
+        let folder = tempdir().unwrap();
+        fs::write(folder.path().join("you.ac"), "damaged").unwrap();
+        let mut window = open_seeded(folder.path(), Boxer::Null, seed);
+        window.run_steps(2);
+        click(&mut window, "Fight");
+        await_bell(&mut window);
+    }
 }
 
 #[test]

@@ -1,12 +1,12 @@
 //! "Tune for me": the search for better levels, on the recordings that the knowledge was learned from.
 
-use std::{path::PathBuf, time::Duration};
+use std::{collections::BTreeSet, path::PathBuf, time::Duration};
 
 use ac_core::{
-    Edit, Knowledge, Progress, Result, Score,
-    import::{self, Log},
+    ErrorKind, Knowledge, Origin, Progress, Result, Score, Step,
+    import::Log,
     tune::{self, Settings, Tuned},
-    words,
+    tuning, words,
 };
 use ac_viewer::{
     kit::{self, FileDialog, Job, Recent, Reply},
@@ -20,8 +20,7 @@ use crate::recordings;
 /// The knowledge's recordings.
 #[derive(Clone, Default)]
 struct Found {
-    /// Each with its trainer.
-    logs: Vec<(Log, String)>,
+    logs: Vec<Log>,
     missing: Vec<String>,
 }
 
@@ -73,10 +72,13 @@ impl AutoTune {
                 ui.label("Trying levels on play held out from learning…");
                 ui.add(ProgressBar::new(job.fraction()).desired_height(8.0));
                 ctx.request_repaint_after(Duration::from_millis(200));
-                cancel_button(ui)
+                close_button(ui, "Cancel")
             }
             (None, Some(Ok((tuned, knowledge)))) => {
                 report(ui, tuned);
+                if *knowledge == self.knowledge {
+                    return close_button(ui, "Keep mine");
+                }
                 match kit::buttons(ui, &[("Use these levels", ())], "Keep mine") {
                     Reply::Given(()) => Reply::Given(knowledge.clone()),
                     Reply::Cancelled => Reply::Cancelled,
@@ -102,7 +104,7 @@ impl AutoTune {
         ui.label("Searches for the levels that agree most often with the trainers. Your filters and comments stay, and you see the result before anything changes.");
         let Some(found) = &self.found else {
             widgets::note(ui, "Looking for the recordings that the knowledge was learned from…");
-            return cancel_button(ui);
+            return close_button(ui, "Cancel");
         };
         let total = words::count(found.logs.len() + found.missing.len(), "recording");
         ui.label(format!("Found {} of the knowledge's {total}.", found.logs.len()));
@@ -120,7 +122,7 @@ impl AutoTune {
         if self.with_attributes {
             widgets::note(
                 ui,
-                "The recordings are learned again. Bans stay; removed steps come back, and weights and authored steps are lost.",
+                "The recordings are read again for the new attributes. Bans, removals, weights and authored steps stay.",
             );
         }
         if let Some(Err(error)) = &self.result {
@@ -140,19 +142,21 @@ impl AutoTune {
     }
 }
 
-fn cancel_button(ui: &mut Ui) -> Reply<Knowledge> {
-    if kit::buttons::<()>(ui, &[], "Cancel") == Reply::Cancelled { Reply::Cancelled } else { Reply::Pending }
+fn close_button(ui: &mut Ui, label: &str) -> Reply<Knowledge> {
+    if kit::buttons::<()>(ui, &[], label) == Reply::Cancelled { Reply::Cancelled } else { Reply::Pending }
 }
 
 fn find(knowledge: &Knowledge, folders: &[PathBuf], progress: &Progress) -> Result<Found> {
     let (mut found, mut seen) = (Found::default(), Vec::new());
-    for origin in knowledge.recordings() {
+    // A recording whose steps are all removed is no longer play to imitate.
+    let in_use: BTreeSet<&Origin> = knowledge.steps().map(Step::origin).collect();
+    for origin in in_use {
         progress.advance(1)?;
         // A recording with a trainer column is listed once for each trainer.
         if !origin.authored && !seen.contains(&origin.hash) {
             seen.push(origin.hash);
             match recordings::find(knowledge, origin, folders) {
-                Some(log) => found.logs.push((log, origin.trainer.to_string())),
+                Some(log) => found.logs.push(log),
                 None => found.missing.push(origin.recording.to_string()),
             }
         }
@@ -162,28 +166,23 @@ fn find(knowledge: &Knowledge, folders: &[PathBuf], progress: &Progress) -> Resu
 
 fn search(
     old: &Knowledge,
-    logs: &[(Log, String)],
-    relearn: bool,
+    logs: &[Log],
+    with_attributes: bool,
     progress: &Progress,
 ) -> Result<(Tuned, Knowledge)> {
     let mut settings = Settings::default();
-    settings.keep_attributes = !relearn;
-    let all: Vec<Log> = logs.iter().map(|(log, _)| log.clone()).collect();
-    let tuned = tune::tune(&all, old.profile(), &settings, progress)?;
-    if !relearn {
-        return old.with_profile(tuned.profile.clone()).map(|knowledge| (tuned, knowledge));
-    }
-    let named_by_column =
-        old.profile().recording().trainer.is_some() || old.profile().recording().player.is_some();
-    let learn = |(log, trainer): &(Log, String)| {
-        let trainer = (!named_by_column).then_some(trainer.as_str());
-        Ok(import::learn(std::slice::from_ref(log), &tuned.profile, trainer, progress)?.knowledge)
+    settings.keep_attributes = !with_attributes;
+    let mut tuned = tune::tune(logs, old.profile(), &settings, progress)?;
+    let knowledge = match old.with_profile(tuned.profile.clone()) {
+        Err(error) if error.kind() == ErrorKind::Mismatch => {
+            if old.steps().any(|step| step.origin().authored) {
+                let warning = "Authored steps lack the new attributes, so levels that match on those will not find them.";
+                tuned.warnings.push(warning.to_owned());
+            }
+            tuning::relearn(old, logs, &tuned.profile, progress)?
+        }
+        same_attributes => same_attributes?,
     };
-    let mut knowledge =
-        Knowledge::merge(&logs.iter().map(learn).collect::<Result<Vec<_>>>()?, None)?.knowledge;
-    for ban in old.bans() {
-        knowledge = knowledge.apply(&Edit::Ban(ban.to_string()))?.knowledge;
-    }
     Ok((tuned, knowledge))
 }
 
@@ -210,7 +209,7 @@ fn report(ui: &mut Ui, tuned: &Tuned) {
             ui.colored_label(palette.warning, warning);
         }
         for change in &tuned.changes {
-            widgets::note(ui, change);
+            widgets::note(ui, change.replace('`', ""));
         }
     });
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use ac_core::Result;
 use ac_viewer::kit::Store;
 
 /// The named rows of one recording. Every change is saved at once.
@@ -22,16 +23,16 @@ impl Bookmarks {
         &self.names
     }
 
-    /// Names a row, or with `None` removes its bookmark.
-    pub(crate) fn set(&mut self, row: usize, name: Option<String>) {
+    /// Names a row, or with `None` removes its bookmark. If that cannot be saved, nothing changes.
+    pub(crate) fn set(&mut self, row: usize, name: Option<String>) -> Result<()> {
         // Another window may be showing the same recording.
-        let mut stored: BTreeMap<usize, String> = self.store.load(&self.key);
-        for names in [&mut stored, &mut self.names] {
-            match &name {
-                Some(name) => names.insert(row, name.clone()),
-                None => names.remove(&row),
-            };
-        }
-        self.store.save(&self.key, &stored);
+        let mut names: BTreeMap<usize, String> = self.store.try_load(&self.key)?;
+        match name {
+            Some(name) => names.insert(row, name),
+            None => names.remove(&row),
+        };
+        self.store.try_save(&self.key, &names)?;
+        self.names = names;
+        Ok(())
     }
 }

@@ -121,6 +121,8 @@ pub enum Command {
     Search(String),
     /// Sets or removes a bookmark at this decision.
     Bookmark,
+    /// Renames the bookmark at this row, or with `None` removes it.
+    NameBookmark(usize, Option<String>),
     /// Offers to save the bookmark at this row as an expectation.
     Expect(usize),
     /// Opens the trainer's recording at the moment that a step came from.

@@ -1,6 +1,7 @@
 //! The game viewer: step through a recording, see why each action was chosen, and tune the levels.
 //!
-//! It is a library so that tests and benchmarks can drive the whole window without a display.
+//! This library has no interface to build on. Its items are hidden from these docs: they are public only so that the
+//! `ac-gameviewer` program, its tests and its benchmark can drive the window, and may change in any release.
 
 mod app;
 mod autotune;
@@ -8,6 +9,7 @@ mod blind;
 mod bookmarks;
 mod colours;
 mod command;
+mod disk;
 mod document;
 mod expectation;
 mod game;
@@ -20,5 +22,7 @@ mod stage;
 mod timeline;
 mod transport;
 
+#[doc(hidden)]
 pub use app::{GameViewer, PROGRAM, Start};
+#[doc(hidden)]
 pub use command::{Command, Mark, Tab};

@@ -26,7 +26,7 @@ pub(crate) fn as_file(log: &Log, neighbour: &Path) -> ac_core::Result<PathBuf> {
         1 => neighbour.with_file_name(log.name()),
         _ => neighbour.with_file_name(format!("{copy}-{}", log.name())),
     });
-    let is_free = |path: &PathBuf| std::fs::read(path).map_or(true, |old| old == bytes);
+    let is_free = |path: &PathBuf| !path.exists() || std::fs::read(path).is_ok_and(|old| old == bytes);
     let path = copies.into_iter().find(is_free).unwrap_or_default();
     ac_core::files::write_atomically(&path, bytes).map(|()| path)
 }

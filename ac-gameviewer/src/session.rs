@@ -134,15 +134,15 @@ impl Session {
     }
 
     /// Carries out a command that concerns only this recording.
-    pub(crate) fn run(&mut self, command: Command) -> Outcome {
+    pub(crate) fn run(&mut self, command: Command) -> Result<Outcome> {
         let row = self.playhead.row();
         match command {
             Command::Play => self.playhead.toggle(),
             Command::Faster(places) => self.playhead.change_speed(places),
             Command::Step(rows) => self.playhead.go_to(row.saturating_add_signed(rows)),
             Command::GoTo(row) => self.playhead.go_to(row),
-            Command::Next(mark) => return self.jump(mark, true),
-            Command::Previous(mark) => return self.jump(mark, false),
+            Command::Next(mark) => return Ok(self.jump(mark, true)),
+            Command::Previous(mark) => return Ok(self.jump(mark, false)),
             Command::Zoom(doublings) => self.timeline.zoom(2_f64.powi(doublings), row as f64),
             Command::Find => self.search.wants_focus = true,
             Command::Search(text) => {
@@ -154,11 +154,12 @@ impl Session {
                 let name = self.moment().map_or(format!("Row {row}"), |moment| {
                     format!("{} at row {row}", self.game.done(moment))
                 });
-                self.bookmarks.set(row, (!self.bookmarks.names().contains_key(&row)).then_some(name));
+                self.bookmarks.set(row, (!self.bookmarks.names().contains_key(&row)).then_some(name))?;
             }
+            Command::NameBookmark(row, name) => self.bookmarks.set(row, name)?,
             _ => {}
         }
-        Outcome::Done
+        Ok(Outcome::Done)
     }
 
     fn jump(&mut self, mark: Mark, forwards: bool) -> Outcome {

@@ -7,7 +7,10 @@ use super::{
     dialogs::{Dialog, Purpose},
     opening::{self, Request},
 };
-use crate::{autotune::AutoTune, blind::BlindTest, command::Command, expectation::ExpectationForm, session};
+use crate::{
+    autotune::AutoTune, blind::BlindTest, command::Command, document::Document, expectation::ExpectationForm,
+    session,
+};
 
 impl GameViewer {
     /// Does what a menu item, a key or a click would do. Failures are shown in the window.
@@ -52,6 +55,8 @@ impl GameViewer {
             Command::Show(tab) => self.panels.tab = tab,
             Command::Help => self.dialog = Some(Dialog::Help),
             Command::Tune => {
+                // The result must not land on knowledge that is still being opened.
+                self.opening = None;
                 let places = self.places();
                 self.dialog = self
                     .knowledge()
@@ -65,7 +70,8 @@ impl GameViewer {
             }
             Command::BlindTest => self.begin_blind_test(),
             within_recording => {
-                let outcome = self.session.as_mut().map(|session| session.run(within_recording));
+                let outcome =
+                    self.session.as_mut().map(|session| session.run(within_recording)).transpose()?;
                 if let Some(session::Outcome::Remark(remark)) = outcome {
                     self.notices.info(remark);
                 }
@@ -88,6 +94,8 @@ impl GameViewer {
         let Some(document) = &mut self.document else { return };
         let (change, verb) = if backwards { (document.undo(), "Undid") } else { (document.redo(), "Redid") };
         if let Some(change) = change {
+            // A file still being opened would replace it without asking.
+            self.opening = None;
             self.notices.info(format!("{verb}: {change}"));
         }
     }
@@ -102,10 +110,14 @@ impl GameViewer {
     }
 
     fn edit(&mut self, edit: Edit) -> Result<()> {
-        let Some(knowledge) = self.knowledge() else { return Ok(()) };
+        let Some(knowledge) = self.document.as_ref().map(Document::knowledge) else { return Ok(()) };
         let applied = knowledge.apply(&edit)?;
         for warning in applied.warnings {
             self.notices.warn(warning);
+        }
+        if applied.knowledge == *knowledge {
+            self.notices.info("That changes nothing.");
+            return Ok(());
         }
         let removed = ac_core::words::count(applied.selected, "step");
         let done = match &edit {

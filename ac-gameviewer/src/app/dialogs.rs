@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use ac_core::{Origin, Result};
 use ac_viewer::kit::{self, Abandoned, Conflict, FileDialog, Recover, Reply, Unsaved, shortcuts};
 
-use super::{GameViewer, RECORDING_EXTENSIONS};
+use super::{GameViewer, RECORDING_EXTENSIONS, opening::Request};
 use crate::{
     autotune::AutoTune,
     command::{Command, GESTURES, SHORTCUTS, Tab},
@@ -48,7 +48,7 @@ impl GameViewer {
         let knowledge = document.and_then(|document| document.path());
         let recording = self.wanted.as_ref().map(|log| log.path()).filter(|path| path.is_file());
         let suggested = knowledge.map_or_else(|| self.folder().join("boxing.ac"), ToOwned::to_owned);
-        let profile = document.and_then(|document| document.profile_file.as_ref());
+        let profile = document.and_then(|document| document.profile_file());
         let profile =
             profile.map_or_else(|| suggested.with_extension("toml"), |profile| profile.file.path.clone());
         let dialog = match &purpose {
@@ -136,7 +136,7 @@ impl GameViewer {
                 self.use_path(path, purpose)?
             }
             (Dialog::Overwrite(_, purpose), Answer::Conflict(Conflict::SaveAs)) => self.ask_for_path(purpose),
-            (Dialog::Recover(work), Answer::Recover(Recover::Restore)) => self.restore(work)?,
+            (Dialog::Recover(work), Answer::Recover(Recover::Restore)) => self.open(Request::restore(work)),
             (Dialog::Recover(work), Answer::Recover(Recover::Discard)) => work.discard(),
             (_, Answer::Done(message)) => self.notices.info(message),
             (_, Answer::Tuned(knowledge)) => {

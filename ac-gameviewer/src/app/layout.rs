@@ -1,17 +1,17 @@
 //! Where each part of the window goes.
 
 use ac_viewer::{theme::Palette, widgets};
-use egui::{CentralPanel, Frame, Margin, Panel, RichText, Ui};
+use egui::{CentralPanel, Frame, Margin, Panel, Rect, RichText, Ui};
 
 use super::GameViewer;
 use crate::{command::Command, plots, stage::Labels, timeline, transport};
 
 impl GameViewer {
-    pub(super) fn lay_out(&mut self, ui: &mut Ui, commands: &mut Vec<Command>) {
+    /// Returns a place for messages, clear of the timeline and the pages.
+    pub(super) fn lay_out(&mut self, ui: &mut Ui, commands: &mut Vec<Command>) -> Rect {
         Panel::top("menu").show(ui, |ui| self.menu_bar(ui, commands));
         let (Some(document), Some(session)) = (&self.document, &mut self.session) else {
-            CentralPanel::default().show(ui, |ui| self.welcome(ui, commands));
-            return;
+            return CentralPanel::default().show(ui, |ui| self.welcome(ui, commands)).response.rect;
         };
         session.advance(ui.ctx());
         let padded = Frame::side_top_panel(ui.style()).inner_margin(Margin::symmetric(8, 6));
@@ -22,7 +22,7 @@ impl GameViewer {
         Panel::right("side").frame(padded).default_size(490.0).size_range(480.0..=900.0).show(ui, |ui| {
             self.panels.side(ui, document.knowledge(), session, commands);
         });
-        let height = ui.available_height();
+        let (left, height) = (ui.available_rect_before_wrap(), ui.available_height());
         Panel::bottom("lower")
             .frame(padded)
             .resizable(true)
@@ -39,6 +39,7 @@ impl GameViewer {
                 _ => plots::show(ui, session, commands),
             }
         });
+        left
     }
 
     fn banners(&self, ui: &mut Ui, commands: &mut Vec<Command>) {

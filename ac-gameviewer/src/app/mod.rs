@@ -11,7 +11,7 @@ use std::path::PathBuf;
 
 use ac_core::{Knowledge, diagnosis::Diagnosis, import::Log};
 use ac_viewer::{
-    kit::{self, Abandoned, CloseGuard, Job, Notices, Recent, Recovery, Store, Title, Watch, shortcuts},
+    kit::{self, CloseGuard, Job, Notices, Recent, Recovery, Store, Title, Watch, shortcuts},
     theme,
 };
 use dialogs::Dialog;
@@ -95,10 +95,8 @@ pub struct GameViewer {
     title: Title,
     guard: CloseGuard,
     recovery: Recovery,
-    /// The version that `recovery` holds.
+    /// The revision that `recovery` holds.
     kept: Option<u64>,
-    /// Restored work, deleted once this program holds its own copy.
-    restored: Option<Abandoned>,
 }
 
 impl GameViewer {
@@ -130,7 +128,6 @@ impl GameViewer {
             guard: CloseGuard::default(),
             recovery: Recovery::new(&start.store),
             kept: None,
-            restored: None,
             store: start.store.clone(),
         };
         viewer.open(Request::at_start(start));
@@ -170,6 +167,7 @@ impl GameViewer {
     pub fn show(&mut self, ui: &mut Ui) {
         self.collect_work();
         let dropped = kit::dropped(&self.ctx);
+        let mut quiet_place = self.ctx.content_rect().shrink(64.0);
         if let Some(blind) = &mut self.blind {
             if !dropped.is_empty() {
                 blind.add(&self.ctx, dropped);
@@ -184,9 +182,13 @@ impl GameViewer {
                 self.ctx.memory_mut(|memory| memory.stop_text_input());
             }
             let mut commands = Vec::new();
-            self.lay_out(ui, &mut commands);
+            quiet_place = self.lay_out(ui, &mut commands);
             commands.extend(keys);
-            commands.extend((!dropped.is_empty()).then_some(Command::Open(dropped)));
+            if !dropped.is_empty() {
+                // Its answer would be applied to other knowledge than it asked about.
+                (self.dialog, self.after_save) = (None, None);
+                commands.push(Command::Open(dropped));
+            }
             for command in commands {
                 self.run(command);
             }
@@ -194,7 +196,7 @@ impl GameViewer {
         self.show_dialog();
         self.follow_changes();
         self.keep_work_safe();
-        self.notices.show(&self.ctx);
+        self.notices.show(&self.ctx, quiet_place);
         self.set_title();
     }
 

@@ -12,13 +12,14 @@ use ac_core::{
 };
 use ac_samples::boxing;
 use ac_viewer::{
-    kit::{self, Abandoned, Job, Watch},
+    kit::{Abandoned, Job, Watch},
     theme,
 };
 
 use super::{GameViewer, Start, dialogs::Purpose};
 use crate::{
-    document::{Document, ProfileFile, Version},
+    disk::File,
+    document::{Document, Version},
     game::{Game, Inputs},
     recordings,
     session::{Followed, Session},
@@ -40,8 +41,8 @@ pub(super) fn is_knowledge(path: &Path) -> bool {
 enum Source {
     Sample,
     File(PathBuf),
-    /// Unsaved work from a program that did not close, and the file that it was made from.
-    Restored(Vec<u8>, Option<PathBuf>),
+    /// Unsaved work from a program that did not close.
+    Restored(Abandoned),
 }
 
 /// What to open. Whatever it leaves out stays as it is.
@@ -60,6 +61,10 @@ pub(super) struct Request {
 impl Request {
     pub(super) fn sample() -> Self {
         Self { knowledge: Some(Source::Sample), ..Self::default() }
+    }
+
+    pub(super) fn restore(work: Abandoned) -> Self {
+        Self { knowledge: Some(Source::Restored(work)), ..Self::default() }
     }
 
     fn knowledge(path: PathBuf) -> Self {
@@ -106,6 +111,8 @@ impl Request {
 #[derive(Default)]
 pub(super) struct Opened {
     document: Option<Document>,
+    /// The work that the document was restored from.
+    restored: Option<Abandoned>,
     profile: Option<PathBuf>,
     game: Option<Result<Game>>,
     /// Whether the user named the recording, and did not merely leave it open.
@@ -116,27 +123,21 @@ pub(super) struct Opened {
     trail: Vec<(Log, usize)>,
 }
 
-fn read_document(source: Source, recording: &mut Option<Log>) -> Result<Document> {
+fn read_document(source: &Source, recording: &mut Option<Log>) -> Result<Document> {
     Ok(match source {
-        Source::File(path) => Document::load(&path)?,
+        Source::File(path) => Document::load(path)?,
         Source::Sample => {
             let sample = boxing::sample()?;
             recording.get_or_insert(Log::memory(sample.recording_name, sample.recording));
             Document::new(sample.knowledge)
         }
-        Source::Restored(bytes, path) => {
-            let knowledge = Knowledge::from_bytes(&bytes)?;
-            let saved = path.and_then(|path| Document::load(&path).ok());
-            let mut document = saved.unwrap_or_else(|| Document::new(knowledge.clone()));
-            document.change(knowledge, "restore unsaved changes".to_owned(), None);
-            document
-        }
+        Source::Restored(work) => Document::restore(&work.bytes()?)?,
     })
 }
 
 fn read(mut request: Request, current: Option<Version>, open: Option<Log>, inputs: Inputs) -> Result<Opened> {
     let document =
-        request.knowledge.map(|source| read_document(source, &mut request.recording)).transpose()?;
+        request.knowledge.as_ref().map(|source| read_document(source, &mut request.recording)).transpose()?;
     let Some(version) = document.as_ref().map(Document::version).or(current.as_ref()) else {
         return Err(Error::new(ErrorKind::Argument, "open a knowledge file first"));
     };
@@ -151,8 +152,13 @@ fn read(mut request: Request, current: Option<Version>, open: Option<Log>, input
         let table = Table::read(&log, &version.knowledge.profile().recording().form)?;
         Game::new(Arc::new(table), &version.knowledge, Inputs { version: version.id, ..inputs }, None)
     });
+    let restored = match request.knowledge {
+        Some(Source::Restored(work)) => Some(work),
+        _ => None,
+    };
     Ok(Opened {
         document,
+        restored,
         profile: request.profile,
         game,
         named,
@@ -179,15 +185,6 @@ impl GameViewer {
             self.wanted = Some(session.game.table.log().clone());
         }
         self.open(request);
-    }
-
-    pub(super) fn restore(&mut self, work: Abandoned) -> Result<()> {
-        self.open(Request {
-            knowledge: Some(Source::Restored(work.bytes()?, work.source.clone())),
-            ..Request::default()
-        });
-        self.restored = Some(work);
-        Ok(())
     }
 
     /// Opens the recording that `step`, of the knowledge in view, came from.
@@ -250,10 +247,7 @@ impl GameViewer {
     pub(super) fn collect_work(&mut self) {
         match Job::take(&mut self.opening) {
             Some(Ok(opened)) => self.take_in(opened),
-            Some(Err(error)) => {
-                self.restored = None;
-                self.report(error);
-            }
+            Some(Err(error)) => self.report(error),
             None => {}
         }
         match (Job::take(&mut self.following), &mut self.session) {
@@ -264,13 +258,21 @@ impl GameViewer {
             }
             _ => {}
         }
-        let file = self.document.as_ref().and_then(|document| document.file.as_ref());
-        if self.watch.as_ref().is_some_and(Watch::changed) && file.is_some_and(|file| file.is_outdated()) {
+        // A dialog's answer is about the knowledge as it was when asked, so the change waits for it.
+        if self.dialog.is_none()
+            && self.opening.is_none()
+            && self.watch.as_ref().is_some_and(Watch::changed)
+            && self.is_file_outdated()
+        {
             self.outdated = true;
-            if !self.is_unsaved() && self.opening.is_none() {
+            if !self.is_unsaved() {
                 self.reload();
             }
         }
+    }
+
+    fn is_file_outdated(&self) -> bool {
+        self.document.as_ref().and_then(Document::file).is_some_and(File::is_outdated)
     }
 
     /// Shows a failure in the empty window, or else over what is open.
@@ -286,7 +288,7 @@ impl GameViewer {
             return self.ask_for_path(Purpose::FindRecording(origin, opened.row.unwrap_or(0)));
         }
         let replaced = opened.document.is_some();
-        let reloaded = opened.document.is_some_and(|document| self.adopt(document));
+        let reloaded = opened.document.is_some_and(|document| self.adopt(document, opened.restored));
         match opened.game {
             Some(Ok(game)) => self.begin(game, opened.row, reloaded, opened.trail),
             Some(Err(error)) => {
@@ -298,26 +300,33 @@ impl GameViewer {
             }
             None => self.trouble = None,
         }
-        if let Some(Err(error)) = opened.profile.map(|path| self.use_profile(&path)) {
+        if let (Some(path), Some(document)) = (opened.profile, &mut self.document)
+            && let Err(error) = document.use_profile(&path)
+        {
             self.notices.error(error);
         }
     }
 
-    /// Returns whether it is the same file as before.
-    fn adopt(&mut self, mut document: Document) -> bool {
-        let old = self.document.take().filter(|old| old.path().is_some() && old.path() == document.path());
+    /// Returns whether it is the open file read again.
+    fn adopt(&mut self, mut document: Document, restored: Option<Abandoned>) -> bool {
+        let same_file = |old: &Document| old.path().is_some() && old.path() == document.path();
+        let old = self.document.take().filter(|old| restored.is_none() && same_file(old));
         let reloaded = old.is_some();
-        if let Some(old) = old {
-            let same_profile = old.knowledge().profile().text() == document.knowledge().profile().text();
-            document.profile_file = old.profile_file.filter(|_| same_profile).or(document.profile_file);
-            self.notices.info(format!("Reloaded {}", document.name()));
+        if let Some(mut old) = old {
+            old.reload(document);
+            document = old;
+            self.notices.info(format!("Reloaded {}. Ctrl+Z brings back what it was.", document.name()));
         }
         self.watch = document.path().map(|path| Watch::new(&self.ctx, path));
         document.path().inspect(|path| self.recent.add(path));
         let knowledge = document.knowledge();
         let names = knowledge.actions().into_iter().chain(knowledge.trainers().into_keys());
         theme::cover(&self.ctx, names.chain([knowledge.profile().text()]));
-        (self.document, self.outdated, self.following) = (Some(document), false, None);
+        (self.document, self.following) = (Some(document), None);
+        self.outdated = self.is_file_outdated();
+        if let Some(work) = restored {
+            self.take_over(work);
+        }
         reloaded
     }
 
@@ -345,19 +354,6 @@ impl GameViewer {
         }
         (self.wanted, self.trail, self.trouble, self.following, self.attempted) =
             (Some(log), trail, None, None, None);
-    }
-
-    /// Tries the profile in a file on the open steps, and saves to that file from now on.
-    fn use_profile(&mut self, path: &Path) -> Result<()> {
-        let (file, profile) = ProfileFile::load(path)?;
-        let Some(document) = &mut self.document else { return Ok(()) };
-        if profile.text() != document.knowledge().profile().text() {
-            let knowledge =
-                document.knowledge().with_profile(profile).map_err(|error| error.in_file(path))?;
-            document.change(knowledge, format!("use {}", kit::file_name(path)), None);
-        }
-        document.profile_file = Some(file);
-        Ok(())
     }
 
     /// Follows the recording again if anything that its decisions depend on has changed.

@@ -3,18 +3,19 @@
 use std::path::Path;
 
 use ac_core::{Edit, Result, files};
-use ac_viewer::kit::{self, Watch};
+use ac_viewer::kit::{self, Abandoned, Watch};
 
 use super::{
     GameViewer,
     dialogs::{Dialog, Purpose},
 };
+use crate::document::Document;
 
 impl GameViewer {
     /// Saves the knowledge and then the profile, stopping at each question that must be asked.
     pub(super) fn save(&mut self) -> Result<()> {
         let Some(document) = &self.document else { return Ok(()) };
-        match document.file.clone() {
+        match document.file().cloned() {
             None => self.ask_for_path(Purpose::SaveKnowledge),
             Some(file) if file.is_outdated() => {
                 self.dialog = Some(Dialog::Overwrite(file.path, Purpose::SaveKnowledge))
@@ -26,10 +27,7 @@ impl GameViewer {
 
     pub(super) fn save_knowledge(&mut self, path: &Path) -> Result<()> {
         let Some(document) = &mut self.document else { return Ok(()) };
-        // A copy under another name is an experiment: the profile still belongs to the original.
-        let is_copy = document.path().is_some_and(|old| old != path);
         document.save(path)?;
-        document.profile_file.take_if(|_| is_copy);
         (self.watch, self.outdated) = (Some(Watch::new(&self.ctx, path)), false);
         self.recent.add(path);
         let name = kit::file_name(path);
@@ -41,7 +39,7 @@ impl GameViewer {
                 document.save_profile(&file.path)?;
                 self.finish_saving(format!("Saved {name} and {}", kit::file_name(&file.path)));
             }
-            None if document.profile_file.is_none() => self.finish_saving(format!(
+            None if document.profile_file().is_none() => self.finish_saving(format!(
                 "Saved {name}. To keep these levels when you learn again, use File > Save profile as."
             )),
             None => self.finish_saving(format!("Saved {name}")),
@@ -71,8 +69,7 @@ impl GameViewer {
     }
 
     pub(super) fn quit(&mut self) {
-        self.kept =
-            self.document.as_ref().map(|document| document.version().id).filter(|_| self.is_unsaved());
+        self.kept = self.document.as_ref().map(Document::revision).filter(|_| self.is_unsaved());
         self.recovery.clear();
         self.recovery.flush();
         self.guard.close(&self.ctx);
@@ -84,17 +81,22 @@ impl GameViewer {
             self.notices.warn(format!("Your changes would not survive a crash: {error}"));
         }
         let unsaved = self.document.as_ref().filter(|document| document.is_unsaved());
-        let version = unsaved.map(|document| document.version().id);
-        if std::mem::replace(&mut self.kept, version) == version {
+        let revision = unsaved.map(Document::revision);
+        if std::mem::replace(&mut self.kept, revision) == revision {
             return;
         }
         let Some(document) = unsaved else { return self.recovery.clear() };
-        let knowledge = document.knowledge().clone();
         let summary = format!("The last change: {}.", document.undoable().unwrap_or("undo"));
-        self.recovery.keep(document.path(), summary, move || knowledge.to_bytes());
-        if let Some(old) = self.restored.take() {
-            self.recovery.flush();
-            old.discard();
+        self.recovery.keep(document.path(), summary, document.for_recovery());
+    }
+
+    /// Deletes restored work, but only once this program's own copy of it is on the disk.
+    pub(super) fn take_over(&mut self, restored: Abandoned) {
+        self.keep_work_safe();
+        self.recovery.flush();
+        match self.recovery.failure() {
+            None => restored.discard(),
+            Some(error) => self.notices.warn(error),
         }
     }
 }

@@ -6,12 +6,12 @@ use egui::{Align, Layout, ScrollArea, Ui};
 use super::fields;
 use crate::{colours, command::Command, playhead::clock, session::Session};
 
-pub(super) fn show(ui: &mut Ui, session: &mut Session, commands: &mut Vec<Command>) {
+pub(super) fn show(ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) {
     widgets::note(
         ui,
         "Press M to bookmark the decision in view. Save a bookmark as an expectation, and the command “ac-processor check” tells you when the agent stops behaving that way.",
     );
-    let (game, mut changed) = (&session.game, None);
+    let game = &session.game;
     ScrollArea::vertical().id_salt("bookmarks").auto_shrink(false).show(ui, |ui| {
         for (&row, name) in session.bookmarks.names() {
             widgets::card(ui, |ui| {
@@ -21,7 +21,7 @@ pub(super) fn show(ui: &mut Ui, session: &mut Session, commands: &mut Vec<Comman
                     }
                     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                         if ui.button("Remove").clicked() {
-                            changed = Some((row, None));
+                            commands.push(Command::NameBookmark(row, None));
                         }
                         if ui
                             .add_enabled(game.moment_at(row).is_some(), egui::Button::new("Expect…"))
@@ -31,7 +31,8 @@ pub(super) fn show(ui: &mut Ui, session: &mut Session, commands: &mut Vec<Comman
                         }
                         let field = format!("Name of the bookmark at row {row}");
                         if let Some(name) = fields::text(ui, &field, name, "Name", ui.available_width()) {
-                            changed = Some((row, Some(name)));
+                            // First, so that a click on “Expect…” or “Remove” in the same frame has the last word.
+                            commands.insert(0, Command::NameBookmark(row, Some(name)));
                         }
                     });
                 });
@@ -44,7 +45,4 @@ pub(super) fn show(ui: &mut Ui, session: &mut Session, commands: &mut Vec<Comman
             });
         }
     });
-    if let Some((row, name)) = changed {
-        session.bookmarks.set(row, name);
-    }
 }

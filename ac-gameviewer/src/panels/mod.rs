@@ -36,7 +36,7 @@ impl Panels {
         &mut self,
         ui: &mut Ui,
         knowledge: &Knowledge,
-        session: &mut Session,
+        session: &Session,
         commands: &mut Vec<Command>,
     ) {
         let tabs = [
@@ -51,7 +51,8 @@ impl Panels {
             for (tab, name) in tabs {
                 let button = Button::selectable(self.tab == tab, RichText::new(name).size(14.5));
                 if ui.add_sized([width, 26.0], button).clicked() {
-                    self.tab = tab;
+                    // Afterwards, so that a field on the old page can still hand over what was typed in it.
+                    commands.push(Command::Show(tab));
                 }
             }
         });

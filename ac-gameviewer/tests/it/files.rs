@@ -2,7 +2,10 @@
 
 use std::fs;
 
-use ac_core::tuning::{Change, List};
+use ac_core::{
+    Edit,
+    tuning::{Change, List},
+};
 use ac_gameviewer::Command;
 use egui::{Key, Modifiers};
 
@@ -115,4 +118,100 @@ fn changes_survive_a_crash() {
     window.click("Restore");
     assert_eq!((levels(&window), window.app().title()), (4, "alice.ac* - ac-gameviewer"));
     assert_eq!(window.app().diagnosis().unwrap().no_answer, 2);
+}
+
+#[test]
+fn restored_changes_keep_their_edits_and_ask_before_replacing_newer_files() {
+    let folder = Folder::example();
+    let mut window = folder.open("unseen.csv");
+    remove_a_level(&mut window);
+    window.run(Command::Edit(Edit::Ban("action = hook".into())));
+    drop(window);
+    let folder = folder.with("[[confidence]]\nwait = 2\n");
+    let mut window = folder.open("unseen.csv");
+    window.click("Restore");
+    window.shows("has changed on disk");
+    window.run(Command::SaveEditsAs);
+    window.press(Key::Enter);
+    assert!(folder.read("alice.edits.toml").contains("action = hook"));
+    window.run(Command::Save);
+    assert_eq!(folder.knowledge().profile().confidence().len(), 6);
+    window.click("Overwrite");
+    window.shows("Something else has changed profile.toml");
+}
+
+#[test]
+fn restored_changes_to_a_file_that_is_gone_are_saved_under_its_name() {
+    let folder = Folder::example();
+    let mut window = folder.open("unseen.csv");
+    remove_a_level(&mut window);
+    drop(window);
+    fs::remove_file(folder.path("alice.ac")).unwrap();
+    let mut window = folder.open("unseen.csv");
+    window.click("Restore");
+    window.run(Command::Save);
+    assert_eq!(folder.knowledge().profile().confidence().len(), 4);
+}
+
+#[test]
+fn levels_that_the_profile_file_lacks_are_still_unsaved() {
+    let folder = Folder::example();
+    let mut window = folder.open("unseen.csv");
+    remove_a_level(&mut window);
+    fs::write(folder.path("profile.toml"), folder.read("profile.toml") + "# A note\n").unwrap();
+    window.run(Command::Save);
+    window.click("Cancel");
+    assert_eq!(window.app().title(), "alice.ac* - ac-gameviewer");
+    window.run(Command::Save);
+    window.click("Overwrite");
+    assert_eq!(window.app().title(), "alice.ac - ac-gameviewer");
+}
+
+#[test]
+fn a_profile_that_was_tried_and_undone_is_not_overwritten() {
+    let folder = Folder::example();
+    let other = folder.read("profile.toml") + "[[confidence]]\nwait = 2\n";
+    fs::write(folder.path("other.toml"), &other).unwrap();
+    let mut window = folder.open("unseen.csv");
+    window.run(Command::Open(vec![folder.path("other.toml")]));
+    window.run(Command::Undo);
+    remove_a_level(&mut window);
+    window.run(Command::Save);
+    assert_eq!(folder.read("other.toml"), other);
+    assert_eq!(folder.read("profile.toml"), folder.knowledge().profile().text());
+}
+
+#[test]
+fn saved_changes_that_learning_again_replaced_can_be_brought_back() {
+    let folder = Folder::example();
+    let mut window = folder.open("unseen.csv");
+    let bans = |window: &Window| window.app().knowledge().unwrap().bans().len();
+    window.run(Command::Edit(Edit::Ban("action = hook".into())));
+    window.run(Command::Save);
+    folder.learn();
+    window.until(|window| bans(window) == 0);
+    window.run(Command::Undo);
+    assert_eq!((bans(&window), window.app().title()), (1, "alice.ac* - ac-gameviewer"));
+}
+
+#[test]
+fn a_bookmark_that_cannot_be_saved_is_reported() {
+    let folder = Folder::example();
+    fs::write(folder.path("../.state"), "not a folder").unwrap();
+    let mut window = folder.open("unseen.csv");
+    window.press(Key::M);
+    window.shows("bookmarks-");
+}
+
+#[test]
+fn what_is_typed_in_a_field_is_kept_on_turning_the_page() {
+    let folder = Folder::example();
+    let mut window = folder.open("unseen.csv");
+    window.press(Key::M);
+    window.click("Bookmarks");
+    window.fill("Name of the bookmark at row 0", "the opening");
+    window.click("Why");
+    window.run(Command::Expect(0));
+    window.click("Save expectation");
+    assert!(folder.read("expectations.toml").contains("the opening"));
 }

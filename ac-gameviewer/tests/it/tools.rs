@@ -1,14 +1,14 @@
 //! Bookmarks as expectations, tuning by search, and the blind test.
 
 use ac_core::{
-    Progress,
+    Edit, Knowledge, Progress,
     blind::{Judgement, Player},
     check::Expectations,
 };
 use ac_gameviewer::Command;
 use egui::Key;
 
-use crate::support::Folder;
+use crate::support::{Folder, Window};
 
 #[test]
 fn a_bookmark_is_remembered_and_becomes_an_expectation_that_passes() {
@@ -31,18 +31,62 @@ fn a_bookmark_is_remembered_and_becomes_an_expectation_that_passes() {
     assert!(!passes(folder.knowledge().keep(|step| step.action() != "jab")));
 }
 
-#[test]
-fn the_search_finds_the_recordings_and_its_result_can_be_undone() {
+/// The example, learned from play in which every move follows from a distance that its bins do not tell apart.
+fn too_coarse() -> Folder {
     let folder = Folder::example();
-    let mut window = folder.open("unseen.csv");
+    let mut text = "round,self_x,opp_x,opp_pose,on_ropes,move\n".to_owned();
+    for row in 0..1200_u32 {
+        let chance = (row * row).wrapping_mul(2_654_435_761) >> 30;
+        let (distance, action) =
+            [(22, "forward"), (32, "duck"), (42, "block"), (52, "back")][chance as usize];
+        text += &format!("{},0,{distance},stand,false,{action}\n", row / 100);
+    }
+    std::fs::write(folder.path("alice.csv"), text).unwrap();
+    folder.learn();
+    folder
+}
+
+fn tune_with_attributes(window: &mut Window) {
     window.run(Command::Tune);
     window.shows("Found 1 of the knowledge's 1 recording.");
+    window.click("Search attributes and cuts too");
     window.click("Search");
+}
+
+#[test]
+fn the_search_adds_attributes_keeps_every_edit_and_can_be_undone() {
+    let folder = too_coarse();
+    let mut window = folder.open("alice.csv");
+    let reweight = Edit::Reweight { selector: "action = duck".into(), by: 2.0 };
+    for edit in [Edit::Remove("row < 50".into()), Edit::Ban("action = back and row > 1100".into()), reweight]
+    {
+        window.run(Command::Edit(edit));
+    }
+    let before = window.app().knowledge().unwrap().clone();
+    tune_with_attributes(&mut window);
     window.click("Use these levels");
-    assert_eq!(window.app().title(), "alice.ac* - ac-gameviewer");
-    assert_eq!(window.app().knowledge().unwrap().profile().filters().len(), 3);
+    let after = window.app().knowledge().unwrap().clone();
+    let steps = |knowledge: &Knowledge| -> Vec<_> {
+        knowledge.steps().map(|step| (step.trainer().to_owned(), step.row(), step.weight())).collect()
+    };
+    assert!(after.profile().attributes().len() > before.profile().attributes().len());
+    assert_eq!((steps(&after), after.bans()), (steps(&before), before.bans()));
+    assert_eq!(after.profile().filters().len(), 3);
     window.run(Command::Undo);
-    assert_eq!(window.app().knowledge().unwrap(), &folder.knowledge());
+    assert_eq!(window.app().knowledge().unwrap(), &before);
+}
+
+#[test]
+fn knowledge_learned_again_during_the_search_is_not_saved_over_unasked() {
+    let folder = too_coarse();
+    let mut window = folder.open("alice.csv");
+    tune_with_attributes(&mut window);
+    let folder = folder.with("[[confidence]]\nwait = 2\n");
+    window.click("Use these levels");
+    window.until(|window| window.has("has changed on disk"));
+    window.run(Command::Save);
+    window.shows("Something else has changed alice.ac");
+    assert_eq!(folder.knowledge().profile().attributes().len(), 3);
 }
 
 #[test]

@@ -92,9 +92,9 @@ fn search_fields(ui: &mut Ui, profile: &Profile, at: usize, old: Search) -> Opti
     let mut search = old;
     match &mut search {
         Search::Match { abstraction, chain, dynamic, min_count } => {
-            let combo = ComboBox::from_id_salt(name("Abstraction")).width(128.0).height(400.0).truncate();
+            let combo = ComboBox::from_id_salt(name("Abstraction")).width(160.0).height(400.0).truncate();
             let combo = combo.selected_text(&profile.abstractions()[*abstraction].name);
-            let shown = ui.allocate_ui([128.0, 22.0].into(), |ui| {
+            let shown = ui.allocate_ui([160.0, 22.0].into(), |ui| {
                 combo.show_ui(ui, |ui| {
                     for (number, level) in profile.abstractions().iter().enumerate() {
                         let text =
@@ -103,7 +103,14 @@ fn search_fields(ui: &mut Ui, profile: &Profile, at: usize, old: Search) -> Opti
                     }
                 })
             });
-            fields::named(shown.inner.response, WidgetType::ComboBox, &name("Abstraction"));
+            fields::named(shown.inner.response, WidgetType::ComboBox, &name("Abstraction")).on_hover_ui(
+                |ui| {
+                    let level = &profile.abstractions()[*abstraction];
+                    let kept: Vec<&str> =
+                        level.attributes.iter().map(|&at| &*profile.attributes()[at].name).collect();
+                    ui.label(format!("{}: {}", level.name, kept.join(", ")));
+                },
+            );
             fields::toggle(ui, "chain", &name("Chain"), chain)
                 .on_hover_text("Only steps that go on from the last one used");
             fields::toggle(ui, "dynamic", &name("Dynamic"), dynamic)

@@ -40,6 +40,8 @@ impl TunePage {
         commands: &mut Vec<Command>,
     ) {
         changes::show(ui, session, commands);
+        // The old part is drawn once more, so that a field in it can hand over what was typed.
+        let part = self.part;
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
             ui.selectable_value(&mut self.part, Part::Confidence, "Confidence");
@@ -57,7 +59,7 @@ impl TunePage {
             });
         });
         ui.separator();
-        ScrollArea::vertical().id_salt(self.part).auto_shrink(false).show(ui, |ui| match self.part {
+        ScrollArea::vertical().id_salt(part).auto_shrink(false).show(ui, |ui| match part {
             Part::Confidence => levels::show(ui, knowledge.profile(), session, commands),
             Part::Abstraction => abstractions::show(ui, knowledge.profile(), commands),
             Part::Neighbours => neighbours::show(ui, knowledge, commands),

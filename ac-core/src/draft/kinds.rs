@@ -37,6 +37,10 @@ const QUANTITY_WORDS: [&str; 20] = [
     "x", "y", "z", "pos", "position", "health", "hp", "percent", "score", "speed", "distance", "angle",
     "energy", "ammo", "frame", "frames", "time", "count", "damage", "height",
 ];
+/// This many of those, from the start, never name a counter.
+const MEASURES: usize = 14;
+/// A count since or until something in the game is part of what the player knows.
+const SPAN_WORDS: [&str; 5] = ["since", "until", "cooldown", "age", "charge"];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Kind {
@@ -109,12 +113,12 @@ fn is_counter(survey: &Survey, column: &Column) -> bool {
         || column.is_called(&["timer", "clock"]);
     let by_one = share(moves.filter(|by| by.abs() == 1.0).count(), all);
     let every_row = share(all, survey.later_rows().count()) > 0.9;
-    let is_measured = column.mentions(&QUANTITY_WORDS[..13]);
+    let is_measured = column.mentions(&QUANTITY_WORDS[..MEASURES]) || column.mentions(&SPAN_WORDS);
     match column.values.len() {
+        _ if is_measured => false,
         _ if is_timed => {
             one_way >= 0.85 && all >= 5 && (column.is_called(&["timer", "clock"]) || one_way >= 0.98)
         }
-        _ if is_measured => false,
         distinct => {
             (every_row && one_way >= 0.99 && distinct >= 10)
                 || (by_one >= 0.95 && one_way >= 0.97 && distinct >= 50)

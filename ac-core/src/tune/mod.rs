@@ -1,26 +1,30 @@
 //! Searching for the attributes and levels with which an agent agrees most with recordings it did not learn from.
 
 pub(crate) mod cuts;
+mod graded;
+mod nested;
 pub(crate) mod parts;
 mod pool;
 mod sample;
 mod score;
 mod search;
+mod standing;
 #[cfg(test)]
 mod tests;
 pub(crate) mod write;
 
+pub(crate) use nested::most_telling;
 pub use parts::HeldOut;
 use parts::{Exam, Part};
 use pool::Pool;
 pub(crate) use pool::unused;
 pub(crate) use sample::Sample;
-pub(crate) use search::most_telling;
+use score::Shape;
 use search::{Budget, Rung};
 use write::Level;
 
 use crate::{
-    Error, ErrorKind, Near, Profile, Progress, Result, Score,
+    Error, ErrorKind, Near, Profile, Progress, Result, Score, Search,
     import::{self, Log},
     words,
 };
@@ -84,6 +88,13 @@ pub struct Rehearsal {
     pub after: Score,
 }
 
+impl Rehearsal {
+    /// Whether agreement fell by more than chance would make it.
+    fn went_badly(self) -> bool {
+        self.after.agreed + self.after.decisions.isqrt() / 2 < self.before.agreed
+    }
+}
+
 /// Tunes `profile` on `logs`, on all cores. The same recordings give the same result in any order.
 ///
 /// Filters, tags, wait levels, comments and the profile's own attributes are kept.
@@ -110,7 +121,7 @@ pub fn tune(logs: &[Log], profile: &Profile, settings: &Settings, progress: &Pro
     let (mut tuned, mut after) = polish(&Exam::new(&parts, &parts, &found)?, found, settings, progress)?;
     if after.agreed <= before.agreed {
         (tuned, after) = (profile.clone(), before);
-    } else if rehearsal.is_some_and(|rehearsal| rehearsal.after.agreed < rehearsal.before.agreed) {
+    } else if rehearsal.is_some_and(Rehearsal::went_badly) {
         warnings.push(
             "on play that the search never saw, tuning did worse than the profile given; record more".into(),
         );
@@ -162,7 +173,7 @@ fn propose(
     let mut waits = Level::all_of(profile);
     waits.retain(|level| matches!(level, Level::Wait { .. }));
     let budget = Budget { levels: settings.most_levels.saturating_sub(waits.len()).max(1), work };
-    let rungs = search::search(&pool.sample, &pool.roles, budget, progress)?;
+    let rungs = search::search(&pool.sample, &pool.roles, rungs_of(profile), budget, progress)?;
     let own = profile.attributes();
     let name = |&feature: &usize| {
         own.get(feature).map_or_else(|| &pool.new[feature - own.len()].name, |a| &a.name).clone()
@@ -179,6 +190,18 @@ fn propose(
     let used = pool.new.iter().zip(own.len()..).filter(|&(_, feature)| is_used(feature));
     let added: Vec<_> = used.map(|(attribute, _)| attribute.clone()).collect();
     write::with_ladder(&write::with_attributes(profile, &added)?, &ladder)
+}
+
+/// The profile's levels that neither wait nor follow a chain.
+fn rungs_of(profile: &Profile) -> Vec<Rung> {
+    let rung = |level: &crate::Confidence| match level.search {
+        Search::Match { abstraction, chain: false, dynamic, min_count } => Some(Rung {
+            shape: Shape { features: profile.abstractions()[abstraction].attributes.clone(), dynamic },
+            min_count,
+        }),
+        _ => None,
+    };
+    profile.confidence().iter().filter_map(rung).collect()
 }
 
 /// Tries, with real replays, what the fast search cannot score: chains, and categories' neighbours.

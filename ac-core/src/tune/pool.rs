@@ -54,9 +54,15 @@ impl Pool {
             |place: usize| origins.iter().position(|origin| *origin == origins[place]).unwrap_or(place);
         for (place, attribute) in own.iter().enumerate() {
             pool.sample.features.push(Feature::new(sample::codes(&steps, place), &attribute.near));
-            pool.roles.push(Role { family: family(place), is_new: false });
+            pool.roles.push(Role {
+                family: family(place),
+                is_new: false,
+                slides: false,
+                is_category: !attribute.is_binned(),
+            });
         }
         for (source, place) in sources.iter().zip(own.len()..) {
+            let is_category = !wide.attributes()[place].is_binned();
             for (mut attribute, codes) in cuttings(source, sample::codes(&steps, place), &pool.sample) {
                 let feature = Feature::new(codes, &Near::Bins(attribute.near));
                 let repeats = |other: &Feature| other.reach == feature.reach && other.codes == feature.codes;
@@ -65,7 +71,8 @@ impl Pool {
                 {
                     attribute.name = unused(&attribute.name, &mut names);
                     pool.sample.features.push(feature);
-                    pool.roles.push(Role { family: family(place), is_new: true });
+                    let slides = attribute.near > 0;
+                    pool.roles.push(Role { family: family(place), is_new: true, slides, is_category });
                     pool.new.push(attribute);
                 }
             }

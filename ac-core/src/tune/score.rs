@@ -341,3 +341,45 @@ impl Odds {
         }
     }
 }
+
+/// Changes `merits` to what they are with a level of these marks on top.
+pub(super) fn overlay(merits: &mut [i16], marks: &[Mark], threshold: u8) {
+    for (merit, mark) in merits.iter_mut().zip(marks) {
+        *merit = if mark.reached > threshold { mark.merit } else { *merit };
+    }
+}
+
+/// Changes in the merit of steps.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Change {
+    sum: i64,
+    squares: i64,
+}
+
+impl Change {
+    pub(super) fn between(old: &[i16], new: &[i16]) -> Self {
+        let mut change = Self::default();
+        old.iter().zip(new).for_each(|(old, new)| change.add(Self::by(new - old), 1));
+        change
+    }
+
+    #[inline]
+    pub(super) fn by(merit: i16) -> Self {
+        Self { sum: merit.into(), squares: i64::from(merit).pow(2) }
+    }
+
+    #[inline]
+    pub(super) fn add(&mut self, other: Self, sign: i64) {
+        self.sum += sign * other.sum;
+        self.squares += sign * other.squares;
+    }
+
+    /// The sum, less `doubt` times what chance alone would make it.
+    pub(super) fn sure_gain(self, doubt: f64) -> i64 {
+        self.sum - (doubt * (self.squares as f64).sqrt()) as i64
+    }
+}
+
+pub(super) fn total(merits: &[i16]) -> i64 {
+    merits.iter().copied().map(i64::from).sum()
+}

@@ -5,8 +5,10 @@ use std::{cmp::Reverse, collections::BTreeSet};
 use rayon::prelude::*;
 
 use super::{
+    graded, nested,
     sample::Sample,
     score::{self, AGREED, MIN_COUNTS, Mark, Partition, Shape},
+    standing::Standing,
 };
 use crate::{Progress, Result};
 
@@ -20,8 +22,8 @@ const ROTATION: usize = 16;
 const FAMILIAR_ROTATION: usize = 3;
 /// The agreements that a level must earn, for each root of the number of steps.
 const RENT: f64 = 0.02;
-/// The standard deviations of its gain that are taken off a change.
-const DOUBT: f64 = 1.5;
+/// Levels in the safety net.
+const NET_LEVELS: usize = 3;
 /// The most changes that one visit makes.
 const MOVES: usize = 4;
 
@@ -39,6 +41,9 @@ pub(super) struct Role {
     pub(super) family: usize,
     /// The profile does not have it yet.
     pub(super) is_new: bool,
+    /// It was cut finely to be a window that slides with the current value.
+    pub(super) slides: bool,
+    pub(super) is_category: bool,
 }
 
 /// How far a search may go.
@@ -61,9 +66,6 @@ struct Level {
     /// When it was last visited; 0 if never.
     visited: usize,
 }
-
-/// Where a ladder answers each step (its length if nowhere), and with what merit.
-struct Standing(Vec<(u8, i16)>);
 
 /// A shape that was tried.
 struct Trial {
@@ -100,22 +102,25 @@ struct Search<'a> {
     rent: i64,
 }
 
-/// The best ladder found. Progress advances by `budget.work`.
+/// The best ladder found, starting from the `given` one or a graded one. Progress advances by `budget.work`.
 pub(super) fn search(
     sample: &Sample,
     roles: &[Role],
+    given: Vec<Rung>,
     budget: Budget,
     progress: &Progress,
 ) -> Result<Vec<Rung>> {
     let rent = (f64::from(AGREED) * (sample.len() as f64).sqrt() * RENT) as i64;
     let mut search = Search { sample, roles, budget, ladder: Vec::new(), rent };
-    // The level that matches every step stays at the bottom throughout, as the root of all the others.
-    let root = search.level(Shape::default(), vec![i64::MAX; roles.len()]).0;
-    search.ladder.push(root);
-    let (mut left, mut clock, mut idle) = (budget.work, 0, 0);
+    let (graded, spent) = graded::ladder(sample, roles, budget.work / 2, progress)?;
+    let starts = [graded, given].map(|rungs| search.levels(rungs));
+    search.ladder = starts.into_iter().max_by_key(|ladder| search.merit(ladder)).unwrap_or_default();
+    search.evict();
+    let (mut left, mut clock, mut idle) = (budget.work - spent, 0, 0);
     while left > 0 && idle < ROTATION * search.ladder.len() {
         clock += 1;
-        let stalest = (0..search.ladder.len()).min_by_key(|&place| search.ladder[place].visited).unwrap_or(0);
+        let stalest =
+            (0..search.ladder.len()).rev().min_by_key(|&place| search.ladder[place].visited).unwrap_or(0);
         let (changed, work) = search.visit(stalest, clock);
         idle = if changed { 0 } else { idle + 1 };
         progress.advance(work.min(left))?;
@@ -123,6 +128,7 @@ pub(super) fn search(
     }
     progress.advance(left)?;
     search.evict();
+    search.add_safety_net();
     if search.ladder.len() > 1 && search.losses()[search.ladder.len() - 1] <= 0 {
         search.ladder.pop();
     }
@@ -141,16 +147,29 @@ impl Search<'_> {
         )
     }
 
+    /// A ladder of those rungs that can be scored. The root, which matches every step, is always at the bottom.
+    fn levels(&self, mut rungs: Vec<Rung>) -> Vec<Level> {
+        rungs.truncate(usize::from(u8::MAX) - 2);
+        rungs.push(Rung { shape: Shape::default(), min_count: 1 });
+        let level = |Rung { shape, min_count }| {
+            let threshold = MIN_COUNTS.partition_point(|&least| least <= min_count).saturating_sub(1) as u8;
+            Level { threshold, ..self.level(shape, Vec::new()).0 }
+        };
+        rungs.into_par_iter().map(level).filter(|level| !level.marks.is_empty()).collect()
+    }
+
+    fn merit(&self, ladder: &[Level]) -> i64 {
+        let mut merits = vec![0; self.sample.len()];
+        ladder.iter().rev().for_each(|level| score::overlay(&mut merits, &level.marks, level.threshold));
+        score::total(&merits)
+    }
+
     fn standing(&self, without: Option<usize>) -> Standing {
-        let levels: Vec<&Level> =
-            (0..self.ladder.len()).filter(|&p| Some(p) != without).map(|p| &self.ladder[p]).collect();
-        let mut standing = vec![(levels.len() as u8, 0); self.sample.len()];
-        for (place, level) in levels.iter().enumerate().rev() {
-            for (answer, mark) in standing.iter_mut().zip(&level.marks) {
-                *answer = if mark.reached > level.threshold { (place as u8, mark.merit) } else { *answer };
-            }
-        }
-        Standing(standing)
+        let levels = self.ladder.iter().enumerate().filter(|(place, _)| Some(*place) != without);
+        Standing::of(
+            self.sample.len(),
+            &levels.map(|(_, level)| (&level.marks[..], level.threshold)).collect::<Vec<_>>(),
+        )
     }
 
     /// The merit that would be lost without each level.
@@ -182,6 +201,40 @@ impl Search<'_> {
         self.rent + self.rent * (shape.features.len() + usize::from(shape.dynamic) + 4 * new) as i64 / 8
     }
 
+    /// The standard deviations of its gain that are taken off a change. The more shapes like this one there were to
+    /// choose from, the more the best of them owes to luck.
+    fn doubt(&self, shape: &Shape) -> f64 {
+        let has = |level: &Level, feature| level.shape.features.iter().any(|&own| self.are_kin(own, feature));
+        if self.ladder.iter().any(|level| shape.features.iter().all(|&feature| has(level, feature))) {
+            0.5
+        } else if shape.features.iter().all(|&feature| self.ladder.iter().any(|level| has(level, feature))) {
+            1.2
+        } else {
+            2.0
+        }
+    }
+
+    /// Puts ever coarser levels of the most telling features above the root. They answer few of these steps, but
+    /// new play, and an agent's own, strays further from the recordings than the recordings do from each other.
+    fn add_safety_net(&mut self) {
+        let used: BTreeSet<usize> =
+            self.ladder.iter().flat_map(|level| level.shape.features.clone()).collect();
+        let room = self.budget.levels.saturating_sub(self.ladder.len()).min(NET_LEVELS);
+        let order = nested::most_telling_of(self.sample, &Vec::from_iter(used), room, |feature| {
+            self.roles[feature].slides
+        });
+        for depth in (1..=order.len()).rev() {
+            let mut features = order[..depth].to_vec();
+            features.sort_unstable();
+            let shape =
+                Shape { dynamic: features.iter().any(|&feature| self.roles[feature].slides), features };
+            if !self.ladder.iter().any(|old| old.shape == shape && old.threshold <= nested::THRESHOLD) {
+                let level = Level { threshold: nested::THRESHOLD, ..self.level(shape, Vec::new()).0 };
+                self.ladder.insert(self.ladder.len() - 1, level);
+            }
+        }
+    }
+
     /// What each level but the root earns over its price.
     fn profits(&self) -> Vec<i64> {
         let losses = self.losses().into_iter().take(self.ladder.len() - 1).enumerate();
@@ -200,6 +253,15 @@ impl Search<'_> {
 
     /// Makes the best few moves that start from one level. Returns whether there was any, and the work done.
     fn visit(&mut self, place: usize, clock: usize) -> (bool, u64) {
+        if self.ladder[place].promise.is_empty() {
+            let latest = self
+                .ladder
+                .iter()
+                .filter(|level| !level.promise.is_empty())
+                .max_by_key(|level| level.visited);
+            self.ladder[place].promise =
+                latest.map_or(vec![i64::MAX; self.roles.len()], |level| level.promise.clone());
+        }
         let (mut trials, mut work) = self.try_neighbours(place);
         let level = &mut self.ladder[place];
         (level.visited, level.visits) = (clock, level.visits + 1);
@@ -278,7 +340,7 @@ impl Search<'_> {
             for widening in 0..=isize::from(is_favourite) {
                 let mut features = changed(&|f| (!self.are_kin(f, added)).then(|| self.beside(f, widening)));
                 features.insert(features.partition_point(|&feature| feature < added), added);
-                shapes.push((Some(added), features, dynamic || self.slides(added)));
+                shapes.push((Some(added), features, dynamic || self.roles[added].slides));
             }
         }
         let mut seen = BTreeSet::new();
@@ -286,7 +348,8 @@ impl Search<'_> {
             shapes.into_iter().map(|(added, features, dynamic)| (added, self.shape(features, dynamic)));
         shapes
             .filter(|(_, shape)| {
-                (1..=MOST_FEATURES).contains(&shape.features.len()) && seen.insert(shape.clone())
+                (1..=MOST_FEATURES.max(features.len())).contains(&shape.features.len())
+                    && seen.insert(shape.clone())
             })
             .collect()
     }
@@ -315,18 +378,14 @@ impl Search<'_> {
         self.roles[a].family == self.roles[b].family
     }
 
-    /// Whether a feature was cut finely to be a window that slides with the current value.
-    fn slides(&self, feature: usize) -> bool {
-        self.roles[feature].is_new && self.sample.features[feature].reach != Some(0)
-    }
-
     /// The next wider (1) or narrower (-1) window on the same quantity, or else the feature itself.
     fn beside(&self, feature: usize, by: isize) -> usize {
-        let is_window =
-            |&other: &usize| other < self.roles.len() && self.are_kin(feature, other) && self.slides(other);
+        let is_window = |&other: &usize| {
+            other < self.roles.len() && self.are_kin(feature, other) && self.roles[other].slides
+        };
         feature
             .checked_add_signed(by)
-            .filter(|other| self.slides(feature) && is_window(other))
+            .filter(|other| self.roles[feature].slides && is_window(other))
             .unwrap_or(feature)
     }
 
@@ -340,95 +399,13 @@ impl Search<'_> {
 
 impl Market {
     fn best_move(&self, search: &Search, shape: &Shape, marks: &[Mark]) -> Move {
-        let (gain, place, threshold) = self.full.best_place(marks, search.ladder.len(), &self.full);
+        let doubt = search.doubt(shape);
+        let (gain, place, threshold) = self.full.best_place(marks, search.ladder.len(), &self.full, doubt);
         let added =
             Move { gain: gain - search.price(shape, None) - self.crowding, replaces: None, place, threshold };
         let Some((old, ref rest)) = self.replaceable else { return added };
-        let (gain, place, threshold) = rest.best_place(marks, search.ladder.len() - 1, &self.full);
+        let (gain, place, threshold) = rest.best_place(marks, search.ladder.len() - 1, &self.full, doubt);
         let gain = gain - search.price(shape, Some(old)) + search.price(&search.ladder[old].shape, Some(old));
         if gain < added.gain { added } else { Move { gain, replaces: Some(old), place, threshold } }
     }
-}
-
-impl Standing {
-    /// The most that a level with these marks gains over `now` when it is put into this standing's ladder, with the
-    /// place (one of `places`) and the threshold at which it does.
-    ///
-    /// Of many levels tried, some gain by luck, and the more so the more steps they change. That much is taken off.
-    fn best_place(&self, marks: &[Mark], places: usize, now: &Self) -> (i64, usize, u8) {
-        let (mut changes, mut base) = (vec![[Change::default(); 16]; places + 1], Change::default());
-        for ((&(place, merit), mark), &(_, now)) in self.0.iter().zip(marks).zip(&now.0) {
-            let (without, with) = (Change::by(merit - now), Change::by(mark.merit - now));
-            base.add(without, 1);
-            let change = &mut changes[usize::from(place)][usize::from(mark.reached & 15)];
-            change.add(with, 1);
-            change.add(without, -1);
-        }
-        // A level takes over the steps answered at or below its place, where it has enough candidates.
-        let (mut best, mut below) = ((i64::MIN, 0, 0), [base; MIN_COUNTS.len()]);
-        for (place, changes) in changes.iter().enumerate().rev() {
-            let mut with_enough = Change::default();
-            for threshold in (0..MIN_COUNTS.len()).rev() {
-                with_enough.add(changes[threshold + 1], 1);
-                below[threshold].add(with_enough, 1);
-                if place < places && below[threshold].sure_gain() > best.0 {
-                    best = (below[threshold].sure_gain(), place, threshold as u8);
-                }
-            }
-        }
-        best
-    }
-}
-
-/// Changes in the merit of steps.
-#[derive(Clone, Copy, Default)]
-struct Change {
-    sum: i64,
-    squares: i64,
-}
-
-impl Change {
-    #[inline]
-    fn by(merit: i16) -> Self {
-        Self { sum: merit.into(), squares: i64::from(merit).pow(2) }
-    }
-
-    #[inline]
-    fn add(&mut self, other: Self, sign: i64) {
-        self.sum += sign * other.sum;
-        self.squares += sign * other.squares;
-    }
-
-    fn sure_gain(self) -> i64 {
-        self.sum - (DOUBT * (self.squares as f64).sqrt()) as i64
-    }
-}
-
-/// Up to `most` features, each the one that adds most to those before it. Past three, it must add something.
-pub(crate) fn most_telling(sample: &Sample, most: usize) -> Vec<usize> {
-    /// The place of a `min_count` of 4.
-    const THRESHOLD: u8 = 3;
-    let (mut chosen, mut merits) = (Vec::new(), vec![0; sample.len()]);
-    while chosen.len() < most {
-        let cells = Partition::of(sample, &chosen);
-        let numbers = cells.cell_numbers();
-        let merits_with = |feature: usize| {
-            let marks = score::marks(sample, &Shape::default(), &cells.split(sample, &numbers, feature)).0;
-            let merit =
-                |(mark, &below): (Mark, &i16)| if mark.reached > THRESHOLD { mark.merit } else { below };
-            marks.unwrap_or_default().into_iter().zip(&merits).map(merit).collect::<Vec<_>>()
-        };
-        let total = |&feature: &usize| {
-            (merits_with(feature).into_iter().map(i64::from).sum::<i64>(), Reverse(feature))
-        };
-        let open = (0..sample.features.len()).into_par_iter().filter(|feature| !chosen.contains(feature));
-        let Some(best) = open.max_by_key(total) else { break };
-        let (better, before) = (merits_with(best), merits.iter().copied().map(i64::from).sum::<i64>());
-        if chosen.len() >= 3 && total(&best).0 <= before {
-            break;
-        }
-        merits = better;
-        chosen.push(best);
-    }
-    chosen
 }

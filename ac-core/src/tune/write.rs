@@ -135,8 +135,8 @@ fn abstraction_name(attributes: &[String], ladder: &[Level]) -> String {
     };
     match (attributes.iter().min_by_key(uses), attributes.len()) {
         (None, _) => "anything".to_owned(),
-        (Some(rarest), 1) => format!("only {rarest}"),
-        (Some(rarest), count) => format!("{rarest} and {} more", count - 1),
+        (Some(rarest), 1) => format!("only_{rarest}"),
+        (Some(rarest), count) => format!("{rarest}_and_{}_more", count - 1),
     }
 }
 

@@ -1,4 +1,63 @@
-//! Behaviour capture.
+//! Behaviour capture: game characters that play like the people who trained them.
+//!
+//! Recordings of play become [`Knowledge`]: steps, each a situation and what was done in it. An [`Agent`] chooses by
+//! going down the [`Profile`]'s ladder of confidence levels, from exact matches to loose ones, through its filters.
+//!
+//! ```
+//! use ac_core::{Agent, Answer, Columns, Edit, Index, Knowledge, Learner, Profile, Row};
+//!
+//! let profile = Profile::parse(
+//!     r#"
+//!     recording = { action = "move", rows = "decisions" }
+//!     attribute = [{ name = "distance", cuts = [20, 60], labels = ["close", "medium", "far"], near = 1 }]
+//!     confidence = [{ abstraction = 0 }, { abstraction = 0, dynamic = true }]
+//!     "#,
+//! )?;
+//!
+//! // Learn from rows of play.
+//! let mut row = Row::new(&Columns::new(["distance", "move"]));
+//! let mut learner = Learner::new(&profile, row.columns(), "sparring", Some("script"))?;
+//! for (distance, action) in [(90.0, "forward"), (40.0, "jab"), (10.0, "taunt")] {
+//!     row.set_number(0, distance);
+//!     row.set_text(1, action);
+//!     learner.push(&row)?;
+//! }
+//! let learned = learner.finish()?.knowledge;
+//!
+//! // Edit it, and hand it to the game as bytes.
+//! let bytes = learned.apply(&Edit::Remove("action = taunt".into()))?.knowledge.to_bytes();
+//! let index = Index::new(&Knowledge::from_bytes(&bytes)?);
+//!
+//! // No step is left at close range, so the second level answers from the bin beside it.
+//! let mut agent = Agent::new(&index, row.columns(), 7)?;
+//! row.set_number(0, 5.0);
+//! let Answer::Act { action, level, .. } = agent.decide(&index, &row)? else { panic!("no answer") };
+//! assert_eq!((action, level.get()), ("jab", 2));
+//!
+//! // The game says what was really done.
+//! row.set_text(1, action);
+//! agent.report(&index, &row)?;
+//! # Ok::<(), ac_core::Error>(())
+//! ```
+//!
+//! | To | Use |
+//! |---|---|
+//! | play in a game | [`Index`], [`Agent`], [`Row`], [`Snapshot`] |
+//! | record play | [`Recorder`] |
+//! | learn from rows, or while playing | [`Learner`], [`Live`] |
+//! | change knowledge | [`Edit`], [`Prune`], [`Knowledge::merge`], [`reinforce`] |
+//! | read it | [`Knowledge::steps`], [`Graph`], [`Selector`] |
+//! | follow a recording, and see why | [`Script`], [`Replay`], [`Trace`] |
+//!
+//! # Features
+//!
+//! All of the above needs none, so a game takes this crate with `default-features = false`.
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `parallel` | loading and indexing on all cores |
+//! | `import` | the `import` module, which reads CSV and JSON logs |
+//! | `tools` (the default) | the modules behind the designer's programs: drafting, tuning, analysis, layout and export |
 
 #[cfg(feature = "tools")]
 pub mod blind;
@@ -23,6 +82,7 @@ pub mod export;
 pub mod files;
 mod forming;
 mod graph;
+mod guard;
 mod hash;
 #[cfg(feature = "import")]
 pub mod import;

@@ -1,14 +1,13 @@
 //! Writing recordings that the tools read, from inside a game.
 
 use std::{
-    borrow::Cow,
     fmt::Write as _,
     fs::File,
     io::{self, Write},
     path::{Path, PathBuf},
 };
 
-use crate::{Agent, Columns, Error, ErrorKind, Mode, Result, Row, symbol::Spelled};
+use crate::{Agent, Columns, Error, ErrorKind, Mode, Result, Row, guard::guarded, symbol::Spelled};
 
 /// The columns in which an agent's recording marks its requests, in the order written.
 pub(crate) const MARK_COLUMNS: [&str; 8] = [
@@ -34,13 +33,6 @@ pub(crate) const HEAVIEST: &str = "heaviest";
 
 /// A second of play at 60 frames: the most that a crash can lose.
 const ROWS_BETWEEN_FLUSHES: usize = 60;
-
-/// Text that a spreadsheet would run gets an apostrophe in front, which our reader takes off again.
-pub(crate) fn guard_formula(text: &str) -> Cow<'_, str> {
-    let runs =
-        text.trim_start_matches('\'').starts_with(['=', '+', '-', '@']) && text.parse::<f64>().is_err();
-    if runs { format!("'{text}").into() } else { text.into() }
-}
 
 /// Writes rows as CSV. It hands over whole rows, at least every 60, so a file is usable after a crash.
 ///
@@ -196,7 +188,7 @@ fn push_number(line: &mut String, number: Option<impl std::fmt::Display>) {
 
 /// Also quotes the other delimiters that a reader might guess at.
 fn push_text(line: &mut String, text: &str) {
-    let text = guard_formula(text);
+    let text = guarded(text);
     match text.contains([',', ';', '\t', '"', '\n', '\r']) {
         true => line.extend(["\"", &text.replace('"', "\"\""), "\","]),
         false => line.extend([&text, ","]),

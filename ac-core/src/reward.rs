@@ -82,9 +82,9 @@ pub(crate) enum BoundReward {
 impl Reward {
     pub(crate) fn bind(&self, binding: &Binding) -> Result<BoundReward> {
         Ok(match self {
-            Self::Column(name) => BoundReward::Column(binding.columns.require(name)?),
+            Self::Column(name) => BoundReward::Column(binding.named.require(name)?),
             Self::When { condition, amount } => BoundReward::When {
-                condition: Condition::parse(condition)?.bind(&binding.columns)?,
+                condition: Condition::parse(condition)?.bind(&binding.named)?,
                 amount: *amount,
                 once_a_run: binding.profile.recording().rows == Rows::Frames,
                 held: false,

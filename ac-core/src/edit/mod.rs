@@ -106,8 +106,11 @@ impl Knowledge {
         }
     }
 
-    /// The knowledge without these steps, which must be in order.
+    /// The knowledge without these steps.
     pub fn without(&self, steps: &[StepId]) -> Self {
+        let mut steps = steps.to_vec();
+        steps.sort_unstable();
+        steps.dedup();
         let mut doomed = steps.iter().peekable();
         self.keep(|step| doomed.next_if_eq(&&step.id()).is_none())
     }

@@ -7,8 +7,8 @@ use serde::{Serialize, Serializer};
 use super::page::Xml;
 use crate::{
     ActionNodeId, Graph, SituationId, Transition,
+    guard::guarded,
     picture::{Labels, Part},
-    recorder::guard_formula,
 };
 
 /// Situations, action nodes and transitions, each with an id that the others refer to.
@@ -127,7 +127,7 @@ pub fn csv(graph: &Graph, part: &Part, out: &mut dyn Write) -> io::Result<()> {
     out.write_all("\u{feff}".as_bytes())?;
     let mut table = csv::Writer::from_writer(out);
     let mut row = |cells: &mut dyn Iterator<Item = &str>| {
-        let written = table.write_record(cells.map(|cell| guard_formula(cell).into_owned()));
+        let written = table.write_record(cells.map(|cell| guarded(cell).into_owned()));
         // The cause is kept, so that a closed pipe can be told from a full disk.
         written.map_err(|error| match error.into_kind() {
             csv::ErrorKind::Io(error) => error,

@@ -20,6 +20,8 @@ const IF_MISSING: &str = "if it stands for no value, list it in `missing` under 
 pub(crate) struct Binding {
     pub(crate) profile: Profile,
     pub(crate) columns: Columns,
+    /// What the profile calls them, which differs where it swaps some.
+    pub(crate) named: Columns,
     /// The attributes that are read from the row, by their place among the profile's inputs: the categories
     /// that are a column as it stands, and those that take arithmetic or bins.
     pub(super) copied: Vec<(usize, usize)>,
@@ -66,6 +68,7 @@ impl Binding {
         let mut binding = Self {
             profile: profile.clone(),
             columns: columns.clone(),
+            named: named.clone(),
             copied: Vec::new(),
             computed: Vec::new(),
             past: Vec::new(),

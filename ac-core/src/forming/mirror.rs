@@ -62,7 +62,7 @@ struct Reflected {
 
 impl Reflector {
     pub(super) fn new(mirror: &Mirror, binding: &Binding) -> Result<Self> {
-        let names = &binding.columns;
+        let names = &binding.named;
         let mut sources = swapped(names, &mirror.swap)?;
         // Buttons are actions too, so those that `values` names change places.
         let buttons = &binding.profile.recording().buttons;
@@ -89,7 +89,8 @@ impl Reflector {
             is_action: binding.action == Some(column),
         };
         let columns = binding.read.iter().map(reflected).collect();
-        Ok(Self { columns, values: mirror.values.clone(), known: HashMap::default(), row: Row::new(names) })
+        let row = Row::new(&binding.columns);
+        Ok(Self { columns, values: mirror.values.clone(), known: HashMap::default(), row })
     }
 
     pub(super) fn reflect(&mut self, row: &Row) -> &Row {

@@ -130,15 +130,13 @@ impl Stepper {
     /// The situation of a step that would begin on this row, before its action is known.
     #[inline]
     pub(crate) fn peek(&mut self, binding: &Binding, row: &Row) -> &[Symbol] {
-        // The game passes the state before the action here, however it logs its rows.
-        let lag = if binding.profile.recording().delay == 0 { 0 } else { self.rows.capacity };
-        self.read_situation(binding, row, lag);
+        self.read_situation(binding, row);
         &self.scratch
     }
 
     #[inline]
-    fn read_situation(&mut self, binding: &Binding, row: &Row, lag: usize) {
-        match self.rows.get(lag.min(self.rows.len)) {
+    fn read_situation(&mut self, binding: &Binding, row: &Row) {
+        match self.rows.get(self.rows.len) {
             Some(earlier) => self.scratch.copy_from_slice(earlier),
             None => binding.read_current(row, &mut self.scratch),
         }
@@ -184,7 +182,7 @@ impl Stepper {
             return Ok(Advance::Continued);
         }
         let duration = binding.duration(row)?.min(longest);
-        self.read_situation(binding, row, self.rows.capacity);
+        self.read_situation(binding, row);
         let step = self.steps.push();
         step[..binding.width].copy_from_slice(&self.scratch);
         step[binding.width] = action;

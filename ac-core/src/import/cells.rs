@@ -5,9 +5,8 @@ use std::ops::Range;
 use super::{
     input::SLACK,
     numbers::{Decimal, simple_decimal},
-    record::unguarded,
 };
-use crate::{Columns, Result, Row};
+use crate::{Columns, Result, Row, guard::unguarded};
 
 /// A spelling that no cell of under eight bytes has.
 const UNKNOWN: u64 = u64::MAX;

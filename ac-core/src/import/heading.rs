@@ -5,7 +5,7 @@ use super::{
     numbers::Decimal,
     record::{self, Record},
 };
-use crate::{Error, ErrorKind, Form, Result, limits, symbol::Reading, words};
+use crate::{Error, ErrorKind, Form, Result, guard::unguarded, limits, symbol::Reading, words};
 
 /// Lines that are looked at to find the header.
 const SAMPLE_LINES: usize = 200;
@@ -212,7 +212,7 @@ fn no_header() -> Error {
 /// The name that a header's cell gives its column. Unnamed columns are called by their number.
 pub(super) fn column_name(place: usize, cell: &str) -> String {
     let name = if place == 0 { cell.strip_prefix("# ").unwrap_or(cell) } else { cell };
-    if name.is_empty() { format!("column_{}", place + 1) } else { record::unguarded(name).to_owned() }
+    if name.is_empty() { format!("column_{}", place + 1) } else { unguarded(name).to_owned() }
 }
 
 fn column_names(header: &Line) -> Result<Vec<String>> {

@@ -107,9 +107,3 @@ fn unquoted(cell: &str) -> Cow<'_, str> {
         None => cell.into(),
     }
 }
-
-/// Takes off the apostrophe that keeps a spreadsheet from running the text as a formula.
-pub(super) fn unguarded(text: &str) -> &str {
-    let guards = |rest: &&str| rest.trim_start_matches('\'').starts_with(['=', '+', '-', '@']);
-    text.strip_prefix('\'').filter(guards).unwrap_or(text)
-}

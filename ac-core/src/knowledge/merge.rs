@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, sync::Arc};
 use unicode_normalization::UnicodeNormalization;
 
 use super::{Code, Knowledge, Names, Record, Step, Track, Vocabulary};
-use crate::{Error, ErrorKind, Profile, Result, words};
+use crate::{Error, ErrorKind, Profile, Result, symbol::Symbol, words};
 
 /// The result of a merge.
 #[derive(Clone, Debug)]
@@ -17,7 +17,7 @@ pub struct Merged {
     pub warnings: Vec<String>,
 }
 
-const PREFER: &str = "say whose should hold with `--prefer`";
+const PREFER: &str = "say which input to prefer";
 
 impl Knowledge {
     /// Unites steps and bans. Where two hold one recording, a step removed from either stays removed.
@@ -195,6 +195,13 @@ fn repeat_warning(copies: &[Track]) -> Option<String> {
     (copies.len() > 1).then(|| format!("{} {verb} once", words::quoted_list(names)))
 }
 
+/// All that a step's track holds of it but its weight: then it does not matter which copy is kept.
+fn facts<'a>(track: &'a Track, record: &Record, width: usize) -> (Code, u32, u32, u64, bool, &'a [Code]) {
+    let Record { action, duration, take, time, ends_take, slot, .. } = *record;
+    let with_outcome = &track.situations[slot as usize * width..][..width * if ends_take { 1 } else { 2 }];
+    (action, duration, take, Symbol::of_number(time).bits(), ends_take, with_outcome)
+}
+
 /// The steps that every copy of one track still has, under the name that sorts first.
 fn unite(copies: &[Track], weights_settled: bool, width: usize) -> Result<Track> {
     let mut united = copies[0].clone();
@@ -209,12 +216,7 @@ fn unite(copies: &[Track], weights_settled: bool, width: usize) -> Result<Track>
         united.records.iter().filter(|record| copies.iter().all(|copy| find(copy, record.row).is_some()))
     {
         for (copy, twin) in copies.iter().filter_map(|copy| Some((copy, find(copy, record.row)?))) {
-            let situation =
-                |track: &'_ Track, r: &Record| track.situations[r.slot as usize * width..][..width].to_vec();
-            let facts = |r: &Record| (r.action, r.duration, r.ends_take);
-            let cause = if facts(record) != facts(&twin)
-                || situation(&united, record) != situation(copy, &twin)
-            {
+            let cause = if facts(&united, record, width) != facts(copy, &twin, width) {
                 "the inputs learned this step differently, since their [recording] tables differ".to_owned()
             } else if record.weight != twin.weight && !weights_settled {
                 format!(

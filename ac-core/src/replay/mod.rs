@@ -101,6 +101,24 @@ struct Recall {
 }
 
 /// A recording followed from start to end. Any moment can then be traced, with the same result in any order.
+///
+/// ```
+/// use ac_core::{Index, Profile, Progress, Replay, import::{self, Log}};
+///
+/// let profile = Profile::parse(
+///     "recording = { action = 'move' }
+///      attribute = [{ name = 'pose' }]
+///      confidence = [{ abstraction = 0 }]",
+/// )?;
+/// let monday = Log::memory("monday.csv", *b"pose,move\nopen,jab\nswinging,block\n");
+/// let tuesday = Log::memory("tuesday.csv", *b"pose,move\nswinging,block\nopen,hook\n");
+/// let knowledge = import::learn(&[monday], &profile, None, &Progress::default())?.knowledge;
+///
+/// let replay = Replay::new(&Index::new(&knowledge), &import::script(&tuesday, &profile)?.0, false);
+/// assert_eq!(replay.score().agreement(), 0.5);
+/// assert_eq!(replay.decisions()[1].likeliest(), Some("jab"));
+/// # Ok::<(), ac_core::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Replay {
     index: Index,

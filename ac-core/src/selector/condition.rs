@@ -39,6 +39,11 @@ impl fmt::Display for Condition {
 impl BoundCondition {
     #[inline]
     pub(crate) fn holds(&self, row: &Row) -> bool {
-        self.0.iter().all(|(column, test)| test.passes(row.cell(*column).symbol()))
+        self.0.iter().all(|(column, test)| {
+            let cell = row.cell(*column);
+            // `0042` is a name, but it compares as the number that arithmetic takes it for.
+            let number = cell.number().filter(|_| test.operator.orders());
+            test.passes(number.map_or(cell.symbol(), Symbol::of_number))
+        })
     }
 }

@@ -60,6 +60,11 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
     let parts =
         args.knowledge.iter().map(|path| inputs::knowledge(path, console)).collect::<Result<Vec<_>>>()?;
     let merged = console.progress("Merging", |_| Knowledge::merge(&parts, prefer));
+    let is_settled_by_prefer = || prefer.is_none() && Knowledge::merge(&parts, Some(0)).is_ok();
+    let merged = merged.map_err(|error| match is_settled_by_prefer() {
+        true => anyhow::anyhow!("{error}, with `--prefer KB`"),
+        false => error.into(),
+    });
     let merged = merged.with_context(|| words::list(args.knowledge.iter().map(|path| paths::shown(path))))?;
     console.warn_all(merged.warnings);
     let mut knowledge = merged.knowledge;

@@ -152,3 +152,20 @@ fn rewards_move_weights_within_their_bounds_live_and_offline() {
     let reinforced = ac_core::reinforce(&knowledge, &[script.finish()], &Rewarding::default()).unwrap();
     assert_eq!((reinforced.rewards, reinforced.changed, weight(&reinforced.knowledge)), (1, 1, 1.5));
 }
+
+#[test]
+fn one_recording_learned_in_two_ways_is_refused_in_either_order() {
+    let timed = DUEL.replace("take = [", "time = 'distance'\ntake = [");
+    let [plain, timed] = [DUEL, &timed].map(|profile| learn(profile, BOUT));
+    for parts in [[plain.clone(), timed.clone()], [timed, plain]] {
+        let error = Knowledge::merge(&parts, None).unwrap_err().to_string();
+        assert!(error.contains("row 0: the inputs learned this step differently"), "{error}");
+    }
+}
+
+#[test]
+fn steps_to_remove_may_come_in_any_order() {
+    let knowledge = learn(DUEL, BOUT);
+    let left = knowledge.without(&[6, 0, 0, 2].map(ac_core::StepId::from_index));
+    assert_eq!(left.steps().map(|step| step.row()).collect::<Vec<_>>(), [1, 3, 4, 5, 7]);
+}

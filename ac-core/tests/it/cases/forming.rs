@@ -1,3 +1,5 @@
+use ac_core::{Columns, Profile, Reward, Row, ScriptBuilder};
+
 use super::{learn, story, try_learn};
 
 fn profile(recording: &str) -> String {
@@ -21,6 +23,7 @@ fn recording_options_shape_the_steps() {
             "mirror = { about = { x = 3 }, values = [['go', 'stop']] }",
             "1:go×3 4:stop×1 5:go×1 | 5:stop×3 2:go×1 1:stop×1",
         ),
+        ("swap = [['x', 't']]\nmirror.negate = 'x'", "0:go×3 3:stop×1 9:go×1 | 0:go×3 -3:stop×1 -9:go×1"),
     ] {
         assert_eq!(story(&learn(&profile(options), table)), expected, "{options}");
     }
@@ -91,4 +94,22 @@ fn faults_name_the_column_and_the_cause() {
         let error = try_learn(profile, table, None).unwrap_err().to_string();
         assert!(error.contains(expected), "{error}");
     }
+}
+
+#[test]
+fn numbers_padded_with_zeros_compare_as_numbers() {
+    let knowledge = learn(&profile("skip = 't < 10'"), "t,x,a\n0008,1,go\n0009,2,stop\n0010,3,go");
+    assert_eq!(story(&knowledge), "3:go×1");
+}
+
+#[test]
+fn a_reward_reads_the_columns_of_the_player_who_is_learned() {
+    let profile = Profile::parse(&profile("swap = [['my_hits', 'his_hits']]")).unwrap();
+    let mut row = Row::new(&Columns::new(["x", "a", "my_hits", "his_hits"]));
+    ["1", "go", "5", "2"].iter().enumerate().for_each(|(column, text)| row.set_text(column, text));
+    let mut script = ScriptBuilder::new(&profile, row.columns()).unwrap();
+    let when = Reward::When { condition: "my_hits = 2".to_owned(), amount: 10.0 };
+    script.reward(&[Reward::Column("my_hits".to_owned()), when]).unwrap();
+    script.push(&row).unwrap();
+    assert_eq!(script.finish().moments()[0].reward, 12.0);
 }

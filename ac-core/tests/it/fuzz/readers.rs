@@ -241,11 +241,24 @@ fn selectors() {
 }
 
 #[test]
+fn text_that_looks_like_a_number_survives_recording() {
+    let profile = Profile::parse("recording.action = 'move'").unwrap();
+    for text in ["1,2", "1,234", "1 234", "1.234.567", "1'000", "'1,2", "−3", "1,5e3", "'90s", "1-2", "1.5"]
+    {
+        let mut row = Row::new(&Columns::new(["move"]));
+        let mut recorder = Recorder::new(Vec::new(), row.columns()).unwrap();
+        row.set_text(0, text);
+        recorder.write(&row).unwrap();
+        assert_eq!(learn(&recorder.finish().unwrap(), &profile).unwrap().actions(), [text]);
+    }
+}
+
+#[test]
 fn edits() {
     fuzz(|dice| mutate::text(dice, &[EDITS], EDITS.as_bytes()), read_edits);
 }
 
-/// A large number was once named by its digits, which read back as an id.
+/// A large number must not be named by its digits, which would read back as an id.
 #[test]
 fn large_numbers_survive_saving_and_recording() {
     let profile = Profile::parse("recording.action = 'move'\nattribute = [{ name = 'move' }]").unwrap();

@@ -130,7 +130,9 @@ fn an_agents_recording_replays_exactly() {
     let mut compared = 0;
     for seed in 0..60 {
         let dice = &mut Dice(seed);
-        let options = ["", "delay = 2", "skip = 'a0 = missing'\nlongest = 2"][seed as usize % 3];
+        let options =
+            ["", "delay = 2", "skip = 'a0 = missing'\nlongest = 2", "state_after_action = true", ""];
+        let options = options[seed as usize % options.len()];
         let history = "[[attribute]]\nname = 'last'\nprevious = 'action'\n[[attribute]]\nname = 'held'\nprevious = 'duration'";
         let game = Game::random(dice, &format!("{options}\n{}", if seed % 2 == 0 { history } else { "" }));
         let index = Index::new(&game.knowledge(dice));

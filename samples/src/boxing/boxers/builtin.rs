@@ -1,4 +1,4 @@
-//! `builtin`: the game's own boxer, a hand-written state machine.
+//! `builtin`: the game's own boxer, a scripted state machine.
 
 use crate::boxing::{
     dice::Dice,

@@ -17,7 +17,7 @@ use super::game::{Action, Bout, Side};
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Boxer {
-    /// The game's own boxer: a hand-written state machine, and a hard opponent.
+    /// The game's own boxer: a scripted state machine, and a hard opponent.
     Builtin,
     /// Does nothing.
     Null,

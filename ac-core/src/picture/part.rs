@@ -73,7 +73,8 @@ impl Part {
         if self.outcomes == usize::MAX {
             return inside;
         }
-        inside.sort_by_key(|way| Reverse(way.count));
+        // Ties must not go by the order of the nodes, or the same nodes could show other arrows.
+        inside.sort_by_key(|way| (Reverse(way.count), way.node, way.outcome));
         let mut pieces = Pieces((0..places.len()).collect());
         let mut shown = HashMap::<ActionNodeId, usize>::default();
         inside.retain(|way| {

@@ -144,3 +144,17 @@ fn distances_on_the_map_of_styles_show_dissimilarity() {
     }
     assert_eq!(comparison.nearest(0), Some(3));
 }
+
+#[test]
+fn the_arrows_shown_do_not_depend_on_the_order_of_the_nodes() {
+    for graph in graphs() {
+        let arrows = |nodes: &[_]| -> BTreeSet<_> {
+            let part = Part::of(&graph, graph.situation_ids(), nodes.iter().copied()).with_outcomes(1);
+            part.transitions(&graph).iter().map(|way| (way.node, way.outcome)).collect()
+        };
+        let mut nodes: Vec<_> = graph.action_node_ids().collect();
+        let forwards = arrows(&nodes);
+        nodes.reverse();
+        assert_eq!(arrows(&nodes), forwards);
+    }
+}

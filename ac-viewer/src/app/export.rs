@@ -7,7 +7,7 @@ use std::{
 
 use ac_core::{
     Error, ErrorKind, Result, export, files,
-    picture::{Layout, Picture},
+    picture::{Item, Layout, Picture},
     words,
 };
 use resvg::{tiny_skia, usvg};
@@ -25,6 +25,10 @@ impl Viewer {
         let (mut picture, layout) = (scene.picture.clone(), scene.layout.clone());
         for (node, look) in picture.nodes.iter_mut().zip(&scene.looks) {
             let colour = look.category.map(|category| Palette::LIGHT.category(category.into()));
+            let colour = colour.or(matches!(node.item, Item::Action(_)).then_some(Palette::LIGHT.edge));
+            if let Some(figures) = node.label.last_mut().filter(|_| look.banned) {
+                "banned".clone_into(figures);
+            }
             node.fill = colour.map(|colour| [colour.r(), colour.g(), colour.b()]);
             node.focus = false;
         }

@@ -7,7 +7,7 @@ use ac_core::{
 };
 use egui::{Align, CollapsingHeader, DragValue, Label, Layout, RichText, Ui};
 
-use super::{Desk, more_rows};
+use super::{Desk, Tab, more_rows};
 use crate::{
     app::{Command, EditCommand, ViewCommand},
     theme::Palette,
@@ -39,6 +39,7 @@ impl Inspector {
             desk.button(ui, "Centre on it", "Build the picture around the selection", focus);
         });
         self.changes(ui, desk);
+        bans(ui, desk);
         section(ui, "Actions: odds and duration", |ui| actions(ui, desk, summary));
         section(ui, "Situation", |ui| attributes(ui, desk, summary));
         section(ui, "Outcomes: what changed", |ui| outcomes(ui, desk, summary));
@@ -95,6 +96,24 @@ fn title(desk: &Desk<'_>) -> String {
         [only] => format!("{}: {steps}", only.tally.value),
         several => format!("{}: {steps}", words::count(several.len(), "action")),
     }
+}
+
+/// The odds shown are those learned, so a ban must be said apart.
+fn bans(ui: &mut Ui, desk: &mut Desk<'_>) {
+    let steps = desk.viewing.selection.steps();
+    let text = match desk.view.level.banned_among(steps) {
+        0 => return,
+        all if all == steps.len() => "Banned.".to_owned(),
+        some => format!("Banned: {} of these steps.", words::thousands(some)),
+    };
+    widgets::banner(ui, Palette::of(ui).danger, |ui| {
+        ui.horizontal_wrapped(|ui| {
+            ui.label(text);
+            if ui.link("See the bans").clicked() {
+                desk.ask(Command::Tab(Tab::History));
+            }
+        });
+    });
 }
 
 fn section(ui: &mut Ui, title: &str, contents: impl FnOnce(&mut Ui)) {

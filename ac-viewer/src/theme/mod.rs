@@ -85,7 +85,7 @@ impl Palette {
 
     /// What to call those colours.
     pub(crate) const CATEGORY_NAMES: [&str; Self::CATEGORIES] =
-        ["red", "blue", "green", "pink", "yellow", "light blue", "purple", "olive"];
+        ["orange", "blue", "green", "pink", "yellow", "light blue", "purple", "olive"];
 
     /// The palette that `ui` is drawn in.
     pub fn of(ui: &Ui) -> Self {
@@ -143,6 +143,8 @@ fn restyle(style: &mut Style, palette: Palette) {
     if !palette.dark {
         // The built-in font is a light one, and looks faint on white.
         visuals.text_options.color_transfer_function = egui::epaint::FontColorTransferFunction::Gamma(0.72);
+        // A white text field would not show on a white card.
+        visuals.text_edit_bg_color = Some(palette.panel.lerp_to_gamma(palette.outline, 0.4));
     }
     visuals.slider_trailing_fill = true;
     // A blinking cursor would redraw a window at rest.
@@ -162,10 +164,6 @@ fn restyle(style: &mut Style, palette: Palette) {
         widget.bg_fill = palette.panel.lerp_to_gamma(palette.outline, strength.max(0.8));
         widget.fg_stroke.color = palette.text;
         widget.corner_radius = CornerRadius::same(4);
-    }
-    if !palette.dark {
-        // A white text field would not show on a white card.
-        widgets.inactive.bg_stroke = Stroke::new(1.0, palette.outline);
     }
     widgets.hovered.bg_stroke = Stroke::new(1.0, palette.edge);
     widgets.active.bg_stroke = Stroke::new(1.0, palette.accent);

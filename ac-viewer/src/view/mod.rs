@@ -12,7 +12,7 @@ use std::{
 };
 
 use ac_core::{
-    Graph, Knowledge, Progress, Result,
+    Graph, Knowledge, Progress, Result, StepId,
     explore::{Overlap, Pick, banned_steps},
     picture::{Coverage, Curve, Item, Layout, Part, Picture},
 };
@@ -48,6 +48,11 @@ impl Level {
         let (overlap, keys) = rayon::join(|| Overlap::of(&graph), || Keys::new(&graph));
         let actions = knowledge.actions().into_iter().map(str::to_owned).collect();
         Self { overlap, actions, keys, banned: banned_steps(knowledge), graph }
+    }
+
+    /// How many of `steps` a ban rejects in their own situations.
+    pub(crate) fn banned_among(&self, steps: &[StepId]) -> usize {
+        steps.iter().filter(|step| self.banned.get(step.index()) == Some(&true)).count()
     }
 }
 

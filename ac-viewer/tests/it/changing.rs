@@ -71,6 +71,7 @@ fn the_history_is_an_edits_file_that_applies_after_more_training() {
     window.click("Reweight");
     window.click_node("jab");
     window.click("Ban");
+    assert!(window.says("Banned."));
     window.remove("action = hook");
     window.click("History");
     window.click("Save as an edits file…");

@@ -202,10 +202,10 @@ fn candidate_menu(
     let action = words::excerpt(step.action());
     let selectors = why.selectors(level, step);
     let edits = [
-        (format!("Ban {action} in situations like this"), Edit::Ban(selectors.action_now)),
-        (format!("Ban {action} everywhere"), Edit::Ban(selectors.action)),
+        (format!("Ban “{action}” in situations like this"), Edit::Ban(selectors.action_now)),
+        (format!("Ban “{action}” everywhere"), Edit::Ban(selectors.action)),
         ("Remove this step".to_owned(), Edit::Remove(selectors.step)),
-        (format!("Remove every {action} from this situation"), Edit::Remove(selectors.node)),
+        (format!("Remove every “{action}” from this situation"), Edit::Remove(selectors.node)),
     ];
     for (label, edit) in edits {
         if ui.button(label).on_hover_text(edit.to_string()).clicked() {

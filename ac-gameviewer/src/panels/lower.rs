@@ -45,7 +45,9 @@ impl Lower {
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 let name = abstraction.map(|level| &game.knowledge().profile().abstractions()[level].name);
                 let caption = name.map_or(String::new(), |name| match self.view {
-                    View::Graph => format!("The chosen action and its chain, at abstraction level “{name}”"),
+                    View::Graph => {
+                        format!("The chosen step and its chain at level “{name}”, with odds as learned")
+                    }
                     View::Situation => format!("Bright: the attributes that “{name}” matched on"),
                     View::OverTime => String::new(),
                 });

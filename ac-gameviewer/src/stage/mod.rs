@@ -123,6 +123,8 @@ fn colour([red, green, blue, alpha]: Colour) -> Color32 {
 /// Maps the world into a rectangle, at one scale for both axes.
 struct Camera {
     rect: Rect,
+    /// The part of it under the titles.
+    room: Rect,
     /// The place on the screen of the world's `centre`.
     middle: Pos2,
     centre: Vec2,
@@ -137,7 +139,13 @@ impl Camera {
         let span = vec2(right - left, bottom - top);
         let zoom = (room.size() / span.abs()).min_elem().max(0.0);
         let centre = vec2(left + right, bottom + top) / 2.0;
-        Self { rect, middle: room.center(), centre, scale: vec2(span.x.signum(), span.y.signum()) * zoom }
+        Self {
+            rect,
+            room,
+            middle: room.center(),
+            centre,
+            scale: vec2(span.x.signum(), span.y.signum()) * zoom,
+        }
     }
 
     /// The closer the view, the more it centres between the first two figures.
@@ -235,7 +243,7 @@ fn paint_names(painter: &Painter, camera: &Camera, figures: &[Figure]) {
         let (middle, size) = (camera.middle_of(figure).0, galley.size() + vec2(10.0, 3.0));
         let at = |side: f32| {
             let centre = middle + vec2(0.0, side * (camera.size_of(figure) / 2.0 + 18.0));
-            let room = camera.rect.shrink2(size / 2.0);
+            let room = camera.room.shrink2(size / 2.0);
             Rect::from_center_size(centre.max(room.min).min(room.max), size)
         };
         let covers_another = |other: &Figure| {

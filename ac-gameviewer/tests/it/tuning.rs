@@ -105,7 +105,7 @@ fn the_candidate_in_view_is_banned_or_removed() {
     let mut window = folder.open("unseen.csv");
     window.run(Command::GoTo(3));
     window.click("More for block at row 7");
-    window.click("Ban block in situations like this");
+    window.click("Ban “block” in situations like this");
     let ban = window.app().knowledge().unwrap().bans()[0].to_string();
     assert_eq!(ban, "action = block and now.distance = close and now.opp_pose = punch");
     window.run(Command::Undo);

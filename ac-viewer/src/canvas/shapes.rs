@@ -238,6 +238,9 @@ impl DisplayEdge<Piece, Piece, Directed, u32, NodeShape> for EdgeShape {
         let width =
             scene.thicknesses[*number] * 0.85 + if mark.colour(palette).is_some() { 1.0 } else { 0.0 };
         let Some(&tip) = course.last() else { return Vec::new() };
+        // On a short arrow, a label would hide the arrow and a node's name.
+        let span = (tip - course[0]).abs();
+        let has_room = span.x > 64.0 || span.y > 24.0;
         // The line stops at the arrowhead's base, so that a thick one does not blunt its point.
         let head = 7.5 + 1.5 * width;
         while course.len() > 1 && course.last().is_some_and(|last| last.distance(tip) < head) {
@@ -255,7 +258,7 @@ impl DisplayEdge<Piece, Piece, Directed, u32, NodeShape> for EdgeShape {
             (&scene.picture.edges[*number].label, pos(scene.layout.curves[*number].label_at));
         if mark == Mark::Lit {
             pen.text(label_at, label, TEXT, palette.canvas, Some(palette.warning));
-        } else if mark == Mark::Selected && self.0.few_selected || pen.zoom > 1.3 {
+        } else if has_room && (mark == Mark::Selected && self.0.few_selected || pen.zoom > 1.3) {
             pen.text(label_at, label, 11.0, mark.dim(palette.weak, palette), Some(palette.canvas));
         }
         pen.shapes

@@ -1,11 +1,17 @@
 # Helpers for checks that open a program in a real window. Source this file from the repository's root.
-# It gives the check a display of its own and a temporary folder, $scratch, and removes both on exit.
+# It builds the programs in $programs, gives the check a display of its own and a temporary folder, $scratch, and
+# removes those two on exit.
 # shellcheck shell=bash
 set -euo pipefail
 
 # shellcheck source=.ci/debian.sh
 source .ci/debian.sh
 need_packages xvfb xdotool imagemagick libxkbcommon-x11-0 libxcursor1 libxi6 libx11-xcb1 libgl1 libgl1-mesa-dri
+
+# The tests' build makes the programs too. Building one package would compile egui again with other features.
+cargo test --workspace --no-run --quiet
+# shellcheck disable=SC2034
+programs=${CARGO_TARGET_DIR:-target}/debug
 
 scratch=$(mktemp -d)
 export AC_STATE_DIR=$scratch/state
@@ -62,9 +68,10 @@ window_open() {
 }
 
 window_await_title() { window_await "the title '$1'" window_find "$1"; }
-window_key() { xdotool key "$@" && sleep 0.5; }
-window_type() { xdotool type --delay 20 -- "$1" && sleep 0.5; }
-window_shot() { import -window "$window" "$1"; }
+
+# These wait for the program to rest, so that the next keys find the dialog or the result that they are meant for.
+window_key() { xdotool key "$1" && window_await "rest after $1" window_is_resting; }
+window_type() { xdotool type --delay 20 -- "$1" && window_await "rest after typing" window_is_resting; }
 
 # Quits with Ctrl+Q, and expects a clean exit.
 window_quit() {

@@ -4,8 +4,7 @@ cd "$(dirname "$0")/../.." || exit
 # shellcheck source=.ci/window.sh
 source .ci/window.sh
 
-cargo build --quiet -p ac-gameviewer
-viewer=${CARGO_TARGET_DIR:-target}/debug/ac-gameviewer
+viewer=$programs/ac-gameviewer
 
 picture() { import -window "$window" -format %# info:; }
 has_changed() { [ "$(picture)" != "$1" ]; }
@@ -18,10 +17,9 @@ echo "It opens the sample match, plays it, and rests under 5% of a core when pau
 window_open '^Boxing sample - ' "$viewer"
 window_await "the window to rest" window_is_resting
 before=$(picture)
-window_key space
+xdotool key space
 window_await "the match to play" has_changed "$before"
 window_key space
-window_await "the window to rest again" window_is_resting
 
 echo "It saves the sample, takes a changed profile, and saves that."
 window_key ctrl+s

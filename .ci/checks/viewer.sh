@@ -4,9 +4,8 @@ cd "$(dirname "$0")/../.." || exit
 # shellcheck source=.ci/window.sh
 source .ci/window.sh
 
-cargo build --quiet -p ac-viewer -p ac-processor
-viewer=${CARGO_TARGET_DIR:-target}/debug/ac-viewer
-processor=${CARGO_TARGET_DIR:-target}/debug/ac-processor
+viewer=$programs/ac-viewer
+processor=$programs/ac-processor
 file=$scratch/boxing.ac
 
 steps() { "$processor" info "$file" --json | grep -o '"steps": *[0-9]*' | head -n 1 | tr -dc 0-9; }

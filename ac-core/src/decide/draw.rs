@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     Code, hash,
-    index::{Position, Tables},
+    index::{Member, Position, Tables},
 };
 
 /// The random number of an agent's `request`: SplitMix64's output at that place. Fixed for good.
@@ -26,7 +26,15 @@ pub(crate) struct Tally {
     ranks: std::ops::Range<usize>,
     total: u64,
     /// The drawn action's pieces, as far as they can still hold the drawn step.
-    closing: Vec<Piece>,
+    closing: Vec<Split>,
+}
+
+/// A piece, with how many of its steps come before some step, and how many not after it.
+#[derive(Clone, Copy, Debug)]
+struct Split {
+    piece: Piece,
+    before: usize,
+    after: usize,
 }
 
 fn kept(pieces: &[Piece], action: Code) -> impl Iterator<Item = &Piece> {
@@ -76,8 +84,8 @@ impl Tally {
         for &(action, weight) in &self.actions[self.ranks.clone()] {
             if point < weight {
                 self.closing.clear();
-                self.closing.extend(kept(pieces, action));
-                return step_at(index, &mut self.closing, point).map(|step| (action, step));
+                self.closing.extend(kept(pieces, action).map(|&piece| Split { piece, before: 0, after: 0 }));
+                return step_at(index, &mut self.closing, point, weight).map(|step| (action, step));
             }
             point -= weight;
         }
@@ -85,11 +93,16 @@ impl Tally {
     }
 }
 
-/// The first step at which the pieces' weight together passes `point`. It bisects them all at once.
+/// The first step at which the pieces' weight together passes `point`, of their `total`.
+///
+/// Each round splits them all at one step and keeps the side that has the point. The step is the one that lies
+/// as far into the longest piece, which leaves little for the next round where the pieces are evenly mixed.
 #[inline]
-fn step_at(index: &Tables, pieces: &mut Vec<Piece>, mut point: i64) -> Option<Position> {
+fn step_at(index: &Tables, pieces: &mut Vec<Split>, mut point: i64, mut total: i64) -> Option<Position> {
+    // Uneven weights and negative pieces mislead the guess, so later rounds halve.
+    let mut guesses = 0..4;
     loop {
-        if let [piece] = pieces[..] {
+        if let [Split { piece, .. }] = pieces[..] {
             let members = piece.members(index);
             let passed = match index.uniform {
                 true => (point as u64 / index.heaviest.0) as usize,
@@ -99,25 +112,48 @@ fn step_at(index: &Tables, pieces: &mut Vec<Piece>, mut point: i64) -> Option<Po
             };
             return members.get(passed).map(|member| member.position);
         }
-        let (mut low, mut high) = (Position::MAX, 0);
-        for members in pieces.iter().map(|piece| piece.members(index)) {
-            (low, high) = (low.min(members.first()?.position), high.max(members.last()?.position));
+        // Rounding here changes only how soon the step is found.
+        let share = guesses.next().map_or(0.5, |_| point as f32 / total as f32);
+        let guess = |members: &[Member]| ((share * members.len() as f32) as usize).min(members.len() - 1);
+        let middle = pieces.len() / 2;
+        let longest = pieces.iter().fold(pieces.get(middle)?.piece, |longest, Split { piece, .. }| {
+            if piece.count() > longest.count() { *piece } else { longest }
+        });
+        let pivot = longest.members(index)[guess(longest.members(index))].position;
+        let (mut below, mut up_to) = (0, 0);
+        for Split { piece, before, after } in pieces.iter_mut() {
+            let members = piece.members(index);
+            *before = count_before(members, pivot, guess(members));
+            *after =
+                *before + usize::from(members.get(*before).is_some_and(|member| member.position == pivot));
+            below += piece.weight_of(&members[..*before]);
+            up_to += piece.weight_of(&members[..*after]);
         }
-        if low >= high {
-            return (low == high).then_some(low);
+        if (below..up_to).contains(&point) {
+            return Some(pivot);
         }
-        let middle = low + (high - low) / 2;
-        let split = |piece: &Piece| piece.members(index).partition_point(|member| member.position <= middle);
-        let below: i64 =
-            pieces.iter().map(|piece| piece.weight_of(&piece.members(index)[..split(piece)])).sum();
-        pieces.retain_mut(|piece| {
-            *piece = piece.part(
-                index,
-                if below > point { 0..split(piece) } else { split(piece)..piece.members(index).len() },
-            );
+        let is_below = point < below;
+        pieces.retain_mut(|Split { piece, before, after }| {
+            *piece =
+                piece.part(index, if is_below { 0..*before } else { *after..piece.members(index).len() });
             piece.count() != 0
         });
-        point -= if below > point { 0 } else { below };
+        (point, total) = if is_below { (point, below) } else { (point - up_to, total - up_to) };
+    }
+}
+
+/// How many members come before `position`. It is quick, and stays in a few cache lines, if that is near `guess`.
+#[inline]
+fn count_before(members: &[Member], position: Position, guess: usize) -> usize {
+    let mut reach = 4;
+    loop {
+        let (from, to) = (guess.saturating_sub(reach), members.len().min(guess + reach));
+        if (from == 0 || members[from].position < position)
+            && (to == members.len() || members[to].position >= position)
+        {
+            return from + members[from..to].partition_point(|member| member.position < position);
+        }
+        reach *= 8;
     }
 }
 

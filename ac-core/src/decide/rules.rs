@@ -107,11 +107,11 @@ impl CodeFilters {
         self.code.extend(code);
     }
 
-    /// Forgets the last decision's selections, and makes room for this many.
+    /// Forgets the last decision's selections, and makes room for this many steps.
     pub(crate) fn begin(&mut self, steps: usize) {
         if !self.code.is_empty() {
             self.selected.clear();
-            self.selected.reserve(steps);
+            self.selected.reserve(2 * steps);
         }
     }
 
@@ -177,6 +177,11 @@ impl Judge for Rules<'_> {
         };
         let bits = code.iter().enumerate().map(|(bit, selects)| u32::from(selects(row, step)) << bit).sum();
         if bits != 0 {
+            // Each level may ask about a step again.
+            if selected.len() == selected.capacity() {
+                selected.sort_unstable();
+                selected.dedup();
+            }
             selected.push((step.mark(), bits));
         }
         bits

@@ -158,10 +158,14 @@ impl Search {
 
     /// Readies the searches of `now`.
     #[inline]
-    pub(crate) fn begin(&mut self, index: &Tables) {
+    pub(crate) fn begin(&mut self, index: &Tables, memory: &Memory) {
         index.repack(&mut self.packed, &self.now, &mut self.key);
         self.buckets.fill(None);
         self.holds.fill(None);
+        // Probed together, the first tables wait for memory once.
+        for &table in &index.first_tables {
+            self.probe(index, table, memory);
+        }
     }
 
     /// Runs one level, and says whether it answers. The pieces then tell the rest.
@@ -174,20 +178,32 @@ impl Search {
         judge: &mut impl Judge,
     ) -> bool {
         self.pieces.clear();
+        let (bucket, word) = self.probe(index, plan.table, memory);
+        bucket.len > 0 && self.search_bucket(index, plan, (bucket, word), memory, judge)
+    }
+
+    /// A table's bucket, and the situation's word there.
+    #[inline]
+    fn probe(&mut self, index: &Tables, number: usize, memory: &Memory) -> (Span, u64) {
+        *self.buckets[number].get_or_insert_with(|| {
+            let table = &index.tables[number];
+            let after = if table.chained { memory.chain.map(|node| node.0) } else { Some(0) };
+            let bucket = after.map_or(Span::default(), |after| table.bucket(&self.key, after));
+            (bucket, if bucket.len == 0 { 0 } else { table.word(&self.key) })
+        })
+    }
+
+    /// Kept out of line, so that the many levels whose bucket is empty cost no call.
+    #[inline(never)]
+    fn search_bucket(
+        &mut self,
+        index: &Tables,
+        plan: &Plan,
+        (bucket, word): (Span, u64),
+        memory: &Memory,
+        judge: &mut impl Judge,
+    ) -> bool {
         let table = &index.tables[plan.table];
-        let after = match memory.chain {
-            _ if !table.chained => 0,
-            Some(node) => node.0,
-            None => return false,
-        };
-        let probe = || match table.bucket(&self.key, after) {
-            bucket if bucket.len == 0 => (bucket, 0),
-            bucket => (bucket, table.word(&self.key)),
-        };
-        let (bucket, word) = *self.buckets[plan.table].get_or_insert_with(probe);
-        if bucket.len == 0 {
-            return false;
-        }
         plan.visit(table, bucket, word, &index.neighbours, |runs| {
             let matches = |run: &&Run| {
                 !plan.loose

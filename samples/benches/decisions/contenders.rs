@@ -13,7 +13,7 @@ use rstar::{AABB, RTree, primitives::GeomWithData};
 
 use crate::{
     cases::{Case, reprofiled},
-    papers::{Papers, Query, Translator, codes, drawn},
+    papers::{Chains, Papers, Query, Translator, codes},
 };
 
 /// Nanoseconds for each decision, the clock's own cost included.
@@ -87,8 +87,8 @@ pub(crate) fn agent<'a>(case: &'a Case, index: &'a Index) -> Pass<'a> {
     })
 }
 
-pub(crate) fn papers<'a>(index: &Index, asked: &'a [Asked]) -> Result<Pass<'a>> {
-    let mut papers = Papers::new(index)?;
+pub(crate) fn papers<'a>(index: &Index, asked: &'a [Asked], chains: Chains) -> Result<Pass<'a>> {
+    let mut papers = Papers::new(index, chains)?;
     Ok(Box::new(move |times| {
         for (number, Asked { query, starts_take, action, expected }) in asked.iter().enumerate() {
             if *starts_take {
@@ -108,7 +108,7 @@ pub(crate) fn papers<'a>(index: &Index, asked: &'a [Asked]) -> Result<Pass<'a>> 
     }))
 }
 
-/// A box query around the neighbours, at the coarsest level. Then a draw among the actions that it finds.
+/// A box query around the neighbours, at the coarsest level, which lists the actions found and counts their steps.
 pub(crate) fn r_tree<'a>(index: &'a Index, asked: &'a [Asked]) -> Result<Pass<'a>> {
     let attributes = &index.knowledge().profile().abstractions()[5].attributes;
     ensure!(attributes.len() == DIMENSIONS, "the coarsest level no longer has {DIMENSIONS} attributes");
@@ -140,9 +140,7 @@ pub(crate) fn r_tree<'a>(index: &'a Index, asked: &'a [Asked]) -> Result<Pass<'a
                 });
                 actions.clear();
                 matching.for_each(|point| actions.extend(&point.data));
-                let total = actions.iter().map(|(_, count)| count).sum();
-                black_box(drawn(&actions, |(_, count)| *count, black_box(total / 2)));
-                total
+                black_box(&actions).iter().map(|(_, count)| count).sum()
             });
             ensure!(found == expected.candidates, "the R-tree finds other candidates");
         }

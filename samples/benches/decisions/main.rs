@@ -13,6 +13,7 @@ use ac_core::{Index, Knowledge};
 use anyhow::{Result, ensure};
 use cases::Case;
 use contenders::Pass;
+use papers::Chains;
 
 const PASSES: usize = 5;
 /// Names the file that a child process should load, so that its memory is measured alone.
@@ -48,27 +49,34 @@ fn measure(case: &Case) -> Result<f64> {
     let no_levels = contenders::with_ladder(case, "[]")?;
     let dynamic = contenders::with_ladder(case, "[{ abstraction = 5, dynamic = true }]")?;
     let (asked, asked_dynamic) = (contenders::asked(case, &index), contenders::asked(case, &dynamic));
+    // It finds and counts the same candidates but has too few to draw from, so it is the search alone.
+    let undrawn = "[{ abstraction = 5, dynamic = true, min_count = 1_000_000_000 }]";
+    let undrawn = contenders::with_ladder(case, undrawn)?;
     let timings = race([
         contenders::clock(),
         contenders::agent(case, &index),
         contenders::agent(case, &no_levels),
-        contenders::papers(&index, &asked)?,
+        contenders::papers(&index, &asked, Chains::Tested)?,
+        contenders::papers(&index, &asked, Chains::Indexed)?,
         contenders::floor(&index, &asked),
+        contenders::agent(case, &undrawn),
         contenders::agent(case, &dynamic),
         contenders::r_tree(&dynamic, &asked_dynamic)?,
     ])?;
-    let [_, ours, reading, papers, floor, dynamic, r_tree] =
+    let [_, ours, reading, papers, chained, floor, undrawn, drawn, r_tree] =
         timings.map(|timing| timing.mean - timings[0].mean);
     // The others are handed situations ready made, so ours is compared without reading the row.
-    let (search, dynamic) = (ours - reading, dynamic - reading);
+    let [search, undrawn, drawn] = [ours, undrawn, drawn].map(|time| time - reading);
+    let beside = |theirs: f64, ours: f64| format!("{theirs:.0} ({:.1}×)", theirs / ours);
     println!(
-        "| {} | {ours:.0} | {:.0} | {:.0} | {search:.0} | {papers:.0} ({:.1}×) | {floor:.0} ({:.1}×) | {dynamic:.0} | {r_tree:.0} ({:.1}×) |",
+        "| {} | {ours:.0} | {:.0} | {:.0} | {search:.0} | {} | {} | {floor:.0} (1/{:.1}) | {undrawn:.0} | {} | {drawn:.0} |",
         case.name,
         timings[1].rare,
         1e9 / ours / 30.0,
-        papers / search,
+        beside(papers, search),
+        beside(chained, search),
         search / floor,
-        r_tree / dynamic,
+        beside(r_tree, undrawn),
     );
     Ok(ours)
 }
@@ -94,9 +102,10 @@ fn main() -> Result<()> {
     let boxing = cases::boxing(&[4_000, 100_000, 1_000_000])?;
     let melee = env::var_os("MELEE").map(|folder| cases::melee(folder.as_ref())).transpose()?;
     println!(
-        "| Steps | Decision, ns | 99.9% | Agents a core | Its search | Papers' search | Floor | Dynamic search | R-tree |"
+        "| Steps | Decision, ns | 99.9% | Agents a core | Its search | Papers' search | With chain trees | Floor \
+         | Dynamic search | R-tree | Search and draw |"
     );
-    println!("|---|---|---|---|---|---|---|---|---|");
+    println!("|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|--:|");
     let means = boxing.iter().chain(&melee).map(measure).collect::<Result<Vec<_>>>()?;
     println!("A decision at 1,000,000 steps takes {:.1}× the time at 4,000.", means[2] / means[0]);
     if melee.is_none() {

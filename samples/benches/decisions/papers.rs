@@ -1,18 +1,21 @@
 //! The papers' method: a search tree for each abstraction level, and one look-up for each tuple of neighbours.
 //!
 //! It is given every help that leaves the method alone: values are small numbers, equal steps are counted
-//! together, chains have trees of their own, and both halves of each filter are worked out beforehand.
+//! together, and both halves of each filter are worked out beforehand.
 
 use std::collections::{BTreeMap, HashMap};
 
 use ac_core::{Code, Graph, Index, MISSING, Rule, Script, Search, Selector, Step, Verdict};
 use anyhow::Result;
+use rayon::prelude::*;
 
 /// Steps that nothing tells apart.
 #[derive(Clone, Copy)]
 pub(crate) struct Group {
     first: usize,
     node: u32,
+    /// The node that they follow, where a chain is tested on what a look-up found.
+    after: Option<u32>,
     pub(crate) action: Code,
     filters: u32,
     pub(crate) count: usize,
@@ -27,49 +30,66 @@ pub(crate) struct Query {
     filters: u32,
 }
 
+/// How a chain level finds its steps.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Chains {
+    /// Among those that the abstraction level's one tree gives.
+    Tested,
+    /// In a second tree for each abstraction level, keyed by the node that they follow: a step beyond the papers.
+    Indexed,
+}
+
+type Tree = BTreeMap<Box<[u32]>, Vec<Group>>;
+
 pub(crate) struct Papers {
     index: Index,
+    chains: Chains,
     /// By abstraction level, then without and with a chain.
-    trees: Vec<[BTreeMap<Box<[u32]>, Vec<Group>>; 2]>,
+    trees: Vec<[Tree; 2]>,
     chain: Option<u32>,
     used: Vec<u32>,
     key: Vec<u32>,
     pub(crate) found: Vec<Group>,
 }
 
+fn tree(steps: impl Iterator<Item = (Box<[u32]>, Group)>) -> Tree {
+    let mut tree = Tree::new();
+    steps.for_each(|(key, group)| tree.entry(key).or_default().push(group));
+    for groups in tree.values_mut() {
+        let traits = |group: &Group| (group.node, group.after, group.filters);
+        groups.sort_by_key(traits);
+        let alike = groups.chunk_by(|a, b| traits(a) == traits(b));
+        *groups = alike.map(|alike| Group { count: alike.len(), ..alike[0] }).collect();
+    }
+    tree
+}
+
 impl Papers {
-    pub(crate) fn new(index: &Index) -> Result<Self> {
+    pub(crate) fn new(index: &Index, chains: Chains) -> Result<Self> {
         let (knowledge, graph) = (index.knowledge(), Graph::at_level(index.knowledge(), 0)?);
         let node = |step: usize| graph.node_of(ac_core::StepId::from_index(step)).index() as u32;
-        let mut trees = vec![[BTreeMap::new(), BTreeMap::new()]; knowledge.profile().abstractions().len()];
-        for (number, step) in knowledge.steps().enumerate() {
-            let filters = bits(index, |selector| selector.selects(step));
-            let group =
-                Group { first: number, node: node(number), action: step.action_code(), filters, count: 0 };
-            for (trees, level) in trees.iter_mut().zip(knowledge.profile().abstractions()) {
-                for after in
-                    [Some(None), step.follows().then(|| Some(node(number - 1)))].into_iter().flatten()
-                {
-                    let key = after.into_iter().chain(codes(step, &level.attributes)).collect();
-                    let groups: &mut Vec<Group> = trees[usize::from(after.is_some())].entry(key).or_default();
-                    let place = groups
-                        .binary_search_by_key(&(group.node, filters), |other| (other.node, other.filters));
-                    let place = place.unwrap_or_else(|place| {
-                        groups.insert(place, group);
-                        place
-                    });
-                    groups[place].count += 1;
-                }
-            }
-        }
-        Ok(Self {
-            index: index.clone(),
-            trees,
-            chain: None,
-            used: Vec::new(),
-            key: Vec::new(),
-            found: Vec::new(),
-        })
+        let group = |(first, step): (usize, Step)| Group {
+            first,
+            node: node(first),
+            after: step.follows().then(|| node(first - 1)),
+            action: step.action_code(),
+            filters: bits(index, |selector| selector.selects(step)),
+            count: 1,
+        };
+        let groups: Vec<Group> = knowledge.steps().enumerate().map(group).collect();
+        let trees = knowledge.profile().abstractions().par_iter().map(|level| {
+            let steps = || knowledge.steps().map(|step| codes(step, &level.attributes)).zip(&groups);
+            let is_indexed = chains == Chains::Indexed;
+            let plain = steps().map(|(codes, &group)| {
+                (codes.collect(), Group { after: group.after.filter(|_| !is_indexed), ..group })
+            });
+            let chained = steps().filter_map(|(codes, &group)| {
+                Some((std::iter::once(group.after.filter(|_| is_indexed)?).chain(codes).collect(), group))
+            });
+            [tree(plain), tree(chained)]
+        });
+        let (used, key, found) = Default::default();
+        Ok(Self { index: index.clone(), chains, trees: trees.collect(), chain: None, used, key, found })
     }
 
     pub(crate) fn start_take(&mut self) {
@@ -86,19 +106,17 @@ impl Papers {
             if chain && self.chain.is_none() {
                 continue;
             }
-            self.key.extend(self.chain.filter(|_| chain));
+            let is_keyed = chain && self.chains == Chains::Indexed;
+            self.key.extend(self.chain.filter(|_| is_keyed));
             let attributes = &profile.abstractions()[abstraction].attributes;
             let start = self.key.len();
             self.key.extend(attributes.iter().map(|&attribute| query.codes[attribute]));
             let vary = if dynamic { &attributes[..] } else { &[] };
-            look_up(
-                &self.trees[abstraction][usize::from(chain)],
-                &mut self.key,
-                start,
-                vary,
-                query,
-                &mut self.found,
-            );
+            let tree = &self.trees[abstraction][usize::from(is_keyed)];
+            look_up(tree, &mut self.key, start, vary, query, &mut |groups| match chain {
+                true => self.found.extend(groups.iter().filter(|group| group.after == self.chain)),
+                false => self.found.extend(groups),
+            });
             if self.found.is_empty() {
                 continue;
             }
@@ -138,16 +156,16 @@ impl Papers {
 
 /// Looks up every tuple that the attributes in `vary`, which begin at `place` in the key, can make.
 fn look_up(
-    tree: &BTreeMap<Box<[u32]>, Vec<Group>>,
+    tree: &Tree,
     key: &mut [u32],
     place: usize,
     vary: &[usize],
     query: &Query,
-    found: &mut Vec<Group>,
+    found: &mut impl FnMut(&[Group]),
 ) {
     let Some(next) = vary.iter().position(|&attribute| query.near[attribute] != [query.codes[attribute]])
     else {
-        return found.extend(tree.get(&*key).into_iter().flatten());
+        return tree.get(&*key).into_iter().for_each(|groups| found(groups));
     };
     for &code in &query.near[vary[next]] {
         key[place + next] = code;
@@ -156,7 +174,7 @@ fn look_up(
 }
 
 /// The item at `point` when each is as long as its count.
-pub(crate) fn drawn<T>(items: &[T], count: impl Fn(&T) -> usize, mut point: usize) -> Option<&T> {
+fn drawn<T>(items: &[T], count: impl Fn(&T) -> usize, mut point: usize) -> Option<&T> {
     items.iter().find(|item| point.checked_sub(count(item)).map(|rest| point = rest).is_none())
 }
 

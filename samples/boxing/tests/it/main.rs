@@ -1,4 +1,5 @@
 //! `ac-boxing` as people use it: its commands, and its window without a display.
+#![allow(clippy::unwrap_used, reason = "a test fails by panicking")]
 
 mod commands;
 mod window;

@@ -75,11 +75,11 @@ fn main() -> Result<()> {
 }
 
 fn learn_against_gzip(scratch: &Path) -> Result<()> {
-    let melee = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared/data/melee");
-    let Ok(files) = fs::read_dir(melee.join("games")) else {
-        println!("learn against gzip -dc: not measured, since ../shared/data/melee is absent\n");
+    let Some(melee) = env::var_os("AC_REAL_PLAY").map(|folder| Path::new(&folder).join("melee")) else {
+        println!("learn against gzip -dc: not measured, since AC_REAL_PLAY is not set\n");
         return Ok(());
     };
+    let files = fs::read_dir(melee.join("games")).with_context(|| melee.display().to_string())?;
     let games: Vec<_> = files.flatten().map(|file| file.path()).collect();
     let mut learn = processor(scratch, "learn -o melee.ac --profile");
     learn.arg(melee.join("profile.toml")).args(&games);

@@ -72,7 +72,7 @@ impl Knowledge {
             spare_nodes(&Graph::at_level(self, level)?, &mut goes, |steps| steps.len() >= min_count);
         }
         if let Some(look) = &prune.doomed {
-            if !(1..=limits::HISTORY).contains(&look.within) || !(look.share > 0.0 && look.share <= 1.0) {
+            if !((1..=limits::HISTORY).contains(&look.within) && look.share > 0.0 && look.share <= 1.0) {
                 let most = words::thousands(limits::HISTORY);
                 return Err(refusal(format!(
                     "a look-ahead needs from 1 to {most} steps, and a share above 0 and at most 1"

@@ -47,7 +47,7 @@ impl Table {
     /// The recording as the moments at which an agent is asked.
     pub fn script(&self, profile: &Profile) -> Result<Script> {
         let mut builder =
-            ScriptBuilder::new(profile, &self.columns()).map_err(|e| e.in_file(self.log().path()))?;
+            ScriptBuilder::new(profile, self.columns()).map_err(|e| e.in_file(self.log().path()))?;
         self.each_row(0..self.len(), |row| builder.push(row))?;
         Ok(builder.finish())
     }

@@ -82,7 +82,8 @@ fn retain_tables(document: &mut DocumentMut, key: &str, mut keep: impl FnMut(&mu
             values.retain(|_| verdicts.next() != Some(false));
         }
         Some(lone) => {
-            if lone.as_table_like_mut().is_some_and(|table| !keep(table)) {
+            let goes = lone.as_table_like_mut().is_some_and(|table| !keep(table));
+            if goes {
                 document.remove(key);
             }
         }

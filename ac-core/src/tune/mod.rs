@@ -99,7 +99,7 @@ impl Rehearsal {
 ///
 /// Filters, tags, wait levels, comments and the profile's own attributes are kept.
 pub fn tune(logs: &[Log], profile: &Profile, settings: &Settings, progress: &Progress) -> Result<Tuned> {
-    if !(2..=200).contains(&settings.most_levels) || !(settings.effort > 0.0 && settings.effort <= 1000.0) {
+    if !((2..=200).contains(&settings.most_levels) && settings.effort > 0.0 && settings.effort <= 1000.0) {
         return Err(Error::new(
             ErrorKind::Argument,
             "tuning takes from 2 to 200 levels, and an effort over 0 and up to 1,000",

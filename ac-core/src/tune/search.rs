@@ -364,7 +364,9 @@ impl Search<'_> {
             let is_familiar = own.iter().any(|&own| self.are_kin(own, feature))
                 || self.ladder.iter().any(|level| level.shape.features.contains(&feature));
             let period = if is_familiar { FAMILIAR_ROTATION } else { ROTATION };
-            is_favourite || level.promise[feature] == i64::MAX || (feature + level.visits) % period == 0
+            is_favourite
+                || level.promise[feature] == i64::MAX
+                || (feature + level.visits).is_multiple_of(period)
         };
         features
             .into_iter()

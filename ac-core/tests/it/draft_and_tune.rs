@@ -112,8 +112,11 @@ fn a_draft_finds_what_the_columns_are() {
 fn a_draft_finds_buttons_counters_and_missing_words() {
     let mut dice = Dice(1);
     let mut row = |n: usize| {
-        let (up, fire, wind) =
-            (dice.roll(2), dice.roll(2), if n % 9 == 0 { "NA".into() } else { dice.roll(90).to_string() });
+        let (up, fire, wind) = (
+            dice.roll(2),
+            dice.roll(2),
+            if n.is_multiple_of(9) { "NA".into() } else { dice.roll(90).to_string() },
+        );
         format!("{n};{wind};{up};{fire};{up};{}\n", dice.roll(2))
     };
     let rows: String = (0..200).map(&mut row).collect();

@@ -34,7 +34,7 @@ pub(crate) struct Args {
     /// The columns in which a change starts a new take [default: guessed]
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     take: Vec<String>,
-    /// Any other key of [recording], such as decimal=, or trainer=who
+    /// Any other key of `[recording]`, such as decimal=, or trainer=who
     #[arg(long, value_name = "KEY=VALUE", value_parser = key_and_value)]
     set: Vec<(String, String)>,
     #[command(flatten)]

@@ -7,7 +7,7 @@ use std::{
 
 use serde_json::json;
 
-use crate::support::{Folder, assert_holds, assert_mentions};
+use crate::support::{Folder, assert_holds, assert_mentions, real_play};
 
 fn repository() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
@@ -108,10 +108,9 @@ fn tune_reports_what_evaluate_finds() {
     assert!(report["baseline"]["agreement"].as_f64() < report["before"]["agreement"].as_f64());
 }
 
-/// The files of one of the shared data sets whose names begin with `start` and hold `part`, by name.
-fn shared(set: &str, start: &str, part: &str) -> Vec<String> {
-    let files =
-        fs::read_dir(repository().join("../shared/data").join(set)).unwrap().map(|file| file.unwrap().path());
+/// The files of one set of real recordings whose names begin with `start` and hold `part`, by name.
+fn real_logs(set: &str, start: &str, part: &str) -> Vec<String> {
+    let files = fs::read_dir(real_play(set)).unwrap().map(|file| file.unwrap().path());
     let is_wanted = |path: &PathBuf| {
         path.file_name().unwrap().to_str().is_some_and(|n| n.starts_with(start) && n.contains(part))
     };
@@ -122,10 +121,10 @@ fn shared(set: &str, start: &str, part: &str) -> Vec<String> {
 }
 
 #[test]
-#[ignore = "needs ../shared"]
-fn every_shared_recording_goes_through_init_and_learn() {
+#[ignore = "needs AC_REAL_PLAY"]
+fn every_real_recording_goes_through_init_and_learn() {
     let (folder, sets) = (Folder::empty(), ["melee/games", "badminton/games", "as-saved"]);
-    let logs: Vec<String> = sets.iter().flat_map(|set| shared(set, "", ".csv")).collect();
+    let logs: Vec<String> = sets.iter().flat_map(|set| real_logs(set, "", ".csv")).collect();
     assert_eq!(logs.len(), 136);
     for log in logs {
         let draft = folder.json(&format!("init {log} -o p.toml"));
@@ -148,7 +147,7 @@ fn every_shared_recording_goes_through_init_and_learn() {
 }
 
 #[test]
-#[ignore = "needs ../shared"]
+#[ignore = "needs AC_REAL_PLAY"]
 fn init_and_tune_reach_their_marks_on_games_they_never_saw() {
     let splits = [
         ("melee", "p01", "falco.csv", 5, 0.543),
@@ -157,7 +156,7 @@ fn init_and_tune_reach_their_marks_on_games_they_never_saw() {
         ("badminton", "b02", "", 3, 0.496),
     ];
     for (game, player, part, held_out, mark) in splits {
-        let (folder, logs) = (Folder::empty(), shared(&format!("{game}/games"), player, part));
+        let (folder, logs) = (Folder::empty(), real_logs(&format!("{game}/games"), player, part));
         let (training, test) = logs.split_at(logs.len() - held_out);
         let training = training.join(" ");
         folder.ok(&format!("init {training} -o draft.toml"));

@@ -1,18 +1,18 @@
 //! Real recordings of Super Smash Bros. Melee, whose figures under a literal implementation are known.
 
-use std::{fs, path::Path};
+use std::fs;
 
 use serde_json::json;
 
 use crate::{
     exporting::is_connected,
-    support::{Folder, assert_holds, graphviz},
+    support::{Folder, assert_holds, graphviz, real_play},
 };
 
 /// One player's first 15 games learned as `p01.ac`, and the last 5 in `test`.
 fn split() -> Folder {
-    let data = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared/data/melee");
-    let files = fs::read_dir(data.join("games")).expect("../shared/data/melee is missing");
+    let data = real_play("melee");
+    let files = fs::read_dir(data.join("games")).unwrap();
     let mut games: Vec<String> = files.map(|file| file.unwrap().file_name().into_string().unwrap()).collect();
     games.retain(|name| name.starts_with("p01_") && name.ends_with("_falco.csv.gz"));
     games.sort();
@@ -28,7 +28,7 @@ fn split() -> Folder {
 }
 
 #[test]
-#[ignore = "needs ../shared"]
+#[ignore = "needs AC_REAL_PLAY"]
 fn the_split_gives_the_known_figures() {
     let folder = split();
     let level = |[situations, action_nodes, transitions]: [u32; 3]| json!({ "situations": situations, "action_nodes": action_nodes, "transitions": transitions });
@@ -47,7 +47,7 @@ fn the_split_gives_the_known_figures() {
 }
 
 #[test]
-#[ignore = "needs ../shared and Graphviz"]
+#[ignore = "needs AC_REAL_PLAY and Graphviz"]
 fn every_level_has_a_connected_picture_that_graphviz_accepts() {
     let folder = split();
     for level in 0..6 {

@@ -143,3 +143,10 @@ pub(crate) fn graphviz(file: &Path) -> String {
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     String::from_utf8(output.stdout).unwrap()
 }
+
+/// A folder or file among the recordings of real people, which are not part of the repository.
+pub(crate) fn real_play(path: &str) -> PathBuf {
+    let folder =
+        std::env::var_os("AC_REAL_PLAY").expect("AC_REAL_PLAY must name a folder: see docs/figures.md");
+    Path::new(&folder).join(path)
+}

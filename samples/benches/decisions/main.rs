@@ -1,13 +1,13 @@
 //! How fast a decision is, beside the papers' method, an R-tree and a bare hash probe, and how fast knowledge loads.
 //!
-//! `cargo bench -p ac-samples --bench decisions`. Set `MELEE` to the Melee data's folder to include it.
+//! `cargo bench -p ac-samples --bench decisions`. With `AC_REAL_PLAY` set, it includes the Melee games.
 //! The contenders take turns pass by pass, and each decision counts with its best time, which leaves out interruptions.
 
 mod cases;
 mod contenders;
 mod papers;
 
-use std::{env, process::Command, time::Instant};
+use std::{env, path::Path, process::Command, time::Instant};
 
 use ac_core::{Index, Knowledge};
 use anyhow::{Result, ensure};
@@ -100,7 +100,8 @@ fn main() -> Result<()> {
         return load(&path);
     }
     let boxing = cases::boxing(&[4_000, 100_000, 1_000_000])?;
-    let melee = env::var_os("MELEE").map(|folder| cases::melee(folder.as_ref())).transpose()?;
+    let melee = env::var_os("AC_REAL_PLAY").map(|folder| Path::new(&folder).join("melee"));
+    let melee = melee.as_deref().map(cases::melee).transpose()?;
     println!(
         "| Steps | Decision, ns | 99.9% | Agents a core | Its search | Papers' search | With chain trees | Floor \
          | Dynamic search | R-tree | Search and draw |"
@@ -109,7 +110,7 @@ fn main() -> Result<()> {
     let means = boxing.iter().chain(&melee).map(measure).collect::<Result<Vec<_>>>()?;
     println!("A decision at 1,000,000 steps takes {:.1}× the time at 4,000.", means[2] / means[0]);
     if melee.is_none() {
-        println!("Melee was left out: MELEE is not set.");
+        println!("Melee was left out: AC_REAL_PLAY is not set.");
     }
     let folder = tempfile::tempdir()?;
     let path = folder.path().join("million.ac");

@@ -1,4 +1,5 @@
 //! The boxing sample, through its public interface.
+#![allow(clippy::unwrap_used)]
 
 mod agents;
 mod experiment;

@@ -1,6 +1,8 @@
 use std::path::PathBuf;
 
-use ac_core::{Edit, ErrorKind, FORMAT_VERSION, Knowledge, Profile, files};
+use ac_core::{
+    Agent, Answer, Columns, Edit, ErrorKind, FORMAT_VERSION, Index, Knowledge, Profile, Row, Snapshot, files,
+};
 
 use super::{BOUT, DUEL, learn, story, try_learn};
 
@@ -32,6 +34,38 @@ fn this_build_writes_the_bytes_of_the_newest_fixture() {
     assert!(
         rebuilt(FORMAT_VERSION).to_bytes() == std::fs::read(fixture(FORMAT_VERSION, "knowledge.ac")).unwrap()
     );
+}
+
+/// The agent's answers to the first fixture's log, whose actions it is told that it did.
+fn answers(agent: &mut Agent, index: &Index, row: &mut Row, rows: std::ops::Range<usize>) -> String {
+    let log = files::read_text(fixture(1, "log.csv")).unwrap();
+    let answer = |line: &str| {
+        line.split(',').enumerate().for_each(|(column, text)| row.set_text(column, text));
+        let answer = match agent.decide(index, row).unwrap() {
+            Answer::Act { action, duration, level } => format!("{action}×{duration}@{level}"),
+            Answer::Wait { .. } => "wait".to_owned(),
+            Answer::NoAnswer => "none".to_owned(),
+        };
+        agent.interrupt();
+        agent.report(index, row).unwrap();
+        answer
+    };
+    log.lines().skip(1).cycle().take(rows.end).skip(rows.start).map(answer).collect::<Vec<_>>().join(" ")
+}
+
+#[test]
+fn a_saved_agent_goes_on_as_it_always_has() {
+    let index = Index::new(&Knowledge::load(fixture(1, "knowledge.ac")).unwrap());
+    let mut row = Row::new(&Columns::new("round,trainer,clock,menu,self_x,opp_x,pose,move".split(',')));
+    let [mut played, mut restored] = [7, 0].map(|seed| Agent::new(&index, row.columns(), seed).unwrap());
+    answers(&mut played, &index, &mut row, 0..5);
+    let saved = std::fs::read(fixture(1, "snapshot.bin")).unwrap();
+    restored.restore(&Snapshot::from_bytes(&saved).unwrap()).unwrap();
+    let expected = "hook×12@3 wait wait hook×12@3 wait wait wait jab×6@3 wait jab×1@3 wait jab×6@3 wait wait \
+                    hook×1@3 wait wait wait hook×12@3 wait jab×1@3 wait hook×1@3 wait wait";
+    for agent in [&mut played, &mut restored] {
+        assert_eq!(answers(agent, &index, &mut row, 5..30), expected);
+    }
 }
 
 #[test]

@@ -80,7 +80,7 @@ fn follow(index: &Index, rows: &[Row]) -> Result<()> {
     let Some(first) = rows.first() else { return Ok(()) };
     let mut script = ScriptBuilder::new(index.knowledge().profile(), first.columns())?;
     rows.iter().try_for_each(|row| script.push(row))?;
-    let replay = Replay::new(index, &script.finish(), rows.len() % 2 == 0);
+    let replay = Replay::new(index, &script.finish(), rows.len().is_multiple_of(2));
     (0..replay.decisions().len()).for_each(|moment| drop(replay.trace(moment)));
     Ok(())
 }

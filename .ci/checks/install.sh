@@ -2,8 +2,8 @@
 # Installs programs from a git URL and from packages, then runs them elsewhere with every source gone.
 # Usage: install.sh [PROGRAM...]. The default is ac-processor; the others open their samples in a window.
 cd "$(dirname "$0")/../.." || exit
-programs=("${@:-ac-processor}")
-if [ "${programs[*]}" = ac-processor ]; then
+wanted=("${@:-ac-processor}")
+if [ "${wanted[*]}" = ac-processor ]; then
     set -euo pipefail
     scratch=$(mktemp -d)
     trap 'rm -rf "$scratch"' EXIT
@@ -42,10 +42,10 @@ done
 
 cd "$scratch"
 install=(cargo install --quiet --locked --debug --target-dir "$target" --config "$scratch/cheap.toml")
-"${install[@]}" --root from-git --git "file://$scratch/$name" "${programs[@]}"
+"${install[@]}" --root from-git --git "file://$scratch/$name" "${wanted[@]}"
 rm -rf "${scratch:?}/$name" "${CARGO_HOME:-$HOME/.cargo}"/git/{db,checkouts}/"$name"-*
 
-for program in "${programs[@]}"; do
+for program in "${wanted[@]}"; do
     # The packages stand in for a registry. This points the lock file at them, and changes nothing else in it.
     cargo update --quiet --workspace --config patch.toml --manifest-path "unpacked/$program/Cargo.toml"
     "${install[@]}" --root from-packages --config patch.toml --path "unpacked/$program"
@@ -55,7 +55,7 @@ rm -rf unpacked packages
 for root in from-git from-packages; do
     mkdir "$scratch/$root/my game"
     cd "$scratch/$root/my game"
-    for program in "${programs[@]}"; do
+    for program in "${wanted[@]}"; do
         if [ "$program" = ac-processor ]; then
             ../bin/ac-processor demo demo >/dev/null
             find demo -name '*.ac' | grep . | while read -r file; do ../bin/ac-processor info "$file" >/dev/null; done

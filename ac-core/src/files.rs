@@ -38,7 +38,9 @@ fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) ->
         _ => {}
     }
     // Writing through a symbolic link keeps the link.
-    let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+    let dangling = |_| Ok::<_, io::Error>(path.with_file_name("").join(fs::read_link(path)?));
+    let target = fs::canonicalize(path).or_else(dangling).unwrap_or_else(|_| path.to_owned());
+    let target = std::path::absolute(target)?;
     let folder = target.parent().unwrap_or(&target);
     // Opened by hand so that it has a new file's usual permissions, and errors do not name it.
     let create = |draft: &Path| fs::File::create_new(draft);

@@ -91,6 +91,7 @@ mod knowledge;
 pub mod limits;
 mod live;
 #[cfg(feature = "tools")]
+#[doc(hidden)]
 pub mod locate;
 mod parallel;
 #[cfg(feature = "tools")]
@@ -111,6 +112,7 @@ pub mod tune;
 pub mod tuning;
 #[cfg(feature = "tools")]
 pub mod why;
+#[doc(hidden)]
 pub mod words;
 
 pub use decide::{Agent, Answer, Candidate, Fate, LevelStatus, LevelTrace, Mode, Snapshot, Trace};

@@ -53,6 +53,7 @@ impl Recorder<File> {
     /// Starts a new file. It fails if there is one already, so that no recording is ever lost.
     pub fn create(path: impl AsRef<Path>, columns: &Columns) -> Result<Self> {
         let path = path.as_ref();
+        check_columns(columns)?;
         let mut recorder =
             Self::new(File::create_new(path).map_err(|error| Error::io("create", path, &error))?, columns)?;
         recorder.path = Some(path.to_owned());
@@ -63,12 +64,7 @@ impl Recorder<File> {
 impl<W: Write> Recorder<W> {
     /// Records rows with these columns to `out`, which needs no buffer.
     pub fn new(out: W, columns: &Columns) -> Result<Self> {
-        if let Some(taken) = MARK_COLUMNS.iter().find(|mark| columns.find(mark).is_some()) {
-            return Err(Error::new(
-                ErrorKind::Argument,
-                format!("the recorder writes the column `{taken}` itself"),
-            ));
-        }
+        check_columns(columns)?;
         let (pending, scratch) = (String::new(), String::new());
         Ok(Self {
             out: Some(out),
@@ -93,7 +89,7 @@ impl<W: Write> Recorder<W> {
     }
 
     fn write_row(&mut self, row: &Row, agent: Option<&Agent>) -> Result<()> {
-        let marked = self.start(agent.is_some());
+        let (is_first, marked) = (self.marked.is_none(), self.start(agent.is_some()));
         if !self.columns.same_as(row.columns()) {
             return Err(Error::new(ErrorKind::Argument, "the row has other columns than the recording"));
         } else if agent.is_some() && !marked {
@@ -116,7 +112,7 @@ impl<W: Write> Recorder<W> {
         }
         self.end_line();
         self.rows += 1;
-        if self.rows >= ROWS_BETWEEN_FLUSHES { self.flush() } else { Ok(()) }
+        if is_first || self.rows >= ROWS_BETWEEN_FLUSHES { self.flush() } else { Ok(()) }
     }
 
     /// Writes the header if it is still to be written, and says whether it has marks.
@@ -177,6 +173,12 @@ impl<W: Write> Drop for Recorder<W> {
         self.start(false);
         let _ = self.flush();
     }
+}
+
+fn check_columns(columns: &Columns) -> Result<()> {
+    MARK_COLUMNS.iter().find(|mark| columns.find(mark).is_some()).map_or(Ok(()), |taken| {
+        Err(Error::new(ErrorKind::Argument, format!("the recorder writes the column `{taken}` itself")))
+    })
 }
 
 fn push_number(line: &mut String, number: Option<impl std::fmt::Display>) {

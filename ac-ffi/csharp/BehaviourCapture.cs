@@ -45,17 +45,17 @@ namespace BehaviourCapture
     /// <summary>Named columns, numbered from 0. A cell keeps its value until it is set again.</summary>
     public sealed class Row : Handle
     {
-        public Row(params string[] names) { Native.Check(Native.ac_row_new(Text.List(names), (IntPtr)names.Length, out handle)); }
+        public Row(params string[] names) { Native.Check(Native.ac_row_new(NativeText.List(names), (IntPtr)names.Length, out handle)); }
 
         public int Column(string name)
         {
-            Native.Check(Native.ac_row_column(this, Text.Reused(name), out IntPtr column));
+            Native.Check(Native.ac_row_column(this, NativeText.Reused(name), out IntPtr column));
             return (int)column;
         }
 
         /// <summary>NaN is the missing value.</summary>
         public void Set(int column, double value) => Native.Check(Native.ac_row_set_number(this, (IntPtr)column, value));
-        public void Set(int column, string value) => Native.Check(Native.ac_row_set_text(this, (IntPtr)column, Text.Reused(value)));
+        public void Set(int column, string value) => Native.Check(Native.ac_row_set_text(this, (IntPtr)column, NativeText.Reused(value)));
         public void Set(int column, bool value) => Native.Check(Native.ac_row_set_bool(this, (IntPtr)column, value));
         /// <summary>Sets neighbouring columns in one call.</summary>
         public void Set(int first, double[] values) => Native.Check(Native.ac_row_set_numbers(this, (IntPtr)first, values, (IntPtr)values.Length));
@@ -75,15 +75,15 @@ namespace BehaviourCapture
         }
 
         public static Knowledge FromBytes(byte[] bytes) => Made(Native.ac_knowledge_from_bytes(bytes, (IntPtr)bytes.Length, out IntPtr made), made);
-        public static Knowledge Load(string path) => Made(Native.ac_knowledge_load(Text.Of(path), out IntPtr made), made);
+        public static Knowledge Load(string path) => Made(Native.ac_knowledge_load(NativeText.Of(path), out IntPtr made), made);
         /// <summary>Knowledge with no steps, from the text of a profile.</summary>
-        public static Knowledge Empty(string profile) => Made(Native.ac_knowledge_empty(Text.Of(profile), out IntPtr made), made);
+        public static Knowledge Empty(string profile) => Made(Native.ac_knowledge_empty(NativeText.Of(profile), out IntPtr made), made);
         public Knowledge Merged(Knowledge other) => Made(Native.ac_knowledge_merge(this, other, out IntPtr made), made);
         /// <summary>New knowledge with the text of an edits file applied.</summary>
-        public Knowledge Edited(string edits) => Made(Native.ac_knowledge_edit(this, Text.Of(edits), out IntPtr made), made);
+        public Knowledge Edited(string edits) => Made(Native.ac_knowledge_edit(this, NativeText.Of(edits), out IntPtr made), made);
         /// <summary>The warnings of this thread's last edit or merge, one a line.</summary>
-        public static string LastWarnings => Text.Read(Native.ac_last_warnings());
-        public static string LibraryVersion => Text.Read(Native.ac_version());
+        public static string LastWarnings => NativeText.Read(Native.ac_last_warnings());
+        public static string LibraryVersion => NativeText.Read(Native.ac_version());
 
         public int Steps
         {
@@ -94,7 +94,7 @@ namespace BehaviourCapture
             }
         }
 
-        public void Save(string path) => Native.Check(Native.ac_knowledge_save(this, Text.Of(path)));
+        public void Save(string path) => Native.Check(Native.ac_knowledge_save(this, NativeText.Of(path)));
         public byte[] ToBytes() => Native.Take(Native.ac_knowledge_to_bytes(this, out Native.Buffer bytes), bytes);
 
         protected override bool ReleaseHandle() { Native.ac_knowledge_free(handle); return true; }
@@ -117,7 +117,7 @@ namespace BehaviourCapture
         {
             settings = settings ?? new LiveSettings();
             Native.Check(Native.ac_live_defaults(out Native.LiveSettings raw));
-            IntPtr[] names = Text.List(new[] { settings.Trainer, settings.Recording });
+            IntPtr[] names = NativeText.List(new[] { settings.Trainer, settings.Recording });
             raw.trainer = names[0];
             raw.recording = names[1];
             raw.window = settings.Window ?? raw.window;
@@ -133,7 +133,7 @@ namespace BehaviourCapture
         public void SetWindow(double window) => Native.Check(Native.ac_live_set_window(this, window));
         public void Freeze(bool frozen) => Native.Check(Native.ac_live_freeze(this, frozen));
         public void Reset() => Native.Check(Native.ac_live_reset(this));
-        public void Edit(string edits) => Native.Check(Native.ac_live_edit(this, Text.Of(edits)));
+        public void Edit(string edits) => Native.Check(Native.ac_live_edit(this, NativeText.Of(edits)));
         public void Reload(Knowledge knowledge) => Native.Check(Native.ac_live_reload(this, knowledge));
 
         /// <summary>Rewards, or below 0 punishes, the steps that the agent used last. Returns how many changed.</summary>
@@ -152,7 +152,7 @@ namespace BehaviourCapture
         public Answer Decide(Knowledge knowledge, Row row)
         {
             Native.Check(Native.ac_agent_decide(this, knowledge, row, out Native.Answer raw));
-            string action = Text.Shared(raw.action);
+            string action = NativeText.Shared(raw.action);
             GC.KeepAlive(this); // The name's bytes are the agent's.
             return new Answer { Kind = raw.kind, Action = action, Duration = raw.duration, Level = (int)raw.level };
         }
@@ -164,7 +164,7 @@ namespace BehaviourCapture
         public void Interrupt() => Native.Check(Native.ac_agent_interrupt(this));
         public void InterruptAfter(int frames) => Native.Check(Native.ac_agent_interrupt_after(this, checked((uint)frames)));
         public void Reset() => Native.Check(Native.ac_agent_reset(this));
-        public void SetLegal(IList<string> actions) => Native.Check(Native.ac_agent_set_legal(this, Text.List(actions), (IntPtr)actions.Count));
+        public void SetLegal(IList<string> actions) => Native.Check(Native.ac_agent_set_legal(this, NativeText.List(actions), (IntPtr)actions.Count));
         public void AllowAll() => Native.Check(Native.ac_agent_allow_all(this));
         public void SetMode(Mode mode) => Native.Check(Native.ac_agent_set_mode(this, mode));
         public byte[] Snapshot() => Native.Take(Native.ac_agent_snapshot(this, out Native.Buffer bytes), bytes);
@@ -176,7 +176,7 @@ namespace BehaviourCapture
     /// <summary>Learns one recording, with the profile of some knowledge but none of its steps.</summary>
     public sealed class Learner : Handle
     {
-        public Learner(Knowledge knowledge, Row row, string recording, string trainer = null) { Native.Check(Native.ac_learner_new(knowledge, row, Text.Of(recording), Text.Of(trainer), out handle)); }
+        public Learner(Knowledge knowledge, Row row, string recording, string trainer = null) { Native.Check(Native.ac_learner_new(knowledge, row, NativeText.Of(recording), NativeText.Of(trainer), out handle)); }
 
         public void Push(Row row) => Native.Check(Native.ac_learner_push(this, row));
         public void EndTake() => Native.Check(Native.ac_learner_end_take(this));
@@ -188,7 +188,7 @@ namespace BehaviourCapture
     /// <summary>Writes a new CSV file that the tools read. To learn of a failure to write, flush before disposing.</summary>
     public sealed class Recorder : Handle
     {
-        public Recorder(string path, Row row) { Native.Check(Native.ac_recorder_new(Text.Of(path), row, out handle)); }
+        public Recorder(string path, Row row) { Native.Check(Native.ac_recorder_new(NativeText.Of(path), row, out handle)); }
 
         public void Write(Row row) => Native.Check(Native.ac_recorder_write(this, row));
         /// <summary>Writes the row that was just reported to the agent, with what a replay needs.</summary>
@@ -199,7 +199,7 @@ namespace BehaviourCapture
     }
 
     // UTF-8 both ways, since the default on Windows is not. The calls of a frame reuse buffers, so they make no garbage.
-    static class Text
+    static class NativeText
     {
         [ThreadStatic] static byte[] bytes;
         [ThreadStatic] static Block block;
@@ -301,7 +301,7 @@ namespace BehaviourCapture
 
         internal static void Check(Status status)
         {
-            if (status != Status.Ok) throw new AcException(status, Text.Read(ac_last_error()));
+            if (status != Status.Ok) throw new AcException(status, NativeText.Read(ac_last_error()));
         }
 
         internal static byte[] Take(Status status, Buffer buffer)

@@ -150,18 +150,20 @@ pub extern "C" fn ac_knowledge_edit(
     out: Option<&mut MaybeUninit<Option<Box<AcKnowledge>>>>,
 ) -> AcStatus {
     create(out, || {
-        let mut edited = given(knowledge, "knowledge")?.contents();
-        each_edit(edits, |edit| edited.apply(edit).inspect(|applied| edited = applied.knowledge.clone()))?;
+        let (mut edited, mut all) = (given(knowledge, "knowledge")?.contents(), Vec::new());
+        for (number, edit) in (1..).zip(Edit::parse_all(edits.required("edits")?)?) {
+            let applied = edited.apply(&edit).map_err(|error| error.at(format_args!("edit {number}")))?;
+            edited = applied.knowledge.clone();
+            all.push(applied);
+        }
+        warn_of_edits(&all);
         Ok(AcKnowledge::fixed(&edited))
     })
 }
 
-pub(crate) fn each_edit(edits: AcText, mut apply: impl FnMut(&Edit) -> Result<Applied>) -> Result<()> {
-    let mut warnings = Vec::new();
-    for (number, edit) in (1..).zip(Edit::parse_all(edits.required("edits")?)?) {
-        let applied = apply(&edit).map_err(|error| error.at(format_args!("edit {number}")))?;
-        warnings.extend(applied.warnings.iter().map(|warning| format!("edit {number}: {warning}")));
-    }
-    warn(&warnings);
-    Ok(())
+pub(crate) fn warn_of_edits(edits: &[Applied]) {
+    let numbered = (1..).zip(edits).flat_map(|(number, applied)| {
+        applied.warnings.iter().map(move |warning| format!("edit {number}: {warning}"))
+    });
+    warn(&numbered.collect::<Vec<_>>());
 }

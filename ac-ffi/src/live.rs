@@ -1,12 +1,12 @@
-//! Learning while the game runs. Each call holds the knowledge's lock, so agents on other threads may go on.
+//! Learning while the game runs. Each call holds the knowledge's lock, and agents on other threads wait for it.
 
 use std::mem::MaybeUninit;
 
-use ac_core::{Live, LiveSettings, Result, Rewarding};
+use ac_core::{Edit, Live, LiveSettings, Result, Rewarding};
 
 use crate::{
     AcAgent, AcKnowledge, AcRow,
-    knowledge::each_edit,
+    knowledge::warn_of_edits,
     memory::{AcText, create, give},
     status::{AcStatus, given, guard, wrong},
 };
@@ -144,9 +144,8 @@ pub extern "C" fn ac_live_reward(
 #[unsafe(no_mangle)]
 pub extern "C" fn ac_live_edit(live: Option<&AcKnowledge>, edits: AcText) -> AcStatus {
     change(live, |live| {
-        let mut edited = live.clone();
-        each_edit(edits, |edit| edited.edit(edit))?;
-        *live = edited;
+        let applied = live.edit_all(&Edit::parse_all(edits.required("edits")?)?)?;
+        warn_of_edits(&applied);
         Ok(())
     })
 }

@@ -314,6 +314,8 @@ impl Agent {
 
     /// Like [`interrupt`](Self::interrupt), for a game that reports one row for each decision:
     /// the step that was reported last really lasted this many frames.
+    ///
+    /// Such a game records a row when its step is over, with the real duration, and before it decides again.
     pub fn interrupt_after(&mut self, frames: u32) {
         self.interrupt();
         self.stepper.set_duration(frames);

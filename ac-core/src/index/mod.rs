@@ -2,6 +2,7 @@
 
 mod growth;
 mod key;
+mod kinds;
 mod neighbours;
 mod nodes;
 mod places;
@@ -19,9 +20,11 @@ use std::{
 
 pub(crate) use growth::NewStep;
 use key::Layout;
+pub(crate) use kinds::KindId;
+use kinds::Kinds;
 use neighbours::Neighbours;
-pub(crate) use nodes::{KindId, NodeId, NodeKey};
-use nodes::{Kinds, Nodes};
+use nodes::Nodes;
+pub(crate) use nodes::{NodeId, NodeKey};
 use places::{Placed, Places};
 use plan::Ladder;
 pub(crate) use plan::{Plan, Rung};

@@ -8,7 +8,8 @@ use hashbrown::HashTable;
 
 use super::{
     key::{Field, Layout, Mask},
-    nodes::{KindId, NodeId},
+    kinds::KindId,
+    nodes::NodeId,
     pool::{Pool, Span},
 };
 use crate::knowledge::Weight;

@@ -166,12 +166,15 @@ impl<'a> Step<'a> {
     }
 
     /// Tells it from other steps in a way that lasts through edits and live learning.
+    ///
+    /// A live recording's hash changes with every row, so what was played tells recordings of one name apart.
     pub(crate) fn mark(self) -> u64 {
         let Origin { trainer, recording, view, .. } = self.origin;
-        [trainer, recording, view]
-            .map(|text| hash::of_text(text))
-            .into_iter()
-            .fold(self.row().into(), hash::chain)
+        let names = [trainer, recording, view].map(|text| hash::of_text(text));
+        let situation =
+            self.situation().symbols().map(|value| hash::mix(value.bits())).fold(0, u64::wrapping_add);
+        let played = [situation, self.action_symbol().bits(), self.duration().into()];
+        names.into_iter().chain(played).fold(self.row().into(), hash::chain)
     }
 
     /// Who played it.

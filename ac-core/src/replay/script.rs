@@ -88,11 +88,6 @@ impl Script {
         self.0.rows as usize
     }
 
-    /// Whether it is an agent's recording, with its requests marked.
-    pub fn is_marked(&self) -> bool {
-        self.moments().iter().any(|moment| moment.request.is_some())
-    }
-
     /// A moment's situation. Its codes are the script's own, and no knowledge's.
     pub fn situation(&self, moment: usize) -> Situation<'_> {
         let width = self.0.vocabulary.attributes.len();

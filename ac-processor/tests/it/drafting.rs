@@ -148,7 +148,7 @@ fn every_real_recording_goes_through_init_and_learn() {
 
 #[test]
 #[ignore = "needs AC_REAL_PLAY"]
-fn init_and_tune_reach_their_marks_on_games_they_never_saw() {
+fn init_and_tune_reach_their_marks_on_real_recordings_that_they_never_saw() {
     let splits = [
         ("melee", "p01", "falco.csv", 5, 0.543),
         // Short of the 36.4% aimed for: docs/figures.md says why.

@@ -108,3 +108,13 @@ fn a_failed_write_leaves_the_old_file_and_nothing_else() {
         (b"old".to_vec(), 1)
     );
 }
+
+#[cfg(unix)]
+#[test]
+fn saving_through_a_link_to_no_file_keeps_the_link() {
+    let folder = tempfile::tempdir().unwrap();
+    let link = folder.path().join("link.ac");
+    std::os::unix::fs::symlink("real.ac", &link).unwrap();
+    learn(DUEL, BOUT).save(&link).unwrap();
+    assert!(link.is_symlink() && folder.path().join("real.ac").is_file());
+}

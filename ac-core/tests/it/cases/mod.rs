@@ -3,6 +3,7 @@
 mod edits;
 mod file;
 mod forming;
+mod live;
 mod profile;
 
 use ac_core::{Columns, Knowledge, Learned, Learner, Profile, Result, Row};

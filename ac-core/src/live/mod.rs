@@ -1,8 +1,11 @@
 //! Learning while the game runs: observing, forgetting and rewards.
 
+mod rewarded;
+
 use std::sync::Arc;
 
 use foldhash::HashMap;
+use rewarded::Rewarded;
 
 use crate::{
     Agent, Applied, Code, Columns, Edit, Error, ErrorKind, Index, Knowledge, Origin, Result, Rewarding, Row,
@@ -10,7 +13,7 @@ use crate::{
     forming::{Observer, Sink},
     hash,
     index::{NewStep, Tables},
-    knowledge::{Record, Track, TrackBuilder, Vocabulary, Weight},
+    knowledge::{Record, Track, TrackBuilder, Vocabulary},
 };
 
 /// How a [`Live`] learns. Change the fields of the default.
@@ -56,8 +59,7 @@ pub struct Live {
     observer: Observer,
     settings: LiveSettings,
     frozen: bool,
-    /// For each rewarded step, by its mark: its weight before any reward, and after the last.
-    rewarded: HashMap<u64, (Weight, Weight)>,
+    rewarded: Rewarded,
 }
 
 #[derive(Clone, Debug)]
@@ -123,7 +125,7 @@ impl Live {
             ahead: 0.0,
             builds: 0,
         };
-        let mut live = Self { store, observer, settings, frozen: false, rewarded: HashMap::default() };
+        let mut live = Self { store, observer, settings, frozen: false, rewarded: Rewarded::default() };
         live.build(knowledge.clone(), Vec::new());
         Ok(live)
     }
@@ -187,20 +189,18 @@ impl Live {
     }
 
     fn forget(&mut self) {
-        let Some(window) = self.settings.window else { return };
+        let Some(window) = self.settings.window.filter(|_| !self.frozen) else { return };
         for track in 0..self.index().0.places.live.len() {
             while let live = &self.store.index.0.places.live[track]
                 && live.steps.front().is_some_and(|step| step.born < self.store.clock - window)
             {
-                if !self.rewarded.is_empty() {
-                    self.rewarded.remove(&self.store.index.0.step(live.first).mark());
-                }
+                self.rewarded.forget(self.store.index.0.step(live.first));
                 self.store.tables().forget_oldest(track);
             }
         }
     }
 
-    /// Changes the window, and forgets at once what is now outside it.
+    /// Changes the window, and unless frozen forgets at once what is now outside it.
     pub fn set_window(&mut self, window: Option<f64>) -> Result<()> {
         self.settings.window = checked_window(window)?;
         self.forget();
@@ -213,11 +213,12 @@ impl Live {
             self.end_take();
         }
         self.frozen = frozen;
+        self.forget();
     }
 
     /// Rewards, or below 0 punishes, the steps that the agent used last. Returns how many changed their weight.
     ///
-    /// Steps used before the last [`edit`](Self::edit), [`reload`](Self::reload) or [`reset`](Self::reset) are not reached.
+    /// Steps used before the index was last rebuilt, as by [`edit`](Self::edit), are not reached.
     pub fn reward(&mut self, agent: &Agent, amount: f64) -> usize {
         if self.frozen || !amount.is_finite() {
             return 0;
@@ -225,19 +226,16 @@ impl Live {
         let (rewarding, mut changed) = (self.settings.rewarding, 0);
         for (used, factor) in agent.credited.iter().rev().zip(rewarding.factors(amount)) {
             let index = &self.store.index.0;
-            if used.lineage != index.lineage || index.places.find(used.position).is_none() {
+            // A snapshot may come from another `Live` that began alike, and has other steps in these places.
+            let is_there = used.lineage == index.lineage
+                && index.places.find(used.position).is_some()
+                && index.nodes.key(index.places.placed(used.position).node) == used.key;
+            if !is_there {
                 continue;
             }
             let step = index.step(used.position);
             let was = step.record.weight;
-            // An edit of the weight since then moves the bounds with it.
-            let first = self
-                .rewarded
-                .get(&step.mark())
-                .filter(|(_, last)| *last == was)
-                .map_or(was, |(first, _)| *first);
-            let weight = rewarding.applied(was, first, factor);
-            self.rewarded.insert(step.mark(), (first, weight));
+            let weight = self.rewarded.apply(step, &rewarding, factor);
             self.store.tables().reweigh(used.position, weight);
             changed += usize::from(weight != was);
         }
@@ -278,19 +276,39 @@ impl Live {
 
     /// Applies an edit to the stored and the observed steps alike. It rebuilds the index.
     pub fn edit(&mut self, edit: &Edit) -> Result<Applied> {
-        if matches!(edit, Edit::Generalize { .. }) {
+        let before = self.before_edits(std::slice::from_ref(edit));
+        let applied = before.apply(edit)?;
+        self.take_up(&before, &applied.knowledge)?;
+        Ok(applied)
+    }
+
+    /// Applies all of the edits or, if one fails, none. It rebuilds the index once.
+    pub fn edit_all(&mut self, edits: &[Edit]) -> Result<Vec<Applied>> {
+        let (before, mut all) = (self.before_edits(edits), Vec::<Applied>::new());
+        for (number, edit) in (1..).zip(edits) {
+            let applied = all.last().map_or(&before, |last| &last.knowledge).apply(edit);
+            all.push(applied.map_err(|error| error.at(format_args!("edit {number}")))?);
+        }
+        self.take_up(&before, all.last().map_or(&before, |last| &last.knowledge))?;
+        Ok(all)
+    }
+
+    /// A take cannot go on under other attributes.
+    fn before_edits(&mut self, edits: &[Edit]) -> Knowledge {
+        if edits.iter().any(|edit| matches!(edit, Edit::Generalize { .. })) {
             self.end_take();
         }
-        let applied = self.knowledge().apply(edit)?;
-        self.observer.rebind(applied.knowledge.profile())?;
-        let observed = self.observed(&applied.knowledge);
-        let stored = applied
-            .knowledge
-            .tracks
-            .iter()
-            .filter(|track| !observed.iter().any(|(origin, _)| *origin == *track.origin));
-        self.build(applied.knowledge.with_tracks(stored.cloned().collect())?, observed);
-        Ok(applied)
+        self.knowledge()
+    }
+
+    fn take_up(&mut self, before: &Knowledge, edited: &Knowledge) -> Result<()> {
+        let observed = self.observed(edited);
+        let is_stored = |track: &&Track| !observed.iter().any(|(origin, _)| *origin == *track.origin);
+        let stored = edited.with_tracks(edited.tracks.iter().filter(is_stored).cloned().collect())?;
+        self.observer.rebind(edited.profile())?;
+        self.rewarded.follow_edit(before, edited);
+        self.build(stored, observed);
+        Ok(())
     }
 
     /// Puts other knowledge under the observed steps, and rebuilds the index.
@@ -324,18 +342,14 @@ impl Live {
     /// Forgets everything observed and undoes every reward. Edits stay.
     pub fn reset(&mut self) {
         let stored = self.index().knowledge();
-        let first = |step: Step| match self.rewarded.get(&step.mark()) {
-            Some(&(first, last)) if last == step.record.weight => Some(first),
-            _ => Some(step.record.weight),
-        };
         let stored = Knowledge::arranged(
             stored.profile.clone(),
             stored.vocabulary.clone(),
-            stored.rewritten(first),
+            stored.rewritten(|step| Some(self.rewarded.first_weight(step))),
             stored.bans.clone(),
         );
         self.observer.restart();
-        self.rewarded.clear();
+        self.rewarded = Rewarded::default();
         self.store.open.clear();
         self.build(stored, Vec::new());
     }

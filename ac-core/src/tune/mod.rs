@@ -33,6 +33,8 @@ use crate::{
 const WORK: f64 = 4e8;
 /// The rehearsal holds out one part in this many, and gets that share of the work.
 const REHEARSAL: usize = 4;
+/// The profile's own chain levels stay unless they cost one decision in this many.
+const CHAINS_MAY_COST: usize = 33;
 /// With fewer steps than this, a search finds only noise.
 const FEW_STEPS: usize = 300;
 
@@ -97,7 +99,8 @@ impl Rehearsal {
 
 /// Tunes `profile` on `logs`, on all cores. The same recordings give the same result in any order.
 ///
-/// Filters, tags, wait levels, comments and the profile's own attributes are kept.
+/// Filters, tags, wait levels, comments and the profile's own attributes are kept. So are its chain levels, unless
+/// they cost much agreement.
 pub fn tune(logs: &[Log], profile: &Profile, settings: &Settings, progress: &Progress) -> Result<Tuned> {
     if !((2..=200).contains(&settings.most_levels) && settings.effort > 0.0 && settings.effort <= 1000.0) {
         return Err(Error::new(
@@ -172,7 +175,12 @@ fn propose(
     let pool = Pool::new(parts, profile, settings.keep_attributes)?;
     let mut waits = Level::all_of(profile);
     waits.retain(|level| matches!(level, Level::Wait { .. }));
-    let budget = Budget { levels: settings.most_levels.saturating_sub(waits.len()).max(1), work };
+    // Chains carry a player's combinations, which agreement hardly notices but an onlooker does.
+    let mut chains = Level::all_of(profile);
+    chains.retain(Level::follows_chain);
+    chains.truncate(settings.most_levels.saturating_sub(waits.len()) / 2);
+    let budget =
+        Budget { levels: settings.most_levels.saturating_sub(waits.len() + chains.len()).max(1), work };
     let rungs = search::search(&pool.sample, &pool.roles, rungs_of(profile), budget, progress)?;
     let own = profile.attributes();
     let name = |&feature: &usize| {
@@ -182,7 +190,7 @@ fn propose(
         let attributes = shape.features.iter().map(name).collect();
         Level::Match { attributes, chain: false, dynamic: shape.dynamic, min_count: *min_count }
     };
-    let mut ladder: Vec<Level> = rungs.iter().map(level).collect();
+    let mut ladder: Vec<Level> = chains.into_iter().chain(rungs.iter().map(level)).collect();
     // Following a recording passes waits over, so no score can place them. They go before the last resort.
     let last = ladder.len() - usize::from(ladder.len() > 1);
     ladder.splice(last..last, waits);
@@ -207,7 +215,16 @@ fn rungs_of(profile: &Profile) -> Vec<Rung> {
 /// Tries, with real replays, what the fast search cannot score: chains, and categories' neighbours.
 fn polish(exam: &Exam, found: Profile, settings: &Settings, progress: &Progress) -> Result<(Profile, Score)> {
     const TRIES: usize = 3;
-    let start = Level::all_of(&found);
+    let mut best = (found.clone(), exam.score(&found)?);
+    let mut start = Level::all_of(&found);
+    if start.iter().any(Level::follows_chain) {
+        let unchained: Vec<Level> = start.iter().filter(|level| !level.follows_chain()).cloned().collect();
+        let profile = write::with_ladder(&found, &unchained)?;
+        let score = exam.score(&profile)?;
+        if score.agreed > best.1.agreed + score.decisions / CHAINS_MAY_COST {
+            (start, best) = (unchained, (profile, score));
+        }
+    }
     let has_table = |name: &String| {
         found
             .attributes()
@@ -216,7 +233,7 @@ fn polish(exam: &Exam, found: Profile, settings: &Settings, progress: &Progress)
     };
     let (mut chains, mut widenings) = (Vec::new(), Vec::new());
     for level in start.iter().rev() {
-        if let Level::Match { attributes, dynamic, min_count, .. } = level {
+        if let Level::Match { attributes, dynamic, min_count, chain: false } = level {
             let variant = |chain, dynamic, min_count| Level::Match {
                 attributes: attributes.clone(),
                 chain,
@@ -231,7 +248,7 @@ fn polish(exam: &Exam, found: Profile, settings: &Settings, progress: &Progress)
     }
     let spread = chains.len().div_ceil(TRIES).max(1);
     let trials = widenings.into_iter().take(TRIES).chain(chains.into_iter().rev().step_by(spread));
-    let (mut ladder, mut best) = (start.clone(), (found.clone(), exam.score(&found)?));
+    let mut ladder = start.clone();
     for (below, level) in trials {
         progress.advance(0)?;
         if ladder.len() >= settings.most_levels {

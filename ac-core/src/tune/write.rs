@@ -80,6 +80,10 @@ pub(crate) enum Level {
 }
 
 impl Level {
+    pub(super) fn follows_chain(&self) -> bool {
+        matches!(self, Self::Match { chain: true, .. })
+    }
+
     pub(super) fn all_of(profile: &Profile) -> Vec<Self> {
         let level = |level: &crate::Confidence| match level.search {
             Search::Wait { frames } => Self::Wait { frames, name: level.name.clone() },

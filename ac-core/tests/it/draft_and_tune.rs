@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use ac_core::{
-    ErrorKind, Profile, Progress, Rows,
+    ErrorKind, Profile, Progress, Rows, Search,
     draft::{self, Draft},
     import::{self, Log},
     tune::{self, HeldOut, Tuned},
@@ -272,4 +272,21 @@ fn tuning_stops_when_cancelled_and_refuses_a_single_step() {
     cancelled.cancel();
     assert_eq!(attempt(&fights(), &cancelled), ErrorKind::Cancelled);
     assert_eq!(attempt(&[fight(1, 1)], &Progress::default()), ErrorKind::Recording);
+}
+
+#[test]
+fn chain_levels_stay_unless_they_cost_much() {
+    let chained = |min_count: u32| {
+        let level = format!(
+            "[[confidence]]\nname = 'go on'\nabstraction = 1\nchain = true\nmin_count = {min_count}\n"
+        );
+        let text = BY_HAND.replacen("[[confidence]]", &format!("{level}\n[[confidence]]"), 1);
+        let tuned = tuned(&fights(), &text, |_| {});
+        assert!(tuned.after.agreed > 750, "{tuned:?}");
+        tuned.profile.confidence()[0].search
+    };
+    let is_given =
+        |search, count| matches!(search, Search::Match { chain: true, min_count, .. } if min_count == count);
+    assert!(is_given(chained(500), 500));
+    assert!(!is_given(chained(2), 2));
 }

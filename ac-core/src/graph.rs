@@ -270,7 +270,8 @@ impl Graph {
     }
 
     /// A selector of the steps that start from a situation.
-    pub fn selector_of_situation(&self, id: SituationId) -> String {
+    #[cfg(feature = "tools")]
+    pub(crate) fn selector_of_situation(&self, id: SituationId) -> String {
         // With no attribute to tell them apart, that is every step.
         Some(self.terms(id).join(" and "))
             .filter(|text| !text.is_empty())

@@ -3,14 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use ac_core::{
-    Edit, Index, Knowledge, Profile, Replay, Script, Selector,
-    import::{self, Log},
+    Edit, Index, Knowledge, Profile, Replay, Selector,
+    import::{self, Log, Scripts},
     words,
 };
 use anyhow::{Context, Result};
 use rayon::prelude::*;
 
-use crate::{console::Console, paths};
+use crate::console::Console;
 
 /// Reads a knowledge file.
 pub(crate) fn knowledge(path: &Path, console: &Console) -> Result<Knowledge> {
@@ -20,19 +20,15 @@ pub(crate) fn knowledge(path: &Path, console: &Console) -> Result<Knowledge> {
 /// The recordings in these files and folders.
 pub(crate) fn logs(paths: &[PathBuf], console: &Console) -> Result<Vec<Log>> {
     let found = import::find(paths)?;
-    if !found.left_out.is_empty() {
-        let names = words::list(found.left_out.iter().map(|path| paths::shown(path)));
-        console.warn(format_args!("left out, as not named like recordings: {names}"));
-    }
+    console.warn_all(found.warnings());
     Ok(found.logs)
 }
 
 /// Reads recordings in order to follow them.
-pub(crate) fn scripts(logs: &[Log], profile: &Profile, console: &Console) -> Result<Vec<Script>> {
-    let (scripts, warnings) =
-        console.progress("Reading", |progress| import::scripts(logs, profile, progress))?;
-    console.warn_all(warnings);
-    Ok(scripts)
+pub(crate) fn scripts(logs: &[Log], profile: &Profile, console: &Console) -> Result<Scripts> {
+    let read = console.progress("Reading", |progress| import::scripts(logs, profile, progress))?;
+    console.warn_all(&read.warnings);
+    Ok(read)
 }
 
 /// Reads the selector given as `flag`, and warns of names in it that no step has.
@@ -101,20 +97,29 @@ impl Following {
     pub(crate) fn knowledge(&self, path: &Path, console: &Console) -> Result<Knowledge> {
         let stored = knowledge(path, console)?;
         let Some(profile) = &self.profile else { return Ok(stored) };
-        Ok(stored.with_profile(Profile::load(profile)?).map_err(|error| error.in_file(profile))?)
+        let tried = stored.with_profile(Profile::load(profile)?).map_err(|error| error.in_file(profile))?;
+        let conflicts =
+            tried.profile().recording_conflicts(stored.profile(), ["this profile", "the knowledge"]);
+        for warning in conflicts.into_iter().chain(tried.misspellings()) {
+            console.warn(format_args!("{}: {warning}", profile.display()));
+        }
+        Ok(tried)
     }
 }
+
+const NO_STEP_REMAINS: &str =
+    "the knowledge was learned from this recording alone, so no steps remain to answer with";
 
 /// Has an agent follow each recording.
 pub(crate) fn follow(
     knowledge: &Knowledge,
-    scripts: &[Script],
+    read: &Scripts,
     include_self: bool,
     console: &Console,
 ) -> Vec<Replay> {
     let replays: Vec<Replay> = console.progress("Following", |_| {
         let index = Index::new(knowledge);
-        scripts.par_iter().map(|script| Replay::new(&index, script, include_self)).collect()
+        read.scripts.par_iter().map(|script| Replay::new(&index, script, include_self)).collect()
     });
     // Unsaid, this would look like forgetting.
     let learned = replays.iter().filter(|replay| replay.left_out_self()).count();
@@ -124,6 +129,12 @@ pub(crate) fn follow(
         console.warn(format_args!(
             "{learned} {which} learned from, so {own} own steps are left out; --include-self keeps them"
         ));
+    }
+    for (log, replay) in read.logs.iter().zip(&replays).filter(|_| !include_self) {
+        let nothing_left = replay.left_out_all().then(|| NO_STEP_REMAINS.to_owned());
+        for warning in replay.overlap_warning().into_iter().chain(nothing_left) {
+            console.warn(format_args!("{}: {warning}", log.path().display()));
+        }
     }
     replays
 }

@@ -14,7 +14,7 @@ pub(crate) struct KnowledgeOutput {
     /// The knowledge file to write
     #[arg(short, long, value_name = "KB")]
     pub(crate) output: PathBuf,
-    /// Replace the output even if it is a file of another kind
+    /// Replace the output even if it is a file of another kind, or no step is left
     #[arg(long)]
     pub(crate) force: bool,
 }
@@ -32,6 +32,9 @@ impl KnowledgeOutput {
 /// Fails, before any work is done, if `output` is one of the `inputs` or has nowhere to go.
 pub(crate) fn protect(output: &Path, inputs: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<()> {
     let name = output.display();
+    if output == Path::new("-") {
+        bail!("-o -: only `export` can print its output; name a file");
+    }
     if output.is_dir() {
         bail!("{name}: it is a folder; name a file in it");
     }

@@ -4,8 +4,8 @@ use super::{Claim, Expectation, Failure, Finding, Followed};
 use crate::{
     Decision, Error, ErrorKind, Knowledge, Moment, Result, Selector,
     selector::Facts,
-    symbol::Symbol,
-    words::{count, thousands},
+    symbol::{self, Symbol},
+    words::{self, count, thousands},
 };
 
 /// Odds are sums of fractions, so 80% can come out a hair under 0.8.
@@ -55,9 +55,9 @@ impl<'a> Test<'a> {
 
     pub(super) fn judge(self, followed: &[Followed]) -> Result<Finding> {
         let cases = self.cases(followed)?;
-        let (passed, summary, culprits) = match cases.is_empty() {
-            true => (false, "no decision in the recordings meets it, so it tests nothing".into(), Vec::new()),
-            false => self.claim.judge(&cases),
+        let (passed, summary, culprits) = match self.emptiness(followed, &cases) {
+            Some(cause) => (false, cause, Vec::new()),
+            None => self.claim.judge(&cases),
         };
         let failure = |case: &Case| Failure {
             recording: case.path.into(),
@@ -68,6 +68,23 @@ impl<'a> Test<'a> {
         let failures = if passed { Vec::new() } else { culprits.into_iter().map(failure).collect() };
         let name = self.expectation.name.clone();
         Ok(Finding { name, passed, summary, decisions: cases.len(), failures, warnings: self.doubts })
+    }
+
+    /// Why it would pass whatever the agent does, if it would.
+    fn emptiness(&self, followed: &[Followed], cases: &[Case]) -> Option<String> {
+        if cases.is_empty() {
+            return Some("no decision in the recordings meets it, so it tests nothing".into());
+        }
+        let Claim::Odds { actions, bounds, .. } = &self.claim else { return None };
+        let is_silent = *bounds.start() == 0.0 && cases.iter().all(|case| case.decision.level.is_none());
+        misspelling(actions, followed).or_else(|| {
+            is_silent.then(|| {
+                format!(
+                    "the agent has no answer in its {}, so it tests nothing",
+                    count(cases.len(), "decision")
+                )
+            })
+        })
     }
 
     fn cases<'f>(&self, followed: &'f [Followed]) -> Result<Vec<Case<'f>>> {
@@ -88,6 +105,21 @@ impl<'a> Test<'a> {
         }
         Ok(cases)
     }
+}
+
+/// An action that is rightly absent is no mistake, so only a near miss of one that was learned or played counts.
+fn misspelling(actions: &Selector, followed: &[Followed]) -> Option<String> {
+    let mut known =
+        std::collections::BTreeSet::from_iter(followed.first()?.replay.index().knowledge().actions());
+    let moments = followed.iter().flat_map(|one| one.replay.script().moments());
+    known.extend(moments.filter_map(|moment| moment.action.as_deref()));
+    let known = Vec::from_iter(known);
+    actions.actions().find_map(|name| {
+        let (name, meant) = (words::excerpt(name), words::near_miss(&symbol::canonical(name), &known)?);
+        Some(format!(
+            "neither the knowledge nor the recordings have the action `{name}`; did you mean `{meant}`?"
+        ))
+    })
 }
 
 impl Claim<Selector> {

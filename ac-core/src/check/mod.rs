@@ -66,7 +66,7 @@ enum Claim<S> {
 pub struct Finding {
     /// The expectation's name.
     pub name: String,
-    /// Whether it holds. One that is about no decision at all does not.
+    /// Whether it holds. One that tests nothing, such as one about no decision at all, does not.
     pub passed: bool,
     /// What was measured, in words.
     pub summary: String,
@@ -143,9 +143,10 @@ fn follow(
     progress: &Progress,
     warnings: &mut Vec<String>,
 ) -> Result<Vec<Followed>> {
-    let logs = import::find(paths)?.logs;
-    let (scripts, trouble) = import::scripts(&logs, index.knowledge().profile(), progress)?;
-    warnings.extend(trouble);
+    let found = import::find(paths)?;
+    let import::Scripts { logs, scripts, warnings: trouble } =
+        import::scripts(&found.logs, index.knowledge().profile(), progress)?;
+    warnings.extend(found.warnings().into_iter().chain(trouble));
     let follow = |(log, script): (&import::Log, _)| Followed {
         path: log.path().display().to_string(),
         replay: Replay::new(index, script, include_self),
@@ -158,6 +159,9 @@ fn follow(
             )
         },
     ));
+    for Followed { path, replay } in followed.iter().filter(|_| !include_self) {
+        warnings.extend(replay.overlap_warning().map(|warning| format!("{path}: {warning}")));
+    }
     Ok(followed)
 }
 

@@ -16,7 +16,7 @@ pub struct StepChanges {
     pub added: usize,
     /// Only in the old.
     pub removed: usize,
-    /// With another action or duration, or another value of an attribute that both have.
+    /// With another action or duration, another value of an attribute that both have, or ending a take in only one.
     pub changed: usize,
     /// With only another weight.
     pub reweighted: usize,
@@ -39,7 +39,9 @@ pub struct Difference {
     pub steps: StepChanges,
     /// Each trainer's steps.
     pub per_trainer: BTreeMap<String, StepChanges>,
-    /// Attributes, their neighbours, and how recordings are read.
+    /// The keys of `[recording]`.
+    pub recording: Vec<String>,
+    /// Attributes and their neighbours.
     pub attributes: Vec<String>,
     /// Abstraction levels and confidence levels.
     pub levels: Vec<String>,
@@ -61,6 +63,7 @@ impl Difference {
                 .into_iter()
                 .map(|(trainer, changes)| (trainer.into(), changes))
                 .collect(),
+            recording: settings::recording(old.profile(), new.profile()),
             attributes: settings::attributes(old.profile(), new.profile()),
             levels: settings::levels(old.profile(), new.profile()),
             filters: settings::filters(old, new),
@@ -70,6 +73,7 @@ impl Difference {
     /// Whether nothing differs but comments, the stage, or the names of recordings.
     pub fn is_empty(&self) -> bool {
         self.steps.is_empty()
+            && self.recording.is_empty()
             && self.attributes.is_empty()
             && self.levels.is_empty()
             && self.filters.is_empty()
@@ -79,6 +83,10 @@ impl Difference {
 /// Which of the counts a step belongs in.
 type Tally = fn(&mut StepChanges) -> &mut usize;
 
+fn deed(step: Step<'_>) -> (&str, u32, bool) {
+    (step.action(), step.duration(), step.outcome().is_none())
+}
+
 fn match_steps<'a>(old: &'a Knowledge, new: &'a Knowledge, mut count: impl FnMut(&'a str, Tally)) {
     let names = old.profile().attributes().iter().map(|attribute| &attribute.name).enumerate();
     let common: Vec<_> =
@@ -86,7 +94,7 @@ fn match_steps<'a>(old: &'a Knowledge, new: &'a Knowledge, mut count: impl FnMut
     let alike =
         |a: Situation, b: Situation| common.iter().all(|&(ours, theirs)| a.value(ours) == b.value(theirs));
     let tally = |a: Step, b: Step| -> Tally {
-        if (a.action(), a.duration()) != (b.action(), b.duration()) || !alike(a.situation(), b.situation()) {
+        if deed(a) != deed(b) || !alike(a.situation(), b.situation()) {
             |changes| &mut changes.changed
         } else if a.weight() != b.weight() {
             |changes| &mut changes.reweighted

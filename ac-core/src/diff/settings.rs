@@ -31,11 +31,13 @@ pub(super) fn attributes(old: &Profile, new: &Profile) -> Vec<String> {
         };
         profile.attributes().iter().map(setting).collect::<Vec<_>>()
     };
-    let mut sentences = compare(&settings(old), &settings(new));
-    if old.recording() != new.recording() {
-        sentences.push("the [recording] table differs".into());
-    }
-    sentences
+    compare(&settings(old), &settings(new))
+}
+
+pub(super) fn recording(old: &Profile, new: &Profile) -> Vec<String> {
+    let sentence =
+        |key| format!("`{key}` was {}, and is now {}", old.recording_value(key), new.recording_value(key));
+    old.differing_recording_keys(new).into_iter().map(sentence).collect()
 }
 
 fn describe_attribute(attribute: &Attribute) -> String {

@@ -93,7 +93,22 @@ pub fn draft(logs: &[Log], settings: &Settings, progress: &Progress) -> Result<D
     let bare = parse(&format!("{heading}{document}"))?;
     let with_ladder = write::with_ladder(&bare, &ladder(&tables, &bare)?)?;
     let profile = parse(&format!("{}{stage}", with_ladder.text()))?;
+    warnings.extend(quantity_as_action(&survey, &profile));
     Ok(Draft { profile, left_out, warnings })
+}
+
+/// An action is a name, so each different reading of a stick or a speed would be an action of its own.
+fn quantity_as_action(survey: &Survey, profile: &Profile) -> Option<String> {
+    let column = survey.column(profile.recording().action.as_deref()?)?;
+    let has_fractions = column.present().any(|value| value.number.is_finite() && value.number.fract() != 0.0);
+    (column.is_numeric() && has_fractions).then(|| {
+        format!(
+            "the action column `{}` holds fractions, and each of its {} is an action of its own; \
+             if it is a quantity, log it rounded to a few choices",
+            column.name,
+            words::count(column.present().count(), "value")
+        )
+    })
 }
 
 impl Settings {

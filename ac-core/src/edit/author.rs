@@ -138,11 +138,19 @@ impl Knowledge {
         let tracks = others.chain([&track]).cloned().collect();
         let knowledge =
             Self::assemble(self.profile.clone(), Arc::new(vocabulary), tracks, self.bans.clone())?;
-        Ok(Applied {
-            knowledge,
-            selected: steps.len(),
-            warnings: unreachable_start(sequence, &self.profile).into_iter().collect(),
-        })
+        let mut warnings = self.misspelt_in(sequence);
+        warnings.extend(unreachable_start(sequence, &self.profile));
+        Ok(Applied { knowledge, selected: steps.len(), warnings })
+    }
+
+    fn misspelt_in(&self, sequence: &Sequence) -> Vec<String> {
+        let mut warnings = self.misspelt_trainers([&sequence.trainer]);
+        warnings.extend(self.misspelt_actions(sequence.steps.iter().map(|step| &step.action)));
+        for (place, attribute) in self.profile.attributes().iter().enumerate() {
+            let given = sequence.steps.iter().filter_map(|step| step.situation.get(&attribute.name));
+            warnings.extend(self.misspelt_values(place, given));
+        }
+        warnings
     }
 }
 

@@ -148,12 +148,13 @@ impl Knowledge {
 
     fn with_ban(&self, text: &str, banned: bool) -> Result<Applied> {
         let selector = Selector::parse_filter(text, &self.profile)?;
-        let selected = self.steps().filter(|&step| selector.selects(step)).count();
         let mut bans = self.bans.clone();
         bans.retain(|ban| *ban != selector);
+        let has_effect = banned || bans.len() < self.bans.len();
+        let selected = self.steps().filter(|&step| has_effect && selector.selects(step)).count();
         let warnings = match banned {
             true => self.misses(&selector, selected),
-            false if bans.len() == self.bans.len() => vec![format!("there is no ban `{selector}`")],
+            false if !has_effect => vec![format!("there is no ban `{selector}`")],
             false => Vec::new(),
         };
         bans.extend(banned.then_some(selector));

@@ -9,6 +9,7 @@ use crate::{Graph, Knowledge, Result, Selector, Step, StepId, limits, words};
 
 /// Which steps to remove: those that meet every test given.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct Prune {
     /// Steps that this selects.
     pub selector: Option<String>,
@@ -16,6 +17,13 @@ pub struct Prune {
     pub rare: Option<Rare>,
     /// Steps of action nodes that end badly.
     pub doomed: Option<LookAhead>,
+}
+
+impl Prune {
+    /// The prune with these tests.
+    pub fn new(selector: Option<String>, rare: Option<Rare>, doomed: Option<LookAhead>) -> Self {
+        Self { selector, rare, doomed }
+    }
 }
 
 /// Action nodes with few steps.

@@ -42,11 +42,7 @@ struct Watch {
 impl Input {
     pub(super) fn open(log: &Log, form: &Form) -> Result<Self> {
         let watch = Arc::new(Watch::default());
-        let (head, mut source) = peek(Box::new(Counted(log.open()?, Arc::clone(&watch))))?;
-        if head.starts_with(&[0x1f, 0x8b]) {
-            source = Box::new(Unzipped(MultiGzDecoder::new(source), Arc::clone(&watch)));
-        }
-        let (head, mut source) = peek(source)?;
+        let (head, mut source) = unpack(log, &watch)?;
         refuse_other_formats(&head)?;
         let marked = Encoding::for_bom(&head).map(|(encoding, _)| encoding);
         if let Some(encoding) = marked.or(form.encoding).or(unmarked_utf16(&head)).filter(|&e| e != UTF_8) {
@@ -135,6 +131,19 @@ fn unreadable(error: &io::Error) -> Error {
     Error::new(ErrorKind::Io, format!("cannot read it: {error}"))
 }
 
+/// A log's first bytes, without gzip.
+pub(super) fn head(log: &Log) -> Result<Vec<u8>> {
+    Ok(unpack(log, &Arc::default())?.0)
+}
+
+fn unpack(log: &Log, watch: &Arc<Watch>) -> Result<(Vec<u8>, Source)> {
+    let (head, source) = peek(Box::new(Counted(log.open()?, Arc::clone(watch))))?;
+    match head.starts_with(&[0x1f, 0x8b]) {
+        true => peek(Box::new(Unzipped(MultiGzDecoder::new(source), Arc::clone(watch)))),
+        false => Ok((head, source)),
+    }
+}
+
 /// The first bytes, and a source that still begins with them.
 fn peek(mut source: Source) -> Result<(Vec<u8>, Source)> {
     let mut head = Vec::new();
@@ -143,7 +152,8 @@ fn peek(mut source: Source) -> Result<(Vec<u8>, Source)> {
 }
 
 fn refuse_other_formats(head: &[u8]) -> Result<()> {
-    let formats: [(&[u8], &str); 7] = [
+    let formats: [(&[u8], &str); 8] = [
+        (b"ACTGRAPH", "a knowledge file, not a recording"),
         (b"PK\x03\x04", "a spreadsheet workbook or a zip archive; save it as CSV, or unpack it"),
         (b"\xd0\xcf\x11\xe0", "a spreadsheet workbook; save it as CSV"),
         (b"\x28\xb5\x2f\xfd", "compressed with zstd; unpack it, or use gzip"),

@@ -7,8 +7,10 @@ use std::{
 
 use rayon::prelude::*;
 
-use super::{Log, Reader, Table};
-use crate::{Error, ErrorKind, Form, Knowledge, Learned, Learner, Profile, Progress, Result, RowAccount};
+use super::{Log, Reader, Table, stray};
+use crate::{
+    Error, ErrorKind, Form, Knowledge, Learned, Learner, Profile, Progress, Result, RowAccount, words,
+};
 
 /// What [`learn`] made, and from what.
 #[derive(Clone, Debug)]
@@ -72,10 +74,27 @@ pub fn learn(
     let parts: Vec<Knowledge> = learned.iter().map(|(_, part)| part.knowledge.clone()).collect();
     let merged = Knowledge::merge(&parts, None)?;
     warnings.extend(merged.warnings);
+    warnings.extend(merged.knowledge.misspellings());
     let files = accounts(learned);
+    warnings.extend(namesakes(&files));
     let idle = files.iter().filter(|file| file.steps == 0 && file.duplicate_of.is_none());
     warnings.extend(idle.map(|file| format!("{}: no row of it forms a step", file.path.display())));
     Ok(Learning { knowledge: merged.knowledge, files, warnings })
+}
+
+/// Knowledge calls a recording by its file's name, without the folder.
+fn namesakes(files: &[FileAccount]) -> Option<String> {
+    let mut names: Vec<String> =
+        files.iter().filter(|file| file.steps > 0).map(|file| Log::file(&file.path).name()).collect();
+    names.sort_unstable();
+    let shared: Vec<&String> =
+        names.chunk_by(String::eq).filter(|run| run.len() > 1).map(|run| &run[0]).collect();
+    (!shared.is_empty()).then(|| {
+        format!(
+            "recordings in different folders are called {}, so `recording =` cannot tell them apart",
+            words::quoted_list(shared)
+        )
+    })
 }
 
 fn accounts(learned: Vec<(PathBuf, Learned)>) -> Vec<FileAccount> {
@@ -108,36 +127,33 @@ pub(crate) fn recordings(
     read_recordings(logs, profile, progress, |log, reader| Table::from_reader(log, reader, progress))
 }
 
-/// Like [`read_each`], but leaves out, with a warning, files in folders that have none of the profile's columns.
-fn read_recordings<T: Send>(
+/// Like [`read_each`], but leaves out, with a warning, files in folders that are plainly not of this profile.
+pub(super) fn read_recordings<T: Send>(
     logs: &[Log],
     profile: &Profile,
     progress: &Progress,
     read: impl Fn(&Log, &mut Reader) -> Result<T> + Sync,
 ) -> Result<(Vec<T>, Vec<String>)> {
-    let wanted = profile.columns();
     let results = read_each(logs, progress, |log| {
-        let mut reader = Reader::open(log, &profile.recording().form)?;
-        if log.from_folder && wanted.iter().all(|name| reader.columns().find(name).is_none()) {
-            return Ok((
-                None,
-                vec![format!("{}: left out: it has none of the profile's columns", log.path().display())],
-            ));
+        let opened = Reader::open(log, &profile.recording().form);
+        if let Some(reason) = stray::among_recordings(log, opened.as_ref().ok(), profile) {
+            return Ok((None, vec![format!("{}: left out: {reason}", log.path().display())]));
         }
+        let mut reader = opened?;
         Ok((Some(read(log, &mut reader)?), reader.warnings().to_vec()))
     })?;
     let (results, warnings): (Vec<_>, Vec<_>) = results.into_iter().unzip();
     let results: Vec<T> = results.into_iter().flatten().collect();
     if results.is_empty() {
         // If every file is foreign, the profile is the stranger: the first file's error says how.
-        read(&logs[0], &mut Reader::open(&logs[0], &profile.recording().form)?)
-            .map_err(|e| e.in_file(logs[0].path()))?;
+        let first = read(&logs[0], &mut Reader::open(&logs[0], &profile.recording().form)?);
+        return Ok((vec![first.map_err(|e| e.in_file(logs[0].path()))?], warnings[1..].concat()));
     }
     Ok((results, warnings.concat()))
 }
 
 /// Reads every log. The error is that of the first log that has one, whichever thread meets it first.
-pub(super) fn read_each<T: Send>(
+fn read_each<T: Send>(
     logs: &[Log],
     progress: &Progress,
     read: impl Fn(&Log) -> Result<T> + Sync,

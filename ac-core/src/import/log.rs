@@ -7,8 +7,8 @@ use std::{
     sync::Arc,
 };
 
-use super::Reader;
-use crate::{Error, ErrorKind, Form, Result, limits, words};
+use super::stray;
+use crate::{Error, ErrorKind, Result, limits, words};
 
 /// A recording that has not been read yet. Cloning is cheap.
 #[derive(Clone)]
@@ -93,12 +93,18 @@ pub struct Found {
     pub logs: Vec<Log>,
     /// Files in the folders that are not recordings, such as licences.
     pub left_out: Vec<PathBuf>,
+    /// One for each of those.
+    reasons: Vec<&'static str>,
 }
 
 /// The recordings at `paths`, in the order given. A folder stands for those in it and below it, by name.
 pub fn find(paths: &[impl AsRef<Path>]) -> Result<Found> {
     let mut found = Found::default();
     for path in paths.iter().map(AsRef::as_ref) {
+        if path == Path::new("-") && !path.exists() {
+            let cause = "`-` does not stand for standard input; name a file, or a pipe such as /dev/stdin";
+            return Err(Error::new(ErrorKind::Argument, cause));
+        }
         if !path.is_dir() {
             found.logs.push(Log::file(path).rereadable()?);
             continue;
@@ -117,6 +123,18 @@ pub fn find(paths: &[impl AsRef<Path>]) -> Result<Found> {
 }
 
 impl Found {
+    /// Names the files that were left out, in one warning for each reason.
+    pub fn warnings(&self) -> Vec<String> {
+        let mut by_reason = std::collections::BTreeMap::<&str, Vec<String>>::new();
+        for (path, reason) in self.left_out.iter().zip(&self.reasons) {
+            by_reason.entry(reason).or_default().push(path.display().to_string());
+        }
+        by_reason
+            .into_iter()
+            .map(|(reason, paths)| format!("left out, as {reason}: {}", words::list(paths)))
+            .collect()
+    }
+
     /// `above` holds the folders being searched, so that a link back to one of them is not followed.
     fn search(&mut self, folder: &Path, above: &mut Vec<PathBuf>) -> Result<()> {
         let fail = |error| Error::io("read", folder, &error);
@@ -136,32 +154,14 @@ impl Found {
                 continue;
             } else if path.is_dir() {
                 self.search(&path, above)?;
-            } else if path.is_file() && looks_like_a_recording(&log) {
-                self.logs.push(log);
-            } else {
+            } else if let Some(reason) = stray::in_folder(&log) {
                 self.left_out.push(path);
+                self.reasons.push(reason);
+            } else {
+                self.logs.push(log);
             }
         }
         above.pop();
         Ok(())
     }
-}
-
-fn looks_like_a_recording(log: &Log) -> bool {
-    let name = log.name().to_lowercase();
-    let name = name.strip_suffix(".gz").unwrap_or(&name);
-    match name.rsplit_once('.').map(|(_, extension)| extension) {
-        Some("csv" | "tsv" | "tab" | "jsonl" | "ndjson") => true,
-        // These also hold prose and settings. A file that begins as a table is kept, even if it goes wrong later.
-        Some("json") => Reader::open(log, &Form::default()).map_or(true, |reader| has_rows(reader, 2)),
-        Some("txt" | "log" | "dat") | None => {
-            let is_table = |reader: Reader| reader.columns().len() > 1 && has_rows(reader, 5);
-            Reader::open(log, &Form::default()).is_ok_and(is_table)
-        }
-        Some(_) => false,
-    }
-}
-
-fn has_rows(mut reader: Reader, rows: usize) -> bool {
-    (0..rows).all(|_| matches!(reader.next_row(), Ok(Some(_))))
 }

@@ -22,6 +22,7 @@ mod numbers;
 mod reader;
 mod record;
 mod script;
+mod stray;
 mod table;
 
 #[cfg(feature = "tools")]
@@ -29,5 +30,5 @@ pub(crate) use learn::recordings;
 pub use learn::{FileAccount, Learning, learn, tables};
 pub use log::{Found, Log, find};
 pub use reader::Reader;
-pub use script::{rewarded_scripts, script, scripts};
+pub use script::{Scripts, rewarded_scripts, script, scripts};
 pub use table::Table;

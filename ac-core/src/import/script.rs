@@ -1,6 +1,6 @@
 //! Reading logs in order to follow them.
 
-use super::{Log, Reader, Table, learn::read_each};
+use super::{Log, Reader, Table, learn::read_recordings};
 use crate::{Profile, Progress, Result, Reward, Script, ScriptBuilder};
 
 /// A log as the moments at which an agent is asked, and the warnings from reading it.
@@ -11,8 +11,20 @@ pub fn script(log: &Log, profile: &Profile) -> Result<(Script, Vec<String>)> {
     Ok((script, reader.warnings().to_vec()))
 }
 
-/// One script for each log, in order, read on all cores, and the warnings from reading them.
-pub fn scripts(logs: &[Log], profile: &Profile, progress: &Progress) -> Result<(Vec<Script>, Vec<String>)> {
+/// Recordings that are ready to follow.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Scripts {
+    /// The logs in the order given, without files in folders that are plainly not of this profile.
+    pub logs: Vec<Log>,
+    /// One for each of those.
+    pub scripts: Vec<Script>,
+    /// What the user should know.
+    pub warnings: Vec<String>,
+}
+
+/// Reads logs as scripts, on all cores.
+pub fn scripts(logs: &[Log], profile: &Profile, progress: &Progress) -> Result<Scripts> {
     rewarded_scripts(logs, profile, &[], progress)
 }
 
@@ -22,13 +34,12 @@ pub fn rewarded_scripts(
     profile: &Profile,
     rewards: &[Reward],
     progress: &Progress,
-) -> Result<(Vec<Script>, Vec<String>)> {
-    let read = read_each(logs, progress, |log| {
-        let mut reader = Reader::open(log, &profile.recording().form)?;
-        Ok((read_script(&mut reader, profile, rewards, progress)?, reader.warnings().to_vec()))
+) -> Result<Scripts> {
+    let (read, warnings) = read_recordings(logs, profile, progress, |log, reader| {
+        Ok((log.clone(), read_script(reader, profile, rewards, progress)?))
     })?;
-    let (scripts, warnings): (_, Vec<_>) = read.into_iter().unzip();
-    Ok((scripts, warnings.concat()))
+    let (logs, scripts) = read.into_iter().unzip();
+    Ok(Scripts { logs, scripts, warnings })
 }
 
 fn read_script(

@@ -136,11 +136,6 @@ impl Table {
         if value.number().is_nan() { self.texts.get(&value) } else { None }
     }
 
-    /// Whether a cell is empty or `NaN`.
-    pub fn is_missing(&self, row: usize, column: usize) -> bool {
-        self.symbol(row, column) == Symbol::MISSING
-    }
-
     /// What a cell counts as in arithmetic, as [`Cell::number`] gives it.
     #[inline]
     pub fn number(&self, row: usize, column: usize) -> Option<f64> {

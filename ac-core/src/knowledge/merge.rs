@@ -13,7 +13,7 @@ use crate::{Error, ErrorKind, Profile, Result, symbol::Symbol, words};
 pub struct Merged {
     /// The union of the steps and of the bans.
     pub knowledge: Knowledge,
-    /// Recordings that were given twice or overlap, and names that differ only in letter case.
+    /// Recordings that were given twice or overlap, `[recording]` keys that differ, and names that differ only in letter case.
     pub warnings: Vec<String>,
 }
 
@@ -36,7 +36,7 @@ impl Knowledge {
                 copies.entry(original.origin.identity()).or_default().push((number, track));
             }
         }
-        let mut warnings = Vec::new();
+        let mut warnings = recording_warnings(parts, profile);
         let mut tracks = Vec::new();
         for mut copies in copies.into_values() {
             // The preferred copy leads, so that its weights are the ones kept.
@@ -172,7 +172,10 @@ fn common_profile(parts: &[Knowledge], prefer: Option<usize>) -> Result<&Profile
         .profile;
     let first = &parts[0].profile;
     for (place, part) in parts.iter().enumerate().filter(|(_, part)| !part.profile.is(first)) {
-        let cause = match (first.attribute_difference(&part.profile), prefer) {
+        let cause = match (
+            first.attribute_difference(&part.profile, ["input 1", &format!("input {}", place + 1)]),
+            prefer,
+        ) {
             (Some(difference), _) => format!("their attributes differ: {difference}"),
             (None, Some(_)) => continue,
             (None, None) => match first.ladder_difference(&part.profile) {
@@ -183,6 +186,15 @@ fn common_profile(parts: &[Knowledge], prefer: Option<usize>) -> Result<&Profile
         return Err(Error::new(ErrorKind::Mismatch, cause).at(format_args!("inputs 1 and {}", place + 1)));
     }
     Ok(chosen)
+}
+
+/// Steps that were cut from play in different ways still merge, but only one `[recording]` table is kept.
+fn recording_warnings(parts: &[Knowledge], kept: &Profile) -> Vec<String> {
+    let others = parts.iter().zip(1..).filter(|(part, _)| !part.profile.is(kept));
+    let conflicts = |(part, number): (&Knowledge, usize)| {
+        part.profile.recording_conflicts(kept, [&format!("input {number}"), "the profile that is kept"])
+    };
+    others.flat_map(conflicts).collect()
 }
 
 fn repeat_warning(copies: &[Track]) -> Option<String> {

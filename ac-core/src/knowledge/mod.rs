@@ -2,6 +2,7 @@
 
 mod file;
 mod merge;
+mod spelling;
 mod step;
 mod track;
 mod undo;
@@ -96,7 +97,9 @@ impl Knowledge {
 
     /// The same steps and bans under other levels and filters. The attributes must be the same.
     pub fn with_profile(&self, profile: Profile) -> Result<Self> {
-        if let Some(difference) = self.profile.attribute_difference(&profile) {
+        if let Some(difference) =
+            self.profile.attribute_difference(&profile, ["the knowledge", "the profile"])
+        {
             let cause = format!("the profile's attributes must be those of the knowledge, but {difference}");
             return Err(Error::new(ErrorKind::Mismatch, cause));
         }

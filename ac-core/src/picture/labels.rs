@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use crate::{Graph, SituationId, words};
+use crate::{Graph, Profile, SituationId, words};
 
 /// Attributes that every label has, so that labels can be compared line by line.
 const COMMON_LINES: usize = 3;
@@ -122,18 +122,54 @@ impl Splitter<'_> {
 }
 
 fn line(graph: &Graph, id: SituationId, attribute: usize) -> String {
-    let name = &graph.knowledge().profile().attributes()[attribute].name;
-    format!("{}: {}", short(name), short(graph.situation(id).value(attribute)))
+    let (profile, value) = (graph.knowledge().profile(), graph.situation(id).value(attribute));
+    let attribute = &profile.attributes()[attribute];
+    let value = if matches!(attribute.previous(), Some(("action", _))) {
+        action(profile, value)
+    } else {
+        short(value)
+    };
+    format!("{}: {value}", short(&attribute.name))
 }
 
-/// Every attribute of a situation, and its count.
+/// Every attribute of a situation in full, and its count.
 pub(super) fn detail(graph: &Graph, id: SituationId, count: usize) -> String {
-    let lines = graph.attributes().iter().map(|&attribute| line(graph, id, attribute) + "\n");
-    lines.chain([format!("{} from here", words::count(count, "step"))]).collect()
+    let (attributes, situation) = (graph.knowledge().profile().attributes(), graph.situation(id));
+    let line = |&at: &usize| format!("{}: {}\n", in_full(&attributes[at].name), in_full(situation.value(at)));
+    graph
+        .attributes()
+        .iter()
+        .map(line)
+        .chain([format!("{} from here", words::count(count, "step"))])
+        .collect()
+}
+
+/// `name` on one line, however long.
+pub(super) fn in_full(name: &str) -> String {
+    let shown =
+        |letter: char| if letter.is_control() { letter.escape_default().to_string() } else { letter.into() };
+    name.chars().map(shown).collect()
+}
+
+/// An action's label. Buttons lose the words that all their names begin or end with, as in `p1_button_up`.
+pub(super) fn action(profile: &Profile, name: &str) -> String {
+    let buttons = &profile.recording().buttons;
+    let Some(first) = buttons.first().filter(|_| buttons.len() > 1) else { return short(name) };
+    let breaks = || first.match_indices(['_', '.', '-', ' ', '/', ':']).map(|(at, _)| at);
+    let mut prefixes = breaks().rev().map(|at| &first[..=at]);
+    let prefix = prefixes.find(|it| buttons.iter().all(|name| name.len() > it.len() && name.starts_with(it)));
+    let start = prefix.map_or(0, str::len);
+    let ends_all = |it: &&str| buttons.iter().all(|name| name.len() > start + it.len() && name.ends_with(it));
+    let end = breaks().map(|at| &first[at..]).find(ends_all).map_or(0, str::len);
+    let held = name.split('+').map(|part| match buttons.iter().any(|button| button == part) {
+        true => &part[start..part.len() - end],
+        false => part,
+    });
+    short(&held.collect::<Vec<_>>().join("+"))
 }
 
 /// `name` on one short line. A long one loses its middle, since names of a kind often differ only at the end.
-pub(crate) fn short(name: &str) -> String {
+fn short(name: &str) -> String {
     let letters = name.chars().count();
     if letters <= MOST_LETTERS {
         return words::excerpt(name);

@@ -110,10 +110,17 @@ impl Picture {
             let node = &graph.action_nodes()[id.index()];
             let (count, share) = (node.count, graph.odds(id));
             let figures = format!("{} · {}×", percent(share), words::thousands(count));
-            let label = vec![labels::short(graph.action(id)), figures];
+            let action = graph.action(id);
+            let name = labels::action(graph.knowledge().profile(), action);
+            let detail = if name == action {
+                String::new()
+            } else {
+                format!("{}\n{figures}", labels::in_full(action))
+            };
+            let label = vec![name, figures];
             let (from, to) = (places[&Item::Situation(node.situation)], self.nodes.len());
             places.insert(Item::Action(id), to);
-            self.nodes.push(Node::new(Item::Action(id), label, String::new(), count));
+            self.nodes.push(Node::new(Item::Action(id), label, detail, count));
             self.edges.push(Edge { from, to, count, share, label: String::new() });
         }
         for transition in part.transitions(graph) {

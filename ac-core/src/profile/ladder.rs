@@ -59,6 +59,7 @@ pub struct Confidence {
 
 /// What a confidence level does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Search {
     /// Looks for steps like the current situation.
     Match {

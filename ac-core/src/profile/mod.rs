@@ -6,6 +6,7 @@ pub(crate) mod formula;
 mod generalize;
 mod ladder;
 mod recording;
+mod recording_keys;
 pub(crate) mod section;
 
 use std::{collections::BTreeMap, path::Path, sync::Arc};
@@ -175,13 +176,13 @@ impl Profile {
         Arc::ptr_eq(&self.0, &other.0)
     }
 
-    /// Why steps learned with one profile mean something else under the other, if they do.
-    pub(crate) fn attribute_difference(&self, other: &Self) -> Option<String> {
-        let only_in = |one: &Self, other: &Self| {
+    /// Why steps learned with one profile mean something else under the other, if they do. `names` say whose each is.
+    pub(crate) fn attribute_difference(&self, other: &Self, names: [&str; 2]) -> Option<String> {
+        let only_in = |one: &Self, other: &Self, name: &str| {
             let lone = one.attributes().iter().find(|attribute| other.attribute(&attribute.name).is_err())?;
-            Some(format!("only one of them has the attribute `{}`", lone.name))
+            Some(format!("only {name} has the attribute `{}`", lone.name))
         };
-        only_in(self, other).or_else(|| only_in(other, self)).or_else(|| {
+        only_in(self, other, names[0]).or_else(|| only_in(other, self, names[1])).or_else(|| {
             self.inputs()
                 .find_map(|ours| ours.difference(other.inputs().find(|theirs| theirs.name == ours.name)?))
         })

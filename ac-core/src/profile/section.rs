@@ -37,10 +37,16 @@ impl Place<'_> {
 impl<'a> Toml<'a> {
     /// Errors in and about the text will be of this `kind`.
     pub(crate) fn parse(text: &'a str, kind: ErrorKind) -> Result<Self> {
+        if text.starts_with("ACTGRAPH") {
+            return Err(Error::new(kind, "it is a knowledge file, not a TOML text such as a profile"));
+        }
         match Document::parse(text) {
             Ok(document) => Ok(Self { document, kind }),
             Err(error) => {
                 let place = Place { text, offset: None, kind }.moved(error.span());
+                if let Some(cause) = unseen_letter(text, &error) {
+                    return Err(place.error(cause));
+                }
                 let curly = place.offset.and_then(|offset| text.get(offset..)?.lines().next());
                 let advice = match curly.is_some_and(|line| line.contains(['“', '”', '‘', '’'])) {
                     true => "; write straight quotes, not curly ones",
@@ -55,6 +61,21 @@ impl<'a> Toml<'a> {
         let place = Place { text: self.document.raw(), offset: None, kind: self.kind };
         Section { table: self.document.as_table(), place }
     }
+}
+
+/// Names the invisible character that is to blame for `error`, if one is. Text from web pages has them.
+fn unseen_letter(text: &str, error: &toml_edit::TomlError) -> Option<String> {
+    let is_unseen = |letter: char| {
+        (letter.is_whitespace() && !letter.is_ascii())
+            || matches!(letter, '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}')
+    };
+    let line_start = text.get(..error.span()?.start)?.rfind('\n').map_or(0, |end| end + 1);
+    let letter = text[line_start..].lines().next()?.chars().find(|&letter| is_unseen(letter))?;
+    let plain = text.replace(letter, &" ".repeat(letter.len_utf8()));
+    let is_to_blame = Document::parse(plain).err().is_none_or(|other| other.span() != error.span());
+    let name = if letter == '\u{a0}' { "a no-break space" } else { "an invisible character" };
+    is_to_blame
+        .then(|| format!("this line holds {name} (U+{:04X}); type a plain space instead", u32::from(letter)))
 }
 
 /// A table, written in either of TOML's ways.

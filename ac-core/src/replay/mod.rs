@@ -2,6 +2,7 @@
 //! An agent's own recording is replayed as it was played, with its seed, waits and legal actions.
 
 mod marks;
+mod overlap;
 mod script;
 
 use std::ops::{AddAssign, Range};
@@ -263,8 +264,16 @@ impl Replay {
         !self.left_out.is_empty()
     }
 
+    /// Whether they were all that it has, so that no search could find anything.
+    pub fn left_out_all(&self) -> bool {
+        let hash = self.script.hash();
+        let mut tracks = self.index.knowledge().tracks.iter();
+        self.left_out_self() && tracks.all(|track| track.origin.hash == hash || track.records.is_empty())
+    }
+
     /// Whether this is one of the steps that were left out.
-    pub fn leaves_out(&self, step: StepId) -> bool {
+    #[cfg(feature = "tools")]
+    pub(crate) fn leaves_out(&self, step: StepId) -> bool {
         self.left_out.iter().any(|range| range.contains(&self.index.0.places.position(step)))
     }
 

@@ -17,11 +17,17 @@ impl Condition {
     pub(crate) fn parse(text: &str) -> Result<Self> {
         let term =
             |phrase: Phrase| phrase.test(|value| Ok(Symbol::of_name(value))).map(|test| (phrase, test));
-        syntax::parse(text)?.into_iter().map(term).collect::<Result<_>>().map(Self)
+        syntax::parse_without_bins(text)?.into_iter().map(term).collect::<Result<_>>().map(Self)
     }
 
     pub(crate) fn columns(&self) -> impl Iterator<Item = &str> {
         self.0.iter().map(|(phrase, _)| phrase.field.as_str())
+    }
+
+    /// Each column that is compared with names, and those names.
+    pub(crate) fn named(&self) -> impl Iterator<Item = (&str, &[String])> {
+        let phrases = self.0.iter().map(|(phrase, _)| phrase).filter(|phrase| !phrase.operator.orders());
+        phrases.map(|phrase| (phrase.field.as_str(), &phrase.values[..]))
     }
 
     pub(crate) fn bind(&self, columns: &Columns) -> Result<BoundCondition> {

@@ -79,7 +79,7 @@ impl Selector {
     }
 
     /// An attribute's name as it must be written in a selector. Quotes tell an attribute called `time` from the step's.
-    pub fn quote_attribute(name: &str) -> Cow<'_, str> {
+    pub(crate) fn quote_attribute(name: &str) -> Cow<'_, str> {
         let taken = FIXED_FIELDS.iter().any(|(fixed, _)| *fixed == name)
             || name.starts_with("now.")
             || name.starts_with("outcome.");
@@ -156,6 +156,25 @@ impl Selector {
             }
             _ => None,
         })
+    }
+
+    /// The actions that it names, other than by a tag.
+    #[cfg(feature = "tools")]
+    pub(crate) fn actions(&self) -> impl Iterator<Item = &String> {
+        self.0.iter().filter(|term| term.field == Field::Action).flat_map(|term| &term.phrase.values)
+    }
+
+    /// Like [`doubts`](Self::doubts), but only about near misses.
+    pub(crate) fn misspellings(&self, knowledge: &Knowledge) -> Vec<String> {
+        let doubts = |Term { phrase, field, .. }: &Term| match *field {
+            Field::Action => knowledge.misspelt_actions(&phrase.values),
+            Field::Trainer => knowledge.misspelt_trainers(&phrase.values),
+            Field::Situation(attribute) | Field::Outcome(attribute) | Field::Now(attribute) => {
+                knowledge.misspelt_values(attribute, &phrase.values)
+            }
+            _ => Vec::new(),
+        };
+        self.0.iter().flat_map(doubts).collect()
     }
 
     /// A warning for each action, trainer, recording or category's value that no step has.

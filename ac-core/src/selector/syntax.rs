@@ -113,7 +113,15 @@ pub(crate) fn quote(name: &str) -> Cow<'_, str> {
 }
 
 pub(crate) fn parse(text: &str) -> Result<Vec<Phrase>> {
-    let mut scanner = Scanner { text, rest: text.trim() };
+    phrases(Scanner { text, rest: text.trim(), has_bins: true })
+}
+
+/// For raw columns, where `x = <15` can only be a mistake.
+pub(crate) fn parse_without_bins(text: &str) -> Result<Vec<Phrase>> {
+    phrases(Scanner { text, rest: text.trim(), has_bins: false })
+}
+
+fn phrases(mut scanner: Scanner) -> Result<Vec<Phrase>> {
     let mut phrases = vec![scanner.phrase()?];
     while !scanner.rest.is_empty() {
         match scanner.peek().to_ascii_lowercase().as_str() {
@@ -131,6 +139,7 @@ pub(crate) fn parse(text: &str) -> Result<Vec<Phrase>> {
 struct Scanner<'a> {
     text: &'a str,
     rest: &'a str,
+    has_bins: bool,
 }
 
 impl<'a> Scanner<'a> {
@@ -179,6 +188,17 @@ impl<'a> Scanner<'a> {
         if name.is_empty() { Err(self.expected(what)) } else { Ok(name.join(" ")) }
     }
 
+    /// A name, or the default label of an outer bin, such as `<15` or `>=93`.
+    fn value(&mut self) -> Result<String> {
+        // Without a space, `x =<15` is more likely a slip for `<=`.
+        let stands_apart = !self.text[..self.text.trim_end().len() - self.rest.len()].ends_with('=');
+        let is_number = |rest: &str| rest.starts_with(|first: char| first == '-' || first.is_ascii_digit());
+        let mark = ["<", ">="].into_iter().find(|mark| self.rest.strip_prefix(mark).is_some_and(is_number));
+        let mark = mark.filter(|_| self.has_bins && stands_apart).unwrap_or_default();
+        self.advance(mark.len());
+        Ok(mark.to_owned() + &self.name("a value")?)
+    }
+
     fn quoted(&mut self) -> Result<String> {
         let mut letters = self.rest.char_indices().peekable();
         let opening = letters.next().map(|(_, letter)| letter);
@@ -207,10 +227,10 @@ impl<'a> Scanner<'a> {
             return Err(self.expected("=, !=, <, <=, > or >="));
         };
         self.advance(mark.len());
-        let mut values = vec![self.name("a value")?];
+        let mut values = vec![self.value()?];
         while self.rest.starts_with(',') {
             self.advance(1);
-            values.push(self.name("a value")?);
+            values.push(self.value()?);
         }
         if !self.rest.is_empty() && !is_keyword(self.peek()) {
             return Err(

@@ -36,7 +36,7 @@ pub enum Standing {
 pub struct Rung {
     /// Which level.
     pub level: LevelNumber,
-    /// See [`level_name`].
+    /// What the level does, or the designer's name for it.
     pub name: String,
     /// How it came out.
     pub standing: Standing,
@@ -86,7 +86,7 @@ pub struct Explanation {
 }
 
 /// A level's own name, or else what it does: "spacing, chain, dynamic" or "wait 10 frames".
-pub fn level_name(profile: &Profile, level: LevelNumber) -> String {
+pub(crate) fn level_name(profile: &Profile, level: LevelNumber) -> String {
     let level = &profile.confidence()[level.index()];
     match (&level.name, level.search) {
         (Some(name), _) => words::excerpt(name),

@@ -101,7 +101,11 @@ impl Explanation {
                     Reason::NeverSeen,
                     format!("Only this recording has {name}, and its own steps are left out."),
                 ),
-                None => (Reason::NeverSeen, format!("No step has the action {name}.")),
+                None => {
+                    let meant = words::nearest(action, self.knowledge.actions()).map(words::excerpt);
+                    let hint = meant.map(|meant| format!(" Did you mean {meant}?")).unwrap_or_default();
+                    (Reason::NeverSeen, format!("No step has the action {name}.{hint}"))
+                }
             };
         };
         if nearest.differences.is_empty() {

@@ -85,7 +85,7 @@ fn confidence_levels_keep_their_abstraction_levels() {
     let attributes = |profile: &Profile| -> Vec<Vec<usize>> {
         let of = |search| match search {
             Search::Match { abstraction, .. } => profile.abstractions()[abstraction].attributes.clone(),
-            Search::Wait { .. } => Vec::new(),
+            _ => Vec::new(),
         };
         profile.confidence().iter().map(|level| of(level.search)).collect()
     };

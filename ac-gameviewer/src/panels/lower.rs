@@ -85,7 +85,7 @@ impl Lower {
 fn abstraction_of(game: &Game, moment: usize) -> Option<usize> {
     match game.knowledge().profile().confidence()[game.decision(moment).level?.index()].search {
         Search::Match { abstraction, .. } => Some(abstraction),
-        Search::Wait { .. } => None,
+        _ => None,
     }
 }
 

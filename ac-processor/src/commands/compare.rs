@@ -5,7 +5,7 @@ use ac_core::{
     compare::{Comparison, Style},
     export::Format,
     files,
-    import::Log,
+    import::{Log, Scripts},
     words::{excerpt, thousands},
 };
 use anyhow::{Result, bail};
@@ -50,7 +50,8 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
             bail!("{}: the map is an SVG, so its name must end in .svg", output.display());
         }
     }
-    let styles: Vec<Style> = inputs::scripts(&logs, &profile, console)?.iter().map(Style::of).collect();
+    let Scripts { logs, scripts, .. } = inputs::scripts(&logs, &profile, console)?;
+    let styles: Vec<Style> = scripts.iter().map(Style::of).collect();
     let pairs: Vec<usize> = styles.iter().map(Style::pairs).collect();
     for (log, _) in logs.iter().zip(&pairs).filter(|&(_, &pairs)| pairs == 0) {
         console.warn(format_args!("{}: no take has two steps, so it is like nothing", log.path().display()));

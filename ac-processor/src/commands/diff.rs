@@ -59,12 +59,18 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
     let mut report = Report { same: difference.is_empty(), difference, decisions: 0, changed: Vec::new() };
     if !args.logs.is_empty() {
         let logs = inputs::logs(&args.logs, console)?;
-        let before = inputs::scripts(&logs, old.profile(), console)?;
+        let mut before = inputs::scripts(&logs, old.profile(), console)?;
         let is_read_alike = old.profile().text() == new.profile().text();
-        let after = if is_read_alike { None } else { Some(inputs::scripts(&logs, new.profile(), console)?) };
-        let after = inputs::follow(&new, after.as_ref().unwrap_or(&before), args.include_self, console);
-        let before = inputs::follow(&old, &before, args.include_self, console);
-        report.add_decisions(&logs, &before, &after, console);
+        let after = if is_read_alike {
+            before.clone()
+        } else {
+            inputs::scripts(&before.logs, new.profile(), console)?
+        };
+        if after.logs.len() < before.logs.len() {
+            before = inputs::scripts(&after.logs, old.profile(), console)?;
+        }
+        let follow = |knowledge, read| inputs::follow(knowledge, read, args.include_self, console);
+        report.add_decisions(&after.logs, &follow(&old, &before), &follow(&new, &after), console);
     }
     console.report(&report)?;
     ensure!(report.same || !args.exit_code, "{} and {} differ", args.old.display(), args.new.display());
@@ -124,7 +130,11 @@ impl Report {
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.write_steps(f)?;
-        let Difference { attributes, levels, filters, .. } = &self.difference;
+        let Difference { recording, attributes, levels, filters, .. } = &self.difference;
+        if !recording.is_empty() {
+            writeln!(f, "The [recording] tables differ:")?;
+            recording.iter().try_for_each(|sentence| writeln!(f, "  {sentence}"))?;
+        }
         for (kind, sentences) in [("attributes", attributes), ("levels", levels), ("filters", filters)] {
             writeln!(f, "The {kind} {}", if sentences.is_empty() { "are the same." } else { "differ:" })?;
             sentences.iter().try_for_each(|sentence| writeln!(f, "  {sentence}"))?;

@@ -1,7 +1,7 @@
 use std::{fmt, path::PathBuf};
 
 use ac_core::{
-    Score,
+    Replay, Score,
     diagnosis::{self, Diagnosis, LearningCurve, Options},
     words::thousands,
 };
@@ -43,6 +43,8 @@ struct Report {
     diagnosis: Diagnosis,
     recordings: Vec<RecordingScore>,
     learning_curve: Option<LearningCurve>,
+    #[serde(skip)]
+    no_steps_remain: bool,
 }
 
 #[derive(Serialize)]
@@ -59,9 +61,9 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
     options.bad_outcome =
         args.bad.map(|text| inputs::selector("--bad", &text, &knowledge, console)).transpose()?;
     let logs = inputs::logs(&args.logs, console)?;
-    let scripts = inputs::scripts(&logs, knowledge.profile(), console)?;
+    let read = inputs::scripts(&logs, knowledge.profile(), console)?;
     let include_self = args.following.include_self;
-    let replays = inputs::follow(&knowledge, &scripts, include_self, console);
+    let replays = inputs::follow(&knowledge, &read, include_self, console);
     let diagnosis =
         console.progress("Diagnosing", |_| Diagnosis::of(&knowledge, &Vec::from_iter(&replays), &options));
     ensure!(
@@ -71,19 +73,27 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
     );
 
     let curve = |progress: &_| {
-        diagnosis::learning_curve(&knowledge, &Vec::from_iter(&scripts), include_self, progress)
+        diagnosis::learning_curve(&knowledge, &Vec::from_iter(&read.scripts), include_self, progress)
     };
     let learning_curve =
         (!args.no_curve).then(|| console.progress("Trying fewer steps", curve)).transpose()?;
-    let recordings = logs.iter().zip(&replays).map(|(log, replay)| {
+    let recordings = read.logs.iter().zip(&replays).map(|(log, replay)| {
         let score = replay.score();
         RecordingScore { file: paths::shown(log.path()), score, agreement: score.agreement() }
     });
-    console.report(&Report { diagnosis, recordings: recordings.collect(), learning_curve })
+    let no_steps_remain = replays.iter().all(Replay::left_out_all);
+    console.report(&Report { diagnosis, recordings: recordings.collect(), learning_curve, no_steps_remain })
 }
 
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.no_steps_remain {
+            return f.write_str(
+                "No steps remain once the recording's own are left out, so there is nothing to score.\n\
+                 Evaluate on a recording that was not learned, or learn from more than one. \
+                 --include-self scores it against itself.",
+            );
+        }
         writeln!(f, "{}", self.diagnosis)?;
         if self.recordings.len() > 1 {
             let mut table = Table::new(["recording", ">decisions", ">agreement", ">no answer"]);

@@ -76,9 +76,13 @@ struct Evidence<'a> {
 pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
     let (knowledge, name) = (args.following.knowledge(&args.knowledge, console)?, args.log.display());
     let logs = inputs::logs(std::slice::from_ref(&args.log), console)?;
-    ensure!(logs.len() == 1, "{name}: it holds {}; name one of them", count(logs.len(), "recording"));
-    let scripts = inputs::scripts(&logs, knowledge.profile(), console)?;
-    let replay = &inputs::follow(&knowledge, &scripts, args.following.include_self, console)[0];
+    let read = inputs::scripts(&logs, knowledge.profile(), console)?;
+    ensure!(
+        read.logs.len() == 1,
+        "{name}: it holds {}; name one of them",
+        count(read.logs.len(), "recording")
+    );
+    let replay = &inputs::follow(&knowledge, &read, args.following.include_self, console)[0];
     let moments = match args.row.map(|row| replay.script().moment_at(row)) {
         _ if replay.decisions().is_empty() => {
             bail!("{name}: no row forms a step, so there is nothing to explain")

@@ -28,7 +28,7 @@ asked for, by --top, --around, --actions, --outcomes or --hide.
 Examples:
   ac-processor export all.ac --level 5 -o habits.svg
   ac-processor export all.ac --by distance,on_ropes --hide idle -o spacing.svg
-  ac-processor export all.ac --around \"action = hook\" -o - | dot -Tpng > hooks.png")]
+  ac-processor export all.ac --around \"action = left_hook_head\" -o - | dot -Tpng > hooks.png")]
 pub(crate) struct Args {
     /// The knowledge file
     #[arg(value_name = "KB")]

@@ -121,6 +121,11 @@ impl Totals {
 
     /// Writes the knowledge, and describes it.
     pub(super) fn save(knowledge: &Knowledge, output: &KnowledgeOutput, console: &Console) -> Result<Self> {
+        anyhow::ensure!(
+            !knowledge.is_empty() || output.force,
+            "{}: no step would be left, so nothing was written; --force writes it all the same",
+            output.output.display()
+        );
         console.progress("Saving", |_| knowledge.save(&output.output))?;
         Ok(Self::of(knowledge, &output.output))
     }

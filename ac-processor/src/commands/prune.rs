@@ -57,7 +57,7 @@ pub(crate) struct Args {
     /// The knowledge file to write
     #[arg(short, long, value_name = "KB", required_unless_present = "dry_run")]
     output: Option<PathBuf>,
-    /// Replace the output even if it is a file of another kind
+    /// Replace the output even if it is a file of another kind, or no step is left
     #[arg(long)]
     force: bool,
 }
@@ -113,11 +113,11 @@ impl Args {
         }
         let level = inputs::level(&self.level, knowledge)?;
         let (within, share) = (self.within as usize, self.share);
-        Ok(Prune {
-            selector: self.selector.clone(),
-            rare: self.min_count.map(|min_count| Rare { min_count, level }),
-            doomed: self.leads_to.clone().map(|reaches| LookAhead { reaches, within, share, level }),
-        })
+        Ok(Prune::new(
+            self.selector.clone(),
+            self.min_count.map(|min_count| Rare { min_count, level }),
+            self.leads_to.clone().map(|reaches| LookAhead { reaches, within, share, level }),
+        ))
     }
 }
 

@@ -5,7 +5,7 @@ use ac_core::{
     import::{self, Log},
     words::count,
 };
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::ArgGroup;
 
 use super::info::Totals;
@@ -69,11 +69,17 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
     (rewarding.rate, rewarding.reach, rewarding.decay, rewarding.bound) =
         (args.rate, args.reach, args.decay, args.bound);
 
-    let (scripts, warnings) = console.progress("Reading", |progress| {
+    let read = console.progress("Reading", |progress| {
         import::rewarded_scripts(&logs, knowledge.profile(), &rewards, progress)
     })?;
-    console.warn_all(warnings);
-    let result = console.progress("Reinforcing", |_| ac_core::reinforce(&knowledge, &scripts, &rewarding))?;
+    console.warn_all(read.warnings);
+    let result =
+        console.progress("Reinforcing", |_| ac_core::reinforce(&knowledge, &read.scripts, &rewarding))?;
+    ensure!(
+        result.rewards > 0,
+        "{}: no row earns a reward or a punishment, so nothing was written",
+        args.logs[0].display()
+    );
     console.warn_all(result.warnings);
     let written = Totals::save(&result.knowledge, &args.output, console)?;
     console.report(&Report { rewards: result.rewards, changed: result.changed, written })

@@ -119,3 +119,38 @@ fn bookmarks_are_appended_and_checked() {
     assert!(append_bookmark(&folder.path("profile.toml"), &bookmark("misplaced", 7, "tag = punch")).is_err());
     assert!(!folder.text("profile.toml").contains("misplaced"));
 }
+
+#[test]
+fn an_upper_bound_that_no_answer_meets_tests_nothing() {
+    let folder = Folder::example();
+    for claim in ["never = 'action = dive'", "choose = 'action = jab'\nat_most = 0.1"] {
+        let own = finding(&folder, &format!("recordings = '../alice.csv'\n{claim}"));
+        assert_mentions(own["summary"].as_str().unwrap(), &["no answer", "tests nothing"]);
+        assert_eq!(own["passed"], false);
+    }
+}
+
+#[test]
+fn a_misspelt_action_fails_and_an_absent_one_does_not() {
+    let folder = Folder::example();
+    for (wrong, meant) in [("bakc", "`back`"), ("tuant", "`taunt`")] {
+        let typo = finding(&folder, &format!("never = 'action = {wrong}'"));
+        assert_mentions(typo["summary"].as_str().unwrap(), &[wrong, meant]);
+        assert_eq!(typo["passed"], false);
+    }
+    for absent in ["dive", "taunt"] {
+        assert_eq!(finding(&folder, &format!("never = 'action = {absent}'"))["passed"], true);
+    }
+}
+
+#[test]
+fn diff_names_the_recording_key_and_the_steps_whose_takes_changed() {
+    let folder = Folder::example();
+    folder.vary("profile.toml", "take = [\"round\"]", "", "new.toml");
+    folder.ok("learn alice.csv --profile new.toml --trainer alice -o new.ac");
+    let recording = ["`take` was [\"round\"], and is now not set"];
+    assert_holds(
+        &folder.json("diff alice.ac new.ac"),
+        &json!({ "same": false, "recording": recording, "attributes": [], "steps": { "changed": 1 } }),
+    );
+}

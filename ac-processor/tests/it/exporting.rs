@@ -102,7 +102,7 @@ fn a_neighbourhood_holds_what_was_selected() {
 #[test]
 fn knowledge_without_steps_can_be_exported() {
     let folder = Folder::example();
-    folder.ok("prune alice.ac --where 'duration > 0' -o empty.ac");
+    folder.ok("prune alice.ac --where 'duration > 0' -o empty.ac --force");
     for format in ["dot", "svg", "graphml", "json", "csv"] {
         assert_eq!(folder.json(&format!("export empty.ac --top 3 -o empty.{format}"))["steps"]["total"], 0);
     }

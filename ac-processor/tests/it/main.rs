@@ -10,5 +10,6 @@ mod example;
 mod exporting;
 mod interface;
 mod melee;
+mod mistakes;
 mod saving;
 mod support;

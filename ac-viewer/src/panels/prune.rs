@@ -132,11 +132,8 @@ impl Pruning {
     fn prune(&self, level: usize) -> Option<Prune> {
         let look_ahead =
             |reaches| LookAhead { reaches, within: self.within, share: self.percent / 100.0, level };
-        let prune = Prune {
-            rare: self.rare.then_some(Rare { min_count: self.min_count, level }),
-            selector: self.matching.selector()?,
-            doomed: self.doomed.selector()?.map(look_ahead),
-        };
+        let rare = self.rare.then_some(Rare { min_count: self.min_count, level });
+        let prune = Prune::new(self.matching.selector()?, rare, self.doomed.selector()?.map(look_ahead));
         (prune != Prune::default()).then_some(prune)
     }
 }

@@ -141,8 +141,17 @@ impl Command {
     }
 }
 
-/// Refuses to replace a file of another kind, such as the knowledge file that is boxing.
+/// Refuses a name that promises something else, and to replace a file of another kind, such as the boxer's knowledge.
 fn protect(output: &Path, extension: &str) -> Result<()> {
+    if output == Path::new("-") {
+        bail!("-o -: only `record` can print its output; name a .{extension} file");
+    }
+    if output.extension().is_some_and(|found| found.eq_ignore_ascii_case("gz")) {
+        bail!(
+            "{}: the output is not compressed; name a .{extension} file, and gzip it afterwards",
+            output.display()
+        );
+    }
     if output.is_file() && !output.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension)) {
         bail!(
             "{}: it exists and is not a .{extension} file, so it was left alone; choose another name",

@@ -59,6 +59,7 @@ fn fifteen_minutes_are_about_four_thousand_steps_of_up_to_sixty_frames() {
         assert!((3300..4700).contains(&knowledge.len()), "{} steps", knowledge.len());
         assert!(knowledge.steps().all(|step| (1..=60).contains(&step.duration())));
         assert!(knowledge.takes() > 4);
+        assert_eq!(knowledge.misspellings(), [""; 0]);
     }
 }
 

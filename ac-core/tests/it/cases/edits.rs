@@ -44,11 +44,11 @@ fn prunes_go_by_count_and_by_look_ahead() {
         |within, share| Some(LookAhead { reaches: "hurt = true".to_owned(), within, share, level: 1 });
     let rare = Some(Rare { min_count: 2, level: 1 });
     for (prune, steps, chains_cut) in [
-        (Prune { rare, ..Prune::default() }, vec![0, 3], 2),
-        (Prune { rare, selector: Some("tag = punch".to_owned()), doomed: None }, vec![3], 1),
-        (Prune { doomed: doomed(1, 1.0), ..Prune::default() }, vec![3], 1),
-        (Prune { doomed: doomed(1, 0.5), ..Prune::default() }, vec![2, 3, 6], 2),
-        (Prune { doomed: doomed(3, 1.0), ..Prune::default() }, vec![1, 2, 3, 5, 6], 2),
+        (Prune::new(None, rare, None), vec![0, 3], 2),
+        (Prune::new(Some("tag = punch".to_owned()), rare, None), vec![3], 1),
+        (Prune::new(None, None, doomed(1, 1.0)), vec![3], 1),
+        (Prune::new(None, None, doomed(1, 0.5)), vec![2, 3, 6], 2),
+        (Prune::new(None, None, doomed(3, 1.0)), vec![1, 2, 3, 5, 6], 2),
     ] {
         let removal = knowledge.plan_prune(&prune).unwrap();
         assert_eq!(removal.steps.iter().map(|step| step.index()).collect::<Vec<_>>(), steps, "{prune}");

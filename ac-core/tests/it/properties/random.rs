@@ -237,15 +237,11 @@ impl Game {
         let selector = self.selector(dice);
         match dice.below(6) {
             0 => Edit::Remove(selector),
-            1 => Edit::Prune(Prune {
-                selector: Some(selector),
-                rare: Some(Rare { min_count: 2, level: 1 }),
-                doomed: None,
-            }),
+            1 => Edit::Prune(Prune::new(Some(selector), Some(Rare { min_count: 2, level: 1 }), None)),
             2 => {
                 let doomed =
                     Some(LookAhead { reaches: "a0 = v1".to_owned(), within: 2, share: 0.75, level: 0 });
-                Edit::Prune(Prune { selector: Some(selector), rare: None, doomed })
+                Edit::Prune(Prune::new(Some(selector), None, doomed))
             }
             3 => {
                 let mut step = |_| {

@@ -127,6 +127,7 @@ fn search_fields(ui: &mut Ui, profile: &Profile, at: usize, old: Search) -> Opti
                 ui.label("");
             }
         }
+        _ => {}
     }
     (search != old).then_some(search)
 }

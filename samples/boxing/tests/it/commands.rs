@@ -64,6 +64,14 @@ fn record_replaces_a_recording_only_if_forced_or_if_nothing_is_lost() {
 }
 
 #[test]
+fn record_refuses_a_name_that_promises_gzip() {
+    let folder = tempdir().unwrap();
+    let (status, _, errors) = run(folder.path(), "record --boxer weak --minutes 0.1 -o bout.csv.gz");
+    assert!(status == 1 && errors.contains("not compressed"), "{errors}");
+    assert!(!folder.path().join("bout.csv.gz").exists());
+}
+
+#[test]
 fn a_knowledge_file_boxes_in_either_corner_and_is_never_overwritten() {
     let folder = tempdir().unwrap();
     let knowledge = Pairing::new(Boxer::Best, 1).learn(3.0, &boxing::profile()).unwrap();

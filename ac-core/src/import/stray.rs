@@ -1,0 +1,86 @@
+//! Telling the files in a folder that are no recordings, so that they are left out and do not stop the rest.
+
+use super::{
+    Log, Reader,
+    input::{self, BYTE_ORDER_MARK, Input},
+};
+use crate::{Form, Profile};
+
+/// How the exports begin that could be taken for recordings.
+const EXPORTS: [&str; 2] = ["situation,action,action_count,", "{\"acting_graph\":"];
+
+/// Why a file in a folder is no recording of any game, if it is not.
+pub(super) fn in_folder(log: &Log) -> Option<&'static str> {
+    if !log.path().is_file() || !looks_like_a_recording(log) {
+        return Some("not named like recordings");
+    }
+    let head = input::head(log).ok()?;
+    let head = head.strip_prefix(BYTE_ORDER_MARK).unwrap_or(&head);
+    // A power cut leaves zeros.
+    let is_blank = head.iter().all(|&byte| byte == 0 || byte.is_ascii_whitespace());
+    if is_blank && Input::open(log, &Form::default()).is_ok_and(|all| all.window().trim_ascii().is_empty()) {
+        return Some("empty");
+    }
+    EXPORTS.iter().any(|mark| head.starts_with(mark.as_bytes())).then_some("exports of a graph")
+}
+
+fn extension(log: &Log) -> Option<String> {
+    let name = log.name().to_lowercase();
+    Some(name.strip_suffix(".gz").unwrap_or(&name).rsplit_once('.')?.1.to_owned())
+}
+
+fn looks_like_a_recording(log: &Log) -> bool {
+    match extension(log).as_deref() {
+        Some("csv" | "tsv" | "tab" | "jsonl" | "ndjson") => true,
+        // These also hold prose and settings. A file that begins as a table is kept, even if it goes wrong later.
+        Some("json") => {
+            Reader::open(log, &Form::default()).map_or(true, |mut reader| has_rows(&mut reader, 2))
+        }
+        Some("txt" | "log" | "dat") | None => {
+            let is_table = |mut reader: Reader| reader.columns().len() > 1 && has_rows(&mut reader, 5);
+            Reader::open(log, &Form::default()).is_ok_and(is_table)
+        }
+        Some(_) => false,
+    }
+}
+
+fn has_rows(reader: &mut Reader, rows: usize) -> bool {
+    (0..rows).all(|_| matches!(reader.next_row(), Ok(Some(_))))
+}
+
+/// Why a file in a folder is no recording of this profile, if it plainly is not. It has no `reader` if it cannot be opened.
+pub(super) fn among_recordings(
+    log: &Log,
+    reader: Option<&Reader>,
+    profile: &Profile,
+) -> Option<&'static str> {
+    if !log.from_folder {
+        return None;
+    }
+    let wanted = profile.columns();
+    let found = match reader {
+        Some(reader) => wanted.iter().filter(|name| reader.columns().find(name).is_some()).count(),
+        None if extension(log)? == "json" => keys_among(log, &wanted)?,
+        None => return None,
+    };
+    if found == 0 {
+        Some("it has none of the profile's columns")
+    } else if 2 * found < wanted.len() {
+        Some("it lacks most of the profile's columns")
+    } else {
+        // Reading uses a row up, so a file that may yet be learned is opened afresh.
+        let has_no_rows = || {
+            Reader::open(log, &profile.recording().form)
+                .is_ok_and(|mut all| matches!(all.next_row(), Ok(None)))
+        };
+        (found < wanted.len() && has_no_rows()).then_some("it has only part of a header, and no rows")
+    }
+}
+
+/// How many of the `columns` a JSON file that cannot be read as rows has keys for, near its top.
+fn keys_among(log: &Log, columns: &[String]) -> Option<usize> {
+    let mut top = input::decode(Input::open(log, &Form::default()).ok()?.window()).to_lowercase();
+    top.retain(|letter| !letter.is_whitespace());
+    let is_key = |part: &str| top.contains(&format!("\"{}\":", part.to_lowercase().replace(' ', "")));
+    Some(columns.iter().filter(|name| is_key(name) || name.split('.').any(is_key)).count())
+}

@@ -342,7 +342,7 @@ impl GameViewer {
                 session.take_in(Followed::new(&session.game, game));
             }
             _ => {
-                for warning in game.table.warnings() {
+                for warning in game.table.warnings().iter().chain(&game.replay.overlap_warning()) {
                     self.notices.warn(warning);
                 }
                 if row.is_some_and(|row| row >= game.table.len()) {

@@ -10,8 +10,8 @@ use std::{
 };
 
 use ac_core::{
-    Knowledge,
-    tuning::{Change, List},
+    Knowledge, Search,
+    tuning::{Change, Entry, List},
 };
 use ac_gameviewer::{Command, GameViewer, Start};
 use ac_samples::boxing::{self, Boxer, Pairing};
@@ -68,6 +68,10 @@ impl Window {
 /// The median and the 99th percentile of `runs` timings.
 fn report(name: &str, target_ms: u32, runs: usize, mut work: impl FnMut(usize)) {
     let time = |run| {
+        // As between a person's changes, the graph of the last one is built before the next.
+        if runs == RUNS {
+            thread::sleep(Duration::from_millis(250));
+        }
         let began = Instant::now();
         work(run);
         began.elapsed().as_secs_f64() * 1000.0
@@ -107,6 +111,17 @@ fn main() -> Result<()> {
     report("open, to the first full frame", 1000, RUNS, |_| drop(Window::open(start())));
     report("move a level, to the new figures", 100, RUNS, |run| {
         window.viewer.run(Command::Change(vec![Change::Move(List::Confidence, run, run + 6)]));
+        window.settle();
+    });
+    report("change a level's search, likewise", 100, RUNS, |run| {
+        let search = Search::Match { abstraction: 0, chain: false, dynamic: run % 2 == 0, min_count: 1 };
+        window
+            .viewer
+            .run(Command::Change(vec![Change::Replace(0, Entry::Confidence { name: None, search })]));
+        window.settle();
+    });
+    report("move a filter, likewise", 100, RUNS, |_| {
+        window.viewer.run(Command::Change(vec![Change::Move(List::Filter, 0, 2)]));
         window.settle();
     });
     window.viewer.run(Command::Play);

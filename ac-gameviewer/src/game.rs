@@ -76,9 +76,11 @@ impl Game {
             Some(before) => before.script.clone(),
             None => table.script(profile)?,
         };
-        let same_version = before.filter(|before| before.inputs.version == inputs.version);
-        let index =
-            same_version.map_or_else(|| Index::new(knowledge), |before| before.replay.index().clone());
+        let index = match before {
+            Some(before) if before.inputs.version == inputs.version => before.replay.index().clone(),
+            Some(before) => before.replay.index().rebuilt(knowledge),
+            None => Index::new(knowledge),
+        };
         let replay = Replay::new(&index, &script, inputs.include_self);
         let mut options = Options::default();
         options.bad_outcome = Selector::parse(&inputs.bad_outcome, profile).ok();

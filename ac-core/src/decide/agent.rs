@@ -11,7 +11,7 @@ use super::{
     chooser::{Chooser, Outcome, Pick, Question, Used},
     draw,
     rules::{CodeFilters, Legal, MOST_CODE_FILTERS, Rules},
-    trace::Trace,
+    trace::{Listing, Trace},
 };
 use crate::{
     Code, Columns, Error, ErrorKind, Index, LevelNumber, Result, Row, Rows, Step, Verdict,
@@ -207,7 +207,7 @@ impl Agent {
         let mut copy = self.clone();
         let question = copy.begin(&index.0, row)?;
         let mut rules = Rules { legal: &copy.legal, filters: &mut copy.filters, row: Some(row) };
-        Ok(copy.chooser.trace(&index.0, question, &mut rules, &self.filters.named))
+        Ok(copy.chooser.trace(&index.0, question, &mut rules, &self.filters.named, Listing::All))
     }
 
     #[inline]

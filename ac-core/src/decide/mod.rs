@@ -15,4 +15,5 @@ pub(crate) use draw::random;
 pub(crate) use memory::Memory;
 pub(crate) use rules::{CodeFilters, Legal, Rules};
 pub use search::Fate;
+pub(crate) use trace::Listing;
 pub use trace::{Candidate, LevelStatus, LevelTrace, Trace};

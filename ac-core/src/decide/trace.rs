@@ -1,5 +1,7 @@
 //! A decision laid open: every level's candidates, each filter's verdict on them, and the odds.
 
+use std::collections::BTreeMap;
+
 use super::{
     chooser::{Chooser, Question},
     search::{Fate, Judge},
@@ -37,6 +39,20 @@ pub struct LevelTrace {
     pub candidates: Vec<Candidate>,
     /// Each action's probability if this level answers, by name.
     pub odds: Vec<(String, f64)>,
+    /// How many candidates met each fate, whether or not they are listed.
+    pub(crate) fates: BTreeMap<Fate, usize>,
+}
+
+/// Whose steps a trace lists. A coarse level may match most of the knowledge, so that is most of a trace's work.
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[cfg_attr(not(feature = "tools"), expect(dead_code, reason = "only explanations list less than all"))]
+pub(crate) enum Listing {
+    All,
+    Nothing,
+    /// Nothing, and not even the levels below the one that answered.
+    Brief,
+    Level(LevelNumber),
+    Chain,
 }
 
 /// How a confidence level's search ended.
@@ -71,6 +87,13 @@ pub struct Candidate {
     pub fate: Fate,
 }
 
+impl LevelTrace {
+    /// How many steps matched.
+    pub fn found(&self) -> usize {
+        self.fates.values().sum()
+    }
+}
+
 impl Trace {
     /// The search of the level that answered.
     pub fn winning(&self) -> Option<&LevelTrace> {
@@ -86,6 +109,7 @@ impl Chooser {
         question: Question,
         judge: &mut impl Judge,
         coded: &[(String, Verdict)],
+        listing: Listing,
     ) -> Trace {
         let memory = self.memory.clone();
         let winner = self.ask(index, question, judge, |_| {}).level();
@@ -96,14 +120,16 @@ impl Chooser {
             rule: Rule::Code,
         });
         let filters: Vec<Filter> = index.filters.iter().cloned().chain(coded).collect();
-        let levels = (0..index.rungs.len())
-            .map(|place| self.trace_level(index, place, question, judge, filters.len()));
+        let last = winner.filter(|_| listing == Listing::Brief).map_or(index.rungs.len(), LevelNumber::get);
+        let levels =
+            (0..last).map(|place| self.trace_level(index, place, question, judge, filters.len(), listing));
+        let lists_chain = matches!(listing, Listing::All | Listing::Chain);
         Trace {
             levels: levels.collect(),
             filters,
             winner,
             drawn: self.intent.map(|used| index.step(used.position).id()),
-            chain: self.memory.chain.map_or(Vec::new(), |node| index.steps_of(node)),
+            chain: self.memory.chain.filter(|_| lists_chain).map_or(Vec::new(), |node| index.steps_of(node)),
         }
     }
 
@@ -114,8 +140,10 @@ impl Chooser {
         question: Question,
         judge: &mut impl Judge,
         filters: usize,
+        listing: Listing,
     ) -> LevelTrace {
-        let (mut candidates, mut odds) = (Vec::new(), Vec::new());
+        let level = LevelNumber::from_index(place);
+        let (mut candidates, mut odds, mut fates) = (Vec::new(), Vec::new(), BTreeMap::new());
         let status = match &index.rungs[place] {
             Rung::Wait(_) if question.may_wait && !self.memory.waited => LevelStatus::Waits,
             Rung::Wait(_) => LevelStatus::PassedOver,
@@ -124,26 +152,46 @@ impl Chooser {
             }
             Rung::Match(plan) => {
                 let answers = self.search.run(index, plan, &self.memory, judge);
-                for piece in self.search.pieces.clone() {
-                    let selected_by: Vec<usize> =
-                        (0..filters).filter(|&filter| self.search.selects(index, filter, &piece)).collect();
-                    candidates.extend(piece.steps(index, &self.memory).map(|(position, _)| Candidate {
-                        step: index.step(position).id(),
-                        selected_by: selected_by.clone(),
-                        fate: piece.fate,
-                    }));
+                if [Listing::All, Listing::Level(level)].contains(&listing) {
+                    candidates = self.candidates(index, filters);
                 }
-                candidates.sort_unstable_by_key(|candidate| candidate.step);
+                fates = self.fates();
                 self.tally.count(index, &self.search.pieces);
                 odds = self.tally.odds(index);
-                match candidates.iter().any(|candidate| candidate.fate == Fate::TooFew) {
+                match fates.contains_key(&Fate::TooFew) {
                     _ if answers => LevelStatus::Answers,
-                    _ if candidates.is_empty() => LevelStatus::NoMatch,
+                    _ if fates.is_empty() => LevelStatus::NoMatch,
                     true => LevelStatus::TooFew,
                     false => LevelStatus::AllRejected,
                 }
             }
         };
-        LevelTrace { level: LevelNumber::from_index(place), status, candidates, odds }
+        LevelTrace { level, status, candidates, odds, fates }
+    }
+
+    /// Those of the search that was run last.
+    fn candidates(&mut self, index: &Tables, filters: usize) -> Vec<Candidate> {
+        let mut candidates = Vec::new();
+        for piece in self.search.pieces.clone() {
+            let selected_by: Vec<usize> =
+                (0..filters).filter(|&filter| self.search.selects(index, filter, &piece)).collect();
+            candidates.extend(piece.steps(index, &self.memory).map(|(position, _)| Candidate {
+                step: index.step(position).id(),
+                selected_by: selected_by.clone(),
+                fate: piece.fate,
+            }));
+        }
+        candidates.sort_unstable_by_key(|candidate| candidate.step);
+        candidates
+    }
+
+    fn fates(&self) -> BTreeMap<Fate, usize> {
+        let mut counts = BTreeMap::<Fate, i64>::new();
+        self.search.pieces.iter().for_each(|piece| *counts.entry(piece.fate).or_default() += piece.count());
+        counts
+            .into_iter()
+            .filter(|(_, count)| *count > 0)
+            .map(|(fate, count)| (fate, count as usize))
+            .collect()
     }
 }

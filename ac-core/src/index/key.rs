@@ -3,7 +3,7 @@
 use crate::{Code, hash, knowledge::Vocabulary};
 
 /// Where one attribute's code lies in a key.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Field {
     pub(crate) attribute: usize,
     word: usize,
@@ -28,7 +28,7 @@ impl Field {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Layout {
     pub(crate) fields: Vec<Field>,
     pub(crate) words: usize,
@@ -74,7 +74,7 @@ impl Layout {
 }
 
 /// The bits of some attributes.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Mask(Box<[u64]>);
 
 impl Mask {

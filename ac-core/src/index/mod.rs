@@ -33,7 +33,9 @@ use table::{Group, Table};
 pub(crate) use table::{Member, Position, Run};
 
 use crate::{
-    Code, Filter, Knowledge, Origin, Rule, Step, StepId, Verdict, hash, knowledge::Weight, parallel,
+    Code, Filter, Knowledge, Origin, Rule, Step, StepId, Verdict, hash,
+    knowledge::{Track, Weight},
+    parallel,
     symbol::Symbol,
 };
 
@@ -81,7 +83,12 @@ fn new_stamp() -> u64 {
 impl Index {
     /// Builds the tables that the profile's confidence levels use, and no others.
     pub fn new(knowledge: &Knowledge) -> Self {
-        Self(Arc::new(Tables::build(knowledge.clone(), None)))
+        Self(Arc::new(Tables::build(knowledge.clone(), None, None)))
+    }
+
+    /// What [`new`](Self::new) gives, but sooner where `knowledge` is this index's own under other levels.
+    pub fn rebuilt(&self, knowledge: &Knowledge) -> Self {
+        Self(Arc::new(Tables::build(knowledge.clone(), None, Some(&self.0))))
     }
 
     /// What it was built from. Steps learned live are in [`Live::knowledge`](crate::Live::knowledge).
@@ -117,7 +124,8 @@ impl fmt::Debug for Index {
 
 impl Tables {
     /// With `live` origins, even none, the index is roomy: steps can be added to those origins and taken away.
-    pub(crate) fn build(mut knowledge: Knowledge, live: Option<Vec<Origin>>) -> Self {
+    /// Tables that `earlier` has filled alike are copied.
+    pub(crate) fn build(mut knowledge: Knowledge, live: Option<Vec<Origin>>, earlier: Option<&Self>) -> Self {
         let profile = knowledge.profile.clone();
         let neighbours = Neighbours::new(&profile, Arc::make_mut(&mut knowledge.vocabulary));
         let roomy = live.is_some();
@@ -160,12 +168,27 @@ impl Tables {
             lineage: 0,
             knowledge,
         };
-        index.fill(roomy);
+        index.fill(roomy, earlier);
         index
     }
 
-    fn fill(&mut self, roomy: bool) {
+    /// Whether both give the very same steps the same positions, nodes, kinds and keys.
+    fn files_like(&self, other: &Self) -> bool {
+        let (ours, theirs) = (&self.knowledge.tracks, &other.knowledge.tracks);
+        let is_shared = |(a, b): (&Track, &Track)| {
+            Arc::ptr_eq(&a.records, &b.records) && Arc::ptr_eq(&a.situations, &b.situations)
+        };
+        (self.lineage, &self.layout, &self.filters, ours.len())
+            == (other.lineage, &other.layout, &other.filters, theirs.len())
+            && self.knowledge.profile.tags() == other.knowledge.profile.tags()
+            && other.places.live.is_empty()
+            && ours.iter().zip(theirs).all(is_shared)
+    }
+
+    fn fill(&mut self, roomy: bool, earlier: Option<&Self>) {
         let (groups, group_of) = self.group_steps();
+        let filled =
+            earlier.filter(|earlier| self.files_like(earlier)).map_or(&[][..], |earlier| &earlier.tables);
         let weights = || {
             self.knowledge.tracks.iter().flat_map(|track| track.records.iter()).map(|record| record.weight)
         };
@@ -179,7 +202,9 @@ impl Tables {
                 steps,
             };
             let member = |number: u32, step: Step| (number, places.position(step.id()), step.record.weight);
-            if table.chained {
+            if let Some(same) = filled.iter().find(|filled| filled.is_arranged_like(table)) {
+                table.clone_from(same);
+            } else if table.chained {
                 // What a step follows is its own, so each is a group.
                 let linked = knowledge.steps().filter(|step| step.follows());
                 let alone = |(number, step): (u32, Step)| {

@@ -102,6 +102,12 @@ impl Table {
         }
     }
 
+    /// Whether both would file the same steps in the same way.
+    pub(crate) fn is_arranged_like(&self, other: &Self) -> bool {
+        (&self.exact, &self.sorted, self.by_node, self.chained)
+            == (&other.exact, &other.sorted, other.by_node, other.chained)
+    }
+
     #[inline]
     pub(crate) fn word(&self, situation: &[u64]) -> u64 {
         self.sorted.iter().map(|(field, shift)| u64::from(field.read(situation)) << shift).sum()

@@ -394,7 +394,7 @@ impl Live {
         observed.sort_by(|(a, _), (b, _)| (&a.trainer, &a.view).cmp(&(&b.trainer, &b.view)));
         observed.dedup_by(|(later, _), (earlier, _)| same_source(later, earlier));
         let mut tables =
-            Tables::build(stored, Some(observed.iter().map(|(origin, _)| origin.clone()).collect()));
+            Tables::build(stored, Some(observed.iter().map(|(origin, _)| origin.clone()).collect()), None);
         self.store.builds += 1;
         tables.lineage = hash::chain(tables.lineage, self.store.builds);
         for (track, (_, steps)) in observed.into_iter().enumerate() {

@@ -14,7 +14,7 @@ use serde::Serialize;
 
 use crate::{
     Fate, Index, LevelNumber, Search, StepId, Trace,
-    decide::{Chooser, Memory, Outcome, Pick, Question, Rules, random},
+    decide::{Chooser, Listing, Memory, Outcome, Pick, Question, Rules, random},
     index::NodeKey,
     symbol::Symbol,
 };
@@ -291,15 +291,39 @@ impl Replay {
     /// # Panics
     /// If the script has no such moment.
     pub fn trace(&self, moment: usize) -> Trace {
+        self.inquiry(moment).trace(Listing::All)
+    }
+
+    pub(crate) fn inquiry(&self, moment: usize) -> Inquiry {
         let Recall { chain, waited, ref used } = self.recalls[moment];
         let recent = self.used[used.clone()].iter().rev().take(self.index.0.repeats).copied().collect();
         let mut chooser = self.chooser();
         chooser.memory = Memory::new(chain, recent, waited);
-        let GameRules { legal, mut filters } =
-            self.script.moments()[moment].rules.as_deref().cloned().unwrap_or_default();
-        let coded = filters.named.clone();
-        let mut rules = Rules { legal: &legal, filters: &mut filters, row: None };
+        let mut game = self.script.moments()[moment].rules.as_deref().cloned().unwrap_or_default();
+        let rules = Rules { legal: &game.legal, filters: &mut game.filters, row: None };
         let question = self.show(&mut chooser, moment, &rules);
-        chooser.trace(&self.index.0, question, &mut rules, &coded)
+        Inquiry { index: self.index.clone(), chooser, question, game }
+    }
+}
+
+/// One moment of a replay, ready to be traced.
+#[derive(Clone, Debug)]
+pub(crate) struct Inquiry {
+    index: Index,
+    chooser: Chooser,
+    question: Question,
+    game: GameRules,
+}
+
+impl Inquiry {
+    pub(crate) fn trace(&self, listing: Listing) -> Trace {
+        let mut rules = Rules { legal: &self.game.legal, filters: &mut self.game.filters.clone(), row: None };
+        self.chooser.clone().trace(
+            &self.index.0,
+            self.question,
+            &mut rules,
+            &self.game.filters.named,
+            listing,
+        )
     }
 }

@@ -4,13 +4,15 @@ mod nearest;
 mod sentence;
 mod why_not;
 
+use std::sync::OnceLock;
+
 pub use nearest::{Difference, Nearby};
 use serde::Serialize;
 pub use why_not::{Reason, WhyNot};
 
 use crate::{
     Candidate, Code, Fate, Knowledge, LevelNumber, LevelStatus, LevelTrace, MISSING, Profile, Replay, Search,
-    Selector, Step, StepId, Trace, Verdict, words,
+    Selector, Step, StepId, Trace, Verdict, decide::Listing, replay::Inquiry, words,
 };
 
 /// How a level came out in one decision.
@@ -72,11 +74,16 @@ pub struct Selectors {
 
 /// Why one decision of a replay came out as it did.
 ///
-/// It holds the trace. The methods that search the knowledge again take the same replay.
+/// Steps are listed only when they are asked for. The methods that search the knowledge again take the same replay.
 #[derive(Clone, Debug)]
 pub struct Explanation {
     knowledge: Knowledge,
+    /// It lists no steps.
     trace: Trace,
+    inquiry: Inquiry,
+    /// For each level.
+    matched: Vec<OnceLock<Vec<Candidate>>>,
+    chain: OnceLock<Vec<StepId>>,
     /// The current situation's values, in the order of the knowledge's attributes.
     now: Vec<String>,
     /// The action of a real draw. A person's recording has none, so there the odds are the answer.
@@ -161,23 +168,63 @@ impl Explanation {
     /// # Panics
     /// If the replay has no such moment. The other methods panic on a level that the ladder does not have.
     pub fn of(replay: &Replay, moment: usize) -> Self {
+        let mut why = Self::traced(replay, moment, Listing::Nothing);
+        why.rungs = why.trace.levels.iter().map(|level| why.rung(level)).collect();
+        why
+    }
+
+    /// Only the [`sentence`](Self::sentence), which is quicker: it needs no level below the answer.
+    pub fn sentence_at(replay: &Replay, moment: usize) -> String {
+        Self::traced(replay, moment, Listing::Brief).sentence
+    }
+
+    fn traced(replay: &Replay, moment: usize, listing: Listing) -> Self {
         let was_asked = replay.script().moments()[moment].request.is_some();
+        let inquiry = replay.inquiry(moment);
+        let trace = inquiry.trace(listing);
         let mut why = Self {
             drawn: replay.decisions()[moment].drawn.clone().filter(|_| was_asked),
             knowledge: replay.index().knowledge().clone(),
-            trace: replay.trace(moment),
+            matched: vec![OnceLock::new(); trace.levels.len()],
+            chain: OnceLock::new(),
+            trace,
+            inquiry,
             now: values_at(replay, moment).map(str::to_owned).collect(),
             sentence: String::new(),
             rungs: Vec::new(),
         };
         why.sentence = why.write_sentence();
-        why.rungs = why.trace.levels.iter().map(|level| why.rung(level)).collect();
         why
     }
 
-    /// The trace that it puts into words.
-    pub fn trace(&self) -> &Trace {
-        &self.trace
+    /// The level that answered, if one did.
+    pub fn winner(&self) -> Option<LevelNumber> {
+        self.trace.winner
+    }
+
+    /// The step that was drawn there.
+    pub fn drawn(&self) -> Option<StepId> {
+        self.trace.drawn
+    }
+
+    /// How a level's search ended.
+    pub fn status(&self, level: LevelNumber) -> LevelStatus {
+        self.trace.levels[level.index()].status
+    }
+
+    /// The steps that matched at a level, in order.
+    pub fn matched(&self, level: LevelNumber) -> &[Candidate] {
+        let list = || self.inquiry.trace(Listing::Level(level)).levels.swap_remove(level.index()).candidates;
+        if self.trace.levels[level.index()].found() == 0 {
+            &[]
+        } else {
+            self.matched[level.index()].get_or_init(list)
+        }
+    }
+
+    /// The steps of the level-0 action node that was used last, which chain levels go on from.
+    pub fn chain(&self) -> &[StepId] {
+        self.chain.get_or_init(|| self.inquiry.trace(Listing::Chain).chain)
     }
 
     /// The answer and its level, then what stopped the levels above and what the filters dropped.
@@ -213,8 +260,7 @@ impl Explanation {
     }
 
     fn rung(&self, level: &LevelTrace) -> Rung {
-        let (answered, steps) =
-            (self.trace.winner == Some(level.level), words::count(level.candidates.len(), "step"));
+        let (answered, steps) = (self.trace.winner == Some(level.level), words::count(level.found(), "step"));
         let (standing, summary) = match level.status {
             LevelStatus::Answers if answered => (Standing::Answered, format!("answers, from {steps}")),
             LevelStatus::Answers => {
@@ -241,12 +287,12 @@ impl Explanation {
     /// A level's candidates, so that the first few tell most: the one that an agent drew, then one of each action and
     /// verdict, then the rest. Those kept come first, by their actions' odds.
     pub fn candidates(&self, level: LevelNumber) -> Vec<Judged> {
-        let level = &self.trace.levels[level.index()];
+        let (matched, level) = (self.matched(level), &self.trace.levels[level.index()]);
         let step = |candidate: &Candidate| self.knowledge.step_at(candidate.step);
         let weight =
             |candidate: &Candidate| if candidate.fate == Fate::Kept { step(candidate).weight() } else { 0.0 };
-        let (total, actions): (f64, _) = (level.candidates.iter().map(weight).sum(), ranked(&level.odds));
-        let (mut order, mut seen) = (Vec::from_iter(&level.candidates), std::collections::BTreeSet::new());
+        let (total, actions): (f64, _) = (matched.iter().map(weight).sum(), ranked(&level.odds));
+        let (mut order, mut seen) = (Vec::from_iter(matched), std::collections::BTreeSet::new());
         order.sort_by_cached_key(|&candidate| {
             let rank = actions.iter().position(|(action, _)| *action == step(candidate).action());
             let is_drawn = self.drawn.is_some() && Some(candidate.step) == self.trace.drawn;

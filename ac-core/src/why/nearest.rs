@@ -56,7 +56,7 @@ impl Explanation {
     /// The steps that directly follow one of the chain's.
     pub(super) fn chain_steps(&self) -> impl Iterator<Item = Step<'_>> {
         let next = |id: &StepId| self.knowledge.step(StepId::from_index(id.index() + 1));
-        self.trace.chain.iter().filter_map(next).filter(|step| step.follows())
+        self.chain().iter().filter_map(next).filter(|step| step.follows())
     }
 
     pub(super) fn nearest_among<'a>(

@@ -9,7 +9,7 @@ impl Explanation {
     pub(super) fn write_sentence(&self) -> String {
         let above =
             &self.trace.levels[..self.trace.winner.map_or(self.trace.levels.len(), |level| level.index())];
-        let stopped: Vec<_> = above.iter().filter(|level| !level.candidates.is_empty()).collect();
+        let stopped: Vec<_> = above.iter().filter(|level| level.found() > 0).collect();
         let mut parts = vec![match self.trace.winning() {
             Some(level) => self.answer(level),
             None if stopped.is_empty() => "No answer: no level found a step.".to_owned(),
@@ -50,14 +50,14 @@ impl Explanation {
     /// Who took out how many of a level's steps, and with which verb, in the order that they act.
     fn losses(&self, level: &LevelTrace) -> Vec<(String, &'static str, usize)> {
         let mut counts = BTreeMap::<(bool, Option<usize>), usize>::new();
-        for candidate in &level.candidates {
-            let cause = match candidate.fate {
+        for (&fate, count) in &level.fates {
+            let cause = match fate {
                 Fate::Illegal => (false, None),
                 Fate::Rejected(filter) => (false, Some(filter)),
                 Fate::Dropped(filter) => (true, Some(filter)),
                 _ => continue,
             };
-            *counts.entry(cause).or_default() += 1;
+            *counts.entry(cause).or_default() += count;
         }
         let loss = |((weak, filter), count): ((bool, Option<usize>), usize)| match filter {
             Some(filter) => (self.filter_name(filter), if weak { "dropped" } else { "rejected" }, count),
@@ -67,7 +67,7 @@ impl Explanation {
     }
 
     fn what_stopped(&self, level: &LevelTrace) -> String {
-        let (found, losses) = (level.candidates.len(), self.losses(level));
+        let (found, losses) = (level.found(), self.losses(level));
         let start = format!("Level {} found {}", level.level, words::count(found, "step"));
         let needed = self.min_count(level.level);
         let each = || words::list(losses.iter().map(|(who, verb, count)| format!("{who} {verb} {count}")));

@@ -69,8 +69,10 @@ impl Explanation {
         let searched =
             &self.trace.levels[..self.trace.winner.map_or(self.trace.levels.len(), LevelNumber::get)];
         searched.iter().find_map(|level| {
-            let candidate =
-                level.candidates.iter().find(|it| self.knowledge.step_at(it.step).action() == action)?;
+            let candidate = self
+                .matched(level.level)
+                .iter()
+                .find(|it| self.knowledge.step_at(it.step).action() == action)?;
             let (reason, cause) = match candidate.fate {
                 Fate::Rejected(filter) => {
                     (Reason::Filter, format!("{} rejected it", self.filter_name(filter)))

@@ -227,7 +227,7 @@ fn nearest_situations(
     if nearest.is_empty() {
         widgets::note(
             ui,
-            match why.trace().levels[rung.level.index()].status {
+            match why.status(rung.level) {
                 LevelStatus::NoChain => {
                     "The last action was not one that the agent offered, or the take has just begun, so there is no chain to go on with."
                 }

@@ -63,9 +63,7 @@ impl Lower {
                     let new = || (game.inputs.version, Neighbourhood::new(game.knowledge()));
                     let (_, graph) = self.graph.get_or_insert_with(new);
                     commands.extend(
-                        graph
-                            .show(ui, abstraction, chosen, &focus.explanation.trace().chain)
-                            .map(Command::Visit),
+                        graph.show(ui, abstraction, chosen, focus.explanation.chain()).map(Command::Visit),
                     );
                 }
                 None => {

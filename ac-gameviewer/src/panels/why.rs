@@ -30,10 +30,10 @@ impl Focus {
         let explanation = Explanation::of(&game.replay, moment);
         let likeliest = game.decision(moment).likeliest();
         let is_likeliest = |step: &StepId| game.knowledge().step(*step).map(Step::action) == likeliest;
-        let candidates = explanation.trace().winning().into_iter().flat_map(|level| &level.candidates);
+        let candidates = explanation.winner().into_iter().flat_map(|level| explanation.matched(level));
         let mut kept =
             candidates.filter(|candidate| candidate.fate == Fate::Kept).map(|candidate| candidate.step);
-        let chosen = if game.was_asked(moment) { explanation.trace().drawn } else { kept.find(is_likeliest) };
+        let chosen = if game.was_asked(moment) { explanation.drawn() } else { kept.find(is_likeliest) };
         Self { game: Arc::downgrade(game), moment, explanation, chosen }
     }
 }

@@ -1,4 +1,4 @@
-use std::{collections::BTreeMap, fmt, path::PathBuf};
+use std::{cell::LazyCell, collections::BTreeMap, fmt, path::PathBuf};
 
 use ac_core::{
     LevelNumber, Replay,
@@ -96,13 +96,14 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
 
 impl<'a> Report<'a> {
     fn new(replay: &'a Replay, moment: usize, args: &Args) -> Self {
-        let (decision, explanation) = (&replay.decisions()[moment], Explanation::of(replay, moment));
+        let decision = &replay.decisions()[moment];
+        let explanation = LazyCell::new(|| Explanation::of(replay, moment));
         Self {
             row: decision.row,
             action: replay.script().moments()[moment].action.as_deref(),
             level: decision.level,
             odds: decision.odds.iter().cloned().collect(),
-            why: explanation.sentence().into(),
+            why: Explanation::sentence_at(replay, moment),
             why_not: args.why_not.as_ref().map(|action| explanation.why_not(replay, action)),
             detail: args.row.map(|_| Detail::new(replay, moment, &explanation)),
         }
@@ -113,8 +114,7 @@ impl<'a> Detail<'a> {
     fn new(replay: &'a Replay, moment: usize, explanation: &Explanation) -> Self {
         let knowledge = replay.index().knowledge();
         let names = replay.script().profile().attributes().iter().map(|attribute| attribute.name.clone());
-        let candidates =
-            explanation.trace().winner.map(|level| explanation.candidates(level)).unwrap_or_default();
+        let candidates = explanation.winner().map(|level| explanation.candidates(level)).unwrap_or_default();
         let steps = candidates.iter().take(MOST_STEPS).filter_map(|judged| {
             let (step, odds) = (knowledge.step(judged.step)?, judged.odds);
             let verdicts = judged.verdicts.iter().map(|(verdict, _)| verdict.clone()).collect();

@@ -45,6 +45,7 @@ fn following_a_recording_agrees_with_the_model_at_every_level() {
                     matched.iter().map(|step| (step.id(), kept.iter().any(|kept| kept.id() == step.id())));
                 let found =
                     traced.candidates.iter().map(|candidate| (candidate.step, candidate.fate == Fate::Kept));
+                assert_eq!(traced.found(), traced.candidates.len(), "seed {seed}");
                 assert_eq!(
                     found.collect::<Vec<_>>(),
                     expected.collect::<Vec<_>>(),
@@ -190,4 +191,33 @@ fn an_agents_recording_replays_exactly() {
         compared += answers.iter().filter(|(action, _)| action.is_some()).count();
     }
     assert!(compared > 3000, "only {compared} choices were compared");
+}
+
+#[test]
+fn an_index_rebuilt_from_another_decides_as_a_new_one() {
+    use ac_core::tuning::{Change, List};
+    for seed in 0..120 {
+        let dice = &mut Dice(seed);
+        let game = Game::random(dice, "");
+        let (mut knowledge, script) = (game.knowledge(dice), script(&game, &game.rows(dice, 60, true)));
+        let mut index = Index::new(&knowledge);
+        for _ in 0..4 {
+            let (list, entries) = match dice.one_in(3) {
+                true => (List::Filter, knowledge.profile().filters().len()),
+                false => (List::Confidence, knowledge.profile().confidence().len()),
+            };
+            knowledge = match dice.below(4) {
+                way if way == 0 || entries < 2 => knowledge.apply(&game.edit(dice)).unwrap().knowledge,
+                way => {
+                    let at = dice.below(entries);
+                    let change = if way == 1 { Change::Remove(list, at) } else { Change::Move(list, at, 0) };
+                    knowledge.with_profile(change.apply(knowledge.profile()).unwrap()).unwrap()
+                }
+            };
+            index = index.rebuilt(&knowledge);
+            let [ours, fresh] =
+                [&index, &Index::new(&knowledge)].map(|index| Replay::new(index, &script, true));
+            assert_eq!(ours.decisions(), fresh.decisions(), "seed {seed}");
+        }
+    }
 }

@@ -90,3 +90,15 @@ window_is_resting() {
     sleep 2
     [ $(($(window_cpu_ticks) - before)) -lt $(($(getconf CLK_TCK) * 2 * 5 / 100)) ]
 }
+
+# window_kill_while_saving FILE: presses Ctrl+S, has the program killed half way, and expects FILE to be unchanged.
+window_kill_while_saving() {
+    cp "$1" "$scratch/before-kill"
+    # The system kills it as soon as it has written this many bytes to a file.
+    prlimit --pid "$pid" --core=0 --fsize=$(($(stat -c %s "$1") / 2))
+    xdotool key ctrl+s
+    window_await "the program to be killed" window_gone
+    if wait "$pid"; then window_fail "it was not killed"; fi
+    compgen -G "$(dirname "$1")/.ac-draft-*" >/dev/null || window_fail "it was not killed while writing"
+    cmp "$1" "$scratch/before-kill"
+}

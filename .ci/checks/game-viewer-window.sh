@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Opens ac-gameviewer in a real window: plays, rests, adds a level, saves and reopens.
+# Opens ac-gameviewer in a real window: plays, rests, adds a level, saves, reopens, and is killed in the middle of a save.
 cd "$(dirname "$0")/../.." || exit
 # shellcheck source=.ci/window.sh
 source .ci/window.sh
@@ -7,6 +7,7 @@ source .ci/window.sh
 viewer=$programs/ac-gameviewer
 
 picture() { import -window "$window" -format %# info:; }
+kept_work() { compgen -G "$AC_STATE_DIR/ac-gameviewer/recovery/*.work" >/dev/null; }
 has_changed() { [ "$(picture)" != "$1" ]; }
 
 echo "Without a display it points to ac-processor explain."
@@ -38,3 +39,9 @@ if cmp -s "$scratch/boxing.ac" "$scratch/old.ac"; then window_fail "the saved fi
 echo "Reopened with the same profile, it has nothing to save."
 window_open '^boxing.ac - ' "$viewer" "$scratch/boxing.ac" --profile "$scratch/new.toml"
 window_quit
+
+echo "Killed half way through writing, it leaves the old file whole."
+window_open '^boxing.ac\* - ' "$viewer" "$scratch/boxing.ac" --profile samples/profiles/boxing.toml
+window_await "the recovery copy" kept_work
+window_await "the window to rest" window_is_resting
+window_kill_while_saving "$scratch/boxing.ac"

@@ -38,13 +38,7 @@ window_quit
 echo "Killed half way through writing, it leaves the old file whole."
 window_open '^boxing.ac - ' "$viewer" "$file"
 remove_jabs
-# The system kills it as soon as it has written this many bytes to a file.
-prlimit --pid "$pid" --core=0 --fsize=$(($(stat -c %s "$file") / 2))
-xdotool key ctrl+s
-window_await "the program to be killed" window_gone
-if wait "$pid"; then window_fail "it was not killed"; fi
-compgen -G "$scratch/.ac-draft-*" >/dev/null || window_fail "it was not killed while writing"
-cmp "$file" "$scratch/old.ac"
+window_kill_while_saving "$file"
 
 echo "The next start offers the edit back. Killed just after saving, it leaves the new file whole."
 window_open '^boxing.ac - ' "$viewer" "$file"

@@ -172,23 +172,32 @@ impl Tables {
         index
     }
 
-    /// Whether both give the very same steps the same positions, nodes, kinds and keys.
-    fn files_like(&self, other: &Self) -> bool {
+    /// Whether both give the very same steps the same positions and packed situations.
+    fn packs_like(&self, other: &Self) -> bool {
         let (ours, theirs) = (&self.knowledge.tracks, &other.knowledge.tracks);
         let is_shared = |(a, b): (&Track, &Track)| {
             Arc::ptr_eq(&a.records, &b.records) && Arc::ptr_eq(&a.situations, &b.situations)
         };
-        (self.lineage, &self.layout, &self.filters, ours.len())
-            == (other.lineage, &other.layout, &other.filters, theirs.len())
-            && self.knowledge.profile.tags() == other.knowledge.profile.tags()
+        (&self.layout, ours.len()) == (&other.layout, theirs.len())
             && other.places.live.is_empty()
             && ours.iter().zip(theirs).all(is_shared)
     }
 
     fn fill(&mut self, roomy: bool, earlier: Option<&Self>) {
-        let (groups, group_of) = self.group_steps();
-        let filled =
-            earlier.filter(|earlier| self.files_like(earlier)).map_or(&[][..], |earlier| &earlier.tables);
+        let earlier = earlier.filter(|earlier| self.packs_like(earlier));
+        let node_of = match earlier {
+            Some(earlier) => {
+                (self.nodes, self.lineage) = (earlier.nodes.clone(), earlier.lineage);
+                earlier.places.stored.iter().map(|placed| placed.node).collect()
+            }
+            None => self.find_nodes(),
+        };
+        let (groups, group_of) = self.group_steps(node_of);
+        let has_same_kinds = |earlier: &&Self| {
+            (&self.filters, self.knowledge.profile.tags())
+                == (&earlier.filters, earlier.knowledge.profile.tags())
+        };
+        let filled = earlier.filter(has_same_kinds).map_or(&[][..], |earlier| &earlier.tables);
         let weights = || {
             self.knowledge.tracks.iter().flat_map(|track| track.records.iter()).map(|record| record.weight)
         };
@@ -222,8 +231,8 @@ impl Tables {
         });
     }
 
-    /// Finds each step's node and kind. Returns the pairs that occur, each with its count, and each step's pair.
-    fn group_steps(&mut self) -> (Vec<(NodeId, KindId, u32)>, Vec<u32>) {
+    /// Each step's node.
+    fn find_nodes(&mut self) -> Vec<NodeId> {
         let (knowledge, words) = (&self.knowledge, self.layout.words);
         // Each step's node key, then its packed situation.
         let keys = parallel::map((0..knowledge.tracks.len()).collect(), |track| {
@@ -241,6 +250,12 @@ impl Tables {
                 .extend(keys.chunks_exact(words + 1).map(|key| self.nodes.add(NodeKey(key[0]), &key[1..])));
             self.lineage = keys.into_iter().step_by(words + 1).fold(self.lineage, hash::chain);
         }
+        node_of
+    }
+
+    /// Finds each step's kind. Returns the pairs of node and kind, each with its count, and each step's pair.
+    fn group_steps(&mut self, node_of: Vec<NodeId>) -> (Vec<(NodeId, KindId, u32)>, Vec<u32>) {
+        let knowledge = &self.knowledge;
         let mut kinds = Vec::with_capacity(knowledge.len());
         knowledge.steps().for_each(|step| {
             self.places.stored.push(Placed { node: node_of[step.id().index()], duration: step.duration() });

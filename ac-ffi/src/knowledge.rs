@@ -150,14 +150,10 @@ pub extern "C" fn ac_knowledge_edit(
     out: Option<&mut MaybeUninit<Option<Box<AcKnowledge>>>>,
 ) -> AcStatus {
     create(out, || {
-        let (mut edited, mut all) = (given(knowledge, "knowledge")?.contents(), Vec::new());
-        for (number, edit) in (1..).zip(Edit::parse_all(edits.required("edits")?)?) {
-            let applied = edited.apply(&edit).map_err(|error| error.at(format_args!("edit {number}")))?;
-            edited = applied.knowledge.clone();
-            all.push(applied);
-        }
+        let before = given(knowledge, "knowledge")?.contents();
+        let all = before.apply_all(&Edit::parse_all(edits.required("edits")?)?)?;
         warn_of_edits(&all);
-        Ok(AcKnowledge::fixed(&edited))
+        Ok(AcKnowledge::fixed(all.last().map_or(&before, |last| &last.knowledge)))
     })
 }
 

@@ -69,6 +69,16 @@ fn positive(number: f64, what: &str) -> Result<f64> {
 }
 
 impl Knowledge {
+    /// What each edit gives, when applied to the result of the one before it. An error names the edit by its number.
+    pub fn apply_all(&self, edits: &[Edit]) -> Result<Vec<Applied>> {
+        let mut all = Vec::<Applied>::new();
+        for (number, edit) in (1..).zip(edits) {
+            let applied = all.last().map_or(self, |last| &last.knowledge).apply(edit);
+            all.push(applied.map_err(|error| error.at(format_args!("edit {number}")))?);
+        }
+        Ok(all)
+    }
+
     /// The knowledge after an edit.
     pub fn apply(&self, edit: &Edit) -> Result<Applied> {
         match edit {

@@ -284,12 +284,12 @@ impl Live {
 
     /// Applies all of the edits or, if one fails, none. It rebuilds the index once.
     pub fn edit_all(&mut self, edits: &[Edit]) -> Result<Vec<Applied>> {
-        let (before, mut all) = (self.before_edits(edits), Vec::<Applied>::new());
-        for (number, edit) in (1..).zip(edits) {
-            let applied = all.last().map_or(&before, |last| &last.knowledge).apply(edit);
-            all.push(applied.map_err(|error| error.at(format_args!("edit {number}")))?);
-        }
-        self.take_up(&before, all.last().map_or(&before, |last| &last.knowledge))?;
+        // On a copy, since the take is ended before an edit can fail.
+        let mut edited = self.clone();
+        let before = edited.before_edits(edits);
+        let all = before.apply_all(edits)?;
+        edited.take_up(&before, all.last().map_or(&before, |last| &last.knowledge))?;
+        *self = edited;
         Ok(all)
     }
 

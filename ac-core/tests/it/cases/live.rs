@@ -102,6 +102,15 @@ fn authored_steps_and_bans_outlive_the_window() {
     assert_eq!((live.knowledge().actions(), live.knowledge().bans().len()), (vec!["b", "c", "z"], 1));
 }
 
+#[test]
+fn edits_that_fail_leave_the_take_running() {
+    let mut live = live(&Knowledge::empty(&Profile::parse(PROFILE).unwrap()), |_| {});
+    live.observe(&row(1, "a")).unwrap();
+    let edits = [Edit::Generalize { drop: vec!["x".into()] }, Edit::Remove("y = 1".into())];
+    assert_eq!(live.edit_all(&edits).unwrap_err().place().map(|place| &place[..6]), Some("edit 2"));
+    assert_eq!(live.live_steps(), 0);
+}
+
 fn replayed(index: &Index, recorder: Recorder<Vec<u8>>) -> Vec<Option<String>> {
     let log = Log::memory("match.csv", recorder.finish().unwrap());
     let script = import::script(&log, index.knowledge().profile()).unwrap().0;

@@ -52,6 +52,8 @@ window_painted() {
     [ "$(import -window "$window" -format %k info:)" -gt 100 ]
 }
 
+window_kept_work() { compgen -G "$AC_STATE_DIR/$1/recovery/*.work" >/dev/null; }
+
 window_gone() {
     ! kill -0 "$pid" 2>/dev/null
 }

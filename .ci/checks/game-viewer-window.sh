@@ -7,7 +7,6 @@ source .ci/window.sh
 viewer=$programs/ac-gameviewer
 
 picture() { import -window "$window" -format %# info:; }
-kept_work() { compgen -G "$AC_STATE_DIR/ac-gameviewer/recovery/*.work" >/dev/null; }
 has_changed() { [ "$(picture)" != "$1" ]; }
 
 echo "Without a display it points to ac-processor explain."
@@ -42,6 +41,6 @@ window_quit
 
 echo "Killed half way through writing, it leaves the old file whole."
 window_open '^boxing.ac\* - ' "$viewer" "$scratch/boxing.ac" --profile samples/profiles/boxing.toml
-window_await "the recovery copy" kept_work
+window_await "the recovery copy" window_kept_work ac-gameviewer
 window_await "the window to rest" window_is_resting
 window_kill_while_saving "$scratch/boxing.ac"

@@ -9,7 +9,6 @@ processor=$programs/ac-processor
 file=$scratch/boxing.ac
 
 steps() { "$processor" info "$file" --json | grep -o '"steps": *[0-9]*' | head -n 1 | tr -dc 0-9; }
-kept_work() { compgen -G "$AC_STATE_DIR/ac-viewer/recovery/*.work" >/dev/null; }
 remove_jabs() {
     window_await "the first picture" window_is_resting
     window_key ctrl+f
@@ -17,7 +16,7 @@ remove_jabs() {
     window_key Return
     window_key Delete
     window_await_title '^boxing.ac\* '
-    window_await "the recovery copy" kept_work
+    window_await "the recovery copy" window_kept_work ac-viewer
 }
 
 echo "Without a display it points to ac-processor export."

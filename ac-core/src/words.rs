@@ -84,12 +84,19 @@ pub fn thousands(number: usize) -> String {
 /// A user's text made safe to quote on one line of a terminal: short, with control characters escaped.
 pub fn excerpt(text: &str) -> String {
     const MOST: usize = 80;
+    match text.char_indices().nth(MOST) {
+        Some((end, _)) => in_full(&text[..end]) + "…",
+        None => in_full(text),
+    }
+}
+
+/// Like [`excerpt`], however long.
+pub(crate) fn in_full(text: &str) -> String {
     let mut shown = String::new();
-    for (position, letter) in text.chars().enumerate() {
-        match letter {
-            _ if position == MOST => return shown + "…",
-            _ if letter.is_control() => shown.extend(letter.escape_default()),
-            _ => shown.push(letter),
+    for letter in text.chars() {
+        match letter.is_control() {
+            true => shown.extend(letter.escape_default()),
+            false => shown.push(letter),
         }
     }
     shown

@@ -99,7 +99,7 @@ impl Chooser {
         judge: &mut impl Judge,
         mut watch: impl FnMut(&Search),
     ) -> Option<usize> {
-        self.search.begin(index, &self.memory);
+        self.search.begin(index);
         index.rungs.iter().position(|rung| match rung {
             Rung::Wait(_) => may_wait && !self.memory.waited,
             Rung::Match(plan) => {

@@ -158,14 +158,10 @@ impl Search {
 
     /// Readies the searches of `now`.
     #[inline]
-    pub(crate) fn begin(&mut self, index: &Tables, memory: &Memory) {
+    pub(crate) fn begin(&mut self, index: &Tables) {
         index.repack(&mut self.packed, &self.now, &mut self.key);
         self.buckets.fill(None);
         self.holds.fill(None);
-        // Probed together, the first tables wait for memory once.
-        for &table in &index.first_tables {
-            self.probe(index, table, memory);
-        }
     }
 
     /// Runs one level, and says whether it answers. The pieces then tell the rest.

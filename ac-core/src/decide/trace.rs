@@ -52,7 +52,6 @@ pub(crate) enum Listing {
     /// Nothing, and not even the levels below the one that answered.
     Brief,
     Level(LevelNumber),
-    Chain,
 }
 
 /// How a confidence level's search ended.
@@ -123,14 +122,18 @@ impl Chooser {
         let last = winner.filter(|_| listing == Listing::Brief).map_or(index.rungs.len(), LevelNumber::get);
         let levels =
             (0..last).map(|place| self.trace_level(index, place, question, judge, filters.len(), listing));
-        let lists_chain = matches!(listing, Listing::All | Listing::Chain);
         Trace {
             levels: levels.collect(),
             filters,
             winner,
             drawn: self.intent.map(|used| index.step(used.position).id()),
-            chain: self.memory.chain.filter(|_| lists_chain).map_or(Vec::new(), |node| index.steps_of(node)),
+            chain: if listing == Listing::All { self.chain_steps(index) } else { Vec::new() },
         }
+    }
+
+    /// The steps of the level-0 action node that was used last.
+    pub(crate) fn chain_steps(&self, index: &Tables) -> Vec<StepId> {
+        self.memory.chain.map_or(Vec::new(), |node| index.steps_of(node))
     }
 
     fn trace_level(

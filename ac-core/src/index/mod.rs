@@ -60,8 +60,6 @@ pub(crate) struct Tables {
     pub(crate) rungs: Vec<Rung>,
     pub(crate) tables: Vec<Table>,
     pub(crate) node_table: Option<usize>,
-    /// The two tables that the ladder asks first.
-    pub(crate) first_tables: Vec<usize>,
     pub(crate) places: Places,
     /// Each action's place when sorted by name.
     pub(crate) ranks: Vec<Code>,
@@ -144,11 +142,7 @@ impl Tables {
             )
         };
         let Ladder { rungs, tables, node_table } = Ladder::new(&profile, &layout, &neighbours, repeats > 0);
-        let mut first_tables: Vec<usize> = rungs.iter().filter_map(Rung::table).collect();
-        first_tables.dedup();
-        first_tables.truncate(2);
         let mut index = Self {
-            first_tables,
             by_age: (0..repeats).map(by_age).collect(),
             weak,
             filters,

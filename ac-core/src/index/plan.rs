@@ -15,12 +15,6 @@ pub(crate) enum Rung {
     Wait(u32),
 }
 
-impl Rung {
-    pub(super) fn table(&self) -> Option<usize> {
-        if let Self::Match(plan) = self { Some(plan.table) } else { None }
-    }
-}
-
 #[derive(Clone, Debug)]
 pub(crate) struct Plan {
     pub(crate) table: usize,

@@ -10,7 +10,10 @@ use crate::{Error, Profile, Result, Selector, codec::Format, files, parallel, sy
 /// The version of the knowledge file that this build writes, and the newest that it reads.
 pub const FORMAT_VERSION: u32 = 1;
 
-const FORMAT: Format = Format { magic: *b"ACTGRAPH", version: FORMAT_VERSION, noun: "knowledge file" };
+/// How a knowledge file begins.
+pub(crate) const MAGIC: &[u8; 8] = b"ACTGRAPH";
+
+const FORMAT: Format = Format { magic: *MAGIC, version: FORMAT_VERSION, noun: "knowledge file" };
 
 #[derive(Serialize, Deserialize)]
 struct Contents<'a> {

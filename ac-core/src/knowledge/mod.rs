@@ -11,6 +11,7 @@ mod vocabulary;
 use std::{collections::BTreeMap, fmt, ops::Range, sync::Arc};
 
 pub use file::FORMAT_VERSION;
+pub(crate) use file::MAGIC;
 pub use merge::Merged;
 use serde::Serialize;
 pub use step::{Situation, Step, StepId};

@@ -2,7 +2,10 @@
 
 use foldhash::HashMap;
 
-use crate::{Graph, Profile, SituationId, words};
+use crate::{
+    Graph, Profile, SituationId,
+    words::{self, in_full},
+};
 
 /// Attributes that every label has, so that labels can be compared line by line.
 const COMMON_LINES: usize = 3;
@@ -142,13 +145,6 @@ pub(super) fn detail(graph: &Graph, id: SituationId, count: usize) -> String {
         .map(line)
         .chain([format!("{} from here", words::count(count, "step"))])
         .collect()
-}
-
-/// `name` on one line, however long.
-pub(super) fn in_full(name: &str) -> String {
-    let shown =
-        |letter: char| if letter.is_control() { letter.escape_default().to_string() } else { letter.into() };
-    name.chars().map(shown).collect()
 }
 
 /// An action's label. Buttons lose the words that all their names begin or end with, as in `p1_button_up`.

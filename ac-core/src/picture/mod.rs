@@ -112,11 +112,8 @@ impl Picture {
             let figures = format!("{} · {}×", percent(share), words::thousands(count));
             let action = graph.action(id);
             let name = labels::action(graph.knowledge().profile(), action);
-            let detail = if name == action {
-                String::new()
-            } else {
-                format!("{}\n{figures}", labels::in_full(action))
-            };
+            let detail =
+                if name == action { String::new() } else { format!("{}\n{figures}", words::in_full(action)) };
             let label = vec![name, figures];
             let (from, to) = (places[&Item::Situation(node.situation)], self.nodes.len());
             places.insert(Item::Action(id), to);

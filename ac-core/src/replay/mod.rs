@@ -316,6 +316,11 @@ pub(crate) struct Inquiry {
 }
 
 impl Inquiry {
+    #[cfg(feature = "tools")]
+    pub(crate) fn chain(&self) -> Vec<StepId> {
+        self.chooser.chain_steps(&self.index.0)
+    }
+
     pub(crate) fn trace(&self, listing: Listing) -> Trace {
         let mut rules = Rules { legal: &self.game.legal, filters: &mut self.game.filters.clone(), row: None };
         self.chooser.clone().trace(

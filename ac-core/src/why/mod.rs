@@ -224,7 +224,7 @@ impl Explanation {
 
     /// The steps of the level-0 action node that was used last, which chain levels go on from.
     pub fn chain(&self) -> &[StepId] {
-        self.chain.get_or_init(|| self.inquiry.trace(Listing::Chain).chain)
+        self.chain.get_or_init(|| self.inquiry.chain())
     }
 
     /// The answer and its level, then what stopped the levels above and what the filters dropped.

@@ -1,4 +1,4 @@
-use std::{cell::LazyCell, collections::BTreeMap, fmt, path::PathBuf};
+use std::{collections::BTreeMap, fmt, path::PathBuf};
 
 use ac_core::{
     LevelNumber, Replay,
@@ -97,15 +97,18 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
 impl<'a> Report<'a> {
     fn new(replay: &'a Replay, moment: usize, args: &Args) -> Self {
         let decision = &replay.decisions()[moment];
-        let explanation = LazyCell::new(|| Explanation::of(replay, moment));
+        let explanation =
+            (args.row.is_some() || args.why_not.is_some()).then(|| Explanation::of(replay, moment));
+        let explanation = explanation.as_ref();
         Self {
             row: decision.row,
             action: replay.script().moments()[moment].action.as_deref(),
             level: decision.level,
             odds: decision.odds.iter().cloned().collect(),
-            why: Explanation::sentence_at(replay, moment),
-            why_not: args.why_not.as_ref().map(|action| explanation.why_not(replay, action)),
-            detail: args.row.map(|_| Detail::new(replay, moment, &explanation)),
+            why: explanation
+                .map_or_else(|| Explanation::sentence_at(replay, moment), |it| it.sentence().into()),
+            why_not: explanation.zip(args.why_not.as_ref()).map(|(it, action)| it.why_not(replay, action)),
+            detail: args.row.and(explanation).map(|it| Detail::new(replay, moment, it)),
         }
     }
 }

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     Code, LevelNumber,
-    index::{NodeId, NodeKey, Position, Rung, Tables},
+    index::{Member, NodeId, NodeKey, Placed, Position, Rung, Tables},
     symbol::Symbol,
 };
 
@@ -99,7 +99,7 @@ impl Chooser {
         judge: &mut impl Judge,
         mut watch: impl FnMut(&Search),
     ) -> Option<usize> {
-        self.search.begin(index);
+        self.search.begin(index, &self.memory);
         index.rungs.iter().position(|rung| match rung {
             Rung::Wait(_) => may_wait && !self.memory.waited,
             Rung::Match(plan) => {
@@ -137,17 +137,25 @@ impl Chooser {
 
     #[inline]
     fn pick(&mut self, index: &Tables, pick: Pick, level: LevelNumber) -> Option<Outcome> {
-        let pieces = &self.search.pieces;
-        self.tally.count(index, pieces);
-        let (action, position) = match pick {
-            Pick::Drawn(random) => self.tally.draw(index, pieces, random)?,
+        self.tally.count(index, &self.search);
+        let (action, position, placed) = match pick {
+            Pick::Drawn(random) => {
+                let (piece, Member { position, duration }) = self.tally.draw(index, &self.search, random)?;
+                // What the piece knows spares a cache miss.
+                let placed = match piece.node {
+                    NodeId::NONE => index.places.placed(position),
+                    node => Placed { key: index.nodes.key(node), node, duration },
+                };
+                (piece.action, position, placed)
+            }
             Pick::Heaviest => {
                 let action = self.tally.heaviest_action()?;
-                (action, draw::heaviest_step(index, pieces, &self.memory, action)?)
+                let position = draw::heaviest_step(index, &self.search, &self.memory, action)?;
+                (action, position, index.places.placed(position))
             }
         };
-        self.intent = Some(used(index, action, position));
-        Some(Outcome::Act { action, duration: index.places.placed(position).duration, level })
+        self.intent = Some(used(index, action, position, placed));
+        Some(Outcome::Act { action, duration: placed.duration, level })
     }
 
     /// Counts the last answer as done.
@@ -173,17 +181,15 @@ impl Chooser {
     /// Counts a recorded action as used, given the search that has just been made and whether it `answered`.
     pub(crate) fn follow(&mut self, index: &Tables, action: Symbol, answered: bool) -> Option<Used> {
         let action = index.knowledge.vocabulary.actions.code(action);
-        let step =
-            answered.then(|| draw::heaviest_step(index, &self.search.pieces, &self.memory, action)).flatten();
-        self.intent = step.map(|position| used(index, action, position));
+        let step = answered.then(|| draw::heaviest_step(index, &self.search, &self.memory, action)).flatten();
+        self.intent = step.map(|position| used(index, action, position, index.places.placed(position)));
         self.memory.chain = None;
         self.accept(index)
     }
 }
 
 #[inline]
-fn used(index: &Tables, action: Code, position: Position) -> Used {
-    let node = index.places.placed(position).node;
+fn used(index: &Tables, action: Code, position: Position, Placed { key, node, .. }: Placed) -> Used {
     let action = index.knowledge.vocabulary.actions.symbol(action);
-    Used { key: index.nodes.key(node), action, position, lineage: index.lineage, node: (node, index.stamp) }
+    Used { key, action, position, lineage: index.lineage, node: (node, index.stamp) }
 }

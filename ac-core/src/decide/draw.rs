@@ -3,10 +3,7 @@
 //! The steps are laid end to end by their action's name and then in their own order, each as long as its
 //! weight, and the draw is a point on that line. So it does not depend on how the index happens to group them.
 
-use super::{
-    memory::Memory,
-    search::{Fate, Piece},
-};
+use super::{memory::Memory, piece::Piece, search::Search};
 use crate::{
     Code, hash,
     index::{Member, Position, Tables},
@@ -37,8 +34,8 @@ struct Split {
     after: usize,
 }
 
-fn kept(pieces: &[Piece], action: Code) -> impl Iterator<Item = &Piece> {
-    pieces.iter().filter(move |piece| (piece.fate == Fate::Kept) & (piece.action == action))
+fn kept(search: &Search, action: Code) -> impl Iterator<Item = &Piece> {
+    search.pieces.iter().filter(move |piece| search.keeps(piece) & (piece.action == action))
 }
 
 impl Tally {
@@ -49,12 +46,12 @@ impl Tally {
     }
 
     #[inline]
-    pub(crate) fn count(&mut self, index: &Tables, pieces: &[Piece]) {
+    pub(crate) fn count(&mut self, index: &Tables, search: &Search) {
         self.actions[self.ranks.clone()].fill((0, 0));
         let (mut first, mut end, mut total) = (usize::MAX, 0, 0);
-        for piece in pieces {
+        for piece in &search.pieces {
             let rank = usize::from(index.ranks[usize::from(piece.action)]);
-            let weight = i64::from(piece.fate == Fate::Kept) * piece.weight(index);
+            let weight = i64::from(search.keeps(piece)) * piece.weight(index);
             self.actions[rank] = (piece.action, self.actions[rank].1 + weight);
             (first, end, total) = (first.min(rank), end.max(rank + 1), total + weight);
         }
@@ -79,13 +76,13 @@ impl Tally {
     }
 
     #[inline]
-    pub(crate) fn draw(&mut self, index: &Tables, pieces: &[Piece], random: u64) -> Option<(Code, Position)> {
+    pub(crate) fn draw(&mut self, index: &Tables, search: &Search, random: u64) -> Option<(Piece, Member)> {
         let mut point = ((u128::from(random) * u128::from(self.total)) >> 64) as i64;
         for &(action, weight) in &self.actions[self.ranks.clone()] {
             if point < weight {
                 self.closing.clear();
-                self.closing.extend(kept(pieces, action).map(|&piece| Split { piece, before: 0, after: 0 }));
-                return step_at(index, &mut self.closing, point, weight).map(|step| (action, step));
+                self.closing.extend(kept(search, action).map(|&piece| Split { piece, before: 0, after: 0 }));
+                return step_at(index, &mut self.closing, point, weight);
             }
             point -= weight;
         }
@@ -98,19 +95,17 @@ impl Tally {
 /// Each round splits them all at one step and keeps the side that has the point. The step is the one that lies
 /// as far into the longest piece, which leaves little for the next round where the pieces are evenly mixed.
 #[inline]
-fn step_at(index: &Tables, pieces: &mut Vec<Split>, mut point: i64, mut total: i64) -> Option<Position> {
+fn step_at(
+    index: &Tables,
+    pieces: &mut Vec<Split>,
+    mut point: i64,
+    mut total: i64,
+) -> Option<(Piece, Member)> {
     // Uneven weights and negative pieces mislead the guess, so later rounds halve.
     let mut guesses = 0..4;
     loop {
         if let [Split { piece, .. }] = pieces[..] {
-            let members = piece.members(index);
-            let passed = match index.uniform {
-                true => (point as u64 / index.heaviest.0) as usize,
-                false => {
-                    members.partition_point(|member| piece.weight_of(std::slice::from_ref(member)) <= point)
-                }
-            };
-            return members.get(passed).map(|member| member.position);
+            return Some((piece, piece.member_at(index, point as u64)?));
         }
         // Rounding here changes only how soon the step is found.
         let share = guesses.next().map_or(0.5, |_| point as f32 / total as f32);
@@ -119,18 +114,19 @@ fn step_at(index: &Tables, pieces: &mut Vec<Split>, mut point: i64, mut total: i
         let longest = pieces.iter().fold(pieces.get(middle)?.piece, |longest, Split { piece, .. }| {
             if piece.count() > longest.count() { *piece } else { longest }
         });
-        let pivot = longest.members(index)[guess(longest.members(index))].position;
+        let member = longest.members(index)[guess(longest.members(index))];
+        let pivot = member.position;
         let (mut below, mut up_to) = (0, 0);
         for Split { piece, before, after } in pieces.iter_mut() {
             let members = piece.members(index);
             *before = count_before(members, pivot, guess(members));
             *after =
                 *before + usize::from(members.get(*before).is_some_and(|member| member.position == pivot));
-            below += piece.weight_of(&members[..*before]);
-            up_to += piece.weight_of(&members[..*after]);
+            below += piece.weight_of_first(index, *before);
+            up_to += piece.weight_of_first(index, *after);
         }
         if (below..up_to).contains(&point) {
-            return Some(pivot);
+            return Some((longest, member));
         }
         let is_below = point < below;
         pieces.retain_mut(|Split { piece, before, after }| {
@@ -160,12 +156,12 @@ fn count_before(members: &[Member], position: Position, guess: usize) -> usize {
 /// The heaviest kept step that has this action; of equals, the earliest.
 pub(crate) fn heaviest_step(
     index: &Tables,
-    pieces: &[Piece],
+    search: &Search,
     memory: &Memory,
     action: Code,
 ) -> Option<Position> {
     let mut best = None;
-    for piece in kept(pieces, action) {
+    for piece in kept(search, action) {
         for (position, weight) in piece.steps(index, memory) {
             best = best.max(Some((weight, std::cmp::Reverse(position))));
             // No later step of the piece can beat this one, which is the first when all weigh the same.

@@ -4,6 +4,7 @@ mod agent;
 mod chooser;
 mod draw;
 mod memory;
+mod piece;
 mod rules;
 mod search;
 mod trace;

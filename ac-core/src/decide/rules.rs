@@ -156,6 +156,11 @@ pub(crate) struct Rules<'a> {
 
 impl Judge for Rules<'_> {
     #[inline]
+    fn allows_all(&self) -> bool {
+        self.legal.mark.is_empty()
+    }
+
+    #[inline]
     fn is_legal(&self, action: Symbol) -> bool {
         self.legal.allows(action)
     }

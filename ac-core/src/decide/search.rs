@@ -1,15 +1,14 @@
 //! One confidence level's search: match, reject, rank.
-//!
-//! Candidates are held as *pieces*: stretches of a run, whose steps every filter treats alike. The steps of a
-//! recently used node are split out of a crowded run by arithmetic: a negative piece takes them away, and a
-//! positive twin, which the repeat filters can tell, brings them back.
 
-use std::ops::Range;
+use std::{hint::black_box, ops::Range};
 
-use super::memory::Memory;
+use super::{
+    memory::Memory,
+    piece::{Piece, Refusal},
+};
 use crate::{
-    Code, Rule, Step, Verdict,
-    index::{KindId, Member, NodeId, Plan, Position, Run, Span, Tables},
+    Rule, Step, Verdict,
+    index::{FIRST_TABLES, LAST_SUSPECT, NodeId, Plan, Position, Run, Span, Tables},
     symbol::Symbol,
 };
 
@@ -31,6 +30,8 @@ pub enum Fate {
 
 /// What the game adds to the profile's filters.
 pub(crate) trait Judge {
+    fn allows_all(&self) -> bool;
+
     fn is_legal(&self, action: Symbol) -> bool;
 
     /// The verdicts of the filters written in code. They are numbered after the index's.
@@ -40,87 +41,6 @@ pub(crate) trait Judge {
     fn selection(&mut self, step: Step) -> u32;
 }
 
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Piece {
-    table: u32,
-    members: Span,
-    /// The run's weight before the piece's first step.
-    base: u64,
-    pub(super) kind: KindId,
-    pub(super) action: Code,
-    /// [`NodeId::NONE`] if its steps are of several.
-    node: NodeId,
-    /// See [`Memory::age`].
-    age: u32,
-    negative: bool,
-    /// A bit for each weak filter that selects it: the index's in their order, then from bit 32 those in code.
-    weak: u64,
-    /// See [`Judge::selection`].
-    coded: u32,
-    pub(crate) fate: Fate,
-}
-
-impl Piece {
-    #[inline]
-    pub(super) fn members<'a>(&self, index: &'a Tables) -> &'a [Member] {
-        index.tables[self.table as usize].members.get(self.members)
-    }
-
-    #[inline]
-    fn signed(&self, amount: u64) -> i64 {
-        if self.negative { -(amount as i64) } else { amount as i64 }
-    }
-
-    #[inline]
-    pub(crate) fn count(&self) -> i64 {
-        self.signed(self.members.len.into())
-    }
-
-    #[inline]
-    pub(super) fn weight(&self, index: &Tables) -> i64 {
-        // Where all weigh the same, that spares a visit to the members.
-        if index.uniform {
-            self.count() * index.heaviest.0 as i64
-        } else {
-            self.weight_of(self.members(index))
-        }
-    }
-
-    /// The weight of the steps in `start`, which must be the first of its members.
-    #[inline]
-    pub(super) fn weight_of(&self, start: &[Member]) -> i64 {
-        self.signed(start.last().map_or(0, |member| member.sum - self.base))
-    }
-
-    /// Its steps and their weights, in order, without those that a negative piece takes away.
-    #[inline]
-    pub(crate) fn steps<'a>(
-        &self,
-        index: &'a Tables,
-        memory: &'a Memory,
-    ) -> impl Iterator<Item = (Position, u64)> + 'a {
-        let (mut before, mixed) = (self.base, self.node == NodeId::NONE && !memory.ids().is_empty());
-        let members = if self.negative { &[] } else { self.members(index) };
-        let steps = members
-            .iter()
-            .map(move |member| (member.position, member.sum - std::mem::replace(&mut before, member.sum)));
-        steps.filter(move |&(position, _)| {
-            !mixed || memory.age(index.places.placed(position).node) == u32::MAX
-        })
-    }
-
-    /// The part of it in this range of its members.
-    #[inline]
-    pub(super) fn part(&self, index: &Tables, range: Range<usize>) -> Self {
-        let base = self.members(index)[..range.start].last().map_or(self.base, |member| member.sum);
-        Self {
-            members: Span { start: self.members.start + range.start as u32, len: range.len() as u32 },
-            base,
-            ..*self
-        }
-    }
-}
-
 /// The current situation, and the buffers that searching it needs.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Search {
@@ -128,13 +48,28 @@ pub(crate) struct Search {
     key: Vec<u64>,
     /// The situation that `key` holds.
     packed: Vec<Symbol>,
-    /// For each table, once it has been probed: the bucket, and the situation's word there.
-    buckets: Vec<Option<(Span, u64)>>,
+    /// For each table, once it has been probed.
+    buckets: Vec<Option<Span>>,
+    /// The table that was searched last, and the situation's word there.
+    word: Option<(usize, u64)>,
     /// For each filter, whether its terms on `now.` hold, once that has been asked.
     holds: Vec<Option<bool>>,
     pub(crate) pieces: Vec<Piece>,
+    /// The bits, as in a piece, of the weak filters that dropped something.
+    dropping: u64,
+    too_few: bool,
     /// Steps that are treated as if they were not there.
     pub(crate) left_out: Vec<Range<Position>>,
+}
+
+/// The pieces that have not been refused, summed up.
+#[derive(Clone, Copy)]
+struct Left {
+    steps: i64,
+    /// The weak filters that select some of them, and those that select all.
+    some: u64,
+    all: u64,
+    suspects: u32,
 }
 
 impl Search {
@@ -158,10 +93,29 @@ impl Search {
 
     /// Readies the searches of `now`.
     #[inline]
-    pub(crate) fn begin(&mut self, index: &Tables) {
+    pub(crate) fn begin(&mut self, index: &Tables, memory: &Memory) {
         index.repack(&mut self.packed, &self.now, &mut self.key);
         self.buckets.fill(None);
         self.holds.fill(None);
+        self.word = None;
+        // Waiting for memory is most of a decision, so the likeliest tables are asked all at once.
+        let mut hashes = [None; FIRST_TABLES];
+        for (hash, &number) in hashes.iter_mut().zip(&index.first_tables) {
+            *hash = self.hash(index, number, memory);
+            hash.inspect(|&hash| index.tables[number].fetch_bucket(hash));
+        }
+        for (hash, &number) in hashes.iter().zip(&index.first_tables) {
+            let table = &index.tables[number];
+            let bucket = hash.map_or(Span::default(), |hash| table.bucket(hash));
+            table.fetch_runs(bucket);
+            self.buckets[number] = Some(bucket);
+        }
+    }
+
+    #[inline]
+    fn hash(&self, index: &Tables, number: usize, memory: &Memory) -> Option<u64> {
+        let table = &index.tables[number];
+        Some(table.hash(&self.key, if table.chained { memory.chain?.0 } else { 0 }))
     }
 
     /// Runs one level, and says whether it answers. The pieces then tell the rest.
@@ -174,19 +128,33 @@ impl Search {
         judge: &mut impl Judge,
     ) -> bool {
         self.pieces.clear();
-        let (bucket, word) = self.probe(index, plan.table, memory);
-        bucket.len > 0 && self.search_bucket(index, plan, (bucket, word), memory, judge)
+        let probe = || {
+            let hash = self.hash(index, plan.table, memory);
+            hash.map_or(Span::default(), |hash| index.tables[plan.table].bucket(hash))
+        };
+        let bucket = self.buckets[plan.table].unwrap_or_else(probe);
+        self.buckets[plan.table] = Some(bucket);
+        bucket.len > 0 && self.search_bucket(index, plan, bucket, memory, judge)
     }
 
-    /// A table's bucket, and the situation's word there.
+    /// What became of one of the pieces.
+    pub(crate) fn fate(&self, index: &Tables, piece: &Piece) -> Fate {
+        match (piece.refusal, piece.weak & self.dropping) {
+            (Some(Refusal::Illegal), _) => Fate::Illegal,
+            (Some(Refusal::Filter(filter)), _) => Fate::Rejected(filter as usize),
+            (None, _) if self.too_few => Fate::TooFew,
+            (None, 0) => Fate::Kept,
+            (None, bits) => Fate::Dropped(match bits.trailing_zeros() as usize {
+                bit @ ..32 => index.weak[bit],
+                bit => index.filters.len() + bit - 32,
+            }),
+        }
+    }
+
+    /// Whether its fate is [`Fate::Kept`].
     #[inline]
-    fn probe(&mut self, index: &Tables, number: usize, memory: &Memory) -> (Span, u64) {
-        *self.buckets[number].get_or_insert_with(|| {
-            let table = &index.tables[number];
-            let after = if table.chained { memory.chain.map(|node| node.0) } else { Some(0) };
-            let bucket = after.map_or(Span::default(), |after| table.bucket(&self.key, after));
-            (bucket, if bucket.len == 0 { 0 } else { table.word(&self.key) })
-        })
+    pub(super) fn keeps(&self, piece: &Piece) -> bool {
+        piece.refusal.is_none() & (piece.weak & self.dropping == 0) & !self.too_few
     }
 
     /// Kept out of line, so that the many levels whose bucket is empty cost no call.
@@ -195,18 +163,27 @@ impl Search {
         &mut self,
         index: &Tables,
         plan: &Plan,
-        (bucket, word): (Span, u64),
+        bucket: Span,
         memory: &Memory,
         judge: &mut impl Judge,
     ) -> bool {
         let table = &index.tables[plan.table];
+        let known = self.word.filter(|(table, _)| *table == plan.table);
+        let (_, word) = *self.word.insert(known.unwrap_or_else(|| (plan.table, table.word(&self.key))));
+        let Self { pieces, key, .. } = self;
         plan.visit(table, bucket, word, &index.neighbours, |runs| {
+            let piece = |run| Piece::of(index, plan.table, run);
+            if !table.by_node {
+                return pieces.extend(runs.iter().map(piece));
+            }
             let matches = |run: &&Run| {
-                !plan.loose
-                    || plan.matches(index.nodes.situation(run.shared.node), &self.key, &index.neighbours)
+                !plan.loose || plan.matches(index.nodes.situation(run.shared.node), key, &index.neighbours)
             };
-            let age = |run: &Run| if table.by_node { memory.age(run.shared.node) } else { u32::MAX };
-            self.pieces.extend(runs.iter().filter(matches).map(|run| piece(plan.table, run, age(run))));
+            for run in runs.iter().filter(matches) {
+                // The draw will want these, and they can be on their way meanwhile.
+                black_box((table.members.get(run.members)[0].position, index.nodes.key(run.shared.node)));
+                pieces.push(piece(run).aged(index, memory.age(run.shared.node)));
+            }
         });
         !self.pieces.is_empty() && self.sift(index, plan, memory, judge)
     }
@@ -221,24 +198,22 @@ impl Search {
         if !judge.verdicts().is_empty() {
             self.ask_about_each(index, memory, judge);
         }
-        let (mut left, mut weak) = self.reject(index, judge);
-        if left < plan.min_count.into() {
-            self.pieces
-                .iter_mut()
-                .filter(|piece| piece.fate == Fate::Kept)
-                .for_each(|piece| piece.fate = Fate::TooFew);
-            return false;
+        let mut left = self.left();
+        if self.may_reject(index, left.suspects, judge) {
+            self.reject(index, judge);
+            left = self.left();
         }
+        (self.dropping, self.too_few) = (0, left.steps < plan.min_count.into());
+        // Only a filter that selects some but not all can drop anything.
+        let mut weak = if self.too_few { 0 } else { left.some & !left.all };
         while weak != 0 {
             let bit = weak.trailing_zeros() as usize;
             weak &= weak - 1;
-            match index.weak.get(bit) {
-                Some(&filter) if !self.holds_now(index, filter) => {}
-                Some(&filter) => left = self.rank(bit, filter, left),
-                None => left = self.rank(bit, index.filters.len() + bit - 32, left),
+            if index.weak.get(bit).is_none_or(|&filter| self.holds_now(index, filter)) {
+                self.rank(1 << bit);
             }
         }
-        true
+        !self.too_few
     }
 
     fn split_out_recent(&mut self, index: &Tables, plan: &Plan, memory: &Memory) {
@@ -247,12 +222,9 @@ impl Search {
         for (age, &node) in (0..).zip(memory.ids()).filter(|(_, node)| **node != NodeId::NONE) {
             let situation = index.nodes.situation(node);
             if plan.matches(situation, &self.key, &index.neighbours) && memory.age(node) == age {
-                let runs = table.runs(table.bucket(situation, 0), table.word(situation), u64::MAX);
-                for run in runs.iter().filter(|run| run.shared.node == node) {
-                    self.pieces.extend([
-                        Piece { negative: true, ..piece(number, run, u32::MAX) },
-                        piece(number, run, age),
-                    ]);
+                for run in table.runs_of(situation, node) {
+                    let piece = Piece::of(index, number, run);
+                    self.pieces.extend([piece.negated(), piece.aged(index, age)]);
                 }
             }
         }
@@ -271,75 +243,79 @@ impl Search {
                 }
             }
         }
-        self.pieces.retain(|piece| piece.members.len > 0);
+        self.pieces.retain(|piece| piece.count() != 0);
     }
 
     /// Code can tell any two steps apart, so each becomes a piece.
     fn ask_about_each(&mut self, index: &Tables, memory: &Memory, judge: &mut impl Judge) {
-        let runs = self.pieces.len();
+        let (runs, weak) = (self.pieces.len(), bits_of(judge, Verdict::Weak));
         for place in 0..runs {
             let whole = self.pieces[place];
             for (offset, member) in whole.members(index).iter().enumerate() {
-                let (node, coded) =
-                    (index.places.placed(member.position).node, judge.selection(index.step(member.position)));
-                self.pieces.push(Piece {
-                    node,
-                    age: memory.age(node),
-                    coded,
-                    ..whole.part(index, offset..offset + 1)
-                });
+                let mut piece = whole.part(index, offset..offset + 1);
+                piece.node = index.places.placed(member.position).node;
+                piece.coded = judge.selection(index.step(member.position));
+                piece.weak |= u64::from(piece.coded & weak) << 32;
+                self.pieces.push(piece.aged(index, memory.age(piece.node)));
             }
         }
         self.pieces.drain(..runs);
     }
 
-    /// Returns how many steps are left, and the bits of the weak filters that select some of those but not all.
     #[inline]
-    fn reject(&mut self, index: &Tables, judge: &impl Judge) -> (i64, u64) {
-        let rejecting = judge
-            .verdicts()
-            .iter()
-            .enumerate()
-            .map(|(bit, verdict)| u32::from(*verdict == Verdict::Reject) << bit);
-        let rejecting: u32 = rejecting.sum();
-        let (mut left, mut some, mut all) = (0, 0, u64::MAX);
-        let mut pieces = std::mem::take(&mut self.pieces);
-        for piece in &mut pieces {
-            let kind = index.kinds.get(piece.kind);
-            let (repeated, by_age) = index.by_age.get(piece.age as usize).copied().unwrap_or_default();
-            piece.action = kind.action;
-            piece.weak = u64::from(kind.weak | repeated) | u64::from(piece.coded & !rejecting) << 32;
+    fn left(&self) -> Left {
+        let add = |left: Left, piece: &Piece| Left {
+            steps: left.steps + piece.count(),
+            some: left.some | piece.weak,
+            all: left.all & piece.weak,
+            suspects: left.suspects | piece.suspects,
+        };
+        let none = Left { steps: 0, some: 0, all: u64::MAX, suspects: 0 };
+        self.pieces.iter().filter(|piece| piece.refusal.is_none()).fold(none, add)
+    }
+
+    /// Most decisions reject nothing, and this tells so without asking about each piece.
+    #[inline]
+    fn may_reject(&mut self, index: &Tables, mut suspects: u32, judge: &impl Judge) -> bool {
+        while suspects != 0 {
+            let filter = suspects.trailing_zeros() as usize;
+            if filter == LAST_SUSPECT || self.holds_now(index, filter) {
+                return true;
+            }
+            suspects &= suspects - 1;
+        }
+        !judge.allows_all() || !judge.verdicts().is_empty()
+    }
+
+    fn reject(&mut self, index: &Tables, judge: &impl Judge) {
+        let rejecting = bits_of(judge, Verdict::Reject);
+        for place in 0..self.pieces.len() {
+            let Piece { kind, age, coded, .. } = self.pieces[place];
+            let kind = index.kinds.get(kind);
             let by_terms = kind
                 .rejects
                 .iter()
                 .map(|&filter| filter as usize)
                 .find(|&filter| self.holds_now(index, filter));
-            let by_code = (piece.coded & rejecting != 0)
-                .then(|| index.filters.len() + (piece.coded & rejecting).trailing_zeros() as usize);
+            let by_age = index.by_age.get(age as usize).and_then(|(_, filter)| *filter);
+            let by_code = (coded & rejecting != 0)
+                .then(|| index.filters.len() + (coded & rejecting).trailing_zeros() as usize);
             if !judge.is_legal(kind.symbol) {
-                piece.fate = Fate::Illegal;
+                self.pieces[place].refusal = Some(Refusal::Illegal);
             } else if let Some(filter) = by_terms.or(by_age).or(by_code) {
-                piece.fate = Fate::Rejected(by_age.map_or(filter, |earlier| earlier.min(filter)));
-            } else {
-                (left, some, all) = (left + piece.count(), some | piece.weak, all & piece.weak);
+                let first = by_age.map_or(filter, |earlier| earlier.min(filter));
+                self.pieces[place].refusal = Some(Refusal::Filter(first as u32));
             }
         }
-        self.pieces = pieces;
-        (left, some & !all)
     }
 
-    /// Drops what a weak filter selects, unless that is all of the `left` steps. Returns how many are left then.
+    /// Drops what a weak filter selects, unless that is all that is left.
     #[inline]
-    fn rank(&mut self, bit: usize, filter: usize, left: i64) -> i64 {
-        let selected = |piece: &Piece| (piece.fate == Fate::Kept) & (piece.weak >> bit & 1 == 1);
-        let dropped: i64 = self.pieces.iter().map(|piece| i64::from(selected(piece)) * piece.count()).sum();
-        if dropped == left {
-            return left;
-        }
-        for piece in &mut self.pieces {
-            piece.fate = if selected(piece) { Fate::Dropped(filter) } else { piece.fate };
-        }
-        left - dropped
+    fn rank(&mut self, filter: u64) {
+        let spared =
+            |piece: &Piece| i64::from(self.keeps(piece) & (piece.weak & filter == 0)) * piece.count();
+        let spared: i64 = self.pieces.iter().map(spared).sum();
+        self.dropping |= if spared == 0 { 0 } else { filter };
     }
 
     /// Whether the filter's terms on `now.` hold, if it has any.
@@ -365,20 +341,8 @@ impl Search {
     }
 }
 
+/// The bits of the filters in code that have this verdict.
 #[inline]
-fn piece(table: usize, run: &Run, age: u32) -> Piece {
-    let (table, members, kind, node) = (table as u32, run.members, run.shared.kind, run.shared.node);
-    Piece {
-        table,
-        members,
-        base: 0,
-        kind,
-        action: 0,
-        node,
-        age,
-        negative: false,
-        weak: 0,
-        coded: 0,
-        fate: Fate::Kept,
-    }
+fn bits_of(judge: &impl Judge, verdict: Verdict) -> u32 {
+    judge.verdicts().iter().enumerate().map(|(bit, own)| u32::from(*own == verdict) << bit).sum()
 }

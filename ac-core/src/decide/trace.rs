@@ -158,8 +158,8 @@ impl Chooser {
                 if [Listing::All, Listing::Level(level)].contains(&listing) {
                     candidates = self.candidates(index, filters);
                 }
-                fates = self.fates();
-                self.tally.count(index, &self.search.pieces);
+                fates = self.fates(index);
+                self.tally.count(index, &self.search);
                 odds = self.tally.odds(index);
                 match fates.contains_key(&Fate::TooFew) {
                     _ if answers => LevelStatus::Answers,
@@ -181,16 +181,18 @@ impl Chooser {
             candidates.extend(piece.steps(index, &self.memory).map(|(position, _)| Candidate {
                 step: index.step(position).id(),
                 selected_by: selected_by.clone(),
-                fate: piece.fate,
+                fate: self.search.fate(index, &piece),
             }));
         }
         candidates.sort_unstable_by_key(|candidate| candidate.step);
         candidates
     }
 
-    fn fates(&self) -> BTreeMap<Fate, usize> {
+    fn fates(&self, index: &Tables) -> BTreeMap<Fate, usize> {
         let mut counts = BTreeMap::<Fate, i64>::new();
-        self.search.pieces.iter().for_each(|piece| *counts.entry(piece.fate).or_default() += piece.count());
+        for piece in &self.search.pieces {
+            *counts.entry(self.search.fate(index, piece)).or_default() += piece.count();
+        }
         counts
             .into_iter()
             .filter(|(_, count)| *count > 0)

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{
-    NodeId, NodeKey, Position, Tables, new_stamp,
+    Member, NodeId, NodeKey, Position, Tables, new_stamp,
     places::{LiveStep, Place},
 };
 use crate::{
@@ -16,12 +16,13 @@ impl Tables {
     pub(crate) fn append(&mut self, track: usize, step: NewStep, follows: bool) {
         let NewStep { record, situations, born } = step;
         let live = &mut self.places.live[track];
-        let after = live.steps.back().filter(|_| follows).map(|before| self.nodes.key(before.node));
+        let after = live.steps.back().filter(|_| follows).map(|before| before.key);
         let position = live.first + live.steps.len() as Position;
         live.steps.push_back(LiveStep {
             record: Record { slot: 0, ..record },
             situations,
             born,
+            key: NodeKey(0),
             node: NodeId::NONE,
             after,
         });
@@ -34,8 +35,11 @@ impl Tables {
         let step = self.places.step(&self.knowledge, position);
         let mut packed = vec![0; self.layout.words];
         self.layout.pack(step.situation().codes().iter().copied(), &mut packed);
-        let node = self.nodes.add(self.nodes.key_of(step), &packed);
-        self.places.live[track].steps.back_mut().into_iter().for_each(|step| step.node = node);
+        let key = self.nodes.key_of(step);
+        let node = self.nodes.add(key, &packed);
+        if let Some(step) = self.places.live[track].steps.back_mut() {
+            (step.key, step.node) = (key, node);
+        }
         self.count_outcome(position, 1);
         self.refile(position, None, Some(record.weight), |_| true);
     }
@@ -78,9 +82,7 @@ impl Tables {
     /// The node of the step that this one directly follows.
     fn after(&self, step: Step, position: Position) -> Option<NodeKey> {
         match self.places.place(position) {
-            Place::Stored(StepId(id)) => {
-                step.follows().then(|| self.nodes.key(self.places.stored[id as usize - 1].node))
-            }
+            Place::Stored(StepId(id)) => step.follows().then(|| self.places.stored[id as usize - 1].key),
             Place::Live { track, offset } => self.places.live[track].steps[offset].after,
         }
     }
@@ -95,10 +97,10 @@ impl Tables {
     ) {
         let step = self.places.step(&self.knowledge, position);
         let (node, after) = (self.places.placed(position).node, self.after(step, position));
-        let kind = self.kinds.of(step, &self.filters);
+        let (kind, member) = (self.kinds.of(step, &self.filters), Member::of(step, position));
         for table in self.tables.iter_mut().filter(|table| wanted(table.chained)) {
             if let Some(after) = if table.chained { after } else { Some(NodeKey(0)) } {
-                table.update(table.entry(self.nodes.situation(node), after.0, node, kind), position, was, is);
+                table.update(table.entry(self.nodes.situation(node), after.0, node, kind), member, was, is);
             }
         }
         self.uniform &= is.is_none_or(|weight| weight == self.heaviest);

@@ -6,7 +6,7 @@ use crate::{Code, Filter, Rule, Step, Verdict, symbol::Symbol};
 
 /// A place among the [`Kinds`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct KindId(u32);
+pub(crate) struct KindId(pub(super) u32);
 
 /// An action, with the filters whose terms on the step hold. Their terms on `now.` are left for the decision.
 #[derive(Clone, Debug)]
@@ -15,8 +15,19 @@ pub(crate) struct Kind {
     pub(crate) symbol: Symbol,
     /// The numbers of those that reject.
     pub(crate) rejects: Box<[u32]>,
+    /// The same as [bits](suspect).
+    pub(crate) suspects: u32,
     /// A bit for each weak filter, in their order.
     pub(crate) weak: u32,
+}
+
+/// The filters from this number on share one bit.
+pub(crate) const LAST_SUSPECT: usize = u32::BITS as usize - 1;
+
+/// A reject filter's bit among those that may reject a step.
+#[inline]
+pub(crate) fn suspect(filter: usize) -> u32 {
+    1 << filter.min(LAST_SUSPECT)
 }
 
 #[derive(Clone, Debug, Default)]
@@ -51,6 +62,7 @@ impl Kinds {
         self.kinds.push(Kind {
             action: step.action_code(),
             symbol: step.action_symbol(),
+            suspects: rejects.clone().fold(0, |bits, &filter| bits | suspect(filter as usize)),
             rejects: rejects.copied().collect(),
             weak: weak.map(|(bit, filter)| u32::from(selects(filter)) << bit).sum(),
         });

@@ -20,21 +20,22 @@ use std::{
 
 pub(crate) use growth::NewStep;
 use key::Layout;
-pub(crate) use kinds::KindId;
 use kinds::Kinds;
+pub(crate) use kinds::{KindId, LAST_SUSPECT, suspect};
 use neighbours::Neighbours;
 use nodes::Nodes;
 pub(crate) use nodes::{NodeId, NodeKey};
-use places::{Placed, Places};
+pub(crate) use places::Placed;
+use places::Places;
 use plan::Ladder;
-pub(crate) use plan::{Plan, Rung};
+pub(crate) use plan::{FIRST_TABLES, Plan, Rung};
 pub(crate) use pool::Span;
 use table::{Group, Table};
 pub(crate) use table::{Member, Position, Run};
 
 use crate::{
     Code, Filter, Knowledge, Origin, Rule, Step, StepId, Verdict, hash,
-    knowledge::{Track, Weight},
+    knowledge::{Record, Track, Weight},
     parallel,
     symbol::Symbol,
 };
@@ -60,6 +61,8 @@ pub(crate) struct Tables {
     pub(crate) rungs: Vec<Rung>,
     pub(crate) tables: Vec<Table>,
     pub(crate) node_table: Option<usize>,
+    /// The tables that the ladder asks first.
+    pub(crate) first_tables: Vec<usize>,
     pub(crate) places: Places,
     /// Each action's place when sorted by name.
     pub(crate) ranks: Vec<Code>,
@@ -71,6 +74,8 @@ pub(crate) struct Tables {
     pub(crate) stamp: u64,
     /// The same while positions mean the same steps.
     pub(crate) lineage: u64,
+    /// A hash of the stored steps' kinds. Filters that are only moved or renamed leave it, and the tables, as they are.
+    grouping: u64,
 }
 
 fn new_stamp() -> u64 {
@@ -141,7 +146,8 @@ impl Tables {
                 filters.iter().position(|filter| filter.verdict == Verdict::Reject && age < depth(filter)),
             )
         };
-        let Ladder { rungs, tables, node_table } = Ladder::new(&profile, &layout, &neighbours, repeats > 0);
+        let Ladder { rungs, tables, node_table, first_tables } =
+            Ladder::new(&profile, &layout, &neighbours, repeats > 0);
         let mut index = Self {
             by_age: (0..repeats).map(by_age).collect(),
             weak,
@@ -154,12 +160,14 @@ impl Tables {
             rungs,
             tables,
             node_table,
+            first_tables,
             places: Places::new(&knowledge, live.unwrap_or_default()),
             ranks: knowledge.vocabulary.actions.ranks(),
             heaviest: Weight::ONE,
             uniform: true,
             stamp: new_stamp(),
             lineage: 0,
+            grouping: 0,
             knowledge,
         };
         index.fill(roomy, earlier);
@@ -179,32 +187,32 @@ impl Tables {
 
     fn fill(&mut self, roomy: bool, earlier: Option<&Self>) {
         let earlier = earlier.filter(|earlier| self.packs_like(earlier));
-        let node_of = match earlier {
+        match earlier {
             Some(earlier) => {
                 (self.nodes, self.lineage) = (earlier.nodes.clone(), earlier.lineage);
-                earlier.places.stored.iter().map(|placed| placed.node).collect()
+                self.places.stored.clone_from(&earlier.places.stored);
             }
-            None => self.find_nodes(),
-        };
-        let (groups, group_of) = self.group_steps(node_of);
-        let has_same_kinds = |earlier: &&Self| {
-            (&self.filters, self.knowledge.profile.tags())
-                == (&earlier.filters, earlier.knowledge.profile.tags())
-        };
-        let filled = earlier.filter(has_same_kinds).map_or(&[][..], |earlier| &earlier.tables);
+            None => self.place_steps(),
+        }
+        let (groups, group_of) = self.group_steps();
+        let filled = earlier
+            .filter(|earlier| earlier.grouping == self.grouping)
+            .map_or(&[][..], |earlier| &earlier.tables);
         let weights = || {
             self.knowledge.tracks.iter().flat_map(|track| track.records.iter()).map(|record| record.weight)
         };
         self.heaviest = weights().max().unwrap_or(Weight::ONE);
         self.uniform = weights().all(|weight| weight == self.heaviest);
-        let (knowledge, places, nodes) = (&self.knowledge, &self.places, &self.nodes);
+        let (knowledge, places, nodes, uniform) = (&self.knowledge, &self.places, &self.nodes, self.uniform);
         parallel::map(self.tables.iter_mut().collect(), |table| {
             let group = |(number, &(node, kind, steps)): (u32, &(NodeId, KindId, u32)), after| Group {
                 entry: table.entry(nodes.situation(node), after, node, kind),
                 number,
                 steps,
             };
-            let member = |number: u32, step: Step| (number, places.position(step.id()), step.record.weight);
+            let member = |(number, step): (u32, Step)| {
+                (number, Member::of(step, places.position(step.id())), step.record.weight)
+            };
             if let Some(same) = filled.iter().find(|filled| filled.is_arranged_like(table)) {
                 table.clone_from(same);
             } else if table.chained {
@@ -213,20 +221,25 @@ impl Tables {
                 let alone = |(number, step): (u32, Step)| {
                     let (before, (node, kind, _)) =
                         (step.id().index() - 1, groups[group_of[step.id().index()] as usize]);
-                    group((number, &(node, kind, 1)), nodes.key(places.stored[before].node).0)
+                    group((number, &(node, kind, 1)), places.stored[before].key.0)
                 };
                 let mut singles = Vec::with_capacity(knowledge.len());
                 singles.extend((0..).zip(linked.clone()).map(alone));
-                table.fill(singles, (0..).zip(linked).map(|(number, step)| member(number, step)), roomy);
+                table.fill(singles, (0..).zip(linked).map(member), roomy, uniform);
             } else {
-                let steps = knowledge.steps().map(|step| member(group_of[step.id().index()], step));
-                table.fill((0..).zip(&groups).map(|numbered| group(numbered, 0)).collect(), steps, roomy);
+                let steps = group_of.iter().copied().zip(knowledge.steps()).map(member);
+                table.fill(
+                    (0..).zip(&groups).map(|numbered| group(numbered, 0)).collect(),
+                    steps,
+                    roomy,
+                    uniform,
+                );
             }
         });
     }
 
-    /// Each step's node.
-    fn find_nodes(&mut self) -> Vec<NodeId> {
+    /// Finds each step's node.
+    fn place_steps(&mut self) {
         let (knowledge, words) = (&self.knowledge, self.layout.words);
         // Each step's node key, then its packed situation.
         let keys = parallel::map((0..knowledge.tracks.len()).collect(), |track| {
@@ -238,25 +251,26 @@ impl Tables {
             keys
         });
         // Tight loops, one table each, let the processor overlap their cache misses.
-        let mut node_of = Vec::with_capacity(knowledge.len());
-        for keys in keys {
-            node_of
-                .extend(keys.chunks_exact(words + 1).map(|key| self.nodes.add(NodeKey(key[0]), &key[1..])));
+        for (keys, track) in keys.into_iter().zip(&knowledge.tracks) {
+            let placed = |(words, record): (&[u64], &Record)| {
+                let key = NodeKey(words[0]);
+                Placed { key, node: self.nodes.add(key, &words[1..]), duration: record.duration }
+            };
+            self.places.stored.extend(keys.chunks_exact(words + 1).zip(track.records.iter()).map(placed));
             self.lineage = keys.into_iter().step_by(words + 1).fold(self.lineage, hash::chain);
         }
-        node_of
     }
 
     /// Finds each step's kind. Returns the pairs of node and kind, each with its count, and each step's pair.
-    fn group_steps(&mut self, node_of: Vec<NodeId>) -> (Vec<(NodeId, KindId, u32)>, Vec<u32>) {
+    fn group_steps(&mut self) -> (Vec<(NodeId, KindId, u32)>, Vec<u32>) {
         let knowledge = &self.knowledge;
         let mut kinds = Vec::with_capacity(knowledge.len());
         knowledge.steps().for_each(|step| {
-            self.places.stored.push(Placed { node: node_of[step.id().index()], duration: step.duration() });
             self.neighbours.count(step, 1);
             kinds.push(self.kinds.of(step, &self.filters));
         });
         self.neighbours.refresh(&knowledge.vocabulary, None);
+        self.grouping = kinds.iter().fold(0, |sum, kind| hash::chain(sum, kind.0.into()));
         let (mut groups, mut numbers) = (Vec::new(), foldhash::HashMap::default());
         let group = |(node, kind)| {
             let number = *numbers.entry((node, kind)).or_insert_with(|| {
@@ -266,7 +280,7 @@ impl Tables {
             groups[number as usize].2 += 1;
             number
         };
-        let group_of = node_of.into_iter().zip(kinds).map(group).collect();
+        let group_of = self.places.stored.iter().map(|placed| placed.node).zip(kinds).map(group).collect();
         (groups, group_of)
     }
 

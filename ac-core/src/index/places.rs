@@ -11,6 +11,8 @@ use crate::{Code, Knowledge, Origin, Step, StepId, knowledge::Record};
 /// What a decision needs of the step that it drew.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Placed {
+    /// Kept here as well as in the node, which spares a decision a cache miss.
+    pub(crate) key: NodeKey,
     pub(crate) node: NodeId,
     pub(crate) duration: u32,
 }
@@ -20,6 +22,7 @@ pub(crate) struct Placed {
 pub(crate) struct LiveStep {
     pub(crate) record: Record,
     pub(crate) situations: Box<[Code]>,
+    pub(crate) key: NodeKey,
     pub(crate) node: NodeId,
     /// Its time on a clock that never runs backwards.
     pub(crate) born: f64,
@@ -110,7 +113,7 @@ impl Places {
             Place::Stored(step) => self.stored[step.index()],
             Place::Live { track, offset } => {
                 let step = &self.live[track].steps[offset];
-                Placed { node: step.node, duration: step.record.duration }
+                Placed { key: step.key, node: step.node, duration: step.record.duration }
             }
         }
     }

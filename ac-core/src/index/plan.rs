@@ -1,5 +1,7 @@
 //! Which tables a ladder needs, and how each of its levels searches them.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use super::{
     key::{Field, Layout, Mask},
     neighbours::Neighbours,
@@ -7,6 +9,9 @@ use super::{
     table::{Run, Table, leap},
 };
 use crate::{Code, Profile, Search};
+
+/// How many tables a decision probes before it knows that it needs them.
+pub(crate) const FIRST_TABLES: usize = 3;
 
 /// A confidence level, ready to run.
 #[derive(Clone, Debug)]
@@ -23,6 +28,8 @@ pub(crate) struct Plan {
     prefix: u64,
     /// The level's other attributes in that word.
     tests: Vec<Test>,
+    /// The word's bits below all of those.
+    untested: u64,
     /// Whether some do not fit the word, so that each node found needs [`matches`](Self::matches).
     pub(crate) loose: bool,
     exact: Mask,
@@ -69,6 +76,11 @@ impl Plan {
             min_count: *min_count,
             prefix: leading.last().map_or(0, |(_, shift)| u64::MAX << shift),
             tests: rest.iter().filter(|(field, _)| is_tested(&field.attribute)).map(test).collect(),
+            untested: table
+                .sorted
+                .iter()
+                .rfind(|(field, _)| is_tested(&field.attribute))
+                .map_or(u64::MAX, |(_, shift)| (1 << shift) - 1),
             loose: sorted[table.sorted.len()..].iter().any(is_tested),
             exact: layout.mask(exact.iter().copied()),
             near: near.iter().map(|&attribute| layout.fields[attribute]).collect(),
@@ -94,20 +106,23 @@ impl Plan {
         neighbours: &Neighbours,
         mut visit: impl FnMut(&[Run]),
     ) {
-        let mut runs = table.runs(bucket, current, self.prefix);
-        let Some(last) = self.tests.last() else { return visit(runs) };
-        while let Some(first) = runs.first() {
-            let stored = first.shared.word;
+        let end = current | !self.prefix;
+        let mut runs = table.runs_from(bucket, current & self.prefix);
+        while let Some(stored) = runs.first().map(|run| run.shared.word).filter(|&stored| stored <= end) {
             let mut distances =
                 self.tests.iter().map(|test| (test.shift, test.distance(stored, current, neighbours)));
-            let failed = distances.find(|(_, distance)| *distance > 0);
-            let (shift, distance) = failed.unwrap_or((last.shift, 1));
-            let (alike, rest) =
-                runs.split_at(leap(runs, (stored | ((1 << shift) - 1)) + ((distance - 1) << shift)));
-            if failed.is_none() {
-                visit(alike);
-            }
-            runs = rest;
+            let passed = match distances.find(|(_, distance)| *distance > 0) {
+                Some((shift, distance)) => {
+                    leap(runs, (stored | ((1 << shift) - 1)) + ((distance - 1) << shift))
+                }
+                None => {
+                    let last = stored | self.untested;
+                    let alike = runs.iter().take_while(|run| run.shared.word <= last).count();
+                    visit(&runs[..alike]);
+                    alike
+                }
+            };
+            runs = &runs[passed..];
         }
     }
 }
@@ -118,6 +133,8 @@ pub(crate) struct Ladder {
     pub(crate) tables: Vec<Table>,
     /// The table of every attribute, in which a node's steps can be found, if `repeats` asked for one.
     pub(crate) node_table: Option<usize>,
+    /// The tables that it asks first.
+    pub(crate) first_tables: Vec<usize>,
 }
 
 /// What one search matches.
@@ -168,7 +185,7 @@ impl Ladder {
         };
         let ladder: Vec<Result<Level, u32>> = profile.confidence().iter().map(read).collect();
         let whole = repeats.then(|| level(0, false, false, 1));
-        let mut sharing = std::collections::BTreeMap::<Option<usize>, Vec<&Level>>::new();
+        let mut sharing = BTreeMap::<Option<usize>, Vec<&Level>>::new();
         ladder
             .iter()
             .flatten()
@@ -190,6 +207,14 @@ impl Ladder {
             )),
             Err(frames) => Rung::Wait(*frames),
         };
-        Self { rungs: ladder.iter().map(rung).collect(), node_table: whole.as_ref().map(number), tables }
+        let mut seen = BTreeSet::new();
+        let first_tables =
+            ladder.iter().flatten().map(number).filter(|&table| seen.insert(table)).take(FIRST_TABLES);
+        Self {
+            rungs: ladder.iter().map(rung).collect(),
+            node_table: whole.as_ref().map(number),
+            first_tables: first_tables.collect(),
+            tables,
+        }
     }
 }

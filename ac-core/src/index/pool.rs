@@ -34,6 +34,11 @@ impl<T: Copy + Default> Pool<T> {
         Self { items: Vec::with_capacity(capacity), roomy, free: Default::default() }
     }
 
+    /// A pool with the same lists in the same places, full of default values.
+    pub(crate) fn blank_twin<U: Copy + Default>(&self) -> Pool<U> {
+        Pool { items: vec![U::default(); self.items.len()], roomy: self.roomy, free: self.free.clone() }
+    }
+
     #[inline]
     pub(crate) fn get(&self, span: Span) -> &[T] {
         &self.items[span.range()]

@@ -4,6 +4,8 @@
 //! of steps that no filter can tell apart are sorted by the other attributes. So one probe serves every level
 //! of the table, and none visits single steps.
 
+use std::hint::black_box;
+
 use hashbrown::HashTable;
 
 use super::{
@@ -12,17 +14,23 @@ use super::{
     nodes::NodeId,
     pool::{Pool, Span},
 };
-use crate::knowledge::Weight;
+use crate::{Step, knowledge::Weight};
 
 /// Orders the steps of an index as the knowledge orders them, with room left for steps learned live.
 pub(crate) type Position = u32;
 
-/// A step in a run, with the run's weight up to and including it.
+/// A step in a run.
 #[derive(Clone, Copy, Debug, Default)]
-#[repr(C, packed(4))]
 pub(crate) struct Member {
     pub(crate) position: Position,
-    pub(crate) sum: u64,
+    pub(crate) duration: u32,
+}
+
+impl Member {
+    #[inline]
+    pub(super) fn of(step: Step, position: Position) -> Self {
+        Self { position, duration: step.duration() }
+    }
 }
 
 /// What the steps of a run share. Runs sort by it.
@@ -75,6 +83,8 @@ pub(crate) struct Table {
     buckets: HashTable<Bucket>,
     runs: Pool<Run>,
     pub(crate) members: Pool<Member>,
+    /// Beside each member, its run's weight up to and including it. `None` if all steps weigh the same for good.
+    sums: Option<Pool<u64>>,
     /// No bucket has ever had more runs than this.
     pub(crate) widest: usize,
 }
@@ -98,6 +108,7 @@ impl Table {
             buckets: HashTable::new(),
             runs: Pool::new(false, 0),
             members: Pool::new(false, 0),
+            sums: None,
             widest: 0,
         }
     }
@@ -124,11 +135,13 @@ impl Table {
     }
 
     /// Fills an empty table. Groups are numbered from 0, and `steps` gives each step's, in the steps' order.
+    /// They are `uniform` if all weigh the same.
     pub(crate) fn fill(
         &mut self,
         mut groups: Vec<Group>,
-        steps: impl Iterator<Item = (u32, Position, Weight)>,
+        steps: impl Iterator<Item = (u32, Member, Weight)>,
         roomy: bool,
+        uniform: bool,
     ) {
         groups.sort_unstable_by_key(|group| group.entry);
         let same_bucket = |a: &Group, b: &Group| a.entry.hash == b.entry.hash;
@@ -152,45 +165,71 @@ impl Table {
             self.buckets.insert_unique(hash, Bucket { hash, runs }, |bucket| bucket.hash);
         }
         drop(groups);
-        steps.for_each(|(group, position, weight)| {
+        self.sums = (roomy || !uniform).then(|| self.members.blank_twin());
+        steps.for_each(|(group, member, weight)| {
             let span = &mut filled[run_of[group as usize] as usize];
+            let place = span.len as usize;
             span.len += 1;
-            self.members.get_mut(*span)[span.len as usize - 1] = Member { position, sum: weight.0 };
+            self.members.get_mut(*span)[place] = member;
+            if let Some(sums) = self.sums.as_mut().map(|sums| sums.get_mut(*span)) {
+                sums[place] = sums[place.saturating_sub(1)] + weight.0;
+            }
         });
-        for span in filled {
-            self.members.get_mut(span).iter_mut().fold(0, |before, member| {
-                member.sum += before;
-                member.sum
-            });
+    }
+
+    /// What tells a situation's bucket. See [`entry`](Self::entry) for `after`.
+    #[inline]
+    pub(crate) fn hash(&self, situation: &[u64], after: u64) -> u64 {
+        self.exact.hash(situation, after)
+    }
+
+    /// Starts to bring the place where a bucket is likely to be into the cache. A wrong guess only costs time.
+    #[inline]
+    pub(crate) fn fetch_bucket(&self, hash: u64) {
+        let place = hash as usize & (self.buckets.num_buckets() - 1);
+        black_box(self.buckets.get_bucket(place).map(|bucket| bucket.hash));
+    }
+
+    /// The same for a bucket's runs.
+    #[inline]
+    pub(crate) fn fetch_runs(&self, bucket: Span) {
+        let runs = self.runs.get(bucket);
+        if let Some(last) = runs.last() {
+            black_box(runs[0].shared.word ^ runs[runs.len() / 2].shared.word ^ u64::from(last.members.len));
         }
     }
 
     /// The one hash probe.
     #[inline]
-    pub(crate) fn bucket(&self, situation: &[u64], after: u64) -> Span {
-        let hash = self.exact.hash(situation, after);
+    pub(crate) fn bucket(&self, hash: u64) -> Span {
         self.buckets.find(hash, |bucket| bucket.hash == hash).map_or(Span::default(), |bucket| bucket.runs)
     }
 
-    /// The runs of a bucket that agree with `word` on the highest bits, which `prefix` has set.
+    /// The runs of a bucket whose word is at least `word`.
     #[inline]
-    pub(crate) fn runs(&self, bucket: Span, word: u64, prefix: u64) -> &[Run] {
+    pub(super) fn runs_from(&self, bucket: Span, word: u64) -> &[Run] {
         let runs = self.runs.get(bucket);
-        if prefix == 0 {
-            return runs;
-        }
-        let runs = &runs[runs.partition_point(|run| run.shared.word < word & prefix)..];
-        &runs[..leap(runs, word | !prefix)]
+        if word == 0 { runs } else { &runs[count_while(runs, |stored| stored < word)..] }
+    }
+
+    /// The runs of one node, in a table that is `by_node` and not chained.
+    pub(crate) fn runs_of(&self, situation: &[u64], node: NodeId) -> impl Iterator<Item = &Run> {
+        let word = self.word(situation);
+        let runs = self.runs_from(self.bucket(self.hash(situation, 0)), word).iter();
+        runs.take_while(move |run| run.shared.word == word).filter(move |run| run.shared.node == node)
+    }
+
+    /// The running totals of the weights of these members.
+    ///
+    /// # Panics
+    /// If the table was filled as `uniform`, and is not roomy.
+    #[inline]
+    pub(crate) fn sums(&self, members: Span) -> &[u64] {
+        self.sums.as_ref().expect("weights that differ are summed").get(members)
     }
 
     /// Adds, reweights or removes one step of a roomy table. `None` is a step that is not there.
-    pub(crate) fn update(
-        &mut self,
-        entry: Entry,
-        position: Position,
-        was: Option<Weight>,
-        is: Option<Weight>,
-    ) {
+    pub(crate) fn update(&mut self, entry: Entry, member: Member, was: Option<Weight>, is: Option<Weight>) {
         let Entry { hash, shared } = entry;
         let slot = self.buckets.entry(hash, |bucket| bucket.hash == hash, |bucket| bucket.hash);
         let mut slot = slot.or_insert(Bucket { hash, runs: Span::default() });
@@ -202,16 +241,18 @@ impl Table {
             });
         self.widest = self.widest.max(runs.len as usize);
         let members = &mut self.runs.get_mut(*runs)[run].members;
-        let place = self.members.get(*members).partition_point(|member| member.position < position);
+        let place = self.members.get(*members).partition_point(|other| other.position < member.position);
+        // The two pools are changed alike, so a run keeps the same span in both.
+        let (sums, mut twin) = (self.sums.as_mut().expect("a roomy table is summed"), *members);
         if was.is_none() {
-            let sum = self.members.get(*members)[..place].last().map_or(0, |member| member.sum);
-            self.members.insert(members, place, Member { position, sum });
+            let sum = sums.get(twin)[..place].last().copied().unwrap_or(0);
+            sums.insert(&mut twin, place, sum);
+            self.members.insert(members, place, member);
         }
         let [was_weight, weight] = [was, is].map(|weight| weight.map_or(0, |weight| weight.0));
-        self.members.get_mut(*members)[place..]
-            .iter_mut()
-            .for_each(|member| member.sum = member.sum - was_weight + weight);
+        sums.get_mut(twin)[place..].iter_mut().for_each(|sum| *sum = *sum - was_weight + weight);
         if is.is_none() {
+            sums.remove(&mut twin, place);
             self.members.remove(members, place);
         }
         if members.len == 0 {
@@ -226,9 +267,28 @@ impl Table {
 /// How many of the first runs have a word up to `last`. It is quick when they are few.
 #[inline]
 pub(super) fn leap(runs: &[Run], last: u64) -> usize {
-    let mut reach = 4;
-    while reach < runs.len() && runs[reach].shared.word <= last {
-        reach *= 4;
+    /// Up to here, reading on is quicker than searching.
+    const FEW: usize = 32;
+    match runs.get(FEW).is_some_and(|run| run.shared.word <= last) {
+        true => FEW + count_while(&runs[FEW..], |stored| stored <= last),
+        false => runs.iter().take_while(|run| run.shared.word <= last).count(),
     }
-    runs[..reach.min(runs.len())].partition_point(|run| run.shared.word <= last)
+}
+
+/// A search looks at this many runs at once. Unlike halving, that waits for their cache misses together.
+const WAYS: usize = 8;
+
+/// How many of the first runs have a word that `is_early`.
+#[inline]
+fn count_while(mut runs: &[Run], is_early: impl Fn(u64) -> bool) -> usize {
+    let mut passed = 0;
+    while runs.len() > WAYS {
+        let stride = runs.len() / WAYS;
+        let early: usize = (1..WAYS).map(|way| usize::from(is_early(runs[way * stride].shared.word))).sum();
+        let end = if early == WAYS - 1 { runs.len() } else { (early + 1) * stride };
+        (passed, runs) = (passed + early * stride, &runs[early * stride..end]);
+    }
+    let Some(last) = runs.len().checked_sub(1) else { return passed };
+    let early: usize = (0..WAYS).map(|way| usize::from(is_early(runs[way.min(last)].shared.word))).sum();
+    passed + early.min(runs.len())
 }

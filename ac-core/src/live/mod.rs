@@ -229,7 +229,7 @@ impl Live {
             // A snapshot may come from another `Live` that began alike, and has other steps in these places.
             let is_there = used.lineage == index.lineage
                 && index.places.find(used.position).is_some()
-                && index.nodes.key(index.places.placed(used.position).node) == used.key;
+                && index.places.placed(used.position).key == used.key;
             if !is_there {
                 continue;
             }

@@ -196,7 +196,7 @@ impl Replay {
         let outcome = chooser.ask(index, question, &mut rules, |search| {
             kept = 0;
             for piece in &search.pieces {
-                match piece.fate {
+                match search.fate(index, piece) {
                     Fate::Rejected(filter) | Fate::Dropped(filter) => {
                         *filtered.entry(filter).or_default() += piece.count()
                     }

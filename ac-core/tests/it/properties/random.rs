@@ -160,6 +160,12 @@ impl Game {
         };
         let levels = (0..6).map(&mut level).collect();
         let mut filters = Vec::new();
+        // So many bans that the filters after them have no bit of their own in the index.
+        for _ in 0..if dice.one_in(6) { 29 + dice.below(5) } else { 0 } {
+            let terms = vec![Term::Now(0, "v4".to_owned(), true), Term::Action(dice.action(), true)];
+            writeln!(text, "[[filter]]\nverdict = 'reject'\nwhen = '{}'", joined(&terms)).unwrap();
+            filters.push((true, Rule::When(terms)));
+        }
         for _ in 0..dice.below(5) {
             let rejects = dice.one_in(3);
             writeln!(text, "[[filter]]\nverdict = '{}'", if rejects { "reject" } else { "weak" }).unwrap();

@@ -2,8 +2,10 @@
 
 pub use ac_core::picture::percent;
 use egui::{
-    Button, Color32, Frame, Label, Margin, Response, RichText, Sense, TextStyle, TextWrapMode, Ui,
-    WidgetInfo, WidgetText, WidgetType, pos2, vec2,
+    Button, Color32, Frame, Label, Margin, Response, RichText, Sense, TextStyle, Ui, WidgetInfo, WidgetType,
+    pos2,
+    text::{LayoutJob, TextWrapping},
+    vec2,
 };
 
 use crate::theme::Palette;
@@ -27,17 +29,31 @@ pub fn primary(ui: &mut Ui, text: impl Into<String>) -> Response {
 
 /// A clickable row: `label`, then `value`, over a bar that fills `share` of the width.
 pub fn bar(ui: &mut Ui, label: &str, share: f32, value: &str, colour: Color32) -> Response {
-    let palette = Palette::of(ui);
-    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), 20.0), Sense::click());
-    response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, format!("{label}: {value}")));
-    if !ui.is_rect_visible(rect) {
-        return response;
-    }
-    let fit = |text: &str, width: f32| {
-        WidgetText::from(text).into_galley(ui, Some(TextWrapMode::Truncate), width, TextStyle::Body)
+    wrapping_bar(ui, 1, label, share, value, colour)
+}
+
+/// The same, with a label that may take this many lines.
+pub(crate) fn wrapping_bar(
+    ui: &mut Ui,
+    lines: usize,
+    label: &str,
+    share: f32,
+    value: &str,
+    colour: Color32,
+) -> Response {
+    let (palette, width) = (Palette::of(ui), ui.available_width());
+    let fit = |text: &str, max_width: f32, max_rows: usize| {
+        let mut job =
+            LayoutJob::simple(text.to_owned(), TextStyle::Body.resolve(ui.style()), palette.text, max_width);
+        job.wrap =
+            TextWrapping { max_width, max_rows, break_anywhere: max_rows == 1, ..TextWrapping::default() };
+        ui.painter().layout_job(job)
     };
-    let value = fit(value, rect.width() * 0.6);
-    let name = fit(label, rect.width() - value.size().x - 18.0);
+    let figure = fit(value, width * 0.6, 1);
+    let name = fit(label, width - figure.size().x - 18.0, lines);
+    let height = 20.0 + (name.size().y - figure.size().y).max(0.0) * f32::from(name.rows.len() > 1);
+    let (rect, response) = ui.allocate_exact_size(vec2(width, height), Sense::click());
+    response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, format!("{label}: {value}")));
     let elided = name.elided;
     let painter = ui.painter();
     let track = if response.hovered() { palette.outline } else { ui.visuals().faint_bg_color };
@@ -46,7 +62,7 @@ pub fn bar(ui: &mut Ui, label: &str, share: f32, value: &str, colour: Color32) -
     painter.rect_filled(filled, 3.0, palette.panel.lerp_to_gamma(colour, 0.38));
     let top = rect.center().y - name.size().y / 2.0;
     painter.galley(pos2(rect.left() + 5.0, top), name, palette.text);
-    painter.galley(pos2(rect.right() - 5.0 - value.size().x, top), value, palette.text);
+    painter.galley(pos2(rect.right() - 5.0 - figure.size().x, top), figure, palette.text);
     if elided { response.on_hover_text(label) } else { response }
 }
 

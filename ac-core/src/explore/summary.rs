@@ -96,6 +96,20 @@ impl Summary {
             recordings,
         }
     }
+
+    /// The attributes of `graph`, by their places, in which an outcome differs from some of the steps' situations.
+    /// Those that best tell it from the commonest outcomes come first, so a list cut short still does.
+    pub fn changes(&self, graph: &Graph, outcome: SituationId) -> Vec<usize> {
+        const COMMONEST: usize = 12;
+        let value = |attribute: usize| graph.situation(outcome).value(attribute);
+        let stays = |&at: &usize| matches!(&self.attributes[at][..], [only] if only.value == value(at));
+        let mut changed: Vec<usize> = graph.attributes().iter().copied().filter(|at| !stays(at)).collect();
+        let others = self.outcomes.iter().take(COMMONEST).filter_map(|other| other.value);
+        changed.sort_by_cached_key(|&at| {
+            others.clone().filter(|&other| graph.situation(other).value(at) == value(at)).count()
+        });
+        changed
+    }
 }
 
 impl Durations {

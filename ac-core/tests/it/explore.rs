@@ -168,6 +168,20 @@ fn summary_overlap_and_table() {
 }
 
 #[test]
+fn an_outcome_is_told_by_what_sets_it_apart() {
+    let steps = ["1|ring|0|jab|1", "1|out|0|idle|1", "2|ring|0|jab|1", "2|out|9|idle|1"];
+    let knowledge = learn("ann", &steps);
+    let graph = Graph::at_level(&knowledge, 0).unwrap();
+    let jabs = Selection::of([Pick::search(&knowledge, "action = jab").unwrap()]);
+    let summary = Summary::of(&graph, jabs.steps());
+    let mut changes: Vec<_> =
+        summary.outcomes.iter().map(|outcome| summary.changes(&graph, outcome.value.unwrap())).collect();
+    changes.sort();
+    // Both leave the ring, so the one that is also late says that first.
+    assert_eq!(changes, [vec![0], vec![1, 0]]);
+}
+
+#[test]
 fn history_reaches_every_state_from_every_other() {
     let edits = [
         Edit::Remove("action = idle".into()),

@@ -220,19 +220,15 @@ fn attributes(ui: &mut Ui, desk: &Desk<'_>, summary: &Summary) {
 fn outcomes(ui: &mut Ui, desk: &mut Desk<'_>, summary: &Summary) {
     let graph = desk.graph();
     let name = |id: SituationId| {
-        let stays = |&at: &usize| matches!(&summary.attributes[at][..], [only] if only.value == graph.situation(id).value(at));
         let names = graph.knowledge().profile().attributes();
-        let changed = graph.attributes().iter().filter(|at| !stays(at));
-        let changes = changed
-            .map(|&at| format!("{}: {}", names[at].name, graph.situation(id).value(at)))
-            .collect::<Vec<_>>()
-            .join(", ");
+        let change = |at: usize| format!("{}: {}", names[at].name, graph.situation(id).value(at));
+        let changes = summary.changes(graph, id).into_iter().map(change).collect::<Vec<_>>().join(", ");
         if changes.is_empty() { "the same situation".into() } else { changes }
     };
     more_rows(ui, "outcomes", summary.outcomes.len(), 3, |ui, at| {
         let outcome = &summary.outcomes[at];
         let (label, share) = (outcome.value.map_or("end of the take".into(), name), outcome.share);
-        let bar = widgets::bar(ui, &label, share as f32, &percent(share), Palette::of(ui).edge);
+        let bar = widgets::wrapping_bar(ui, 3, &label, share as f32, &percent(share), Palette::of(ui).edge);
         if let Some(id) = outcome.value.filter(|_| bar.clicked()) {
             desk.ask(ViewCommand::Reveal(Selection::of([Pick::situation(graph, id)])));
         }

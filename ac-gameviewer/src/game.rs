@@ -33,6 +33,8 @@ pub(crate) struct Game {
     pub(crate) script: Script,
     pub(crate) replay: Replay,
     pub(crate) diagnosis: Diagnosis,
+    /// Names in the profile that are near misses of the steps' own.
+    pub(crate) misspellings: Vec<String>,
     pub(crate) stage: Result<Option<StageView>>,
     /// Rows a second.
     pub(crate) rate: f64,
@@ -91,6 +93,7 @@ impl Game {
             knowledge.actions().into_iter().chain(recorded).collect();
         let mut game = Self {
             diagnosis: Diagnosis::of(index.knowledge(), &[&replay], &options),
+            misspellings: knowledge.misspellings(),
             stage: StageView::new(profile, &table),
             rate: stage::rate(profile),
             learned_from: knowledge.recordings().any(|origin| origin.hash == script.hash()),

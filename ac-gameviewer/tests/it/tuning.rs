@@ -100,6 +100,21 @@ fn a_filter_is_written_with_help_and_applied() {
 }
 
 #[test]
+fn a_misspelt_name_in_the_profile_is_pointed_out() {
+    let folder = Folder::example();
+    let mut window = folder.open("unseen.csv");
+    for label in ["Tune", "Filters", "Add a filter"] {
+        window.click(label);
+    }
+    window.fill("Filter selector", "action = blok");
+    window.fill("Filter name", "no blocks");
+    window.click("Apply");
+    window.click("Confidence");
+    window.shows("the profile's filter `no blocks`");
+    window.shows("did you mean `block`?");
+}
+
+#[test]
 fn the_candidate_in_view_is_banned_or_removed() {
     let folder = Folder::example();
     let mut window = folder.open("unseen.csv");

@@ -10,6 +10,7 @@ use ac_core::{
     Knowledge,
     tuning::{Change, List},
 };
+use ac_viewer::theme::Palette;
 use egui::{Align, Layout, ScrollArea, Ui};
 
 use super::fields;
@@ -59,11 +60,16 @@ impl TunePage {
             });
         });
         ui.separator();
-        ScrollArea::vertical().id_salt(part).auto_shrink(false).show(ui, |ui| match part {
-            Part::Confidence => levels::show(ui, knowledge.profile(), session, commands),
-            Part::Abstraction => abstractions::show(ui, knowledge.profile(), commands),
-            Part::Neighbours => neighbours::show(ui, knowledge, commands),
-            Part::Filters => self.filters.show(ui, knowledge, session, commands),
+        ScrollArea::vertical().id_salt(part).auto_shrink(false).show(ui, |ui| {
+            for warning in &session.game.misspellings {
+                ui.colored_label(Palette::of(ui).warning, warning);
+            }
+            match part {
+                Part::Confidence => levels::show(ui, knowledge.profile(), session, commands),
+                Part::Abstraction => abstractions::show(ui, knowledge.profile(), commands),
+                Part::Neighbours => neighbours::show(ui, knowledge, commands),
+                Part::Filters => self.filters.show(ui, knowledge, session, commands),
+            }
         });
     }
 }

@@ -64,9 +64,9 @@ pub(crate) fn with_ladder(case: &Case, ladder: &str) -> Result<Index> {
     Ok(Index::new(&knowledge))
 }
 
-pub(crate) fn clock<'a>() -> Pass<'a> {
-    Box::new(|times| {
-        (0..10_000).for_each(|_| timed(times, || ()));
+pub(crate) fn clock<'a>(decisions: usize) -> Pass<'a> {
+    Box::new(move |times| {
+        (0..decisions).for_each(|_| timed(times, || ()));
         Ok(())
     })
 }

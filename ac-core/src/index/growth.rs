@@ -100,7 +100,12 @@ impl Tables {
         let (kind, member) = (self.kinds.of(step, &self.filters), Member::of(step, position));
         for table in self.tables.iter_mut().filter(|table| wanted(table.chained)) {
             if let Some(after) = if table.chained { after } else { Some(NodeKey(0)) } {
-                table.update(table.entry(self.nodes.situation(node), after.0, node, kind), member, was, is);
+                table.update(
+                    table.entry(self.nodes.situation(node), node, kind).after(after.0),
+                    member,
+                    was,
+                    is,
+                );
             }
         }
         self.uniform &= is.is_none_or(|weight| weight == self.heaviest);

@@ -84,7 +84,7 @@ impl Mask {
     }
 
     #[inline]
-    pub(crate) fn hash(&self, key: &[u64], salt: u64) -> u64 {
-        self.0.iter().zip(key).fold(salt, |sum, (mask, word)| hash::chain(sum, word & mask))
+    pub(crate) fn hash(&self, key: &[u64]) -> u64 {
+        self.0.iter().zip(key).fold(0, |sum, (mask, word)| hash::chain(sum, word & mask))
     }
 }

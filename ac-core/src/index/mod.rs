@@ -1,5 +1,6 @@
 //! The index that decisions search. It is derived from the steps, and never stored.
 
+mod fill;
 mod growth;
 mod key;
 mod kinds;
@@ -30,14 +31,11 @@ use places::Places;
 use plan::Ladder;
 pub(crate) use plan::{FIRST_TABLES, Plan, Rung};
 pub(crate) use pool::Span;
-use table::{Group, Table};
+use table::Table;
 pub(crate) use table::{Member, Position, Run};
 
 use crate::{
-    Code, Filter, Knowledge, Origin, Rule, Step, StepId, Verdict, hash,
-    knowledge::{Record, Track, Weight},
-    parallel,
-    symbol::Symbol,
+    Code, Filter, Knowledge, Origin, Rule, Step, StepId, Verdict, knowledge::Weight, symbol::Symbol,
 };
 
 /// Knowledge made ready for deciding. Any number of agents and threads share one, and cloning is cheap.
@@ -172,116 +170,6 @@ impl Tables {
         };
         index.fill(roomy, earlier);
         index
-    }
-
-    /// Whether both give the very same steps the same positions and packed situations.
-    fn packs_like(&self, other: &Self) -> bool {
-        let (ours, theirs) = (&self.knowledge.tracks, &other.knowledge.tracks);
-        let is_shared = |(a, b): (&Track, &Track)| {
-            Arc::ptr_eq(&a.records, &b.records) && Arc::ptr_eq(&a.situations, &b.situations)
-        };
-        (&self.layout, ours.len()) == (&other.layout, theirs.len())
-            && other.places.live.is_empty()
-            && ours.iter().zip(theirs).all(is_shared)
-    }
-
-    fn fill(&mut self, roomy: bool, earlier: Option<&Self>) {
-        let earlier = earlier.filter(|earlier| self.packs_like(earlier));
-        match earlier {
-            Some(earlier) => {
-                (self.nodes, self.lineage) = (earlier.nodes.clone(), earlier.lineage);
-                self.places.stored.clone_from(&earlier.places.stored);
-            }
-            None => self.place_steps(),
-        }
-        let (groups, group_of) = self.group_steps();
-        let filled = earlier
-            .filter(|earlier| earlier.grouping == self.grouping)
-            .map_or(&[][..], |earlier| &earlier.tables);
-        let weights = || {
-            self.knowledge.tracks.iter().flat_map(|track| track.records.iter()).map(|record| record.weight)
-        };
-        self.heaviest = weights().max().unwrap_or(Weight::ONE);
-        self.uniform = weights().all(|weight| weight == self.heaviest);
-        let (knowledge, places, nodes, uniform) = (&self.knowledge, &self.places, &self.nodes, self.uniform);
-        parallel::map(self.tables.iter_mut().collect(), |table| {
-            let group = |(number, &(node, kind, steps)): (u32, &(NodeId, KindId, u32)), after| Group {
-                entry: table.entry(nodes.situation(node), after, node, kind),
-                number,
-                steps,
-            };
-            let member = |(number, step): (u32, Step)| {
-                (number, Member::of(step, places.position(step.id())), step.record.weight)
-            };
-            if let Some(same) = filled.iter().find(|filled| filled.is_arranged_like(table)) {
-                table.clone_from(same);
-            } else if table.chained {
-                // What a step follows is its own, so each is a group.
-                let linked = knowledge.steps().filter(|step| step.follows());
-                let alone = |(number, step): (u32, Step)| {
-                    let (before, (node, kind, _)) =
-                        (step.id().index() - 1, groups[group_of[step.id().index()] as usize]);
-                    group((number, &(node, kind, 1)), places.stored[before].key.0)
-                };
-                let mut singles = Vec::with_capacity(knowledge.len());
-                singles.extend((0..).zip(linked.clone()).map(alone));
-                table.fill(singles, (0..).zip(linked).map(member), roomy, uniform);
-            } else {
-                let steps = group_of.iter().copied().zip(knowledge.steps()).map(member);
-                table.fill(
-                    (0..).zip(&groups).map(|numbered| group(numbered, 0)).collect(),
-                    steps,
-                    roomy,
-                    uniform,
-                );
-            }
-        });
-    }
-
-    /// Finds each step's node.
-    fn place_steps(&mut self) {
-        let (knowledge, words) = (&self.knowledge, self.layout.words);
-        // Each step's node key, then its packed situation.
-        let keys = parallel::map((0..knowledge.tracks.len()).collect(), |track| {
-            let mut keys = vec![0; knowledge.tracks[track].records.len() * (words + 1)];
-            for (step, key) in knowledge.steps_of(track).zip(keys.chunks_exact_mut(words + 1)) {
-                key[0] = self.nodes.key_of(step).0;
-                self.layout.pack(step.situation().codes().iter().copied(), &mut key[1..]);
-            }
-            keys
-        });
-        // Tight loops, one table each, let the processor overlap their cache misses.
-        for (keys, track) in keys.into_iter().zip(&knowledge.tracks) {
-            let placed = |(words, record): (&[u64], &Record)| {
-                let key = NodeKey(words[0]);
-                Placed { key, node: self.nodes.add(key, &words[1..]), duration: record.duration }
-            };
-            self.places.stored.extend(keys.chunks_exact(words + 1).zip(track.records.iter()).map(placed));
-            self.lineage = keys.into_iter().step_by(words + 1).fold(self.lineage, hash::chain);
-        }
-    }
-
-    /// Finds each step's kind. Returns the pairs of node and kind, each with its count, and each step's pair.
-    fn group_steps(&mut self) -> (Vec<(NodeId, KindId, u32)>, Vec<u32>) {
-        let knowledge = &self.knowledge;
-        let mut kinds = Vec::with_capacity(knowledge.len());
-        knowledge.steps().for_each(|step| {
-            self.neighbours.count(step, 1);
-            kinds.push(self.kinds.of(step, &self.filters));
-        });
-        self.neighbours.refresh(&knowledge.vocabulary, None);
-        self.grouping = kinds.iter().fold(0, |sum, kind| hash::chain(sum, kind.0.into()));
-        let (mut groups, mut numbers) = (Vec::new(), foldhash::HashMap::default());
-        let group = |(node, kind)| {
-            let number = *numbers.entry((node, kind)).or_insert_with(|| {
-                groups.push((node, kind, 0));
-                groups.len() as u32 - 1
-            });
-            groups[number as usize].2 += 1;
-            number
-        };
-        let group_of = self.places.stored.iter().map(|placed| placed.node).zip(kinds).map(group).collect();
-        (groups, group_of)
     }
 
     /// Makes `key`, which packs the situation `was`, pack `now`. Most values stay, and need no look-up.

@@ -14,7 +14,7 @@ use super::{
     nodes::NodeId,
     pool::{Pool, Span},
 };
-use crate::{Step, knowledge::Weight};
+use crate::{Step, knowledge::Weight, parallel};
 
 /// Orders the steps of an index as the knowledge orders them, with room left for steps learned live.
 pub(crate) type Position = u32;
@@ -61,6 +61,14 @@ struct Bucket {
 pub(crate) struct Entry {
     hash: u64,
     shared: Trait,
+}
+
+impl Entry {
+    /// That of a step which follows the node with this key.
+    #[inline]
+    pub(super) fn after(self, key: u64) -> Self {
+        Self { hash: self.hash ^ key, ..self }
+    }
 }
 
 /// Some steps that go in one run: their number among such groups, and how many they are.
@@ -124,17 +132,14 @@ impl Table {
         self.sorted.iter().map(|(field, shift)| u64::from(field.read(situation)) << shift).sum()
     }
 
-    /// `after` is the key of the node that the step follows, if the table is chained, and otherwise 0.
+    /// A chained table needs [`Entry::after`] as well.
     #[inline]
-    pub(crate) fn entry(&self, situation: &[u64], after: u64, node: NodeId, kind: KindId) -> Entry {
+    pub(crate) fn entry(&self, situation: &[u64], node: NodeId, kind: KindId) -> Entry {
         let node = if self.by_node { node } else { NodeId::NONE };
-        Entry {
-            hash: self.exact.hash(situation, after),
-            shared: Trait { word: self.word(situation), node, kind },
-        }
+        Entry { hash: self.hash(situation, 0), shared: Trait { word: self.word(situation), node, kind } }
     }
 
-    /// Fills an empty table. Groups are numbered from 0, and `steps` gives each step's, in the steps' order.
+    /// Fills an empty table. Each group has its own small number, and `steps` gives each step's, in the steps' order.
     /// They are `uniform` if all weigh the same.
     pub(crate) fn fill(
         &mut self,
@@ -143,7 +148,7 @@ impl Table {
         roomy: bool,
         uniform: bool,
     ) {
-        groups.sort_unstable_by_key(|group| group.entry);
+        parallel::sort_by_key(&mut groups, |group| group.entry);
         let same_bucket = |a: &Group, b: &Group| a.entry.hash == b.entry.hash;
         let same_run = |a: &Group, b: &Group| a.entry == b.entry;
         let runs = groups.chunk_by(same_run).count();
@@ -151,7 +156,8 @@ impl Table {
         self.runs = Pool::new(roomy, runs);
         self.members = Pool::new(roomy, groups.iter().map(|group| group.steps as usize).sum());
         // For each group its run, and for each run the part of it that is filled so far.
-        let (mut run_of, mut filled) = (vec![0; groups.len()], Vec::with_capacity(runs));
+        let numbers = groups.iter().map(|group| group.number as usize + 1).max().unwrap_or(0);
+        let (mut run_of, mut filled) = (vec![0; numbers], Vec::with_capacity(runs));
         for bucket in groups.chunk_by(same_bucket) {
             let runs = self.runs.add(bucket.chunk_by(same_run).map(|run| {
                 run.iter().for_each(|group| run_of[group.number as usize] = filled.len() as u32);
@@ -177,10 +183,10 @@ impl Table {
         });
     }
 
-    /// What tells a situation's bucket. See [`entry`](Self::entry) for `after`.
+    /// What tells a situation's bucket. `after` is the key of the node followed if the table is chained, or else 0.
     #[inline]
     pub(crate) fn hash(&self, situation: &[u64], after: u64) -> u64 {
-        self.exact.hash(situation, after)
+        self.exact.hash(situation) ^ after
     }
 
     /// Starts to bring the place where a bucket is likely to be into the cache. A wrong guess only costs time.

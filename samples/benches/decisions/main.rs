@@ -148,6 +148,8 @@ fn main() -> Result<()> {
     let folder = tempfile::tempdir()?;
     let path = folder.path().join("million.ac");
     boxing[2].knowledge.save(&path)?;
-    ensure!(Command::new(env::current_exe()?).env(LOAD, &path).status()?.success(), "loading failed");
+    for _ in 0..PASSES {
+        ensure!(Command::new(env::current_exe()?).env(LOAD, &path).status()?.success(), "loading failed");
+    }
     Ok(())
 }

@@ -82,8 +82,13 @@ impl Legal {
     }
 
     #[inline]
+    fn allows_all(&self) -> bool {
+        self.mark.is_empty()
+    }
+
+    #[inline]
     pub(crate) fn allows(&self, action: Symbol) -> bool {
-        self.mark.is_empty() || self.symbols.contains(&action)
+        self.allows_all() || self.symbols.contains(&action)
     }
 }
 
@@ -157,7 +162,7 @@ pub(crate) struct Rules<'a> {
 impl Judge for Rules<'_> {
     #[inline]
     fn allows_all(&self) -> bool {
-        self.legal.mark.is_empty()
+        self.legal.allows_all()
     }
 
     #[inline]

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     Rule, Step, Verdict,
-    index::{FIRST_TABLES, LAST_SUSPECT, NodeId, Plan, Position, Run, Span, Tables},
+    index::{FIRST_TABLES, LAST_SUSPECT, NodeId, Plan, Position, Run, Span, Tables, hash_after},
     symbol::Symbol,
 };
 
@@ -115,7 +115,8 @@ impl Search {
     #[inline]
     fn hash(&self, index: &Tables, number: usize, memory: &Memory) -> Option<u64> {
         let table = &index.tables[number];
-        Some(table.hash(&self.key, if table.chained { memory.chain?.0 } else { 0 }))
+        let hash = table.hash(&self.key);
+        if table.chained { Some(hash_after(hash, memory.chain?)) } else { Some(hash) }
     }
 
     /// Runs one level, and says whether it answers. The pieces then tell the rest.

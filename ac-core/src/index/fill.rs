@@ -114,7 +114,7 @@ impl Tables {
         linked.clone().for_each(|step| {
             let (number, place) = (step.id().0, step.id().index());
             let entry = groups[pairs.of_step[place] as usize].entry;
-            singles.push(Group { entry: entry.after(self.places.stored[place - 1].key.0), number, steps: 1 });
+            singles.push(Group { entry: entry.after(self.places.stored[place - 1].key), number, steps: 1 });
         });
         table.fill(singles, linked.map(|step| member(step.id().0, step)), roomy, self.uniform);
     }

@@ -99,13 +99,10 @@ impl Tables {
         let (node, after) = (self.places.placed(position).node, self.after(step, position));
         let (kind, member) = (self.kinds.of(step, &self.filters), Member::of(step, position));
         for table in self.tables.iter_mut().filter(|table| wanted(table.chained)) {
-            if let Some(after) = if table.chained { after } else { Some(NodeKey(0)) } {
-                table.update(
-                    table.entry(self.nodes.situation(node), node, kind).after(after.0),
-                    member,
-                    was,
-                    is,
-                );
+            let entry = table.entry(self.nodes.situation(node), node, kind);
+            let entry = if table.chained { after.map(|after| entry.after(after)) } else { Some(entry) };
+            if let Some(entry) = entry {
+                table.update(entry, member, was, is);
             }
         }
         self.uniform &= is.is_none_or(|weight| weight == self.heaviest);

@@ -32,7 +32,7 @@ use plan::Ladder;
 pub(crate) use plan::{FIRST_TABLES, Plan, Rung};
 pub(crate) use pool::Span;
 use table::Table;
-pub(crate) use table::{Member, Position, Run};
+pub(crate) use table::{Member, Position, Run, hash_after};
 
 use crate::{
     Code, Filter, Knowledge, Origin, Rule, Step, StepId, Verdict, knowledge::Weight, symbol::Symbol,

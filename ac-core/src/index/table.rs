@@ -11,7 +11,7 @@ use hashbrown::HashTable;
 use super::{
     key::{Field, Layout, Mask},
     kinds::KindId,
-    nodes::NodeId,
+    nodes::{NodeId, NodeKey},
     pool::{Pool, Span},
 };
 use crate::{Step, knowledge::Weight, parallel};
@@ -64,11 +64,17 @@ pub(crate) struct Entry {
 }
 
 impl Entry {
-    /// That of a step which follows the node with this key.
+    /// That of a step which follows this node.
     #[inline]
-    pub(super) fn after(self, key: u64) -> Self {
-        Self { hash: self.hash ^ key, ..self }
+    pub(super) fn after(self, node: NodeKey) -> Self {
+        Self { hash: hash_after(self.hash, node), ..self }
     }
+}
+
+/// A situation's [hash](Table::hash) in a chained table, for the steps that follow this node.
+#[inline]
+pub(crate) fn hash_after(hash: u64, node: NodeKey) -> u64 {
+    hash ^ node.0
 }
 
 /// Some steps that go in one run: their number among such groups, and how many they are.
@@ -136,7 +142,7 @@ impl Table {
     #[inline]
     pub(crate) fn entry(&self, situation: &[u64], node: NodeId, kind: KindId) -> Entry {
         let node = if self.by_node { node } else { NodeId::NONE };
-        Entry { hash: self.hash(situation, 0), shared: Trait { word: self.word(situation), node, kind } }
+        Entry { hash: self.hash(situation), shared: Trait { word: self.word(situation), node, kind } }
     }
 
     /// Fills an empty table. Each group has its own small number, and `steps` gives each step's, in the steps' order.
@@ -183,10 +189,10 @@ impl Table {
         });
     }
 
-    /// What tells a situation's bucket. `after` is the key of the node followed if the table is chained, or else 0.
+    /// What tells a situation's bucket. A chained table needs [`hash_after`] as well.
     #[inline]
-    pub(crate) fn hash(&self, situation: &[u64], after: u64) -> u64 {
-        self.exact.hash(situation) ^ after
+    pub(crate) fn hash(&self, situation: &[u64]) -> u64 {
+        self.exact.hash(situation)
     }
 
     /// Starts to bring the place where a bucket is likely to be into the cache. A wrong guess only costs time.
@@ -221,7 +227,7 @@ impl Table {
     /// The runs of one node, in a table that is `by_node` and not chained.
     pub(crate) fn runs_of(&self, situation: &[u64], node: NodeId) -> impl Iterator<Item = &Run> {
         let word = self.word(situation);
-        let runs = self.runs_from(self.bucket(self.hash(situation, 0)), word).iter();
+        let runs = self.runs_from(self.bucket(self.hash(situation)), word).iter();
         runs.take_while(move |run| run.shared.word == word).filter(move |run| run.shared.node == node)
     }
 

@@ -59,81 +59,57 @@
 //! | `import` | the `import` module, which reads CSV and JSON logs |
 //! | `tools` (the default) | the modules behind the designer's programs: drafting, tuning, analysis, layout and export |
 
-#[cfg(feature = "tools")]
-pub mod blind;
-#[cfg(feature = "tools")]
-pub mod check;
-mod codec;
-#[cfg(feature = "tools")]
-pub mod compare;
-mod decide;
-#[cfg(feature = "tools")]
-pub mod diagnosis;
-#[cfg(feature = "tools")]
-pub mod diff;
-#[cfg(feature = "tools")]
-pub mod draft;
-mod edit;
-mod error;
-#[cfg(feature = "tools")]
-pub mod explore;
-#[cfg(feature = "tools")]
-pub mod export;
-pub mod files;
-mod forming;
-mod graph;
-mod guard;
-mod hash;
+// The layers, lowest first. Each imports only from those above it in this list: see docs/architecture.md.
+mod base;
+
+mod model;
+
+mod play;
+
 #[cfg(feature = "import")]
 pub mod import;
-mod index;
-mod knowledge;
-pub mod limits;
-mod live;
-#[cfg(feature = "tools")]
-#[doc(hidden)]
-pub mod locate;
-mod parallel;
-#[cfg(feature = "tools")]
-pub mod picture;
-mod profile;
-mod progress;
-mod recorder;
-mod replay;
-mod reward;
-mod row;
-mod selector;
-#[cfg(feature = "tools")]
-pub mod stage;
-mod symbol;
-#[cfg(feature = "tools")]
-pub mod tune;
-#[cfg(feature = "tools")]
-pub mod tuning;
-#[cfg(feature = "tools")]
-pub mod why;
-#[doc(hidden)]
-pub mod words;
 
-pub use decide::{Agent, Answer, Candidate, Fate, LevelStatus, LevelTrace, Mode, Snapshot, Trace};
-pub use edit::{Applied, AuthoredStep, Edit, LookAhead, Prune, Rare, Removal, Sequence};
-pub use error::{Error, ErrorKind, Result};
-pub use forming::{Learned, Learner, RowAccount};
-pub use graph::{ActionNode, ActionNodeId, Graph, SituationId, SituationNode, Transition};
-pub use index::Index;
-pub use knowledge::{
+#[cfg(feature = "tools")]
+mod design;
+
+#[cfg(feature = "tools")]
+mod analyse;
+
+#[cfg(feature = "tools")]
+mod show;
+
+#[cfg(feature = "tools")]
+#[doc(hidden)]
+pub use analyse::locate;
+#[cfg(feature = "tools")]
+pub use analyse::{blind, check, compare, diagnosis, diff, why};
+#[doc(hidden)]
+pub use base::words;
+pub use base::{files, limits};
+#[cfg(feature = "tools")]
+pub use design::{change as tuning, draft, tune};
+#[cfg(feature = "tools")]
+pub use show::{explore, export, picture, stage};
+
+pub use base::error::{Error, ErrorKind, Result};
+pub use base::progress::Progress;
+pub use base::row::{Cell, Columns, Row};
+pub use base::symbol::MISSING;
+pub use model::edit::{Applied, AuthoredStep, Edit, LookAhead, Prune, Rare, Removal, Sequence};
+pub use model::forming::{Learned, Learner, RowAccount};
+pub use model::graph::{ActionNode, ActionNodeId, Graph, SituationId, SituationNode, Transition};
+pub use model::knowledge::{
     Code, FORMAT_VERSION, Knowledge, Merged, Origin, RecordingHash, Situation, Step, StepId, TrainerTotal,
     Undo,
 };
-pub use live::{Live, LiveSettings};
-pub use profile::{
+pub use model::profile::{
     Abstraction, Attribute, Confidence, Filter, Form, LevelNumber, Near, Profile, RecordingSettings, Rows,
     Rule, Search, Verdict,
 };
-pub use progress::Progress;
-pub use recorder::Recorder;
-pub use replay::{Decision, Moment, Replay, Request, Score, Script, ScriptBuilder};
-pub use reward::{Reinforced, Reward, Rewarding, reinforce};
-pub use row::{Cell, Columns, Row};
-pub use selector::Selector;
-pub use symbol::MISSING;
+pub use model::selector::Selector;
+pub use play::decide::{Agent, Answer, Candidate, Fate, LevelStatus, LevelTrace, Mode, Snapshot, Trace};
+pub use play::index::Index;
+pub use play::live::{Live, LiveSettings};
+pub use play::recorder::Recorder;
+pub use play::replay::{Decision, Moment, Replay, Request, Score, Script, ScriptBuilder};
+pub use play::reward::{Reinforced, Reward, Rewarding, reinforce};

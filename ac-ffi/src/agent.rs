@@ -7,7 +7,7 @@ use ac_core::{Agent, Answer, Mode, Result, Snapshot};
 use crate::{
     AcKnowledge, AcRow,
     memory::{AcBuffer, AcText, create, give, list, texts},
-    status::{AcStatus, given, guard, wrong},
+    status::{AcStatus, catching, given, wrong},
     trace::Explained,
 };
 
@@ -115,7 +115,7 @@ pub extern "C" fn ac_agent_report(
     knowledge: Option<&AcKnowledge>,
     row: Option<&AcRow>,
 ) -> AcStatus {
-    guard(|| {
+    catching(|| {
         let (agent, row) = (inner(agent)?, &given(row, "row")?.0);
         given(knowledge, "knowledge")?.with_index(|index| agent.report(index, row))
     })
@@ -141,19 +141,19 @@ pub extern "C" fn ac_agent_trace(
 /// Says that the last answer was cut short. The next rows reported are real play, even if it was a wait.
 #[unsafe(no_mangle)]
 pub extern "C" fn ac_agent_interrupt(agent: Option<&mut AcAgent>) -> AcStatus {
-    guard(|| inner(agent).map(Agent::interrupt))
+    catching(|| inner(agent).map(Agent::interrupt))
 }
 
 /// The same, for a game that reports one row for each decision: the last step really lasted this many frames.
 #[unsafe(no_mangle)]
 pub extern "C" fn ac_agent_interrupt_after(agent: Option<&mut AcAgent>, frames: u32) -> AcStatus {
-    guard(|| inner(agent).map(|agent| agent.interrupt_after(frames)))
+    catching(|| inner(agent).map(|agent| agent.interrupt_after(frames)))
 }
 
 /// Starts a new take, with no chain and no history. A change in one of the profile's `take` columns does too.
 #[unsafe(no_mangle)]
 pub extern "C" fn ac_agent_reset(agent: Option<&mut AcAgent>) -> AcStatus {
-    guard(|| inner(agent).map(Agent::reset))
+    catching(|| inner(agent).map(Agent::reset))
 }
 
 /// Allows only these actions, until told otherwise. An empty list, which may be null, allows none.
@@ -166,7 +166,7 @@ pub unsafe extern "C" fn ac_agent_set_legal(
     actions: *const AcText,
     count: usize,
 ) -> AcStatus {
-    guard(|| {
+    catching(|| {
         // SAFETY: the caller vouches for the list.
         let actions = unsafe { list(actions, count, "actions") }?;
         inner(agent)?.set_legal(texts(actions, "actions")?);
@@ -177,13 +177,13 @@ pub unsafe extern "C" fn ac_agent_set_legal(
 /// Allows every action again.
 #[unsafe(no_mangle)]
 pub extern "C" fn ac_agent_allow_all(agent: Option<&mut AcAgent>) -> AcStatus {
-    guard(|| inner(agent).map(Agent::allow_all))
+    catching(|| inner(agent).map(Agent::allow_all))
 }
 
 /// Sets how it chooses: `AC_MODE_DRAW` or `AC_MODE_HEAVIEST`.
 #[unsafe(no_mangle)]
 pub extern "C" fn ac_agent_set_mode(agent: Option<&mut AcAgent>, mode: u32) -> AcStatus {
-    guard(|| {
+    catching(|| {
         inner(agent)?.set_mode(match mode {
             AC_MODE_DRAW => Mode::Draw,
             AC_MODE_HEAVIEST => Mode::Heaviest,
@@ -212,7 +212,7 @@ pub unsafe extern "C" fn ac_agent_restore(
     bytes: *const u8,
     length: usize,
 ) -> AcStatus {
-    guard(|| {
+    catching(|| {
         // SAFETY: the caller vouches for the list.
         let bytes = unsafe { list(bytes, length, "bytes") }?;
         inner(agent)?.restore(&Snapshot::from_bytes(bytes)?)

@@ -6,7 +6,7 @@ use ac_core::{Applied, Edit, Index, Knowledge, Live, Profile, Result};
 
 use crate::{
     memory::{AcBuffer, AcText, create, give, list},
-    status::{AcStatus, given, guard, warn, wrong},
+    status::{AcStatus, catching, given, warn, wrong},
 };
 
 /// Knowledge that is ready for deciding. It never changes, unless `ac_live_new` made it.
@@ -98,7 +98,7 @@ pub extern "C" fn ac_knowledge_free(knowledge: Option<Box<AcKnowledge>>) {
 /// Writes a knowledge file, observed steps and rewards included. A crash leaves the old file or the new one.
 #[unsafe(no_mangle)]
 pub extern "C" fn ac_knowledge_save(knowledge: Option<&AcKnowledge>, path: AcText) -> AcStatus {
-    guard(|| given(knowledge, "knowledge")?.contents().save(path.required("path")?))
+    catching(|| given(knowledge, "knowledge")?.contents().save(path.required("path")?))
 }
 
 /// The bytes that `ac_knowledge_save` would write.

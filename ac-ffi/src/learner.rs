@@ -7,7 +7,7 @@ use ac_core::{Error, Learner, Result};
 use crate::{
     AcKnowledge, AcRow,
     memory::{AcText, create},
-    status::{AcStatus, given, guard, wrong},
+    status::{AcStatus, catching, given, wrong},
 };
 
 /// Learns one recording, row by row, as `ac-processor learn` does from a file.
@@ -49,13 +49,13 @@ pub extern "C" fn ac_learner_free(learner: Option<Box<AcLearner>>) {
 /// Takes in the next row.
 #[unsafe(no_mangle)]
 pub extern "C" fn ac_learner_push(learner: Option<&mut AcLearner>, row: Option<&AcRow>) -> AcStatus {
-    guard(|| unfinished(learner)?.push(&given(row, "row")?.0))
+    catching(|| unfinished(learner)?.push(&given(row, "row")?.0))
 }
 
 /// Makes the next row start a take, whatever its columns say.
 #[unsafe(no_mangle)]
 pub extern "C" fn ac_learner_end_take(learner: Option<&mut AcLearner>) -> AcStatus {
-    guard(|| unfinished(learner).map(Learner::end_take))
+    catching(|| unfinished(learner).map(Learner::end_take))
 }
 
 /// Ends the recording and gives its knowledge. The learner can then only be freed.

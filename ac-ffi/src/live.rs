@@ -8,7 +8,7 @@ use crate::{
     AcAgent, AcKnowledge, AcRow,
     knowledge::warn_of_edits,
     memory::{AcText, create, give},
-    status::{AcStatus, given, guard, wrong},
+    status::{AcStatus, catching, given, wrong},
 };
 
 /// How live knowledge learns. Fill it with `ac_live_defaults`, then change what you need.
@@ -60,7 +60,7 @@ fn bounded(window: f64) -> Option<f64> {
 
 /// Runs the body of an exported function that changes live knowledge.
 fn change(live: Option<&AcKnowledge>, body: impl FnOnce(&mut Live) -> Result<()>) -> AcStatus {
-    guard(|| given(live, "live")?.change(body))
+    catching(|| given(live, "live")?.change(body))
 }
 
 /// The default settings, which forget nothing.
@@ -153,7 +153,7 @@ pub extern "C" fn ac_live_edit(live: Option<&AcKnowledge>, edits: AcText) -> AcS
 /// Puts other knowledge, with the same attributes, under the observed steps. It rebuilds the index.
 #[unsafe(no_mangle)]
 pub extern "C" fn ac_live_reload(live: Option<&AcKnowledge>, knowledge: Option<&AcKnowledge>) -> AcStatus {
-    guard(|| {
+    catching(|| {
         // Read before the lock is taken, since the two may be one.
         let knowledge = given(knowledge, "knowledge")?.contents();
         given(live, "live")?.change(|live| live.reload(&knowledge))

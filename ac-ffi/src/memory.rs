@@ -9,7 +9,7 @@ use std::{
 
 use ac_core::Result;
 
-use crate::status::{AcStatus, given, guard, wrong};
+use crate::status::{AcStatus, catching, given, wrong};
 
 /// UTF-8 that ends with a zero byte.
 #[repr(transparent)]
@@ -114,7 +114,7 @@ pub(crate) fn give<T: Default>(
     out: Option<&mut MaybeUninit<T>>,
     body: impl FnOnce() -> Result<T>,
 ) -> AcStatus {
-    guard(|| {
+    catching(|| {
         let out = given(out, "out")?.write(T::default());
         *out = body()?;
         Ok(())

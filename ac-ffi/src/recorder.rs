@@ -7,7 +7,7 @@ use ac_core::Recorder;
 use crate::{
     AcAgent, AcRow,
     memory::{AcText, create},
-    status::{AcStatus, given, guard},
+    status::{AcStatus, catching, given},
 };
 
 /// Writes rows to a CSV file, whole and at least every 60, so that the file is usable after a crash.
@@ -33,7 +33,7 @@ pub extern "C" fn ac_recorder_free(recorder: Option<Box<AcRecorder>>) {
 /// Writes a person's row.
 #[unsafe(no_mangle)]
 pub extern "C" fn ac_recorder_write(recorder: Option<&mut AcRecorder>, row: Option<&AcRow>) -> AcStatus {
-    guard(|| given(recorder, "recorder")?.0.write(&given(row, "row")?.0))
+    catching(|| given(recorder, "recorder")?.0.write(&given(row, "row")?.0))
 }
 
 /// Writes the row that was just reported to an agent, with the `ac_` columns that a replay needs.
@@ -45,7 +45,7 @@ pub extern "C" fn ac_recorder_write_marked(
     row: Option<&AcRow>,
     agent: Option<&AcAgent>,
 ) -> AcStatus {
-    guard(|| {
+    catching(|| {
         given(recorder, "recorder")?.0.write_marked(&given(row, "row")?.0, &given(agent, "agent")?.inner)
     })
 }
@@ -53,5 +53,5 @@ pub extern "C" fn ac_recorder_write_marked(
 /// Hands the rows written so far to the operating system.
 #[unsafe(no_mangle)]
 pub extern "C" fn ac_recorder_flush(recorder: Option<&mut AcRecorder>) -> AcStatus {
-    guard(|| given(recorder, "recorder")?.0.flush())
+    catching(|| given(recorder, "recorder")?.0.flush())
 }

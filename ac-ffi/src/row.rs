@@ -6,7 +6,7 @@ use ac_core::{Columns, Result, Row, limits, words};
 
 use crate::{
     memory::{AcText, create, give, list, texts},
-    status::{AcStatus, given, guard, wrong},
+    status::{AcStatus, catching, given, wrong},
 };
 
 /// Named columns and a value for each. Make it once: a cell keeps its value until it is set again.
@@ -65,7 +65,7 @@ fn reaching(row: Option<&mut AcRow>, first: usize, count: usize) -> Result<&mut 
 /// Sets a number. NaN is the missing value.
 #[unsafe(no_mangle)]
 pub extern "C" fn ac_row_set_number(row: Option<&mut AcRow>, column: usize, value: f64) -> AcStatus {
-    guard(|| reaching(row, column, 1).map(|row| row.set_number(column, value)))
+    catching(|| reaching(row, column, 1).map(|row| row.set_number(column, value)))
 }
 
 /// Sets `count` neighbouring columns, from `first` on, in one call.
@@ -79,7 +79,7 @@ pub unsafe extern "C" fn ac_row_set_numbers(
     values: *const f64,
     count: usize,
 ) -> AcStatus {
-    guard(|| {
+    catching(|| {
         let row = reaching(row, first, count)?;
         // SAFETY: the caller vouches for the list.
         let values = unsafe { list(values, count, "values") }?;
@@ -91,7 +91,7 @@ pub unsafe extern "C" fn ac_row_set_numbers(
 /// Sets a value from text, read as a cell of a file is: "3.0" is the number 3, and "" is missing.
 #[unsafe(no_mangle)]
 pub extern "C" fn ac_row_set_text(row: Option<&mut AcRow>, column: usize, value: AcText) -> AcStatus {
-    guard(|| {
+    catching(|| {
         reaching(row, column, 1)?.set_text(column, value.required("value")?);
         Ok(())
     })
@@ -100,5 +100,5 @@ pub extern "C" fn ac_row_set_text(row: Option<&mut AcRow>, column: usize, value:
 /// Sets `true` or `false`.
 #[unsafe(no_mangle)]
 pub extern "C" fn ac_row_set_bool(row: Option<&mut AcRow>, column: usize, value: bool) -> AcStatus {
-    guard(|| reaching(row, column, 1).map(|row| row.set_bool(column, value)))
+    catching(|| reaching(row, column, 1).map(|row| row.set_bool(column, value)))
 }

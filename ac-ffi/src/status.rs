@@ -1,4 +1,4 @@
-//! Errors as codes with a message, and the guard that keeps panics on this side.
+//! Errors as codes with a message, and the wrapper that keeps panics on this side.
 
 use std::{
     cell::RefCell,
@@ -91,7 +91,7 @@ pub(crate) fn given<T>(pointer: Option<T>, name: &str) -> Result<T> {
 
 /// Runs the body of an exported function.
 #[inline]
-pub(crate) fn guard(body: impl FnOnce() -> Result<()>) -> AcStatus {
+pub(crate) fn catching(body: impl FnOnce() -> Result<()>) -> AcStatus {
     match catch_unwind(AssertUnwindSafe(body)) {
         Ok(Ok(())) => AcStatus::Ok,
         Ok(Err(error)) => {
@@ -129,7 +129,7 @@ mod tests {
 
     #[test]
     fn a_panic_becomes_a_code_and_a_message() {
-        assert_eq!(guard(|| panic!("step {}\0", 7)), AcStatus::Internal);
+        assert_eq!(catching(|| panic!("step {}\0", 7)), AcStatus::Internal);
         assert_eq!(ERROR.with_borrow(CString::clone), c"a fault in the library: step 7\\0");
     }
 }

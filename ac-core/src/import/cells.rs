@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use super::{
-    input::SLACK,
-    numbers::{Decimal, simple_decimal},
-};
-use crate::{Columns, Result, Row, guard::unguarded};
+use super::input::SLACK;
+use super::numbers::{Decimal, simple_decimal};
+use crate::base::apostrophe::unguarded;
+use crate::base::error::Result;
+use crate::base::row::{Columns, Row};
 
 /// A spelling that no cell of under eight bytes has.
 const UNKNOWN: u64 = u64::MAX;

@@ -2,14 +2,15 @@
 
 use std::{borrow::Cow, collections::HashSet};
 
-use super::{
-    cells::Cells,
-    heading::{Heading, column_name},
-    input::{BYTE_ORDER_MARK, Input, decode},
-    reader::Remarks,
-    record::{self, Record},
-};
-use crate::{Columns, Error, ErrorKind, Form, Result, Row, profile::ShortRows, row::fold, words};
+use super::cells::Cells;
+use super::heading::{Heading, column_name};
+use super::input::{BYTE_ORDER_MARK, Input, decode};
+use super::reader::Remarks;
+use super::record::{self, Record};
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::row::{Columns, Row, fold};
+use crate::base::words;
+use crate::model::profile::{Form, ShortRows};
 
 /// The last column's different texts are remembered up to this many, to tell whether the final one is whole.
 const REMEMBERED: usize = 4096;

@@ -1,11 +1,13 @@
 //! Telling from the top of a delimited file what its delimiter is and which line names the columns.
 
-use super::{
-    input::{Input, decode},
-    numbers::Decimal,
-    record::{self, Record},
-};
-use crate::{Error, ErrorKind, Form, Result, guard::unguarded, limits, symbol::Reading, words};
+use super::input::{Input, decode};
+use super::numbers::Decimal;
+use super::record::{self, Record};
+use crate::base::apostrophe::unguarded;
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::symbol::Reading;
+use crate::base::{limits, words};
+use crate::model::profile::Form;
 
 /// Lines that are looked at to find the header.
 const SAMPLE_LINES: usize = 200;

@@ -6,7 +6,8 @@
 use std::fmt::Write;
 
 use super::input::{BYTE_ORDER_MARK, Input, decode, row_too_long};
-use crate::{Error, ErrorKind, Result, limits, words};
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::{limits, words};
 
 /// Why reading stopped.
 pub(super) enum Stop {

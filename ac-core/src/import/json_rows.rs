@@ -1,13 +1,14 @@
 //! The rows of a JSON file: one object after another, a list of objects, or such a list inside a document.
 
-use super::{
-    Log,
-    heading::too_many_columns,
-    input::Input,
-    json::{Json, Parse, Stop},
-    reader::Remarks,
-};
-use crate::{Columns, Error, ErrorKind, Form, Result, Row, limits, row::fold, words};
+use super::Log;
+use super::heading::too_many_columns;
+use super::input::Input;
+use super::json::{Json, Parse, Stop};
+use super::reader::Remarks;
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::row::{Columns, Row, fold};
+use crate::base::{limits, words};
+use crate::model::profile::Form;
 
 pub(super) struct JsonRows {
     objects: Objects,

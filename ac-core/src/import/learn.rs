@@ -8,9 +8,12 @@ use std::{
 use rayon::prelude::*;
 
 use super::{Log, Reader, Table, stray};
-use crate::{
-    Error, ErrorKind, Form, Knowledge, Learned, Learner, Profile, Progress, Result, RowAccount, words,
-};
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::progress::Progress;
+use crate::base::words;
+use crate::model::forming::{Learned, Learner, RowAccount};
+use crate::model::knowledge::Knowledge;
+use crate::model::profile::{Form, Profile};
 
 /// What [`learn`] made, and from what.
 #[derive(Clone, Debug)]

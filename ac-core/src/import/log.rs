@@ -8,7 +8,8 @@ use std::{
 };
 
 use super::stray;
-use crate::{Error, ErrorKind, Result, limits, words};
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::{limits, words};
 
 /// A recording that has not been read yet. Cloning is cheap.
 #[derive(Clone)]

@@ -1,6 +1,6 @@
 //! Numbers as programs write them, quickly, and as spreadsheets write them in any country.
 
-use crate::{Error, ErrorKind, Result};
+use crate::base::error::{Error, ErrorKind, Result};
 
 /// The value of a plain decimal such as `-12.5`: the same float as a full parser gives.
 ///
@@ -130,7 +130,7 @@ fn ambiguous(text: &str, point: f64, comma: f64) -> Error {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::hash;
+    use crate::base::hash;
 
     #[test]
     fn a_simple_decimal_is_the_float_that_a_full_parser_gives() {

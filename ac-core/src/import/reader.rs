@@ -2,8 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use super::{Log, delimited::Delimited, input::Input, json_rows::JsonRows};
-use crate::{Columns, Error, Form, Progress, Result, Row};
+use super::Log;
+use super::delimited::Delimited;
+use super::input::Input;
+use super::json_rows::JsonRows;
+use crate::base::error::{Error, Result};
+use crate::base::progress::Progress;
+use crate::base::row::{Columns, Row};
+use crate::model::profile::Form;
 
 /// Reads a recording one row at a time, in memory that does not grow with its length.
 pub struct Reader {

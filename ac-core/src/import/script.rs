@@ -1,7 +1,12 @@
 //! Reading logs in order to follow them.
 
-use super::{Log, Reader, Table, learn::read_recordings};
-use crate::{Profile, Progress, Result, Reward, Script, ScriptBuilder};
+use super::learn::read_recordings;
+use super::{Log, Reader, Table};
+use crate::base::error::Result;
+use crate::base::progress::Progress;
+use crate::model::profile::Profile;
+use crate::play::replay::{Script, ScriptBuilder};
+use crate::play::reward::Reward;
 
 /// A log as the moments at which an agent is asked, and the warnings from reading it.
 pub fn script(log: &Log, profile: &Profile) -> Result<(Script, Vec<String>)> {

@@ -1,10 +1,8 @@
 //! Telling the files in a folder that are no recordings, so that they are left out and do not stop the rest.
 
-use super::{
-    Log, Reader,
-    input::{self, BYTE_ORDER_MARK, Input},
-};
-use crate::{Form, Profile};
+use super::input::{self, BYTE_ORDER_MARK, Input};
+use super::{Log, Reader};
+use crate::model::profile::{Form, Profile};
 
 /// How the exports begin that could be taken for recordings.
 const EXPORTS: [&str; 2] = ["situation,action,action_count,", "{\"acting_graph\":"];

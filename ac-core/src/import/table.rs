@@ -5,11 +5,13 @@ use std::{borrow::Cow, ops::Range};
 use foldhash::HashMap;
 
 use super::{Log, Reader};
-use crate::{
-    Cell, Columns, Error, ErrorKind, Form, Learned, Learner, Profile, Progress, Result, Row, limits,
-    symbol::{Symbol, number_name},
-    words,
-};
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::progress::Progress;
+use crate::base::row::{Cell, Columns, Row};
+use crate::base::symbol::{Symbol, number_name};
+use crate::base::{limits, words};
+use crate::model::forming::{Learned, Learner};
+use crate::model::profile::{Form, Profile};
 
 /// Every row of a recording, for looking at in any order. A cell takes about two bytes.
 ///

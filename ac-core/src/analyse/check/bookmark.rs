@@ -1,0 +1,106 @@
+//! Adding an expectation about one moment to a file of them.
+
+use std::path::{Component, Path, PathBuf};
+
+use toml_edit::{ArrayOfTables, DocumentMut, Item, Table, Value, value};
+
+use super::Expectations;
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::files;
+
+/// What the agent should do at one row of a recording.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Bookmark {
+    name: String,
+    recording: PathBuf,
+    row: u64,
+    actions: String,
+    at_least: f64,
+    at_most: f64,
+    include_self: bool,
+}
+
+impl Bookmark {
+    /// Expects the `actions`, such as `tag = punch`, to have odds of `at_least`, from 0 to 1.
+    pub fn new(name: &str, recording: &Path, row: u64, actions: &str, at_least: f64) -> Self {
+        let (name, recording, actions) = (name.into(), recording.into(), actions.into());
+        Self { name, recording, row, actions, at_least, at_most: 1.0, include_self: false }
+    }
+
+    /// Also expects their odds to be at most this. 0 is "never".
+    #[must_use]
+    pub fn at_most(self, at_most: f64) -> Self {
+        Self { at_most, ..self }
+    }
+
+    /// Whether the recording may match its own steps, if it was learned.
+    #[must_use]
+    pub fn include_self(self, include_self: bool) -> Self {
+        Self { include_self, ..self }
+    }
+
+    fn table(&self, folder: &Path) -> Table {
+        let mut table = Table::new();
+        table["name"] = value(&self.name);
+        table["recordings"] = value(relative(&self.recording, folder));
+        table["row"] = value(self.row as i64);
+        if self.at_most == 0.0 {
+            table["never"] = value(&self.actions);
+        } else {
+            table["choose"] = value(&self.actions);
+            if self.at_least > 0.0 || self.at_most == 1.0 {
+                table["at_least"] = value(self.at_least);
+            }
+            if self.at_most != 1.0 {
+                table["at_most"] = value(self.at_most);
+            }
+        }
+        if self.include_self {
+            table["include_self"] = value(true);
+        }
+        table
+    }
+}
+
+/// Adds `bookmark` at the end of the expectations `file`, which need not exist. All else in the file stays.
+pub fn append_bookmark(file: &Path, bookmark: &Bookmark) -> Result<()> {
+    let old = if file.exists() { files::read_text(file)? } else { String::new() };
+    Expectations::parse(&old, file)?;
+    let mut document: DocumentMut =
+        old.parse().map_err(|error| Error::new(ErrorKind::Argument, format!("{error}")).in_file(file))?;
+    let mut table = bookmark.table(super::folder_of(file));
+    // Comments at the end of the file would otherwise move under the new table.
+    if let Some(comments) = document.trailing().as_str().filter(|text| !text.trim().is_empty())
+        && document.get("expect").is_none_or(Item::is_array_of_tables)
+    {
+        table.decor_mut().set_prefix(format!("{}\n\n", comments.trim_end()));
+        document.set_trailing("");
+    }
+    let list = document.entry("expect").or_insert(Item::ArrayOfTables(ArrayOfTables::new()));
+    match list {
+        Item::ArrayOfTables(tables) => tables.push(table),
+        Item::Value(Value::Array(values)) => values.push(table.into_inline_table()),
+        lone => {
+            let tables = std::mem::take(lone).into_table().into_iter().chain([table]);
+            *lone = Item::ArrayOfTables(tables.collect());
+        }
+    }
+    let new = document.to_string();
+    Expectations::parse(&new, file)?;
+    files::write_atomically(file, new)
+}
+
+/// The way from `folder` to `path`, with slashes, so that a project can move to another folder or system.
+fn relative(path: &Path, folder: &Path) -> String {
+    let full =
+        |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).unwrap_or(path.into());
+    let (path, folder) = (full(path), full(&folder.join(".")));
+    let common =
+        path.components().zip(folder.components()).take_while(|(ours, theirs)| ours == theirs).count();
+    if common == 0 {
+        return path.display().to_string();
+    }
+    let up = folder.components().skip(common).map(|_| Component::ParentDir);
+    let parts = up.chain(path.components().skip(common)).map(|part| part.as_os_str().to_string_lossy());
+    parts.collect::<Vec<_>>().join("/")
+}

@@ -1,0 +1,117 @@
+//! How alike recordings are in style: the cosine between their counts of successive action pairs.
+
+mod map;
+mod scaling;
+
+use std::{collections::BTreeMap, io};
+
+use crate::play::replay::Script;
+
+/// How often each action followed each other within a take.
+///
+/// ```
+/// use ac_core::compare::Style;
+/// let (ours, theirs) = (Style::of_takes([["jab", "hook", "jab"]]), Style::of_takes([["jab", "hook"]]));
+/// assert!((ours.similarity(&theirs) - 0.5_f64.sqrt()).abs() < 1e-12);
+/// ```
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Style(BTreeMap<(String, String), u64>);
+
+impl Style {
+    /// The style of a recording's steps. An agent's waits are no steps.
+    pub fn of(script: &Script) -> Self {
+        let takes = script.moments().chunk_by(|earlier, later| earlier.take == later.take);
+        Self::of_takes(takes.map(|take| {
+            take.iter().filter(|moment| moment.begins_step).filter_map(|step| step.action.as_deref())
+        }))
+    }
+
+    /// The style of takes given as the actions of their steps.
+    pub fn of_takes<'a>(takes: impl IntoIterator<Item = impl IntoIterator<Item = &'a str>>) -> Self {
+        let mut counts = foldhash::HashMap::<(&str, &str), u64>::default();
+        for take in takes {
+            let mut previous = None;
+            for pair in take.into_iter().filter_map(|action| Some((previous.replace(action)?, action))) {
+                *counts.entry(pair).or_default() += 1;
+            }
+        }
+        Self(
+            counts
+                .into_iter()
+                .map(|((first, second), count)| ((first.into(), second.into()), count))
+                .collect(),
+        )
+    }
+
+    /// Adds another recording's pairs.
+    pub fn add(&mut self, other: &Self) {
+        other.0.iter().for_each(|(pair, count)| *self.0.entry(pair.clone()).or_default() += count);
+    }
+
+    /// How many pairs were counted.
+    pub fn pairs(&self) -> usize {
+        self.0.values().sum::<u64>() as usize
+    }
+
+    /// From 0, with no pair in common or none at all, to 1, with the same pairs in the same proportions.
+    pub fn similarity(&self, other: &Self) -> f64 {
+        Comparison::cosines(&[self, other])[0][1]
+    }
+}
+
+/// Named styles, each compared with every other.
+#[derive(Clone, Debug, PartialEq, serde::Serialize)]
+pub struct Comparison {
+    names: Vec<String>,
+    similarity: Vec<Vec<f64>>,
+}
+
+impl Comparison {
+    /// Compares the styles, and keeps their order.
+    pub fn new(styles: Vec<(String, Style)>) -> Self {
+        let similarity = Self::cosines(&styles.iter().map(|(_, style)| style).collect::<Vec<_>>());
+        Self { names: styles.into_iter().map(|(name, _)| name).collect(), similarity }
+    }
+
+    /// Sums the products pair by pair, in whole numbers, so that no name is compared twice and nothing is rounded.
+    fn cosines(styles: &[&Style]) -> Vec<Vec<f64>> {
+        let mut users = foldhash::HashMap::<_, Vec<(usize, u128)>>::default();
+        let mut products = vec![vec![0_u128; styles.len()]; styles.len()];
+        for (later, style) in styles.iter().enumerate() {
+            for (pair, &count) in &style.0 {
+                let users = users.entry(pair).or_default();
+                users.push((later, count.into()));
+                users
+                    .iter()
+                    .for_each(|&(earlier, other)| products[later][earlier] += other * u128::from(count));
+            }
+        }
+        let cosine = |a: usize, b: usize| match products[a.max(b)][a.min(b)] {
+            0 => 0.0,
+            product => (product as f64 / (products[a][a] as f64 * products[b][b] as f64).sqrt()).min(1.0),
+        };
+        (0..styles.len()).map(|a| (0..styles.len()).map(|b| cosine(a, b)).collect()).collect()
+    }
+
+    /// The styles' names.
+    pub fn names(&self) -> &[String] {
+        &self.names
+    }
+
+    /// A row and a column for each style.
+    pub fn similarity(&self) -> &[Vec<f64>] {
+        &self.similarity
+    }
+
+    /// The first of the other styles that are most like number `style`, unless none has a pair in common with it.
+    pub fn nearest(&self, style: usize) -> Option<usize> {
+        let row = self.similarity.get(style)?;
+        let others = (0..row.len()).filter(|&other| other != style && row[other] > 0.0);
+        others.min_by(|&a, &b| row[b].total_cmp(&row[a]))
+    }
+
+    /// Draws an SVG map on which the distance between two styles is as near as can be to 1 − their similarity.
+    pub fn write_map(&self, out: &mut dyn io::Write) -> io::Result<()> {
+        map::write(self, out)
+    }
+}

@@ -1,0 +1,104 @@
+//! "Would more recordings help?": the same recordings followed with more and more of the knowledge.
+
+use std::fmt;
+
+use foldhash::HashMap;
+use serde::Serialize;
+
+use super::share;
+use crate::base::error::Result;
+use crate::base::progress::Progress;
+use crate::base::words;
+use crate::model::knowledge::Knowledge;
+use crate::play::index::Index;
+use crate::play::replay::{Replay, Script};
+
+/// The knowledge is cut to one part in each of these.
+const PARTS: [usize; 4] = [8, 4, 2, 1];
+/// The gain from the last doubling, in agreement or in answers, that makes more play worth recording.
+const WORTHWHILE: f64 = 0.01;
+
+/// How an agent does with some of the steps.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct CurvePoint {
+    /// How many steps it had.
+    pub steps: usize,
+    /// The share of decisions whose likeliest action was the recorded one.
+    pub agreement: f64,
+    /// The decisions that no level answered.
+    pub no_answer: usize,
+}
+
+/// How an agent improves as its knowledge doubles.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct LearningCurve {
+    /// With an eighth, a quarter, half and all of the steps.
+    pub points: Vec<CurvePoint>,
+    /// Whether the last doubling still gained a point of agreement or of answers.
+    pub more_would_help: bool,
+    /// That, in a sentence.
+    pub advice: String,
+}
+
+/// Follows `scripts` with the first eighth, quarter, half and all of each trainer's steps.
+pub fn learning_curve(
+    knowledge: &Knowledge,
+    scripts: &[&Script],
+    include_self: bool,
+    progress: &Progress,
+) -> Result<LearningCurve> {
+    progress.start((PARTS.len() * scripts.len()) as u64);
+    let (mut points, mut decisions) = (Vec::new(), 0);
+    for part in PARTS {
+        let index = Index::new(&first_part(knowledge, part));
+        let (mut agreed, mut no_answer) = (0, 0);
+        decisions = 0;
+        for script in scripts {
+            progress.advance(1)?;
+            let score = Replay::new(&index, script, include_self).score();
+            (decisions, agreed, no_answer) =
+                (decisions + score.decisions, agreed + score.agreed, no_answer + score.no_answer);
+        }
+        points.push(CurvePoint {
+            steps: index.knowledge().len(),
+            agreement: share(agreed, decisions),
+            no_answer,
+        });
+    }
+    let (half, all) = (&points[PARTS.len() - 2], &points[PARTS.len() - 1]);
+    let gains =
+        [all.agreement - half.agreement, share(half.no_answer, decisions) - share(all.no_answer, decisions)];
+    let more_would_help = gains.iter().any(|&gain| gain >= WORTHWHILE);
+    let verdict = match more_would_help {
+        true => "More recordings are likely to help",
+        false => "More of the same play is unlikely to help much; try other attributes or levels",
+    };
+    let [agreement, answers] = gains.map(|gain| gain * 100.0);
+    let advice = format!(
+        "{verdict}. The last doubling changed agreement by {agreement:+.1} points and answers by {answers:+.1}."
+    );
+    Ok(LearningCurve { points, more_would_help, advice })
+}
+
+/// Each trainer's earliest steps, so that chains stay whole and the trainers keep their shares.
+fn first_part(knowledge: &Knowledge, part: usize) -> Knowledge {
+    let trainers = knowledge.trainers();
+    let mut wanted: HashMap<&str, usize> =
+        trainers.iter().map(|(&name, total)| (name, total.steps.div_ceil(part))).collect();
+    knowledge.keep(|step| {
+        wanted.get_mut(step.trainer()).filter(|left| **left > 0).map(|left| *left -= 1).is_some()
+    })
+}
+
+impl fmt::Display for LearningCurve {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "Would more recordings help?\n  {:>10}  agreement  no answer", "steps")?;
+        for CurvePoint { steps, agreement, no_answer } in &self.points {
+            let [steps, no_answer] = [*steps, *no_answer].map(words::thousands);
+            writeln!(f, "  {steps:>10}  {:>8.1}%  {no_answer:>9}", agreement * 100.0)?;
+        }
+        writeln!(f, "  {}", self.advice)
+    }
+}

@@ -1,0 +1,238 @@
+//! What is wrong with an agent, judged by following recordings, and what to try.
+
+mod changes;
+mod complaints;
+mod curve;
+mod gaps;
+mod remedies;
+
+use std::fmt;
+
+pub use changes::{BeforeAfter, Changes, changes};
+pub use complaints::{Complaint, ComplaintKind};
+pub use curve::{CurvePoint, LearningCurve, learning_curve};
+pub use gaps::Gap;
+pub use remedies::Remedy;
+use serde::Serialize;
+
+use crate::analyse::why;
+use crate::base::words;
+use crate::model::knowledge::Knowledge;
+use crate::model::profile::{LevelNumber, Search, Verdict};
+use crate::model::selector::Selector;
+use crate::play::replay::{Decision, Replay, Score};
+
+/// What else to measure.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Options {
+    /// Selects the steps that went badly, such as `outcome.self_hit = true`.
+    pub bad_outcome: Option<Selector>,
+}
+
+/// What one confidence level did.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct LevelFigures {
+    /// Which.
+    pub level: LevelNumber,
+    /// What it does, or the designer's name for it.
+    pub name: String,
+    /// The decisions that it answered.
+    pub answers: usize,
+    /// Those whose likeliest action was the recorded one.
+    pub agreed: usize,
+    /// The steps left to draw from, on average.
+    pub mean_candidates: f64,
+    /// Whether it searches and yet answered nothing.
+    pub never_answers: bool,
+}
+
+/// What one filter or ban did.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct FilterFigures {
+    /// Its name.
+    pub name: String,
+    /// What it does.
+    pub verdict: Verdict,
+    /// The decisions in which it dropped a step, at the level that answered or above it.
+    pub decisions: usize,
+}
+
+/// The figures of one or more recordings. `Display` writes them for a terminal.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Diagnosis {
+    /// How often the agent was asked.
+    pub decisions: usize,
+    /// The decisions whose likeliest action was the recorded one.
+    pub agreed: usize,
+    /// Their share.
+    pub agreement: f64,
+    /// The decisions that no level answered.
+    pub no_answer: usize,
+    /// One for each confidence level.
+    pub levels: Vec<LevelFigures>,
+    /// One for each filter, then each ban.
+    pub filters: Vec<FilterFigures>,
+    /// One of each kind.
+    pub complaints: Vec<Complaint>,
+    /// Where more play is wanted most.
+    pub record_next: Vec<Gap>,
+}
+
+/// One decision of one replay.
+struct Case<'a> {
+    recording: usize,
+    replay: &'a Replay,
+    moment: usize,
+    decision: &'a Decision,
+}
+
+impl Case<'_> {
+    /// What was really done. An agent that waited did nothing.
+    fn action(&self) -> Option<&str> {
+        self.replay.script().moments()[self.moment].action.as_deref()
+    }
+
+    fn is_filtered_by(&self, filter: usize) -> bool {
+        self.decision.filtered.iter().any(|&(number, _)| number == filter)
+    }
+}
+
+fn share(some: usize, all: usize) -> f64 {
+    some as f64 / all.max(1) as f64
+}
+
+impl Diagnosis {
+    /// Diagnoses `knowledge`, with which all of `replays` were made.
+    pub fn of(knowledge: &Knowledge, replays: &[&Replay], options: &Options) -> Self {
+        let mut cases = Vec::new();
+        for (recording, &replay) in replays.iter().enumerate() {
+            let decisions = replay.decisions().iter().enumerate();
+            cases.extend(decisions.map(|(moment, decision)| Case { recording, replay, moment, decision }));
+        }
+        let Score { decisions, agreed, no_answer } = replays.iter().map(|replay| replay.score()).sum();
+        // A wait counts as its level's answer, but the score and the complaints are about actions.
+        cases.retain(|case| case.action().is_some() || case.decision.waits);
+        let levels = level_figures(knowledge, &cases);
+        cases.retain(|case| case.action().is_some());
+        let filters = filter_figures(knowledge, &cases);
+        // Where nearly everything has an answer, the worst that is left is an answer from the foot of the ladder.
+        let low = complaints::low_levels_from(knowledge).filter(|_| share(no_answer, decisions) < 0.01);
+        let is_poor =
+            |case: &Case| case.decision.level.is_none_or(|level| low.is_some_and(|low| level >= low));
+        Self {
+            decisions,
+            agreed,
+            agreement: share(agreed, decisions),
+            no_answer,
+            complaints: vec![
+                complaints::few_answers(knowledge, &cases),
+                complaints::too_many_candidates(&cases, &levels),
+                complaints::weak_play(&cases, &filters, options.bad_outcome.as_ref()),
+                complaints::broken_chains(knowledge, &cases),
+            ],
+            record_next: gaps::find(knowledge.profile(), replays, &cases, is_poor),
+            levels,
+            filters,
+        }
+    }
+
+    /// "9 decisions: 55.6% agree with the recording, and 1 has no answer."
+    pub fn summary(&self) -> String {
+        format!(
+            "{}: {:.1}% agree with the recording, and {} {} no answer.",
+            words::count(self.decisions, "decision"),
+            self.agreement * 100.0,
+            words::thousands(self.no_answer),
+            if self.no_answer == 1 { "has" } else { "have" }
+        )
+    }
+}
+
+fn level_figures(knowledge: &Knowledge, cases: &[Case]) -> Vec<LevelFigures> {
+    let ladder = knowledge.profile().confidence();
+    let mut sums = vec![(0, 0, 0); ladder.len()];
+    for case @ Case { decision, .. } in cases {
+        if let Some((answers, agreed, candidates)) = decision.level.map(|level| &mut sums[level.index()]) {
+            *answers += 1;
+            *agreed += usize::from(decision.likeliest() == case.action());
+            *candidates += decision.candidates;
+        }
+    }
+    let figures = |(place, (answers, agreed, candidates))| {
+        let level = LevelNumber::from_index(place);
+        LevelFigures {
+            level,
+            name: why::level_name(knowledge.profile(), level),
+            answers,
+            agreed,
+            mean_candidates: share(candidates, answers),
+            never_answers: answers == 0 && matches!(ladder[place].search, Search::Match { .. }),
+        }
+    };
+    sums.into_iter().enumerate().map(figures).collect()
+}
+
+fn filter_figures(knowledge: &Knowledge, cases: &[Case]) -> Vec<FilterFigures> {
+    let figures = |(number, filter): (usize, crate::model::profile::Filter)| FilterFigures {
+        name: filter.name,
+        verdict: filter.verdict,
+        decisions: cases.iter().filter(|case| case.is_filtered_by(number)).count(),
+    };
+    knowledge.filters().into_iter().enumerate().map(figures).collect()
+}
+
+impl fmt::Display for Diagnosis {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "{}\n\nlevel  answers  agree  steps", self.summary())?;
+        for level in &self.levels {
+            let (number, name) = (level.level.get(), words::excerpt(&level.name));
+            let (answers, agree) =
+                (words::thousands(level.answers), why::percent(share(level.agreed, level.answers)));
+            match level.answers {
+                0 if level.never_answers => writeln!(f, "{number:>5}  {:>7}{:16}{name}", "never", "")?,
+                0 => writeln!(f, "{number:>5}{:25}{name}", "")?,
+                _ => writeln!(
+                    f,
+                    "{number:>5}  {answers:>7}  {agree:>5}  {:>5.1}  {name}",
+                    level.mean_candidates
+                )?,
+            }
+        }
+        for complaint in &self.complaints {
+            let verdict = match (complaint.judged, complaint.troubling) {
+                (false, _) => "name a bad outcome to judge it",
+                (_, true) => "worth a look",
+                (_, false) => "fine",
+            };
+            writeln!(f, "\n{}: {verdict}\n  {}", complaint.kind.title(), complaint.figure)?;
+            for filter in self.filters.iter().filter(|_| complaint.kind == ComplaintKind::WeakPlay) {
+                writeln!(
+                    f,
+                    "  '{}' acts on {}.",
+                    words::excerpt(&filter.name),
+                    words::count(filter.decisions, "decision")
+                )?;
+            }
+            for advice in complaint.advice.iter().filter(|_| complaint.troubling) {
+                writeln!(f, "  - {advice}")?;
+            }
+        }
+        if !self.record_next.is_empty() {
+            writeln!(f, "\nRecord these next (decisions without a good answer)")?;
+        }
+        for gap in &self.record_next {
+            writeln!(
+                f,
+                "  {:>5} of {:<5}  {}",
+                words::thousands(gap.decisions),
+                words::thousands(gap.of),
+                gap.selector
+            )?;
+        }
+        Ok(())
+    }
+}

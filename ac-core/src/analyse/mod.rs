@@ -1,0 +1,10 @@
+//! Judging an agent: why it decided, where it is weak, and how it differs from another.
+
+pub mod blind;
+pub mod check;
+pub mod compare;
+pub mod diagnosis;
+pub mod diff;
+#[doc(hidden)]
+pub mod locate;
+pub mod why;

@@ -1,0 +1,95 @@
+//! The one place that knows bincode, and the header that guards it: bincode alone decodes most damaged input.
+
+use serde::{Deserialize, Serialize};
+
+use crate::base::error::{Error, ErrorKind, Result};
+
+const HEADER_BYTES: usize = 24;
+
+/// One kind of binary file.
+pub(crate) struct Format {
+    pub(crate) magic: [u8; 8],
+    pub(crate) version: u32,
+    /// What messages call it.
+    pub(crate) noun: &'static str,
+}
+
+fn checksum(header: &[u8], payload: &[u8]) -> u32 {
+    let mut hasher = crc32fast::Hasher::new();
+    hasher.update(&header[..HEADER_BYTES - 4]);
+    hasher.update(payload);
+    hasher.finalize()
+}
+
+impl Format {
+    pub(crate) fn encode(&self, value: &impl Serialize) -> Vec<u8> {
+        let mut bytes = vec![0; HEADER_BYTES];
+        bincode::serde::encode_into_std_write(value, &mut bytes, bincode::config::standard())
+            .expect("plain structs always encode into memory");
+        let (header, payload) = bytes.split_at_mut(HEADER_BYTES);
+        header[..8].copy_from_slice(&self.magic);
+        header[8..12].copy_from_slice(&self.version.to_le_bytes());
+        header[12..20].copy_from_slice(&(payload.len() as u64).to_le_bytes());
+        let checksum = checksum(header, payload);
+        header[20..].copy_from_slice(&checksum.to_le_bytes());
+        bytes
+    }
+
+    /// `T` must borrow its text and bytes: bincode would allocate whatever length an owned string claims.
+    /// Lists are safe, since serde grows them only as their elements arrive.
+    pub(crate) fn decode<'a, T: Deserialize<'a>>(&self, bytes: &'a [u8]) -> Result<T> {
+        let payload = self.payload(bytes)?;
+        match bincode::serde::borrow_decode_from_slice(payload, bincode::config::standard()) {
+            Ok((value, read)) if read == payload.len() => Ok(value),
+            Ok((_, read)) => {
+                Err(self.damaged("there is more after its contents").at(byte(HEADER_BYTES + read)))
+            }
+            Err(error) => Err(self.damaged(format!("its contents cannot be decoded ({error})"))),
+        }
+    }
+
+    fn payload<'a>(&self, bytes: &'a [u8]) -> Result<&'a [u8]> {
+        let noun = self.noun;
+        let cut_short = |whole: String| {
+            Error::new(
+                ErrorKind::Knowledge,
+                format!("this {noun} is truncated: it should have {whole} bytes"),
+            )
+            .at(byte(bytes.len()))
+        };
+        if !self.magic.starts_with(&bytes[..bytes.len().min(8)]) {
+            let cause = format!("this is not a {noun}: it does not begin with {}", self.magic.escape_ascii());
+            return Err(Error::new(ErrorKind::Knowledge, cause).at(byte(0)));
+        }
+        let Some((header, payload)) = bytes.split_at_checked(HEADER_BYTES) else {
+            return Err(cut_short(format!("at least {HEADER_BYTES}")));
+        };
+        let field = |from: usize, to: usize| {
+            header[from..to].iter().rev().fold(0, |n, &byte| n << 8 | u64::from(byte))
+        };
+        let (version, length) = (field(8, 12), field(12, 20));
+        if version > self.version.into() {
+            let cause = format!(
+                "this {noun} has format version {version}, which is newer than the {} that this program reads; update the program",
+                self.version
+            );
+            Err(Error::new(ErrorKind::NewerVersion, cause).at(byte(8)))
+        } else if (payload.len() as u64) < length {
+            Err(cut_short(length.saturating_add(HEADER_BYTES as u64).to_string()))
+        } else if payload.len() as u64 > length {
+            Err(self.damaged("it is longer than its header says").at(byte(HEADER_BYTES + length as usize)))
+        } else if version == 0 || field(20, 24) != u64::from(checksum(header, payload)) {
+            Err(self.damaged("its checksum does not match its contents").at(byte(20)))
+        } else {
+            Ok(payload)
+        }
+    }
+
+    pub(crate) fn damaged(&self, why: impl AsRef<str>) -> Error {
+        Error::new(ErrorKind::Knowledge, format!("this {} is damaged: {}", self.noun, why.as_ref()))
+    }
+}
+
+fn byte(offset: usize) -> String {
+    format!("byte {offset}")
+}

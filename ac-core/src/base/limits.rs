@@ -1,0 +1,37 @@
+//! The stated limits on input. Each is far above what real games need, and keeps memory bounded.
+
+/// Bytes in a profile, an edits file or another settings file.
+pub const TEXT_BYTES: usize = 16 << 20;
+/// Attributes in a profile.
+pub const ATTRIBUTES: usize = 4096;
+/// Cuts of one attribute.
+pub const CUTS: usize = 1000;
+/// Abstraction levels in a profile, and likewise confidence levels.
+pub const LEVELS: usize = 1000;
+/// Weak filters in a profile.
+pub const WEAK_FILTERS: usize = 32;
+/// Steps that `back`, `repeats` and look-ahead reach over, and rows in `delay`.
+pub const HISTORY: usize = 10_000;
+/// Distinct values of one category, and likewise distinct actions, trainers and players.
+pub const DISTINCT_VALUES: usize = 65_000;
+/// Steps in one knowledge file.
+pub const STEPS: usize = 1 << 28;
+/// Brackets inside brackets in arithmetic, and objects inside objects in JSON.
+pub const NESTING: usize = 64;
+
+/// The error for one distinct value too many in `what`.
+pub(crate) fn too_many_values(what: &str) -> crate::base::error::Error {
+    let most = crate::base::words::thousands(DISTINCT_VALUES);
+    crate::base::error::Error::new(
+        crate::base::error::ErrorKind::Limit,
+        format!("{what} has over {most} distinct values, which is the limit"),
+    )
+}
+/// Bytes in one row of a recording.
+pub const ROW_BYTES: usize = 4 << 20;
+/// Columns in a recording.
+pub const COLUMNS: usize = 16_384;
+/// Bytes of a recording that comes through a pipe, and so has to be held in memory.
+pub const PIPED_BYTES: usize = 256 << 20;
+/// Cells of a recording that is held in memory whole, as the game viewer, `init` and `tune` hold it.
+pub const TABLE_CELLS: usize = 1 << 29;

@@ -1,0 +1,14 @@
+//! What every layer stands on: errors, limits, values, rows and files.
+
+pub(crate) mod apostrophe;
+pub(crate) mod codec;
+pub(crate) mod error;
+pub mod files;
+pub(crate) mod hash;
+pub mod limits;
+pub(crate) mod parallel;
+pub(crate) mod progress;
+pub(crate) mod row;
+pub(crate) mod symbol;
+#[doc(hidden)]
+pub mod words;

@@ -1,0 +1,240 @@
+//! Raw values by column: what a file's reader and a running game both hand to the profile.
+
+use std::{borrow::Cow, sync::Arc};
+
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::symbol::{Reading, Symbol, number_name};
+use crate::base::{hash, words};
+use crate::play::recorder::MARK_COLUMNS;
+
+/// The names of a recording's columns. Cloning is cheap.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Columns(Arc<[Column]>);
+
+#[derive(Debug, PartialEq, Eq)]
+struct Column {
+    name: String,
+    folded: String,
+    /// Salts this column's cells in a row's hash. `None` for an agent's marks, which are not play.
+    salt: Option<u64>,
+}
+
+/// Column names ignore letter case and padding.
+pub(crate) fn fold(name: &str) -> String {
+    name.trim().to_lowercase()
+}
+
+impl Columns {
+    /// Columns with these names, in this order.
+    pub fn new(names: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        let column = |name: &str| {
+            let folded = fold(name);
+            let salt = (!MARK_COLUMNS.contains(&folded.as_str())).then(|| hash::of_text(&folded));
+            Column { name: name.trim().to_owned(), folded, salt }
+        };
+        Self(names.into_iter().map(|name| column(name.as_ref())).collect())
+    }
+
+    /// The names, in order.
+    pub fn names(&self) -> impl ExactSizeIterator<Item = &str> + Clone {
+        self.0.iter().map(|column| column.name.as_str())
+    }
+
+    /// The name of one column.
+    ///
+    /// # Panics
+    /// If there is no such column.
+    pub fn name(&self, column: usize) -> &str {
+        &self.0[column].name
+    }
+
+    /// How many there are.
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    /// Whether there are none.
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// The first column of this name, in any letter case.
+    pub fn find(&self, name: &str) -> Option<usize> {
+        let folded = fold(name);
+        self.0.iter().position(|column| column.folded == folded)
+    }
+
+    /// The one column of this name. The error suggests the nearest name, or says that there are two.
+    pub fn require(&self, name: &str) -> Result<usize> {
+        let fail = |cause: String| Err(Error::new(ErrorKind::Recording, cause));
+        let Some(first) = self.find(name) else {
+            return fail(format!("there is no column `{name}`{}", words::hint(name, self.names())));
+        };
+        match (first + 1..self.len()).find(|&other| self.0[other].folded == self.0[first].folded) {
+            Some(other) => {
+                let (first, other) = (first + 1, other + 1);
+                fail(format!("columns {first} and {other} are both called `{name}`; rename one"))
+            }
+            None => Ok(first),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn same_as(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0) || self == other
+    }
+}
+
+/// One raw value: a number, text, or missing.
+#[derive(Debug)]
+pub struct Cell {
+    symbol: Symbol,
+    number: f64,
+    /// Empty unless the value is text.
+    text: String,
+}
+
+impl Clone for Cell {
+    fn clone(&self) -> Self {
+        Self { text: self.text.clone(), ..*self }
+    }
+
+    /// Keeps the text's buffer.
+    fn clone_from(&mut self, source: &Self) {
+        (self.symbol, self.number) = (source.symbol, source.number);
+        self.text.clone_from(&source.text);
+    }
+}
+
+impl Default for Cell {
+    fn default() -> Self {
+        Self { symbol: Symbol::MISSING, number: f64::NAN, text: String::new() }
+    }
+}
+
+impl Cell {
+    /// Whether the cell is empty or `NaN`.
+    #[inline]
+    pub fn is_missing(&self) -> bool {
+        self.symbol == Symbol::MISSING
+    }
+
+    /// What the cell counts as in arithmetic: `true` is 1 and `false` is 0.
+    #[inline]
+    pub fn number(&self) -> Option<f64> {
+        (!self.number.is_nan()).then_some(self.number)
+    }
+
+    /// The text, unless the cell is a plain number or missing.
+    #[inline]
+    pub fn text(&self) -> Option<&str> {
+        (!self.text.is_empty()).then_some(self.text.as_str())
+    }
+
+    /// The value as the name of a category: `3.0` is `3`, `TRUE` is `true`, and empty is `missing`.
+    pub fn name(&self) -> Cow<'_, str> {
+        self.text().map_or_else(|| number_name(self.number).into(), Cow::from)
+    }
+
+    #[inline]
+    pub(crate) fn symbol(&self) -> Symbol {
+        self.symbol
+    }
+
+    #[inline]
+    pub(crate) fn set_number(&mut self, number: f64) {
+        if number.is_infinite() {
+            return self.set_text(if number > 0.0 { "inf" } else { "-inf" });
+        }
+        (self.symbol, self.number) = (Symbol::of_number(number), number);
+        self.text.clear();
+    }
+
+    #[inline]
+    pub(crate) fn set_text(&mut self, text: &str) {
+        // Most text repeats from one row to the next.
+        if !text.is_empty() && self.text == text {
+            return;
+        }
+        self.text.clear();
+        match Reading::of(text) {
+            Reading::Number(number) => (self.symbol, self.number) = (Symbol::of_number(number), number),
+            Reading::Text(text, number) => {
+                (self.symbol, self.number) = (Symbol::of_text(text), number);
+                self.text.push_str(text);
+            }
+        }
+    }
+}
+
+/// One row of raw values. Make it once and overwrite its cells: a cell keeps its value until it is set again.
+///
+/// Columns are numbered from 0 as in [`Columns`]; a number past the last one panics.
+///
+/// ```
+/// let mut row = ac_core::Row::new(&ac_core::Columns::new(["x", "pose"]));
+/// row.set_number(0, 3.0);
+/// row.set_text(1, "TRUE");
+/// assert_eq!((row.cell(0).name(), row.cell(1).name()), ("3".into(), "true".into()));
+/// ```
+#[derive(Clone, Debug)]
+pub struct Row {
+    columns: Columns,
+    cells: Vec<Cell>,
+}
+
+impl Row {
+    /// A row in which every value is missing.
+    pub fn new(columns: &Columns) -> Self {
+        Self { columns: columns.clone(), cells: vec![Cell::default(); columns.len()] }
+    }
+
+    /// The row's columns.
+    pub fn columns(&self) -> &Columns {
+        &self.columns
+    }
+
+    /// One value.
+    #[inline]
+    pub fn cell(&self, column: usize) -> &Cell {
+        &self.cells[column]
+    }
+
+    /// Every value, in the columns' order.
+    pub fn cells(&self) -> &[Cell] {
+        &self.cells
+    }
+
+    /// Sets a number. NaN is the missing value.
+    #[inline]
+    pub fn set_number(&mut self, column: usize, number: f64) {
+        self.cells[column].set_number(number);
+    }
+
+    /// Sets a value from text, read as a cell of a file is: `" 3.0"` is the number 3, and `""` is missing.
+    #[inline]
+    pub fn set_text(&mut self, column: usize, text: &str) {
+        self.cells[column].set_text(text);
+    }
+
+    /// Sets `true` or `false`.
+    #[inline]
+    pub fn set_bool(&mut self, column: usize, value: bool) {
+        self.set_text(column, if value { "true" } else { "false" });
+    }
+
+    /// Sets a copy of another row's value.
+    #[inline]
+    pub fn set_cell(&mut self, column: usize, cell: &Cell) {
+        self.cells[column].clone_from(cell);
+    }
+
+    /// A hash of the values that ignores their spelling, the columns' order, and empty columns.
+    #[inline]
+    pub(crate) fn content_hash(&self) -> u64 {
+        let cells = self.columns.0.iter().zip(&self.cells).filter(|(_, cell)| !cell.is_missing());
+        cells
+            .filter_map(|(column, cell)| Some(hash::mix(column.salt? ^ cell.symbol.bits())))
+            .fold(0, u64::wrapping_add)
+    }
+}

@@ -1,0 +1,323 @@
+//! Changing a profile's levels, neighbours and filters in its text, so that comments and order survive.
+//! Other attributes need the recordings as well: see [`relearn`].
+
+mod list;
+mod relearn;
+
+use std::fmt;
+
+pub use relearn::relearn;
+use toml_edit::{Array, DocumentMut, InlineTable, TableLike, Value};
+
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::words;
+use crate::model::profile::{Near, Profile, Rule, Search, Verdict};
+
+/// One of a profile's ordered lists.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum List {
+    /// The ladder. Position 0 is confidence level 1.
+    Confidence,
+    /// The abstraction levels that the profile lists. Position 0 is abstraction level 1.
+    Abstraction,
+    /// The profile's filters.
+    Filter,
+}
+
+/// The contents of one entry of a [`List`].
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Entry {
+    /// A confidence level.
+    Confidence {
+        /// Its name, if it has one.
+        name: Option<String>,
+        /// What it does.
+        search: Search,
+    },
+    /// An abstraction level.
+    Abstraction {
+        /// Its name.
+        name: String,
+        /// The attributes that it keeps, by number.
+        attributes: Vec<usize>,
+    },
+    /// A filter.
+    Filter {
+        /// Its name.
+        name: String,
+        /// What it does to the steps that it selects.
+        verdict: Verdict,
+        /// Which steps it selects.
+        rule: Rule,
+    },
+}
+
+/// One change to a profile that leaves its steps valid. Positions count from 0.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Change {
+    /// Adds an entry, which gets this position.
+    Insert(usize, Entry),
+    /// Gives the entry at this position new contents.
+    Replace(usize, Entry),
+    /// Takes out the entry at this position.
+    Remove(List, usize),
+    /// Moves an entry from the first position to the second.
+    Move(List, usize, usize),
+    /// Sets the neighbours of the attribute with this number.
+    Near(usize, Near),
+}
+
+impl List {
+    fn key(self) -> &'static str {
+        match self {
+            Self::Confidence => "confidence",
+            Self::Abstraction => "abstraction",
+            Self::Filter => "filter",
+        }
+    }
+
+    fn noun(self) -> &'static str {
+        match self {
+            Self::Confidence => "confidence level",
+            Self::Abstraction => "abstraction level",
+            Self::Filter => "filter",
+        }
+    }
+}
+
+impl Entry {
+    fn list(&self) -> List {
+        match self {
+            Self::Confidence { .. } => List::Confidence,
+            Self::Abstraction { .. } => List::Abstraction,
+            Self::Filter { .. } => List::Filter,
+        }
+    }
+}
+
+impl Change {
+    /// The profile with this change made. Confidence levels keep their abstraction levels when those are
+    /// renamed or renumbered.
+    pub fn apply(&self, profile: &Profile) -> Result<Profile> {
+        let mut document: DocumentMut =
+            profile.text().parse().map_err(|error| Error::new(ErrorKind::Profile, format!("{error}")))?;
+        match self {
+            Self::Insert(at, entry) => {
+                reorder(&mut document, profile, entry.list(), |order| {
+                    (*at <= order.len()).then(|| order.insert(*at, None))
+                })?;
+                write(&mut document, profile, *at, entry)?;
+            }
+            Self::Replace(at, entry) => write(&mut document, profile, *at, entry)?,
+            Self::Remove(list, at) => reorder(&mut document, profile, *list, |order| {
+                (*at < order.len()).then(|| _ = order.remove(*at))
+            })?,
+            Self::Move(list, from, to) => reorder(&mut document, profile, *list, |order| {
+                (*from.max(to) < order.len()).then(|| {
+                    let moved = order.remove(*from);
+                    order.insert(*to, moved);
+                })
+            })?,
+            Self::Near(attribute, near) => {
+                let mut attributes = list::entries(&mut document, "attribute");
+                write_near(*attributes.get_mut(*attribute).ok_or_else(|| no_such("attribute"))?, near);
+            }
+        }
+        // A line of a text that the user has not seen would only mislead.
+        Profile::parse(&document.to_string()).map_err(|error| Error::new(error.kind(), error.cause()))
+    }
+}
+
+impl fmt::Display for Change {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Insert(at, entry) => write!(f, "add {} {}", entry.list().noun(), at + 1),
+            Self::Replace(at, entry) => write!(f, "change {} {}", entry.list().noun(), at + 1),
+            Self::Remove(list, at) => write!(f, "remove {} {}", list.noun(), at + 1),
+            Self::Move(list, from, to) => write!(f, "move {} {} to {}", list.noun(), from + 1, to + 1),
+            Self::Near(..) => f.write_str("change a neighbour range"),
+        }
+    }
+}
+
+/// `wanted`, with a number after it if an abstraction level has that name already.
+pub fn unused_name(profile: &Profile, wanted: &str) -> String {
+    let names = (1..).map(|copy| if copy == 1 { wanted.to_owned() } else { format!("{wanted} {copy}") });
+    names.into_iter().find(|name| profile.abstraction(name).is_err()).unwrap_or_default()
+}
+
+fn no_such(noun: &str) -> Error {
+    Error::new(ErrorKind::Argument, format!("the profile has no such {noun}"))
+}
+
+fn abstraction_of(search: &Search) -> Option<usize> {
+    match search {
+        Search::Match { abstraction, .. } => Some(*abstraction),
+        Search::Wait { .. } => None,
+    }
+}
+
+/// Rearranges a list as `change` rearranges its positions. `change` gives `None` for a position out of range.
+fn reorder(
+    document: &mut DocumentMut,
+    profile: &Profile,
+    list: List,
+    change: impl FnOnce(&mut Vec<Option<usize>>) -> Option<()>,
+) -> Result<()> {
+    let mut order = (0..list::entries(document, list.key()).len()).map(Some).collect();
+    change(&mut order).ok_or_else(|| no_such(list.noun()))?;
+    if list == List::Abstraction {
+        renumber_references(document, profile, &order)?;
+    }
+    list::rearrange(document, list.key(), &order);
+    Ok(())
+}
+
+fn renumber_references(document: &mut DocumentMut, profile: &Profile, order: &[Option<usize>]) -> Result<()> {
+    let mut orphans = Vec::new();
+    let levels = list::entries(document, "confidence").into_iter().zip(profile.confidence());
+    for (position, (entry, level)) in levels.enumerate() {
+        let Some(old @ 1..) = abstraction_of(&level.search) else { continue };
+        let by_name = reference(entry).is_some_and(|name| name.parse::<usize>().is_err());
+        match order.iter().position(|from| *from == Some(old - 1)) {
+            None => orphans.push((position + 1).to_string()),
+            Some(new) if !by_name => list::set(entry, "abstraction", new as i64 + 1),
+            Some(_) => {}
+        }
+    }
+    let users = match orphans.len() {
+        0 => return Ok(()),
+        1 => format!("confidence level {} uses", orphans[0]),
+        _ => format!("confidence levels {} use", words::list(orphans)),
+    };
+    Err(Error::new(ErrorKind::Profile, format!("{users} this abstraction level; change that first")))
+}
+
+/// The name by which a confidence level refers to its abstraction level.
+fn reference(level: &dyn TableLike) -> Option<&str> {
+    level.get("abstraction")?.as_str()
+}
+
+fn write(document: &mut DocumentMut, profile: &Profile, at: usize, entry: &Entry) -> Result<()> {
+    let names: Vec<Option<String>> = (list::entries(document, "abstraction").iter())
+        .map(|table| Some(table.get("name")?.as_str()?.to_owned()))
+        .collect();
+    let mut tables = list::entries(document, entry.list().key());
+    let table = &mut **tables.get_mut(at).ok_or_else(|| no_such(entry.list().noun()))?;
+    match entry {
+        Entry::Confidence { name, search } => {
+            set_or_remove(table, "name", name.as_deref());
+            // A name such as "2" would be read as a level's number.
+            let usable = |name: &&String| name.parse::<usize>().is_err();
+            let place = abstraction_of(search).and_then(|level| level.checked_sub(1));
+            write_search(table, search, place.and_then(|place| names.get(place)?.as_ref()).filter(usable));
+        }
+        Entry::Filter { name, verdict, rule } => write_filter(table, name, *verdict, rule),
+        Entry::Abstraction { name, attributes } => {
+            let kept = attributes.iter().map(|&number| profile.attributes().get(number).map(|it| &*it.name));
+            let kept: Vec<&str> = kept.collect::<Option<_>>().ok_or_else(|| no_such("attribute"))?;
+            // A level without a name goes by its number.
+            if names[at].is_some() || *name != (at + 1).to_string() {
+                list::set(table, "name", name);
+            }
+            write_names(table, "attributes", &kept);
+            for level in list::entries(document, "confidence") {
+                if names[at].is_some() && reference(level) == names[at].as_deref() {
+                    let numeric = name.parse::<usize>().is_ok();
+                    list::set(
+                        level,
+                        "abstraction",
+                        if numeric { Value::from(at as i64 + 1) } else { name.into() },
+                    );
+                }
+            }
+        }
+    }
+    Ok(())
+}
+
+fn set_or_remove(table: &mut dyn TableLike, key: &str, value: Option<impl Into<Value>>) {
+    match value {
+        Some(value) => list::set(table, key, value),
+        None => drop(table.remove(key)),
+    }
+}
+
+/// Sets a key, but does not add one only to say its default.
+fn set_unless_default<T: Into<Value> + PartialEq>(
+    table: &mut dyn TableLike,
+    key: &str,
+    value: T,
+    default: T,
+) {
+    let commented = |item: &toml_edit::Item| item.to_string().contains('#');
+    let wanted = value != default || table.get(key).is_some_and(commented);
+    set_or_remove(table, key, wanted.then_some(value));
+}
+
+fn write_search(table: &mut dyn TableLike, search: &Search, abstraction_name: Option<&String>) {
+    match *search {
+        Search::Match { abstraction, chain, dynamic, min_count } => {
+            table.remove("wait");
+            let by_number = table.get("abstraction").is_some_and(|item| item.is_integer());
+            match abstraction_name {
+                Some(name) if !by_number => list::set(table, "abstraction", name),
+                _ => list::set(table, "abstraction", abstraction as i64),
+            }
+            set_unless_default(table, "chain", chain, false);
+            set_unless_default(table, "dynamic", dynamic, false);
+            set_unless_default(table, "min_count", min_count as i64, 1);
+        }
+        Search::Wait { frames } => {
+            for key in ["abstraction", "chain", "dynamic", "min_count"] {
+                table.remove(key);
+            }
+            list::set(table, "wait", i64::from(frames));
+        }
+    }
+}
+
+fn write_filter(table: &mut dyn TableLike, name: &str, verdict: Verdict, rule: &Rule) {
+    list::set(table, "name", name);
+    list::set(table, "verdict", if verdict == Verdict::Reject { "reject" } else { "weak" });
+    let (when, repeats) = match rule {
+        Rule::When(selector) => (Some(selector.to_string()), None),
+        Rule::Repeats(last) => (None, Some(*last as i64)),
+        // Parsing then refuses it: a profile cannot hold code.
+        Rule::Code => (None, None),
+    };
+    set_or_remove(table, "when", when);
+    set_or_remove(table, "repeats", repeats);
+}
+
+/// Makes an array hold exactly `names`. Those that were there keep their order, line breaks and comments.
+fn write_names(table: &mut dyn TableLike, key: &str, names: &[&str]) {
+    let Some(array) = table.get_mut(key).and_then(|item| item.as_array_mut()) else {
+        return list::set(table, key, Array::from_iter(names.iter().copied()));
+    };
+    array.retain(|value| value.as_str().is_some_and(|name| names.contains(&name)));
+    for name in names {
+        if !array.iter().any(|value| value.as_str() == Some(name)) {
+            array.push(*name);
+        }
+    }
+    if !array.to_string().trim().contains('\n') {
+        array.fmt();
+    }
+}
+
+fn write_near(attribute: &mut dyn TableLike, near: &Near) {
+    let value: Option<Value> = match near {
+        Near::None => None,
+        Near::Bins(bins) => Some((*bins as i64).into()),
+        Near::Observed => Some("observed".into()),
+        Near::Table(table) => {
+            let pairs = table.iter().map(|(value, others)| (value, Array::from_iter(others)));
+            Some(InlineTable::from_iter(pairs).into())
+        }
+    };
+    set_or_remove(attribute, "near", value);
+}

@@ -1,0 +1,169 @@
+//! What the values in each column look like, over all the recordings.
+
+use foldhash::HashMap;
+use rayon::prelude::*;
+
+use crate::base::row::fold;
+use crate::import::Table;
+
+/// The columns that every recording has, with their rows end to end.
+pub(super) struct Survey {
+    pub(super) columns: Vec<Column>,
+    /// For each row, whether it comes directly after the one before it in a recording.
+    pub(super) follows: Vec<bool>,
+}
+
+pub(super) struct Column {
+    pub(super) name: String,
+    /// The name's words, in lower case.
+    pub(super) words: Vec<String>,
+    /// Each row's place in `values`.
+    pub(super) codes: Vec<u32>,
+    /// The different values, in the order of their first rows.
+    pub(super) values: Vec<Value>,
+}
+
+pub(super) struct Value {
+    /// Finite or not; NaN for text and for the missing value.
+    pub(super) number: f64,
+    pub(super) text: Option<String>,
+    pub(super) rows: usize,
+}
+
+impl Value {
+    pub(super) fn is_missing(&self) -> bool {
+        self.number.is_nan() && self.text.is_none()
+    }
+
+    /// Text that arithmetic cannot use.
+    pub(super) fn word(&self) -> Option<&str> {
+        self.text.as_deref().filter(|_| self.number.is_nan())
+    }
+}
+
+impl Survey {
+    /// `names` must be columns of every table.
+    pub(super) fn of(tables: &[Table], names: &[&str]) -> Self {
+        let follows = tables.iter().flat_map(|table| (0..table.len()).map(|row| row > 0)).collect();
+        Self { columns: names.par_iter().map(|name| Column::of(tables, name)).collect(), follows }
+    }
+
+    pub(super) fn column(&self, name: &str) -> Option<&Column> {
+        self.columns.iter().find(|column| fold(&column.name) == fold(name))
+    }
+
+    /// The rows that follow another.
+    pub(super) fn later_rows(&self) -> impl Iterator<Item = usize> + Clone {
+        (0..self.follows.len()).filter(|&row| self.follows[row])
+    }
+
+    /// The share of rows whose code differs from the row before.
+    pub(super) fn change_rate(&self, codes: &[u32]) -> f64 {
+        share(
+            self.later_rows().filter(|&row| codes[row] != codes[row - 1]).count(),
+            self.later_rows().count(),
+        )
+    }
+
+    /// How much the column's number moves, at each row where it does.
+    pub(super) fn moves<'a>(&'a self, column: &'a Column) -> impl Iterator<Item = f64> + Clone {
+        self.later_rows()
+            .map(|row| column.number(row) - column.number(row - 1))
+            .filter(|by| *by != 0.0 && by.is_finite())
+    }
+}
+
+impl Column {
+    fn of(tables: &[Table], name: &str) -> Self {
+        let (mut codes, mut values, mut known) = (Vec::new(), Vec::new(), HashMap::default());
+        for (table, column) in tables.iter().filter_map(|table| Some((table, table.columns().find(name)?))) {
+            for row in 0..table.len() {
+                let code = *known.entry(table.symbol(row, column)).or_insert_with(|| {
+                    let (number, text) = (table.number(row, column), table.text(row, column));
+                    values.push(Value {
+                        number: number.unwrap_or(f64::NAN),
+                        text: text.map(str::to_owned),
+                        rows: 0,
+                    });
+                    values.len() - 1
+                });
+                values[code].rows += 1;
+                codes.push(code as u32);
+            }
+        }
+        Self { name: name.to_owned(), words: words_of(name), codes, values }
+    }
+
+    #[inline]
+    pub(super) fn number(&self, row: usize) -> f64 {
+        self.values[self.codes[row] as usize].number
+    }
+
+    /// The values but the missing one.
+    pub(super) fn present(&self) -> impl Iterator<Item = &Value> + Clone {
+        self.values.iter().filter(|value| !value.is_missing())
+    }
+
+    pub(super) fn is_numeric(&self) -> bool {
+        self.values.iter().all(|value| value.word().is_none())
+    }
+
+    /// Whether it holds only true and false, or 0 and 1.
+    pub(super) fn is_flag(&self) -> bool {
+        self.present().all(|value| value.number == 0.0 || value.number == 1.0)
+    }
+
+    /// Whether any of its name's words is one of `words`.
+    pub(super) fn mentions(&self, words: &[&str]) -> bool {
+        self.words.iter().any(|word| words.contains(&word.as_str()))
+    }
+
+    /// Whether its name is one of `names`, perhaps with a word such as `id` or `number`.
+    pub(super) fn is_called(&self, names: &[&str]) -> bool {
+        const FILLER: [&str; 14] = [
+            "id", "no", "nr", "num", "number", "index", "idx", "count", "name", "current", "s", "ms", "sec",
+            "seconds",
+        ];
+        let mut telling = self.words.iter().filter(|word| !FILLER.contains(&word.as_str()));
+        telling.next().is_some_and(|word| names.contains(&word.as_str())) && telling.next().is_none()
+    }
+}
+
+/// `leftPaddle_y` is `left`, `paddle` and `y`.
+pub(super) fn words_of(name: &str) -> Vec<String> {
+    let mut spaced = String::new();
+    for letter in name.chars() {
+        if letter.is_uppercase() && spaced.ends_with(|last: char| last.is_lowercase() || last.is_numeric()) {
+            spaced.push(' ');
+        }
+        spaced.push(letter);
+    }
+    spaced
+        .split(|letter: char| !letter.is_alphanumeric())
+        .filter(|word| !word.is_empty())
+        .map(str::to_lowercase)
+        .collect()
+}
+
+pub(super) fn share(part: usize, whole: usize) -> f64 {
+    part as f64 / whole.max(1) as f64
+}
+
+/// How much of the error in guessing `target` goes away once `known` is known, from 0 to 1, over `rows`.
+///
+/// A value that is seen once counts as an error, so that a column of unique values explains nothing.
+pub(super) fn explains(known: &[u32], target: &[u32], rows: impl Iterator<Item = usize>) -> f64 {
+    let (mut pairs, mut totals) = (HashMap::<(u32, u32), usize>::default(), HashMap::<u32, usize>::default());
+    for row in rows {
+        *pairs.entry((known[row], target[row])).or_default() += 1;
+    }
+    let mut best = HashMap::<u32, usize>::default();
+    for (&(known, target), &count) in &pairs {
+        *totals.entry(target).or_default() += count;
+        best.entry(known).and_modify(|most| *most = count.max(*most)).or_insert(count);
+    }
+    let all: usize = totals.values().sum();
+    let errors_without = all - totals.values().max().unwrap_or(&0);
+    let errors_with = all - best.values().filter(|&&most| most > 1).sum::<usize>();
+    if errors_without == 0 { 0.0 } else { (1.0 - share(errors_with, errors_without)).max(0.0) }
+}

@@ -1,0 +1,5 @@
+//! Writing profiles: a first draft, the search for a better one, and single changes to its text.
+
+pub mod change;
+pub mod draft;
+pub mod tune;

@@ -1,0 +1,147 @@
+//! Dividing recordings into parts that are held out in turn, and scoring a profile on them with real replays.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    ops::Range,
+};
+
+use rayon::prelude::*;
+
+use crate::base::error::{Error, Result};
+use crate::import::Table;
+use crate::model::forming::Learner;
+use crate::model::knowledge::Knowledge;
+use crate::model::profile::Profile;
+use crate::play::index::Index;
+use crate::play::replay::{Replay, Score, Script, ScriptBuilder};
+
+/// With fewer recordings than this, they are divided.
+const ENOUGH_RECORDINGS: usize = 4;
+/// Into about this many parts in all.
+const PARTS: usize = 8;
+
+/// A recording, or a stretch of one that counts as a recording of its own.
+#[derive(Clone)]
+pub(crate) struct Part<'a> {
+    pub(super) table: &'a Table,
+    pub(super) rows: Range<usize>,
+}
+
+/// What is held out at a time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum HeldOut {
+    /// A whole recording.
+    Recording,
+    /// Some whole takes, as there are only a few recordings.
+    Takes,
+    /// An unbroken stretch of rows, as there are only a few takes.
+    Stretch,
+}
+
+impl<'a> Part<'a> {
+    /// The parts of the recordings, in an order that does not depend on the tables'. A copy counts once.
+    pub(crate) fn all(tables: &'a [Table], profile: &Profile) -> Result<(Vec<Self>, HeldOut)> {
+        let scripts = in_parallel(tables, |table| table.script(profile))?;
+        let mut recordings: Vec<_> =
+            tables.iter().zip(&scripts).filter(|(_, s)| !s.moments().is_empty()).collect();
+        recordings.sort_by_key(|(table, script)| (table.log().name(), script.hash()));
+        let mut seen = BTreeSet::new();
+        recordings.retain(|(_, script)| seen.insert(script.hash()));
+        let takes = |script: &Script| script.moments().chunk_by(|a, b| a.take == b.take).count();
+        let held_out = match recordings.iter().map(|(_, script)| takes(script)).sum() {
+            _ if recordings.len() >= ENOUGH_RECORDINGS => HeldOut::Recording,
+            ENOUGH_RECORDINGS.. => HeldOut::Takes,
+            _ => HeldOut::Stretch,
+        };
+        let size = recordings.iter().map(|(table, _)| table.len()).sum::<usize>().div_ceil(PARTS);
+        let mut parts = Vec::new();
+        for (table, script) in recordings {
+            let may_begin = script.moments().windows(2).filter(|pair| match held_out {
+                HeldOut::Recording => false,
+                HeldOut::Takes => pair[0].take != pair[1].take,
+                HeldOut::Stretch => true,
+            });
+            let mut start = 0;
+            for row in may_begin.map(|pair| pair[1].row as usize) {
+                if row >= start + size && row + size / 2 <= table.len() {
+                    parts.push(Self { table, rows: std::mem::replace(&mut start, row)..row });
+                }
+            }
+            parts.push(Self { table, rows: start..table.len() });
+        }
+        Ok((parts, held_out))
+    }
+
+    fn in_file(&self, error: Error) -> Error {
+        error.in_file(self.table.log().path())
+    }
+
+    fn learn(&self, profile: &Profile) -> Result<Knowledge> {
+        let name = format!("{} from row {:010}", self.table.log().name(), self.rows.start);
+        let name = if self.rows.len() == self.table.len() { self.table.log().name() } else { name };
+        let mut learner =
+            Learner::new(profile, self.table.columns(), &name, None).map_err(|e| self.in_file(e))?;
+        self.table.each_row(self.rows.clone(), |row| learner.push(row))?;
+        Ok(learner.finish().map_err(|error| self.in_file(error))?.knowledge)
+    }
+
+    fn script(&self, profile: &Profile) -> Result<Script> {
+        let mut builder =
+            ScriptBuilder::new(profile, self.table.columns()).map_err(|error| self.in_file(error))?;
+        self.table.each_row(self.rows.clone(), |row| builder.push(row))?;
+        Ok(builder.finish())
+    }
+}
+
+/// The first error is the first item's, on any number of threads.
+fn in_parallel<T: Sync, U: Send>(
+    items: &[T],
+    work: impl Fn(&T) -> Result<U> + Sync + Send,
+) -> Result<Vec<U>> {
+    items.par_iter().map(work).collect::<Vec<_>>().into_iter().collect()
+}
+
+/// The knowledge in all the parts.
+pub(crate) fn learn(parts: &[Part], profile: &Profile) -> Result<Knowledge> {
+    Ok(Knowledge::merge(&in_parallel(parts, |part| part.learn(profile))?, None)?.knowledge)
+}
+
+/// Knowledge, and recordings to ask it about. A replay leaves out a recording's own steps.
+pub(super) struct Exam {
+    knowledge: Knowledge,
+    scripts: Vec<Script>,
+}
+
+impl Exam {
+    pub(super) fn new(learned: &[Part], asked: &[Part], profile: &Profile) -> Result<Self> {
+        Ok(Self {
+            knowledge: learn(learned, profile)?,
+            scripts: in_parallel(asked, |part| part.script(profile))?,
+        })
+    }
+
+    /// The score of a profile that has the exam's attributes.
+    pub(super) fn score(&self, profile: &Profile) -> Result<Score> {
+        let index = Index::new(&self.knowledge.with_profile(profile.clone())?);
+        let scores = self.scripts.par_iter().map(|script| Replay::new(&index, script, false).score());
+        Ok(scores.sum())
+    }
+
+    /// The score of always choosing the commonest action of the other recordings.
+    pub(super) fn baseline(&self) -> Score {
+        let (mut all, mut own) = (BTreeMap::new(), BTreeMap::new());
+        for step in self.knowledge.steps() {
+            *all.entry(step.action()).or_insert(0_usize) += 1;
+            *own.entry((step.origin().hash, step.action())).or_insert(0) += 1;
+        }
+        let score = |script: &Script| {
+            let elsewhere = |action: &&str| all[action] - own.get(&(script.hash(), *action)).unwrap_or(&0);
+            let commonest = all.keys().copied().rev().max_by_key(elsewhere);
+            let actions = script.moments().iter().filter_map(|moment| moment.action.as_deref());
+            let agreed = actions.clone().filter(|&action| Some(action) == commonest).count();
+            Score { decisions: actions.count(), agreed, no_answer: 0 }
+        };
+        self.scripts.iter().map(score).sum()
+    }
+}

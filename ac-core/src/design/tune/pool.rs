@@ -1,0 +1,208 @@
+//! The attributes that tuning may use: the profile's own, and others made from the columns that it already reads.
+//!
+//! No other column is touched. The designer may have left it out because the game cannot supply it in time.
+
+use std::collections::BTreeSet;
+
+use super::cuts::{even_borders, even_cuts, telling_borders};
+use super::parts::{self, Part};
+use super::sample::{self, Feature, Sample};
+use super::search::Role;
+use super::write::{self, NewAttribute, Origin};
+use crate::base::error::Result;
+use crate::model::profile::formula::Formula;
+use crate::model::profile::{Attribute, Near, Profile};
+
+/// A quantity is first learned with this many bins. Every coarser cutting is a choice among their cuts.
+const FINE_BINS: usize = 100;
+/// Rows that cuts are chosen from.
+const SAMPLED_ROWS: usize = 20_000;
+/// Quantities made by arithmetic from the profile's own.
+const MOST_DERIVED: usize = 24;
+/// Steps that the search looks at.
+const MOST_STEPS: usize = 60_000;
+
+/// The features of a search, and how each would be written.
+pub(super) struct Pool {
+    pub(super) sample: Sample,
+    pub(super) roles: Vec<Role>,
+    /// The features after the profile's own attributes.
+    pub(super) new: Vec<NewAttribute>,
+}
+
+impl Pool {
+    pub(super) fn new(parts: &[Part], profile: &Profile, keep_attributes: bool) -> Result<Self> {
+        let own = profile.attributes();
+        let mut sources =
+            if keep_attributes { Vec::new() } else { [histories(profile), quantities(parts, own)].concat() };
+        sources.truncate(crate::base::limits::ATTRIBUTES - profile.inputs().count());
+        let mut names: BTreeSet<String> = profile.inputs().map(|attribute| attribute.name.clone()).collect();
+        let mut taken = names.clone();
+        let renamed =
+            |source: &NewAttribute| NewAttribute { name: unused(&source.name, &mut taken), ..source.clone() };
+        let wide = write::with_attributes(profile, &sources.iter().map(renamed).collect::<Vec<_>>())?;
+        let knowledge = parts::learn(parts, &wide)?;
+        let steps = sample::grouped(&knowledge, MOST_STEPS);
+        let mut pool = Self {
+            sample: Sample::new(&steps, wide.filters(), own.len()),
+            roles: Vec::new(),
+            new: Vec::new(),
+        };
+        let origins: Vec<Origin> =
+            own.iter().map(Origin::of).chain(sources.iter().map(|s| s.origin.clone())).collect();
+        let family =
+            |place: usize| origins.iter().position(|origin| *origin == origins[place]).unwrap_or(place);
+        for (place, attribute) in own.iter().enumerate() {
+            pool.sample.features.push(Feature::new(sample::codes(&steps, place), &attribute.near));
+            pool.roles.push(Role {
+                family: family(place),
+                is_new: false,
+                slides: false,
+                is_category: !attribute.is_binned(),
+            });
+        }
+        for (source, place) in sources.iter().zip(own.len()..) {
+            let is_category = !wide.attributes()[place].is_binned();
+            for (mut attribute, codes) in cuttings(source, sample::codes(&steps, place), &pool.sample) {
+                let feature = Feature::new(codes, &Near::Bins(attribute.near));
+                let repeats = |other: &Feature| other.reach == feature.reach && other.codes == feature.codes;
+                if feature.codes.iter().any(|&code| code != feature.codes[0])
+                    && !pool.sample.features.iter().any(repeats)
+                {
+                    attribute.name = unused(&attribute.name, &mut names);
+                    pool.sample.features.push(feature);
+                    let slides = attribute.near > 0;
+                    pool.roles.push(Role { family: family(place), is_new: true, slides, is_category });
+                    pool.new.push(attribute);
+                }
+            }
+        }
+        Ok(pool)
+    }
+}
+
+/// `name`, numbered if it is taken.
+pub(crate) fn unused(name: &str, taken: &mut BTreeSet<String>) -> String {
+    let mut numbered = std::iter::once(name.to_owned()).chain((2..).map(|number| format!("{name}_{number}")));
+    numbered.find(|name| taken.insert(name.clone())).unwrap_or_default()
+}
+
+/// What earlier steps did and saw, as far as the profile does not have it.
+fn histories(profile: &Profile) -> Vec<NewAttribute> {
+    let history = |of: &str, back: usize| {
+        let name = if back == 1 { format!("last_{of}") } else { format!("{of}_{back}_back") };
+        let durations = (2..30).chain((30..=300).step_by(10)).map(f64::from);
+        let cuts = if of == "duration" { durations.collect() } else { Vec::new() };
+        NewAttribute { name, origin: Origin::Previous(of.to_owned(), back), cuts, near: 0 }
+    };
+    let fixed = [("action", 1), ("action", 2), ("action", 3), ("duration", 1), ("duration", 2)];
+    let present = profile.attributes().iter().filter(|attribute| attribute.from().is_some());
+    let names = present
+        .map(|attribute| attribute.name.as_str())
+        .filter(|name| !["action", "duration"].contains(name));
+    let is_known = |new: &NewAttribute| {
+        new.cuts.is_empty() && profile.attributes().iter().any(|a| Origin::of(a) == new.origin)
+    };
+    fixed
+        .into_iter()
+        .chain(names.map(|name| (name, 1)))
+        .map(|(of, back)| history(of, back))
+        .filter(|new| !is_known(new))
+        .collect()
+}
+
+/// The profile's quantities, finely cut. Signed ones also come without their sign, and turned by each direction.
+fn quantities(parts: &[Part], attributes: &[Attribute]) -> Vec<NewAttribute> {
+    let (mut plain, mut signed, mut directions) = (Vec::new(), Vec::new(), Vec::new());
+    let mut seen = BTreeSet::new();
+    let finely_cut = |name: String, from: String, values: &[f64]| NewAttribute {
+        name,
+        origin: Origin::From(from),
+        cuts: even_cuts(values, FINE_BINS),
+        near: 0,
+    };
+    for attribute in attributes {
+        let Some(from) = attribute.from().filter(|from| seen.insert(*from)) else { continue };
+        let (name, values) = (&attribute.name, values_of(parts, from));
+        let term = if parts[0].table.columns().find(from).is_some() {
+            write::column_term(from)
+        } else {
+            format!("({from})")
+        };
+        // A rare -1 among counts stands for none, and is no direction.
+        let rare = values.len() / 10;
+        if values.get(rare).is_some_and(|&low| low < 0.0) && values[values.len() - 1 - rare] > 0.0 {
+            let is_direction = values.iter().all(|value| [-1.0, 0.0, 1.0].contains(value));
+            if is_direction { &mut directions } else { &mut signed }.push((
+                name,
+                term,
+                attribute.is_binned(),
+            ));
+        }
+        if attribute.is_binned() {
+            plain.push(finely_cut(name.clone(), from.to_owned(), &values));
+        }
+    }
+    signed.retain(|&(.., is_binned)| is_binned);
+    let turned = directions.iter().flat_map(|(direction, by, _)| {
+        signed.iter().map(move |(name, term, _)| (format!("{name}_by_{direction}"), format!("{term} * {by}")))
+    });
+    let bare = |term: &str| {
+        term.strip_prefix('(').and_then(|term| term.strip_suffix(')')).unwrap_or(term).to_owned()
+    };
+    let unsigned =
+        signed.iter().map(|(name, term, _)| (format!("abs_{name}"), format!("abs({})", bare(term))));
+    for (name, from) in unsigned.take(MOST_DERIVED / 2).chain(turned).take(MOST_DERIVED) {
+        let values = values_of(parts, &from);
+        plain.push(finely_cut(name, from, &values));
+    }
+    plain.retain(|quantity| !quantity.cuts.is_empty());
+    plain
+}
+
+/// A formula's finite values on a sample of the rows, sorted.
+fn values_of(parts: &[Part], from: &str) -> Vec<f64> {
+    let stride = parts.iter().map(|part| part.rows.len()).sum::<usize>() / SAMPLED_ROWS + 1;
+    let mut values = Vec::new();
+    for part in parts {
+        let Ok(formula) = Formula::parse(from).and_then(|formula| formula.bind(part.table.columns())) else {
+            return Vec::new();
+        };
+        let value = |row| formula.evaluate_with(&|column| part.table.number(row, column).unwrap_or(f64::NAN));
+        values.extend(part.rows.clone().step_by(stride).map(value).filter(|value| value.is_finite()));
+    }
+    values.sort_unstable_by(f64::total_cmp);
+    values
+}
+
+/// The ways to cut a finely cut source, each with its codes. A category has one way.
+fn cuttings(source: &NewAttribute, fine: Vec<u16>, sample: &Sample) -> Vec<(NewAttribute, Vec<u16>)> {
+    if source.cuts.is_empty() {
+        return vec![(source.clone(), fine)];
+    }
+    let mut counts = vec![vec![0; sample.actions]; source.cuts.len() + 1];
+    for (step, &code) in fine.iter().enumerate().filter(|(_, code)| **code > 0) {
+        counts[usize::from(code) - 1][usize::from(sample.action(step))] += 1;
+    }
+    let sizes: Vec<usize> = counts.iter().map(|bin| bin.iter().sum::<u32>() as usize).collect();
+    let telling = telling_borders(&counts, 7);
+    let best = |cuts: usize| (telling[..cuts.min(telling.len())].to_vec(), 0);
+    let sliding = |bins: usize, near: usize| (even_borders(&sizes, bins), near);
+    // The windows come last, each wider than the one before.
+    let mut ways = vec![best(1), best(3), sliding(24, 1), sliding(20, 2), sliding(16, 3), sliding(13, 4)];
+    ways.retain(|(borders, near)| borders.len() > 2 * near);
+    let cutting = |(mut borders, near): (Vec<usize>, usize)| {
+        borders.sort_unstable();
+        let code = |&fine: &u16| {
+            if fine == 0 { 0 } else { 1 + borders.partition_point(|&b| b < usize::from(fine)) as u16 }
+        };
+        let name = format!(
+            "{}_{}",
+            source.name,
+            if near == 0 { format!("in_{}", borders.len() + 1) } else { format!("within_{near}") }
+        );
+        let cuts = borders.iter().map(|&border| source.cuts[border - 1]).collect();
+        (NewAttribute { name, origin: source.origin.clone(), cuts, near }, fine.iter().map(code).collect())
+    };
+    ways.into_iter().map(cutting).collect()
+}

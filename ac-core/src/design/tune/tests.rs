@@ -1,0 +1,81 @@
+//! The search's scorer is held against real replays.
+
+use std::fmt::Write;
+
+use super::parts::{self, Exam, Part};
+use super::sample::Sample;
+use super::score::{self, MIN_COUNTS, Partition, Shape};
+use super::write::{self, Level};
+use crate::base::hash;
+use crate::import::{Log, Table};
+use crate::model::profile::{Form, Profile};
+
+const ATTRIBUTES: &str = r#"
+    recording = { action = "move", take = ["round"] }
+    attribute = [
+        { name = "x", cuts = [2, 4, 6, 8], near = 1 },
+        { name = "y", cuts = [1, 2, 3, 4, 5, 6], near = 2 },
+        { name = "pose" },
+        { name = "z", cuts = [1] },
+        { name = "last", previous = "action" },
+    ]
+"#;
+const FILTERS: &str = r#"
+    filter = [
+        { verdict = "weak", when = "action = a,b and now.z = '<1'" },
+        { verdict = "reject", when = "action = c and now.pose = p0 and outcome.pose != p1" },
+        { verdict = "weak", when = "duration > 1" },
+    ]
+"#;
+
+fn table(seed: u64) -> Table {
+    let mut text = "round,x,y,pose,z,move\n".to_owned();
+    for row in 0..150 {
+        let random = |salt, below| hash::chain(hash::chain(seed, row), salt) % below;
+        let (x, action) =
+            (random(0, 11), ["d", "c", "b", "a", "B"][(random(0, 11) / 4 + random(1, 3)) as usize]);
+        let x = if x == 10 { String::new() } else { x.to_string() };
+        writeln!(text, "{},{x},{},p{},{},{action}", row / 40, random(2, 8), random(3, 3), random(4, 2))
+            .unwrap();
+    }
+    Table::read(&Log::memory(format!("{seed}.csv"), text.into_bytes()), &Form::default()).unwrap()
+}
+
+#[test]
+fn the_scorer_agrees_with_a_replay_on_random_ladders() {
+    let tables: Vec<Table> = (0..5).map(table).collect();
+    for filters in ["", FILTERS] {
+        let profile = Profile::parse(&format!("{ATTRIBUTES}{filters}")).unwrap();
+        let (parts, _) = Part::all(&tables, &profile).unwrap();
+        let exam = Exam::new(&parts, &parts, &profile).unwrap();
+        let sample = Sample::of(&parts::learn(&parts, &profile).unwrap(), usize::MAX >> 32);
+        for seed in 0..40 {
+            let (mut ladder, mut answers) = (Vec::new(), vec![None; sample.len()]);
+            for place in 0..1 + seed % 4 {
+                let random = hash::chain(seed, place) as usize;
+                let features: Vec<usize> = (0..5).filter(|feature| random >> feature & 1 == 1).collect();
+                let (shape, threshold) = (Shape { features, dynamic: random & 32 > 0 }, (random >> 8) % 7);
+                let marks =
+                    score::marks(&sample, &shape, &Partition::of(&sample, &shape.features)).0.unwrap();
+                for (answer, mark) in answers.iter_mut().zip(marks) {
+                    *answer = answer.or((usize::from(mark.reached) > threshold).then_some(mark.agreed));
+                }
+                let attributes =
+                    shape.features.iter().map(|&a| profile.attributes()[a].name.clone()).collect();
+                ladder.push(Level::Match {
+                    attributes,
+                    chain: false,
+                    dynamic: shape.dynamic,
+                    min_count: MIN_COUNTS[threshold],
+                });
+            }
+            let real = exam.score(&write::with_ladder(&profile, &ladder).unwrap()).unwrap();
+            let count = |wanted| answers.iter().filter(|&&answer| answer == wanted).count();
+            assert_eq!(
+                (answers.len(), count(Some(true)), count(None)),
+                (real.decisions, real.agreed, real.no_answer),
+                "{ladder:?}"
+            );
+        }
+    }
+}

@@ -1,0 +1,245 @@
+//! Writing attributes and levels into a profile's text, leaving the rest of it as the designer wrote it.
+
+use toml_edit::{Array, ArrayOfTables, DocumentMut, Item, Table, Value, value};
+
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::model::profile::{Attribute, Profile, Search};
+
+/// The comments that `init` and `tune` put over the levels. They go when the levels go.
+pub(crate) const ABSTRACTION_COMMENT: &str =
+    "# Abstraction levels: sets of attributes that may be enough to choose an action.";
+pub(crate) const CONFIDENCE_COMMENT: &str =
+    "# Confidence levels: the agent takes its answer from the first that finds min_count steps.";
+const KEPT_COMMENT: &str = "# Comments on the levels that tuning replaced:";
+const ADDED_COMMENT: &str = "# Added by tuning.";
+
+/// Where an attribute's value comes from.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Origin {
+    From(String),
+    /// `action`, `duration` or an attribute, this many steps back.
+    Previous(String, usize),
+}
+
+impl Origin {
+    pub(super) fn of(attribute: &Attribute) -> Self {
+        match attribute.previous() {
+            Some((of, back)) => Self::Previous(of.to_owned(), back),
+            None => Self::From(attribute.from().unwrap_or_default().to_owned()),
+        }
+    }
+}
+
+/// An attribute that is not in a profile yet.
+#[derive(Clone, Debug)]
+pub(crate) struct NewAttribute {
+    pub(crate) name: String,
+    pub(crate) origin: Origin,
+    pub(crate) cuts: Vec<f64>,
+    pub(crate) near: usize,
+}
+
+impl NewAttribute {
+    pub(crate) fn table(&self) -> Table {
+        let mut table = Table::new();
+        table["name"] = value(&self.name);
+        match &self.origin {
+            Origin::From(from) if *from == self.name => {}
+            Origin::From(from) => table["from"] = value(from),
+            Origin::Previous(of, back) => {
+                table["previous"] = value(of);
+                table.extend((*back > 1).then_some(("back", *back as i64)));
+            }
+        }
+        if !self.cuts.is_empty() {
+            table["cuts"] = value(self.cuts.iter().copied().map(number).collect::<Array>());
+        }
+        table.extend((self.near > 0).then_some(("near", self.near as i64)));
+        table
+    }
+}
+
+/// A number without a needless `.0`.
+pub(crate) fn number(number: f64) -> Value {
+    match number.fract() == 0.0 && number.abs() < 1e15 {
+        true => (number as i64).into(),
+        false => format!("{number:?}").parse().unwrap_or(number.into()),
+    }
+}
+
+/// A column's name as arithmetic must spell it.
+pub(crate) fn column_term(name: &str) -> String {
+    let is_word = name.chars().all(|letter| letter.is_alphanumeric() || matches!(letter, '_' | '.'));
+    if is_word && name.starts_with(char::is_alphabetic) { name.to_owned() } else { format!("{{{name}}}") }
+}
+
+/// One confidence level, with its abstraction level spelled out.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Level {
+    Match { attributes: Vec<String>, chain: bool, dynamic: bool, min_count: u32 },
+    Wait { frames: u32, name: Option<String> },
+}
+
+impl Level {
+    pub(super) fn follows_chain(&self) -> bool {
+        matches!(self, Self::Match { chain: true, .. })
+    }
+
+    pub(super) fn all_of(profile: &Profile) -> Vec<Self> {
+        let level = |level: &crate::model::profile::Confidence| match level.search {
+            Search::Wait { frames } => Self::Wait { frames, name: level.name.clone() },
+            Search::Match { abstraction, chain, dynamic, min_count } => {
+                let places = &profile.abstractions()[abstraction].attributes;
+                let attributes =
+                    places.iter().map(|&place| profile.attributes()[place].name.clone()).collect();
+                Self::Match { attributes, chain, dynamic, min_count }
+            }
+        };
+        profile.confidence().iter().map(level).collect()
+    }
+}
+
+/// The `[[abstraction]]` and `[[confidence]]` tables of a ladder.
+pub(crate) fn ladder_tables(ladder: &[Level]) -> [ArrayOfTables; 2] {
+    let (mut abstractions, mut levels) = (ArrayOfTables::new(), ArrayOfTables::new());
+    let (mut sets, mut names) = (Vec::<(&[String], String)>::new(), std::collections::BTreeSet::new());
+    for level in ladder {
+        let mut table = Table::new();
+        match level {
+            Level::Wait { frames, name } => {
+                table.extend(name.as_ref().map(|name| ("name", name)));
+                table["wait"] = value(i64::from(*frames));
+            }
+            Level::Match { attributes, chain, dynamic, min_count } => {
+                let known = sets.iter().position(|(set, _)| set == attributes).unwrap_or(sets.len());
+                if known == sets.len() {
+                    let name = super::unused(&abstraction_name(attributes, ladder), &mut names);
+                    let list = value(attributes.iter().collect::<Array>());
+                    abstractions.push(Table::from_iter([("name", value(&name)), ("attributes", list)]));
+                    sets.push((attributes, name));
+                }
+                table["abstraction"] = value(&sets[known].1);
+                table.extend(
+                    [("chain", *chain), ("dynamic", *dynamic)].into_iter().filter(|&(_, is_on)| is_on),
+                );
+                table.extend((*min_count > 1).then_some(("min_count", i64::from(*min_count))));
+            }
+        }
+        levels.push(table);
+    }
+    [abstractions, levels]
+}
+
+/// Names a set of attributes by the one that the fewest other levels have.
+fn abstraction_name(attributes: &[String], ladder: &[Level]) -> String {
+    let uses = |name: &&String| {
+        ladder
+            .iter()
+            .filter(|level| matches!(level, Level::Match { attributes, .. } if attributes.contains(name)))
+            .count()
+    };
+    match (attributes.iter().min_by_key(uses), attributes.len()) {
+        (None, _) => "anything".to_owned(),
+        (Some(rarest), 1) => format!("only_{rarest}"),
+        (Some(rarest), count) => format!("{rarest}_and_{}_more", count - 1),
+    }
+}
+
+/// The profile with more attributes after its own.
+pub(super) fn with_attributes(profile: &Profile, attributes: &[NewAttribute]) -> Result<Profile> {
+    if attributes.is_empty() {
+        return Ok(profile.clone());
+    }
+    let mut document = parse(profile)?;
+    let old = document.get_mut("attribute").map(std::mem::take).unwrap_or_default();
+    let is_inline = old.is_value();
+    let comments = if is_inline { comments_in(&document, "attribute", old.clone()) } else { Vec::new() };
+    let mut tables = match old.into_array_of_tables() {
+        Ok(tables) => tables,
+        Err(lone) => lone.into_table().into_iter().collect(),
+    };
+    let (first, position) =
+        (tables.len(), tables.iter().filter_map(last_position).max().or(last_position(&document)));
+    tables.extend(attributes.iter().map(NewAttribute::table));
+    for (place, table) in tables.iter_mut().enumerate().skip(if is_inline { 0 } else { first }) {
+        table.set_position(position);
+        let above = comments.iter().map(String::as_str).filter(|_| place == 0);
+        put_above(table, above.chain((place == first).then_some(ADDED_COMMENT)));
+    }
+    document.remove("attribute");
+    document.insert("attribute", Item::ArrayOfTables(tables));
+    Profile::parse(&document.to_string())
+}
+
+/// The profile with another ladder. The old one's comments are gathered above it.
+pub(crate) fn with_ladder(profile: &Profile, ladder: &[Level]) -> Result<Profile> {
+    let mut document = parse(profile)?;
+    let keys = ["abstraction", "confidence"];
+    let old_tables = keys.iter().filter_map(|key| document.get(key)?.as_array_of_tables()).flatten();
+    let position = old_tables.filter_map(Table::position).min().or(last_position(&document));
+    let mut kept = Vec::new();
+    for key in keys {
+        let old = document.get(key).cloned().unwrap_or_default();
+        kept.extend(comments_in(&document, key, old));
+        document.remove(key);
+    }
+    kept.retain(|comment| {
+        ![ABSTRACTION_COMMENT, CONFIDENCE_COMMENT, KEPT_COMMENT].contains(&comment.as_str())
+    });
+    if !kept.is_empty() {
+        kept.insert(0, KEPT_COMMENT.to_owned());
+        kept.push(String::new());
+    }
+    for ((key, mut tables), heading) in
+        keys.into_iter().zip(ladder_tables(ladder)).zip([ABSTRACTION_COMMENT, CONFIDENCE_COMMENT])
+    {
+        tables.iter_mut().for_each(|table| table.set_position(position));
+        if let Some(first) = tables.get_mut(0) {
+            put_above(first, std::mem::take(&mut kept).iter().map(String::as_str).chain([heading]));
+        }
+        document.insert(key, Item::ArrayOfTables(tables));
+    }
+    Profile::parse(&document.to_string())
+}
+
+fn parse(profile: &Profile) -> Result<DocumentMut> {
+    profile
+        .text()
+        .parse()
+        .map_err(|error: toml_edit::TomlError| Error::new(ErrorKind::Profile, error.message()))
+}
+
+/// Sets the lines between a table and the one before it.
+pub(crate) fn put_above(table: &mut Table, lines: impl IntoIterator<Item = impl AsRef<str>>) {
+    let lines: String = lines.into_iter().map(|line| format!("{}\n", line.as_ref())).collect();
+    table.decor_mut().set_prefix(format!("\n{lines}"));
+}
+
+/// The place in the text of the last table in or below `table`.
+fn last_position(table: &Table) -> Option<isize> {
+    let below = table.iter().flat_map(|(_, item)| {
+        item.as_table().into_iter().chain(item.as_array_of_tables().into_iter().flatten())
+    });
+    below.filter_map(last_position).chain(table.position()).max()
+}
+
+/// The comments above, beside and inside `item`, which the document has or had under `key`.
+fn comments_in(document: &DocumentMut, key: &str, item: Item) -> Vec<String> {
+    let mut alone = DocumentMut::new();
+    alone.insert_formatted(&document.key(key).cloned().unwrap_or_else(|| key.into()), item);
+    let comment = |line: &str| {
+        let (mut quote, mut escaped) = (None, false);
+        let start = line.bytes().position(|byte| {
+            match (quote, byte) {
+                _ if std::mem::take(&mut escaped) => {}
+                (None, b'"' | b'\'') => quote = Some(byte),
+                (Some(b'"'), b'\\') => escaped = true,
+                (Some(open), _) if open == byte => quote = None,
+                _ => {}
+            }
+            quote.is_none() && byte == b'#'
+        });
+        Some(line[start?..].to_owned())
+    };
+    alone.to_string().lines().filter_map(comment).collect()
+}

@@ -1,0 +1,183 @@
+//! The edits file: a TOML list of `[[edit]]` tables.
+
+use std::path::Path;
+
+use toml_edit::{Array, ArrayOfTables, DocumentMut, InlineTable, Table, Value, value};
+
+use super::{AuthoredStep, Edit, LookAhead, Prune, Rare, Sequence};
+use crate::base::error::{ErrorKind, Result};
+use crate::base::{files, limits, words};
+use crate::model::profile::section::{Entry, Section, Toml};
+use crate::model::selector;
+
+/// Each kind of edit, with the keys that may stand beside it.
+const KINDS: [(&str, &[&str]); 9] = [
+    ("remove", &[]),
+    ("reweight", &["by"]),
+    ("ban", &[]),
+    ("unban", &[]),
+    ("add", &["name", "trainer"]),
+    ("prune", &[]),
+    ("share", &[]),
+    ("generalize", &[]),
+    ("drop_trainer", &[]),
+];
+
+impl Edit {
+    /// Reads an edits file.
+    pub fn load_all(path: impl AsRef<Path>) -> Result<Vec<Self>> {
+        Self::parse_all(&files::read_text(&path)?).map_err(|error| error.in_file(path))
+    }
+
+    /// Reads the text of an edits file. The names in its selectors are checked when an edit is applied.
+    pub fn parse_all(text: &str) -> Result<Vec<Self>> {
+        let text = files::plain_text(text);
+        Toml::parse(&text, ErrorKind::Edit)?
+            .root()
+            .only(&["edit"])?
+            .each("edit", |entry| read(entry.section()?))
+    }
+
+    /// The text of an edits file that holds these edits.
+    pub fn to_toml(edits: &[Self]) -> String {
+        let mut document = DocumentMut::new();
+        document["edit"] = edits.iter().map(write).collect::<ArrayOfTables>().into();
+        document.to_string()
+    }
+}
+
+fn selector_text(entry: Entry) -> Result<String> {
+    selector::check_syntax(entry.text()?).map_err(|error| entry.locate(error))?;
+    entry.string()
+}
+
+fn read(section: Section) -> Result<Edit> {
+    let keys: Vec<&str> =
+        KINDS.iter().flat_map(|(kind, others)| [kind].into_iter().chain(*others)).copied().collect();
+    section.only(&keys)?;
+    let mut given = KINDS.iter().filter_map(|(kind, others)| Some((section.get(kind)?, *others)));
+    let (Some((entry, others)), None) = (given.next(), given.next()) else {
+        let kinds = words::quoted_list(KINDS.map(|(kind, _)| kind));
+        return Err(section.error(format!("an edit needs exactly one of {kinds}")));
+    };
+    if let Some(stray) =
+        section.entries().find(|other| other.key != entry.key && !others.contains(&other.key))
+    {
+        return Err(stray.error(format!("`{}` does not go with `{}`", stray.key, entry.key)));
+    }
+    Ok(match entry.key {
+        "remove" => Edit::Remove(selector_text(entry)?),
+        "reweight" => {
+            Edit::Reweight { selector: selector_text(entry)?, by: section.require("by")?.number()? }
+        }
+        "ban" => Edit::Ban(selector_text(entry)?),
+        "unban" => Edit::Unban(selector_text(entry)?),
+        "add" => Edit::Add(Sequence {
+            name: section.optional("name", Entry::string)?.unwrap_or_else(|| "sequence".to_owned()),
+            trainer: section
+                .optional("trainer", Entry::string)?
+                .unwrap_or_else(|| Sequence::DEFAULT_TRAINER.to_owned()),
+            steps: section.each("add", read_step)?,
+        }),
+        "prune" => Edit::Prune(read_prune(entry)?),
+        "share" => {
+            let shares = entry.section()?.entries().map(|share| Ok((share.key.to_owned(), share.number()?)));
+            Edit::Share(shares.collect::<Result<_>>()?)
+        }
+        "generalize" => {
+            Edit::Generalize { drop: entry.section()?.only(&["drop"])?.each("drop", Entry::string)? }
+        }
+        _ => Edit::DropTrainer(entry.string()?),
+    })
+}
+
+fn read_step(entry: Entry) -> Result<AuthoredStep> {
+    let section = entry.section()?.only(&["action", "duration", "situation"])?;
+    let values = section.optional("situation", Entry::section)?.into_iter().flat_map(Section::entries);
+    Ok(AuthoredStep {
+        action: section.require("action")?.scalar()?,
+        duration: section.optional("duration", |frames| frames.whole(0, u32::MAX as usize))?.unwrap_or(1)
+            as u32,
+        situation: values.map(|value| Ok((value.key.to_owned(), value.scalar()?))).collect::<Result<_>>()?,
+    })
+}
+
+fn read_prune(entry: Entry) -> Result<Prune> {
+    let section = entry.section()?.only(&["where", "rare", "look_ahead"])?;
+    let level = |section: Section| section.require("level")?.whole(0, limits::LEVELS);
+    let rare = |entry: Entry| {
+        let section = entry.section()?.only(&["min_count", "level"])?;
+        Ok(Rare { min_count: section.require("min_count")?.whole(0, limits::STEPS)?, level: level(section)? })
+    };
+    let look_ahead = |entry: Entry| {
+        let section = entry.section()?.only(&["reaches", "within", "share", "level"])?;
+        Ok(LookAhead {
+            reaches: selector_text(section.require("reaches")?)?,
+            within: section.require("within")?.whole(1, limits::HISTORY)?,
+            share: section.require("share")?.number()?,
+            level: level(section)?,
+        })
+    };
+    Ok(Prune {
+        selector: section.optional("where", selector_text)?,
+        rare: section.optional("rare", rare)?,
+        doomed: section.optional("look_ahead", look_ahead)?,
+    })
+}
+
+fn inline<'a>(entries: impl IntoIterator<Item = (&'a str, Value)>) -> Value {
+    entries.into_iter().collect::<InlineTable>().into()
+}
+
+fn write(edit: &Edit) -> Table {
+    let entries: Vec<(&str, Value)> = match edit {
+        Edit::Remove(selector) => vec![("remove", selector.into())],
+        Edit::Reweight { selector, by } => vec![("reweight", selector.into()), ("by", (*by).into())],
+        Edit::Ban(selector) => vec![("ban", selector.into())],
+        Edit::Unban(selector) => vec![("unban", selector.into())],
+        Edit::Add(Sequence { name, trainer, steps }) => {
+            vec![("name", name.into()), ("trainer", trainer.into()), ("add", write_steps(steps))]
+        }
+        Edit::Prune(prune) => vec![("prune", write_prune(prune))],
+        Edit::Share(shares) => {
+            vec![("share", inline(shares.iter().map(|(name, &share)| (name.as_str(), share.into()))))]
+        }
+        Edit::Generalize { drop } => vec![("generalize", inline([("drop", drop.iter().collect())]))],
+        Edit::DropTrainer(name) => vec![("drop_trainer", name.into())],
+    };
+    entries.into_iter().map(|(key, entry)| (key, value(entry))).collect()
+}
+
+/// One step a line.
+fn write_steps(steps: &[AuthoredStep]) -> Value {
+    let mut list = Array::new();
+    for AuthoredStep { action, duration, situation } in steps {
+        let situation = inline(situation.iter().map(|(name, value)| (name.as_str(), value.into())));
+        let step = inline([
+            ("action", action.into()),
+            ("duration", i64::from(*duration).into()),
+            ("situation", situation),
+        ]);
+        list.push_formatted(step.decorated("\n    ", ""));
+    }
+    list.set_trailing_comma(true);
+    list.set_trailing("\n");
+    list.into()
+}
+
+fn write_prune(Prune { selector, rare, doomed }: &Prune) -> Value {
+    let whole = |number: usize| Value::from(number as i64);
+    let selector = selector.as_ref().map(|selector| ("where", selector.into()));
+    let rare = rare
+        .map(|rare| ("rare", inline([("min_count", whole(rare.min_count)), ("level", whole(rare.level))])));
+    let doomed = doomed.as_ref().map(|LookAhead { reaches, within, share, level }| {
+        let entries = [
+            ("reaches", reaches.into()),
+            ("within", whole(*within)),
+            ("share", (*share).into()),
+            ("level", whole(*level)),
+        ];
+        ("look_ahead", inline(entries))
+    });
+    inline([selector, rare, doomed].into_iter().flatten())
+}

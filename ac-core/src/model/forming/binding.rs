@@ -1,0 +1,276 @@
+//! A profile whose columns have been found among a recording's or a game's.
+
+use super::mirror::swapped;
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::row::{Columns, Row};
+use crate::base::symbol::Symbol;
+use crate::base::words;
+use crate::model::profile::formula::BoundFormula;
+use crate::model::profile::{Past, Profile, Source};
+use crate::model::selector::BoundCondition;
+use crate::play::recorder::{RESET_COLUMN, WAIT_COLUMN};
+
+/// The action of a row in which no button is held.
+const IDLE: &str = "idle";
+
+const IF_MISSING: &str = "if it stands for no value, list it in `missing` under [recording]";
+
+/// Reads what the profile asks for from rows with certain columns.
+#[derive(Clone, Debug)]
+pub(crate) struct Binding {
+    pub(crate) profile: Profile,
+    pub(crate) columns: Columns,
+    /// What the profile calls them, which differs where it swaps some.
+    pub(crate) named: Columns,
+    /// The attributes that are read from the row, by their place among the profile's inputs: the categories
+    /// that are a column as it stands, and those that take arithmetic or bins.
+    pub(super) copied: Vec<(usize, usize)>,
+    computed: Vec<(usize, BoundFormula)>,
+    pub(super) past: Vec<PastInput>,
+    /// How many attributes there are, hidden ones included.
+    pub(super) width: usize,
+    pub(super) action: Option<usize>,
+    buttons: Vec<usize>,
+    /// The take's columns and the trainer's: a change in one starts a take.
+    pub(super) context: Vec<usize>,
+    pub(super) trainer: Option<usize>,
+    pub(super) player: Option<usize>,
+    time: Option<usize>,
+    duration: Option<usize>,
+    waited: Option<usize>,
+    reset: Option<usize>,
+    skip: Vec<BoundCondition>,
+    /// Columns that must not hold text, each with who needs it so.
+    numeric: Vec<(usize, String)>,
+    /// Every column that an attribute or the action reads.
+    pub(super) read: Vec<usize>,
+    held: String,
+}
+
+/// A history attribute.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct PastInput {
+    pub(super) input: usize,
+    pub(super) back: usize,
+    /// A place in a remembered step: an input, or after them the action, then the duration.
+    pub(super) field: usize,
+}
+
+impl Binding {
+    pub(crate) fn new(profile: &Profile, columns: &Columns) -> Result<Self> {
+        let settings = profile.recording();
+        let places = swapped(columns, &settings.swap)?;
+        let named = &Columns::new(places.iter().map(|&place| columns.name(place)));
+        require_all(profile, named)?;
+        let one = |name: &Option<String>| name.as_deref().map(|name| named.require(name)).transpose();
+        let all = |names: &[String]| names.iter().map(|name| named.require(name)).collect::<Result<Vec<_>>>();
+        let trainer = one(&settings.trainer)?;
+        let mut binding = Self {
+            profile: profile.clone(),
+            columns: columns.clone(),
+            named: named.clone(),
+            copied: Vec::new(),
+            computed: Vec::new(),
+            past: Vec::new(),
+            width: profile.inputs().count(),
+            action: one(&settings.action)?,
+            buttons: all(&settings.buttons)?,
+            context: all(&settings.take)?.into_iter().chain(trainer).collect(),
+            trainer,
+            player: one(&settings.player)?,
+            time: one(&settings.time)?,
+            duration: one(&settings.duration)?,
+            waited: named.find(WAIT_COLUMN),
+            reset: named.find(RESET_COLUMN),
+            skip: settings.skip.iter().map(|condition| condition.bind(named)).collect::<Result<_>>()?,
+            numeric: Vec::new(),
+            read: Vec::new(),
+            held: String::with_capacity(settings.buttons.iter().map(|name| name.len() + 1).sum()),
+        };
+        binding.read.extend(binding.action.iter().chain(&binding.buttons));
+        binding.numeric.extend(binding.time.map(|column| (column, "`time`".to_owned())));
+        binding.numeric.extend(binding.duration.map(|column| (column, "`duration`".to_owned())));
+        binding.bind_attributes(profile, named)?;
+        binding.numeric.sort_by_key(|(column, _)| *column);
+        binding.numeric.dedup_by_key(|(column, _)| *column);
+        Ok(binding)
+    }
+
+    fn bind_attributes(&mut self, profile: &Profile, named: &Columns) -> Result<()> {
+        for (input, attribute) in profile.inputs().enumerate() {
+            match &attribute.source {
+                Source::Row(formula) => {
+                    let who = format!("attribute `{}`", attribute.name);
+                    let bound = formula.bind(named).map_err(|error| error.at(format_args!("for {who}")))?;
+                    let columns = formula.columns_among(named).iter().filter_map(|name| named.find(name));
+                    self.read.extend(columns.clone());
+                    if let Some(column) = bound.column().filter(|_| !attribute.is_binned()) {
+                        self.copied.push((input, column));
+                    } else {
+                        self.numeric.extend(columns.map(|column| (column, who.clone())));
+                        self.computed.push((input, bound));
+                    }
+                }
+                Source::History { of, back } => {
+                    let field = match of {
+                        Past::Attribute(name) => {
+                            profile.inputs().take_while(|other| other.name != *name).count()
+                        }
+                        Past::Action => self.width,
+                        Past::Duration => self.width + 1,
+                    };
+                    self.past.push(PastInput { input, back: *back, field });
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Fails if the row has other columns, or has text where a number is needed.
+    #[inline]
+    pub(crate) fn check(&self, row: &Row) -> Result<()> {
+        let is_text = |column: usize| row.cell(column).number().is_none() && !row.cell(column).is_missing();
+        match self.numeric.iter().find(|(column, _)| is_text(*column)) {
+            Some((column, who)) => {
+                Err(self.fault(row, *column, &format!("is not a number, which {who} needs; {IF_MISSING}")))
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// Fails unless the row has the columns that were bound.
+    #[inline]
+    pub(crate) fn check_columns(&self, row: &Row) -> Result<()> {
+        match self.columns.same_as(row.columns()) {
+            true => Ok(()),
+            false => {
+                Err(Error::new(ErrorKind::Argument, "the row has other columns than were given at the start"))
+            }
+        }
+    }
+
+    #[cold]
+    fn fault(&self, row: &Row, column: usize, what: &str) -> Error {
+        Error::new(ErrorKind::Recording, format!("`{}` {what}", words::excerpt(&row.cell(column).name())))
+            .at(format_args!("column `{}`", self.columns.name(column)))
+    }
+
+    /// Writes the attributes that are not history into their places in `values`.
+    #[inline]
+    pub(super) fn read_current(&self, row: &Row, values: &mut [Symbol]) {
+        for &(input, column) in &self.copied {
+            values[input] = row.cell(column).symbol();
+        }
+        for (input, formula) in &self.computed {
+            values[*input] = self.profile.input(*input).discretize(formula.evaluate(row));
+        }
+    }
+
+    #[inline]
+    pub(crate) fn action(&mut self, row: &Row) -> Symbol {
+        match self.action {
+            Some(column) => row.cell(column).symbol(),
+            None => Symbol::of_name(self.held_buttons(row)),
+        }
+    }
+
+    pub(crate) fn action_name(&mut self, row: &Row) -> String {
+        match self.action {
+            Some(column) => row.cell(column).name().into_owned(),
+            None => crate::base::symbol::canonical(self.held_buttons(row)),
+        }
+    }
+
+    fn held_buttons(&mut self, row: &Row) -> &str {
+        self.held.clear();
+        for (&column, name) in self.buttons.iter().zip(&self.profile.recording().buttons) {
+            if is_on(row, column) {
+                self.held.push_str(if self.held.is_empty() { "" } else { "+" });
+                self.held.push_str(name);
+            }
+        }
+        if self.held.is_empty() { IDLE } else { &self.held }
+    }
+
+    /// `None` if the profile names no time column; NaN if the cell is empty.
+    #[inline]
+    pub(crate) fn time(&self, row: &Row) -> Option<f64> {
+        self.time.map(|column| row.cell(column).number().unwrap_or(f64::NAN))
+    }
+
+    /// How long the row lasts.
+    #[inline]
+    pub(super) fn duration(&self, row: &Row) -> Result<u32> {
+        match self.duration.and_then(|column| Some((column, row.cell(column).number()?))) {
+            None => Ok(1),
+            Some((_, frames)) if f64::from(frames as u32) == frames => Ok(frames as u32),
+            Some((column, _)) => {
+                Err(self.fault(row, column, "is not a whole number of frames, which `duration` needs"))
+            }
+        }
+    }
+
+    /// Whether an agent's recording marks the row as spent waiting.
+    #[inline]
+    pub(crate) fn is_waited(&self, row: &Row) -> bool {
+        self.waited.is_some_and(|column| is_on(row, column))
+    }
+
+    /// Whether an agent's recording marks the row as the first after a reset.
+    #[inline]
+    pub(super) fn is_reset(&self, row: &Row) -> bool {
+        self.reset.is_some_and(|column| is_on(row, column))
+    }
+
+    /// Whether a step's situation is read from an earlier row than its first.
+    #[inline]
+    pub(crate) fn looks_back(&self) -> bool {
+        self.profile.recording().delay > 0 || self.profile.recording().state_after_action
+    }
+
+    /// Equal for two bindings if history formed with one means the same to the other.
+    pub(crate) fn shape(&self) -> u64 {
+        let words = self.profile.inputs().flat_map(|attribute| {
+            attribute
+                .cuts
+                .iter()
+                .map(|cut| cut.to_bits())
+                .chain([crate::base::hash::of_text(&attribute.name)])
+        });
+        words.fold(self.profile.attributes().len() as u64, crate::base::hash::chain)
+    }
+
+    /// The first of the profile's `skip` conditions that the row meets.
+    #[inline]
+    pub(super) fn skipped_by(&self, row: &Row) -> Option<usize> {
+        self.skip.iter().position(|condition| condition.holds(row))
+    }
+}
+
+/// A button is held unless its cell is empty, 0 or false.
+#[inline]
+fn is_on(row: &Row, column: usize) -> bool {
+    !row.cell(column).is_missing() && row.cell(column).number() != Some(0.0)
+}
+
+/// Names every missing column at once, since a log of another game lacks most of them.
+fn require_all(profile: &Profile, columns: &Columns) -> Result<()> {
+    let inputs = profile.inputs().flat_map(|attribute| match &attribute.source {
+        Source::Row(formula) => formula.columns_among(columns),
+        Source::History { .. } => &[],
+    });
+    let mut missing: Vec<&str> = Vec::new();
+    for name in profile.recording().columns().chain(inputs.map(String::as_str)) {
+        if columns.find(name).is_none() && !missing.contains(&name) {
+            missing.push(name);
+        }
+    }
+    if missing.len() < 2 {
+        return Ok(());
+    }
+    let (missing, present) = (words::quoted_list(missing), words::quoted_list(columns.names()));
+    Err(Error::new(
+        ErrorKind::Recording,
+        format!("the profile needs the columns {missing}, which are not among {present}"),
+    ))
+}

@@ -1,0 +1,126 @@
+//! A row as the other player, or a mirror, would show it.
+
+use foldhash::HashMap;
+
+use super::Binding;
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::limits;
+use crate::base::row::{Cell, Columns, Row, fold};
+use crate::base::symbol::Symbol;
+use crate::model::profile::Mirror;
+
+/// What the `*` of `pattern` stands for in `name`; empty if there is none and they are equal.
+fn star<'a>(pattern: &str, name: &'a str) -> Option<&'a str> {
+    match pattern.split_once('*') {
+        Some((start, end)) => name.strip_prefix(start)?.strip_suffix(end),
+        None => (pattern == name).then_some(""),
+    }
+}
+
+/// The name that changes places with `name`.
+fn partner([one, other]: &[String; 2], name: &str) -> Option<String> {
+    let across = |from: &str, to: &str| star(from, name).map(|middle| to.replacen('*', middle, 1));
+    across(one, other).or_else(|| across(other, one))
+}
+
+/// For each column, the column that takes its place. One without a partner stays.
+pub(super) fn swapped(columns: &Columns, pairs: &[[String; 2]]) -> Result<Vec<usize>> {
+    let mut places: Vec<usize> = (0..columns.len()).collect();
+    for pair in pairs {
+        let folded = pair.each_ref().map(|name| fold(name));
+        let mut matched = false;
+        for (column, name) in columns.names().enumerate() {
+            if let Some(other) = partner(&folded, &fold(name)).and_then(|other| columns.find(&other)) {
+                matched = true;
+                if places[column] == column && places[other] == other {
+                    places.swap(column, other);
+                }
+            }
+        }
+        if !matched {
+            let cause = format!("`swap` finds no pair of columns called `{}` and `{}`", pair[0], pair[1]);
+            return Err(Error::new(ErrorKind::Recording, cause));
+        }
+    }
+    Ok(places)
+}
+
+/// Exchanges left and right in the columns that a profile reads.
+#[derive(Clone, Debug)]
+pub(super) struct Reflector {
+    columns: Vec<Reflected>,
+    values: Vec<[String; 2]>,
+    known: HashMap<Symbol, Cell>,
+    row: Row,
+}
+
+#[derive(Clone, Debug)]
+struct Reflected {
+    column: usize,
+    source: usize,
+    centre: Option<f64>,
+    is_action: bool,
+}
+
+impl Reflector {
+    pub(super) fn new(mirror: &Mirror, binding: &Binding) -> Result<Self> {
+        let names = &binding.named;
+        let mut sources = swapped(names, &mirror.swap)?;
+        // Buttons are actions too, so those that `values` names change places.
+        let buttons = &binding.profile.recording().buttons;
+        for button in buttons {
+            let other = mirror.values.iter().find_map(|pair| partner(pair, button));
+            let other = other.filter(|other| buttons.contains(other)).and_then(|other| names.find(&other));
+            if let Some((column, other)) = names.find(button).zip(other) {
+                sources[column] = other;
+            }
+        }
+        let mut centres = vec![None; names.len()];
+        for (pattern, centre) in &mirror.about {
+            let matches = |&column: &usize| star(&fold(pattern), &fold(names.name(column))).is_some();
+            let matching: Vec<usize> = (0..names.len()).filter(matches).collect();
+            if matching.is_empty() {
+                names.require(pattern).map_err(|error| error.at("for `mirror`"))?;
+            }
+            matching.into_iter().for_each(|column| centres[column] = Some(*centre));
+        }
+        let reflected = |&column: &usize| Reflected {
+            column,
+            source: sources[column],
+            centre: centres[column],
+            is_action: binding.action == Some(column),
+        };
+        let columns = binding.read.iter().map(reflected).collect();
+        let row = Row::new(&binding.columns);
+        Ok(Self { columns, values: mirror.values.clone(), known: HashMap::default(), row })
+    }
+
+    pub(super) fn reflect(&mut self, row: &Row) -> &Row {
+        if self.known.len() > limits::DISTINCT_VALUES {
+            self.known.clear();
+        }
+        row.cells().iter().enumerate().for_each(|(column, cell)| self.row.set_cell(column, cell));
+        for &Reflected { column, source, centre, is_action } in &self.columns {
+            let cell = row.cell(source);
+            if let Some((centre, number)) = centre.zip(cell.number()) {
+                self.row.set_number(column, 2.0 * centre - number);
+            } else if is_action || cell.text().is_some() {
+                let image = self.known.entry(cell.symbol()).or_insert_with(|| image(cell, &self.values));
+                self.row.set_cell(column, image);
+            } else {
+                self.row.set_cell(column, cell);
+            }
+        }
+        &self.row
+    }
+}
+
+/// `left+jump` is mirrored part by part.
+fn image(cell: &Cell, values: &[[String; 2]]) -> Cell {
+    let name = cell.name();
+    let exchange = |part: &str| values.iter().find_map(|pair| partner(pair, part));
+    let parts = || name.split('+').map(|part| exchange(part).unwrap_or_else(|| part.to_owned()));
+    let mut image = Cell::default();
+    image.set_text(&exchange(&name).unwrap_or_else(|| parts().collect::<Vec<_>>().join("+")));
+    image
+}

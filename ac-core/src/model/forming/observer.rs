@@ -1,0 +1,238 @@
+//! Turning rows into finished steps, for each player and each mirror image.
+
+use std::collections::BTreeMap;
+
+use super::mirror::Reflector;
+use super::stepper::Skip;
+use super::{Advance, Binding, Lanes, Stepper};
+use crate::base::error::Result;
+use crate::base::limits;
+use crate::base::row::{Columns, Row};
+use crate::model::knowledge::{Code, Origin, Record, Vocabulary, Weight};
+use crate::model::profile::Profile;
+
+/// The trainer of steps that name none.
+const DEFAULT_TRAINER: &str = "default";
+
+/// Where an [`Observer`] puts the steps that it forms. Tracks are numbered as they appear.
+pub(crate) trait Sink {
+    fn vocabulary(&mut self) -> &mut Vocabulary;
+
+    /// A step is over. Its outcome is `None` at the end of its take.
+    fn finished(&mut self, track: usize, record: Record, situation: &[Code], outcome: Option<&[Code]>);
+}
+
+/// Turns rows into finished steps, for a file or for a player who is being watched.
+#[derive(Clone, Debug)]
+pub(crate) struct Observer {
+    pub(crate) binding: Binding,
+    pub(crate) lanes: Lanes,
+    reflector: Option<Reflector>,
+    trainer: Option<String>,
+    /// For each lane the player, and if there is a mirror their image after them.
+    players: Vec<Player>,
+    /// Each track's trainer and view, with how many takes it has begun.
+    tracks: Vec<(String, String, u32)>,
+    track_numbers: BTreeMap<(String, String), usize>,
+    next: Vec<Code>,
+}
+
+#[derive(Clone, Debug)]
+struct Player {
+    stepper: Stepper,
+    /// The running step and its track.
+    running: Option<(usize, Record)>,
+    situation: Vec<Code>,
+}
+
+impl Player {
+    fn finish(&mut self, outcome: Option<&[Code]>, sink: &mut impl Sink) -> Option<(usize, u32)> {
+        let (track, record) = self.running.take()?;
+        sink.finished(track, Record { ends_take: outcome.is_none(), ..record }, &self.situation, outcome);
+        Some((track, record.take))
+    }
+}
+
+impl Observer {
+    pub(crate) fn new(profile: &Profile, columns: &Columns, trainer: Option<&str>) -> Result<Self> {
+        let binding = Binding::new(profile, columns)?;
+        let mirror = profile.recording().mirror.as_ref();
+        Ok(Self {
+            reflector: mirror.map(|mirror| Reflector::new(mirror, &binding)).transpose()?,
+            binding,
+            lanes: Lanes::default(),
+            trainer: trainer.map(str::to_owned),
+            players: Vec::new(),
+            tracks: Vec::new(),
+            track_numbers: BTreeMap::new(),
+            next: Vec::new(),
+        })
+    }
+
+    #[inline]
+    pub(crate) fn push(&mut self, row: &Row, sink: &mut impl Sink) -> Result<Advance> {
+        let (number, lane) = self.lanes.admit(&self.binding, row)?;
+        let Some(lane) = lane else { return Ok(Advance::Skipped(Skip::OtherPlayer)) };
+        let Some(mut reflector) = self.reflector.take() else {
+            return self.advance(lane, row, number, false, sink);
+        };
+        let advance = self.advance(2 * lane, row, number, false, sink).and_then(|advance| {
+            self.advance(2 * lane + 1, reflector.reflect(row), number, true, sink).map(|_| advance)
+        });
+        self.reflector = Some(reflector);
+        advance
+    }
+
+    #[inline]
+    fn advance(
+        &mut self,
+        who: usize,
+        row: &Row,
+        number: u32,
+        mirrored: bool,
+        sink: &mut impl Sink,
+    ) -> Result<Advance> {
+        while self.players.len() <= who {
+            self.players.push(Player {
+                stepper: Stepper::new(&self.binding),
+                running: None,
+                situation: Vec::new(),
+            });
+        }
+        let player = &mut self.players[who];
+        if player.stepper.enter(&self.binding, row) {
+            player.finish(None, sink);
+        }
+        let waited = self.binding.is_waited(row);
+        let advance = player.stepper.push(&mut self.binding, row, waited)?;
+        if advance == Advance::Began || self.binding.looks_back() {
+            self.lanes.remember(&self.binding, row)?;
+        }
+        match (advance, &mut player.running) {
+            (Advance::Began, _) => self.begin(who, row, number, mirrored, sink)?,
+            (Advance::Continued, Some((_, record))) => record.duration = player.stepper.duration(),
+            _ => {}
+        }
+        Ok(advance)
+    }
+
+    fn begin(
+        &mut self,
+        who: usize,
+        row: &Row,
+        number: u32,
+        mirrored: bool,
+        sink: &mut impl Sink,
+    ) -> Result<()> {
+        let action = self.lanes.action_code(&mut self.binding, row, sink.vocabulary())?;
+        self.next.clear();
+        self.lanes.encode(self.players[who].stepper.situation(), sink.vocabulary(), &mut self.next)?;
+        let (track, take) = match self.players[who].finish(Some(&self.next), sink) {
+            Some(same) => same,
+            None => self.begin_take(row, mirrored)?,
+        };
+        let player = &mut self.players[who];
+        std::mem::swap(&mut player.situation, &mut self.next);
+        let (duration, time) = (player.stepper.duration(), self.binding.time(row).unwrap_or(number.into()));
+        let record = Record {
+            slot: 0,
+            row: number,
+            take,
+            duration,
+            weight: Weight::ONE,
+            time,
+            action,
+            ends_take: false,
+        };
+        player.running = Some((track, record));
+        Ok(())
+    }
+
+    /// The track and the number of a take that begins on this row.
+    fn begin_take(&mut self, row: &Row, mirrored: bool) -> Result<(usize, u32)> {
+        let named = |column: Option<usize>| {
+            column
+                .map(|column| row.cell(column))
+                .filter(|cell| !cell.is_missing())
+                .map(|cell| cell.name().into_owned())
+        };
+        let key = self.track_key(named(self.binding.trainer), named(self.binding.player), mirrored);
+        if self.tracks.len() >= limits::DISTINCT_VALUES && !self.track_numbers.contains_key(&key) {
+            return Err(limits::too_many_values("the `trainer` column"));
+        }
+        let track = *self.track_numbers.entry(key).or_insert_with_key(|(trainer, view)| {
+            self.tracks.push((trainer.clone(), view.clone(), 0));
+            self.tracks.len() - 1
+        });
+        self.tracks[track].2 += 1;
+        Ok((track, self.tracks[track].2 - 1))
+    }
+
+    /// Ends every player's take.
+    pub(crate) fn end_take(&mut self, sink: &mut impl Sink) {
+        for player in &mut self.players {
+            player.finish(None, sink);
+            player.stepper.end_take();
+        }
+    }
+
+    /// A track's trainer and view, given what the trainer's and the player's columns hold.
+    fn track_key(&self, trainer: Option<String>, player: Option<String>, mirrored: bool) -> (String, String) {
+        let trainer = trainer.or(self.trainer.clone()).or(player.clone());
+        let swapped = !self.binding.profile.recording().swap.is_empty();
+        let view = [
+            player.map(|name| format!("player {name}")),
+            swapped.then(|| "swapped".to_owned()),
+            mirrored.then(|| "mirrored".to_owned()),
+        ];
+        let view = view.into_iter().flatten().collect::<Vec<_>>().join(", ");
+        (trainer.unwrap_or_else(|| DEFAULT_TRAINER.to_owned()), view)
+    }
+
+    fn origin_of(&self, (trainer, view): (String, String), recording: &str) -> Origin {
+        let (hash, rows) = (self.lanes.hash(), self.lanes.rows());
+        Origin { trainer, recording: recording.to_owned(), hash, view, rows, authored: false }
+    }
+
+    /// Where a track's steps come from, given the rows so far.
+    pub(crate) fn origin(&self, track: usize, recording: &str) -> Origin {
+        let (trainer, view, _) = self.tracks[track].clone();
+        self.origin_of((trainer, view), recording)
+    }
+
+    /// The origin of every track that has begun.
+    pub(crate) fn origins(&self, recording: &str) -> impl Iterator<Item = Origin> {
+        (0..self.tracks.len()).map(move |track| self.origin(track, recording))
+    }
+
+    /// The origins that rows will have, unless a column names another trainer or a player.
+    pub(crate) fn expected(&self, recording: &str) -> impl Iterator<Item = Origin> {
+        let views = [false, true].into_iter().filter(|&mirrored| !mirrored || self.reflector.is_some());
+        views.map(move |mirrored| self.origin_of(self.track_key(None, None, mirrored), recording))
+    }
+
+    /// Whether a take can go on under another profile. It fails if the rows do not fit that one at all.
+    pub(crate) fn suits(&self, profile: &Profile) -> Result<bool> {
+        let other = Self::new(profile, &self.binding.columns, None)?.binding;
+        let ours = &self.binding;
+        Ok(ours.shape() == other.shape() && ours.profile.recording() == profile.recording())
+    }
+
+    /// Goes on under another profile. Unless that one [suits](Self::suits), the take must have been ended.
+    pub(crate) fn rebind(&mut self, profile: &Profile) -> Result<()> {
+        if !self.suits(profile)? {
+            let Self { binding, reflector, .. } = Self::new(profile, &self.binding.columns, None)?;
+            (self.binding, self.reflector) = (binding, reflector);
+            self.players.clear();
+        }
+        Ok(())
+    }
+
+    /// Begins a new recording.
+    pub(crate) fn restart(&mut self) {
+        self.lanes = Lanes::default();
+        self.players.clear();
+        self.tracks.clear();
+        self.track_numbers.clear();
+    }
+}

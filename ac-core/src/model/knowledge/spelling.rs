@@ -1,0 +1,78 @@
+//! Names that are probably misspelt. A profile may rightly name what nobody did, so only near misses count.
+
+use super::{Knowledge, Names};
+use crate::base::row::fold;
+use crate::base::{symbol, words};
+use crate::model::profile::{Near, Rule};
+
+impl Knowledge {
+    /// A warning for each name in the profile that no step has, and that is a near miss of one that steps have.
+    pub fn misspellings(&self) -> Vec<String> {
+        let mut warnings = Vec::new();
+        let mut report = |place: String, doubts: Vec<String>| {
+            warnings.extend(doubts.iter().map(|doubt| format!("the profile's {place}: {doubt}")));
+        };
+        for skip in &self.profile.recording().skip {
+            let doubts = skip.named().flat_map(|(column, values)| self.misspelt_in_column(column, values));
+            report("`skip`".into(), doubts.collect());
+        }
+        for (place, attribute) in self.profile.attributes().iter().enumerate() {
+            if let Near::Table(table) = &attribute.near {
+                let values = table.keys().chain(table.values().flatten());
+                report(format!("`near` of `{}`", attribute.name), self.misspelt_values(place, values));
+            }
+        }
+        for (tag, actions) in self.profile.tags() {
+            report(format!("tag `{tag}`"), self.misspelt_actions(actions));
+        }
+        for filter in self.profile.filters() {
+            if let Rule::When(selector) = &filter.rule {
+                report(format!("filter `{}`", filter.name), selector.misspellings(self));
+            }
+        }
+        warnings
+    }
+
+    pub(crate) fn misspelt_actions<'a>(&self, given: impl IntoIterator<Item = &'a String>) -> Vec<String> {
+        misspelt("action", given, &all(&self.vocabulary.actions))
+    }
+
+    pub(crate) fn misspelt_values<'a>(
+        &self,
+        attribute: usize,
+        given: impl IntoIterator<Item = &'a String>,
+    ) -> Vec<String> {
+        let names = &self.vocabulary.attributes[attribute];
+        // A wrong label of a bin is an error where it is read.
+        let known = if names.is_binned() { Vec::new() } else { all(names) };
+        misspelt(&self.profile.attributes()[attribute].name, given, &known)
+    }
+
+    pub(crate) fn misspelt_trainers<'a>(&self, given: impl IntoIterator<Item = &'a String>) -> Vec<String> {
+        misspelt("trainer", given, &Vec::from_iter(self.recordings().map(|origin| origin.trainer.as_str())))
+    }
+
+    /// Steps keep a column's values only if it is the action or a category.
+    fn misspelt_in_column(&self, column: &str, given: &[String]) -> Vec<String> {
+        let is_column = |name: Option<&str>| name.is_some_and(|name| fold(name) == fold(column));
+        match self.profile.attributes().iter().position(|attribute| is_column(attribute.from())) {
+            _ if is_column(self.profile.recording().action.as_deref()) => self.misspelt_actions(given),
+            Some(attribute) => self.misspelt_values(attribute, given),
+            None => misspelt(column, given, &["true", "false"]),
+        }
+    }
+}
+
+fn all(names: &Names) -> Vec<&str> {
+    names.sorted(|_| true).into_iter().map(|code| names.name(code)).collect()
+}
+
+fn misspelt<'a>(field: &str, given: impl IntoIterator<Item = &'a String>, known: &[&str]) -> Vec<String> {
+    let given: std::collections::BTreeSet<&String> = given.into_iter().collect();
+    let doubt = |name: &String| {
+        let meant = words::near_miss(name, known).filter(|_| !known.contains(&&*symbol::canonical(name)))?;
+        let (name, meant) = (words::excerpt(name), words::excerpt(meant));
+        Some(format!("no step has `{name}` as its {field}; did you mean `{meant}`?"))
+    };
+    given.into_iter().filter_map(doubt).collect()
+}

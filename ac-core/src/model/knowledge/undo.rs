@@ -1,0 +1,88 @@
+//! The way back from any change to knowledge, in memory that is in proportion to the change.
+
+use std::sync::Arc;
+
+use super::{Knowledge, Origin, Record, Track, Vocabulary};
+use crate::model::profile::Profile;
+use crate::model::selector::Selector;
+
+/// What it takes to get one knowledge back from another.
+#[derive(Clone, Debug)]
+pub struct Undo {
+    profile: Profile,
+    vocabulary: Arc<Vocabulary>,
+    bans: Vec<Selector>,
+    tracks: Vec<Way>,
+}
+
+#[derive(Clone, Debug)]
+enum Way {
+    /// The later knowledge has nothing to build this track from.
+    Whole(Track),
+    /// The later knowledge's track at `place`, without the slots in `drop` and with the records in `put`.
+    Patch { place: usize, origin: Arc<Origin>, drop: Vec<u32>, put: Vec<Record> },
+}
+
+impl Undo {
+    /// The way from `after` back to `before`. Swap them for a redo.
+    pub fn between(before: &Knowledge, after: &Knowledge) -> Self {
+        let places: foldhash::HashMap<_, _> = after
+            .tracks
+            .iter()
+            .enumerate()
+            .map(|(place, track)| (Arc::as_ptr(&track.situations), place))
+            .collect();
+        let way = |track: &Track| {
+            let Some(&place) = places.get(&Arc::as_ptr(&track.situations)) else {
+                return Way::Whole(track.clone());
+            };
+            let (old, new) = (&track.records, &after.tracks[place].records);
+            let (drop, put) = match Arc::ptr_eq(old, new) {
+                true => Default::default(),
+                false => (
+                    not_in(new, old).map(|record| record.slot).collect(),
+                    not_in(old, new).copied().collect(),
+                ),
+            };
+            Way::Patch { place, origin: track.origin.clone(), drop, put }
+        };
+        Self {
+            profile: before.profile.clone(),
+            vocabulary: before.vocabulary.clone(),
+            bans: before.bans.clone(),
+            tracks: before.tracks.iter().map(way).collect(),
+        }
+    }
+
+    /// Gives `before` again, byte for byte.
+    ///
+    /// # Panics
+    /// It may, unless `after` is the value given to [`between`](Self::between), or that value got back by other undos.
+    pub fn revert(&self, after: &Knowledge) -> Knowledge {
+        let restore = |way: &Way| match way {
+            Way::Whole(track) => track.clone(),
+            Way::Patch { place, origin, drop, put } => {
+                let mut track = Track { origin: origin.clone(), ..after.tracks[*place].clone() };
+                if !(drop.is_empty() && put.is_empty()) {
+                    let kept =
+                        track.records.iter().filter(|record| drop.binary_search(&record.slot).is_err());
+                    let mut records: Vec<Record> = kept.chain(put).copied().collect();
+                    records.sort_by_key(|record| record.slot);
+                    track.records = Arc::new(records);
+                }
+                track
+            }
+        };
+        let tracks = self.tracks.iter().map(restore).collect();
+        Knowledge::arranged(self.profile.clone(), self.vocabulary.clone(), tracks, self.bans.clone())
+    }
+}
+
+/// The records of `these` that `those` lack, or hold with another weight.
+fn not_in<'a>(these: &'a [Record], those: &'a [Record]) -> impl Iterator<Item = &'a Record> {
+    let mut those = those.iter().peekable();
+    these.iter().filter(move |record| {
+        while those.next_if(|other| other.slot < record.slot).is_some() {}
+        those.peek().is_none_or(|other| (other.slot, other.weight) != (record.slot, record.weight))
+    })
+}

@@ -1,0 +1,252 @@
+//! The `[[attribute]]` tables: where each value comes from, its bins, and its neighbours.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::formula::Formula;
+use super::section::{Entry, Section};
+use crate::base::error::Result;
+use crate::base::symbol::{self, MISSING, Symbol, number_name};
+use crate::base::{limits, words};
+
+/// One discretized fact about the game: ordered bins if it has cuts, otherwise a category.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Attribute {
+    /// What selectors and abstraction levels call it.
+    pub name: String,
+    /// The rising borders between bins. A value equal to a cut belongs to the bin above it.
+    pub cuts: Vec<f64>,
+    /// The bins' names, one more than the cuts. Empty for a category.
+    pub labels: Vec<String>,
+    /// What else matches at a dynamic confidence level.
+    pub near: Near,
+    pub(crate) source: Source,
+}
+
+/// An attribute's neighbours, for dynamic generalization.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Near {
+    /// Only the value itself matches.
+    None,
+    /// This many bins to either side.
+    Bins(usize),
+    /// For a current value, the stored values that match as well.
+    Table(BTreeMap<String, BTreeSet<String>>),
+    /// A value's four commonest different successors in the steps.
+    Observed,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Source {
+    Row(Formula),
+    History { of: Past, back: usize },
+}
+
+/// What a history attribute reads from an earlier step.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Past {
+    Action,
+    Duration,
+    Attribute(String),
+}
+
+impl Attribute {
+    /// Whether it has ordered bins, and not a category's values.
+    pub fn is_binned(&self) -> bool {
+        !self.labels.is_empty()
+    }
+
+    /// Its column or arithmetic, unless it is history.
+    pub fn from(&self) -> Option<&str> {
+        match &self.source {
+            Source::Row(formula) => Some(formula.text()),
+            Source::History { .. } => None,
+        }
+    }
+
+    /// If it is history: `action`, `duration` or an attribute's name, and how many steps back.
+    pub fn previous(&self) -> Option<(&str, usize)> {
+        match &self.source {
+            Source::Row(_) => None,
+            Source::History { of: Past::Action, back } => Some(("action", *back)),
+            Source::History { of: Past::Duration, back } => Some(("duration", *back)),
+            Source::History { of: Past::Attribute(name), back } => Some((name, *back)),
+        }
+    }
+
+    /// A number's bin, counted from 0, or for a category the number itself.
+    #[inline]
+    pub(crate) fn discretize(&self, number: f64) -> Symbol {
+        match self.is_binned() && !number.is_nan() {
+            true => Symbol::of_number(self.cuts.partition_point(|&cut| cut <= number) as f64),
+            false => Symbol::of_number(number),
+        }
+    }
+
+    /// The value that a person means by `name`. Any name can be a category's.
+    pub(crate) fn symbol_of(&self, name: &str) -> Result<Symbol, String> {
+        let symbol = Symbol::of_name(name);
+        if !self.is_binned() || symbol == Symbol::MISSING {
+            return Ok(symbol);
+        }
+        match self.labels.iter().position(|label| Symbol::of_name(label) == symbol) {
+            Some(bin) => Ok(Symbol::of_number(bin as f64)),
+            None => {
+                let hint = words::hint(name, self.labels.iter().map(String::as_str));
+                Err(format!("`{}` has no bin called `{}`{hint}", self.name, words::excerpt(name)))
+            }
+        }
+    }
+
+    /// How its values differ in meaning from `other`'s, if they do. Neighbours are not part of that.
+    pub(crate) fn difference(&self, other: &Self) -> Option<String> {
+        let origin = |attribute: &Self| match attribute.previous() {
+            Some((of, back)) => format!("`{of}` {} back", words::count(back, "step")),
+            None => format!("`{}`", attribute.from().unwrap_or_default()),
+        };
+        let (what, ours, theirs) = if self.source != other.source {
+            ("comes from", origin(self), origin(other))
+        } else if self.cuts != other.cuts {
+            ("has the cuts", format!("{:?}", self.cuts), format!("{:?}", other.cuts))
+        } else if self.labels != other.labels {
+            ("has the labels", format!("{:?}", self.labels), format!("{:?}", other.labels))
+        } else {
+            return None;
+        };
+        Some(format!("attribute `{}` {what} {ours} in one and {theirs} in the other", self.name))
+    }
+}
+
+/// The attributes that situations hold, and those that only feed a history attribute.
+pub(super) fn read_all(root: Section) -> Result<(Vec<Attribute>, Vec<Attribute>)> {
+    let keys = ["name", "from", "cuts", "labels", "near", "previous", "back", "hidden"];
+    let sections = root.each("attribute", |entry| entry.section()?.only(&keys))?;
+    if let Some(section) = sections.get(limits::ATTRIBUTES) {
+        return Err(section.error(format!("a profile has at most {} attributes", limits::ATTRIBUTES)));
+    }
+    let mut all: Vec<Attribute> = Vec::new();
+    for &section in &sections {
+        let attribute = read(section)?;
+        if all.iter().any(|earlier| earlier.name == attribute.name) {
+            return Err(section.error(format!("two attributes are called `{}`", attribute.name)));
+        }
+        all.push(attribute);
+    }
+    let (mut shown, mut hidden) = (Vec::new(), Vec::new());
+    for (attribute, &section) in all.iter().zip(&sections) {
+        let root = first_source(attribute, &all, section)?;
+        let mut attribute =
+            Attribute { cuts: root.cuts.clone(), labels: root.labels.clone(), ..attribute.clone() };
+        attribute.near = section.optional("near", |near| read_near(near, &attribute))?.unwrap_or(Near::None);
+        if section.flag("hidden")? { &mut hidden } else { &mut shown }.push(attribute);
+    }
+    Ok((shown, hidden))
+}
+
+/// The attribute at the far end of a history of histories, whose bins they all have.
+fn first_source<'a>(
+    attribute: &'a Attribute,
+    all: &'a [Attribute],
+    section: Section,
+) -> Result<&'a Attribute> {
+    let mut at = attribute;
+    for _ in 0..=all.len() {
+        let Source::History { of: Past::Attribute(name), .. } = &at.source else { return Ok(at) };
+        let Some(earlier) = all.iter().find(|other| other.name == *name) else {
+            let names = ["action", "duration"].into_iter().chain(all.iter().map(|other| other.name.as_str()));
+            let cause = format!("there is no attribute `{name}`{}", words::hint(name, names));
+            return Err(section.require("previous")?.error(cause));
+        };
+        at = earlier;
+    }
+    Err(section.error(format!("`{}` is a history of itself", attribute.name)))
+}
+
+fn read(section: Section) -> Result<Attribute> {
+    let name = section.require("name")?.text()?.trim().to_owned();
+    if name.is_empty() {
+        return Err(section.error("an attribute's `name` cannot be empty"));
+    }
+    let refuse = |keys: &[&str], why: &str| match keys.iter().find_map(|key| section.get(key)) {
+        Some(entry) => Err(entry.error(format!("`{}` {why}", entry.key))),
+        None => Ok(()),
+    };
+    let source = if let Some(previous) = section.get("previous") {
+        refuse(&["from"], "and `previous` cannot both be given")?;
+        let of = match previous.text()? {
+            "action" => Past::Action,
+            "duration" => Past::Duration,
+            name => Past::Attribute(name.to_owned()),
+        };
+        if of != Past::Duration {
+            refuse(&["cuts", "labels"], "cannot be given: a history has the values of what it follows")?;
+        }
+        Source::History { of, back: section.optional("back", |e| e.whole(1, limits::HISTORY))?.unwrap_or(1) }
+    } else {
+        refuse(&["back"], "needs `previous`")?;
+        let from =
+            section.optional("from", |from| Formula::parse(from.text()?).map_err(|e| from.locate(e)))?;
+        Source::Row(from.unwrap_or_else(|| Formula::column(&name)))
+    };
+    let (cuts, labels) = match section.get("cuts") {
+        Some(cuts) => read_bins(section, cuts)?,
+        None => refuse(&["labels"], "needs `cuts`").map(|()| Default::default())?,
+    };
+    Ok(Attribute { name, cuts, labels, near: Near::None, source })
+}
+
+fn read_bins(section: Section, entry: Entry) -> Result<(Vec<f64>, Vec<String>)> {
+    let cuts = section.each("cuts", Entry::number)?;
+    if cuts.is_empty() || cuts.len() > limits::CUTS {
+        return Err(entry.error(format!("`cuts` must hold from 1 to {} numbers", limits::CUTS)));
+    }
+    if let Some(pair) = cuts.windows(2).find(|pair| pair[0] >= pair[1]) {
+        return Err(entry.error(format!("`cuts` must rise, but {} follows {}", pair[1], pair[0])));
+    }
+    let Some(entry) = section.get("labels") else {
+        let names: Vec<String> = cuts.iter().copied().map(number_name).collect();
+        let middle = names.windows(2).map(|pair| pair.join(".."));
+        let (first, last) = (format!("<{}", names[0]), format!(">={}", names[names.len() - 1]));
+        return Ok((cuts, [first].into_iter().chain(middle).chain([last]).collect()));
+    };
+    let labels = section.each("labels", Entry::scalar)?;
+    if labels.len() != cuts.len() + 1 {
+        let (bins, given) = (cuts.len() + 1, labels.len());
+        return Err(
+            entry.error(format!("the cuts make {bins} bins, so `labels` needs {bins} names, not {given}"))
+        );
+    }
+    let mut taken = BTreeSet::from([MISSING.to_owned()]);
+    match labels.iter().find(|label| !taken.insert(symbol::canonical(label))) {
+        Some(label) => {
+            Err(entry.error(format!("the label `{label}` is used twice, or means a missing value")))
+        }
+        None => Ok((cuts, labels)),
+    }
+}
+
+fn read_near(entry: Entry, attribute: &Attribute) -> Result<Near> {
+    if entry.text().is_ok() {
+        return entry.choice(&[("observed", ())]).map(|()| Near::Observed);
+    }
+    let Ok(section) = entry.section() else {
+        return match entry.whole(0, limits::CUTS)? {
+            0 => Ok(Near::None),
+            bins if attribute.is_binned() => Ok(Near::Bins(bins)),
+            _ => {
+                Err(entry.error("a number for `near` needs `cuts`; a category takes a table or \"observed\""))
+            }
+        };
+    };
+    let mut table = BTreeMap::<String, BTreeSet<String>>::new();
+    for row in section.entries() {
+        let checked = |name: String| match attribute.symbol_of(&name).map_err(|cause| row.error(cause))? {
+            Symbol::MISSING => Err(row.error("the missing value has no neighbours, and is nobody's")),
+            _ => Ok(name),
+        };
+        let neighbours = table.entry(checked(symbol::canonical(row.key))?).or_default();
+        neighbours.extend(section.each(row.key, |value| checked(value.value_name()?))?);
+    }
+    Ok(Near::Table(table))
+}

@@ -1,0 +1,233 @@
+//! The profile: everything that is specific to one game, as data.
+
+mod attribute;
+mod form;
+pub(crate) mod formula;
+mod generalize;
+mod ladder;
+mod recording;
+mod recording_keys;
+pub(crate) mod section;
+
+use std::{collections::BTreeMap, path::Path, sync::Arc};
+
+pub use attribute::{Attribute, Near};
+pub(crate) use attribute::{Past, Source};
+pub use form::Form;
+#[cfg(feature = "import")]
+pub(crate) use form::ShortRows;
+pub use ladder::{Abstraction, Confidence, Filter, LevelNumber, Rule, Search, Verdict};
+pub(crate) use recording::Mirror;
+pub use recording::{RecordingSettings, Rows};
+use section::{Entry, Section, Toml};
+
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::row::fold;
+use crate::base::{files, words};
+
+/// A checked profile, with the text that it was read from. Cloning is cheap.
+///
+/// ```
+/// let profile = ac_core::Profile::parse(r#"
+///     recording = { action = "move" }
+///     attribute = [{ name = "distance", from = "abs(opp_x - self_x)", cuts = [20], labels = ["close", "far"] }]
+///     confidence = [{ abstraction = 0 }]
+/// "#)?;
+/// assert_eq!(profile.columns(), ["move", "opp_x", "self_x"]);
+/// # Ok::<(), ac_core::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Profile(Arc<Contents>);
+
+#[derive(Clone, Debug)]
+struct Contents {
+    text: String,
+    name: String,
+    recording: RecordingSettings,
+    attributes: Vec<Attribute>,
+    hidden: Vec<Attribute>,
+    tags: BTreeMap<String, Vec<String>>,
+    abstractions: Vec<Abstraction>,
+    confidence: Vec<Confidence>,
+    filters: Vec<Filter>,
+}
+
+impl Profile {
+    /// Reads a profile's file.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        Self::parse(&files::read_text(&path)?).map_err(|error| error.in_file(path))
+    }
+
+    /// Reads a profile's text.
+    pub fn parse(text: &str) -> Result<Self> {
+        let text = files::plain_text(text);
+        let toml = Toml::parse(&text, ErrorKind::Profile)?;
+        let keys = ["name", "recording", "attribute", "tags", "abstraction", "confidence", "filter", "stage"];
+        let root = toml.root().only(&keys)?;
+        let recording =
+            root.get("recording").ok_or_else(|| root.error("the [recording] table is missing"))?;
+        let recording = RecordingSettings::read(recording)?;
+        let (attributes, hidden) = attribute::read_all(root)?;
+        let mut profile = Self(Arc::new(Contents {
+            text: text.clone(),
+            name: root.optional("name", Entry::string)?.unwrap_or_else(|| "unnamed".to_owned()),
+            recording,
+            attributes,
+            hidden,
+            tags: root.optional("tags", read_tags)?.unwrap_or_default(),
+            abstractions: Vec::new(),
+            confidence: Vec::new(),
+            filters: Vec::new(),
+        }));
+        // Each of these names things in the ones before it.
+        Arc::make_mut(&mut profile.0).abstractions = ladder::read_abstractions(root, &profile)?;
+        Arc::make_mut(&mut profile.0).confidence = ladder::read_confidence(root, &profile)?;
+        Arc::make_mut(&mut profile.0).filters = ladder::read_filters(root, &profile)?;
+        Ok(profile)
+    }
+
+    /// The TOML that it was read from, comments included.
+    pub fn text(&self) -> &str {
+        &self.0.text
+    }
+
+    /// The game's name.
+    pub fn name(&self) -> &str {
+        &self.0.name
+    }
+
+    /// How rows become steps.
+    pub fn recording(&self) -> &RecordingSettings {
+        &self.0.recording
+    }
+
+    /// The attributes that a situation holds, in order.
+    pub fn attributes(&self) -> &[Attribute] {
+        &self.0.attributes
+    }
+
+    /// The place of the named attribute in [`attributes`](Self::attributes).
+    pub fn attribute(&self, name: &str) -> Result<usize> {
+        let names = || self.attributes().iter().map(|attribute| attribute.name.as_str());
+        names().position(|known| known == name).ok_or_else(|| {
+            let cause =
+                format!("there is no attribute `{}`{}", words::excerpt(name), words::hint(name, names()));
+            Error::new(ErrorKind::Argument, cause)
+        })
+    }
+
+    /// The attributes, then the hidden inputs of history attributes.
+    pub(crate) fn inputs(&self) -> impl Iterator<Item = &Attribute> + Clone {
+        self.0.attributes.iter().chain(&self.0.hidden)
+    }
+
+    /// One of [`inputs`](Self::inputs).
+    #[inline]
+    pub(crate) fn input(&self, place: usize) -> &Attribute {
+        self.0.attributes.get(place).unwrap_or_else(|| &self.0.hidden[place - self.0.attributes.len()])
+    }
+
+    /// The actions that have each tag.
+    pub fn tags(&self) -> &BTreeMap<String, Vec<String>> {
+        &self.0.tags
+    }
+
+    /// The abstraction levels, by number. Level 0 has every attribute.
+    pub fn abstractions(&self) -> &[Abstraction] {
+        &self.0.abstractions
+    }
+
+    /// The number of an abstraction level, given its number or its name.
+    pub fn abstraction(&self, level: &str) -> Result<usize> {
+        let names = || self.abstractions().iter().map(|level| level.name.as_str());
+        let last = self.abstractions().len() - 1;
+        let by_number = level.parse::<usize>().ok();
+        let by_name = self.abstractions().iter().rposition(|known| known.name == level);
+        by_number.filter(|&number| number <= last).or(by_name).ok_or_else(|| {
+            let hint =
+                by_number.map_or(words::hint(level, names()), |_| format!("; they run from 0 to {last}"));
+            let cause = format!("there is no abstraction level `{}`{hint}", words::excerpt(level));
+            Error::new(ErrorKind::Argument, cause)
+        })
+    }
+
+    /// The confidence levels, from the top of the ladder.
+    pub fn confidence(&self) -> &[Confidence] {
+        &self.0.confidence
+    }
+
+    /// The filters, in order.
+    pub fn filters(&self) -> &[Filter] {
+        &self.0.filters
+    }
+
+    /// Every column that it reads, once each.
+    pub fn columns(&self) -> Vec<String> {
+        let inputs = self.inputs().flat_map(|attribute| match &attribute.source {
+            Source::Row(formula) => formula.columns(),
+            Source::History { .. } => &[],
+        });
+        let mut seen = std::collections::BTreeSet::new();
+        let all = self.recording().columns().chain(inputs.map(String::as_str));
+        all.filter(|name| seen.insert(fold(name))).map(str::to_owned).collect()
+    }
+
+    /// Whether both are one value in memory, which is quick to tell.
+    #[inline]
+    pub(crate) fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+
+    /// Why steps learned with one profile mean something else under the other, if they do. `names` say whose each is.
+    pub(crate) fn attribute_difference(&self, other: &Self, names: [&str; 2]) -> Option<String> {
+        let only_in = |one: &Self, other: &Self, name: &str| {
+            let lone = one.attributes().iter().find(|attribute| other.attribute(&attribute.name).is_err())?;
+            Some(format!("only {name} has the attribute `{}`", lone.name))
+        };
+        only_in(self, other, names[0]).or_else(|| only_in(other, self, names[1])).or_else(|| {
+            self.inputs()
+                .find_map(|ours| ours.difference(other.inputs().find(|theirs| theirs.name == ours.name)?))
+        })
+    }
+
+    /// Which part makes agents with the same steps choose differently, if one does. The attributes must agree.
+    pub(crate) fn ladder_difference(&self, other: &Self) -> Option<String> {
+        let levels = |profile: &Self| -> Vec<std::collections::BTreeSet<String>> {
+            let name = |&attribute: &usize| profile.attributes()[attribute].name.clone();
+            profile.abstractions().iter().map(|level| level.attributes.iter().map(name).collect()).collect()
+        };
+        let searches =
+            |profile: &Self| profile.confidence().iter().map(|level| level.search).collect::<Vec<_>>();
+        let tags = |profile: &Self| profile.tags().clone().into_iter().collect::<Vec<_>>();
+        let near = self.attributes().iter().find(|ours| {
+            other.attributes().iter().any(|theirs| theirs.name == ours.name && theirs.near != ours.near)
+        });
+        let filter_name =
+            |place: usize| Some(&self.filters().get(place).or(other.filters().get(place))?.name);
+        if let Some(level) = first_difference(&levels(self), &levels(other)) {
+            Some(format!("abstraction level {level}"))
+        } else if let Some(place) = first_difference(&searches(self), &searches(other)) {
+            Some(format!("confidence level {}", place + 1))
+        } else if let Some(name) = first_difference(self.filters(), other.filters()).and_then(filter_name) {
+            Some(format!("the filter `{name}`"))
+        } else if let Some(attribute) = near {
+            Some(format!("`near` of the attribute `{}`", attribute.name))
+        } else {
+            first_difference(&tags(self), &tags(other)).map(|_| "the tags".to_owned())
+        }
+    }
+}
+
+fn first_difference<T: PartialEq>(ours: &[T], theirs: &[T]) -> Option<usize> {
+    (0..ours.len().max(theirs.len())).find(|&place| ours.get(place) != theirs.get(place))
+}
+
+fn read_tags(entry: Entry) -> Result<BTreeMap<String, Vec<String>>> {
+    let section: Section = entry.section()?;
+    let read = |tag: Entry| {
+        let mut actions = section.each(tag.key, Entry::value_name)?;
+        actions.sort_unstable();
+        Ok((tag.key.to_owned(), actions))
+    };
+    section.entries().map(read).collect()
+}

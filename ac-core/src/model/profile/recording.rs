@@ -1,0 +1,173 @@
+//! The `[recording]` table: how rows become takes and steps.
+
+use super::Form;
+use super::section::{Entry, Section};
+use crate::base::error::Result;
+use crate::base::limits;
+use crate::model::selector::Condition;
+
+/// How a recording's rows become steps. Every name here is a column's.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct RecordingSettings {
+    /// The column that holds the action, unless `buttons` do.
+    pub action: Option<String>,
+    /// The columns whose held buttons, joined by `+`, are the action.
+    pub buttons: Vec<String>,
+    /// What one row is.
+    pub rows: Rows,
+    /// A change in one of these starts a new take.
+    pub take: Vec<String>,
+    /// A decision's duration.
+    pub duration: Option<String>,
+    /// Who played the row.
+    pub trainer: Option<String>,
+    /// The row's time.
+    pub time: Option<String>,
+    /// Tells apart players whose rows are interleaved.
+    pub player: Option<String>,
+    /// The players to learn from. Empty means all.
+    pub players: Vec<String>,
+    /// Whether a row's state already shows the effect of its action.
+    pub state_after_action: bool,
+    /// The player reacts to what they saw this many rows earlier.
+    pub delay: usize,
+    /// A jump in time of more than this starts a new take.
+    pub gap: Option<f64>,
+    /// The longest duration of a step.
+    pub longest: Option<u32>,
+    /// What settles a file whose form is ambiguous.
+    pub form: Form,
+    /// A row that meets one of these forms no step.
+    pub(crate) skip: Vec<Condition>,
+    /// Pairs of columns, or of patterns with a `*`, that change places.
+    pub(crate) swap: Vec<[String; 2]>,
+    pub(crate) mirror: Option<Mirror>,
+}
+
+/// What one row of a recording is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Rows {
+    /// A run of equal actions is one step.
+    Frames,
+    /// Every row is one step.
+    Decisions,
+}
+
+/// How a row looks with left and right exchanged.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Mirror {
+    /// Columns, or patterns, each reflected about a number.
+    pub(crate) about: Vec<(String, f64)>,
+    pub(crate) swap: Vec<[String; 2]>,
+    /// Actions and categories' values that change places.
+    pub(crate) values: Vec<[String; 2]>,
+}
+
+const KEYS: [&str; 16] = [
+    "action",
+    "buttons",
+    "rows",
+    "take",
+    "duration",
+    "trainer",
+    "time",
+    "player",
+    "players",
+    "state_after_action",
+    "delay",
+    "gap",
+    "longest",
+    "skip",
+    "swap",
+    "mirror",
+];
+
+impl RecordingSettings {
+    pub(super) fn read(entry: Entry) -> Result<Self> {
+        let section = entry.section()?.only(&[KEYS.as_slice(), Form::KEYS].concat())?;
+        let column = |key| section.optional(key, Entry::string);
+        let rows = [("frames", Rows::Frames), ("decisions", Rows::Decisions)];
+        let settings = Self {
+            action: column("action")?,
+            buttons: section.each("buttons", Entry::string)?,
+            rows: section.optional("rows", |entry| entry.choice(&rows))?.unwrap_or(Rows::Frames),
+            take: section.each("take", Entry::string)?,
+            duration: column("duration")?,
+            trainer: column("trainer")?,
+            time: column("time")?,
+            player: column("player")?,
+            players: section.each("players", Entry::value_name)?,
+            state_after_action: section.flag("state_after_action")?,
+            delay: section.optional("delay", |entry| entry.whole(0, limits::HISTORY))?.unwrap_or(0),
+            gap: section.optional("gap", Entry::number)?,
+            longest: section.optional("longest", Entry::positive)?,
+            form: Form::read(section)?,
+            skip: section.each("skip", |skip| Condition::parse(skip.text()?).map_err(|e| skip.locate(e)))?,
+            swap: section.each("swap", column_pair)?,
+            mirror: section.optional("mirror", Mirror::read)?,
+        };
+        settings.check(section).map(|()| settings)
+    }
+
+    fn check(&self, section: Section) -> Result<()> {
+        let faults = [
+            ("action", self.action.is_some() != self.buttons.is_empty(), "give either `action` or `buttons`"),
+            (
+                "duration",
+                self.duration.is_some() && self.rows == Rows::Frames,
+                "`duration` needs rows = \"decisions\"",
+            ),
+            (
+                "players",
+                !self.players.is_empty() && self.player.is_none(),
+                "`players` needs a `player` column",
+            ),
+            ("gap", self.gap.is_some() && self.time.is_none(), "`gap` needs a `time` column"),
+            ("gap", self.gap.is_some_and(|gap| gap <= 0.0), "`gap` must be above 0"),
+        ];
+        match faults.into_iter().find(|(_, at_fault, _)| *at_fault) {
+            Some((key, _, cause)) => {
+                Err(section.get(key).map_or(section.error(cause), |entry| entry.error(cause)))
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// The columns that the table itself names.
+    pub(crate) fn columns(&self) -> impl Iterator<Item = &str> {
+        let single = [&self.action, &self.duration, &self.trainer, &self.time, &self.player];
+        let named = single.into_iter().flatten().chain(&self.buttons).chain(&self.take);
+        named.map(String::as_str).chain(self.skip.iter().flat_map(Condition::columns))
+    }
+}
+
+impl Mirror {
+    fn read(entry: Entry) -> Result<Self> {
+        let section = entry.section()?.only(&["negate", "about", "swap", "values"])?;
+        let mut about = section.each("negate", |column| Ok((column.string()?, 0.0)))?;
+        for centre in section.optional("about", Entry::section)?.into_iter().flat_map(Section::entries) {
+            about.push((centre.key.to_owned(), centre.number()?));
+        }
+        let values = section.each("values", |entry| pair(entry, Entry::value_name))?;
+        Ok(Self { about, swap: section.each("swap", column_pair)?, values })
+    }
+}
+
+fn pair<'a>(entry: Entry<'a>, read: fn(Entry<'a>) -> Result<String>) -> Result<[String; 2]> {
+    match entry.elements()[..] {
+        [first, second] => Ok([read(first)?, read(second)?]),
+        _ => {
+            Err(entry
+                .error(format!("`{}` must be a list of pairs, such as [[\"left\", \"right\"]]", entry.key)))
+        }
+    }
+}
+
+fn column_pair(entry: Entry) -> Result<[String; 2]> {
+    let pair = pair(entry, Entry::string)?;
+    match pair.each_ref().map(|name| name.matches('*').count()) {
+        [0, 0] | [1, 1] => Ok(pair),
+        _ => Err(entry.error("the two names of a pair must each have one `*`, or none")),
+    }
+}

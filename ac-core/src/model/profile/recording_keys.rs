@@ -1,0 +1,66 @@
+//! Which keys of two profiles' `[recording]` tables differ.
+
+use std::collections::BTreeSet;
+
+use toml_edit::{DocumentMut, Item};
+
+use super::{Form, Profile};
+use crate::base::row::fold;
+
+/// These choose whose play is read, and from what kind of file. The steps mean the same.
+const HARMLESS: [&str; 3] = ["players", "swap", "mirror"];
+
+impl Profile {
+    /// A sentence for each `[recording]` key by which the two cut play into steps differently.
+    /// `names` say whose each profile is.
+    pub fn recording_conflicts(&self, other: &Self, names: [&str; 2]) -> Vec<String> {
+        let keys = self.differing_recording_keys(other);
+        let sentence = |key: &str| {
+            let (ours, theirs) = (self.recording_value(key), other.recording_value(key));
+            format!("`{key}` under [recording] is {ours} in {} and {theirs} in {}", names[0], names[1])
+        };
+        keys.into_iter()
+            .filter(|key| !HARMLESS.contains(key) && !Form::KEYS.contains(key))
+            .map(sentence)
+            .collect()
+    }
+
+    pub(crate) fn differing_recording_keys(&self, other: &Self) -> Vec<&'static str> {
+        let (a, b) = (self.recording(), other.recording());
+        let column =
+            |a: &Option<String>, b: &Option<String>| a.as_deref().map(fold) == b.as_deref().map(fold);
+        let set = |names: &[String]| names.iter().map(|name| fold(name)).collect::<BTreeSet<_>>();
+        let keys = [
+            ("action", column(&a.action, &b.action)),
+            ("buttons", a.buttons == b.buttons),
+            ("rows", a.rows == b.rows),
+            ("take", set(&a.take) == set(&b.take)),
+            ("duration", column(&a.duration, &b.duration)),
+            ("trainer", column(&a.trainer, &b.trainer)),
+            ("time", column(&a.time, &b.time)),
+            ("player", column(&a.player, &b.player)),
+            ("players", a.players == b.players),
+            ("state_after_action", a.state_after_action == b.state_after_action),
+            ("delay", a.delay == b.delay),
+            ("gap", a.gap == b.gap),
+            ("longest", a.longest == b.longest),
+            ("skip", a.skip == b.skip),
+            ("swap", a.swap == b.swap),
+            ("mirror", a.mirror == b.mirror),
+        ];
+        let form = Form::KEYS
+            .iter()
+            .map(|&key| (key, a.form == b.form || self.recording_value(key) == other.recording_value(key)));
+        keys.into_iter().chain(form).filter(|(_, is_same)| !is_same).map(|(key, _)| key).collect()
+    }
+
+    /// The key's value as it is written, on one line.
+    pub(crate) fn recording_value(&self, key: &str) -> String {
+        let document = self.text().parse::<DocumentMut>().unwrap_or_default();
+        let item = document.get("recording").and_then(|table| table.get(key)).cloned();
+        item.and_then(|item| Item::into_value(item).ok()).map_or("not set".into(), |mut value| {
+            value.decor_mut().clear();
+            value.to_string().split_whitespace().collect::<Vec<_>>().join(" ")
+        })
+    }
+}

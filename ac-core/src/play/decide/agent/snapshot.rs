@@ -1,0 +1,86 @@
+//! An agent's state as a value, for rollback and saved games.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Agent, Counters, MOST_CREDITED, Marks, Reply};
+use crate::base::codec::Format;
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::symbol::Symbol;
+use crate::model::forming::Stepper;
+use crate::play::decide::chooser::Used;
+use crate::play::decide::memory::Memory;
+use crate::play::decide::rules::Legal;
+
+const FORMAT: Format = Format { magic: *b"ACTAGENT", version: 1, noun: "snapshot" };
+
+/// Everything that an agent's later answers depend on, but its knowledge and its filters in code.
+#[derive(Clone, Debug)]
+pub struct Snapshot(State);
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct State {
+    /// Of the attributes that the history is made of.
+    shape: u64,
+    counters: Counters,
+    stepper: Stepper,
+    memory: Memory,
+    intent: Option<Used>,
+    now: Vec<Symbol>,
+    legal: Legal,
+    reply: Reply,
+    credited: Vec<Used>,
+}
+
+impl Snapshot {
+    /// Bytes for a saved game. They hold no ids, so they outlast edits to the knowledge.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        FORMAT.encode(&self.0)
+    }
+
+    /// Reads what [`to_bytes`](Self::to_bytes) gave.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        FORMAT.decode(bytes).map(Self)
+    }
+}
+
+impl Agent {
+    /// Its state now.
+    pub fn snapshot(&self) -> Snapshot {
+        Snapshot(State {
+            shape: self.binding.shape(),
+            counters: self.counters,
+            stepper: self.stepper.clone(),
+            memory: self.chooser.memory.clone(),
+            intent: self.chooser.intent,
+            now: self.chooser.search.now.clone(),
+            legal: self.legal.clone(),
+            reply: self.reply.clone(),
+            credited: self.credited.iter().copied().collect(),
+        })
+    }
+
+    /// Goes back to a snapshot, which may be another agent's. It fails if that one had other attributes.
+    pub fn restore(&mut self, Snapshot(state): &Snapshot) -> Result<()> {
+        let fits = state.shape == self.binding.shape()
+            && self.stepper.admits(&state.stepper)
+            && state.now.len() == self.chooser.search.now.len()
+            && state.credited.len() <= MOST_CREDITED;
+        if !fits {
+            return Err(Error::new(
+                ErrorKind::Mismatch,
+                "the snapshot is of an agent whose profile has other attributes",
+            ));
+        }
+        self.counters = state.counters;
+        self.stepper.clone_from(&state.stepper);
+        self.chooser.memory.assign(&state.memory);
+        self.chooser.intent = state.intent;
+        self.chooser.search.now.copy_from_slice(&state.now);
+        self.legal.assign(&state.legal);
+        self.credited.clear();
+        self.credited.extend(&state.credited);
+        self.reply.assign(&state.reply);
+        self.marks = Marks::default();
+        Ok(())
+    }
+}

@@ -1,0 +1,192 @@
+//! The decision procedure: down the ladder, a draw, and what is remembered afterwards.
+//! Agents, replays and traces all run this one.
+
+use serde::{Deserialize, Serialize};
+
+use super::draw::{self, Tally};
+use super::memory::Memory;
+use super::search::{Judge, Search};
+use crate::base::symbol::Symbol;
+use crate::model::knowledge::Code;
+use crate::model::profile::LevelNumber;
+use crate::play::index::{Member, NodeId, NodeKey, Placed, Position, Rung, Tables};
+
+/// How the answering level's step is chosen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Pick {
+    /// By weight, with this random number.
+    Drawn(u64),
+    Heaviest,
+}
+
+/// A request for an answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Question {
+    pub(crate) pick: Pick,
+    /// False when following a person's recording, which offers no second request.
+    pub(crate) may_wait: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Outcome {
+    Act { action: Code, duration: u32, level: LevelNumber },
+    Wait { frames: u32, level: LevelNumber },
+    Nothing,
+}
+
+impl Outcome {
+    pub(crate) fn level(self) -> Option<LevelNumber> {
+        match self {
+            Self::Act { level, .. } | Self::Wait { level, .. } => Some(level),
+            Self::Nothing => None,
+        }
+    }
+}
+
+/// A step that an agent used, or means to.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Used {
+    pub(crate) key: NodeKey,
+    action: Symbol,
+    pub(crate) position: Position,
+    /// Of the index that `position` is in.
+    pub(crate) lineage: u64,
+    /// The node's id, in the index with this stamp.
+    #[serde(skip)]
+    node: (NodeId, u64),
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Chooser {
+    pub(crate) memory: Memory,
+    /// The last answer, until the game says what was really done.
+    pub(crate) intent: Option<Used>,
+    pub(crate) search: Search,
+    pub(crate) tally: Tally,
+    /// The index, and whether there were filters in code, when the buffers were last sized.
+    sized_for: (u64, bool),
+}
+
+impl Chooser {
+    /// Sets the situation that the calls below are about. It may have hidden inputs after it.
+    #[inline]
+    pub(crate) fn see(&mut self, index: &Tables, situation: &[Symbol], judge: &impl Judge) {
+        self.prepare(index, judge);
+        let width = self.search.now.len();
+        self.search.now.copy_from_slice(&situation[..width]);
+    }
+
+    #[inline]
+    pub(crate) fn prepare(&mut self, index: &Tables, judge: &impl Judge) {
+        let wanted = (index.stamp, !judge.verdicts().is_empty());
+        if self.sized_for != wanted {
+            self.sized_for = wanted;
+            self.search.reserve(index, wanted.1);
+            self.tally.reserve(index, self.search.pieces.capacity());
+        }
+        self.memory.resolve(index);
+    }
+
+    /// Goes down to the first level that answers. `watch` sees each search made on the way.
+    #[inline]
+    fn descend(
+        &mut self,
+        index: &Tables,
+        may_wait: bool,
+        judge: &mut impl Judge,
+        mut watch: impl FnMut(&Search),
+    ) -> Option<usize> {
+        self.search.begin(index, &self.memory);
+        index.rungs.iter().position(|rung| match rung {
+            Rung::Wait(_) => may_wait && !self.memory.waited,
+            Rung::Match(plan) => {
+                let answers = self.search.run(index, plan, &self.memory, judge);
+                watch(&self.search);
+                answers
+            }
+        })
+    }
+
+    /// Answers. Nothing counts as used until [`settle`](Self::settle) or [`accept`](Self::accept).
+    #[inline]
+    pub(crate) fn ask(
+        &mut self,
+        index: &Tables,
+        question: Question,
+        judge: &mut impl Judge,
+        watch: impl FnMut(&Search),
+    ) -> Outcome {
+        self.intent = None;
+        let place = self.descend(index, question.may_wait, judge, watch);
+        let outcome = match place.map(|place| (LevelNumber::from_index(place), &index.rungs[place])) {
+            Some((level, Rung::Wait(frames))) => Outcome::Wait { frames: *frames, level },
+            Some((level, Rung::Match(_))) => {
+                self.pick(index, question.pick, level).unwrap_or(Outcome::Nothing)
+            }
+            None => Outcome::Nothing,
+        };
+        self.memory.waited = matches!(outcome, Outcome::Wait { .. });
+        if outcome == Outcome::Nothing {
+            self.memory.chain = None;
+        }
+        outcome
+    }
+
+    #[inline]
+    fn pick(&mut self, index: &Tables, pick: Pick, level: LevelNumber) -> Option<Outcome> {
+        self.tally.count(index, &self.search);
+        let (action, position, placed) = match pick {
+            Pick::Drawn(random) => {
+                let (piece, Member { position, duration }) = self.tally.draw(index, &self.search, random)?;
+                // What the piece knows spares a cache miss.
+                let placed = match piece.node {
+                    NodeId::NONE => index.places.placed(position),
+                    node => Placed { key: index.nodes.key(node), node, duration },
+                };
+                (piece.action, position, placed)
+            }
+            Pick::Heaviest => {
+                let action = self.tally.heaviest_action()?;
+                let position = draw::heaviest_step(index, &self.search, &self.memory, action)?;
+                (action, position, index.places.placed(position))
+            }
+        };
+        self.intent = Some(used(index, action, position, placed));
+        Some(Outcome::Act { action, duration: placed.duration, level })
+    }
+
+    /// Counts the last answer as done.
+    #[inline]
+    pub(crate) fn accept(&mut self, index: &Tables) -> Option<Used> {
+        let used = self.intent.take()?;
+        let node = if used.node.1 == index.stamp { used.node.0 } else { index.nodes.find(used.key) };
+        self.memory.remember(index, used.key, node);
+        Some(used)
+    }
+
+    /// Counts what was really done: the last answer if it was that, and otherwise as when following a recording.
+    #[inline]
+    pub(crate) fn settle(&mut self, index: &Tables, action: Symbol, judge: &mut impl Judge) -> Option<Used> {
+        if self.intent.is_some_and(|intent| intent.action == action) {
+            return self.accept(index);
+        }
+        self.prepare(index, judge);
+        let answered = self.descend(index, false, judge, |_| {}).is_some();
+        self.follow(index, action, answered)
+    }
+
+    /// Counts a recorded action as used, given the search that has just been made and whether it `answered`.
+    pub(crate) fn follow(&mut self, index: &Tables, action: Symbol, answered: bool) -> Option<Used> {
+        let action = index.knowledge.vocabulary.actions.code(action);
+        let step = answered.then(|| draw::heaviest_step(index, &self.search, &self.memory, action)).flatten();
+        self.intent = step.map(|position| used(index, action, position, index.places.placed(position)));
+        self.memory.chain = None;
+        self.accept(index)
+    }
+}
+
+#[inline]
+fn used(index: &Tables, action: Code, position: Position, Placed { key, node, .. }: Placed) -> Used {
+    let action = index.knowledge.vocabulary.actions.symbol(action);
+    Used { key, action, position, lineage: index.lineage, node: (node, index.stamp) }
+}

@@ -1,0 +1,175 @@
+//! Choosing one of the steps that a search kept.
+//!
+//! The steps are laid end to end by their action's name and then in their own order, each as long as its
+//! weight, and the draw is a point on that line. So it does not depend on how the index happens to group them.
+
+use super::memory::Memory;
+use super::piece::Piece;
+use super::search::Search;
+use crate::base::hash;
+use crate::model::knowledge::Code;
+use crate::play::index::{Member, Position, Tables};
+
+/// The random number of an agent's `request`: SplitMix64's output at that place. Fixed for good.
+#[inline]
+pub(crate) fn random(seed: u64, request: u64) -> u64 {
+    hash::mix(seed.wrapping_add(request.wrapping_add(1).wrapping_mul(hash::GAMMA)))
+}
+
+/// The weight of each action among the kept steps.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Tally {
+    /// By the action's rank. Only those in `ranks` can have a weight.
+    actions: Vec<(Code, i64)>,
+    ranks: std::ops::Range<usize>,
+    total: u64,
+    /// The drawn action's pieces, as far as they can still hold the drawn step.
+    closing: Vec<Split>,
+}
+
+/// A piece, with how many of its steps come before some step, and how many not after it.
+#[derive(Clone, Copy, Debug)]
+struct Split {
+    piece: Piece,
+    before: usize,
+    after: usize,
+}
+
+fn kept(search: &Search, action: Code) -> impl Iterator<Item = &Piece> {
+    search.pieces.iter().filter(move |piece| search.keeps(piece) & (piece.action == action))
+}
+
+impl Tally {
+    pub(crate) fn reserve(&mut self, index: &Tables, pieces: usize) {
+        self.actions.resize(self.actions.len().max(index.ranks.len()), (0, 0));
+        self.closing.clear();
+        self.closing.reserve(pieces);
+    }
+
+    #[inline]
+    pub(crate) fn count(&mut self, index: &Tables, search: &Search) {
+        self.actions[self.ranks.clone()].fill((0, 0));
+        let (mut first, mut end, mut total) = (usize::MAX, 0, 0);
+        for piece in &search.pieces {
+            let rank = usize::from(index.ranks[usize::from(piece.action)]);
+            let weight = i64::from(search.keeps(piece)) * piece.weight(index);
+            self.actions[rank] = (piece.action, self.actions[rank].1 + weight);
+            (first, end, total) = (first.min(rank), end.max(rank + 1), total + weight);
+        }
+        (self.ranks, self.total) = (first.min(end)..end, total as u64);
+    }
+
+    fn weights(&self) -> impl DoubleEndedIterator<Item = (Code, i64)> {
+        self.actions[self.ranks.clone()].iter().copied().filter(|(_, weight)| *weight > 0)
+    }
+
+    /// Each action's probability, by name.
+    pub(crate) fn odds(&self, index: &Tables) -> Vec<(String, f64)> {
+        let named = |(action, weight)| {
+            (index.knowledge.action_name(action).to_owned(), weight as f64 / self.total as f64)
+        };
+        self.weights().map(named).collect()
+    }
+
+    /// Of equally heavy actions, the one whose name sorts first.
+    pub(crate) fn heaviest_action(&self) -> Option<Code> {
+        self.weights().rev().max_by_key(|(_, weight)| *weight).map(|(action, _)| action)
+    }
+
+    #[inline]
+    pub(crate) fn draw(&mut self, index: &Tables, search: &Search, random: u64) -> Option<(Piece, Member)> {
+        let mut point = ((u128::from(random) * u128::from(self.total)) >> 64) as i64;
+        for &(action, weight) in &self.actions[self.ranks.clone()] {
+            if point < weight {
+                self.closing.clear();
+                self.closing.extend(kept(search, action).map(|&piece| Split { piece, before: 0, after: 0 }));
+                return step_at(index, &mut self.closing, point, weight);
+            }
+            point -= weight;
+        }
+        None
+    }
+}
+
+/// The first step at which the pieces' weight together passes `point`, of their `total`.
+///
+/// Each round splits them all at one step and keeps the side that has the point. The step is the one that lies
+/// as far into the longest piece, which leaves little for the next round where the pieces are evenly mixed.
+#[inline]
+fn step_at(
+    index: &Tables,
+    pieces: &mut Vec<Split>,
+    mut point: i64,
+    mut total: i64,
+) -> Option<(Piece, Member)> {
+    // Uneven weights and negative pieces mislead the guess, so later rounds halve.
+    let mut guesses = 0..4;
+    loop {
+        if let [Split { piece, .. }] = pieces[..] {
+            return Some((piece, piece.member_at(index, point as u64)?));
+        }
+        // Rounding here changes only how soon the step is found.
+        let share = guesses.next().map_or(0.5, |_| point as f32 / total as f32);
+        let guess = |members: &[Member]| ((share * members.len() as f32) as usize).min(members.len() - 1);
+        let middle = pieces.len() / 2;
+        let longest = pieces.iter().fold(pieces.get(middle)?.piece, |longest, Split { piece, .. }| {
+            if piece.count() > longest.count() { *piece } else { longest }
+        });
+        let member = longest.members(index)[guess(longest.members(index))];
+        let pivot = member.position;
+        let (mut below, mut up_to) = (0, 0);
+        for Split { piece, before, after } in pieces.iter_mut() {
+            let members = piece.members(index);
+            *before = count_before(members, pivot, guess(members));
+            *after =
+                *before + usize::from(members.get(*before).is_some_and(|member| member.position == pivot));
+            below += piece.weight_of_first(index, *before);
+            up_to += piece.weight_of_first(index, *after);
+        }
+        if (below..up_to).contains(&point) {
+            return Some((longest, member));
+        }
+        let is_below = point < below;
+        pieces.retain_mut(|Split { piece, before, after }| {
+            *piece =
+                piece.part(index, if is_below { 0..*before } else { *after..piece.members(index).len() });
+            piece.count() != 0
+        });
+        (point, total) = if is_below { (point, below) } else { (point - up_to, total - up_to) };
+    }
+}
+
+/// How many members come before `position`. It is quick, and stays in a few cache lines, if that is near `guess`.
+#[inline]
+fn count_before(members: &[Member], position: Position, guess: usize) -> usize {
+    let mut reach = 4;
+    loop {
+        let (from, to) = (guess.saturating_sub(reach), members.len().min(guess + reach));
+        if (from == 0 || members[from].position < position)
+            && (to == members.len() || members[to].position >= position)
+        {
+            return from + members[from..to].partition_point(|member| member.position < position);
+        }
+        reach *= 8;
+    }
+}
+
+/// The heaviest kept step that has this action; of equals, the earliest.
+pub(crate) fn heaviest_step(
+    index: &Tables,
+    search: &Search,
+    memory: &Memory,
+    action: Code,
+) -> Option<Position> {
+    let mut best = None;
+    for piece in kept(search, action) {
+        for (position, weight) in piece.steps(index, memory) {
+            best = best.max(Some((weight, std::cmp::Reverse(position))));
+            // No later step of the piece can beat this one, which is the first when all weigh the same.
+            if weight == index.heaviest.0 {
+                break;
+            }
+        }
+    }
+    best.map(|(_, position)| position.0)
+}

@@ -1,0 +1,143 @@
+//! Candidates are held as *pieces*: stretches of a run, whose steps every filter treats alike.
+//!
+//! The steps of a recently used node are split out of a crowded run by arithmetic: a negative piece takes them away,
+//! and a positive twin, which the repeat filters can tell, brings them back.
+
+use std::ops::Range;
+
+use super::memory::Memory;
+use crate::model::knowledge::Code;
+use crate::play::index::{KindId, Member, NodeId, Position, Run, Span, Tables, suspect};
+
+/// Why a piece takes no part in ranking.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Refusal {
+    Illegal,
+    Filter(u32),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Piece {
+    table: u16,
+    members: Span,
+    /// The run's weight before the piece's first step.
+    base: u64,
+    pub(super) kind: KindId,
+    pub(super) action: Code,
+    /// [`NodeId::NONE`] if its steps are of several.
+    pub(super) node: NodeId,
+    /// See [`Memory::age`].
+    pub(super) age: u32,
+    negative: bool,
+    /// A bit for each weak filter that selects it: the index's in their order, then from bit 32 those in code.
+    pub(super) weak: u64,
+    /// See [`Judge::selection`](super::search::Judge::selection).
+    pub(super) coded: u32,
+    /// The [bits](suspect) of the filters that may reject it.
+    pub(super) suspects: u32,
+    pub(super) refusal: Option<Refusal>,
+}
+
+impl Piece {
+    /// A whole run, as if its steps had not been used lately.
+    #[inline]
+    pub(super) fn of(index: &Tables, table: usize, run: &Run) -> Self {
+        let kind = index.kinds.get(run.shared.kind);
+        Self {
+            table: table as u16,
+            members: run.members,
+            base: 0,
+            kind: run.shared.kind,
+            action: kind.action,
+            node: run.shared.node,
+            age: u32::MAX,
+            negative: false,
+            weak: kind.weak.into(),
+            coded: 0,
+            suspects: kind.suspects,
+            refusal: None,
+        }
+    }
+
+    #[inline]
+    pub(super) fn aged(self, index: &Tables, age: u32) -> Self {
+        let (weak, rejecting) = index.by_age.get(age as usize).copied().unwrap_or_default();
+        let suspects = self.suspects | rejecting.map_or(0, suspect);
+        Self { age, weak: self.weak | u64::from(weak), suspects, ..self }
+    }
+
+    pub(super) fn negated(self) -> Self {
+        Self { negative: true, ..self }
+    }
+
+    #[inline]
+    pub(super) fn members<'a>(&self, index: &'a Tables) -> &'a [Member] {
+        index.tables[usize::from(self.table)].members.get(self.members)
+    }
+
+    #[inline]
+    fn signed(&self, amount: u64) -> i64 {
+        if self.negative { -(amount as i64) } else { amount as i64 }
+    }
+
+    #[inline]
+    pub(crate) fn count(&self) -> i64 {
+        self.signed(self.members.len.into())
+    }
+
+    #[inline]
+    pub(super) fn weight(&self, index: &Tables) -> i64 {
+        self.weight_of_first(index, self.members.len as usize)
+    }
+
+    #[inline]
+    pub(super) fn weight_of_first(&self, index: &Tables, steps: usize) -> i64 {
+        self.signed(match index.uniform {
+            true => steps as u64 * index.heaviest.0,
+            false => self.sums(index)[..steps].last().map_or(0, |sum| sum - self.base),
+        })
+    }
+
+    /// Only where the steps' weights differ.
+    #[inline]
+    fn sums<'a>(&self, index: &'a Tables) -> &'a [u64] {
+        index.tables[usize::from(self.table)].sums(self.members)
+    }
+
+    /// The member at which its weight passes `point`.
+    #[inline]
+    pub(super) fn member_at(&self, index: &Tables, point: u64) -> Option<Member> {
+        let passed = match index.uniform {
+            true => (point / index.heaviest.0) as usize,
+            false => self.sums(index).partition_point(|sum| sum - self.base <= point),
+        };
+        self.members(index).get(passed).copied()
+    }
+
+    /// Its steps and their weights, in order, without those that a negative piece takes away.
+    #[inline]
+    pub(crate) fn steps<'a>(
+        &'a self,
+        index: &'a Tables,
+        memory: &'a Memory,
+    ) -> impl Iterator<Item = (Position, u64)> + 'a {
+        let mixed = self.node == NodeId::NONE && !memory.ids().is_empty();
+        let members = if self.negative { &[] } else { self.members(index) };
+        let weight = |place| self.weight_of_first(index, place + 1) - self.weight_of_first(index, place);
+        let steps =
+            members.iter().enumerate().map(move |(place, step)| (step.position, weight(place) as u64));
+        steps.filter(move |&(position, _)| {
+            !mixed || memory.age(index.places.placed(position).node) == u32::MAX
+        })
+    }
+
+    /// The part of it in this range of its members.
+    #[inline]
+    pub(super) fn part(&self, index: &Tables, range: Range<usize>) -> Self {
+        Self {
+            members: Span { start: self.members.start + range.start as u32, len: range.len() as u32 },
+            base: self.base + self.weight_of_first(index, range.start).unsigned_abs(),
+            ..*self
+        }
+    }
+}

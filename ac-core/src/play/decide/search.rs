@@ -1,0 +1,346 @@
+//! One confidence level's search: match, reject, rank.
+
+use std::{hint::black_box, ops::Range};
+
+use super::memory::Memory;
+use super::piece::{Piece, Refusal};
+use crate::base::symbol::Symbol;
+use crate::model::knowledge::Step;
+use crate::model::profile::{Rule, Verdict};
+use crate::play::index::{FIRST_TABLES, LAST_SUSPECT, NodeId, Plan, Position, Run, Span, Tables, hash_after};
+
+/// What became of a candidate.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Fate {
+    /// It is left after ranking.
+    Kept,
+    /// The game said that its action is not legal now.
+    Illegal,
+    /// The reject filter with this number was the first to select it.
+    Rejected(usize),
+    /// It passed, but fewer than the level's `min_count` did.
+    TooFew,
+    /// The weak filter with this number dropped it.
+    Dropped(usize),
+}
+
+/// What the game adds to the profile's filters.
+pub(crate) trait Judge {
+    fn allows_all(&self) -> bool;
+
+    fn is_legal(&self, action: Symbol) -> bool;
+
+    /// The verdicts of the filters written in code. They are numbered after the index's.
+    fn verdicts(&self) -> &[Verdict];
+
+    /// A bit for each of those that selects the step.
+    fn selection(&mut self, step: Step) -> u32;
+}
+
+/// The current situation, and the buffers that searching it needs.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Search {
+    pub(crate) now: Vec<Symbol>,
+    key: Vec<u64>,
+    /// The situation that `key` holds.
+    packed: Vec<Symbol>,
+    /// For each table, once it has been probed.
+    buckets: Vec<Option<Span>>,
+    /// The table that was searched last, and the situation's word there.
+    word: Option<(usize, u64)>,
+    /// For each filter, whether its terms on `now.` hold, once that has been asked.
+    holds: Vec<Option<bool>>,
+    pub(crate) pieces: Vec<Piece>,
+    /// The bits, as in a piece, of the weak filters that dropped something.
+    dropping: u64,
+    too_few: bool,
+    /// Steps that are treated as if they were not there.
+    pub(crate) left_out: Vec<Range<Position>>,
+}
+
+/// The pieces that have not been refused, summed up.
+#[derive(Clone, Copy)]
+struct Left {
+    steps: i64,
+    /// The weak filters that select some of them, and those that select all.
+    some: u64,
+    all: u64,
+    suspects: u32,
+}
+
+impl Search {
+    /// Takes all the memory that any search of this index can need.
+    pub(crate) fn reserve(&mut self, index: &Tables, single_steps: bool) {
+        let widest = index.tables.iter().map(|table| table.widest).max().unwrap_or(0);
+        let steps =
+            index.knowledge.len() + index.places.live.iter().map(|track| track.steps.len()).sum::<usize>();
+        let twins =
+            index.node_table.map_or(0, |table| 2 * index.repeats * index.tables[table].widest).min(2 * steps);
+        self.pieces.clear();
+        self.pieces.reserve(if single_steps { widest + steps } else { widest + twins });
+        self.now.resize(index.layout.fields.len(), Symbol::MISSING);
+        self.packed.clear();
+        self.packed.resize(self.now.len(), Symbol::MISSING);
+        self.key.clear();
+        self.key.resize(index.layout.words, 0);
+        self.buckets.resize(index.tables.len(), None);
+        self.holds.resize(index.filters.len(), None);
+    }
+
+    /// Readies the searches of `now`.
+    #[inline]
+    pub(crate) fn begin(&mut self, index: &Tables, memory: &Memory) {
+        index.repack(&mut self.packed, &self.now, &mut self.key);
+        self.buckets.fill(None);
+        self.holds.fill(None);
+        self.word = None;
+        // Waiting for memory is most of a decision, so the likeliest tables are asked all at once.
+        let mut hashes = [None; FIRST_TABLES];
+        for (hash, &number) in hashes.iter_mut().zip(&index.first_tables) {
+            *hash = self.hash(index, number, memory);
+            hash.inspect(|&hash| index.tables[number].fetch_bucket(hash));
+        }
+        for (hash, &number) in hashes.iter().zip(&index.first_tables) {
+            let table = &index.tables[number];
+            let bucket = hash.map_or(Span::default(), |hash| table.bucket(hash));
+            table.fetch_runs(bucket);
+            self.buckets[number] = Some(bucket);
+        }
+    }
+
+    #[inline]
+    fn hash(&self, index: &Tables, number: usize, memory: &Memory) -> Option<u64> {
+        let table = &index.tables[number];
+        let hash = table.hash(&self.key);
+        if table.chained { Some(hash_after(hash, memory.chain?)) } else { Some(hash) }
+    }
+
+    /// Runs one level, and says whether it answers. The pieces then tell the rest.
+    #[inline]
+    pub(crate) fn run(
+        &mut self,
+        index: &Tables,
+        plan: &Plan,
+        memory: &Memory,
+        judge: &mut impl Judge,
+    ) -> bool {
+        self.pieces.clear();
+        let probe = || {
+            let hash = self.hash(index, plan.table, memory);
+            hash.map_or(Span::default(), |hash| index.tables[plan.table].bucket(hash))
+        };
+        let bucket = self.buckets[plan.table].unwrap_or_else(probe);
+        self.buckets[plan.table] = Some(bucket);
+        bucket.len > 0 && self.search_bucket(index, plan, bucket, memory, judge)
+    }
+
+    /// What became of one of the pieces.
+    pub(crate) fn fate(&self, index: &Tables, piece: &Piece) -> Fate {
+        match (piece.refusal, piece.weak & self.dropping) {
+            (Some(Refusal::Illegal), _) => Fate::Illegal,
+            (Some(Refusal::Filter(filter)), _) => Fate::Rejected(filter as usize),
+            (None, _) if self.too_few => Fate::TooFew,
+            (None, 0) => Fate::Kept,
+            (None, bits) => Fate::Dropped(match bits.trailing_zeros() as usize {
+                bit @ ..32 => index.weak[bit],
+                bit => index.filters.len() + bit - 32,
+            }),
+        }
+    }
+
+    /// Whether its fate is [`Fate::Kept`].
+    #[inline]
+    pub(super) fn keeps(&self, piece: &Piece) -> bool {
+        piece.refusal.is_none() & (piece.weak & self.dropping == 0) & !self.too_few
+    }
+
+    /// Kept out of line, so that the many levels whose bucket is empty cost no call.
+    #[inline(never)]
+    fn search_bucket(
+        &mut self,
+        index: &Tables,
+        plan: &Plan,
+        bucket: Span,
+        memory: &Memory,
+        judge: &mut impl Judge,
+    ) -> bool {
+        let table = &index.tables[plan.table];
+        let known = self.word.filter(|(table, _)| *table == plan.table);
+        let (_, word) = *self.word.insert(known.unwrap_or_else(|| (plan.table, table.word(&self.key))));
+        let Self { pieces, key, .. } = self;
+        plan.visit(table, bucket, word, &index.neighbours, |runs| {
+            let piece = |run| Piece::of(index, plan.table, run);
+            if !table.by_node {
+                return pieces.extend(runs.iter().map(piece));
+            }
+            let matches = |run: &&Run| {
+                !plan.loose || plan.matches(index.nodes.situation(run.shared.node), key, &index.neighbours)
+            };
+            for run in runs.iter().filter(matches) {
+                // The draw will want these, and they can be on their way meanwhile.
+                black_box((table.members.get(run.members)[0].position, index.nodes.key(run.shared.node)));
+                pieces.push(piece(run).aged(index, memory.age(run.shared.node)));
+            }
+        });
+        !self.pieces.is_empty() && self.sift(index, plan, memory, judge)
+    }
+
+    fn sift(&mut self, index: &Tables, plan: &Plan, memory: &Memory, judge: &mut impl Judge) -> bool {
+        if judge.verdicts().is_empty() && !index.tables[plan.table].by_node {
+            self.split_out_recent(index, plan, memory);
+        }
+        if !self.left_out.is_empty() {
+            self.leave_out(index);
+        }
+        if !judge.verdicts().is_empty() {
+            self.ask_about_each(index, memory, judge);
+        }
+        let mut left = self.left();
+        if self.may_reject(index, left.suspects, judge) {
+            self.reject(index, judge);
+            left = self.left();
+        }
+        (self.dropping, self.too_few) = (0, left.steps < plan.min_count.into());
+        // Only a filter that selects some but not all can drop anything.
+        let mut weak = if self.too_few { 0 } else { left.some & !left.all };
+        while weak != 0 {
+            let bit = weak.trailing_zeros() as usize;
+            weak &= weak - 1;
+            if index.weak.get(bit).is_none_or(|&filter| self.holds_now(index, filter)) {
+                self.rank(1 << bit);
+            }
+        }
+        !self.too_few
+    }
+
+    fn split_out_recent(&mut self, index: &Tables, plan: &Plan, memory: &Memory) {
+        let Some(number) = index.node_table else { return };
+        let table = &index.tables[number];
+        for (age, &node) in (0..).zip(memory.ids()).filter(|(_, node)| **node != NodeId::NONE) {
+            let situation = index.nodes.situation(node);
+            if plan.matches(situation, &self.key, &index.neighbours) && memory.age(node) == age {
+                for run in table.runs_of(situation, node) {
+                    let piece = Piece::of(index, number, run);
+                    self.pieces.extend([piece.negated(), piece.aged(index, age)]);
+                }
+            }
+        }
+    }
+
+    fn leave_out(&mut self, index: &Tables) {
+        for range in &self.left_out {
+            for place in 0..self.pieces.len() {
+                let whole = self.pieces[place];
+                let members = whole.members(index);
+                let [from, to] = [range.start, range.end]
+                    .map(|end| members.partition_point(|member| member.position < end));
+                if from < to {
+                    self.pieces[place] = whole.part(index, 0..from);
+                    self.pieces.push(whole.part(index, to..members.len()));
+                }
+            }
+        }
+        self.pieces.retain(|piece| piece.count() != 0);
+    }
+
+    /// Code can tell any two steps apart, so each becomes a piece.
+    fn ask_about_each(&mut self, index: &Tables, memory: &Memory, judge: &mut impl Judge) {
+        let (runs, weak) = (self.pieces.len(), bits_of(judge, Verdict::Weak));
+        for place in 0..runs {
+            let whole = self.pieces[place];
+            for (offset, member) in whole.members(index).iter().enumerate() {
+                let mut piece = whole.part(index, offset..offset + 1);
+                piece.node = index.places.placed(member.position).node;
+                piece.coded = judge.selection(index.step(member.position));
+                piece.weak |= u64::from(piece.coded & weak) << 32;
+                self.pieces.push(piece.aged(index, memory.age(piece.node)));
+            }
+        }
+        self.pieces.drain(..runs);
+    }
+
+    #[inline]
+    fn left(&self) -> Left {
+        let add = |left: Left, piece: &Piece| Left {
+            steps: left.steps + piece.count(),
+            some: left.some | piece.weak,
+            all: left.all & piece.weak,
+            suspects: left.suspects | piece.suspects,
+        };
+        let none = Left { steps: 0, some: 0, all: u64::MAX, suspects: 0 };
+        self.pieces.iter().filter(|piece| piece.refusal.is_none()).fold(none, add)
+    }
+
+    /// Most decisions reject nothing, and this tells so without asking about each piece.
+    #[inline]
+    fn may_reject(&mut self, index: &Tables, mut suspects: u32, judge: &impl Judge) -> bool {
+        while suspects != 0 {
+            let filter = suspects.trailing_zeros() as usize;
+            if filter == LAST_SUSPECT || self.holds_now(index, filter) {
+                return true;
+            }
+            suspects &= suspects - 1;
+        }
+        !judge.allows_all() || !judge.verdicts().is_empty()
+    }
+
+    fn reject(&mut self, index: &Tables, judge: &impl Judge) {
+        let rejecting = bits_of(judge, Verdict::Reject);
+        for place in 0..self.pieces.len() {
+            let Piece { kind, age, coded, .. } = self.pieces[place];
+            let kind = index.kinds.get(kind);
+            let by_terms = kind
+                .rejects
+                .iter()
+                .map(|&filter| filter as usize)
+                .find(|&filter| self.holds_now(index, filter));
+            let by_age = index.by_age.get(age as usize).and_then(|(_, filter)| *filter);
+            let by_code = (coded & rejecting != 0)
+                .then(|| index.filters.len() + (coded & rejecting).trailing_zeros() as usize);
+            if !judge.is_legal(kind.symbol) {
+                self.pieces[place].refusal = Some(Refusal::Illegal);
+            } else if let Some(filter) = by_terms.or(by_age).or(by_code) {
+                let first = by_age.map_or(filter, |earlier| earlier.min(filter));
+                self.pieces[place].refusal = Some(Refusal::Filter(first as u32));
+            }
+        }
+    }
+
+    /// Drops what a weak filter selects, unless that is all that is left.
+    #[inline]
+    fn rank(&mut self, filter: u64) {
+        let spared =
+            |piece: &Piece| i64::from(self.keeps(piece) & (piece.weak & filter == 0)) * piece.count();
+        let spared: i64 = self.pieces.iter().map(spared).sum();
+        self.dropping |= if spared == 0 { 0 } else { filter };
+    }
+
+    /// Whether the filter's terms on `now.` hold, if it has any.
+    #[inline]
+    fn holds_now(&mut self, index: &Tables, filter: usize) -> bool {
+        *self.holds[filter].get_or_insert_with(|| match &index.filters[filter].rule {
+            Rule::When(selector) => selector.holds_now(&self.now),
+            Rule::Repeats(_) | Rule::Code => true,
+        })
+    }
+
+    /// Whether a filter selects a piece, for a trace.
+    pub(crate) fn selects(&mut self, index: &Tables, filter: usize, piece: &Piece) -> bool {
+        let kind = index.kinds.get(piece.kind);
+        match index.filters.get(filter).map(|filter| &filter.rule) {
+            Some(Rule::When(_)) => {
+                let is_weak = index.weak.binary_search(&filter).is_ok_and(|bit| kind.weak >> bit & 1 == 1);
+                (is_weak || kind.rejects.contains(&(filter as u32))) && self.holds_now(index, filter)
+            }
+            Some(Rule::Repeats(depth)) => (piece.age as usize) < *depth,
+            Some(Rule::Code) | None => piece.coded >> (filter - index.filters.len()) & 1 == 1,
+        }
+    }
+}
+
+/// The bits of the filters in code that have this verdict.
+#[inline]
+fn bits_of(judge: &impl Judge, verdict: Verdict) -> u32 {
+    judge.verdicts().iter().enumerate().map(|(bit, own)| u32::from(*own == verdict) << bit).sum()
+}

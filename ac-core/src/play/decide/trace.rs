@@ -1,0 +1,199 @@
+//! A decision laid open: every level's candidates, each filter's verdict on them, and the odds.
+
+use std::collections::BTreeMap;
+
+use super::chooser::{Chooser, Question};
+use super::search::{Fate, Judge};
+use crate::model::knowledge::StepId;
+use crate::model::profile::{Filter, LevelNumber, Rule, Verdict};
+use crate::play::index::{Rung, Tables};
+
+/// Why a decision came out as it did.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Trace {
+    /// Every confidence level, those below the winner too.
+    pub levels: Vec<LevelTrace>,
+    /// What the filters' numbers mean: the profile's, then the bans, then those written in code.
+    pub filters: Vec<Filter>,
+    /// The level that answered, if one did.
+    pub winner: Option<LevelNumber>,
+    /// The step that was drawn there.
+    pub drawn: Option<StepId>,
+    /// The steps of the level-0 action node that was used last, which chain levels go on from.
+    pub chain: Vec<StepId>,
+}
+
+/// One confidence level's search.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct LevelTrace {
+    /// Which level.
+    pub level: LevelNumber,
+    /// Whether it has an answer, and if not, why.
+    pub status: LevelStatus,
+    /// The steps that matched, in order.
+    pub candidates: Vec<Candidate>,
+    /// Each action's probability if this level answers, by name.
+    pub odds: Vec<(String, f64)>,
+    /// How many candidates met each fate, whether or not they are listed.
+    pub(crate) fates: BTreeMap<Fate, usize>,
+}
+
+/// Whose steps a trace lists. A coarse level may match most of the knowledge, so that is most of a trace's work.
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[cfg_attr(not(feature = "tools"), expect(dead_code, reason = "only explanations list less than all"))]
+pub(crate) enum Listing {
+    All,
+    Nothing,
+    /// Nothing, and not even the levels below the one that answered.
+    Brief,
+    Level(LevelNumber),
+}
+
+/// How a confidence level's search ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum LevelStatus {
+    /// It has an answer, though a level above may have given one first.
+    Answers,
+    /// It needs a chain, and no node was used last.
+    NoChain,
+    /// No step matched.
+    NoMatch,
+    /// Every step that matched was rejected, or is not legal now.
+    AllRejected,
+    /// Fewer than `min_count` steps were left.
+    TooFew,
+    /// It says to wait.
+    Waits,
+    /// It is a wait that does not apply: the previous answer was one, or this is a person's recording.
+    PassedOver,
+}
+
+/// A step that matched.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Candidate {
+    /// Which step.
+    pub step: StepId,
+    /// The number of each filter that selects it, whether or not that one decided its fate.
+    pub selected_by: Vec<usize>,
+    /// What became of it.
+    pub fate: Fate,
+}
+
+impl LevelTrace {
+    /// How many steps matched.
+    pub fn found(&self) -> usize {
+        self.fates.values().sum()
+    }
+}
+
+impl Trace {
+    /// The search of the level that answered.
+    pub fn winning(&self) -> Option<&LevelTrace> {
+        self.winner.map(|level| &self.levels[level.index()])
+    }
+}
+
+impl Chooser {
+    /// Asks, then searches every level. It is given a copy, so tracing cannot change a later choice.
+    pub(crate) fn trace(
+        mut self,
+        index: &Tables,
+        question: Question,
+        judge: &mut impl Judge,
+        coded: &[(String, Verdict)],
+        listing: Listing,
+    ) -> Trace {
+        let memory = self.memory.clone();
+        let winner = self.ask(index, question, judge, |_| {}).level();
+        self.memory = memory;
+        let coded = coded.iter().map(|(name, verdict)| Filter {
+            name: name.clone(),
+            verdict: *verdict,
+            rule: Rule::Code,
+        });
+        let filters: Vec<Filter> = index.filters.iter().cloned().chain(coded).collect();
+        let last = winner.filter(|_| listing == Listing::Brief).map_or(index.rungs.len(), LevelNumber::get);
+        let levels =
+            (0..last).map(|place| self.trace_level(index, place, question, judge, filters.len(), listing));
+        Trace {
+            levels: levels.collect(),
+            filters,
+            winner,
+            drawn: self.intent.map(|used| index.step(used.position).id()),
+            chain: if listing == Listing::All { self.chain_steps(index) } else { Vec::new() },
+        }
+    }
+
+    /// The steps of the level-0 action node that was used last.
+    pub(crate) fn chain_steps(&self, index: &Tables) -> Vec<StepId> {
+        self.memory.chain.map_or(Vec::new(), |node| index.steps_of(node))
+    }
+
+    fn trace_level(
+        &mut self,
+        index: &Tables,
+        place: usize,
+        question: Question,
+        judge: &mut impl Judge,
+        filters: usize,
+        listing: Listing,
+    ) -> LevelTrace {
+        let level = LevelNumber::from_index(place);
+        let (mut candidates, mut odds, mut fates) = (Vec::new(), Vec::new(), BTreeMap::new());
+        let status = match &index.rungs[place] {
+            Rung::Wait(_) if question.may_wait && !self.memory.waited => LevelStatus::Waits,
+            Rung::Wait(_) => LevelStatus::PassedOver,
+            Rung::Match(plan) if index.tables[plan.table].chained && self.memory.chain.is_none() => {
+                LevelStatus::NoChain
+            }
+            Rung::Match(plan) => {
+                let answers = self.search.run(index, plan, &self.memory, judge);
+                if [Listing::All, Listing::Level(level)].contains(&listing) {
+                    candidates = self.candidates(index, filters);
+                }
+                fates = self.fates(index);
+                self.tally.count(index, &self.search);
+                odds = self.tally.odds(index);
+                match fates.contains_key(&Fate::TooFew) {
+                    _ if answers => LevelStatus::Answers,
+                    _ if fates.is_empty() => LevelStatus::NoMatch,
+                    true => LevelStatus::TooFew,
+                    false => LevelStatus::AllRejected,
+                }
+            }
+        };
+        LevelTrace { level, status, candidates, odds, fates }
+    }
+
+    /// Those of the search that was run last.
+    fn candidates(&mut self, index: &Tables, filters: usize) -> Vec<Candidate> {
+        let mut candidates = Vec::new();
+        for piece in self.search.pieces.clone() {
+            let selected_by: Vec<usize> =
+                (0..filters).filter(|&filter| self.search.selects(index, filter, &piece)).collect();
+            candidates.extend(piece.steps(index, &self.memory).map(|(position, _)| Candidate {
+                step: index.step(position).id(),
+                selected_by: selected_by.clone(),
+                fate: self.search.fate(index, &piece),
+            }));
+        }
+        candidates.sort_unstable_by_key(|candidate| candidate.step);
+        candidates
+    }
+
+    fn fates(&self, index: &Tables) -> BTreeMap<Fate, usize> {
+        let mut counts = BTreeMap::<Fate, i64>::new();
+        for piece in &self.search.pieces {
+            *counts.entry(self.search.fate(index, piece)).or_default() += piece.count();
+        }
+        counts
+            .into_iter()
+            .filter(|(_, count)| *count > 0)
+            .map(|(fate, count)| (fate, count as usize))
+            .collect()
+    }
+}

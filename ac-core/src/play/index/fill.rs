@@ -1,0 +1,139 @@
+//! Filling a new index with the stored steps.
+
+use std::sync::Arc;
+
+use super::key::Layout;
+use super::nodes::Nodes;
+use super::table::{Group, Table};
+use super::{KindId, Member, NodeId, NodeKey, Placed, Tables};
+use crate::base::{hash, parallel};
+use crate::model::knowledge::{Knowledge, Record, Step, Track, Weight};
+
+/// The steps by node and kind, which is all that most tables tell apart.
+struct Pairs {
+    /// Each with its count.
+    all: Vec<(NodeId, KindId, u32)>,
+    of_step: Vec<u32>,
+}
+
+impl Pairs {
+    fn of(placed: &[Placed], kinds: Vec<KindId>) -> Self {
+        let (mut all, mut numbers) = (Vec::new(), foldhash::HashMap::default());
+        let number = |(&Placed { node, .. }, kind)| {
+            let number = *numbers.entry((node, kind)).or_insert_with(|| {
+                all.push((node, kind, 0));
+                all.len() as u32 - 1
+            });
+            all[number as usize].2 += 1;
+            number
+        };
+        let of_step = placed.iter().zip(kinds).map(number).collect();
+        Self { all, of_step }
+    }
+}
+
+impl Tables {
+    /// Whether both give the very same steps the same positions and packed situations.
+    fn packs_like(&self, other: &Self) -> bool {
+        let (ours, theirs) = (&self.knowledge.tracks, &other.knowledge.tracks);
+        let is_shared = |(a, b): (&Track, &Track)| {
+            Arc::ptr_eq(&a.records, &b.records) && Arc::ptr_eq(&a.situations, &b.situations)
+        };
+        (&self.layout, ours.len()) == (&other.layout, theirs.len())
+            && other.places.live.is_empty()
+            && ours.iter().zip(theirs).all(is_shared)
+    }
+
+    pub(super) fn fill(&mut self, roomy: bool, earlier: Option<&Self>) {
+        let earlier = earlier.filter(|earlier| self.packs_like(earlier));
+        let kinds = self.find_nodes_and_kinds(earlier);
+        self.grouping = kinds.iter().fold(0, |sum, kind| hash::chain(sum, kind.0.into()));
+        let weights = || {
+            self.knowledge.tracks.iter().flat_map(|track| track.records.iter()).map(|record| record.weight)
+        };
+        self.heaviest = weights().max().unwrap_or(Weight::ONE);
+        self.uniform = weights().all(|weight| weight == self.heaviest);
+
+        let pairs = Pairs::of(&self.places.stored, kinds);
+        let earlier = earlier.filter(|earlier| earlier.grouping == self.grouping);
+        let filled = earlier.map_or(&[][..], |earlier| &earlier.tables);
+        let mut tables = std::mem::take(&mut self.tables);
+        parallel::map(tables.iter_mut().collect(), |table| {
+            match filled.iter().find(|filled| filled.is_arranged_like(table)) {
+                Some(same) => table.clone_from(same),
+                None => self.fill_table(table, &pairs, roomy),
+            }
+        });
+        self.tables = tables;
+    }
+
+    /// Returns each step's kind.
+    fn find_nodes_and_kinds(&mut self, earlier: Option<&Self>) -> Vec<KindId> {
+        let Self { knowledge, layout, nodes, places, lineage, neighbours, kinds, filters, .. } = self;
+        let find_nodes = || match earlier {
+            Some(earlier) => {
+                (*nodes, *lineage) = (earlier.nodes.clone(), earlier.lineage);
+                places.stored.clone_from(&earlier.places.stored);
+            }
+            None => *lineage = place(knowledge, layout, nodes, &mut places.stored),
+        };
+        let find_kinds = || {
+            let mut found = Vec::with_capacity(knowledge.len());
+            knowledge.steps().for_each(|step| {
+                neighbours.count(step, 1);
+                found.push(kinds.of(step, filters));
+            });
+            neighbours.refresh(&knowledge.vocabulary, None);
+            found
+        };
+        parallel::join(find_nodes, find_kinds).1
+    }
+
+    fn fill_table(&self, table: &mut Table, pairs: &Pairs, roomy: bool) {
+        let group = |(number, &(node, kind, steps))| Group {
+            entry: table.entry(self.nodes.situation(node), node, kind),
+            number,
+            steps,
+        };
+        let groups: Vec<Group> = (0..).zip(&pairs.all).map(group).collect();
+        let member = |number: u32, step: Step| {
+            (number, Member::of(step, self.places.position(step.id())), step.record.weight)
+        };
+        if !table.chained {
+            let steps = self.knowledge.steps().map(|step| member(pairs.of_step[step.id().index()], step));
+            return table.fill(groups, steps, roomy, self.uniform);
+        }
+        // What a step follows is its own, so each is a group, with the step's number.
+        let linked = self.knowledge.steps().filter(|step| step.follows());
+        let mut singles = Vec::with_capacity(self.knowledge.len());
+        linked.clone().for_each(|step| {
+            let (number, place) = (step.id().0, step.id().index());
+            let entry = groups[pairs.of_step[place] as usize].entry;
+            singles.push(Group { entry: entry.after(self.places.stored[place - 1].key), number, steps: 1 });
+        });
+        table.fill(singles, linked.map(|step| member(step.id().0, step)), roomy, self.uniform);
+    }
+}
+
+/// Adds each step to its node and to `stored`. Returns a hash of the steps' nodes, in order.
+fn place(knowledge: &Knowledge, layout: &Layout, nodes: &mut Nodes, stored: &mut Vec<Placed>) -> u64 {
+    // Each step's node key, then its packed situation.
+    let stride = layout.words + 1;
+    let keys = parallel::map((0..knowledge.tracks.len()).collect(), |track| {
+        let mut keys = vec![0; knowledge.tracks[track].records.len() * stride];
+        for (step, key) in knowledge.steps_of(track).zip(keys.chunks_exact_mut(stride)) {
+            key[0] = nodes.key_of(step).0;
+            layout.pack(step.situation().codes().iter().copied(), &mut key[1..]);
+        }
+        keys
+    });
+    // Tight loops, one table each, let the processor overlap their cache misses.
+    for (keys, track) in keys.into_iter().zip(&knowledge.tracks) {
+        let placed = |(words, record): (&[u64], &Record)| {
+            let key = NodeKey(words[0]);
+            Placed { key, node: nodes.add(key, &words[1..]), duration: record.duration }
+        };
+        stored.extend(keys.chunks_exact(stride).zip(track.records.iter()).map(placed));
+    }
+    stored.iter().fold(0, |sum, placed| hash::chain(sum, placed.key.0))
+}

@@ -1,0 +1,117 @@
+//! Changing a roomy index in place, one step at a time.
+
+use std::sync::Arc;
+
+use super::places::{LiveStep, Place};
+use super::{Member, NodeId, NodeKey, Position, Tables, new_stamp};
+use crate::model::knowledge::{Record, Step, StepId, Weight};
+
+impl Tables {
+    /// Adds a step after the last one of a live track, which must have a position left.
+    pub(crate) fn append(&mut self, track: usize, step: NewStep, follows: bool) {
+        let NewStep { record, situations, born } = step;
+        let live = &mut self.places.live[track];
+        let after = live.steps.back().filter(|_| follows).map(|before| before.key);
+        let position = live.first + live.steps.len() as Position;
+        live.steps.push_back(LiveStep {
+            record: Record { slot: 0, ..record },
+            situations,
+            born,
+            key: NodeKey(0),
+            node: NodeId::NONE,
+            after,
+        });
+
+        let vocabulary = &self.knowledge.vocabulary;
+        if self.ranks.len() != vocabulary.actions.len() {
+            self.ranks = vocabulary.actions.ranks();
+        }
+        self.neighbours.grow(vocabulary);
+        let step = self.places.step(&self.knowledge, position);
+        let mut packed = vec![0; self.layout.words];
+        self.layout.pack(step.situation().codes().iter().copied(), &mut packed);
+        let key = self.nodes.key_of(step);
+        let node = self.nodes.add(key, &packed);
+        if let Some(step) = self.places.live[track].steps.back_mut() {
+            (step.key, step.node) = (key, node);
+        }
+        self.count_outcome(position, 1);
+        self.refile(position, None, Some(record.weight), |_| true);
+    }
+
+    /// Takes away the oldest step of a live track, which cuts the chain to the next.
+    pub(crate) fn forget_oldest(&mut self, track: usize) {
+        let live = &self.places.live[track];
+        let Some(oldest) = live.steps.front() else { return };
+        let (position, weight, node) = (live.first, oldest.record.weight, oldest.node);
+        if let Some(next) = live.steps.get(1) {
+            self.refile(position + 1, Some(next.record.weight), None, |chained| chained);
+            self.places.live[track].steps[1].after = None;
+        }
+        self.refile(position, Some(weight), None, |_| true);
+        self.count_outcome(position, -1);
+        self.nodes.release(node);
+        self.places.live[track].steps.pop_front();
+        self.places.live[track].first += 1;
+    }
+
+    /// Gives the step at a position that is in use another weight.
+    pub(crate) fn reweigh(&mut self, position: Position, weight: Weight) {
+        let record = match self.places.place(position) {
+            Place::Stored(step) => {
+                let (track, place) = self.knowledge.locate(step);
+                &mut Arc::make_mut(&mut self.knowledge.tracks[track].records)[place]
+            }
+            Place::Live { track, offset } => &mut self.places.live[track].steps[offset].record,
+        };
+        let was = std::mem::replace(&mut record.weight, weight);
+        self.refile(position, Some(was), Some(weight), |_| true);
+    }
+
+    fn count_outcome(&mut self, position: Position, times: i64) {
+        let step = self.places.step(&self.knowledge, position);
+        self.neighbours.count(step, times);
+        self.neighbours.refresh(&self.knowledge.vocabulary, Some(step));
+    }
+
+    /// The node of the step that this one directly follows.
+    fn after(&self, step: Step, position: Position) -> Option<NodeKey> {
+        match self.places.place(position) {
+            Place::Stored(StepId(id)) => step.follows().then(|| self.places.stored[id as usize - 1].key),
+            Place::Live { track, offset } => self.places.live[track].steps[offset].after,
+        }
+    }
+
+    /// Updates one step in the tables that `wanted` accepts, given whether they are chained.
+    fn refile(
+        &mut self,
+        position: Position,
+        was: Option<Weight>,
+        is: Option<Weight>,
+        wanted: fn(bool) -> bool,
+    ) {
+        let step = self.places.step(&self.knowledge, position);
+        let (node, after) = (self.places.placed(position).node, self.after(step, position));
+        let (kind, member) = (self.kinds.of(step, &self.filters), Member::of(step, position));
+        for table in self.tables.iter_mut().filter(|table| wanted(table.chained)) {
+            let entry = table.entry(self.nodes.situation(node), node, kind);
+            let entry = if table.chained { after.map(|after| entry.after(after)) } else { Some(entry) };
+            if let Some(entry) = entry {
+                table.update(entry, member, was, is);
+            }
+        }
+        self.uniform &= is.is_none_or(|weight| weight == self.heaviest);
+        self.heaviest = self.heaviest.max(is.unwrap_or(Weight::LEAST));
+        self.stamp = new_stamp();
+    }
+}
+
+/// A step on its way into a live track.
+#[derive(Clone, Debug)]
+pub(crate) struct NewStep {
+    pub(crate) record: Record,
+    /// Its situation, then its outcome if it has one.
+    pub(crate) situations: Box<[crate::model::knowledge::Code]>,
+    /// Its time on a clock that never runs backwards.
+    pub(crate) born: f64,
+}

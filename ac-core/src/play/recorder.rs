@@ -1,0 +1,202 @@
+//! Writing recordings that the tools read, from inside a game.
+
+use std::{
+    fmt::Write as _,
+    fs::File,
+    io::{self, Write},
+    path::{Path, PathBuf},
+};
+
+use crate::base::apostrophe::guarded;
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::row::{Columns, Row};
+use crate::base::symbol::Spelled;
+use crate::play::decide::{Agent, Mode};
+
+/// The columns in which an agent's recording marks its requests, in the order written.
+pub(crate) const MARK_COLUMNS: [&str; 8] = [
+    CHOICE_COLUMN,
+    LEVEL_COLUMN,
+    SEED_COLUMN,
+    REQUEST_COLUMN,
+    WAIT_COLUMN,
+    RESET_COLUMN,
+    LEGAL_COLUMN,
+    VERDICTS_COLUMN,
+];
+pub(crate) const CHOICE_COLUMN: &str = "ac_choice";
+pub(crate) const LEVEL_COLUMN: &str = "ac_level";
+pub(crate) const SEED_COLUMN: &str = "ac_seed";
+pub(crate) const REQUEST_COLUMN: &str = "ac_request";
+pub(crate) const WAIT_COLUMN: &str = "ac_wait";
+pub(crate) const RESET_COLUMN: &str = "ac_reset";
+pub(crate) const LEGAL_COLUMN: &str = "ac_legal";
+pub(crate) const VERDICTS_COLUMN: &str = "ac_verdicts";
+/// Stands in place of the seed of an agent that draws nothing.
+pub(crate) const HEAVIEST: &str = "heaviest";
+
+/// A second of play at 60 frames: the most that a crash can lose.
+const ROWS_BETWEEN_FLUSHES: usize = 60;
+
+/// Writes rows as CSV. It hands over whole rows, at least every 60, so a file is usable after a crash.
+///
+/// The first row decides whether the recording has the columns for an agent's marks.
+#[derive(Debug)]
+pub struct Recorder<W: Write> {
+    out: Option<W>,
+    path: Option<PathBuf>,
+    columns: Columns,
+    /// `None` until the header is written.
+    marked: Option<bool>,
+    pending: String,
+    rows: usize,
+    scratch: String,
+}
+
+impl Recorder<File> {
+    /// Starts a new file. It fails if there is one already, so that no recording is ever lost.
+    pub fn create(path: impl AsRef<Path>, columns: &Columns) -> Result<Self> {
+        let path = path.as_ref();
+        check_columns(columns)?;
+        let mut recorder =
+            Self::new(File::create_new(path).map_err(|error| Error::io("create", path, &error))?, columns)?;
+        recorder.path = Some(path.to_owned());
+        Ok(recorder)
+    }
+}
+
+impl<W: Write> Recorder<W> {
+    /// Records rows with these columns to `out`, which needs no buffer.
+    pub fn new(out: W, columns: &Columns) -> Result<Self> {
+        check_columns(columns)?;
+        let (pending, scratch) = (String::new(), String::new());
+        Ok(Self {
+            out: Some(out),
+            path: None,
+            columns: columns.clone(),
+            marked: None,
+            pending,
+            rows: 0,
+            scratch,
+        })
+    }
+
+    /// Writes a person's row.
+    pub fn write(&mut self, row: &Row) -> Result<()> {
+        self.write_row(row, None)
+    }
+
+    /// Writes the row that was just [reported](Agent::report) to an agent, with what a replay needs: at a
+    /// request the choice, its level, the seed, the legal actions and the verdicts of filters in code.
+    pub fn write_marked(&mut self, row: &Row, agent: &Agent) -> Result<()> {
+        self.write_row(row, Some(agent))
+    }
+
+    fn write_row(&mut self, row: &Row, agent: Option<&Agent>) -> Result<()> {
+        let (is_first, marked) = (self.marked.is_none(), self.start(agent.is_some()));
+        if !self.columns.same_as(row.columns()) {
+            return Err(Error::new(ErrorKind::Argument, "the row has other columns than the recording"));
+        } else if agent.is_some() && !marked {
+            return Err(Error::new(
+                ErrorKind::Argument,
+                "a recording that began without marks has no columns for them",
+            ));
+        }
+        for cell in row.cells() {
+            match (cell.text(), cell.number()) {
+                (Some(text), _) => push_text(&mut self.pending, text),
+                (None, Some(number)) => push_number(&mut self.pending, Some(Spelled(number))),
+                (None, None) => self.pending.push(','),
+            }
+        }
+        match agent {
+            Some(agent) => self.push_marks(agent),
+            None if marked => self.pending.extend(MARK_COLUMNS.map(|_| ',')),
+            None => {}
+        }
+        self.end_line();
+        self.rows += 1;
+        if is_first || self.rows >= ROWS_BETWEEN_FLUSHES { self.flush() } else { Ok(()) }
+    }
+
+    /// Writes the header if it is still to be written, and says whether it has marks.
+    fn start(&mut self, marked: bool) -> bool {
+        if self.marked.is_none() {
+            let marks = MARK_COLUMNS.into_iter().filter(|_| marked);
+            self.columns.names().chain(marks).for_each(|name| push_text(&mut self.pending, name));
+            self.end_line();
+        }
+        *self.marked.get_or_insert(marked)
+    }
+
+    fn end_line(&mut self) {
+        self.pending.pop();
+        self.pending.push('\n');
+    }
+
+    fn push_marks(&mut self, Agent { marks, counters, reply, filters, .. }: &Agent) {
+        let line = &mut self.pending;
+        push_text(line, &String::from_utf8_lossy(if marks.asked { &reply.choice } else { &[] }));
+        push_number(line, reply.level.filter(|_| marks.asked));
+        match reply.mode {
+            Mode::Heaviest if marks.asked => push_text(line, HEAVIEST),
+            _ => push_number(line, marks.asked.then_some(counters.seed)),
+        }
+        push_number(line, marks.asked.then(|| counters.requests.wrapping_sub(1)));
+        push_number(line, marks.waited.then_some(1));
+        push_number(line, marks.reset.then_some(1));
+        self.scratch.clear();
+        if marks.searched {
+            filters.write_mark(&mut self.scratch);
+        }
+        push_text(line, &String::from_utf8_lossy(if marks.searched { reply.legal.mark() } else { &[] }));
+        push_text(line, &self.scratch);
+    }
+
+    /// Hands over the rows written so far.
+    pub fn flush(&mut self) -> Result<()> {
+        let Some(out) = &mut self.out else { return Ok(()) };
+        let written = out.write_all(self.pending.as_bytes()).and_then(|()| out.flush());
+        self.pending.clear();
+        self.rows = 0;
+        written.map_err(|error| {
+            Error::io("write", self.path.as_deref().unwrap_or(Path::new("the recording")), &error)
+        })
+    }
+
+    /// Ends the recording, and gives the writer back. Dropping the recorder does the same but hides any error.
+    pub fn finish(mut self) -> Result<W> {
+        self.start(false);
+        self.flush()?;
+        self.out.take().ok_or_else(|| Error::new(ErrorKind::Io, io::ErrorKind::BrokenPipe.to_string()))
+    }
+}
+
+impl<W: Write> Drop for Recorder<W> {
+    fn drop(&mut self) {
+        self.start(false);
+        let _ = self.flush();
+    }
+}
+
+fn check_columns(columns: &Columns) -> Result<()> {
+    MARK_COLUMNS.iter().find(|mark| columns.find(mark).is_some()).map_or(Ok(()), |taken| {
+        Err(Error::new(ErrorKind::Argument, format!("the recorder writes the column `{taken}` itself")))
+    })
+}
+
+fn push_number(line: &mut String, number: Option<impl std::fmt::Display>) {
+    if let Some(number) = number {
+        let _ = write!(line, "{number}");
+    }
+    line.push(',');
+}
+
+/// Also quotes the other delimiters that a reader might guess at.
+fn push_text(line: &mut String, text: &str) {
+    let text = guarded(text);
+    match text.contains([',', ';', '\t', '"', '\n', '\r']) {
+        true => line.extend(["\"", &text.replace('"', "\"\""), "\","]),
+        false => line.extend([&text, ","]),
+    }
+}

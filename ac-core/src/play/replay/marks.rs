@@ -1,0 +1,102 @@
+//! Reading back what [`Recorder`](crate::Recorder) marks on an agent's rows.
+
+use std::fmt;
+
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::row::{Columns, Row};
+use crate::base::words;
+use crate::model::profile::LevelNumber;
+use crate::play::decide::{CodeFilters, Legal, Pick, random};
+use crate::play::recorder::{
+    CHOICE_COLUMN, HEAVIEST, LEGAL_COLUMN, LEVEL_COLUMN, REQUEST_COLUMN, SEED_COLUMN, VERDICTS_COLUMN,
+};
+
+/// What an agent answered when the recording was made.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Request {
+    /// The action that it chose. `None` for a wait, which has a level, and for no answer, which has none.
+    pub choice: Option<String>,
+    /// The level that answered.
+    pub level: Option<LevelNumber>,
+    pub(super) pick: Pick,
+}
+
+/// The game's side of a recorded decision.
+#[derive(Clone, Default)]
+pub(super) struct GameRules {
+    pub(super) legal: Legal,
+    pub(super) filters: CodeFilters,
+}
+
+impl fmt::Debug for GameRules {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("GameRules").field(&self.legal).field(&self.filters.named).finish()
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct MarkColumns {
+    choice: usize,
+    level: usize,
+    seed: usize,
+    request: usize,
+    legal: Option<usize>,
+    verdicts: Option<usize>,
+}
+
+fn text(row: &Row, column: usize) -> Option<String> {
+    (!row.cell(column).is_missing()).then(|| row.cell(column).name().into_owned())
+}
+
+fn unreadable(row: &Row, column: usize) -> Error {
+    let cause =
+        format!("`{}` is not a mark that the recorder writes", words::excerpt(&row.cell(column).name()));
+    Error::new(ErrorKind::Recording, cause).at(format_args!("column `{}`", row.columns().name(column)))
+}
+
+impl MarkColumns {
+    /// `None` for a person's recording.
+    pub(super) fn find(columns: &Columns) -> Option<Self> {
+        Some(Self {
+            choice: columns.find(CHOICE_COLUMN)?,
+            level: columns.find(LEVEL_COLUMN)?,
+            seed: columns.find(SEED_COLUMN)?,
+            request: columns.find(REQUEST_COLUMN)?,
+            legal: columns.find(LEGAL_COLUMN),
+            verdicts: columns.find(VERDICTS_COLUMN),
+        })
+    }
+
+    pub(super) fn request(self, row: &Row) -> Result<Option<Request>> {
+        if row.cell(self.request).is_missing() {
+            return Ok(None);
+        }
+        let whole =
+            |column: usize| row.cell(column).name().parse::<u64>().map_err(|_| unreadable(row, column));
+        let pick = match row.cell(self.seed).text() {
+            Some(HEAVIEST) => Pick::Heaviest,
+            _ => Pick::Drawn(random(whole(self.seed)?, whole(self.request)?)),
+        };
+        let level = match text(row, self.level).map(|_| whole(self.level)).transpose()? {
+            Some(number @ 1..=0xffff) => Some(LevelNumber::from_index(number as usize - 1)),
+            Some(_) => return Err(unreadable(row, self.level)),
+            None => None,
+        };
+        Ok(Some(Request { choice: text(row, self.choice), level, pick }))
+    }
+
+    pub(super) fn rules(self, row: &Row) -> Result<Option<Box<GameRules>>> {
+        let [legal, verdicts] =
+            [self.legal, self.verdicts].map(|column| column.and_then(|c| Some((c, text(row, c)?))));
+        if legal.is_none() && verdicts.is_none() {
+            return Ok(None);
+        }
+        let filters = verdicts
+            .map(|(column, mark)| CodeFilters::from_mark(&mark).ok_or_else(|| unreadable(row, column)));
+        Ok(Some(Box::new(GameRules {
+            legal: legal.map(|(_, mark)| Legal::from_mark(&mark)).unwrap_or_default(),
+            filters: filters.transpose()?.unwrap_or_default(),
+        })))
+    }
+}

@@ -1,0 +1,335 @@
+//! Following a recording: at each step the agent is asked, and then what was really done counts as used.
+//! An agent's own recording is replayed as it was played, with its seed, waits and legal actions.
+
+mod marks;
+mod overlap;
+mod script;
+
+use std::ops::{AddAssign, Range};
+
+use marks::GameRules;
+pub use marks::Request;
+pub use script::{Moment, Script, ScriptBuilder};
+use serde::Serialize;
+
+use crate::base::symbol::Symbol;
+use crate::model::knowledge::StepId;
+use crate::model::profile::{LevelNumber, Search};
+use crate::play::decide::{Chooser, Fate, Listing, Memory, Outcome, Pick, Question, Rules, Trace, random};
+use crate::play::index::{Index, NodeKey};
+
+/// What the agent makes of one moment.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Decision {
+    /// The moment's row.
+    pub row: u32,
+    /// The level that answered, if one did.
+    pub level: Option<LevelNumber>,
+    /// Whether that was a wait, which only an agent's recording allows.
+    pub waits: bool,
+    /// Each action's probability, by name.
+    pub odds: Vec<(String, f64)>,
+    /// The action drawn: with the recorded seed in an agent's recording, and with seed 0 in a person's.
+    pub drawn: Option<String>,
+    /// How many steps were left after ranking.
+    pub candidates: usize,
+    /// Whether the level that answered goes on with a chain.
+    pub by_chain: bool,
+    /// Whether there was a chain to go on with, and the answer does not. False if no level has `chain`.
+    pub chain_broken: bool,
+    /// The number of each filter that rejected or dropped steps on the way down, and how many.
+    pub filtered: Vec<(usize, usize)>,
+    /// The step that counts as used, given what was really done.
+    pub used: Option<StepId>,
+}
+
+impl Decision {
+    /// The action with the best odds. Ties go to the name that sorts first.
+    pub fn likeliest(&self) -> Option<&str> {
+        self.odds.iter().rev().max_by(|a, b| a.1.total_cmp(&b.1)).map(|(action, _)| action.as_str())
+    }
+
+    /// One action's probability.
+    pub fn odds_of(&self, action: &str) -> f64 {
+        self.odds.iter().find(|(name, _)| name == action).map_or(0.0, |(_, odds)| *odds)
+    }
+}
+
+/// How well an agent predicts a recording.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Score {
+    /// The moments at which something was done.
+    pub decisions: usize,
+    /// Those whose likeliest action is the recorded one.
+    pub agreed: usize,
+    /// Those at which no level answered.
+    pub no_answer: usize,
+}
+
+impl Score {
+    /// `agreed` as a share of `decisions`, or 0 if there are none.
+    pub fn agreement(&self) -> f64 {
+        self.agreed as f64 / self.decisions.max(1) as f64
+    }
+}
+
+impl AddAssign for Score {
+    fn add_assign(&mut self, other: Self) {
+        self.decisions += other.decisions;
+        self.agreed += other.agreed;
+        self.no_answer += other.no_answer;
+    }
+}
+
+impl std::iter::Sum for Score {
+    fn sum<I: Iterator<Item = Self>>(scores: I) -> Self {
+        let mut total = Self::default();
+        scores.for_each(|score| total += score);
+        total
+    }
+}
+
+/// The agent's memory before a moment.
+#[derive(Clone, Debug)]
+struct Recall {
+    chain: Option<NodeKey>,
+    waited: bool,
+    /// The take's part of [`Replay::used`] so far.
+    used: Range<usize>,
+}
+
+/// A recording followed from start to end. Any moment can then be traced, with the same result in any order.
+///
+/// ```
+/// use ac_core::{Index, Profile, Progress, Replay, import::{self, Log}};
+///
+/// let profile = Profile::parse(
+///     "recording = { action = 'move' }
+///      attribute = [{ name = 'pose' }]
+///      confidence = [{ abstraction = 0 }]",
+/// )?;
+/// let monday = Log::memory("monday.csv", *b"pose,move\nopen,jab\nswinging,block\n");
+/// let tuesday = Log::memory("tuesday.csv", *b"pose,move\nswinging,block\nopen,hook\n");
+/// let knowledge = import::learn(&[monday], &profile, None, &Progress::default())?.knowledge;
+///
+/// let replay = Replay::new(&Index::new(&knowledge), &import::script(&tuesday, &profile)?.0, false);
+/// assert_eq!(replay.score().agreement(), 0.5);
+/// assert_eq!(replay.decisions()[1].likeliest(), Some("jab"));
+/// # Ok::<(), ac_core::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Replay {
+    index: Index,
+    script: Script,
+    /// For each of the knowledge's attributes, its place in the script.
+    attributes: Vec<Option<usize>>,
+    left_out: Vec<Range<u32>>,
+    decisions: Vec<Decision>,
+    recalls: Vec<Recall>,
+    used: Vec<NodeKey>,
+}
+
+impl Replay {
+    /// Follows the script. If the knowledge was learned from that recording, its own steps would match
+    /// perfectly, so they are left out unless `include_self` is set.
+    pub fn new(index: &Index, script: &Script, include_self: bool) -> Self {
+        let knowledge = index.knowledge();
+        let own = (0..knowledge.tracks.len())
+            .filter(|&track| !include_self && knowledge.tracks[track].origin.hash == script.hash());
+        let own = own.map(|track| knowledge.ids_of(track)).filter(|ids| !ids.is_empty());
+        let position = |id: u32| index.0.places.position(StepId(id));
+        let attributes = knowledge.profile().attributes().iter();
+        let mut replay = Self {
+            index: index.clone(),
+            script: script.clone(),
+            attributes: attributes
+                .map(|attribute| script.profile().attribute(&attribute.name).ok())
+                .collect(),
+            left_out: own.map(|ids| position(ids.start)..position(ids.end - 1) + 1).collect(),
+            decisions: Vec::with_capacity(script.moments().len()),
+            recalls: Vec::with_capacity(script.moments().len()),
+            used: Vec::new(),
+        };
+        let (mut chooser, mut take, mut take_start) = (replay.chooser(), None, 0);
+        for (number, moment) in script.moments().iter().enumerate() {
+            if take.replace(moment.take) != Some(moment.take) {
+                chooser.memory.clear();
+                take_start = replay.used.len();
+            }
+            let Memory { chain, waited, .. } = chooser.memory;
+            replay.recalls.push(Recall { chain, waited, used: take_start..replay.used.len() });
+            let decision = replay.decide(&mut chooser, number, moment);
+            replay.decisions.push(decision);
+        }
+        replay
+    }
+
+    fn chooser(&self) -> Chooser {
+        let mut chooser = Chooser::default();
+        chooser.search.left_out.clone_from(&self.left_out);
+        chooser
+    }
+
+    /// Shows the chooser a moment, and gives the question to ask there.
+    fn show(&self, chooser: &mut Chooser, number: usize, rules: &Rules) -> Question {
+        chooser.prepare(&self.index.0, rules);
+        let situation = self.script.situation(number);
+        for (value, place) in chooser.search.now.iter_mut().zip(&self.attributes) {
+            *value = place.map_or(Symbol::MISSING, |place| situation.symbol(place));
+        }
+        match &self.script.moments()[number].request {
+            Some(request) => Question { pick: request.pick, may_wait: true },
+            None => Question { pick: Pick::Drawn(random(0, number as u64)), may_wait: false },
+        }
+    }
+
+    fn decide(&mut self, chooser: &mut Chooser, number: usize, moment: &Moment) -> Decision {
+        let index = &*self.index.0;
+        let GameRules { legal, mut filters } = moment.rules.as_deref().cloned().unwrap_or_default();
+        let mut rules = Rules { legal: &legal, filters: &mut filters, row: None };
+        let question = self.show(chooser, number, &rules);
+        let Memory { chain, waited, .. } = chooser.memory;
+        let (mut filtered, mut kept) = (std::collections::BTreeMap::<usize, i64>::new(), 0);
+        let outcome = chooser.ask(index, question, &mut rules, |search| {
+            kept = 0;
+            for piece in &search.pieces {
+                match search.fate(index, piece) {
+                    Fate::Rejected(filter) | Fate::Dropped(filter) => {
+                        *filtered.entry(filter).or_default() += piece.count()
+                    }
+                    Fate::Kept => kept += piece.count(),
+                    Fate::Illegal | Fate::TooFew => {}
+                }
+            }
+        });
+        let (level, drawn) = match outcome {
+            Outcome::Act { action, level, .. } => {
+                (Some(level), Some(index.knowledge.action_name(action).to_owned()))
+            }
+            Outcome::Wait { level, .. } => (Some(level), None),
+            Outcome::Nothing => (None, None),
+        };
+        let odds = if drawn.is_some() { chooser.tally.odds(index) } else { Vec::new() };
+        let used = match (moment.action.as_deref().map(Symbol::of_name), &moment.request) {
+            (Some(action), Some(_)) => chooser.settle(index, action, &mut rules),
+            (Some(action), None) => chooser.follow(index, action, drawn.is_some()),
+            (None, _) => None,
+        };
+        // What the agent really answered decides whether it may wait next, whatever it would answer now.
+        chooser.memory.waited =
+            moment.request.as_ref().map_or(waited, |did| did.choice.is_none() && did.level.is_some());
+        self.used.extend(used.map(|used| used.key));
+        let ladder = index.knowledge.profile().confidence();
+        let chains = |level: &crate::model::profile::Confidence| {
+            matches!(level.search, Search::Match { chain: true, .. })
+        };
+        let (by_chain, waits) =
+            (level.is_some_and(|level| chains(&ladder[level.index()])), level.is_some() && drawn.is_none());
+        Decision {
+            row: moment.row,
+            level,
+            waits,
+            odds,
+            drawn,
+            candidates: kept as usize,
+            by_chain,
+            chain_broken: chain.is_some() && !by_chain && !waits && ladder.iter().any(chains),
+            filtered: filtered
+                .into_iter()
+                .filter(|(_, steps)| *steps > 0)
+                .map(|(filter, steps)| (filter, steps as usize))
+                .collect(),
+            used: used.map(|used| index.step(used.position).id()),
+        }
+    }
+
+    /// The knowledge that follows.
+    pub fn index(&self) -> &Index {
+        &self.index
+    }
+
+    /// The recording that it follows.
+    pub fn script(&self) -> &Script {
+        &self.script
+    }
+
+    /// One for each of the script's moments.
+    pub fn decisions(&self) -> &[Decision] {
+        &self.decisions
+    }
+
+    /// Whether the recording's own steps were left out of the knowledge.
+    pub fn left_out_self(&self) -> bool {
+        !self.left_out.is_empty()
+    }
+
+    /// Whether they were all that it has, so that no search could find anything.
+    pub fn left_out_all(&self) -> bool {
+        let hash = self.script.hash();
+        let mut tracks = self.index.knowledge().tracks.iter();
+        self.left_out_self() && tracks.all(|track| track.origin.hash == hash || track.records.is_empty())
+    }
+
+    /// Whether this is one of the steps that were left out.
+    #[cfg(feature = "tools")]
+    pub(crate) fn leaves_out(&self, step: StepId) -> bool {
+        self.left_out.iter().any(|range| range.contains(&self.index.0.places.position(step)))
+    }
+
+    /// How well the agent predicts what was done.
+    pub fn score(&self) -> Score {
+        let score = |(moment, decision): (&Moment, &Decision)| {
+            let agreed = decision.likeliest() == Some(moment.action.as_deref()?);
+            Some(Score { decisions: 1, agreed: agreed.into(), no_answer: decision.level.is_none().into() })
+        };
+        self.script.moments().iter().zip(&self.decisions).filter_map(score).sum()
+    }
+
+    /// Why the decision at a moment came out as it did.
+    ///
+    /// # Panics
+    /// If the script has no such moment.
+    pub fn trace(&self, moment: usize) -> Trace {
+        self.inquiry(moment).trace(Listing::All)
+    }
+
+    pub(crate) fn inquiry(&self, moment: usize) -> Inquiry {
+        let Recall { chain, waited, ref used } = self.recalls[moment];
+        let recent = self.used[used.clone()].iter().rev().take(self.index.0.repeats).copied().collect();
+        let mut chooser = self.chooser();
+        chooser.memory = Memory::new(chain, recent, waited);
+        let mut game = self.script.moments()[moment].rules.as_deref().cloned().unwrap_or_default();
+        let rules = Rules { legal: &game.legal, filters: &mut game.filters, row: None };
+        let question = self.show(&mut chooser, moment, &rules);
+        Inquiry { index: self.index.clone(), chooser, question, game }
+    }
+}
+
+/// One moment of a replay, ready to be traced.
+#[derive(Clone, Debug)]
+pub(crate) struct Inquiry {
+    index: Index,
+    chooser: Chooser,
+    question: Question,
+    game: GameRules,
+}
+
+impl Inquiry {
+    #[cfg(feature = "tools")]
+    pub(crate) fn chain(&self) -> Vec<StepId> {
+        self.chooser.chain_steps(&self.index.0)
+    }
+
+    pub(crate) fn trace(&self, listing: Listing) -> Trace {
+        let mut rules = Rules { legal: &self.game.legal, filters: &mut self.game.filters.clone(), row: None };
+        self.chooser.clone().trace(
+            &self.index.0,
+            self.question,
+            &mut rules,
+            &self.game.filters.named,
+            listing,
+        )
+    }
+}

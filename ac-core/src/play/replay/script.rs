@@ -1,0 +1,245 @@
+//! A recording as the moments at which an agent is asked.
+
+use std::sync::Arc;
+
+use super::marks::{GameRules, MarkColumns, Request};
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::row::{Columns, Row};
+use crate::base::symbol::Symbol;
+use crate::model::forming::{Advance, Binding, Lanes, Stepper};
+use crate::model::knowledge::{Code, RecordingHash, Situation, Vocabulary};
+use crate::model::profile::Profile;
+use crate::model::selector::{Facts, Selector};
+use crate::play::reward::{BoundReward, Reward};
+
+/// The first row of a step or, in an agent's recording, a row on which it was asked.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Moment {
+    /// The data row, counted from 0.
+    pub row: u32,
+    /// Its take's number in the recording, counted from 0.
+    pub take: u32,
+    /// The time column's value, or else the row.
+    pub time: f64,
+    /// What was really done. `None` if the row forms no step, as when the agent waited.
+    pub action: Option<String>,
+    /// Whether a step begins here. An agent that chooses an action again only makes its step longer.
+    pub begins_step: bool,
+    /// That step's duration, or 0.
+    pub duration: u32,
+    /// What the agent answered, if this is an agent's recording and it was asked here.
+    pub request: Option<Request>,
+    /// The rewards from this row until the next moment: see [`ScriptBuilder::reward`].
+    pub reward: f64,
+    slot: usize,
+    pub(super) rules: Option<Box<GameRules>>,
+}
+
+/// A recording made ready to follow. It depends only on the profile's attributes, and cloning is cheap.
+#[derive(Clone, Debug)]
+pub struct Script(Arc<Contents>);
+
+#[derive(Debug)]
+struct Contents {
+    profile: Profile,
+    vocabulary: Vocabulary,
+    situations: Vec<Code>,
+    moments: Vec<Moment>,
+    hash: RecordingHash,
+    rows: u32,
+}
+
+/// Its methods panic on a moment or an attribute that it does not have.
+impl Script {
+    /// The moments, take by take.
+    pub fn moments(&self) -> &[Moment] {
+        &self.0.moments
+    }
+
+    /// Those at which a step begins.
+    pub fn steps(&self) -> impl Iterator<Item = &Moment> + Clone {
+        self.moments().iter().filter(|moment| moment.begins_step)
+    }
+
+    /// The moment that a data row belongs to: the latest at or before it, or else the first.
+    pub fn moment_at(&self, row: usize) -> Result<usize> {
+        let rows = self.moments().iter().map(|moment| moment.row as usize).zip(0..);
+        let cause = match rows.clone().filter(|&(start, _)| start <= row).max().or(rows.min()) {
+            Some((_, moment)) if row < self.rows() => return Ok(moment),
+            Some(_) => format!("there is no row {row}; data rows run from 0 to {}", self.rows() - 1),
+            None => "no row forms a step".to_owned(),
+        };
+        Err(Error::new(ErrorKind::Argument, cause))
+    }
+
+    /// The profile that it was read with.
+    pub fn profile(&self) -> &Profile {
+        &self.0.profile
+    }
+
+    /// What the recording is known by.
+    pub fn hash(&self) -> RecordingHash {
+        self.0.hash
+    }
+
+    /// How many data rows the recording has.
+    pub fn rows(&self) -> usize {
+        self.0.rows as usize
+    }
+
+    /// A moment's situation. Its codes are the script's own, and no knowledge's.
+    pub fn situation(&self, moment: usize) -> Situation<'_> {
+        let width = self.0.vocabulary.attributes.len();
+        Situation {
+            vocabulary: &self.0.vocabulary,
+            codes: &self.0.situations[self.0.moments[moment].slot * width..][..width],
+        }
+    }
+
+    /// One value of a moment's situation.
+    pub fn value(&self, moment: usize, attribute: usize) -> &str {
+        self.situation(moment).value(attribute)
+    }
+
+    /// Whether a selector picks the moment. `now.` means its situation, and terms on origins count as met.
+    pub fn selects(&self, moment: usize, selector: &Selector) -> bool {
+        let Moment { row, take, time, ref action, duration, .. } = self.moments()[moment];
+        let symbols = |moment: usize| self.situation(moment).symbols().collect::<Vec<_>>();
+        let later =
+            self.moments().iter().enumerate().skip(moment + 1).take_while(|(_, next)| next.take == take);
+        let outcome = later.filter(|(_, next)| next.begins_step).map(|(next, _)| symbols(next)).next();
+        let action = action.as_deref().map_or(Symbol::MISSING, Symbol::of_name);
+        selector.holds_of(&Facts {
+            situation: &symbols(moment),
+            outcome: outcome.as_deref(),
+            action,
+            row,
+            time,
+            duration,
+        })
+    }
+}
+
+/// Makes a [`Script`] from a recording's rows.
+#[derive(Debug)]
+pub struct ScriptBuilder {
+    binding: Binding,
+    marks: Option<MarkColumns>,
+    lanes: Lanes,
+    players: Vec<Player>,
+    rewards: Vec<BoundReward>,
+    takes: u32,
+    vocabulary: Vocabulary,
+    situations: Vec<Code>,
+    moments: Vec<Moment>,
+}
+
+#[derive(Debug)]
+struct Player {
+    stepper: Stepper,
+    rewards: Vec<BoundReward>,
+    /// The places of the take's latest moment, and of its latest step's.
+    moment: Option<usize>,
+    step: Option<usize>,
+}
+
+impl ScriptBuilder {
+    /// For rows with these columns.
+    pub fn new(profile: &Profile, columns: &Columns) -> Result<Self> {
+        Ok(Self {
+            binding: Binding::new(profile, columns)?,
+            marks: MarkColumns::find(columns),
+            lanes: Lanes::default(),
+            players: Vec::new(),
+            rewards: Vec::new(),
+            takes: 0,
+            vocabulary: Vocabulary::new(profile),
+            situations: Vec::new(),
+            moments: Vec::new(),
+        })
+    }
+
+    /// Has the moments hold these rewards, for [`reinforce`](crate::reinforce). Call it before the first row.
+    pub fn reward(&mut self, rewards: &[Reward]) -> Result<()> {
+        self.rewards = rewards.iter().map(|reward| reward.bind(&self.binding)).collect::<Result<_>>()?;
+        Ok(())
+    }
+
+    /// Takes in the next row. An error names the column; the caller knows the file and the line.
+    #[inline]
+    pub fn push(&mut self, row: &Row) -> Result<()> {
+        let (number, Some(lane)) = self.lanes.admit(&self.binding, row)? else { return Ok(()) };
+        if lane == self.players.len() {
+            let (stepper, rewards) = (Stepper::new(&self.binding), self.rewards.clone());
+            self.players.push(Player { stepper, rewards, moment: None, step: None });
+        }
+        let player = &mut self.players[lane];
+        if player.stepper.enter(&self.binding, row) {
+            (player.moment, player.step) = (None, None);
+        }
+        let request = self.marks.map(|marks| marks.request(row)).transpose()?.flatten();
+        let asked = request.is_some().then(|| player.stepper.peek(&self.binding, row).to_vec());
+        let waited = self.binding.is_waited(row);
+        let advance = player.stepper.push(&mut self.binding, row, waited)?;
+        let is_moment = advance == Advance::Began || asked.is_some();
+        if is_moment || self.binding.looks_back() {
+            self.lanes.remember(&self.binding, row)?;
+        }
+        if is_moment {
+            let situation = asked.as_deref().unwrap_or(player.stepper.situation());
+            self.lanes.encode(situation, &mut self.vocabulary, &mut self.situations)?;
+            self.add_moment(lane, row, number, advance, request)?;
+        }
+        let player = &mut self.players[lane];
+        if let Some(step) = player.step {
+            self.moments[step].duration = player.stepper.duration();
+        }
+        for reward in &mut player.rewards {
+            let amount = reward.amount(row)?;
+            player.moment.into_iter().for_each(|moment| self.moments[moment].reward += amount);
+        }
+        Ok(())
+    }
+
+    fn add_moment(
+        &mut self,
+        lane: usize,
+        row: &Row,
+        number: u32,
+        advance: Advance,
+        request: Option<Request>,
+    ) -> Result<()> {
+        let action = match advance {
+            Advance::Skipped(_) => None,
+            _ => Some(self.lanes.action_code(&mut self.binding, row, &mut self.vocabulary)?),
+        };
+        let (player, slot, begins_step) =
+            (&mut self.players[lane], self.moments.len(), advance == Advance::Began);
+        self.takes += u32::from(player.moment.is_none());
+        self.moments.push(Moment {
+            row: number,
+            take: player.moment.map_or(self.takes - 1, |earlier| self.moments[earlier].take),
+            time: self.binding.time(row).unwrap_or(number.into()),
+            action: action.map(|action| self.vocabulary.actions.name(action).to_owned()),
+            begins_step,
+            duration: 0,
+            request,
+            reward: 0.0,
+            slot,
+            rules: self.marks.map(|marks| marks.rules(row)).transpose()?.flatten(),
+        });
+        player.moment = Some(slot);
+        player.step = begins_step.then_some(slot).or(player.step);
+        Ok(())
+    }
+
+    /// Ends the recording.
+    pub fn finish(self) -> Script {
+        let Self { binding, lanes, vocabulary, situations, mut moments, .. } = self;
+        // Interleaved players' takes are told one after another.
+        moments.sort_by_key(|moment| moment.take);
+        let (hash, rows) = (lanes.hash(), lanes.rows());
+        Script(Arc::new(Contents { profile: binding.profile, vocabulary, situations, moments, hash, rows }))
+    }
+}

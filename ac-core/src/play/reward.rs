@@ -1,0 +1,168 @@
+//! Reward and punishment: the weights of recently used steps rise or fall, within bounds so that style survives.
+
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::row::Row;
+use crate::base::words;
+use crate::model::forming::Binding;
+use crate::model::knowledge::{Knowledge, Weight};
+use crate::model::profile::Rows;
+use crate::model::selector::{BoundCondition, Condition};
+use crate::play::decide::MOST_CREDITED;
+use crate::play::index::Index;
+use crate::play::replay::{Replay, Script};
+
+/// How a reward changes weights.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Rewarding {
+    /// How many of the steps used last a reward reaches, from 1 to 32.
+    pub reach: usize,
+    /// A reward of 1 makes the last step this much heavier: 0.25 is a quarter. A reward of -1 undoes that.
+    pub rate: f64,
+    /// Each step before the last gets this share of the change of the one after it, from 0 to 1.
+    pub decay: f64,
+    /// A weight stays between its first value divided and multiplied by this.
+    pub bound: f64,
+}
+
+impl Default for Rewarding {
+    fn default() -> Self {
+        Self { reach: 4, rate: 0.25, decay: 0.5, bound: 8.0 }
+    }
+}
+
+impl Rewarding {
+    pub(crate) fn check(&self) -> Result<()> {
+        let faults = [
+            ((1..=MOST_CREDITED).contains(&self.reach), "`reach` must be from 1 to 32"),
+            (self.rate.is_finite() && self.rate > 0.0, "`rate` must be above 0"),
+            ((0.0..=1.0).contains(&self.decay), "`decay` must be from 0 to 1"),
+            (self.bound.is_finite() && self.bound >= 1.0, "`bound` must be at least 1"),
+        ];
+        faults
+            .iter()
+            .find(|(holds, _)| !holds)
+            .map_or(Ok(()), |(_, cause)| Err(Error::new(ErrorKind::Argument, *cause)))
+    }
+
+    /// The factor for each step that a reward reaches, newest first. Plain arithmetic, so every platform agrees.
+    pub(crate) fn factors(&self, reward: f64) -> impl Iterator<Item = f64> + use<> {
+        let decay = self.decay;
+        let changes =
+            std::iter::successors(Some(self.rate * reward.abs()), move |change| Some(change * decay));
+        changes
+            .take(self.reach)
+            .map(move |change| if reward < 0.0 { 1.0 / (1.0 + change) } else { 1.0 + change })
+    }
+
+    pub(crate) fn applied(&self, weight: Weight, first: Weight, factor: f64) -> Weight {
+        weight.times(factor).0.clamp(first.times(1.0 / self.bound).0, first.times(self.bound).0)
+    }
+}
+
+/// Where a recording's rewards are.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Reward {
+    /// This column holds each row's reward. Empty is 0.
+    Column(String),
+    /// A row earns `amount` when it meets a condition. In frames, a run of such rows earns it once.
+    When {
+        /// A selector whose fields are the recording's columns.
+        condition: String,
+        /// The reward, or below 0 the punishment.
+        amount: f64,
+    },
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum BoundReward {
+    Column(usize),
+    When { condition: BoundCondition, amount: f64, once_a_run: bool, held: bool },
+}
+
+impl Reward {
+    pub(crate) fn bind(&self, binding: &Binding) -> Result<BoundReward> {
+        Ok(match self {
+            Self::Column(name) => BoundReward::Column(binding.named.require(name)?),
+            Self::When { condition, amount } => BoundReward::When {
+                condition: Condition::parse(condition)?.bind(&binding.named)?,
+                amount: *amount,
+                once_a_run: binding.profile.recording().rows == Rows::Frames,
+                held: false,
+            },
+        })
+    }
+}
+
+impl BoundReward {
+    pub(crate) fn amount(&mut self, row: &Row) -> Result<f64> {
+        match self {
+            Self::Column(column) if row.cell(*column).is_missing() => Ok(0.0),
+            Self::Column(column) => {
+                row.cell(*column).number().filter(|amount| amount.is_finite()).ok_or_else(|| {
+                    let cause = format!(
+                        "`{}` is not a number, which a reward needs",
+                        words::excerpt(&row.cell(*column).name())
+                    );
+                    Error::new(ErrorKind::Recording, cause)
+                        .at(format_args!("column `{}`", row.columns().name(*column)))
+                })
+            }
+            Self::When { condition, amount, once_a_run, held } => {
+                let was_held = std::mem::replace(held, condition.holds(row));
+                Ok(if *held && !(was_held && *once_a_run) { *amount } else { 0.0 })
+            }
+        }
+    }
+}
+
+/// The result of [`reinforce`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Reinforced {
+    /// The knowledge with its new weights.
+    pub knowledge: Knowledge,
+    /// How many moments had a reward or a punishment.
+    pub rewards: usize,
+    /// How many steps now have another weight.
+    pub changed: usize,
+    /// Such as that there were no rewards.
+    pub warnings: Vec<String>,
+}
+
+/// Follows recordings that [hold rewards](crate::ScriptBuilder::reward), and reweights the steps used before each.
+///
+/// The recordings are followed with the knowledge as it was, their own steps included, and their order does not matter.
+pub fn reinforce(knowledge: &Knowledge, scripts: &[Script], rewarding: &Rewarding) -> Result<Reinforced> {
+    rewarding.check()?;
+    let index = Index::new(knowledge);
+    let first: Vec<Weight> = knowledge.steps().map(|step| step.record.weight).collect();
+    let (mut weights, mut rewards) = (first.clone(), 0);
+    let mut scripts: Vec<&Script> = scripts.iter().collect();
+    scripts.sort_by_key(|script| script.hash());
+    scripts.dedup_by_key(|script| script.hash());
+    for replay in crate::base::parallel::map(scripts, |script| Replay::new(&index, script, true)) {
+        let (mut used, mut take) = (Vec::new(), None);
+        for (moment, decision) in replay.script().moments().iter().zip(replay.decisions()) {
+            if take.replace(moment.take) != Some(moment.take) {
+                used.clear();
+            }
+            used.extend(decision.used.map(|step| step.index()));
+            if moment.reward != 0.0 && moment.reward.is_finite() {
+                rewards += 1;
+                for (&step, factor) in used.iter().rev().zip(rewarding.factors(moment.reward)) {
+                    weights[step] = rewarding.applied(weights[step], first[step], factor);
+                }
+            }
+        }
+    }
+    let changed = weights.iter().zip(&first).filter(|(now, was)| now != was).count();
+    let warning = match (rewards, changed) {
+        (0, _) => Some("the recordings hold no reward"),
+        (_, 0) => Some("no step of the knowledge was used before a reward"),
+        _ => None,
+    };
+    let knowledge = knowledge.with_tracks(knowledge.rewritten(|step| Some(weights[step.id().index()])))?;
+    Ok(Reinforced { knowledge, rewards, changed, warnings: warning.into_iter().map(str::to_owned).collect() })
+}

@@ -1,0 +1,109 @@
+//! Suggesting how a half-typed selector could go on.
+
+use crate::model::knowledge::Knowledge;
+use crate::model::selector::Selector;
+
+const OPERATOR_MARKS: [char; 4] = ['=', '!', '<', '>'];
+
+/// One way to go on with a selector.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Completion {
+    /// The field, operator or value that is offered.
+    pub word: String,
+    /// The whole selector with that word in place.
+    pub text: String,
+}
+
+impl Completion {
+    /// What could come at the end of `text`, best first. In a `filter`, `now.` fields are offered too.
+    pub fn all(text: &str, knowledge: &Knowledge, filter: bool) -> Vec<Self> {
+        let term = terms(text).last().copied().unwrap_or_default();
+        let marks = || unquoted(term).filter(|(_, letter)| OPERATOR_MARKS.contains(letter));
+        let Some((operator, _)) = marks().next() else {
+            return fields(text, term.trim_start(), knowledge, filter);
+        };
+        let breaks = unquoted(term).filter(|&(_, letter)| letter == ',').chain(marks());
+        let typed = term[breaks.map(|(at, _)| at + 1).max().unwrap_or(0)..].trim_start();
+        let values = values(term[..operator].trim(), knowledge);
+        let done = typed.ends_with(' ') && Selector::parse_filter(text, knowledge.profile()).is_ok();
+        let mut found = offer(text, typed, values, "");
+        if done && found.is_empty() {
+            found.push(Self { word: "and".into(), text: format!("{text}and ") });
+        }
+        found
+    }
+}
+
+fn fields(text: &str, typed: &str, knowledge: &Knowledge, filter: bool) -> Vec<Completion> {
+    let profile = knowledge.profile();
+    let mut fields = Selector::fields(profile);
+    if filter {
+        let names = profile.attributes().iter().map(|attribute| Selector::quote_attribute(&attribute.name));
+        fields.extend(names.map(|name| format!("now.{name}")));
+    }
+    if typed.ends_with(' ') && fields.iter().any(|field| field == typed.trim_end()) {
+        let field = typed.trim_end();
+        let ordered = ["row", "time", "duration"].contains(&field)
+            || attribute(field, knowledge).is_some_and(|number| profile.attributes()[number].is_binned());
+        let operators = ["=", "!=", "<", "<=", ">", ">="].map(String::from);
+        return offer(text, "", operators[..if ordered { 6 } else { 2 }].to_vec(), " ");
+    }
+    offer(text, typed, fields, " = ")
+}
+
+fn attribute(field: &str, knowledge: &Knowledge) -> Option<usize> {
+    let name = field.strip_prefix("outcome.").or(field.strip_prefix("now.")).unwrap_or(field);
+    let attributes = knowledge.profile().attributes();
+    attributes.iter().position(|attribute| Selector::quote_attribute(&attribute.name) == name)
+}
+
+fn values(field: &str, knowledge: &Knowledge) -> Vec<String> {
+    let mut names: Vec<&str> = match field {
+        "action" => knowledge.actions(),
+        "tag" => knowledge.profile().tags().keys().map(String::as_str).collect(),
+        "trainer" => knowledge.trainers().into_keys().collect(),
+        "recording" => knowledge.recordings().map(|origin| origin.recording.as_str()).collect(),
+        _ => attribute(field, knowledge).map(|number| knowledge.values(number)).unwrap_or_default(),
+    };
+    names.dedup();
+    names.into_iter().map(|name| Selector::quote(name).into_owned()).collect()
+}
+
+/// The `words` that hold `typed`, which ends `text`. Those that begin with it come first.
+fn offer(text: &str, typed: &str, words: Vec<String>, then: &str) -> Vec<Completion> {
+    let before = &text[..text.len() - typed.len()];
+    let gap = if before.ends_with(OPERATOR_MARKS) { " " } else { "" };
+    let bare = |word: &str| word.trim_start_matches(['"', '\'']).to_lowercase();
+    let wanted = bare(typed);
+    let mut found: Vec<_> =
+        words.into_iter().filter_map(|word| Some((bare(&word).find(&wanted)? > 0, word))).collect();
+    found.sort_by_key(|(in_the_middle, _)| *in_the_middle);
+    let complete = |(_, word)| Completion { text: format!("{before}{gap}{word}{then}"), word };
+    found.into_iter().map(complete).filter(|completion| completion.text != text).collect()
+}
+
+/// The letters of `text` that are outside double quotes, with their places.
+fn unquoted(text: &str) -> impl Iterator<Item = (usize, char)> {
+    let (mut quoted, mut escaped) = (false, false);
+    text.char_indices().filter(move |&(_, letter)| {
+        quoted ^= letter == '"' && !escaped;
+        escaped = quoted && letter == '\\' && !escaped;
+        !quoted && letter != '"'
+    })
+}
+
+/// The parts of `text` between its `and`s. Unlike the parser, this takes text that is not finished.
+pub(super) fn terms(text: &str) -> Vec<&str> {
+    const JOINT: &str = " and ";
+    let (mut terms, mut start) = (Vec::new(), 0);
+    for (at, _) in unquoted(text) {
+        if at >= start && text.get(at..at + JOINT.len()).is_some_and(|word| word.eq_ignore_ascii_case(JOINT))
+        {
+            terms.push(&text[start..at]);
+            start = at + JOINT.len();
+        }
+    }
+    terms.push(&text[start..]);
+    terms
+}

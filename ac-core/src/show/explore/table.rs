@@ -1,0 +1,68 @@
+//! A graph's action nodes as a sortable table.
+
+use crate::model::graph::{ActionNodeId, Graph};
+
+/// What a table is sorted by.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Column {
+    /// The action's name.
+    Action,
+    /// The situation's value of the attribute at this place in the profile: bins in order, other values by name.
+    Attribute(usize),
+    /// The count.
+    #[default]
+    Steps,
+    /// The odds in its situation.
+    Odds,
+    /// The steps' total weight.
+    Weight,
+    /// The steps' mean duration.
+    Duration,
+}
+
+/// One action node's figures.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct NodeRow {
+    /// The action node.
+    pub node: ActionNodeId,
+    /// Its count.
+    pub steps: usize,
+    /// Its odds in its situation.
+    pub odds: f64,
+    /// Its steps' total weight.
+    pub weight: f64,
+    /// Its steps' mean duration, in frames.
+    pub duration: f64,
+}
+
+/// A row for each action node whose action is not `hidden`. Among equals, the commonest comes first.
+pub fn node_table(graph: &Graph, hidden: &[String], by: Column, descending: bool) -> Vec<NodeRow> {
+    let row = |node| {
+        let steps = graph.steps_of(node).iter().filter_map(|&id| graph.knowledge().step(id));
+        let (weight, frames) = steps
+            .fold((0.0, 0.0), |sums, step| (sums.0 + step.weight(), sums.1 + f64::from(step.duration())));
+        let steps = graph.steps_of(node).len();
+        NodeRow { node, steps, odds: graph.odds(node), weight, duration: frames / steps as f64 }
+    };
+    let shown = graph.action_node_ids().filter(|&node| !hidden.iter().any(|name| name == graph.action(node)));
+    let mut rows: Vec<NodeRow> = shown.map(row).collect();
+    let value = |row: &NodeRow, attribute: usize| {
+        let situation = graph.situation(graph.action_nodes()[row.node.index()].situation);
+        let binned = graph.knowledge().profile().attributes()[attribute].is_binned();
+        (binned.then(|| situation.codes()[attribute]), situation.value(attribute))
+    };
+    rows.sort_by(|a, b| {
+        let order = match by {
+            Column::Action => graph.action(a.node).cmp(graph.action(b.node)),
+            Column::Attribute(attribute) => value(a, attribute).cmp(&value(b, attribute)),
+            Column::Steps => a.steps.cmp(&b.steps),
+            Column::Odds => a.odds.total_cmp(&b.odds),
+            Column::Weight => a.weight.total_cmp(&b.weight),
+            Column::Duration => a.duration.total_cmp(&b.duration),
+        };
+        if descending { order.reverse() } else { order }.then(b.steps.cmp(&a.steps))
+    });
+    rows
+}

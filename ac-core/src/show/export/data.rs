@@ -1,0 +1,176 @@
+//! The formats that other programs read. They hold every attribute in full, where pictures hold short labels.
+
+use std::io::{self, Write};
+
+use serde::{Serialize, Serializer};
+
+use super::page::Xml;
+use crate::base::apostrophe::guarded;
+use crate::model::graph::{ActionNodeId, Graph, SituationId, Transition};
+use crate::show::picture::{Labels, Part};
+
+/// Situations, action nodes and transitions, each with an id that the others refer to.
+pub fn json(graph: &Graph, part: &Part, out: &mut dyn Write) -> io::Result<()> {
+    #[derive(Serialize)]
+    struct Situation<'a> {
+        id: String,
+        count: usize,
+        values: Values<'a>,
+    }
+
+    write!(out, "{{\"acting_graph\":{}", serde_json::json!(graph.knowledge().profile().name()))?;
+    write!(out, ",\n\"attributes\":{}", serde_json::json!(attribute_names(graph).collect::<Vec<_>>()))?;
+    write!(out, ",\n\"coverage\":{}", serde_json::json!(part.coverage(graph)))?;
+    let situations = part.situations().iter().map(|&id| Situation {
+        id: situation_key(Some(id)),
+        count: graph.situations()[id.index()].count,
+        values: Values(graph, id),
+    });
+    json_list(out, "situations", situations)?;
+    let action_nodes = part.action_nodes().iter().map(|&id| {
+        let node = &graph.action_nodes()[id.index()];
+        serde_json::json!({
+            "id": action_key(id), "situation": situation_key(Some(node.situation)), "action": graph.action(id),
+            "count": node.count, "weight": node.weight, "odds": graph.odds(id),
+        })
+    });
+    json_list(out, "action_nodes", action_nodes)?;
+    let transitions = part.transitions(graph).into_iter().map(|way| {
+        serde_json::json!({
+            "action_node": action_key(way.node), "outcome": way.outcome.map(|id| situation_key(Some(id))),
+            "count": way.count, "share": share(graph, way),
+        })
+    });
+    json_list(out, "transitions", transitions)?;
+    writeln!(out, "}}")
+}
+
+/// One item a line, so that a whole level is never in memory, and line-based tools can read it.
+fn json_list(out: &mut dyn Write, key: &str, items: impl Iterator<Item = impl Serialize>) -> io::Result<()> {
+    write!(out, ",\n\"{key}\":[")?;
+    for (number, item) in items.enumerate() {
+        out.write_all(if number == 0 { b"\n" } else { b",\n" })?;
+        out.write_all(&serde_json::to_vec(&item)?)?;
+    }
+    write!(out, "\n]")
+}
+
+/// A situation as a JSON object.
+struct Values<'a>(&'a Graph, SituationId);
+
+impl Serialize for Values<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(attribute_names(self.0).zip(values(self.0, self.1)))
+    }
+}
+
+/// A directed graph whose nodes are situations, action nodes and *end*, told apart by `kind`.
+pub fn graphml(graph: &Graph, part: &Part, out: &mut dyn Write) -> io::Result<()> {
+    writeln!(
+        out,
+        r#"<?xml version="1.0" encoding="UTF-8"?>
+<graphml xmlns="http://graphml.graphdrawing.org/xmlns">
+<key id="kind" for="node" attr.name="kind" attr.type="string"/>
+<key id="label" for="node" attr.name="label" attr.type="string"/>
+<key id="count" for="node" attr.name="count" attr.type="long"/>
+<key id="steps" for="edge" attr.name="count" attr.type="long"/>
+<key id="share" for="edge" attr.name="probability" attr.type="double"/>"#
+    )?;
+    for (number, name) in attribute_names(graph).enumerate() {
+        writeln!(
+            out,
+            r#"<key id="v{number}" for="node" attr.name="situation.{}" attr.type="string"/>"#,
+            Xml(name)
+        )?;
+    }
+    writeln!(out, r#"<graph edgedefault="directed">"#)?;
+    let (labels, transitions) = (Labels::new(graph, part.situations()), part.transitions(graph));
+    for &id in part.situations() {
+        let count = graph.situations()[id.index()].count;
+        open_node(out, &situation_key(Some(id)), "situation", &labels.lines(id).join(", "), count)?;
+        for (number, value) in values(graph, id).enumerate() {
+            write!(out, r#"<data key="v{number}">{}</data>"#, Xml(value))?;
+        }
+        writeln!(out, "</node>")?;
+    }
+    if transitions.iter().any(|way| way.outcome.is_none()) {
+        open_node(out, &situation_key(None), "end", "end", 0)?;
+        writeln!(out, "</node>")?;
+    }
+    for &id in part.action_nodes() {
+        let node = &graph.action_nodes()[id.index()];
+        open_node(out, &action_key(id), "action", graph.action(id), node.count)?;
+        writeln!(out, "</node>")?;
+        edge(out, &situation_key(Some(node.situation)), &action_key(id), node.count, graph.odds(id))?;
+    }
+    for way in transitions {
+        edge(out, &action_key(way.node), &situation_key(way.outcome), way.count, share(graph, way))?;
+    }
+    writeln!(out, "</graph>\n</graphml>")
+}
+
+fn open_node(out: &mut dyn Write, id: &str, kind: &str, label: &str, count: usize) -> io::Result<()> {
+    write!(out, r#"<node id="{id}"><data key="kind">{kind}</data><data key="label">{}</data>"#, Xml(label))?;
+    write!(out, r#"<data key="count">{count}</data>"#)
+}
+
+fn edge(out: &mut dyn Write, from: &str, to: &str, count: usize, share: f64) -> io::Result<()> {
+    write!(out, r#"<edge source="{from}" target="{to}"><data key="steps">{count}</data>"#)?;
+    writeln!(out, r#"<data key="share">{share}</data></edge>"#)
+}
+
+/// A row for each transition. A name that a spreadsheet would run as a formula gets an apostrophe in front.
+pub fn csv(graph: &Graph, part: &Part, out: &mut dyn Write) -> io::Result<()> {
+    // Without the mark, Excel reads names in the computer's own code page.
+    out.write_all("\u{feff}".as_bytes())?;
+    let mut table = csv::Writer::from_writer(out);
+    let mut row = |cells: &mut dyn Iterator<Item = &str>| {
+        let written = table.write_record(cells.map(|cell| guarded(cell).into_owned()));
+        // The cause is kept, so that a closed pipe can be told from a full disk.
+        written.map_err(|error| match error.into_kind() {
+            csv::ErrorKind::Io(error) => error,
+            other => io::Error::other(format!("{other:?}")),
+        })
+    };
+    let scoped = |scope| attribute_names(graph).map(move |name| format!("{scope}.{name}"));
+    let attributes: Vec<String> = scoped("situation").chain(scoped("outcome")).collect();
+    let figures =
+        ["situation", "action", "action_count", "odds", "outcome", "outcome_count", "outcome_share"];
+    row(&mut figures.into_iter().chain(attributes.iter().map(String::as_str)))?;
+    for way in part.transitions(graph) {
+        let node = &graph.action_nodes()[way.node.index()];
+        let figures = [
+            situation_key(Some(node.situation)),
+            graph.action(way.node).to_owned(),
+            node.count.to_string(),
+            graph.odds(way.node).to_string(),
+            situation_key(way.outcome),
+            way.count.to_string(),
+            share(graph, way).to_string(),
+        ];
+        let outcome =
+            graph.attributes().iter().map(|&at| way.outcome.map_or("", |id| graph.situation(id).value(at)));
+        row(&mut figures.iter().map(String::as_str).chain(values(graph, node.situation)).chain(outcome))?;
+    }
+    table.flush()
+}
+
+fn attribute_names(graph: &Graph) -> impl Iterator<Item = &str> {
+    graph.attributes().iter().map(|&at| graph.knowledge().profile().attributes()[at].name.as_str())
+}
+
+fn values(graph: &Graph, id: SituationId) -> impl Iterator<Item = &str> {
+    graph.attributes().iter().map(move |&at| graph.situation(id).value(at))
+}
+
+fn situation_key(id: Option<SituationId>) -> String {
+    id.map_or("end".into(), |id| format!("s{}", id.index()))
+}
+
+fn action_key(id: ActionNodeId) -> String {
+    format!("a{}", id.index())
+}
+
+fn share(graph: &Graph, way: &Transition) -> f64 {
+    way.count as f64 / graph.action_nodes()[way.node.index()].count as f64
+}

@@ -1,0 +1,174 @@
+//! From a graph to something that can be drawn: choose a [`Part`], label it as a [`Picture`], and give it a
+//! [`Layout`].
+
+mod choose;
+pub(crate) mod geometry;
+mod labels;
+mod layers;
+mod layout;
+mod part;
+
+use foldhash::{HashMap, HashSet};
+
+pub use choose::Limits;
+pub use geometry::Point;
+pub use labels::Labels;
+pub use layout::{Curve, LAYERED_NODES, Layout};
+pub use part::{Coverage, Part, Shown};
+
+pub use crate::analyse::why::percent;
+use crate::base::words;
+use crate::model::graph::{ActionNodeId, Graph, SituationId};
+
+/// Beyond this many situations, the nodes' details would take more memory than all the rest.
+const DETAILED_SITUATIONS: usize = 5000;
+
+/// What a node stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Item {
+    /// A situation, drawn as an ellipse.
+    Situation(SituationId),
+    /// An action node, drawn as a triangle.
+    Action(ActionNodeId),
+    /// The outcome of every take's last step.
+    End,
+}
+
+/// One labelled shape.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Node {
+    /// What it stands for.
+    pub item: Item,
+    /// Short lines, with control characters escaped.
+    pub label: Vec<String>,
+    /// Lines for a tooltip, with every attribute. Empty in pictures of over 5,000 situations.
+    pub detail: String,
+    /// The steps that start from the situation, or that the action node holds.
+    pub count: usize,
+    /// The box around the shape and its label, with text 12 high.
+    pub size: Point,
+    /// Red, green and blue, in place of the usual colour of its kind.
+    pub fill: Option<[u8; 3]>,
+    /// Whether the part was chosen around it.
+    pub focus: bool,
+}
+
+/// An arrow from a situation to an action node, or from an action node to an outcome.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Edge {
+    /// Its start, in [`Picture::nodes`].
+    pub from: usize,
+    /// Its end, in [`Picture::nodes`].
+    pub to: usize,
+    /// The steps that go this way.
+    pub count: usize,
+    /// The odds of the action, or the outcome's share of the action node's steps.
+    pub share: f64,
+    /// Empty where the nodes' labels say it all.
+    pub label: String,
+}
+
+/// Labelled nodes and edges, without positions.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Picture {
+    /// The profile's name and the abstraction level.
+    pub title: String,
+    /// Sentences on how much is left out, and on what all the situations have in common.
+    pub notes: Vec<String>,
+    /// The situations, most important first, then the action nodes, then *end* if an edge leads there.
+    pub nodes: Vec<Node>,
+    /// The edges to action nodes, then those from them.
+    pub edges: Vec<Edge>,
+}
+
+impl Picture {
+    /// Labels `part`, which must have been chosen from `graph`.
+    pub fn new(graph: &Graph, part: &Part) -> Self {
+        let labels = Labels::new(graph, part.situations());
+        let mut notes = vec![format!("Showing {}.", part.coverage(graph))];
+        if !labels.shared().is_empty() {
+            notes.push(format!("In every situation shown: {}.", words::list(labels.shared())));
+        }
+        let mut picture = Self { title: title(graph), notes, ..Self::default() };
+        let detailed = part.situations().len() <= DETAILED_SITUATIONS;
+        for &id in part.situations() {
+            let count = graph.situations()[id.index()].count;
+            let detail = if detailed { labels::detail(graph, id, count) } else { String::new() };
+            picture.nodes.push(Node::new(Item::Situation(id), labels.lines(id), detail, count));
+        }
+        picture.add_actions(graph, part);
+        let focus: HashSet<Item> = part.focus().iter().copied().collect();
+        picture.nodes.iter_mut().for_each(|node| node.focus = focus.contains(&node.item));
+        picture
+    }
+
+    fn add_actions(&mut self, graph: &Graph, part: &Part) {
+        let mut places: HashMap<Item, usize> = self.nodes.iter().map(|node| node.item).zip(0..).collect();
+        for &id in part.action_nodes() {
+            let node = &graph.action_nodes()[id.index()];
+            let (count, share) = (node.count, graph.odds(id));
+            let figures = format!("{} · {}×", percent(share), words::thousands(count));
+            let action = graph.action(id);
+            let name = labels::action(graph.knowledge().profile(), action);
+            let detail =
+                if name == action { String::new() } else { format!("{}\n{figures}", words::in_full(action)) };
+            let label = vec![name, figures];
+            let (from, to) = (places[&Item::Situation(node.situation)], self.nodes.len());
+            places.insert(Item::Action(id), to);
+            self.nodes.push(Node::new(Item::Action(id), label, detail, count));
+            self.edges.push(Edge { from, to, count, share, label: String::new() });
+        }
+        for transition in part.transitions(graph) {
+            let (from, count) = (places[&Item::Action(transition.node)], transition.count);
+            let to =
+                *places.entry(transition.outcome.map_or(Item::End, Item::Situation)).or_insert_with(|| {
+                    self.nodes.push(Node::new(Item::End, vec!["end".into()], "The end of a take".into(), 0));
+                    self.nodes.len() - 1
+                });
+            let all = self.nodes[from].count;
+            let label = match count == all {
+                true => String::new(),
+                false => format!("{} of {}", words::thousands(count), words::thousands(all)),
+            };
+            self.edges.push(Edge { from, to, count, share: count as f64 / all as f64, label });
+        }
+    }
+
+    /// The width of each edge's line, which grows with its count.
+    pub fn thicknesses(&self) -> impl Iterator<Item = f32> {
+        let most = self.edges.iter().map(|edge| edge.count).max().unwrap_or(0).max(9) as f32;
+        self.edges.iter().map(move |edge| 1.0 + 3.0 * ((edge.count as f32 - 1.0).max(0.0) / most).sqrt())
+    }
+}
+
+impl Node {
+    fn new(item: Item, label: Vec<String>, detail: String, count: usize) -> Self {
+        let size = match item {
+            Item::Action(_) => geometry::triangle_above(&label),
+            _ => geometry::ellipse_around(&label),
+        };
+        Self { item, label, detail, count, size, fill: None, focus: false }
+    }
+}
+
+fn title(graph: &Graph) -> String {
+    let profile = graph.knowledge().profile();
+    let name = words::excerpt(profile.name());
+    let mut levels = profile.abstractions().iter().enumerate();
+    match levels.find(|(_, level)| level.attributes == graph.attributes()) {
+        Some((0, _)) => format!("{name}, all attributes"),
+        Some((number, level)) => {
+            format!("{name}, abstraction level {number} ({})", words::excerpt(&level.name))
+        }
+        None if !(1..=4).contains(&graph.attributes().len()) => {
+            format!("{name}, by {}", words::count(graph.attributes().len(), "attribute"))
+        }
+        None => {
+            let names = graph.attributes().iter().map(|&at| words::excerpt(&profile.attributes()[at].name));
+            format!("{name}, by {}", words::list(names))
+        }
+    }
+}

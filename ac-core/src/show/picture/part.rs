@@ -1,0 +1,180 @@
+//! A part of a graph, and how much of the whole it is.
+
+use std::{cmp::Reverse, fmt};
+
+use foldhash::{HashMap, HashSet};
+
+use super::{Item, percent};
+use crate::base::words;
+use crate::model::graph::{ActionNodeId, Graph, SituationId, Transition};
+
+/// An outcome with less than this part of an even share is not worth an arrow, unless it is the commonest.
+const STRAY: f64 = 0.4;
+
+/// Some of a graph's situations and action nodes, with transitions between them.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Part {
+    situations: Vec<SituationId>,
+    action_nodes: Vec<ActionNodeId>,
+    outcomes: usize,
+    focus: Vec<Item>,
+}
+
+impl Part {
+    /// All of `graph`.
+    pub fn whole(graph: &Graph) -> Self {
+        let mut situations: Vec<SituationId> = situation_ids(graph).collect();
+        situations.sort_by_key(|id| Reverse(graph.situations()[id.index()].count));
+        let action_nodes = situations.iter().flat_map(|&id| graph.actions_of(id)).collect();
+        Self { situations, action_nodes, outcomes: usize::MAX, focus: Vec::new() }
+    }
+
+    /// Exactly these situations and action nodes, with the action nodes' own situations.
+    pub fn of(
+        graph: &Graph,
+        situations: impl IntoIterator<Item = SituationId>,
+        action_nodes: impl IntoIterator<Item = ActionNodeId>,
+    ) -> Self {
+        let action_nodes = distinct(action_nodes);
+        let sources = action_nodes.iter().map(|node| graph.action_nodes()[node.index()].situation);
+        let situations = distinct(situations.into_iter().chain(sources));
+        Self { situations, action_nodes, outcomes: usize::MAX, focus: Vec::new() }
+    }
+
+    /// Keeps at most each action node's `most` commonest transitions, and those that hold the part together.
+    #[must_use]
+    pub fn with_outcomes(self, most: usize) -> Self {
+        Self { outcomes: most, ..self }
+    }
+
+    /// The situations, most important first.
+    pub fn situations(&self) -> &[SituationId] {
+        &self.situations
+    }
+
+    /// The action nodes, most important first.
+    pub fn action_nodes(&self) -> &[ActionNodeId] {
+        &self.action_nodes
+    }
+
+    pub(super) fn with_focus(self, focus: Vec<Item>) -> Self {
+        Self { focus, ..self }
+    }
+
+    pub(super) fn focus(&self) -> &[Item] {
+        &self.focus
+    }
+
+    /// The transitions shown, which lead to the part's situations or to *end*.
+    pub fn transitions<'a>(&self, graph: &'a Graph) -> Vec<&'a Transition> {
+        let places: HashMap<SituationId, usize> = self.situations.iter().copied().zip(0..).collect();
+        let all = self.action_nodes.iter().flat_map(|&node| graph.transitions_of(node));
+        let mut inside: Vec<_> =
+            all.filter(|way| way.outcome.is_none_or(|id| places.contains_key(&id))).collect();
+        if self.outcomes == usize::MAX {
+            return inside;
+        }
+        // Ties must not go by the order of the nodes, or the same nodes could show other arrows.
+        inside.sort_by_key(|way| (Reverse(way.count), way.node, way.outcome));
+        let mut pieces = Pieces((0..places.len()).collect());
+        let mut shown = HashMap::<ActionNodeId, usize>::default();
+        inside.retain(|way| {
+            let node = &graph.action_nodes()[way.node.index()];
+            let source = places[&node.situation];
+            let joins = way.outcome.is_some_and(|outcome| pieces.join(source, places[&outcome]));
+            let shown = shown.entry(way.node).or_default();
+            *shown += 1;
+            let is_stray =
+                *shown > 1 && (way.count as f64 / node.count as f64) < STRAY / self.outcomes as f64;
+            joins || *shown <= self.outcomes && !is_stray
+        });
+        inside
+    }
+
+    /// How much of `graph` this is.
+    pub fn coverage(&self, graph: &Graph) -> Coverage {
+        let steps = self.action_nodes.iter().map(|node| graph.action_nodes()[node.index()].count);
+        Coverage {
+            situations: Shown { shown: self.situations.len(), total: graph.situations().len() },
+            action_nodes: Shown { shown: self.action_nodes.len(), total: graph.action_nodes().len() },
+            transitions: Shown { shown: self.transitions(graph).len(), total: graph.transitions().len() },
+            steps: Shown { shown: steps.sum(), total: graph.knowledge().len() },
+        }
+    }
+}
+
+pub(super) fn situation_ids(graph: &Graph) -> impl Iterator<Item = SituationId> {
+    (0..graph.situations().len()).map(SituationId::from_index)
+}
+
+/// `items` in their order, each once.
+pub(super) fn distinct<T: Copy + Eq + std::hash::Hash>(items: impl IntoIterator<Item = T>) -> Vec<T> {
+    let mut seen = HashSet::default();
+    items.into_iter().filter(|&item| seen.insert(item)).collect()
+}
+
+/// Disjoint sets, as each member's parent.
+struct Pieces(Vec<usize>);
+
+impl Pieces {
+    fn root(&mut self, mut member: usize) -> usize {
+        while self.0[member] != member {
+            self.0[member] = self.0[self.0[member]];
+            member = self.0[member];
+        }
+        member
+    }
+
+    /// Whether the two were apart until now.
+    fn join(&mut self, a: usize, b: usize) -> bool {
+        let (a, b) = (self.root(a), self.root(b));
+        self.0[a] = b;
+        a != b
+    }
+}
+
+/// How many things of one kind a part has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[non_exhaustive]
+pub struct Shown {
+    /// In the part.
+    pub shown: usize,
+    /// In the graph.
+    pub total: usize,
+}
+
+/// How much of a graph a part is. Displayed as "12 of 900 situations, …".
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[non_exhaustive]
+pub struct Coverage {
+    /// Situations.
+    pub situations: Shown,
+    /// Action nodes.
+    pub action_nodes: Shown,
+    /// Transitions.
+    pub transitions: Shown,
+    /// The steps in the action nodes.
+    pub steps: Shown,
+}
+
+impl fmt::Display for Coverage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let kinds = [
+            (self.situations, "situation"),
+            (self.action_nodes, "action node"),
+            (self.transitions, "transition"),
+        ];
+        if kinds.iter().all(|(kind, _)| kind.shown == kind.total) {
+            return write!(
+                f,
+                "everything: {}",
+                words::list(kinds.map(|(kind, noun)| words::count(kind.total, noun)))
+            );
+        }
+        let some = |(kind, noun): (Shown, &str)| {
+            format!("{} of {}", words::thousands(kind.shown), words::count(kind.total, noun))
+        };
+        let share = percent(self.steps.shown as f64 / self.steps.total.max(1) as f64);
+        write!(f, "{}, with {} ({share})", words::list(kinds.map(some)), some((self.steps, "step")))
+    }
+}

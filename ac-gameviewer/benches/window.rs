@@ -15,7 +15,7 @@ use ac_core::{
 };
 use ac_gameviewer::{Command, GameViewer, Start};
 use ac_samples::boxing::{self, Boxer, Pairing};
-use ac_viewer::kit::Store;
+use ac_ui::kit::Store;
 use anyhow::{Context as _, Result};
 use egui::{Context, RawInput, Rect, ViewportId};
 

@@ -8,7 +8,7 @@ use ac_core::{
     tune::{self, Settings, Tuned},
     tuning, words,
 };
-use ac_viewer::{
+use ac_ui::{
     kit::{self, FileDialog, Job, Recent, Reply},
     theme::Palette,
     widgets,

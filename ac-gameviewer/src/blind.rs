@@ -11,8 +11,9 @@ use ac_core::{
     import::{self, Log, Table},
     words,
 };
-use ac_viewer::{
+use ac_ui::{
     kit::{FileDialog, Job, Notices, Reply},
+    stage::{self, Labels, StageView},
     theme::Palette,
     widgets,
 };
@@ -20,10 +21,7 @@ use egui::{
     Button, CentralPanel, DragValue, Grid, Key, Panel, ProgressBar, RichText, ScrollArea, TextEdit, Ui,
 };
 
-use crate::{
-    playhead::{Playhead, clock},
-    stage::{self, Labels, StageView},
-};
+use crate::playhead::{Playhead, clock};
 
 const CLIP_SECONDS: f64 = 60.0;
 const PAGE_WIDTH: f32 = 620.0;

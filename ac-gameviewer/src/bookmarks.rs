@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use ac_core::Result;
-use ac_viewer::kit::Store;
+use ac_ui::kit::Store;
 
 /// The named rows of one recording. Every change is saved at once.
 #[derive(Debug)]

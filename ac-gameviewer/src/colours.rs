@@ -1,7 +1,7 @@
 //! The colours of confidence levels and of marks, shared by the timeline and the panels.
 
 use ac_core::LevelNumber;
-use ac_viewer::theme::Palette;
+use ac_ui::theme::Palette;
 use egui::{Align2, Color32, FontId, Response, Sense, Ui, vec2};
 
 use crate::command::Mark;

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use ac_core::{Edit, LevelNumber, StepId, tuning::Change};
-use ac_viewer::kit::Shortcut;
+use ac_ui::kit::Shortcut;
 use egui::{Key, Modifiers};
 
 /// A kind of place in a recording.

@@ -6,7 +6,7 @@ use std::{
 };
 
 use ac_core::{Profile, Result, files, locate};
-use ac_viewer::kit::Stamp;
+use ac_ui::kit::Stamp;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -6,7 +6,7 @@ use std::{
 };
 
 use ac_core::{Edit, Error, ErrorKind, Knowledge, Result};
-use ac_viewer::kit;
+use ac_ui::kit;
 
 use crate::disk::{File, ProfileFile};
 

@@ -10,14 +10,14 @@ use ac_core::{
     check::{self, Bookmark},
     words,
 };
-use ac_viewer::{
+use ac_ui::{
     kit::{self, Reply},
     theme::Palette,
-    widgets,
+    widgets::{self, fields},
 };
 use egui::{ComboBox, Context, DragValue, Grid, TextEdit, Ui, WidgetType};
 
-use crate::{game::Game, panels::fields, recordings, session::Session};
+use crate::{game::Game, recordings, session::Session};
 
 /// An action, or all the actions of a tag.
 #[derive(Clone, PartialEq)]

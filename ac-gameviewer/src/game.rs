@@ -9,11 +9,9 @@ use ac_core::{
     import::Table,
     why, words,
 };
+use ac_ui::stage::{self, StageView};
 
-use crate::{
-    command::Mark,
-    stage::{self, StageView},
-};
+use crate::command::Mark;
 
 /// The marks that the timeline always shows.
 const LANES: [Mark; 4] = [Mark::NoAnswer, Mark::Rejection, Mark::BrokenChain, Mark::Disagreement];

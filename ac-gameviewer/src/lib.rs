@@ -18,7 +18,6 @@ mod playhead;
 mod plots;
 mod recordings;
 mod session;
-mod stage;
 mod timeline;
 mod transport;
 

@@ -3,7 +3,7 @@
 use std::{path::PathBuf, process::ExitCode};
 
 use ac_gameviewer::{GameViewer, PROGRAM, Start};
-use ac_viewer::kit::{self, Store};
+use ac_ui::kit::{self, Store};
 use clap::Parser;
 
 /// Step through a game, see why each action was chosen, and tune the confidence levels.

@@ -1,7 +1,7 @@
 //! The attributes over time, around the playhead. It stands in for a stage where the profile has none.
 
 use ac_core::{Attribute, words};
-use ac_viewer::theme::Palette;
+use ac_ui::theme::Palette;
 use egui::{Align2, FontId, Painter, Rect, ScrollArea, Sense, Ui, WidgetInfo, WidgetType, pos2, vec2};
 
 use crate::{command::Command, session::Session};

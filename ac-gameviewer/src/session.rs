@@ -3,7 +3,7 @@
 use std::{borrow::Cow, sync::Arc};
 
 use ac_core::{Result, Selector, diagnosis::Changes};
-use ac_viewer::{SelectorBox, kit::Store};
+use ac_ui::{kit::Store, widgets::SelectorBox};
 use egui::Context;
 
 use crate::{

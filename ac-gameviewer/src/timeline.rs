@@ -1,7 +1,7 @@
 //! The whole recording at a glance: which level answered, and where something is worth a look.
 
 use ac_core::words;
-use ac_viewer::theme::Palette;
+use ac_ui::theme::Palette;
 use egui::{
     Align2, Color32, FontId, Mesh, Painter, PointerButton, Rangef, Rect, Response, Sense, Stroke, Ui,
     WidgetInfo, WidgetType, pos2, vec2,

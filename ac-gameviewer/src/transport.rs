@@ -1,12 +1,11 @@
 //! The buttons that move through the recording, and the search box.
 
 use ac_core::words;
-use ac_viewer::theme::Palette;
+use ac_ui::{theme::Palette, widgets::fields};
 use egui::{Align, Button, ComboBox, Layout, RichText, Ui, WidgetType, vec2};
 
 use crate::{
     command::{Command, Mark},
-    panels::fields,
     playhead::{SPEEDS, clock},
     session::Session,
 };

@@ -9,7 +9,8 @@ use std::{
 
 use ac_core::{Knowledge, Result};
 use ac_samples::boxing::{self, Boxer, Pairing};
-use ac_viewer::{Viewer, kit::Store};
+use ac_ui::kit::Store;
+use ac_viewer::Viewer;
 use cpu_time::{ProcessTime, ThreadTime};
 use egui::{Context, Event, Key, Modifiers, PointerButton, RawInput, Rect, accesskit, pos2, vec2};
 use rayon::prelude::*;

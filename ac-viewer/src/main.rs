@@ -2,10 +2,8 @@
 
 use std::{path::PathBuf, process::ExitCode};
 
-use ac_viewer::{
-    Viewer,
-    kit::{self, Store},
-};
+use ac_ui::kit::{self, Store};
+use ac_viewer::Viewer;
 use clap::Parser;
 
 /// See, edit, prune and merge acting graphs

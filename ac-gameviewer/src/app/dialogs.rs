@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use ac_core::{Origin, Result};
-use ac_viewer::kit::{self, Abandoned, Conflict, FileDialog, Recover, Reply, Unsaved, shortcuts};
+use ac_ui::kit::{self, Abandoned, Conflict, FileDialog, Recover, Reply, Unsaved, shortcuts};
 
 use super::{GameViewer, RECORDING_EXTENSIONS, opening::Request};
 use crate::{

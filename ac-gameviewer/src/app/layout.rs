@@ -1,10 +1,10 @@
 //! Where each part of the window goes.
 
-use ac_viewer::{theme::Palette, widgets};
+use ac_ui::{stage::Labels, theme::Palette, widgets};
 use egui::{CentralPanel, Frame, Margin, Panel, Rect, RichText, Ui};
 
 use super::GameViewer;
-use crate::{command::Command, plots, stage::Labels, timeline, transport};
+use crate::{command::Command, plots, timeline, transport};
 
 impl GameViewer {
     /// Returns a place for messages, clear of the timeline and the pages.

@@ -1,7 +1,7 @@
 //! The menu bar.
 
 use ac_core::words;
-use ac_viewer::{kit::shortcuts, theme};
+use ac_ui::{kit::shortcuts, theme};
 use egui::{Align, Button, Label, Layout, MenuBar, RichText, Ui};
 
 use super::GameViewer;

@@ -10,13 +10,12 @@ mod saving;
 use std::path::PathBuf;
 
 use ac_core::{Knowledge, diagnosis::Diagnosis, import::Log};
-use ac_viewer::{
+use ac_ui::{
     kit::{self, CloseGuard, Job, Notices, Recent, Recovery, Store, Title, Watch, shortcuts},
     theme,
 };
 use dialogs::Dialog;
 use egui::{Context, Ui};
-pub(crate) use opening::RECORDING_EXTENSIONS;
 use opening::{Opened, Request};
 
 use crate::{
@@ -27,6 +26,8 @@ use crate::{
     panels::Panels,
     session::{Followed, Session},
 };
+
+pub(crate) use opening::RECORDING_EXTENSIONS;
 
 /// The program's name.
 pub const PROGRAM: &str = "ac-gameviewer";

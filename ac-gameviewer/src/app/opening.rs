@@ -11,7 +11,7 @@ use ac_core::{
     locate,
 };
 use ac_samples::boxing;
-use ac_viewer::{
+use ac_ui::{
     kit::{Abandoned, Job, Watch},
     theme,
 };

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use ac_core::{Edit, Result, files};
-use ac_viewer::kit::{self, Abandoned, Watch};
+use ac_ui::kit::{self, Abandoned, Watch};
 
 use super::{
     GameViewer,

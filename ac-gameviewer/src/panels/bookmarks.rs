@@ -1,9 +1,8 @@
 //! The Bookmarks page.
 
-use ac_viewer::widgets;
+use ac_ui::widgets::{self, fields};
 use egui::{Align, Layout, ScrollArea, Ui};
 
-use super::fields;
 use crate::{colours, command::Command, playhead::clock, session::Session};
 
 pub(super) fn show(ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) {

@@ -7,7 +7,11 @@ use ac_core::{
     diagnosis::{self, Complaint, ComplaintKind, LearningCurve},
     words,
 };
-use ac_viewer::{SelectorBox, kit::Job, theme::Palette, widgets};
+use ac_ui::{
+    kit::Job,
+    theme::Palette,
+    widgets::{self, SelectorBox},
+};
 use egui::{Align, Layout, RichText, ScrollArea, Ui};
 
 use crate::{

@@ -5,12 +5,15 @@ use ac_core::{
     why::{Explanation, Judged, Nearby, Rung, Standing},
     words,
 };
-use ac_viewer::{theme::Palette, widgets};
+use ac_ui::{
+    theme::Palette,
+    widgets::{self, fields},
+};
 use egui::{
     Align, Align2, FontId, Label, Layout, RichText, Sense, Ui, UiBuilder, WidgetInfo, WidgetType, vec2,
 };
 
-use super::{fields, why::Focus};
+use super::why::Focus;
 use crate::{colours, command::Command, game::Game};
 
 /// Candidates listed at first, and how many more each click shows.

@@ -1,7 +1,7 @@
 //! Under the stage: the graph around the chosen action, the situation, or the attributes over time.
 
 use ac_core::{Search, words};
-use ac_viewer::{Neighbourhood, theme::Palette, widgets};
+use ac_ui::{canvas::Neighbourhood, theme::Palette, widgets};
 use egui::{Align, Label, Layout, RichText, ScrollArea, Ui};
 
 use super::why::Focus;

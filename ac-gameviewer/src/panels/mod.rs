@@ -2,14 +2,13 @@
 
 mod bookmarks;
 mod diagnosis;
-pub(crate) mod fields;
 mod ladder;
 mod lower;
 mod tune;
 mod why;
 
 use ac_core::{Knowledge, Profile, Result, Selector};
-use ac_viewer::theme::Palette;
+use ac_ui::theme::Palette;
 use egui::{Button, RichText, Ui};
 
 use crate::{

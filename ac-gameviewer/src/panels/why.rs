@@ -7,10 +7,13 @@ use ac_core::{
     why::{self, Explanation, WhyNot},
     words,
 };
-use ac_viewer::{theme::Palette, widgets};
+use ac_ui::{
+    theme::Palette,
+    widgets::{self, fields},
+};
 use egui::{ComboBox, Grid, Label, RichText, ScrollArea, Ui, WidgetType};
 
-use super::{fields, ladder::Ladder};
+use super::ladder::Ladder;
 use crate::{colours, command::Command, game::Game, session::Session};
 
 /// Actions that get a bar of their own.

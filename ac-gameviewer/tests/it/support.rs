@@ -12,7 +12,7 @@ use ac_core::{
     import::{self, Log},
 };
 use ac_gameviewer::{Command, GameViewer, Start};
-use ac_viewer::kit::Store;
+use ac_ui::kit::Store;
 use egui::{Key, Modifiers};
 use egui_kittest::{Harness, kittest::Queryable};
 use tempfile::TempDir;

@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use ac_core::{Edit, StepId, explore::Selection};
+use ac_ui::kit::Shortcut;
 use egui::{Key, Modifiers};
 
 use crate::{
-    kit::Shortcut,
     panels::Tab,
     view::{Focus, Settings},
 };

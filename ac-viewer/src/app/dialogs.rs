@@ -2,12 +2,13 @@
 
 use std::path::PathBuf;
 
-use super::{EditCommand, Next, Purpose, Viewer};
-use crate::{
+use ac_ui::{
     kit::{self, Abandoned, Conflict, FileDialog, Recover, Recovery, Reply, Unsaved},
-    panels::{Author, Generalize},
     widgets,
 };
+
+use super::{EditCommand, Next, Purpose, Viewer};
+use crate::panels::{Author, Generalize};
 
 pub(super) enum Dialog {
     Path(Box<FileDialog>, Purpose),

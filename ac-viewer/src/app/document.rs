@@ -6,8 +6,7 @@ use ac_core::{
     Edit, Error, ErrorKind, Knowledge, Result,
     explore::{Change, History},
 };
-
-use crate::kit::{self, Abandoned, Recovery, Stamp};
+use ac_ui::kit::{self, Abandoned, Recovery, Stamp};
 
 #[derive(Debug)]
 pub(crate) struct Document {

@@ -7,12 +7,10 @@ use ac_core::{
     explore::{Change, History, Pick, Selection},
     words,
 };
+use ac_ui::kit;
 
 use super::{Dialog, EditCommand, ViewCommand, Viewer};
-use crate::{
-    kit,
-    panels::{Author, Generalize, Tab},
-};
+use crate::panels::{Author, Generalize, Tab};
 
 impl Viewer {
     pub(super) fn run_edit_command(&mut self, command: EditCommand) {

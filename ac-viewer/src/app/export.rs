@@ -10,10 +10,10 @@ use ac_core::{
     picture::{Item, Layout, Picture},
     words,
 };
+use ac_ui::{kit, theme::Palette};
 use resvg::{tiny_skia, usvg};
 
 use super::Viewer;
-use crate::{kit, theme::Palette};
 
 /// The longest side of a PNG, in pixels.
 const LARGEST: f32 = 8000.0;

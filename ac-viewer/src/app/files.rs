@@ -3,13 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use ac_core::{Edit, Result, explore::Change, files, words};
-
-use super::{Dialog, Document, EditCommand, FileCommand, Next, Purpose, Viewer};
-use crate::{
+use ac_ui::{
     kit::{self, Abandoned, FileDialog, Stamp, Watch},
-    panels::Panels,
     theme,
 };
+
+use super::{Dialog, Document, EditCommand, FileCommand, Next, Purpose, Viewer};
+use crate::panels::Panels;
 
 impl Viewer {
     pub(super) fn run_file_command(&mut self, command: FileCommand) {

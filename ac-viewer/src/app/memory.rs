@@ -2,12 +2,10 @@
 
 use std::path::Path;
 
+use ac_ui::kit::Store;
 use serde::{Deserialize, Serialize};
 
-use crate::{
-    kit::Store,
-    view::{Pins, Settings},
-};
+use crate::view::{Pins, Settings};
 
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Memory {

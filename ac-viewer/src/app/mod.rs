@@ -13,18 +13,19 @@ mod viewing;
 use std::{collections::VecDeque, path::PathBuf};
 
 use ac_core::{Knowledge, Progress, Result, StepId};
-pub(crate) use command::{Command, EditCommand, FileCommand, Next, Purpose, SHORTCUTS, ViewCommand};
-use dialogs::Dialog;
-pub(crate) use document::Document;
-use egui::{Context, Ui};
-pub(crate) use viewing::Viewing;
-
-use crate::{
+use ac_ui::{
     canvas::Canvas,
     kit::{self, CloseGuard, Job, Notices, Recent, Recovery, Store, Title, Watch, shortcuts},
-    panels::{Panels, Tab},
     theme,
 };
+use dialogs::Dialog;
+use egui::{Context, Ui};
+
+use crate::panels::{Panels, Tab};
+
+pub(crate) use command::{Command, EditCommand, FileCommand, Next, Purpose, SHORTCUTS, ViewCommand};
+pub(crate) use document::Document;
+pub(crate) use viewing::Viewing;
 
 /// What is left to do on the window's thread once a task has ended.
 type Finish = Box<dyn FnOnce(&mut Viewer) + Send>;

@@ -7,9 +7,9 @@ use std::{
 };
 
 use ac_core::{Error, ErrorKind, Knowledge, Origin, Result, StepId, files, locate};
+use ac_ui::kit::{Recent, Store};
 
 use super::{Purpose, Viewer};
-use crate::kit::{Recent, Store};
 
 const PROGRAM: &str = "ac-gameviewer";
 

@@ -8,14 +8,14 @@ use ac_core::{
     picture::Item,
     words,
 };
+use ac_ui::{
+    canvas::{Canvas, Emphasis, Event, Mark, Scene, Target, mark_steps},
+    kit::{Job, Store},
+};
 use egui::Context;
 
 use super::{ViewCommand, memory::Memory};
-use crate::{
-    canvas::{Canvas, Event, Mark, Scene, Target},
-    kit::{Job, Store},
-    view::{Continuity, Emphasis, Focus, Grouping, Request, Settings, View, mark_steps},
-};
+use crate::view::{Continuity, Focus, Grouping, Request, Settings, View};
 
 pub(crate) struct Viewing {
     ctx: Context,
@@ -328,6 +328,7 @@ impl Viewing {
                     scene.looks[node].pinned = true;
                 }
             }
+            _ => {}
         }
     }
 }

@@ -1,14 +1,14 @@
 //! The dialog in which a sequence of steps is written by hand.
 
 use ac_core::{AuthoredStep, Edit, Knowledge, MISSING, Sequence, Step, words};
-use egui::{Button, ComboBox, Context, DragValue, Grid, ScrollArea, TextEdit, Ui};
-
-use crate::{
-    app::{EditCommand, Viewing},
+use ac_ui::{
     kit::{self, Reply},
     theme::Palette,
     widgets,
 };
+use egui::{Button, ComboBox, Context, DragValue, Grid, ScrollArea, TextEdit, Ui};
+
+use crate::app::{EditCommand, Viewing};
 
 #[derive(Clone)]
 struct Draft {

@@ -5,15 +5,16 @@ use ac_core::{
     explore::{Pick, Selection},
     words,
 };
+use ac_ui::{
+    theme::Palette,
+    widgets::{self, SelectorBox},
+};
 use egui::{Align, Button, Label, Layout, Panel, ProgressBar, RichText, TextEdit, Ui};
 
 use super::{Desk, Panels, Tab};
 use crate::{
-    SelectorBox,
     app::{Command, EditCommand, FileCommand, Next, ViewCommand, Viewing},
-    theme::Palette,
     view::Focus,
-    widgets,
 };
 
 #[derive(Default)]

@@ -1,15 +1,15 @@
 //! The dialog that drops attributes for good.
 
 use ac_core::{Edit, Graph, Knowledge, Result, words};
-use egui::{Context, ScrollArea, Ui};
-
-use super::{cached::Cached, sidebar};
-use crate::{
-    app::EditCommand,
-    kit::{self, Reply},
+use ac_ui::{
+    kit::{self, Cached, Reply},
     theme::Palette,
     widgets,
 };
+use egui::{Context, ScrollArea, Ui};
+
+use super::sidebar;
+use crate::app::EditCommand;
 
 pub(crate) struct Generalize {
     knowledge: Knowledge,

@@ -1,13 +1,11 @@
 //! The changes made so far, and the bans in force.
 
 use ac_core::{Edit, words};
+use ac_ui::widgets;
 use egui::{Button, Label, RichText, Ui, vec2};
 
 use super::Desk;
-use crate::{
-    app::{EditCommand, FileCommand, Purpose},
-    widgets,
-};
+use crate::app::{EditCommand, FileCommand, Purpose};
 
 pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
     let history = &desk.document.history;

@@ -5,14 +5,16 @@ use ac_core::{
     explore::{ActionSummary, Durations, Pick, Selection, Summary},
     words,
 };
+use ac_ui::{
+    theme::Palette,
+    widgets::{self, percent},
+};
 use egui::{Align, CollapsingHeader, DragValue, Label, Layout, RichText, Ui};
 
 use super::{Desk, Tab, more_rows};
 use crate::{
     app::{Command, EditCommand, ViewCommand},
-    theme::Palette,
     view::Focus,
-    widgets::{self, percent},
 };
 
 pub(super) struct Inspector {

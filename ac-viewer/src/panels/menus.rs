@@ -1,12 +1,14 @@
 //! The menu bar, and the menu of a right click.
 
+use ac_ui::{
+    kit::{Recent, Store, shortcuts},
+    theme,
+};
 use egui::{Button, MenuBar, Panel, Ui};
 
 use super::Panels;
-use crate::{
-    app::{Command, Document, EditCommand, FileCommand, Next, Purpose, SHORTCUTS, ViewCommand, Viewing},
-    kit::{Recent, Store, shortcuts},
-    theme,
+use crate::app::{
+    Command, Document, EditCommand, FileCommand, Next, Purpose, SHORTCUTS, ViewCommand, Viewing,
 };
 
 struct Menu<'a> {

@@ -2,7 +2,7 @@
 
 mod author;
 mod bars;
-mod cached;
+mod centre;
 mod generalize;
 mod history;
 mod inspector;
@@ -10,20 +10,19 @@ mod menus;
 mod prune;
 mod sequences;
 mod sidebar;
-mod stage;
 mod table;
 mod trainers;
 
 use ac_core::Graph;
-pub(crate) use author::Author;
+use ac_ui::theme::Palette;
 use egui::{Button, CentralPanel, Frame, Panel, ScrollArea, Ui};
-pub(crate) use generalize::Generalize;
 
 use crate::{
     app::{Command, Document, Viewing},
-    theme::Palette,
     view::{Settings, View},
 };
+pub(crate) use author::Author;
+pub(crate) use generalize::Generalize;
 
 /// The pages of the panel on the right.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -104,7 +103,7 @@ impl Panels {
         asked: &mut Vec<Command>,
     ) {
         let Some(mut desk) = document.and_then(|document| Desk::new(document, viewing, asked)) else {
-            CentralPanel::default().show(ui, |ui| stage::empty(ui, busy, asked));
+            CentralPanel::default().show(ui, |ui| centre::empty(ui, busy, asked));
             return;
         };
         let margins = Frame::side_top_panel(ui.style()).inner_margin(egui::Margin::symmetric(10, 6));
@@ -129,9 +128,9 @@ impl Panels {
                 .show(ui, |ui| self.table.show(ui, &mut desk));
         }
         Panel::top("toolbar").frame(margins).show(ui, |ui| self.toolbar(ui, &mut desk));
-        Panel::bottom("legend").show(ui, |ui| stage::legend(ui, &desk));
+        Panel::bottom("legend").show(ui, |ui| centre::legend(ui, &desk));
         viewing.preview(self.prune.doomed(viewing.epoch).filter(|_| self.tab == Tab::Prune));
-        CentralPanel::no_frame().show(ui, |ui| stage::canvas(ui, viewing, &mut self.tab, asked));
+        CentralPanel::no_frame().show(ui, |ui| centre::canvas(ui, viewing, &mut self.tab, asked));
     }
 
     fn tabs(&mut self, ui: &mut Ui, desk: &mut Desk<'_>) {

@@ -7,16 +7,18 @@ use ac_core::{
     explore::{Pick, Selection},
     words,
 };
+use ac_ui::{
+    canvas::Mark,
+    kit::Cached,
+    theme::Palette,
+    widgets::{self, SelectorBox, percent},
+};
 use egui::{DragValue, Ui};
 
-use super::{Desk, cached::Cached, more_rows, sidebar::level_box};
+use super::{Desk, more_rows, sidebar::level_box};
 use crate::{
-    SelectorBox,
     app::{EditCommand, ViewCommand},
-    canvas::Mark,
-    theme::Palette,
     view::{Focus, Grouping},
-    widgets::{self, percent},
 };
 
 struct Preview {

@@ -1,10 +1,11 @@
 //! The commonest sequences of actions.
 
 use ac_core::{explore::ActionSequence, words};
+use ac_ui::{kit::Cached, widgets};
 use egui::{Button, Ui, vec2};
 
-use super::{Desk, cached::Cached};
-use crate::{app::ViewCommand, view::Focus, widgets};
+use super::Desk;
+use crate::{app::ViewCommand, view::Focus};
 
 pub(super) struct Sequences {
     length: usize,

@@ -1,6 +1,7 @@
 //! The panel on the left: which part of which graph to show, and how.
 
 use ac_core::Profile;
+use ac_ui::widgets;
 use egui::{Button, ComboBox, Popup, PopupCloseBehavior, ScrollArea, Slider, Ui};
 
 use super::Desk;
@@ -8,7 +9,6 @@ use crate::{
     app::ViewCommand,
     placement::Arrangement,
     view::{Colouring, Focus, Grouping, Settings},
-    widgets,
 };
 
 const MOST_SITUATIONS: usize = 5000;

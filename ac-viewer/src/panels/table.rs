@@ -4,15 +4,12 @@ use ac_core::{
     explore::{self, Column, NodeRow, Pick, Selection},
     words,
 };
+use ac_ui::{kit::Cached, theme::Palette, widgets};
 use egui::{Align, Button, Label, Layout, RichText, ScrollArea, Sense, Ui};
 use egui_extras::TableBuilder;
 
-use super::{Desk, Tab, cached::Cached};
-use crate::{
-    app::{Command, ViewCommand},
-    theme::Palette,
-    widgets,
-};
+use super::{Desk, Tab};
+use crate::app::{Command, ViewCommand};
 
 const FIGURES: [(Column, &str, f32); 5] = [
     (Column::Action, "Action", 130.0),

@@ -7,14 +7,16 @@ use ac_core::{
     explore::{Pick, Selection, TrainerOverlap},
     words,
 };
+use ac_ui::{
+    theme::Palette,
+    widgets::{self, percent},
+};
 use egui::{Slider, Ui};
 
-use super::{Desk, more_rows, stage};
+use super::{Desk, centre, more_rows};
 use crate::{
     app::{EditCommand, FileCommand, Purpose, ViewCommand},
-    theme::Palette,
     view::{Colouring, Settings},
-    widgets::{self, percent},
 };
 
 #[derive(Default)]
@@ -56,7 +58,7 @@ impl Trainers {
         let TrainerOverlap { name, steps, own_nodes, .. } = &all[number];
         ui.horizontal(|ui| {
             let short: String = name.chars().take(18).collect();
-            stage::swatch(ui, (number < Palette::CATEGORIES).then_some(number as u8), &short);
+            centre::swatch(ui, (number < Palette::CATEGORIES).then_some(number as u8), &short);
             ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
                 let out =
                     EditCommand::Apply(format!("Take out {name}"), vec![Edit::DropTrainer(name.clone())]);

@@ -10,12 +10,11 @@ use ac_core::{
     Progress, Result,
     picture::{LAYERED_NODES, Layout, Picture},
 };
+use ac_ui::canvas::{point, pos};
 use egui::{Pos2, Rect, Vec2, vec2};
 use polish::Sketch;
 use room::Room;
 use serde::{Deserialize, Serialize};
-
-use crate::canvas::{point, pos};
 
 /// The largest picture whose labels can be read when it is fitted to a small window.
 const READABLE: Vec2 = vec2(860.0, 640.0);

@@ -3,9 +3,9 @@
 use std::{cmp::Reverse, collections::HashMap};
 
 use ac_core::{ActionNodeId, Graph, explore::Overlap};
+use ac_ui::theme::Palette;
 
 use super::Colouring;
-use crate::theme::Palette;
 
 #[derive(Debug, Default)]
 pub(crate) struct Legend {

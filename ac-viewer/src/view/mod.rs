@@ -3,7 +3,6 @@
 mod choice;
 mod keys;
 mod legend;
-mod marks;
 mod settings;
 
 use std::{
@@ -16,18 +15,16 @@ use ac_core::{
     explore::{Overlap, Pick, banned_steps},
     picture::{Coverage, Curve, Item, Layout, Part, Picture},
 };
+use ac_ui::canvas::{Scene, Target, pos};
 use choice::Lit;
 use egui::Pos2;
-pub(crate) use keys::Key;
 use keys::Keys;
-pub(crate) use legend::Legend;
-pub(crate) use marks::{Emphasis, mark_steps};
-pub(crate) use settings::{Colouring, Focus, Grouping, Settings};
 
-use crate::{
-    canvas::{Scene, Target, pos},
-    placement,
-};
+use crate::placement;
+
+pub(crate) use keys::Key;
+pub(crate) use legend::Legend;
+pub(crate) use settings::{Colouring, Focus, Grouping, Settings};
 
 /// Where the user has dragged nodes.
 pub(crate) type Pins = BTreeMap<Key, [f32; 2]>;
@@ -221,6 +218,7 @@ impl View {
             Target::Edge(edge) => {
                 (Some(item(scene.picture.edges[edge].from)), item(scene.picture.edges[edge].to))
             }
+            _ => return None,
         };
         match (from, to) {
             (_, Item::Action(node)) => Some(Pick::action_node(graph, node)),

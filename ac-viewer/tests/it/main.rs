@@ -3,7 +3,6 @@
 #![cfg(test)]
 
 mod changing;
-mod kit;
 mod safety;
 mod seeing;
 mod support;

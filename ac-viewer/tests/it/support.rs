@@ -6,7 +6,8 @@ use std::{
 };
 
 use ac_core::{Columns, Knowledge, Learner, Profile, Row, Selector};
-use ac_viewer::{Viewer, canvas::Mark, kit::Store};
+use ac_ui::kit::Store;
+use ac_viewer::{Viewer, canvas::Mark};
 use egui::{Event, Key, Modifiers, PointerButton, Pos2, accesskit::Role};
 use egui_kittest::{Harness, kittest::Queryable};
 use tempfile::TempDir;

@@ -2,7 +2,7 @@
 
 use ac_core::words;
 use ac_samples::boxing::{Boxer, Driver, game::Side};
-use ac_viewer::{theme::Palette, widgets};
+use ac_ui::{theme::Palette, widgets};
 use egui::{Button, RichText, Ui, vec2};
 
 use crate::{

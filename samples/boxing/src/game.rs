@@ -7,7 +7,7 @@ use ac_samples::boxing::{
     self, Adaptation, Boxer, Fight,
     game::{Action, Bout, FRAME_RATE, Side},
 };
-use ac_viewer::{
+use ac_ui::{
     kit::{self, FileDialog, Notices, Reply},
     theme,
 };

@@ -79,7 +79,7 @@ impl Gym {
         let recorder = file.and_then(|file| Recorder::new(file, &columns));
         let recorder = recorder.map_err(|error| self.troubles.push(error.in_file(&path))).ok();
         let learner =
-            Learner::new(&boxing::profile(), &columns, &ac_viewer::kit::file_name(&path), Some(TRAINER))?;
+            Learner::new(&boxing::profile(), &columns, &ac_ui::kit::file_name(&path), Some(TRAINER))?;
         Ok(Recording { path, recorder, learner, frames: 0 })
     }
 

@@ -1,7 +1,7 @@
 //! The panel that shows the keys, and lights them as they are pressed.
 
 use ac_samples::boxing::game::Target;
-use ac_viewer::{theme::Palette, widgets};
+use ac_ui::{theme::Palette, widgets};
 use egui::{Align2, FontId, Key, RichText, Sense, StrokeKind, Ui, vec2};
 
 use crate::colours;

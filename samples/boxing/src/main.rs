@@ -7,7 +7,7 @@ use std::{io, path::PathBuf, process::ExitCode};
 
 use ac_boxing::Game;
 use ac_samples::boxing::Boxer;
-use ac_viewer::kit;
+use ac_ui::kit;
 use clap::Parser;
 
 const PROGRAM: &str = "ac-boxing";

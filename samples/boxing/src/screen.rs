@@ -1,7 +1,7 @@
 //! The window's layout, and the cards shown over the ring between bouts.
 
 use ac_samples::boxing::game::{BoutResult, Side, Totals, Verdict};
-use ac_viewer::widgets;
+use ac_ui::widgets;
 use egui::{
     Align, Align2, CentralPanel, Color32, FontId, Frame, Layout, Panel, Rect, RichText, ScrollArea, Ui,
     UiBuilder, vec2,

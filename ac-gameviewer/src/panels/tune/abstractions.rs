@@ -5,10 +5,10 @@ use ac_core::{
     tuning::{self, Change, Entry, List},
     words,
 };
-use ac_viewer::widgets;
+use ac_ui::widgets::{self, fields};
 use egui::{Align, Layout, RichText, Ui};
 
-use super::{change, fields, order_items};
+use super::{change, order_items};
 use crate::command::Command;
 
 pub(super) fn show(ui: &mut Ui, profile: &Profile, commands: &mut Vec<Command>) {

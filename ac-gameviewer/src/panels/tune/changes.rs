@@ -1,10 +1,12 @@
 //! What the last change did to this recording's decisions.
 
 use ac_core::{diagnosis::Changes, words};
-use ac_viewer::{theme::Palette, widgets};
+use ac_ui::{
+    theme::Palette,
+    widgets::{self, fields},
+};
 use egui::{Button, RichText, ScrollArea, Ui};
 
-use super::fields;
 use crate::{
     command::{Command, Mark},
     session::{Comparison, Session},

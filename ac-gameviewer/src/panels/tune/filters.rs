@@ -5,10 +5,13 @@ use ac_core::{
     tuning::{Change, Entry, List},
     words,
 };
-use ac_viewer::{SelectorBox, theme::Palette, widgets};
+use ac_ui::{
+    theme::Palette,
+    widgets::{self, SelectorBox, fields},
+};
 use egui::{Align, DragValue, Label, Layout, RichText, TextEdit, Ui};
 
-use super::{change, fields, order_items};
+use super::{change, order_items};
 use crate::{
     command::{Command, Mark},
     session::Session,

@@ -5,10 +5,13 @@ use ac_core::{
     tuning::{Change, Entry, List},
     words,
 };
-use ac_viewer::{theme::Palette, widgets};
+use ac_ui::{
+    theme::Palette,
+    widgets::{self, fields},
+};
 use egui::{ComboBox, CursorIcon, DragAndDrop, Grid, Rect, RichText, Sense, Ui, WidgetType};
 
-use super::{change, fields, order_items};
+use super::{change, order_items};
 use crate::{
     colours,
     command::{Command, Mark},

@@ -10,10 +10,9 @@ use ac_core::{
     Knowledge,
     tuning::{Change, List},
 };
-use ac_viewer::theme::Palette;
+use ac_ui::{theme::Palette, widgets::fields};
 use egui::{Align, Layout, ScrollArea, Ui};
 
-use super::fields;
 use crate::{command::Command, session::Session};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

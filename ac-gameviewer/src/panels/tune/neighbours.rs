@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use ac_core::{Attribute, Knowledge, Near, tuning::Change, words};
-use ac_viewer::widgets;
+use ac_ui::widgets::{self, fields};
 use egui::{CollapsingHeader, ComboBox, Grid, ScrollArea, Ui, WidgetType};
 
-use super::{change, fields};
+use super::change;
 use crate::command::Command;
 
 type Table = BTreeMap<String, BTreeSet<String>>;

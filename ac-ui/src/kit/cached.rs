@@ -3,9 +3,10 @@
 use ac_core::Result;
 use egui::Context;
 
-use crate::kit::Job;
+use super::Job;
 
-pub(super) struct Cached<K, T> {
+/// A value of type `T` that depends on inputs of type `K`.
+pub struct Cached<K, T> {
     /// The graph and the inputs that were last asked about.
     asked: Option<(u64, K)>,
     job: Option<Job<T>>,
@@ -20,7 +21,7 @@ impl<K, T> Default for Cached<K, T> {
 
 impl<K: PartialEq + Clone + Send + 'static, T: Send + 'static> Cached<K, T> {
     /// The value for `inputs` in the graph of `epoch`. Until it is ready, the last one for that graph.
-    pub(super) fn get(
+    pub fn get(
         &mut self,
         ctx: &Context,
         epoch: u64,
@@ -42,7 +43,8 @@ impl<K: PartialEq + Clone + Send + 'static, T: Send + 'static> Cached<K, T> {
         self.value.as_ref()
     }
 
-    pub(super) fn last(&self, epoch: u64) -> Option<&T> {
+    /// The newest value for the graph of `epoch`.
+    pub fn last(&self, epoch: u64) -> Option<&T> {
         self.value
             .as_ref()
             .filter(|_| self.asked.as_ref().is_some_and(|(known, _)| *known == epoch))?
@@ -50,7 +52,8 @@ impl<K: PartialEq + Clone + Send + 'static, T: Send + 'static> Cached<K, T> {
             .ok()
     }
 
-    pub(super) fn is_busy(&self) -> bool {
+    /// Whether a value is being worked out.
+    pub fn is_busy(&self) -> bool {
         self.job.is_some()
     }
 }

@@ -5,7 +5,9 @@
 
 mod camera;
 mod detail;
+mod marks;
 mod mesh;
+mod neighbourhood;
 mod scene;
 mod shapes;
 
@@ -14,8 +16,12 @@ use std::sync::Arc;
 use camera::Camera;
 use detail::Detail;
 use egui::{CursorIcon, PointerButton, Pos2, Rect, Response, Sense, Shape, Ui, Vec2, WidgetInfo, WidgetType};
+#[doc(hidden)]
+pub use marks::{Emphasis, mark_steps};
+pub use neighbourhood::Neighbourhood;
 pub use scene::{Look, Mark, Scene};
-pub(crate) use scene::{point, pos};
+#[doc(hidden)]
+pub use scene::{point, pos};
 
 use crate::theme::Palette;
 
@@ -121,12 +127,12 @@ impl Canvas {
     }
 
     /// Where on the screen it was last drawn.
-    pub(crate) fn rect(&self) -> Option<Rect> {
+    pub fn rect(&self) -> Option<Rect> {
         self.rect
     }
 
     /// Whether it was last drawn large enough for the nodes to have labels.
-    pub(crate) fn is_legible(&self) -> bool {
+    pub fn is_legible(&self) -> bool {
         shapes::is_legible(self.camera.zoom)
     }
 

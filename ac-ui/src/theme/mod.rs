@@ -84,7 +84,7 @@ impl Palette {
     pub const CATEGORIES: usize = 8;
 
     /// What to call those colours.
-    pub(crate) const CATEGORY_NAMES: [&str; Self::CATEGORIES] =
+    pub const CATEGORY_NAMES: [&str; Self::CATEGORIES] =
         ["orange", "blue", "green", "pink", "yellow", "light blue", "purple", "olive"];
 
     /// The palette that `ui` is drawn in.

@@ -155,10 +155,12 @@ impl Mark {
     }
 }
 
-pub(crate) fn pos(point: Point) -> Pos2 {
+/// A picture's point as egui's.
+pub fn pos(point: Point) -> Pos2 {
     pos2(point.x, point.y)
 }
 
-pub(crate) fn point(pos: Pos2) -> Point {
+/// egui's point as a picture's.
+pub fn point(pos: Pos2) -> Point {
     Point::new(pos.x, pos.y)
 }

@@ -8,11 +8,8 @@ use ac_core::{
 };
 use egui::Ui;
 
-use crate::{
-    canvas::{Canvas, Event, Mark, Scene, Target},
-    kit::Job,
-    view::{Emphasis, mark_steps},
-};
+use super::{Canvas, Emphasis, Event, Mark, Scene, Target, mark_steps};
+use crate::kit::Job;
 
 /// The most nodes in one column.
 const ROWS: usize = 3;

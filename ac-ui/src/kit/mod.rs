@@ -1,5 +1,6 @@
 //! What every window of the suite needs: starting, background work, files, messages and keeping work safe.
 
+mod cached;
 mod dialog;
 mod file_dialog;
 mod job;
@@ -10,6 +11,7 @@ mod store;
 mod watch;
 mod window;
 
+pub use cached::Cached;
 pub use dialog::{
     Conflict, Recover, Reply, Unsaved, ask_overwrite, ask_recover, ask_unsaved, buttons, modal,
 };

@@ -2,11 +2,11 @@
 
 use std::ops::RangeInclusive;
 
-use ac_viewer::theme::Palette;
+use crate::theme::Palette;
 use egui::{DragValue, Id, Key, Response, RichText, TextEdit, Ui, WidgetInfo, WidgetType};
 
 /// Gives a widget without text a name, for screen readers.
-pub(crate) fn named(response: Response, kind: WidgetType, name: &str) -> Response {
+pub fn named(response: Response, kind: WidgetType, name: &str) -> Response {
     response.widget_info(|| WidgetInfo::labeled(kind, true, name));
     response
 }
@@ -30,21 +30,21 @@ fn drafted<T: Clone + PartialEq + Send + Sync + 'static>(
 }
 
 /// A whole number. `name` must be unique in the window.
-pub(crate) fn number(ui: &mut Ui, name: &str, value: u32, range: RangeInclusive<u32>) -> Option<u32> {
+pub fn number(ui: &mut Ui, name: &str, value: u32, range: RangeInclusive<u32>) -> Option<u32> {
     drafted(ui, name, value, |ui, draft| {
         ui.add(DragValue::new(draft).range(range).clamp_existing_to_range(false).speed(0.1))
     })
 }
 
 /// A line of text. `name` must be unique in the window.
-pub(crate) fn text(ui: &mut Ui, name: &str, value: &str, hint: &str, width: f32) -> Option<String> {
+pub fn text(ui: &mut Ui, name: &str, value: &str, hint: &str, width: f32) -> Option<String> {
     drafted(ui, name, value.to_owned(), |ui, draft| {
         ui.add(TextEdit::singleline(draft).id(Id::new(name)).hint_text(hint).desired_width(width))
     })
 }
 
 /// A small button that is on or off. `name` tells it from the others with the same `text`.
-pub(crate) fn toggle(ui: &mut Ui, text: &str, name: &str, on: &mut bool) -> Response {
+pub fn toggle(ui: &mut Ui, text: &str, name: &str, on: &mut bool) -> Response {
     let text = RichText::new(text).size(12.0);
     let text = if *on { text } else { text.color(Palette::of(ui).edge) };
     let response = ui.add(egui::Button::selectable(*on, text).small());
@@ -54,19 +54,19 @@ pub(crate) fn toggle(ui: &mut Ui, text: &str, name: &str, on: &mut bool) -> Resp
 }
 
 /// A "…" button with a menu that stays open while its fields are used.
-pub(crate) fn more(ui: &mut Ui, name: &str, contents: impl FnOnce(&mut Ui)) {
+pub fn more(ui: &mut Ui, name: &str, contents: impl FnOnce(&mut Ui)) {
     named(sticky_menu(ui, "…", contents), WidgetType::Button, name);
 }
 
 /// A menu that closes on a click outside it, or on `ui.close()`.
-pub(crate) fn sticky_menu(ui: &mut Ui, text: &str, contents: impl FnOnce(&mut Ui)) -> Response {
+pub fn sticky_menu(ui: &mut Ui, text: &str, contents: impl FnOnce(&mut Ui)) -> Response {
     use egui::containers::menu::{MenuButton, MenuConfig};
     let config = MenuConfig::new().close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside);
     MenuButton::new(text).config(config).ui(ui, contents).0
 }
 
 /// An item of such a menu, which closes it.
-pub(crate) fn item(ui: &mut Ui, text: &str, enabled: bool) -> bool {
+pub fn item(ui: &mut Ui, text: &str, enabled: bool) -> bool {
     let clicked = ui.add_enabled(enabled, egui::Button::new(text)).clicked();
     if clicked {
         ui.close();

@@ -1,7 +1,7 @@
 use std::time::{Duration, Instant};
 
 use ac_core::{ErrorKind, Result};
-use ac_viewer::{
+use ac_ui::{
     kit::{Job, Stamp, Store},
     theme,
 };

@@ -16,21 +16,23 @@ const TEXT: Color32 = Color32::from_rgb(0xe7, 0xea, 0xf0);
 const LINE_HEIGHT: f32 = 19.0;
 
 /// Rows a second at normal speed.
-pub(crate) fn rate(profile: &Profile) -> f64 {
+pub fn rate(profile: &Profile) -> f64 {
     let usual = if profile.recording().rows == Rows::Frames { 60.0 } else { 2.0 };
     Stage::of(profile).ok().flatten().and_then(|stage| stage.rate).unwrap_or(usual)
 }
 
 /// Whether words that could tell who is playing are shown.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Labels {
+pub enum Labels {
+    /// They are.
     Shown,
+    /// They are not, as in a blind test.
     Hidden,
 }
 
 /// A stage for one recording, with the part of the world to show.
 #[derive(Debug)]
-pub(crate) struct StageView {
+pub struct StageView {
     stage: BoundStage,
     /// Left and right, then bottom and top.
     edges: [[f32; 2]; 2],
@@ -38,7 +40,7 @@ pub(crate) struct StageView {
 
 impl StageView {
     /// `None` if the profile has nothing to draw.
-    pub(crate) fn new(profile: &Profile, table: &Table) -> Result<Option<Self>> {
+    pub fn new(profile: &Profile, table: &Table) -> Result<Option<Self>> {
         let Some(stage) = Stage::of(profile)?.filter(|stage| !stage.is_empty()) else { return Ok(None) };
         let given = [stage.x, stage.y];
         let stage = stage.bind(table.columns())?;
@@ -47,7 +49,7 @@ impl StageView {
     }
 
     /// Fills `ui` with the picture of one row.
-    pub(crate) fn show(&self, ui: &mut Ui, table: &Table, row_number: usize, labels: Labels) {
+    pub fn show(&self, ui: &mut Ui, table: &Table, row_number: usize, labels: Labels) {
         let (rect, response) = ui.allocate_exact_size(ui.available_size(), Sense::CLICK);
         let painter = ui.painter_at(rect);
         painter.rect_filled(rect, 6.0, self.stage.stage().background.map_or(BACKGROUND, colour));

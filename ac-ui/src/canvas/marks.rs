@@ -2,11 +2,12 @@
 
 use ac_core::{Graph, StepId, picture::Item};
 
-use crate::canvas::{Mark, Scene};
+use super::{Mark, Scene};
 
 /// Why steps are marked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Emphasis {
+#[non_exhaustive]
+pub enum Emphasis {
     /// Their action nodes and arrows, and the situations that have no other steps.
     Selected,
     /// Their whole paths, outcomes included.
@@ -16,7 +17,7 @@ pub(crate) enum Emphasis {
 }
 
 /// Marks what `steps` go through. Other marks stay.
-pub(crate) fn mark_steps(scene: &mut Scene, graph: &Graph, steps: &[StepId], emphasis: Emphasis) {
+pub fn mark_steps(scene: &mut Scene, graph: &Graph, steps: &[StepId], emphasis: Emphasis) {
     if steps.is_empty() {
         return;
     }

@@ -1,14 +1,10 @@
 //! The middle of the window: the canvas and its legend.
 
+use ac_ui::{canvas::Event, theme::Palette, widgets};
 use egui::{Align2, FontId, Label, RichText, Sense, Shape, Stroke, Ui, UiBuilder, vec2};
 
 use super::{Desk, Tab, menus};
-use crate::{
-    app::{Command, FileCommand, Next, Purpose, Viewing},
-    canvas::Event,
-    theme::Palette,
-    widgets,
-};
+use crate::app::{Command, FileCommand, Next, Purpose, Viewing};
 
 pub(super) fn canvas(ui: &mut Ui, viewing: &mut Viewing, tab: &mut Tab, asked: &mut Vec<Command>) {
     let (response, event) = viewing.canvas.show(ui);

@@ -1,5 +1,8 @@
 //! Small widgets in the suite's look.
 
+pub mod fields;
+mod selector_box;
+
 pub use ac_core::picture::percent;
 use egui::{
     Button, Color32, Frame, Label, Margin, Response, RichText, Sense, TextStyle, Ui, WidgetInfo, WidgetType,
@@ -7,6 +10,7 @@ use egui::{
     text::{LayoutJob, TextWrapping},
     vec2,
 };
+pub use selector_box::SelectorBox;
 
 use crate::theme::Palette;
 
@@ -33,7 +37,7 @@ pub fn bar(ui: &mut Ui, label: &str, share: f32, value: &str, colour: Color32) -
 }
 
 /// The same, with a label that may take this many lines.
-pub(crate) fn wrapping_bar(
+pub fn wrapping_bar(
     ui: &mut Ui,
     lines: usize,
     label: &str,
@@ -88,7 +92,7 @@ fn boxed<T>(ui: &mut Ui, fill: Color32, border: Color32, contents: impl FnOnce(&
 }
 
 /// Selects all of a field's `text`, so that typing replaces it.
-pub(crate) fn select_all(state: &mut egui::text_edit::TextEditState, text: &str) {
+pub fn select_all(state: &mut egui::text_edit::TextEditState, text: &str) {
     use egui::text::{CCursor, CCursorRange};
     state.cursor.set_char_range(Some(CCursorRange::two(CCursor::new(0), CCursor::new(text.chars().count()))));
 }

@@ -1,0 +1,14 @@
+//! What the suite's windows share.
+//!
+//! The library's interface is the [`theme`] and, with the `canvas` feature, the graph canvas. The modules hidden from
+//! these docs are public only for the suite's programs and their tests, and may change in any release.
+
+#[cfg(feature = "canvas")]
+pub mod canvas;
+#[doc(hidden)]
+pub mod kit;
+#[doc(hidden)]
+pub mod stage;
+pub mod theme;
+#[doc(hidden)]
+pub mod widgets;

@@ -1,0 +1,5 @@
+//! The shared parts, each tried by itself.
+
+#![cfg(test)]
+
+mod kit;

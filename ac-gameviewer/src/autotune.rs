@@ -79,11 +79,7 @@ impl AutoTune {
                 if *knowledge == self.knowledge {
                     return close_button(ui, "Keep mine");
                 }
-                match kit::buttons(ui, &[("Use these levels", ())], "Keep mine") {
-                    Reply::Given(()) => Reply::Given(knowledge.clone()),
-                    Reply::Cancelled => Reply::Cancelled,
-                    Reply::Pending => Reply::Pending,
-                }
+                kit::buttons(ui, &[("Use these levels", ())], "Keep mine").map(|()| knowledge.clone())
             }
             _ => self.offer(ui),
         })

@@ -153,7 +153,7 @@ impl BlindTest {
         ui.horizontal(|ui| {
             if ui.button("Add a recording…").clicked() {
                 self.dialog =
-                    Some(FileDialog::open("Add a recording", crate::app::RECORDING_EXTENSIONS, near));
+                    Some(FileDialog::open("Add a recording", ac_ui::kit::RECORDING_EXTENSIONS, near));
             }
             if ui.button("Add a folder…").clicked() {
                 self.dialog = Some(FileDialog::folder("Add a folder of recordings", near));

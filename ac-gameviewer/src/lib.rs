@@ -9,8 +9,6 @@ mod blind;
 mod bookmarks;
 mod colours;
 mod command;
-mod disk;
-mod document;
 mod expectation;
 mod game;
 mod panels;
@@ -20,6 +18,7 @@ mod recordings;
 mod session;
 mod timeline;
 mod transport;
+mod viewport;
 
 #[doc(hidden)]
 pub use app::{GameViewer, PROGRAM, Start};

@@ -7,16 +7,8 @@ use ac_samples::boxing;
 
 /// The recording that `origin` names.
 pub(crate) fn find(knowledge: &Knowledge, origin: &Origin, folders: &[PathBuf]) -> Option<Log> {
-    of_sample(knowledge, origin).or_else(|| locate::find_recording(knowledge, origin, folders).map(Log::file))
-}
-
-fn of_sample(knowledge: &Knowledge, origin: &Origin) -> Option<Log> {
-    let (pairings, minutes) = boxing::sample_training();
-    let pairing = pairings.iter().find(|pairing| pairing.recording_name() == *origin.recording)?;
-    let mut bytes = Vec::new();
-    pairing.record(minutes, &mut bytes).ok()?;
-    Some(Log::memory(pairing.recording_name(), bytes))
-        .filter(|log| locate::is_recording(log, knowledge, origin))
+    let sample = boxing::sample_recording(knowledge, origin);
+    sample.or_else(|| locate::find_recording(knowledge, origin, folders).map(Log::file))
 }
 
 /// The path of a recording. The sample's match has none, so it is written beside `neighbour`.

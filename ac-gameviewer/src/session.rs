@@ -11,7 +11,7 @@ use crate::{
     command::{Command, Mark},
     game::Game,
     playhead::Playhead,
-    timeline::Timeline,
+    viewport::Viewport,
 };
 
 /// How the decisions differ from those before the last change.
@@ -44,7 +44,7 @@ impl Followed {
     }
 }
 
-pub(crate) struct Search {
+pub(crate) struct Finder {
     pub(crate) text: String,
     pub(crate) field: SelectorBox,
     pub(crate) wants_focus: bool,
@@ -52,7 +52,7 @@ pub(crate) struct Search {
     pub(crate) found: Result<Vec<usize>>,
 }
 
-impl Search {
+impl Finder {
     pub(crate) fn is_active(&self) -> bool {
         !self.text.trim().is_empty()
     }
@@ -66,19 +66,12 @@ impl Search {
     }
 }
 
-/// What came of a command.
-pub(crate) enum Outcome {
-    Done,
-    /// Something to tell the user.
-    Remark(String),
-}
-
 pub(crate) struct Session {
     pub(crate) game: Arc<Game>,
     pub(crate) playhead: Playhead,
-    pub(crate) timeline: Timeline,
+    pub(crate) viewport: Viewport,
     pub(crate) bookmarks: Bookmarks,
-    pub(crate) search: Search,
+    pub(crate) search: Finder,
     pub(crate) comparison: Option<Comparison>,
 }
 
@@ -89,9 +82,9 @@ impl Session {
         playhead.go_to(row.or(game.rows.first().copied()).unwrap_or(0));
         Self {
             playhead,
-            timeline: Timeline::new(game.table.len()),
+            viewport: Viewport::new(game.table.len()),
             bookmarks: Bookmarks::load(store, game.script.hash()),
-            search: Search {
+            search: Finder {
                 text: String::new(),
                 field: SelectorBox::default(),
                 wants_focus: false,
@@ -133,8 +126,8 @@ impl Session {
         }
     }
 
-    /// Carries out a command that concerns only this recording.
-    pub(crate) fn run(&mut self, command: Command) -> Result<Outcome> {
+    /// Carries out a command that concerns only this recording. It may have a remark for the user.
+    pub(crate) fn run(&mut self, command: Command) -> Result<Option<String>> {
         let row = self.playhead.row();
         match command {
             Command::Play => self.playhead.toggle(),
@@ -143,7 +136,7 @@ impl Session {
             Command::GoTo(row) => self.playhead.go_to(row),
             Command::Next(mark) => return Ok(self.jump(mark, true)),
             Command::Previous(mark) => return Ok(self.jump(mark, false)),
-            Command::Zoom(doublings) => self.timeline.zoom(2_f64.powi(doublings), row as f64),
+            Command::Zoom(doublings) => self.viewport.zoom(2_f64.powi(doublings), row as f64),
             Command::Find => self.search.wants_focus = true,
             Command::Search(text) => {
                 self.search.text = text;
@@ -159,28 +152,26 @@ impl Session {
             Command::NameBookmark(row, name) => self.bookmarks.set(row, name)?,
             _ => {}
         }
-        Ok(Outcome::Done)
+        Ok(None)
     }
 
-    fn jump(&mut self, mark: Mark, forwards: bool) -> Outcome {
+    fn jump(&mut self, mark: Mark, forwards: bool) -> Option<String> {
         let (rows, here) = (self.rows(mark), self.playhead.row());
         let (onward, around) = match forwards {
             true => (rows.get(rows.partition_point(|&row| row <= here)), rows.first()),
             false => (rows[..rows.partition_point(|&row| row < here)].last(), rows.last()),
         };
-        let (row, outcome) = match (onward, around) {
-            (Some(&row), _) => (row, Outcome::Done),
+        let (row, remark) = match (onward, around) {
+            (Some(&row), _) => (row, None),
             // Holding an arrow key should stop at the end.
-            _ if mark == Mark::Decision => (here, Outcome::Done),
-            (None, Some(&row)) if row == here => {
-                (row, Outcome::Remark(format!("This is the only {}", mark.noun())))
-            }
+            _ if mark == Mark::Decision => (here, None),
+            (None, Some(&row)) if row == here => (row, Some(format!("This is the only {}", mark.noun()))),
             (None, Some(&row)) => {
-                (row, Outcome::Remark(format!("Went on from the {}", if forwards { "start" } else { "end" })))
+                (row, Some(format!("Went on from the {}", if forwards { "start" } else { "end" })))
             }
-            (None, None) => (here, Outcome::Remark(format!("This recording has no {}", mark.noun()))),
+            (None, None) => (here, Some(format!("This recording has no {}", mark.noun()))),
         };
         self.playhead.go_to(row);
-        outcome
+        remark
     }
 }

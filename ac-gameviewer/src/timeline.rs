@@ -12,6 +12,7 @@ use crate::{
     command::{Command, Mark},
     playhead::clock,
     session::Session,
+    viewport::Viewport,
 };
 
 const GUTTER: f32 = 176.0;
@@ -20,22 +21,11 @@ const BAND: f32 = 34.0;
 const LANE: f32 = 15.0;
 /// Where decisions are narrower than this many points, a column shows the share of each level.
 const COLUMN: f32 = 4.0;
-const FEWEST_ROWS: f64 = 12.0;
-
-/// The rows in view.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Timeline {
-    start: f64,
-    span: f64,
-    rows: f64,
-    /// The playhead in the last frame. The view follows it only when it moves.
-    followed: usize,
-}
 
 /// Rows to screen and back.
 #[derive(Clone, Copy)]
 struct Axis {
-    view: Timeline,
+    view: Viewport,
     x: Rangef,
 }
 
@@ -55,31 +45,7 @@ impl Axis {
     }
 }
 
-impl Timeline {
-    pub(crate) fn new(rows: usize) -> Self {
-        let rows = rows.max(1) as f64;
-        Self { start: 0.0, span: rows, rows, followed: 0 }
-    }
-
-    /// Magnifies by `factor`, keeping `row` in its place.
-    pub(crate) fn zoom(&mut self, factor: f64, row: f64) {
-        let span = (self.span / factor).clamp(FEWEST_ROWS.min(self.rows), self.rows);
-        let start = row - (row - self.start) * span / self.span;
-        self.span = span;
-        self.move_to(start);
-    }
-
-    fn move_to(&mut self, start: f64) {
-        self.start = start.clamp(0.0, self.rows - self.span);
-    }
-
-    fn follow(&mut self, row: usize) {
-        if self.followed != row && !(self.start..self.start + self.span).contains(&(row as f64)) {
-            self.move_to(row as f64 - self.span * 0.2);
-        }
-        self.followed = row;
-    }
-
+impl Viewport {
     fn steer(&mut self, ui: &Ui, response: &Response, commands: &mut Vec<Command>) {
         let axis = Axis { view: *self, x: response.rect.x_range() };
         let rows_a_point = self.span / f64::from(axis.x.span());
@@ -117,11 +83,11 @@ pub(crate) fn show(ui: &mut Ui, session: &mut Session, commands: &mut Vec<Comman
     let track = whole.with_min_x(whole.left() + GUTTER);
     let response = ui.interact(track, ui.id().with("timeline"), Sense::CLICK | Sense::DRAG);
     response.widget_info(|| WidgetInfo::labeled(WidgetType::Slider, true, "Timeline"));
-    session.timeline.follow(session.playhead.row());
-    session.timeline.steer(ui, &response, commands);
+    session.viewport.follow(session.playhead.row());
+    session.viewport.steer(ui, &response, commands);
 
     let (palette, painter) = (Palette::of(ui), ui.painter_at(track));
-    let axis = Axis { view: session.timeline, x: track.x_range() };
+    let axis = Axis { view: session.viewport, x: track.x_range() };
     let strip = |top: f32, height: f32| Rect::from_x_y_ranges(track.x_range(), top..=top + height);
     let band = strip(track.top() + RULER, BAND);
     painter.rect_filled(track.with_min_y(band.top()), 3.0, palette.canvas);

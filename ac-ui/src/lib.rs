@@ -6,6 +6,8 @@
 #[cfg(feature = "canvas")]
 pub mod canvas;
 #[doc(hidden)]
+pub mod document;
+#[doc(hidden)]
 pub mod kit;
 #[doc(hidden)]
 pub mod stage;

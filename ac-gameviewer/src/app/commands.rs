@@ -1,16 +1,14 @@
 //! Carrying out commands.
 
-use ac_core::{Edit, Knowledge, Result, tuning::Change};
+use ac_core::{Edit, Knowledge, Result, explore, tuning::Change};
+use ac_ui::document::Saving;
 
 use super::{
     GameViewer,
     dialogs::{Dialog, Purpose},
     opening::{self, Request},
 };
-use crate::{
-    autotune::AutoTune, blind::BlindTest, command::Command, document::Document, expectation::ExpectationForm,
-    session,
-};
+use crate::{autotune::AutoTune, blind::BlindTest, command::Command, expectation::ExpectationForm};
 
 impl GameViewer {
     /// Does what a menu item, a key or a click would do. Failures are shown in the window.
@@ -19,16 +17,15 @@ impl GameViewer {
             Command::Open(paths) => paths.iter().any(|path| opening::is_knowledge(path)),
             other => matches!(other, Command::OpenSample | Command::Reload | Command::Quit),
         };
-        match leaves_work && self.is_unsaved() {
-            true => self.dialog = Some(Dialog::Unsaved(command)),
-            false => self.run_unasked(command),
+        let command = if leaves_work { self.workspace.leave(command) } else { Some(command) };
+        if let Some(command) = command {
+            self.run_unasked(command);
         }
     }
 
     pub(super) fn run_unasked(&mut self, command: Command) {
         if let Err(error) = self.carry_out(command) {
-            self.after_save = None;
-            self.notices.error(error);
+            self.workspace.notices.error(error);
         }
         self.ctx.request_repaint();
     }
@@ -43,11 +40,11 @@ impl GameViewer {
             Command::OpenKnowledge => self.ask_for_path(Purpose::OpenKnowledge),
             Command::OpenRecording => self.ask_for_path(Purpose::OpenRecording),
             Command::OpenProfile => self.ask_for_path(Purpose::OpenProfile),
-            Command::SaveAs => self.ask_for_path(Purpose::SaveKnowledge),
-            Command::SaveProfileAs => self.ask_for_path(Purpose::SaveProfile),
-            Command::SaveEditsAs => self.ask_for_path(Purpose::SaveEdits),
-            Command::Save => self.save()?,
-            Command::Quit => self.quit(),
+            Command::SaveAs => self.workspace.save_as(Saving::Knowledge),
+            Command::SaveProfileAs => self.workspace.save_as(Saving::Profile),
+            Command::SaveEditsAs => self.workspace.save_as(Saving::Edits),
+            Command::Save => self.workspace.save(),
+            Command::Quit => self.workspace.quit(),
             Command::Undo | Command::Redo => self.undo(command == Command::Undo),
             Command::Change(changes) => self.change_profile(&changes)?,
             Command::Edit(edit) => self.edit(edit)?,
@@ -70,10 +67,10 @@ impl GameViewer {
             }
             Command::BlindTest => self.begin_blind_test(),
             within_recording => {
-                let outcome =
+                let remark =
                     self.session.as_mut().map(|session| session.run(within_recording)).transpose()?;
-                if let Some(session::Outcome::Remark(remark)) = outcome {
-                    self.notices.info(remark);
+                if let Some(remark) = remark.flatten() {
+                    self.workspace.notices.info(remark);
                 }
             }
         }
@@ -91,13 +88,17 @@ impl GameViewer {
     }
 
     fn undo(&mut self, backwards: bool) {
-        let Some(document) = &mut self.document else { return };
-        let (change, verb) = if backwards { (document.undo(), "Undid") } else { (document.redo(), "Redid") };
-        if let Some(change) = change {
-            // A file still being opened would replace it without asking.
-            self.opening = None;
-            self.notices.info(format!("{verb}: {change}"));
-        }
+        let Some(document) = self.workspace.document() else { return };
+        let done = document.history().done();
+        let (change, verb, goal) = match backwards {
+            true => (document.undoable(), "Undid", done.saturating_sub(1)),
+            false => (document.redoable(), "Redid", done + 1),
+        };
+        let Some(message) = change.map(|change| format!("{verb}: {change}")) else { return };
+        // A file still being opened would replace it without asking.
+        self.opening = None;
+        self.workspace.change(|document| document.go_to(goal));
+        self.workspace.notices.info(message);
     }
 
     fn change_profile(&mut self, changes: &[Change]) -> Result<()> {
@@ -105,18 +106,19 @@ impl GameViewer {
         let profile =
             changes.iter().try_fold(knowledge.profile().clone(), |profile, change| change.apply(&profile))?;
         let changed = knowledge.with_profile(profile)?;
-        self.commit(changed, last.to_string(), None);
+        self.commit(changed, &last.to_string(), None);
         Ok(())
     }
 
     fn edit(&mut self, edit: Edit) -> Result<()> {
-        let Some(knowledge) = self.document.as_ref().map(Document::knowledge) else { return Ok(()) };
+        let Some(knowledge) = self.knowledge() else { return Ok(()) };
         let applied = knowledge.apply(&edit)?;
+        let unchanged = applied.knowledge == *knowledge;
         for warning in applied.warnings {
-            self.notices.warn(warning);
+            self.workspace.notices.warn(warning);
         }
-        if applied.knowledge == *knowledge {
-            self.notices.info("That changes nothing.");
+        if unchanged {
+            self.workspace.notices.info("That changes nothing.");
             return Ok(());
         }
         let removed = ac_core::words::count(applied.selected, "step");
@@ -126,17 +128,22 @@ impl GameViewer {
             Edit::Unban(_) => "lift a ban".to_owned(),
             other => other.to_string(),
         };
-        self.notices.info(format!("Done: {done}. Ctrl+Z takes it back."));
-        self.commit(applied.knowledge, done, Some(edit));
+        self.workspace.notices.info(format!("Done: {done}. Ctrl+Z takes it back."));
+        self.commit(applied.knowledge, &done, Some(edit));
         Ok(())
     }
 
     /// Makes `knowledge` the current version.
-    pub(super) fn commit(&mut self, knowledge: Knowledge, change: String, edit: Option<Edit>) {
+    pub(super) fn commit(&mut self, knowledge: Knowledge, label: &str, edit: Option<Edit>) {
         // A file still being opened would replace the change without asking.
         self.opening = None;
-        if let Some(document) = &mut self.document {
-            document.change(knowledge, change, edit);
-        }
+        self.workspace.change(|document| {
+            document.push(explore::Change::to(
+                document.knowledge(),
+                knowledge,
+                label,
+                edit.into_iter().collect(),
+            ))
+        });
     }
 }

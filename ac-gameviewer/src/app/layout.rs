@@ -10,7 +10,7 @@ impl GameViewer {
     /// Returns a place for messages, clear of the timeline and the pages.
     pub(super) fn lay_out(&mut self, ui: &mut Ui, commands: &mut Vec<Command>) -> Rect {
         Panel::top("menu").show(ui, |ui| self.menu_bar(ui, commands));
-        let (Some(document), Some(session)) = (&self.document, &mut self.session) else {
+        let (Some(document), Some(session)) = (self.workspace.document(), &mut self.session) else {
             return CentralPanel::default().show(ui, |ui| self.welcome(ui, commands)).response.rect;
         };
         session.advance(ui.ctx());
@@ -54,7 +54,9 @@ impl GameViewer {
                 });
             });
         };
-        if self.outdated && self.opening.is_none() {
+        if self.workspace.document().is_some_and(|document| document.changed_elsewhere())
+            && self.opening.is_none()
+        {
             banner(
                 palette.warning,
                 "The knowledge file has changed on disk.",
@@ -92,7 +94,7 @@ impl GameViewer {
                 ui.heading("Opening…");
                 return;
             }
-            let (title, first, second) = match self.document {
+            let (title, first, second) = match self.knowledge() {
                 Some(_) => ("Open a recording to follow", Command::OpenRecording, Command::OpenKnowledge),
                 None => ("Open a knowledge file", Command::OpenKnowledge, Command::OpenSample),
             };

@@ -34,8 +34,8 @@ impl GameViewer {
             ui.menu_button("View", |ui| self.view_menu(Menu { ui, commands }));
             ui.menu_button("Tools", |ui| {
                 let mut menu = Menu { ui, commands };
-                menu.plain(self.document.is_some(), "Tune for me…", Command::Tune);
-                menu.plain(self.document.is_some(), "Blind test…", Command::BlindTest);
+                menu.plain(self.knowledge().is_some(), "Tune for me…", Command::Tune);
+                menu.plain(self.knowledge().is_some(), "Blind test…", Command::BlindTest);
             });
             ui.menu_button("Help", |ui| Menu { ui, commands }.keyed(true, [Command::Help]));
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
@@ -46,7 +46,7 @@ impl GameViewer {
     }
 
     fn summary(&self) -> String {
-        let Some(document) = &self.document else { return String::new() };
+        let Some(document) = self.workspace.document() else { return String::new() };
         let unsaved = if document.is_unsaved() { ", not saved" } else { "" };
         let knowledge =
             format!("{} ({}{unsaved})", document.name(), words::count(document.knowledge().len(), "step"));
@@ -57,24 +57,24 @@ impl GameViewer {
     }
 
     fn file_menu(&self, mut menu: Menu) {
-        let open = self.document.is_some();
+        let open = self.knowledge().is_some();
         menu.keyed(true, [Command::OpenKnowledge]);
         menu.keyed(open, [Command::OpenRecording]);
         menu.plain(open, "Open profile…", Command::OpenProfile);
-        let recent = menu.ui.menu_button("Open recent", |ui| self.recent.menu(ui)).inner.flatten();
+        let recent = menu.ui.menu_button("Open recent", |ui| self.workspace.recent.menu(ui)).inner.flatten();
         menu.commands.extend(recent.map(|path| Command::Open(vec![path])));
         menu.plain(true, "Open the boxing sample", Command::OpenSample);
         menu.ui.separator();
         menu.keyed(open, [Command::Save, Command::SaveAs]);
         menu.plain(open, "Save profile as…", Command::SaveProfileAs);
-        let edited = self.document.as_ref().is_some_and(|document| !document.version().edits.is_empty());
+        let edited = self.workspace.document().is_some_and(|document| !document.edits().is_empty());
         menu.plain(edited, "Save bans and removals as…", Command::SaveEditsAs);
         menu.ui.separator();
         menu.keyed(true, [Command::Quit]);
     }
 
     fn edit_menu(&self, mut menu: Menu) {
-        let document = self.document.as_ref();
+        let document = self.workspace.document();
         menu.keyed(document.is_some_and(|document| document.undoable().is_some()), [Command::Undo]);
         menu.keyed(document.is_some_and(|document| document.redoable().is_some()), [Command::Redo]);
         menu.ui.separator();

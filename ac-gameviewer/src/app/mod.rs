@@ -5,13 +5,13 @@ mod dialogs;
 mod layout;
 mod menu;
 mod opening;
-mod saving;
 
 use std::path::PathBuf;
 
 use ac_core::{Knowledge, diagnosis::Diagnosis, import::Log};
 use ac_ui::{
-    kit::{self, CloseGuard, Job, Notices, Recent, Recovery, Store, Title, Watch, shortcuts},
+    document::{Event, Workspace},
+    kit::{self, Job, Recent, Store, shortcuts},
     theme,
 };
 use dialogs::Dialog;
@@ -21,13 +21,10 @@ use opening::{Opened, Request};
 use crate::{
     blind::BlindTest,
     command::{Command, SHORTCUTS},
-    document::Document,
     game::Inputs,
     panels::Panels,
     session::{Followed, Session},
 };
-
-pub(crate) use opening::RECORDING_EXTENSIONS;
 
 /// The program's name.
 pub const PROGRAM: &str = "ac-gameviewer";
@@ -69,12 +66,8 @@ impl Start {
 pub struct GameViewer {
     ctx: Context,
     store: Store,
-    recent: Recent,
+    workspace: Workspace<Command>,
     recording_folders: Recent,
-    document: Option<Document>,
-    watch: Option<Watch>,
-    /// Whether something else has changed the knowledge file, and it has not been read again.
-    outdated: bool,
     session: Option<Session>,
     /// The recording asked for last, even if it did not fit: it may fit the next knowledge.
     wanted: Option<Log>,
@@ -89,15 +82,7 @@ pub struct GameViewer {
     attempted: Option<Inputs>,
     panels: Panels,
     dialog: Option<Dialog>,
-    /// What waits for a save to finish.
-    after_save: Option<Command>,
     blind: Option<BlindTest>,
-    notices: Notices,
-    title: Title,
-    guard: CloseGuard,
-    recovery: Recovery,
-    /// The revision that `recovery` holds.
-    kept: Option<u64>,
 }
 
 impl GameViewer {
@@ -107,11 +92,8 @@ impl GameViewer {
         theme::restore(ctx, &start.store);
         let mut viewer = Self {
             ctx: ctx.clone(),
-            recent: Recent::load(&start.store, "recent"),
+            workspace: Workspace::new(ctx, &start.store),
             recording_folders: Recent::load(&start.shared, "recording-folders"),
-            document: None,
-            watch: None,
-            outdated: false,
             session: None,
             wanted: None,
             trouble: None,
@@ -121,16 +103,11 @@ impl GameViewer {
             following: None,
             attempted: None,
             panels: Panels::default(),
-            dialog: Recovery::abandoned(&start.store).pop().map(Dialog::Recover),
-            after_save: None,
+            dialog: None,
             blind: None,
-            notices: Notices::default(),
-            title: Title::default(),
-            guard: CloseGuard::default(),
-            recovery: Recovery::new(&start.store),
-            kept: None,
             store: start.store.clone(),
         };
+        viewer.workspace.keeps_profile_file = true;
         viewer.open(Request::at_start(start));
         viewer
     }
@@ -138,6 +115,7 @@ impl GameViewer {
     /// Whether work is going on that will change what the window shows.
     pub fn is_busy(&self) -> bool {
         self.opening.is_some()
+            || self.workspace.is_saving()
             || self.following.is_some()
             || self.panels.is_busy()
             || self.blind.as_ref().is_some_and(BlindTest::is_busy)
@@ -146,7 +124,7 @@ impl GameViewer {
 
     /// The open knowledge, with any unsaved changes.
     pub fn knowledge(&self) -> Option<&Knowledge> {
-        self.document.as_ref().map(Document::knowledge)
+        self.workspace.knowledge()
     }
 
     /// The row in view.
@@ -161,7 +139,7 @@ impl GameViewer {
 
     /// The window's title.
     pub fn title(&self) -> &str {
-        self.title.text()
+        self.workspace.title()
     }
 
     /// Draws one frame, and then does what the user asked for in it.
@@ -173,7 +151,7 @@ impl GameViewer {
             if !dropped.is_empty() {
                 blind.add(&self.ctx, dropped);
             }
-            if !blind.show(ui, &mut self.notices) {
+            if !blind.show(ui, &mut self.workspace.notices) {
                 self.blind = None;
             }
         } else {
@@ -187,7 +165,8 @@ impl GameViewer {
             commands.extend(keys);
             if !dropped.is_empty() {
                 // Its answer would be applied to other knowledge than it asked about.
-                (self.dialog, self.after_save) = (None, None);
+                self.dialog = None;
+                self.workspace.dismiss();
                 commands.push(Command::Open(dropped));
             }
             for command in commands {
@@ -195,27 +174,23 @@ impl GameViewer {
             }
         }
         self.show_dialog();
+        for event in self.workspace.show() {
+            match event {
+                Event::Proceed(command) => self.run_unasked(command),
+                Event::Restore(work) => self.open(Request::restore(work)),
+                Event::Saved(_) | Event::Failed => {}
+            }
+        }
         self.follow_changes();
-        self.keep_work_safe();
-        self.notices.show(&self.ctx, quiet_place);
-        self.set_title();
-    }
-
-    fn is_unsaved(&self) -> bool {
-        self.document.as_ref().is_some_and(Document::is_unsaved)
-    }
-
-    fn set_title(&mut self) {
-        let name = self.document.as_ref().map(Document::name).unwrap_or_default();
-        let unsaved = self.is_unsaved();
-        self.title.set(&self.ctx, PROGRAM, &name, unsaved);
+        self.workspace.notices.show(&self.ctx, quiet_place);
+        self.workspace.set_title(PROGRAM);
     }
 }
 
 impl eframe::App for GameViewer {
-    fn logic(&mut self, ctx: &Context, _: &mut eframe::Frame) {
-        if self.guard.intercept(ctx, self.is_unsaved()) {
-            self.dialog = Some(Dialog::Unsaved(Command::Quit));
+    fn logic(&mut self, _: &Context, _: &mut eframe::Frame) {
+        if self.workspace.holds_back_closing(false) {
+            self.run(Command::Quit);
         }
     }
 

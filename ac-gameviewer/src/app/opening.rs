@@ -12,21 +12,17 @@ use ac_core::{
 };
 use ac_samples::boxing;
 use ac_ui::{
-    kit::{Abandoned, Job, Watch},
+    document::{Abandoned, Document},
+    kit::{Job, RECORDING_EXTENSIONS},
     theme,
 };
 
 use super::{GameViewer, Start, dialogs::Purpose};
 use crate::{
-    disk::File,
-    document::{Document, Version},
     game::{Game, Inputs},
     recordings,
     session::{Followed, Session},
 };
-
-pub(crate) const RECORDING_EXTENSIONS: &[&str] =
-    &["csv", "tsv", "txt", "log", "json", "jsonl", "ndjson", "gz"];
 
 fn has_extension(path: &Path, wanted: &str) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
@@ -125,32 +121,39 @@ pub(super) struct Opened {
 
 fn read_document(source: &Source, recording: &mut Option<Log>) -> Result<Document> {
     Ok(match source {
-        Source::File(path) => Document::load(path)?,
+        Source::File(path) => Document::load(path)?.with_profile_file(),
         Source::Sample => {
             let sample = boxing::sample()?;
             recording.get_or_insert(Log::memory(sample.recording_name, sample.recording));
-            Document::new(sample.knowledge)
+            Document::sample("Boxing sample", sample.knowledge)
         }
-        Source::Restored(work) => Document::restore(&work.bytes()?)?,
+        Source::Restored(work) => Document::restore(work)?,
     })
 }
 
-fn read(mut request: Request, current: Option<Version>, open: Option<Log>, inputs: Inputs) -> Result<Opened> {
+/// `current` is the open knowledge, and `open` the open recording.
+fn read(
+    mut request: Request,
+    current: Option<Knowledge>,
+    open: Option<Log>,
+    inputs: Inputs,
+) -> Result<Opened> {
     let document =
         request.knowledge.as_ref().map(|source| read_document(source, &mut request.recording)).transpose()?;
-    let Some(version) = document.as_ref().map(Document::version).or(current.as_ref()) else {
+    let Some(knowledge) = document.as_ref().map(Document::knowledge).or(current.as_ref()) else {
         return Err(Error::new(ErrorKind::Argument, "open a knowledge file first"));
     };
     if let Some((origin, folders)) = request.origin {
-        request.recording = recordings::find(&version.knowledge, &origin, &folders);
+        request.recording = recordings::find(knowledge, &origin, &folders);
         if request.recording.is_none() {
             return Ok(Opened { lost: Some(origin), row: request.row, ..Opened::default() });
         }
     }
+    let version = document.as_ref().map_or(inputs.version, Document::version);
     let named = request.recording.is_some();
     let game = request.recording.or(open.filter(|_| document.is_some())).map(|log| {
-        let table = Table::read(&log, &version.knowledge.profile().recording().form)?;
-        Game::new(Arc::new(table), &version.knowledge, Inputs { version: version.id, ..inputs }, None)
+        let table = Table::read(&log, &knowledge.profile().recording().form)?;
+        Game::new(Arc::new(table), knowledge, Inputs { version, ..inputs }, None)
     });
     let restored = match request.knowledge {
         Some(Source::Restored(work)) => Some(work),
@@ -173,13 +176,13 @@ impl GameViewer {
         if request.recording.is_some() {
             self.wanted.clone_from(&request.recording);
         }
-        let current = self.document.as_ref().map(|document| document.version().clone());
+        let current = self.knowledge().cloned();
         let (open, inputs) = (self.wanted.clone(), self.inputs());
         self.opening = Some(Job::spawn(&self.ctx, move |_| read(request, current, open, inputs)));
     }
 
     pub(super) fn reload(&mut self) {
-        let Some(path) = self.document.as_ref().and_then(Document::path) else { return };
+        let Some(path) = self.workspace.document().and_then(Document::path) else { return };
         let request = Request { trail: self.trail.clone(), ..Request::knowledge(path.to_owned()) };
         if let Some(session) = &self.session {
             self.wanted = Some(session.game.table.log().clone());
@@ -194,7 +197,7 @@ impl GameViewer {
         };
         match step.origin().clone() {
             origin if origin.authored => {
-                self.notices.info("This step was written by hand, so it has no recording.")
+                self.workspace.notices.info("This step was written by hand, so it has no recording.")
             }
             origin => self.visit_origin(origin, step.row() as usize),
         }
@@ -221,21 +224,24 @@ impl GameViewer {
             .as_ref()
             .map(|session| session.game.table.log().path())
             .filter(|path| path.is_file());
-        let files = recording.into_iter().chain(self.document.as_ref().and_then(Document::path));
+        let files = recording.into_iter().chain(self.workspace.document().and_then(Document::path));
         self.recording_folders.paths().iter().cloned().chain(files.flat_map(locate::folders_around)).collect()
     }
 
     /// Where new files are offered a place.
     pub(super) fn folder(&self) -> PathBuf {
-        let file =
-            self.document.as_ref().and_then(Document::path).and_then(|path| std::path::absolute(path).ok());
+        let file = self
+            .workspace
+            .document()
+            .and_then(Document::path)
+            .and_then(|path| std::path::absolute(path).ok());
         file.and_then(|file| Some(file.parent()?.to_owned()))
             .or_else(|| std::env::current_dir().ok())
             .unwrap_or_default()
     }
 
     fn inputs(&self) -> Inputs {
-        let version = self.document.as_ref().map_or(0, |document| document.version().id);
+        let version = self.workspace.document().map_or(0, Document::version);
         Inputs {
             version,
             include_self: self.include_self,
@@ -245,7 +251,9 @@ impl GameViewer {
 
     /// Takes in what background work has finished, and notices a changed file.
     pub(super) fn collect_work(&mut self) {
-        match Job::take(&mut self.opening) {
+        // What is being saved must stay open until it is written.
+        let opened = if self.workspace.is_saving() { None } else { Job::take(&mut self.opening) };
+        match opened {
             Some(Ok(opened)) => self.take_in(opened),
             Some(Err(error)) => self.report(error),
             None => {}
@@ -259,26 +267,16 @@ impl GameViewer {
             _ => {}
         }
         // A dialog's answer is about the knowledge as it was when asked, so the change waits for it.
-        if self.dialog.is_none()
-            && self.opening.is_none()
-            && self.watch.as_ref().is_some_and(Watch::changed)
-            && self.is_file_outdated()
-        {
-            self.outdated = true;
-            if !self.is_unsaved() {
-                self.reload();
-            }
+        let at_rest = self.dialog.is_none() && !self.workspace.is_asking() && self.opening.is_none();
+        if at_rest && self.workspace.notice_change_elsewhere() && !self.workspace.is_unsaved() {
+            self.reload();
         }
-    }
-
-    fn is_file_outdated(&self) -> bool {
-        self.document.as_ref().and_then(Document::file).is_some_and(File::is_outdated)
     }
 
     /// Shows a failure in the empty window, or else over what is open.
     fn report(&mut self, error: Error) {
         match self.session {
-            Some(_) => self.notices.error(error),
+            Some(_) => self.workspace.notices.error(error),
             None => self.trouble = Some(error.to_string()),
         }
     }
@@ -290,7 +288,11 @@ impl GameViewer {
         let replaced = opened.document.is_some();
         let reloaded = opened.document.is_some_and(|document| self.adopt(document, opened.restored));
         match opened.game {
-            Some(Ok(game)) => self.begin(game, opened.row, reloaded, opened.trail),
+            Some(Ok(mut game)) => {
+                // A file that is read again becomes a version of the open document.
+                game.inputs.version = self.inputs().version;
+                self.begin(game, opened.row, reloaded, opened.trail);
+            }
             Some(Err(error)) => {
                 self.session.take_if(|_| replaced);
                 self.trouble = None;
@@ -300,40 +302,38 @@ impl GameViewer {
             }
             None => self.trouble = None,
         }
-        if let (Some(path), Some(document)) = (opened.profile, &mut self.document)
-            && let Err(error) = document.use_profile(&path)
+        if let Some(path) = opened.profile
+            && let Some(Err(error)) = self.workspace.change(|document| document.use_profile(&path))
         {
-            self.notices.error(error);
+            self.workspace.notices.error(error);
         }
     }
 
     /// Returns whether it is the open file read again.
-    fn adopt(&mut self, mut document: Document, restored: Option<Abandoned>) -> bool {
-        let same_file = |old: &Document| old.path().is_some() && old.path() == document.path();
-        let old = self.document.take().filter(|old| restored.is_none() && same_file(old));
-        let reloaded = old.is_some();
-        if let Some(mut old) = old {
-            old.reload(document);
-            document = old;
-            self.notices.info(format!("Reloaded {}. Ctrl+Z brings back what it was.", document.name()));
-        }
-        self.watch = document.path().map(|path| Watch::new(&self.ctx, path));
-        document.path().inspect(|path| self.recent.add(path));
+    fn adopt(&mut self, document: Document, restored: Option<Abandoned>) -> bool {
         let knowledge = document.knowledge();
         let names = knowledge.actions().into_iter().chain(knowledge.trainers().into_keys());
         theme::cover(&self.ctx, names.chain([knowledge.profile().text()]));
-        (self.document, self.following) = (Some(document), None);
-        self.outdated = self.is_file_outdated();
-        if let Some(work) = restored {
-            self.take_over(work);
+        self.following = None;
+        let open_path = self.workspace.document().and_then(Document::path);
+        if restored.is_none() && open_path.is_some() && open_path == document.path() {
+            self.workspace
+                .notices
+                .info(format!("Reloaded {}. Ctrl+Z brings back what it was.", document.name()));
+            self.workspace.change(|open| open.reload(document));
+            return true;
         }
-        reloaded
+        self.workspace.install(document);
+        if let Some(work) = restored {
+            self.workspace.take_over(work);
+        }
+        false
     }
 
     fn begin(&mut self, game: Game, row: Option<usize>, reloaded: bool, trail: Vec<(Log, usize)>) {
         let log = game.table.log().clone();
         if log.path().is_file() {
-            self.recent.add(log.path());
+            self.workspace.recent.add(log.path());
         }
         match &mut self.session {
             Some(session)
@@ -343,11 +343,11 @@ impl GameViewer {
             }
             _ => {
                 for warning in game.table.warnings().iter().chain(&game.replay.overlap_warning()) {
-                    self.notices.warn(warning);
+                    self.workspace.notices.warn(warning);
                 }
                 if row.is_some_and(|row| row >= game.table.len()) {
                     let rows = ac_core::words::count(game.table.len(), "row");
-                    self.notices.warn(format!("{} has only {rows}, counted from 0", log.name()));
+                    self.workspace.notices.warn(format!("{} has only {rows}, counted from 0", log.name()));
                 }
                 self.session = Some(Session::new(game, row, &self.store));
             }
@@ -358,7 +358,9 @@ impl GameViewer {
 
     /// Follows the recording again if anything that its decisions depend on has changed.
     pub(super) fn follow_changes(&mut self) {
-        let (inputs, Some(session), Some(document)) = (self.inputs(), &self.session, &self.document) else {
+        let (inputs, Some(session), Some(document)) =
+            (self.inputs(), &self.session, self.workspace.document())
+        else {
             return;
         };
         if inputs == session.game.inputs {

@@ -15,7 +15,7 @@ use ac_ui::{
 use egui::{Align, Layout, RichText, ScrollArea, Ui};
 
 use crate::{
-    command::{Command, Mark},
+    command::{Command, Mark, Tab},
     game::Game,
     session::Session,
 };
@@ -77,8 +77,7 @@ impl DiagnosisPage {
                 if let Some(remedy) = &complaint.remedy
                     && ui.button(&remedy.label).clicked()
                 {
-                    commands
-                        .extend([Command::Change(remedy.changes.clone()), Command::Show(crate::Tab::Tune)]);
+                    commands.extend([Command::Change(remedy.changes.clone()), Command::Show(Tab::Tune)]);
                 }
             });
         };

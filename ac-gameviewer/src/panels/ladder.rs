@@ -13,7 +13,7 @@ use egui::{
     Align, Align2, FontId, Label, Layout, RichText, Sense, Ui, UiBuilder, WidgetInfo, WidgetType, vec2,
 };
 
-use super::why::Focus;
+use super::traced::Traced;
 use crate::{colours, command::Command, game::Game};
 
 /// Candidates listed at first, and how many more each click shows.
@@ -46,7 +46,7 @@ impl Ladder {
         &mut self,
         ui: &mut Ui,
         game: &Game,
-        focus: &Focus,
+        focus: &Traced,
         playing: bool,
         commands: &mut Vec<Command>,
     ) {
@@ -84,7 +84,14 @@ impl Ladder {
         }
     }
 
-    fn details(&mut self, ui: &mut Ui, game: &Game, focus: &Focus, rung: &Rung, commands: &mut Vec<Command>) {
+    fn details(
+        &mut self,
+        ui: &mut Ui,
+        game: &Game,
+        focus: &Traced,
+        rung: &Rung,
+        commands: &mut Vec<Command>,
+    ) {
         let why = &focus.explanation;
         if self.details.take_if(|(level, _)| *level != rung.level).is_some() {
             self.more_pages = 0;
@@ -147,7 +154,7 @@ fn row(ui: &mut Ui, rung: &Rung, levels: usize, open: bool) -> bool {
 fn candidate_row(
     ui: &mut Ui,
     game: &Game,
-    focus: &Focus,
+    focus: &Traced,
     level: LevelNumber,
     candidate: &Judged,
     commands: &mut Vec<Command>,

@@ -4,7 +4,7 @@ use ac_core::{Search, words};
 use ac_ui::{canvas::Neighbourhood, theme::Palette, widgets};
 use egui::{Align, Label, Layout, RichText, ScrollArea, Ui};
 
-use super::why::Focus;
+use super::traced::Traced;
 use crate::{command::Command, game::Game, plots, session::Session};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -27,7 +27,7 @@ impl Lower {
         &mut self,
         ui: &mut Ui,
         session: &Session,
-        focus: Option<&Focus>,
+        focus: Option<&Traced>,
         commands: &mut Vec<Command>,
     ) {
         let game = &session.game;

@@ -4,6 +4,7 @@ mod bookmarks;
 mod diagnosis;
 mod ladder;
 mod lower;
+mod traced;
 mod tune;
 mod why;
 

@@ -1,10 +1,9 @@
 //! The Why page: one sentence, the odds beside what was done, "why not", and the ladder.
 
-use std::sync::{Arc, Weak};
+use std::sync::Arc;
 
 use ac_core::{
-    Fate, Step, StepId,
-    why::{self, Explanation, WhyNot},
+    why::{self, WhyNot},
     words,
 };
 use ac_ui::{
@@ -13,37 +12,15 @@ use ac_ui::{
 };
 use egui::{ComboBox, Grid, Label, RichText, ScrollArea, Ui, WidgetType};
 
-use super::ladder::Ladder;
+use super::{ladder::Ladder, traced::Traced};
 use crate::{colours, command::Command, game::Game, session::Session};
 
 /// Actions that get a bar of their own.
 const MOST_BARS: usize = 5;
 
-/// The decision in view, traced once.
-pub(super) struct Focus {
-    game: Weak<Game>,
-    pub(super) moment: usize,
-    pub(super) explanation: Explanation,
-    /// The step that an agent drew. Following a person draws nothing, so there it is one with the likeliest action.
-    pub(super) chosen: Option<StepId>,
-}
-
-impl Focus {
-    fn new(game: &Arc<Game>, moment: usize) -> Self {
-        let explanation = Explanation::of(&game.replay, moment);
-        let likeliest = game.decision(moment).likeliest();
-        let is_likeliest = |step: &StepId| game.knowledge().step(*step).map(Step::action) == likeliest;
-        let candidates = explanation.winner().into_iter().flat_map(|level| explanation.matched(level));
-        let mut kept =
-            candidates.filter(|candidate| candidate.fate == Fate::Kept).map(|candidate| candidate.step);
-        let chosen = if game.was_asked(moment) { explanation.drawn() } else { kept.find(is_likeliest) };
-        Self { game: Arc::downgrade(game), moment, explanation, chosen }
-    }
-}
-
 #[derive(Default)]
 pub(super) struct WhyPage {
-    focus: Option<Focus>,
+    focus: Option<Traced>,
     /// The action that the user asked about here. Otherwise it is the one really done.
     asked: Option<String>,
     why_not: Option<WhyNot>,
@@ -51,14 +28,14 @@ pub(super) struct WhyPage {
 }
 
 impl WhyPage {
-    pub(super) fn focus(&mut self, session: &Session) -> Option<&Focus> {
+    pub(super) fn focus(&mut self, session: &Session) -> Option<&Traced> {
         let (game, moment) = (Arc::downgrade(&session.game), session.moment()?);
         if !self.focus.as_ref().is_some_and(|focus| focus.game.ptr_eq(&game) && focus.moment == moment) {
             let moved = self.focus.as_ref().is_none_or(|focus| focus.moment != moment);
             self.asked.take_if(|_| moved);
             self.ladder.reset(moved);
             self.why_not = None;
-            self.focus = Some(Focus::new(&session.game, moment));
+            self.focus = Some(Traced::new(&session.game, moment));
         }
         self.focus.as_ref()
     }
@@ -84,7 +61,7 @@ impl WhyPage {
         self.focus = Some(focus);
     }
 
-    fn why_not(&mut self, ui: &mut Ui, game: &Game, focus: &Focus) {
+    fn why_not(&mut self, ui: &mut Ui, game: &Game, focus: &Traced) {
         let decision = game.decision(focus.moment);
         let answer =
             if game.was_asked(focus.moment) { decision.drawn.as_deref() } else { decision.likeliest() };
@@ -110,7 +87,7 @@ impl WhyPage {
     }
 }
 
-fn sentence(ui: &mut Ui, game: &Game, focus: &Focus) {
+fn sentence(ui: &mut Ui, game: &Game, focus: &Traced) {
     let level = game.decision(focus.moment).level;
     widgets::banner(ui, colours::level(level, game.levels()), |ui| {
         ui.set_min_height(58.0);

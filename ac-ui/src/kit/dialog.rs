@@ -2,7 +2,6 @@
 
 use egui::{Align, Context, Id, Key, Layout, Modal, Modifiers, Ui};
 
-use super::Abandoned;
 use crate::widgets;
 
 /// The state of a question.
@@ -14,6 +13,17 @@ pub enum Reply<T> {
     Cancelled,
     /// Answered.
     Given(T),
+}
+
+impl<T> Reply<T> {
+    /// The same reply, with `convert` applied to its answer.
+    pub fn map<U>(self, convert: impl FnOnce(T) -> U) -> Reply<U> {
+        match self {
+            Self::Pending => Reply::Pending,
+            Self::Cancelled => Reply::Cancelled,
+            Self::Given(answer) => Reply::Given(convert(answer)),
+        }
+    }
 }
 
 /// Shows `contents` over the window. Escape cancels.
@@ -59,69 +69,13 @@ pub fn buttons<T: Copy>(ui: &mut Ui, choices: &[(&str, T)], cancel: &str) -> Rep
     reply
 }
 
-fn ask<T: Copy>(ctx: &Context, title: &str, text: &str, choices: &[(&str, T)], cancel: &str) -> Reply<T> {
+/// A question in words. Enter gives the first choice, which must be the one that loses nothing.
+pub fn ask<T: Copy>(ctx: &Context, title: &str, text: &str, choices: &[(&str, T)], cancel: &str) -> Reply<T> {
     modal(ctx, title, 420.0, |ui| {
         ui.label(text);
         match buttons(ui, choices, cancel) {
-            // The main choice is always the one that loses nothing.
             Reply::Pending if ui.input(|input| input.key_pressed(Key::Enter)) => Reply::Given(choices[0].1),
             reply => reply,
         }
     })
-}
-
-/// What to do with unsaved changes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Unsaved {
-    /// Save them, then go on.
-    Save,
-    /// Go on without them.
-    Discard,
-}
-
-/// Asks before unsaved changes are left behind.
-pub fn ask_unsaved(ctx: &Context, file_name: &str) -> Reply<Unsaved> {
-    let text = format!("{file_name} has changes that are not saved.");
-    ask(
-        ctx,
-        "Save your changes?",
-        &text,
-        &[("Save", Unsaved::Save), ("Don't save", Unsaved::Discard)],
-        "Cancel",
-    )
-}
-
-/// What to do about a file that something else has changed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Conflict {
-    /// Replace the other version.
-    Overwrite,
-    /// Keep both.
-    SaveAs,
-}
-
-/// Asks before saving over a file that something else has changed.
-pub fn ask_overwrite(ctx: &Context, file_name: &str) -> Reply<Conflict> {
-    let text = format!(
-        "Something else has changed {file_name} since you opened it. Overwriting it loses those changes."
-    );
-    let choices = [("Save under another name…", Conflict::SaveAs), ("Overwrite", Conflict::Overwrite)];
-    ask(ctx, "The file has changed", &text, &choices, "Cancel")
-}
-
-/// What to do with changes found after a crash.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Recover {
-    /// Bring them back.
-    Restore,
-    /// Delete them.
-    Discard,
-}
-
-/// Offers back the changes of a program that did not close. If cancelled, they are offered at the next start.
-pub fn ask_recover(ctx: &Context, work: &Abandoned) -> Reply<Recover> {
-    let source = work.source.as_ref().map_or("the sample".into(), |path| path.display().to_string());
-    let text = format!("The program stopped with unsaved changes to {source}.\n\n{}", work.summary);
-    let choices = [("Restore", Recover::Restore), ("Discard", Recover::Discard)];
-    ask(ctx, "Restore your changes?", &text, &choices, "Later")
 }

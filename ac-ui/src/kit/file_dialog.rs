@@ -1,223 +1,153 @@
-//! Choosing a file by typing or browsing. It works where the system has no dialog to offer.
+//! Choosing files, by browsing or by typing a path. It needs no dialog from the system.
 
-use std::path::{MAIN_SEPARATOR, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
-use egui::{Button, Context, Key, ScrollArea, TextEdit, Ui};
+use egui::{Align2, Context, Key, LayerId, Modifiers, Order, TextEdit, Ui};
+use egui_file_dialog::{DialogMode, DialogState};
 
-use super::{Job, Reply, buttons, file_name, modal};
+use super::{Reply, file_name};
 use crate::{theme::Palette, widgets};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Purpose {
-    Open,
-    Save,
-    Folder,
-}
 
 /// A dialog that asks for a path. Keep it, and call [`Self::show`] every frame until it is answered.
 #[derive(Debug)]
 pub struct FileDialog {
-    title: String,
-    purpose: Purpose,
-    extensions: Vec<String>,
-    typed: String,
-    /// The folder on show, from which a relative path starts.
-    folder: PathBuf,
-    /// The names in it, folders first, each with whether it is a file.
-    entries: Vec<(bool, String)>,
-    problem: Option<String>,
-    /// The existing file that the user has been warned of.
+    browser: Box<egui_file_dialog::FileDialog>,
+    /// When saving, what a name without an extension gets.
+    extension: Option<&'static str>,
+    /// A file that is there already, under the name that was completed with `extension`.
     replacing: Option<PathBuf>,
+    typed: String,
+    problem: Option<String>,
     fresh: bool,
-    system: Option<Job<Option<PathBuf>>>,
 }
 
 impl FileDialog {
     /// Asks for an existing file, starting in the folder of `near`.
-    pub fn open(title: &str, extensions: &[&str], near: Option<&Path>) -> Self {
-        Self::new(title, Purpose::Open, extensions, near)
+    pub fn open(title: &str, extensions: &[&'static str], near: Option<&Path>) -> Self {
+        let mut dialog = Self::new(title, extensions, near);
+        dialog.browser.pick_file();
+        dialog
     }
 
-    /// Asks where to save. A name without an extension gets the first of `extensions`.
-    pub fn save(title: &str, extensions: &[&str], suggested: &Path) -> Self {
-        let mut dialog = Self::new(title, Purpose::Save, extensions, Some(suggested));
-        dialog.typed += &file_name(suggested);
-        dialog
+    /// Asks where to save. A name without an extension gets `extension`.
+    pub fn save(title: &str, extension: &'static str, suggested: &Path) -> Self {
+        let mut dialog = Self::new(title, &[], Some(suggested));
+        dialog.browser.config_mut().default_file_name = file_name(suggested);
+        dialog.browser.save_file();
+        Self { extension: Some(extension), ..dialog }
     }
 
     /// Asks for an existing folder.
     pub fn folder(title: &str, near: Option<&Path>) -> Self {
-        Self::new(title, Purpose::Folder, &[], near)
-    }
-
-    fn new(title: &str, purpose: Purpose, extensions: &[&str], near: Option<&Path>) -> Self {
-        let near = std::path::absolute(near.unwrap_or(Path::new("."))).unwrap_or_default();
-        let mut dialog = Self {
-            title: title.to_owned(),
-            purpose,
-            extensions: extensions.iter().map(|&extension| extension.to_owned()).collect(),
-            typed: String::new(),
-            folder: PathBuf::new(),
-            entries: Vec::new(),
-            problem: None,
-            replacing: None,
-            fresh: true,
-            system: None,
-        };
-        dialog.enter(near.ancestors().find(|folder| folder.is_dir()).unwrap_or(&near), "");
+        let mut dialog = Self::new(title, &[], near);
+        dialog.browser.pick_directory();
         dialog
     }
 
-    fn enter(&mut self, folder: &Path, name: &str) {
-        let wanted =
-            |name: &str| self.extensions.iter().any(|end| name.to_lowercase().ends_with(&format!(".{end}")));
-        let mut entries: Vec<_> = (std::fs::read_dir(folder).into_iter().flatten().flatten())
-            .map(|entry| (!entry.path().is_dir(), entry.file_name().to_string_lossy().into_owned()))
-            .filter(|(is_file, name)| !name.starts_with('.') && (!is_file || wanted(name)))
-            .collect();
-        entries.sort_by_cached_key(|(is_file, name)| (*is_file, name.to_lowercase()));
-        self.entries = entries;
-        self.typed = format!(
-            "{}{MAIN_SEPARATOR}{name}",
-            folder.display().to_string().trim_end_matches(MAIN_SEPARATOR)
-        );
-        self.folder = folder.to_owned();
-        (self.problem, self.replacing, self.fresh) = (None, None, true);
+    fn new(title: &str, extensions: &[&'static str], near: Option<&Path>) -> Self {
+        let near = std::path::absolute(near.unwrap_or(Path::new("."))).unwrap_or_default();
+        let folder = near.ancestors().find(|folder| folder.is_dir()).unwrap_or(&near);
+        let mut browser = egui_file_dialog::FileDialog::new()
+            .title(title)
+            .initial_directory(folder.to_owned())
+            .anchor(Align2::CENTER_CENTER, [0.0, 0.0])
+            .default_size([820.0, 420.0])
+            // Pins would be forgotten with the dialog.
+            .show_pinned_folders(false);
+        if !extensions.is_empty() {
+            let kinds = extensions.join(", ");
+            browser =
+                browser.add_file_filter_extensions(&kinds, extensions.to_vec()).default_file_filter(&kinds);
+        }
+        browser.set_right_panel_width(220.0);
+        let browser = Box::new(browser);
+        Self { browser, extension: None, replacing: None, typed: String::new(), problem: None, fresh: true }
     }
 
     /// Draws the dialog.
     pub fn show(&mut self, ctx: &Context) -> Reply<PathBuf> {
-        match Job::take(&mut self.system) {
-            Some(Ok(Some(path))) => return Reply::Given(path),
-            Some(_) => {
-                self.problem = Some("The system's dialog gave no file. Type a path or pick one above.".into())
-            }
-            None => {}
-        }
-        modal(ctx, &self.title.clone(), 560.0, |ui| {
-            let entered = self.path_field(ui);
-            let picked = self.listing(ui);
-            if let Some(problem) = &self.problem {
-                ui.colored_label(Palette::of(ui).warning, problem);
-            }
-            if ui.add_enabled(self.system.is_none(), Button::new("Use the system's dialog…")).clicked() {
-                self.ask_system(ctx);
-            }
-            let verb = match self.purpose {
-                Purpose::Save if self.replacing.is_some() => "Replace",
-                Purpose::Save => "Save",
-                Purpose::Open => "Open",
-                Purpose::Folder => "Choose",
-            };
-            match buttons(ui, &[(verb, ())], "Cancel") {
-                Reply::Cancelled => Reply::Cancelled,
-                Reply::Pending if !entered && !picked => Reply::Pending,
-                _ => self.confirm().map_or(Reply::Pending, Reply::Given),
-            }
-        })
+        let reply = self.ask(ctx);
+        // The Enter that answers this dialog must not answer the next question too.
+        ctx.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Enter));
+        reply
     }
 
-    /// Returns whether Enter was pressed in it.
-    fn path_field(&mut self, ui: &mut Ui) -> bool {
-        let row = ui.horizontal(|ui| {
-            let label = ui.label("Path");
-            let mut field = TextEdit::singleline(&mut self.typed).desired_width(f32::INFINITY).show(ui);
-            let response = field.response.response.labelled_by(label.id);
-            if response.changed() {
-                (self.problem, self.replacing) = (None, None);
-            }
-            let entered = response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
-            if self.fresh && !ui.is_sizing_pass() {
-                // All selected, so that typing replaces it: a bare name still means the folder on show.
-                widgets::select_all(&mut field.state, &self.typed);
-                field.state.store(ui.ctx(), response.id);
-                self.fresh = !response.has_focus();
-                response.request_focus();
-            }
-            if entered {
-                response.request_focus();
-            }
-            entered
-        });
-        row.inner
-    }
-
-    /// Returns whether a file was double-clicked.
-    fn listing(&mut self, ui: &mut Ui) -> bool {
-        let parent = self.folder.parent().map(Path::to_owned);
-        let typed = file_name(Path::new(&self.typed));
-        let (mut go_to, mut picked) = (None, false);
-        widgets::card(ui, |ui| {
-            ui.horizontal(|ui| {
-                if ui.add_enabled(parent.is_some(), Button::new("⬆ Up")).clicked() {
-                    go_to = parent;
-                }
-                ui.add(egui::Label::new(self.folder.display().to_string()).truncate());
+    fn ask(&mut self, ctx: &Context) -> Reply<PathBuf> {
+        if let Some(path) = &self.replacing {
+            let text = format!("{} exists already.", file_name(path));
+            return super::modal(ctx, "Replace it?", 420.0, |ui| {
+                ui.label(text);
+                super::buttons(ui, &[("Replace", ())], "Cancel").map(|()| path.clone())
             });
-            let list =
-                ScrollArea::vertical().id_salt(&self.folder).max_height(230.0).min_scrolled_height(230.0);
-            list.auto_shrink(false).show_rows(ui, 22.0, self.entries.len(), |ui, rows| {
-                for (is_file, name) in &self.entries[rows] {
-                    let text = format!("{} {name}", if *is_file { "🗋" } else { "🗀" });
-                    let row = ui.add(Button::selectable(*name == typed, text).truncate());
-                    if row.clicked() && *is_file {
-                        self.typed = self.folder.join(name).display().to_string();
-                        picked = row.double_clicked();
-                    } else if row.clicked() {
-                        go_to = Some(self.folder.join(name));
-                    }
-                }
-            });
-        });
-        if let Some(folder) = go_to {
-            let keep_name = self.purpose == Purpose::Save && !self.typed.ends_with(MAIN_SEPARATOR);
-            self.enter(&folder, if keep_name { &typed } else { "" });
         }
-        picked
+        // This keeps the window's shortcuts quiet, as under any other dialog.
+        let layer = LayerId::new(Order::Middle, self.browser.get_window_id());
+        ctx.memory_mut(|memory| memory.set_modal_layer(layer));
+        if !egui::Popup::is_any_open(ctx) && ctx.input(|input| input.key_pressed(Key::Escape)) {
+            return Reply::Cancelled;
+        }
+        if self.extension.is_some() {
+            self.browser.update(ctx);
+        } else if let Some(path) = self.browse_or_type(ctx) {
+            return Reply::Given(path);
+        }
+        match self.browser.state().clone() {
+            DialogState::Open => Reply::Pending,
+            DialogState::Picked(path) => self.complete(path),
+            _ => Reply::Cancelled,
+        }
     }
 
-    fn confirm(&mut self) -> Option<PathBuf> {
-        let mut path = self.folder.join(as_pasted(&self.typed));
-        if path.is_dir() {
-            if self.purpose == Purpose::Folder {
-                return Some(path);
-            }
-            self.enter(&path, "");
+    /// Shows the browser beside a field for a path, and gives the path entered there.
+    fn browse_or_type(&mut self, ctx: &Context) -> Option<PathBuf> {
+        let mut entered = false;
+        let Self { browser, typed, problem, fresh, .. } = self;
+        browser.update_with_right_panel_ui(ctx, &mut |ui, _| entered = path_field(ui, typed, problem, fresh));
+        if !entered {
             return None;
         }
-        if let (Purpose::Save, None, Some(extension)) =
-            (self.purpose, path.extension(), self.extensions.first())
-        {
-            path.set_extension(extension);
-        }
-        self.problem = Some(match self.purpose {
-            Purpose::Open if path.exists() => return Some(path),
-            Purpose::Open => format!("There is no file at {}.", path.display()),
-            Purpose::Folder => format!("There is no folder at {}.", path.display()),
-            Purpose::Save if !path.parent().is_some_and(Path::is_dir) => "That folder does not exist.".into(),
-            Purpose::Save if !path.exists() || self.replacing.as_ref() == Some(&path) => return Some(path),
-            Purpose::Save => {
-                self.replacing = Some(path.clone());
-                format!("{} exists already. Replace it?", file_name(&path))
-            }
-        });
-        None
+        let path = browser.storage_mut().last_visited_dir.clone()?.join(as_pasted(typed));
+        let (fits, wanted) = match browser.mode() {
+            DialogMode::PickDirectory => (path.is_dir(), "folder"),
+            _ => (path.exists() && !path.is_dir(), "file"),
+        };
+        *problem = Some(format!("There is no {wanted} at {}.", path.display()));
+        *fresh = true;
+        fits.then_some(path)
     }
 
-    fn ask_system(&mut self, ctx: &Context) {
-        let mut dialog = rfd::FileDialog::new().set_title(&self.title).set_directory(&self.folder);
-        if !self.extensions.is_empty() {
-            dialog = dialog.add_filter(self.extensions.join(", "), &self.extensions);
+    /// Sees that a name to save under has its extension, once.
+    fn complete(&mut self, picked: PathBuf) -> Reply<PathBuf> {
+        let Some(extension) = self.extension else { return Reply::Given(picked) };
+        // Typing replaces the suggested name only up to its extension.
+        let doubled = file_name(&picked).ends_with(&format!(".{extension}.{extension}"));
+        let path = match picked.extension() {
+            None => picked.with_extension(extension),
+            Some(_) if doubled => picked.with_extension(""),
+            Some(_) => return Reply::Given(picked),
+        };
+        if path.exists() {
+            self.replacing = Some(path);
+            return Reply::Pending;
         }
-        let (purpose, name) = (self.purpose, file_name(Path::new(&self.typed)));
-        self.system = Some(Job::spawn(ctx, move |_| {
-            Ok(match purpose {
-                Purpose::Open => dialog.pick_file(),
-                Purpose::Save => dialog.set_file_name(name).save_file(),
-                Purpose::Folder => dialog.pick_folder(),
-            })
-        }));
+        Reply::Given(path)
     }
+}
+
+/// Returns whether Enter was pressed in it. It takes the focus while `fresh`.
+fn path_field(ui: &mut Ui, typed: &mut String, problem: &Option<String>, fresh: &mut bool) -> bool {
+    ui.add_space(6.0);
+    let label = ui.label("Path");
+    let field = ui.add(TextEdit::singleline(typed).desired_width(f32::INFINITY)).labelled_by(label.id);
+    widgets::note(ui, "Pick from the list, or type or paste a path here and press Enter.");
+    if let Some(problem) = problem {
+        ui.colored_label(Palette::of(ui).warning, problem);
+    }
+    if *fresh && !ui.is_sizing_pass() {
+        *fresh = !field.has_focus();
+        field.request_focus();
+    }
+    field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter))
 }
 
 /// A path as people paste it: perhaps in quotes, or starting at `~`.

@@ -60,32 +60,6 @@ impl Title {
     }
 }
 
-/// Keeps the window open until the user has decided about unsaved changes.
-#[derive(Debug, Default)]
-pub struct CloseGuard {
-    allowed: bool,
-}
-
-impl CloseGuard {
-    /// Whether a request to close was held back just now, so that the user must be asked.
-    ///
-    /// Call it from [`eframe::App::logic`], which also runs while the window is minimized.
-    pub fn intercept(&mut self, ctx: &Context, unsaved: bool) -> bool {
-        let held = unsaved && !self.allowed && ctx.input(|input| input.viewport().close_requested());
-        if held {
-            ctx.send_viewport_cmd(ViewportCommand::CancelClose);
-            ctx.send_viewport_cmd(ViewportCommand::Minimized(false));
-        }
-        held
-    }
-
-    /// Closes the window, whatever is unsaved.
-    pub fn close(&mut self, ctx: &Context) {
-        self.allowed = true;
-        ctx.send_viewport_cmd(ViewportCommand::Close);
-    }
-}
-
 /// The files dropped on the window in this frame. While some hover over it, says that they can be dropped.
 pub fn dropped(ctx: &Context) -> Vec<PathBuf> {
     if ctx.input(|input| !input.raw.hovered_files.is_empty()) {

@@ -2,7 +2,8 @@ use std::time::{Duration, Instant};
 
 use ac_core::{ErrorKind, Result};
 use ac_ui::{
-    kit::{Job, Stamp, Store},
+    document::Stamp,
+    kit::{Job, Store},
     theme,
 };
 use egui::{Context, FontId};

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use ac_core::{Edit, StepId, explore::Selection};
-use ac_ui::kit::Shortcut;
+use ac_ui::{document::Saving, kit::Shortcut};
 use egui::{Key, Modifiers};
 
 use crate::{
@@ -32,6 +32,8 @@ pub(crate) enum FileCommand {
     /// Leaves the open knowledge, asking first if that would lose changes.
     Leave(Next),
     Save,
+    /// Asks for a path first.
+    SaveAs(Saving),
     /// Loads the file as something else has changed it, and applies the history's edits to that.
     Reapply,
 }
@@ -40,9 +42,7 @@ pub(crate) enum FileCommand {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Purpose {
     Open,
-    SaveAs(Option<Next>),
     Merge,
-    SaveEdits,
     ApplyEdits,
     /// With the usual extension.
     Export(&'static str),
@@ -119,7 +119,7 @@ const CTRL_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
 pub(crate) static SHORTCUTS: &[Shortcut<Command>] = &[
     Shortcut::new(CTRL, Key::O, "Open…", Command::File(FileCommand::Ask(Purpose::Open))),
     Shortcut::new(CTRL, Key::S, "Save", Command::File(FileCommand::Save)),
-    Shortcut::new(CTRL_SHIFT, Key::S, "Save as…", Command::File(FileCommand::Ask(Purpose::SaveAs(None)))),
+    Shortcut::new(CTRL_SHIFT, Key::S, "Save as…", Command::File(FileCommand::SaveAs(Saving::Knowledge))),
     Shortcut::new(CTRL, Key::M, "Merge a file…", Command::File(FileCommand::Ask(Purpose::Merge))),
     Shortcut::new(CTRL, Key::E, "Export as PNG…", Command::File(FileCommand::Ask(Purpose::Export("png")))),
     Shortcut::new(CTRL, Key::Q, "Quit", Command::File(FileCommand::Leave(Next::Quit))),

@@ -3,18 +3,15 @@
 use std::path::PathBuf;
 
 use ac_ui::{
-    kit::{self, Abandoned, Conflict, FileDialog, Recover, Recovery, Reply, Unsaved},
+    kit::{self, FileDialog, Reply},
     widgets,
 };
 
-use super::{EditCommand, Next, Purpose, Viewer};
+use super::{EditCommand, Purpose, Viewer};
 use crate::panels::{Author, Generalize};
 
 pub(super) enum Dialog {
-    Path(Box<FileDialog>, Purpose),
-    Unsaved(Next),
-    Overwrite(Option<Next>),
-    Recover(Abandoned),
+    Path(FileDialog, Purpose),
     /// A file to merge, and how it disagrees with the open knowledge.
     Prefer(PathBuf, String),
     Author(Author),
@@ -25,30 +22,11 @@ impl Viewer {
     pub(super) fn show_dialog(&mut self) {
         // An answer may start a task, and there is only room for one.
         let Some(dialog) = self.dialog.take_if(|_| self.task.job.is_none()) else { return };
-        let (ctx, name) =
-            (self.ctx.clone(), self.document.as_ref().map(|document| document.name()).unwrap_or_default());
+        let ctx = self.ctx.clone();
         match dialog {
             Dialog::Path(mut dialog, purpose) => match dialog.show(&ctx) {
                 Reply::Given(path) => self.use_path(path, purpose),
                 reply => self.keep_if_pending(&reply, Dialog::Path(dialog, purpose)),
-            },
-            Dialog::Unsaved(next) => match kit::ask_unsaved(&ctx, &name) {
-                Reply::Given(Unsaved::Save) => self.save(Some(next)),
-                Reply::Given(Unsaved::Discard) => self.leave(next),
-                reply => self.keep_if_pending(&reply, Dialog::Unsaved(next)),
-            },
-            Dialog::Overwrite(next) => match kit::ask_overwrite(&ctx, &name) {
-                Reply::Given(Conflict::SaveAs) => self.ask_for_path(Purpose::SaveAs(next)),
-                Reply::Given(Conflict::Overwrite) => self.overwrite(next),
-                reply => self.keep_if_pending(&reply, Dialog::Overwrite(next)),
-            },
-            Dialog::Recover(work) => match kit::ask_recover(&ctx, &work) {
-                Reply::Given(Recover::Restore) => self.restore(work),
-                Reply::Given(Recover::Discard) => {
-                    work.discard();
-                    self.dialog = Recovery::abandoned(&self.store).pop().map(Dialog::Recover);
-                }
-                reply => self.keep_if_pending(&reply, Dialog::Recover(work)),
             },
             Dialog::Prefer(path, cause) => match ask_preference(&ctx, &cause) {
                 Reply::Given(side) => self.run_edit_command(EditCommand::Merge(path, Some(side))),
@@ -69,12 +47,6 @@ impl Viewer {
         match reply {
             Reply::Pending => self.dialog = Some(dialog),
             _ => self.ctx.request_repaint(),
-        }
-    }
-
-    fn overwrite(&mut self, next: Option<Next>) {
-        if let Some(path) = self.document.as_ref().and_then(|document| document.path.clone()) {
-            self.write(path, None, next);
         }
     }
 }

@@ -4,18 +4,18 @@ use std::path::PathBuf;
 
 use ac_core::{
     Edit, ErrorKind, Knowledge,
-    explore::{Change, History, Pick, Selection},
+    explore::{Change, Pick, Selection},
     words,
 };
-use ac_ui::kit;
+use ac_ui::{document::Document, kit};
 
 use super::{Dialog, EditCommand, ViewCommand, Viewer};
 use crate::panels::{Author, Generalize, Tab};
 
 impl Viewer {
     pub(super) fn run_edit_command(&mut self, command: EditCommand) {
-        let Some(document) = &self.document else { return };
-        let (knowledge, done) = (document.knowledge().clone(), document.history.done());
+        let Some(document) = self.workspace.document() else { return };
+        let (knowledge, done) = (document.knowledge().clone(), document.history().done());
         let selection = &self.viewing.selection;
         let what = self.viewing.describe_selection();
         match command {
@@ -59,34 +59,28 @@ impl Viewer {
     }
 
     fn commit(&mut self, change: Change, done: String) {
-        change.warnings().iter().for_each(|warning| self.notices.warn(warning));
+        change.warnings().iter().for_each(|warning| self.workspace.notices.warn(warning));
         let recordings = |viewer: &Self| viewer.knowledge().map(|knowledge| knowledge.recordings().count());
         let before = recordings(self);
-        if self.change_history(|history| history.push(change)) {
-            self.notices.info(done);
+        if self.change_document(|document| document.push(change)) {
+            self.workspace.notices.info(done);
             if recordings(self) > before {
                 self.cover_names();
             }
         } else {
-            self.notices.info("That changes nothing.");
+            self.workspace.notices.info("That changes nothing.");
         }
     }
 
     fn go_to(&mut self, done: usize) {
-        self.change_history(|history| {
-            let before = history.done();
-            history.go_to(done);
-            history.done() != before
-        });
+        self.change_document(|document| document.go_to(done));
     }
 
     /// `change` says whether it changed anything.
-    fn change_history(&mut self, change: impl FnOnce(&mut History) -> bool) -> bool {
-        let Some(document) = &mut self.document else { return false };
-        let changed = document.change(change);
-        if changed {
-            self.viewing.follow(document.knowledge());
-            document.protect(&self.recovery);
+    fn change_document(&mut self, change: impl FnOnce(&mut Document) -> bool) -> bool {
+        let changed = self.workspace.change(change) == Some(true);
+        if let Some(knowledge) = self.workspace.knowledge().filter(|_| changed) {
+            self.viewing.follow(knowledge);
         }
         changed
     }
@@ -115,7 +109,7 @@ impl Viewer {
         };
         self.start("Merging", work, move |viewer, merged| match merged {
             Ok((change, warnings, added)) => {
-                warnings.into_iter().for_each(|warning| viewer.notices.warn(warning));
+                warnings.into_iter().for_each(|warning| viewer.workspace.notices.warn(warning));
                 viewer.commit(change, format!("Merged {name}: {} added.", words::count(added, "step")));
                 viewer.panels.tab = Tab::Trainers;
             }

@@ -39,7 +39,10 @@ impl Viewer {
             view.legend.used.iter().flatten().map(|&number| meaning(number.into())).collect();
         picture.notes.extend((!key.is_empty()).then(|| format!("Colours are {}.", key.join("; "))));
         let done = format!("Exported {}.", kit::file_name(&path));
-        self.start_writing(move || write(&path, &picture, &layout), |viewer, ()| viewer.notices.info(done));
+        self.start_writing(
+            move || write(&path, &picture, &layout),
+            |viewer, ()| viewer.workspace.notices.info(done),
+        );
     }
 }
 

@@ -2,7 +2,6 @@
 
 mod command;
 mod dialogs;
-mod document;
 mod editing;
 mod export;
 mod files;
@@ -15,7 +14,8 @@ use std::{collections::VecDeque, path::PathBuf};
 use ac_core::{Knowledge, Progress, Result, StepId};
 use ac_ui::{
     canvas::Canvas,
-    kit::{self, CloseGuard, Job, Notices, Recent, Recovery, Store, Title, Watch, shortcuts},
+    document::Workspace,
+    kit::{self, Job, Store, shortcuts},
     theme,
 };
 use dialogs::Dialog;
@@ -24,7 +24,6 @@ use egui::{Context, Ui};
 use crate::panels::{Panels, Tab};
 
 pub(crate) use command::{Command, EditCommand, FileCommand, Next, Purpose, SHORTCUTS, ViewCommand};
-pub(crate) use document::Document;
 pub(crate) use viewing::Viewing;
 
 /// What is left to do on the window's thread once a task has ended.
@@ -42,7 +41,7 @@ struct Task {
 pub struct Viewer {
     ctx: Context,
     store: Store,
-    document: Option<Document>,
+    workspace: Workspace<Next>,
     viewing: Viewing,
     panels: Panels,
     /// Each with the epoch of the graph that was on show when it was given.
@@ -50,12 +49,6 @@ pub struct Viewer {
     task: Task,
     dialog: Option<Dialog>,
     listing_shortcuts: bool,
-    notices: Notices,
-    recent: Recent,
-    recovery: Recovery,
-    watch: Option<Watch>,
-    title: Title,
-    guard: CloseGuard,
 }
 
 impl Viewer {
@@ -65,26 +58,20 @@ impl Viewer {
         theme::restore(ctx, &store);
         Self {
             ctx: ctx.clone(),
-            document: None,
+            workspace: Workspace::new(ctx, &store),
             viewing: Viewing::new(ctx, &store),
             panels: Panels::default(),
             commands: [(0, FileCommand::Leave(path.map_or(Next::Sample, Next::File)).into())].into(),
             task: Task { doing: "", job: None, cancellable: false },
-            dialog: Recovery::abandoned(&store).pop().map(Dialog::Recover),
+            dialog: None,
             listing_shortcuts: false,
-            notices: Notices::default(),
-            recent: Recent::load(&store, "recent"),
-            recovery: Recovery::new(&store),
-            watch: None,
-            title: Title::default(),
-            guard: CloseGuard::default(),
             store,
         }
     }
 
     /// The open knowledge, with its changes.
     pub fn knowledge(&self) -> Option<&Knowledge> {
-        self.document.as_ref().map(Document::knowledge)
+        self.workspace.knowledge()
     }
 
     /// The selected steps.
@@ -99,13 +86,13 @@ impl Viewer {
 
     /// The window's title.
     pub fn title(&self) -> &str {
-        self.title.text()
+        self.workspace.title()
     }
 
     /// Whether something that was asked for is not yet on the screen.
     pub fn is_busy(&self) -> bool {
         !self.commands.is_empty()
-            || self.task.job.is_some()
+            || self.is_working()
             || self.viewing.progress().is_some()
             || self.panels.is_busy()
     }
@@ -117,34 +104,40 @@ impl Viewer {
         asked.extend(self.dropped_file());
         let working =
             self.task.job.as_ref().map(|job| (self.task.doing, job.fraction(), self.task.cancellable));
+        let working = working.or(self.workspace.is_saving().then_some(("Saving", 0.0, false)));
         let working = working.or(self.viewing.progress().map(|fraction| ("Laying out", fraction, true)));
         self.panels.menu_bar(
             ui,
-            self.document.as_ref(),
+            self.workspace.document(),
             &self.viewing,
-            (&self.recent, &self.store),
+            (&self.workspace.recent, &self.store),
             &mut asked,
         );
         if self.panels.status_bar(ui, &self.viewing, working) {
             self.cancel();
         }
-        self.panels.body(ui, self.document.as_ref(), &mut self.viewing, working.is_some(), &mut asked);
+        self.panels.body(ui, self.workspace.document(), &mut self.viewing, working.is_some(), &mut asked);
         asked.into_iter().for_each(|command| self.ask(command));
         self.show_dialog();
+        // An answer may start a task, and there is only room for one.
+        if self.task.job.is_none() {
+            for event in self.workspace.show() {
+                self.act_on(event);
+            }
+        }
         shortcuts::window(&self.ctx, &mut self.listing_shortcuts, SHORTCUTS, &command::GESTURES);
-        self.notices.show(&self.ctx, self.viewing.canvas.rect().unwrap_or(self.ctx.content_rect()));
+        self.workspace.notices.show(&self.ctx, self.viewing.canvas.rect().unwrap_or(self.ctx.content_rect()));
         self.run_commands();
-        let name = self.document.as_ref().map(Document::name).unwrap_or_default();
-        let unsaved = self.is_unsaved();
-        self.title.set(&self.ctx, "ac-viewer", &name, unsaved);
+        self.workspace.set_title("ac-viewer");
     }
 
     fn ask(&mut self, command: impl Into<Command>) {
         self.commands.push_back((self.viewing.epoch, command.into()));
     }
 
-    fn is_unsaved(&self) -> bool {
-        self.document.as_ref().is_some_and(Document::is_unsaved)
+    /// Whether commands must wait.
+    fn is_working(&self) -> bool {
+        self.task.job.is_some() || self.workspace.is_saving()
     }
 
     fn collect_results(&mut self) {
@@ -153,31 +146,29 @@ impl Viewer {
             Some(Err(error)) => {
                 // What was asked for next may have counted on this.
                 self.commands.clear();
-                self.notices.error(error);
+                self.workspace.notices.error(error);
             }
             None => {}
         }
         if let Err(error) = self.viewing.collect() {
-            self.notices.error(error);
+            self.workspace.notices.error(error);
         }
-        if let Some(error) = self.recovery.failure() {
-            self.notices.warn(format!("Your changes would not survive a crash, so save often. {error}"));
-        }
-        if self.task.job.is_none() && self.watch.as_ref().is_some_and(Watch::changed) {
-            self.notice_change_elsewhere();
-        }
+        self.workspace.notice_change_elsewhere();
     }
 
     fn dropped_file(&self) -> Option<Command> {
-        let path = kit::dropped(&self.ctx).into_iter().next().filter(|_| self.dialog.is_none())?;
+        let path = kit::dropped(&self.ctx)
+            .into_iter()
+            .next()
+            .filter(|_| self.dialog.is_none() && !self.workspace.is_asking())?;
         Some(match self.panels.tab {
-            Tab::Trainers if self.document.is_some() => EditCommand::Merge(path, None).into(),
+            Tab::Trainers if self.knowledge().is_some() => EditCommand::Merge(path, None).into(),
             _ => FileCommand::Leave(Next::File(path)).into(),
         })
     }
 
     fn run_commands(&mut self) {
-        while self.task.job.is_none()
+        while !self.is_working()
             && let Some((epoch, command)) = self.commands.pop_front()
         {
             match command {
@@ -185,7 +176,7 @@ impl Viewer {
                 Command::Edit(command) => self.run_edit_command(command),
                 Command::View(command) => {
                     if let Some(remark) = self.viewing.run(command, epoch) {
-                        self.notices.info(remark);
+                        self.workspace.notices.info(remark);
                     }
                 }
                 Command::Watch(step) if epoch == self.viewing.epoch => self.watch_moment(step),
@@ -233,10 +224,9 @@ impl Viewer {
 }
 
 impl eframe::App for Viewer {
-    fn logic(&mut self, ctx: &Context, _: &mut eframe::Frame) {
+    fn logic(&mut self, _: &Context, _: &mut eframe::Frame) {
         // A task may be about to make a change, or be writing a file.
-        if self.guard.intercept(ctx, self.is_unsaved() || self.task.job.is_some() && self.document.is_some())
-        {
+        if self.workspace.holds_back_closing(self.task.job.is_some() && self.knowledge().is_some()) {
             self.ask(FileCommand::Leave(Next::Quit));
         }
     }

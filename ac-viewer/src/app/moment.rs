@@ -29,16 +29,19 @@ impl Viewer {
     }
 
     fn find_and_watch(&mut self, step: StepId, just_named: Option<PathBuf>) {
-        let Some((document, view)) = self.document.as_ref().zip(self.viewing.view()) else { return };
+        let Some((document, view)) = self.workspace.document().zip(self.viewing.view()) else { return };
         let Some((origin, row)) =
             view.graph().knowledge().step(step).map(|step| (step.origin().clone(), step.row()))
         else {
             return;
         };
         let mut folders = self.recording_folders().paths().to_vec();
-        folders.extend(document.path.iter().flat_map(|path| locate::folders_around(path)));
+        folders.extend(document.path().into_iter().flat_map(locate::folders_around));
         let (knowledge, copies) = (document.knowledge().clone(), self.store.folder().join("watched"));
-        let saved = document.path.clone().filter(|_| !document.is_unsaved() && !document.changed_elsewhere);
+        let saved = document
+            .path()
+            .map(Path::to_owned)
+            .filter(|_| !document.is_unsaved() && !document.changed_elsewhere());
         let name = origin.recording.clone();
         let work = move |progress: &ac_core::Progress| {
             std::fs::create_dir_all(&copies).map_err(|error| Error::io("write", &copies, &error))?;
@@ -54,8 +57,9 @@ impl Viewer {
             launch(&file, &log, row.into()).map(|()| true)
         };
         self.start("Finding the recording", work, move |viewer, found| match just_named {
-            _ if found => viewer.notices.info(format!("Opening row {row} of {name} in {PROGRAM}.")),
+            _ if found => viewer.workspace.notices.info(format!("Opening row {row} of {name} in {PROGRAM}.")),
             Some(folder) => viewer
+                .workspace
                 .notices
                 .error(format!("{} holds no {name} with the rows that were learned.", folder.display())),
             None => viewer.ask_for_path(Purpose::Recordings(step)),
@@ -63,14 +67,11 @@ impl Viewer {
     }
 }
 
-/// The sample's recordings are in no file, but its scripted trainers play the same again.
+/// The sample's recordings are in no file, so one is written in `folder`.
 fn sample_recording(knowledge: &Knowledge, origin: &Origin, folder: &Path) -> Option<PathBuf> {
-    let (pairings, minutes) = ac_samples::boxing::sample_training();
-    let pairing = pairings.into_iter().find(|pairing| pairing.recording_name() == origin.recording)?;
-    let mut rows = Vec::new();
-    pairing.record(minutes, &mut rows).ok()?;
-    files::write_atomically(folder.join(&origin.recording), rows).ok()?;
-    locate::find_recording(knowledge, origin, &[folder.to_owned()])
+    let log = ac_samples::boxing::sample_recording(knowledge, origin)?;
+    let path = folder.join(log.name());
+    files::write_atomically(&path, log.bytes()?).ok().map(|()| path)
 }
 
 fn launch(knowledge: &Path, log: &Path, row: u64) -> Result<()> {

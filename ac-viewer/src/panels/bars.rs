@@ -18,14 +18,14 @@ use crate::{
 };
 
 #[derive(Default)]
-pub(super) struct Search {
+pub(super) struct SearchBar {
     text: String,
     field: SelectorBox,
     /// Why the last search found nothing.
     problem: Option<String>,
 }
 
-impl Search {
+impl SearchBar {
     fn run(&mut self, desk: &mut Desk<'_>) {
         if self.text.trim().is_empty() {
             desk.ask(ViewCommand::Deselect);
@@ -60,11 +60,9 @@ fn find(knowledge: &Knowledge, text: &str) -> Result<Selection, String> {
 impl Panels {
     pub(super) fn toolbar(&mut self, ui: &mut Ui, desk: &mut Desk<'_>) {
         ui.horizontal(|ui| {
-            let history = &desk.document.history;
-            let undo = history.done().checked_sub(1).and_then(|last| history.labels().nth(last));
             for (name, change, command) in [
-                ("Undo", undo, EditCommand::Undo),
-                ("Redo", history.labels().nth(history.done()), EditCommand::Redo),
+                ("Undo", desk.document.undoable(), EditCommand::Undo),
+                ("Redo", desk.document.redoable(), EditCommand::Redo),
             ] {
                 let button = ui.add_enabled(change.is_some(), Button::new(name));
                 if button.on_hover_text(change.unwrap_or_default()).clicked() {
@@ -86,7 +84,7 @@ impl Panels {
         if let Some(problem) = &self.search.problem {
             ui.colored_label(Palette::of(ui).danger, problem);
         }
-        if desk.document.changed_elsewhere {
+        if desk.document.changed_elsewhere() {
             changed_elsewhere(ui, desk);
         }
         whereabouts(ui, desk);
@@ -153,12 +151,12 @@ fn changed_elsewhere(ui: &mut Ui, desk: &mut Desk<'_>) {
     widgets::banner(ui, Palette::of(ui).warning, |ui| {
         ui.horizontal_wrapped(|ui| {
             ui.label(format!("Something else has changed {}.", desk.document.name()));
-            if let Some(path) = &desk.document.path {
+            if let Some(path) = desk.document.path() {
                 desk.button(
                     ui,
                     "Reload",
                     "Open the file as it is now",
-                    FileCommand::Leave(Next::File(path.clone())),
+                    FileCommand::Leave(Next::File(path.to_owned())),
                 );
             }
             if desk.document.is_unsaved() && desk.document.unsaved_edits().is_some() {

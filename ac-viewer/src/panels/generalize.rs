@@ -32,18 +32,13 @@ impl Generalize {
             let drop: Vec<String> = names.filter(|name| !self.kept.contains(name)).collect();
             let label = format!("Drop {}", words::count(drop.len(), "attribute"));
             let possible = !drop.is_empty() && self.preview(ui, drop.clone());
-            match kit::buttons(
-                ui,
-                [(label.as_str(), ())].get(..usize::from(possible)).unwrap_or_default(),
-                "Cancel",
-            ) {
-                Reply::Given(()) => Reply::Given(EditCommand::Apply(
+            let choices: &[_] = if possible { &[(label.as_str(), ())] } else { &[] };
+            kit::buttons(ui, choices, "Cancel").map(|()| {
+                EditCommand::Apply(
                     format!("Generalize: drop {}", words::list(&drop)),
                     vec![Edit::Generalize { drop }],
-                )),
-                Reply::Cancelled => Reply::Cancelled,
-                Reply::Pending => Reply::Pending,
-            }
+                )
+            })
         })
     }
 

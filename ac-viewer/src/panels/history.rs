@@ -1,14 +1,14 @@
 //! The changes made so far, and the bans in force.
 
 use ac_core::{Edit, words};
-use ac_ui::widgets;
+use ac_ui::{document::Saving, widgets};
 use egui::{Button, Label, RichText, Ui, vec2};
 
 use super::Desk;
-use crate::app::{EditCommand, FileCommand, Purpose};
+use crate::app::{EditCommand, FileCommand};
 
 pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
-    let history = &desk.document.history;
+    let history = desk.document.history();
     widgets::note(ui, "Click a line to go back or forward to it.");
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing.y = 1.0;
@@ -30,7 +30,7 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
             ui,
             "Save as an edits file…",
             "Keep these changes apart from the knowledge",
-            FileCommand::Ask(Purpose::SaveEdits),
+            FileCommand::SaveAs(Saving::Edits),
         );
     });
     widgets::note(ui, "After more training, this makes the same changes again:");

@@ -1,15 +1,14 @@
 //! The menu bar, and the menu of a right click.
 
 use ac_ui::{
+    document::{Document, Saving},
     kit::{Recent, Store, shortcuts},
     theme,
 };
 use egui::{Button, MenuBar, Panel, Ui};
 
 use super::Panels;
-use crate::app::{
-    Command, Document, EditCommand, FileCommand, Next, Purpose, SHORTCUTS, ViewCommand, Viewing,
-};
+use crate::app::{Command, EditCommand, FileCommand, Next, Purpose, SHORTCUTS, ViewCommand, Viewing};
 
 struct Menu<'a> {
     ui: &'a mut Ui,
@@ -38,11 +37,11 @@ impl Menu<'_> {
         self.plain("Open the boxing sample", FileCommand::Leave(Next::Sample), true);
         self.ui.separator();
         self.keyed(FileCommand::Save, open);
-        self.keyed(FileCommand::Ask(Purpose::SaveAs(None)), open);
+        self.keyed(FileCommand::SaveAs(Saving::Knowledge), open);
         self.ui.separator();
         self.keyed(FileCommand::Ask(Purpose::Merge), open);
         self.plain("Apply an edits file…", FileCommand::Ask(Purpose::ApplyEdits), open);
-        self.plain("Save the history as edits…", FileCommand::Ask(Purpose::SaveEdits), edited);
+        self.plain("Save the history as edits…", FileCommand::SaveAs(Saving::Edits), edited);
         self.ui.separator();
         self.keyed(FileCommand::Ask(Purpose::Export("png")), open);
         self.plain("Export as SVG…", FileCommand::Ask(Purpose::Export("svg")), open);
@@ -52,7 +51,7 @@ impl Menu<'_> {
     }
 
     fn edit(&mut self, document: Option<&Document>, selected: bool) {
-        let history = document.map(|document| &document.history);
+        let history = document.map(Document::history);
         self.keyed(EditCommand::Undo, history.is_some_and(|history| history.done() > 0));
         self.keyed(EditCommand::Redo, history.is_some_and(|history| history.done() < history.labels().len()));
         self.ui.separator();
@@ -104,7 +103,7 @@ impl Panels {
         asked: &mut Vec<Command>,
     ) {
         let selected = !viewing.selection.steps().is_empty();
-        let edited = document.is_some_and(|document| document.history.done() > 0);
+        let edited = document.is_some_and(|document| document.history().done() > 0);
         Panel::top("menu").show(ui, |ui| {
             MenuBar::new().ui(ui, |ui| {
                 ui.spacing_mut().button_padding.x = 6.0;

@@ -14,13 +14,14 @@ mod table;
 mod trainers;
 
 use ac_core::Graph;
-use ac_ui::theme::Palette;
+use ac_ui::{document::Document, theme::Palette};
 use egui::{Button, CentralPanel, Frame, Panel, ScrollArea, Ui};
 
 use crate::{
-    app::{Command, Document, Viewing},
+    app::{Command, Viewing},
     view::{Settings, View},
 };
+
 pub(crate) use author::Author;
 pub(crate) use generalize::Generalize;
 
@@ -73,7 +74,7 @@ pub(crate) struct Panels {
     pub(crate) sidebar_closed: bool,
     pub(crate) focus_search: bool,
     working_since: Option<f64>,
-    search: bars::Search,
+    search: bars::SearchBar,
     inspector: inspector::Inspector,
     sequences: sequences::Sequences,
     prune: prune::Pruning,

@@ -24,7 +24,7 @@ use ac_core::Profile;
 pub use boxers::{Adaptation, Boxer, Decisions, Driver, Thought};
 pub use fight::Fight;
 pub use pairing::{Pairing, Tally, Times, frames_in};
-pub use sample::{Sample, sample, sample_knowledge, sample_training};
+pub use sample::{Sample, sample, sample_knowledge, sample_recording, sample_training};
 pub use sensor::columns;
 
 /// The boxing profile's text.

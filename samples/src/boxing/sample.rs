@@ -1,6 +1,6 @@
 //! The bundled sample: made in memory, the same every time.
 
-use ac_core::{Knowledge, Result};
+use ac_core::{Knowledge, Origin, Result, import::Log, locate};
 use rayon::prelude::*;
 
 use super::{Boxer, Pairing, profile};
@@ -30,6 +30,16 @@ pub fn sample_knowledge() -> Result<Knowledge> {
     let (profile, (pairings, minutes)) = (profile(), sample_training());
     let parts: Result<Vec<_>> = pairings.par_iter().map(|pairing| pairing.learn(minutes, &profile)).collect();
     Ok(Knowledge::merge(&parts?, None)?.knowledge)
+}
+
+/// The recording that `origin` names, if it is one of the sample's. It is in no file, but is played again.
+pub fn sample_recording(knowledge: &Knowledge, origin: &Origin) -> Option<Log> {
+    let (pairings, minutes) = sample_training();
+    let pairing = pairings.iter().find(|pairing| pairing.recording_name() == origin.recording)?;
+    let mut bytes = Vec::new();
+    pairing.record(minutes, &mut bytes).ok()?;
+    let log = Log::memory(pairing.recording_name(), bytes);
+    locate::is_recording(&log, knowledge, origin).then_some(log)
 }
 
 /// The sample knowledge, and a match that its agent fought.

@@ -6,53 +6,54 @@ use std::{
 };
 
 use ac_core::{Profile, Result, files, locate};
-use ac_ui::kit::Stamp;
 use serde::{Deserialize, Serialize};
 
+use super::watch::Stamp;
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct File {
+pub(super) struct DiskFile {
     /// Absolute, so that it can be compared, and means the same after a crash.
-    pub(crate) path: PathBuf,
+    pub(super) path: PathBuf,
     stamp: Stamp,
 }
 
-impl File {
-    fn new(path: &Path, stamp: Stamp) -> Self {
+impl DiskFile {
+    pub(super) fn new(path: &Path, stamp: Stamp) -> Self {
         Self { path: path::absolute(path).unwrap_or_else(|_| path.to_owned()), stamp }
     }
 
     /// Call it before reading the file, so that a change in between makes it count as outdated.
-    pub(crate) fn as_it_is(path: &Path) -> Self {
+    pub(super) fn as_it_is(path: &Path) -> Self {
         Self::new(path, Stamp::read(path).unwrap_or(Stamp::of(&[])))
     }
 
-    pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<Self> {
+    pub(super) fn write(path: &Path, bytes: &[u8]) -> Result<Self> {
         files::write_atomically(path, bytes)?;
         Ok(Self::new(path, Stamp::of(bytes)))
     }
 
     /// Whether something else has changed it.
-    pub(crate) fn is_outdated(&self) -> bool {
+    pub(super) fn is_outdated(&self) -> bool {
         self.stamp.is_outdated(&self.path)
     }
 }
 
 /// The file that holds the knowledge's profile.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct ProfileFile {
-    pub(crate) file: File,
+pub(super) struct ProfileFile {
+    pub(super) file: DiskFile,
     text: String,
 }
 
 impl ProfileFile {
     /// Reads the file, and the profile in it.
-    pub(crate) fn load(path: &Path) -> Result<(Self, Profile)> {
-        let (file, profile) = (File::as_it_is(path), Profile::load(path)?);
+    pub(super) fn load(path: &Path) -> Result<(Self, Profile)> {
+        let (file, profile) = (DiskFile::as_it_is(path), Profile::load(path)?);
         Ok((Self { file, text: profile.text().to_owned() }, profile))
     }
 
     /// The one file beside the knowledge, or a folder up, with exactly its profile's text.
-    pub(crate) fn find(knowledge_path: &Path, profile: &Profile) -> Option<Self> {
+    pub(super) fn find(knowledge_path: &Path, profile: &Profile) -> Option<Self> {
         let same = |path: &PathBuf| {
             path.extension().is_some_and(|extension| extension == "toml")
                 && path.is_file()
@@ -70,14 +71,14 @@ impl ProfileFile {
     }
 
     /// Writes the profile, with Windows line ends if the file has them.
-    pub(crate) fn write(path: &Path, profile: &Profile) -> Result<Self> {
+    pub(super) fn write(path: &Path, profile: &Profile) -> Result<Self> {
         let text = profile.text().to_owned();
         let windows = path.is_file() && fs::read(path).is_ok_and(|old| old.contains(&b'\r'));
-        let file = File::write(path, text.replace('\n', if windows { "\r\n" } else { "\n" }).as_bytes())?;
+        let file = DiskFile::write(path, text.replace('\n', if windows { "\r\n" } else { "\n" }).as_bytes())?;
         Ok(Self { file, text })
     }
 
-    pub(crate) fn holds(&self, profile: &Profile) -> bool {
+    pub(super) fn holds(&self, profile: &Profile) -> bool {
         self.text == profile.text()
     }
 }

@@ -18,7 +18,7 @@ use std::{
 
 use ac_core::{Error, Result, files};
 
-use super::Store;
+use crate::kit::Store;
 
 type Header = (Option<PathBuf>, String);
 
@@ -31,7 +31,7 @@ enum Order {
 
 /// Keeps the newest unsaved work on disk, writing on its own thread.
 #[derive(Debug)]
-pub struct Recovery {
+pub(super) struct Recovery {
     orders: Option<Sender<Order>>,
     writer: Option<thread::JoinHandle<()>>,
     failure: Arc<Mutex<Option<Error>>>,
@@ -39,7 +39,7 @@ pub struct Recovery {
 
 impl Recovery {
     /// Writes nothing until there is something to keep.
-    pub fn new(store: &Store) -> Self {
+    pub(super) fn new(store: &Store) -> Self {
         let started = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_nanos();
         let path = folder(store).join(format!("{started}-{}.work", std::process::id()));
         let (orders, inbox) = mpsc::channel();
@@ -72,7 +72,7 @@ impl Recovery {
     }
 
     /// Replaces what is kept. `source` is the file being changed, and `summary` tells the user what was done.
-    pub fn keep(
+    pub(super) fn keep(
         &self,
         source: Option<&Path>,
         summary: String,
@@ -83,19 +83,19 @@ impl Recovery {
     }
 
     /// Deletes what is kept: it has been saved, or the user does not want it.
-    pub fn clear(&self) {
+    pub(super) fn clear(&self) {
         self.send(Order::Clear);
     }
 
     /// Waits until the disk is up to date.
-    pub fn flush(&self) {
+    pub(super) fn flush(&self) {
         let (waiter, done) = mpsc::channel();
         self.send(Order::Flush(waiter));
         let _ = done.recv();
     }
 
     /// Why the work could not be kept, once for each failure.
-    pub fn failure(&self) -> Option<Error> {
+    pub(super) fn failure(&self) -> Option<Error> {
         self.failure.lock().ok()?.take()
     }
 
@@ -106,7 +106,7 @@ impl Recovery {
     }
 
     /// The work that programs no longer running left in `store`, oldest first.
-    pub fn abandoned(store: &Store) -> Vec<Abandoned> {
+    pub(super) fn abandoned(store: &Store) -> Vec<Abandoned> {
         let entries = fs::read_dir(folder(store)).into_iter().flatten().flatten();
         let mut paths: Vec<_> = entries.map(|entry| entry.path()).collect();
         paths.retain(|path| path.extension().is_some_and(|extension| extension == "work"));
@@ -126,9 +126,9 @@ impl Drop for Recovery {
 #[derive(Debug)]
 pub struct Abandoned {
     /// The file that was being changed.
-    pub source: Option<PathBuf>,
+    pub(super) source: Option<PathBuf>,
     /// What had been done to it.
-    pub summary: String,
+    pub(super) summary: String,
     path: PathBuf,
     /// Keeps a second window from offering the same work.
     lock: File,
@@ -144,14 +144,14 @@ impl Abandoned {
     }
 
     /// The bytes that were kept.
-    pub fn bytes(&self) -> Result<Vec<u8>> {
+    pub(super) fn bytes(&self) -> Result<Vec<u8>> {
         let mut bytes = fs::read(&self.path).map_err(|error| Error::io("read", &self.path, &error))?;
         let start = bytes.iter().position(|&byte| byte == b'\n').map_or(0, |end| end + 1);
         Ok(bytes.split_off(start))
     }
 
     /// Deletes the work.
-    pub fn discard(self) {
+    pub(super) fn discard(self) {
         remove(&self.path, Some(self.lock));
     }
 }

@@ -1,0 +1,28 @@
+//! The decision in view, traced once for all the pages that show it.
+
+use std::sync::{Arc, Weak};
+
+use ac_core::{Fate, Step, StepId, why::Explanation};
+
+use crate::game::Game;
+
+pub(super) struct Traced {
+    pub(super) game: Weak<Game>,
+    pub(super) moment: usize,
+    pub(super) explanation: Explanation,
+    /// The step that an agent drew. Following a person draws nothing, so there it is one with the likeliest action.
+    pub(super) chosen: Option<StepId>,
+}
+
+impl Traced {
+    pub(super) fn new(game: &Arc<Game>, moment: usize) -> Self {
+        let explanation = Explanation::of(&game.replay, moment);
+        let likeliest = game.decision(moment).likeliest();
+        let is_likeliest = |step: &StepId| game.knowledge().step(*step).map(Step::action) == likeliest;
+        let candidates = explanation.winner().into_iter().flat_map(|level| explanation.matched(level));
+        let mut kept =
+            candidates.filter(|candidate| candidate.fate == Fate::Kept).map(|candidate| candidate.step);
+        let chosen = if game.was_asked(moment) { explanation.drawn() } else { kept.find(is_likeliest) };
+        Self { game: Arc::downgrade(game), moment, explanation, chosen }
+    }
+}

@@ -1,0 +1,241 @@
+//! Knowledge with unlimited undo, and how it stands to its files.
+
+use std::{
+    path::Path,
+    sync::{
+        Arc,
+        atomic::{AtomicU64, Ordering::Relaxed},
+    },
+};
+
+use ac_core::{
+    Edit, Knowledge, Result,
+    explore::{Change, History},
+};
+
+use super::disk::{DiskFile, ProfileFile};
+use crate::kit::file_name;
+
+/// What the document knows of one point in its history, beside the knowledge.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Version {
+    id: u64,
+    /// Its place in the document's profile files. Undoing the use of a profile must not leave that file to be
+    /// overwritten by the earlier one.
+    profile_file: usize,
+    /// Edits in force that stand in for the history's first `replaced_edits`, after a reload or a crash.
+    pub(super) inherited_edits: Arc<[Edit]>,
+    replaced_edits: usize,
+}
+
+/// The document as it was read or written.
+#[derive(Debug)]
+pub(super) struct Saved {
+    pub(super) knowledge: Knowledge,
+    pub(super) edits: Vec<Edit>,
+    /// How many changes other than edits were in force.
+    other_changes: usize,
+}
+
+/// The open knowledge. Any [`Change`] can be undone, be it an edit, other attributes or more recordings.
+#[derive(Debug)]
+pub struct Document {
+    history: History,
+    /// One for the knowledge as opened, and one for each change.
+    pub(super) versions: Vec<Version>,
+    /// What it is called until it has a file.
+    title: String,
+    pub(super) file: Option<DiskFile>,
+    /// What that file holds, unless it holds nothing of this document.
+    pub(super) saved: Option<Saved>,
+    /// Whether the knowledge differs from `saved`. Comparing is too slow for every frame.
+    differs: bool,
+    profile_files: Vec<Option<ProfileFile>>,
+    pub(super) changed_elsewhere: bool,
+}
+
+fn new_id() -> u64 {
+    static NEXT: AtomicU64 = AtomicU64::new(1);
+    NEXT.fetch_add(1, Relaxed)
+}
+
+impl Document {
+    /// Knowledge that is in no file, and would be lost if it were not saved.
+    pub fn unsaved(title: &str, knowledge: Knowledge) -> Self {
+        Self {
+            history: History::new(knowledge),
+            versions: vec![Version { id: new_id(), ..Version::default() }],
+            title: title.to_owned(),
+            file: None,
+            saved: None,
+            differs: true,
+            profile_files: vec![None],
+            changed_elsewhere: false,
+        }
+    }
+
+    /// Knowledge that can be had again, so that only changes to it need saving.
+    pub fn sample(title: &str, knowledge: Knowledge) -> Self {
+        let document = Self::unsaved(title, knowledge);
+        Self { saved: Some(document.snapshot()), differs: false, ..document }
+    }
+
+    /// Reads a knowledge file.
+    pub fn load(path: &Path) -> Result<Self> {
+        let file = Some(DiskFile::as_it_is(path));
+        Ok(Self { file, ..Self::sample("", Knowledge::load(path)?) })
+    }
+
+    /// Looks for the file that the profile came from, so that saving keeps it up to date.
+    pub fn with_profile_file(mut self) -> Self {
+        let found = self.path().and_then(|path| ProfileFile::find(path, self.knowledge().profile()));
+        self.set_profile_file(found);
+        self
+    }
+
+    /// The knowledge, with its changes.
+    pub fn knowledge(&self) -> &Knowledge {
+        self.history.knowledge()
+    }
+
+    /// The changes.
+    pub fn history(&self) -> &History {
+        &self.history
+    }
+
+    /// A number that is different for every state of every document, and comes back with an undo.
+    pub fn version(&self) -> u64 {
+        self.current().id
+    }
+
+    fn current(&self) -> &Version {
+        &self.versions[self.history.done()]
+    }
+
+    /// Its file, if it has one.
+    pub fn path(&self) -> Option<&Path> {
+        self.file.as_ref().map(|file| file.path.as_path())
+    }
+
+    /// What to call it.
+    pub fn name(&self) -> String {
+        self.path().map_or_else(|| self.title.clone(), file_name)
+    }
+
+    /// The profile's file counts too: levels that it lacks are lost at the next `learn`.
+    pub fn is_unsaved(&self) -> bool {
+        self.differs || self.stale_profile_file().is_some()
+    }
+
+    /// Whether something else has changed its file, which has not been read again.
+    pub fn changed_elsewhere(&self) -> bool {
+        self.changed_elsewhere
+    }
+
+    /// The name of the change that undo would take back.
+    pub fn undoable(&self) -> Option<&str> {
+        self.history.labels().nth(self.history.done().checked_sub(1)?)
+    }
+
+    /// The name of the change that redo would make again.
+    pub fn redoable(&self) -> Option<&str> {
+        self.history.labels().nth(self.history.done())
+    }
+
+    /// The edits made since it was opened that are still in force.
+    pub fn edits(&self) -> Vec<Edit> {
+        let version = self.current();
+        [&version.inherited_edits, &self.history.edits()[version.replaced_edits..]].concat()
+    }
+
+    /// The edits made since the last save, if they are all that has changed.
+    pub fn unsaved_edits(&self) -> Option<Vec<Edit>> {
+        let saved = self.saved.as_ref()?;
+        let since = self.edits().strip_prefix(&saved.edits[..])?.to_vec();
+        (self.history.beyond_edits().len() == saved.other_changes && !since.is_empty()).then_some(since)
+    }
+
+    /// Makes a change, as one step of undo. Returns false if it changes nothing.
+    pub fn push(&mut self, change: Change) -> bool {
+        let version = Version { id: new_id(), ..self.current().clone() };
+        if !self.history.push(change) {
+            return false;
+        }
+        self.versions.truncate(self.history.done());
+        self.versions.push(version);
+        self.compare();
+        true
+    }
+
+    /// Undoes or redoes changes until `done` of them, or all, are in force. Returns whether it moved.
+    pub fn go_to(&mut self, done: usize) -> bool {
+        let before = self.history.done();
+        self.history.go_to(done);
+        self.compare();
+        self.history.done() != before
+    }
+
+    /// Edits that cancel out, like a ban that is lifted, leave nothing unsaved.
+    fn compare(&mut self) {
+        self.differs = self.saved.as_ref().is_none_or(|saved| saved.knowledge != *self.knowledge());
+    }
+
+    /// Takes in a newer state of its own file as one more step, so that undo brings back what that replaced.
+    pub fn reload(&mut self, newer: Self) {
+        let own = self.profile_file().filter(|file| file.holds(newer.knowledge().profile()));
+        let profile_file = own.or(newer.profile_file()).cloned();
+        let inherited = self.saved.take().map(|saved| saved.edits).unwrap_or_default();
+        self.push(Change::to(self.knowledge(), newer.knowledge().clone(), "Reload", Vec::new()));
+        self.switch_profile_file(profile_file);
+        let version = &mut self.versions[self.history.done()];
+        version.inherited_edits = inherited.into();
+        version.replaced_edits = self.history.edits().len();
+        self.saved = Some(self.snapshot());
+        (self.file, self.differs, self.changed_elsewhere) = (newer.file, false, false);
+    }
+
+    /// Tries the profile in a file on the steps, and saves to that file from now on.
+    pub fn use_profile(&mut self, path: &Path) -> Result<()> {
+        let (file, profile) = ProfileFile::load(path)?;
+        let changed = self.knowledge().with_profile(profile).map_err(|error| error.in_file(path))?;
+        self.push(Change::to(self.knowledge(), changed, &format!("Use {}", file_name(path)), Vec::new()));
+        self.switch_profile_file(Some(file));
+        Ok(())
+    }
+
+    pub(super) fn profile_file(&self) -> Option<&ProfileFile> {
+        self.profile_files[self.current().profile_file].as_ref()
+    }
+
+    /// The profile's file, if it is known and lacks changes made here.
+    pub(super) fn stale_profile_file(&self) -> Option<&DiskFile> {
+        self.profile_file().filter(|file| !file.holds(self.knowledge().profile())).map(|stale| &stale.file)
+    }
+
+    /// For every version that shares the current one's profile file.
+    pub(super) fn set_profile_file(&mut self, file: Option<ProfileFile>) {
+        let place = self.current().profile_file;
+        self.profile_files[place] = file;
+    }
+
+    /// For the current version and those made from it.
+    pub(super) fn switch_profile_file(&mut self, file: Option<ProfileFile>) {
+        self.versions[self.history.done()].profile_file = self.profile_files.len();
+        self.profile_files.push(file);
+    }
+
+    pub(super) fn snapshot(&self) -> Saved {
+        let other_changes = self.history.beyond_edits().len();
+        Saved { knowledge: self.knowledge().clone(), edits: self.edits(), other_changes }
+    }
+
+    /// The document may have changed while `saved` was being written.
+    pub(super) fn mark_saved(&mut self, saved: Saved, file: DiskFile) {
+        // A copy under another name is an experiment: the profile still belongs to the original.
+        if self.path().is_some_and(|old| old != file.path) {
+            self.profile_files.fill(None);
+        }
+        (self.saved, self.file, self.changed_elsewhere) = (Some(saved), Some(file), false);
+        self.compare();
+    }
+}

@@ -1,0 +1,397 @@
+//! A window's document, and the questions that keep it safe: on saving, on leaving it and after a crash.
+
+use std::path::{Path, PathBuf};
+
+use ac_core::{Edit, Knowledge, Result, files, words};
+use egui::{Context, ViewportCommand};
+
+use super::{
+    disk::{DiskFile, ProfileFile},
+    recovery::{Abandoned, Recovery},
+    state::{Document, Saved},
+    watch::Watch,
+};
+use crate::kit::{self, FileDialog, Job, Notices, Recent, Reply, Store, Title, file_name};
+
+/// What of a document can be saved.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Saving {
+    /// All of it.
+    Knowledge,
+    /// Its profile.
+    Profile,
+    /// Its edits.
+    Edits,
+}
+
+/// What the window must act on.
+#[derive(Debug)]
+pub enum Event<N> {
+    /// The user has decided about unsaved changes, so what was given to [`Workspace::leave`] can be done.
+    Proceed(N),
+    /// The user wants this work back: give it to [`Document::restore`], then to [`Workspace::take_over`].
+    Restore(Abandoned),
+    /// The knowledge was saved here.
+    Saved(PathBuf),
+    /// Saving failed.
+    Failed,
+}
+
+enum Question {
+    Unsaved,
+    Where(Saving, FileDialog),
+    Overwrite(Saving, PathBuf),
+    Recover(Abandoned),
+}
+
+/// Holds a window's document. `N` is what the window may want to do in its place: open another, or quit.
+pub struct Workspace<N> {
+    /// The window's messages.
+    pub notices: Notices,
+    /// The files opened last.
+    pub recent: Recent,
+    /// Whether a profile that was saved to a file is written there at every later save.
+    pub keeps_profile_file: bool,
+    ctx: Context,
+    store: Store,
+    document: Option<Document>,
+    recovery: Recovery,
+    watch: Option<Watch>,
+    title: Title,
+    question: Option<Question>,
+    /// The knowledge being written. It gives `None` if something else has changed the file.
+    writing: Option<Job<Option<(Saved, DiskFile)>>>,
+    /// What waits for a save to end.
+    next: Option<N>,
+    events: Vec<Event<N>>,
+    quitting: bool,
+}
+
+impl<N> Workspace<N> {
+    /// It starts by offering back any work that a crash left in `store`.
+    pub fn new(ctx: &Context, store: &Store) -> Self {
+        Self {
+            notices: Notices::default(),
+            recent: Recent::load(store, "recent"),
+            keeps_profile_file: false,
+            ctx: ctx.clone(),
+            store: store.clone(),
+            document: None,
+            recovery: Recovery::new(store),
+            watch: None,
+            title: Title::default(),
+            question: Recovery::abandoned(store).pop().map(Question::Recover),
+            writing: None,
+            next: None,
+            events: Vec::new(),
+            quitting: false,
+        }
+    }
+
+    /// What is open.
+    pub fn document(&self) -> Option<&Document> {
+        self.document.as_ref()
+    }
+
+    /// The open knowledge, with its changes.
+    pub fn knowledge(&self) -> Option<&Knowledge> {
+        self.document().map(Document::knowledge)
+    }
+
+    /// Whether there are changes to lose.
+    pub fn is_unsaved(&self) -> bool {
+        self.document().is_some_and(Document::is_unsaved)
+    }
+
+    /// Whether the knowledge is being written. No other document may be installed until it is.
+    pub fn is_saving(&self) -> bool {
+        self.writing.is_some()
+    }
+
+    /// Whether a question is open.
+    pub fn is_asking(&self) -> bool {
+        self.question.is_some()
+    }
+
+    /// Takes back the open question.
+    pub fn dismiss(&mut self) {
+        (self.question, self.next) = (None, None);
+    }
+
+    /// Replaces the document, without asking.
+    pub fn install(&mut self, document: Document) {
+        self.document = Some(document);
+        self.follow_file();
+    }
+
+    /// Changes the document, and keeps the change safe from a crash.
+    pub fn change<T>(&mut self, change: impl FnOnce(&mut Document) -> T) -> Option<T> {
+        let document = self.document.as_mut()?;
+        let result = change(document);
+        document.protect(&self.recovery);
+        Some(result)
+    }
+
+    fn follow_file(&mut self) {
+        let Some(document) = &self.document else { return };
+        self.watch = document.path().map(|path| Watch::new(&self.ctx, path));
+        if let Some(path) = document.path() {
+            self.recent.add(path);
+        }
+        document.protect(&self.recovery);
+    }
+
+    /// Deletes work that was restored and installed, but only once this window's own copy of it is on the disk.
+    pub fn take_over(&mut self, work: Abandoned) {
+        self.recovery.flush();
+        match self.recovery.failure() {
+            None => work.discard(),
+            Some(error) => self.notices.warn(error),
+        }
+    }
+
+    /// True once each time that something else changes the document's file.
+    pub fn notice_change_elsewhere(&mut self) -> bool {
+        if self.is_saving() || !self.watch.as_ref().is_some_and(Watch::changed) {
+            return false;
+        }
+        let Some(document) = &mut self.document else { return false };
+        document.changed_elsewhere = document.file.as_ref().is_some_and(DiskFile::is_outdated);
+        document.changed_elsewhere
+    }
+
+    /// Gives `next` back if nothing would be lost. Otherwise asks, and it comes back as an [`Event::Proceed`].
+    pub fn leave(&mut self, next: N) -> Option<N> {
+        if !self.is_saving() {
+            if !self.is_unsaved() {
+                return Some(next);
+            }
+            self.question = Some(Question::Unsaved);
+        }
+        self.next = Some(next);
+        None
+    }
+
+    /// Closes the window, whatever is unsaved.
+    pub fn quit(&mut self) {
+        self.recovery.clear();
+        self.recovery.flush();
+        self.quitting = true;
+        self.ctx.send_viewport_cmd(ViewportCommand::Close);
+    }
+
+    /// Whether a request to close was held back just now, since there is unsaved work or the window is `busy` with some.
+    ///
+    /// Call it from [`eframe::App::logic`], which also runs while the window is minimized.
+    pub fn holds_back_closing(&self, busy: bool) -> bool {
+        let at_risk = !self.quitting && (busy || self.is_unsaved() || self.is_saving());
+        let held = at_risk && self.ctx.input(|input| input.viewport().close_requested());
+        if held {
+            self.ctx.send_viewport_cmd(ViewportCommand::CancelClose);
+            self.ctx.send_viewport_cmd(ViewportCommand::Minimized(false));
+        }
+        held
+    }
+
+    /// Saves the knowledge and then the profile's file, stopping at each question that must be asked.
+    pub fn save(&mut self) {
+        match self.document().and_then(|document| document.file.clone()) {
+            Some(file) => self.write_knowledge(file.path.clone(), Some(file)),
+            None => self.save_as(Saving::Knowledge),
+        }
+    }
+
+    /// Asks where to save.
+    pub fn save_as(&mut self, what: Saving) {
+        let Some(document) = self.document() else { return };
+        let dialog = match (what, document.profile_file()) {
+            (Saving::Knowledge, _) => {
+                FileDialog::save("Save the knowledge", "ac", &self.suggested_path("ac"))
+            }
+            (Saving::Edits, _) => {
+                FileDialog::save("Save the edits", "toml", &self.suggested_path("edits.toml"))
+            }
+            (Saving::Profile, Some(known)) => FileDialog::save("Save the profile", "toml", &known.file.path),
+            (Saving::Profile, None) => {
+                FileDialog::save("Save the profile", "toml", &self.suggested_path("toml"))
+            }
+        };
+        self.question = Some(Question::Where(what, dialog));
+    }
+
+    /// A path for a file that goes with the document.
+    pub fn suggested_path(&self, extension: &str) -> PathBuf {
+        if let Some(path) = self.document().and_then(Document::path) {
+            return path.with_extension(extension);
+        }
+        let name = self.knowledge().map_or("", |knowledge| knowledge.profile().name());
+        format!("{}.{extension}", file_name(Path::new(name))).into()
+    }
+
+    fn write(&mut self, what: Saving, path: PathBuf) {
+        let written = match what {
+            Saving::Knowledge => return self.write_knowledge(path, None),
+            Saving::Profile => self.write_profile(&path),
+            Saving::Edits => self.write_edits(&path),
+        };
+        match written {
+            Ok(()) => self.go_on(),
+            Err(error) => self.fail(error),
+        }
+    }
+
+    /// Writes on another thread, unless the file is no longer as `expected`.
+    fn write_knowledge(&mut self, path: PathBuf, expected: Option<DiskFile>) {
+        let Some(document) = self.document().filter(|_| !self.is_saving()) else { return };
+        let saved = document.snapshot();
+        self.writing = Some(Job::spawn(&self.ctx, move |_| {
+            let bytes = saved.knowledge.to_bytes();
+            if expected.is_some_and(|file| file.is_outdated()) {
+                return Ok(None);
+            }
+            Ok(Some((saved, DiskFile::write(&path, &bytes)?)))
+        }));
+    }
+
+    fn finish_writing(&mut self, written: Option<(Saved, DiskFile)>) {
+        let Some(document) = &mut self.document else { return };
+        let Some((saved, file)) = written else {
+            self.question =
+                document.path().map(|path| Question::Overwrite(Saving::Knowledge, path.to_owned()));
+            return;
+        };
+        self.events.push(Event::Saved(file.path.clone()));
+        document.mark_saved(saved, file);
+        let mut done = format!("Saved {}.", document.name());
+        if self.keeps_profile_file && document.profile_file().is_none() {
+            done += " To keep these levels when you learn again, use File > Save profile as.";
+        }
+        let stale = document.stale_profile_file().cloned();
+        self.notices.info(done);
+        self.follow_file();
+        match stale {
+            Some(file) if file.is_outdated() => {
+                self.question = Some(Question::Overwrite(Saving::Profile, file.path))
+            }
+            Some(file) => self.write(Saving::Profile, file.path),
+            None => self.go_on(),
+        }
+    }
+
+    fn write_profile(&mut self, path: &Path) -> Result<()> {
+        let Some(knowledge) = self.knowledge() else { return Ok(()) };
+        let file = ProfileFile::write(path, knowledge.profile())?;
+        if self.keeps_profile_file {
+            self.change(|document| document.set_profile_file(Some(file)));
+        }
+        self.notices.info(format!("Saved the profile in {}.", file_name(path)));
+        Ok(())
+    }
+
+    fn write_edits(&mut self, path: &Path) -> Result<()> {
+        let Some(document) = &self.document else { return Ok(()) };
+        let (edits, left_out) = (document.edits(), words::list(document.history().beyond_edits()));
+        files::write_atomically(path, Edit::to_toml(&edits))?;
+        let count = words::count(edits.len(), "edit");
+        self.notices.info(format!("Saved {count} to {}. Give it to `learn` with --edits.", file_name(path)));
+        if !left_out.is_empty() {
+            self.notices.warn(format!("An edits file cannot hold these, so they were left out: {left_out}."));
+        }
+        Ok(())
+    }
+
+    /// After a save, does what waited for it.
+    fn go_on(&mut self) {
+        let next = self.next.take().and_then(|next| self.leave(next));
+        self.events.extend(next.map(Event::Proceed));
+    }
+
+    fn fail(&mut self, error: ac_core::Error) {
+        self.next = None;
+        self.events.push(Event::Failed);
+        self.notices.error(error);
+    }
+
+    /// Call it in every frame in which the window can act on the events. It shows the open question, if any.
+    pub fn show(&mut self) -> Vec<Event<N>> {
+        match Job::take(&mut self.writing) {
+            Some(Ok(written)) => self.finish_writing(written),
+            Some(Err(error)) => self.fail(error),
+            None => {}
+        }
+        if let Some(error) = self.recovery.failure() {
+            self.notices.warn(format!("Your changes would not survive a crash, so save often. {error}"));
+        }
+        if let Some(question) = self.question.take() {
+            self.ask(question);
+        }
+        std::mem::take(&mut self.events)
+    }
+
+    fn ask(&mut self, mut question: Question) {
+        // True is the first choice, which loses nothing.
+        let reply = match &mut question {
+            Question::Where(what, dialog) => dialog.show(&self.ctx).map(|path| {
+                self.write(*what, path);
+                true
+            }),
+            Question::Unsaved => ask_unsaved(&self.ctx, &self.name()),
+            Question::Overwrite(_, path) => ask_overwrite(&self.ctx, path),
+            Question::Recover(work) => ask_recover(&self.ctx, work),
+        };
+        match (question, reply) {
+            (question, Reply::Pending) => return self.question = Some(question),
+            (_, Reply::Cancelled) => self.next = None,
+            (Question::Where(..), _) => {}
+            (Question::Unsaved, Reply::Given(true)) => self.save(),
+            (Question::Unsaved, Reply::Given(false)) => {
+                self.events.extend(self.next.take().map(Event::Proceed))
+            }
+            (Question::Overwrite(what, _), Reply::Given(true)) => self.save_as(what),
+            (Question::Overwrite(what, path), Reply::Given(false)) => self.write(what, path),
+            (Question::Recover(work), Reply::Given(true)) => self.events.push(Event::Restore(work)),
+            (Question::Recover(work), Reply::Given(false)) => {
+                work.discard();
+                self.question = Recovery::abandoned(&self.store).pop().map(Question::Recover);
+            }
+        }
+        self.ctx.request_repaint();
+    }
+
+    fn name(&self) -> String {
+        self.document().map(Document::name).unwrap_or_default()
+    }
+
+    /// Call every frame, to keep the window's title up to date.
+    pub fn set_title(&mut self, program: &str) {
+        let (name, unsaved) = (self.name(), self.is_unsaved());
+        self.title.set(&self.ctx, program, &name, unsaved);
+    }
+
+    /// The window's title.
+    pub fn title(&self) -> &str {
+        self.title.text()
+    }
+}
+
+fn ask_unsaved(ctx: &Context, name: &str) -> Reply<bool> {
+    let text = format!("{name} has changes that are not saved.");
+    kit::ask(ctx, "Save your changes?", &text, &[("Save", true), ("Don't save", false)], "Cancel")
+}
+
+fn ask_overwrite(ctx: &Context, path: &Path) -> Reply<bool> {
+    let name = file_name(path);
+    let text =
+        format!("Something else has changed {name} since you opened it. Overwriting it loses those changes.");
+    let choices = [("Save under another name…", true), ("Overwrite", false)];
+    kit::ask(ctx, "The file has changed", &text, &choices, "Cancel")
+}
+
+/// If cancelled, the work is offered again at the next start.
+fn ask_recover(ctx: &Context, work: &Abandoned) -> Reply<bool> {
+    let source =
+        work.source.as_ref().map_or("knowledge without a file".into(), |path| path.display().to_string());
+    let text = format!("The program stopped with unsaved changes to {source}.\n\n{}", work.summary);
+    kit::ask(ctx, "Restore your changes?", &text, &[("Restore", true), ("Discard", false)], "Later")
+}

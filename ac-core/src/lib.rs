@@ -111,5 +111,6 @@ pub use play::decide::{Agent, Answer, Candidate, Fate, LevelStatus, LevelTrace, 
 pub use play::index::Index;
 pub use play::live::{Live, LiveSettings};
 pub use play::recorder::Recorder;
+pub use play::reinforce::{Reinforced, reinforce};
 pub use play::replay::{Decision, Moment, Replay, Request, Score, Script, ScriptBuilder};
-pub use play::reward::{Reinforced, Reward, Rewarding, reinforce};
+pub use play::reward::{Reward, Rewarding};

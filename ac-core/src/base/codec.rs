@@ -1,15 +1,35 @@
 //! The one place that knows bincode, and the header that guards it: bincode alone decodes most damaged input.
+//!
+//! A file of version 1 is a header and a body. Version 2 has the same body, followed by named sections. So a body's
+//! types never change: whatever is new goes in a section, and a file that needs none is still written as version 1.
+
+use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
 
 use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::words;
 
 const HEADER_BYTES: usize = 24;
+
+/// How a knowledge file begins.
+pub(crate) const KNOWLEDGE_MAGIC: &[u8; 8] = b"ACTGRAPH";
+
+/// A named addition to a file's body.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Section<'a> {
+    pub(crate) name: &'a str,
+    #[serde(borrow)]
+    pub(crate) bytes: Cow<'a, [u8]>,
+}
 
 /// One kind of binary file.
 pub(crate) struct Format {
     pub(crate) magic: [u8; 8],
+    /// The newest version that can be read.
     pub(crate) version: u32,
+    /// The sections that can be read, in the order in which they are written.
+    pub(crate) sections: &'static [&'static str],
     /// What messages call it.
     pub(crate) noun: &'static str,
 }
@@ -21,26 +41,58 @@ fn checksum(header: &[u8], payload: &[u8]) -> u32 {
     hasher.finalize()
 }
 
+/// Adds the encoding of a body, or of a section's contents, to `bytes`.
+pub(crate) fn append(bytes: &mut Vec<u8>, value: &impl Serialize) {
+    bincode::serde::encode_into_std_write(value, bytes, bincode::config::standard())
+        .expect("plain structs always encode into memory");
+}
+
 impl Format {
-    pub(crate) fn encode(&self, value: &impl Serialize) -> Vec<u8> {
+    pub(crate) fn encode(&self, body: &impl Serialize, sections: &[Section]) -> Vec<u8> {
         let mut bytes = vec![0; HEADER_BYTES];
-        bincode::serde::encode_into_std_write(value, &mut bytes, bincode::config::standard())
-            .expect("plain structs always encode into memory");
+        append(&mut bytes, body);
+        let version: u32 = if sections.is_empty() { 1 } else { 2 };
+        if version == 2 {
+            append(&mut bytes, &sections);
+        }
         let (header, payload) = bytes.split_at_mut(HEADER_BYTES);
         header[..8].copy_from_slice(&self.magic);
-        header[8..12].copy_from_slice(&self.version.to_le_bytes());
+        header[8..12].copy_from_slice(&version.to_le_bytes());
         header[12..20].copy_from_slice(&(payload.len() as u64).to_le_bytes());
         let checksum = checksum(header, payload);
         header[20..].copy_from_slice(&checksum.to_le_bytes());
         bytes
     }
 
+    /// A file's body, and its sections, each of which is one that can be read.
+    pub(crate) fn decode<'a, T: Deserialize<'a>>(&self, bytes: &'a [u8]) -> Result<(T, Vec<Section<'a>>)> {
+        let (body, sections): (T, Vec<Section>) = match self.payload(bytes)? {
+            (1, payload) => (self.contents(payload)?, Vec::new()),
+            (_, payload) => self.contents(payload)?,
+        };
+        let mut expected = self.sections.iter();
+        for Section { name, .. } in &sections {
+            // Skipping a section would lose it at the next save.
+            if !self.sections.contains(name) {
+                let (noun, name) = (self.noun, words::excerpt(name));
+                let cause =
+                    format!("this {noun} holds `{name}`, which a newer version wrote; update the program");
+                return Err(Error::new(ErrorKind::NewerVersion, cause));
+            }
+            if !expected.any(|known| known == name) {
+                return Err(self.damaged(format!("its section `{name}` is out of place")));
+            }
+        }
+        Ok((body, sections))
+    }
+
+    /// Decodes a payload, or a section's bytes.
+    ///
     /// `T` must borrow its text and bytes: bincode would allocate whatever length an owned string claims.
     /// Lists are safe, since serde grows them only as their elements arrive.
-    pub(crate) fn decode<'a, T: Deserialize<'a>>(&self, bytes: &'a [u8]) -> Result<T> {
-        let payload = self.payload(bytes)?;
-        match bincode::serde::borrow_decode_from_slice(payload, bincode::config::standard()) {
-            Ok((value, read)) if read == payload.len() => Ok(value),
+    pub(crate) fn contents<'a, T: Deserialize<'a>>(&self, bytes: &'a [u8]) -> Result<T> {
+        match bincode::serde::borrow_decode_from_slice(bytes, bincode::config::standard()) {
+            Ok((value, read)) if read == bytes.len() => Ok(value),
             Ok((_, read)) => {
                 Err(self.damaged("there is more after its contents").at(byte(HEADER_BYTES + read)))
             }
@@ -48,7 +100,8 @@ impl Format {
         }
     }
 
-    fn payload<'a>(&self, bytes: &'a [u8]) -> Result<&'a [u8]> {
+    /// The version, and the bytes after the header, once they have passed every check.
+    fn payload<'a>(&self, bytes: &'a [u8]) -> Result<(u64, &'a [u8])> {
         let noun = self.noun;
         let cut_short = |whole: String| {
             Error::new(
@@ -81,7 +134,7 @@ impl Format {
         } else if version == 0 || field(20, 24) != u64::from(checksum(header, payload)) {
             Err(self.damaged("its checksum does not match its contents").at(byte(20)))
         } else {
-            Ok(payload)
+            Ok((version, payload))
         }
     }
 

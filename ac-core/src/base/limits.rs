@@ -1,5 +1,8 @@
 //! The stated limits on input. Each is far above what real games need, and keeps memory bounded.
 
+use crate::base::error::{Error, ErrorKind};
+use crate::base::words;
+
 /// Bytes in a profile, an edits file or another settings file.
 pub const TEXT_BYTES: usize = 16 << 20;
 /// Attributes in a profile.
@@ -18,15 +21,6 @@ pub const DISTINCT_VALUES: usize = 65_000;
 pub const STEPS: usize = 1 << 28;
 /// Brackets inside brackets in arithmetic, and objects inside objects in JSON.
 pub const NESTING: usize = 64;
-
-/// The error for one distinct value too many in `what`.
-pub(crate) fn too_many_values(what: &str) -> crate::base::error::Error {
-    let most = crate::base::words::thousands(DISTINCT_VALUES);
-    crate::base::error::Error::new(
-        crate::base::error::ErrorKind::Limit,
-        format!("{what} has over {most} distinct values, which is the limit"),
-    )
-}
 /// Bytes in one row of a recording.
 pub const ROW_BYTES: usize = 4 << 20;
 /// Columns in a recording.
@@ -35,3 +29,9 @@ pub const COLUMNS: usize = 16_384;
 pub const PIPED_BYTES: usize = 256 << 20;
 /// Cells of a recording that is held in memory whole, as the game viewer, `init` and `tune` hold it.
 pub const TABLE_CELLS: usize = 1 << 29;
+
+/// The error for one distinct value too many in `what`.
+pub(crate) fn too_many_values(what: &str) -> Error {
+    let most = words::thousands(DISTINCT_VALUES);
+    Error::new(ErrorKind::Limit, format!("{what} has over {most} distinct values, which is the limit"))
+}

@@ -6,6 +6,7 @@ pub(crate) mod error;
 pub mod files;
 pub(crate) mod hash;
 pub mod limits;
+pub(crate) mod marks;
 pub(crate) mod parallel;
 pub(crate) mod progress;
 pub(crate) mod row;

@@ -3,9 +3,9 @@
 use std::{borrow::Cow, sync::Arc};
 
 use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::marks::MARK_COLUMNS;
 use crate::base::symbol::{Reading, Symbol, number_name};
 use crate::base::{hash, words};
-use crate::play::recorder::MARK_COLUMNS;
 
 /// The names of a recording's columns. Cloning is cheap.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -2,8 +2,6 @@
 
 use std::fmt;
 
-use serde::{Deserialize, Serialize};
-
 use crate::base::hash;
 
 /// The name of the value that an empty cell has.
@@ -12,7 +10,7 @@ pub const MISSING: &str = "missing";
 /// A number as its own bits, or text as a hash in the payload of a NaN.
 ///
 /// An agent's history is made of these, so it needs no translation when knowledge is swapped.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Symbol(u64);
 
 const QUIET_NAN: u64 = 0x7ff8_0000_0000_0000;
@@ -44,6 +42,10 @@ impl Symbol {
     #[inline]
     pub(crate) fn number(self) -> f64 {
         f64::from_bits(self.0)
+    }
+
+    pub(crate) fn from_bits(bits: u64) -> Self {
+        Self(bits)
     }
 
     #[inline]

@@ -155,7 +155,7 @@ fn peek(mut source: Source) -> Result<(Vec<u8>, Source)> {
 
 fn refuse_other_formats(head: &[u8]) -> Result<()> {
     let formats: [(&[u8], &str); 8] = [
-        (crate::model::knowledge::MAGIC, "a knowledge file, not a recording"),
+        (crate::base::codec::KNOWLEDGE_MAGIC, "a knowledge file, not a recording"),
         (b"PK\x03\x04", "a spreadsheet workbook or a zip archive; save it as CSV, or unpack it"),
         (b"\xd0\xcf\x11\xe0", "a spreadsheet workbook; save it as CSV"),
         (b"\x28\xb5\x2f\xfd", "compressed with zstd; unpack it, or use gzip"),

@@ -9,31 +9,10 @@ use std::{
 
 use crate::base::apostrophe::guarded;
 use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::marks::{HEAVIEST, MARK_COLUMNS};
 use crate::base::row::{Columns, Row};
 use crate::base::symbol::Spelled;
 use crate::play::decide::{Agent, Mode};
-
-/// The columns in which an agent's recording marks its requests, in the order written.
-pub(crate) const MARK_COLUMNS: [&str; 8] = [
-    CHOICE_COLUMN,
-    LEVEL_COLUMN,
-    SEED_COLUMN,
-    REQUEST_COLUMN,
-    WAIT_COLUMN,
-    RESET_COLUMN,
-    LEGAL_COLUMN,
-    VERDICTS_COLUMN,
-];
-pub(crate) const CHOICE_COLUMN: &str = "ac_choice";
-pub(crate) const LEVEL_COLUMN: &str = "ac_level";
-pub(crate) const SEED_COLUMN: &str = "ac_seed";
-pub(crate) const REQUEST_COLUMN: &str = "ac_request";
-pub(crate) const WAIT_COLUMN: &str = "ac_wait";
-pub(crate) const RESET_COLUMN: &str = "ac_reset";
-pub(crate) const LEGAL_COLUMN: &str = "ac_legal";
-pub(crate) const VERDICTS_COLUMN: &str = "ac_verdicts";
-/// Stands in place of the seed of an agent that draws nothing.
-pub(crate) const HEAVIEST: &str = "heaviest";
 
 /// A second of play at 60 frames: the most that a crash can lose.
 const ROWS_BETWEEN_FLUSHES: usize = 60;

@@ -4,3 +4,4 @@ pub mod explore;
 pub mod export;
 pub mod picture;
 pub mod stage;
+mod style_map;

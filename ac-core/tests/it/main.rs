@@ -11,6 +11,7 @@ mod explore;
 mod fuzz;
 #[cfg(feature = "import")]
 mod import;
+mod layers;
 mod picture;
 mod properties;
 mod stage;

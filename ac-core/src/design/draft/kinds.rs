@@ -2,9 +2,9 @@
 
 use super::recording::TIMES;
 use super::survey::{Column, Survey, explains, share};
+use crate::base::marks::MARK_COLUMNS;
 use crate::base::row::fold;
 use crate::base::words;
-use crate::play::recorder::MARK_COLUMNS;
 
 /// A column with more different names than this holds labels of single rows, not a category.
 const MOST_NAMES: usize = 2000;

@@ -7,9 +7,8 @@ use std::{cmp::Reverse, collections::BTreeMap};
 
 use rayon::prelude::*;
 
-use super::sample::Sample;
-use super::score::{self, Change, Mark, Partition, Shape};
-use super::search::{Role, Rung};
+use super::sample::{Role, Sample};
+use super::score::{self, Change, Mark, Partition, Rung, Shape};
 use crate::base::error::Result;
 use crate::base::progress::Progress;
 

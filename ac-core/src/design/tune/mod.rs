@@ -17,11 +17,11 @@ pub(crate) use nested::most_telling;
 pub use parts::HeldOut;
 use parts::{Exam, Part};
 use pool::Pool;
-pub(crate) use pool::unused;
 pub(crate) use sample::Sample;
-use score::Shape;
-use search::{Budget, Rung};
+use score::{Rung, Shape};
+use search::Budget;
 use write::Level;
+pub(crate) use write::unused;
 
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::progress::Progress;

@@ -6,10 +6,10 @@ use std::collections::BTreeSet;
 
 use super::cuts::{even_borders, even_cuts, telling_borders};
 use super::parts::{self, Part};
-use super::sample::{self, Feature, Sample};
-use super::search::Role;
-use super::write::{self, NewAttribute, Origin};
+use super::sample::{self, Feature, Role, Sample};
+use super::write::{self, NewAttribute, Origin, unused};
 use crate::base::error::Result;
+use crate::base::limits;
 use crate::model::profile::formula::Formula;
 use crate::model::profile::{Attribute, Near, Profile};
 
@@ -35,7 +35,7 @@ impl Pool {
         let own = profile.attributes();
         let mut sources =
             if keep_attributes { Vec::new() } else { [histories(profile), quantities(parts, own)].concat() };
-        sources.truncate(crate::base::limits::ATTRIBUTES - profile.inputs().count());
+        sources.truncate(limits::ATTRIBUTES - profile.inputs().count());
         let mut names: BTreeSet<String> = profile.inputs().map(|attribute| attribute.name.clone()).collect();
         let mut taken = names.clone();
         let renamed =
@@ -79,12 +79,6 @@ impl Pool {
         }
         Ok(pool)
     }
-}
-
-/// `name`, numbered if it is taken.
-pub(crate) fn unused(name: &str, taken: &mut BTreeSet<String>) -> String {
-    let mut numbered = std::iter::once(name.to_owned()).chain((2..).map(|number| format!("{name}_{number}")));
-    numbered.find(|name| taken.insert(name.clone())).unwrap_or_default()
 }
 
 /// What earlier steps did and saw, as far as the profile does not have it.

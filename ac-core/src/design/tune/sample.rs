@@ -44,6 +44,18 @@ pub(super) struct Feature {
     pub(super) reach: Option<u16>,
 }
 
+/// What the search needs to know of a feature besides its values.
+#[derive(Clone, Copy)]
+pub(super) struct Role {
+    /// Features of one family are one quantity with different cuts.
+    pub(super) family: usize,
+    /// The profile does not have it yet.
+    pub(super) is_new: bool,
+    /// It was cut finely to be a window that slides with the current value.
+    pub(super) slides: bool,
+    pub(super) is_category: bool,
+}
+
 impl Feature {
     pub(super) fn new(codes: Vec<u16>, near: &Near) -> Self {
         let mut sorted: Vec<u32> = (0..codes.len() as u32).collect();

@@ -29,6 +29,13 @@ pub(super) struct Shape {
     pub(super) dynamic: bool,
 }
 
+/// One confidence level.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Rung {
+    pub(super) shape: Shape,
+    pub(super) min_count: u32,
+}
+
 /// How one level does at one step.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Mark {

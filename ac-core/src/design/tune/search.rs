@@ -4,8 +4,8 @@ use std::{cmp::Reverse, collections::BTreeSet};
 
 use rayon::prelude::*;
 
-use super::sample::Sample;
-use super::score::{self, AGREED, MIN_COUNTS, Mark, Partition, Shape};
+use super::sample::{Role, Sample};
+use super::score::{self, AGREED, MIN_COUNTS, Mark, Partition, Rung, Shape};
 use super::standing::Standing;
 use super::{graded, nested};
 use crate::base::error::Result;
@@ -25,25 +25,6 @@ const RENT: f64 = 0.02;
 const NET_LEVELS: usize = 3;
 /// The most changes that one visit makes.
 const MOVES: usize = 4;
-
-/// One confidence level.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct Rung {
-    pub(super) shape: Shape,
-    pub(super) min_count: u32,
-}
-
-/// What the search needs to know of a feature besides its values.
-#[derive(Clone, Copy)]
-pub(super) struct Role {
-    /// Features of one family are one quantity with different cuts.
-    pub(super) family: usize,
-    /// The profile does not have it yet.
-    pub(super) is_new: bool,
-    /// It was cut finely to be a window that slides with the current value.
-    pub(super) slides: bool,
-    pub(super) is_category: bool,
-}
 
 /// How far a search may go.
 #[derive(Clone, Copy)]

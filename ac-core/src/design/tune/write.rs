@@ -1,5 +1,7 @@
 //! Writing attributes and levels into a profile's text, leaving the rest of it as the designer wrote it.
 
+use std::collections::BTreeSet;
+
 use toml_edit::{Array, ArrayOfTables, DocumentMut, Item, Table, Value, value};
 
 use crate::base::error::{Error, ErrorKind, Result};
@@ -67,6 +69,17 @@ pub(crate) fn number(number: f64) -> Value {
     }
 }
 
+/// `name`, numbered if it is taken. The result is taken from then on.
+pub(crate) fn unused(name: &str, taken: &mut BTreeSet<String>) -> String {
+    let mut free = name.to_owned();
+    let mut number = 1;
+    while !taken.insert(free.clone()) {
+        number += 1;
+        free = format!("{name}_{number}");
+    }
+    free
+}
+
 /// A column's name as arithmetic must spell it.
 pub(crate) fn column_term(name: &str) -> String {
     let is_word = name.chars().all(|letter| letter.is_alphanumeric() || matches!(letter, '_' | '.'));
@@ -102,7 +115,7 @@ impl Level {
 /// The `[[abstraction]]` and `[[confidence]]` tables of a ladder.
 pub(crate) fn ladder_tables(ladder: &[Level]) -> [ArrayOfTables; 2] {
     let (mut abstractions, mut levels) = (ArrayOfTables::new(), ArrayOfTables::new());
-    let (mut sets, mut names) = (Vec::<(&[String], String)>::new(), std::collections::BTreeSet::new());
+    let (mut sets, mut names) = (Vec::<(&[String], String)>::new(), BTreeSet::new());
     for level in ladder {
         let mut table = Table::new();
         match level {
@@ -113,7 +126,7 @@ pub(crate) fn ladder_tables(ladder: &[Level]) -> [ArrayOfTables; 2] {
             Level::Match { attributes, chain, dynamic, min_count } => {
                 let known = sets.iter().position(|(set, _)| set == attributes).unwrap_or(sets.len());
                 if known == sets.len() {
-                    let name = super::unused(&abstraction_name(attributes, ladder), &mut names);
+                    let name = unused(&abstraction_name(attributes, ladder), &mut names);
                     let list = value(attributes.iter().collect::<Array>());
                     abstractions.push(Table::from_iter([("name", value(&name)), ("attributes", list)]));
                     sets.push((attributes, name));

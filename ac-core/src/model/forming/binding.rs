@@ -2,13 +2,13 @@
 
 use super::mirror::swapped;
 use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::marks::{RESET_COLUMN, WAIT_COLUMN};
 use crate::base::row::{Columns, Row};
 use crate::base::symbol::Symbol;
 use crate::base::words;
 use crate::model::profile::formula::BoundFormula;
 use crate::model::profile::{Past, Profile, Source};
 use crate::model::selector::BoundCondition;
-use crate::play::recorder::{RESET_COLUMN, WAIT_COLUMN};
 
 /// The action of a row in which no button is held.
 const IDLE: &str = "idle";

@@ -11,4 +11,4 @@ pub(crate) use binding::Binding;
 pub(crate) use lanes::Lanes;
 pub use learner::{Learned, Learner, RowAccount};
 pub(crate) use observer::{Observer, Sink};
-pub(crate) use stepper::{Advance, Stepper};
+pub(crate) use stepper::{Advance, Ring, Stepper};

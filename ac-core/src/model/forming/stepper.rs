@@ -1,7 +1,5 @@
 //! One player's rows, cut into takes and steps, with the history that attributes look back on.
 
-use serde::{Deserialize, Serialize};
-
 use super::Binding;
 use crate::base::error::Result;
 use crate::base::row::Row;
@@ -30,13 +28,13 @@ pub(crate) enum Skip {
 }
 
 /// The last few records of a fixed width.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-struct Ring {
-    values: Vec<Symbol>,
-    width: usize,
-    capacity: usize,
-    len: usize,
-    newest: usize,
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Ring {
+    pub(crate) values: Vec<Symbol>,
+    pub(crate) width: usize,
+    pub(crate) capacity: usize,
+    pub(crate) len: usize,
+    pub(crate) newest: usize,
 }
 
 impl Ring {
@@ -72,19 +70,19 @@ impl Ring {
 }
 
 /// Holds symbols only, so it outlives any one knowledge.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Stepper {
     /// The values of the take's columns. Meaningless until `started`.
-    context: Vec<Symbol>,
-    started: bool,
-    last_time: Option<f64>,
+    pub(crate) context: Vec<Symbol>,
+    pub(crate) started: bool,
+    pub(crate) last_time: Option<f64>,
     /// The take's steps, the running one newest: the inputs, then the action and the duration.
-    steps: Ring,
+    pub(crate) steps: Ring,
     /// Whether the next row can make the running step longer.
-    open: bool,
+    pub(crate) open: bool,
     /// The take's last rows, if the profile reads situations from earlier ones.
-    rows: Ring,
-    scratch: Vec<Symbol>,
+    pub(crate) rows: Ring,
+    pub(crate) scratch: Vec<Symbol>,
 }
 
 impl Stepper {

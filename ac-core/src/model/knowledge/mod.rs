@@ -2,6 +2,7 @@
 
 mod file;
 mod merge;
+mod selecting;
 mod spelling;
 mod step;
 mod track;
@@ -11,7 +12,6 @@ mod vocabulary;
 use std::{collections::BTreeMap, fmt, ops::Range, sync::Arc};
 
 pub use file::FORMAT_VERSION;
-pub(crate) use file::MAGIC;
 pub use merge::Merged;
 use serde::Serialize;
 pub use step::{Situation, Step, StepId};

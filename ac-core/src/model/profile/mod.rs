@@ -8,6 +8,7 @@ mod ladder;
 mod recording;
 mod recording_keys;
 pub(crate) mod section;
+mod selectors;
 
 use std::{collections::BTreeMap, path::Path, sync::Arc};
 

@@ -38,7 +38,7 @@ impl Place<'_> {
 impl<'a> Toml<'a> {
     /// Errors in and about the text will be of this `kind`.
     pub(crate) fn parse(text: &'a str, kind: ErrorKind) -> Result<Self> {
-        if text.as_bytes().starts_with(crate::model::knowledge::MAGIC) {
+        if text.as_bytes().starts_with(crate::base::codec::KNOWLEDGE_MAGIC) {
             return Err(Error::new(kind, "it is a knowledge file, not a TOML text such as a profile"));
         }
         match Document::parse(text) {

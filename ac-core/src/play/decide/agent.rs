@@ -56,7 +56,7 @@ pub enum Mode {
 }
 
 /// The part of an agent's state that is plain numbers.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Counters {
     pub(crate) seed: u64,
     pub(crate) mode: Mode,
@@ -80,7 +80,7 @@ pub(crate) struct Marks {
 }
 
 /// The last search's terms and answer. They are copies, since the game may change them before it reports.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Reply {
     pub(crate) legal: Legal,
     pub(crate) mode: Mode,

@@ -1,8 +1,6 @@
 //! The decision procedure: down the ladder, a draw, and what is remembered afterwards.
 //! Agents, replays and traces all run this one.
 
-use serde::{Deserialize, Serialize};
-
 use super::draw::{self, Tally};
 use super::memory::Memory;
 use super::search::{Judge, Search};
@@ -44,16 +42,15 @@ impl Outcome {
 }
 
 /// A step that an agent used, or means to.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Used {
     pub(crate) key: NodeKey,
-    action: Symbol,
+    pub(super) action: Symbol,
     pub(crate) position: Position,
     /// Of the index that `position` is in.
     pub(crate) lineage: u64,
     /// The node's id, in the index with this stamp.
-    #[serde(skip)]
-    node: (NodeId, u64),
+    pub(super) node: (NodeId, u64),
 }
 
 #[derive(Clone, Debug, Default)]

@@ -1,11 +1,9 @@
 //! What an agent remembers between decisions.
 
-use serde::{Deserialize, Serialize};
-
 use crate::play::index::{NodeId, NodeKey, Tables};
 
 /// Nodes are remembered by content, so this survives edits, forgetting and reloading.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Memory {
     /// The level-0 action node that a chain goes on from.
     pub(crate) chain: Option<NodeKey>,
@@ -14,9 +12,7 @@ pub(crate) struct Memory {
     /// Whether the previous answer was a wait.
     pub(crate) waited: bool,
     /// `recent` as places in the index with this stamp.
-    #[serde(skip)]
     ids: Vec<NodeId>,
-    #[serde(skip)]
     stamp: u64,
 }
 

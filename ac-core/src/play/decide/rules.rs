@@ -2,8 +2,6 @@
 
 use std::{borrow::Cow, fmt::Write, sync::Arc};
 
-use serde::{Deserialize, Serialize};
-
 use super::search::Judge;
 use crate::base::row::Row;
 use crate::base::symbol::Symbol;
@@ -33,13 +31,12 @@ fn unescaped(name: &str) -> Cow<'_, str> {
 }
 
 /// The actions that are legal now.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Legal {
-    symbols: Vec<Symbol>,
+    pub(super) symbols: Vec<Symbol>,
     /// A bar, then each name and a bar after it. Empty while everything is legal.
-    mark: Vec<u8>,
-    #[serde(skip)]
-    scratch: String,
+    pub(super) mark: Vec<u8>,
+    pub(super) scratch: String,
 }
 
 impl Legal {

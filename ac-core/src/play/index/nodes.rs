@@ -1,7 +1,6 @@
 //! Level-0 action nodes.
 
 use hashbrown::HashTable;
-use serde::{Deserialize, Serialize};
 
 use super::key::Layout;
 use crate::base::hash;
@@ -9,7 +8,7 @@ use crate::model::knowledge::Step;
 use crate::model::profile::Profile;
 
 /// A level-0 action node by its content, so that an agent's memory of it outlives any index.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct NodeKey(pub(crate) u64);
 
 /// A level-0 action node's place in one index.

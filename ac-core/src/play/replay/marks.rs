@@ -3,13 +3,13 @@
 use std::fmt;
 
 use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::marks::{
+    CHOICE_COLUMN, HEAVIEST, LEGAL_COLUMN, LEVEL_COLUMN, REQUEST_COLUMN, SEED_COLUMN, VERDICTS_COLUMN,
+};
 use crate::base::row::{Columns, Row};
 use crate::base::words;
 use crate::model::profile::LevelNumber;
 use crate::play::decide::{CodeFilters, Legal, Pick, random};
-use crate::play::recorder::{
-    CHOICE_COLUMN, HEAVIEST, LEGAL_COLUMN, LEVEL_COLUMN, REQUEST_COLUMN, SEED_COLUMN, VERDICTS_COLUMN,
-};
 
 /// What an agent answered when the recording was made.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -1,6 +1,7 @@
 //! An agent's state as a value, for rollback and saved games.
 
-use serde::{Deserialize, Serialize};
+mod convert;
+mod v1;
 
 use super::{Agent, Counters, MOST_CREDITED, Marks, Reply};
 use crate::base::codec::Format;
@@ -11,15 +12,15 @@ use crate::play::decide::chooser::Used;
 use crate::play::decide::memory::Memory;
 use crate::play::decide::rules::Legal;
 
-const FORMAT: Format = Format { magic: *b"ACTAGENT", version: 1, noun: "snapshot" };
+const FORMAT: Format = Format { magic: *b"ACTAGENT", version: 1, sections: &[], noun: "snapshot" };
 
 /// Everything that an agent's later answers depend on, but its knowledge and its filters in code.
 #[derive(Clone, Debug)]
 pub struct Snapshot(State);
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 struct State {
-    /// Of the attributes that the history is made of.
+    /// A hash of the attributes that the history is made of.
     shape: u64,
     counters: Counters,
     stepper: Stepper,
@@ -34,12 +35,13 @@ struct State {
 impl Snapshot {
     /// Bytes for a saved game. They hold no ids, so they outlast edits to the knowledge.
     pub fn to_bytes(&self) -> Vec<u8> {
-        FORMAT.encode(&self.0)
+        FORMAT.encode(&v1::State::from(&self.0), &[])
     }
 
     /// Reads what [`to_bytes`](Self::to_bytes) gave.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        FORMAT.decode(bytes).map(Self)
+        let (body, _) = FORMAT.decode::<v1::State>(bytes)?;
+        Ok(Self(body.into()))
     }
 }
 

@@ -1,9 +1,6 @@
 //! How alike recordings are in style: the cosine between their counts of successive action pairs.
 
-mod map;
-mod scaling;
-
-use std::{collections::BTreeMap, io};
+use std::collections::BTreeMap;
 
 use crate::play::replay::Script;
 
@@ -108,10 +105,5 @@ impl Comparison {
         let row = self.similarity.get(style)?;
         let others = (0..row.len()).filter(|&other| other != style && row[other] > 0.0);
         others.min_by(|&a, &b| row[b].total_cmp(&row[a]))
-    }
-
-    /// Draws an SVG map on which the distance between two styles is as near as can be to 1 − their similarity.
-    pub fn write_map(&self, out: &mut dyn io::Write) -> io::Result<()> {
-        map::write(self, out)
     }
 }

@@ -1,71 +1,26 @@
 //! The knowledge file, as docs/file-format.md describes it. Equal knowledge gives equal bytes.
 
-use std::{borrow::Cow, io::Read, path::Path, sync::Arc};
+mod v1;
 
-use serde::{Deserialize, Serialize};
+use std::{io::Read, path::Path, sync::Arc};
+
+use v1::{Contents, ENDS_TAKE, FOLLOWS, NEW_TAKE, NEW_WEIGHT, OWN_TIME, StoredStep, StoredTrack};
 
 use super::{Code, Knowledge, Names, Origin, Record, RecordingHash, Track, TrackBuilder, Vocabulary, Weight};
-use crate::base::codec::Format;
+use crate::base::codec::{Format, KNOWLEDGE_MAGIC};
 use crate::base::error::{Error, Result};
 use crate::base::symbol::Symbol;
-use crate::base::{files, parallel};
+use crate::base::{files, parallel, words};
 use crate::model::profile::Profile;
 use crate::model::selector::Selector;
 
-/// The version of the knowledge file that this build writes, and the newest that it reads.
+/// The newest version of the knowledge file that this build reads and writes.
 pub const FORMAT_VERSION: u32 = 1;
 
-/// How a knowledge file begins.
-pub(crate) const MAGIC: &[u8; 8] = b"ACTGRAPH";
+const FORMAT: Format =
+    Format { magic: *KNOWLEDGE_MAGIC, version: FORMAT_VERSION, sections: &[], noun: "knowledge file" };
 
-const FORMAT: Format = Format { magic: *MAGIC, version: FORMAT_VERSION, noun: "knowledge file" };
-
-#[derive(Serialize, Deserialize)]
-struct Contents<'a> {
-    profile: &'a str,
-    bans: Vec<&'a str>,
-    actions: Vec<&'a str>,
-    /// For each attribute. Empty for bins, which the profile names.
-    values: Vec<Vec<&'a str>>,
-    tracks: Vec<StoredTrack<'a>>,
-}
-
-/// Each step is told from the one before it, since most of it is the same.
-#[derive(Default, Serialize, Deserialize)]
-struct StoredTrack<'a> {
-    trainer: &'a str,
-    recording: &'a str,
-    hash: u64,
-    view: &'a str,
-    rows: u32,
-    authored: bool,
-    steps: Vec<StoredStep>,
-    /// These three have an entry for each step whose flag says so.
-    takes: Vec<u32>,
-    weights: Vec<u64>,
-    times: Vec<f64>,
-    /// For each situation, a bit for each attribute that differs from the situation before.
-    #[serde(borrow)]
-    changed: Cow<'a, [u8]>,
-    /// A code for each of those bits.
-    codes: Vec<Code>,
-}
-
-#[derive(Serialize, Deserialize)]
-struct StoredStep {
-    flags: u8,
-    action: Code,
-    duration: u32,
-    rows_on: u32,
-}
-
-const FOLLOWS: u8 = 1;
-const ENDS_TAKE: u8 = 2;
-const NEW_TAKE: u8 = 4;
-const NEW_WEIGHT: u8 = 8;
-const OWN_TIME: u8 = 16;
-
-/// What a track's first step is told from.
+/// What a track's first step is stored as a difference from.
 const START: Record = Record {
     slot: 0,
     row: 0,
@@ -133,7 +88,7 @@ impl Knowledge {
         self.steps().for_each(|step| used[usize::from(step.action_code())] = true);
         let actions = Listing::new(actions, &used);
         let bans: Vec<String> = self.bans.iter().map(Selector::to_string).collect();
-        FORMAT.encode(&Contents {
+        let body = Contents {
             profile: self.profile.text(),
             bans: bans.iter().map(String::as_str).collect(),
             tracks: parallel::map((0..self.tracks.len()).collect(), |track| {
@@ -141,7 +96,8 @@ impl Knowledge {
             }),
             actions: actions.names,
             values: values.into_iter().map(|listing| listing.names).collect(),
-        })
+        };
+        FORMAT.encode(&body, &[])
     }
 
     fn stored(&self, track: usize, actions: &Listing, values: &[Listing]) -> StoredTrack<'_> {
@@ -188,7 +144,11 @@ impl Knowledge {
 
     /// Reads and validates the contents of a knowledge file.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        let contents: Contents = FORMAT.decode(bytes)?;
+        let (body, _) = FORMAT.decode(bytes)?;
+        Self::from_body(body)
+    }
+
+    fn from_body(contents: Contents) -> Result<Self> {
         let profile = Profile::parse(contents.profile).map_err(|error| error.at("its profile"))?;
         let bans =
             contents.bans.iter().map(|ban| Selector::parse_filter(ban, &profile).map_err(|e| e.at("a ban")));
@@ -202,7 +162,7 @@ impl Knowledge {
             .chain([(&mut vocabulary.actions, &contents.actions)])
             .try_for_each(|(names, list)| read_names(names, list))?;
         let tracks = parallel::map(contents.tracks, |stored| {
-            let place = format!("recording `{}`", crate::base::words::excerpt(stored.recording));
+            let place = format!("recording `{}`", words::excerpt(stored.recording));
             stored.read(&vocabulary).map_err(|why| FORMAT.damaged(why).at(place))
         });
         let tracks = tracks.into_iter().collect::<Result<Vec<Track>>>()?;
@@ -217,9 +177,7 @@ impl Knowledge {
 fn read_names(names: &mut Names, list: &[&str]) -> Result<()> {
     for (name, place) in list.iter().zip(1..=Code::MAX) {
         if names.is_binned() || names.intern(Symbol::of_name(name), || (*name).to_owned())? != place {
-            return Err(
-                FORMAT.damaged(format!("the name `{}` is out of place", crate::base::words::excerpt(name)))
-            );
+            return Err(FORMAT.damaged(format!("the name `{}` is out of place", words::excerpt(name))));
         }
     }
     Ok(())

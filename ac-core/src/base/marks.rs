@@ -1,0 +1,23 @@
+//! The columns that an agent's recording has besides the game's own.
+
+/// The columns in which an agent's recording marks its requests, in the order written.
+pub(crate) const MARK_COLUMNS: [&str; 8] = [
+    CHOICE_COLUMN,
+    LEVEL_COLUMN,
+    SEED_COLUMN,
+    REQUEST_COLUMN,
+    WAIT_COLUMN,
+    RESET_COLUMN,
+    LEGAL_COLUMN,
+    VERDICTS_COLUMN,
+];
+pub(crate) const CHOICE_COLUMN: &str = "ac_choice";
+pub(crate) const LEVEL_COLUMN: &str = "ac_level";
+pub(crate) const SEED_COLUMN: &str = "ac_seed";
+pub(crate) const REQUEST_COLUMN: &str = "ac_request";
+pub(crate) const WAIT_COLUMN: &str = "ac_wait";
+pub(crate) const RESET_COLUMN: &str = "ac_reset";
+pub(crate) const LEGAL_COLUMN: &str = "ac_legal";
+pub(crate) const VERDICTS_COLUMN: &str = "ac_verdicts";
+/// Stands in place of the seed of an agent that draws nothing.
+pub(crate) const HEAVIEST: &str = "heaviest";

@@ -1,0 +1,85 @@
+//! Applying a selector to stored steps.
+
+use super::{Knowledge, Step};
+use crate::base::symbol::{MISSING, Symbol};
+use crate::base::words;
+use crate::model::selector::syntax::Operator;
+use crate::model::selector::{Field, Selector, Term};
+
+impl Selector {
+    /// Whether the step meets every term but those on `now.`.
+    #[inline]
+    pub fn selects(&self, step: Step) -> bool {
+        self.0.iter().all(|term| term.selects(step))
+    }
+
+    /// Whether `step` leads to a selected situation. Terms that are not on attributes ask about the `next` step.
+    pub(crate) fn selects_reached(&self, step: Step, next: Option<Step>) -> bool {
+        self.0.iter().all(|term| match term.field {
+            Field::Situation(attribute) | Field::Outcome(attribute) => {
+                step.outcome().is_some_and(|outcome| term.test.passes(outcome.symbol(attribute)))
+            }
+            _ => next.is_some_and(|next| term.selects(next)),
+        })
+    }
+
+    /// Like [`doubts`](Self::doubts), but only about near misses.
+    pub(crate) fn misspellings(&self, knowledge: &Knowledge) -> Vec<String> {
+        let doubts = |Term { phrase, field, .. }: &Term| match *field {
+            Field::Action => knowledge.misspelt_actions(&phrase.values),
+            Field::Trainer => knowledge.misspelt_trainers(&phrase.values),
+            Field::Situation(attribute) | Field::Outcome(attribute) | Field::Now(attribute) => {
+                knowledge.misspelt_values(attribute, &phrase.values)
+            }
+            _ => Vec::new(),
+        };
+        self.0.iter().flat_map(doubts).collect()
+    }
+
+    /// A warning for each action, trainer, recording or category's value that no step has.
+    pub(crate) fn doubts(&self, knowledge: &Knowledge) -> Vec<String> {
+        let mut doubts = Vec::new();
+        for Term { phrase, field, .. } in self.0.iter().filter(|term| !term.phrase.operator.orders()) {
+            let known: Vec<&str> = match *field {
+                Field::Action => knowledge.actions(),
+                Field::Trainer => knowledge.trainers().into_keys().collect(),
+                Field::Recording => knowledge.recordings().map(|origin| origin.recording.as_str()).collect(),
+                Field::Situation(attribute) | Field::Outcome(attribute) | Field::Now(attribute) => {
+                    knowledge.values(attribute)
+                }
+                _ => continue,
+            };
+            let symbols: Vec<Symbol> =
+                known.iter().chain(&[MISSING]).map(|name| Symbol::of_name(name)).collect();
+            for value in phrase.values.iter().filter(|value| !symbols.contains(&Symbol::of_name(value))) {
+                let (field, hint) = (&phrase.field, words::hint(value, known.iter().copied()));
+                doubts.push(format!("no step has `{}` as its {field}{hint}", words::excerpt(value)));
+            }
+        }
+        doubts
+    }
+}
+
+impl Term {
+    #[inline]
+    fn selects(&self, step: Step) -> bool {
+        let named = |name: &str| {
+            self.phrase.values.iter().any(|value| value == name) == (self.phrase.operator == Operator::Is)
+        };
+        let value = match self.field {
+            Field::Action | Field::Tag => step.action_symbol(),
+            Field::Trainer => return named(step.trainer()),
+            Field::Recording => return named(step.recording()),
+            Field::Row => Symbol::of_number(step.row().into()),
+            Field::Time => Symbol::of_number(step.time()),
+            Field::Duration => Symbol::of_number(step.duration().into()),
+            Field::Situation(attribute) => step.situation().symbol(attribute),
+            Field::Outcome(attribute) => match step.outcome() {
+                Some(outcome) => outcome.symbol(attribute),
+                None => return false,
+            },
+            Field::Now(_) => return true,
+        };
+        self.test.passes(value)
+    }
+}

@@ -1,0 +1,115 @@
+//! Between an agent's state and the body of a snapshot. A field that the agent gains must go in a section.
+
+use super::{State, v1};
+use crate::base::symbol::Symbol;
+use crate::model::forming::{Ring, Stepper};
+use crate::play::decide::agent::{Counters, Mode, Reply};
+use crate::play::decide::chooser::Used;
+use crate::play::decide::memory::Memory;
+use crate::play::decide::rules::Legal;
+use crate::play::index::NodeKey;
+
+impl From<&State> for v1::State {
+    fn from(state: &State) -> Self {
+        let Counters { seed, mode, requests, waiting, asked, reset } = state.counters;
+        let Stepper { context, started, last_time, steps, open, rows, scratch } = &state.stepper;
+        let Reply { legal, mode: reply_mode, level, choice } = &state.reply;
+        Self {
+            shape: state.shape,
+            counters: v1::Counters {
+                seed,
+                heaviest: mode == Mode::Heaviest,
+                requests,
+                waiting,
+                asked,
+                reset,
+            },
+            stepper: v1::Stepper {
+                context: write_symbols(context),
+                started: *started,
+                last_time: *last_time,
+                steps: write_ring(steps),
+                open: *open,
+                rows: write_ring(rows),
+                scratch: write_symbols(scratch),
+            },
+            chain: state.memory.chain.map(|node| node.0),
+            recent: state.memory.recent.iter().map(|node| node.0).collect(),
+            waited: state.memory.waited,
+            intent: state.intent.as_ref().map(write_used),
+            now: write_symbols(&state.now),
+            legal: write_legal(&state.legal),
+            reply: v1::Reply {
+                legal: write_legal(legal),
+                heaviest: *reply_mode == Mode::Heaviest,
+                level: *level,
+                choice: choice.clone(),
+            },
+            credited: state.credited.iter().map(write_used).collect(),
+        }
+    }
+}
+
+impl From<v1::State> for State {
+    fn from(body: v1::State) -> Self {
+        let v1::Counters { seed, heaviest, requests, waiting, asked, reset } = body.counters;
+        let v1::Stepper { context, started, last_time, steps, open, rows, scratch } = body.stepper;
+        let v1::Reply { legal, heaviest: replied_heaviest, level, choice } = body.reply;
+        let recent = body.recent.into_iter().map(NodeKey).collect();
+        Self {
+            shape: body.shape,
+            counters: Counters { seed, mode: read_mode(heaviest), requests, waiting, asked, reset },
+            stepper: Stepper {
+                context: read_symbols(context),
+                started,
+                last_time,
+                steps: read_ring(steps),
+                open,
+                rows: read_ring(rows),
+                scratch: read_symbols(scratch),
+            },
+            memory: Memory::new(body.chain.map(NodeKey), recent, body.waited),
+            intent: body.intent.map(read_used),
+            now: read_symbols(body.now),
+            legal: read_legal(body.legal),
+            reply: Reply { legal: read_legal(legal), mode: read_mode(replied_heaviest), level, choice },
+            credited: body.credited.into_iter().map(read_used).collect(),
+        }
+    }
+}
+
+fn read_mode(heaviest: bool) -> Mode {
+    if heaviest { Mode::Heaviest } else { Mode::Draw }
+}
+
+fn write_symbols(symbols: &[Symbol]) -> Vec<u64> {
+    symbols.iter().map(|symbol| symbol.bits()).collect()
+}
+
+fn read_symbols(bits: Vec<u64>) -> Vec<Symbol> {
+    bits.into_iter().map(Symbol::from_bits).collect()
+}
+
+fn write_ring(&Ring { ref values, width, capacity, len, newest }: &Ring) -> v1::Ring {
+    v1::Ring { values: write_symbols(values), width, capacity, len, newest }
+}
+
+fn read_ring(v1::Ring { values, width, capacity, len, newest }: v1::Ring) -> Ring {
+    Ring { values: read_symbols(values), width, capacity, len, newest }
+}
+
+fn write_used(&Used { key, action, position, lineage, node: _ }: &Used) -> v1::Used {
+    v1::Used { key: key.0, action: action.bits(), position, lineage }
+}
+
+fn read_used(v1::Used { key, action, position, lineage }: v1::Used) -> Used {
+    Used { key: NodeKey(key), action: Symbol::from_bits(action), position, lineage, node: Default::default() }
+}
+
+fn write_legal(legal: &Legal) -> v1::Legal {
+    v1::Legal { symbols: write_symbols(&legal.symbols), mark: legal.mark.clone() }
+}
+
+fn read_legal(v1::Legal { symbols, mark }: v1::Legal) -> Legal {
+    Legal { symbols: read_symbols(symbols), mark, scratch: String::new() }
+}

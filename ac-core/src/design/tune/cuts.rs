@@ -5,7 +5,7 @@ pub(crate) fn even_cuts(sorted: &[f64], bins: usize) -> Vec<f64> {
     let (values, counts): (Vec<f64>, Vec<usize>) =
         sorted.chunk_by(|a, b| a == b).map(|run| (run[0], run.len())).unzip();
     let cut = |&place: &usize| {
-        // To reach a rounder number, a cut may pass a small share of a bin's values, unless it borders a common one.
+        // To land on a rounder number, a cut may move past an eighth of a bin's values, but never past a common value.
         let slack = (sorted.len() / bins / 8).min(values.len() / bins / 8 * (sorted.len() / values.len()));
         let slack = if counts[place - 1].max(counts[place]) > slack { 0 } else { slack };
         let below = within(slack, counts[1..place].iter().rev());

@@ -8,32 +8,46 @@ use std::{cmp::Reverse, collections::BTreeMap};
 use rayon::prelude::*;
 
 use super::sample::{Role, Sample};
-use super::score::{self, Change, Mark, Partition, Rung, Shape};
+use super::score::{self, Mark, MeritChange, Partition, Rung, Shape};
 use crate::base::error::Result;
 use crate::base::progress::Progress;
 
 /// Levels in the ladder.
 const GRADES: usize = 6;
 /// Attributes in the first of them.
-const MOST_STRANDS: usize = 7;
+const MOST_FAMILIES: usize = 7;
 /// After each round, the choices that stay in the running are cut to a half, or to this many.
 const FEWEST_CHOICES: usize = 24;
 /// The places in [`score::MIN_COUNTS`] from which the levels' one `min_count` is chosen.
 const THRESHOLDS: [u8; 3] = [4, 6, 8];
 /// The standard deviations that are taken off a choice's gain.
-const DOUBT: f64 = 0.7;
+const LUCK_MARGIN: f64 = 0.7;
 
-/// One quantity or category, in this many of the levels from the top.
+/// That the top `grades` levels match on one quantity or category.
 #[derive(Clone, Copy, PartialEq, Eq)]
 struct Choice {
-    strand: usize,
+    family: usize,
     grades: usize,
+}
+
+/// What a choice gains with its best threshold, and the work that it took to find out.
+struct Trial {
+    choice: Choice,
+    gain: i64,
+    threshold: u8,
+    work: u64,
+}
+
+/// `chosen`, with `choice` in place of any earlier one for the same family.
+fn with(chosen: &[Choice], choice: Choice) -> Vec<Choice> {
+    chosen.iter().copied().filter(|old| old.family != choice.family).chain([choice]).collect()
 }
 
 struct Grader<'a> {
     sample: &'a Sample,
     /// For each quantity its windows, widest first; for each category, itself.
-    strands: Vec<Vec<usize>>,
+    families: Vec<Vec<usize>>,
+    /// The marks of the levels chosen so far, which most trials share.
     known: BTreeMap<Shape, Vec<Mark>>,
 }
 
@@ -44,56 +58,39 @@ pub(super) fn ladder(
     work: u64,
     progress: &Progress,
 ) -> Result<(Vec<Rung>, u64)> {
-    let mut strands = BTreeMap::<usize, Vec<usize>>::new();
+    let mut families = BTreeMap::<usize, Vec<usize>>::new();
     for (feature, role) in roles.iter().enumerate().rev().filter(|(_, role)| role.slides || role.is_category)
     {
-        strands.entry(role.family).or_default().push(feature);
+        families.entry(role.family).or_default().push(feature);
     }
-    let mut grader = Grader { sample, strands: strands.into_values().collect(), known: BTreeMap::new() };
-    let choices = |strand| (1..=GRADES).map(move |grades| Choice { strand, grades });
-    let mut open: Vec<Choice> = (0..grader.strands.len()).flat_map(choices).collect();
+    let mut grader = Grader { sample, families: families.into_values().collect(), known: BTreeMap::new() };
+    let choices = |family| (1..=GRADES).map(move |grades| Choice { family, grades });
+    let mut open: Vec<Choice> = (0..grader.families.len()).flat_map(choices).collect();
     let (mut chosen, mut threshold, mut spent) = (Vec::<Choice>::new(), THRESHOLDS[0], 0);
     grader.known.insert(Shape::default(), grader.marks(&Shape::default()).0);
     while spent < work {
         let now = grader.merits(&grader.levels(&chosen).0, threshold);
-        let with = |choice: Choice| {
-            chosen
-                .iter()
-                .copied()
-                .filter(|old| old.strand != choice.strand)
-                .chain([choice])
-                .collect::<Vec<_>>()
-        };
-        let is_allowed = |choice: &Choice| !chosen.contains(choice) && with(*choice).len() <= MOST_STRANDS;
-        let trial = |choice: Choice| {
-            let (levels, work) = grader.levels(&with(choice));
-            let gain = |threshold| Change::between(&now, &grader.merits(&levels, threshold)).sure_gain(DOUBT);
-            (
-                THRESHOLDS
-                    .map(|threshold| (gain(threshold), threshold))
-                    .into_iter()
-                    .max()
-                    .unwrap_or_default(),
-                choice,
-                work,
-            )
-        };
+        // An attribute that is in the ladder may always move to other levels, even if that choice has dropped out.
         let regrades =
-            chosen.iter().flat_map(|old| choices(old.strand)).filter(|choice| !open.contains(choice));
-        let choices: Vec<Choice> = open.iter().copied().chain(regrades).filter(is_allowed).collect();
-        let mut trials: Vec<_> = choices.into_par_iter().map(trial).collect();
-        let round: u64 = trials.iter().map(|trial| trial.2).sum();
+            chosen.iter().flat_map(|old| choices(old.family)).filter(|choice| !open.contains(choice));
+        let mut allowed: Vec<Choice> = open.iter().copied().chain(regrades).collect();
+        allowed.retain(|choice| !chosen.contains(choice) && with(&chosen, *choice).len() <= MOST_FAMILIES);
+        let mut trials: Vec<Trial> =
+            allowed.into_par_iter().map(|choice| grader.trial(&chosen, choice, &now)).collect();
+        let round: u64 = trials.iter().map(|trial| trial.work).sum();
         progress.advance(round.min(work - spent))?;
         spent += round;
-        trials.sort_by_key(|trial| Reverse(trial.0));
-        let Some(&((1.., best_threshold), best, _)) = trials.first() else { break };
-        (chosen, threshold) = (with(best), best_threshold);
+        trials.sort_by_key(|trial| Reverse((trial.gain, trial.threshold)));
+        let Some(best) = trials.first().filter(|trial| trial.gain > 0) else { break };
+        chosen = with(&chosen, best.choice);
+        threshold = best.threshold;
         for shape in grader.shapes(&chosen) {
             let marks = grader.marks(&shape).0;
             grader.known.insert(shape, marks);
         }
         if chosen.len() > 1 {
-            open = trials.iter().take(FEWEST_CHOICES.max(trials.len() / 2)).map(|trial| trial.1).collect();
+            open =
+                trials.iter().take(FEWEST_CHOICES.max(trials.len() / 2)).map(|trial| trial.choice).collect();
         }
     }
     let rungs = grader
@@ -104,12 +101,24 @@ pub(super) fn ladder(
 }
 
 impl Grader<'_> {
+    fn trial(&self, chosen: &[Choice], choice: Choice, now: &[i16]) -> Trial {
+        let (levels, work) = self.levels(&with(chosen, choice));
+        let gains = THRESHOLDS.map(|threshold| {
+            (
+                MeritChange::between(now, &self.merits(&levels, threshold)).gain_beyond_luck(LUCK_MARGIN),
+                threshold,
+            )
+        });
+        let (gain, threshold) = gains.into_iter().max().unwrap_or_default();
+        Trial { choice, gain, threshold, work }
+    }
+
     /// From the top. A quantity's windows widen towards the last level that has it.
     fn shapes(&self, chosen: &[Choice]) -> Vec<Shape> {
         let shape = |grade: usize| {
             let feature = |choice: &Choice| {
-                let strand = &self.strands[choice.strand];
-                Some(strand[choice.grades.checked_sub(grade + 1)?.min(strand.len() - 1)])
+                let family = &self.families[choice.family];
+                Some(family[choice.grades.checked_sub(grade + 1)?.min(family.len() - 1)])
             };
             let mut features: Vec<usize> = chosen.iter().filter_map(feature).collect();
             features.sort_unstable();

@@ -1,4 +1,8 @@
 //! Searching for the attributes and levels with which an agent agrees most with recordings it did not learn from.
+//!
+//! Recordings are divided into `parts` that are held out in turn. A `pool` of candidate attributes, the *features*, is
+//! laid out as a `sample`. `graded` builds a first ladder and `search` improves it, both with the fast scorer in
+//! `score`. Real replays then polish and judge the result, and `write` puts it in the profile's text.
 
 pub(crate) mod cuts;
 mod graded;
@@ -27,7 +31,7 @@ use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::progress::Progress;
 use crate::base::words;
 use crate::import::{self, Log};
-use crate::model::profile::{Near, Profile, Search};
+use crate::model::profile::{Attribute, Confidence, Near, Profile, Search};
 use crate::play::replay::Score;
 
 /// Steps visited by the search at an effort of 1.
@@ -155,11 +159,14 @@ fn rehearse(
     work: u64,
     progress: &Progress,
 ) -> Result<Rehearsal> {
-    let side = |unseen: bool| -> Vec<Part> {
-        let on_side = parts.iter().enumerate().filter(|(place, _)| ((place + 1) % REHEARSAL == 0) == unseen);
-        on_side.map(|(_, part)| part.clone()).collect()
-    };
-    let (seen, unseen) = (side(false), side(true));
+    let (mut seen, mut unseen) = (Vec::new(), Vec::new());
+    for (number, part) in (1..).zip(parts) {
+        if number % REHEARSAL == 0 {
+            unseen.push(part.clone());
+        } else {
+            seen.push(part.clone());
+        }
+    }
     let found = propose(&seen, profile, settings, work / REHEARSAL as u64, progress)?;
     let score = |profile: &Profile| Exam::new(&seen, &unseen, profile)?.score(profile);
     Ok(Rehearsal { before: score(profile)?, after: score(&found)? })
@@ -203,7 +210,7 @@ fn propose(
 
 /// The profile's levels that neither wait nor follow a chain.
 fn rungs_of(profile: &Profile) -> Vec<Rung> {
-    let rung = |level: &crate::model::profile::Confidence| match level.search {
+    let rung = |level: &Confidence| match level.search {
         Search::Match { abstraction, chain: false, dynamic, min_count } => Some(Rung {
             shape: Shape { features: profile.abstractions()[abstraction].attributes.clone(), dynamic },
             min_count,
@@ -215,56 +222,53 @@ fn rungs_of(profile: &Profile) -> Vec<Rung> {
 
 /// Tries, with real replays, what the fast search cannot score: chains, and categories' neighbours.
 fn polish(exam: &Exam, found: Profile, settings: &Settings, progress: &Progress) -> Result<(Profile, Score)> {
-    const TRIES: usize = 3;
-    let mut best = (found.clone(), exam.score(&found)?);
-    let mut start = Level::all_of(&found);
-    if start.iter().any(Level::follows_chain) {
-        let unchained: Vec<Level> = start.iter().filter(|level| !level.follows_chain()).cloned().collect();
+    let (mut best, mut best_score) = (found.clone(), exam.score(&found)?);
+    let mut ladder = Level::all_of(&found);
+    if ladder.iter().any(Level::follows_chain) {
+        let unchained: Vec<Level> = ladder.iter().filter(|level| !level.follows_chain()).cloned().collect();
         let profile = write::with_ladder(&found, &unchained)?;
         let score = exam.score(&profile)?;
-        if score.agreed > best.1.agreed + score.decisions / CHAINS_MAY_COST {
-            (start, best) = (unchained, (profile, score));
+        if score.agreed > best_score.agreed + score.decisions / CHAINS_MAY_COST {
+            (ladder, best, best_score) = (unchained, profile, score);
         }
     }
-    let has_table = |name: &String| {
-        found
-            .attributes()
-            .iter()
-            .any(|a| a.name == *name && matches!(a.near, Near::Table(_) | Near::Observed))
-    };
-    let (mut chains, mut widenings) = (Vec::new(), Vec::new());
-    for level in start.iter().rev() {
-        if let Level::Match { attributes, dynamic, min_count, chain: false } = level {
-            let variant = |chain, dynamic, min_count| Level::Match {
-                attributes: attributes.clone(),
-                chain,
-                dynamic,
-                min_count,
-            };
-            chains.push((None, variant(true, *dynamic, 1)));
-            widenings.extend(
-                attributes.iter().any(has_table).then(|| (Some(level), variant(false, true, *min_count))),
-            );
-        }
-    }
-    let spread = chains.len().div_ceil(TRIES).max(1);
-    let trials = widenings.into_iter().take(TRIES).chain(chains.into_iter().rev().step_by(spread));
-    let mut ladder = start.clone();
-    for (below, level) in trials {
+    for (above, level) in levels_to_try(&found, &ladder) {
         progress.advance(0)?;
         if ladder.len() >= settings.most_levels {
             break;
         }
+        let place =
+            ladder.iter().position(|known| Some(known) == above.as_ref()).map_or(0, |place| place + 1);
         let mut longer = ladder.clone();
-        longer
-            .insert(ladder.iter().position(|known| Some(known) == below).map_or(0, |place| place + 1), level);
+        longer.insert(place, level);
         let profile = write::with_ladder(&found, &longer)?;
         let score = exam.score(&profile)?;
-        if score.agreed > best.1.agreed + score.decisions.isqrt() / 8 {
-            (ladder, best) = (longer, (profile, score));
+        if score.agreed > best_score.agreed + score.decisions.isqrt() / 8 {
+            (ladder, best, best_score) = (longer, profile, score);
         }
     }
-    Ok(best)
+    Ok((best, best_score))
+}
+
+/// A few dynamic copies of levels whose categories have neighbours, each with the level to go under; then a few
+/// chained copies, which go at the top.
+fn levels_to_try(profile: &Profile, ladder: &[Level]) -> Vec<(Option<Level>, Level)> {
+    const TRIES: usize = 3;
+    let with_neighbours =
+        profile.attributes().iter().filter(|a| matches!(a.near, Near::Table(_) | Near::Observed));
+    let (mut chains, mut trials) = (Vec::new(), Vec::new());
+    for level in ladder.iter().rev() {
+        let &Level::Match { ref attributes, dynamic, min_count, chain: false } = level else { continue };
+        chains.push(Level::Match { attributes: attributes.clone(), chain: true, dynamic, min_count: 1 });
+        if trials.len() < TRIES && with_neighbours.clone().any(|a| attributes.contains(&a.name)) {
+            let wider =
+                Level::Match { attributes: attributes.clone(), chain: false, dynamic: true, min_count };
+            trials.push((Some(level.clone()), wider));
+        }
+    }
+    let spread = chains.len().div_ceil(TRIES).max(1);
+    trials.extend(chains.into_iter().rev().step_by(spread).map(|level| (None, level)));
+    trials
 }
 
 fn changes(old: &Profile, new: &Profile) -> Vec<String> {
@@ -273,9 +277,7 @@ fn changes(old: &Profile, new: &Profile) -> Vec<String> {
     }
     let (levels, were) = (words::count(new.confidence().len(), "confidence level"), old.confidence().len());
     let mut changes = vec![format!("The ladder has {levels}, in place of {were}.")];
-    let names = |attributes: &[crate::model::profile::Attribute]| {
-        attributes.iter().map(|a| a.name.clone()).collect::<Vec<_>>()
-    };
+    let names = |attributes: &[Attribute]| attributes.iter().map(|a| a.name.clone()).collect::<Vec<_>>();
     let added = names(&new.attributes()[old.attributes().len()..]);
     if !added.is_empty() {
         changes.push(format!("New attributes: {}.", words::quoted_list(added)));

@@ -105,7 +105,8 @@ fn histories(profile: &Profile) -> Vec<NewAttribute> {
         .collect()
 }
 
-/// The profile's quantities, finely cut. Signed ones also come without their sign, and turned by each direction.
+/// The profile's quantities, finely cut. One that has a sign also comes without it, and multiplied by each
+/// column that holds a direction (-1, 0 or 1), which makes it relative to the way the player faces.
 fn quantities(parts: &[Part], attributes: &[Attribute]) -> Vec<NewAttribute> {
     let (mut plain, mut signed, mut directions) = (Vec::new(), Vec::new(), Vec::new());
     let mut seen = BTreeSet::new();
@@ -127,25 +128,23 @@ fn quantities(parts: &[Part], attributes: &[Attribute]) -> Vec<NewAttribute> {
         let rare = values.len() / 10;
         if values.get(rare).is_some_and(|&low| low < 0.0) && values[values.len() - 1 - rare] > 0.0 {
             let is_direction = values.iter().all(|value| [-1.0, 0.0, 1.0].contains(value));
-            if is_direction { &mut directions } else { &mut signed }.push((
-                name,
-                term,
-                attribute.is_binned(),
-            ));
+            if is_direction {
+                directions.push((name, term));
+            } else if attribute.is_binned() {
+                signed.push((name, term));
+            }
         }
         if attribute.is_binned() {
             plain.push(finely_cut(name.clone(), from.to_owned(), &values));
         }
     }
-    signed.retain(|&(.., is_binned)| is_binned);
-    let turned = directions.iter().flat_map(|(direction, by, _)| {
-        signed.iter().map(move |(name, term, _)| (format!("{name}_by_{direction}"), format!("{term} * {by}")))
+    let turned = directions.iter().flat_map(|(direction, by)| {
+        signed.iter().map(move |(name, term)| (format!("{name}_by_{direction}"), format!("{term} * {by}")))
     });
     let bare = |term: &str| {
         term.strip_prefix('(').and_then(|term| term.strip_suffix(')')).unwrap_or(term).to_owned()
     };
-    let unsigned =
-        signed.iter().map(|(name, term, _)| (format!("abs_{name}"), format!("abs({})", bare(term))));
+    let unsigned = signed.iter().map(|(name, term)| (format!("abs_{name}"), format!("abs({})", bare(term))));
     for (name, from) in unsigned.take(MOST_DERIVED / 2).chain(turned).take(MOST_DERIVED) {
         let values = values_of(parts, &from);
         plain.push(finely_cut(name, from, &values));

@@ -4,6 +4,7 @@
 //! level scored in well under a millisecond. Every figure that is reported comes from a real replay.
 
 use super::sample::{MOST_GROUPS, Sample};
+use crate::base::hash;
 
 /// The values of `min_count` that are tried.
 pub(super) const MIN_COUNTS: [u32; 12] = [1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64];
@@ -80,7 +81,7 @@ impl Partition {
         numbers
     }
 
-    /// Splits every cell by one more feature. Dealing the steps out in that feature's order sorts them at once.
+    /// Splits every cell by one more feature, as one pass of a radix sort does.
     pub(super) fn split(&self, sample: &Sample, cell_numbers: &[u32], feature: usize) -> Self {
         let feature = &sample.features[feature];
         let (mut steps, mut next) = (vec![0; self.steps.len()], self.starts.clone());
@@ -111,15 +112,15 @@ pub(super) fn marks(sample: &Sample, shape: &Shape, cells: &Partition) -> (Optio
     };
     let members: Vec<Member> = cells.steps.iter().map(member).collect();
     let cell = |cell: usize| &members[cells.starts[cell] as usize..cells.starts[cell + 1] as usize];
-    let mut tally = Tally::new(sample);
+    let mut counter = MatchCounter::new(sample);
     let work = (sample.len() + cells.len()) as u64;
     if !shape.dynamic {
         for steps in (0..cells.len()).map(cell).filter(|steps| steps[0].group != steps[steps.len() - 1].group)
         {
-            tally.add(steps, 0);
-            tally.answer(steps, true);
+            counter.add(steps, 0);
+            counter.answer(steps, true);
         }
-        return (Some(tally.marks), work);
+        return (Some(counter.marks), work);
     }
     let Some(points) = Points::of(sample, shape, cells) else { return (None, work) };
     let (mut visits, mut near) = (0, vec![0; cells.len()]);
@@ -137,17 +138,17 @@ pub(super) fn marks(sample: &Sample, shape: &Shape, cells: &Partition) -> (Optio
             let steps = cell(point.cell as usize);
             let asking = steps.iter().fold(0, |groups, step| groups | 1 << step.group);
             for matched in near[..found].iter().map(|&near| cell(near as usize)) {
-                tally.add(matched, asking);
+                counter.add(matched, asking);
                 visits += matched.len() as u64;
             }
-            tally.answer(steps, false);
+            counter.answer(steps, false);
             visits += (end - first) as u64 / 4;
             if visits > MOST_WORK_A_STEP * sample.len() as u64 {
                 return (None, work + visits / 6);
             }
         }
     }
-    (Some(tally.marks), work + visits / 6 + 4 * cells.len() as u64)
+    (Some(counter.marks), work + visits / 6 + 4 * cells.len() as u64)
 }
 
 /// A step in a cell, with what is needed of it close at hand.
@@ -161,7 +162,7 @@ struct Member {
 /// The cells of a dynamic level as points, whose bins are packed in the lanes of a word to be compared at once.
 struct Points {
     sorted: Vec<Point>,
-    /// Each lane's reach, under its guard bit.
+    /// Each lane's reach, with the lane's top bit set. That bit survives a subtraction unless it goes below 0.
     reaches: u64,
     /// The reach of the highest lane, by which the points are sorted.
     top_reach: u64,
@@ -177,7 +178,7 @@ struct Point {
 
 impl Points {
     const LANE: u32 = 8;
-    const GUARDS: u64 = u64::from_ne_bytes([0x80; 8]);
+    const TOP_BITS: u64 = u64::from_ne_bytes([0x80; 8]);
 
     fn of(sample: &Sample, shape: &Shape, cells: &Partition) -> Option<Self> {
         let mut sorted: Vec<Point> =
@@ -187,9 +188,9 @@ impl Points {
             let code = |point: &Point| u64::from(feature.codes[cells.cell(point.cell as usize)[0] as usize]);
             let reach = u64::from(feature.reach?);
             if reach == 0 {
-                sorted
-                    .iter_mut()
-                    .for_each(|point| point.exact = crate::base::hash::chain(point.exact, code(point)));
+                for point in &mut sorted {
+                    point.exact = hash::chain(point.exact, code(point));
+                }
                 continue;
             }
             let highest = u64::from(feature.codes[*feature.sorted.last()? as usize]);
@@ -201,7 +202,11 @@ impl Points {
             }
         }
         sorted.sort_unstable();
-        Some(Self { sorted, reaches: reaches | Self::GUARDS, top_reach: reaches >> (u64::BITS - Self::LANE) })
+        Some(Self {
+            sorted,
+            reaches: reaches | Self::TOP_BITS,
+            top_reach: reaches >> (u64::BITS - Self::LANE),
+        })
     }
 
     #[inline]
@@ -210,14 +215,15 @@ impl Points {
         top(low) + self.top_reach < top(high)
     }
 
+    /// Whether the bins differ by at most the reach in every lane.
     #[inline]
     fn are_near(&self, a: &Point, b: &Point) -> bool {
-        (a.bins + self.reaches - b.bins) & (b.bins + self.reaches - a.bins) & Self::GUARDS == Self::GUARDS
+        (a.bins + self.reaches - b.bins) & (b.bins + self.reaches - a.bins) & Self::TOP_BITS == Self::TOP_BITS
     }
 }
 
 /// Counts the steps that match one cell, and marks that cell's steps.
-struct Tally<'a> {
+struct MatchCounter<'a> {
     sample: &'a Sample,
     by_kind: Vec<u32>,
     /// The first `kinds` of these are the kinds whose count is not 0.
@@ -229,7 +235,7 @@ struct Tally<'a> {
     marks: Vec<Mark>,
 }
 
-impl<'a> Tally<'a> {
+impl<'a> MatchCounter<'a> {
     fn new(sample: &'a Sample) -> Self {
         Self {
             sample,
@@ -260,7 +266,8 @@ impl<'a> Tally<'a> {
         }
     }
 
-    /// Marks `steps` from the matches counted, which are those steps `alone` or were added for their groups.
+    /// Marks `steps` from the matches counted, leaving out each step's own group. With `alone`, the matches are just
+    /// these steps; otherwise [`add`](Self::add) has noted which belong to their groups.
     fn answer(&mut self, steps: &[Member], alone: bool) {
         let (sample, present) = (self.sample, &self.present[..std::mem::take(&mut self.kinds)]);
         for run in steps.chunk_by(|a, b| a.group == b.group) {
@@ -358,12 +365,12 @@ pub(super) fn overlay(merits: &mut [i16], marks: &[Mark], threshold: u8) {
 
 /// Changes in the merit of steps.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Change {
+pub(super) struct MeritChange {
     sum: i64,
     squares: i64,
 }
 
-impl Change {
+impl MeritChange {
     pub(super) fn between(old: &[i16], new: &[i16]) -> Self {
         let mut change = Self::default();
         old.iter().zip(new).for_each(|(old, new)| change.add(Self::by(new - old), 1));
@@ -381,9 +388,9 @@ impl Change {
         self.squares += sign * other.squares;
     }
 
-    /// The sum, less `doubt` times what chance alone would make it.
-    pub(super) fn sure_gain(self, doubt: f64) -> i64 {
-        self.sum - (doubt * (self.squares as f64).sqrt()) as i64
+    /// The sum, less `luck_margin` standard deviations of it.
+    pub(super) fn gain_beyond_luck(self, luck_margin: f64) -> i64 {
+        self.sum - (luck_margin * (self.squares as f64).sqrt()) as i64
     }
 }
 

@@ -1,4 +1,7 @@
 //! A local search over ladders: add a level near an existing one, change one, or take one out.
+//!
+//! It maximizes the ladder's merit (see [`Mark`]) less a penalty for each level and attribute, which keeps it from
+//! fitting noise. The levels are visited in turn, and each visit tries the shapes that differ from it by one feature.
 
 use std::{cmp::Reverse, collections::BTreeSet};
 
@@ -19,8 +22,8 @@ const FAVOURITES: usize = 8;
 const ROTATION: usize = 16;
 /// And one in this many of those that the ladder uses, or that cut one of the level's own quantities otherwise.
 const FAMILIAR_ROTATION: usize = 3;
-/// The agreements that a level must earn, for each root of the number of steps.
-const RENT: f64 = 0.02;
+/// The penalty for a level, in agreements, is this times the square root of the number of steps.
+const LEVEL_PENALTY: f64 = 0.02;
 /// Levels in the safety net.
 const NET_LEVELS: usize = 3;
 /// The most changes that one visit makes.
@@ -40,7 +43,7 @@ struct Level {
     threshold: u8,
     marks: Vec<Mark>,
     /// For each feature, what adding it here, or to the level that this came from, gained when last tried.
-    promise: Vec<i64>,
+    last_gains: Vec<i64>,
     /// Rises with each visit, and says whose turn it is among the features.
     visits: usize,
     /// When it was last visited; 0 if never.
@@ -64,22 +67,22 @@ struct Move {
     threshold: u8,
 }
 
-/// What a new level competes with.
-struct Market {
+/// The ladders that a new level is tried in: the present one, and that without the level being visited.
+struct Alternatives {
     full: Standing,
-    /// What the level that would be pushed out of a full ladder earns.
-    crowding: i64,
+    /// The net gain of the level that a full ladder would have to give up.
+    displaced: i64,
     /// The level being visited, and the standing without it.
     replaceable: Option<(usize, Standing)>,
 }
 
-struct Search<'a> {
+struct LocalSearch<'a> {
     sample: &'a Sample,
     roles: &'a [Role],
     budget: Budget,
     ladder: Vec<Level>,
-    /// The merit that a level must earn to have a place.
-    rent: i64,
+    /// The penalty for a level, in merit.
+    level_penalty: i64,
 }
 
 /// The best ladder found, starting from the `given` one or a graded one. Progress advances by `budget.work`.
@@ -90,8 +93,8 @@ pub(super) fn search(
     budget: Budget,
     progress: &Progress,
 ) -> Result<Vec<Rung>> {
-    let rent = (f64::from(AGREED) * (sample.len() as f64).sqrt() * RENT) as i64;
-    let mut search = Search { sample, roles, budget, ladder: Vec::new(), rent };
+    let level_penalty = (f64::from(AGREED) * (sample.len() as f64).sqrt() * LEVEL_PENALTY) as i64;
+    let mut search = LocalSearch { sample, roles, budget, ladder: Vec::new(), level_penalty };
     let (graded, spent) = graded::ladder(sample, roles, budget.work / 2, progress)?;
     let starts = [graded, given].map(|rungs| search.levels(rungs));
     search.ladder = starts.into_iter().max_by_key(|ladder| search.merit(ladder)).unwrap_or_default();
@@ -117,12 +120,19 @@ pub(super) fn search(
     Ok(search.ladder.into_iter().map(rung).collect())
 }
 
-impl Search<'_> {
+impl LocalSearch<'_> {
     /// A level that is not in the ladder yet, and the work that it took.
-    fn level(&self, shape: Shape, promise: Vec<i64>) -> (Level, u64) {
+    fn level(&self, shape: Shape, last_gains: Vec<i64>) -> (Level, u64) {
         let (marks, work) = score::marks(self.sample, &shape, &Partition::of(self.sample, &shape.features));
         (
-            Level { marks: marks.unwrap_or_default(), shape, threshold: 0, promise, visits: 0, visited: 0 },
+            Level {
+                marks: marks.unwrap_or_default(),
+                shape,
+                threshold: 0,
+                last_gains,
+                visits: 0,
+                visited: 0,
+            },
             work,
         )
     }
@@ -166,25 +176,27 @@ impl Search<'_> {
                 };
             }
         }
-        answers
-            .iter()
-            .for_each(|&(place, merit, next)| losses[usize::from(place)] += i64::from(merit - next));
+        for (place, merit, next) in answers {
+            losses[usize::from(place)] += i64::from(merit - next);
+        }
         losses
     }
 
-    /// What a level costs in merit: more for each attribute, and more again for one that only it would bring in.
-    fn price(&self, shape: &Shape, without: Option<usize>) -> i64 {
+    /// A level's penalty: more for each attribute, and more again for a new attribute that no other level uses.
+    fn penalty(&self, shape: &Shape, without: Option<usize>) -> i64 {
         let others = self.ladder.iter().enumerate().filter(|(place, _)| Some(*place) != without);
         let is_used = |feature| others.clone().any(|(_, level)| level.shape.features.contains(feature));
         let new =
             shape.features.iter().filter(|&feature| self.roles[*feature].is_new && !is_used(feature)).count();
-        self.rent + self.rent * (shape.features.len() + usize::from(shape.dynamic) + 4 * new) as i64 / 8
+        self.level_penalty
+            + self.level_penalty * (shape.features.len() + usize::from(shape.dynamic) + 4 * new) as i64 / 8
     }
 
     /// The standard deviations of its gain that are taken off a change. The more shapes like this one there were to
     /// choose from, the more the best of them owes to luck.
-    fn doubt(&self, shape: &Shape) -> f64 {
-        let has = |level: &Level, feature| level.shape.features.iter().any(|&own| self.are_kin(own, feature));
+    fn luck_margin(&self, shape: &Shape) -> f64 {
+        let has =
+            |level: &Level, feature| level.shape.features.iter().any(|&own| self.same_family(own, feature));
         if self.ladder.iter().any(|level| shape.features.iter().all(|&feature| has(level, feature))) {
             0.5
         } else if shape.features.iter().all(|&feature| self.ladder.iter().any(|level| has(level, feature))) {
@@ -215,16 +227,16 @@ impl Search<'_> {
         }
     }
 
-    /// What each level but the root earns over its price.
-    fn profits(&self) -> Vec<i64> {
+    /// The merit that each level but the root adds, less its penalty.
+    fn net_gains(&self) -> Vec<i64> {
         let losses = self.losses().into_iter().take(self.ladder.len() - 1).enumerate();
-        losses.map(|(place, loss)| loss - self.price(&self.ladder[place].shape, Some(place))).collect()
+        losses.map(|(place, loss)| loss - self.penalty(&self.ladder[place].shape, Some(place))).collect()
     }
 
-    /// Takes out levels while there are too many, or one does not pay its way.
+    /// Takes out the least useful level while there are too many, or while it adds less than its penalty.
     fn evict(&mut self) {
-        while let Some((profit, place)) = self.profits().into_iter().zip(0..).min() {
-            if profit > 0 && self.ladder.len() <= self.budget.levels {
+        while let Some((net_gain, place)) = self.net_gains().into_iter().zip(0..).min() {
+            if net_gain > 0 && self.ladder.len() <= self.budget.levels {
                 break;
             }
             self.ladder.remove(place);
@@ -233,34 +245,42 @@ impl Search<'_> {
 
     /// Makes the best few moves that start from one level. Returns whether there was any, and the work done.
     fn visit(&mut self, place: usize, clock: usize) -> (bool, u64) {
-        if self.ladder[place].promise.is_empty() {
+        if self.ladder[place].last_gains.is_empty() {
             let latest = self
                 .ladder
                 .iter()
-                .filter(|level| !level.promise.is_empty())
+                .filter(|level| !level.last_gains.is_empty())
                 .max_by_key(|level| level.visited);
-            self.ladder[place].promise =
-                latest.map_or(vec![i64::MAX; self.roles.len()], |level| level.promise.clone());
+            self.ladder[place].last_gains =
+                latest.map_or(vec![i64::MAX; self.roles.len()], |level| level.last_gains.clone());
         }
         let (mut trials, mut work) = self.try_neighbours(place);
         let level = &mut self.ladder[place];
-        (level.visited, level.visits) = (clock, level.visits + 1);
+        level.visited = clock;
+        level.visits += 1;
         // A feature that was tried in two ways is remembered by the better.
         trials.sort_by_key(|trial| Reverse(trial.gain));
         for trial in trials.iter().rev() {
-            trial.added.iter().for_each(|&feature| level.promise[feature] = trial.gain);
+            if let Some(feature) = trial.added {
+                level.last_gains[feature] = trial.gain;
+            }
         }
-        let (from, promise) = (level.shape.clone(), level.promise.clone());
+        let (from, last_gains) = (level.shape.clone(), level.last_gains.clone());
         let mut changed = false;
         for trial in trials.into_iter().take(MOVES).filter(|trial| trial.gain > 0) {
             // Each move changes what the next is worth, and may have taken the level away.
-            let (mut new, scoring) = self.level(trial.shape, promise.clone());
+            let (mut new, scoring) = self.level(trial.shape, last_gains.clone());
             let place = self.ladder.iter().position(|level| level.shape == from);
-            let best = self.market(place).best_move(self, &new.shape, &new.marks);
+            let best = self.alternatives(place).best_move(self, &new.shape, &new.marks);
             work += scoring + self.bookkeeping();
             if best.gain > 0 {
-                (new.threshold, new.visited, new.visits, changed) = (best.threshold, clock, clock, true);
-                best.replaces.into_iter().for_each(|place| drop(self.ladder.remove(place)));
+                new.threshold = best.threshold;
+                new.visited = clock;
+                new.visits = clock;
+                changed = true;
+                if let Some(old) = best.replaces {
+                    self.ladder.remove(old);
+                }
                 self.ladder.insert(best.place, new);
                 self.evict();
             }
@@ -273,22 +293,23 @@ impl Search<'_> {
         (self.ladder.len() * self.sample.len() / 4) as u64
     }
 
-    fn market(&self, place: Option<usize>) -> Market {
-        let profits = self.profits();
+    fn alternatives(&self, place: Option<usize>) -> Alternatives {
+        let net_gains = self.net_gains();
         let is_full = self.ladder.len() >= self.budget.levels;
-        Market {
+        Alternatives {
             full: self.standing(None),
-            crowding: profits.iter().copied().min().filter(|_| is_full).unwrap_or(0),
+            displaced: net_gains.iter().copied().min().filter(|_| is_full).unwrap_or(0),
             // The root cannot be replaced.
             replaceable: place
-                .filter(|&place| place < profits.len())
+                .filter(|&place| place < net_gains.len())
                 .map(|place| (place, self.standing(Some(place)))),
         }
     }
 
     /// The most that each shape near a level's can gain.
     fn try_neighbours(&self, place: usize) -> (Vec<Trial>, u64) {
-        let (sample, level, market) = (self.sample, &self.ladder[place], self.market(Some(place)));
+        let (sample, level, alternatives) =
+            (self.sample, &self.ladder[place], self.alternatives(Some(place)));
         let cells = Partition::of(sample, &level.shape.features);
         let numbers = cells.cell_numbers();
         let try_shape = |(added, shape): (Option<usize>, Shape)| {
@@ -298,7 +319,7 @@ impl Search<'_> {
                     None => (Partition::of(sample, &shape.features), shape.features.len()),
                 };
             let (marks, work) = score::marks(sample, &shape, &cells);
-            let gain = marks.map_or(i64::MIN, |marks| market.best_move(self, &shape, &marks).gain);
+            let gain = marks.map_or(i64::MIN, |marks| alternatives.best_move(self, &shape, &marks).gain);
             (Trial { added, shape, gain }, work + (splits * sample.len() / 4) as u64)
         };
         let (trials, work): (_, Vec<u64>) = self.neighbours(level).into_par_iter().map(try_shape).unzip();
@@ -318,7 +339,8 @@ impl Search<'_> {
         for (added, is_favourite) in self.features_to_try(level) {
             // One more attribute leaves fewer matches, which wider windows on the others make up for.
             for widening in 0..=isize::from(is_favourite) {
-                let mut features = changed(&|f| (!self.are_kin(f, added)).then(|| self.beside(f, widening)));
+                let mut features =
+                    changed(&|f| (!self.same_family(f, added)).then(|| self.beside(f, widening)));
                 features.insert(features.partition_point(|&feature| feature < added), added);
                 shapes.push((Some(added), features, dynamic || self.roles[added].slides));
             }
@@ -339,13 +361,13 @@ impl Search<'_> {
         let own = &level.shape.features;
         let mut features: Vec<usize> =
             (0..self.roles.len()).filter(|feature| !own.contains(feature)).collect();
-        features.sort_by_key(|&feature| Reverse(level.promise[feature]));
+        features.sort_by_key(|&feature| Reverse(level.last_gains[feature]));
         let is_due = |&(feature, is_favourite): &(usize, bool)| {
-            let is_familiar = own.iter().any(|&own| self.are_kin(own, feature))
+            let is_familiar = own.iter().any(|&own| self.same_family(own, feature))
                 || self.ladder.iter().any(|level| level.shape.features.contains(&feature));
             let period = if is_familiar { FAMILIAR_ROTATION } else { ROTATION };
             is_favourite
-                || level.promise[feature] == i64::MAX
+                || level.last_gains[feature] == i64::MAX
                 || (feature + level.visits).is_multiple_of(period)
         };
         features
@@ -356,14 +378,14 @@ impl Search<'_> {
             .collect()
     }
 
-    fn are_kin(&self, a: usize, b: usize) -> bool {
+    fn same_family(&self, a: usize, b: usize) -> bool {
         self.roles[a].family == self.roles[b].family
     }
 
     /// The next wider (1) or narrower (-1) window on the same quantity, or else the feature itself.
     fn beside(&self, feature: usize, by: isize) -> usize {
         let is_window = |&other: &usize| {
-            other < self.roles.len() && self.are_kin(feature, other) && self.roles[other].slides
+            other < self.roles.len() && self.same_family(feature, other) && self.roles[other].slides
         };
         feature
             .checked_add_signed(by)
@@ -379,15 +401,22 @@ impl Search<'_> {
     }
 }
 
-impl Market {
-    fn best_move(&self, search: &Search, shape: &Shape, marks: &[Mark]) -> Move {
-        let doubt = search.doubt(shape);
-        let (gain, place, threshold) = self.full.best_place(marks, search.ladder.len(), &self.full, doubt);
-        let added =
-            Move { gain: gain - search.price(shape, None) - self.crowding, replaces: None, place, threshold };
+impl Alternatives {
+    fn best_move(&self, search: &LocalSearch, shape: &Shape, marks: &[Mark]) -> Move {
+        let luck_margin = search.luck_margin(shape);
+        let (gain, place, threshold) =
+            self.full.best_place(marks, search.ladder.len(), &self.full, luck_margin);
+        let added = Move {
+            gain: gain - search.penalty(shape, None) - self.displaced,
+            replaces: None,
+            place,
+            threshold,
+        };
         let Some((old, ref rest)) = self.replaceable else { return added };
-        let (gain, place, threshold) = rest.best_place(marks, search.ladder.len() - 1, &self.full, doubt);
-        let gain = gain - search.price(shape, Some(old)) + search.price(&search.ladder[old].shape, Some(old));
+        let (gain, place, threshold) =
+            rest.best_place(marks, search.ladder.len() - 1, &self.full, luck_margin);
+        let gain =
+            gain - search.penalty(shape, Some(old)) + search.penalty(&search.ladder[old].shape, Some(old));
         if gain < added.gain { added } else { Move { gain, replaces: Some(old), place, threshold } }
     }
 }

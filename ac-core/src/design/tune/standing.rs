@@ -1,6 +1,6 @@
 //! How a ladder does at every step, and where in it another level would do most good.
 
-use super::score::{Change, MIN_COUNTS, Mark};
+use super::score::{MIN_COUNTS, Mark, MeritChange};
 
 /// Where a ladder answers each step (its length if nowhere), and with what merit.
 pub(super) struct Standing(Vec<(u8, i16)>);
@@ -26,11 +26,12 @@ impl Standing {
         marks: &[Mark],
         places: usize,
         now: &Self,
-        doubt: f64,
+        luck_margin: f64,
     ) -> (i64, usize, u8) {
-        let (mut changes, mut base) = (vec![[Change::default(); 16]; places + 1], Change::default());
+        let (mut changes, mut base) =
+            (vec![[MeritChange::default(); 16]; places + 1], MeritChange::default());
         for ((&(place, merit), mark), &(_, now)) in self.0.iter().zip(marks).zip(&now.0) {
-            let (without, with) = (Change::by(merit - now), Change::by(mark.merit - now));
+            let (without, with) = (MeritChange::by(merit - now), MeritChange::by(mark.merit - now));
             base.add(without, 1);
             let change = &mut changes[usize::from(place)][usize::from(mark.reached & 15)];
             change.add(with, 1);
@@ -39,12 +40,12 @@ impl Standing {
         // A level takes over the steps answered at or below its place, where it has enough candidates.
         let (mut best, mut below) = ((i64::MIN, 0, 0), [base; MIN_COUNTS.len()]);
         for (place, changes) in changes.iter().enumerate().rev() {
-            let mut with_enough = Change::default();
+            let mut with_enough = MeritChange::default();
             for threshold in (0..MIN_COUNTS.len()).rev() {
                 with_enough.add(changes[threshold + 1], 1);
                 below[threshold].add(with_enough, 1);
-                if place < places && below[threshold].sure_gain(doubt) > best.0 {
-                    best = (below[threshold].sure_gain(doubt), place, threshold as u8);
+                if place < places && below[threshold].gain_beyond_luck(luck_margin) > best.0 {
+                    best = (below[threshold].gain_beyond_luck(luck_margin), place, threshold as u8);
                 }
             }
         }

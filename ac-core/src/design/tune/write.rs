@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use toml_edit::{Array, ArrayOfTables, DocumentMut, Item, Table, Value, value};
 
 use crate::base::error::{Error, ErrorKind, Result};
-use crate::model::profile::{Attribute, Profile, Search};
+use crate::model::profile::{Attribute, Confidence, Profile, Search};
 
 /// The comments that `init` and `tune` put over the levels. They go when the levels go.
 pub(crate) const ABSTRACTION_COMMENT: &str =
@@ -99,7 +99,7 @@ impl Level {
     }
 
     pub(super) fn all_of(profile: &Profile) -> Vec<Self> {
-        let level = |level: &crate::model::profile::Confidence| match level.search {
+        let level = |level: &Confidence| match level.search {
             Search::Wait { frames } => Self::Wait { frames, name: level.name.clone() },
             Search::Match { abstraction, chain, dynamic, min_count } => {
                 let places = &profile.abstractions()[abstraction].attributes;

@@ -4,8 +4,8 @@ use super::mirror::swapped;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::marks::{RESET_COLUMN, WAIT_COLUMN};
 use crate::base::row::{Columns, Row};
-use crate::base::symbol::Symbol;
-use crate::base::words;
+use crate::base::symbol::{self, Symbol};
+use crate::base::{hash, words};
 use crate::model::profile::formula::BoundFormula;
 use crate::model::profile::{Past, Profile, Source};
 use crate::model::selector::BoundCondition;
@@ -126,7 +126,7 @@ impl Binding {
         Ok(())
     }
 
-    /// Fails if the row has other columns, or has text where a number is needed.
+    /// Fails if the row has text where a number is needed.
     #[inline]
     pub(crate) fn check(&self, row: &Row) -> Result<()> {
         let is_text = |column: usize| row.cell(column).number().is_none() && !row.cell(column).is_missing();
@@ -177,7 +177,7 @@ impl Binding {
     pub(crate) fn action_name(&mut self, row: &Row) -> String {
         match self.action {
             Some(column) => row.cell(column).name().into_owned(),
-            None => crate::base::symbol::canonical(self.held_buttons(row)),
+            None => symbol::canonical(self.held_buttons(row)),
         }
     }
 
@@ -230,14 +230,14 @@ impl Binding {
 
     /// Equal for two bindings if history formed with one means the same to the other.
     pub(crate) fn shape(&self) -> u64 {
-        let words = self.profile.inputs().flat_map(|attribute| {
-            attribute
-                .cuts
-                .iter()
-                .map(|cut| cut.to_bits())
-                .chain([crate::base::hash::of_text(&attribute.name)])
-        });
-        words.fold(self.profile.attributes().len() as u64, crate::base::hash::chain)
+        let mut shape = self.profile.attributes().len() as u64;
+        for attribute in self.profile.inputs() {
+            for cut in &attribute.cuts {
+                shape = hash::chain(shape, cut.to_bits());
+            }
+            shape = hash::chain(shape, hash::of_text(&attribute.name));
+        }
+        shape
     }
 
     /// The first of the profile's `skip` conditions that the row meets.

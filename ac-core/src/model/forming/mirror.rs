@@ -77,12 +77,16 @@ impl Reflector {
         }
         let mut centres = vec![None; names.len()];
         for (pattern, centre) in &mirror.about {
-            let matches = |&column: &usize| star(&fold(pattern), &fold(names.name(column))).is_some();
-            let matching: Vec<usize> = (0..names.len()).filter(matches).collect();
-            if matching.is_empty() {
+            let mut matched = false;
+            for (column, name) in names.names().enumerate() {
+                if star(&fold(pattern), &fold(name)).is_some() {
+                    centres[column] = Some(*centre);
+                    matched = true;
+                }
+            }
+            if !matched {
                 names.require(pattern).map_err(|error| error.at("for `mirror`"))?;
             }
-            matching.into_iter().for_each(|column| centres[column] = Some(*centre));
         }
         let reflected = |&column: &usize| Reflected {
             column,
@@ -99,7 +103,9 @@ impl Reflector {
         if self.known.len() > limits::DISTINCT_VALUES {
             self.known.clear();
         }
-        row.cells().iter().enumerate().for_each(|(column, cell)| self.row.set_cell(column, cell));
+        for (column, cell) in row.cells().iter().enumerate() {
+            self.row.set_cell(column, cell);
+        }
         for &Reflected { column, source, centre, is_action } in &self.columns {
             let cell = row.cell(source);
             if let Some((centre, number)) = centre.zip(cell.number()) {

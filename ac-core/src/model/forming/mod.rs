@@ -1,4 +1,7 @@
 //! From rows to steps. Learning, following a recording and playing live all go through here, so they cannot disagree.
+//!
+//! A `binding` finds the profile's columns in a row. A `stepper` cuts one player's rows into steps. The `observer` runs
+//! one for each player (a *lane*) and mirror image, and the `learner` stores the steps that it finishes.
 
 mod binding;
 mod lanes;

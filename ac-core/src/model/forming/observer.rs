@@ -76,9 +76,10 @@ impl Observer {
         let Some(mut reflector) = self.reflector.take() else {
             return self.advance(lane, row, number, false, sink);
         };
-        let advance = self.advance(2 * lane, row, number, false, sink).and_then(|advance| {
-            self.advance(2 * lane + 1, reflector.reflect(row), number, true, sink).map(|_| advance)
-        });
+        let mut advance = self.advance(2 * lane, row, number, false, sink);
+        if advance.is_ok() {
+            advance = self.advance(2 * lane + 1, reflector.reflect(row), number, true, sink).and(advance);
+        }
         self.reflector = Some(reflector);
         advance
     }

@@ -27,7 +27,7 @@ pub(crate) enum Skip {
     Condition(usize),
 }
 
-/// The last few records of a fixed width.
+/// A ring buffer of records that each hold `width` values.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Ring {
     pub(crate) values: Vec<Symbol>,
@@ -69,7 +69,7 @@ impl Ring {
     }
 }
 
-/// Holds symbols only, so it outlives any one knowledge.
+/// One player's current take. It holds symbols and no codes, so it stays valid when knowledge is swapped.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Stepper {
     /// The values of the take's columns. Meaningless until `started`.
@@ -115,15 +115,21 @@ impl Stepper {
     /// Starts a new take if the row does, and says so. Call it before anything else on each row; twice is harmless.
     #[inline]
     pub(crate) fn enter(&mut self, binding: &Binding, row: &Row) -> bool {
-        let mut fresh = !std::mem::replace(&mut self.started, true) || binding.is_reset(row);
+        let mut fresh = !self.started || binding.is_reset(row);
+        self.started = true;
         for (known, &column) in self.context.iter_mut().zip(&binding.context) {
-            fresh |= std::mem::replace(known, row.cell(column).symbol()) != *known;
+            let value = row.cell(column).symbol();
+            fresh |= *known != value;
+            *known = value;
         }
         if let (Some(gap), Some(last)) = (binding.profile.recording().gap, self.last_time) {
             fresh |= binding.time(row).is_some_and(|time| (time - last).abs() > gap);
         }
         if fresh {
-            (self.steps.len, self.rows.len, self.open, self.last_time) = (0, 0, false, None);
+            self.steps.len = 0;
+            self.rows.len = 0;
+            self.open = false;
+            self.last_time = None;
         }
         fresh
     }

@@ -139,12 +139,16 @@ pub(super) fn read_all(root: Section) -> Result<(Vec<Attribute>, Vec<Attribute>)
         let mut attribute =
             Attribute { cuts: root.cuts.clone(), labels: root.labels.clone(), ..attribute.clone() };
         attribute.near = section.optional("near", |near| read_near(near, &attribute))?.unwrap_or(Near::None);
-        if section.flag("hidden")? { &mut hidden } else { &mut shown }.push(attribute);
+        if section.flag("hidden")? {
+            hidden.push(attribute);
+        } else {
+            shown.push(attribute);
+        }
     }
     Ok((shown, hidden))
 }
 
-/// The attribute at the far end of a history of histories, whose bins they all have.
+/// Follows `previous` from attribute to attribute until one is read from the row. A history has that one's bins.
 fn first_source<'a>(
     attribute: &'a Attribute,
     all: &'a [Attribute],
@@ -163,35 +167,46 @@ fn first_source<'a>(
     Err(section.error(format!("`{}` is a history of itself", attribute.name)))
 }
 
+/// Fails if one of the `keys` is given.
+fn refuse(section: Section, keys: &[&str], why: &str) -> Result<()> {
+    match keys.iter().find_map(|key| section.get(key)) {
+        Some(entry) => Err(entry.error(format!("`{}` {why}", entry.key))),
+        None => Ok(()),
+    }
+}
+
 fn read(section: Section) -> Result<Attribute> {
     let name = section.require("name")?.text()?.trim().to_owned();
     if name.is_empty() {
         return Err(section.error("an attribute's `name` cannot be empty"));
     }
-    let refuse = |keys: &[&str], why: &str| match keys.iter().find_map(|key| section.get(key)) {
-        Some(entry) => Err(entry.error(format!("`{}` {why}", entry.key))),
-        None => Ok(()),
-    };
     let source = if let Some(previous) = section.get("previous") {
-        refuse(&["from"], "and `previous` cannot both be given")?;
+        refuse(section, &["from"], "and `previous` cannot both be given")?;
         let of = match previous.text()? {
             "action" => Past::Action,
             "duration" => Past::Duration,
             name => Past::Attribute(name.to_owned()),
         };
         if of != Past::Duration {
-            refuse(&["cuts", "labels"], "cannot be given: a history has the values of what it follows")?;
+            refuse(
+                section,
+                &["cuts", "labels"],
+                "cannot be given: a history has the values of what it follows",
+            )?;
         }
         Source::History { of, back: section.optional("back", |e| e.whole(1, limits::HISTORY))?.unwrap_or(1) }
     } else {
-        refuse(&["back"], "needs `previous`")?;
+        refuse(section, &["back"], "needs `previous`")?;
         let from =
             section.optional("from", |from| Formula::parse(from.text()?).map_err(|e| from.locate(e)))?;
         Source::Row(from.unwrap_or_else(|| Formula::column(&name)))
     };
     let (cuts, labels) = match section.get("cuts") {
         Some(cuts) => read_bins(section, cuts)?,
-        None => refuse(&["labels"], "needs `cuts`").map(|()| Default::default())?,
+        None => {
+            refuse(section, &["labels"], "needs `cuts`")?;
+            (Vec::new(), Vec::new())
+        }
     };
     Ok(Attribute { name, cuts, labels, near: Near::None, source })
 }
@@ -205,10 +220,12 @@ fn read_bins(section: Section, entry: Entry) -> Result<(Vec<f64>, Vec<String>)> 
         return Err(entry.error(format!("`cuts` must rise, but {} follows {}", pair[1], pair[0])));
     }
     let Some(entry) = section.get("labels") else {
-        let names: Vec<String> = cuts.iter().copied().map(number_name).collect();
-        let middle = names.windows(2).map(|pair| pair.join(".."));
-        let (first, last) = (format!("<{}", names[0]), format!(">={}", names[names.len() - 1]));
-        return Ok((cuts, [first].into_iter().chain(middle).chain([last]).collect()));
+        let mut labels = vec![format!("<{}", number_name(cuts[0]))];
+        for pair in cuts.windows(2) {
+            labels.push(format!("{}..{}", number_name(pair[0]), number_name(pair[1])));
+        }
+        labels.push(format!(">={}", number_name(cuts[cuts.len() - 1])));
+        return Ok((cuts, labels));
     };
     let labels = section.each("labels", Entry::scalar)?;
     if labels.len() != cuts.len() + 1 {

@@ -142,7 +142,8 @@ pub(super) fn read_abstractions(root: Section, profile: &Profile) -> Result<Vec<
 
 pub(super) fn read_confidence(root: Section, profile: &Profile) -> Result<Vec<Confidence>> {
     const MATCH_KEYS: [&str; 4] = ["abstraction", "chain", "dynamic", "min_count"];
-    let read = |section: Section| {
+    let mut levels = Vec::new();
+    for section in sections(root, "confidence", &[&MATCH_KEYS[..], &["name", "wait"]].concat())? {
         let search = if let Some(wait) = section.get("wait") {
             if let Some(other) = MATCH_KEYS.iter().find_map(|key| section.get(key)) {
                 return Err(other.error(format!("a level that waits has no `{}`", other.key)));
@@ -157,16 +158,16 @@ pub(super) fn read_confidence(root: Section, profile: &Profile) -> Result<Vec<Co
                 min_count: section.optional("min_count", Entry::positive)?.unwrap_or(1),
             }
         };
-        Ok(Confidence { name: section.optional("name", Entry::string)?, search })
-    };
-    sections(root, "confidence", &[&MATCH_KEYS[..], &["name", "wait"]].concat())?
-        .into_iter()
-        .map(read)
-        .collect()
+        levels.push(Confidence { name: section.optional("name", Entry::string)?, search });
+    }
+    Ok(levels)
 }
 
 pub(super) fn read_filters(root: Section, profile: &Profile) -> Result<Vec<Filter>> {
-    let read = |(place, section): (usize, Section)| {
+    let (mut filters, mut weak) = (Vec::new(), 0);
+    for (place, section) in
+        sections(root, "filter", &["name", "verdict", "when", "repeats"])?.into_iter().enumerate()
+    {
         let name =
             section.optional("name", Entry::string)?.unwrap_or_else(|| format!("filter {}", place + 1));
         let verdict =
@@ -181,19 +182,11 @@ pub(super) fn read_filters(root: Section, profile: &Profile) -> Result<Vec<Filte
                     .error(format!("filter `{}` needs either `when` or `repeats`", words::excerpt(&name))));
             }
         };
-        Ok(Filter { name, verdict, rule })
-    };
-    let sections = sections(root, "filter", &["name", "verdict", "when", "repeats"])?;
-    let filters = sections.iter().copied().enumerate().map(read).collect::<Result<Vec<_>>>()?;
-    match filters
-        .iter()
-        .zip(sections)
-        .filter(|(filter, _)| filter.verdict == Verdict::Weak)
-        .nth(limits::WEAK_FILTERS)
-    {
-        Some((_, section)) => {
-            Err(section.error(format!("a profile has at most {} weak filters", limits::WEAK_FILTERS)))
+        weak += usize::from(verdict == Verdict::Weak);
+        if weak > limits::WEAK_FILTERS {
+            return Err(section.error(format!("a profile has at most {} weak filters", limits::WEAK_FILTERS)));
         }
-        None => Ok(filters),
+        filters.push(Filter { name, verdict, rule });
     }
+    Ok(filters)
 }

@@ -181,14 +181,13 @@ impl Profile {
 
     /// Why steps learned with one profile mean something else under the other, if they do. `names` say whose each is.
     pub(crate) fn attribute_difference(&self, other: &Self, names: [&str; 2]) -> Option<String> {
-        let only_in = |one: &Self, other: &Self, name: &str| {
-            let lone = one.attributes().iter().find(|attribute| other.attribute(&attribute.name).is_err())?;
-            Some(format!("only {name} has the attribute `{}`", lone.name))
-        };
-        only_in(self, other, names[0]).or_else(|| only_in(other, self, names[1])).or_else(|| {
-            self.inputs()
-                .find_map(|ours| ours.difference(other.inputs().find(|theirs| theirs.name == ours.name)?))
-        })
+        for (one, other, name) in [(self, other, names[0]), (other, self, names[1])] {
+            if let Some(lone) = one.attributes().iter().find(|ours| other.attribute(&ours.name).is_err()) {
+                return Some(format!("only {name} has the attribute `{}`", lone.name));
+            }
+        }
+        self.inputs()
+            .find_map(|ours| ours.difference(other.inputs().find(|theirs| theirs.name == ours.name)?))
     }
 
     /// Which part makes agents with the same steps choose differently, if one does. The attributes must agree.
@@ -199,7 +198,6 @@ impl Profile {
         };
         let searches =
             |profile: &Self| profile.confidence().iter().map(|level| level.search).collect::<Vec<_>>();
-        let tags = |profile: &Self| profile.tags().clone().into_iter().collect::<Vec<_>>();
         let near = self.attributes().iter().find(|ours| {
             other.attributes().iter().any(|theirs| theirs.name == ours.name && theirs.near != ours.near)
         });
@@ -214,7 +212,7 @@ impl Profile {
         } else if let Some(attribute) = near {
             Some(format!("`near` of the attribute `{}`", attribute.name))
         } else {
-            first_difference(&tags(self), &tags(other)).map(|_| "the tags".to_owned())
+            (self.tags() != other.tags()).then(|| "the tags".to_owned())
         }
     }
 }

@@ -79,7 +79,8 @@ pub(crate) struct Marks {
     pub(crate) searched: bool,
 }
 
-/// The last search's terms and answer. They are copies, since the game may change them before it reports.
+/// The settings that the last search was made with, and its answer. They are copies,
+/// since the game may change them before it reports.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Reply {
     pub(crate) legal: Legal,
@@ -94,7 +95,8 @@ impl Reply {
     /// Makes this a copy of `other`, and keeps its own buffers.
     fn assign(&mut self, other: &Self) {
         self.legal.assign(&other.legal);
-        (self.mode, self.level) = (other.mode, other.level);
+        self.mode = other.mode;
+        self.level = other.level;
         self.choice.clone_from(&other.choice);
     }
 }
@@ -178,12 +180,9 @@ impl Agent {
         let question = self.begin(&index.0, row)?;
         let mut rules = Rules { legal: &self.legal, filters: &mut self.filters, row: Some(row) };
         let outcome = self.chooser.ask(&index.0, question, &mut rules, |_| {});
-        self.counters = Counters {
-            requests: self.counters.requests.wrapping_add(1),
-            waiting: 0,
-            asked: true,
-            ..self.counters
-        };
+        self.counters.requests = self.counters.requests.wrapping_add(1);
+        self.counters.waiting = 0;
+        self.counters.asked = true;
         self.reply.choice.clear();
         self.reply.level = outcome.level().map(LevelNumber::get);
         Ok(match outcome {
@@ -216,7 +215,7 @@ impl Agent {
         let unreported = self.chooser.accept(index);
         self.credit(unreported);
         self.enter(row);
-        self.fix_terms(index);
+        self.copy_game_settings(index);
         let rules = Rules { legal: &self.legal, filters: &mut self.filters, row: None };
         self.chooser.see(index, self.stepper.peek(&self.binding, row), &rules);
         let pick = match self.counters.mode {
@@ -246,7 +245,7 @@ impl Agent {
             self.chooser.intent = None;
         } else if self.marks.searched {
             if !asked {
-                self.fix_terms(index);
+                self.copy_game_settings(index);
             }
             let mut rules = Rules { legal: &self.reply.legal, filters: &mut self.filters, row: Some(row) };
             if !asked {
@@ -260,7 +259,7 @@ impl Agent {
 
     /// Copies what the game has set, for a search that is about to be made.
     #[inline]
-    fn fix_terms(&mut self, index: &Tables) {
+    fn copy_game_settings(&mut self, index: &Tables) {
         self.filters.begin(index.knowledge.len());
         self.reply.legal.assign(&self.legal);
         self.reply.mode = self.counters.mode;
@@ -323,7 +322,8 @@ impl Agent {
     pub fn reset(&mut self) {
         self.stepper.end_take();
         self.forget_take();
-        (self.counters.asked, self.counters.reset) = (false, true);
+        self.counters.asked = false;
+        self.counters.reset = true;
     }
 
     /// Allows only these actions, until told otherwise.

@@ -1,9 +1,9 @@
 //! The decision procedure: down the ladder, a draw, and what is remembered afterwards.
 //! Agents, replays and traces all run this one.
 
-use super::draw::{self, Tally};
+use super::draw::{self, ActionWeights};
 use super::memory::Memory;
-use super::search::{Judge, Search};
+use super::search::{Judge, Searcher};
 use crate::base::symbol::Symbol;
 use crate::model::knowledge::Code;
 use crate::model::profile::LevelNumber;
@@ -47,7 +47,7 @@ pub(crate) struct Used {
     pub(crate) key: NodeKey,
     pub(super) action: Symbol,
     pub(crate) position: Position,
-    /// Of the index that `position` is in.
+    /// The [lineage](Tables::lineage) of the index that `position` is in.
     pub(crate) lineage: u64,
     /// The node's id, in the index with this stamp.
     pub(super) node: (NodeId, u64),
@@ -58,9 +58,9 @@ pub(crate) struct Chooser {
     pub(crate) memory: Memory,
     /// The last answer, until the game says what was really done.
     pub(crate) intent: Option<Used>,
-    pub(crate) search: Search,
-    pub(crate) tally: Tally,
-    /// The index, and whether there were filters in code, when the buffers were last sized.
+    pub(crate) search: Searcher,
+    pub(crate) weights: ActionWeights,
+    /// The index's stamp, and whether there were filters in code, when the buffers were last sized.
     sized_for: (u64, bool),
 }
 
@@ -79,7 +79,7 @@ impl Chooser {
         if self.sized_for != wanted {
             self.sized_for = wanted;
             self.search.reserve(index, wanted.1);
-            self.tally.reserve(index, self.search.pieces.capacity());
+            self.weights.reserve(index, self.search.pieces.capacity());
         }
         self.memory.resolve(index);
     }
@@ -91,7 +91,7 @@ impl Chooser {
         index: &Tables,
         may_wait: bool,
         judge: &mut impl Judge,
-        mut watch: impl FnMut(&Search),
+        mut watch: impl FnMut(&Searcher),
     ) -> Option<usize> {
         self.search.begin(index, &self.memory);
         index.rungs.iter().position(|rung| match rung {
@@ -111,7 +111,7 @@ impl Chooser {
         index: &Tables,
         question: Question,
         judge: &mut impl Judge,
-        watch: impl FnMut(&Search),
+        watch: impl FnMut(&Searcher),
     ) -> Outcome {
         self.intent = None;
         let place = self.descend(index, question.may_wait, judge, watch);
@@ -131,11 +131,12 @@ impl Chooser {
 
     #[inline]
     fn pick(&mut self, index: &Tables, pick: Pick, level: LevelNumber) -> Option<Outcome> {
-        self.tally.count(index, &self.search);
+        self.weights.count(index, &self.search);
         let (action, position, placed) = match pick {
             Pick::Drawn(random) => {
-                let (piece, Member { position, duration }) = self.tally.draw(index, &self.search, random)?;
-                // What the piece knows spares a cache miss.
+                let (piece, Member { position, duration }) =
+                    self.weights.draw(index, &self.search, random)?;
+                // A piece of a single node names it, which saves reading the step's record from memory.
                 let placed = match piece.node {
                     NodeId::NONE => index.places.placed(position),
                     node => Placed { key: index.nodes.key(node), node, duration },
@@ -143,7 +144,7 @@ impl Chooser {
                 (piece.action, position, placed)
             }
             Pick::Heaviest => {
-                let action = self.tally.heaviest_action()?;
+                let action = self.weights.heaviest_action()?;
                 let position = draw::heaviest_step(index, &self.search, &self.memory, action)?;
                 (action, position, index.places.placed(position))
             }

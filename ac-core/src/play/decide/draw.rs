@@ -5,7 +5,7 @@
 
 use super::memory::Memory;
 use super::piece::Piece;
-use super::search::Search;
+use super::search::Searcher;
 use crate::base::hash;
 use crate::model::knowledge::Code;
 use crate::play::index::{Member, Position, Tables};
@@ -18,16 +18,16 @@ pub(crate) fn random(seed: u64, request: u64) -> u64 {
 
 /// The weight of each action among the kept steps.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Tally {
+pub(crate) struct ActionWeights {
     /// By the action's rank. Only those in `ranks` can have a weight.
     actions: Vec<(Code, i64)>,
     ranks: std::ops::Range<usize>,
     total: u64,
-    /// The drawn action's pieces, as far as they can still hold the drawn step.
-    closing: Vec<Split>,
+    /// The parts of the drawn action's pieces that may still hold the drawn step.
+    narrowed: Vec<Split>,
 }
 
-/// A piece, with how many of its steps come before some step, and how many not after it.
+/// A piece split at a pivot: `before` of its steps come before the pivot, and `after` is the place just past it.
 #[derive(Clone, Copy, Debug)]
 struct Split {
     piece: Piece,
@@ -35,28 +35,31 @@ struct Split {
     after: usize,
 }
 
-fn kept(search: &Search, action: Code) -> impl Iterator<Item = &Piece> {
+fn kept(search: &Searcher, action: Code) -> impl Iterator<Item = &Piece> {
     search.pieces.iter().filter(move |piece| search.keeps(piece) & (piece.action == action))
 }
 
-impl Tally {
+impl ActionWeights {
     pub(crate) fn reserve(&mut self, index: &Tables, pieces: usize) {
         self.actions.resize(self.actions.len().max(index.ranks.len()), (0, 0));
-        self.closing.clear();
-        self.closing.reserve(pieces);
+        self.narrowed.clear();
+        self.narrowed.reserve(pieces);
     }
 
     #[inline]
-    pub(crate) fn count(&mut self, index: &Tables, search: &Search) {
+    pub(crate) fn count(&mut self, index: &Tables, search: &Searcher) {
         self.actions[self.ranks.clone()].fill((0, 0));
         let (mut first, mut end, mut total) = (usize::MAX, 0, 0);
         for piece in &search.pieces {
             let rank = usize::from(index.ranks[usize::from(piece.action)]);
             let weight = i64::from(search.keeps(piece)) * piece.weight(index);
             self.actions[rank] = (piece.action, self.actions[rank].1 + weight);
-            (first, end, total) = (first.min(rank), end.max(rank + 1), total + weight);
+            first = first.min(rank);
+            end = end.max(rank + 1);
+            total += weight;
         }
-        (self.ranks, self.total) = (first.min(end)..end, total as u64);
+        self.ranks = first.min(end)..end;
+        self.total = total as u64;
     }
 
     fn weights(&self) -> impl DoubleEndedIterator<Item = (Code, i64)> {
@@ -77,13 +80,13 @@ impl Tally {
     }
 
     #[inline]
-    pub(crate) fn draw(&mut self, index: &Tables, search: &Search, random: u64) -> Option<(Piece, Member)> {
+    pub(crate) fn draw(&mut self, index: &Tables, search: &Searcher, random: u64) -> Option<(Piece, Member)> {
         let mut point = ((u128::from(random) * u128::from(self.total)) >> 64) as i64;
         for &(action, weight) in &self.actions[self.ranks.clone()] {
             if point < weight {
-                self.closing.clear();
-                self.closing.extend(kept(search, action).map(|&piece| Split { piece, before: 0, after: 0 }));
-                return step_at(index, &mut self.closing, point, weight);
+                self.narrowed.clear();
+                self.narrowed.extend(kept(search, action).map(|&piece| Split { piece, before: 0, after: 0 }));
+                return step_at(index, &mut self.narrowed, point, weight);
             }
             point -= weight;
         }
@@ -91,10 +94,11 @@ impl Tally {
     }
 }
 
-/// The first step at which the pieces' weight together passes `point`, of their `total`.
+/// The step at `point` on the line of these pieces' steps, whose weights add up to `total`.
 ///
-/// Each round splits them all at one step and keeps the side that has the point. The step is the one that lies
-/// as far into the longest piece, which leaves little for the next round where the pieces are evenly mixed.
+/// The pieces are each sorted but interleaved, so this is a selection in several sorted lists. Each round splits them
+/// all at a pivot step and keeps the side that has the point. The pivot is found by interpolation: for a point 30% along
+/// the line, it is the step 30% into the longest piece.
 #[inline]
 fn step_at(
     index: &Tables,
@@ -111,10 +115,12 @@ fn step_at(
         // Rounding here changes only how soon the step is found.
         let share = guesses.next().map_or(0.5, |_| point as f32 / total as f32);
         let guess = |members: &[Member]| ((share * members.len() as f32) as usize).min(members.len() - 1);
-        let middle = pieces.len() / 2;
-        let longest = pieces.iter().fold(pieces.get(middle)?.piece, |longest, Split { piece, .. }| {
-            if piece.count() > longest.count() { *piece } else { longest }
-        });
+        let mut longest = pieces.get(pieces.len() / 2)?.piece;
+        for Split { piece, .. } in pieces.iter() {
+            if piece.count() > longest.count() {
+                longest = *piece;
+            }
+        }
         let member = longest.members(index)[guess(longest.members(index))];
         let pivot = member.position;
         let (mut below, mut up_to) = (0, 0);
@@ -135,11 +141,16 @@ fn step_at(
                 piece.part(index, if is_below { 0..*before } else { *after..piece.members(index).len() });
             piece.count() != 0
         });
-        (point, total) = if is_below { (point, below) } else { (point - up_to, total - up_to) };
+        if is_below {
+            total = below;
+        } else {
+            point -= up_to;
+            total -= up_to;
+        }
     }
 }
 
-/// How many members come before `position`. It is quick, and stays in a few cache lines, if that is near `guess`.
+/// How many members come before `position`. It gallops outwards from `guess`, so a good guess touches little memory.
 #[inline]
 fn count_before(members: &[Member], position: Position, guess: usize) -> usize {
     let mut reach = 4;
@@ -157,7 +168,7 @@ fn count_before(members: &[Member], position: Position, guess: usize) -> usize {
 /// The heaviest kept step that has this action; of equals, the earliest.
 pub(crate) fn heaviest_step(
     index: &Tables,
-    search: &Search,
+    search: &Searcher,
     memory: &Memory,
     action: Code,
 ) -> Option<Position> {

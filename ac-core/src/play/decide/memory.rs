@@ -22,17 +22,21 @@ impl Memory {
     }
 
     pub(crate) fn clear(&mut self) {
-        (self.chain, self.waited) = (None, false);
+        self.chain = None;
+        self.waited = false;
         self.recent.clear();
         self.ids.clear();
     }
 
     /// Makes this a copy of `other`, and keeps its own buffers.
     pub(crate) fn assign(&mut self, other: &Self) {
-        (self.chain, self.waited, self.stamp) = (other.chain, other.waited, 0);
+        self.chain = other.chain;
+        self.waited = other.waited;
+        self.stamp = 0;
         self.recent.clone_from(&other.recent);
     }
 
+    /// Looks the recent nodes up in the index, unless that has been done since it last changed.
     #[inline]
     pub(crate) fn resolve(&mut self, index: &Tables) {
         if self.stamp != index.stamp {

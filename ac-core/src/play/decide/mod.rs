@@ -1,4 +1,7 @@
 //! Deciding: the one procedure, the agent that runs it in a game, and the trace that watches it.
+//!
+//! An `agent` turns a row into a situation. The `chooser` goes down the ladder. At each level `search` matches, rejects
+//! and ranks, holding its candidates as `piece`s, and at the first level that answers `draw` picks one step.
 
 mod agent;
 mod chooser;

@@ -1,13 +1,14 @@
 //! Candidates are held as *pieces*: stretches of a run, whose steps every filter treats alike.
 //!
-//! The steps of a recently used node are split out of a crowded run by arithmetic: a negative piece takes them away,
-//! and a positive twin, which the repeat filters can tell, brings them back.
+//! A `repeats` filter treats the steps of a recently used node differently, but they lie scattered in a run of many
+//! nodes. To avoid visiting that run's steps, the node's steps are added twice more: once as a *negative* piece, whose
+//! count and weight cancel theirs in the run, and once as an ordinary piece that the filter can select.
 
 use std::ops::Range;
 
 use super::memory::Memory;
 use crate::model::knowledge::Code;
-use crate::play::index::{KindId, Member, NodeId, Position, Run, Span, Tables, suspect};
+use crate::play::index::{KindId, Member, NodeId, Position, RepeatVerdicts, Run, Span, Tables, reject_bit};
 
 /// Why a piece takes no part in ranking.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,8 +34,8 @@ pub(crate) struct Piece {
     pub(super) weak: u64,
     /// See [`Judge::selection`](super::search::Judge::selection).
     pub(super) coded: u32,
-    /// The [bits](suspect) of the filters that may reject it.
-    pub(super) suspects: u32,
+    /// The [bits](reject_bit) of the filters that reject it if their terms on `now.` hold.
+    pub(super) reject_bits: u32,
     pub(super) refusal: Option<Refusal>,
 }
 
@@ -54,16 +55,18 @@ impl Piece {
             negative: false,
             weak: kind.weak.into(),
             coded: 0,
-            suspects: kind.suspects,
+            reject_bits: kind.reject_bits,
             refusal: None,
         }
     }
 
+    /// The piece with the verdicts of the `repeats` filters on a node of this age.
     #[inline]
     pub(super) fn aged(self, index: &Tables, age: u32) -> Self {
-        let (weak, rejecting) = index.by_age.get(age as usize).copied().unwrap_or_default();
-        let suspects = self.suspects | rejecting.map_or(0, suspect);
-        Self { age, weak: self.weak | u64::from(weak), suspects, ..self }
+        let RepeatVerdicts { weak, rejected_by } =
+            index.by_age.get(age as usize).copied().unwrap_or_default();
+        let reject_bits = self.reject_bits | rejected_by.map_or(0, reject_bit);
+        Self { age, weak: self.weak | u64::from(weak), reject_bits, ..self }
     }
 
     pub(super) fn negated(self) -> Self {

@@ -1,6 +1,6 @@
 //! What a game adds to a decision, legal actions and filters in code, and how a recording holds it.
 
-use std::{borrow::Cow, fmt::Write, sync::Arc};
+use std::{fmt::Write, sync::Arc};
 
 use super::search::Judge;
 use crate::base::row::Row;
@@ -23,11 +23,12 @@ fn push_escaped(text: &mut String, name: &str) {
     }
 }
 
-fn unescaped(name: &str) -> Cow<'_, str> {
-    let undo = |name: Cow<'_, str>, (special, escape): &(char, &str)| {
-        name.replace(escape, &special.to_string()).into()
-    };
-    if name.contains('%') { ESCAPES.iter().rev().fold(name.into(), undo) } else { name.into() }
+fn unescaped(name: &str) -> String {
+    let mut name = name.to_owned();
+    for (special, escape) in ESCAPES.iter().rev() {
+        name = name.replace(escape, &special.to_string());
+    }
+    name
 }
 
 /// The actions that are legal now.

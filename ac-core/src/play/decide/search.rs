@@ -7,7 +7,9 @@ use super::piece::{Piece, Refusal};
 use crate::base::symbol::Symbol;
 use crate::model::knowledge::Step;
 use crate::model::profile::{Rule, Verdict};
-use crate::play::index::{FIRST_TABLES, LAST_SUSPECT, NodeId, Plan, Position, Run, Span, Tables, hash_after};
+use crate::play::index::{
+    FIRST_TABLES, LAST_REJECT_BIT, NodeId, Plan, Position, Run, Span, Tables, hash_after,
+};
 
 /// What became of a candidate.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -40,7 +42,7 @@ pub(crate) trait Judge {
 
 /// The current situation, and the buffers that searching it needs.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Search {
+pub(crate) struct Searcher {
     pub(crate) now: Vec<Symbol>,
     key: Vec<u64>,
     /// The situation that `key` holds.
@@ -59,26 +61,26 @@ pub(crate) struct Search {
     pub(crate) left_out: Vec<Range<Position>>,
 }
 
-/// The pieces that have not been refused, summed up.
+/// A summary of the pieces that have not been rejected.
 #[derive(Clone, Copy)]
-struct Left {
+struct Survivors {
     steps: i64,
     /// The weak filters that select some of them, and those that select all.
     some: u64,
     all: u64,
-    suspects: u32,
+    reject_bits: u32,
 }
 
-impl Search {
+impl Searcher {
     /// Takes all the memory that any search of this index can need.
     pub(crate) fn reserve(&mut self, index: &Tables, single_steps: bool) {
         let widest = index.tables.iter().map(|table| table.widest).max().unwrap_or(0);
         let steps =
             index.knowledge.len() + index.places.live.iter().map(|track| track.steps.len()).sum::<usize>();
-        let twins =
+        let recent_pieces =
             index.node_table.map_or(0, |table| 2 * index.repeats * index.tables[table].widest).min(2 * steps);
         self.pieces.clear();
-        self.pieces.reserve(if single_steps { widest + steps } else { widest + twins });
+        self.pieces.reserve(if single_steps { widest + steps } else { widest + recent_pieces });
         self.now.resize(index.layout.fields.len(), Symbol::MISSING);
         self.packed.clear();
         self.packed.resize(self.now.len(), Symbol::MISSING);
@@ -95,7 +97,7 @@ impl Search {
         self.buckets.fill(None);
         self.holds.fill(None);
         self.word = None;
-        // Waiting for memory is most of a decision, so the likeliest tables are asked all at once.
+        // Most of a decision is spent on cache misses. Probing the first tables together lets those overlap.
         let mut hashes = [None; FIRST_TABLES];
         for (hash, &number) in hashes.iter_mut().zip(&index.first_tables) {
             *hash = self.hash(index, number, memory);
@@ -178,15 +180,22 @@ impl Search {
                 !plan.loose || plan.matches(index.nodes.situation(run.shared.node), key, &index.neighbours)
             };
             for run in runs.iter().filter(matches) {
-                // The draw will want these, and they can be on their way meanwhile.
+                // A prefetch of what the draw will read.
                 black_box((table.members.get(run.members)[0].position, index.nodes.key(run.shared.node)));
                 pieces.push(piece(run).aged(index, memory.age(run.shared.node)));
             }
         });
-        !self.pieces.is_empty() && self.sift(index, plan, memory, judge)
+        !self.pieces.is_empty() && self.reject_and_rank(index, plan, memory, judge)
     }
 
-    fn sift(&mut self, index: &Tables, plan: &Plan, memory: &Memory, judge: &mut impl Judge) -> bool {
+    /// Rejects and ranks the pieces that matched. Returns whether enough steps are left for an answer.
+    fn reject_and_rank(
+        &mut self,
+        index: &Tables,
+        plan: &Plan,
+        memory: &Memory,
+        judge: &mut impl Judge,
+    ) -> bool {
         if judge.verdicts().is_empty() && !index.tables[plan.table].by_node {
             self.split_out_recent(index, plan, memory);
         }
@@ -197,11 +206,12 @@ impl Search {
             self.ask_about_each(index, memory, judge);
         }
         let mut left = self.left();
-        if self.may_reject(index, left.suspects, judge) {
+        if self.may_reject(index, left.reject_bits, judge) {
             self.reject(index, judge);
             left = self.left();
         }
-        (self.dropping, self.too_few) = (0, left.steps < plan.min_count.into());
+        self.dropping = 0;
+        self.too_few = left.steps < plan.min_count.into();
         // Only a filter that selects some but not all can drop anything.
         let mut weak = if self.too_few { 0 } else { left.some & !left.all };
         while weak != 0 {
@@ -214,6 +224,7 @@ impl Search {
         !self.too_few
     }
 
+    /// Gives the recently used nodes pieces of their own: see [`piece`](super::piece).
     fn split_out_recent(&mut self, index: &Tables, plan: &Plan, memory: &Memory) {
         let Some(number) = index.node_table else { return };
         let table = &index.tables[number];
@@ -228,6 +239,7 @@ impl Search {
         }
     }
 
+    /// Cuts the steps that are left out, such as a replayed recording's own, out of the pieces.
     fn leave_out(&mut self, index: &Tables) {
         for range in &self.left_out {
             for place in 0..self.pieces.len() {
@@ -244,7 +256,7 @@ impl Search {
         self.pieces.retain(|piece| piece.count() != 0);
     }
 
-    /// Code can tell any two steps apart, so each becomes a piece.
+    /// A filter in code may treat any two steps differently, so each step becomes a piece of its own.
     fn ask_about_each(&mut self, index: &Tables, memory: &Memory, judge: &mut impl Judge) {
         let (runs, weak) = (self.pieces.len(), bits_of(judge, Verdict::Weak));
         for place in 0..runs {
@@ -261,26 +273,26 @@ impl Search {
     }
 
     #[inline]
-    fn left(&self) -> Left {
-        let add = |left: Left, piece: &Piece| Left {
-            steps: left.steps + piece.count(),
-            some: left.some | piece.weak,
-            all: left.all & piece.weak,
-            suspects: left.suspects | piece.suspects,
-        };
-        let none = Left { steps: 0, some: 0, all: u64::MAX, suspects: 0 };
-        self.pieces.iter().filter(|piece| piece.refusal.is_none()).fold(none, add)
+    fn left(&self) -> Survivors {
+        let mut left = Survivors { steps: 0, some: 0, all: u64::MAX, reject_bits: 0 };
+        for piece in self.pieces.iter().filter(|piece| piece.refusal.is_none()) {
+            left.steps += piece.count();
+            left.some |= piece.weak;
+            left.all &= piece.weak;
+            left.reject_bits |= piece.reject_bits;
+        }
+        left
     }
 
     /// Most decisions reject nothing, and this tells so without asking about each piece.
     #[inline]
-    fn may_reject(&mut self, index: &Tables, mut suspects: u32, judge: &impl Judge) -> bool {
-        while suspects != 0 {
-            let filter = suspects.trailing_zeros() as usize;
-            if filter == LAST_SUSPECT || self.holds_now(index, filter) {
+    fn may_reject(&mut self, index: &Tables, mut reject_bits: u32, judge: &impl Judge) -> bool {
+        while reject_bits != 0 {
+            let filter = reject_bits.trailing_zeros() as usize;
+            if filter == LAST_REJECT_BIT || self.holds_now(index, filter) {
                 return true;
             }
-            suspects &= suspects - 1;
+            reject_bits &= reject_bits - 1;
         }
         !judge.allows_all() || !judge.verdicts().is_empty()
     }
@@ -295,7 +307,7 @@ impl Search {
                 .iter()
                 .map(|&filter| filter as usize)
                 .find(|&filter| self.holds_now(index, filter));
-            let by_age = index.by_age.get(age as usize).and_then(|(_, filter)| *filter);
+            let by_age = index.by_age.get(age as usize).and_then(|verdicts| verdicts.rejected_by);
             let by_code = (coded & rejecting != 0)
                 .then(|| index.filters.len() + (coded & rejecting).trailing_zeros() as usize);
             if !judge.is_legal(kind.symbol) {

@@ -156,8 +156,8 @@ impl Chooser {
                     candidates = self.candidates(index, filters);
                 }
                 fates = self.fates(index);
-                self.tally.count(index, &self.search);
-                odds = self.tally.odds(index);
+                self.weights.count(index, &self.search);
+                odds = self.weights.odds(index);
                 match fates.contains_key(&Fate::TooFew) {
                     _ if answers => LevelStatus::Answers,
                     _ if fates.is_empty() => LevelStatus::NoMatch,

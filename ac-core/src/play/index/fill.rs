@@ -7,28 +7,30 @@ use super::nodes::Nodes;
 use super::table::{Group, Table};
 use super::{KindId, Member, NodeId, NodeKey, Placed, Tables};
 use crate::base::{hash, parallel};
-use crate::model::knowledge::{Knowledge, Record, Step, Track, Weight};
+use crate::model::knowledge::{Knowledge, Step, Track, Weight};
 
-/// The steps by node and kind, which is all that most tables tell apart.
+/// The distinct pairs of a node and a kind. Steps of one pair go in the same run of any table that is not chained,
+/// so such a table sorts the pairs, which are far fewer than the steps.
 struct Pairs {
-    /// Each with its count.
+    /// Each pair, with how many steps have it.
     all: Vec<(NodeId, KindId, u32)>,
+    /// For each step, its pair's place in `all`.
     of_step: Vec<u32>,
 }
 
 impl Pairs {
     fn of(placed: &[Placed], kinds: Vec<KindId>) -> Self {
-        let (mut all, mut numbers) = (Vec::new(), foldhash::HashMap::default());
-        let number = |(&Placed { node, .. }, kind)| {
-            let number = *numbers.entry((node, kind)).or_insert_with(|| {
-                all.push((node, kind, 0));
-                all.len() as u32 - 1
-            });
-            all[number as usize].2 += 1;
-            number
-        };
-        let of_step = placed.iter().zip(kinds).map(number).collect();
-        Self { all, of_step }
+        let mut pairs = Self { all: Vec::new(), of_step: Vec::with_capacity(kinds.len()) };
+        let mut numbers = foldhash::HashMap::default();
+        for (&Placed { node, .. }, kind) in placed.iter().zip(kinds) {
+            let number = *numbers.entry((node, kind)).or_insert(pairs.all.len());
+            if number == pairs.all.len() {
+                pairs.all.push((node, kind, 0));
+            }
+            pairs.all[number].2 += 1;
+            pairs.of_step.push(number as u32);
+        }
+        pairs
     }
 }
 
@@ -44,7 +46,7 @@ impl Tables {
             && ours.iter().zip(theirs).all(is_shared)
     }
 
-    pub(super) fn fill(&mut self, roomy: bool, earlier: Option<&Self>) {
+    pub(super) fn fill(&mut self, growable: bool, earlier: Option<&Self>) {
         let earlier = earlier.filter(|earlier| self.packs_like(earlier));
         let kinds = self.find_nodes_and_kinds(earlier);
         self.grouping = kinds.iter().fold(0, |sum, kind| hash::chain(sum, kind.0.into()));
@@ -61,7 +63,7 @@ impl Tables {
         parallel::map(tables.iter_mut().collect(), |table| {
             match filled.iter().find(|filled| filled.is_arranged_like(table)) {
                 Some(same) => table.clone_from(same),
-                None => self.fill_table(table, &pairs, roomy),
+                None => self.fill_table(table, &pairs, growable),
             }
         });
         self.tables = tables;
@@ -72,7 +74,8 @@ impl Tables {
         let Self { knowledge, layout, nodes, places, lineage, neighbours, kinds, filters, .. } = self;
         let find_nodes = || match earlier {
             Some(earlier) => {
-                (*nodes, *lineage) = (earlier.nodes.clone(), earlier.lineage);
+                nodes.clone_from(&earlier.nodes);
+                *lineage = earlier.lineage;
                 places.stored.clone_from(&earlier.places.stored);
             }
             None => *lineage = place(knowledge, layout, nodes, &mut places.stored),
@@ -89,29 +92,35 @@ impl Tables {
         parallel::join(find_nodes, find_kinds).1
     }
 
-    fn fill_table(&self, table: &mut Table, pairs: &Pairs, roomy: bool) {
-        let group = |(number, &(node, kind, steps))| Group {
-            entry: table.entry(self.nodes.situation(node), node, kind),
-            number,
-            steps,
-        };
-        let groups: Vec<Group> = (0..).zip(&pairs.all).map(group).collect();
+    fn fill_table(&self, table: &mut Table, pairs: &Pairs, growable: bool) {
+        let mut groups = Vec::with_capacity(pairs.all.len());
+        for (number, &(node, kind, steps)) in (0..).zip(&pairs.all) {
+            groups.push(Group {
+                address: table.address(self.nodes.situation(node), node, kind),
+                number,
+                steps,
+            });
+        }
         let member = |number: u32, step: Step| {
             (number, Member::of(step, self.places.position(step.id())), step.record.weight)
         };
         if !table.chained {
             let steps = self.knowledge.steps().map(|step| member(pairs.of_step[step.id().index()], step));
-            return table.fill(groups, steps, roomy, self.uniform);
+            return table.fill(groups, steps, growable, self.uniform);
         }
-        // What a step follows is its own, so each is a group, with the step's number.
+        // Steps of one pair follow different nodes, so here each step is a group of its own.
         let linked = self.knowledge.steps().filter(|step| step.follows());
         let mut singles = Vec::with_capacity(self.knowledge.len());
         linked.clone().for_each(|step| {
             let (number, place) = (step.id().0, step.id().index());
-            let entry = groups[pairs.of_step[place] as usize].entry;
-            singles.push(Group { entry: entry.after(self.places.stored[place - 1].key), number, steps: 1 });
+            let address = groups[pairs.of_step[place] as usize].address;
+            singles.push(Group {
+                address: address.after(self.places.stored[place - 1].key),
+                number,
+                steps: 1,
+            });
         });
-        table.fill(singles, linked.map(|step| member(step.id().0, step)), roomy, self.uniform);
+        table.fill(singles, linked.map(|step| member(step.id().0, step)), growable, self.uniform);
     }
 }
 
@@ -127,13 +136,12 @@ fn place(knowledge: &Knowledge, layout: &Layout, nodes: &mut Nodes, stored: &mut
         }
         keys
     });
-    // Tight loops, one table each, let the processor overlap their cache misses.
+    // Adding the nodes in a loop of its own lets the processor overlap the hash table's cache misses.
     for (keys, track) in keys.into_iter().zip(&knowledge.tracks) {
-        let placed = |(words, record): (&[u64], &Record)| {
+        for (words, record) in keys.chunks_exact(stride).zip(track.records.iter()) {
             let key = NodeKey(words[0]);
-            Placed { key, node: nodes.add(key, &words[1..]), duration: record.duration }
-        };
-        stored.extend(keys.chunks_exact(stride).zip(track.records.iter()).map(placed));
+            stored.push(Placed { key, node: nodes.add(key, &words[1..]), duration: record.duration });
+        }
     }
     stored.iter().fold(0, |sum, placed| hash::chain(sum, placed.key.0))
 }

@@ -1,10 +1,10 @@
-//! Changing a roomy index in place, one step at a time.
+//! Changing a growable index in place, one step at a time.
 
 use std::sync::Arc;
 
 use super::places::{LiveStep, Place};
 use super::{Member, NodeId, NodeKey, Position, Tables, new_stamp};
-use crate::model::knowledge::{Record, Step, StepId, Weight};
+use crate::model::knowledge::{Code, Record, Step, StepId, Weight};
 
 impl Tables {
     /// Adds a step after the last one of a live track, which must have a position left.
@@ -82,7 +82,8 @@ impl Tables {
         }
     }
 
-    /// Updates one step in the tables that `wanted` accepts, given whether they are chained.
+    /// Changes one step's weight from `was` to `is`, where `None` means that it is not in the table.
+    /// `wanted` picks the tables to change, given whether they are chained.
     fn refile(
         &mut self,
         position: Position,
@@ -94,10 +95,10 @@ impl Tables {
         let (node, after) = (self.places.placed(position).node, self.after(step, position));
         let (kind, member) = (self.kinds.of(step, &self.filters), Member::of(step, position));
         for table in self.tables.iter_mut().filter(|table| wanted(table.chained)) {
-            let entry = table.entry(self.nodes.situation(node), node, kind);
-            let entry = if table.chained { after.map(|after| entry.after(after)) } else { Some(entry) };
-            if let Some(entry) = entry {
-                table.update(entry, member, was, is);
+            let address = table.address(self.nodes.situation(node), node, kind);
+            let address = if table.chained { after.map(|after| address.after(after)) } else { Some(address) };
+            if let Some(address) = address {
+                table.update(address, member, was, is);
             }
         }
         self.uniform &= is.is_none_or(|weight| weight == self.heaviest);
@@ -111,7 +112,7 @@ impl Tables {
 pub(crate) struct NewStep {
     pub(crate) record: Record,
     /// Its situation, then its outcome if it has one.
-    pub(crate) situations: Box<[crate::model::knowledge::Code]>,
-    /// Its time on a clock that never runs backwards.
+    pub(crate) situations: Box<[Code]>,
+    /// When it was played, for forgetting. Unlike the game's clock, this one never starts again.
     pub(crate) born: f64,
 }

@@ -36,13 +36,13 @@ pub(crate) struct Layout {
 }
 
 impl Layout {
-    /// With `roomy`, categories can gain values.
-    pub(crate) fn new(vocabulary: &Vocabulary, roomy: bool) -> Self {
+    /// With `growable`, categories can gain values.
+    pub(crate) fn new(vocabulary: &Vocabulary, growable: bool) -> Self {
         let (mut word, mut shift) = (0, 0);
         let mut fields = Vec::new();
         for (attribute, names) in vocabulary.attributes.iter().enumerate() {
             // All ones is never a stored code: it is what an unseen value packs to.
-            let bits = if roomy && !names.is_binned() { Code::BITS } else { names.len().ilog2() + 1 };
+            let bits = if growable && !names.is_binned() { Code::BITS } else { names.len().ilog2() + 1 };
             if shift + bits > u64::BITS {
                 (word, shift) = (word + 1, 0);
             }

@@ -15,21 +15,48 @@ pub(crate) struct KindId(pub(super) u32);
 pub(crate) struct Kind {
     pub(crate) action: Code,
     pub(crate) symbol: Symbol,
-    /// The numbers of those that reject.
+    /// The numbers of the reject filters among them.
     pub(crate) rejects: Box<[u32]>,
-    /// The same as [bits](suspect).
-    pub(crate) suspects: u32,
+    /// The same filters as [bits](reject_bit), so that a search can unite those of many kinds at once.
+    pub(crate) reject_bits: u32,
     /// A bit for each weak filter, in their order.
     pub(crate) weak: u32,
 }
 
-/// The filters from this number on share one bit.
-pub(crate) const LAST_SUSPECT: usize = u32::BITS as usize - 1;
+impl Kind {
+    fn of(step: Step, filters: &[Filter]) -> Self {
+        let (mut rejects, mut reject_bits, mut weak, mut weak_seen) = (Vec::new(), 0, 0, 0);
+        for (number, filter) in filters.iter().enumerate() {
+            if filter.verdict == Verdict::Weak {
+                weak |= u32::from(selects(filter, step)) << weak_seen;
+                weak_seen += 1;
+            } else if selects(filter, step) {
+                rejects.push(number as u32);
+                reject_bits |= reject_bit(number);
+            }
+        }
+        Self {
+            action: step.action_code(),
+            symbol: step.action_symbol(),
+            rejects: rejects.into(),
+            reject_bits,
+            weak,
+        }
+    }
+}
 
-/// A reject filter's bit among those that may reject a step.
 #[inline]
-pub(crate) fn suspect(filter: usize) -> u32 {
-    1 << filter.min(LAST_SUSPECT)
+fn selects(filter: &Filter, step: Step) -> bool {
+    matches!(&filter.rule, Rule::When(selector) if selector.selects(step))
+}
+
+/// The filters from this number on share one bit.
+pub(crate) const LAST_REJECT_BIT: usize = u32::BITS as usize - 1;
+
+/// A reject filter's bit in a set of them.
+#[inline]
+pub(crate) fn reject_bit(filter: usize) -> u32 {
+    1 << filter.min(LAST_REJECT_BIT)
 }
 
 #[derive(Clone, Debug, Default)]
@@ -48,26 +75,18 @@ impl Kinds {
 
     #[inline]
     pub(crate) fn of(&mut self, step: Step, filters: &[Filter]) -> KindId {
-        let selects =
-            |filter: &Filter| matches!(&filter.rule, Rule::When(selector) if selector.selects(step));
         self.scratch.clear();
         self.scratch.push(step.action_code().into());
-        self.scratch
-            .extend((0..).zip(filters).filter(|(_, filter)| selects(filter)).map(|(number, _)| number));
+        for (number, filter) in (0..).zip(filters) {
+            if selects(filter, step) {
+                self.scratch.push(number);
+            }
+        }
         if let Some(&kind) = self.ids.get(&self.scratch[..]) {
             return kind;
         }
         let kind = KindId(self.kinds.len() as u32);
-        let rejects =
-            self.scratch[1..].iter().filter(|&&number| filters[number as usize].verdict == Verdict::Reject);
-        let weak = filters.iter().filter(|filter| filter.verdict == Verdict::Weak).enumerate();
-        self.kinds.push(Kind {
-            action: step.action_code(),
-            symbol: step.action_symbol(),
-            suspects: rejects.clone().fold(0, |bits, &filter| bits | suspect(filter as usize)),
-            rejects: rejects.copied().collect(),
-            weak: weak.map(|(bit, filter)| u32::from(selects(filter)) << bit).sum(),
-        });
+        self.kinds.push(Kind::of(step, filters));
         self.ids.insert(self.scratch[..].into(), kind);
         kind
     }

@@ -1,4 +1,8 @@
 //! The index that decisions search. It is derived from the steps, and never stored.
+//!
+//! Situations are packed into bit fields (`key`). Each abstraction level that the ladder uses gets a hash table
+//! (`table`), and each confidence level a plan for searching one (`plan`). What filters say about a step is worked
+//! out once, here (`kinds`). An index for live learning is *growable*: steps come and go in place (`growth`).
 
 mod fill;
 mod growth;
@@ -22,7 +26,7 @@ use std::{
 pub(crate) use growth::NewStep;
 use key::Layout;
 use kinds::Kinds;
-pub(crate) use kinds::{KindId, LAST_SUSPECT, suspect};
+pub(crate) use kinds::{KindId, LAST_REJECT_BIT, reject_bit};
 use neighbours::Neighbours;
 use nodes::Nodes;
 pub(crate) use nodes::{NodeId, NodeKey};
@@ -48,8 +52,8 @@ pub(crate) struct Tables {
     pub(crate) filters: Vec<Filter>,
     /// The numbers of the weak filters.
     pub(crate) weak: Vec<usize>,
-    /// For a node of each age among those used last: the weak filters that select it, and the first that rejects it.
-    pub(crate) by_age: Vec<(u32, Option<usize>)>,
+    /// What the `repeats` filters say of the node used last, of the one before it, and so on.
+    pub(crate) by_age: Vec<RepeatVerdicts>,
     /// How many used nodes the filters look back on.
     pub(crate) repeats: usize,
     pub(crate) layout: Layout,
@@ -64,16 +68,41 @@ pub(crate) struct Tables {
     pub(crate) places: Places,
     /// Each action's place when sorted by name.
     pub(crate) ranks: Vec<Code>,
-    /// No step is heavier.
+    /// An upper bound on the steps' weights.
     pub(crate) heaviest: Weight,
-    /// Whether none is lighter either.
+    /// Whether every step weighs just that, so that a draw can count steps in place of adding weights.
     pub(crate) uniform: bool,
     /// Differs between any two states of any indexes, so an agent knows when its node ids are stale.
     pub(crate) stamp: u64,
-    /// The same while positions mean the same steps.
+    /// Equal for two indexes in which the same positions hold the same steps. Rewards rely on it.
     pub(crate) lineage: u64,
     /// A hash of the stored steps' kinds. Filters that are only moved or renamed leave it, and the tables, as they are.
     grouping: u64,
+}
+
+/// What the `repeats` filters say of a node that was used some number of decisions ago.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct RepeatVerdicts {
+    /// A bit for each weak filter that selects it.
+    pub(crate) weak: u32,
+    /// The first filter that rejects it.
+    pub(crate) rejected_by: Option<usize>,
+}
+
+impl RepeatVerdicts {
+    fn at_age(age: usize, filters: &[Filter], weak: &[usize]) -> Self {
+        let mut bits = 0;
+        for (bit, &number) in weak.iter().enumerate() {
+            bits |= u32::from(age < repeat_depth(&filters[number])) << bit;
+        }
+        let rejected_by =
+            filters.iter().position(|filter| filter.verdict == Verdict::Reject && age < repeat_depth(filter));
+        Self { weak: bits, rejected_by }
+    }
+}
+
+fn repeat_depth(filter: &Filter) -> usize {
+    if let Rule::Repeats(depth) = filter.rule { depth } else { 0 }
 }
 
 fn new_stamp() -> u64 {
@@ -124,30 +153,21 @@ impl fmt::Debug for Index {
 }
 
 impl Tables {
-    /// With `live` origins, even none, the index is roomy: steps can be added to those origins and taken away.
-    /// Tables that `earlier` has filled alike are copied.
+    /// With `live` origins, even none, the index is growable: steps can be added to those origins and taken away.
+    /// Where `earlier` has the very same table, it is copied and not filled again.
     pub(crate) fn build(mut knowledge: Knowledge, live: Option<Vec<Origin>>, earlier: Option<&Self>) -> Self {
         let profile = knowledge.profile.clone();
         let neighbours = Neighbours::new(&profile, Arc::make_mut(&mut knowledge.vocabulary));
-        let roomy = live.is_some();
-        let layout = Layout::new(&knowledge.vocabulary, roomy);
+        let growable = live.is_some();
+        let layout = Layout::new(&knowledge.vocabulary, growable);
         let filters = knowledge.filters();
         let weak: Vec<usize> =
             (0..filters.len()).filter(|&number| filters[number].verdict == Verdict::Weak).collect();
-        let depth = |filter: &Filter| if let Rule::Repeats(depth) = filter.rule { depth } else { 0 };
-        let repeats = filters.iter().map(depth).max().unwrap_or(0);
-        let by_age = |age: usize| {
-            let bits =
-                weak.iter().enumerate().map(|(bit, &number)| u32::from(age < depth(&filters[number])) << bit);
-            (
-                bits.sum(),
-                filters.iter().position(|filter| filter.verdict == Verdict::Reject && age < depth(filter)),
-            )
-        };
+        let repeats = filters.iter().map(repeat_depth).max().unwrap_or(0);
         let Ladder { rungs, tables, node_table, first_tables } =
             Ladder::new(&profile, &layout, &neighbours, repeats > 0);
         let mut index = Self {
-            by_age: (0..repeats).map(by_age).collect(),
+            by_age: (0..repeats).map(|age| RepeatVerdicts::at_age(age, &filters, &weak)).collect(),
             weak,
             filters,
             repeats,
@@ -168,11 +188,12 @@ impl Tables {
             grouping: 0,
             knowledge,
         };
-        index.fill(roomy, earlier);
+        index.fill(growable, earlier);
         index
     }
 
-    /// Makes `key`, which packs the situation `was`, pack `now`. Most values stay, and need no look-up.
+    /// Updates `key` from the situation `was` to `now`. Most values stay from one decision to the next, so only
+    /// those that changed are looked up. They are found as a bit mask, which needs no branches.
     #[inline]
     pub(crate) fn repack(&self, was: &mut [Symbol], now: &[Symbol], key: &mut [u64]) {
         for (chunk, (was, now)) in was.chunks_mut(64).zip(now.chunks(64)).enumerate() {
@@ -196,12 +217,20 @@ impl Tables {
     /// A node's steps, in order.
     pub(crate) fn steps_of(&self, key: NodeKey) -> Vec<StepId> {
         let node = self.nodes.find(key);
-        let stored = (0..).zip(&self.places.stored).filter(|(_, placed)| placed.node == node);
-        let stored = stored.map(|(id, _)| self.places.position(StepId(id)));
-        let live = self.places.live.iter().flat_map(|track| (track.first..).zip(&track.steps));
-        let live = live.filter(|(_, step)| step.node == node).map(|(position, _)| position);
-        let mut steps: Vec<StepId> = stored.chain(live).map(|position| self.step(position).id()).collect();
-        steps.sort_unstable();
-        steps
+        let mut positions = Vec::new();
+        for (id, placed) in (0..).zip(&self.places.stored) {
+            if placed.node == node {
+                positions.push(self.places.position(StepId(id)));
+            }
+        }
+        for track in &self.places.live {
+            for (position, step) in (track.first..).zip(&track.steps) {
+                if step.node == node {
+                    positions.push(position);
+                }
+            }
+        }
+        positions.sort_unstable();
+        positions.into_iter().map(|position| self.step(position).id()).collect()
     }
 }

@@ -27,43 +27,52 @@ struct Observed {
     successors: Vec<HashMap<Code, i64>>,
 }
 
-/// Every pair of values in the attribute's `near` table.
-fn pairs(attribute: &Attribute) -> impl Iterator<Item = [(Symbol, &str); 2]> {
-    let table = match &attribute.near {
-        Near::Table(table) => Some(table),
-        _ => None,
-    };
-    let pairs = table.into_iter().flatten().flat_map(|(from, to)| to.iter().map(move |to| [from, to]));
-    pairs.map(|pair| pair.map(|name| (attribute.symbol_of(name).unwrap_or(Symbol::MISSING), name.as_str())))
+/// For each of an attribute's codes, those that its `near` matches. An attribute without `near` has no lists.
+fn listed(attribute: &Attribute, names: &mut Names) -> Vec<Vec<Code>> {
+    let mut pairs = Vec::new();
+    match &attribute.near {
+        Near::None => return Vec::new(),
+        Near::Table(table) => {
+            for (from, neighbours) in table {
+                for to in neighbours {
+                    pairs.extend(code_of(attribute, names, from).zip(code_of(attribute, names, to)));
+                }
+            }
+        }
+        Near::Bins(_) | Near::Observed => {}
+    }
+    let reach = if let Near::Bins(reach) = attribute.near { reach } else { 0 };
+    // The missing value, code 0, matches only itself.
+    let mut lists = vec![vec![0]];
+    for code in 1..names.len() {
+        let (first, last) = (code.saturating_sub(reach).max(1), (code + reach).min(names.len() - 1));
+        lists.push((first as Code..=last as Code).collect());
+    }
+    for (from, to) in pairs {
+        lists[usize::from(from)].push(to);
+    }
+    for list in &mut lists {
+        list.sort_unstable();
+    }
+    lists
+}
+
+fn code_of(attribute: &Attribute, names: &mut Names, name: &str) -> Option<Code> {
+    names.intern(attribute.symbol_of(name).unwrap_or(Symbol::MISSING), || name.to_owned()).ok()
 }
 
 impl Neighbours {
     /// Gives a code to each name in a `near` table, which applies even to a value that no step has.
     pub(crate) fn new(profile: &Profile, vocabulary: &mut Vocabulary) -> Self {
         let mut neighbours = Self { lists: Vec::new(), bits: Vec::new(), observed: Vec::new() };
-        for (place, (attribute, names)) in
-            profile.attributes().iter().zip(&mut vocabulary.attributes).enumerate()
-        {
-            let mut code = |(symbol, name): (Symbol, &str)| names.intern(symbol, || name.to_owned()).ok();
-            let pairs: Vec<_> = pairs(attribute).filter_map(|[from, to]| code(from).zip(code(to))).collect();
-            let codes = if attribute.near == Near::None { 0..0 } else { 0..names.len() };
-            let list = |code: usize| match attribute.near {
-                Near::Bins(reach) if code > 0 => {
-                    code.saturating_sub(reach).max(1)..names.len().min(code + reach + 1)
-                }
-                _ => code..code + 1,
-            };
-            let mut lists: Vec<Vec<Code>> =
-                codes.map(|code| list(code).map(|code| code as Code).collect()).collect();
-            pairs.into_iter().for_each(|(from, to)| lists[usize::from(from)].push(to));
-            lists.iter_mut().for_each(|list| list.sort_unstable());
+        for (place, attribute) in profile.attributes().iter().enumerate() {
+            let lists = listed(attribute, &mut vocabulary.attributes[place]);
+            if attribute.near == Near::Observed {
+                let successors = vec![HashMap::default(); lists.len()];
+                neighbours.observed.push(Observed { attribute: place, successors });
+            }
             neighbours.bits.push(lists.iter().map(|list| as_bits(list)).collect());
             neighbours.lists.push(lists);
-            if attribute.near == Near::Observed {
-                neighbours
-                    .observed
-                    .push(Observed { attribute: place, successors: vec![HashMap::default(); names.len()] });
-            }
         }
         neighbours
     }

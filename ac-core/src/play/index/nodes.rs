@@ -21,14 +21,21 @@ impl NodeId {
 }
 
 #[derive(Clone, Debug)]
+struct Known {
+    /// Kept here as well as in the node's record, which spares a look-up a second cache miss.
+    key: NodeKey,
+    node: NodeId,
+    steps: u32,
+}
+
+#[derive(Clone, Debug)]
 pub(crate) struct Nodes {
     /// One for each attribute, from its name, so that their order does not matter.
     salts: Vec<u64>,
     /// For each node its [`NodeKey`], then its packed situation.
     records: Vec<u64>,
     stride: usize,
-    /// Each node's key again, which spares a look-up a second cache miss, and how many steps it has.
-    by_key: HashTable<(NodeKey, NodeId, u32)>,
+    by_key: HashTable<Known>,
     free: Vec<NodeId>,
 }
 
@@ -61,7 +68,7 @@ impl Nodes {
     }
 
     pub(crate) fn find(&self, key: NodeKey) -> NodeId {
-        self.by_key.find(key.0, |known| known.0 == key).map_or(NodeId::NONE, |known| known.1)
+        self.by_key.find(key.0, |known| known.key == key).map_or(NodeId::NONE, |known| known.node)
     }
 
     /// Counts one more step of a node, which is added if need be.
@@ -75,21 +82,23 @@ impl Nodes {
             let record = &mut self.records[node.0 as usize * self.stride..][..self.stride];
             record[0] = key.0;
             record[1..].copy_from_slice(situation);
-            (key, node, 0)
+            Known { key, node, steps: 0 }
         };
         let known = self
             .by_key
-            .entry(key.0, |known| known.0 == key, |known| known.0.0)
+            .entry(key.0, |known| known.key == key, |known| known.key.0)
             .or_insert_with(new)
             .into_mut();
-        known.2 += 1;
-        known.1
+        known.steps += 1;
+        known.node
     }
 
     pub(crate) fn release(&mut self, node: NodeId) {
-        let Ok(mut known) = self.by_key.find_entry(self.key(node).0, |known| known.1 == node) else { return };
-        known.get_mut().2 -= 1;
-        if known.get().2 == 0 {
+        let Ok(mut known) = self.by_key.find_entry(self.key(node).0, |known| known.node == node) else {
+            return;
+        };
+        known.get_mut().steps -= 1;
+        if known.get().steps == 0 {
             known.remove();
             self.free.push(node);
         }

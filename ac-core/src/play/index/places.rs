@@ -1,4 +1,7 @@
 //! From a position in the tables back to its step, whether stored or learned live.
+//!
+//! A draw depends on the order of the steps, so live steps must sort where learning them from a file would put them.
+//! Each live track therefore reserves a wide gap of positions at its place among the stored steps.
 
 use std::{collections::VecDeque, sync::Arc};
 
@@ -22,7 +25,7 @@ pub(crate) struct LiveStep {
     pub(crate) situations: Box<[Code]>,
     pub(crate) key: NodeKey,
     pub(crate) node: NodeId,
-    /// Its time on a clock that never runs backwards.
+    /// When it was played, for forgetting. Unlike the game's clock, this one never starts again.
     pub(crate) born: f64,
     /// The node of the step that it directly follows.
     pub(crate) after: Option<NodeKey>,
@@ -65,19 +68,15 @@ impl Places {
     /// Leaves a gap in the positions where each of the sorted `live` origins belongs.
     pub(crate) fn new(knowledge: &Knowledge, live: Vec<Origin>) -> Self {
         let gap = (u32::MAX - knowledge.len() as u32) / live.len().max(1) as u32;
-        let track = |(number, origin): (u32, Origin)| {
+        let mut tracks = Vec::new();
+        for (number, origin) in (0..).zip(live) {
             let earlier = knowledge.tracks.iter().take_while(|track| *track.origin < origin);
             let stored_before = earlier.map(|track| track.records.len() as u32).sum();
             let first = stored_before + number * gap;
-            LiveTrack {
-                origin: Arc::new(origin),
-                stored_before,
-                first,
-                end: first + gap,
-                steps: VecDeque::new(),
-            }
-        };
-        Self { stored: Vec::with_capacity(knowledge.len()), live: (0..).zip(live).map(track).collect(), gap }
+            let (origin, steps) = (Arc::new(origin), VecDeque::new());
+            tracks.push(LiveTrack { origin, stored_before, first, end: first + gap, steps });
+        }
+        Self { stored: Vec::with_capacity(knowledge.len()), live: tracks, gap }
     }
 
     #[inline]

@@ -1,6 +1,6 @@
 //! Which tables a ladder needs, and how each of its levels searches them.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use super::key::{Field, Layout, Mask};
 use super::neighbours::Neighbours;
@@ -23,13 +23,14 @@ pub(crate) enum Rung {
 pub(crate) struct Plan {
     pub(crate) table: usize,
     pub(crate) min_count: u32,
-    /// The highest bits of the table's word, as far as the level matches them exactly.
+    /// A mask of the leading attributes of the table's sort word that this level matches exactly. Only the stretch of
+    /// a bucket that agrees on them is searched.
     prefix: u64,
-    /// The level's other attributes in that word.
+    /// The level's other attributes in that word, which each run is tested on.
     tests: Vec<Test>,
-    /// The word's bits below all of those.
+    /// A mask of the word's low bits, which this level does not look at.
     untested: u64,
-    /// Whether some do not fit the word, so that each node found needs [`matches`](Self::matches).
+    /// Whether some of its attributes do not fit the word, so that each node found needs [`matches`](Self::matches).
     pub(crate) loose: bool,
     exact: Mask,
     near: Vec<Field>,
@@ -43,7 +44,8 @@ struct Test {
 }
 
 impl Test {
-    /// How far above its code in `stored` the next one that matches `current` is; if none, how far past all codes.
+    /// By how much this attribute's code in the `stored` word must rise to match `current`: 0 if it matches already.
+    /// If no higher code matches, it is the distance to just past the highest code that the field can hold.
     #[inline]
     fn distance(self, stored: u64, current: u64, neighbours: &Neighbours) -> u64 {
         let [stored, current] = [stored, current].map(|word| word >> self.shift & self.field.ones());
@@ -95,7 +97,8 @@ impl Plan {
 
     /// Visits the runs of a bucket that match the current situation's word.
     ///
-    /// At a run that fails, it leaps to the next word that could pass, so it meets only tuples that are stored.
+    /// Runs are sorted by their word. At one that fails a test, the search skips to the lowest word that could pass
+    /// it. So the work depends on what is stored, and not on how many combinations of neighbours there are.
     #[inline]
     pub(crate) fn visit(
         &self,
@@ -112,7 +115,8 @@ impl Plan {
                 self.tests.iter().map(|test| (test.shift, test.distance(stored, current, neighbours)));
             let passed = match distances.find(|(_, distance)| *distance > 0) {
                 Some((shift, distance)) => {
-                    leap(runs, (stored | ((1 << shift) - 1)) + ((distance - 1) << shift))
+                    let last_failing = (stored | ((1 << shift) - 1)) + ((distance - 1) << shift);
+                    leap(runs, last_failing)
                 }
                 None => {
                     let last = stored | self.untested;
@@ -162,7 +166,7 @@ fn arrange(levels: &[&Level], width: usize) -> (Vec<usize>, Vec<usize>) {
     let used = (0..width).filter(|&attribute| exactly[attribute] + nearly[attribute] > 0);
     let (exact, mut sorted): (Vec<_>, Vec<_>) =
         used.partition(|&attribute| exactly[attribute] == levels.len());
-    // Where levels nest, this makes what each matches exactly one stretch of the bucket.
+    // Exact attributes lead, the most used first. Where levels nest, each then searches one stretch of the bucket.
     sorted.sort_by_key(|&attribute| {
         (nearly[attribute] > 0, std::cmp::Reverse(exactly[attribute] + nearly[attribute]))
     });
@@ -171,49 +175,47 @@ fn arrange(levels: &[&Level], width: usize) -> (Vec<usize>, Vec<usize>) {
 
 impl Ladder {
     pub(crate) fn new(profile: &Profile, layout: &Layout, neighbours: &Neighbours, repeats: bool) -> Self {
-        let level = |abstraction: usize, chain, dynamic, min_count| {
-            let attributes = profile.abstractions()[abstraction].attributes.iter();
-            let (near, exact) = attributes.partition(|&&attribute| dynamic && neighbours.has_any(attribute));
-            Level { exact, near, abstraction, chain, min_count }
-        };
-        let read = |confidence: &crate::model::profile::Confidence| match confidence.search {
-            Search::Match { abstraction, chain, dynamic, min_count } => {
-                Ok(level(abstraction, chain, dynamic, min_count))
+        let mut levels = Vec::new();
+        for confidence in profile.confidence() {
+            if let Search::Match { abstraction, chain, dynamic, min_count } = confidence.search {
+                let attributes = profile.abstractions()[abstraction].attributes.iter();
+                let (near, exact) =
+                    attributes.partition(|&&attribute| dynamic && neighbours.has_any(attribute));
+                levels.push(Level { exact, near, abstraction, chain, min_count });
             }
-            Search::Wait { frames } => Err(frames),
-        };
-        let ladder: Vec<Result<Level, u32>> = profile.confidence().iter().map(read).collect();
-        let whole = repeats.then(|| level(0, false, false, 1));
-        let mut sharing = BTreeMap::<Option<usize>, Vec<&Level>>::new();
-        ladder
-            .iter()
-            .flatten()
-            .chain(&whole)
-            .for_each(|level| sharing.entry(level.table()).or_default().push(level));
-        let table = |(key, levels): (&Option<usize>, &Vec<&Level>)| {
-            let (exact, sorted) = arrange(levels, layout.fields.len());
-            (Table::new(layout, &exact, &sorted, key.is_none()), sorted)
-        };
-        let (tables, sorted): (Vec<_>, Vec<_>) = sharing.iter().map(table).unzip();
-        let number = |level: &Level| sharing.range(..level.table()).count();
-        let rung = |level: &Result<Level, u32>| match level {
-            Ok(level) => Rung::Match(Plan::new(
-                layout,
-                level,
-                number(level),
-                &tables[number(level)],
-                &sorted[number(level)],
-            )),
-            Err(frames) => Rung::Wait(*frames),
-        };
-        let mut seen = BTreeSet::new();
-        let first_tables =
-            ladder.iter().flatten().map(number).filter(|&table| seen.insert(table)).take(FIRST_TABLES);
-        Self {
-            rungs: ladder.iter().map(rung).collect(),
-            node_table: whole.as_ref().map(number),
-            first_tables: first_tables.collect(),
-            tables,
         }
+        // A `repeats` filter finds a node's steps by an exact search on every attribute.
+        let exact = (0..layout.fields.len()).collect();
+        let by_node = Level { exact, near: Vec::new(), abstraction: 0, chain: false, min_count: 1 };
+        let mut sharing = BTreeMap::<Option<usize>, Vec<&Level>>::new();
+        for level in levels.iter().chain(repeats.then_some(&by_node)) {
+            sharing.entry(level.table()).or_default().push(level);
+        }
+        let (mut tables, mut sorted_by) = (Vec::new(), Vec::new());
+        for (abstraction, levels) in &sharing {
+            let (exact, sorted) = arrange(levels, layout.fields.len());
+            tables.push(Table::new(layout, &exact, &sorted, abstraction.is_none()));
+            sorted_by.push(sorted);
+        }
+        let (mut rungs, mut first_tables, mut searches) = (Vec::new(), Vec::new(), levels.iter());
+        for confidence in profile.confidence() {
+            if let Search::Wait { frames } = confidence.search {
+                rungs.push(Rung::Wait(frames));
+            } else if let Some(level) = searches.next() {
+                let number = sharing.range(..level.table()).count();
+                rungs.push(Rung::Match(Plan::new(
+                    layout,
+                    level,
+                    number,
+                    &tables[number],
+                    &sorted_by[number],
+                )));
+                if first_tables.len() < FIRST_TABLES && !first_tables.contains(&number) {
+                    first_tables.push(number);
+                }
+            }
+        }
+        let node_table = repeats.then(|| sharing.range(..by_node.table()).count());
+        Self { rungs, tables, node_table, first_tables }
     }
 }

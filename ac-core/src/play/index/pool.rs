@@ -16,11 +16,11 @@ impl Span {
     }
 }
 
-/// If `roomy`, each list owns the next power of two of its length, and can grow and shrink.
+/// If `growable`, each list owns the next power of two of its length, and can grow and shrink.
 #[derive(Clone, Debug)]
 pub(crate) struct Pool<T> {
     items: Vec<T>,
-    roomy: bool,
+    growable: bool,
     /// The starts of unused blocks, by the logarithm of their size.
     free: [Vec<u32>; 32],
 }
@@ -30,13 +30,13 @@ fn room(len: u32) -> u32 {
 }
 
 impl<T: Copy + Default> Pool<T> {
-    pub(crate) fn new(roomy: bool, capacity: usize) -> Self {
-        Self { items: Vec::with_capacity(capacity), roomy, free: Default::default() }
+    pub(crate) fn new(growable: bool, capacity: usize) -> Self {
+        Self { items: Vec::with_capacity(capacity), growable, free: Default::default() }
     }
 
     /// A pool with the same lists in the same places, full of default values.
-    pub(crate) fn blank_twin<U: Copy + Default>(&self) -> Pool<U> {
-        Pool { items: vec![U::default(); self.items.len()], roomy: self.roomy, free: self.free.clone() }
+    pub(crate) fn same_shape<U: Copy + Default>(&self) -> Pool<U> {
+        Pool { items: vec![U::default(); self.items.len()], growable: self.growable, free: self.free.clone() }
     }
 
     #[inline]
@@ -53,7 +53,7 @@ impl<T: Copy + Default> Pool<T> {
         let start = self.items.len() as u32;
         self.items.extend(list);
         let len = self.items.len() as u32 - start;
-        if self.roomy {
+        if self.growable {
             self.items.resize((start + room(len)) as usize, T::default());
         }
         Span { start, len }
@@ -72,7 +72,7 @@ impl<T: Copy + Default> Pool<T> {
     }
 
     fn resize(&mut self, span: &mut Span, len: u32) {
-        debug_assert!(self.roomy);
+        debug_assert!(self.growable);
         let (had, needs) = (room(span.len), room(len));
         if had != needs {
             let start = if needs == 0 { 0 } else { self.block(needs) };

@@ -32,9 +32,9 @@ impl Member {
     }
 }
 
-/// What the steps of a run share. Runs sort by it.
+/// What the steps of a run have in common. Runs sort by it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Trait {
+pub(crate) struct RunKey {
     /// The codes of the attributes that the bucket is sorted by, the first in the highest bits.
     pub(super) word: u64,
     /// [`NodeId::NONE`] unless the table is `by_node`.
@@ -44,7 +44,7 @@ pub(crate) struct Trait {
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Run {
-    pub(crate) shared: Trait,
+    pub(crate) shared: RunKey,
     pub(crate) members: Span,
 }
 
@@ -57,13 +57,13 @@ struct Bucket {
 
 /// The bucket and the run that a step goes in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Entry {
+pub(crate) struct Address {
     hash: u64,
-    shared: Trait,
+    shared: RunKey,
 }
 
-impl Entry {
-    /// That of a step which follows this node.
+impl Address {
+    /// The same in a chained table, for a step that follows this node.
     #[inline]
     pub(super) fn after(self, node: NodeKey) -> Self {
         Self { hash: hash_after(self.hash, node), ..self }
@@ -79,7 +79,7 @@ pub(crate) fn hash_after(hash: u64, node: NodeKey) -> u64 {
 /// Some steps that go in one run: their number among such groups, and how many they are.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Group {
-    pub(crate) entry: Entry,
+    pub(crate) address: Address,
     pub(crate) number: u32,
     pub(crate) steps: u32,
 }
@@ -87,16 +87,16 @@ pub(crate) struct Group {
 #[derive(Clone, Debug)]
 pub(crate) struct Table {
     exact: Mask,
-    /// Each with its shift in [`Trait::word`].
+    /// Each with its shift in [`RunKey::word`].
     pub(super) sorted: Vec<(Field, u32)>,
     /// Whether each run is of one level-0 action node, whose situation a search can check further.
     pub(crate) by_node: bool,
-    /// Whether a bucket is also told by the node that its steps follow.
+    /// Whether a bucket's hash also takes in the node that its steps follow.
     pub(crate) chained: bool,
     buckets: HashTable<Bucket>,
     runs: Pool<Run>,
     pub(crate) members: Pool<Member>,
-    /// Beside each member, its run's weight up to and including it. `None` if all steps weigh the same for good.
+    /// Beside each member, the running total of its run's weights. `None` if all weights are equal and cannot change.
     sums: Option<Pool<u64>>,
     /// No bucket has ever had more runs than this.
     pub(crate) widest: usize,
@@ -137,11 +137,11 @@ impl Table {
         self.sorted.iter().map(|(field, shift)| u64::from(field.read(situation)) << shift).sum()
     }
 
-    /// A chained table needs [`Entry::after`] as well.
+    /// A chained table needs [`Address::after`] as well.
     #[inline]
-    pub(crate) fn entry(&self, situation: &[u64], node: NodeId, kind: KindId) -> Entry {
+    pub(crate) fn address(&self, situation: &[u64], node: NodeId, kind: KindId) -> Address {
         let node = if self.by_node { node } else { NodeId::NONE };
-        Entry { hash: self.hash(situation), shared: Trait { word: self.word(situation), node, kind } }
+        Address { hash: self.hash(situation), shared: RunKey { word: self.word(situation), node, kind } }
     }
 
     /// Fills an empty table. Each group has its own small number, and `steps` gives each step's, in the steps' order.
@@ -150,33 +150,35 @@ impl Table {
         &mut self,
         mut groups: Vec<Group>,
         steps: impl Iterator<Item = (u32, Member, Weight)>,
-        roomy: bool,
+        growable: bool,
         uniform: bool,
     ) {
-        parallel::sort_by_key(&mut groups, |group| group.entry);
-        let same_bucket = |a: &Group, b: &Group| a.entry.hash == b.entry.hash;
-        let same_run = |a: &Group, b: &Group| a.entry == b.entry;
+        parallel::sort_by_key(&mut groups, |group| group.address);
+        let same_bucket = |a: &Group, b: &Group| a.address.hash == b.address.hash;
+        let same_run = |a: &Group, b: &Group| a.address == b.address;
         let runs = groups.chunk_by(same_run).count();
         self.buckets = HashTable::with_capacity(groups.chunk_by(same_bucket).count());
-        self.runs = Pool::new(roomy, runs);
-        self.members = Pool::new(roomy, groups.iter().map(|group| group.steps as usize).sum());
+        self.runs = Pool::new(growable, runs);
+        self.members = Pool::new(growable, groups.iter().map(|group| group.steps as usize).sum());
         // For each group its run, and for each run the part of it that is filled so far.
         let numbers = groups.iter().map(|group| group.number as usize + 1).max().unwrap_or(0);
         let (mut run_of, mut filled) = (vec![0; numbers], Vec::with_capacity(runs));
         for bucket in groups.chunk_by(same_bucket) {
             let runs = self.runs.add(bucket.chunk_by(same_run).map(|run| {
-                run.iter().for_each(|group| run_of[group.number as usize] = filled.len() as u32);
+                for group in run {
+                    run_of[group.number as usize] = filled.len() as u32;
+                }
                 let steps = run.iter().map(|group| group.steps as usize).sum();
                 let members = self.members.add(std::iter::repeat_n(Member::default(), steps));
                 filled.push(Span { len: 0, ..members });
-                Run { shared: run[0].entry.shared, members }
+                Run { shared: run[0].address.shared, members }
             }));
-            let hash = bucket[0].entry.hash;
+            let hash = bucket[0].address.hash;
             self.widest = self.widest.max(runs.len as usize);
             self.buckets.insert_unique(hash, Bucket { hash, runs }, |bucket| bucket.hash);
         }
         drop(groups);
-        self.sums = (roomy || !uniform).then(|| self.members.blank_twin());
+        self.sums = (growable || !uniform).then(|| self.members.same_shape());
         steps.for_each(|(group, member, weight)| {
             let span = &mut filled[run_of[group as usize] as usize];
             let place = span.len as usize;
@@ -188,20 +190,20 @@ impl Table {
         });
     }
 
-    /// What tells a situation's bucket. A chained table needs [`hash_after`] as well.
+    /// The hash of a situation's bucket. A chained table needs [`hash_after`] as well.
     #[inline]
     pub(crate) fn hash(&self, situation: &[u64]) -> u64 {
         self.exact.hash(situation)
     }
 
-    /// Starts to bring the place where a bucket is likely to be into the cache. A wrong guess only costs time.
+    /// Prefetches the slot where a bucket is likely to be. A wrong guess only costs time.
     #[inline]
     pub(crate) fn fetch_bucket(&self, hash: u64) {
         let place = hash as usize & (self.buckets.num_buckets() - 1);
         black_box(self.buckets.get_bucket(place).map(|bucket| bucket.hash));
     }
 
-    /// The same for a bucket's runs.
+    /// Prefetches a bucket's first, middle and last runs.
     #[inline]
     pub(crate) fn fetch_runs(&self, bucket: Span) {
         let runs = self.runs.get(bucket);
@@ -233,15 +235,21 @@ impl Table {
     /// The running totals of the weights of these members.
     ///
     /// # Panics
-    /// If the table was filled as `uniform`, and is not roomy.
+    /// If the table was filled as `uniform`, and is not growable.
     #[inline]
     pub(crate) fn sums(&self, members: Span) -> &[u64] {
         self.sums.as_ref().expect("weights that differ are summed").get(members)
     }
 
-    /// Adds, reweights or removes one step of a roomy table. `None` is a step that is not there.
-    pub(crate) fn update(&mut self, entry: Entry, member: Member, was: Option<Weight>, is: Option<Weight>) {
-        let Entry { hash, shared } = entry;
+    /// Adds, reweights or removes one step of a growable table. `None` is a step that is not there.
+    pub(crate) fn update(
+        &mut self,
+        address: Address,
+        member: Member,
+        was: Option<Weight>,
+        is: Option<Weight>,
+    ) {
+        let Address { hash, shared } = address;
         let slot = self.buckets.entry(hash, |bucket| bucket.hash == hash, |bucket| bucket.hash);
         let mut slot = slot.or_insert(Bucket { hash, runs: Span::default() });
         let runs = &mut slot.get_mut().runs;
@@ -254,16 +262,18 @@ impl Table {
         let members = &mut self.runs.get_mut(*runs)[run].members;
         let place = self.members.get(*members).partition_point(|other| other.position < member.position);
         // The two pools are changed alike, so a run keeps the same span in both.
-        let (sums, mut twin) = (self.sums.as_mut().expect("a roomy table is summed"), *members);
+        let (sums, mut sum_span) = (self.sums.as_mut().expect("a growable table is summed"), *members);
         if was.is_none() {
-            let sum = sums.get(twin)[..place].last().copied().unwrap_or(0);
-            sums.insert(&mut twin, place, sum);
+            let sum = sums.get(sum_span)[..place].last().copied().unwrap_or(0);
+            sums.insert(&mut sum_span, place, sum);
             self.members.insert(members, place, member);
         }
         let [was_weight, weight] = [was, is].map(|weight| weight.map_or(0, |weight| weight.0));
-        sums.get_mut(twin)[place..].iter_mut().for_each(|sum| *sum = *sum - was_weight + weight);
+        for sum in &mut sums.get_mut(sum_span)[place..] {
+            *sum = *sum - was_weight + weight;
+        }
         if is.is_none() {
-            sums.remove(&mut twin, place);
+            sums.remove(&mut sum_span, place);
             self.members.remove(members, place);
         }
         if members.len == 0 {
@@ -289,7 +299,7 @@ pub(super) fn leap(runs: &[Run], last: u64) -> usize {
 /// A search looks at this many runs at once. Unlike halving, that waits for their cache misses together.
 const WAYS: usize = 8;
 
-/// How many of the first runs have a word that `is_early`.
+/// How many of the first runs have a word that `is_early`: a binary search, but with [`WAYS`] branches at each step.
 #[inline]
 fn count_while(mut runs: &[Run], is_early: impl Fn(u64) -> bool) -> usize {
     let mut passed = 0;
@@ -297,7 +307,8 @@ fn count_while(mut runs: &[Run], is_early: impl Fn(u64) -> bool) -> usize {
         let stride = runs.len() / WAYS;
         let early: usize = (1..WAYS).map(|way| usize::from(is_early(runs[way * stride].shared.word))).sum();
         let end = if early == WAYS - 1 { runs.len() } else { (early + 1) * stride };
-        (passed, runs) = (passed + early * stride, &runs[early * stride..end]);
+        passed += early * stride;
+        runs = &runs[early * stride..end];
     }
     let Some(last) = runs.len().checked_sub(1) else { return passed };
     let early: usize = (0..WAYS).map(|way| usize::from(is_early(runs[way.min(last)].shared.word))).sum();

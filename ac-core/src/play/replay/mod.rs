@@ -211,7 +211,7 @@ impl Replay {
             Outcome::Wait { level, .. } => (Some(level), None),
             Outcome::Nothing => (None, None),
         };
-        let odds = if drawn.is_some() { chooser.tally.odds(index) } else { Vec::new() };
+        let odds = if drawn.is_some() { chooser.weights.odds(index) } else { Vec::new() };
         let used = match (moment.action.as_deref().map(Symbol::of_name), &moment.request) {
             (Some(action), Some(_)) => chooser.settle(index, action, &mut rules),
             (Some(action), None) => chooser.follow(index, action, drawn.is_some()),

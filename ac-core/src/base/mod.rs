@@ -11,5 +11,7 @@ pub(crate) mod parallel;
 pub(crate) mod progress;
 pub(crate) mod row;
 pub(crate) mod symbol;
+#[cfg_attr(not(feature = "tools"), expect(dead_code, reason = "a game only ever removes entries"))]
+pub(crate) mod toml_list;
 #[doc(hidden)]
 pub mod words;

@@ -162,3 +162,33 @@ fn relearning_with_a_new_attribute_keeps_every_edit_and_trainer() {
     let error = relearn(&old, &others, &wider, &progress).unwrap_err();
     assert!(error.to_string().contains("`log.csv` cannot be learned again"), "{error}");
 }
+
+#[test]
+fn a_list_of_one_can_be_changed_however_it_is_spelled() {
+    use ac_core::{
+        Profile, Search,
+        tuning::{Change, Entry, List},
+    };
+    for single in [
+        "# mine\n[confidence]\nabstraction = 0",
+        "confidence = { abstraction = 0 } # mine",
+        "# mine\nconfidence.abstraction = 0",
+        "confidence = [{ abstraction = 0 }] # mine",
+        "# mine\n[[confidence]]\nabstraction = 0",
+    ] {
+        let profile = Profile::parse(&format!("recording.action = 'move'\n{single}\n")).unwrap();
+        let (old, wait) = (profile.confidence()[0].search, Search::Wait { frames: 3 });
+        let entry = Entry::Confidence { name: None, search: wait };
+        for (change, expected) in [
+            (Change::Insert(0, entry.clone()), vec![wait, old]),
+            (Change::Insert(1, entry.clone()), vec![old, wait]),
+            (Change::Replace(0, entry), vec![wait]),
+            (Change::Remove(List::Confidence, 0), vec![]),
+        ] {
+            let changed = change.apply(&profile).unwrap();
+            let searches: Vec<Search> = changed.confidence().iter().map(|level| level.search).collect();
+            assert_eq!(searches, expected, "{single}: {change}");
+            assert!(!expected.contains(&old) || changed.text().contains("# mine"), "{}", changed.text());
+        }
+    }
+}

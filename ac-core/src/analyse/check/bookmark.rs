@@ -2,11 +2,11 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use toml_edit::{ArrayOfTables, DocumentMut, Item, Table, Value, value};
+use toml_edit::{Table, value};
 
 use super::Expectations;
-use crate::base::error::{Error, ErrorKind, Result};
-use crate::base::files;
+use crate::base::error::Result;
+use crate::base::{files, toml_list};
 
 /// What the agent should do at one row of a recording.
 #[derive(Clone, Debug, PartialEq)]
@@ -66,25 +66,16 @@ impl Bookmark {
 pub fn append_bookmark(file: &Path, bookmark: &Bookmark) -> Result<()> {
     let old = if file.exists() { files::read_text(file)? } else { String::new() };
     Expectations::parse(&old, file)?;
-    let mut document: DocumentMut =
-        old.parse().map_err(|error| Error::new(ErrorKind::Argument, format!("{error}")).in_file(file))?;
+    let mut document = toml_list::parse(&old)?;
     let mut table = bookmark.table(super::folder_of(file));
     // Comments at the end of the file would otherwise move under the new table.
     if let Some(comments) = document.trailing().as_str().filter(|text| !text.trim().is_empty())
-        && document.get("expect").is_none_or(Item::is_array_of_tables)
+        && document.get("expect").is_none_or(|list| !list.is_value())
     {
         table.decor_mut().set_prefix(format!("{}\n\n", comments.trim_end()));
         document.set_trailing("");
     }
-    let list = document.entry("expect").or_insert(Item::ArrayOfTables(ArrayOfTables::new()));
-    match list {
-        Item::ArrayOfTables(tables) => tables.push(table),
-        Item::Value(Value::Array(values)) => values.push(table.into_inline_table()),
-        lone => {
-            let tables = std::mem::take(lone).into_table().into_iter().chain([table]);
-            *lone = Item::ArrayOfTables(tables.collect());
-        }
-    }
+    toml_list::push(&mut document, "expect", table);
     let new = document.to_string();
     Expectations::parse(&new, file)?;
     files::write_atomically(file, new)

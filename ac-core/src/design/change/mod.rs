@@ -1,7 +1,6 @@
 //! Changing a profile's levels, neighbours and filters in its text, so that comments and order survive.
 //! Other attributes need the recordings as well: see [`relearn`].
 
-mod list;
 mod relearn;
 
 use std::fmt;
@@ -10,7 +9,7 @@ pub use relearn::relearn;
 use toml_edit::{Array, DocumentMut, InlineTable, TableLike, Value};
 
 use crate::base::error::{Error, ErrorKind, Result};
-use crate::base::words;
+use crate::base::{toml_list, words};
 use crate::model::profile::{Near, Profile, Rule, Search, Verdict};
 
 /// One of a profile's ordered lists.
@@ -102,8 +101,7 @@ impl Change {
     /// The profile with this change made. Confidence levels keep their abstraction levels when those are
     /// renamed or renumbered.
     pub fn apply(&self, profile: &Profile) -> Result<Profile> {
-        let mut document: DocumentMut =
-            profile.text().parse().map_err(|error| Error::new(ErrorKind::Profile, format!("{error}")))?;
+        let mut document = toml_list::parse(profile.text())?;
         match self {
             Self::Insert(at, entry) => {
                 reorder(&mut document, profile, entry.list(), |order| {
@@ -122,7 +120,7 @@ impl Change {
                 })
             })?,
             Self::Near(attribute, near) => {
-                let mut attributes = list::entries(&mut document, "attribute");
+                let mut attributes = toml_list::entries(&mut document, "attribute");
                 write_near(*attributes.get_mut(*attribute).ok_or_else(|| no_such("attribute"))?, near);
             }
         }
@@ -167,24 +165,24 @@ fn reorder(
     list: List,
     change: impl FnOnce(&mut Vec<Option<usize>>) -> Option<()>,
 ) -> Result<()> {
-    let mut order = (0..list::entries(document, list.key()).len()).map(Some).collect();
+    let mut order = (0..toml_list::entries(document, list.key()).len()).map(Some).collect();
     change(&mut order).ok_or_else(|| no_such(list.noun()))?;
     if list == List::Abstraction {
         renumber_references(document, profile, &order)?;
     }
-    list::rearrange(document, list.key(), &order);
+    toml_list::rearrange(document, list.key(), &order);
     Ok(())
 }
 
 fn renumber_references(document: &mut DocumentMut, profile: &Profile, order: &[Option<usize>]) -> Result<()> {
     let mut orphans = Vec::new();
-    let levels = list::entries(document, "confidence").into_iter().zip(profile.confidence());
+    let levels = toml_list::entries(document, "confidence").into_iter().zip(profile.confidence());
     for (position, (entry, level)) in levels.enumerate() {
         let Some(old @ 1..) = abstraction_of(&level.search) else { continue };
         let by_name = reference(entry).is_some_and(|name| name.parse::<usize>().is_err());
         match order.iter().position(|from| *from == Some(old - 1)) {
             None => orphans.push((position + 1).to_string()),
-            Some(new) if !by_name => list::set(entry, "abstraction", new as i64 + 1),
+            Some(new) if !by_name => toml_list::set(entry, "abstraction", new as i64 + 1),
             Some(_) => {}
         }
     }
@@ -202,10 +200,10 @@ fn reference(level: &dyn TableLike) -> Option<&str> {
 }
 
 fn write(document: &mut DocumentMut, profile: &Profile, at: usize, entry: &Entry) -> Result<()> {
-    let names: Vec<Option<String>> = (list::entries(document, "abstraction").iter())
+    let names: Vec<Option<String>> = (toml_list::entries(document, "abstraction").iter())
         .map(|table| Some(table.get("name")?.as_str()?.to_owned()))
         .collect();
-    let mut tables = list::entries(document, entry.list().key());
+    let mut tables = toml_list::entries(document, entry.list().key());
     let table = &mut **tables.get_mut(at).ok_or_else(|| no_such(entry.list().noun()))?;
     match entry {
         Entry::Confidence { name, search } => {
@@ -221,13 +219,13 @@ fn write(document: &mut DocumentMut, profile: &Profile, at: usize, entry: &Entry
             let kept: Vec<&str> = kept.collect::<Option<_>>().ok_or_else(|| no_such("attribute"))?;
             // A level without a name goes by its number.
             if names[at].is_some() || *name != (at + 1).to_string() {
-                list::set(table, "name", name);
+                toml_list::set(table, "name", name);
             }
             write_names(table, "attributes", &kept);
-            for level in list::entries(document, "confidence") {
+            for level in toml_list::entries(document, "confidence") {
                 if names[at].is_some() && reference(level) == names[at].as_deref() {
                     let numeric = name.parse::<usize>().is_ok();
-                    list::set(
+                    toml_list::set(
                         level,
                         "abstraction",
                         if numeric { Value::from(at as i64 + 1) } else { name.into() },
@@ -241,7 +239,7 @@ fn write(document: &mut DocumentMut, profile: &Profile, at: usize, entry: &Entry
 
 fn set_or_remove(table: &mut dyn TableLike, key: &str, value: Option<impl Into<Value>>) {
     match value {
-        Some(value) => list::set(table, key, value),
+        Some(value) => toml_list::set(table, key, value),
         None => drop(table.remove(key)),
     }
 }
@@ -264,8 +262,8 @@ fn write_search(table: &mut dyn TableLike, search: &Search, abstraction_name: Op
             table.remove("wait");
             let by_number = table.get("abstraction").is_some_and(|item| item.is_integer());
             match abstraction_name {
-                Some(name) if !by_number => list::set(table, "abstraction", name),
-                _ => list::set(table, "abstraction", abstraction as i64),
+                Some(name) if !by_number => toml_list::set(table, "abstraction", name),
+                _ => toml_list::set(table, "abstraction", abstraction as i64),
             }
             set_unless_default(table, "chain", chain, false);
             set_unless_default(table, "dynamic", dynamic, false);
@@ -275,14 +273,14 @@ fn write_search(table: &mut dyn TableLike, search: &Search, abstraction_name: Op
             for key in ["abstraction", "chain", "dynamic", "min_count"] {
                 table.remove(key);
             }
-            list::set(table, "wait", i64::from(frames));
+            toml_list::set(table, "wait", i64::from(frames));
         }
     }
 }
 
 fn write_filter(table: &mut dyn TableLike, name: &str, verdict: Verdict, rule: &Rule) {
-    list::set(table, "name", name);
-    list::set(table, "verdict", if verdict == Verdict::Reject { "reject" } else { "weak" });
+    toml_list::set(table, "name", name);
+    toml_list::set(table, "verdict", if verdict == Verdict::Reject { "reject" } else { "weak" });
     let (when, repeats) = match rule {
         Rule::When(selector) => (Some(selector.to_string()), None),
         Rule::Repeats(last) => (None, Some(*last as i64)),
@@ -296,7 +294,7 @@ fn write_filter(table: &mut dyn TableLike, name: &str, verdict: Verdict, rule: &
 /// Makes an array hold exactly `names`. Those that were there keep their order, line breaks and comments.
 fn write_names(table: &mut dyn TableLike, key: &str, names: &[&str]) {
     let Some(array) = table.get_mut(key).and_then(|item| item.as_array_mut()) else {
-        return list::set(table, key, Array::from_iter(names.iter().copied()));
+        return toml_list::set(table, key, Array::from_iter(names.iter().copied()));
     };
     array.retain(|value| value.as_str().is_some_and(|name| names.contains(&name)));
     for name in names {

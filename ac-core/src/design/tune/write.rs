@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use toml_edit::{Array, ArrayOfTables, DocumentMut, Item, Table, Value, value};
+use toml_edit::{Array, ArrayOfTables, Item, Table, Value, value};
 
-use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::error::Result;
+use crate::base::toml_list;
 use crate::model::profile::{Attribute, Confidence, Profile, Search};
 
 /// The comments that `init` and `tune` put over the levels. They go when the levels go.
@@ -160,42 +161,22 @@ fn abstraction_name(attributes: &[String], ladder: &[Level]) -> String {
 
 /// The profile with more attributes after its own.
 pub(super) fn with_attributes(profile: &Profile, attributes: &[NewAttribute]) -> Result<Profile> {
-    if attributes.is_empty() {
-        return Ok(profile.clone());
+    let mut document = toml_list::parse(profile.text())?;
+    for (place, attribute) in attributes.iter().enumerate() {
+        let mut table = attribute.table();
+        put_above(&mut table, (place == 0).then_some(ADDED_COMMENT));
+        toml_list::push(&mut document, "attribute", table);
     }
-    let mut document = parse(profile)?;
-    let old = document.get_mut("attribute").map(std::mem::take).unwrap_or_default();
-    let is_inline = old.is_value();
-    let comments = if is_inline { comments_in(&document, "attribute", old.clone()) } else { Vec::new() };
-    let mut tables = match old.into_array_of_tables() {
-        Ok(tables) => tables,
-        Err(lone) => lone.into_table().into_iter().collect(),
-    };
-    let (first, position) =
-        (tables.len(), tables.iter().filter_map(last_position).max().or(last_position(&document)));
-    tables.extend(attributes.iter().map(NewAttribute::table));
-    for (place, table) in tables.iter_mut().enumerate().skip(if is_inline { 0 } else { first }) {
-        table.set_position(position);
-        let above = comments.iter().map(String::as_str).filter(|_| place == 0);
-        put_above(table, above.chain((place == first).then_some(ADDED_COMMENT)));
-    }
-    document.remove("attribute");
-    document.insert("attribute", Item::ArrayOfTables(tables));
     Profile::parse(&document.to_string())
 }
 
 /// The profile with another ladder. The old one's comments are gathered above it.
 pub(crate) fn with_ladder(profile: &Profile, ladder: &[Level]) -> Result<Profile> {
-    let mut document = parse(profile)?;
+    let mut document = toml_list::parse(profile.text())?;
     let keys = ["abstraction", "confidence"];
     let old_tables = keys.iter().filter_map(|key| document.get(key)?.as_array_of_tables()).flatten();
-    let position = old_tables.filter_map(Table::position).min().or(last_position(&document));
-    let mut kept = Vec::new();
-    for key in keys {
-        let old = document.get(key).cloned().unwrap_or_default();
-        kept.extend(comments_in(&document, key, old));
-        document.remove(key);
-    }
+    let position = old_tables.filter_map(Table::position).min().or(toml_list::last_position(&document));
+    let mut kept = keys.map(|key| toml_list::remove(&mut document, key)).concat();
     kept.retain(|comment| {
         ![ABSTRACTION_COMMENT, CONFIDENCE_COMMENT, KEPT_COMMENT].contains(&comment.as_str())
     });
@@ -215,44 +196,8 @@ pub(crate) fn with_ladder(profile: &Profile, ladder: &[Level]) -> Result<Profile
     Profile::parse(&document.to_string())
 }
 
-fn parse(profile: &Profile) -> Result<DocumentMut> {
-    profile
-        .text()
-        .parse()
-        .map_err(|error: toml_edit::TomlError| Error::new(ErrorKind::Profile, error.message()))
-}
-
 /// Sets the lines between a table and the one before it.
 pub(crate) fn put_above(table: &mut Table, lines: impl IntoIterator<Item = impl AsRef<str>>) {
     let lines: String = lines.into_iter().map(|line| format!("{}\n", line.as_ref())).collect();
     table.decor_mut().set_prefix(format!("\n{lines}"));
-}
-
-/// The place in the text of the last table in or below `table`.
-fn last_position(table: &Table) -> Option<isize> {
-    let below = table.iter().flat_map(|(_, item)| {
-        item.as_table().into_iter().chain(item.as_array_of_tables().into_iter().flatten())
-    });
-    below.filter_map(last_position).chain(table.position()).max()
-}
-
-/// The comments above, beside and inside `item`, which the document has or had under `key`.
-fn comments_in(document: &DocumentMut, key: &str, item: Item) -> Vec<String> {
-    let mut alone = DocumentMut::new();
-    alone.insert_formatted(&document.key(key).cloned().unwrap_or_else(|| key.into()), item);
-    let comment = |line: &str| {
-        let (mut quote, mut escaped) = (None, false);
-        let start = line.bytes().position(|byte| {
-            match (quote, byte) {
-                _ if std::mem::take(&mut escaped) => {}
-                (None, b'"' | b'\'') => quote = Some(byte),
-                (Some(b'"'), b'\\') => escaped = true,
-                (Some(open), _) if open == byte => quote = None,
-                _ => {}
-            }
-            quote.is_none() && byte == b'#'
-        });
-        Some(line[start?..].to_owned())
-    };
-    alone.to_string().lines().filter_map(comment).collect()
 }

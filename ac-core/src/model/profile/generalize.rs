@@ -2,28 +2,28 @@
 
 use std::collections::BTreeSet;
 
-use toml_edit::{DocumentMut, Item, TableLike, Value};
+use toml_edit::{Item, Value};
 
 use super::{Past, Profile, Rule, Source};
-use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::error::Result;
+use crate::base::toml_list;
 
 impl Profile {
     /// The profile without these attributes, and a warning for each filter that went with them.
     pub(crate) fn without(&self, dropped: &[usize]) -> Result<(Self, Vec<String>)> {
-        let mut document: DocumentMut =
-            self.text().parse().map_err(|error| Error::new(ErrorKind::Profile, format!("{error}")))?;
+        let mut document = toml_list::parse(self.text())?;
         let kept = (0..self.attributes().len()).filter(|attribute| !dropped.contains(attribute));
         let kept: BTreeSet<&str> = kept.map(|attribute| self.attributes()[attribute].name.as_str()).collect();
         let needed = self.with_inputs(kept.clone());
 
-        retain_tables(&mut document, "attribute", |table| {
+        toml_list::retain(&mut document, "attribute", |table| {
             let name = table.get("name").and_then(Item::as_str).unwrap_or_default().trim().to_owned();
             if !kept.contains(name.as_str()) {
                 table.insert("hidden", toml_edit::value(true));
             }
             needed.contains(name.as_str())
         });
-        retain_tables(&mut document, "abstraction", |table| {
+        toml_list::retain(&mut document, "abstraction", |table| {
             let is_kept = |name: &Value| name.as_str().is_some_and(|name| kept.contains(name));
             match table.get_mut("attributes").and_then(Item::as_value_mut) {
                 Some(Value::Array(names)) => {
@@ -37,7 +37,7 @@ impl Profile {
         });
         let mut warnings = Vec::new();
         let mut filters = self.filters().iter();
-        retain_tables(&mut document, "filter", |_| {
+        toml_list::retain(&mut document, "filter", |_| {
             let lost = filters.next().and_then(|filter| match &filter.rule {
                 Rule::When(selector) => Some((filter, selector.attributes().find(|a| dropped.contains(a))?)),
                 _ => None,
@@ -66,27 +66,5 @@ impl Profile {
                 return names;
             }
         }
-    }
-}
-
-/// Visits the tables of `[[key]]` in order, however they are written, and removes those that `keep` refuses.
-fn retain_tables(document: &mut DocumentMut, key: &str, mut keep: impl FnMut(&mut dyn TableLike) -> bool) {
-    match document.get_mut(key) {
-        Some(Item::ArrayOfTables(tables)) => {
-            let mut verdicts = tables.iter_mut().map(|table| keep(table)).collect::<Vec<_>>().into_iter();
-            tables.retain(|_| verdicts.next() != Some(false));
-        }
-        Some(Item::Value(Value::Array(values))) => {
-            let judge = |value: &mut Value| value.as_inline_table_mut().is_none_or(|table| keep(table));
-            let mut verdicts = values.iter_mut().map(judge).collect::<Vec<_>>().into_iter();
-            values.retain(|_| verdicts.next() != Some(false));
-        }
-        Some(lone) => {
-            let goes = lone.as_table_like_mut().is_some_and(|table| !keep(table));
-            if goes {
-                document.remove(key);
-            }
-        }
-        None => {}
     }
 }

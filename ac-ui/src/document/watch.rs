@@ -26,14 +26,8 @@ impl Stamp {
 
     /// The stamp of the file at `path`, if it can be read.
     pub fn read(path: &Path) -> Option<Self> {
-        let mut file = path.is_file().then(|| fs::File::open(path).ok())??;
-        let (mut hash, mut block) = (xxhash_rust::xxh3::Xxh3::new(), vec![0; 1 << 16]);
-        loop {
-            match std::io::Read::read(&mut file, &mut block).ok()? {
-                0 => return Some(Self(hash.digest())),
-                length => hash.update(&block[..length]),
-            }
-        }
+        // Reading a pipe would use it up.
+        path.is_file().then(|| fs::read(path).ok())?.map(|bytes| Self::of(&bytes))
     }
 
     /// Whether the file now holds something else. A file that is gone holds nothing to lose.

@@ -21,32 +21,20 @@ pub(super) enum Dialog {
 impl Viewer {
     pub(super) fn show_dialog(&mut self) {
         // An answer may start a task, and there is only room for one.
-        let Some(dialog) = self.dialog.take_if(|_| self.task.job.is_none()) else { return };
+        let Some(mut dialog) = self.dialog.take_if(|_| self.task.job.is_none()) else { return };
         let ctx = self.ctx.clone();
-        match dialog {
-            Dialog::Path(mut dialog, purpose) => match dialog.show(&ctx) {
-                Reply::Given(path) => self.use_path(path, purpose),
-                reply => self.keep_if_pending(&reply, Dialog::Path(dialog, purpose)),
-            },
-            Dialog::Prefer(path, cause) => match ask_preference(&ctx, &cause) {
-                Reply::Given(side) => self.run_edit_command(EditCommand::Merge(path, Some(side))),
-                reply => self.keep_if_pending(&reply, Dialog::Prefer(path, cause)),
-            },
-            Dialog::Author(mut author) => match author.show(&ctx) {
-                Reply::Given(command) => self.run_edit_command(command),
-                reply => self.keep_if_pending(&reply, Dialog::Author(author)),
-            },
-            Dialog::Generalize(mut generalize) => match generalize.show(&ctx) {
-                Reply::Given(command) => self.run_edit_command(command),
-                reply => self.keep_if_pending(&reply, Dialog::Generalize(generalize)),
-            },
-        }
-    }
-
-    fn keep_if_pending<T>(&mut self, reply: &Reply<T>, dialog: Dialog) {
+        let reply = match &mut dialog {
+            Dialog::Path(dialog, purpose) => {
+                dialog.show(&ctx).map(|path| self.use_path(path, purpose.clone()))
+            }
+            Dialog::Prefer(path, cause) => ask_preference(&ctx, cause)
+                .map(|side| self.run_edit_command(EditCommand::Merge(path.clone(), Some(side)))),
+            Dialog::Author(author) => author.show(&ctx).map(|command| self.run_edit_command(command)),
+            Dialog::Generalize(form) => form.show(&ctx).map(|command| self.run_edit_command(command)),
+        };
         match reply {
             Reply::Pending => self.dialog = Some(dialog),
-            _ => self.ctx.request_repaint(),
+            _ => ctx.request_repaint(),
         }
     }
 }

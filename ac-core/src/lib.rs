@@ -95,6 +95,7 @@ pub use base::error::{Error, ErrorKind, Result};
 pub use base::progress::Progress;
 pub use base::row::{Cell, Columns, Row};
 pub use base::symbol::MISSING;
+pub use base::warning::{Warning, WarningKind};
 pub use model::edit::{Applied, AuthoredStep, Edit, LookAhead, Prune, Rare, Removal, Sequence};
 pub use model::forming::{Learned, Learner, RowAccount};
 pub use model::graph::{ActionNode, ActionNodeId, Graph, SituationId, SituationNode, Transition};

@@ -17,6 +17,17 @@ pub(crate) fn knowledge(path: &Path, console: &Console) -> Result<Knowledge> {
     Ok(console.progress("Loading", |_| Knowledge::load(path))?)
 }
 
+/// Reads a profile, or another file that people edit, with `parse`.
+pub(crate) fn parsed<T>(
+    path: &Path,
+    parse: impl FnOnce(&str) -> ac_core::Result<T>,
+    console: &Console,
+) -> Result<T> {
+    let (parsed, warning) = ac_core::files::load(path, parse)?;
+    console.warn_all(warning);
+    Ok(parsed)
+}
+
 /// The recordings in these files and folders.
 pub(crate) fn logs(paths: &[PathBuf], console: &Console) -> Result<Vec<Log>> {
     let found = import::find(paths)?;
@@ -97,7 +108,9 @@ impl Following {
     pub(crate) fn knowledge(&self, path: &Path, console: &Console) -> Result<Knowledge> {
         let stored = knowledge(path, console)?;
         let Some(profile) = &self.profile else { return Ok(stored) };
-        let tried = stored.with_profile(Profile::load(profile)?).map_err(|error| error.in_file(profile))?;
+        let tried = stored
+            .with_profile(parsed(profile, Profile::parse, console)?)
+            .map_err(|error| error.in_file(profile))?;
         let conflicts =
             tried.profile().recording_conflicts(stored.profile(), ["this profile", "the knowledge"]);
         for warning in conflicts.into_iter().chain(tried.misspellings()) {

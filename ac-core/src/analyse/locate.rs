@@ -1,10 +1,12 @@
 //! Finding the file that a step was learned from. Knowledge holds only its name and the hash of its rows.
 
 use std::{
-    collections::{BTreeSet, VecDeque},
+    collections::BTreeSet,
     fs,
     path::{Path, PathBuf},
 };
+
+use walkdir::{DirEntry, WalkDir};
 
 use crate::import::{self, Log};
 use crate::model::knowledge::{Knowledge, Origin};
@@ -34,25 +36,19 @@ pub fn folders_around(file: &Path) -> Vec<PathBuf> {
     file.ancestors().skip(1).take(2).filter(|folder| folder.parent().is_some()).map(Path::to_owned).collect()
 }
 
-/// Nearest first.
-fn files_called(name: &str, folder: &Path) -> Vec<PathBuf> {
-    let (mut found, mut budget) = (Vec::new(), MOST_ENTRIES);
-    let mut waiting = VecDeque::from([(folder.to_owned(), 0)]);
-    while let Some((folder, depth)) = waiting.pop_front().filter(|_| budget > 0) {
-        let mut entries: Vec<_> = fs::read_dir(folder).into_iter().flatten().flatten().take(budget).collect();
-        budget -= entries.len();
-        entries.sort_by_key(fs::DirEntry::file_name);
-        for entry in entries {
-            let entry_name = entry.file_name().to_string_lossy().into_owned();
-            if entry_name.trim_end_matches(".gz") == name.trim_end_matches(".gz") && entry.path().is_file() {
-                found.push(entry.path());
-            } else if depth < DEPTH
-                && !entry_name.starts_with('.')
-                && entry.file_type().is_ok_and(|t| t.is_dir())
-            {
-                waiting.push_back((entry.path(), depth + 1));
-            }
-        }
-    }
-    found
+/// Nearest first. Each depth has a walk of its own, so that one huge folder cannot hide the files beside it.
+fn files_called(name: &str, folder: &Path) -> impl Iterator<Item = PathBuf> {
+    let at_depth = (1..=DEPTH + 1).flat_map(move |depth| {
+        let walk = WalkDir::new(folder).max_depth(depth).sort_by_file_name().into_iter();
+        let shown = walk.filter_entry(|entry| {
+            entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.')
+        });
+        shown.flatten().take(MOST_ENTRIES).filter(move |entry| entry.depth() == depth)
+    });
+    at_depth
+        .filter(|entry| {
+            entry.file_name().to_string_lossy().trim_end_matches(".gz") == name.trim_end_matches(".gz")
+        })
+        .map(DirEntry::into_path)
+        .filter(|path| path.is_file())
 }

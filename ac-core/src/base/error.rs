@@ -43,12 +43,13 @@ struct Details {
     file: Option<String>,
     place: Option<String>,
     cause: String,
+    key: Option<&'static str>,
 }
 
 impl Error {
     /// An error with no file or place yet.
     pub fn new(kind: ErrorKind, cause: impl Into<String>) -> Self {
-        Self(Box::new(Details { kind, file: None, place: None, cause: cause.into() }))
+        Self(Box::new(Details { kind, file: None, place: None, cause: cause.into(), key: None }))
     }
 
     /// A failure to `verb` ("read", "write") the file at `path`.
@@ -71,6 +72,16 @@ impl Error {
             None => place.to_string(),
         });
         self
+    }
+
+    pub(crate) fn settled_by(mut self, key: &'static str) -> Self {
+        self.0.key = Some(key);
+        self
+    }
+
+    /// The key under `[recording]` that would settle the doubt, if the cause advises one.
+    pub fn recording_key(&self) -> Option<&'static str> {
+        self.0.key
     }
 
     /// What was at fault.

@@ -1,6 +1,7 @@
 //! Reading the text files that designers edit, and writing any file so that it is never half written.
 
 use std::{
+    borrow::Cow,
     fs,
     io::{self, BufWriter, Read, Write},
     path::Path,
@@ -8,6 +9,7 @@ use std::{
 
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::limits;
+use crate::base::warning::{Warning, WarningKind};
 
 /// Replaces the file at `path` with `bytes`. After a failure or a crash it holds the old or the new bytes, whole.
 pub fn write_atomically(path: impl AsRef<Path>, bytes: impl AsRef<[u8]>) -> Result<()> {
@@ -59,6 +61,14 @@ fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) ->
 
 /// Reads a profile or another hand-edited file, in the encodings and line ends that editors save.
 pub fn read_text(path: impl AsRef<Path>) -> Result<String> {
+    Ok(load(path, |text| Ok(text.to_owned()))?.0)
+}
+
+/// Reads a hand-edited file with `parse`, such as `Profile::parse`. The warning says that an encoding was assumed.
+pub fn load<T>(
+    path: impl AsRef<Path>,
+    parse: impl FnOnce(&str) -> Result<T>,
+) -> Result<(T, Option<Warning>)> {
     let path = path.as_ref();
     let mut bytes = Vec::new();
     fs::File::open(path)
@@ -68,11 +78,23 @@ pub fn read_text(path: impl AsRef<Path>) -> Result<String> {
         let cause = format!("it is over {} MiB, the limit for a settings file", limits::TEXT_BYTES >> 20);
         return Err(Error::new(ErrorKind::Limit, cause).in_file(path));
     }
-    let (encoding, mark) = encoding_rs::Encoding::for_bom(&bytes).unwrap_or(match str::from_utf8(&bytes) {
-        Ok(_) => (encoding_rs::UTF_8, 0),
-        Err(_) => (encoding_rs::WINDOWS_1252, 0),
-    });
-    Ok(plain_text(&encoding.decode_without_bom_handling(&bytes[mark..]).0))
+    let (text, assumed) = decode(&bytes);
+    let warning =
+        assumed.map(|cause| Warning::new(WarningKind::Encoding, format!("{cause}; save it as UTF-8")));
+    let parsed = parse(&plain_text(&text)).map_err(|error| error.in_file(path))?;
+    Ok((parsed, warning.map(|warning| warning.in_file(path))))
+}
+
+/// `bytes` as text: UTF-8, or what a byte order mark says. Otherwise an encoding is assumed, and the clause that comes
+/// with the text says so.
+pub(crate) fn decode(bytes: &[u8]) -> (Cow<'_, str>, Option<&'static str>) {
+    match encoding_rs::UTF_8.decode(bytes) {
+        (text, _, false) => (text, None),
+        _ => {
+            let assumed = "the text is not UTF-8, so its encoding is taken to be Windows-1252";
+            (encoding_rs::WINDOWS_1252.decode(bytes).0, Some(assumed))
+        }
+    }
 }
 
 /// `text` without a byte order mark, and with every line ended by `\n`.

@@ -1,7 +1,7 @@
 //! The stated limits on input. Each is far above what real games need, and keeps memory bounded.
 
 use crate::base::error::{Error, ErrorKind};
-use crate::base::words;
+use crate::base::words::thousands;
 
 /// Bytes in a profile, an edits file or another settings file.
 pub const TEXT_BYTES: usize = 16 << 20;
@@ -30,8 +30,18 @@ pub const PIPED_BYTES: usize = 256 << 20;
 /// Cells of a recording that is held in memory whole, as the game viewer, `init` and `tune` hold it.
 pub const TABLE_CELLS: usize = 1 << 29;
 
+#[cfg(feature = "import")]
+pub(crate) fn row_too_long() -> Error {
+    Error::new(ErrorKind::Limit, format!("the row is over {} MiB, the limit for one row", ROW_BYTES >> 20))
+}
+
+#[cfg(feature = "import")]
+pub(crate) fn too_many_columns() -> Error {
+    Error::new(ErrorKind::Limit, format!("there are over {} columns, which is the limit", thousands(COLUMNS)))
+}
+
 /// The error for one distinct value too many in `what`.
 pub(crate) fn too_many_values(what: &str) -> Error {
-    let most = words::thousands(DISTINCT_VALUES);
+    let most = thousands(DISTINCT_VALUES);
     Error::new(ErrorKind::Limit, format!("{what} has over {most} distinct values, which is the limit"))
 }

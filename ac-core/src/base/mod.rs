@@ -13,5 +13,6 @@ pub(crate) mod row;
 pub(crate) mod symbol;
 #[cfg_attr(not(feature = "tools"), expect(dead_code, reason = "a game only ever removes entries"))]
 pub(crate) mod toml_list;
+pub(crate) mod warning;
 #[doc(hidden)]
 pub mod words;

@@ -1,16 +1,14 @@
 //! From the text of delimited cells to the values of a row. Nearly all of reading's time is spent here.
 
-use std::ops::Range;
-
-use super::input::SLACK;
+use super::heading::Heading;
 use super::numbers::{Decimal, simple_decimal};
 use crate::base::apostrophe::unguarded;
 use crate::base::error::Result;
 use crate::base::row::{Columns, Row};
+use crate::model::profile::Form;
 
 /// A spelling that no cell of under eight bytes has.
 const UNKNOWN: u64 = u64::MAX;
-const EVERY_BYTE: u64 = u64::from_ne_bytes([1; 8]);
 
 /// How spreadsheets in German, French, Spanish, Italian, Dutch and Portuguese save true and false.
 const TRUE: [&str; 6] = ["WAHR", "VRAI", "VERDADERO", "VERO", "WAAR", "VERDADEIRO"];
@@ -22,50 +20,40 @@ pub(super) struct Cells {
     delimiter: u8,
     decimal: Decimal,
     missing: Vec<String>,
-    /// Each short cell's bytes and length. Most cells repeat the row above, and then need no work.
+    /// The [`spelling`] of each cell. Most cells repeat the row above, and then need no work.
     spellings: Vec<u64>,
 }
 
 impl Cells {
-    pub(super) fn new(columns: &Columns, delimiter: u8, decimal: Decimal, missing: Vec<String>) -> Self {
-        Self { row: Row::new(columns), delimiter, decimal, missing, spellings: vec![UNKNOWN; columns.len()] }
+    pub(super) fn new(heading: &Heading, form: &Form) -> Self {
+        let row = Row::new(&Columns::new(&heading.names));
+        let spellings = vec![UNKNOWN; heading.names.len()];
+        Self {
+            row,
+            delimiter: heading.delimiter,
+            decimal: heading.decimal,
+            missing: form.missing.clone(),
+            spellings,
+        }
     }
 
-    /// Fills the row from the first `len` bytes of `padded`, which hold no quote and are followed by [`SLACK`] more.
+    /// Fills the row from cells that lie one after another in `bytes`, each up to one of the `ends`.
     ///
-    /// Returns false, with the row half filled, unless the line has one plain cell for each column.
+    /// Returns false, with the row half filled, if a cell needs more care.
     #[inline]
-    pub(super) fn fill_from_plain_line(&mut self, padded: &[u8], len: usize) -> bool {
-        let delimiters = EVERY_BYTE * u64::from(self.delimiter);
+    pub(super) fn fill(&mut self, bytes: &[u8], ends: &[usize]) -> bool {
         let mut start = 0;
-        for column in 0..self.spellings.len() {
-            let Some(word) = padded[start..].first_chunk::<SLACK>() else { return false };
-            let word = u64::from_le_bytes(*word);
-            let unlike = word ^ delimiters;
-            let found = unlike.wrapping_sub(EVERY_BYTE) & !unlike & (EVERY_BYTE << 7);
-            let size = (found.trailing_zeros() as usize / 8).min(len - start);
-            let (end, spelling) = match size {
-                0..8 => (start + size, word & ((1 << (8 * size)) - 1) | (size as u64) << 56),
-                _ => (self.long_cell_end(padded, start + size..len), UNKNOWN),
-            };
+        for (column, &end) in ends.iter().enumerate() {
+            let spelling = spelling(&bytes[start..], end - start);
             if spelling != self.spellings[column] || spelling == UNKNOWN {
-                if !self.set_bytes(column, &padded[start..end]) {
+                if !self.set_bytes(column, &bytes[start..end]) {
                     return false;
                 }
                 self.spellings[column] = spelling;
             }
-            start = end + 1;
-            if start > len {
-                return column + 1 == self.spellings.len();
-            }
+            start = end;
         }
-        false
-    }
-
-    #[inline]
-    fn long_cell_end(&self, line: &[u8], rest: Range<usize>) -> usize {
-        let found = line[rest.clone()].iter().position(|&byte| byte == self.delimiter);
-        found.map_or(rest.end, |place| rest.start + place)
+        true
     }
 
     #[inline]
@@ -76,7 +64,7 @@ impl Cells {
             self.row.set_number(column, number);
             return true;
         }
-        // The same text again means the same value, unless it starts with a guard that is to come off.
+        // The same text again means the same value, unless it starts with an apostrophe that is to come off.
         let same =
             self.row.cell(column).text().is_some_and(|text| text.as_bytes() == bytes) && bytes[0] != b'\'';
         same || str::from_utf8(bytes).is_ok_and(|text| self.set(column, text.trim()).is_ok())
@@ -87,9 +75,9 @@ impl Cells {
         self.spellings[column] = UNKNOWN;
         // Fixed-width buffers pad text with zeros.
         let text = text.trim_end_matches('\0');
+        let mark = self.decimal.certain_mark();
         let is_usual =
-            |byte: u8| byte.is_ascii_digit() || byte == b'-' || byte == self.decimal.certain_mark();
-        let is_usual = self.decimal != Decimal::Comma && text.bytes().all(is_usual);
+            mark != b',' && text.bytes().all(|byte| byte.is_ascii_digit() || byte == b'-' || byte == mark);
         if self.missing.iter().any(|missing| missing == text) {
             self.row.set_number(column, f64::NAN);
         } else if !is_usual && let Some(number) = self.decimal.read(text, self.delimiter)? {
@@ -100,5 +88,14 @@ impl Cells {
             self.row.set_text(column, unguarded(text));
         }
         Ok(())
+    }
+}
+
+/// The first `len` of `bytes` in one word that is quick to compare, with their number in its top byte.
+#[inline]
+fn spelling(bytes: &[u8], len: usize) -> u64 {
+    match bytes.first_chunk() {
+        Some(&word) if len < 8 => u64::from_le_bytes(word) & ((1 << (8 * len)) - 1) | (len as u64) << 56,
+        _ => UNKNOWN,
     }
 }

@@ -8,11 +8,11 @@ use std::{
     },
 };
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::read::MultiGzDecoder;
 
-use super::Log;
+use super::log::Log;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::limits;
 use crate::model::profile::Form;
@@ -21,8 +21,6 @@ type Source = Box<dyn Read + Send>;
 
 /// Bytes read at a time: small enough to stay in the processor's cache.
 const CHUNK: usize = 128 << 10;
-/// Spare bytes after the window, so that a whole word can be loaded at any place in it.
-pub(super) const SLACK: usize = 8;
 
 /// The text that has been read and not yet used.
 pub(super) struct Input {
@@ -32,9 +30,11 @@ pub(super) struct Input {
     end: usize,
     finished: bool,
     watch: Arc<Watch>,
+    /// Says which encoding was assumed for the whole file, if one was.
+    pub(super) assumed: Option<&'static str>,
 }
 
-/// What the layers under the decoder report.
+/// What the readers inside `source` report, since they cannot be reached once they are wrapped.
 #[derive(Default)]
 struct Watch {
     stored_bytes: AtomicU64,
@@ -46,12 +46,14 @@ impl Input {
         let watch = Arc::new(Watch::default());
         let (head, mut source) = unpack(log, &watch)?;
         refuse_other_formats(&head)?;
-        let marked = Encoding::for_bom(&head).map(|(encoding, _)| encoding);
-        if let Some(encoding) = marked.or(form.encoding).or(unmarked_utf16(&head)).filter(|&e| e != UTF_8) {
+        let stated = Encoding::for_bom(&head).map(|(encoding, _)| encoding).or(form.encoding);
+        let guessed = if stated.is_none() { unmarked_utf16(&head) } else { None };
+        if let Some(encoding) = stated.or(guessed).filter(|&encoding| encoding != UTF_8) {
             source = Box::new(DecodeReaderBytesBuilder::new().encoding(Some(encoding)).build(source));
         }
-        let buffer = vec![0; CHUNK + SLACK];
-        let mut input = Self { source, buffer, start: 0, end: 0, finished: false, watch };
+        let assumed = guessed.map(|_| "the text has no byte order mark, and is read as UTF-16");
+        let mut input =
+            Self { source, buffer: vec![0; CHUNK], start: 0, end: 0, finished: false, watch, assumed };
         input.read_more()?;
         while input.window().starts_with(BYTE_ORDER_MARK) {
             input.consume(BYTE_ORDER_MARK.len());
@@ -62,12 +64,6 @@ impl Input {
     #[inline]
     pub(super) fn window(&self) -> &[u8] {
         &self.buffer[self.start..self.end]
-    }
-
-    /// The window, then at least [`SLACK`] bytes of no meaning.
-    #[inline]
-    pub(super) fn padded_window(&self) -> &[u8] {
-        &self.buffer[self.start..]
     }
 
     #[inline]
@@ -95,12 +91,12 @@ impl Input {
     pub(super) fn read_more(&mut self) -> Result<()> {
         let kept = self.end - self.start;
         if kept > limits::ROW_BYTES {
-            return Err(row_too_long());
+            return Err(limits::row_too_long());
         }
         self.buffer.copy_within(self.start..self.end, 0);
         (self.start, self.end) = (0, kept);
-        let full = (2 * kept).min(limits::ROW_BYTES + 1).max(self.buffer.len() - SLACK);
-        self.buffer.resize(full + SLACK, 0);
+        let full = (2 * kept).min(limits::ROW_BYTES + 1).max(self.buffer.len());
+        self.buffer.resize(full, 0);
         while self.end < full && !self.finished {
             match self.source.read(&mut self.buffer[self.end..full]) {
                 Ok(0) => self.finished = true,
@@ -119,31 +115,17 @@ impl Input {
 
 pub(super) const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
-pub(super) fn row_too_long() -> Error {
-    let cause = format!("the row is over {} MiB, the limit for one row", limits::ROW_BYTES >> 20);
-    Error::new(ErrorKind::Limit, cause)
-}
-
-/// `bytes` as UTF-8 if they are that, otherwise as Windows-1252, which then comes back owned.
-pub(super) fn decode(bytes: &[u8]) -> std::borrow::Cow<'_, str> {
-    str::from_utf8(bytes).map_or_else(|_| WINDOWS_1252.decode_without_bom_handling(bytes).0, Into::into)
-}
-
 fn unreadable(error: &io::Error) -> Error {
     Error::new(ErrorKind::Io, format!("cannot read it: {error}"))
 }
 
-/// A log's first bytes, without gzip.
-pub(super) fn head(log: &Log) -> Result<Vec<u8>> {
-    Ok(unpack(log, &Arc::default())?.0)
-}
-
+/// A log's first bytes and all its bytes, without gzip.
 fn unpack(log: &Log, watch: &Arc<Watch>) -> Result<(Vec<u8>, Source)> {
     let (head, source) = peek(Box::new(Counted(log.open()?, Arc::clone(watch))))?;
-    match head.starts_with(&[0x1f, 0x8b]) {
-        true => peek(Box::new(Unzipped(MultiGzDecoder::new(source), Arc::clone(watch)))),
-        false => Ok((head, source)),
+    if head.starts_with(&[0x1f, 0x8b]) {
+        return peek(Box::new(Unzipped(MultiGzDecoder::new(source), Arc::clone(watch))));
     }
+    Ok((head, source))
 }
 
 /// The first bytes, and a source that still begins with them.
@@ -172,11 +154,9 @@ fn refuse_other_formats(head: &[u8]) -> Result<()> {
 
 /// Mostly Latin text in UTF-16 has a zero in every other byte.
 fn unmarked_utf16(head: &[u8]) -> Option<&'static Encoding> {
-    let zeros = |from: usize| head.iter().skip(from).step_by(2).filter(|&&byte| byte == 0).count();
-    let (even, odd, most) = (zeros(0), zeros(1), head.len() / 4);
-    [(odd, even, UTF_16LE), (even, odd, UTF_16BE)]
-        .into_iter()
-        .find_map(|(high, low, encoding)| (high > most && low < high / 4).then_some(encoding))
+    let [even, odd] = [0, 1].map(|from| head.iter().skip(from).step_by(2).filter(|&&byte| byte == 0).count());
+    let encoding = if odd > even { UTF_16LE } else { UTF_16BE };
+    (even.max(odd) > head.len() / 4 && even.min(odd) < even.max(odd) / 4).then_some(encoding)
 }
 
 struct Counted(Source, Arc<Watch>);

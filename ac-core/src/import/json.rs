@@ -1,12 +1,13 @@
 //! JSON read as a stream of named values, in bounded memory.
 //!
-//! Numbers are passed on as they are spelled, so that they give the very values that a CSV file would, and the `NaN`
-//! and `Infinity` that Python writes are taken too. `serde_json` offers neither.
+//! `serde_json` reads only the escapes in text. It would refuse the `NaN` and `Infinity` that Python writes, comments
+//! and trailing commas, and cannot hand over one row at a time from a list inside a document.
 
 use std::fmt::Write;
 
-use super::input::{BYTE_ORDER_MARK, Input, decode, row_too_long};
+use super::input::{BYTE_ORDER_MARK, Input};
 use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::files::decode;
 use crate::base::{limits, words};
 
 /// Why reading stopped.
@@ -30,6 +31,9 @@ pub(super) struct Json {
     pub(super) line: u64,
     /// The name of the value being read: its keys and places in lists, joined by dots.
     pub(super) path: String,
+    /// Says which encoding was assumed, once some text has not been UTF-8.
+    pub(super) assumed: Option<&'static str>,
+    /// The latest key or value.
     text: String,
     /// Bytes of names and values that the current row may still take.
     budget: usize,
@@ -37,7 +41,7 @@ pub(super) struct Json {
 
 impl Json {
     pub(super) fn new(input: Input) -> Self {
-        Self { input, line: 1, path: String::new(), text: String::new(), budget: 0 }
+        Self { input, line: 1, path: String::new(), assumed: None, text: String::new(), budget: 0 }
     }
 
     /// The next byte that is neither white space nor in a comment.
@@ -74,7 +78,7 @@ impl Json {
 
     pub(super) fn expected(&self, what: &str) -> Stop {
         let window = self.input.window();
-        let found = decode(&window[..window.len().min(20)]);
+        let found = decode(&window[..window.len().min(20)]).0;
         let found = words::excerpt(found.lines().next().unwrap_or_default());
         Error::new(ErrorKind::Recording, format!("this is not valid JSON: expected {what}, found `{found}`"))
             .into()
@@ -98,7 +102,7 @@ impl Json {
     }
 
     fn spend(&mut self, bytes: usize) -> Result<()> {
-        self.budget = self.budget.checked_sub(bytes).ok_or_else(row_too_long)?;
+        self.budget = self.budget.checked_sub(bytes).ok_or_else(limits::row_too_long)?;
         Ok(())
     }
 
@@ -149,7 +153,7 @@ impl Json {
         self.string()?;
         self.path.push_str(self.text.trim());
         if self.path.len() > limits::ROW_BYTES {
-            return Err(row_too_long().into());
+            return Err(limits::row_too_long().into());
         }
         if self.eat(b':')? { Ok(()) } else { Err(self.expected("`:`")) }
     }
@@ -169,9 +173,10 @@ impl Json {
         if self.peek()? == b'"' {
             return self.string();
         }
-        let ends = |byte: &u8| !byte.is_ascii_alphanumeric() && !b"+-.".contains(byte);
-        let len = self.token(|window| window.iter().position(ends))?;
-        let word = decode(&self.input.window()[..len]);
+        let len = self.token(|text| {
+            text.iter().position(|byte| !byte.is_ascii_alphanumeric() && !b"+-.".contains(byte))
+        })?;
+        let word = decode(&self.input.window()[..len]).0;
         self.text.clear();
         match &*word {
             "null" | "None" => {}
@@ -194,7 +199,8 @@ impl Json {
                 at += 2;
             }
         })?;
-        let quoted = decode(&self.input.window()[..len]);
+        let (quoted, assumed) = decode(&self.input.window()[..len]);
+        self.assumed = self.assumed.or(assumed);
         match quoted[1..].strip_suffix('"').filter(|inner| !inner.contains('\\')) {
             Some(inner) => inner.clone_into(&mut self.text),
             None => {

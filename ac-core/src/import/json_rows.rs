@@ -1,12 +1,12 @@
 //! The rows of a JSON file: one object after another, a list of objects, or such a list inside a document.
 
-use super::Log;
-use super::heading::too_many_columns;
 use super::input::Input;
 use super::json::{Json, Parse, Stop};
-use super::reader::Remarks;
+use super::log::Log;
+use super::remarks::Remarks;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::row::{Columns, Row, fold};
+use crate::base::warning::WarningKind;
 use crate::base::{limits, words};
 use crate::model::profile::Form;
 
@@ -35,6 +35,7 @@ impl JsonRows {
         let list = find_list(log, form)?;
         let start = || Objects::open(Json::new(Input::open(log, form)?), list.as_deref());
         let (mut objects, mut fields, mut remarks) = (start()?, Fields::default(), Remarks::default());
+        // The fields of a last row that is cut off are not counted.
         let mut whole = 0;
         while objects
             .next(&mut remarks, &mut |name, _| fields.column(name).map(drop))
@@ -99,7 +100,7 @@ impl Fields {
         if column == self.names.len() {
             self.name_bytes += name.len();
             if column == limits::COLUMNS || self.name_bytes > limits::ROW_BYTES {
-                return Err(too_many_columns());
+                return Err(limits::too_many_columns());
             }
             self.names.push(name.to_owned());
         }
@@ -150,13 +151,17 @@ impl Objects {
         let found = self.reach_object();
         remarks.line = self.json.line;
         let within_row = matches!(found, Ok(true));
-        match found.and_then(|found| if found { self.json.row(take).map(|()| true) } else { Ok(false) }) {
+        let found = if within_row { self.json.row(take).map(|()| true) } else { found };
+        remarks.encoding(self.json.assumed.take());
+        match found {
             Ok(true) => return Ok(true),
             Ok(false) => {}
             Err(Stop::End) if within_row => remarks.cut_off(),
-            Err(Stop::End) if self.in_list => {
-                remarks.warn("the list of rows is never closed, so the file may be cut off")
-            }
+            Err(Stop::End) if self.in_list => remarks.warn(
+                WarningKind::CutOff,
+                1,
+                "the list of rows is never closed, so the file may be cut off",
+            ),
             Err(Stop::End) => {}
             Err(Stop::Fault(error)) => {
                 remarks.line = self.json.line;
@@ -224,7 +229,7 @@ fn find_list(log: &Log, form: &Form) -> Result<Option<String>> {
             let cause = format!(
                 "the rows could be in {lists}; say which under [recording], as in records = \"{first}\""
             );
-            Err(Error::new(ErrorKind::Recording, cause))
+            Err(Error::new(ErrorKind::Recording, cause).settled_by("records"))
         }
     }
 }

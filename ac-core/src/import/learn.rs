@@ -7,9 +7,13 @@ use std::{
 
 use rayon::prelude::*;
 
-use super::{Log, Reader, Table, stray};
+use super::log::Log;
+use super::reader::Reader;
+use super::stray;
+use super::table::Table;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::progress::Progress;
+use crate::base::warning::{Warning, WarningKind};
 use crate::base::words;
 use crate::model::forming::{Learned, Learner, RowAccount};
 use crate::model::knowledge::Knowledge;
@@ -25,6 +29,8 @@ pub struct Learning {
     pub files: Vec<FileAccount>,
     /// What the user should know.
     pub warnings: Vec<String>,
+    /// The same warnings, each with its kind.
+    pub detailed_warnings: Vec<Warning>,
 }
 
 /// What became of one file's rows.
@@ -76,13 +82,16 @@ pub fn learn(
     })?;
     let parts: Vec<Knowledge> = learned.iter().map(|(_, part)| part.knowledge.clone()).collect();
     let merged = Knowledge::merge(&parts, None)?;
-    warnings.extend(merged.warnings);
-    warnings.extend(merged.knowledge.misspellings());
+    warnings.extend(merged.warnings.iter().map(|text| Warning::new(WarningKind::Overlap, text)));
+    warnings
+        .extend(merged.knowledge.misspellings().iter().map(|text| Warning::new(WarningKind::Spelling, text)));
     let files = accounts(learned);
-    warnings.extend(namesakes(&files));
-    let idle = files.iter().filter(|file| file.steps == 0 && file.duplicate_of.is_none());
-    warnings.extend(idle.map(|file| format!("{}: no row of it forms a step", file.path.display())));
-    Ok(Learning { knowledge: merged.knowledge, files, warnings })
+    warnings.extend(namesakes(&files).map(|text| Warning::new(WarningKind::Overlap, text)));
+    for file in files.iter().filter(|file| file.steps == 0 && file.duplicate_of.is_none()) {
+        warnings.push(Warning::new(WarningKind::LeftOut, "no row of it forms a step").in_file(&file.path));
+    }
+    let texts = warnings.iter().map(Warning::to_string).collect();
+    Ok(Learning { knowledge: merged.knowledge, files, warnings: texts, detailed_warnings: warnings })
 }
 
 /// Knowledge calls a recording by its file's name, without the folder.
@@ -102,17 +111,20 @@ fn namesakes(files: &[FileAccount]) -> Option<String> {
 
 fn accounts(learned: Vec<(PathBuf, Learned)>) -> Vec<FileAccount> {
     let mut first_with = std::collections::BTreeMap::new();
-    let account = |(path, learned): (PathBuf, Learned)| {
+    let mut files = Vec::new();
+    for (path, learned) in learned {
         let duplicate_of = first_with.get(&learned.hash).cloned();
         first_with.entry(learned.hash).or_insert_with(|| path.clone());
-        let (mut account, mut steps) = (learned.account, learned.knowledge.len());
-        if duplicate_of.is_some() {
-            account.skipped = [("in a recording given twice".to_owned(), account.rows)].into();
-            (account.used, steps) = (0, 0);
+        let mut file =
+            FileAccount { path, account: learned.account, steps: learned.knowledge.len(), duplicate_of };
+        if file.duplicate_of.is_some() {
+            file.account.skipped = [("in a recording given twice".to_owned(), file.account.rows)].into();
+            file.account.used = 0;
+            file.steps = 0;
         }
-        FileAccount { path, account, steps, duplicate_of }
-    };
-    learned.into_iter().map(account).collect()
+        files.push(file);
+    }
+    files
 }
 
 /// One table for each log, in order, read on all cores.
@@ -127,7 +139,9 @@ pub(crate) fn recordings(
     profile: &Profile,
     progress: &Progress,
 ) -> Result<(Vec<Table>, Vec<String>)> {
-    read_recordings(logs, profile, progress, |log, reader| Table::from_reader(log, reader, progress))
+    let (tables, warnings) =
+        read_recordings(logs, profile, progress, |log, reader| Table::from_reader(log, reader, progress))?;
+    Ok((tables, warnings.into_iter().map(|warning| warning.text).collect()))
 }
 
 /// Like [`read_each`], but leaves out, with a warning, files in folders that are plainly not of this profile.
@@ -136,19 +150,20 @@ pub(super) fn read_recordings<T: Send>(
     profile: &Profile,
     progress: &Progress,
     read: impl Fn(&Log, &mut Reader) -> Result<T> + Sync,
-) -> Result<(Vec<T>, Vec<String>)> {
+) -> Result<(Vec<T>, Vec<Warning>)> {
     let results = read_each(logs, progress, |log| {
         let opened = Reader::open(log, &profile.recording().form);
         if let Some(reason) = stray::among_recordings(log, opened.as_ref().ok(), profile) {
-            return Ok((None, vec![format!("{}: left out: {reason}", log.path().display())]));
+            let warning = Warning::new(WarningKind::LeftOut, format!("left out: {reason}"));
+            return Ok((None, vec![warning.in_file(log.path())]));
         }
         let mut reader = opened?;
-        Ok((Some(read(log, &mut reader)?), reader.warnings().to_vec()))
+        Ok((Some(read(log, &mut reader)?), reader.detailed_warnings().to_vec()))
     })?;
     let (results, warnings): (Vec<_>, Vec<_>) = results.into_iter().unzip();
     let results: Vec<T> = results.into_iter().flatten().collect();
     if results.is_empty() {
-        // If every file is foreign, the profile is the stranger: the first file's error says how.
+        // If no file fits, the profile is more likely at fault, and the first file's error says how.
         let first = read(&logs[0], &mut Reader::open(&logs[0], &profile.recording().form)?);
         return Ok((vec![first.map_err(|e| e.in_file(logs[0].path()))?], warnings[1..].concat()));
     }
@@ -166,13 +181,14 @@ fn read_each<T: Send>(
     }
     progress.start(logs.iter().map(Log::size).sum());
     let first_failure = AtomicUsize::new(usize::MAX);
-    let attempt = |(place, log): (usize, &Log)| {
-        let result = (place < first_failure.load(Relaxed)).then(|| read(log))?;
-        Some(result.map_err(|error| {
+    let results = logs.par_iter().with_max_len(1).enumerate().filter_map(|(place, log)| {
+        if place > first_failure.load(Relaxed) {
+            return None;
+        }
+        Some(read(log).map_err(|error| {
             first_failure.fetch_min(place, Relaxed);
             if error.kind() == ErrorKind::Cancelled { error } else { error.in_file(log.path()) }
         }))
-    };
-    let results: Vec<_> = logs.par_iter().with_max_len(1).enumerate().filter_map(attempt).collect();
-    results.into_iter().collect()
+    });
+    results.collect::<Vec<_>>().into_iter().collect()
 }

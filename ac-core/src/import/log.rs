@@ -3,13 +3,12 @@
 use std::{
     fmt, fs,
     io::{Cursor, Read},
-    path::{Path, PathBuf},
+    path::Path,
     sync::Arc,
 };
 
-use super::stray;
 use crate::base::error::{Error, ErrorKind, Result};
-use crate::base::{limits, words};
+use crate::base::limits;
 
 /// A recording that has not been read yet. Cloning is cheap.
 #[derive(Clone)]
@@ -83,86 +82,5 @@ impl Log {
                 Box::new(fs::File::open(&self.path).map_err(|error| Error::io("read", &self.path, &error))?)
             }
         })
-    }
-}
-
-/// What [`find`] found.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct Found {
-    /// The recordings.
-    pub logs: Vec<Log>,
-    /// Files in the folders that are not recordings, such as licences.
-    pub left_out: Vec<PathBuf>,
-    /// One for each of those.
-    reasons: Vec<&'static str>,
-}
-
-/// The recordings at `paths`, in the order given. A folder stands for those in it and below it, by name.
-pub fn find(paths: &[impl AsRef<Path>]) -> Result<Found> {
-    let mut found = Found::default();
-    for path in paths.iter().map(AsRef::as_ref) {
-        if path == Path::new("-") && !path.exists() {
-            let cause = "`-` does not stand for standard input; name a file, or a pipe such as /dev/stdin";
-            return Err(Error::new(ErrorKind::Argument, cause));
-        }
-        if !path.is_dir() {
-            found.logs.push(Log::file(path).rereadable()?);
-            continue;
-        }
-        let (logs, left_out) = (found.logs.len(), found.left_out.len());
-        found.search(path, &mut Vec::new())?;
-        if found.logs.len() == logs {
-            let others = found.left_out[left_out..].iter().map(|other| Log::file(other).name());
-            let others = Some(words::quoted_list(others)).filter(|list| !list.is_empty());
-            let others = others.map(|list| format!(", only {list}")).unwrap_or_default();
-            let cause = format!("the folder holds no recordings (CSV or JSON files, plain or gzip){others}");
-            return Err(Error::new(ErrorKind::Argument, cause).in_file(path));
-        }
-    }
-    Ok(found)
-}
-
-impl Found {
-    /// Names the files that were left out, in one warning for each reason.
-    pub fn warnings(&self) -> Vec<String> {
-        let mut by_reason = std::collections::BTreeMap::<&str, Vec<String>>::new();
-        for (path, reason) in self.left_out.iter().zip(&self.reasons) {
-            by_reason.entry(reason).or_default().push(path.display().to_string());
-        }
-        by_reason
-            .into_iter()
-            .map(|(reason, paths)| format!("left out, as {reason}: {}", words::list(paths)))
-            .collect()
-    }
-
-    /// `above` holds the folders being searched, so that a link back to one of them is not followed.
-    fn search(&mut self, folder: &Path, above: &mut Vec<PathBuf>) -> Result<()> {
-        let fail = |error| Error::io("read", folder, &error);
-        let real = fs::canonicalize(folder).map_err(fail)?;
-        if above.contains(&real) {
-            return Ok(());
-        }
-        above.push(real);
-        let entries = fs::read_dir(folder).map_err(fail)?.map(|entry| Ok(entry?.path()));
-        let mut paths = entries.collect::<std::io::Result<Vec<_>>>().map_err(fail)?;
-        paths.sort();
-        for path in paths {
-            let log = Log { from_folder: true, ..Log::file(&path) };
-            let name = log.name();
-            // Hidden files, and what editors and archivers leave behind.
-            if name.starts_with('.') || name.starts_with("~$") || name == "__MACOSX" {
-                continue;
-            } else if path.is_dir() {
-                self.search(&path, above)?;
-            } else if let Some(reason) = stray::in_folder(&log) {
-                self.left_out.push(path);
-                self.reasons.push(reason);
-            } else {
-                self.logs.push(log);
-            }
-        }
-        above.pop();
-        Ok(())
     }
 }

@@ -12,6 +12,7 @@
 
 mod cells;
 mod delimited;
+mod find;
 mod heading;
 mod input;
 mod json;
@@ -21,14 +22,16 @@ mod log;
 mod numbers;
 mod reader;
 mod record;
+mod remarks;
 mod script;
 mod stray;
 mod table;
 
+pub use find::{Found, find};
 #[cfg(feature = "tools")]
 pub(crate) use learn::recordings;
 pub use learn::{FileAccount, Learning, learn, tables};
-pub use log::{Found, Log, find};
+pub use log::Log;
 pub use reader::Reader;
 pub use script::{Scripts, rewarded_scripts, script, scripts};
 pub use table::Table;

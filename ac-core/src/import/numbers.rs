@@ -47,7 +47,7 @@ fn respelled(text: &str, mark: char) -> Option<String> {
     is_number.then(|| format!("{sign}{}.{fraction}e{exponent}", whole.replace(separates, "")))
 }
 
-/// What a cell means under each decimal mark. Neither, unless the mark or a separator matters to it.
+/// The number in a cell if the decimal mark is a point, and if it is a comma. Plain digits give neither.
 fn readings(text: &str) -> [Option<f64>; 2] {
     let starts_well = text.starts_with(|first: char| first.is_ascii_digit() || "-+−".contains(first));
     if !starts_well || text.bytes().all(|byte| byte.is_ascii_digit()) {
@@ -124,7 +124,7 @@ fn ambiguous(text: &str, point: f64, comma: f64) -> Error {
     let cause = format!(
         "`{text}` could be {point} or {comma}; say which with decimal = \".\" or decimal = \",\" under [recording]"
     );
-    Error::new(ErrorKind::Recording, cause)
+    Error::new(ErrorKind::Recording, cause).settled_by("decimal")
 }
 
 #[cfg(test)]

@@ -1,14 +1,14 @@
 //! One log as a stream of rows, whatever its form.
 
-use std::collections::BTreeMap;
-
-use super::Log;
 use super::delimited::Delimited;
 use super::input::Input;
 use super::json_rows::JsonRows;
+use super::log::Log;
+use super::remarks::Remarks;
 use crate::base::error::{Error, Result};
 use crate::base::progress::Progress;
 use crate::base::row::{Columns, Row};
+use crate::base::warning::{Warning, WarningKind};
 use crate::model::profile::Form;
 
 /// Reads a recording one row at a time, in memory that does not grow with its length.
@@ -23,19 +23,23 @@ enum Rows {
     Json(Box<JsonRows>),
 }
 
+impl Rows {
+    fn open(log: &Log, form: &Form, remarks: &mut Remarks) -> Result<Self> {
+        let input = Input::open(log, form)?;
+        remarks.encoding(input.assumed);
+        if form.delimiter.is_none() && JsonRows::is_json(input.window()) {
+            return Ok(Self::Json(Box::new(JsonRows::open(log, form)?)));
+        }
+        Ok(Self::Delimited(Box::new(Delimited::open(input, form, remarks)?)))
+    }
+}
+
 impl Reader {
     /// Opens a log and finds its columns. `form` settles what the file leaves in doubt.
     pub fn open(log: &Log, form: &Form) -> Result<Self> {
         let log = log.rereadable()?;
-        let open = || {
-            let input = Input::open(&log, form)?;
-            Ok(match form.delimiter.is_none() && JsonRows::is_json(input.window()) {
-                true => Rows::Json(Box::new(JsonRows::open(&log, form)?)),
-                false => Rows::Delimited(Box::new(Delimited::open(input, form)?)),
-            })
-        };
-        let rows = open().map_err(|error: Error| error.in_file(log.path()))?;
-        let remarks = Remarks { file: log.path().display().to_string(), ..Remarks::default() };
+        let mut remarks = Remarks { file: log.path().to_owned(), ..Remarks::default() };
+        let rows = Rows::open(&log, form, &mut remarks).map_err(|error| error.in_file(log.path()))?;
         Ok(Self { log, rows, remarks })
     }
 
@@ -54,9 +58,12 @@ impl Reader {
         if found.map_err(|error| self.locate(error))? {
             return Ok(Some(self.row()));
         }
-        if self.input().is_cut_off() && self.remarks.cuts == 0 {
-            self.remarks.cuts = 1;
-            self.remarks.warn("the gzip data is cut off here; the rows before are kept");
+        if self.input().is_cut_off() {
+            self.remarks.warn(
+                WarningKind::CutOff,
+                1,
+                "the gzip data is cut off here; the rows before are kept",
+            );
         }
         Ok(None)
     }
@@ -72,6 +79,11 @@ impl Reader {
 
     /// What the user should know about the rows so far. Each names the file.
     pub fn warnings(&self) -> &[String] {
+        &self.remarks.texts
+    }
+
+    /// The same warnings, each with its kind.
+    pub fn detailed_warnings(&self) -> &[Warning] {
         &self.remarks.warnings
     }
 
@@ -91,7 +103,8 @@ impl Reader {
             let more = self.next_row()?.is_some();
             let read = self.input().stored_bytes();
             if read != reported {
-                progress.advance(read - std::mem::replace(&mut reported, read))?;
+                progress.advance(read - reported)?;
+                reported = read;
             }
             if !more {
                 return Ok(());
@@ -113,44 +126,6 @@ impl Reader {
         match &self.rows {
             Rows::Delimited(rows) => &rows.input,
             Rows::Json(rows) => rows.input(),
-        }
-    }
-}
-
-/// Where reading has come to, and what it passed over on the way.
-#[derive(Default)]
-pub(super) struct Remarks {
-    file: String,
-    /// Counted from 1; 0 before the first row.
-    pub(super) line: u64,
-    skipped: BTreeMap<&'static str, usize>,
-    warnings: Vec<String>,
-    cuts: usize,
-    guessed_encoding: bool,
-}
-
-impl Remarks {
-    pub(super) fn skip(&mut self, reason: &'static str) {
-        *self.skipped.entry(reason).or_default() += 1;
-    }
-
-    pub(super) fn warn(&mut self, cause: &str) {
-        self.warnings.push(format!("{}: line {}: {cause}", self.file, self.line));
-    }
-
-    /// Leaves out the current row, which a crash cut off.
-    pub(super) fn cut_off(&mut self) {
-        const MOST_WARNINGS: usize = 5;
-        self.skip("cut off");
-        self.cuts += 1;
-        if self.cuts <= MOST_WARNINGS {
-            self.warn("this row is cut off, so it is left out; the rows before it are kept");
-        }
-    }
-
-    pub(super) fn not_utf8(&mut self) {
-        if !std::mem::replace(&mut self.guessed_encoding, true) {
-            self.warn("the text is not UTF-8, so it is read as Windows-1252; for another, set `encoding` under [recording]");
         }
     }
 }

@@ -1,8 +1,11 @@
 //! Finding one record of delimited text, and the cells in it.
-//!
-//! CSV libraries take a quote only as a cell's very first byte, and cannot say that a file ended inside one.
 
 use std::borrow::Cow;
+
+use csv_core::{ReadFieldResult, ReadRecordResult, ReaderBuilder};
+
+use super::input::BYTE_ORDER_MARK;
+use crate::base::files::decode;
 
 /// Where a record lies at the start of some text.
 #[derive(Clone, Copy, Debug)]
@@ -18,92 +21,100 @@ pub(super) struct Record {
     pub(super) unclosed: bool,
 }
 
-impl Record {
+/// Cuts text into records and cells.
+pub(super) struct Splitter {
+    csv: csv_core::Reader,
+    delimiter: u8,
+    /// The cells of the record that was split last, one after another, and where each lies.
+    bytes: Vec<u8>,
+    cells: Vec<std::ops::Range<usize>>,
+    ends: Vec<usize>,
+}
+
+impl Splitter {
+    pub(super) fn new(delimiter: u8) -> Self {
+        Self {
+            csv: ReaderBuilder::new().delimiter(delimiter).build(),
+            delimiter,
+            bytes: vec![],
+            cells: vec![],
+            ends: vec![],
+        }
+    }
+
     /// The record that `text` begins with. `None` if more text is needed, or if `text` is `all` and is empty.
     #[inline]
-    pub(super) fn find(text: &[u8], delimiter: u8, all: bool) -> Option<Self> {
+    pub(super) fn find(&mut self, text: &[u8], all: bool) -> Option<Record> {
         let len = memchr::memchr3(b'\n', b'\r', b'"', text).unwrap_or(text.len());
-        let mut record = Self { len, advance: 0, lines: 1, has_quotes: false, unclosed: false };
-        if text.get(len) == Some(&b'"') {
-            record = Self::with_quotes(text, delimiter);
-        }
-        let line_end = match text[record.len..] {
+        let has_quotes = text.get(len) == Some(&b'"');
+        let (len, unclosed) = if has_quotes { self.split(text) } else { (len, false) };
+        let line_end = match text[len..] {
             [] | [b'\r'] | [b'\r', b'\r'] if !all => return None,
-            [] if record.len == 0 => return None,
+            [] if len == 0 => return None,
             [] => 0,
             // What a script on Windows writes when it ends a line that the system ends again.
             [b'\r', b'\r', b'\n', ..] => 3,
             [b'\r', b'\n', ..] => 2,
             _ => 1,
         };
-        Some(Self { advance: record.len + line_end, ..record })
+        let breaks =
+            if has_quotes { memchr::memchr_iter(b'\n', text[..len].trim_ascii_end()).count() } else { 0 };
+        Some(Record { len, advance: len + line_end, lines: 1 + breaks as u64, has_quotes, unclosed })
     }
 
-    fn with_quotes(text: &[u8], delimiter: u8) -> Self {
-        let mut len = 0;
-        let unclosed = loop {
-            let Some(cell) = cell_len(&text[len..], delimiter) else {
-                len = text.len();
-                break true;
-            };
-            len += cell;
-            if text.get(len) != Some(&delimiter) {
-                break false;
+    /// The bytes of the cells in a whole `line`, and where each cell ends, if there are `width` of them.
+    #[inline]
+    pub(super) fn plain_cells(&mut self, line: &[u8], width: usize) -> Option<(&[u8], &[usize])> {
+        self.csv.reset();
+        self.bytes.resize(self.bytes.len().max(line.len()), 0);
+        self.ends.resize(width, 0);
+        let (result, _, _, found) = self.csv.read_record(line, &mut self.bytes, &mut self.ends);
+        (result == ReadRecordResult::Record && found == width).then_some((&self.bytes, &self.ends))
+    }
+
+    /// The cells of one record, without their quotes and padding.
+    pub(super) fn cells(&mut self, record: &[u8]) -> impl Iterator<Item = Cow<'_, str>> {
+        self.split(record);
+        self.cells.iter().map(|cell| match decode(&self.bytes[cell.clone()]).0 {
+            Cow::Borrowed(text) if !text.contains('\r') => text.trim().into(),
+            text => text.trim().replace("\r\n", "\n").into(),
+        })
+    }
+
+    /// Reads the first record a cell at a time, to allow spaces before a quote. Returns its length, and whether the
+    /// text ended inside quotes.
+    fn split(&mut self, text: &[u8]) -> (usize, bool) {
+        self.csv.reset();
+        self.cells.clear();
+        self.bytes.resize(self.bytes.len().max(text.len() + 1), 0);
+        let mut at = if text.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len() } else { 0 };
+        loop {
+            at += text[at..].iter().take_while(|&&byte| byte == b' ').count();
+            if matches!(text.get(at), None | Some(b'\n' | b'\r')) {
+                self.cells.push(0..0);
+                return (at, false);
             }
-            len += 1;
-        };
-        let breaks = memchr::memchr_iter(b'\n', text[..len].trim_ascii_end()).count();
-        Self { len, advance: len, lines: 1 + breaks as u64, has_quotes: true, unclosed }
-    }
-
-    /// Whether the text stopped before the line ended.
-    pub(super) fn is_unended(&self) -> bool {
-        self.advance == self.len
-    }
-}
-
-/// Where the quoted part of the cell at the start of `text` opens, if it has one.
-fn opening_quote(text: &[u8], delimiter: u8) -> Option<usize> {
-    let start = text.iter().position(|&byte| byte != b' ' || byte == delimiter)?;
-    (text[start] == b'"').then_some(start)
-}
-
-fn closing_quote(text: &[u8], opening: usize) -> Option<usize> {
-    let mut at = opening + 1;
-    loop {
-        at += text[at..].iter().position(|&byte| byte == b'"')?;
-        if text.get(at + 1) != Some(&b'"') {
-            return Some(at);
+            let (result, read, mut written) = self.csv.read_field(&text[at..], &mut self.bytes[at..]);
+            // Quotes round only the start of a cell, as in `"Big" Joe`, are part of its text.
+            let raw =
+                text[at..at + read - usize::from(result != ReadFieldResult::InputEmpty)].trim_ascii_end();
+            if raw.starts_with(b"\"") && !raw.ends_with(b"\"") {
+                written = raw.len();
+                self.bytes[at..at + written].copy_from_slice(raw);
+            }
+            self.cells.push(at..at + written);
+            at += read;
+            match result {
+                ReadFieldResult::Field { record_end: false } => {}
+                ReadFieldResult::Field { record_end: true } => return (at - 1, false),
+                // Inside quotes, a delimiter does not end the cell.
+                _ => {
+                    return (
+                        at,
+                        self.csv.read_field(&[self.delimiter], &mut [0]).0 == ReadFieldResult::InputEmpty,
+                    );
+                }
+            }
         }
-        at += 2;
-    }
-}
-
-/// `None` if a quote is never closed.
-fn cell_len(text: &[u8], delimiter: u8) -> Option<usize> {
-    let from = opening_quote(text, delimiter).map_or(Some(0), |opening| closing_quote(text, opening))?;
-    let ends = |&byte: &u8| byte == delimiter || byte == b'\n' || byte == b'\r';
-    Some(text[from..].iter().position(ends).map_or(text.len(), |len| from + len))
-}
-
-/// The cells of one record, without their quotes and padding.
-pub(super) fn cells(record: &str, delimiter: u8) -> impl Iterator<Item = Cow<'_, str>> {
-    let mut rest = Some(record.trim_start_matches('\u{feff}'));
-    std::iter::from_fn(move || {
-        // Columns that are lined up with spaces have runs of them.
-        let text = if delimiter == b' ' { rest?.trim_start_matches(' ') } else { rest? };
-        let len = cell_len(text.as_bytes(), delimiter).unwrap_or(text.len());
-        rest = text.get(len + 1..);
-        Some(unquoted(text[..len].trim()))
-    })
-}
-
-fn unquoted(cell: &str) -> Cow<'_, str> {
-    match cell.strip_prefix('"').and_then(|inner| inner.strip_suffix('"')).map(str::trim) {
-        Some(inner) if inner.contains(['"', '\r']) => {
-            inner.replace("\"\"", "\"").replace("\r\n", "\n").into()
-        }
-        Some(inner) => inner.into(),
-        None => cell.into(),
     }
 }

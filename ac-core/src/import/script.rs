@@ -1,7 +1,9 @@
 //! Reading logs in order to follow them.
 
 use super::learn::read_recordings;
-use super::{Log, Reader, Table};
+use super::log::Log;
+use super::reader::Reader;
+use super::table::Table;
 use crate::base::error::Result;
 use crate::base::progress::Progress;
 use crate::model::profile::Profile;
@@ -44,7 +46,7 @@ pub fn rewarded_scripts(
         Ok((log.clone(), read_script(reader, profile, rewards, progress)?))
     })?;
     let (logs, scripts) = read.into_iter().unzip();
-    Ok(Scripts { logs, scripts, warnings })
+    Ok(Scripts { logs, scripts, warnings: warnings.into_iter().map(|warning| warning.text).collect() })
 }
 
 fn read_script(

@@ -1,7 +1,9 @@
 //! Telling the files in a folder that are no recordings, so that they are left out and do not stop the rest.
 
-use super::input::{self, BYTE_ORDER_MARK, Input};
-use super::{Log, Reader};
+use super::input::Input;
+use super::log::Log;
+use super::reader::Reader;
+use crate::base::files::decode;
 use crate::model::profile::{Form, Profile};
 
 /// How the exports begin that could be taken for recordings.
@@ -12,14 +14,11 @@ pub(super) fn in_folder(log: &Log) -> Option<&'static str> {
     if !log.path().is_file() || !looks_like_a_recording(log) {
         return Some("not named like recordings");
     }
-    let head = input::head(log).ok()?;
-    let head = head.strip_prefix(BYTE_ORDER_MARK).unwrap_or(&head);
-    // A power cut leaves zeros.
-    let is_blank = head.iter().all(|&byte| byte == 0 || byte.is_ascii_whitespace());
-    if is_blank && Input::open(log, &Form::default()).is_ok_and(|all| all.window().trim_ascii().is_empty()) {
+    let input = Input::open(log, &Form::default()).ok()?;
+    if input.window().trim_ascii().is_empty() {
         return Some("empty");
     }
-    EXPORTS.iter().any(|mark| head.starts_with(mark.as_bytes())).then_some("exports of a graph")
+    EXPORTS.iter().any(|mark| input.window().starts_with(mark.as_bytes())).then_some("exports of a graph")
 }
 
 fn extension(log: &Log) -> Option<String> {
@@ -34,10 +33,8 @@ fn looks_like_a_recording(log: &Log) -> bool {
         Some("json") => {
             Reader::open(log, &Form::default()).map_or(true, |mut reader| has_rows(&mut reader, 2))
         }
-        Some("txt" | "log" | "dat") | None => {
-            let is_table = |mut reader: Reader| reader.columns().len() > 1 && has_rows(&mut reader, 5);
-            Reader::open(log, &Form::default()).is_ok_and(is_table)
-        }
+        Some("txt" | "log" | "dat") | None => Reader::open(log, &Form::default())
+            .is_ok_and(|mut reader| reader.columns().len() > 1 && has_rows(&mut reader, 5)),
         Some(_) => false,
     }
 }
@@ -65,19 +62,17 @@ pub(super) fn among_recordings(
         Some("it has none of the profile's columns")
     } else if 2 * found < wanted.len() {
         Some("it lacks most of the profile's columns")
+    } else if found < wanted.len() {
+        let is_empty = matches!(Reader::open(log, &profile.recording().form).ok()?.next_row(), Ok(None));
+        is_empty.then_some("it has only part of a header, and no rows")
     } else {
-        // Reading uses a row up, so a file that may yet be learned is opened afresh.
-        let has_no_rows = || {
-            Reader::open(log, &profile.recording().form)
-                .is_ok_and(|mut all| matches!(all.next_row(), Ok(None)))
-        };
-        (found < wanted.len() && has_no_rows()).then_some("it has only part of a header, and no rows")
+        None
     }
 }
 
 /// How many of the `columns` a JSON file that cannot be read as rows has keys for, near its top.
 fn keys_among(log: &Log, columns: &[String]) -> Option<usize> {
-    let mut top = input::decode(Input::open(log, &Form::default()).ok()?.window()).to_lowercase();
+    let mut top = decode(Input::open(log, &Form::default()).ok()?.window()).0.to_lowercase();
     top.retain(|letter| !letter.is_whitespace());
     let is_key = |part: &str| top.contains(&format!("\"{}\":", part.to_lowercase().replace(' ', "")));
     Some(columns.iter().filter(|name| is_key(name) || name.split('.').any(is_key)).count())

@@ -4,11 +4,13 @@ use std::{borrow::Cow, ops::Range};
 
 use foldhash::HashMap;
 
-use super::{Log, Reader};
+use super::log::Log;
+use super::reader::Reader;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::progress::Progress;
 use crate::base::row::{Cell, Columns, Row};
 use crate::base::symbol::{Symbol, number_name};
+use crate::base::warning::Warning;
 use crate::base::{limits, words};
 use crate::model::forming::{Learned, Learner};
 use crate::model::profile::{Form, Profile};
@@ -26,9 +28,10 @@ pub struct Table {
     /// Each row that is not on the line after the row before it, with its line.
     jumps: Vec<(usize, u64)>,
     warnings: Vec<String>,
+    detailed_warnings: Vec<Warning>,
 }
 
-/// One column's values.
+/// One column's values: for each row two bytes that point into the distinct values, until there are too many.
 #[derive(Clone, Debug)]
 enum Values {
     Few { distinct: Vec<Symbol>, places: Vec<u16> },
@@ -89,7 +92,9 @@ impl Table {
             if line != next_line {
                 jumps.push((len, line));
             }
-            (len, next_line, size) = (len + 1, line + 1, size + values.len());
+            len += 1;
+            next_line = line + 1;
+            size += values.len();
             if size > limits::TABLE_CELLS { Err(too_large()) } else { Ok(()) }
         })?;
         Ok(Self {
@@ -100,6 +105,7 @@ impl Table {
             len,
             jumps,
             warnings: reader.warnings().to_vec(),
+            detailed_warnings: reader.detailed_warnings().to_vec(),
         })
     }
 
@@ -126,6 +132,11 @@ impl Table {
     /// What the user should know about how the file was read.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
+    }
+
+    /// The same warnings, each with its kind.
+    pub fn detailed_warnings(&self) -> &[Warning] {
+        &self.detailed_warnings
     }
 
     #[inline]

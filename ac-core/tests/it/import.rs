@@ -3,7 +3,7 @@
 use std::{fs, io::Write};
 
 use ac_core::{
-    ErrorKind, Form, Profile, Progress, Result, Row,
+    ErrorKind, Form, Profile, Progress, Result, Row, WarningKind,
     import::{self, Learning, Log, Reader, Table},
     limits,
 };
@@ -126,6 +126,12 @@ fn encodings() {
     }
     let western = assert_clean(encoding_rs::WINDOWS_1252.encode(CLEAN).0);
     assert!(western.warnings[0].contains("line 4") && western.warnings[0].contains("`encoding`"));
+    let unmarked: Vec<u8> = CLEAN.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let json =
+        encoding_rs::WINDOWS_1252.encode(&json_rows().join("\n").replace("\\u00e9", "é")).0.into_owned();
+    for bytes in [unmarked, json] {
+        assert_eq!(assert_clean(bytes).detailed_warnings[0].kind, WarningKind::Encoding);
+    }
     let japanese = encoding_rs::SHIFT_JIS.encode("round,x,pose,ropes,move\n1,2,a,0,昇龍拳\n").0;
     let learned = learn_with("encoding = 'shift_jis'", japanese).unwrap();
     assert_eq!(learned.knowledge.steps().next().unwrap().action(), "昇龍拳");
@@ -195,6 +201,7 @@ fn padding_quotes_and_letter_case() {
         read("a,b\n\"x, \"\"y\"\"\",\"1\r\n2\"\n5\" tall,3\n"),
         ["a|b", "x, \"y\"|1\n2", "5\" tall|3"]
     );
+    assert_eq!(read("a,b\n\"Big\" Joe, \"1, 2\"\n,\n3,\n"), ["a|b", "\"Big\" Joe|1, 2", "3|missing"]);
 }
 
 #[test]

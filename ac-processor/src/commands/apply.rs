@@ -39,7 +39,8 @@ struct Report {
 pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
     args.output.protect([&args.edits])?;
     let mut knowledge = inputs::knowledge(&args.knowledge, console)?;
-    let edits = inputs::apply_edits(&mut knowledge, &Edit::load_all(&args.edits)?, &args.edits, console)?;
+    let edits = inputs::parsed(&args.edits, Edit::parse_all, console)?;
+    let edits = inputs::apply_edits(&mut knowledge, &edits, &args.edits, console)?;
     console.report(&Report { edits, written: Totals::save(&knowledge, &args.output, console)? })
 }
 

@@ -44,7 +44,9 @@ struct Report {
 
 pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
     let knowledge = inputs::knowledge(&args.knowledge, console)?;
-    let expectations = Expectations::load(&args.scenarios)?.with_recordings(args.logs);
+    let expectations =
+        inputs::parsed(&args.scenarios, |text| Expectations::parse(text, &args.scenarios), console)?
+            .with_recordings(args.logs);
     let findings = console.progress("Checking", |progress| expectations.run(&knowledge, progress))?;
     for Finding { name, warnings, .. } in &findings {
         console.warn_all(warnings.iter().map(|warning| format!("{}: {warning}", excerpt(name))));

@@ -42,7 +42,7 @@ struct Report {
 }
 
 pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
-    let profile = Profile::load(&args.profile)?;
+    let profile = inputs::parsed(&args.profile, Profile::parse, console)?;
     let logs = inputs::logs(&args.logs, console)?;
     if let Some(output) = &args.output {
         paths::protect(output, logs.iter().map(Log::path).chain([&*args.profile]))?;

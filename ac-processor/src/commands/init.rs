@@ -129,7 +129,7 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
         RowKind::Decisions => Rows::Decisions,
     });
     let draft = console.progress("Drafting", |progress| draft::draft(&logs, &settings, progress)).map_err(
-        |error| match error.cause().contains("under [recording]") {
+        |error| match error.recording_key().is_some() {
             true => anyhow::anyhow!("{error}\n`init` takes such a key as --set KEY=VALUE"),
             false => error.into(),
         },

@@ -63,8 +63,8 @@ struct FileReport {
 }
 
 pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
-    let profile = Profile::load(&args.profile)?;
-    let edits = args.edits.as_ref().map(Edit::load_all).transpose()?;
+    let profile = inputs::parsed(&args.profile, Profile::parse, console)?;
+    let edits = args.edits.as_ref().map(|path| inputs::parsed(path, Edit::parse_all, console)).transpose()?;
     let logs = inputs::logs(&args.logs, console)?;
     args.output.protect(logs.iter().map(Log::path).chain([&*args.profile]).chain(args.edits.as_deref()))?;
 

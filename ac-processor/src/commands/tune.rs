@@ -74,7 +74,7 @@ impl From<Score> for Figures {
 }
 
 pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
-    let profile = Profile::load(&args.profile)?;
+    let profile = inputs::parsed(&args.profile, Profile::parse, console)?;
     let logs = inputs::logs(&args.logs, console)?;
     args.output.protect(&logs)?;
     let mut settings = tune::Settings::default();

@@ -67,3 +67,15 @@ fn a_newer_knowledge_file() {
     folder.write("future.ac", bytes);
     folder.fails("info future.ac", &["future.ac", "99", "newer"]);
 }
+
+#[test]
+fn a_profile_or_edits_in_an_unknown_encoding() {
+    let folder = Folder::example();
+    folder.write("old.toml", [b"# \x83h\x83\x93\n", &folder.bytes("profile.toml")[..]].concat());
+    folder.write("edits.toml", b"[[edit]]\nremove = 'action = \x83h'\n");
+    let (_, warnings) = folder.run("learn alice.csv --profile old.toml --edits edits.toml -o new.ac", 0);
+    crate::support::assert_mentions(
+        &warnings,
+        &["old.toml: the text is not UTF-8", "edits.toml: the text is not"],
+    );
+}

@@ -1,6 +1,6 @@
 //! Adding an expectation about one moment to a file of them.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use toml_edit::{Table, value};
 
@@ -83,15 +83,8 @@ pub fn append_bookmark(file: &Path, bookmark: &Bookmark) -> Result<()> {
 
 /// The way from `folder` to `path`, with slashes, so that a project can move to another folder or system.
 fn relative(path: &Path, folder: &Path) -> String {
-    let full =
-        |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).unwrap_or(path.into());
-    let (path, folder) = (full(path), full(&folder.join(".")));
-    let common =
-        path.components().zip(folder.components()).take_while(|(ours, theirs)| ours == theirs).count();
-    if common == 0 {
-        return path.display().to_string();
-    }
-    let up = folder.components().skip(common).map(|_| Component::ParentDir);
-    let parts = up.chain(path.components().skip(common)).map(|part| part.as_os_str().to_string_lossy());
-    parts.collect::<Vec<_>>().join("/")
+    let [path, folder] = [path, &folder.join(".")]
+        .map(|path| path.canonicalize().or_else(|_| std::path::absolute(path)).unwrap_or(path.into()));
+    let way = pathdiff::diff_paths(&path, folder).unwrap_or(path);
+    way.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }

@@ -14,10 +14,11 @@ const SCOPE: [&str; 5] = ["name", "recordings", "include_self", "when", "row"];
 impl Expectations {
     /// Reads an expectations file. The recordings that it names are found from its folder.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
-        Self::parse(&files::read_text(&path)?, path.as_ref())
+        Ok(files::load(&path, |text| Self::parse(text, path.as_ref()))?.0)
     }
 
-    pub(super) fn parse(text: &str, file: &Path) -> Result<Self> {
+    /// Reads the text of the expectations in `file`.
+    pub fn parse(text: &str, file: &Path) -> Result<Self> {
         let read = || {
             let toml = Toml::parse(text, ErrorKind::Argument)?;
             let root = toml.root().only(&["recordings", "include_self", "expect"])?;

@@ -131,9 +131,9 @@ impl Binding {
     pub(crate) fn check(&self, row: &Row) -> Result<()> {
         let is_text = |column: usize| row.cell(column).number().is_none() && !row.cell(column).is_missing();
         match self.numeric.iter().find(|(column, _)| is_text(*column)) {
-            Some((column, who)) => {
-                Err(self.fault(row, *column, &format!("is not a number, which {who} needs; {IF_MISSING}")))
-            }
+            Some((column, who)) => Err(self
+                .fault(row, *column, &format!("is not a number, which {who} needs; {IF_MISSING}"))
+                .settled_by("missing")),
             None => Ok(()),
         }
     }

@@ -1,0 +1,45 @@
+//! Warnings: a kind that code can match, and text for people.
+
+use std::{fmt, path::Path};
+
+/// What a warning is about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum WarningKind {
+    /// A file does not say what its encoding is, so one was assumed.
+    Encoding,
+    /// A file or a row stops early, as after a crash.
+    CutOff,
+    /// A file was left out, or gave no step.
+    LeftOut,
+    /// Recordings repeat one another's rows or names.
+    Overlap,
+    /// Names differ so little that one may be misspelt.
+    Spelling,
+}
+
+/// Something that the user should know, and that did not stop the work.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Warning {
+    /// What it is about.
+    pub kind: WarningKind,
+    /// The whole message.
+    pub text: String,
+}
+
+impl Warning {
+    pub(crate) fn new(kind: WarningKind, text: impl Into<String>) -> Self {
+        Self { kind, text: text.into() }
+    }
+
+    pub(crate) fn in_file(self, path: &Path) -> Self {
+        Self::new(self.kind, format!("{}: {self}", path.display()))
+    }
+}
+
+impl fmt::Display for Warning {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.text)
+    }
+}

@@ -1,0 +1,54 @@
+//! What a reader notes on its way through a log.
+
+use std::{collections::BTreeMap, path::PathBuf};
+
+use crate::base::warning::{Warning, WarningKind};
+
+/// Where reading has come to, and what it passed over on the way.
+#[derive(Default)]
+pub(super) struct Remarks {
+    pub(super) file: PathBuf,
+    /// Counted from 1; 0 before the first row.
+    pub(super) line: u64,
+    pub(super) skipped: BTreeMap<&'static str, usize>,
+    pub(super) warnings: Vec<Warning>,
+    /// The text of each warning.
+    pub(super) texts: Vec<String>,
+}
+
+impl Remarks {
+    pub(super) fn skip(&mut self, reason: &'static str) {
+        *self.skipped.entry(reason).or_default() += 1;
+    }
+
+    /// Warns about the current line, unless `most` warnings of this kind have been given already.
+    pub(super) fn warn(&mut self, kind: WarningKind, most: usize, cause: &str) {
+        if self.warnings.iter().filter(|warning| warning.kind == kind).count() < most {
+            let line = self.line.max(1);
+            let warning = Warning::new(kind, format!("line {line}: {cause}")).in_file(&self.file);
+            self.texts.push(warning.to_string());
+            self.warnings.push(warning);
+        }
+    }
+
+    /// Leaves out the current row, which a crash cut off.
+    pub(super) fn cut_off(&mut self) {
+        self.skip("cut off");
+        self.warn(
+            WarningKind::CutOff,
+            5,
+            "this row is cut off, so it is left out; the rows before it are kept",
+        );
+    }
+
+    /// Warns, once, if an encoding had to be `assumed`.
+    pub(super) fn encoding(&mut self, assumed: Option<&str>) {
+        if let Some(assumed) = assumed {
+            self.warn(
+                WarningKind::Encoding,
+                1,
+                &format!("{assumed}; for another, set `encoding` under [recording]"),
+            );
+        }
+    }
+}

@@ -2,7 +2,11 @@
 
 use std::ops::Range;
 
-use crate::properties::random::Dice;
+use proptest::{
+    collection::vec,
+    prelude::*,
+    sample::{Index, select},
+};
 
 /// The magic, the version, the payload's length and the checksum.
 const HEADER_BYTES: usize = 24;
@@ -14,79 +18,111 @@ const PIECES: [&str; 32] = [
     "}", "\\", "#", "-", "é", "İ", "蹴", "\u{feff}", "missing", "TRUE", " and ", "now.",
 ];
 
-fn pick<'a, T>(dice: &mut Dice, items: &'a [T]) -> &'a T {
-    &items[dice.below(items.len())]
+/// What a change replaces.
+#[derive(Clone, Copy, Debug)]
+enum Part {
+    Number,
+    Word,
+    Line,
+    EndOfLine,
+    Bytes(usize),
 }
 
-/// A stretch of at most `most` bytes.
-fn stretch(dice: &mut Dice, bytes: &[u8], most: usize) -> Range<usize> {
-    let start = dice.below(bytes.len() + 1);
-    start..bytes.len().min(start + dice.below(most + 1))
-}
-
-/// A run of bytes that `belongs` accepts, such as a word or a line.
-fn run(dice: &mut Dice, bytes: &[u8], belongs: fn(u8) -> bool) -> Range<usize> {
-    let (mut runs, mut start) = (Vec::new(), 0);
-    for chunk in bytes.chunk_by(|&a, &b| belongs(a) == belongs(b)) {
-        runs.extend(belongs(chunk[0]).then_some(start..start + chunk.len()));
-        start += chunk.len();
-    }
-    if runs.is_empty() { 0..0 } else { pick(dice, &runs).clone() }
-}
-
-/// Changes numbers, words and lines more often than bytes, to get past the syntax. `donor` supplies some.
-pub(super) fn text(dice: &mut Dice, seeds: &[impl AsRef<[u8]>], donor: &[u8]) -> Vec<u8> {
-    let seed = pick(dice, seeds).as_ref();
-    let number: fn(u8) -> bool = |byte| byte.is_ascii_digit();
-    let word: fn(u8) -> bool = |byte| byte.is_ascii_alphanumeric() || byte == b'_';
-    let line: fn(u8) -> bool = |byte| byte != b'\n';
-    let mut bytes = seed.to_vec();
-    for _ in 0..*pick(dice, &[1, 1, 1, 2, 2, 3, 6]) {
-        let piece = pick(dice, &PIECES).as_bytes();
-        let extreme = pick(dice, &Vec::from_iter(NUMBERS.split(' '))).as_bytes();
-        let (old, new) = match dice.below(12) {
-            0..=2 => (run(dice, &bytes, number), extreme.to_vec()),
-            3 | 4 => (run(dice, &bytes, word), seed[run(dice, seed, word)].to_vec()),
-            5 => (run(dice, &bytes, word), pick(dice, &[piece, extreme]).to_vec()),
-            6 => (run(dice, &bytes, line), Vec::new()),
-            7 | 8 => {
-                let end = run(dice, &bytes, line).end;
-                (end..end, [b"\n", &donor[run(dice, donor, line)]].concat())
-            }
-            9 => (stretch(dice, &bytes, 2), piece.repeat(*pick(dice, &[1, 1, 2, 300]))),
-            10 => (stretch(dice, &bytes, 1), vec![dice.next() as u8]),
-            _ => (stretch(dice, &bytes, 200), Vec::new()),
+impl Part {
+    /// Every place in `bytes` that has such a part.
+    fn places(self, bytes: &[u8]) -> Vec<Range<usize>> {
+        let belongs = match self {
+            Self::Number => u8::is_ascii_digit,
+            Self::Word => |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'_',
+            Self::Line | Self::EndOfLine => |byte: &u8| *byte != b'\n',
+            Self::Bytes(most) => return (0..bytes.len()).map(|at| at..bytes.len().min(at + most)).collect(),
         };
-        bytes.splice(old, new);
+        let (mut places, mut end) = (Vec::new(), 0);
+        for run in bytes.chunk_by(|a, b| belongs(a) == belongs(b)) {
+            end += run.len();
+            if belongs(&run[0]) {
+                places.push(if matches!(self, Self::EndOfLine) { end..end } else { end - run.len()..end });
+            }
+        }
+        places
     }
-    bytes
+
+    fn any_in(self, bytes: &[u8]) -> impl Strategy<Value = Vec<u8>> + Clone + use<> {
+        select(Vec::from_iter(self.places(bytes).into_iter().map(|place| bytes[place].to_vec())))
+    }
+}
+
+/// Changes numbers, words and lines more often than bytes, to get past the syntax. `donor` supplies new lines.
+pub(super) fn text(seeds: &[impl AsRef<[u8]>], donor: &[u8]) -> BoxedStrategy<Vec<u8>> {
+    let seeds: Vec<Vec<u8>> = seeds.iter().map(|seed| seed.as_ref().to_vec()).collect();
+    let piece = select(&PIECES[..]).prop_map(Vec::from);
+    let number = select(Vec::from_iter(NUMBERS.split(' '))).prop_map(Vec::from);
+    let repeated =
+        (piece.clone(), select(&[1, 1, 2, 300][..])).prop_map(|(piece, times)| piece.repeat(times));
+    let change = prop_oneof![
+        3 => (Just(Part::Number), number.clone()),
+        2 => (Just(Part::Word), Part::Word.any_in(&seeds.join(&b' '))),
+        1 => (Just(Part::Word), prop_oneof![piece, number]),
+        1 => (Just(Part::Line), Just(Vec::new())),
+        2 => (Just(Part::EndOfLine), Part::Line.any_in(donor).prop_map(|line| [vec![b'\n'], line].concat())),
+        1 => ((0..3_usize).prop_map(Part::Bytes), repeated),
+        1 => ((0..2_usize).prop_map(Part::Bytes), vec(any::<u8>(), 1)),
+        1 => ((0..200_usize).prop_map(Part::Bytes), Just(Vec::new())),
+    ];
+    changed(select(seeds), change)
+}
+
+/// Adds a few changes of single bytes to half of the `inputs`.
+pub(super) fn damaged(inputs: BoxedStrategy<Vec<u8>>) -> impl Strategy<Value = Vec<u8>> {
+    prop_oneof![inputs.clone(), changed(inputs, ((0..3_usize).prop_map(Part::Bytes), vec(any::<u8>(), 0..2)))]
+}
+
+fn changed(
+    inputs: impl Strategy<Value = Vec<u8>> + 'static,
+    change: impl Strategy<Value = (Part, Vec<u8>)> + 'static,
+) -> BoxedStrategy<Vec<u8>> {
+    let change = (change, any::<Index>()).boxed();
+    let changes = prop_oneof![6 => vec(change.clone(), 1..3), 1 => vec(change, 3..7)];
+    let changed = (inputs, changes).prop_map(|(mut bytes, changes)| {
+        for ((part, new), at) in changes {
+            let places = part.places(&bytes);
+            bytes.splice(if places.is_empty() { 0..0 } else { at.get(&places).clone() }, new);
+        }
+        bytes
+    });
+    changed.boxed()
 }
 
 /// Changes a knowledge file or a snapshot from byte `from` of its payload on, and repairs the header,
 /// so that the checks behind the checksum are reached.
-pub(super) fn binary(dice: &mut Dice, seeds: &[Vec<u8>], from: usize) -> Vec<u8> {
-    let seed = pick(dice, seeds);
-    let (kept, mut bytes) = (&seed[..HEADER_BYTES + from], seed[HEADER_BYTES + from..].to_vec());
-    for _ in 0..*pick(dice, &[1, 1, 1, 2, 2, 4]) {
-        let at = dice.below(bytes.len());
-        // 251, 252 and 253 begin whole numbers of 2, 4 and 8 bytes.
-        let (old, new) = match dice.below(10) {
-            0 | 1 => (at..at + 1, vec![bytes[at] ^ (1 << dice.below(8))]),
-            2 | 3 => (at..at + 1, vec![dice.below(5) as u8]),
-            4 => (at..at + 1, [&[251 + at as u8 % 3][..], &vec![255; 2 << (at as u8 % 3)]].concat()),
-            5 => {
-                let number = pick(dice, &[f64::NAN, f64::INFINITY, -0.0, f64::MAX, f64::MIN]);
-                (at..bytes.len().min(at + 8), number.to_le_bytes().to_vec())
-            }
-            // If this is a list's length, the list stays well formed.
-            6 => (at..at + 1, vec![bytes[at].wrapping_add(1), dice.below(3) as u8]),
-            7 => (at..bytes.len().min(at + *pick(dice, &[2, 3, 5, 10])), vec![bytes[at].wrapping_sub(1)]),
-            8 => (at..at + 1, vec![dice.next() as u8]),
-            _ => (at..at, bytes[stretch(dice, &bytes, 12)].to_vec()),
-        };
-        bytes.splice(old, new);
-    }
-    sealed([kept, &bytes].concat())
+pub(super) fn binary(seeds: &[Vec<u8>], from: usize) -> impl Strategy<Value = Vec<u8>> {
+    let change = (0..10, any::<Index>(), any::<Index>(), any::<u8>());
+    (select(seeds.to_vec()), vec(change, 1..4)).prop_map(move |(mut kept, changes)| {
+        let mut bytes = kept.split_off(HEADER_BYTES + from);
+        for (kind, at, other, byte) in changes {
+            let at = at.index(bytes.len());
+            let (length, new) = match kind {
+                0 | 1 => (1, vec![bytes[at] ^ (1 << (byte % 8))]),
+                2 | 3 => (1, vec![byte % 5]),
+                // 251, 252 and 253 begin whole numbers of 2, 4 and 8 bytes.
+                4 => (1, [vec![251 + byte % 3], vec![255; 2 << (byte % 3)]].concat()),
+                5 => (
+                    8,
+                    other.get(&[f64::NAN, f64::INFINITY, -0.0, f64::MAX, f64::MIN]).to_le_bytes().to_vec(),
+                ),
+                // If this is a list's length, the list stays well formed.
+                6 => (1, vec![bytes[at].wrapping_add(1), byte % 3]),
+                7 => (*other.get(&[2, 3, 5, 10]), vec![bytes[at].wrapping_sub(1)]),
+                8 => (1, vec![byte]),
+                _ => (
+                    0,
+                    bytes[other.index(bytes.len())..].iter().copied().take(usize::from(byte % 13)).collect(),
+                ),
+            };
+            bytes.splice(at..bytes.len().min(at + length), new);
+        }
+        sealed([kept, bytes].concat())
+    })
 }
 
 /// The file with the right length and checksum in its header.

@@ -7,6 +7,7 @@ use ac_core::{
     Progress, Recorder, Replay, Result, Row, ScriptBuilder, Selector, Snapshot, Verdict, draft,
     import::{self, Log, Table},
 };
+use proptest::prelude::*;
 
 use super::{fuzz, mutate};
 
@@ -178,7 +179,7 @@ fn read_edits(bytes: &[u8]) -> bool {
 fn knowledge_files() {
     let seeds = [EDITED.to_vec(), KNOWLEDGE.to_bytes()];
     // The profile's text comes first, and has a test of its own.
-    fuzz(|dice| mutate::binary(dice, &seeds, PROFILE.len() - 100), read_knowledge);
+    fuzz(mutate::binary(&seeds, PROFILE.len() - 100), read_knowledge);
 }
 
 #[test]
@@ -192,7 +193,7 @@ fn snapshots() {
         agent.decide(&index, &ROWS[rows % ROWS.len()]).unwrap();
         agent.snapshot().to_bytes()
     });
-    fuzz(|dice| mutate::binary(dice, &seeds, 0), read_snapshot);
+    fuzz(mutate::binary(&seeds, 0), read_snapshot);
 }
 
 #[test]
@@ -209,18 +210,13 @@ fn recordings() {
         format!("{line}\n{}\n{line}\n", line.replace("jab", "hook")),
         format!("{{\"rows\": [\n{JSON_ROW},\n{}\n]}}", JSON_ROW.replace("jab", "hook")),
     ];
-    fuzz(
-        |dice| {
-            let text = mutate::text(dice, &seeds, LOG.as_bytes());
-            let packed = match dice.below(10) {
-                0 => gzipped(&text),
-                1 => [255, 254].into_iter().chain(text.iter().flat_map(|&byte| [byte, 0])).collect(),
-                _ => return text,
-            };
-            if dice.one_in(2) { mutate::text(dice, &[packed], b"") } else { packed }
-        },
-        read_recording,
-    );
+    let text = mutate::text(&seeds, LOG.as_bytes());
+    let packed = prop_oneof![text.clone().prop_map(|text| gzipped(&text)), text.clone().prop_map(utf16)];
+    fuzz(prop_oneof![4 => text, 1 => mutate::damaged(packed.boxed())], read_recording);
+}
+
+fn utf16(text: Vec<u8>) -> Vec<u8> {
+    [255, 254].into_iter().chain(text.into_iter().flat_map(|byte| [byte, 0])).collect()
 }
 
 fn gzipped(bytes: &[u8]) -> Vec<u8> {
@@ -232,12 +228,12 @@ fn gzipped(bytes: &[u8]) -> Vec<u8> {
 #[test]
 fn profiles() {
     let seeds = [PROFILE.to_owned(), PROFILE.replace("frames", "decisions").replace("longest = 20\n", "")];
-    fuzz(|dice| mutate::text(dice, &seeds, MORE_KEYS.as_bytes()), read_profile);
+    fuzz(mutate::text(&seeds, MORE_KEYS.as_bytes()), read_profile);
 }
 
 #[test]
 fn selectors() {
-    fuzz(|dice| mutate::text(dice, &SELECTORS, b"and pose = \"a\\\"b\""), read_selector);
+    fuzz(mutate::text(&SELECTORS, b"and pose = \"a\\\"b\""), read_selector);
 }
 
 #[test]
@@ -255,7 +251,7 @@ fn text_that_looks_like_a_number_survives_recording() {
 
 #[test]
 fn edits() {
-    fuzz(|dice| mutate::text(dice, &[EDITS], EDITS.as_bytes()), read_edits);
+    fuzz(mutate::text(&[EDITS], EDITS.as_bytes()), read_edits);
 }
 
 /// A large number must not be named by its digits, which would read back as an id.

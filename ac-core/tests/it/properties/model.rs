@@ -17,6 +17,14 @@ pub(super) fn weight(step: Step) -> u64 {
     (step.weight() * f64::from(1 << 20)) as u64
 }
 
+/// The random number of an agent's request: SplitMix64's output at that place.
+pub(super) fn random(seed: u64, request: usize) -> u64 {
+    let x = seed.wrapping_add(0x9e37_79b9_7f4a_7c15_u64.wrapping_mul(request as u64 + 1));
+    let x = (x ^ (x >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    let x = (x ^ (x >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+    x ^ (x >> 31)
+}
+
 pub(super) struct Model<'a> {
     game: &'a Game,
     steps: Vec<Step<'a>>,

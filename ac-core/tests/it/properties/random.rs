@@ -1,37 +1,24 @@
 //! Random games: a profile, the same profile as plain data for the model, rows and edits.
 
-use std::{collections::BTreeMap, fmt::Write};
+use std::{
+    collections::BTreeMap,
+    fmt::{self, Write},
+};
 
 use ac_core::{
     AuthoredStep, Columns, Edit, Knowledge, Learner, LookAhead, Profile, Prune, Rare, Row, Sequence,
 };
+use proptest::{
+    array::{uniform2, uniform3, uniform4},
+    bool::weighted,
+    collection::vec,
+    prelude::*,
+    sample::select,
+};
 
 pub(super) const ACTIONS: [&str; 5] = ["jab", "Hook", "back", "left, \"fast\"", "7"];
 
-/// SplitMix64, which is also the agent's generator.
-pub(crate) struct Dice(pub(crate) u64);
-
-impl Dice {
-    pub(crate) fn next(&mut self) -> u64 {
-        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
-        let x = (self.0 ^ (self.0 >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        let x = (x ^ (x >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
-        x ^ (x >> 31)
-    }
-
-    pub(crate) fn below(&mut self, bound: usize) -> usize {
-        (self.next() % bound as u64) as usize
-    }
-
-    pub(crate) fn one_in(&mut self, odds: usize) -> bool {
-        self.below(odds) == 0
-    }
-
-    pub(super) fn action(&mut self) -> &'static str {
-        ACTIONS[self.below(ACTIONS.len())]
-    }
-}
-
+#[derive(Clone, Debug)]
 pub(super) enum Near {
     None,
     Bins(usize),
@@ -40,6 +27,7 @@ pub(super) enum Near {
 }
 
 /// Attribute `n` is called `an`. Its values are `v0`, `v1`, and so on, bins included.
+#[derive(Clone, Debug)]
 pub(super) struct Attribute {
     pub(super) binned: bool,
     pub(super) near: Near,
@@ -47,12 +35,14 @@ pub(super) struct Attribute {
     spread: usize,
 }
 
+#[derive(Clone, Debug)]
 pub(super) enum Level {
     Match { attributes: Vec<usize>, chain: bool, dynamic: bool, min_count: usize },
     Wait(u32),
 }
 
 /// Each term holds if its value is, or is not, the given one.
+#[derive(Clone, Debug)]
 pub(super) enum Term {
     Action(&'static str, bool),
     Situation(usize, String, bool),
@@ -61,11 +51,13 @@ pub(super) enum Term {
     Lasts(u32),
 }
 
+#[derive(Clone, Debug)]
 pub(super) enum Rule {
     When(Vec<Term>),
     Repeats(usize),
 }
 
+#[derive(Clone)]
 pub(super) struct Game {
     pub(super) profile: Profile,
     pub(super) columns: Columns,
@@ -75,19 +67,157 @@ pub(super) struct Game {
     pub(super) filters: Vec<(bool, Rule)>,
 }
 
-impl Term {
-    fn random(dice: &mut Dice, width: usize, now: bool) -> Self {
-        let (attribute, value, is) =
-            (dice.below(width.min(4)), format!("v{}", dice.below(3)), !dice.one_in(3));
-        match dice.below(if now { 6 } else { 5 }) {
-            0 | 1 => Self::Action(dice.action(), is),
-            2 => Self::Situation(attribute, value, is),
-            3 => Self::Outcome(attribute, value, is),
-            4 => Self::Lasts(2),
-            _ => Self::Now(attribute, value, is),
-        }
+impl fmt::Debug for Game {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.profile.text())
     }
+}
 
+/// One row of any game. Only the first three attributes vary much, or nothing would ever match.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Play {
+    action: &'static str,
+    new_round: bool,
+    first: [Cell; 3],
+    /// A bit for each attribute.
+    others: u128,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Cell {
+    Usual(usize),
+    /// A value that training never has.
+    Novel,
+    Missing,
+}
+
+/// A game, and things that fit it.
+#[derive(Clone, Debug)]
+pub(super) struct Case {
+    pub(super) game: Game,
+    training: [Vec<Play>; 4],
+    /// Edits of the steps, which leave the filters and the attributes alone.
+    pub(super) edits: Vec<Edit>,
+    pub(super) selectors: [String; 2],
+    pub(super) seed: u64,
+}
+
+pub(super) fn action() -> impl Strategy<Value = &'static str> + Clone {
+    select(&ACTIONS[..])
+}
+
+fn value(below: usize) -> impl Strategy<Value = String> + Clone {
+    (0..below).prop_map(|value| format!("v{value}"))
+}
+
+pub(super) fn play(novel: bool) -> impl Strategy<Value = Play> {
+    // Every spread divides 420, so the values stay equally likely.
+    let cell = prop_oneof![
+        23 => (0..420_usize).prop_map(Cell::Usual),
+        1 => Just(if novel { Cell::Novel } else { Cell::Usual(0) }),
+        1 => Just(Cell::Missing),
+    ];
+    (action(), weighted(0.02), uniform3(cell), any::<u128>())
+        .prop_map(|(action, new_round, first, others)| Play { action, new_round, first, others })
+}
+
+fn term(width: usize, now: bool) -> impl Strategy<Value = Term> + Clone {
+    let parts = (0..if now { 6 } else { 5 }, action(), 0..width.min(4), value(3), weighted(0.67));
+    parts.prop_map(|(kind, action, attribute, value, is)| match kind {
+        0 | 1 => Term::Action(action, is),
+        2 => Term::Situation(attribute, value, is),
+        3 => Term::Outcome(attribute, value, is),
+        4 => Term::Lasts(2),
+        _ => Term::Now(attribute, value, is),
+    })
+}
+
+fn selector(width: usize) -> impl Strategy<Value = String> + Clone {
+    vec(term(width, false), 2).prop_map(|terms| joined(&terms))
+}
+
+fn attribute(number: usize) -> impl Strategy<Value = Attribute> {
+    let spread =
+        if number < 3 { (2..8_usize).boxed() } else { prop_oneof![8 => Just(1), 1 => Just(2)].boxed() };
+    let parts = (any::<bool>(), spread, 0..4, 1..3_usize, vec(value(4), 9));
+    parts.prop_map(|(binned, spread, kind, reach, table)| {
+        let near = match kind {
+            0 => Near::None,
+            1 => Near::Observed,
+            2 if binned => Near::Bins(reach),
+            _ => Near::Table((0..9).map(|from| format!("v{from}")).zip(table).collect()),
+        };
+        Attribute { binned, near, spread }
+    })
+}
+
+/// Six levels, and the abstraction levels that they are drawn from.
+fn ladder(width: usize) -> impl Strategy<Value = (Vec<Vec<usize>>, Vec<Level>)> {
+    let kept =
+        vec(weighted(0.67), width).prop_map(move |kept| Vec::from_iter((0..width).filter(|&a| kept[a])));
+    let level = (weighted(0.125), 0..12_usize, weighted(0.33), any::<bool>(), select(&[1, 1, 2, 9][..]));
+    (vec(kept, 1..4), vec(level, 6)).prop_map(move |(mut abstractions, drawn)| {
+        abstractions.insert(0, (0..width).collect());
+        let mut levels = Vec::new();
+        for (waits, abstraction, chain, dynamic, min_count) in drawn {
+            let attributes = abstractions[abstraction % abstractions.len()].clone();
+            levels.push(if waits {
+                Level::Wait(2)
+            } else {
+                Level::Match { attributes, chain, dynamic, min_count }
+            });
+        }
+        (abstractions, levels)
+    })
+}
+
+fn filters(width: usize) -> impl Strategy<Value = Vec<(bool, Rule)>> {
+    let ban = action().prop_map(|action| {
+        (true, Rule::When(vec![Term::Now(0, "v4".to_owned(), true), Term::Action(action, true)]))
+    });
+    // So many bans that the filters after them have no bit of their own in the index.
+    let bans = prop_oneof![5 => Just(Vec::new()), 1 => vec(ban, 29..34)];
+    let rule = prop_oneof![1 => (1..9_usize).prop_map(Rule::Repeats), 2 => vec(term(width, true), 1..4).prop_map(Rule::When)];
+    (bans, vec((weighted(0.33), rule), 0..5)).prop_map(|(bans, filters)| [bans, filters].concat())
+}
+
+fn edit(width: usize) -> impl Strategy<Value = Edit> {
+    let step = (select(&["jab", "brand new"][..]), value(6)).prop_map(|(action, value)| AuthoredStep {
+        action: action.to_owned(),
+        duration: 3,
+        situation: BTreeMap::from([("a0".to_owned(), value)]),
+    });
+    let parts = (0..6, selector(width), vec(step, 3), select(&[0.3, 2.0, 7.5][..]));
+    parts.prop_map(|(kind, selector, steps, by)| match kind {
+        0 => Edit::Remove(selector),
+        1 => Edit::Prune(Prune::new(Some(selector), Some(Rare { min_count: 2, level: 1 }), None)),
+        2 => {
+            let doomed = LookAhead { reaches: "a0 = v1".to_owned(), within: 2, share: 0.75, level: 0 };
+            Edit::Prune(Prune::new(Some(selector), None, Some(doomed)))
+        }
+        3 => Edit::Add(Sequence { name: "combo".to_owned(), trainer: "m".to_owned(), steps }),
+        _ => Edit::Reweight { selector, by },
+    })
+}
+
+/// One game in four is far wider than 128 bits. One of the `extras` follows the keys of the `[recording]` table.
+pub(super) fn case(extras: &[&str]) -> impl Strategy<Value = Case> + use<> {
+    let extras = select(Vec::from_iter(extras.iter().map(|extra| extra.to_string())));
+    let fitting =
+        (prop_oneof![3 => 1..7_usize, 1 => 45..85_usize], extras).prop_flat_map(|(width, extra)| {
+            let game = (Vec::from_iter((0..width).map(attribute)), ladder(width), filters(width)).prop_map(
+                move |(attributes, (abstractions, levels), filters)| {
+                    Game::new(&extra, attributes, &abstractions, levels, filters)
+                },
+            );
+            (game, vec(edit(width), 5), uniform2(selector(width)))
+        });
+    (fitting, uniform4(vec(play(false), 20..270)), any::<u64>()).prop_map(
+        |((game, edits, selectors), training, seed)| Case { game, training, edits, selectors, seed },
+    )
+}
+
+impl Term {
     fn text(&self) -> String {
         let sign = |is: &bool| if *is { "=" } else { "!=" };
         match self {
@@ -105,85 +235,60 @@ fn joined(terms: &[Term]) -> String {
 }
 
 impl Attribute {
-    fn random(dice: &mut Dice, number: usize, text: &mut String) -> Self {
-        // Few attributes vary much, or nothing would ever match.
-        let (binned, spread) =
-            (dice.one_in(2), if number < 3 { 2 + dice.below(6) } else { 1 + usize::from(dice.one_in(9)) });
-        writeln!(text, "[[attribute]]\nname = 'a{number}'").unwrap();
-        if binned {
+    fn write(&self, number: usize, text: &mut String) -> fmt::Result {
+        writeln!(text, "[[attribute]]\nname = 'a{number}'")?;
+        if self.binned {
             let labels: Vec<String> = (0..9).map(|bin| format!("v{bin}")).collect();
-            writeln!(text, "cuts = [1, 2, 3, 4, 5, 6, 7, 8]\nlabels = {labels:?}").unwrap();
+            writeln!(text, "cuts = [1, 2, 3, 4, 5, 6, 7, 8]\nlabels = {labels:?}")?;
         }
-        let near = match dice.below(4) {
-            0 => Near::None,
-            1 => Near::Observed,
-            2 if binned => Near::Bins(1 + dice.below(2)),
-            _ => {
-                Near::Table((0..9).map(|from| (format!("v{from}"), format!("v{}", dice.below(4)))).collect())
-            }
-        };
-        match &near {
-            Near::None => {}
-            Near::Observed => text.push_str("near = 'observed'\n"),
-            Near::Bins(reach) => writeln!(text, "near = {reach}").unwrap(),
+        match &self.near {
+            Near::None => Ok(()),
+            Near::Observed => writeln!(text, "near = 'observed'"),
+            Near::Bins(reach) => writeln!(text, "near = {reach}"),
             Near::Table(pairs) => {
-                pairs.iter().for_each(|(from, to)| writeln!(text, "near.{from} = ['{to}']").unwrap())
+                pairs.iter().try_for_each(|(from, to)| writeln!(text, "near.{from} = ['{to}']"))
             }
         }
-        Self { binned, near, spread }
     }
 }
 
 impl Game {
-    /// One in four is far wider than 128 bits. `extra` goes into the `[recording]` table.
-    pub(super) fn random(dice: &mut Dice, extra: &str) -> Self {
-        let width = if dice.one_in(4) { 45 + dice.below(40) } else { 1 + dice.below(6) };
+    fn new(
+        extra: &str,
+        attributes: Vec<Attribute>,
+        abstractions: &[Vec<usize>],
+        levels: Vec<Level>,
+        filters: Vec<(bool, Rule)>,
+    ) -> Self {
         let mut text = format!("[recording]\naction = 'move'\ntake = 'round'\n{extra}\n");
-        let attributes: Vec<Attribute> =
-            (0..width).map(|number| Attribute::random(dice, number, &mut text)).collect();
-        let mut abstractions = vec![(0..width).collect::<Vec<_>>()];
-        for _ in 0..1 + dice.below(3) {
-            let kept: Vec<usize> = (0..width).filter(|_| !dice.one_in(3)).collect();
-            let names: Vec<String> = kept.iter().map(|attribute| format!("a{attribute}")).collect();
-            writeln!(text, "[[abstraction]]\nattributes = {names:?}").unwrap();
-            abstractions.push(kept);
+        let mut names = vec!["move".to_owned(), "round".to_owned()];
+        for (number, attribute) in attributes.iter().enumerate() {
+            attribute.write(number, &mut text).unwrap();
+            names.push(format!("a{number}"));
         }
-        let mut level = |_| {
-            if dice.one_in(8) {
-                text.push_str("[[confidence]]\nwait = 2\n");
-                return Level::Wait(2);
-            }
-            let (level, chain, dynamic) = (dice.below(abstractions.len()), dice.one_in(3), dice.one_in(2));
-            let min_count = [1, 1, 2, 9][dice.below(4)];
-            writeln!(text, "[[confidence]]\nabstraction = {level}\nchain = {chain}\ndynamic = {dynamic}\nmin_count = {min_count}").unwrap();
-            Level::Match { attributes: abstractions[level].clone(), chain, dynamic, min_count }
-        };
-        let levels = (0..6).map(&mut level).collect();
-        let mut filters = Vec::new();
-        // So many bans that the filters after them have no bit of their own in the index.
-        for _ in 0..if dice.one_in(6) { 29 + dice.below(5) } else { 0 } {
-            let terms = vec![Term::Now(0, "v4".to_owned(), true), Term::Action(dice.action(), true)];
-            writeln!(text, "[[filter]]\nverdict = 'reject'\nwhen = '{}'", joined(&terms)).unwrap();
-            filters.push((true, Rule::When(terms)));
+        for kept in &abstractions[1..] {
+            let kept: Vec<String> = kept.iter().map(|attribute| format!("a{attribute}")).collect();
+            writeln!(text, "[[abstraction]]\nattributes = {kept:?}").unwrap();
         }
-        for _ in 0..dice.below(5) {
-            let rejects = dice.one_in(3);
-            writeln!(text, "[[filter]]\nverdict = '{}'", if rejects { "reject" } else { "weak" }).unwrap();
-            let rule = match dice.one_in(3) {
-                true => Rule::Repeats(1 + dice.below(8)),
-                false => {
-                    Rule::When((0..1 + dice.below(3)).map(|_| Term::random(dice, width, true)).collect())
+        for level in &levels {
+            text += "[[confidence]]\n";
+            text += &match level {
+                Level::Wait(frames) => format!("wait = {frames}\n"),
+                Level::Match { attributes, chain, dynamic, min_count } => {
+                    let level = abstractions.iter().position(|kept| kept == attributes).unwrap();
+                    format!(
+                        "abstraction = {level}\nchain = {chain}\ndynamic = {dynamic}\nmin_count = {min_count}\n"
+                    )
                 }
             };
-            match &rule {
+        }
+        for (rejects, rule) in &filters {
+            writeln!(text, "[[filter]]\nverdict = '{}'", if *rejects { "reject" } else { "weak" }).unwrap();
+            match rule {
                 Rule::Repeats(depth) => writeln!(text, "repeats = {depth}").unwrap(),
                 Rule::When(terms) => writeln!(text, "when = '{}'", joined(terms)).unwrap(),
             }
-            filters.push((rejects, rule));
         }
-        let names = ["move".to_owned(), "round".to_owned()]
-            .into_iter()
-            .chain((0..width).map(|number| format!("a{number}")));
         Self {
             profile: Profile::parse(&text).unwrap(),
             columns: Columns::new(names),
@@ -193,25 +298,28 @@ impl Game {
         }
     }
 
-    /// With `novel`, some values are ones that training never has.
-    pub(super) fn rows(&self, dice: &mut Dice, count: usize, novel: bool) -> Vec<Row> {
-        let (mut row, mut round) = (Row::new(&self.columns), 0.0);
-        let mut next = |_| {
-            round += f64::from(dice.one_in(50));
-            row.set_text(0, dice.action());
+    pub(super) fn rows(&self, play: &[Play]) -> Vec<Row> {
+        let (mut rows, mut row, mut round) = (Vec::new(), Row::new(&self.columns), 0.0);
+        for Play { action, new_round, first, others } in play {
+            round += f64::from(*new_round);
+            row.set_text(0, action);
             row.set_number(1, round);
             for (number, attribute) in self.attributes.iter().enumerate() {
-                let value =
-                    if novel && number < 3 && dice.one_in(25) { 8 } else { dice.below(attribute.spread) };
-                match attribute.binned {
-                    _ if number < 3 && dice.one_in(25) => row.set_text(number + 2, ""),
-                    true => row.set_number(number + 2, value as f64),
-                    false => row.set_text(number + 2, &format!("v{value}")),
+                let value = match first.get(number) {
+                    Some(Cell::Usual(value)) => Some(value % attribute.spread),
+                    Some(Cell::Novel) => Some(8),
+                    Some(Cell::Missing) => None,
+                    None => Some((others >> number & 1) as usize % attribute.spread),
+                };
+                match value {
+                    None => row.set_text(number + 2, ""),
+                    Some(value) if attribute.binned => row.set_number(number + 2, value as f64),
+                    Some(value) => row.set_text(number + 2, &format!("v{value}")),
                 }
             }
-            row.clone()
-        };
-        (0..count).map(&mut next).collect()
+            rows.push(row.clone());
+        }
+        rows
     }
 
     pub(super) fn learn(&self, rows: &[Row], recording: &str, trainer: &str) -> Knowledge {
@@ -219,53 +327,31 @@ impl Game {
         rows.iter().for_each(|row| learner.push(row).unwrap());
         learner.finish().unwrap().knowledge
     }
+}
 
-    /// Recordings by trainers `a` and `z`, each with its rows.
-    pub(super) fn recordings(&self, dice: &mut Dice) -> Vec<(Knowledge, Vec<Row>)> {
-        let mut recording = |(name, trainer): (&str, &str)| {
-            let length = 20 + dice.below(250);
-            let rows = self.rows(dice, length, false);
-            (self.learn(&rows, name, trainer), rows)
-        };
-        [("one", "z"), ("two", "a"), ("three", "z"), ("two", "z")].map(&mut recording).into()
+impl Case {
+    /// The rows of one of the four recordings.
+    pub(super) fn recording(&self, number: usize) -> Vec<Row> {
+        self.game.rows(&self.training[number])
     }
 
-    pub(super) fn knowledge(&self, dice: &mut Dice) -> Knowledge {
-        merged(&self.recordings(dice).into_iter().map(|(knowledge, _)| knowledge).collect::<Vec<_>>())
+    /// What each recording teaches. The trainers are `a` and `z`.
+    pub(super) fn parts(&self) -> Vec<Knowledge> {
+        let origins = [("one", "z"), ("two", "a"), ("three", "z"), ("two", "z")].into_iter().enumerate();
+        origins
+            .map(|(number, (name, trainer))| self.game.learn(&self.recording(number), name, trainer))
+            .collect()
     }
 
-    pub(super) fn selector(&self, dice: &mut Dice) -> String {
-        joined(&[(); 2].map(|()| Term::random(dice, self.attributes.len(), false)))
+    pub(super) fn knowledge(&self) -> Knowledge {
+        merged(&self.parts())
     }
 
-    /// An edit of the steps, which leaves the filters and the attributes alone.
-    pub(super) fn edit(&self, dice: &mut Dice) -> Edit {
-        let selector = self.selector(dice);
-        match dice.below(6) {
-            0 => Edit::Remove(selector),
-            1 => Edit::Prune(Prune::new(Some(selector), Some(Rare { min_count: 2, level: 1 }), None)),
-            2 => {
-                let doomed =
-                    Some(LookAhead { reaches: "a0 = v1".to_owned(), within: 2, share: 0.75, level: 0 });
-                Edit::Prune(Prune::new(Some(selector), None, doomed))
-            }
-            3 => {
-                let mut step = |_| {
-                    let situation = BTreeMap::from([("a0".to_owned(), format!("v{}", dice.below(6)))]);
-                    AuthoredStep {
-                        action: ["jab", "brand new"][dice.below(2)].to_owned(),
-                        duration: 3,
-                        situation,
-                    }
-                };
-                Edit::Add(Sequence {
-                    name: "combo".to_owned(),
-                    trainer: "m".to_owned(),
-                    steps: (0..3).map(&mut step).collect(),
-                })
-            }
-            _ => Edit::Reweight { selector, by: [0.3, 2.0, 7.5][dice.below(3)] },
-        }
+    /// The knowledge after this many of the edits.
+    pub(super) fn edited(&self, edits: usize) -> Knowledge {
+        self.edits[..edits]
+            .iter()
+            .fold(self.knowledge(), |knowledge, edit| knowledge.apply(edit).unwrap().knowledge)
     }
 }
 

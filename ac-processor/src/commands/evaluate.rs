@@ -2,8 +2,9 @@ use std::{fmt, path::PathBuf};
 
 use ac_core::{
     Replay, Score,
-    diagnosis::{self, Diagnosis, LearningCurve, Options},
-    words::thousands,
+    diagnosis::{self, ComplaintKind, Diagnosis, LearningCurve, Options},
+    why,
+    words::{count, excerpt, thousands},
 };
 use anyhow::{Result, ensure};
 use serde::Serialize;
@@ -94,7 +95,9 @@ impl fmt::Display for Report {
                  --include-self scores it against itself.",
             );
         }
-        writeln!(f, "{}", self.diagnosis)?;
+        write_levels(f, &self.diagnosis)?;
+        write_complaints(f, &self.diagnosis)?;
+        write_gaps(f, &self.diagnosis)?;
         if self.recordings.len() > 1 {
             let mut table = Table::new(["recording", ">decisions", ">agreement", ">no answer"]);
             for RecordingScore { file, score, agreement } in &self.recordings {
@@ -107,6 +110,55 @@ impl fmt::Display for Report {
             }
             writeln!(f, "Each recording\n{table}")?;
         }
-        self.learning_curve.iter().try_for_each(|curve| curve.fmt(f))
+        self.learning_curve.iter().try_for_each(|curve| write_curve(f, curve))
     }
+}
+
+fn write_levels(f: &mut fmt::Formatter<'_>, diagnosis: &Diagnosis) -> fmt::Result {
+    let mut table = Table::new([">level", ">answers", ">agree", ">steps", ""]);
+    for level in &diagnosis.levels {
+        let [answers, agree, steps] = match level.answers {
+            0 => [if level.never_answers { "never" } else { "" }, "", ""].map(String::from),
+            answers => [
+                thousands(answers),
+                why::percent(level.agreed as f64 / answers as f64),
+                format!("{:.1}", level.mean_candidates),
+            ],
+        };
+        table.row([level.level.to_string(), answers, agree, steps, excerpt(&level.name)]);
+    }
+    writeln!(f, "{}\n\n{table}", diagnosis.summary())
+}
+
+fn write_complaints(f: &mut fmt::Formatter<'_>, diagnosis: &Diagnosis) -> fmt::Result {
+    for complaint in &diagnosis.complaints {
+        writeln!(f, "{}: {}\n  {}", complaint.kind.title(), complaint.verdict(), complaint.figure)?;
+        for filter in diagnosis.filters.iter().filter(|_| complaint.kind == ComplaintKind::WeakPlay) {
+            writeln!(f, "  '{}' acts on {}.", excerpt(&filter.name), count(filter.decisions, "decision"))?;
+        }
+        for advice in complaint.advice.iter().filter(|_| complaint.troubling) {
+            writeln!(f, "  - {advice}")?;
+        }
+        writeln!(f)?;
+    }
+    Ok(())
+}
+
+fn write_gaps(f: &mut fmt::Formatter<'_>, diagnosis: &Diagnosis) -> fmt::Result {
+    if diagnosis.record_next.is_empty() {
+        return Ok(());
+    }
+    writeln!(f, "Record these next (decisions without a good answer)")?;
+    for gap in &diagnosis.record_next {
+        writeln!(f, "  {:>5} of {:<5}  {}", thousands(gap.decisions), thousands(gap.of), gap.selector)?;
+    }
+    writeln!(f)
+}
+
+fn write_curve(f: &mut fmt::Formatter<'_>, curve: &LearningCurve) -> fmt::Result {
+    let mut table = Table::new([">steps", ">agreement", ">no answer"]);
+    for point in &curve.points {
+        table.row([thousands(point.steps), table::percent(point.agreement), thousands(point.no_answer)]);
+    }
+    writeln!(f, "Would more recordings help?\n{table}  {}", curve.advice)
 }

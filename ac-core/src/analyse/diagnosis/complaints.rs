@@ -68,6 +68,17 @@ pub struct Complaint {
     pub remedy: Option<Remedy>,
 }
 
+impl Complaint {
+    /// How it stands, in a few words.
+    pub fn verdict(&self) -> &'static str {
+        match (self.judged, self.troubling) {
+            (false, _) => "name a bad outcome to judge it",
+            (_, true) => "worth a look",
+            (_, false) => "fine",
+        }
+    }
+}
+
 /// "3 of 9 decisions (33%)".
 fn part(some: usize, all: usize, noun: &str) -> String {
     format!("{} of {} ({})", words::thousands(some), words::count(all, noun), percent(share(some, all)))

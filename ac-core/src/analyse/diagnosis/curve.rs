@@ -8,7 +8,6 @@ use serde::Serialize;
 use super::share;
 use crate::base::error::Result;
 use crate::base::progress::Progress;
-use crate::base::words;
 use crate::model::knowledge::Knowledge;
 use crate::play::index::Index;
 use crate::play::replay::{Replay, Script};
@@ -94,11 +93,6 @@ fn first_part(knowledge: &Knowledge, part: usize) -> Knowledge {
 
 impl fmt::Display for LearningCurve {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "Would more recordings help?\n  {:>10}  agreement  no answer", "steps")?;
-        for CurvePoint { steps, agreement, no_answer } in &self.points {
-            let [steps, no_answer] = [*steps, *no_answer].map(words::thousands);
-            writeln!(f, "  {steps:>10}  {:>8.1}%  {no_answer:>9}", agreement * 100.0)?;
-        }
-        writeln!(f, "  {}", self.advice)
+        writeln!(f, "Would more recordings help? {}", self.advice)
     }
 }

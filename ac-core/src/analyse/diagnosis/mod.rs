@@ -60,7 +60,7 @@ pub struct FilterFigures {
     pub decisions: usize,
 }
 
-/// The figures of one or more recordings. `Display` writes them for a terminal.
+/// The figures of one or more recordings. `Display` writes the summary and the complaints.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Diagnosis {
@@ -187,51 +187,9 @@ fn filter_figures(knowledge: &Knowledge, cases: &[Case]) -> Vec<FilterFigures> {
 
 impl fmt::Display for Diagnosis {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "{}\n\nlevel  answers  agree  steps", self.summary())?;
-        for level in &self.levels {
-            let (number, name) = (level.level.get(), words::excerpt(&level.name));
-            let (answers, agree) =
-                (words::thousands(level.answers), why::percent(share(level.agreed, level.answers)));
-            match level.answers {
-                0 if level.never_answers => writeln!(f, "{number:>5}  {:>7}{:16}{name}", "never", "")?,
-                0 => writeln!(f, "{number:>5}{:25}{name}", "")?,
-                _ => writeln!(
-                    f,
-                    "{number:>5}  {answers:>7}  {agree:>5}  {:>5.1}  {name}",
-                    level.mean_candidates
-                )?,
-            }
-        }
+        writeln!(f, "{}", self.summary())?;
         for complaint in &self.complaints {
-            let verdict = match (complaint.judged, complaint.troubling) {
-                (false, _) => "name a bad outcome to judge it",
-                (_, true) => "worth a look",
-                (_, false) => "fine",
-            };
-            writeln!(f, "\n{}: {verdict}\n  {}", complaint.kind.title(), complaint.figure)?;
-            for filter in self.filters.iter().filter(|_| complaint.kind == ComplaintKind::WeakPlay) {
-                writeln!(
-                    f,
-                    "  '{}' acts on {}.",
-                    words::excerpt(&filter.name),
-                    words::count(filter.decisions, "decision")
-                )?;
-            }
-            for advice in complaint.advice.iter().filter(|_| complaint.troubling) {
-                writeln!(f, "  - {advice}")?;
-            }
-        }
-        if !self.record_next.is_empty() {
-            writeln!(f, "\nRecord these next (decisions without a good answer)")?;
-        }
-        for gap in &self.record_next {
-            writeln!(
-                f,
-                "  {:>5} of {:<5}  {}",
-                words::thousands(gap.decisions),
-                words::thousands(gap.of),
-                gap.selector
-            )?;
+            writeln!(f, "\n{}: {}\n  {}", complaint.kind.title(), complaint.verdict(), complaint.figure)?;
         }
         Ok(())
     }

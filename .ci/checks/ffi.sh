@@ -44,6 +44,9 @@ for program in Sequence Wrapper; do
     mcs -warnaserror -out:"$scratch/$program.exe" ac-ffi/csharp/BehaviourCapture.cs "ac-ffi/tests/sequence/$program.cs"
 done
 
+gcc -std=c11 "${flags[@]}" ac-processor/tests/release/client.c -L"$lib" -lac_ffi -o "$scratch/released"
+"$scratch/released" || fail "a program written against the release no longer works"
+
 "${checked[@]}" "$scratch/duel" ac-ffi/examples/duel.toml "$scratch"
 "$lib/ac-processor" learn "$scratch/trainer.csv" --profile ac-ffi/examples/duel.toml --trainer scripted \
     -o "$scratch/later.ac" >/dev/null

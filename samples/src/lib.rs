@@ -1,3 +1,4 @@
 //! Sample games for behaviour capture, built on the public interface of `ac-core` alone.
 
 pub mod boxing;
+pub mod common;

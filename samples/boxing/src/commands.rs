@@ -7,10 +7,9 @@ use std::{
 
 use ac_core::{files, words};
 use ac_samples::boxing::{self, Boxer, Pairing, Tally, experiment, game::Verdict};
-use anyhow::{Result, bail};
+use ac_samples::common::output::{self, protect};
+use anyhow::Result;
 use clap::{Args, Subcommand, value_parser};
-
-use crate::record;
 
 pub(crate) const BOXERS: &str = "A BOXER is a knowledge file, `builtin`, `null` (who does nothing), \
     or a scripted trainer: `weak`, `average` or `best`.";
@@ -108,11 +107,13 @@ impl Command {
                 )?;
             }
             Self::Record { who, minutes, output, .. } if output == Path::new("-") => {
-                record::print(&who.pairing()?, minutes, out)?;
+                let pairing = who.pairing()?;
+                output::print(|file| pairing.record(minutes, file), out)?;
             }
             Self::Record { who, minutes, output, force } => {
                 protect(&output, "csv")?;
-                record::save(&who.pairing()?, minutes, &output, force)?;
+                let pairing = who.pairing()?;
+                output::save(|file| pairing.record(minutes, file), &output, force)?;
                 let rows = words::count(boxing::frames_in(minutes)? as usize, "row");
                 writeln!(out, "Wrote {rows} to {}", output.display())?;
             }
@@ -139,26 +140,6 @@ impl Command {
         }
         Ok(out.flush()?)
     }
-}
-
-/// Refuses a name that promises something else, and to replace a file of another kind, such as the boxer's knowledge.
-fn protect(output: &Path, extension: &str) -> Result<()> {
-    if output == Path::new("-") {
-        bail!("-o -: only `record` can print its output; name a .{extension} file");
-    }
-    if output.extension().is_some_and(|found| found.eq_ignore_ascii_case("gz")) {
-        bail!(
-            "{}: the output is not compressed; name a .{extension} file, and gzip it afterwards",
-            output.display()
-        );
-    }
-    if output.is_file() && !output.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension)) {
-        bail!(
-            "{}: it exists and is not a .{extension} file, so it was left alone; choose another name",
-            output.display()
-        );
-    }
-    Ok(())
 }
 
 fn print_tally(who: &Who, tally: &Tally, out: &mut impl Write) -> io::Result<()> {

@@ -1,7 +1,6 @@
 //! `ac-boxing`: the boxing sample's window and commands.
 
 mod commands;
-mod record;
 
 use std::{io, path::PathBuf, process::ExitCode};
 

@@ -5,10 +5,10 @@ use ac_core::{Result, Row};
 use super::{
     Boxer, Driver,
     boxers::Corner,
-    dice::Dice,
     game::{Action, Bout, Side},
     sensor::Sensor,
 };
+use crate::common::dice::Dice;
 
 /// Two boxers who fight bout after bout.
 pub struct Fight {

@@ -10,7 +10,6 @@
 //! ```
 
 mod boxers;
-mod dice;
 pub mod experiment;
 mod fight;
 pub mod game;
@@ -21,11 +20,20 @@ mod sensor;
 use std::sync::LazyLock;
 
 use ac_core::Profile;
-pub use boxers::{Adaptation, Boxer, Decisions, Driver, Thought};
+pub use boxers::{Adaptation, Boxer, Driver, Thought};
 pub use fight::Fight;
 pub use pairing::{Pairing, Tally, Times, frames_in};
 pub use sample::{Sample, sample, sample_knowledge, sample_recording, sample_training};
 pub use sensor::columns;
+
+pub use crate::common::Decisions;
+use crate::common::Sport;
+
+const BOXING: Sport = Sport { name: "boxing", verb: "box", contestant: "boxer", columns, has_action };
+
+fn has_action(name: &str) -> bool {
+    game::Action::named(name).is_some()
+}
 
 /// The boxing profile's text.
 pub const PROFILE: &str = include_str!("../../profiles/boxing.toml");

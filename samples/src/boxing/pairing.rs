@@ -2,18 +2,15 @@
 
 use std::io::Write;
 
-use ac_core::{Error, ErrorKind, Knowledge, Learner, Profile, Recorder, Result, Row};
+use ac_core::{Knowledge, Learner, Profile, Recorder, Result, Row};
 use rayon::prelude::*;
 use serde::ser::{Serialize, SerializeStruct, Serializer};
 
 use super::{
-    Boxer, Decisions, Fight, columns,
-    dice::Dice,
-    game::{BoutResult, FRAME_RATE, Side, Verdict},
+    BOXING, Boxer, Decisions, Fight, columns,
+    game::{BoutResult, Side, Verdict},
 };
-
-/// The longest recording: a week, which keeps the frame's number within its column.
-const MOST_MINUTES: f64 = 7.0 * 24.0 * 60.0;
+use crate::common::dice::Dice;
 
 /// Who fights whom. The same pairing always gives the same fight.
 #[derive(Clone, Debug)]
@@ -119,11 +116,7 @@ fn finish(fight: &mut Fight, mut each: impl FnMut(&Fight) -> Result<()>) -> Resu
 
 /// The frames in `minutes`, which must be more than 0 and at most a week.
 pub fn frames_in(minutes: f64) -> Result<u32> {
-    if minutes > 0.0 && minutes <= MOST_MINUTES {
-        return Ok(((minutes * 60.0 * f64::from(FRAME_RATE)).round() as u32).max(1));
-    }
-    let cause = format!("cannot box for {minutes} minutes: give more than 0, and at most {MOST_MINUTES}");
-    Err(Error::new(ErrorKind::Argument, cause))
+    BOXING.frames_in(minutes)
 }
 
 /// How a boxer did over several matches.

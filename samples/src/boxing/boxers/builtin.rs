@@ -1,9 +1,7 @@
 //! `builtin`: the game's own boxer, a scripted state machine.
 
-use crate::boxing::{
-    dice::Dice,
-    game::{Action, Action::*, Blow, Bout, Fighter, Hand, Punch, Side, Target},
-};
+use crate::boxing::game::{Action, Action::*, Blow, Bout, Fighter, Hand, Punch, Side, Target};
+use crate::common::dice::Dice;
 
 /// Frames that it takes to see a punch coming. A jab has landed by then.
 const REACTION: i32 = 11;

@@ -2,12 +2,10 @@
 
 use std::collections::VecDeque;
 
-use ac_core::{
-    Agent, Answer, Error, ErrorKind, Index, Knowledge, LevelNumber, Live, LiveSettings, Profile, Result, Row,
-};
+use ac_core::{Agent, Answer, Index, Knowledge, LevelNumber, Live, LiveSettings, Profile, Result, Row};
 
 use crate::boxing::{
-    columns,
+    Decisions, columns,
     game::{Action, Bout, Event, Side},
     pairing::frames_in,
 };
@@ -46,29 +44,6 @@ pub struct Thought {
     pub action: Option<Action>,
     /// The confidence level that answered, if one did.
     pub level: Option<LevelNumber>,
-}
-
-/// How often each confidence level answered.
-#[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize)]
-#[non_exhaustive]
-pub struct Decisions {
-    /// From level 1.
-    pub by_level: Vec<u64>,
-    /// Requests that no level answered.
-    pub no_answer: u64,
-}
-
-impl Decisions {
-    /// All requests.
-    pub fn total(&self) -> u64 {
-        self.by_level.iter().sum::<u64>() + self.no_answer
-    }
-
-    pub(crate) fn add(&mut self, other: &Self) {
-        self.by_level.resize(other.by_level.len(), 0);
-        self.by_level.iter_mut().zip(&other.by_level).for_each(|(sum, count)| *sum += count);
-        self.no_answer += other.no_answer;
-    }
 }
 
 enum Memory {
@@ -115,7 +90,7 @@ impl Driver {
             memory,
             holding: (Action::Idle, 0),
             legal_when: None,
-            decisions: Decisions { by_level: vec![0; profile.confidence().len()], no_answer: 0 },
+            decisions: Decisions::new(&profile),
             profile,
             recent: VecDeque::with_capacity(THOUGHTS_KEPT),
         })
@@ -148,10 +123,7 @@ impl Driver {
             Answer::Wait { frames, level } => (None, frames as i32, Some(level)),
             Answer::NoAnswer => (None, UNANSWERED_FRAMES, None),
         };
-        match level {
-            Some(level) => self.decisions.by_level[level.index()] += 1,
-            None => self.decisions.no_answer += 1,
-        }
+        self.decisions.count(level);
         if self.recent.len() == THOUGHTS_KEPT {
             self.recent.pop_front();
         }
@@ -250,28 +222,4 @@ impl Driver {
 /// In frames, the unit of the profile's time column.
 fn window(minutes: Option<f64>) -> Result<Option<f64>> {
     minutes.map(|minutes| frames_in(minutes).map(f64::from)).transpose()
-}
-
-/// Fails unless the knowledge reads this game's columns, and holds only this game's actions.
-pub(super) fn check(knowledge: &Knowledge) -> Result<()> {
-    let (profile, columns) = (knowledge.profile(), columns());
-    let column = profile.columns().into_iter().find(|name| columns.find(name).is_none());
-    let column = column.map(|name| ("its profile reads the column", name));
-    let action = || {
-        knowledge
-            .actions()
-            .into_iter()
-            .find(|name| Action::named(name).is_none())
-            .map(|name| ("it holds the action", name.to_owned()))
-    };
-    match column.or_else(action) {
-        Some((fault, name)) => {
-            let name = ac_core::words::excerpt(&name);
-            let cause = format!(
-                "{fault} `{name}`, which boxing does not have; learn it from boxing recordings, with the profile that `ac-boxing profile` prints"
-            );
-            Err(Error::new(ErrorKind::Mismatch, cause))
-        }
-        None => Ok(()),
-    }
 }

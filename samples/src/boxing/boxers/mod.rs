@@ -7,10 +7,11 @@ mod scripted;
 
 use std::path::Path;
 
-use ac_core::{Error, ErrorKind, Index, Knowledge, Result, Row, words};
+use ac_core::{Index, Knowledge, Result, Row};
 
-pub use self::driver::{Adaptation, Decisions, Driver, Thought};
+pub use self::driver::{Adaptation, Driver, Thought};
 use self::{builtin::Builtin, scripted::Scripted};
+use super::BOXING;
 use super::game::{Action, Bout, Side};
 
 /// Someone to put in the ring. Cloning is cheap.
@@ -62,14 +63,7 @@ impl Boxer {
         if let Some(boxer) = named.iter().find(|boxer| path.as_os_str().eq_ignore_ascii_case(boxer.name())) {
             return Ok(boxer.clone());
         }
-        if path.extension().is_none() && !path.exists() {
-            let text = path.to_string_lossy();
-            let hint = words::hint(&text, named.iter().map(Self::name));
-            let cause = format!("`{}` is neither a boxer nor a knowledge file{hint}", words::excerpt(&text));
-            return Err(Error::new(ErrorKind::Argument, cause));
-        }
-        let knowledge = Knowledge::load(path)?;
-        driver::check(&knowledge).map_err(|error| error.in_file(path))?;
+        let knowledge = BOXING.load(path, named.iter().map(Self::name))?;
         let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         Ok(Self::Agent { name, index: Index::new(&knowledge), adaptation: None })
     }

@@ -1,10 +1,8 @@
 //! The scripted trainers: one routine, which a [`Manner`] makes weak, average or good.
 
 use super::manners::{Choices, Manner};
-use crate::boxing::{
-    dice::Dice,
-    game::{Action, Action::*, Bout, Fighter, Hand, Side, Target},
-};
+use crate::boxing::game::{Action, Action::*, Bout, Fighter, Hand, Side, Target};
+use crate::common::dice::Dice;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Scripted {

@@ -12,7 +12,8 @@ pub use adapting::{Forgetting, Minute, Reward};
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::{Boxer, Pairing, Tally, columns, dice::Dice, profile};
+use super::{Boxer, Pairing, Tally, columns, profile};
+use crate::common::dice::Dice;
 
 /// Each computer boxer's style is sampled this many times, as in the paper.
 const SAMPLES: u64 = 3;

@@ -4,7 +4,7 @@ use super::{
     Action, BODY_RADIUS, BOUT_FRAMES, Blow, FRAME_RATE, Fighter, Kind, Landing, Point, Punch, Stun, Target,
     Totals, strike::Strike,
 };
-use crate::boxing::dice::Dice;
+use crate::common::dice::Dice;
 
 /// The least distance between the boxers' centres.
 const TOUCHING: i32 = 2 * BODY_RADIUS + 60;

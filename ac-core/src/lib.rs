@@ -104,8 +104,8 @@ pub use model::knowledge::{
     Undo,
 };
 pub use model::profile::{
-    Abstraction, Attribute, Confidence, Filter, Form, LevelNumber, Near, Profile, RecordingSettings, Rows,
-    Rule, Search, Verdict,
+    Abstraction, Attribute, Axis, Confidence, Cost, Filter, Form, LevelNumber, Near, Nearest, PlaySettings,
+    Profile, RecordingSettings, Rows, Rule, Search, Verdict,
 };
 pub use model::selector::Selector;
 pub use play::decide::{Agent, Answer, Candidate, Fate, LevelStatus, LevelTrace, Mode, Snapshot, Trace};

@@ -13,7 +13,13 @@ pub const CUTS: usize = 1000;
 pub const LEVELS: usize = 1000;
 /// Weak filters in a profile.
 pub const WEAK_FILTERS: usize = 32;
-/// Steps that `back`, `repeats` and look-ahead reach over, and rows in `delay`.
+/// What one attribute may cost at a nearest level, for a category that differs or for each bin apart.
+pub const COST: u32 = 10_000;
+/// What a step may cost in all and still count at a nearest level.
+pub const TOTAL_COST: u32 = 50_000;
+/// Parameters and axes in a profile.
+pub const PARAMETERS: usize = 64;
+/// Steps that `back`, `repeats` and look-ahead reach over, and rows in `delay` and `change`.
 pub const HISTORY: usize = 10_000;
 /// Distinct values of one category, and likewise distinct actions, trainers and players.
 pub const DISTINCT_VALUES: usize = 65_000;

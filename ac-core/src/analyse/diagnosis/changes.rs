@@ -83,7 +83,7 @@ fn origins(old: &Profile, new: &Profile) -> Vec<Option<usize>> {
                 Search::Match { abstraction: 0, chain, dynamic, min_count },
                 profile.abstractions()[abstraction].attributes.clone(),
             ),
-            wait @ Search::Wait { .. } => (wait, Vec::new()),
+            other => (other, Vec::new()),
         };
         profile.confidence().iter().map(|level| meaning(level.search)).collect()
     };

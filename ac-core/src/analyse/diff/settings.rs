@@ -81,6 +81,7 @@ fn describe_level(level: &Confidence) -> String {
     let name = level.name.as_ref().map(|name| format!("`{name}`, ")).unwrap_or_default();
     match level.search {
         Search::Wait { frames } => format!("{name}a wait of {}", words::count(frames as usize, "frame")),
+        Search::Nearest(nearest) => format!("{name}the nearest {}", nearest.steps),
         Search::Match { abstraction, chain, dynamic, min_count } => {
             let options = [
                 (chain, "chain".into()),

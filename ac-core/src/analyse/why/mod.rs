@@ -101,6 +101,7 @@ pub(crate) fn level_name(profile: &Profile, level: LevelNumber) -> String {
     match (&level.name, level.search) {
         (Some(name), _) => words::excerpt(name),
         (None, Search::Wait { frames }) => format!("wait {}", words::count(frames as usize, "frame")),
+        (None, Search::Nearest(nearest)) => format!("the nearest {}", nearest.steps),
         (None, Search::Match { abstraction, chain, dynamic, min_count }) => {
             let name = words::excerpt(&profile.abstractions()[abstraction].name);
             let mut parts =
@@ -251,7 +252,7 @@ impl Explanation {
             Search::Match { abstraction, .. } => {
                 &self.knowledge.profile().abstractions()[abstraction].attributes
             }
-            Search::Wait { .. } => &[],
+            Search::Wait { .. } | Search::Nearest(_) => &[],
         }
     }
 

@@ -52,7 +52,7 @@ impl Explanation {
         match self.search(level) {
             Search::Match { chain: true, .. } => self.nearest_among(replay, level, self.chain_steps(), most),
             Search::Match { .. } => self.nearest_among(replay, level, self.knowledge.steps(), most),
-            Search::Wait { .. } => Vec::new(),
+            Search::Wait { .. } | Search::Nearest(_) => Vec::new(),
         }
     }
 

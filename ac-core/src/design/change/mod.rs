@@ -10,7 +10,7 @@ use toml_edit::{Array, DocumentMut, InlineTable, TableLike, Value};
 
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::{toml_list, words};
-use crate::model::profile::{Near, Profile, Rule, Search, Verdict};
+use crate::model::profile::{Near, Nearest, Profile, Rule, Search, Verdict};
 
 /// One of a profile's ordered lists.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -154,7 +154,7 @@ fn no_such(noun: &str) -> Error {
 fn abstraction_of(search: &Search) -> Option<usize> {
     match search {
         Search::Match { abstraction, .. } => Some(*abstraction),
-        Search::Wait { .. } => None,
+        Search::Wait { .. } | Search::Nearest(_) => None,
     }
 }
 
@@ -259,7 +259,7 @@ fn set_unless_default<T: Into<Value> + PartialEq>(
 fn write_search(table: &mut dyn TableLike, search: &Search, abstraction_name: Option<&String>) {
     match *search {
         Search::Match { abstraction, chain, dynamic, min_count } => {
-            table.remove("wait");
+            remove_keys(table, &["wait", "nearest", "costs", "within", "halving"]);
             let by_number = table.get("abstraction").is_some_and(|item| item.is_integer());
             match abstraction_name {
                 Some(name) if !by_number => toml_list::set(table, "abstraction", name),
@@ -269,12 +269,28 @@ fn write_search(table: &mut dyn TableLike, search: &Search, abstraction_name: Op
             set_unless_default(table, "dynamic", dynamic, false);
             set_unless_default(table, "min_count", min_count as i64, 1);
         }
-        Search::Wait { frames } => {
-            for key in ["abstraction", "chain", "dynamic", "min_count"] {
-                table.remove(key);
+        Search::Nearest(Nearest { steps, within, halving, chain, min_count }) => {
+            remove_keys(table, &["wait", "abstraction", "dynamic"]);
+            toml_list::set(table, "nearest", i64::from(steps));
+            set_or_remove(table, "within", within.map(i64::from));
+            set_unless_default(table, "halving", halving.into(), i64::from(Nearest::DEFAULT_HALVING));
+            set_unless_default(table, "chain", chain, false);
+            set_unless_default(table, "min_count", i64::from(min_count), 1);
+            if !table.contains_key("costs") {
+                toml_list::set(table, "costs", InlineTable::new());
             }
+        }
+        Search::Wait { frames } => {
+            remove_keys(table, &["abstraction", "chain", "dynamic", "min_count"]);
+            remove_keys(table, &["nearest", "costs", "within", "halving"]);
             toml_list::set(table, "wait", i64::from(frames));
         }
+    }
+}
+
+fn remove_keys(table: &mut dyn TableLike, keys: &[&str]) {
+    for key in keys {
+        table.remove(key);
     }
 }
 

@@ -22,17 +22,19 @@ pub fn relearn(old: &Knowledge, logs: &[Log], profile: &Profile, progress: &Prog
         let records: Vec<Record> = (track.records.iter())
             .map(|record| Record { action: actions[usize::from(record.action)], ..*record })
             .collect();
-        let (situations, records) = match track.origin.authored || records.is_empty() {
-            true => (Arc::new(carried_over(old, track, profile, &mut vocabulary)?), records),
-            false => found_again(&fresh, track, &records)?,
+        let relearned = if track.origin.authored || records.is_empty() {
+            let situations = Arc::new(carried_over(old, track, profile, &mut vocabulary)?);
+            Track { situations, records: Arc::new(records), ..track.clone() }
+        } else {
+            found_again(&fresh, track, &records)?
         };
-        tracks.push(Track { origin: Arc::clone(&track.origin), situations, records: Arc::new(records) });
+        tracks.push(relearned);
     }
     Knowledge::assemble(profile.clone(), Arc::new(vocabulary), tracks, old.bans_under(profile)?)
 }
 
-/// The situations of the fresh track that has all of `kept`, and those steps' places in it.
-fn found_again(fresh: &Knowledge, old: &Track, kept: &[Record]) -> Result<(Arc<Vec<Code>>, Vec<Record>)> {
+/// The fresh track that has all of `kept`, with only those steps.
+fn found_again(fresh: &Knowledge, old: &Track, kept: &[Record]) -> Result<Track> {
     // Not by the trainer's name, which only `old` knows unless a column holds it.
     let same_rows = |new: &&Track| (new.origin.hash, &new.origin.view) == (old.origin.hash, &old.origin.view);
     let with_all_kept = |new: &Track| {
@@ -41,7 +43,8 @@ fn found_again(fresh: &Knowledge, old: &Track, kept: &[Record]) -> Result<(Arc<V
             let same = (twin.action, twin.duration) == (kept.action, kept.duration);
             same.then_some(Record { weight: kept.weight, ..twin })
         };
-        Some((Arc::clone(&new.situations), kept.iter().map(twin).collect::<Option<_>>()?))
+        let records = Arc::new(kept.iter().map(twin).collect::<Option<_>>()?);
+        Some(Track { origin: Arc::clone(&old.origin), records, ..new.clone() })
     };
     fresh.tracks.iter().filter(same_rows).find_map(with_all_kept).ok_or_else(|| {
         let cause = format!(

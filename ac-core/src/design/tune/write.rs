@@ -6,7 +6,7 @@ use toml_edit::{Array, ArrayOfTables, Item, Table, Value, value};
 
 use crate::base::error::Result;
 use crate::base::toml_list;
-use crate::model::profile::{Attribute, Confidence, Profile, Search};
+use crate::model::profile::{Attribute, Confidence, Cost, Nearest, Profile, Search};
 
 /// The comments that `init` and `tune` put over the levels. They go when the levels go.
 pub(crate) const ABSTRACTION_COMMENT: &str =
@@ -90,18 +90,43 @@ pub(crate) fn column_term(name: &str) -> String {
 /// One confidence level, with its abstraction level spelled out.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Level {
-    Match { attributes: Vec<String>, chain: bool, dynamic: bool, min_count: u32 },
-    Wait { frames: u32, name: Option<String> },
+    Match {
+        attributes: Vec<String>,
+        chain: bool,
+        dynamic: bool,
+        min_count: u32,
+    },
+    Wait {
+        frames: u32,
+        name: Option<String>,
+    },
+    /// The costs are by attribute name, in the order to write them.
+    Nearest {
+        name: Option<String>,
+        search: Nearest,
+        costs: Vec<(String, u32)>,
+    },
 }
 
 impl Level {
     pub(super) fn follows_chain(&self) -> bool {
-        matches!(self, Self::Match { chain: true, .. })
+        matches!(
+            self,
+            Self::Match { chain: true, .. } | Self::Nearest { search: Nearest { chain: true, .. }, .. }
+        )
     }
 
     pub(super) fn all_of(profile: &Profile) -> Vec<Self> {
         let level = |level: &Confidence| match level.search {
             Search::Wait { frames } => Self::Wait { frames, name: level.name.clone() },
+            Search::Nearest(search) => {
+                let named = |cost: &Cost| (profile.attributes()[cost.attribute].name.clone(), cost.cost);
+                Self::Nearest {
+                    name: level.name.clone(),
+                    search,
+                    costs: level.costs.iter().map(named).collect(),
+                }
+            }
             Search::Match { abstraction, chain, dynamic, min_count } => {
                 let places = &profile.abstractions()[abstraction].attributes;
                 let attributes =
@@ -123,6 +148,16 @@ pub(crate) fn ladder_tables(ladder: &[Level]) -> [ArrayOfTables; 2] {
             Level::Wait { frames, name } => {
                 table.extend(name.as_ref().map(|name| ("name", name)));
                 table["wait"] = value(i64::from(*frames));
+            }
+            Level::Nearest { name, search, costs } => {
+                table.extend(name.as_ref().map(|name| ("name", name)));
+                table["nearest"] = value(i64::from(search.steps));
+                table["halving"] = value(i64::from(search.halving));
+                table.extend(search.within.map(|within| ("within", i64::from(within))));
+                table.extend(search.chain.then_some(("chain", true)));
+                table.extend((search.min_count > 1).then_some(("min_count", i64::from(search.min_count))));
+                table["costs"] =
+                    Item::Table(costs.iter().map(|(name, cost)| (name, i64::from(*cost))).collect());
             }
             Level::Match { attributes, chain, dynamic, min_count } => {
                 let known = sets.iter().position(|(set, _)| set == attributes).unwrap_or(sets.len());

@@ -1,13 +1,15 @@
 //! A profile whose columns have been found among a recording's or a game's.
 
+use std::fmt::Write;
+
 use super::mirror::swapped;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::marks::{RESET_COLUMN, WAIT_COLUMN};
-use crate::base::row::{Columns, Row};
-use crate::base::symbol::{self, Symbol};
+use crate::base::row::{Cell, Columns, Row};
+use crate::base::symbol::{self, Spelled, Symbol};
 use crate::base::{hash, words};
 use crate::model::profile::formula::BoundFormula;
-use crate::model::profile::{Past, Profile, Source};
+use crate::model::profile::{Past, Profile, RecordingSettings, Source};
 use crate::model::selector::BoundCondition;
 
 /// The action of a row in which no button is held.
@@ -26,11 +28,14 @@ pub(crate) struct Binding {
     /// that are a column as it stands, and those that take arithmetic or bins.
     pub(super) copied: Vec<(usize, usize)>,
     computed: Vec<(usize, BoundFormula)>,
+    pub(super) changes: Vec<ChangeInput>,
     pub(super) past: Vec<PastInput>,
     /// How many attributes there are, hidden ones included.
     pub(super) width: usize,
     pub(super) action: Option<usize>,
     buttons: Vec<usize>,
+    /// The axes' columns, then the other parameters'.
+    pub(super) parameters: Vec<usize>,
     /// The take's columns and the trainer's: a change in one starts a take.
     pub(super) context: Vec<usize>,
     pub(super) trainer: Option<usize>,
@@ -44,7 +49,16 @@ pub(crate) struct Binding {
     numeric: Vec<(usize, String)>,
     /// Every column that an attribute or the action reads.
     pub(super) read: Vec<usize>,
-    held: String,
+    /// The name of a row's action, where it is made of buttons or axes.
+    joined: String,
+}
+
+/// An attribute that is a formula's change over some rows.
+#[derive(Clone, Debug)]
+pub(super) struct ChangeInput {
+    pub(super) input: usize,
+    pub(super) formula: BoundFormula,
+    pub(super) rows: usize,
 }
 
 /// A history attribute.
@@ -71,10 +85,15 @@ impl Binding {
             named: named.clone(),
             copied: Vec::new(),
             computed: Vec::new(),
+            changes: Vec::new(),
             past: Vec::new(),
             width: profile.inputs().count(),
             action: one(&settings.action)?,
             buttons: all(&settings.buttons)?,
+            parameters: settings
+                .parameter_columns()
+                .map(|name| named.require(name))
+                .collect::<Result<_>>()?,
             context: all(&settings.take)?.into_iter().chain(trainer).collect(),
             trainer,
             player: one(&settings.player)?,
@@ -85,9 +104,12 @@ impl Binding {
             skip: settings.skip.iter().map(|condition| condition.bind(named)).collect::<Result<_>>()?,
             numeric: Vec::new(),
             read: Vec::new(),
-            held: String::with_capacity(settings.buttons.iter().map(|name| name.len() + 1).sum()),
+            joined: String::with_capacity(longest_joined(settings)),
         };
-        binding.read.extend(binding.action.iter().chain(&binding.buttons));
+        binding.read.extend(binding.action.iter().chain(&binding.buttons).chain(&binding.parameters));
+        binding
+            .numeric
+            .extend(binding.parameters.iter().map(|&column| (column, "an axis or a parameter".to_owned())));
         binding.numeric.extend(binding.time.map(|column| (column, "`time`".to_owned())));
         binding.numeric.extend(binding.duration.map(|column| (column, "`duration`".to_owned())));
         binding.bind_attributes(profile, named)?;
@@ -104,11 +126,15 @@ impl Binding {
                     let bound = formula.bind(named).map_err(|error| error.at(format_args!("for {who}")))?;
                     let columns = formula.columns_among(named).iter().filter_map(|name| named.find(name));
                     self.read.extend(columns.clone());
-                    if let Some(column) = bound.column().filter(|_| !attribute.is_binned()) {
+                    let is_plain = !attribute.is_binned() && attribute.change.is_none();
+                    if let Some(column) = bound.column().filter(|_| is_plain) {
                         self.copied.push((input, column));
-                    } else {
-                        self.numeric.extend(columns.map(|column| (column, who.clone())));
-                        self.computed.push((input, bound));
+                        continue;
+                    }
+                    self.numeric.extend(columns.map(|column| (column, who.clone())));
+                    match attribute.change {
+                        Some(rows) => self.changes.push(ChangeInput { input, formula: bound, rows }),
+                        None => self.computed.push((input, bound)),
                     }
                 }
                 Source::History { of, back } => {
@@ -155,7 +181,7 @@ impl Binding {
             .at(format_args!("column `{}`", self.columns.name(column)))
     }
 
-    /// Writes the attributes that are not history into their places in `values`.
+    /// Writes the attributes that need no earlier row into their places in `values`.
     #[inline]
     pub(super) fn read_current(&self, row: &Row, values: &mut [Symbol]) {
         for &(input, column) in &self.copied {
@@ -168,28 +194,53 @@ impl Binding {
 
     #[inline]
     pub(crate) fn action(&mut self, row: &Row) -> Symbol {
-        match self.action {
-            Some(column) => row.cell(column).symbol(),
-            None => Symbol::of_name(self.held_buttons(row)),
+        match self.lone_action(row) {
+            Some(cell) => cell.symbol(),
+            None => Symbol::of_name(self.joined_action(row)),
         }
     }
 
     pub(crate) fn action_name(&mut self, row: &Row) -> String {
-        match self.action {
-            Some(column) => row.cell(column).name().into_owned(),
-            None => symbol::canonical(self.held_buttons(row)),
+        match self.lone_action(row) {
+            Some(cell) => cell.name().into_owned(),
+            None => symbol::canonical(self.joined_action(row)),
         }
     }
 
-    fn held_buttons(&mut self, row: &Row) -> &str {
-        self.held.clear();
-        for (&column, name) in self.buttons.iter().zip(&self.profile.recording().buttons) {
+    /// The action column's cell, if nothing is to be joined to it.
+    #[inline]
+    fn lone_action<'a>(&self, row: &'a Row) -> Option<&'a Cell> {
+        let cell = row.cell(self.action?);
+        (self.profile.recording().axes.is_empty() || cell.is_missing()).then_some(cell)
+    }
+
+    /// The action column or the held buttons, then each axis's bin, joined by `+`. Empty if only empty axes make it.
+    fn joined_action(&mut self, row: &Row) -> &str {
+        let settings = self.profile.recording();
+        self.joined.clear();
+        if let Some(cell) = self.action.map(|column| row.cell(column)) {
+            let _ = match cell.text() {
+                Some(text) => self.joined.write_str(text),
+                None => write!(self.joined, "{}", Spelled(cell.symbol().number())),
+            };
+        }
+        for (&column, name) in self.buttons.iter().zip(&settings.buttons) {
             if is_on(row, column) {
-                self.held.push_str(if self.held.is_empty() { "" } else { "+" });
-                self.held.push_str(name);
+                join(&mut self.joined, name);
             }
         }
-        if self.held.is_empty() { IDLE } else { &self.held }
+        for (&column, axis) in self.parameters.iter().zip(&settings.axes) {
+            if let Some(value) = row.cell(column).number() {
+                join(&mut self.joined, axis.part(value));
+            }
+        }
+        if self.joined.is_empty() && !self.buttons.is_empty() { IDLE } else { &self.joined }
+    }
+
+    /// The row's axes and parameters, NaN for one that is empty or infinite.
+    pub(super) fn read_parameters(&self, row: &Row) -> impl Iterator<Item = f64> {
+        let number = |&column: &usize| row.cell(column).number().filter(|number| number.is_finite());
+        self.parameters.iter().map(move |column| number(column).unwrap_or(f64::NAN))
     }
 
     /// `None` if the profile names no time column; NaN if the cell is empty.
@@ -236,6 +287,9 @@ impl Binding {
                 shape = hash::chain(shape, cut.to_bits());
             }
             shape = hash::chain(shape, hash::of_text(&attribute.name));
+            if let Some(rows) = attribute.change {
+                shape = hash::chain(shape, rows as u64);
+            }
         }
         shape
     }
@@ -245,6 +299,19 @@ impl Binding {
     pub(super) fn skipped_by(&self, row: &Row) -> Option<usize> {
         self.skip.iter().position(|condition| condition.holds(row))
     }
+}
+
+fn join(action: &mut String, part: &str) {
+    if !action.is_empty() {
+        action.push('+');
+    }
+    action.push_str(part);
+}
+
+/// Room for any action of buttons and axes, and for an action column's usual text, so that play allocates nothing.
+fn longest_joined(settings: &RecordingSettings) -> usize {
+    let axes = settings.axes.iter().filter_map(|axis| axis.parts.iter().map(String::len).max());
+    settings.buttons.iter().map(String::len).chain(axes).map(|length| length + 1).sum::<usize>() + 128
 }
 
 /// A button is held unless its cell is empty, 0 or false.

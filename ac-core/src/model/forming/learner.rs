@@ -5,10 +5,10 @@ use std::{collections::BTreeMap, sync::Arc};
 use serde::Serialize;
 
 use super::stepper::Skip;
-use super::{Advance, Observer, Sink};
+use super::{Advance, Finished, Observer, Sink};
 use crate::base::error::Result;
 use crate::base::row::{Columns, Row};
-use crate::model::knowledge::{Code, Knowledge, Record, RecordingHash, Track, TrackBuilder, Vocabulary};
+use crate::model::knowledge::{Knowledge, RecordingHash, Track, TrackBuilder, Vocabulary};
 use crate::model::profile::Profile;
 
 /// What became of a recording's rows: `used` and the `skipped` add up to `rows`.
@@ -73,11 +73,12 @@ impl Sink for Store {
         &mut self.vocabulary
     }
 
-    fn finished(&mut self, track: usize, record: Record, situation: &[Code], outcome: Option<&[Code]>) {
+    fn finished(&mut self, track: usize, step: Finished) {
         if self.tracks.len() <= track {
             self.tracks.resize_with(track + 1, Default::default);
         }
-        self.tracks[track].push(record, true, situation, outcome);
+        self.tracks[track].push(step.record, true, step.situation, step.outcome);
+        self.tracks[track].set_parameters(step.parameters);
     }
 }
 

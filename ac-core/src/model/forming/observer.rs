@@ -18,8 +18,16 @@ const DEFAULT_TRAINER: &str = "default";
 pub(crate) trait Sink {
     fn vocabulary(&mut self) -> &mut Vocabulary;
 
-    /// A step is over. Its outcome is `None` at the end of its take.
-    fn finished(&mut self, track: usize, record: Record, situation: &[Code], outcome: Option<&[Code]>);
+    fn finished(&mut self, track: usize, step: Finished);
+}
+
+/// A step that is over.
+pub(crate) struct Finished<'a> {
+    pub(crate) record: Record,
+    pub(crate) situation: &'a [Code],
+    /// `None` at the end of its take.
+    pub(crate) outcome: Option<&'a [Code]>,
+    pub(crate) parameters: &'a [f64],
 }
 
 /// Turns rows into finished steps, for a file or for a player who is being watched.
@@ -43,12 +51,17 @@ struct Player {
     /// The running step and its track.
     running: Option<(usize, Record)>,
     situation: Vec<Code>,
+    parameters: Vec<f64>,
 }
 
 impl Player {
     fn finish(&mut self, outcome: Option<&[Code]>, sink: &mut impl Sink) -> Option<(usize, u32)> {
         let (track, record) = self.running.take()?;
-        sink.finished(track, Record { ends_take: outcome.is_none(), ..record }, &self.situation, outcome);
+        let record = Record { ends_take: outcome.is_none(), ..record };
+        sink.finished(
+            track,
+            Finished { record, situation: &self.situation, outcome, parameters: &self.parameters },
+        );
         Some((track, record.take))
     }
 }
@@ -98,6 +111,7 @@ impl Observer {
                 stepper: Stepper::new(&self.binding),
                 running: None,
                 situation: Vec::new(),
+                parameters: Vec::new(),
             });
         }
         let player = &mut self.players[who];
@@ -134,6 +148,8 @@ impl Observer {
         };
         let player = &mut self.players[who];
         std::mem::swap(&mut player.situation, &mut self.next);
+        player.parameters.clear();
+        player.parameters.extend(self.binding.read_parameters(row));
         let (duration, time) = (player.stepper.duration(), self.binding.time(row).unwrap_or(number.into()));
         let record = Record {
             slot: 0,

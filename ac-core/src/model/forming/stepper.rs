@@ -28,7 +28,7 @@ pub(crate) enum Skip {
 }
 
 /// A ring buffer of records that each hold `width` values.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Ring {
     pub(crate) values: Vec<Symbol>,
     pub(crate) width: usize,
@@ -82,6 +82,8 @@ pub(crate) struct Stepper {
     pub(crate) open: bool,
     /// The take's last rows, if the profile reads situations from earlier ones.
     pub(crate) rows: Ring,
+    /// For the take's last rows, the number behind each attribute that is a change.
+    pub(crate) numbers: Ring,
     pub(crate) scratch: Vec<Symbol>,
 }
 
@@ -89,6 +91,7 @@ impl Stepper {
     pub(crate) fn new(binding: &Binding) -> Self {
         let settings = binding.profile.recording();
         let depth = binding.past.iter().map(|past| past.back).max().unwrap_or(1);
+        let longest_change = binding.changes.iter().map(|change| change.rows).max().unwrap_or(0);
         Self {
             context: vec![Symbol::MISSING; binding.context.len()],
             started: false,
@@ -96,6 +99,7 @@ impl Stepper {
             steps: Ring::new(depth, binding.width + 2),
             open: false,
             rows: Ring::new(settings.delay + usize::from(settings.state_after_action), binding.width),
+            numbers: Ring::new(longest_change, binding.changes.len()),
             scratch: vec![Symbol::MISSING; binding.width],
         }
     }
@@ -105,6 +109,7 @@ impl Stepper {
         (self.context.len(), self.scratch.len()) == (other.context.len(), other.scratch.len())
             && self.steps.admits(&other.steps)
             && self.rows.admits(&other.rows)
+            && self.numbers.admits(&other.numbers)
     }
 
     /// Makes the next row start a take.
@@ -128,6 +133,7 @@ impl Stepper {
         if fresh {
             self.steps.len = 0;
             self.rows.len = 0;
+            self.numbers.len = 0;
             self.open = false;
             self.last_time = None;
         }
@@ -145,7 +151,7 @@ impl Stepper {
     fn read_situation(&mut self, binding: &Binding, row: &Row) {
         match self.rows.get(self.rows.len) {
             Some(earlier) => self.scratch.copy_from_slice(earlier),
-            None => binding.read_current(row, &mut self.scratch),
+            None => read_row(binding, row, &self.numbers, &mut self.scratch),
         }
         for past in &binding.past {
             let value = self.steps.get(past.back).map_or(Symbol::MISSING, |step| step[past.field]);
@@ -170,12 +176,19 @@ impl Stepper {
             }
             None => self.step(binding, row, action)?,
         };
-        self.open = !matches!(advance, Advance::Skipped(_)) && settings.rows == Rows::Frames;
+        self.open = !matches!(advance, Advance::Skipped(_))
+            && settings.rows == Rows::Frames
+            && !settings.is_held(action);
         if settings.gap.is_some() && !matches!(advance, Advance::Skipped(Skip::Condition(_))) {
             self.last_time = binding.time(row).filter(|time| !time.is_nan()).or(self.last_time);
         }
         if self.rows.capacity > 0 {
-            binding.read_current(row, self.rows.push());
+            read_row(binding, row, &self.numbers, self.rows.push());
+        }
+        if self.numbers.capacity > 0 {
+            for (number, change) in self.numbers.push().iter_mut().zip(&binding.changes) {
+                *number = Symbol::of_number(change.formula.evaluate(row));
+            }
         }
         Ok(advance)
     }
@@ -222,5 +235,16 @@ impl Stepper {
     pub(crate) fn set_duration(&mut self, frames: u32) {
         let place = self.scratch.len() + 1;
         self.steps.newest_mut()[place] = Symbol::of_number(frames.into());
+    }
+}
+
+/// Writes the attributes that are not the history of steps into `values`. `numbers` are those of the rows before.
+#[inline]
+fn read_row(binding: &Binding, row: &Row, numbers: &Ring, values: &mut [Symbol]) {
+    binding.read_current(row, values);
+    for (place, change) in binding.changes.iter().enumerate() {
+        let earlier = numbers.get(change.rows).map_or(f64::NAN, |numbers| numbers[place].number());
+        values[change.input] =
+            binding.profile.input(change.input).discretize(change.formula.evaluate(row) - earlier);
     }
 }

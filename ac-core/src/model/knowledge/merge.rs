@@ -94,6 +94,7 @@ impl Knowledge {
             Track {
                 origin: track.origin.clone(),
                 situations: Arc::new(situations),
+                parameters: track.parameters.clone(),
                 records: Arc::new(records.collect()),
             }
         };

@@ -226,7 +226,7 @@ impl Knowledge {
 
     #[inline]
     fn step_in(&self, track: usize, place: usize) -> Step<'_> {
-        let Track { origin, situations, records } = &self.tracks[track];
+        let Track { origin, situations, parameters, records } = &self.tracks[track];
         Step {
             id: StepId(self.starts[track] + place as u32),
             follows: place > 0 && records[place].follows(&records[place - 1]),
@@ -234,6 +234,7 @@ impl Knowledge {
             origin,
             record: &records[place],
             situations,
+            parameters,
         }
     }
 

@@ -80,6 +80,8 @@ pub struct Step<'a> {
     pub(crate) record: &'a Record,
     /// The situations that the record's slot is a place in.
     pub(crate) situations: &'a [Code],
+    /// Likewise the parameters.
+    pub(crate) parameters: &'a [f64],
 }
 
 impl<'a> Step<'a> {
@@ -122,6 +124,21 @@ impl<'a> Step<'a> {
     #[inline]
     pub(crate) fn action_symbol(self) -> Symbol {
         self.vocabulary.actions.symbol(self.record.action)
+    }
+
+    /// The numbers that go with its action, each with its column: the axes, then the other parameters.
+    /// Those that were empty are left out.
+    pub fn parameters(self) -> impl Iterator<Item = (&'a str, f64)> {
+        let columns = self.vocabulary.parameters.iter().map(String::as_str);
+        columns.zip(self.parameter_values()).filter(|(_, value)| !value.is_nan())
+    }
+
+    /// A value for each of the profile's parameters, NaN if it has none.
+    #[inline]
+    pub(crate) fn parameter_values(self) -> impl Iterator<Item = f64> {
+        let count = self.vocabulary.parameters.len();
+        let first = self.record.slot as usize * count;
+        (first..first + count).map(move |place| self.parameters.get(place).copied().unwrap_or(f64::NAN))
     }
 
     /// For how many frames.

@@ -96,19 +96,26 @@ pub(crate) struct Track {
     pub(crate) origin: Arc<Origin>,
     /// Situations end to end. Edits share them.
     pub(crate) situations: Arc<Vec<Code>>,
+    /// For each slot, the parameters of the step that starts there. Those past its end are NaN.
+    pub(crate) parameters: Arc<Vec<f64>>,
     pub(crate) records: Arc<Vec<Record>>,
 }
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct TrackBuilder {
     situations: Vec<Code>,
+    parameters: Vec<f64>,
     slots: u32,
     records: Vec<Record>,
 }
 
 impl TrackBuilder {
     pub(crate) fn with_capacity(steps: usize, width: usize) -> Self {
-        Self { situations: Vec::with_capacity(steps * width), slots: 0, records: Vec::with_capacity(steps) }
+        Self {
+            situations: Vec::with_capacity(steps * width),
+            records: Vec::with_capacity(steps),
+            ..Self::default()
+        }
     }
 
     /// Whether the last step has an outcome, so that another can follow it.
@@ -136,12 +143,22 @@ impl TrackBuilder {
         }
     }
 
+    /// Gives the step that was pushed last a value for each of the profile's parameters.
+    #[inline]
+    pub(crate) fn set_parameters(&mut self, values: &[f64]) {
+        if let Some(last) = self.records.last() {
+            self.parameters.resize(last.slot as usize * values.len(), f64::NAN);
+            self.parameters.extend_from_slice(values);
+        }
+    }
+
     pub(crate) fn finish(mut self, origin: Origin) -> Track {
         self.situations.shrink_to_fit();
         self.records.shrink_to_fit();
         Track {
             origin: Arc::new(origin),
             situations: Arc::new(self.situations),
+            parameters: Arc::new(self.parameters),
             records: Arc::new(self.records),
         }
     }

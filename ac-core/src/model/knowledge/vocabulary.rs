@@ -113,6 +113,8 @@ impl Names {
 pub(crate) struct Vocabulary {
     pub(crate) attributes: Vec<Names>,
     pub(crate) actions: Names,
+    /// The parameters' columns.
+    pub(crate) parameters: Vec<String>,
 }
 
 impl Vocabulary {
@@ -122,6 +124,10 @@ impl Vocabulary {
             true => Names::bins(&attribute.labels),
             false => Names::category(format!("attribute `{}`, which has no `cuts`,", attribute.name)),
         });
-        Self { attributes: attributes.collect(), actions: Names::category("the action".to_owned()) }
+        Self {
+            attributes: attributes.collect(),
+            actions: Names::category("the action".to_owned()),
+            parameters: profile.recording().parameter_columns().map(str::to_owned).collect(),
+        }
     }
 }

@@ -2,10 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::bins;
 use super::formula::Formula;
 use super::section::{Entry, Section};
 use crate::base::error::Result;
-use crate::base::symbol::{self, MISSING, Symbol, number_name};
+use crate::base::symbol::{self, Symbol};
 use crate::base::{limits, words};
 
 /// One discretized fact about the game: ordered bins if it has cuts, otherwise a category.
@@ -20,6 +21,8 @@ pub struct Attribute {
     pub labels: Vec<String>,
     /// What else matches at a dynamic confidence level.
     pub near: Near,
+    /// If set, its value is how much [`from`](Self::from) has changed over this many rows.
+    pub change: Option<usize>,
     pub(crate) source: Source,
 }
 
@@ -103,9 +106,12 @@ impl Attribute {
     pub(crate) fn difference(&self, other: &Self) -> Option<String> {
         let origin = |attribute: &Self| match attribute.previous() {
             Some((of, back)) => format!("`{of}` {} back", words::count(back, "step")),
-            None => format!("`{}`", attribute.from().unwrap_or_default()),
+            None => match (attribute.from().unwrap_or_default(), attribute.change) {
+                (from, Some(rows)) => format!("the change in `{from}` over {}", words::count(rows, "row")),
+                (from, None) => format!("`{from}`"),
+            },
         };
-        let (what, ours, theirs) = if self.source != other.source {
+        let (what, ours, theirs) = if self.source != other.source || self.change != other.change {
             ("comes from", origin(self), origin(other))
         } else if self.cuts != other.cuts {
             ("has the cuts", format!("{:?}", self.cuts), format!("{:?}", other.cuts))
@@ -120,7 +126,7 @@ impl Attribute {
 
 /// The attributes that situations hold, and those that only feed a history attribute.
 pub(super) fn read_all(root: Section) -> Result<(Vec<Attribute>, Vec<Attribute>)> {
-    let keys = ["name", "from", "cuts", "labels", "near", "previous", "back", "hidden"];
+    let keys = [&["name", "from", "change", "near", "previous", "back", "hidden"][..], &bins::KEYS].concat();
     let sections = root.each("attribute", |entry| entry.section()?.only(&keys))?;
     if let Some(section) = sections.get(limits::ATTRIBUTES) {
         return Err(section.error(format!("a profile has at most {} attributes", limits::ATTRIBUTES)));
@@ -167,80 +173,31 @@ fn first_source<'a>(
     Err(section.error(format!("`{}` is a history of itself", attribute.name)))
 }
 
-/// Fails if one of the `keys` is given.
-fn refuse(section: Section, keys: &[&str], why: &str) -> Result<()> {
-    match keys.iter().find_map(|key| section.get(key)) {
-        Some(entry) => Err(entry.error(format!("`{}` {why}", entry.key))),
-        None => Ok(()),
-    }
-}
-
 fn read(section: Section) -> Result<Attribute> {
     let name = section.require("name")?.text()?.trim().to_owned();
     if name.is_empty() {
         return Err(section.error("an attribute's `name` cannot be empty"));
     }
     let source = if let Some(previous) = section.get("previous") {
-        refuse(section, &["from"], "and `previous` cannot both be given")?;
+        section.refuse(&["from", "change"], "and `previous` cannot both be given")?;
         let of = match previous.text()? {
             "action" => Past::Action,
             "duration" => Past::Duration,
             name => Past::Attribute(name.to_owned()),
         };
         if of != Past::Duration {
-            refuse(
-                section,
-                &["cuts", "labels"],
-                "cannot be given: a history has the values of what it follows",
-            )?;
+            section.refuse(&bins::KEYS, "cannot be given: a history has the values of what it follows")?;
         }
         Source::History { of, back: section.optional("back", |e| e.whole(1, limits::HISTORY))?.unwrap_or(1) }
     } else {
-        refuse(section, &["back"], "needs `previous`")?;
+        section.refuse(&["back"], "needs `previous`")?;
         let from =
             section.optional("from", |from| Formula::parse(from.text()?).map_err(|e| from.locate(e)))?;
         Source::Row(from.unwrap_or_else(|| Formula::column(&name)))
     };
-    let (cuts, labels) = match section.get("cuts") {
-        Some(cuts) => read_bins(section, cuts)?,
-        None => {
-            refuse(section, &["labels"], "needs `cuts`")?;
-            (Vec::new(), Vec::new())
-        }
-    };
-    Ok(Attribute { name, cuts, labels, near: Near::None, source })
-}
-
-fn read_bins(section: Section, entry: Entry) -> Result<(Vec<f64>, Vec<String>)> {
-    let cuts = section.each("cuts", Entry::number)?;
-    if cuts.is_empty() || cuts.len() > limits::CUTS {
-        return Err(entry.error(format!("`cuts` must hold from 1 to {} numbers", limits::CUTS)));
-    }
-    if let Some(pair) = cuts.windows(2).find(|pair| pair[0] >= pair[1]) {
-        return Err(entry.error(format!("`cuts` must rise, but {} follows {}", pair[1], pair[0])));
-    }
-    let Some(entry) = section.get("labels") else {
-        let mut labels = vec![format!("<{}", number_name(cuts[0]))];
-        for pair in cuts.windows(2) {
-            labels.push(format!("{}..{}", number_name(pair[0]), number_name(pair[1])));
-        }
-        labels.push(format!(">={}", number_name(cuts[cuts.len() - 1])));
-        return Ok((cuts, labels));
-    };
-    let labels = section.each("labels", Entry::scalar)?;
-    if labels.len() != cuts.len() + 1 {
-        let (bins, given) = (cuts.len() + 1, labels.len());
-        return Err(
-            entry.error(format!("the cuts make {bins} bins, so `labels` needs {bins} names, not {given}"))
-        );
-    }
-    let mut taken = BTreeSet::from([MISSING.to_owned()]);
-    match labels.iter().find(|label| !taken.insert(symbol::canonical(label))) {
-        Some(label) => {
-            Err(entry.error(format!("the label `{label}` is used twice, or means a missing value")))
-        }
-        None => Ok((cuts, labels)),
-    }
+    let change = section.optional("change", |rows| rows.whole(1, limits::HISTORY))?;
+    let (cuts, labels) = bins::read(section)?;
+    Ok(Attribute { name, cuts, labels, near: Near::None, change, source })
 }
 
 fn read_near(entry: Entry, attribute: &Attribute) -> Result<Near> {

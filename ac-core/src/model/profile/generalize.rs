@@ -35,6 +35,12 @@ impl Profile {
             }
             true
         });
+        for level in toml_list::entries(&mut document, "confidence") {
+            let Some(costs) = level.get_mut("costs").and_then(Item::as_table_like_mut) else { continue };
+            for &attribute in dropped {
+                costs.remove(&self.attributes()[attribute].name);
+            }
+        }
         let mut warnings = Vec::new();
         let mut filters = self.filters().iter();
         toml_list::retain(&mut document, "filter", |_| {

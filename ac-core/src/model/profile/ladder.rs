@@ -5,6 +5,7 @@ use std::fmt;
 use serde::Serialize;
 
 use super::Profile;
+use super::nearest::{self, Cost, Nearest};
 use super::section::{Entry, Section};
 use crate::base::error::Result;
 use crate::base::{limits, words};
@@ -55,6 +56,8 @@ pub struct Confidence {
     pub name: Option<String>,
     /// What it does.
     pub search: Search,
+    /// What each attribute costs a step, if it is a nearest level.
+    pub costs: Vec<Cost>,
 }
 
 /// What a confidence level does.
@@ -77,6 +80,20 @@ pub enum Search {
         /// For how long.
         frames: u32,
     },
+    /// Looks for the steps that are most like the current situation, however unlike it they are.
+    Nearest(Nearest),
+}
+
+impl Search {
+    /// Whether only steps that go on from the last one used count.
+    pub fn follows_chain(self) -> bool {
+        matches!(self, Self::Match { chain: true, .. } | Self::Nearest(Nearest { chain: true, .. }))
+    }
+
+    /// Whether it is a wait, and searches nothing.
+    pub fn waits(self) -> bool {
+        matches!(self, Self::Wait { .. })
+    }
 }
 
 /// A rule that rejects a step or marks it weak.
@@ -142,13 +159,19 @@ pub(super) fn read_abstractions(root: Section, profile: &Profile) -> Result<Vec<
 
 pub(super) fn read_confidence(root: Section, profile: &Profile) -> Result<Vec<Confidence>> {
     const MATCH_KEYS: [&str; 4] = ["abstraction", "chain", "dynamic", "min_count"];
+    let search_keys = [MATCH_KEYS, nearest::KEYS].concat();
     let mut levels = Vec::new();
-    for section in sections(root, "confidence", &[&MATCH_KEYS[..], &["name", "wait"]].concat())? {
+    for section in sections(root, "confidence", &[&search_keys[..], &["name", "wait"]].concat())? {
+        let mut costs = Vec::new();
         let search = if let Some(wait) = section.get("wait") {
-            if let Some(other) = MATCH_KEYS.iter().find_map(|key| section.get(key)) {
+            if let Some(other) = search_keys.iter().find_map(|key| section.get(key)) {
                 return Err(other.error(format!("a level that waits has no `{}`", other.key)));
             }
             Search::Wait { frames: wait.positive()? }
+        } else if nearest::KEYS.iter().any(|key| section.get(key).is_some()) {
+            let nearest = Nearest::read(section)?;
+            costs = nearest::read_costs(section, profile)?;
+            Search::Nearest(nearest)
         } else {
             let level = section.require("abstraction")?;
             Search::Match {
@@ -158,7 +181,7 @@ pub(super) fn read_confidence(root: Section, profile: &Profile) -> Result<Vec<Co
                 min_count: section.optional("min_count", Entry::positive)?.unwrap_or(1),
             }
         };
-        levels.push(Confidence { name: section.optional("name", Entry::string)?, search });
+        levels.push(Confidence { name: section.optional("name", Entry::string)?, search, costs });
     }
     Ok(levels)
 }

@@ -1,23 +1,31 @@
 //! The profile: everything that is specific to one game, as data.
 
 mod attribute;
+mod axis;
+mod bins;
 mod form;
 pub(crate) mod formula;
 mod generalize;
 mod ladder;
+mod nearest;
+mod play;
 mod recording;
 mod recording_keys;
 pub(crate) mod section;
 mod selectors;
+mod version_1;
 
 use std::{collections::BTreeMap, path::Path, sync::Arc};
 
 pub use attribute::{Attribute, Near};
 pub(crate) use attribute::{Past, Source};
+pub use axis::Axis;
 pub use form::Form;
 #[cfg(feature = "import")]
 pub(crate) use form::ShortRows;
 pub use ladder::{Abstraction, Confidence, Filter, LevelNumber, Rule, Search, Verdict};
+pub use nearest::{Cost, Nearest};
+pub use play::PlaySettings;
 pub(crate) use recording::Mirror;
 pub use recording::{RecordingSettings, Rows};
 use section::{Entry, Section, Toml};
@@ -45,12 +53,14 @@ struct Contents {
     text: String,
     name: String,
     recording: RecordingSettings,
+    play: PlaySettings,
     attributes: Vec<Attribute>,
     hidden: Vec<Attribute>,
     tags: BTreeMap<String, Vec<String>>,
     abstractions: Vec<Abstraction>,
     confidence: Vec<Confidence>,
     filters: Vec<Filter>,
+    fits_version_1: bool,
 }
 
 impl Profile {
@@ -63,22 +73,35 @@ impl Profile {
     pub fn parse(text: &str) -> Result<Self> {
         let text = files::plain_text(text);
         let toml = Toml::parse(&text, ErrorKind::Profile)?;
-        let keys = ["name", "recording", "attribute", "tags", "abstraction", "confidence", "filter", "stage"];
+        let keys = [
+            "name",
+            "recording",
+            "axis",
+            "play",
+            "attribute",
+            "tags",
+            "abstraction",
+            "confidence",
+            "filter",
+            "stage",
+        ];
         let root = toml.root().only(&keys)?;
         let recording =
             root.get("recording").ok_or_else(|| root.error("the [recording] table is missing"))?;
-        let recording = RecordingSettings::read(recording)?;
+        let recording = RecordingSettings::read(recording, root.each("axis", Axis::read)?)?;
         let (attributes, hidden) = attribute::read_all(root)?;
         let mut profile = Self(Arc::new(Contents {
             text: text.clone(),
             name: root.optional("name", Entry::string)?.unwrap_or_else(|| "unnamed".to_owned()),
             recording,
+            play: root.optional("play", PlaySettings::read)?.unwrap_or_default(),
             attributes,
             hidden,
             tags: root.optional("tags", read_tags)?.unwrap_or_default(),
             abstractions: Vec::new(),
             confidence: Vec::new(),
             filters: Vec::new(),
+            fits_version_1: version_1::has_only_its_keys(root),
         }));
         // Each of these names things in the ones before it.
         Arc::make_mut(&mut profile.0).abstractions = ladder::read_abstractions(root, &profile)?;
@@ -100,6 +123,11 @@ impl Profile {
     /// How rows become steps.
     pub fn recording(&self) -> &RecordingSettings {
         &self.0.recording
+    }
+
+    /// How an agent acts on its odds.
+    pub fn play(&self) -> &PlaySettings {
+        &self.0.play
     }
 
     /// The attributes that a situation holds, in order.
@@ -186,6 +214,12 @@ impl Profile {
                 return Some(format!("only {name} has the attribute `{}`", lone.name));
             }
         }
+        let (ours, theirs) = (self.recording(), other.recording());
+        if ours.axes != theirs.axes
+            || !ours.parameter_columns().map(fold).eq(theirs.parameter_columns().map(fold))
+        {
+            return Some(format!("{} and {} have different axes or parameters", names[0], names[1]));
+        }
         self.inputs()
             .find_map(|ours| ours.difference(other.inputs().find(|theirs| theirs.name == ours.name)?))
     }
@@ -196,8 +230,9 @@ impl Profile {
             let name = |&attribute: &usize| profile.attributes()[attribute].name.clone();
             profile.abstractions().iter().map(|level| level.attributes.iter().map(name).collect()).collect()
         };
-        let searches =
-            |profile: &Self| profile.confidence().iter().map(|level| level.search).collect::<Vec<_>>();
+        let searches = |profile: &Self| -> Vec<_> {
+            profile.confidence().iter().map(|level| (level.search, profile.costs_by_name(level))).collect()
+        };
         let near = self.attributes().iter().find(|ours| {
             other.attributes().iter().any(|theirs| theirs.name == ours.name && theirs.near != ours.near)
         });
@@ -211,9 +246,22 @@ impl Profile {
             Some(format!("the filter `{name}`"))
         } else if let Some(attribute) = near {
             Some(format!("`near` of the attribute `{}`", attribute.name))
+        } else if self.play() != other.play() {
+            Some("the [play] table".to_owned())
         } else {
             (self.tags() != other.tags()).then(|| "the tags".to_owned())
         }
+    }
+
+    /// A level's costs in a form that can be compared with another profile's.
+    pub(crate) fn costs_by_name(&self, level: &Confidence) -> BTreeMap<String, u32> {
+        let costs = level.costs.iter().filter(|cost| cost.cost > 0);
+        costs.map(|cost| (self.attributes()[cost.attribute].name.clone(), cost.cost)).collect()
+    }
+
+    /// Whether a program that reads only version 1 of the knowledge file would understand it.
+    pub(crate) fn fits_version_1(&self) -> bool {
+        self.0.fits_version_1
     }
 }
 

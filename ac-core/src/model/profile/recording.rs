@@ -1,9 +1,12 @@
 //! The `[recording]` table: how rows become takes and steps.
 
+use super::Axis;
 use super::Form;
 use super::section::{Entry, Section};
 use crate::base::error::Result;
 use crate::base::limits;
+use crate::base::row::fold;
+use crate::base::symbol::Symbol;
 use crate::model::selector::Condition;
 
 /// How a recording's rows become steps. Every name here is a column's.
@@ -16,6 +19,14 @@ pub struct RecordingSettings {
     pub buttons: Vec<String>,
     /// What one row is.
     pub rows: Rows,
+    /// Whether the controls are held, so that every frame is a step and an agent chooses steadily.
+    pub every_frame: bool,
+    /// With `every_frame`, the actions that cannot be let go of. A run of one of these is still one step.
+    pub committed: Vec<String>,
+    /// The analog controls, from the profile's `[[axis]]` tables.
+    pub axes: Vec<Axis>,
+    /// Numbers that go with an action, such as a pass's direction.
+    pub parameters: Vec<String>,
     /// A change in one of these starts a new take.
     pub take: Vec<String>,
     /// A decision's duration.
@@ -43,6 +54,7 @@ pub struct RecordingSettings {
     /// Pairs of columns, or of patterns with a `*`, that change places.
     pub(crate) swap: Vec<[String; 2]>,
     pub(crate) mirror: Option<Mirror>,
+    committed_symbols: Vec<Symbol>,
 }
 
 /// What one row of a recording is.
@@ -64,10 +76,13 @@ pub(crate) struct Mirror {
     pub(crate) values: Vec<[String; 2]>,
 }
 
-const KEYS: [&str; 16] = [
+const KEYS: &[&str] = &[
     "action",
     "buttons",
     "rows",
+    "every_frame",
+    "committed",
+    "parameters",
     "take",
     "duration",
     "trainer",
@@ -84,14 +99,20 @@ const KEYS: [&str; 16] = [
 ];
 
 impl RecordingSettings {
-    pub(super) fn read(entry: Entry) -> Result<Self> {
-        let section = entry.section()?.only(&[KEYS.as_slice(), Form::KEYS].concat())?;
+    pub(super) fn read(entry: Entry, axes: Vec<Axis>) -> Result<Self> {
+        let section = entry.section()?.only(&[KEYS, Form::KEYS].concat())?;
         let column = |key| section.optional(key, Entry::string);
         let rows = [("frames", Rows::Frames), ("decisions", Rows::Decisions)];
+        let committed = section.each("committed", Entry::value_name)?;
         let settings = Self {
             action: column("action")?,
             buttons: section.each("buttons", Entry::string)?,
             rows: section.optional("rows", |entry| entry.choice(&rows))?.unwrap_or(Rows::Frames),
+            every_frame: section.flag("every_frame")?,
+            committed_symbols: committed.iter().map(|action| Symbol::of_name(action)).collect(),
+            committed,
+            axes,
+            parameters: section.each("parameters", Entry::string)?,
             take: section.each("take", Entry::string)?,
             duration: column("duration")?,
             trainer: column("trainer")?,
@@ -111,8 +132,25 @@ impl RecordingSettings {
     }
 
     fn check(&self, section: Section) -> Result<()> {
+        let has_both = self.action.is_some() && !self.buttons.is_empty();
+        let has_none = self.action.is_none() && self.buttons.is_empty() && self.axes.is_empty();
+        let parameters: Vec<String> = self.parameter_columns().map(fold).collect();
+        let has_twins = (1..parameters.len()).any(|place| parameters[..place].contains(&parameters[place]));
+        let too_many = format!("a profile has at most {} parameters and axes", limits::PARAMETERS);
         let faults = [
-            ("action", self.action.is_some() != self.buttons.is_empty(), "give either `action` or `buttons`"),
+            ("action", has_both || has_none, "give either `action` or `buttons`"),
+            (
+                "every_frame",
+                self.every_frame && self.rows != Rows::Frames,
+                "`every_frame` needs rows = \"frames\"",
+            ),
+            (
+                "committed",
+                !self.committed.is_empty() && !self.every_frame,
+                "`committed` needs every_frame = true",
+            ),
+            ("parameters", parameters.len() > limits::PARAMETERS, &too_many),
+            ("parameters", has_twins, "a column is given twice among the parameters and axes"),
             (
                 "duration",
                 self.duration.is_some() && self.rows == Rows::Frames,
@@ -134,11 +172,34 @@ impl RecordingSettings {
         }
     }
 
+    /// The columns whose numbers a step stores: the axes', then the other parameters.
+    pub fn parameter_columns(&self) -> impl Iterator<Item = &str> + Clone {
+        self.axes.iter().map(|axis| &axis.column).chain(&self.parameters).map(String::as_str)
+    }
+
+    /// The place among those of a column, or of an axis by its name. It allocates nothing.
+    pub(crate) fn parameter(&self, name: &str) -> Option<usize> {
+        fn letters(name: &str) -> impl Iterator<Item = char> {
+            name.trim().chars().flat_map(char::to_lowercase)
+        }
+        let by_column = self.parameter_columns().position(|column| letters(column).eq(letters(name)));
+        by_column.or_else(|| self.axes.iter().position(|axis| letters(&axis.name).eq(letters(name))))
+    }
+
+    /// Whether each frame of this action is a step of its own.
+    #[inline]
+    pub(crate) fn is_held(&self, action: Symbol) -> bool {
+        self.every_frame && !self.committed_symbols.contains(&action)
+    }
+
     /// The columns that the table itself names.
     pub(crate) fn columns(&self) -> impl Iterator<Item = &str> {
         let single = [&self.action, &self.duration, &self.trainer, &self.time, &self.player];
         let named = single.into_iter().flatten().chain(&self.buttons).chain(&self.take);
-        named.map(String::as_str).chain(self.skip.iter().flat_map(Condition::columns))
+        named
+            .map(String::as_str)
+            .chain(self.parameter_columns())
+            .chain(self.skip.iter().flat_map(Condition::columns))
     }
 }
 

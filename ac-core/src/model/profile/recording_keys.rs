@@ -34,6 +34,8 @@ impl Profile {
             ("action", column(&a.action, &b.action)),
             ("buttons", a.buttons == b.buttons),
             ("rows", a.rows == b.rows),
+            ("every_frame", a.every_frame == b.every_frame),
+            ("committed", a.committed == b.committed),
             ("take", set(&a.take) == set(&b.take)),
             ("duration", column(&a.duration, &b.duration)),
             ("trainer", column(&a.trainer, &b.trainer)),

@@ -109,6 +109,14 @@ impl<'a> Section<'a> {
         Some(Entry { key: key.get(), node, place: self.place.moved(key.span()) })
     }
 
+    /// Fails if one of the `keys` is given. `why` follows the key's name in the message.
+    pub(crate) fn refuse(self, keys: &[&str], why: &str) -> Result<()> {
+        match keys.iter().find_map(|key| self.get(key)) {
+            Some(entry) => Err(entry.error(format!("`{}` {why}", entry.key))),
+            None => Ok(()),
+        }
+    }
+
     pub(crate) fn require(self, key: &str) -> Result<Entry<'a>> {
         self.get(key).ok_or_else(|| self.error(format!("`{key}` is missing")))
     }

@@ -89,6 +89,8 @@ pub(crate) struct Reply {
     pub(crate) level: Option<usize>,
     /// The chosen action's name.
     pub(crate) choice: Vec<u8>,
+    /// A value for each of the profile's parameters. Empty unless an action was chosen.
+    parameters: Vec<f64>,
 }
 
 impl Reply {
@@ -98,6 +100,7 @@ impl Reply {
         self.mode = other.mode;
         self.level = other.level;
         self.choice.clone_from(&other.choice);
+        self.parameters.clone_from(&other.parameters);
     }
 }
 
@@ -163,6 +166,7 @@ impl Agent {
             marks: Marks::default(),
             reply: Reply {
                 choice: Vec::with_capacity(longest_action(&index.knowledge().vocabulary)),
+                parameters: Vec::with_capacity(index.knowledge().vocabulary.parameters.len()),
                 ..Reply::default()
             },
         };
@@ -184,11 +188,15 @@ impl Agent {
         self.counters.waiting = 0;
         self.counters.asked = true;
         self.reply.choice.clear();
+        self.reply.parameters.clear();
         self.reply.level = outcome.level().map(LevelNumber::get);
         Ok(match outcome {
             Outcome::Act { action, duration, level } => {
                 let action = index.knowledge().action_name(action);
                 self.reply.choice.extend_from_slice(action.as_bytes());
+                if !index.knowledge().vocabulary.parameters.is_empty() {
+                    self.chooser.read_parameters(&index.0, level, &mut self.reply.parameters);
+                }
                 Answer::Act { action, duration, level }
             }
             Outcome::Wait { frames, level } => {
@@ -197,6 +205,14 @@ impl Agent {
             }
             Outcome::Nothing => Answer::NoAnswer,
         })
+    }
+
+    /// The number that goes with the last answer for an axis or a parameter, given its column.
+    ///
+    /// `None` if that answer was no action, or has no such number.
+    pub fn parameter(&self, column: &str) -> Option<f64> {
+        let place = self.binding.profile.recording().parameter(column)?;
+        self.reply.parameters.get(place).copied().filter(|value| !value.is_nan())
     }
 
     /// What [`decide`](Self::decide) would do with this row, and why. The agent does not change.

@@ -4,6 +4,7 @@
 use super::draw::{self, ActionWeights};
 use super::memory::Memory;
 use super::search::{Judge, Searcher};
+use crate::base::hash;
 use crate::base::symbol::Symbol;
 use crate::model::knowledge::Code;
 use crate::model::profile::LevelNumber;
@@ -14,6 +15,8 @@ use crate::play::index::{Member, NodeId, NodeKey, Placed, Position, Rung, Tables
 pub(crate) enum Pick {
     /// By weight, with this random number.
     Drawn(u64),
+    /// Likewise, among the steps of an action that steady choice has settled on.
+    Within(Code, u64),
     Heaviest,
 }
 
@@ -80,6 +83,9 @@ impl Chooser {
             self.sized_for = wanted;
             self.search.reserve(index, wanted.1);
             self.weights.reserve(index, self.search.pieces.capacity());
+            if index.knowledge.profile().recording().every_frame {
+                self.memory.steady.reserve();
+            }
         }
         self.memory.resolve(index);
     }
@@ -101,6 +107,11 @@ impl Chooser {
                 watch(&self.search);
                 answers
             }
+            Rung::Nearest(plan) => {
+                let answers = self.search.run_nearest(index, plan, &self.memory, judge);
+                watch(&self.search);
+                answers
+            }
         })
     }
 
@@ -117,9 +128,7 @@ impl Chooser {
         let place = self.descend(index, question.may_wait, judge, watch);
         let outcome = match place.map(|place| (LevelNumber::from_index(place), &index.rungs[place])) {
             Some((level, Rung::Wait(frames))) => Outcome::Wait { frames: *frames, level },
-            Some((level, Rung::Match(_))) => {
-                self.pick(index, question.pick, level).unwrap_or(Outcome::Nothing)
-            }
+            Some((level, _)) => self.pick(index, question.pick, level).unwrap_or(Outcome::Nothing),
             None => Outcome::Nothing,
         };
         self.memory.waited = matches!(outcome, Outcome::Wait { .. });
@@ -132,25 +141,56 @@ impl Chooser {
     #[inline]
     fn pick(&mut self, index: &Tables, pick: Pick, level: LevelNumber) -> Option<Outcome> {
         self.weights.count(index, &self.search);
-        let (action, position, placed) = match pick {
+        let (piece, Member { position, duration }) = match pick {
+            Pick::Drawn(random) if !index.knowledge.profile().recording().every_frame => {
+                self.weights.draw(index, &self.search, random)?
+            }
             Pick::Drawn(random) => {
-                let (piece, Member { position, duration }) =
-                    self.weights.draw(index, &self.search, random)?;
-                // A piece of a single node names it, which saves reading the step's record from memory.
-                let placed = match piece.node {
-                    NodeId::NONE => index.places.placed(position),
-                    node => Placed { key: index.nodes.key(node), node, duration },
-                };
-                (piece.action, position, placed)
+                let action = self.choose_steadily(index, random)?;
+                self.weights.draw_of(index, &self.search, action, hash::mix(random))?
+            }
+            Pick::Within(action, random) => {
+                self.weights.draw_of(index, &self.search, action, hash::mix(random))?
             }
             Pick::Heaviest => {
                 let action = self.weights.heaviest_action()?;
                 let position = draw::heaviest_step(index, &self.search, &self.memory, action)?;
-                (action, position, index.places.placed(position))
+                return Some(self.intend(index, action, position, index.places.placed(position), level));
             }
         };
+        // A piece of a single node names it, which saves reading the step's record from memory.
+        let placed = match piece.node {
+            NodeId::NONE => index.places.placed(position),
+            node => Placed { key: index.nodes.key(node), node, duration },
+        };
+        Some(self.intend(index, piece.action, position, placed, level))
+    }
+
+    #[inline]
+    fn intend(
+        &mut self,
+        index: &Tables,
+        action: Code,
+        position: Position,
+        placed: Placed,
+        level: LevelNumber,
+    ) -> Outcome {
         self.intent = Some(used(index, action, position, placed));
-        Some(Outcome::Act { action, duration: placed.duration, level })
+        Outcome::Act { action, duration: placed.duration, level }
+    }
+
+    /// A committed move is simply drawn, as it holds itself. If none is, the held actions are chosen among steadily.
+    fn choose_steadily(&mut self, index: &Tables, random: u64) -> Option<Code> {
+        let (profile, actions) = (index.knowledge.profile(), &index.knowledge.vocabulary.actions);
+        let (drawn, ..) = self.weights.action_at(random)?;
+        if !profile.recording().is_held(actions.symbol(drawn)) {
+            return Some(drawn);
+        }
+        let weights = self.weights.weights().map(|(action, weight)| (actions.symbol(action), weight));
+        let held = weights.filter(|&(action, _)| profile.recording().is_held(action));
+        let chosen =
+            self.memory.steady.choose(held, actions.symbol(drawn), profile.play().steadiness, random);
+        Some(actions.code(chosen))
     }
 
     /// Counts the last answer as done.
@@ -165,6 +205,7 @@ impl Chooser {
     /// Counts what was really done: the last answer if it was that, and otherwise as when following a recording.
     #[inline]
     pub(crate) fn settle(&mut self, index: &Tables, action: Symbol, judge: &mut impl Judge) -> Option<Used> {
+        self.hold(index, action);
         if self.intent.is_some_and(|intent| intent.action == action) {
             return self.accept(index);
         }
@@ -173,8 +214,17 @@ impl Chooser {
         self.follow(index, action, answered)
     }
 
+    /// Steady choice goes on from what was really done.
+    #[inline]
+    fn hold(&mut self, index: &Tables, action: Symbol) {
+        if index.knowledge.profile().recording().every_frame {
+            self.memory.steady.held = Some(action);
+        }
+    }
+
     /// Counts a recorded action as used, given the search that has just been made and whether it `answered`.
     pub(crate) fn follow(&mut self, index: &Tables, action: Symbol, answered: bool) -> Option<Used> {
+        self.hold(index, action);
         let action = index.knowledge.vocabulary.actions.code(action);
         let step = answered.then(|| draw::heaviest_step(index, &self.search, &self.memory, action)).flatten();
         self.intent = step.map(|position| used(index, action, position, index.places.placed(position)));

@@ -35,7 +35,7 @@ struct Split {
     after: usize,
 }
 
-fn kept(search: &Searcher, action: Code) -> impl Iterator<Item = &Piece> {
+pub(super) fn kept(search: &Searcher, action: Code) -> impl Iterator<Item = &Piece> {
     search.pieces.iter().filter(move |piece| search.keeps(piece) & (piece.action == action))
 }
 
@@ -62,7 +62,8 @@ impl ActionWeights {
         self.total = total as u64;
     }
 
-    fn weights(&self) -> impl DoubleEndedIterator<Item = (Code, i64)> {
+    /// The actions that have any, by name.
+    pub(super) fn weights(&self) -> impl DoubleEndedIterator<Item = (Code, i64)> + Clone {
         self.actions[self.ranks.clone()].iter().copied().filter(|(_, weight)| *weight > 0)
     }
 
@@ -79,19 +80,50 @@ impl ActionWeights {
         self.weights().rev().max_by_key(|(_, weight)| *weight).map(|(action, _)| action)
     }
 
+    /// The action that a random number falls on, how far into its steps, and their weight.
     #[inline]
-    pub(crate) fn draw(&mut self, index: &Tables, search: &Searcher, random: u64) -> Option<(Piece, Member)> {
-        let mut point = ((u128::from(random) * u128::from(self.total)) >> 64) as i64;
+    pub(super) fn action_at(&self, random: u64) -> Option<(Code, i64, i64)> {
+        let mut point = scaled(random, self.total);
         for &(action, weight) in &self.actions[self.ranks.clone()] {
             if point < weight {
-                self.narrowed.clear();
-                self.narrowed.extend(kept(search, action).map(|&piece| Split { piece, before: 0, after: 0 }));
-                return step_at(index, &mut self.narrowed, point, weight);
+                return Some((action, point, weight));
             }
             point -= weight;
         }
         None
     }
+
+    #[inline]
+    pub(crate) fn draw(&mut self, index: &Tables, search: &Searcher, random: u64) -> Option<(Piece, Member)> {
+        let (action, point, weight) = self.action_at(random)?;
+        self.narrow_to(search, action);
+        step_at(index, &mut self.narrowed, point, weight)
+    }
+
+    /// Draws among the steps of one action.
+    pub(super) fn draw_of(
+        &mut self,
+        index: &Tables,
+        search: &Searcher,
+        action: Code,
+        random: u64,
+    ) -> Option<(Piece, Member)> {
+        let (_, weight) = self.weights().find(|&(other, _)| other == action)?;
+        self.narrow_to(search, action);
+        step_at(index, &mut self.narrowed, scaled(random, weight as u64), weight)
+    }
+
+    #[inline]
+    fn narrow_to(&mut self, search: &Searcher, action: Code) {
+        self.narrowed.clear();
+        self.narrowed.extend(kept(search, action).map(|&piece| Split { piece, before: 0, after: 0 }));
+    }
+}
+
+/// A random number as a point from 0 up to `length`.
+#[inline]
+pub(super) fn scaled(random: u64, length: u64) -> i64 {
+    ((u128::from(random) * u128::from(length)) >> 64) as i64
 }
 
 /// The step at `point` on the line of these pieces' steps, whose weights add up to `total`.
@@ -177,7 +209,7 @@ pub(crate) fn heaviest_step(
         for (position, weight) in piece.steps(index, memory) {
             best = best.max(Some((weight, std::cmp::Reverse(position))));
             // No later step of the piece can beat this one, which is the first when all weigh the same.
-            if weight == index.heaviest.0 {
+            if weight == index.heaviest.0.saturating_mul(piece.votes.into()) {
                 break;
             }
         }

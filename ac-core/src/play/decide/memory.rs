@@ -1,5 +1,6 @@
 //! What an agent remembers between decisions.
 
+use super::steady::Steady;
 use crate::play::index::{NodeId, NodeKey, Tables};
 
 /// Nodes are remembered by content, so this survives edits, forgetting and reloading.
@@ -11,6 +12,7 @@ pub(crate) struct Memory {
     pub(crate) recent: Vec<NodeKey>,
     /// Whether the previous answer was a wait.
     pub(crate) waited: bool,
+    pub(crate) steady: Steady,
     /// `recent` as places in the index with this stamp.
     ids: Vec<NodeId>,
     stamp: u64,
@@ -24,6 +26,7 @@ impl Memory {
     pub(crate) fn clear(&mut self) {
         self.chain = None;
         self.waited = false;
+        self.steady.clear();
         self.recent.clear();
         self.ids.clear();
     }
@@ -32,6 +35,7 @@ impl Memory {
     pub(crate) fn assign(&mut self, other: &Self) {
         self.chain = other.chain;
         self.waited = other.waited;
+        self.steady.assign(&other.steady);
         self.stamp = 0;
         self.recent.clone_from(&other.recent);
     }

@@ -4,12 +4,16 @@
 //! and ranks, holding its candidates as `piece`s, and at the first level that answers `draw` picks one step.
 
 mod agent;
+mod bound;
 mod chooser;
 mod draw;
 mod memory;
+mod nearest;
+mod parameters;
 mod piece;
 mod rules;
 mod search;
+mod steady;
 mod trace;
 
 pub(crate) use agent::MOST_CREDITED;
@@ -19,5 +23,6 @@ pub(crate) use draw::random;
 pub(crate) use memory::Memory;
 pub(crate) use rules::{CodeFilters, Legal, Rules};
 pub use search::Fate;
+
 pub(crate) use trace::Listing;
 pub use trace::{Candidate, LevelStatus, LevelTrace, Trace};

@@ -37,6 +37,10 @@ pub(crate) struct Piece {
     /// The [bits](reject_bit) of the filters that reject it if their terms on `now.` hold.
     pub(super) reject_bits: u32,
     pub(super) refusal: Option<Refusal>,
+    /// What each of its steps costs at a nearest level.
+    pub(super) cost: u16,
+    /// Its steps' weights count this many times in a draw. That is once, except at a nearest level.
+    pub(super) votes: u32,
 }
 
 impl Piece {
@@ -57,6 +61,8 @@ impl Piece {
             coded: 0,
             reject_bits: kind.reject_bits,
             refusal: None,
+            cost: 0,
+            votes: 1,
         }
     }
 
@@ -95,10 +101,16 @@ impl Piece {
 
     #[inline]
     pub(super) fn weight_of_first(&self, index: &Tables, steps: usize) -> i64 {
-        self.signed(match index.uniform {
+        self.signed(self.own_weight_of_first(index, steps) * u64::from(self.votes))
+    }
+
+    /// The same as the knowledge has it: without the sign and the votes.
+    #[inline]
+    fn own_weight_of_first(&self, index: &Tables, steps: usize) -> u64 {
+        match index.uniform {
             true => steps as u64 * index.heaviest.0,
             false => self.sums(index)[..steps].last().map_or(0, |sum| sum - self.base),
-        })
+        }
     }
 
     /// Only where the steps' weights differ.
@@ -111,8 +123,10 @@ impl Piece {
     #[inline]
     pub(super) fn member_at(&self, index: &Tables, point: u64) -> Option<Member> {
         let passed = match index.uniform {
-            true => (point / index.heaviest.0) as usize,
-            false => self.sums(index).partition_point(|sum| sum - self.base <= point),
+            true => (point / (index.heaviest.0 * u64::from(self.votes))) as usize,
+            false => {
+                self.sums(index).partition_point(|sum| (sum - self.base) * u64::from(self.votes) <= point)
+            }
         };
         self.members(index).get(passed).copied()
     }
@@ -139,7 +153,7 @@ impl Piece {
     pub(super) fn part(&self, index: &Tables, range: Range<usize>) -> Self {
         Self {
             members: Span { start: self.members.start + range.start as u32, len: range.len() as u32 },
-            base: self.base + self.weight_of_first(index, range.start).unsigned_abs(),
+            base: self.base + self.own_weight_of_first(index, range.start),
             ..*self
         }
     }

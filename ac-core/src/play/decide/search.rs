@@ -3,6 +3,7 @@
 use std::{hint::black_box, ops::Range};
 
 use super::memory::Memory;
+use super::nearest::NearestBuffers;
 use super::piece::{Piece, Refusal};
 use crate::base::symbol::Symbol;
 use crate::model::knowledge::Step;
@@ -44,7 +45,7 @@ pub(crate) trait Judge {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Searcher {
     pub(crate) now: Vec<Symbol>,
-    key: Vec<u64>,
+    pub(super) key: Vec<u64>,
     /// The situation that `key` holds.
     packed: Vec<Symbol>,
     /// For each table, once it has been probed.
@@ -59,6 +60,9 @@ pub(crate) struct Searcher {
     too_few: bool,
     /// Steps that are treated as if they were not there.
     pub(crate) left_out: Vec<Range<Position>>,
+    /// Whether a nearest level keeps all the rejected steps that it passes over, which only explanations need.
+    pub(crate) explains: bool,
+    pub(super) nearest: NearestBuffers,
 }
 
 /// A summary of the pieces that have not been rejected.
@@ -75,12 +79,12 @@ impl Searcher {
     /// Takes all the memory that any search of this index can need.
     pub(crate) fn reserve(&mut self, index: &Tables, single_steps: bool) {
         let widest = index.tables.iter().map(|table| table.widest).max().unwrap_or(0);
-        let steps =
-            index.knowledge.len() + index.places.live.iter().map(|track| track.steps.len()).sum::<usize>();
+        let steps = index.len();
+        let nearest = self.nearest.reserve(index);
         let recent_pieces =
             index.node_table.map_or(0, |table| 2 * index.repeats * index.tables[table].widest).min(2 * steps);
         self.pieces.clear();
-        self.pieces.reserve(if single_steps { widest + steps } else { widest + recent_pieces });
+        self.pieces.reserve(if single_steps { widest + steps } else { widest + recent_pieces + nearest });
         self.now.resize(index.layout.fields.len(), Symbol::MISSING);
         self.packed.clear();
         self.packed.resize(self.now.len(), Symbol::MISSING);
@@ -112,7 +116,7 @@ impl Searcher {
     }
 
     #[inline]
-    fn hash(&self, index: &Tables, number: usize, memory: &Memory) -> Option<u64> {
+    pub(super) fn hash(&self, index: &Tables, number: usize, memory: &Memory) -> Option<u64> {
         let table = &index.tables[number];
         let hash = table.hash(&self.key);
         if table.chained { Some(hash_after(hash, memory.chain?)) } else { Some(hash) }
@@ -185,20 +189,18 @@ impl Searcher {
                 pieces.push(piece(run).aged(index, memory.age(run.shared.node)));
             }
         });
-        !self.pieces.is_empty() && self.reject_and_rank(index, plan, memory, judge)
-    }
-
-    /// Rejects and ranks the pieces that matched. Returns whether enough steps are left for an answer.
-    fn reject_and_rank(
-        &mut self,
-        index: &Tables,
-        plan: &Plan,
-        memory: &Memory,
-        judge: &mut impl Judge,
-    ) -> bool {
-        if judge.verdicts().is_empty() && !index.tables[plan.table].by_node {
+        if self.pieces.is_empty() {
+            return false;
+        }
+        if judge.verdicts().is_empty() && !table.by_node {
             self.split_out_recent(index, plan, memory);
         }
+        self.reject_and_rank(index, plan.min_count, memory, judge)
+    }
+
+    /// Takes out the steps that are left out, and marks those that are rejected. Returns a summary of the rest.
+    #[inline]
+    fn sift(&mut self, index: &Tables, memory: &Memory, judge: &mut impl Judge) -> Survivors {
         if !self.left_out.is_empty() {
             self.leave_out(index);
         }
@@ -210,8 +212,35 @@ impl Searcher {
             self.reject(index, judge);
             left = self.left();
         }
+        left
+    }
+
+    /// How many steps of the pieces are neither left out nor rejected.
+    pub(super) fn count_allowed(&mut self, index: &Tables, memory: &Memory, judge: &mut impl Judge) -> u32 {
+        self.sift(index, memory, judge).steps as u32
+    }
+
+    /// Whether no step can be left out or rejected in this decision.
+    pub(super) fn allows_every_step(&mut self, index: &Tables, judge: &impl Judge) -> bool {
+        let mut rejecting =
+            (0..index.filters.len()).filter(|&filter| index.filters[filter].verdict == Verdict::Reject);
+        self.left_out.is_empty()
+            && judge.allows_all()
+            && bits_of(judge, Verdict::Reject) == 0
+            && !rejecting.any(|filter| self.holds_now(index, filter))
+    }
+
+    /// Rejects and ranks the pieces that matched. Returns whether enough steps are left for an answer.
+    pub(super) fn reject_and_rank(
+        &mut self,
+        index: &Tables,
+        min_count: u32,
+        memory: &Memory,
+        judge: &mut impl Judge,
+    ) -> bool {
+        let left = self.sift(index, memory, judge);
         self.dropping = 0;
-        self.too_few = left.steps < plan.min_count.into();
+        self.too_few = left.steps < min_count.into();
         // Only a filter that selects some but not all can drop anything.
         let mut weak = if self.too_few { 0 } else { left.some & !left.all };
         while weak != 0 {

@@ -81,6 +81,10 @@ pub struct Candidate {
     pub selected_by: Vec<usize>,
     /// What became of it.
     pub fate: Fate,
+    /// What it cost at a nearest level. Elsewhere it is 0.
+    pub cost: u32,
+    /// How much of the level's draw it takes up, beside the others that were kept. 0 unless it was kept.
+    pub vote: u64,
 }
 
 impl LevelTrace {
@@ -107,6 +111,7 @@ impl Chooser {
         coded: &[(String, Verdict)],
         listing: Listing,
     ) -> Trace {
+        self.search.explains = true;
         let memory = self.memory.clone();
         let winner = self.ask(index, question, judge, |_| {}).level();
         self.memory = memory;
@@ -143,30 +148,49 @@ impl Chooser {
         listing: Listing,
     ) -> LevelTrace {
         let level = LevelNumber::from_index(place);
-        let (mut candidates, mut odds, mut fates) = (Vec::new(), Vec::new(), BTreeMap::new());
         let status = match &index.rungs[place] {
             Rung::Wait(_) if question.may_wait && !self.memory.waited => LevelStatus::Waits,
             Rung::Wait(_) => LevelStatus::PassedOver,
-            Rung::Match(plan) if index.tables[plan.table].chained && self.memory.chain.is_none() => {
+            _ if index.knowledge.profile().confidence()[place].search.follows_chain()
+                && self.memory.chain.is_none() =>
+            {
                 LevelStatus::NoChain
             }
             Rung::Match(plan) => {
                 let answers = self.search.run(index, plan, &self.memory, judge);
-                if [Listing::All, Listing::Level(level)].contains(&listing) {
-                    candidates = self.candidates(index, filters);
-                }
-                fates = self.fates(index);
-                self.weights.count(index, &self.search);
-                odds = self.weights.odds(index);
-                match fates.contains_key(&Fate::TooFew) {
-                    _ if answers => LevelStatus::Answers,
-                    _ if fates.is_empty() => LevelStatus::NoMatch,
-                    true => LevelStatus::TooFew,
-                    false => LevelStatus::AllRejected,
-                }
+                return self.trace_search(index, level, answers, filters, listing);
+            }
+            Rung::Nearest(plan) => {
+                let answers = self.search.run_nearest(index, plan, &self.memory, judge);
+                return self.trace_search(index, level, answers, filters, listing);
             }
         };
-        LevelTrace { level, status, candidates, odds, fates }
+        LevelTrace { level, status, candidates: Vec::new(), odds: Vec::new(), fates: BTreeMap::new() }
+    }
+
+    /// The trace of the search that was run last.
+    fn trace_search(
+        &mut self,
+        index: &Tables,
+        level: LevelNumber,
+        answers: bool,
+        filters: usize,
+        listing: Listing,
+    ) -> LevelTrace {
+        let is_listed = [Listing::All, Listing::Level(level)].contains(&listing);
+        let candidates = if is_listed { self.candidates(index, filters) } else { Vec::new() };
+        let fates = self.fates(index);
+        let status = if answers {
+            LevelStatus::Answers
+        } else if fates.is_empty() {
+            LevelStatus::NoMatch
+        } else if fates.contains_key(&Fate::TooFew) {
+            LevelStatus::TooFew
+        } else {
+            LevelStatus::AllRejected
+        };
+        self.weights.count(index, &self.search);
+        LevelTrace { level, status, candidates, odds: self.weights.odds(index), fates }
     }
 
     /// Those of the search that was run last.
@@ -175,10 +199,12 @@ impl Chooser {
         for piece in self.search.pieces.clone() {
             let selected_by: Vec<usize> =
                 (0..filters).filter(|&filter| self.search.selects(index, filter, &piece)).collect();
-            candidates.extend(piece.steps(index, &self.memory).map(|(position, _)| Candidate {
+            candidates.extend(piece.steps(index, &self.memory).map(|(position, vote)| Candidate {
                 step: index.step(position).id(),
                 selected_by: selected_by.clone(),
                 fate: self.search.fate(index, &piece),
+                cost: piece.cost.into(),
+                vote: if self.search.keeps(&piece) { vote } else { 0 },
             }));
         }
         candidates.sort_unstable_by_key(|candidate| candidate.step);

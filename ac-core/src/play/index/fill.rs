@@ -67,6 +67,25 @@ impl Tables {
             }
         });
         self.tables = tables;
+        self.fill_trees(earlier);
+    }
+
+    fn fill_trees(&mut self, earlier: Option<&Self>) {
+        let mut trees = std::mem::take(&mut self.trees);
+        parallel::map(trees.iter_mut().collect(), |tree| {
+            let table = &self.tables[tree.table];
+            let same = earlier.and_then(|earlier| {
+                let same = earlier.trees.iter().find(|other| other.metric() == tree.metric())?;
+                earlier.tables[same.table].is_arranged_like(table).then_some(same)
+            });
+            match same {
+                Some(same) => tree.copy(same),
+                None => tree.fill(table, &self.layout, |position| {
+                    self.nodes.situation(self.places.placed(position).node)
+                }),
+            }
+        });
+        self.trees = trees;
     }
 
     /// Returns each step's kind.

@@ -9,13 +9,14 @@ use crate::model::knowledge::{Code, Record, Step, StepId, Weight};
 impl Tables {
     /// Adds a step after the last one of a live track, which must have a position left.
     pub(crate) fn append(&mut self, track: usize, step: NewStep, follows: bool) {
-        let NewStep { record, situations, born } = step;
+        let NewStep { record, situations, parameters, born } = step;
         let live = &mut self.places.live[track];
         let after = live.steps.back().filter(|_| follows).map(|before| before.key);
         let position = live.first + live.steps.len() as Position;
         live.steps.push_back(LiveStep {
             record: Record { slot: 0, ..record },
             situations,
+            parameters,
             born,
             key: NodeKey(0),
             node: NodeId::NONE,
@@ -101,6 +102,11 @@ impl Tables {
                 table.update(address, member, was, is);
             }
         }
+        if was.is_none() != is.is_none() && wanted(false) {
+            for tree in &mut self.trees {
+                tree.refresh(&self.tables, &self.layout, self.nodes.situation(node));
+            }
+        }
         self.uniform &= is.is_none_or(|weight| weight == self.heaviest);
         self.heaviest = self.heaviest.max(is.unwrap_or(Weight::LEAST));
         self.stamp = new_stamp();
@@ -113,6 +119,7 @@ pub(crate) struct NewStep {
     pub(crate) record: Record,
     /// Its situation, then its outcome if it has one.
     pub(crate) situations: Box<[Code]>,
+    pub(crate) parameters: Box<[f64]>,
     /// When it was played, for forgetting. Unlike the game's clock, this one never starts again.
     pub(crate) born: f64,
 }

@@ -1,13 +1,15 @@
 //! The index that decisions search. It is derived from the steps, and never stored.
 //!
 //! Situations are packed into bit fields (`key`). Each abstraction level that the ladder uses gets a hash table
-//! (`table`), and each confidence level a plan for searching one (`plan`). What filters say about a step is worked
-//! out once, here (`kinds`). An index for live learning is *growable*: steps come and go in place (`growth`).
+//! (`table`), and each confidence level a plan for searching one (`plan`). A nearest level also gets a tree (`nearest`).
+//! What filters say about a step is worked out once, here (`kinds`).
+//! An index for live learning is *growable*: steps come and go in place (`growth`).
 
 mod fill;
 mod growth;
 mod key;
 mod kinds;
+mod nearest;
 mod neighbours;
 mod nodes;
 mod places;
@@ -27,6 +29,8 @@ pub(crate) use growth::NewStep;
 use key::Layout;
 use kinds::Kinds;
 pub(crate) use kinds::{KindId, LAST_REJECT_BIT, reject_bit};
+use nearest::BucketTree;
+pub(crate) use nearest::{Alike, Collector, NearestPlan, Probe};
 use neighbours::Neighbours;
 use nodes::Nodes;
 pub(crate) use nodes::{NodeId, NodeKey};
@@ -62,6 +66,7 @@ pub(crate) struct Tables {
     pub(crate) kinds: Kinds,
     pub(crate) rungs: Vec<Rung>,
     pub(crate) tables: Vec<Table>,
+    pub(crate) trees: Vec<BucketTree>,
     pub(crate) node_table: Option<usize>,
     /// The tables that the ladder asks first.
     pub(crate) first_tables: Vec<usize>,
@@ -164,7 +169,7 @@ impl Tables {
         let weak: Vec<usize> =
             (0..filters.len()).filter(|&number| filters[number].verdict == Verdict::Weak).collect();
         let repeats = filters.iter().map(repeat_depth).max().unwrap_or(0);
-        let Ladder { rungs, tables, node_table, first_tables } =
+        let Ladder { rungs, tables, trees, node_table, first_tables } =
             Ladder::new(&profile, &layout, &neighbours, repeats > 0);
         let mut index = Self {
             by_age: (0..repeats).map(|age| RepeatVerdicts::at_age(age, &filters, &weak)).collect(),
@@ -177,6 +182,7 @@ impl Tables {
             kinds: Kinds::default(),
             rungs,
             tables,
+            trees,
             node_table,
             first_tables,
             places: Places::new(&knowledge, live.unwrap_or_default()),
@@ -208,6 +214,11 @@ impl Tables {
                 changed &= changed - 1;
             }
         }
+    }
+
+    /// How many steps it holds, stored and learned live.
+    pub(crate) fn len(&self) -> usize {
+        self.knowledge.len() + self.places.live.iter().map(|track| track.steps.len()).sum::<usize>()
     }
 
     pub(crate) fn step(&self, position: Position) -> Step<'_> {

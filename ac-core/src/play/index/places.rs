@@ -23,6 +23,7 @@ pub(crate) struct Placed {
 pub(crate) struct LiveStep {
     pub(crate) record: Record,
     pub(crate) situations: Box<[Code]>,
+    pub(crate) parameters: Box<[f64]>,
     pub(crate) key: NodeKey,
     pub(crate) node: NodeId,
     /// When it was played, for forgetting. Unlike the game's clock, this one never starts again.
@@ -123,7 +124,7 @@ impl Places {
             Place::Stored(id) => Step { id: StepId(id.0 + live_before), ..knowledge.step_at(id) },
             Place::Live { track, offset } => {
                 let LiveTrack { origin, stored_before, steps, .. } = &self.live[track];
-                let LiveStep { record, situations, after, .. } = &steps[offset];
+                let LiveStep { record, situations, parameters, after, .. } = &steps[offset];
                 let id = StepId(stored_before + live_before + offset as u32);
                 Step {
                     id,
@@ -132,6 +133,7 @@ impl Places {
                     origin,
                     record,
                     situations,
+                    parameters,
                 }
             }
         }

@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 
 use super::key::{Field, Layout, Mask};
+use super::nearest::{self, BucketTree, Metric, NearestPlan};
 use super::neighbours::Neighbours;
 use super::pool::Span;
 use super::table::{Run, Table, leap};
 use crate::model::knowledge::Code;
-use crate::model::profile::{Profile, Search};
+use crate::model::profile::{Nearest, Profile, Search};
 
 /// How many tables a decision probes before it knows that it needs them.
 pub(crate) const FIRST_TABLES: usize = 3;
@@ -16,6 +17,7 @@ pub(crate) const FIRST_TABLES: usize = 3;
 #[derive(Clone, Debug)]
 pub(crate) enum Rung {
     Match(Plan),
+    Nearest(NearestPlan),
     Wait(u32),
 }
 
@@ -134,6 +136,7 @@ impl Plan {
 pub(crate) struct Ladder {
     pub(crate) rungs: Vec<Rung>,
     pub(crate) tables: Vec<Table>,
+    pub(crate) trees: Vec<BucketTree>,
     /// The table of every attribute, in which a node's steps can be found, if `repeats` asked for one.
     pub(crate) node_table: Option<usize>,
     /// The tables that it asks first.
@@ -198,9 +201,15 @@ impl Ladder {
             sorted_by.push(sorted);
         }
         let (mut rungs, mut first_tables, mut searches) = (Vec::new(), Vec::new(), levels.iter());
+        let mut trees = Vec::new();
         for confidence in profile.confidence() {
             if let Search::Wait { frames } = confidence.search {
                 rungs.push(Rung::Wait(frames));
+            } else if let Search::Nearest(settings) = confidence.search {
+                let metric = nearest::metric_of(confidence, profile);
+                let table = place_among(&mut tables, nearest_table(layout, &metric, settings, repeats));
+                let tree = (!settings.chain).then(|| tree_for(&mut trees, table, &metric));
+                rungs.push(Rung::Nearest(NearestPlan { settings, metric, table, tree }));
             } else if let Some(level) = searches.next() {
                 let number = sharing.range(..level.table()).count();
                 rungs.push(Rung::Match(Plan::new(
@@ -216,6 +225,33 @@ impl Ladder {
             }
         }
         let node_table = repeats.then(|| sharing.range(..by_node.table()).count());
-        Self { rungs, tables, node_table, first_tables }
+        Self { rungs, tables, trees, node_table, first_tables }
     }
+}
+
+fn nearest_table(layout: &Layout, metric: &Metric, settings: Nearest, repeats: bool) -> Table {
+    if settings.chain {
+        return Table::new(layout, &[], &[], true);
+    }
+    let attributes: Vec<usize> = metric.terms().iter().map(|term| term.attribute).collect();
+    let mut table = Table::new(layout, &attributes, &[], false);
+    // A `repeats` filter can then tell from each run whether it is of a recent node.
+    table.by_node |= repeats;
+    table
+}
+
+/// The number of a table that is arranged like this one, which is added if there is none.
+fn place_among(tables: &mut Vec<Table>, table: Table) -> usize {
+    tables.iter().position(|known| known.is_arranged_like(&table)).unwrap_or_else(|| {
+        tables.push(table);
+        tables.len() - 1
+    })
+}
+
+/// Likewise for a tree.
+fn tree_for(trees: &mut Vec<BucketTree>, table: usize, metric: &Metric) -> usize {
+    trees.iter().position(|known| known.metric() == metric).unwrap_or_else(|| {
+        trees.push(BucketTree::empty(table, metric.clone()));
+        trees.len() - 1
+    })
 }

@@ -218,6 +218,16 @@ impl Table {
         self.buckets.find(hash, |bucket| bucket.hash == hash).map_or(Span::default(), |bucket| bucket.runs)
     }
 
+    /// Every bucket's runs, in no particular order.
+    pub(super) fn buckets(&self) -> impl Iterator<Item = Span> {
+        self.buckets.iter().map(|bucket| bucket.runs)
+    }
+
+    #[inline]
+    pub(crate) fn runs(&self, runs: Span) -> &[Run] {
+        self.runs.get(runs)
+    }
+
     /// The runs of a bucket whose word is at least `word`.
     #[inline]
     pub(super) fn runs_from(&self, bucket: Span, word: u64) -> &[Run] {

@@ -11,8 +11,8 @@ use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::hash;
 use crate::base::row::{Columns, Row};
 use crate::model::edit::{Applied, Edit};
-use crate::model::forming::{Observer, Sink};
-use crate::model::knowledge::{Code, Knowledge, Origin, Record, Step, Track, TrackBuilder, Vocabulary};
+use crate::model::forming::{Finished, Observer, Sink};
+use crate::model::knowledge::{Knowledge, Origin, Record, Step, Track, TrackBuilder, Vocabulary};
 use crate::play::decide::Agent;
 use crate::play::index::{Index, NewStep, Tables};
 use crate::play::reward::Rewarding;
@@ -85,11 +85,18 @@ impl Sink for Store {
         Arc::make_mut(&mut self.tables().knowledge.vocabulary)
     }
 
-    fn finished(&mut self, track: usize, record: Record, situation: &[Code], outcome: Option<&[Code]>) {
+    fn finished(&mut self, track: usize, Finished { record, situation, outcome, parameters }: Finished) {
         let situations = [situation, outcome.unwrap_or_default()].concat().into();
         // `min` also stands in for a time that is missing.
-        self.arrived
-            .push((track, NewStep { record, situations, born: (record.time + self.ahead).min(self.clock) }));
+        self.arrived.push((
+            track,
+            NewStep {
+                record,
+                situations,
+                parameters: parameters.into(),
+                born: (record.time + self.ahead).min(self.clock),
+            },
+        ));
     }
 }
 
@@ -260,6 +267,7 @@ impl Live {
                         situation,
                         Some(outcome).filter(|_| !step.record.ends_take),
                     );
+                    track.set_parameters(&step.parameters);
                 }
             }
             // The very same play may have been saved and loaded already.
@@ -379,6 +387,7 @@ impl Live {
                     NewStep {
                         record: *step.record,
                         situations,
+                        parameters: step.parameter_values().collect(),
                         born: born.map_or(self.store.clock, |old| old.born),
                     },
                     step.follows(),

@@ -169,6 +169,7 @@ impl Replay {
     fn chooser(&self) -> Chooser {
         let mut chooser = Chooser::default();
         chooser.search.left_out.clone_from(&self.left_out);
+        chooser.search.explains = true;
         chooser
     }
 
@@ -302,7 +303,14 @@ impl Replay {
         chooser.memory = Memory::new(chain, recent, waited);
         let mut game = self.script.moments()[moment].rules.as_deref().cloned().unwrap_or_default();
         let rules = Rules { legal: &game.legal, filters: &mut game.filters, row: None };
-        let question = self.show(&mut chooser, moment, &rules);
+        let mut question = self.show(&mut chooser, moment, &rules);
+        // A steady choice depends on every frame before it, so the replay's own is taken over.
+        let knowledge = self.index.knowledge();
+        if knowledge.profile().recording().every_frame
+            && let (Pick::Drawn(random), Some(action)) = (question.pick, &self.decisions[moment].drawn)
+        {
+            question.pick = Pick::Within(knowledge.vocabulary.actions.code(Symbol::of_name(action)), random);
+        }
         Inquiry { index: self.index.clone(), chooser, question, game }
     }
 }

@@ -1,5 +1,6 @@
 //! The knowledge file, as docs/file-format.md describes it. Equal knowledge gives equal bytes.
 
+mod parameters;
 mod v1;
 
 use std::{io::Read, path::Path, sync::Arc};
@@ -7,7 +8,7 @@ use std::{io::Read, path::Path, sync::Arc};
 use v1::{Contents, ENDS_TAKE, FOLLOWS, NEW_TAKE, NEW_WEIGHT, OWN_TIME, StoredStep, StoredTrack};
 
 use super::{Code, Knowledge, Names, Origin, Record, RecordingHash, Track, TrackBuilder, Vocabulary, Weight};
-use crate::base::codec::{Format, KNOWLEDGE_MAGIC};
+use crate::base::codec::{Format, KNOWLEDGE_MAGIC, Section};
 use crate::base::error::{Error, Result};
 use crate::base::symbol::Symbol;
 use crate::base::{files, parallel, words};
@@ -15,10 +16,14 @@ use crate::model::profile::Profile;
 use crate::model::selector::Selector;
 
 /// The newest version of the knowledge file that this build reads and writes.
-pub const FORMAT_VERSION: u32 = 1;
+pub const FORMAT_VERSION: u32 = 2;
 
-const FORMAT: Format =
-    Format { magic: *KNOWLEDGE_MAGIC, version: FORMAT_VERSION, sections: &[], noun: "knowledge file" };
+const FORMAT: Format = Format {
+    magic: *KNOWLEDGE_MAGIC,
+    version: FORMAT_VERSION,
+    sections: &[parameters::NAME],
+    noun: "knowledge file",
+};
 
 /// What a track's first step is stored as a difference from.
 const START: Record = Record {
@@ -77,7 +82,7 @@ impl Knowledge {
 
     /// The contents of its knowledge file.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let Vocabulary { attributes, actions } = &*self.vocabulary;
+        let Vocabulary { attributes, actions, .. } = &*self.vocabulary;
         let mut used: Vec<Vec<bool>> = attributes.iter().map(|names| vec![false; names.len()]).collect();
         for situation in self.situations() {
             used.iter_mut().zip(situation.codes).for_each(|(used, &code)| used[usize::from(code)] = true);
@@ -97,7 +102,11 @@ impl Knowledge {
             actions: actions.names,
             values: values.into_iter().map(|listing| listing.names).collect(),
         };
-        FORMAT.encode(&body, &[])
+        let mut sections = Vec::new();
+        if !self.profile.fits_version_1() {
+            sections.push(Section { name: parameters::NAME, bytes: parameters::write(self).into() });
+        }
+        FORMAT.encode(&body, &sections)
     }
 
     fn stored(&self, track: usize, actions: &Listing, values: &[Listing]) -> StoredTrack<'_> {
@@ -144,11 +153,11 @@ impl Knowledge {
 
     /// Reads and validates the contents of a knowledge file.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        let (body, _) = FORMAT.decode(bytes)?;
-        Self::from_body(body)
+        let (body, sections) = FORMAT.decode(bytes)?;
+        Self::from_body(body, &sections)
     }
 
-    fn from_body(contents: Contents) -> Result<Self> {
+    fn from_body(contents: Contents, sections: &[Section]) -> Result<Self> {
         let profile = Profile::parse(contents.profile).map_err(|error| error.at("its profile"))?;
         let bans =
             contents.bans.iter().map(|ban| Selector::parse_filter(ban, &profile).map_err(|e| e.at("a ban")));
@@ -165,7 +174,13 @@ impl Knowledge {
             let place = format!("recording `{}`", words::excerpt(stored.recording));
             stored.read(&vocabulary).map_err(|why| FORMAT.damaged(why).at(place))
         });
-        let tracks = tracks.into_iter().collect::<Result<Vec<Track>>>()?;
+        let mut tracks = tracks.into_iter().collect::<Result<Vec<Track>>>()?;
+        let columns = match sections.iter().find(|section| section.name == parameters::NAME) {
+            Some(section) => FORMAT.contents(&section.bytes)?,
+            None => Vec::new(),
+        };
+        parameters::read(&columns, vocabulary.parameters.len(), &mut tracks)
+            .map_err(|why| FORMAT.damaged(why))?;
         let mut seen = foldhash::HashSet::default();
         if !tracks.iter().all(|track| seen.insert(track.origin.identity())) {
             return Err(FORMAT.damaged("it holds one recording twice"));

@@ -1,19 +1,20 @@
 //! Between an agent's state and the body of a snapshot. A field that the agent gains must go in a section.
 
-use super::{State, v1};
+use super::{State, v1, v2};
 use crate::base::symbol::Symbol;
 use crate::model::forming::{Ring, Stepper};
 use crate::play::decide::agent::{Counters, Mode, Reply};
 use crate::play::decide::chooser::Used;
 use crate::play::decide::memory::Memory;
 use crate::play::decide::rules::Legal;
+use crate::play::decide::steady::Steady;
 use crate::play::index::NodeKey;
 
 impl From<&State> for v1::State {
     fn from(state: &State) -> Self {
         let Counters { seed, mode, requests, waiting, asked, reset } = state.counters;
-        let Stepper { context, started, last_time, steps, open, rows, scratch } = &state.stepper;
-        let Reply { legal, mode: reply_mode, level, choice } = &state.reply;
+        let Stepper { context, started, last_time, steps, open, rows, numbers: _, scratch } = &state.stepper;
+        let Reply { legal, mode: reply_mode, level, choice, parameters: _ } = &state.reply;
         Self {
             shape: state.shape,
             counters: v1::Counters {
@@ -66,15 +67,49 @@ impl From<v1::State> for State {
                 steps: read_ring(steps),
                 open,
                 rows: read_ring(rows),
+                numbers: Ring::default(),
                 scratch: read_symbols(scratch),
             },
             memory: Memory::new(body.chain.map(NodeKey), recent, body.waited),
             intent: body.intent.map(read_used),
             now: read_symbols(body.now),
             legal: read_legal(body.legal),
-            reply: Reply { legal: read_legal(legal), mode: read_mode(replied_heaviest), level, choice },
+            reply: Reply {
+                legal: read_legal(legal),
+                mode: read_mode(replied_heaviest),
+                level,
+                choice,
+                parameters: Vec::new(),
+            },
             credited: body.credited.into_iter().map(read_used).collect(),
         }
+    }
+}
+
+impl State {
+    /// What version 1 has no place for, if there is any.
+    pub(super) fn motion(&self) -> Option<v2::Motion> {
+        let (numbers, steady, parameters) =
+            (&self.stepper.numbers, &self.memory.steady, &self.reply.parameters);
+        let is_needed = numbers.capacity > 0 || *steady != Steady::default() || !parameters.is_empty();
+        is_needed.then(|| v2::Motion {
+            numbers: write_ring(numbers),
+            held: steady.held.map(Symbol::bits),
+            credits: steady.credits.iter().map(|&(action, credit)| (action.bits(), credit)).collect(),
+            parameters: parameters.clone(),
+        })
+    }
+
+    pub(super) fn set_motion(&mut self, v2::Motion { numbers, held, credits, parameters }: v2::Motion) {
+        self.stepper.numbers = read_ring(numbers);
+        self.memory.steady = Steady {
+            held: held.map(Symbol::from_bits),
+            credits: credits
+                .into_iter()
+                .map(|(action, credit)| (Symbol::from_bits(action), credit))
+                .collect(),
+        };
+        self.reply.parameters = parameters;
     }
 }
 

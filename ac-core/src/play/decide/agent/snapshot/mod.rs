@@ -2,9 +2,10 @@
 
 mod convert;
 mod v1;
+mod v2;
 
 use super::{Agent, Counters, MOST_CREDITED, Marks, Reply};
-use crate::base::codec::Format;
+use crate::base::codec::{self, Format, Section};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::symbol::Symbol;
 use crate::model::forming::Stepper;
@@ -12,7 +13,7 @@ use crate::play::decide::chooser::Used;
 use crate::play::decide::memory::Memory;
 use crate::play::decide::rules::Legal;
 
-const FORMAT: Format = Format { magic: *b"ACTAGENT", version: 1, sections: &[], noun: "snapshot" };
+const FORMAT: Format = Format { magic: *b"ACTAGENT", version: 2, sections: &[v2::MOTION], noun: "snapshot" };
 
 /// Everything that an agent's later answers depend on, but its knowledge and its filters in code.
 #[derive(Clone, Debug)]
@@ -35,13 +36,23 @@ struct State {
 impl Snapshot {
     /// Bytes for a saved game. They hold no ids, so they outlast edits to the knowledge.
     pub fn to_bytes(&self) -> Vec<u8> {
-        FORMAT.encode(&v1::State::from(&self.0), &[])
+        let mut sections = Vec::new();
+        if let Some(motion) = self.0.motion() {
+            let mut bytes = Vec::new();
+            codec::append(&mut bytes, &motion);
+            sections.push(Section { name: v2::MOTION, bytes: bytes.into() });
+        }
+        FORMAT.encode(&v1::State::from(&self.0), &sections)
     }
 
     /// Reads what [`to_bytes`](Self::to_bytes) gave.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        let (body, _) = FORMAT.decode::<v1::State>(bytes)?;
-        Ok(Self(body.into()))
+        let (body, sections) = FORMAT.decode::<v1::State>(bytes)?;
+        let mut state = State::from(body);
+        if let Some(section) = sections.iter().find(|section| section.name == v2::MOTION) {
+            state.set_motion(FORMAT.contents(&section.bytes)?);
+        }
+        Ok(Self(state))
     }
 }
 

@@ -1,0 +1,74 @@
+//! A nearest level's keys: a confidence level that loosens by degrees, where the others drop attributes.
+
+use super::Profile;
+use super::section::{Entry, Section};
+use crate::base::error::Result;
+use crate::base::limits;
+
+pub(super) const KEYS: [&str; 4] = ["nearest", "costs", "within", "halving"];
+
+/// How a nearest level searches. Its costs are in [`Confidence::costs`](super::Confidence::costs).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Nearest {
+    /// How many of the cheapest steps count. So do those that tie with the last.
+    pub steps: u32,
+    /// Dearer steps do not count, so that the ladder can go on.
+    pub within: Option<u32>,
+    /// A step's vote halves for each time that it costs this much more than the cheapest.
+    pub halving: u32,
+    /// Whether only steps that go on from the last one used count.
+    pub chain: bool,
+    /// The fewest steps, after rejection, that make an answer.
+    pub min_count: u32,
+}
+
+/// What one attribute costs a step at a nearest level.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Cost {
+    /// Its place in [`Profile::attributes`].
+    pub attribute: usize,
+    /// For a category, if it differs. For bins, for each bin apart.
+    pub cost: u32,
+}
+
+impl Nearest {
+    /// The `halving` of a level that gives none.
+    pub const DEFAULT_HALVING: u32 = 10;
+
+    /// A search for this many steps, with every other key at its default.
+    pub fn new(steps: u32) -> Self {
+        Self { steps, within: None, halving: Self::DEFAULT_HALVING, chain: false, min_count: 1 }
+    }
+
+    pub(super) fn read(section: Section) -> Result<Self> {
+        section.refuse(
+            &["abstraction", "dynamic"],
+            "cannot be given at a nearest level, which goes by its `costs`",
+        )?;
+        let within = section.optional("within", |entry| entry.whole(0, limits::TOTAL_COST as usize))?;
+        let halving = section.optional("halving", |entry| entry.whole(1, limits::COST as usize))?;
+        let nearest = Self {
+            steps: section.require("nearest")?.whole(1, limits::STEPS)? as u32,
+            within: within.map(|within| within as u32),
+            halving: halving.map_or(Self::DEFAULT_HALVING, |halving| halving as u32),
+            chain: section.flag("chain")?,
+            min_count: section.optional("min_count", Entry::positive)?.unwrap_or(1),
+        };
+        if nearest.min_count > nearest.steps {
+            section.refuse(&["min_count"], "cannot be more than `nearest`")?;
+        }
+        Ok(nearest)
+    }
+}
+
+/// In the order written.
+pub(super) fn read_costs(section: Section, profile: &Profile) -> Result<Vec<Cost>> {
+    let mut costs = Vec::new();
+    for entry in section.require("costs")?.section()?.entries() {
+        let attribute = profile.attribute(entry.key).map_err(|error| entry.error(error.cause()))?;
+        costs.push(Cost { attribute, cost: entry.whole(0, limits::COST as usize)? as u32 });
+    }
+    Ok(costs)
+}

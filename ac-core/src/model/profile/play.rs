@@ -1,0 +1,35 @@
+//! The `[play]` table: how an agent acts on its odds.
+
+use super::section::Entry;
+use crate::base::error::Result;
+
+/// How an agent acts on its odds. Unlike `[recording]`, it can be changed without learning again.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct PlaySettings {
+    /// With held controls: by how many frames another action must be due before the agent lets go of the one it holds.
+    pub steadiness: f64,
+}
+
+impl Default for PlaySettings {
+    fn default() -> Self {
+        Self { steadiness: 2.0 }
+    }
+}
+
+impl PlaySettings {
+    /// The highest `steadiness`.
+    pub const MOST_STEADINESS: f64 = 1000.0;
+
+    pub(super) fn read(entry: Entry) -> Result<Self> {
+        let section = entry.section()?.only(&["steadiness"])?;
+        let mut settings = Self::default();
+        if let Some(entry) = section.get("steadiness") {
+            settings.steadiness = entry.number()?;
+            if !(0.0..=Self::MOST_STEADINESS).contains(&settings.steadiness) {
+                return Err(entry.error(format!("`steadiness` must be from 0 to {}", Self::MOST_STEADINESS)));
+            }
+        }
+        Ok(settings)
+    }
+}

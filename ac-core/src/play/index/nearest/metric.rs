@@ -1,0 +1,117 @@
+//! What it costs to take a stored situation for the current one, worked out for sixteen at a time.
+
+use wide::u16x16;
+
+use crate::base::limits;
+
+/// How many points, or groups of points, are priced at once.
+pub(super) const LANES: usize = 16;
+
+/// One number for each of those.
+pub(super) type Lanes = u16x16;
+
+/// Bins lie this far above the missing value, which is further than any two of them are apart.
+const FIRST_BIN: u16 = 1024;
+
+/// One attribute's part in a cost.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Term {
+    pub(crate) attribute: usize,
+    /// For each bin apart, or for a category that differs.
+    pub(super) cost: u16,
+    /// The most bins that count. A missing value is this far from any other.
+    pub(super) most_apart: u16,
+}
+
+/// A nearest level's costs. A *point* is a situation as it sees it: one coordinate for each term.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Metric {
+    /// The categories, then the attributes that have bins.
+    pub(super) terms: Vec<Term>,
+    pub(super) categories: usize,
+}
+
+/// One coordinate of the current situation and its term, each copied to every lane.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Probe {
+    pub(super) coordinate: Lanes,
+    pub(super) cost: Lanes,
+    most_apart: Lanes,
+}
+
+impl Probe {
+    /// The cost of being so many bins apart.
+    #[inline]
+    pub(super) fn cost_of(&self, apart: Lanes) -> Lanes {
+        apart.min(self.most_apart) * self.cost
+    }
+}
+
+impl Metric {
+    /// `costs` gives each attribute's place, its cost, and its number of bins, which for a category is 0.
+    pub(crate) fn new(costs: impl Iterator<Item = (usize, u32, usize)>) -> Self {
+        let (mut categories, mut binned) = (Vec::new(), Vec::new());
+        for (attribute, cost, bins) in costs.filter(|(_, cost, _)| *cost > 0) {
+            // One bin more than this is too dear at any level, and stopping there keeps a product in 16 bits.
+            let affordable = limits::TOTAL_COST / cost;
+            let most_apart = (bins as u32).clamp(1, affordable + 1) as u16;
+            let term = Term { attribute, cost: cost as u16, most_apart };
+            if bins == 0 { categories.push(term) } else { binned.push(term) }
+        }
+        Self { categories: categories.len(), terms: [categories, binned].concat() }
+    }
+
+    pub(crate) fn terms(&self) -> &[Term] {
+        &self.terms
+    }
+
+    /// The point of a situation, given each attribute's code.
+    #[inline]
+    pub(crate) fn point(&self, code_of: impl Fn(usize) -> u16) -> impl Iterator<Item = u16> {
+        self.terms.iter().enumerate().map(move |(place, term)| match code_of(term.attribute) {
+            code if place < self.categories || code == 0 => code,
+            code => FIRST_BIN + code,
+        })
+    }
+
+    /// Readies `probes` for a search from `point`.
+    #[inline]
+    pub(crate) fn aim(&self, point: impl Iterator<Item = u16>, probes: &mut Vec<Probe>) {
+        probes.clear();
+        probes.extend(self.terms.iter().zip(point).map(|(term, coordinate)| Probe {
+            coordinate: Lanes::splat(coordinate),
+            cost: Lanes::splat(term.cost),
+            most_apart: Lanes::splat(term.most_apart),
+        }));
+    }
+
+    /// The cost of one point. Past the limit on costs, it is only known to be past it.
+    pub(crate) fn cost(&self, probes: &[Probe], point: impl Iterator<Item = u16>) -> u16 {
+        let mut total = 0_u16;
+        for ((term, probe), coordinate) in self.terms.iter().zip(probes).zip(point) {
+            let apart = coordinate.abs_diff(probe.coordinate.as_array()[0]);
+            total = total.saturating_add(apart.min(term.most_apart) * term.cost);
+        }
+        total
+    }
+
+    /// The same for sixteen points, given as one row of coordinates for each term.
+    #[inline]
+    pub(super) fn costs(&self, probes: &[Probe], rows: &[Lanes]) -> Lanes {
+        let mut total = Lanes::splat(0);
+        for (probe, row) in probes[..self.categories].iter().zip(rows) {
+            total = total.saturating_add(probe.cost & !row.simd_eq(probe.coordinate));
+        }
+        for (probe, row) in probes[self.categories..].iter().zip(&rows[self.categories..]) {
+            let apart = row.saturating_sub(probe.coordinate) | probe.coordinate.saturating_sub(*row);
+            total = total.saturating_add(probe.cost_of(apart));
+        }
+        total
+    }
+}
+
+/// A bit for each lane whose cost is at most `bound`.
+#[inline]
+pub(super) fn lanes_within(costs: Lanes, bound: u16) -> u32 {
+    costs.saturating_sub(Lanes::splat(bound)).simd_eq(Lanes::splat(0)).to_bitmask()
+}

@@ -1,0 +1,104 @@
+//! The index of a nearest level.
+//!
+//! The level has a [`Table`] in which each bucket holds the steps that agree on all of its attributes, and so cost
+//! the same. A [`Tree`] over those buckets finds the cheapest. From there on, its steps are like any other level's.
+
+mod building;
+mod metric;
+mod split;
+mod tree;
+
+pub(crate) use metric::{Metric, Probe};
+pub(crate) use tree::Collector;
+use tree::Tree;
+
+use super::key::Layout;
+use super::pool::Span;
+use super::table::Table;
+use crate::model::profile::{Confidence, Nearest, Profile};
+
+/// A nearest level, ready to run.
+#[derive(Clone, Debug)]
+pub(crate) struct NearestPlan {
+    pub(crate) settings: Nearest,
+    pub(crate) metric: Metric,
+    pub(crate) table: usize,
+    /// `None` at a chain level. Few steps follow one node, so each of them is priced.
+    pub(crate) tree: Option<usize>,
+}
+
+/// Runs of a table that cost the same, and how many steps they hold.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Alike {
+    pub(crate) runs: Span,
+    pub(crate) steps: u32,
+}
+
+impl Alike {
+    pub(crate) fn of(table: &Table, runs: Span) -> Self {
+        Self { runs, steps: table.runs(runs).iter().map(|run| run.members.len).sum() }
+    }
+}
+
+/// A tree of the buckets of one table.
+#[derive(Clone, Debug)]
+pub(crate) struct BucketTree {
+    pub(super) table: usize,
+    tree: Tree<Alike>,
+}
+
+pub(super) fn metric_of(level: &Confidence, profile: &Profile) -> Metric {
+    let bins = |attribute: usize| profile.attributes()[attribute].labels.len();
+    Metric::new(level.costs.iter().map(|cost| (cost.attribute, cost.cost, bins(cost.attribute))))
+}
+
+impl BucketTree {
+    pub(super) fn empty(table: usize, metric: Metric) -> Self {
+        Self { table, tree: Tree::build(metric, &mut []) }
+    }
+
+    pub(super) fn metric(&self) -> &Metric {
+        &self.tree.metric
+    }
+
+    /// Builds the tree of its filled table. `situation_at` gives the packed situation of a step in it.
+    pub(super) fn fill<'a>(
+        &mut self,
+        table: &Table,
+        layout: &Layout,
+        situation_at: impl Fn(u32) -> &'a [u64],
+    ) {
+        let metric = self.metric().clone();
+        let (mut coordinates, mut buckets) = (Vec::new(), Vec::new());
+        for runs in table.buckets() {
+            let situation = situation_at(table.members.get(table.runs(runs)[0].members)[0].position);
+            coordinates.extend(metric.point(|attribute| layout.fields[attribute].read(situation)));
+            buckets.push(Alike::of(table, runs));
+        }
+        let width = metric.terms().len();
+        let mut points = Vec::with_capacity(buckets.len());
+        for (number, bucket) in buckets.into_iter().enumerate() {
+            points.push((&coordinates[number * width..][..width], bucket));
+        }
+        self.tree = Tree::build(metric, &mut points);
+    }
+
+    /// Takes up a change to the bucket of a packed situation.
+    pub(super) fn refresh(&mut self, tables: &[Table], layout: &Layout, situation: &[u64]) {
+        let table = &tables[self.table];
+        let bucket = Alike::of(table, table.bucket(table.hash(situation)));
+        let point: Vec<u16> =
+            self.metric().point(|attribute| layout.fields[attribute].read(situation)).collect();
+        self.tree.set(&point, (bucket.steps > 0).then_some(bucket));
+    }
+
+    /// Takes over the tree of an index that has the same buckets.
+    pub(super) fn copy(&mut self, other: &Self) {
+        self.tree.clone_from(&other.tree);
+    }
+
+    #[inline]
+    pub(crate) fn search(&self, probes: &[Probe], collector: &mut impl Collector<Alike>) {
+        self.tree.search(probes, collector);
+    }
+}

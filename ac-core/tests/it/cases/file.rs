@@ -30,10 +30,8 @@ fn the_files_of_every_format_version_open_whole() {
 }
 
 #[test]
-fn this_build_writes_the_bytes_of_the_newest_fixture() {
-    assert!(
-        rebuilt(FORMAT_VERSION).to_bytes() == std::fs::read(fixture(FORMAT_VERSION, "knowledge.ac")).unwrap()
-    );
+fn knowledge_that_needs_nothing_new_is_written_as_version_1() {
+    assert!(rebuilt(1).to_bytes() == std::fs::read(fixture(1, "knowledge.ac")).unwrap());
 }
 
 /// The agent's answers to the first fixture's log, whose actions it is told that it did.

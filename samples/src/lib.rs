@@ -2,3 +2,4 @@
 
 pub mod boxing;
 pub mod common;
+pub mod soccer;

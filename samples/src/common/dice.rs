@@ -30,6 +30,11 @@ impl Dice {
         self.between((0, 99)) < percent
     }
 
+    /// A number from -1 to 1, most often near 0.
+    pub(crate) fn spread(&mut self) -> f64 {
+        f64::from(self.between((0, 1000)) - self.between((0, 1000))) / 1000.0
+    }
+
     /// One of `choices`, by weight.
     pub(crate) fn pick<T: Copy>(&mut self, choices: &[(i32, T)]) -> T {
         let mut left = self.between((1, choices.iter().map(|choice| choice.0).sum()));

@@ -1,4 +1,4 @@
-//! The boxing sample, through its public interface.
+//! The sample games, through their public interface.
 #![allow(clippy::unwrap_used)]
 
 mod agents;
@@ -6,3 +6,4 @@ mod experiment;
 mod profiles;
 mod rules;
 mod scripted;
+mod soccer;

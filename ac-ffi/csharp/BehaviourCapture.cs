@@ -157,6 +157,13 @@ namespace BehaviourCapture
             return new Answer { Kind = raw.kind, Action = action, Duration = raw.duration, Level = (int)raw.level };
         }
 
+        /// <summary>The last answer's parameter or axis, given its column. NaN if it has none.</summary>
+        public double Parameter(string column)
+        {
+            Native.Check(Native.ac_agent_parameter(this, NativeText.Reused(column), out double value));
+            return value;
+        }
+
         /// <summary>Says what was really done. Call it for every row that a recording would have.</summary>
         public void Report(Knowledge knowledge, Row row) => Native.Check(Native.ac_agent_report(this, knowledge, row));
         /// <summary>What Decide would do, and why. The agent does not change.</summary>
@@ -349,6 +356,7 @@ namespace BehaviourCapture
         [DllImport(Library, CallingConvention = C)] internal static extern Status ac_agent_new(Knowledge knowledge, Row row, ulong seed, out IntPtr made);
         [DllImport(Library, CallingConvention = C)] internal static extern void ac_agent_free(IntPtr agent);
         [DllImport(Library, CallingConvention = C)] internal static extern Status ac_agent_decide(Agent agent, Knowledge knowledge, Row row, out Answer answer);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status ac_agent_parameter(Agent agent, byte[] column, out double value);
         [DllImport(Library, CallingConvention = C)] internal static extern Status ac_agent_report(Agent agent, Knowledge knowledge, Row row);
         [DllImport(Library, CallingConvention = C)] internal static extern Status ac_agent_trace(Agent agent, Knowledge knowledge, Row row, out Buffer text);
         [DllImport(Library, CallingConvention = C)] internal static extern Status ac_agent_interrupt(Agent agent);

@@ -150,6 +150,9 @@ void ac_agent_free(AcAgent *agent);
 // Answers for the state in `row`, whose action is not read. Then report what was done.
 AcStatus ac_agent_decide(AcAgent *agent, const AcKnowledge *knowledge, const AcRow *row, AcAnswer *out);
 
+// The last answer's parameter or axis, given its column. NaN if it has none, as for an unknown column.
+AcStatus ac_agent_parameter(const AcAgent *agent, AcText column, double *value);
+
 // Says what was really done on this row, in its action column. Call it for every row that a recording would have.
 AcStatus ac_agent_report(AcAgent *agent,
                          const AcKnowledge *knowledge,

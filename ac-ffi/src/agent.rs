@@ -108,6 +108,20 @@ pub extern "C" fn ac_agent_decide(
     })
 }
 
+/// The last answer's parameter or axis, given its column. NaN if it has none, as for an unknown column.
+#[unsafe(no_mangle)]
+pub extern "C" fn ac_agent_parameter(
+    agent: Option<&AcAgent>,
+    column: AcText,
+    value: Option<&mut MaybeUninit<f64>>,
+) -> AcStatus {
+    catching(|| {
+        let value = given(value, "value")?.write(f64::NAN);
+        *value = given(agent, "agent")?.inner.parameter(column.required("column")?).unwrap_or(f64::NAN);
+        Ok(())
+    })
+}
+
 /// Says what was really done on this row, in its action column. Call it for every row that a recording would have.
 #[unsafe(no_mangle)]
 pub extern "C" fn ac_agent_report(
@@ -133,7 +147,8 @@ pub extern "C" fn ac_agent_trace(
         let (agent, row) = (&given(agent, "agent")?.inner, &given(row, "row")?.0);
         given(knowledge, "knowledge")?.with_index(|index| {
             let (trace, answer) = (agent.trace(index, row)?, agent.clone().decide(index, row)?);
-            Ok(Explained { answer, trace }.to_string().into_bytes().into())
+            let profile = index.knowledge().profile();
+            Ok(Explained { answer, trace, profile }.to_string().into_bytes().into())
         })
     })
 }

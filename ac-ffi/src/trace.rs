@@ -2,11 +2,12 @@
 
 use std::{collections::BTreeMap, fmt};
 
-use ac_core::{Answer, Fate, LevelStatus, LevelTrace, Trace, words};
+use ac_core::{Answer, Fate, LevelStatus, LevelTrace, Profile, Search, Trace, words};
 
 pub(crate) struct Explained<'a> {
     pub(crate) answer: Answer<'a>,
     pub(crate) trace: Trace,
+    pub(crate) profile: &'a Profile,
 }
 
 impl fmt::Display for Explained<'_> {
@@ -40,12 +41,18 @@ impl Explained<'_> {
             _ => "passed over",
         };
         writeln!(f, "level {}: {status}", level.level)?;
-        let mut fates = BTreeMap::<String, usize>::new();
+        let mut fates = BTreeMap::<String, Vec<u32>>::new();
         for candidate in &level.candidates {
-            *fates.entry(self.fate(candidate.fate)).or_default() += 1;
+            fates.entry(self.fate(candidate.fate)).or_default().push(candidate.cost);
         }
-        for (fate, steps) in fates {
-            writeln!(f, "  {} {fate}", words::count(steps, "step"))?;
+        let has_costs = matches!(self.profile.confidence()[level.level.index()].search, Search::Nearest(_));
+        for (fate, costs) in fates {
+            write!(f, "  {} {fate}", words::count(costs.len(), "step"))?;
+            match costs.iter().min().zip(costs.iter().max()).filter(|_| has_costs) {
+                Some((least, most)) if least == most => writeln!(f, ", costing {least}")?,
+                Some((least, most)) => writeln!(f, ", costing {least} to {most}")?,
+                None => writeln!(f)?,
+            }
         }
         level.odds.iter().try_for_each(|(action, odds)| writeln!(f, "  {:5.1}% {action}", odds * 100.0))
     }

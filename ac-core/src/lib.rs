@@ -113,5 +113,5 @@ pub use play::index::Index;
 pub use play::live::{Live, LiveSettings};
 pub use play::recorder::Recorder;
 pub use play::reinforce::{Reinforced, reinforce};
-pub use play::replay::{Decision, Moment, Replay, Request, Score, Script, ScriptBuilder};
+pub use play::replay::{ActionShares, Decision, Moment, Replay, Request, Score, Script, ScriptBuilder};
 pub use play::reward::{Reward, Rewarding};

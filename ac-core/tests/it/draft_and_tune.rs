@@ -76,7 +76,9 @@ fn reason<'a>(draft: &'a Draft, column: &str) -> &'a str {
 
 #[test]
 fn a_draft_finds_what_the_columns_are() {
-    let draft = draft_of(&fights());
+    let mut settings = draft::Settings::default();
+    settings.rows = Some(Rows::Frames);
+    let draft = draft::draft(&fights(), &settings, &Progress::default()).unwrap();
     let (profile, recording) = (&draft.profile, draft.profile.recording());
     assert_eq!(
         (recording.action.as_deref(), recording.rows, recording.time.as_deref()),
@@ -100,9 +102,10 @@ fn a_draft_finds_what_the_columns_are() {
         profile.text().contains("#   arena: it is constant")
             && profile.text().contains("[[stage.figure]]\nname = \"self\"")
     );
+    assert_eq!(attribute("offset_x_ahead").from(), Some("(opp_x - self_x) * facing"));
     let first_level = &profile.abstractions()[1].attributes;
     assert!(
-        ["opp_doing", "last_action"]
+        ["opp_doing", "last_action", "offset_x_ahead"]
             .iter()
             .all(|name| first_level.contains(&profile.attribute(name).unwrap()))
     );
@@ -201,6 +204,7 @@ when = "action = duck and now.opp_doing = 310"
 fn tuned(logs: &[Log], text: &str, change: impl Fn(&mut tune::Settings)) -> Tuned {
     let mut settings = tune::Settings::default();
     settings.effort = 0.02;
+    settings.method = tune::Method::Ladder;
     change(&mut settings);
     tune::tune(logs, &Profile::parse(text).unwrap(), &settings, &Progress::default()).unwrap()
 }
@@ -231,11 +235,14 @@ fn tuning_finds_the_rule_and_keeps_what_the_designer_wrote() {
 
 #[test]
 fn tuning_depends_on_neither_order_nor_threads_nor_copies() {
-    let on = |threads, logs: Vec<Log>| {
+    let on = |threads, logs: Vec<Log>, method| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-        pool.install(|| tuned(&logs, BY_HAND, |_| {})).profile.text().to_owned()
+        pool.install(|| tuned(&logs, BY_HAND, |settings| settings.method = method)).profile.text().to_owned()
     };
-    assert_eq!(on(1, fights()), on(3, fights().into_iter().rev().chain([fight(2, 250)]).collect()));
+    for method in [tune::Method::Nearest, tune::Method::Ladder] {
+        let shuffled = fights().into_iter().rev().chain([fight(2, 250)]).collect();
+        assert_eq!(on(1, fights(), method), on(3, shuffled, method));
+    }
 }
 
 #[test]
@@ -289,4 +296,112 @@ fn chain_levels_stay_unless_they_cost_much() {
         |search, count| matches!(search, Search::Match { chain: true, min_count, .. } if min_count == count);
     assert!(is_given(chained(500), 500));
     assert!(!is_given(chained(2), 2));
+}
+
+/// Costs are learned with the default method.
+fn with_costs(logs: &[Log], text: &str, change: impl Fn(&mut tune::Settings)) -> ac_core::Result<Tuned> {
+    let mut settings = tune::Settings::default();
+    settings.effort = 0.3;
+    change(&mut settings);
+    tune::tune(logs, &Profile::parse(text).unwrap(), &settings, &Progress::default())
+}
+
+fn attended(tuned: &Tuned) -> Vec<&str> {
+    tuned.attention.iter().map(|attention| attention.attribute.as_str()).collect()
+}
+
+#[test]
+fn tuning_learns_costs_in_the_designers_names_and_keeps_the_rest() {
+    let tuned = with_costs(&fights(), BY_HAND, |_| {}).unwrap();
+    let (profile, text) = (&tuned.profile, tuned.profile.text());
+    assert_eq!(attended(&tuned)[0], "opp_doing");
+    assert!(
+        tuned.log_loss_after < tuned.log_loss_before - 0.1 && tuned.after.agreed > tuned.before.agreed + 100
+    );
+    assert_eq!(profile.attributes(), Profile::parse(BY_HAND).unwrap().attributes());
+    let names: Vec<_> = profile.confidence().iter().map(|level| level.name.as_deref().unwrap()).collect();
+    assert_eq!(names, ["familiar moments", "breathe", "most alike"]);
+    assert!(matches!(profile.confidence()[0].search, Search::Nearest(level) if level.within.is_some()));
+    let (top, bottom) =
+        (BY_HAND.split_once("\n[[confidence]]").unwrap().0, BY_HAND.split_once("wait = 4\n").unwrap().1);
+    assert!(text.starts_with(top) && text.ends_with(bottom), "{text}");
+    // Tuning again neither piles up comments nor loses the wait.
+    let again = with_costs(&fights(), text, |settings| settings.required = vec!["opp_doing".into()]).unwrap();
+    assert_eq!(again.profile.text().matches('#').count(), text.matches('#').count());
+    assert_eq!(again.profile.confidence().len(), 3);
+}
+
+#[test]
+fn an_attribute_can_be_required_or_forbidden() {
+    let text = BY_HAND.replace("name = \"facing\"", "name = \"self_y\"\ncuts = [10, 20]");
+    let named = |required: &[&str], forbidden: &[&str]| {
+        with_costs(&fights(), &text, |settings| {
+            settings.required = required.iter().map(|&name| name.to_owned()).collect();
+            settings.forbidden = forbidden.iter().map(|&name| name.to_owned()).collect();
+        })
+    };
+    let tuned = named(&["self_y"], &["opp_doing"]).unwrap();
+    assert!(attended(&tuned).contains(&"self_y") && !attended(&tuned).contains(&"opp_doing"));
+    assert!(named(&["self_yy"], &[]).unwrap_err().to_string().contains("did you mean `self_y`"));
+    assert!(named(&["dx"], &["dx"]).unwrap_err().to_string().contains("both required and forbidden"));
+}
+
+#[test]
+fn held_controls_never_get_levels_that_see_only_their_own_past() {
+    let text = "recording = { action = 'move', take = 'round', every_frame = true }
+        attribute = [{ name = 'opp_doing' }, { name = 'last', previous = 'action' }, { name = 'older', previous = 'last' }]
+        abstraction = [{ attributes = ['last'] }]
+        confidence = [{ abstraction = 1, chain = true }, { abstraction = 1 }]";
+    for method in [tune::Method::Nearest, tune::Method::Ladder] {
+        let profile =
+            with_costs(&fights(), text, |settings| (settings.method, settings.effort) = (method, 0.02))
+                .unwrap()
+                .profile;
+        let seen: Vec<usize> =
+            profile.confidence().iter().flat_map(|level| profile.attributes_of(level)).collect();
+        assert!(seen.contains(&0) && !seen.contains(&1) && !seen.contains(&2), "{}", profile.text());
+        assert!(!profile.confidence().iter().any(|level| level.search.follows_chain()));
+    }
+    let blind = with_costs(&fights(), text, |settings| {
+        settings.required = vec!["last".into()];
+        settings.forbidden = vec!["opp_doing".into()];
+    });
+    assert!(blind.unwrap_err().to_string().contains("must see something of the game"));
+}
+
+#[test]
+fn a_draft_tells_held_controls_from_committed_moves_and_decisions() {
+    // Each action lasts for the least of its frames, and up to so many more.
+    let drafted = |actions: &[(&str, i64, u64)], change: fn(&mut draft::Settings)| {
+        let (mut dice, mut text) = (Dice(3), "x,move\n".to_owned());
+        let mut place = 0;
+        for _ in 0..200 {
+            place = (place + 1 + dice.roll(actions.len() as u64 - 1) as usize) % actions.len();
+            let (action, least, more) = actions[place];
+            for _ in 0..least + dice.roll(more + 1) {
+                writeln!(text, "{},{action}", dice.roll(100)).unwrap();
+            }
+        }
+        let mut settings = draft::Settings::default();
+        change(&mut settings);
+        let profile = draft::draft(&log(text), &settings, &Progress::default()).unwrap().profile;
+        let has_history = profile.attributes().iter().any(|attribute| attribute.previous().is_some());
+        assert_ne!(has_history, profile.recording().every_frame);
+        (profile.recording().rows, profile.recording().every_frame, profile.recording().committed.join(","))
+    };
+    let held = [("left", 3, 20), ("right", 3, 20), ("tap", 3, 3)];
+    let mixed = [("left", 3, 20), ("right", 3, 20), ("punch", 14, 0)];
+    let moves = [("jab", 8, 0), ("kick", 20, 0), ("punch", 14, 0)];
+    assert_eq!(drafted(&held, |_| {}), (Rows::Frames, true, String::new()));
+    assert_eq!(drafted(&mixed, |_| {}), (Rows::Frames, true, "punch".to_owned()));
+    assert_eq!(drafted(&moves, |_| {}), (Rows::Frames, false, String::new()));
+    assert_eq!(
+        drafted(&[("a", 1, 0), ("b", 1, 0), ("c", 1, 0)], |_| {}),
+        (Rows::Decisions, false, String::new())
+    );
+    assert_eq!(
+        drafted(&held, |settings| settings.rows = Some(Rows::Frames)),
+        (Rows::Frames, false, String::new())
+    );
+    assert_eq!(drafted(&moves, |settings| settings.every_frame = true), (Rows::Frames, true, String::new()));
 }

@@ -3,6 +3,7 @@
 
 mod blind;
 mod cases;
+mod closed_loop;
 mod diagnosis;
 #[cfg(feature = "tools")]
 mod draft_and_tune;

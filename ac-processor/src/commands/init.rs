@@ -31,6 +31,12 @@ pub(crate) struct Args {
     /// What one row is [default: guessed]
     #[arg(long)]
     rows: Option<RowKind>,
+    /// The controls are held: make every frame a step [default: guessed, unless --rows is given]
+    #[arg(long)]
+    every_frame: bool,
+    /// The columns that hold analog controls, such as a stick
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    axes: Vec<String>,
     /// The columns in which a change starts a new take [default: guessed]
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     take: Vec<String>,
@@ -124,6 +130,8 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
         .filter(|stem| stem != "profile");
     (settings.action, settings.buttons, settings.take, settings.keys) =
         (args.action, args.buttons, args.take, args.set);
+    settings.every_frame = args.every_frame;
+    settings.axes = args.axes;
     settings.rows = args.rows.map(|rows| match rows {
         RowKind::Frames => Rows::Frames,
         RowKind::Decisions => Rows::Decisions,

@@ -2,8 +2,9 @@ use std::{fmt, path::PathBuf};
 
 use ac_core::{
     Profile, Score,
-    tune::{self, HeldOut},
-    words::{count, thousands},
+    tune::{self, Attention, HeldOut, Method},
+    why,
+    words::{self, count, thousands},
 };
 use anyhow::Result;
 use serde::Serialize;
@@ -20,7 +21,16 @@ pub(crate) struct Args {
     /// The profile to start from
     #[arg(short, long)]
     profile: PathBuf,
-    /// Search only levels, so that the result fits knowledge that is learned already
+    /// Attributes that the agent must pay attention to
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    require: Vec<String>,
+    /// Attributes that it must not look at
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    forbid: Vec<String>,
+    /// Search for one of the papers' ladders, in place of a nearest level
+    #[arg(long, conflicts_with_all = ["require", "forbid"])]
+    ladder: bool,
+    /// With --ladder: add no attributes, so that the result fits knowledge that is learned already
     #[arg(long)]
     keep_attributes: bool,
     /// The most confidence levels
@@ -52,6 +62,9 @@ struct Report {
     rehearsal: Option<Rehearsal>,
     confidence_levels: usize,
     changes: Vec<String>,
+    attention: Vec<Attention>,
+    /// `None` unless the controls are held.
+    steadiness: Option<f64>,
 }
 
 #[derive(Serialize)]
@@ -65,11 +78,18 @@ struct Figures {
     decisions: usize,
     agreement: f64,
     no_answer: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    log_loss: Option<f64>,
 }
 
 impl From<Score> for Figures {
     fn from(score: Score) -> Self {
-        Self { decisions: score.decisions, agreement: score.agreement(), no_answer: score.no_answer }
+        Self {
+            decisions: score.decisions,
+            agreement: score.agreement(),
+            no_answer: score.no_answer,
+            log_loss: None,
+        }
     }
 }
 
@@ -78,8 +98,12 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
     let logs = inputs::logs(&args.logs, console)?;
     args.output.protect(&logs)?;
     let mut settings = tune::Settings::default();
-    (settings.keep_attributes, settings.most_levels, settings.effort) =
-        (args.keep_attributes, args.levels.into(), args.effort);
+    settings.method = if args.ladder { Method::Ladder } else { Method::Nearest };
+    settings.keep_attributes = args.keep_attributes;
+    settings.most_levels = args.levels.into();
+    settings.effort = args.effort;
+    settings.required = args.require;
+    settings.forbidden = args.forbid;
     let tuned = console.progress("Tuning", |progress| tune::tune(&logs, &profile, &settings, progress))?;
     console.warn_all(tuned.warnings);
     console.report(&Report {
@@ -91,13 +115,15 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
         },
         parts: tuned.parts,
         baseline: tuned.baseline.into(),
-        before: tuned.before.into(),
-        after: tuned.after.into(),
+        before: Figures { log_loss: Some(tuned.log_loss_before), ..tuned.before.into() },
+        after: Figures { log_loss: Some(tuned.log_loss_after), ..tuned.after.into() },
         rehearsal: tuned
             .rehearsal
             .map(|found| Rehearsal { before: found.before.into(), after: found.after.into() }),
         confidence_levels: tuned.profile.confidence().len(),
         changes: tuned.changes,
+        attention: tuned.attention,
+        steadiness: tuned.profile.recording().every_frame.then_some(tuned.profile.play().steadiness),
     })
 }
 
@@ -113,12 +139,18 @@ impl fmt::Display for Report {
         for (when, figures) in [("before", &self.before), ("after", &self.after)] {
             writeln!(
                 f,
-                "  {when:<16} {:5.1}%  (no answer: {})",
+                "  {when:<16} {:5.1}%  (log loss: {:.2}; no answer: {})",
                 100.0 * figures.agreement,
+                figures.log_loss.unwrap_or_default(),
                 thousands(figures.no_answer)
             )?;
         }
-        if let Some(Rehearsal { before, after }) = &self.rehearsal {
+        if self.steadiness.is_some() {
+            writeln!(
+                f,
+                "With held controls these figures say little about play: judge the agent in the game."
+            )?;
+        } else if let Some(Rehearsal { before, after }) = &self.rehearsal {
             writeln!(
                 f,
                 "The levels were chosen on those decisions, which flatters them. A shorter search that never saw {} \
@@ -127,6 +159,12 @@ impl fmt::Display for Report {
                 100.0 * before.agreement,
                 100.0 * after.agreement
             )?;
+        }
+        if !self.attention.is_empty() {
+            writeln!(f, "The agent pays attention to:")?;
+        }
+        for Attention { attribute, share, .. } in &self.attention {
+            writeln!(f, "  {:>4}  {}", why::percent(*share), words::excerpt(attribute))?;
         }
         self.changes.iter().try_for_each(|change| writeln!(f, "{change}"))?;
         self.saved.fmt(f)

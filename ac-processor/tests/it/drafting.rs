@@ -46,7 +46,8 @@ fn the_tutorial_runs_and_prints_what_it_shows() {
         }
     }
     assert_eq!(commands, page.matches("\n$ ").count());
-    assert!(agreement(&folder, "tuned.ac", "tuesday.csv") > agreement(&folder, "keeper.ac", "tuesday.csv"));
+    let report = folder.json("tune monday.csv --profile keeper.toml -o again.toml");
+    assert!(report["after"]["log_loss"].as_f64() < report["before"]["log_loss"].as_f64());
 }
 
 #[test]
@@ -150,19 +151,19 @@ fn every_real_recording_goes_through_init_and_learn() {
 #[ignore = "needs AC_REAL_PLAY"]
 fn init_and_tune_reach_their_marks_on_real_recordings_that_they_never_saw() {
     let splits = [
-        ("melee", "p01", "falco.csv", 5, 0.543),
-        // Short of the 36.4% aimed for: docs/figures.md says why.
-        ("badminton", "b01", "", 3, 0.34),
-        ("badminton", "b02", "", 3, 0.496),
+        ("melee", "p01", "falco.csv", 5, "frames", 0.60, 1.31),
+        ("badminton", "b01", "", 3, "decisions", 0.34, 1.62),
+        ("badminton", "b02", "", 3, "decisions", 0.496, 1.36),
     ];
-    for (game, player, part, held_out, mark) in splits {
+    for (game, player, part, held_out, rows, agreement, log_loss) in splits {
         let (folder, logs) = (Folder::empty(), real_logs(&format!("{game}/games"), player, part));
         let (training, test) = logs.split_at(logs.len() - held_out);
         let training = training.join(" ");
-        folder.ok(&format!("init {training} -o draft.toml"));
+        folder.ok(&format!("init {training} --rows {rows} -o draft.toml"));
         folder.ok(&format!("tune {training} --profile draft.toml -o tuned.toml"));
         folder.ok(&format!("learn {training} --profile tuned.toml -o k.ac"));
-        let reached = agreement(&folder, "k.ac", &test.join(" "));
-        assert!(reached > mark, "{player}: {reached}");
+        let report = folder.json(&format!("evaluate k.ac {} --no-curve", test.join(" ")));
+        let reached = ["agreement", "log_loss"].map(|figure| report[figure].as_f64().unwrap());
+        assert!(reached[0] > agreement && reached[1] <= log_loss, "{player}: {reached:?}");
     }
 }

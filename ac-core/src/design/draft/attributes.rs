@@ -1,117 +1,240 @@
-//! The draft's attributes, and its stage.
+//! The draft's attributes: the columns, differences between figures, rates of change, and history.
 
 use std::collections::BTreeSet;
 
 use toml_edit::{ArrayOfTables, Item, Table, value};
 
+use super::bins::{Bins, rounded};
 use super::kinds::Kind;
+use super::pace::Take;
 use super::pairs::{self, Difference, Figure};
-use super::survey::Column;
-use crate::base::words;
-use crate::design::tune::cuts::even_cuts;
-use crate::design::tune::unused;
-use crate::design::tune::write::{NewAttribute, Origin, column_term, number, put_above};
+use super::survey::{Column, share};
+use crate::base::{limits, words};
+use crate::design::tune::write::{NewAttribute, Origin, column_term, number, put_above, unused};
 use crate::model::profile::formula::Formula;
+use crate::model::profile::{RecordingSettings, Rows};
 
 /// Names that selectors and history give another meaning.
 const RESERVED: [&str; 7] = ["action", "tag", "trainer", "recording", "row", "time", "duration"];
+/// A rate is the change over this many rows. One row is too short to see a slow thing move in whole pixels.
+const RATE_ROWS: usize = 4;
+/// At most this many quantities get a rate: those that move most often.
+const MOST_RATES: usize = 16;
+/// A quantity that moves over fewer than this share of such spans gets none.
+const LEAST_MOVING: f64 = 0.1;
+/// This many categories get their value at the step before: those that change most often.
+const PAST_CATEGORIES: usize = 2;
+
+/// A column or arithmetic on columns, with its value at every row.
+struct Quantity {
+    name: String,
+    from: String,
+    values: Vec<f64>,
+}
 
 /// The `[[attribute]]` tables so far.
 pub(super) struct Attributes<'a> {
     pub(super) tables: ArrayOfTables,
     names: BTreeSet<String>,
-    /// The rows at which steps begin. Cuts share these out, not the frames.
-    steps: &'a [usize],
+    takes: &'a [Take],
+    /// For each take, the rows at which steps begin. Bins are made for these.
+    steps: Vec<Vec<usize>>,
+    every_frame: bool,
 }
 
 impl<'a> Attributes<'a> {
-    /// An attribute for each column, then differences between paired columns, then history.
-    pub(super) fn draft(columns: &[(&Column, Kind)], steps: &'a [usize], has_durations: bool) -> Self {
-        let mut all = Self { tables: ArrayOfTables::new(), names: RESERVED.map(str::to_owned).into(), steps };
-        for (column, kind) in columns {
+    pub(super) fn draft(
+        columns: &[(&Column, Kind)],
+        takes: &'a [Take],
+        settings: &RecordingSettings,
+    ) -> Self {
+        let (has_frames, every_frame) = (settings.rows == Rows::Frames, settings.every_frame);
+        let steps = takes.iter().map(|take| match has_frames && !every_frame {
+            true => take.runs().into_iter().map(|(row, ..)| row).collect(),
+            false => take.rows.clone(),
+        });
+        let names = RESERVED.map(str::to_owned).into();
+        let mut all =
+            Self { tables: ArrayOfTables::new(), names, takes, steps: steps.collect(), every_frame };
+        let (mut categories, mut measured) = (Vec::new(), Vec::new());
+        for &(column, ref kind) in columns {
             let (name, from) = (name_of(column), formula_of(column));
-            match kind {
-                Kind::Category => all.add(&name, Origin::From(from), Vec::new(), &describe_category(column)),
-                _ => all.add_quantity(&name, from, |row| column.number(row)),
+            if *kind == Kind::Category {
+                categories
+                    .push((all.add(&name, Origin::From(from), None, &describe_category(column)), column));
+            } else {
+                let values = (0..column.codes.len()).map(|row| column.number(row)).collect();
+                measured.push(all.add_quantity(Quantity { name, from, values }));
             }
         }
-        let quantities = quantities(columns);
-        for (name, offsets) in pairs::offsets(&pairs::figures(&quantities)) {
-            offsets.iter().for_each(|offset| all.add_difference(offset));
-            all.add_distance(&name, &offsets);
-        }
-        pairs::gaps(&quantities).iter().for_each(|gap| all.add_difference(gap));
-        let past = |of: &str, back| Origin::Previous(of.to_owned(), back);
-        all.add("last_action", past("action", 1), Vec::new(), "History: what the player did one step ago.");
-        all.add("action_2_back", past("action", 2), Vec::new(), "History: and the step before that.");
-        if has_durations {
-            let cuts = all.cuts(steps.windows(2).map(|pair| (pair[1] - pair[0]) as f64).collect());
-            if !cuts.is_empty() {
-                all.add("last_duration", past("duration", 1), cuts, "History: how long the last step took.");
+        for (name, offsets) in pairs::offsets(&pairs::figures(&quantities(columns))) {
+            let offsets: Vec<Quantity> = offsets.iter().filter_map(difference).collect();
+            let distance = distance(name, &offsets).filter(|distance| !all.names.contains(&distance.name));
+            let ahead = offsets.first().zip(facing(columns)).map(|(offset, facing)| ahead(offset, facing));
+            measured.extend(offsets.into_iter().chain(distance).map(|quantity| all.add_quantity(quantity)));
+            if let Some(ahead) = ahead {
+                all.add_quantity(ahead);
             }
+        }
+        for gap in pairs::gaps(&quantities(columns)).iter().filter_map(difference) {
+            all.add_quantity(gap);
+        }
+        if has_frames {
+            all.add_rates(&measured);
+        }
+        // Where controls are held, an agent that sees its own past only goes on as it was: see `is_misleading`.
+        if !every_frame {
+            all.add_history(has_frames, categories);
         }
         all
     }
 
-    fn add(&mut self, name: &str, origin: Origin, cuts: Vec<f64>, comment: &str) {
-        if self.tables.len() < crate::base::limits::ATTRIBUTES {
-            let near = usize::from(cuts.len() > 2);
-            let mut table = NewAttribute { name: unused(name, &mut self.names), origin, cuts, near }.table();
+    /// Returns the name that it got.
+    fn add(&mut self, name: &str, origin: Origin, bins: Option<Bins>, comment: &str) -> String {
+        let name = unused(name, &mut self.names);
+        if self.tables.len() < limits::ATTRIBUTES {
+            let mut table = NewAttribute { name: name.clone(), origin, cuts: Vec::new() }.table();
+            if let Some(bins) = bins {
+                bins.write(&mut table);
+            }
             put_above(&mut table, [format!("# {comment}")]);
             self.tables.push(table);
         }
+        name
     }
 
-    fn cuts(&self, mut values: Vec<f64>) -> Vec<f64> {
+    /// The bins of these values, with the least and the greatest. `None` if none is a finite number.
+    fn bins(&self, mut values: Vec<f64>) -> Option<(Bins, f64, f64)> {
         values.retain(|value| value.is_finite());
         values.sort_unstable_by(f64::total_cmp);
-        even_cuts(&values, if self.steps.len() < 300 { 3 } else { 5 })
+        let (&least, &most) = values.first().zip(values.last())?;
+        let bins = if self.every_frame { Bins::evenly_spaced(&values) } else { Bins::equally_full(&values) };
+        Some((bins, least, most))
     }
 
-    fn add_quantity(&mut self, name: &str, from: String, at: impl Fn(usize) -> f64) {
-        let values: Vec<f64> = self.steps.iter().map(|&row| at(row)).collect();
-        let (least, most) = range(values.iter().copied());
-        let cuts = self.cuts(values);
-        let short = |exact: f64| number(format!("{exact:.3e}").parse().unwrap_or(exact));
-        match cuts.is_empty() {
-            // It varies only in the middle of steps, so far.
-            true if least.is_finite() => {
-                self.add(name, Origin::From(from), vec![least], "A quantity that has hardly varied yet.")
+    /// Returns it under the name that it got.
+    fn add_quantity(&mut self, mut quantity: Quantity) -> Quantity {
+        let values = self.steps.iter().flatten().map(|&row| quantity.values[row]).collect();
+        if let Some((bins, least, most)) = self.bins(values) {
+            let comment =
+                format!("A quantity, from {} to {}.", number(rounded(least, 4)), number(rounded(most, 4)));
+            quantity.name =
+                self.add(&quantity.name, Origin::From(quantity.from.clone()), Some(bins), &comment);
+        }
+        quantity
+    }
+
+    /// A quantity's change at each step that is far enough into its take.
+    fn rates(&self, quantity: &Quantity) -> Vec<f64> {
+        let mut rates = Vec::new();
+        for (take, steps) in self.takes.iter().zip(&self.steps) {
+            let mut steps = steps.iter().peekable();
+            for (place, &row) in take.rows.iter().enumerate() {
+                if steps.next_if_eq(&&row).is_some() && place >= RATE_ROWS {
+                    rates.push(quantity.values[row] - quantity.values[take.rows[place - RATE_ROWS]]);
+                }
             }
-            true => {}
-            false => self.add(
-                name,
-                Origin::From(from),
-                cuts,
-                &format!("A quantity, from {} to {}.", short(least), short(most)),
-            ),
         }
+        rates
     }
 
-    fn add_difference(&mut self, difference: &Difference) {
-        if let Some(from) = arithmetic(difference) {
-            self.add_quantity(&difference.name, from, |row| {
-                difference.theirs.number(row) - difference.ours.number(row)
-            });
-        }
-    }
-
-    fn add_distance(&mut self, name: &str, offsets: &[Difference]) {
-        let Some(terms) = offsets.iter().map(arithmetic).collect::<Option<Vec<_>>>() else { return };
-        let from = match &terms[..] {
-            [] => return,
-            [only] => format!("abs({only})"),
-            [first, rest @ ..] => {
-                rest.iter().fold(first.clone(), |sum, term| format!("hypot({sum}, {term})"))
+    fn add_rates(&mut self, measured: &[Quantity]) {
+        let mut moving = Vec::new();
+        for (place, quantity) in measured.iter().enumerate() {
+            let rates = self.rates(quantity);
+            // A timer moves on every row, but always by the same amount, which tells nothing.
+            let commonest = commonest(&rates);
+            let varies = share(
+                rates.iter().filter(|rate| rate.is_finite() && **rate != commonest).count(),
+                rates.len(),
+            );
+            if varies >= LEAST_MOVING {
+                moving.push((varies, place));
             }
-        };
-        let square = |offset: &Difference, row| (offset.theirs.number(row) - offset.ours.number(row)).powi(2);
-        if !self.names.contains(name) {
-            self.add_quantity(name, from, |row| {
-                offsets.iter().map(|offset| square(offset, row)).sum::<f64>().sqrt()
-            });
+        }
+        moving.sort_by(|a, b| b.0.total_cmp(&a.0));
+        moving.truncate(MOST_RATES);
+        moving.sort_by_key(|&(_, place)| place);
+        for (_, place) in moving {
+            let Quantity { name, from, .. } = &measured[place];
+            let bins = self.bins(self.rates(&measured[place])).map(|(bins, ..)| bins);
+            let comment = format!("A rate: how much {name} has changed over the last {RATE_ROWS} rows.");
+            self.add(&format!("{name}_change"), Origin::Change(from.clone(), RATE_ROWS), bins, &comment);
         }
     }
+
+    fn add_history(&mut self, has_frames: bool, mut categories: Vec<(String, &Column)>) {
+        let past = |of: &str, back| Origin::Previous(of.to_owned(), back);
+        self.add("last_action", past("action", 1), None, "History: what the player did one step ago.");
+        self.add("action_2_back", past("action", 2), None, "History: and the step before that.");
+        self.add("action_3_back", past("action", 3), None, "History: and the one before that.");
+        if !has_frames {
+            return;
+        }
+        let durations: Vec<f64> =
+            self.takes.iter().flat_map(Take::runs).map(|(.., length)| length as f64).collect();
+        for (name, back, comment) in [
+            ("last_duration", 1, "History: how long the last step took."),
+            ("duration_2_back", 2, "History: and the step before that."),
+        ] {
+            let bins = self.bins(durations.clone()).map(|(bins, ..)| bins);
+            self.add(name, past("duration", back), bins, comment);
+        }
+        categories.sort_by_cached_key(|(_, column)| {
+            let pairs = self.steps.iter().flat_map(|steps| steps.windows(2));
+            pairs.filter(|pair| column.codes[pair[0]] == column.codes[pair[1]]).count()
+        });
+        for (name, _) in categories.into_iter().take(PAST_CATEGORIES) {
+            self.add(
+                &format!("last_{name}"),
+                past(&name, 1),
+                None,
+                &format!("History: {name} one step ago."),
+            );
+        }
+    }
+}
+
+/// NaN if there are no values.
+fn commonest(values: &[f64]) -> f64 {
+    let mut sorted = values.to_vec();
+    sorted.sort_unstable_by(f64::total_cmp);
+    sorted.chunk_by(|a, b| a == b).max_by_key(|run| run.len()).map_or(f64::NAN, |run| run[0])
+}
+
+fn difference(difference: &Difference) -> Option<Quantity> {
+    let Difference { name, theirs, ours } = difference;
+    let values = (0..ours.codes.len()).map(|row| theirs.number(row) - ours.number(row)).collect();
+    Some(Quantity { name: name.clone(), from: arithmetic(difference)?, values })
+}
+
+/// The first column that says which way something faces, as -1 or 1. That is usually the player's.
+fn facing<'a>(columns: &[(&'a Column, Kind)]) -> Option<&'a Column> {
+    let is_direction = |column: &&Column| {
+        column.present().count() == 2
+            && column.present().all(|value| value.number.abs() == 1.0)
+            && !column.name.contains('}')
+    };
+    columns.iter().map(|&(column, _)| column).find(is_direction)
+}
+
+/// An offset that is positive in front of the player, whichever way they face.
+fn ahead(offset: &Quantity, facing: &Column) -> Quantity {
+    Quantity {
+        name: format!("{}_ahead", offset.name),
+        from: format!("({}) * {}", offset.from, column_term(&facing.name)),
+        values: offset.values.iter().enumerate().map(|(row, value)| value * facing.number(row)).collect(),
+    }
+}
+
+fn distance(name: String, offsets: &[Quantity]) -> Option<Quantity> {
+    let (first, rest) = offsets.split_first()?;
+    let mut from = if rest.is_empty() { format!("abs({})", first.from) } else { first.from.clone() };
+    for offset in rest {
+        from = format!("hypot({from}, {})", offset.from);
+    }
+    let length = |row: usize| offsets.iter().map(|offset| offset.values[row].powi(2)).sum::<f64>().sqrt();
+    Some(Quantity { name, from, values: (0..first.values.len()).map(length).collect() })
 }
 
 /// `None` if arithmetic cannot spell a column's name.

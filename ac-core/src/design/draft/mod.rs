@@ -1,35 +1,31 @@
 //! Drafting a profile from recordings alone.
 
 mod attributes;
+mod bins;
+mod body;
 mod kinds;
+mod pace;
 mod pairs;
 mod recording;
 mod survey;
 
-use attributes::Attributes;
+use body::Material;
 use kinds::{Acting, Kind};
 use rayon::prelude::*;
 use serde::Serialize;
-use survey::Survey;
+use survey::{Column, Survey};
 use toml_edit::{Array, DocumentMut, Item, Value, value};
 
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::progress::Progress;
 use crate::base::row::fold;
 use crate::base::words;
-use crate::design::tune::parts::{self, Part};
-use crate::design::tune::write::{self, Level};
-use crate::design::tune::{self, Sample};
 use crate::import::{self, Log, Table};
-use crate::model::profile::{Form, Near, Profile, Rows};
+use crate::model::profile::{Form, Profile, Rows};
 
 /// How other programs spell the missing value in a column of numbers.
 const MISSING_WORDS: [&str; 12] =
     ["NA", "N/A", "n/a", "#N/A", "null", "NULL", "None", "nil", "undefined", "-", "?", "<NA>"];
-/// Attributes in the first confidence level.
-const DEEPEST: usize = 6;
-/// Steps that attributes are ranked on.
-const MOST_STEPS: usize = 30_000;
 
 /// What the user knows already. The rest is guessed.
 #[derive(Clone, Debug, Default)]
@@ -43,6 +39,10 @@ pub struct Settings {
     pub buttons: Vec<String>,
     /// What a row is.
     pub rows: Option<Rows>,
+    /// Whether the controls are held, so that every frame is a step. Otherwise that is guessed, unless `rows` is given.
+    pub every_frame: bool,
+    /// The columns that hold analog controls.
+    pub axes: Vec<String>,
     /// The columns in which a change starts a new take.
     pub take: Vec<String>,
     /// Other keys of `[recording]`, with their values. A value that is not TOML is text.
@@ -86,11 +86,15 @@ pub fn draft(logs: &[Log], settings: &Settings, progress: &Progress) -> Result<D
     let mut document = DocumentMut::new();
     document["name"] = value(settings.name.as_deref().unwrap_or("game"));
     document["recording"] = Item::Table(recording::guess(&survey, settings, &given).map_err(in_file)?);
-    let stage = add_attributes(&mut document, &survey, &mut left_out)?;
-    let heading = heading(&tables, &left_out);
-    let bare = parse(&format!("{heading}{document}"))?;
-    let with_ladder = write::with_ladder(&bare, &ladder(&tables, &bare)?)?;
-    let profile = parse(&format!("{}{stage}", with_ladder.text()))?;
+    let axes =
+        recording::named_columns(&survey, settings.axes.iter().map(String::as_str)).map_err(in_file)?;
+    let attributes = attribute_columns(&document, &survey, &axes, &mut left_out)?;
+    let stage = toml_edit::Table::from_iter(
+        attributes::stage(&attributes).map(|stage| ("stage", Item::Table(stage))),
+    );
+    let material = Material { tables: &tables, attributes: &attributes, axes: &axes };
+    let body = body::complete(&heading(&tables, &left_out), document, &material, settings, progress)?;
+    let profile = parse(&format!("{}{}", body.text(), DocumentMut::from(stage)))?;
     warnings.extend(quantity_as_action(&survey, &profile));
     Ok(Draft { profile, left_out, warnings })
 }
@@ -196,13 +200,16 @@ fn missing_words(survey: &Survey) -> Array {
         .collect()
 }
 
-/// Adds the attributes to a document that has its `[recording]`, and returns the stage, which goes last.
-fn add_attributes(
-    document: &mut DocumentMut,
-    survey: &Survey,
+/// The columns that attributes can be made of, given a document that has its `[recording]`.
+fn attribute_columns<'a>(
+    document: &DocumentMut,
+    survey: &'a Survey,
+    axes: &[&Column],
     left_out: &mut Vec<LeftOut>,
-) -> Result<DocumentMut> {
-    let so_far = parse(&document.to_string())?;
+) -> Result<Vec<(&'a Column, Kind)>> {
+    let mut with_axes = document.clone();
+    with_axes["axis"] = Item::ArrayOfTables(axes.iter().map(|column| body::axis(column)).collect());
+    let so_far = parse(&with_axes.to_string())?;
     let (settings, table) =
         (so_far.recording(), document["recording"].as_table().cloned().unwrap_or_default());
     let codes = recording::action_codes(survey, &table)?;
@@ -222,10 +229,7 @@ fn add_attributes(
         left_out.push(LeftOut { column: column.name.clone(), reason: reason.clone() });
         false
     });
-    let attributes = Attributes::draft(&columns, &acting.steps, settings.rows == Rows::Frames);
-    document["attribute"] = Item::ArrayOfTables(attributes.tables);
-    Ok(toml_edit::Table::from_iter(attributes::stage(&columns).map(|stage| ("stage", Item::Table(stage))))
-        .into())
+    Ok(columns)
 }
 
 fn heading(tables: &[Table], left_out: &[LeftOut]) -> String {
@@ -245,33 +249,4 @@ fn heading(tables: &[Table], left_out: &[LeftOut]) -> String {
         .iter()
         .map(|line| format!("# {}", line.replace(char::is_control, " ")).trim_end().to_owned() + "\n")
         .collect()
-}
-
-/// Nested levels of the most telling attributes, from the most of them to one.
-fn ladder(tables: &[Table], profile: &Profile) -> Result<Vec<Level>> {
-    let (parts, _) = Part::all(tables, profile)?;
-    if parts.is_empty() {
-        return Err(
-            Error::new(ErrorKind::Recording, "no row of it has an action").in_file(tables[0].log().path())
-        );
-    }
-    let knowledge = parts::learn(&parts, profile)?;
-    let order = tune::most_telling(&Sample::of(&knowledge, MOST_STEPS), DEEPEST);
-    let min_count = (knowledge.len().isqrt() as u32 / 8).clamp(1, 4);
-    let mut ladder = Vec::new();
-    for depth in (1..=order.len()).rev() {
-        let chosen = order[..depth].iter().map(|&place| &profile.attributes()[place]);
-        let attributes: Vec<String> = chosen.clone().map(|attribute| attribute.name.clone()).collect();
-        let level = |dynamic| Level::Match {
-            attributes: attributes.clone(),
-            chain: false,
-            dynamic,
-            min_count: if depth == 1 { 1 } else { min_count },
-        };
-        ladder.push(level(false));
-        ladder.extend(
-            (depth <= 2 && chosen.clone().any(|attribute| attribute.near != Near::None)).then(|| level(true)),
-        );
-    }
-    Ok(ladder)
 }

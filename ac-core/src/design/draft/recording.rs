@@ -31,7 +31,7 @@ const MOST_ACTIONS: usize = 500;
 /// The table, with a comment beside each guess. What `settings` give is taken as it is.
 pub(super) fn guess(survey: &Survey, settings: &Settings, given: &Table) -> Result<Table> {
     let mut table = given.clone();
-    if !given.contains_key("action") && !given.contains_key("buttons") {
+    if !given.contains_key("action") && !given.contains_key("buttons") && settings.axes.is_empty() {
         let (key, names) = find_action(survey).ok_or_else(|| no_action(survey))?;
         let names = if key == "action" { names[0].into() } else { Value::Array(names.into_iter().collect()) };
         suggest(&mut table, key, names, "what the player did");
@@ -44,7 +44,10 @@ pub(super) fn guess(survey: &Survey, settings: &Settings, given: &Table) -> Resu
         others().find(|column| column.is_called(&TRAINERS) && column.values.iter().all(|v| !v.is_missing()));
     let interleaved =
         trainer.filter(|column| survey.change_rate(&column.codes) > 0.25 && column.values.len() <= 64);
-    let rows = settings.rows.unwrap_or_else(|| guess_rows(survey, &actions, interleaved));
+    let rows = settings
+        .rows
+        .or(settings.every_frame.then_some(Rows::Frames))
+        .unwrap_or_else(|| guess_rows(survey, &actions, interleaved));
     match rows {
         Rows::Frames => {
             suggest(&mut table, "rows", "frames", "a run of equal actions is one step; or \"decisions\"")
@@ -167,13 +170,20 @@ fn no_action(survey: &Survey) -> Error {
 pub(super) fn acting_columns<'a>(survey: &'a Survey, table: &Table) -> Result<Vec<&'a Column>> {
     let values = ["action", "buttons"].into_iter().filter_map(|key| table.get(key)?.as_value());
     let names = values.flat_map(|value| value.as_array().map_or(vec![value], |list| list.iter().collect()));
+    named_columns(survey, names.filter_map(Value::as_str))
+}
+
+pub(super) fn named_columns<'a, 'n>(
+    survey: &'a Survey,
+    names: impl Iterator<Item = &'n str>,
+) -> Result<Vec<&'a Column>> {
     let column = |name: &str| {
         survey.column(name).ok_or_else(|| {
             let hint = words::hint(name, survey.columns.iter().map(|column| column.name.as_str()));
             Error::new(ErrorKind::Argument, format!("there is no column `{}`{hint}", words::excerpt(name)))
         })
     };
-    names.filter_map(Value::as_str).map(column).collect()
+    names.map(column).collect()
 }
 
 /// A number for each row's action.

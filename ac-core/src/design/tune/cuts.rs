@@ -26,7 +26,7 @@ fn within<'a>(slack: usize, counts: impl Iterator<Item = &'a usize>) -> usize {
 /// Places in `counts` at which to begin new bins, so that they are about equally full.
 ///
 /// A value that alone fills several bins' worth takes one, and the others share the rest.
-pub(super) fn even_borders(counts: &[usize], bins: usize) -> Vec<usize> {
+fn even_borders(counts: &[usize], bins: usize) -> Vec<usize> {
     let total: usize = counts.iter().sum();
     let mut share = total as f64 / bins as f64;
     for _ in 0..8 {

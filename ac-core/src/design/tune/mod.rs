@@ -1,41 +1,28 @@
-//! Searching for the attributes and levels with which an agent agrees most with recordings it did not learn from.
+//! Improving a profile's levels, judged on play that they were not learned from.
 //!
-//! Recordings are divided into `parts` that are held out in turn. A `pool` of candidate attributes, the *features*, is
-//! laid out as a `sample`. `graded` builds a first ladder and `search` improves it, both with the fast scorer in
-//! `score`. Real replays then polish and judge the result, and `write` puts it in the profile's text.
+//! Recordings are divided into `parts` that are held out in turn. `nearest` learns a nearest level's costs, and `ladder`
+//! searches for one of the papers' ladders. Real replays judge the result, and `write` puts it in the profile's text.
 
 pub(crate) mod cuts;
-mod graded;
-mod nested;
+mod ladder;
+pub(crate) mod nearest;
 pub(crate) mod parts;
-mod pool;
-mod sample;
-mod score;
-mod search;
-mod standing;
-#[cfg(test)]
-mod tests;
 pub(crate) mod write;
 
-pub(crate) use nested::most_telling;
+pub use nearest::Attention;
 pub use parts::HeldOut;
-use parts::{Exam, Part};
-use pool::Pool;
-pub(crate) use sample::Sample;
-use score::{Rung, Shape};
-use search::Budget;
+use parts::{Exam, Grade, Part};
 use write::Level;
-pub(crate) use write::unused;
 
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::progress::Progress;
 use crate::base::words;
 use crate::import::{self, Log};
-use crate::model::profile::{Attribute, Confidence, Near, Profile, Search};
+use crate::model::profile::{Attribute, Profile, Search};
 use crate::play::replay::Score;
 
-/// Steps visited by the search at an effort of 1.
-const WORK: f64 = 4e8;
+/// Decisions that a profile is scored on, at most.
+const MOST_ASKED: usize = 100_000;
 /// The rehearsal holds out one part in this many, and gets that share of the work.
 const REHEARSAL: usize = 4;
 /// The profile's own chain levels stay unless they cost one decision in this many.
@@ -43,21 +30,45 @@ const CHAINS_MAY_COST: usize = 33;
 /// With fewer steps than this, a search finds only noise.
 const FEW_STEPS: usize = 300;
 
+/// What tuning searches for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Method {
+    /// A nearest level, with a cost on each of a short list of the profile's attributes.
+    #[default]
+    Nearest,
+    /// One of the papers' ladders: levels that match exactly, on ever fewer attributes.
+    Ladder,
+}
+
 /// How to tune.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Settings {
-    /// Search only levels, so that the result fits knowledge that has been learned already.
+    /// What to search for.
+    pub method: Method,
+    /// Add no attributes, so that the result fits knowledge that has been learned already. Only a ladder adds any.
     pub keep_attributes: bool,
-    /// The most confidence levels, from 2 to 200. The default is 30.
+    /// The most confidence levels, from 2 to 200. The default is 30. [`Method::Nearest`] writes at most 8.
     pub most_levels: usize,
     /// How long to search, as a multiple of the usual. The result does not depend on the machine's speed.
     pub effort: f64,
+    /// Attributes that must get a cost.
+    pub required: Vec<String>,
+    /// Attributes that must get none.
+    pub forbidden: Vec<String>,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { keep_attributes: false, most_levels: 30, effort: 1.0 }
+        Self {
+            method: Method::default(),
+            keep_attributes: false,
+            most_levels: 30,
+            effort: 1.0,
+            required: Vec::new(),
+            forbidden: Vec::new(),
+        }
     }
 }
 
@@ -73,6 +84,12 @@ pub struct Tuned {
     pub after: Score,
     /// The score of always choosing the commonest action.
     pub baseline: Score,
+    /// The [log loss](crate::Replay::log_loss) of the profile given.
+    pub log_loss_before: f64,
+    /// That of the tuned profile.
+    pub log_loss_after: f64,
+    /// What the tuned nearest level pays attention to, most first. Empty for a ladder.
+    pub attention: Vec<Attention>,
     /// A fair estimate of the gain, if there are enough parts for one.
     pub rehearsal: Option<Rehearsal>,
     /// What was held out at a time.
@@ -102,61 +119,110 @@ impl Rehearsal {
     }
 }
 
+impl Settings {
+    fn check(&self) -> Result<()> {
+        let cause = if !((2..=200).contains(&self.most_levels) && self.effort > 0.0 && self.effort <= 1000.0)
+        {
+            "tuning takes from 2 to 200 levels, and an effort over 0 and up to 1,000"
+        } else if self.method == Method::Ladder && self.names_attributes() {
+            "attributes can be required or forbidden only when tuning a nearest level"
+        } else {
+            return Ok(());
+        };
+        Err(Error::new(ErrorKind::Argument, cause))
+    }
+
+    fn names_attributes(&self) -> bool {
+        !(self.required.is_empty() && self.forbidden.is_empty())
+    }
+
+    fn work(&self, profile: &Profile) -> Result<u64> {
+        match self.method {
+            Method::Nearest => nearest::work(profile, self),
+            Method::Ladder => Ok(ladder::work(self.effort)),
+        }
+    }
+
+    /// Whether what was found should replace the profile given.
+    fn prefers(&self, profile: &Profile, before: Grade, after: Grade) -> bool {
+        // With held controls, a ladder that plays badly can predict best: see `is_misleading`.
+        let scores_mislead = profile.recording().every_frame;
+        match self.method {
+            _ if scores_mislead || self.names_attributes() => true,
+            Method::Nearest => after.log_loss < before.log_loss,
+            Method::Ladder => {
+                after.score.agreed > before.score.agreed
+                    || profile.confidence().iter().any(|level| matches!(level.search, Search::Nearest(_)))
+            }
+        }
+    }
+}
+
 /// Tunes `profile` on `logs`, on all cores. The same recordings give the same result in any order.
 ///
 /// Filters, tags, wait levels, comments and the profile's own attributes are kept. So are its chain levels, unless
-/// they cost much agreement.
+/// they cost much agreement or the controls are held.
 pub fn tune(logs: &[Log], profile: &Profile, settings: &Settings, progress: &Progress) -> Result<Tuned> {
-    if !((2..=200).contains(&settings.most_levels) && settings.effort > 0.0 && settings.effort <= 1000.0) {
-        return Err(Error::new(
-            ErrorKind::Argument,
-            "tuning takes from 2 to 200 levels, and an effort over 0 and up to 1,000",
-        ));
-    }
+    settings.check()?;
+    let shorter = Settings { effort: settings.effort / REHEARSAL as f64, ..settings.clone() };
+    let work = settings.work(profile)?;
     let (tables, mut warnings) = import::recordings(logs, profile, progress)?;
     let (parts, held_out) = Part::all(&tables, profile)?;
     if parts.len() < 2 {
         let cause = "there is too little play to hold any out; tuning needs more rows or more recordings";
         return Err(Error::new(ErrorKind::Recording, cause));
     }
-    let work = (WORK * settings.effort) as u64;
     let rehearses = parts.len() >= REHEARSAL;
-    progress.start(work + if rehearses { work / REHEARSAL as u64 } else { 0 });
-    let exam = Exam::new(&parts, &parts, profile)?;
-    let (before, baseline) = (exam.score(profile)?, exam.baseline());
-    let rehearsal = rehearses.then(|| rehearse(&parts, profile, settings, work, progress)).transpose()?;
-    let found = propose(&parts, profile, settings, work, progress)?;
-    let (mut tuned, mut after) = polish(&Exam::new(&parts, &parts, &found)?, found, settings, progress)?;
-    if after.agreed <= before.agreed {
+    progress.start(work + if rehearses { shorter.work(profile)? } else { 0 });
+    let exam = Exam::new(&parts, &parts, profile, MOST_ASKED)?;
+    let (before, baseline) = (exam.grade(profile)?, exam.baseline());
+    let rehearsal = rehearses.then(|| rehearse(&parts, profile, &shorter, progress)).transpose()?;
+    let found = propose(&parts, profile, settings, progress)?;
+    let exam =
+        if settings.method == Method::Ladder { Exam::new(&parts, &parts, &found, MOST_ASKED)? } else { exam };
+    let mut tuned = without_costly_chains(&exam, found)?;
+    if settings.method == Method::Ladder {
+        tuned = ladder::polish(&exam, tuned, settings, progress)?;
+    }
+    let mut after = exam.grade(&tuned)?;
+    if !settings.prefers(profile, before, after) {
         (tuned, after) = (profile.clone(), before);
-    } else if rehearsal.is_some_and(Rehearsal::went_badly) {
+    } else if rehearsal.is_some_and(Rehearsal::went_badly) && settings.method == Method::Ladder {
         warnings.push(
             "on play that the search never saw, tuning did worse than the profile given; record more".into(),
         );
     }
-    if before.decisions < FEW_STEPS {
-        let decisions = words::count(before.decisions, "decision");
+    if before.score.decisions < FEW_STEPS {
+        let decisions = words::count(before.score.decisions, "decision");
         warnings.push(format!("with only {decisions}, what tuning finds is mostly chance; record more"));
     }
-    let changes = changes(profile, &tuned);
     Ok(Tuned {
+        changes: changes(profile, &tuned),
+        attention: nearest::attention(exam.knowledge(), &tuned),
         profile: tuned,
-        before,
-        after,
+        before: before.score,
+        after: after.score,
         baseline,
+        log_loss_before: before.log_loss,
+        log_loss_after: after.log_loss,
         rehearsal,
         held_out,
         parts: parts.len(),
-        changes,
         warnings,
     })
+}
+
+fn propose(parts: &[Part], profile: &Profile, settings: &Settings, progress: &Progress) -> Result<Profile> {
+    match settings.method {
+        Method::Nearest => nearest::propose(parts, profile, settings, progress),
+        Method::Ladder => ladder::propose(parts, profile, settings, progress),
+    }
 }
 
 fn rehearse(
     parts: &[Part],
     profile: &Profile,
     settings: &Settings,
-    work: u64,
     progress: &Progress,
 ) -> Result<Rehearsal> {
     let (mut seen, mut unseen) = (Vec::new(), Vec::new());
@@ -167,108 +233,21 @@ fn rehearse(
             seen.push(part.clone());
         }
     }
-    let found = propose(&seen, profile, settings, work / REHEARSAL as u64, progress)?;
-    let score = |profile: &Profile| Exam::new(&seen, &unseen, profile)?.score(profile);
-    Ok(Rehearsal { before: score(profile)?, after: score(&found)? })
+    let found = propose(&seen, profile, settings, progress)?;
+    let score =
+        |profile: &Profile| Exam::new(&seen, &unseen, profile, MOST_ASKED / REHEARSAL)?.grade(profile);
+    Ok(Rehearsal { before: score(profile)?.score, after: score(&found)?.score })
 }
 
-/// The profile with the ladder that the fast search finds, and the attributes which that needs.
-fn propose(
-    parts: &[Part],
-    profile: &Profile,
-    settings: &Settings,
-    work: u64,
-    progress: &Progress,
-) -> Result<Profile> {
-    let pool = Pool::new(parts, profile, settings.keep_attributes)?;
-    let mut waits = Level::all_of(profile);
-    waits.retain(|level| matches!(level, Level::Wait { .. }));
-    // Chains carry a player's combinations, which agreement hardly notices but an onlooker does.
-    let mut chains = Level::all_of(profile);
-    chains.retain(Level::follows_chain);
-    chains.truncate(settings.most_levels.saturating_sub(waits.len()) / 2);
-    let budget =
-        Budget { levels: settings.most_levels.saturating_sub(waits.len() + chains.len()).max(1), work };
-    let rungs = search::search(&pool.sample, &pool.roles, rungs_of(profile), budget, progress)?;
-    let own = profile.attributes();
-    let name = |&feature: &usize| {
-        own.get(feature).map_or_else(|| &pool.new[feature - own.len()].name, |a| &a.name).clone()
-    };
-    let level = |Rung { shape, min_count }: &Rung| {
-        let attributes = shape.features.iter().map(name).collect();
-        Level::Match { attributes, chain: false, dynamic: shape.dynamic, min_count: *min_count }
-    };
-    let mut ladder: Vec<Level> = chains.into_iter().chain(rungs.iter().map(level)).collect();
-    // Following a recording passes waits over, so no score can place them. They go before the last resort.
-    let last = ladder.len() - usize::from(ladder.len() > 1);
-    ladder.splice(last..last, waits);
-    let is_used = |feature: usize| rungs.iter().any(|rung| rung.shape.features.contains(&feature));
-    let used = pool.new.iter().zip(own.len()..).filter(|&(_, feature)| is_used(feature));
-    let added: Vec<_> = used.map(|(attribute, _)| attribute.clone()).collect();
-    write::with_ladder(&write::with_attributes(profile, &added)?, &ladder)
-}
-
-/// The profile's levels that neither wait nor follow a chain.
-fn rungs_of(profile: &Profile) -> Vec<Rung> {
-    let rung = |level: &Confidence| match level.search {
-        Search::Match { abstraction, chain: false, dynamic, min_count } => Some(Rung {
-            shape: Shape { features: profile.abstractions()[abstraction].attributes.clone(), dynamic },
-            min_count,
-        }),
-        _ => None,
-    };
-    profile.confidence().iter().filter_map(rung).collect()
-}
-
-/// Tries, with real replays, what the fast search cannot score: chains, and categories' neighbours.
-fn polish(exam: &Exam, found: Profile, settings: &Settings, progress: &Progress) -> Result<(Profile, Score)> {
-    let (mut best, mut best_score) = (found.clone(), exam.score(&found)?);
+fn without_costly_chains(exam: &Exam, found: Profile) -> Result<Profile> {
     let mut ladder = Level::all_of(&found);
-    if ladder.iter().any(Level::follows_chain) {
-        let unchained: Vec<Level> = ladder.iter().filter(|level| !level.follows_chain()).cloned().collect();
-        let profile = write::with_ladder(&found, &unchained)?;
-        let score = exam.score(&profile)?;
-        if score.agreed > best_score.agreed + score.decisions / CHAINS_MAY_COST {
-            (ladder, best, best_score) = (unchained, profile, score);
-        }
+    if !ladder.iter().any(Level::follows_chain) {
+        return Ok(found);
     }
-    for (above, level) in levels_to_try(&found, &ladder) {
-        progress.advance(0)?;
-        if ladder.len() >= settings.most_levels {
-            break;
-        }
-        let place =
-            ladder.iter().position(|known| Some(known) == above.as_ref()).map_or(0, |place| place + 1);
-        let mut longer = ladder.clone();
-        longer.insert(place, level);
-        let profile = write::with_ladder(&found, &longer)?;
-        let score = exam.score(&profile)?;
-        if score.agreed > best_score.agreed + score.decisions.isqrt() / 8 {
-            (ladder, best, best_score) = (longer, profile, score);
-        }
-    }
-    Ok((best, best_score))
-}
-
-/// A few dynamic copies of levels whose categories have neighbours, each with the level to go under; then a few
-/// chained copies, which go at the top.
-fn levels_to_try(profile: &Profile, ladder: &[Level]) -> Vec<(Option<Level>, Level)> {
-    const TRIES: usize = 3;
-    let with_neighbours =
-        profile.attributes().iter().filter(|a| matches!(a.near, Near::Table(_) | Near::Observed));
-    let (mut chains, mut trials) = (Vec::new(), Vec::new());
-    for level in ladder.iter().rev() {
-        let &Level::Match { ref attributes, dynamic, min_count, chain: false } = level else { continue };
-        chains.push(Level::Match { attributes: attributes.clone(), chain: true, dynamic, min_count: 1 });
-        if trials.len() < TRIES && with_neighbours.clone().any(|a| attributes.contains(&a.name)) {
-            let wider =
-                Level::Match { attributes: attributes.clone(), chain: false, dynamic: true, min_count };
-            trials.push((Some(level.clone()), wider));
-        }
-    }
-    let spread = chains.len().div_ceil(TRIES).max(1);
-    trials.extend(chains.into_iter().rev().step_by(spread).map(|level| (None, level)));
-    trials
+    ladder.retain(|level| !level.follows_chain());
+    let unchained = write::with_confidence(&found, &ladder)?;
+    let (with, without) = (exam.grade(&found)?.score, exam.grade(&unchained)?.score);
+    Ok(if without.agreed > with.agreed + with.decisions / CHAINS_MAY_COST { unchained } else { found })
 }
 
 fn changes(old: &Profile, new: &Profile) -> Vec<String> {
@@ -282,14 +261,18 @@ fn changes(old: &Profile, new: &Profile) -> Vec<String> {
     if !added.is_empty() {
         changes.push(format!("New attributes: {}.", words::quoted_list(added)));
     }
-    let is_used =
-        |place: &usize| new.abstractions()[1..].iter().any(|level| level.attributes.contains(place));
-    let idle: Vec<_> = (0..old.attributes().len())
-        .filter(|place| !is_used(place))
-        .map(|p| &old.attributes()[p].name)
-        .collect();
+    if new.recording().every_frame {
+        changes.push(format!(
+            "The steadiness is {}, and was {}.",
+            new.play().steadiness,
+            old.play().steadiness
+        ));
+    }
+    let used: Vec<usize> = new.confidence().iter().flat_map(|level| new.attributes_of(level)).collect();
+    let idle = (0..old.attributes().len()).filter(|place| !used.contains(place));
+    let idle: Vec<_> = idle.map(|place| &old.attributes()[place].name).collect();
     if !idle.is_empty() {
-        changes.push(format!("Kept, though no level matches on them: {}.", words::quoted_list(idle)));
+        changes.push(format!("Kept, though no level looks at them: {}.", words::quoted_list(idle)));
     }
     changes
 }

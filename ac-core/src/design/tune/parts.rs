@@ -13,7 +13,7 @@ use crate::model::forming::Learner;
 use crate::model::knowledge::Knowledge;
 use crate::model::profile::Profile;
 use crate::play::index::Index;
-use crate::play::replay::{Replay, Score, Script, ScriptBuilder};
+use crate::play::replay::{ActionShares, Replay, Score, Script, ScriptBuilder};
 
 /// With fewer recordings than this, they are divided.
 const ENOUGH_RECORDINGS: usize = 4;
@@ -113,19 +113,49 @@ pub(super) struct Exam {
     scripts: Vec<Script>,
 }
 
+/// How well a profile predicts an exam's recordings.
+#[derive(Clone, Copy)]
+pub(super) struct Grade {
+    pub(super) score: Score,
+    pub(super) log_loss: f64,
+}
+
 impl Exam {
-    pub(super) fn new(learned: &[Part], asked: &[Part], profile: &Profile) -> Result<Self> {
-        Ok(Self {
-            knowledge: learn(learned, profile)?,
-            scripts: in_parallel(asked, |part| part.script(profile))?,
-        })
+    /// It asks about every part or, if those hold over `most_steps`, about evenly spread ones that hold about so many.
+    pub(super) fn new(
+        learned: &[Part],
+        asked: &[Part],
+        profile: &Profile,
+        most_steps: usize,
+    ) -> Result<Self> {
+        let knowledge = learn(learned, profile)?;
+        let steps = knowledge.len() / learned.len().max(1) * asked.len();
+        let asked: Vec<&Part> = asked.iter().step_by(steps.div_ceil(most_steps).max(1)).collect();
+        Ok(Self { knowledge, scripts: in_parallel(&asked, |part| part.script(profile))? })
     }
 
-    /// The score of a profile that has the exam's attributes.
-    pub(super) fn score(&self, profile: &Profile) -> Result<Score> {
+    pub(super) fn knowledge(&self) -> &Knowledge {
+        &self.knowledge
+    }
+
+    /// What `read` makes of the replay of each recording, under a profile that has the exam's attributes.
+    pub(super) fn replay<T: Send>(
+        &self,
+        profile: &Profile,
+        read: impl Fn(&Replay) -> T + Sync,
+    ) -> Result<Vec<T>> {
         let index = Index::new(&self.knowledge.with_profile(profile.clone())?);
-        let scores = self.scripts.par_iter().map(|script| Replay::new(&index, script, false).score());
-        Ok(scores.sum())
+        Ok(self.scripts.par_iter().map(|script| read(&Replay::new(&index, script, false))).collect())
+    }
+
+    pub(super) fn grade(&self, profile: &Profile) -> Result<Grade> {
+        let shares = ActionShares::of(&self.knowledge);
+        let (mut score, mut loss) = (Score::default(), 0.0);
+        for (own, log_loss) in self.replay(profile, |replay| (replay.score(), replay.log_loss(&shares)))? {
+            score += own;
+            loss += log_loss * own.decisions as f64;
+        }
+        Ok(Grade { score, log_loss: loss / score.decisions.max(1) as f64 })
     }
 
     /// The score of always choosing the commonest action of the other recordings.
@@ -144,4 +174,17 @@ impl Exam {
         };
         self.scripts.iter().map(score).sum()
     }
+}
+
+/// Whether an attribute is the player's own past actions, where controls are held. Those predict the next frame so well
+/// that an agent which looks at them keeps holding whatever it holds, and stops looking at the game.
+pub(super) fn is_misleading(profile: &Profile, attribute: usize) -> bool {
+    let mut attribute = &profile.attributes()[attribute];
+    while let Some((of, _)) = attribute.previous() {
+        match profile.inputs().find(|input| input.name == of && !["action", "duration"].contains(&of)) {
+            Some(input) => attribute = input,
+            None => return profile.recording().every_frame,
+        }
+    }
+    false
 }

@@ -185,6 +185,14 @@ impl Profile {
         &self.0.confidence
     }
 
+    /// The attributes that one of its levels looks at.
+    pub fn attributes_of(&self, level: &Confidence) -> Vec<usize> {
+        match level.search {
+            Search::Match { abstraction, .. } => self.abstractions()[abstraction].attributes.clone(),
+            _ => level.costs.iter().filter(|cost| cost.cost > 0).map(|cost| cost.attribute).collect(),
+        }
+    }
+
     /// The filters, in order.
     pub fn filters(&self) -> &[Filter] {
         &self.0.filters

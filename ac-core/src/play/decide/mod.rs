@@ -24,5 +24,7 @@ pub(crate) use memory::Memory;
 pub(crate) use rules::{CodeFilters, Legal, Rules};
 pub use search::Fate;
 
+#[cfg(feature = "tools")]
+pub(crate) use steady::Steady;
 pub(crate) use trace::Listing;
 pub use trace::{Candidate, LevelStatus, LevelTrace, Trace};

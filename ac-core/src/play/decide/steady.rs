@@ -3,6 +3,9 @@
 //! Each action has a *credit*: the frames that it was due by its odds, less those for which it was chosen. The agent
 //! keeps what it holds until another action's credit is ahead by the profile's `steadiness`. It looks that many frames
 //! ahead too, so that a clear change of odds is followed at once and only a doubtful one waits.
+//!
+//! With a steadiness of 0 every frame is a plain draw. That suits a game whose situation shows what the agent is doing,
+//! for there the odds themselves say how long to hold.
 
 use super::draw::scaled;
 use crate::base::hash;
@@ -45,6 +48,10 @@ impl Steady {
         steadiness: f64,
         random: u64,
     ) -> Symbol {
+        if steadiness == 0.0 {
+            self.held = Some(drawn);
+            return drawn;
+        }
         let total: i64 = weights.clone().map(|(_, weight)| weight).sum();
         let steadiness = (steadiness * FRAME as f64) as i64;
         let is_first = self.credits.is_empty();

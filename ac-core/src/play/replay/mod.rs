@@ -1,12 +1,16 @@
 //! Following a recording: at each step the agent is asked, and then what was really done counts as used.
 //! An agent's own recording is replayed as it was played, with its seed, waits and legal actions.
 
+mod loss;
 mod marks;
 mod overlap;
 mod script;
 
 use std::ops::{AddAssign, Range};
 
+pub use loss::ActionShares;
+#[cfg(feature = "tools")]
+pub(crate) use loss::SHARES_MIXED_IN;
 use marks::GameRules;
 pub use marks::Request;
 pub use script::{Moment, Script, ScriptBuilder};

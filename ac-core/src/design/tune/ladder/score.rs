@@ -371,12 +371,6 @@ pub(super) struct MeritChange {
 }
 
 impl MeritChange {
-    pub(super) fn between(old: &[i16], new: &[i16]) -> Self {
-        let mut change = Self::default();
-        old.iter().zip(new).for_each(|(old, new)| change.add(Self::by(new - old), 1));
-        change
-    }
-
     #[inline]
     pub(super) fn by(merit: i16) -> Self {
         Self { sum: merit.into(), squares: i64::from(merit).pow(2) }

@@ -4,12 +4,12 @@
 
 use std::collections::BTreeSet;
 
-use super::cuts::{even_borders, even_cuts, telling_borders};
-use super::parts::{self, Part};
 use super::sample::{self, Feature, Role, Sample};
-use super::write::{self, NewAttribute, Origin, unused};
 use crate::base::error::Result;
 use crate::base::limits;
+use crate::design::tune::cuts::{even_cuts, telling_borders};
+use crate::design::tune::parts::{self, Part, is_misleading};
+use crate::design::tune::write::{self, NewAttribute, Origin, unused};
 use crate::model::profile::formula::Formula;
 use crate::model::profile::{Attribute, Near, Profile};
 
@@ -53,26 +53,26 @@ impl Pool {
         let family =
             |place: usize| origins.iter().position(|origin| *origin == origins[place]).unwrap_or(place);
         for (place, attribute) in own.iter().enumerate() {
-            pool.sample.features.push(Feature::new(sample::codes(&steps, place), &attribute.near));
-            pool.roles.push(Role {
-                family: family(place),
-                is_new: false,
-                slides: false,
-                is_category: !attribute.is_binned(),
-            });
+            // One value for all steps tells the search nothing, so it never takes such a feature.
+            let codes = if is_misleading(profile, place) {
+                vec![0; steps.len()]
+            } else {
+                sample::codes(&steps, place)
+            };
+            pool.sample.features.push(Feature::new(codes, &attribute.near));
+            pool.roles.push(Role { family: family(place), is_new: false });
         }
         for (source, place) in sources.iter().zip(own.len()..) {
-            let is_category = !wide.attributes()[place].is_binned();
             for (mut attribute, codes) in cuttings(source, sample::codes(&steps, place), &pool.sample) {
-                let feature = Feature::new(codes, &Near::Bins(attribute.near));
+                let feature = Feature::new(codes, &Near::None);
                 let repeats = |other: &Feature| other.reach == feature.reach && other.codes == feature.codes;
                 if feature.codes.iter().any(|&code| code != feature.codes[0])
                     && !pool.sample.features.iter().any(repeats)
                 {
                     attribute.name = unused(&attribute.name, &mut names);
                     pool.sample.features.push(feature);
-                    let slides = attribute.near > 0;
-                    pool.roles.push(Role { family: family(place), is_new: true, slides, is_category });
+
+                    pool.roles.push(Role { family: family(place), is_new: true });
                     pool.new.push(attribute);
                 }
             }
@@ -83,11 +83,14 @@ impl Pool {
 
 /// What earlier steps did and saw, as far as the profile does not have it.
 fn histories(profile: &Profile) -> Vec<NewAttribute> {
+    if profile.recording().every_frame {
+        return Vec::new();
+    }
     let history = |of: &str, back: usize| {
         let name = if back == 1 { format!("last_{of}") } else { format!("{of}_{back}_back") };
         let durations = (2..30).chain((30..=300).step_by(10)).map(f64::from);
         let cuts = if of == "duration" { durations.collect() } else { Vec::new() };
-        NewAttribute { name, origin: Origin::Previous(of.to_owned(), back), cuts, near: 0 }
+        NewAttribute { name, origin: Origin::Previous(of.to_owned(), back), cuts }
     };
     let fixed = [("action", 1), ("action", 2), ("action", 3), ("duration", 1), ("duration", 2)];
     let present = profile.attributes().iter().filter(|attribute| attribute.from().is_some());
@@ -114,10 +117,12 @@ fn quantities(parts: &[Part], attributes: &[Attribute]) -> Vec<NewAttribute> {
         name,
         origin: Origin::From(from),
         cuts: even_cuts(values, FINE_BINS),
-        near: 0,
     };
     for attribute in attributes {
-        let Some(from) = attribute.from().filter(|from| seen.insert(*from)) else { continue };
+        let Some(from) = attribute.from().filter(|from| attribute.change.is_none() && seen.insert(*from))
+        else {
+            continue;
+        };
         let (name, values) = (&attribute.name, values_of(parts, from));
         let term = if parts[0].table.columns().find(from).is_some() {
             write::column_term(from)
@@ -177,25 +182,24 @@ fn cuttings(source: &NewAttribute, fine: Vec<u16>, sample: &Sample) -> Vec<(NewA
     for (step, &code) in fine.iter().enumerate().filter(|(_, code)| **code > 0) {
         counts[usize::from(code) - 1][usize::from(sample.action(step))] += 1;
     }
-    let sizes: Vec<usize> = counts.iter().map(|bin| bin.iter().sum::<u32>() as usize).collect();
-    let telling = telling_borders(&counts, 7);
-    let best = |cuts: usize| (telling[..cuts.min(telling.len())].to_vec(), 0);
-    let sliding = |bins: usize, near: usize| (even_borders(&sizes, bins), near);
-    // The windows come last, each wider than the one before.
-    let mut ways = vec![best(1), best(3), sliding(24, 1), sliding(20, 2), sliding(16, 3), sliding(13, 4)];
-    ways.retain(|(borders, near)| borders.len() > 2 * near);
-    let cutting = |(mut borders, near): (Vec<usize>, usize)| {
+    let telling = telling_borders(&counts, 3);
+    let mut cuttings = Vec::new();
+    for most in [1, 3] {
+        let mut borders = telling[..most.min(telling.len())].to_vec();
         borders.sort_unstable();
         let code = |&fine: &u16| {
-            if fine == 0 { 0 } else { 1 + borders.partition_point(|&b| b < usize::from(fine)) as u16 }
+            if fine == 0 {
+                0
+            } else {
+                1 + borders.partition_point(|&border| border < usize::from(fine)) as u16
+            }
         };
-        let name = format!(
-            "{}_{}",
-            source.name,
-            if near == 0 { format!("in_{}", borders.len() + 1) } else { format!("within_{near}") }
-        );
-        let cuts = borders.iter().map(|&border| source.cuts[border - 1]).collect();
-        (NewAttribute { name, origin: source.origin.clone(), cuts, near }, fine.iter().map(code).collect())
-    };
-    ways.into_iter().map(cutting).collect()
+        let name = format!("{}_in_{}", source.name, borders.len() + 1);
+        let cuts: Vec<f64> = borders.iter().map(|&border| source.cuts[border - 1]).collect();
+        if !cuts.is_empty() {
+            let attribute = NewAttribute { name, origin: source.origin.clone(), cuts };
+            cuttings.push((attribute, fine.iter().map(code).collect()));
+        }
+    }
+    cuttings
 }

@@ -2,11 +2,11 @@
 
 use std::fmt::Write;
 
-use super::parts::{self, Exam, Part};
 use super::sample::Sample;
 use super::score::{self, MIN_COUNTS, Partition, Shape};
-use super::write::{self, Level};
 use crate::base::hash;
+use crate::design::tune::parts::{self, Exam, Part};
+use crate::design::tune::write::{self, Level};
 use crate::import::{Log, Table};
 use crate::model::profile::{Form, Profile};
 
@@ -47,7 +47,7 @@ fn the_scorer_agrees_with_a_replay_on_random_ladders() {
     for filters in ["", FILTERS] {
         let profile = Profile::parse(&format!("{ATTRIBUTES}{filters}")).unwrap();
         let (parts, _) = Part::all(&tables, &profile).unwrap();
-        let exam = Exam::new(&parts, &parts, &profile).unwrap();
+        let exam = Exam::new(&parts, &parts, &profile, usize::MAX).unwrap();
         let sample = Sample::of(&parts::learn(&parts, &profile).unwrap(), usize::MAX >> 32);
         for seed in 0..40 {
             let (mut ladder, mut answers) = (Vec::new(), vec![None; sample.len()]);
@@ -69,7 +69,7 @@ fn the_scorer_agrees_with_a_replay_on_random_ladders() {
                     min_count: MIN_COUNTS[threshold],
                 });
             }
-            let real = exam.score(&write::with_ladder(&profile, &ladder).unwrap()).unwrap();
+            let real = exam.grade(&write::with_ladder(&profile, &ladder).unwrap()).unwrap().score;
             let count = |wanted| answers.iter().filter(|&&answer| answer == wanted).count();
             assert_eq!(
                 (answers.len(), count(Some(true)), count(None)),

@@ -10,7 +10,7 @@ use crate::model::profile::{Filter, Near, Rule, Verdict};
 pub(super) const MOST_GROUPS: usize = 64;
 
 /// The steps that a search learns from and asks about. A step is only ever answered from the other groups.
-pub(crate) struct Sample {
+pub(super) struct Sample {
     /// Each step's group, rising.
     pub(super) groups: Vec<u8>,
     /// Each step's place in `kinds`.
@@ -51,9 +51,6 @@ pub(super) struct Role {
     pub(super) family: usize,
     /// The profile does not have it yet.
     pub(super) is_new: bool,
-    /// It was cut finely to be a window that slides with the current value.
-    pub(super) slides: bool,
-    pub(super) is_category: bool,
 }
 
 impl Feature {
@@ -102,7 +99,8 @@ impl Sample {
     }
 
     /// The steps of `knowledge` in groups, with one feature for each attribute.
-    pub(crate) fn of(knowledge: &Knowledge, most_steps: usize) -> Self {
+    #[cfg(test)]
+    pub(super) fn of(knowledge: &Knowledge, most_steps: usize) -> Self {
         let (steps, profile) = (grouped(knowledge, most_steps), knowledge.profile());
         let mut sample = Self::new(&steps, profile.filters(), profile.attributes().len());
         for (place, attribute) in profile.attributes().iter().enumerate() {

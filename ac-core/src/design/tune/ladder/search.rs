@@ -7,10 +7,10 @@ use std::{cmp::Reverse, collections::BTreeSet};
 
 use rayon::prelude::*;
 
+use super::nested;
 use super::sample::{Role, Sample};
 use super::score::{self, AGREED, MIN_COUNTS, Mark, Partition, Rung, Shape};
 use super::standing::Standing;
-use super::{graded, nested};
 use crate::base::error::Result;
 use crate::base::progress::Progress;
 
@@ -85,7 +85,7 @@ struct LocalSearch<'a> {
     level_penalty: i64,
 }
 
-/// The best ladder found, starting from the `given` one or a graded one. Progress advances by `budget.work`.
+/// The best ladder found, starting from the `given` one or a nested one. Progress advances by `budget.work`.
 pub(super) fn search(
     sample: &Sample,
     roles: &[Role],
@@ -95,11 +95,11 @@ pub(super) fn search(
 ) -> Result<Vec<Rung>> {
     let level_penalty = (f64::from(AGREED) * (sample.len() as f64).sqrt() * LEVEL_PENALTY) as i64;
     let mut search = LocalSearch { sample, roles, budget, ladder: Vec::new(), level_penalty };
-    let (graded, spent) = graded::ladder(sample, roles, budget.work / 2, progress)?;
-    let starts = [graded, given].map(|rungs| search.levels(rungs));
+    let nested = nested::ladder(sample, &Vec::from_iter(0..roles.len()), MOST_FEATURES);
+    let starts = [nested, given].map(|rungs| search.levels(rungs));
     search.ladder = starts.into_iter().max_by_key(|ladder| search.merit(ladder)).unwrap_or_default();
     search.evict();
-    let (mut left, mut clock, mut idle) = (budget.work - spent, 0, 0);
+    let (mut left, mut clock, mut idle) = (budget.work, 0, 0);
     while left > 0 && idle < ROTATION * search.ladder.len() {
         clock += 1;
         let stalest =
@@ -212,14 +212,7 @@ impl LocalSearch<'_> {
         let used: BTreeSet<usize> =
             self.ladder.iter().flat_map(|level| level.shape.features.clone()).collect();
         let room = self.budget.levels.saturating_sub(self.ladder.len()).min(NET_LEVELS);
-        let order = nested::most_telling_of(self.sample, &Vec::from_iter(used), room, |feature| {
-            self.roles[feature].slides
-        });
-        for depth in (1..=order.len()).rev() {
-            let mut features = order[..depth].to_vec();
-            features.sort_unstable();
-            let shape =
-                Shape { dynamic: features.iter().any(|&feature| self.roles[feature].slides), features };
+        for Rung { shape, .. } in nested::ladder(self.sample, &Vec::from_iter(used), room) {
             if !self.ladder.iter().any(|old| old.shape == shape && old.threshold <= nested::THRESHOLD) {
                 let level = Level { threshold: nested::THRESHOLD, ..self.level(shape, Vec::new()).0 };
                 self.ladder.insert(self.ladder.len() - 1, level);
@@ -326,24 +319,22 @@ impl LocalSearch<'_> {
         (trials, work.iter().sum::<u64>() + self.bookkeeping())
     }
 
-    /// The level itself; with `dynamic` switched; with all windows wider or narrower; with each feature dropped; and
-    /// with features added or cut otherwise.
+    /// The level itself; with `dynamic` switched; with each feature dropped; and with features added or cut otherwise.
     fn neighbours(&self, level: &Level) -> Vec<(Option<usize>, Shape)> {
         let &Shape { ref features, dynamic } = &level.shape;
-        let changed = |change: &dyn Fn(usize) -> Option<usize>| {
-            features.iter().filter_map(|&f| change(f)).collect::<Vec<_>>()
-        };
         let mut shapes = vec![(None, features.clone(), dynamic), (None, features.clone(), !dynamic)];
-        shapes.extend([-1, 1].map(|by| (None, changed(&|feature| Some(self.beside(feature, by))), dynamic)));
-        shapes.extend(features.iter().map(|&gone| (None, changed(&|f| (f != gone).then_some(f)), dynamic)));
-        for (added, is_favourite) in self.features_to_try(level) {
-            // One more attribute leaves fewer matches, which wider windows on the others make up for.
-            for widening in 0..=isize::from(is_favourite) {
-                let mut features =
-                    changed(&|f| (!self.same_family(f, added)).then(|| self.beside(f, widening)));
-                features.insert(features.partition_point(|&feature| feature < added), added);
-                shapes.push((Some(added), features, dynamic || self.roles[added].slides));
-            }
+        for &gone in features {
+            shapes.push((
+                None,
+                features.iter().copied().filter(|&feature| feature != gone).collect(),
+                dynamic,
+            ));
+        }
+        for added in self.features_to_try(level) {
+            let mut features = features.clone();
+            features.retain(|&feature| !self.same_family(feature, added));
+            features.insert(features.partition_point(|&feature| feature < added), added);
+            shapes.push((Some(added), features, dynamic));
         }
         let mut seen = BTreeSet::new();
         let shapes =
@@ -357,7 +348,7 @@ impl LocalSearch<'_> {
     }
 
     /// The level's favourites, and whichever other features have their turn.
-    fn features_to_try(&self, level: &Level) -> Vec<(usize, bool)> {
+    fn features_to_try(&self, level: &Level) -> Vec<usize> {
         let own = &level.shape.features;
         let mut features: Vec<usize> =
             (0..self.roles.len()).filter(|feature| !own.contains(feature)).collect();
@@ -375,22 +366,12 @@ impl LocalSearch<'_> {
             .enumerate()
             .map(|(rank, feature)| (feature, rank < FAVOURITES))
             .filter(is_due)
+            .map(|(feature, _)| feature)
             .collect()
     }
 
     fn same_family(&self, a: usize, b: usize) -> bool {
         self.roles[a].family == self.roles[b].family
-    }
-
-    /// The next wider (1) or narrower (-1) window on the same quantity, or else the feature itself.
-    fn beside(&self, feature: usize, by: isize) -> usize {
-        let is_window = |&other: &usize| {
-            other < self.roles.len() && self.same_family(feature, other) && self.roles[other].slides
-        };
-        feature
-            .checked_add_signed(by)
-            .filter(|other| self.roles[feature].slides && is_window(other))
-            .unwrap_or(feature)
     }
 
     /// A shape that is dynamic only if that makes a difference.

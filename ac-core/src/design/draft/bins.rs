@@ -1,0 +1,89 @@
+//! Choosing a quantity's bins from its values.
+
+use toml_edit::{Array, Table, value};
+
+use crate::design::tune::cuts::even_cuts;
+use crate::design::tune::write::number;
+
+/// Evenly spaced bins are as fine as a round width allows, up to this many.
+const MOST_EVEN_BINS: f64 = 100.0;
+/// Equally full bins: one for about this many steps, from 3 to 24.
+const STEPS_A_BIN: usize = 20;
+
+/// How a quantity is divided.
+pub(super) enum Bins {
+    Cuts(Vec<f64>),
+    Even { bins: usize, range: [f64; 2] },
+}
+
+impl Bins {
+    /// About equally full bins, which tell apart best what is common. `sorted` must not be empty.
+    pub(super) fn equally_full(sorted: &[f64]) -> Self {
+        let cuts = even_cuts(sorted, (sorted.len() / STEPS_A_BIN).clamp(3, 24));
+        // It may vary only in the middle of steps, so far.
+        Self::Cuts(if cuts.is_empty() { vec![sorted[0]] } else { cuts })
+    }
+
+    /// Evenly spaced bins. Control needs these: equally full ones would be finest where the player is at rest, and
+    /// coarsest where things go wrong and must be put right. `sorted` must not be empty.
+    pub(super) fn evenly_spaced(sorted: &[f64]) -> Self {
+        let (low, high) = usual_range(sorted);
+        let is_whole = sorted.iter().all(|value| value.fract() == 0.0);
+        let width = round_width((high - low) / (MOST_EVEN_BINS - 2.0)).max(if is_whole { 1.0 } else { 0.0 });
+        let (first, last) = ((low / width).floor(), (high / width).floor() + 1.0);
+        // A range that floats cannot divide evenly, or a single value.
+        if !(2.0..=MOST_EVEN_BINS).contains(&(last - first)) || first.abs().max(last.abs()) > 1e9 {
+            return Self::equally_full(sorted);
+        }
+        Self::Even { bins: (last - first) as usize, range: [first, last].map(|end| rounded(end * width, 12)) }
+    }
+
+    /// Three equally wide bins, for an axis. `sorted` must not be empty.
+    pub(super) fn thirds(sorted: &[f64]) -> Self {
+        let (low, high) = usual_range(sorted);
+        let third = if high > low { (high - low) / 3.0 } else { 1.0 };
+        let width = round_width(third / 5.0);
+        Self::Cuts(
+            [low + third, low + 2.0 * third].map(|cut| rounded((cut / width).round() * width, 15)).into(),
+        )
+    }
+
+    pub(super) fn write(&self, table: &mut Table) {
+        let list = |numbers: &[f64]| value(numbers.iter().copied().map(number).collect::<Array>());
+        match self {
+            Self::Cuts(cuts) => table["cuts"] = list(cuts),
+            Self::Even { bins, range } => {
+                table["bins"] = value(*bins as i64);
+                table["range"] = list(range);
+            }
+        }
+    }
+}
+
+/// The range without its rarest values, and without leaps far beyond the common ones, as when a ball is put back.
+fn usual_range(sorted: &[f64]) -> (f64, f64) {
+    let at = |share: f64| sorted[((sorted.len() - 1) as f64 * share).round() as usize];
+    let reach = 3.0 * (at(0.9) - at(0.1));
+    if reach > 0.0 {
+        (at(0.005).max(at(0.1) - reach), at(0.995).min(at(0.9) + reach))
+    } else if at(0.005) < at(0.995) {
+        (at(0.005), at(0.995))
+    } else {
+        (at(0.0), at(1.0))
+    }
+}
+
+/// The least of 1, 2 and 5 times a power of ten that is at least `least`.
+fn round_width(least: f64) -> f64 {
+    let power = libm::pow(10.0, libm::log10(least).floor());
+    [1.0, 2.0, 5.0]
+        .into_iter()
+        .map(|times| times * power)
+        .find(|&width| width >= least)
+        .unwrap_or(10.0 * power)
+}
+
+/// With this many significant digits.
+pub(super) fn rounded(exact: f64, digits: usize) -> f64 {
+    format!("{exact:.*e}", digits - 1).parse().unwrap_or(exact)
+}

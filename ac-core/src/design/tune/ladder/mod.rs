@@ -1,0 +1,127 @@
+//! The search for one of the papers' ladders: levels that match exactly, on ever fewer attributes.
+//!
+//! A `pool` of candidate attributes, the *features*, is laid out as a `sample`. `nested` builds a first ladder and
+//! `search` improves it, both with the fast scorer in `score`. Real replays then try what that cannot score.
+
+mod nested;
+mod pool;
+mod sample;
+mod score;
+mod search;
+mod standing;
+#[cfg(test)]
+mod tests;
+
+use pool::Pool;
+use score::{Rung, Shape};
+use search::Budget;
+
+use super::Settings;
+use super::parts::{Exam, Part, is_misleading};
+use super::write::{self, Level};
+use crate::base::error::Result;
+use crate::base::progress::Progress;
+use crate::model::profile::{Confidence, Near, Profile, Search};
+
+/// Steps visited by the search at an effort of 1.
+const WORK: f64 = 4e8;
+
+pub(super) fn work(effort: f64) -> u64 {
+    (WORK * effort) as u64
+}
+
+/// The profile with the ladder that the fast search finds, and the attributes which that needs.
+pub(super) fn propose(
+    parts: &[Part],
+    profile: &Profile,
+    settings: &Settings,
+    progress: &Progress,
+) -> Result<Profile> {
+    let pool = Pool::new(parts, profile, settings.keep_attributes)?;
+    let (chains, waits) = Level::chains_and_waits(profile, settings.most_levels);
+    let levels = settings.most_levels.saturating_sub(waits.len() + chains.len()).max(1);
+    let budget = Budget { levels, work: work(settings.effort) };
+    let rungs = search::search(&pool.sample, &pool.roles, rungs_of(profile), budget, progress)?;
+    let own = profile.attributes();
+    let name = |&feature: &usize| {
+        own.get(feature).map_or_else(|| &pool.new[feature - own.len()].name, |a| &a.name).clone()
+    };
+    let level = |Rung { shape, min_count }: &Rung| {
+        let attributes = shape.features.iter().map(name).collect();
+        Level::Match { attributes, chain: false, dynamic: shape.dynamic, min_count: *min_count }
+    };
+    let mut ladder: Vec<Level> = chains.into_iter().chain(rungs.iter().map(level)).collect();
+    // Following a recording passes waits over, so no score can place them. They go before the last resort.
+    let last = ladder.len() - usize::from(ladder.len() > 1);
+    ladder.splice(last..last, waits);
+    let is_used = |feature: usize| rungs.iter().any(|rung| rung.shape.features.contains(&feature));
+    let used = pool.new.iter().zip(own.len()..).filter(|&(_, feature)| is_used(feature));
+    let added: Vec<_> = used.map(|(attribute, _)| attribute.clone()).collect();
+    write::with_ladder(&write::with_attributes(profile, &added)?, &ladder)
+}
+
+/// The profile's levels that match on attributes that tuning may use, and follow no chain.
+fn rungs_of(profile: &Profile) -> Vec<Rung> {
+    let rung = |level: &Confidence| match level.search {
+        Search::Match { abstraction, chain: false, dynamic, min_count } => Some(Rung {
+            shape: Shape { features: profile.abstractions()[abstraction].attributes.clone(), dynamic },
+            min_count,
+        }),
+        _ => None,
+    };
+    let is_allowed =
+        |rung: &Rung| !rung.shape.features.iter().any(|&feature| is_misleading(profile, feature));
+    profile.confidence().iter().filter_map(rung).filter(is_allowed).collect()
+}
+
+/// Adds those of a few more levels that help in real replays: chains, and categories' neighbours.
+pub(super) fn polish(
+    exam: &Exam,
+    found: Profile,
+    settings: &Settings,
+    progress: &Progress,
+) -> Result<Profile> {
+    let (mut best, mut best_score) = (found.clone(), exam.grade(&found)?.score);
+    let mut ladder = Level::all_of(&found);
+    for (above, level) in levels_to_try(&found, &ladder) {
+        progress.advance(0)?;
+        if ladder.len() >= settings.most_levels {
+            break;
+        }
+        let place =
+            ladder.iter().position(|known| Some(known) == above.as_ref()).map_or(0, |place| place + 1);
+        let mut longer = ladder.clone();
+        longer.insert(place, level);
+        let profile = write::with_ladder(&found, &longer)?;
+        let score = exam.grade(&profile)?.score;
+        if score.agreed > best_score.agreed + score.decisions.isqrt() / 8 {
+            (ladder, best, best_score) = (longer, profile, score);
+        }
+    }
+    Ok(best)
+}
+
+/// A few dynamic copies of levels whose categories have neighbours, each with the level to go under; then a few
+/// chained copies, which go at the top.
+fn levels_to_try(profile: &Profile, ladder: &[Level]) -> Vec<(Option<Level>, Level)> {
+    const TRIES: usize = 3;
+    let with_neighbours =
+        profile.attributes().iter().filter(|a| matches!(a.near, Near::Table(_) | Near::Observed));
+    let (mut chains, mut trials) = (Vec::new(), Vec::new());
+    for level in ladder.iter().rev() {
+        let &Level::Match { ref attributes, dynamic, min_count, chain: false } = level else { continue };
+        chains.push(Level::Match { attributes: attributes.clone(), chain: true, dynamic, min_count: 1 });
+        if trials.len() < TRIES && with_neighbours.clone().any(|a| attributes.contains(&a.name)) {
+            let wider =
+                Level::Match { attributes: attributes.clone(), chain: false, dynamic: true, min_count };
+            trials.push((Some(level.clone()), wider));
+        }
+    }
+    let spread = chains.len().div_ceil(TRIES).max(1);
+    if profile.recording().every_frame {
+        // A chain of frames only repeats what the agent is doing already.
+        chains.clear();
+    }
+    trials.extend(chains.into_iter().rev().step_by(spread).map(|level| (None, level)));
+    trials
+}

@@ -1,0 +1,206 @@
+//! Learning what each attribute should cost, by neighbourhood components analysis.
+//!
+//! A step's neighbours in the other recordings vote, each by e to the power of minus its cost. Gradient descent on the
+//! logarithms of the costs raises the odds that they give to the step's own action. Between spells of descent, the
+//! attributes that matter least are dropped, until the list is short. Only plain arithmetic in a fixed order is used,
+//! so every machine learns the same costs.
+
+use rayon::prelude::*;
+
+use super::examples::Examples;
+use crate::base::error::Result;
+use crate::base::hash;
+use crate::base::progress::Progress;
+use crate::model::knowledge::Knowledge;
+use crate::play::replay::SHARES_MIXED_IN;
+
+/// A person can still read and tune this many costs. A game with very many attributes gets the second number.
+const MOST_ATTRIBUTES: [usize; 2] = [16, 24];
+/// Steps times attributes that are priced for each step asked about. More steps than fit are thinned.
+const MOST_VALUES: usize = 1_200_000;
+/// Steps asked about in one round of descent.
+const BATCH: u64 = 128;
+/// Neighbours that vote, at least.
+const VOTERS: usize = 128;
+/// Rounds of the first and of the last spell, at an effort of 1. Those between have a quarter as many.
+const ROUNDS: f64 = 80.0;
+/// How much a round can change the logarithm of a cost.
+const STRIDE: f32 = 0.15;
+/// Pulls costs down, so that an attribute which does not help fades away.
+const THRIFT: f32 = 0.001;
+/// The least [importance](Term::importance) of an attribute that the designer requires.
+const REQUIRED_IMPORTANCE: f32 = 0.5;
+/// A vote under this share of the cheapest step's changes nothing.
+const NEGLIGIBLE_COST: f32 = 12.0;
+
+/// One attribute's cost, as it is being learned.
+#[derive(Clone, Copy)]
+pub(super) struct Term {
+    pub(super) attribute: usize,
+    pub(super) is_required: bool,
+    pub(super) cost: f32,
+    /// How far apart two steps typically are.
+    spread: f32,
+}
+
+impl Term {
+    pub(super) fn new(attribute: usize, is_required: bool) -> Self {
+        Self { attribute, is_required, cost: 1.0, spread: 0.0 }
+    }
+
+    /// What it typically costs a step taken at random.
+    pub(super) fn importance(&self) -> f32 {
+        self.cost * self.spread
+    }
+}
+
+/// The number of attributes and of rounds in each spell of descent.
+fn spells(attributes: usize, effort: f64) -> Vec<(usize, u64)> {
+    let long = (ROUNDS * effort).ceil().max(12.0) as u64;
+    let mut spells = vec![(attributes, long)];
+    let mut left = attributes;
+    let most = (attributes / 5).clamp(MOST_ATTRIBUTES[0], MOST_ATTRIBUTES[1]);
+    while left > most {
+        left = most + (left - most) / 2;
+        spells.push((left, long / 4));
+    }
+    spells.push((left, long));
+    spells
+}
+
+/// The rounds that [`learn`] counts as progress.
+pub(super) fn rounds(attributes: usize, effort: f64) -> u64 {
+    spells(attributes, effort).iter().map(|(_, rounds)| rounds).sum()
+}
+
+/// The steps, with the attributes of these terms.
+pub(super) fn examples(knowledge: &Knowledge, terms: &[Term]) -> Examples {
+    let attributes: Vec<usize> = terms.iter().map(|term| term.attribute).collect();
+    Examples::of(knowledge, &attributes, most_steps(attributes.len()))
+}
+
+pub(super) fn most_steps(attributes: usize) -> usize {
+    MOST_VALUES / attributes.max(MOST_ATTRIBUTES[0])
+}
+
+/// The terms that are worth keeping with their costs, the most important first. The knowledge must have steps.
+pub(super) fn learn(
+    knowledge: &Knowledge,
+    mut terms: Vec<Term>,
+    effort: f64,
+    progress: &Progress,
+) -> Result<Vec<Term>> {
+    let spells = spells(terms.len(), effort);
+    let mut descent = Descent { asked: 0, favours_turns: knowledge.profile().recording().every_frame };
+    for (number, &(keep, rounds)) in spells.iter().enumerate() {
+        terms.sort_by_key(|term| !term.is_required);
+        terms.truncate(keep.max(terms.iter().filter(|term| term.is_required).count()));
+        let examples = examples(knowledge, &terms);
+        if number == 0 {
+            start(&mut terms, &examples);
+        }
+        descent.run(&examples, &mut terms, rounds, number + 1 == spells.len(), progress)?;
+        terms.sort_by(|a, b| b.importance().total_cmp(&a.importance()));
+    }
+    Ok(terms)
+}
+
+/// At first all attributes are equally important, and together about as choosy as eight of them would be.
+fn start(terms: &mut [Term], examples: &Examples) {
+    let importance = (8.0 / terms.len() as f32).min(1.0);
+    for (term, spread) in terms.iter_mut().zip(examples.spreads()) {
+        term.spread = spread;
+        // A flag that is seldom set has a tiny spread, and must not begin by outweighing all else.
+        term.cost = importance / spread.max(0.2);
+    }
+}
+
+struct Descent {
+    /// How many steps have been asked about, which seeds the choice of the next.
+    asked: u64,
+    /// With held controls nearly every frame repeats the one before, and anything that shows what the player is doing
+    /// predicts those. Play is decided where the action turns, so half of the steps asked about are such turns.
+    favours_turns: bool,
+}
+
+impl Descent {
+    /// Adam's method. If it is to `settle`, the stride shrinks to nothing.
+    fn run(
+        &mut self,
+        examples: &Examples,
+        terms: &mut [Term],
+        rounds: u64,
+        settle: bool,
+        progress: &Progress,
+    ) -> Result<()> {
+        const MOMENTUM: f32 = 0.8;
+        const MEMORY: f32 = 0.95;
+        let mut averages = vec![(0.0, 0.0); terms.len()];
+        let (mut momentum_power, mut memory_power) = (1.0, 1.0);
+        for round in 0..rounds {
+            let slopes = self.slopes(examples, &terms.iter().map(|term| term.cost).collect::<Vec<_>>());
+            let stride = if settle { STRIDE * (rounds - round) as f32 / rounds as f32 } else { STRIDE };
+            momentum_power *= MOMENTUM;
+            memory_power *= MEMORY;
+            for ((term, slope), (mean, square)) in terms.iter_mut().zip(slopes).zip(&mut averages) {
+                let slope = slope * term.cost + THRIFT * term.importance();
+                *mean = MOMENTUM * *mean + (1.0 - MOMENTUM) * slope;
+                *square = MEMORY * *square + (1.0 - MEMORY) * slope * slope;
+                let direction =
+                    *mean / (1.0 - momentum_power) / ((*square / (1.0 - memory_power)).sqrt() + 1e-5);
+                term.cost = (term.cost * libm::expf(-stride * direction)).min(super::DEAREST);
+                if term.is_required {
+                    term.cost = term.cost.max(REQUIRED_IMPORTANCE / term.spread.max(0.2));
+                }
+            }
+            progress.advance(1)?;
+        }
+        Ok(())
+    }
+
+    /// The mean slope of the log loss in each cost, over the next batch of steps.
+    fn slopes(&mut self, examples: &Examples, costs: &[f32]) -> Vec<f32> {
+        let batch = BATCH.min(examples.len() as u64);
+
+        let pick = |number: u64| {
+            let random = hash::chain(number, 0) as usize;
+            match examples.turns.len() {
+                turns @ 1.. if self.favours_turns && number.is_multiple_of(2) => {
+                    examples.turns[random % turns]
+                }
+                _ => random % examples.len(),
+            }
+        };
+        let asked = self.asked..self.asked + batch;
+        let each: Vec<Vec<f32>> =
+            asked.into_par_iter().map(|number| slopes_at(examples, pick(number), costs)).collect();
+        self.asked += batch;
+        (0..costs.len())
+            .map(|term| each.iter().map(|slopes| slopes[term]).sum::<f32>() / batch as f32)
+            .collect()
+    }
+}
+
+/// A cost should rise if the neighbours that did something else are further off in its attribute than those that agree.
+fn slopes_at(examples: &Examples, step: usize, costs: &[f32]) -> Vec<f32> {
+    let neighbours = examples.neighbours(step, costs, VOTERS);
+    let cheapest = neighbours.iter().map(|neighbour| neighbour.cost).fold(f32::INFINITY, f32::min);
+    let mut votes = Vec::with_capacity(neighbours.len());
+    let (mut total, mut agreeing) = (0.0, 0.0);
+    for neighbour in neighbours.iter().filter(|neighbour| neighbour.cost < cheapest + NEGLIGIBLE_COST) {
+        let vote = libm::expf(cheapest - neighbour.cost);
+        let agrees = f32::from(examples.act_alike(step, neighbour.step));
+        total += vote;
+        agreeing += agrees * vote;
+        votes.push((neighbour.step, vote, agrees));
+    }
+    let odds = agreeing / total;
+    let scale = (1.0 - SHARES_MIXED_IN as f32) / total / mixed(odds, examples.share(step));
+    examples
+        .gaps(step, votes.into_iter().map(|(other, vote, agrees)| (other, scale * vote * (agrees - odds))))
+}
+
+/// Odds as the log loss counts them.
+pub(super) fn mixed(odds: f32, share: f32) -> f32 {
+    odds + SHARES_MIXED_IN as f32 * (share - odds)
+}

@@ -3,6 +3,7 @@
 pub mod blind;
 pub mod check;
 pub mod compare;
+pub mod contrast;
 pub mod diagnosis;
 pub mod diff;
 #[doc(hidden)]

@@ -4,6 +4,7 @@
 mod blind;
 mod cases;
 mod closed_loop;
+mod contrast;
 mod diagnosis;
 #[cfg(feature = "tools")]
 mod draft_and_tune;

@@ -4,6 +4,7 @@ mod apply;
 mod check;
 mod compare;
 mod completions;
+mod contrast;
 mod demo;
 mod diff;
 mod evaluate;
@@ -50,6 +51,8 @@ pub(crate) enum Command {
     Tune(tune::Args),
     /// Measure how alike recordings are in style
     Compare(compare::Args),
+    /// Say where two trainers differ most
+    Contrast(contrast::Args),
     /// Say what differs between two knowledge files
     Diff(diff::Args),
     /// Test the agent against a file of expectations
@@ -75,6 +78,7 @@ impl Command {
             Self::Evaluate(args) => evaluate::run(args, console),
             Self::Tune(args) => tune::run(args, console),
             Self::Compare(args) => compare::run(args, console),
+            Self::Contrast(args) => contrast::run(args, console),
             Self::Diff(args) => diff::run(args, console),
             Self::Check(args) => check::run(args, console),
             Self::Completions(args) => completions::run(args, console),

@@ -3,6 +3,7 @@
 
 mod bad_input;
 mod checking;
+mod contrast;
 mod demo;
 mod drafting;
 mod editing;

@@ -3,6 +3,7 @@
 mod author;
 mod bars;
 mod centre;
+mod contrast;
 mod generalize;
 mod history;
 mod inspector;
@@ -33,6 +34,8 @@ pub(crate) enum Tab {
     Sequences,
     Prune,
     Trainers,
+    /// The second page of Trainers.
+    Contrast,
     History,
 }
 
@@ -79,6 +82,7 @@ pub(crate) struct Panels {
     sequences: sequences::Sequences,
     prune: prune::Pruning,
     trainers: trainers::Trainers,
+    contrast: contrast::ContrastPage,
     table: table::Table,
 }
 
@@ -91,6 +95,7 @@ impl Panels {
     pub(crate) fn is_busy(&self) -> bool {
         self.table_open && self.table.is_busy()
             || self.tab == Tab::Sequences && self.sequences.is_busy()
+            || self.tab == Tab::Contrast && self.contrast.is_busy()
             || self.tab == Tab::Prune && self.prune.is_busy()
     }
 
@@ -140,7 +145,7 @@ impl Panels {
             ui.spacing_mut().button_padding.x = 5.0;
             for tab in [Tab::Inspect, Tab::Sequences, Tab::Prune, Tab::Trainers, Tab::History] {
                 let button = ui.add(Button::new(format!("{tab:?}")).frame_when_inactive(false));
-                if tab == self.tab {
+                if tab == self.tab || (tab, self.tab) == (Tab::Trainers, Tab::Contrast) {
                     ui.painter().hline(
                         button.rect.x_range(),
                         button.rect.bottom() + 2.0,
@@ -153,11 +158,15 @@ impl Panels {
             }
         });
         ui.add_space(4.0);
+        if matches!(self.tab, Tab::Trainers | Tab::Contrast) {
+            contrast::page_switch(ui, self.tab, desk);
+        }
         ScrollArea::vertical().id_salt(self.tab as u8).auto_shrink(false).show(ui, |ui| match self.tab {
             Tab::Inspect => self.inspector.show(ui, desk),
             Tab::Sequences => self.sequences.show(ui, desk),
             Tab::Prune => self.prune.show(ui, desk),
             Tab::Trainers => self.trainers.show(ui, desk),
+            Tab::Contrast => self.contrast.show(ui, desk),
             Tab::History => history::show(ui, desk),
         });
     }

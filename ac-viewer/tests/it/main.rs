@@ -3,6 +3,7 @@
 #![cfg(test)]
 
 mod changing;
+mod contrast;
 mod safety;
 mod seeing;
 mod support;

@@ -63,7 +63,7 @@ fn read_even_cuts(section: Section, entry: Entry) -> Result<Vec<f64>> {
     Ok(cuts)
 }
 
-fn default_labels(cuts: &[f64]) -> Vec<String> {
+pub(crate) fn default_labels(cuts: &[f64]) -> Vec<String> {
     let mut labels = vec![format!("<{}", number_name(cuts[0]))];
     for pair in cuts.windows(2) {
         labels.push(format!("{}..{}", number_name(pair[0]), number_name(pair[1])));

@@ -20,6 +20,8 @@ use std::{collections::BTreeMap, path::Path, sync::Arc};
 pub use attribute::{Attribute, Near};
 pub(crate) use attribute::{Past, Source};
 pub use axis::Axis;
+#[cfg(feature = "tools")]
+pub(crate) use bins::default_labels;
 pub use form::Form;
 #[cfg(feature = "import")]
 pub(crate) use form::ShortRows;

@@ -1,0 +1,183 @@
+//! Where two trainers differ most.
+
+use ac_core::{
+    StepId,
+    contrast::{Contrast, Difference},
+    explore::{Pick, Selection},
+    words,
+};
+use ac_ui::{
+    kit::Job,
+    theme::Palette,
+    widgets::{self, fields, percent},
+};
+use egui::{Button, ComboBox, ProgressBar, Ui, WidgetType, vec2};
+
+use super::{Desk, Tab, more_rows};
+use crate::{
+    app::{Command, ViewCommand},
+    view::{Grouping, Settings},
+};
+
+#[derive(Default)]
+pub(super) struct ContrastPage {
+    trainers: [String; 2],
+    /// The graph and the trainers that `job` or `found` is about.
+    asked: Option<(u64, [String; 2])>,
+    job: Option<Job<Contrast>>,
+    found: Option<ac_core::Result<Contrast>>,
+    /// The knowledge that was compared, whose ids the examples have.
+    compared: Option<ac_core::Knowledge>,
+    /// The selector of the difference that is lit.
+    open: Option<String>,
+}
+
+/// The Trainers tab has two pages.
+pub(super) fn page_switch(ui: &mut Ui, tab: Tab, desk: &mut Desk<'_>) {
+    ui.horizontal(|ui| {
+        for (page, label) in [(Tab::Trainers, "Who plays"), (Tab::Contrast, "Contrast")] {
+            if ui.add(Button::selectable(page == tab, label).frame_when_inactive(true)).clicked() {
+                desk.ask(Command::Tab(page));
+            }
+        }
+    });
+    ui.add_space(4.0);
+}
+
+impl ContrastPage {
+    pub(super) fn is_busy(&self) -> bool {
+        self.job.is_some()
+    }
+
+    pub(super) fn show(&mut self, ui: &mut Ui, desk: &mut Desk<'_>) {
+        let names: Vec<&str> =
+            desk.view.level.overlap.trainers.iter().map(|trainer| trainer.name.as_str()).collect();
+        if names.len() < 2 {
+            ui.label("A contrast needs two trainers. Merge another's file under “Who plays”.");
+            return;
+        }
+        self.choose_trainers(ui, &names);
+        self.keep_up(ui, desk);
+        if let Some(job) = &self.job {
+            ui.add(ProgressBar::new(job.fraction()).text("Comparing…"));
+            ui.ctx().request_repaint_after_secs(0.2);
+        }
+        match &self.found {
+            Some(Ok(contrast)) => differences(ui, desk, contrast, &mut self.open),
+            Some(Err(error)) => _ = ui.colored_label(Palette::of(ui).danger, error.cause()),
+            None => {}
+        }
+    }
+
+    fn choose_trainers(&mut self, ui: &mut Ui, names: &[&str]) {
+        let width = (ui.available_width() - 60.0) / 2.0;
+        ui.horizontal(|ui| {
+            for (side, label) in ["First trainer", "Second trainer"].into_iter().enumerate() {
+                let other = self.trainers[1 - side].clone();
+                let mut choices = names.iter().filter(|name| **name != other);
+                let chosen = &mut self.trainers[side];
+                if !names.contains(&chosen.as_str()) {
+                    *chosen = choices.clone().next().map_or(String::new(), |name| (*name).to_owned());
+                }
+                if side == 1 {
+                    ui.label("and");
+                }
+                let combo = ComboBox::from_id_salt(label).width(width).truncate().selected_text(&*chosen);
+                let combo = combo.show_ui(ui, |ui| {
+                    for &name in &mut choices {
+                        ui.selectable_value(chosen, name.to_owned(), name);
+                    }
+                });
+                fields::named(combo.response, WidgetType::ComboBox, label);
+            }
+        });
+    }
+
+    /// Compares again if the knowledge or the trainers have changed. Another grouping of the graph changes neither.
+    fn keep_up(&mut self, ui: &Ui, desk: &Desk<'_>) {
+        if let Some(found) = Job::take(&mut self.job) {
+            self.found = Some(found);
+        }
+        let wanted = (desk.viewing.epoch, self.trainers.clone());
+        let earlier = self.asked.replace(wanted.clone());
+        let knowledge = desk.graph().knowledge();
+        if let Some((epoch, trainers)) = earlier
+            && trainers == wanted.1
+            && (epoch == wanted.0 || self.compared.as_ref() == Some(knowledge))
+        {
+            return;
+        }
+        let (knowledge, [first, second]) = (knowledge.clone(), wanted.1);
+        self.compared = Some(knowledge.clone());
+        self.found = None;
+        self.job = Some(Job::spawn(ui.ctx(), move |progress| {
+            Contrast::new(&knowledge, [&first, &second], progress)
+        }));
+    }
+}
+
+fn differences(ui: &mut Ui, desk: &mut Desk<'_>, contrast: &Contrast, open: &mut Option<String>) {
+    if contrast.differences.is_empty() {
+        ui.label("They differ by no more than chance and the situations that they met explain.");
+        widgets::note(ui, "Longer recordings can show smaller differences.");
+        return;
+    }
+    widgets::note(ui, "Where they differ most, beyond chance and what each met. Click one to light it up.");
+    more_rows(ui, "differences", contrast.differences.len(), 20, |ui, number| {
+        let difference = &contrast.differences[number];
+        let is_open = open.as_ref() == Some(&difference.selector);
+        let row = Button::new((difference.sentence.as_str(), egui::Atom::grow())).selected(is_open);
+        if ui.add(row.wrap().min_size(vec2(ui.available_width(), 0.0))).clicked() {
+            *open = (!is_open).then(|| difference.selector.clone());
+            desk.ask(ViewCommand::Deselect);
+            if !is_open {
+                light_up(desk, difference);
+            }
+        }
+        if is_open {
+            widgets::card(ui, |ui| details(ui, desk, contrast, difference));
+        }
+        ui.add_space(2.0);
+    });
+}
+
+/// Groups the graph by the attributes that the sentence names, so that it is a node or a few.
+fn light_up(desk: &mut Desk<'_>, difference: &Difference) {
+    if !difference.attributes.is_empty() {
+        let grouping = Grouping::Ticked(difference.attributes.clone());
+        desk.ask(ViewCommand::Set(Box::new(Settings { grouping, ..desk.settings.clone() })));
+    }
+    let steps = Pick::search(desk.graph().knowledge(), &difference.selector);
+    desk.ask(ViewCommand::Reveal(Selection::of(steps.ok())));
+}
+
+fn details(ui: &mut Ui, desk: &mut Desk<'_>, contrast: &Contrast, difference: &Difference) {
+    for (side, name) in contrast.trainers.iter().enumerate() {
+        let share = difference.shares[side];
+        let figures = format!("{} of {}", percent(share), words::count(difference.steps[side], "step"));
+        let number = desk.view.level.overlap.trainers.iter().position(|trainer| trainer.name == *name);
+        widgets::bar(
+            ui,
+            name,
+            share as f32,
+            &figures,
+            Palette::of(ui).category(number.unwrap_or(usize::MAX)),
+        );
+        examples(ui, desk, &difference.examples[side]);
+    }
+    let (gap, error) = (difference.gap.abs() * 100.0, difference.error * 100.0);
+    widgets::note(ui, format!("In like situations they are {gap:.1} ± {error:.1} points apart."));
+}
+
+fn examples(ui: &mut Ui, desk: &mut Desk<'_>, steps: &[StepId]) {
+    let knowledge = desk.graph().knowledge();
+    ui.horizontal_wrapped(|ui| {
+        ui.weak("Watch");
+        for step in steps.iter().filter_map(|&id| knowledge.step(id)) {
+            let help = format!("Open row {} of {} in ac-gameviewer", step.row(), step.recording());
+            if ui.link(format!("▶\u{a0}{}", words::excerpt(step.action()))).on_hover_text(help).clicked() {
+                desk.ask(Command::Watch(step.id()));
+            }
+        }
+    });
+}

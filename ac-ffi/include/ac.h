@@ -90,7 +90,7 @@ typedef struct AcKnowledge AcKnowledge;
 // Learns one recording, row by row, as `ac-processor learn` does from a file.
 typedef struct AcLearner AcLearner;
 
-// Writes rows to a CSV file, whole and at least every 60, so that the file is usable after a crash.
+// Writes rows to a CSV file, each at once, so that the file is usable after a crash.
 typedef struct AcRecorder AcRecorder;
 
 // Named columns and a value for each. Make it once: a cell keeps its value until it is set again.

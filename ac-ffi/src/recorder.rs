@@ -10,7 +10,7 @@ use crate::{
     status::{AcStatus, catching, given},
 };
 
-/// Writes rows to a CSV file, whole and at least every 60, so that the file is usable after a crash.
+/// Writes rows to a CSV file, each at once, so that the file is usable after a crash.
 #[derive(Debug)]
 pub struct AcRecorder(Recorder<File>);
 

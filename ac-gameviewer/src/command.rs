@@ -153,7 +153,7 @@ pub(crate) const SHORTCUTS: &[Shortcut<Command>] = &[
     Shortcut::new(PLAIN, Key::Comma, "Previous frame", Command::Step(-1)),
     Shortcut::new(SHIFT, Key::ArrowLeft, "Previous frame", Command::Step(-1)),
     Shortcut::new(PLAIN, Key::Home, "Start", Command::GoTo(0)),
-    Shortcut::new(PLAIN, Key::End, "End", Command::GoTo(usize::MAX)),
+    Shortcut::new(PLAIN, Key::End, "End, or back to now", Command::GoTo(usize::MAX)),
     Shortcut::new(PLAIN, Key::ArrowUp, "Faster", Command::Faster(1)),
     Shortcut::new(PLAIN, Key::ArrowDown, "Slower", Command::Faster(-1)),
     Shortcut::new(PLAIN, Key::N, "Next without an answer", Command::Next(Mark::NoAnswer)),

@@ -6,7 +6,7 @@ use ac_core::{
     Decision, Error, ErrorKind, Index, Knowledge, LevelNumber, Moment, Profile, Replay, Result, Script,
     Selector, Verdict,
     diagnosis::{Diagnosis, Options},
-    import::Table,
+    import::{Grown, Table},
     why, words,
 };
 use ac_ui::stage::{self, StageView};
@@ -23,6 +23,26 @@ pub(crate) struct Inputs {
     pub(crate) include_self: bool,
     /// A selector, perhaps half typed.
     pub(crate) bad_outcome: String,
+}
+
+impl Inputs {
+    fn replay(&self, index: &Index, script: &Script) -> Replay {
+        Replay::new(index, script, self.include_self)
+    }
+
+    pub(crate) fn diagnose(&self, replay: &Replay) -> Diagnosis {
+        let knowledge = replay.index().knowledge();
+        let mut options = Options::default();
+        options.bad_outcome = Selector::parse(&self.bad_outcome, knowledge.profile()).ok();
+        Diagnosis::of(knowledge, &[replay], &options)
+    }
+}
+
+fn require_rows(table: &Table) -> Result<()> {
+    if table.is_empty() {
+        return Err(Error::new(ErrorKind::Recording, "it has no rows to follow").in_file(table.log().path()));
+    }
+    Ok(())
 }
 
 pub(crate) struct Game {
@@ -66,11 +86,7 @@ impl Game {
         inputs: Inputs,
         before: Option<&Self>,
     ) -> Result<Self> {
-        if table.is_empty() {
-            return Err(
-                Error::new(ErrorKind::Recording, "it has no rows to follow").in_file(table.log().path())
-            );
-        }
+        require_rows(&table)?;
         let profile = knowledge.profile();
         let script = match before.filter(|before| read_alike(before.script.profile(), profile)) {
             Some(before) => before.script.clone(),
@@ -81,16 +97,50 @@ impl Game {
             Some(before) => before.replay.index().rebuilt(knowledge),
             None => Index::new(knowledge),
         };
-        let replay = Replay::new(&index, &script, inputs.include_self);
-        let mut options = Options::default();
-        options.bad_outcome = Selector::parse(&inputs.bad_outcome, profile).ok();
+        let replay = inputs.replay(&index, &script);
+        let diagnosis = inputs.diagnose(&replay);
+        Ok(Self::assemble(table, replay, diagnosis, inputs))
+    }
+
+    /// The game of the same file as it is now. Rows that only go on from this game's keep its diagnosis, or take the
+    /// `newer` one, since making that would hold them up.
+    pub(crate) fn grown(&self, grown: Grown, newer: Option<Diagnosis>) -> Result<Self> {
+        let Grown { table, script, continues, .. } = grown;
+        require_rows(&table)?;
+        let extended = if continues { self.replay.extended(&script) } else { None };
+        let replay = extended.unwrap_or_else(|| self.inputs.replay(self.replay.index(), &script));
+        let diagnosis = if self.is_start_of(&table) {
+            newer.unwrap_or_else(|| self.diagnosis.clone())
+        } else {
+            self.inputs.diagnose(&replay)
+        };
+        Ok(Self::assemble(table, replay, diagnosis, self.inputs.clone()))
+    }
+
+    /// Whether `table` looks like this recording with rows added, and not like another one in its file.
+    pub(crate) fn is_start_of(&self, table: &Table) -> bool {
+        let (ours, width) = (&self.table, self.table.columns().len());
+        if ours.log().path() != table.log().path()
+            || table.len() < ours.len()
+            || table.columns().len() != width
+        {
+            return false;
+        }
+        let rows = [0, ours.len() / 2, ours.len() - 1];
+        rows.iter().all(|&row| (0..width).all(|column| ours.name(row, column) == table.name(row, column)))
+    }
+
+    fn assemble(table: Arc<Table>, replay: Replay, diagnosis: Diagnosis, inputs: Inputs) -> Self {
+        let (index, script) = (replay.index().clone(), replay.script().clone());
+        let knowledge = index.knowledge();
+        let profile = knowledge.profile();
         let mut moments: Vec<usize> = (0..script.moments().len()).collect();
         moments.sort_by_key(|&moment| script.moments()[moment].row);
         let recorded = script.moments().iter().filter_map(|moment| moment.action.as_deref());
         let actions: std::collections::BTreeSet<&str> =
             knowledge.actions().into_iter().chain(recorded).collect();
         let mut game = Self {
-            diagnosis: Diagnosis::of(index.knowledge(), &[&replay], &options),
+            diagnosis,
             misspellings: knowledge.misspellings(),
             stage: StageView::new(profile, &table),
             rate: stage::rate(profile),
@@ -105,7 +155,7 @@ impl Game {
             moments,
         };
         game.lanes = LANES.map(|mark| game.rows_where(|moment| game.has(moment, mark)));
-        Ok(game)
+        game
     }
 
     pub(crate) fn knowledge(&self) -> &Knowledge {

@@ -11,6 +11,7 @@ mod colours;
 mod command;
 mod expectation;
 mod game;
+mod live;
 mod panels;
 mod playhead;
 mod plots;

@@ -17,12 +17,14 @@ pub(crate) struct Playhead {
     last_time: Option<f64>,
     playing: bool,
     pub(crate) speed: f64,
+    /// Whether it goes on to the last row when rows are added.
+    at_now: bool,
 }
 
 impl Playhead {
     /// Paused at the first of `rows`.
     pub(crate) fn new(rows: Range<usize>) -> Self {
-        Self { position: rows.start as f64, rows, last_time: None, playing: false, speed: 1.0 }
+        Self { position: rows.start as f64, rows, last_time: None, playing: false, speed: 1.0, at_now: false }
     }
 
     pub(crate) fn row(&self) -> usize {
@@ -37,8 +39,26 @@ impl Playhead {
         self.playing
     }
 
-    /// Goes to a row, or the nearest that there is, and pauses.
+    pub(crate) fn is_at_now(&self) -> bool {
+        self.at_now
+    }
+
+    /// Makes it jump to the last row if rows are added before it is next moved.
+    pub(crate) fn await_now(&mut self) {
+        self.at_now = true;
+    }
+
+    /// For a recording that now has this many rows.
+    pub(crate) fn resize(&mut self, rows: usize) {
+        self.rows.end = rows;
+        if self.at_now || self.row() > self.last_row() {
+            self.go_to(usize::MAX);
+        }
+    }
+
+    /// Goes to a row, or the nearest that there is, and pauses. Past the end, it stays with any rows that are added.
     pub(crate) fn go_to(&mut self, row: usize) {
+        self.at_now = row > self.last_row();
         self.position = row.clamp(self.rows.start, self.last_row()) as f64;
         self.playing = false;
     }
@@ -48,6 +68,7 @@ impl Playhead {
         if !self.playing && self.row() == self.last_row() {
             self.position = self.rows.start as f64;
         }
+        self.at_now = false;
         (self.playing, self.last_time) = (!self.playing, None);
     }
 
@@ -65,7 +86,7 @@ impl Playhead {
         let (now, rate) = (ctx.input(|input| input.time), rows_a_second * self.speed);
         self.position += self.last_time.replace(now).map_or(0.0, |last| now - last) * rate;
         if self.row() >= self.last_row() {
-            self.go_to(self.last_row());
+            self.go_to(usize::MAX);
         }
         ctx.request_repaint_after(Duration::from_secs_f64((1.0 - self.position.fract()) / rate));
     }

@@ -73,6 +73,8 @@ pub(crate) struct Session {
     pub(crate) bookmarks: Bookmarks,
     pub(crate) search: Finder,
     pub(crate) comparison: Option<Comparison>,
+    /// Whether the game has added to the recording since it was opened.
+    pub(crate) has_grown: bool,
 }
 
 impl Session {
@@ -80,10 +82,14 @@ impl Session {
     pub(crate) fn new(game: Game, row: Option<usize>, store: &Store) -> Self {
         let mut playhead = Playhead::new(0..game.table.len());
         playhead.go_to(row.or(game.rows.first().copied()).unwrap_or(0));
+        if row.is_none() {
+            playhead.await_now();
+        }
         Self {
+            has_grown: false,
             playhead,
             viewport: Viewport::new(game.table.len()),
-            bookmarks: Bookmarks::load(store, game.script.hash()),
+            bookmarks: Bookmarks::load(store, &game),
             search: Finder {
                 text: String::new(),
                 field: SelectorBox::default(),
@@ -100,6 +106,24 @@ impl Session {
         self.game = Arc::new(followed.game);
         self.comparison = followed.comparison.or(self.comparison.take().filter(|_| still_holds));
         self.search.run(&self.game);
+    }
+
+    /// Takes in the same recording as it is now. It fails only if the bookmarks cannot be kept.
+    pub(crate) fn grow(&mut self, game: Game, store: &Store) -> Result<()> {
+        let before = std::mem::replace(&mut self.game, Arc::new(game));
+        self.search.run(&self.game);
+        if self.game.script.hash() == before.script.hash() {
+            return Ok(());
+        }
+        self.has_grown = true;
+        self.playhead.resize(self.game.table.len());
+        self.viewport.resize(self.game.table.len());
+        if before.is_start_of(&self.game.table) {
+            return self.bookmarks.keep_by_file(&self.game);
+        }
+        self.comparison = None;
+        self.bookmarks = Bookmarks::load(store, &self.game);
+        Ok(())
     }
 
     pub(crate) fn advance(&mut self, ctx: &Context) {
@@ -130,6 +154,7 @@ impl Session {
     pub(crate) fn run(&mut self, command: Command) -> Result<Option<String>> {
         let row = self.playhead.row();
         match command {
+            Command::Play if self.has_grown && self.playhead.is_at_now() => self.playhead.go_to(row),
             Command::Play => self.playhead.toggle(),
             Command::Faster(places) => self.playhead.change_speed(places),
             Command::Step(rows) => self.playhead.go_to(row.saturating_add_signed(rows)),

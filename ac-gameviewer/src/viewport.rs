@@ -18,6 +18,14 @@ impl Viewport {
         Self { start: 0.0, span: rows, rows, followed: 0 }
     }
 
+    /// For a recording that now has this many rows. A view of the whole stays one.
+    pub(crate) fn resize(&mut self, rows: usize) {
+        let rows = rows.max(1) as f64;
+        self.span = if self.span >= self.rows { rows } else { self.span.min(rows) };
+        self.rows = rows;
+        self.move_to(self.start);
+    }
+
     /// Magnifies by `factor`, keeping `row` in its place.
     pub(crate) fn zoom(&mut self, factor: f64, row: f64) {
         let span = (self.span / factor).clamp(FEWEST_ROWS.min(self.rows), self.rows);

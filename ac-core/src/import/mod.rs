@@ -26,6 +26,7 @@ mod remarks;
 mod script;
 mod stray;
 mod table;
+mod tail;
 
 pub use find::{Found, find};
 #[cfg(feature = "tools")]
@@ -35,3 +36,4 @@ pub use log::Log;
 pub use reader::Reader;
 pub use script::{Scripts, rewarded_scripts, script, scripts};
 pub use table::Table;
+pub use tail::{Grown, Tail};

@@ -38,7 +38,18 @@ enum Values {
     Many(Vec<Symbol>),
 }
 
+/// For each column of a table that is being added to, the place of each distinct value.
+#[derive(Default)]
+pub(super) struct Known(Vec<HashMap<Symbol, u16>>);
+
 impl Values {
+    fn known(&self) -> HashMap<Symbol, u16> {
+        match self {
+            Self::Few { distinct, .. } => distinct.iter().copied().zip(0..=u16::MAX).collect(),
+            Self::Many(_) => HashMap::default(),
+        }
+    }
+
     #[inline]
     fn get(&self, row: usize) -> Symbol {
         match self {
@@ -107,6 +118,36 @@ impl Table {
             warnings: reader.warnings().to_vec(),
             detailed_warnings: reader.detailed_warnings().to_vec(),
         })
+    }
+
+    /// Adds rows with the same columns, which are `lines` further down the file than they were in theirs.
+    pub(super) fn append(&mut self, more: &Self, lines: u64, Known(known): &mut Known) -> Result<()> {
+        if (self.len + more.len) * self.values.len() > limits::TABLE_CELLS {
+            return Err(too_large());
+        }
+        if known.is_empty() {
+            *known = self.values.iter().map(Values::known).collect();
+        }
+        for ((values, new), known) in self.values.iter_mut().zip(&more.values).zip(known) {
+            for row in 0..more.len {
+                values.push(new.get(row), known);
+            }
+        }
+        for (&symbol, cell) in &more.texts {
+            self.texts.entry(symbol).or_insert_with(|| cell.clone());
+        }
+        self.jumps.extend(more.jumps.iter().map(|&(row, line)| (row + self.len, line + lines)));
+        self.len += more.len;
+        Ok(())
+    }
+
+    /// The line of its first row, if it has one.
+    pub(super) fn first_line(&self) -> Option<u64> {
+        self.jumps.first().map(|&(_, line)| line)
+    }
+
+    pub(super) fn read_from(self, log: Log) -> Self {
+        Self { log, ..self }
     }
 
     /// Where it was read from.

@@ -14,10 +14,11 @@ use crate::base::row::{Columns, Row};
 use crate::base::symbol::Spelled;
 use crate::play::decide::{Agent, Mode};
 
-/// A second of play at 60 frames: the most that a crash can lose.
-const ROWS_BETWEEN_FLUSHES: usize = 60;
+/// A tenth of a second at 60 frames. Any writer may be a file that somebody is watching.
+const ROWS_BETWEEN_FLUSHES: usize = 6;
 
-/// Writes rows as CSV. It hands over whole rows, at least every 60, so a file is usable after a crash.
+/// Writes rows as CSV. It hands over whole rows, so a file can be watched live and is usable after a crash: each row
+/// at once to a file that it [created](Self::create), and at least every six to any other writer.
 ///
 /// The first row decides whether the recording has the columns for an agent's marks.
 #[derive(Debug)]
@@ -95,7 +96,8 @@ impl<W: Write> Recorder<W> {
         }
         self.end_line();
         self.rows += 1;
-        if is_first || self.rows >= ROWS_BETWEEN_FLUSHES { self.flush() } else { Ok(()) }
+        let is_due = is_first || self.path.is_some() || self.rows >= ROWS_BETWEEN_FLUSHES;
+        if is_due { self.flush() } else { Ok(()) }
     }
 
     /// Writes the header if it is still to be written, and says whether it has marks.

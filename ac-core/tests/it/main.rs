@@ -17,5 +17,6 @@ mod layers;
 mod picture;
 mod properties;
 mod stage;
+mod tail;
 mod tuning;
 mod why;

@@ -33,6 +33,7 @@ impl GameViewer {
             });
         CentralPanel::default().frame(padded).show(ui, |ui| {
             self.banners(ui, commands);
+            self.live_banner(ui, commands);
             let Some(session) = &self.session else { return };
             match &session.game.stage {
                 Ok(Some(stage)) => stage.show(ui, &session.game.table, session.playhead.row(), Labels::Shown),

@@ -5,6 +5,7 @@ mod dialogs;
 mod layout;
 mod menu;
 mod opening;
+mod watching;
 
 use std::path::PathBuf;
 
@@ -22,6 +23,7 @@ use crate::{
     blind::BlindTest,
     command::{Command, SHORTCUTS},
     game::Inputs,
+    live::Live,
     panels::Panels,
     session::{Followed, Session},
 };
@@ -80,6 +82,7 @@ pub struct GameViewer {
     following: Option<Job<Followed>>,
     /// What was last sent to be followed, so that a failure is not tried again in every frame.
     attempted: Option<Inputs>,
+    live: Option<Live>,
     panels: Panels,
     dialog: Option<Dialog>,
     blind: Option<BlindTest>,
@@ -102,6 +105,7 @@ impl GameViewer {
             opening: None,
             following: None,
             attempted: None,
+            live: None,
             panels: Panels::default(),
             dialog: None,
             blind: None,
@@ -117,6 +121,7 @@ impl GameViewer {
         self.opening.is_some()
             || self.workspace.is_saving()
             || self.following.is_some()
+            || self.following.is_none() && self.live.as_ref().is_some_and(Live::is_busy)
             || self.panels.is_busy()
             || self.blind.as_ref().is_some_and(BlindTest::is_busy)
             || self.dialog.as_ref().is_some_and(Dialog::is_busy)
@@ -145,6 +150,7 @@ impl GameViewer {
     /// Draws one frame, and then does what the user asked for in it.
     pub fn show(&mut self, ui: &mut Ui) {
         self.collect_work();
+        self.watch_recording();
         let dropped = kit::dropped(&self.ctx);
         let mut quiet_place = self.ctx.content_rect().shrink(64.0);
         if let Some(blind) = &mut self.blind {

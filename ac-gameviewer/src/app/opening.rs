@@ -341,6 +341,12 @@ impl GameViewer {
             {
                 session.take_in(Followed::new(&session.game, game));
             }
+            Some(session) if reloaded && row.is_none() && session.game.is_start_of(&game.table) => {
+                session.comparison = None;
+                if let Err(error) = session.grow(game, &self.store) {
+                    self.workspace.notices.error(error);
+                }
+            }
             _ => {
                 for warning in game.table.warnings().iter().chain(&game.replay.overlap_warning()) {
                     self.workspace.notices.warn(warning);

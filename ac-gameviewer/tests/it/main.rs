@@ -3,6 +3,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod files;
+mod live;
 mod replay;
 mod support;
 mod tools;

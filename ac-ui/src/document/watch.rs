@@ -36,6 +36,12 @@ impl Stamp {
     }
 }
 
+impl std::fmt::Display for Stamp {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{:016x}", self.0)
+    }
+}
+
 /// Looks at a file twice a second, and wakes the window only when its size or time has changed.
 #[derive(Debug)]
 pub struct Watch(Arc<AtomicBool>);
@@ -43,12 +49,17 @@ pub struct Watch(Arc<AtomicBool>);
 impl Watch {
     /// Watches `path` until dropped.
     pub fn new(ctx: &Context, path: &Path) -> Self {
+        Self::every(ctx, path, Duration::from_millis(500))
+    }
+
+    /// The same, with this long between looks.
+    pub fn every(ctx: &Context, path: &Path, interval: Duration) -> Self {
         let changed = Arc::new(AtomicBool::new(false));
         let (flag, ctx, path) = (Arc::downgrade(&changed), ctx.clone(), path.to_owned());
         let mut known = size_and_time(&path);
         thread::spawn(move || {
             loop {
-                thread::sleep(Duration::from_millis(500));
+                thread::sleep(interval);
                 let Some(flag) = flag.upgrade() else { return };
                 let now = size_and_time(&path);
                 if std::mem::replace(&mut known, now) != now {

@@ -133,6 +133,8 @@ pub struct Replay {
     decisions: Vec<Decision>,
     recalls: Vec<Recall>,
     used: Vec<NodeKey>,
+    /// The agent's memory after the last decision.
+    memory: Memory,
 }
 
 impl Replay {
@@ -155,19 +157,43 @@ impl Replay {
             decisions: Vec::with_capacity(script.moments().len()),
             recalls: Vec::with_capacity(script.moments().len()),
             used: Vec::new(),
+            memory: Memory::default(),
         };
-        let (mut chooser, mut take, mut take_start) = (replay.chooser(), None, 0);
-        for (number, moment) in script.moments().iter().enumerate() {
+        replay.decide_the_rest();
+        replay
+    }
+
+    /// The replay of a recording that has grown, which asks only at the new moments. `longer` must begin with the
+    /// rows of this one's script. `None` if the earlier decisions do not carry over: when the new rows fall among
+    /// them, as interleaved players' do, or the recording's own steps were left out.
+    pub fn extended(&self, longer: &Script) -> Option<Self> {
+        let (old, new) = (self.script.moments(), longer.moments());
+        let keeps_order = old.len() <= new.len() && old.iter().zip(new).all(|(old, new)| old.row == new.row);
+        if !keeps_order || self.left_out_self() {
+            return None;
+        }
+        let mut replay = Self { script: longer.clone(), ..self.clone() };
+        replay.decide_the_rest();
+        Some(replay)
+    }
+
+    fn decide_the_rest(&mut self) {
+        let (script, done) = (self.script.clone(), self.decisions.len());
+        let mut chooser = self.chooser();
+        chooser.memory = std::mem::take(&mut self.memory);
+        let mut take = script.moments()[..done].last().map(|moment| moment.take);
+        let mut take_start = self.recalls.last().map_or(0, |recall| recall.used.start);
+        for (number, moment) in script.moments().iter().enumerate().skip(done) {
             if take.replace(moment.take) != Some(moment.take) {
                 chooser.memory.clear();
-                take_start = replay.used.len();
+                take_start = self.used.len();
             }
             let Memory { chain, waited, .. } = chooser.memory;
-            replay.recalls.push(Recall { chain, waited, used: take_start..replay.used.len() });
-            let decision = replay.decide(&mut chooser, number, moment);
-            replay.decisions.push(decision);
+            self.recalls.push(Recall { chain, waited, used: take_start..self.used.len() });
+            let decision = self.decide(&mut chooser, number, moment);
+            self.decisions.push(decision);
         }
-        replay
+        self.memory = chooser.memory;
     }
 
     fn chooser(&self) -> Chooser {

@@ -234,6 +234,20 @@ impl ScriptBuilder {
         Ok(())
     }
 
+    /// The script of the rows so far. More can be pushed afterwards.
+    pub fn so_far(&self) -> Script {
+        let mut moments = self.moments.clone();
+        moments.sort_by_key(|moment| moment.take);
+        Script(Arc::new(Contents {
+            profile: self.binding.profile.clone(),
+            vocabulary: self.vocabulary.clone(),
+            situations: self.situations.clone(),
+            moments,
+            hash: self.lanes.hash(),
+            rows: self.lanes.rows(),
+        }))
+    }
+
     /// Ends the recording.
     pub fn finish(self) -> Script {
         let Self { binding, lanes, vocabulary, situations, mut moments, .. } = self;

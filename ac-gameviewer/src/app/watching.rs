@@ -1,0 +1,70 @@
+//! Watching a game live: taking in its new rows, and saying whether the view is of now.
+
+use ac_ui::{theme::Palette, widgets};
+use egui::{Button, RichText, Ui};
+
+use super::{GameViewer, opening::Request};
+use crate::{command::Command, live::Live};
+
+impl GameViewer {
+    /// Watches the recording in view or, if none is, the one that could not be opened: the game may yet write it.
+    pub(super) fn watch_recording(&mut self) {
+        let in_view = self.session.as_ref().map(|session| session.game.table.log());
+        let Some(log) = in_view.or(self.wanted.as_ref()).filter(|log| log.bytes().is_none()) else {
+            self.live = None;
+            return;
+        };
+        self.live.take_if(|live| live.path() != log.path());
+        let live = self.live.get_or_insert_with(|| Live::new(&self.ctx, log.path()));
+        let Some(session) = &mut self.session else {
+            if self.opening.is_none() && self.workspace.knowledge().is_some() && live.file_changed() {
+                let request = Request::of_files(vec![live.path().to_owned()]);
+                self.open(request);
+            }
+            return;
+        };
+        // A change of the knowledge is being worked into the rows that there were when it was made.
+        if self.following.is_some() {
+            return;
+        }
+        if let Some(game) = live.collect(&session.game) {
+            if let Err(error) = session.grow(game, &self.store) {
+                self.workspace.notices.error(error);
+            }
+            self.ctx.request_repaint();
+        }
+        live.keep_up(&self.ctx, &session.game);
+    }
+
+    pub(super) fn live_banner(&self, ui: &mut Ui, commands: &mut Vec<Command>) {
+        let (Some(live), Some(session)) = (&self.live, &self.session) else { return };
+        let palette = Palette::of(ui);
+        if let Some(trouble) = &live.trouble {
+            let text = format!("The recording has changed, but cannot be read as it is now. {trouble}");
+            widgets::banner(ui, palette.warning, |ui| ui.label(text));
+        }
+        // Once it has grown the line stays, so that the stage does not jump when the game pauses.
+        if !session.has_grown {
+            return;
+        }
+        ui.horizontal(|ui| {
+            let behind = (session.game.table.len() - 1 - session.playhead.row()) as f64 / session.game.rate;
+            if !session.playhead.is_at_now() {
+                let button =
+                    ui.add(Button::new("⏺ Back to now")).on_hover_text("Follow the game again (End)");
+                commands.extend(button.clicked().then_some(Command::GoTo(usize::MAX)));
+                ui.weak(format!("{behind:.1} s behind"));
+            } else if live.is_growing() {
+                ui.label(RichText::new("⏺ Live").color(palette.danger));
+                ui.weak("Space holds this moment.");
+            } else {
+                ui.weak("⏺ Waiting for the game to write more");
+            }
+            if self.workspace.is_unsaved() {
+                let button = widgets::primary(ui, "Save for the game");
+                let help = "A game that watches its knowledge file takes up your changes at once (Ctrl+S)";
+                commands.extend(button.on_hover_text(help).clicked().then_some(Command::Save));
+            }
+        });
+    }
+}

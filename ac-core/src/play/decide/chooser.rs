@@ -13,9 +13,11 @@ use crate::play::index::{Member, NodeId, NodeKey, Placed, Position, Rung, Tables
 /// How the answering level's step is chosen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Pick {
-    /// By weight, with this random number.
+    /// By weight, with this random number. Held controls are chosen steadily.
     Drawn(u64),
-    /// Likewise, among the steps of an action that steady choice has settled on.
+    /// By weight alone. It is for rows on which no agent was asked, so steady choice must not count them.
+    Plain(u64),
+    /// By weight, among the steps of an action that steady choice has settled on.
     Within(Code, u64),
     Heaviest,
 }
@@ -142,13 +144,11 @@ impl Chooser {
     fn pick(&mut self, index: &Tables, pick: Pick, level: LevelNumber) -> Option<Outcome> {
         self.weights.count(index, &self.search);
         let (piece, Member { position, duration }) = match pick {
-            Pick::Drawn(random) if !index.knowledge.profile().recording().every_frame => {
-                self.weights.draw(index, &self.search, random)?
-            }
-            Pick::Drawn(random) => {
+            Pick::Drawn(random) if index.knowledge.profile().recording().every_frame => {
                 let action = self.choose_steadily(index, random)?;
                 self.weights.draw_of(index, &self.search, action, hash::mix(random))?
             }
+            Pick::Drawn(random) | Pick::Plain(random) => self.weights.draw(index, &self.search, random)?,
             Pick::Within(action, random) => {
                 self.weights.draw_of(index, &self.search, action, hash::mix(random))?
             }

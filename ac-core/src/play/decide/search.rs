@@ -84,7 +84,7 @@ impl Searcher {
         let recent_pieces =
             index.node_table.map_or(0, |table| 2 * index.repeats * index.tables[table].widest).min(2 * steps);
         self.pieces.clear();
-        self.pieces.reserve(if single_steps { widest + steps } else { widest + recent_pieces + nearest });
+        self.pieces.reserve(widest + nearest + if single_steps { steps } else { recent_pieces });
         self.now.resize(index.layout.fields.len(), Symbol::MISSING);
         self.packed.clear();
         self.packed.resize(self.now.len(), Symbol::MISSING);

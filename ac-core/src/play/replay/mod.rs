@@ -18,7 +18,7 @@ use serde::Serialize;
 
 use crate::base::symbol::Symbol;
 use crate::model::knowledge::StepId;
-use crate::model::profile::{LevelNumber, Search};
+use crate::model::profile::{Confidence, LevelNumber};
 use crate::play::decide::{Chooser, Fate, Listing, Memory, Outcome, Pick, Question, Rules, Trace, random};
 use crate::play::index::{Index, NodeKey};
 
@@ -212,7 +212,7 @@ impl Replay {
         }
         match &self.script.moments()[number].request {
             Some(request) => Question { pick: request.pick, may_wait: true },
-            None => Question { pick: Pick::Drawn(random(0, number as u64)), may_wait: false },
+            None => Question { pick: Pick::Plain(random(0, number as u64)), may_wait: false },
         }
     }
 
@@ -253,9 +253,7 @@ impl Replay {
             moment.request.as_ref().map_or(waited, |did| did.choice.is_none() && did.level.is_some());
         self.used.extend(used.map(|used| used.key));
         let ladder = index.knowledge.profile().confidence();
-        let chains = |level: &crate::model::profile::Confidence| {
-            matches!(level.search, Search::Match { chain: true, .. })
-        };
+        let chains = |level: &Confidence| level.search.follows_chain();
         let (by_chain, waits) =
             (level.is_some_and(|level| chains(&ladder[level.index()])), level.is_some() && drawn.is_none());
         Decision {

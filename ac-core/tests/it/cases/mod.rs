@@ -1,12 +1,16 @@
 //! Worked cases of profiles, selectors, forming steps, edits and the knowledge file.
 
+mod axes;
 mod edits;
 mod file;
 mod forming;
+mod held;
 mod live;
+mod motion;
+mod nearest;
 mod profile;
 
-use ac_core::{Columns, Knowledge, Learned, Learner, Profile, Result, Row};
+use ac_core::{Agent, Answer, Columns, Index, Knowledge, Learned, Learner, Profile, Result, Row};
 
 /// Learns rows that are written as lines of comma-separated cells, under a header.
 fn try_learn(profile: &str, table: &str, trainer: Option<&str>) -> Result<Learned> {
@@ -22,6 +26,27 @@ fn try_learn(profile: &str, table: &str, trainer: Option<&str>) -> Result<Learne
 
 fn learn(profile: &str, table: &str) -> Knowledge {
     try_learn(profile, table, None).unwrap().knowledge
+}
+
+/// The rows of such a table.
+fn rows(table: &str) -> Vec<Row> {
+    let mut lines = table.lines().map(|line| line.trim().split(','));
+    let (mut row, mut rows) = (Row::new(&Columns::new(lines.next().unwrap())), Vec::new());
+    for cells in lines {
+        for (column, text) in cells.enumerate() {
+            row.set_text(column, text);
+        }
+        rows.push(row.clone());
+    }
+    rows
+}
+
+/// The action that an agent answers with.
+fn act(agent: &mut Agent, index: &Index, row: &Row) -> String {
+    match agent.decide(index, row).unwrap() {
+        Answer::Act { action, .. } => action.to_owned(),
+        other => panic!("{other:?}"),
+    }
 }
 
 /// Each step as `situation:action×duration`, with `|` where a chain does not go on.

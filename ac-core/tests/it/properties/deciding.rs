@@ -1,5 +1,7 @@
+use std::collections::BTreeMap;
+
 use ac_core::{
-    Agent, Answer, Fate, Index, Mode, Recorder, Replay, Row, Script, ScriptBuilder, Snapshot, Verdict,
+    Agent, Answer, Edit, Fate, Index, Mode, Recorder, Replay, Row, Script, ScriptBuilder, Snapshot, Verdict,
 };
 
 use proptest::{bool::weighted, collection::vec, option, prelude::any, sample};
@@ -7,7 +9,7 @@ use proptest::{bool::weighted, collection::vec, option, prelude::any, sample};
 use super::{
     check,
     model::{self, Model, odds},
-    random::{ACTIONS, Game, Level, action, case, play},
+    random::{ACTIONS, Game, Level, Rule, STEERING, action, case, joined, play},
 };
 
 fn script(game: &Game, rows: &[Row]) -> Script {
@@ -18,7 +20,7 @@ fn script(game: &Game, rows: &[Row]) -> Script {
 
 #[test]
 fn following_a_recording_agrees_with_the_model_at_every_level() {
-    let mut answered = 0;
+    let (mut answered, mut deep) = (0, 0);
     check(
         120,
         (case(&[""]), 0..4_usize, option::weighted(0.67, vec(play(true), 80))),
@@ -40,13 +42,19 @@ fn following_a_recording_agrees_with_the_model_at_every_level() {
                     (script.situation(number).values().collect::<Vec<_>>(), replay.trace(number));
                 for (level, traced) in game.levels.iter().zip(&trace.levels) {
                     let (matched, kept) = model.search(level, &now);
-                    let expected = matched
-                        .iter()
-                        .map(|step| (step.id(), kept.iter().any(|kept| kept.id() == step.id())));
-                    let found = traced
-                        .candidates
-                        .iter()
-                        .map(|candidate| (candidate.step, candidate.fate == Fate::Kept));
+                    let votes: BTreeMap<_, _> =
+                        kept.iter().map(|(step, votes)| (step.id(), *votes)).collect();
+                    let expected =
+                        matched.iter().map(|(step, cost)| (step.id(), *cost, votes.get(&step.id()).copied()));
+                    let found = traced.candidates.iter().map(|candidate| {
+                        (
+                            candidate.step,
+                            candidate.cost,
+                            (candidate.fate == Fate::Kept).then_some(candidate.vote),
+                        )
+                    });
+                    let is_deep = knowledge.len() > 2500 && matches!(level, Level::Nearest(_));
+                    deep += usize::from(is_deep && !kept.is_empty());
                     assert_eq!(traced.found(), traced.candidates.len());
                     assert_eq!(found.collect::<Vec<_>>(), expected.collect::<Vec<_>>(), "moment {number}");
                     assert_eq!(traced.odds, odds(&kept), "moment {number}");
@@ -65,34 +73,46 @@ fn following_a_recording_agrees_with_the_model_at_every_level() {
         },
     );
     assert!(answered > 4000, "only {answered} moments had an answer to compare");
+    assert!(deep > 200, "only {deep} searches of a deep tree were compared");
 }
 
 #[test]
 fn an_agent_draws_the_step_that_the_model_draws() {
-    let mut drawn = 0;
-    // For each row: an action that is not legal, and one that is done in place of the answer.
-    let game_rules = vec((option::weighted(0.25, action()), option::weighted(0.2, action())), 100);
+    let (mut drawn, mut nearest) = (0, 0);
+    // For each row: the actions that are not legal, and one that is done in place of the answer.
+    let illegal = option::weighted(0.3, sample::subsequence(&ACTIONS[..], 1..=ACTIONS.len()));
+    let game_rules = vec((illegal, option::weighted(0.2, action())), 100);
     let inputs =
         (case(&["rows = 'decisions'"]), 0..4_usize, vec(play(true), 100), game_rules, weighted(0.25));
     check(120, inputs, |(case, edits, play, game_rules, has_code)| {
-        let (game, knowledge, seed) = (&case.game, case.edited(edits), case.seed);
+        let (game, mut knowledge, seed) = (&case.game, case.edited(edits), case.seed);
+        let has_ban = seed.is_multiple_of(3);
+        if has_ban {
+            knowledge = knowledge.apply(&Edit::Ban(joined(&case.ban))).unwrap().knowledge;
+        }
         let (index, rows) = (Index::new(&knowledge), game.rows(&play));
         let (mut agent, script) = (Agent::new(&index, &game.columns, seed).unwrap(), script(game, &rows));
         let (mut model, mut waited) = (Model::new(game, &knowledge), false);
+        model.ban = has_ban.then(|| Rule::When(case.ban.clone()));
+        model.has_code = has_code;
         if has_code {
-            // It selects nothing, but has the search take every step by itself.
-            agent.add_filter("never", Verdict::Weak, |_, _| false).unwrap();
+            agent.add_filter("weak", Verdict::Weak, |_, step| model::weak_in_code(step)).unwrap();
+            agent.add_filter("reject", Verdict::Reject, |_, step| model::rejected_in_code(step)).unwrap();
         }
         for (number, mut row) in rows.into_iter().enumerate() {
             if number > 0 && script.moments()[number - 1].take != script.moments()[number].take {
                 model.start_take();
                 waited = false;
             }
-            let (illegal, instead) = game_rules[number];
-            model.illegal = illegal;
-            agent.set_legal(
-                ACTIONS.into_iter().chain(["brand new"]).filter(|action| Some(*action) != model.illegal),
-            );
+            let (illegal, instead) = game_rules[number].clone();
+            model.illegal = illegal.unwrap_or_default();
+            let legal =
+                ACTIONS.into_iter().chain(["brand new"]).filter(|action| !model.illegal.contains(action));
+            if model.illegal.is_empty() {
+                agent.allow_all();
+            } else {
+                agent.set_legal(legal);
+            }
             let now: Vec<&str> = script.situation(number).values().collect();
             let (trace, random) = (agent.trace(&index, &row).unwrap(), model::random(seed, number));
             let answer = agent.decide(&index, &row).unwrap();
@@ -116,6 +136,7 @@ fn an_agent_draws_the_step_that_the_model_draws() {
                     }
                     row.set_text(0, done);
                     drawn += 1;
+                    nearest += usize::from(matches!(game.levels[place], Level::Nearest(_)));
                 }
                 (answer, expected) => panic!("row {number}: {answer:?}, not {expected:?}"),
             }
@@ -123,31 +144,44 @@ fn an_agent_draws_the_step_that_the_model_draws() {
             agent.report(&index, &row).unwrap();
         }
     });
-    assert!(drawn > 5000, "only {drawn} draws were compared");
+    assert!(drawn > 5000 && nearest > 2000, "only {drawn} draws were compared, {nearest} at nearest levels");
+}
+
+fn new_agent(index: &Index, game: &Game, seed: u64, has_code: bool) -> Agent {
+    let mut agent = Agent::new(index, &game.columns, seed).unwrap();
+    if has_code {
+        agent.add_filter("odd: rows|", Verdict::Weak, |_, step| step.row() % 2 == 1).unwrap();
+        agent
+            .add_filter("rounds", Verdict::Reject, |row, step| {
+                row.cell(1).number() == Some(step.take().into())
+            })
+            .unwrap();
+    }
+    agent
 }
 
 #[test]
 fn an_agents_recording_replays_exactly() {
     let mut compared = 0;
     let history = "[[attribute]]\nname = 'last'\nprevious = 'action'\n[[attribute]]\nname = 'held'\nprevious = 'duration'";
-    let options = ["", "delay = 2", "skip = 'a0 = missing'\nlongest = 2", "state_after_action = true", ""];
+    let options = [
+        "",
+        "delay = 2",
+        "skip = 'a0 = missing'\nlongest = 2",
+        "state_after_action = true",
+        "every_frame = true\ncommitted = ['Hook', 'jab']",
+        "every_frame = true\ndelay = 1\nskip = 'a0 = missing'\n[play]\nsteadiness = 6",
+        &format!("every_frame = true\n{STEERING}"),
+    ];
     let options = options.map(|options| [options.to_owned(), format!("{options}\n{history}")]);
     let options: Vec<&str> = options.iter().flatten().map(String::as_str).collect();
     let calls = vec((0..40, 0..6_usize, weighted(0.67), weighted(0.83), 0..12), 200);
     check(
-        60,
+        80,
         (case(&options), vec(play(true), 200), calls, weighted(0.25)),
         |(case, play, calls, has_code)| {
             let (game, index) = (&case.game, Index::new(&case.knowledge()));
-            let mut agent = Agent::new(&index, &game.columns, case.seed).unwrap();
-            if has_code {
-                agent.add_filter("odd: rows|", Verdict::Weak, |_, step| step.row() % 2 == 1).unwrap();
-                agent
-                    .add_filter("rounds", Verdict::Reject, |row, step| {
-                        row.cell(1).number() == Some(step.take().into())
-                    })
-                    .unwrap();
-            }
+            let mut agent = new_agent(&index, game, case.seed, has_code);
             let mut recorder = Recorder::new(Vec::new(), &game.columns).unwrap();
             let mut answers = Vec::new();
             for (mut row, (before, choice, asks, obeys, after)) in game.rows(&play).into_iter().zip(calls) {
@@ -157,7 +191,12 @@ fn an_agents_recording_replays_exactly() {
                     2 => agent.set_legal(&ACTIONS[choice..]),
                     3 | 4 => agent.allow_all(),
                     5 => agent.set_mode([Mode::Draw, Mode::Heaviest][choice % 2]),
-                    6 => agent.restore(&Snapshot::from_bytes(&agent.snapshot().to_bytes()).unwrap()).unwrap(),
+                    6 => {
+                        let (bytes, steer) = (agent.snapshot().to_bytes(), agent.parameter("steer"));
+                        agent = new_agent(&index, game, 0, has_code);
+                        agent.restore(&Snapshot::from_bytes(&bytes).unwrap()).unwrap();
+                        assert_eq!(agent.parameter("steer"), steer);
+                    }
                     _ => {}
                 }
                 if asks {
@@ -166,11 +205,9 @@ fn an_agents_recording_replays_exactly() {
                         Answer::Wait { level, .. } => (None, Some(level)),
                         Answer::NoAnswer => (None, None),
                     });
-                    answers
-                        .last()
-                        .and_then(|(action, _)| action.as_ref())
-                        .filter(|_| obeys)
-                        .inspect(|action| row.set_text(0, action));
+                    if obeys && let Some((Some(action), _)) = answers.last() {
+                        game.perform(action, agent.parameter("steer"), &mut row);
+                    }
                 }
                 match after {
                     0 => agent.allow_all(),

@@ -4,11 +4,17 @@ use proptest::{array::uniform2, bool::weighted, collection::vec};
 
 use super::{
     check,
-    random::{Game, case, merged, play},
+    random::{Game, STEERING, case, crowded_case, merged, play},
 };
 
-const OPTIONS: [&str; 4] =
-    ["", "mirror.values = [['jab', 'back'], ['v0', 'v1']]", "trainer = 'round'", "delay = 1\nlongest = 2"];
+const OPTIONS: [&str; 6] = [
+    "",
+    "mirror.values = [['jab', 'back'], ['v0', 'v1']]",
+    "trainer = 'round'",
+    "delay = 1\nlongest = 2",
+    "every_frame = true\ncommitted = 'jab'\nparameters = 'steer'\nmirror.negate = 'steer'",
+    STEERING,
+];
 
 fn live(game: &Game, knowledge: &Knowledge, window: Option<f64>) -> Live {
     let mut settings = LiveSettings::default();
@@ -65,8 +71,9 @@ fn any_mix_of_observing_forgetting_rewards_edits_and_reloads_decides_as_a_fresh_
                     assert_eq!(agent.trace(live.index(), &row), twin.trace(&fresh, &row));
                     let answer = twin.decide(&fresh, &row).unwrap();
                     assert_eq!(agent.decide(live.index(), &row).unwrap(), answer);
+                    assert_eq!(agent.parameter("steer"), twin.parameter("steer"));
                     if let Answer::Act { action, .. } = answer {
-                        row.set_text(0, action);
+                        game.perform(action, agent.parameter("steer"), &mut row);
                         acted += 1;
                     }
                     agent.report(live.index(), &row).unwrap();
@@ -96,4 +103,35 @@ fn reloading_a_save_counts_no_step_twice() {
         };
         assert_eq!((saving.knowledge().len(), rows(&saving)), (plain.knowledge().len(), rows(&plain)));
     });
+}
+
+/// Thousands of situations come and go, so a nearest level's tree splits and empties at every depth.
+#[test]
+fn a_tree_that_grows_and_forgets_finds_what_a_fresh_one_finds() {
+    let mut compared = 0;
+    check(4, (crowded_case(), vec(play(true), 6000)), |(case, play)| {
+        let game = &case.game;
+        let mut live = live(game, &Knowledge::empty(&game.profile), None);
+        let agent = Agent::new(live.index(), &game.columns, case.seed).unwrap();
+        let rows = game.rows(&play);
+        for (number, rows) in rows.chunks(500).enumerate() {
+            match number {
+                7 => live.set_window(Some(1500.0)).unwrap(),
+                9 => live.set_window(Some(3.0)).unwrap(),
+                10 => live.set_window(None).unwrap(),
+                _ => {}
+            }
+            let fresh = Index::new(&live.knowledge());
+            for row in &rows[..20] {
+                let trace = agent.trace(live.index(), row).unwrap();
+                assert_eq!(trace, agent.trace(&fresh, row).unwrap());
+                compared +=
+                    trace.levels.iter().filter(|level| level.candidates.iter().any(|c| c.cost > 0)).count();
+            }
+            for row in rows {
+                live.observe(row).unwrap();
+            }
+        }
+    });
+    assert!(compared > 300, "only {compared} nearest searches were compared");
 }

@@ -4,16 +4,22 @@ use std::collections::BTreeMap;
 
 use ac_core::{Knowledge, MISSING, Step};
 
-use super::random::{Game, Level, Near, Rule, Term};
+use super::random::{Game, Level, Near, Nearest, Rule, Term};
 
 /// A level-0 action node.
 type Node<'a> = (&'a [u16], &'a str);
+
+/// A step that matched, and what it cost.
+type Priced<'a> = (Step<'a>, u32);
+
+/// A step that is left after ranking, and how much of the draw it takes up.
+pub(super) type Voted<'a> = (Step<'a>, u64);
 
 fn node(step: Step<'_>) -> Node<'_> {
     (step.situation().codes(), step.action())
 }
 
-pub(super) fn weight(step: Step) -> u64 {
+fn weight(step: Step) -> u64 {
     (step.weight() * f64::from(1 << 20)) as u64
 }
 
@@ -25,11 +31,22 @@ pub(super) fn random(seed: u64, request: usize) -> u64 {
     x ^ (x >> 31)
 }
 
+pub(super) fn rejected_in_code(step: Step) -> bool {
+    step.row().is_multiple_of(5)
+}
+
+pub(super) fn weak_in_code(step: Step) -> bool {
+    step.row() % 3 == 1
+}
+
 pub(super) struct Model<'a> {
     game: &'a Game,
     steps: Vec<Step<'a>>,
     pub(super) left_out: Vec<Step<'a>>,
-    pub(super) illegal: Option<&'a str>,
+    pub(super) illegal: Vec<&'a str>,
+    pub(super) ban: Option<Rule>,
+    /// Whether the agent has [`rejected_in_code`] and [`weak_in_code`] as filters.
+    pub(super) has_code: bool,
     pub(super) chain: Option<Node<'a>>,
     used: Vec<Node<'a>>,
 }
@@ -40,7 +57,9 @@ impl<'a> Model<'a> {
             game,
             steps: knowledge.steps().collect(),
             left_out: Vec::new(),
-            illegal: None,
+            illegal: Vec::new(),
+            ban: None,
+            has_code: false,
             chain: None,
             used: Vec::new(),
         }
@@ -91,54 +110,109 @@ impl<'a> Model<'a> {
         }
     }
 
-    /// The steps that match at a level, and those that are left after ranking.
-    pub(super) fn search(&self, level: &Level, now: &[&str]) -> (Vec<Step<'a>>, Vec<Step<'a>>) {
-        let Level::Match { attributes, chain, dynamic, min_count } = level else { return Default::default() };
+    fn is_allowed(&self, step: Step, now: &[&str]) -> bool {
+        let rejecting = self.game.filters.iter().filter(|(rejects, _)| *rejects).map(|(_, rule)| rule);
+        let is_rejected = rejecting.chain(&self.ban).any(|rule| self.selects(rule, step, now));
+        !(is_rejected || self.illegal.contains(&step.action()) || self.has_code && rejected_in_code(step))
+    }
+
+    /// The steps that a level looks at.
+    fn available(&self, chain: bool) -> Vec<Step<'a>> {
         let mut steps = self.steps.clone();
         steps.retain(|step| self.left_out.binary_search_by_key(&step.id(), |own| own.id()).is_err());
         steps.retain(|step| {
             !chain || step.follows() && Some(node(self.steps[step.id().index() - 1])) == self.chain
         });
+        steps
+    }
+
+    fn matching(&self, attributes: &[usize], chain: bool, dynamic: bool, now: &[&str]) -> Vec<Priced<'a>> {
+        let mut steps = self.available(chain);
         for &attribute in attributes {
-            let near = if *dynamic { self.neighbours(attribute, now[attribute]) } else { Vec::new() };
+            let near = if dynamic { self.neighbours(attribute, now[attribute]) } else { Vec::new() };
             let matches = |value: &str| value == now[attribute] || near.iter().any(|near| near == value);
             steps.retain(|step| matches(step.situation().value(attribute)));
         }
-        let matched = steps.clone();
-        let filters =
-            |rejecting: bool| self.game.filters.iter().filter(move |(rejects, _)| *rejects == rejecting);
-        steps.retain(|&step| {
-            Some(step.action()) != self.illegal
-                && !filters(true).any(|(_, rule)| self.selects(rule, step, now))
-        });
-        if steps.len() < *min_count {
+        steps.into_iter().map(|step| (step, 0)).collect()
+    }
+
+    fn cost(&self, level: &Nearest, step: Step, now: &[&str]) -> u32 {
+        let mut total = 0;
+        for (place, stored) in step.situation().values().enumerate() {
+            let (attribute, current) = (&self.game.attributes[place], now[place]);
+            let apart = if stored == current {
+                0
+            } else if !attribute.binned {
+                1
+            } else if stored == MISSING || current == MISSING {
+                attribute.values as u32
+            } else {
+                stored[1..].parse::<u32>().unwrap().abs_diff(current[1..].parse().unwrap())
+            };
+            total += apart * level.costs[place];
+        }
+        total
+    }
+
+    /// The cheapest steps that are allowed, their ties, and the steps passed over on the way to them.
+    fn nearest(&self, level: &Nearest, now: &[&str]) -> Vec<Priced<'a>> {
+        let mut steps = Vec::new();
+        for step in self.available(level.chain) {
+            steps.push((step, self.cost(level, step, now)));
+        }
+        steps.retain(|(_, cost)| *cost <= level.within.unwrap_or(50_000));
+        let allowed = steps.iter().filter(|(step, _)| self.is_allowed(*step, now));
+        let mut costs: Vec<u32> = allowed.map(|(_, cost)| *cost).collect();
+        costs.sort_unstable();
+        if let Some(last) = costs.get(level.steps - 1) {
+            steps.retain(|(_, cost)| cost <= last);
+        }
+        steps
+    }
+
+    /// The steps that match at a level, and those that are left after ranking.
+    pub(super) fn search(&self, level: &Level, now: &[&str]) -> (Vec<Priced<'a>>, Vec<Voted<'a>>) {
+        let (matched, min_count) = match level {
+            Level::Match { attributes, chain, dynamic, min_count } => {
+                (self.matching(attributes, *chain, *dynamic, now), *min_count)
+            }
+            Level::Nearest(level) => (self.nearest(level, now), level.min_count),
+            Level::Wait(_) => return Default::default(),
+        };
+        let mut steps = matched.clone();
+        steps.retain(|(step, _)| self.is_allowed(*step, now));
+        if steps.len() < min_count {
             steps.clear();
         }
-        for (_, rule) in filters(false) {
-            if !steps.iter().all(|&step| self.selects(rule, step, now)) {
-                steps.retain(|&step| !self.selects(rule, step, now));
-            }
+        for (_, rule) in self.game.filters.iter().filter(|(rejects, _)| !rejects) {
+            rank(&mut steps, |step| self.selects(rule, step, now));
         }
-        (matched, steps)
+        rank(&mut steps, |step| self.has_code && weak_in_code(step));
+        match level {
+            Level::Nearest(level) => (matched, votes(&steps, level.halving)),
+            _ => (matched, steps.iter().map(|&(step, _)| (step, weight(step))).collect()),
+        }
     }
 
     /// The place of the first level that answers, and its steps.
-    pub(super) fn descend(&self, now: &[&str], may_wait: bool) -> Option<(usize, Vec<Step<'a>>)> {
+    pub(super) fn descend(&self, now: &[&str], may_wait: bool) -> Option<(usize, Vec<Voted<'a>>)> {
         self.game.levels.iter().enumerate().find_map(|(place, level)| {
             let kept = self.search(level, now).1;
             (!kept.is_empty() || may_wait && matches!(level, Level::Wait(_))).then_some((place, kept))
         })
     }
 
-    pub(super) fn draw(mut steps: Vec<Step<'a>>, random: u64) -> Step<'a> {
-        steps.sort_by_key(|step| step.action());
-        let total: u64 = steps.iter().copied().map(weight).sum();
+    pub(super) fn draw(mut steps: Vec<Voted<'a>>, random: u64) -> Step<'a> {
+        steps.sort_by_key(|(step, _)| step.action());
+        let total: u64 = steps.iter().map(|(_, votes)| votes).sum();
         let (point, mut passed) = (((u128::from(random) * u128::from(total)) >> 64) as u64, 0);
-        let passes = |step: &Step| {
-            passed += weight(*step);
-            passed > point
-        };
-        steps.into_iter().find(passes).unwrap()
+        for (step, votes) in steps {
+            passed += votes;
+            if passed > point {
+                return step;
+            }
+        }
+        panic!("there is no step to draw")
     }
 
     pub(super) fn count_as_used(&mut self, step: Option<Step<'a>>) {
@@ -148,15 +222,40 @@ impl<'a> Model<'a> {
 
     pub(super) fn follow(&mut self, now: &[&str], action: &str) {
         let kept = self.descend(now, false).unwrap_or_default().1;
-        self.count_as_used(
-            kept.into_iter().rev().filter(|step| step.action() == action).max_by_key(|&step| weight(step)),
-        );
+        let alike = kept.into_iter().rev().filter(|(step, _)| step.action() == action);
+        self.count_as_used(alike.max_by_key(|(_, votes)| *votes).map(|(step, _)| step));
     }
 }
 
-pub(super) fn odds(steps: &[Step]) -> Vec<(String, f64)> {
+/// Drops the steps that a weak filter selects, unless that is all of them.
+fn rank(steps: &mut Vec<Priced>, selects: impl Fn(Step) -> bool) {
+    if !steps.iter().all(|(step, _)| selects(*step)) {
+        steps.retain(|(step, _)| !selects(*step));
+    }
+}
+
+/// A step's weight, times a factor that halves for each `halving` above the cheapest and is straight in between.
+fn votes<'a>(steps: &[Priced<'a>], halving: u32) -> Vec<Voted<'a>> {
+    let cheapest = steps.iter().map(|(_, cost)| *cost).min().unwrap_or(0);
+    let total: u64 = steps.iter().map(|(step, _)| weight(*step)).sum();
+    let mut most = 1_u64 << 24;
+    while u128::from(most) * u128::from(total) >= 1 << 62 {
+        most /= 2;
+    }
+    let mut voted = Vec::new();
+    for &(step, cost) in steps {
+        let (halvings, rest) = ((cost - cheapest) / halving, (cost - cheapest) % halving);
+        let factor = most / u64::from(2 * halving) * u64::from(2 * halving - rest);
+        voted.push((step, weight(step) * factor.unbounded_shr(halvings).max(1)));
+    }
+    voted
+}
+
+pub(super) fn odds(steps: &[Voted]) -> Vec<(String, f64)> {
     let mut weights = BTreeMap::<String, u64>::new();
-    steps.iter().for_each(|&step| *weights.entry(step.action().to_owned()).or_default() += weight(step));
+    for (step, votes) in steps {
+        *weights.entry(step.action().to_owned()).or_default() += votes;
+    }
     let total: u64 = weights.values().sum();
     weights.into_iter().map(|(action, weight)| (action, weight as f64 / total as f64)).collect()
 }

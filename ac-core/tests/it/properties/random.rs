@@ -12,11 +12,16 @@ use proptest::{
     array::{uniform2, uniform3, uniform4},
     bool::weighted,
     collection::vec,
+    option,
     prelude::*,
     sample::select,
 };
 
 pub(super) const ACTIONS: [&str; 5] = ["jab", "Hook", "back", "left, \"fast\"", "7"];
+
+/// An extra for a profile: the `steer` column as an axis, and its change as an attribute.
+pub(super) const STEERING: &str = "[[axis]]\nname = 'steer'\ncuts = [0]\nlabels = ['left', 'right']
+    [[attribute]]\nname = 'turning'\nfrom = 'steer'\nchange = 3\nbins = 2\nrange = [-1, 1]";
 
 #[derive(Clone, Debug)]
 pub(super) enum Near {
@@ -33,12 +38,26 @@ pub(super) struct Attribute {
     pub(super) near: Near,
     /// How many values it takes in play.
     spread: usize,
+    /// How many it could take, which is its number of bins if it has any. Training never has the last.
+    pub(super) values: usize,
 }
 
 #[derive(Clone, Debug)]
 pub(super) enum Level {
     Match { attributes: Vec<usize>, chain: bool, dynamic: bool, min_count: usize },
+    Nearest(Nearest),
     Wait(u32),
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Nearest {
+    pub(super) steps: usize,
+    /// For each attribute.
+    pub(super) costs: Vec<u32>,
+    pub(super) within: Option<u32>,
+    pub(super) halving: u32,
+    pub(super) chain: bool,
+    pub(super) min_count: usize,
 }
 
 /// Each term holds if its value is, or is not, the given one.
@@ -73,13 +92,13 @@ impl fmt::Debug for Game {
     }
 }
 
-/// One row of any game. Only the first three attributes vary much, or nothing would ever match.
+/// One row of any game. Unless the game is crowded, only three attributes vary much, or nothing would ever match.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Play {
     action: &'static str,
     new_round: bool,
     first: [Cell; 3],
-    /// A bit for each attribute.
+    /// Chance for the other attributes, and for the `steer` column.
     others: u128,
 }
 
@@ -99,6 +118,7 @@ pub(super) struct Case {
     /// Edits of the steps, which leave the filters and the attributes alone.
     pub(super) edits: Vec<Edit>,
     pub(super) selectors: [String; 2],
+    pub(super) ban: Vec<Term>,
     pub(super) seed: u64,
 }
 
@@ -136,9 +156,12 @@ fn selector(width: usize) -> impl Strategy<Value = String> + Clone {
     vec(term(width, false), 2).prop_map(|terms| joined(&terms))
 }
 
-fn attribute(number: usize) -> impl Strategy<Value = Attribute> {
-    let spread =
-        if number < 3 { (2..8_usize).boxed() } else { prop_oneof![8 => Just(1), 1 => Just(2)].boxed() };
+fn attribute(number: usize, crowded: bool) -> impl Strategy<Value = Attribute> {
+    let spread = match number {
+        _ if crowded => select(&[3, 12, 30, 210][..]).boxed(),
+        0..3 => (2..8_usize).boxed(),
+        _ => prop_oneof![8 => Just(1), 1 => Just(2)].boxed(),
+    };
     let parts = (any::<bool>(), spread, 0..4, 1..3_usize, vec(value(4), 9));
     parts.prop_map(|(binned, spread, kind, reach, table)| {
         let near = match kind {
@@ -147,8 +170,25 @@ fn attribute(number: usize) -> impl Strategy<Value = Attribute> {
             2 if binned => Near::Bins(reach),
             _ => Near::Table((0..9).map(|from| format!("v{from}")).zip(table).collect()),
         };
-        Attribute { binned, near, spread }
+        Attribute { binned, near, spread, values: 9.max(spread + 1) }
     })
+}
+
+fn nearest(width: usize) -> impl Strategy<Value = Nearest> {
+    let cost =
+        prop_oneof![2 => Just(0), 6 => 1..4_u32, 3 => 4..200_u32, 1 => select(&[2500, 9999, 10_000][..])];
+    let within = option::weighted(0.4, select(&[0, 2, 10, 300, 50_000][..]));
+    let (steps, halving) = (select(&[1, 2, 5, 32, 400][..]), select(&[1, 3, 10, 10_000][..]));
+    (steps, vec(cost, width), within, halving, weighted(0.2), select(&[1, 1, 2, 9][..])).prop_map(
+        |(steps, costs, within, halving, chain, min_count): (usize, _, _, _, _, usize)| Nearest {
+            steps,
+            costs,
+            within,
+            halving,
+            chain,
+            min_count: min_count.min(steps),
+        },
+    )
 }
 
 /// Six levels, and the abstraction levels that they are drawn from.
@@ -156,19 +196,23 @@ fn ladder(width: usize) -> impl Strategy<Value = (Vec<Vec<usize>>, Vec<Level>)> 
     let kept =
         vec(weighted(0.67), width).prop_map(move |kept| Vec::from_iter((0..width).filter(|&a| kept[a])));
     let level = (weighted(0.125), 0..12_usize, weighted(0.33), any::<bool>(), select(&[1, 1, 2, 9][..]));
-    (vec(kept, 1..4), vec(level, 6)).prop_map(move |(mut abstractions, drawn)| {
-        abstractions.insert(0, (0..width).collect());
-        let mut levels = Vec::new();
-        for (waits, abstraction, chain, dynamic, min_count) in drawn {
-            let attributes = abstractions[abstraction % abstractions.len()].clone();
-            levels.push(if waits {
-                Level::Wait(2)
-            } else {
-                Level::Match { attributes, chain, dynamic, min_count }
-            });
-        }
-        (abstractions, levels)
-    })
+    (vec(kept, 1..4), vec((level, option::weighted(0.3, nearest(width))), 6)).prop_map(
+        move |(mut abstractions, drawn)| {
+            abstractions.insert(0, (0..width).collect());
+            let mut levels = Vec::new();
+            for ((waits, abstraction, chain, dynamic, min_count), nearest) in drawn {
+                let attributes = abstractions[abstraction % abstractions.len()].clone();
+                levels.push(if waits {
+                    Level::Wait(2)
+                } else if let Some(nearest) = nearest {
+                    Level::Nearest(nearest)
+                } else {
+                    Level::Match { attributes, chain, dynamic, min_count }
+                });
+            }
+            (abstractions, levels)
+        },
+    )
 }
 
 fn filters(width: usize) -> impl Strategy<Value = Vec<(bool, Rule)>> {
@@ -187,7 +231,7 @@ fn edit(width: usize) -> impl Strategy<Value = Edit> {
         duration: 3,
         situation: BTreeMap::from([("a0".to_owned(), value)]),
     });
-    let parts = (0..6, selector(width), vec(step, 3), select(&[0.3, 2.0, 7.5][..]));
+    let parts = (0..6, selector(width), vec(step, 3), select(&[0.3, 2.0, 7.5, 1e5][..]));
     parts.prop_map(|(kind, selector, steps, by)| match kind {
         0 => Edit::Remove(selector),
         1 => Edit::Prune(Prune::new(Some(selector), Some(Rare { min_count: 2, level: 1 }), None)),
@@ -200,21 +244,44 @@ fn edit(width: usize) -> impl Strategy<Value = Edit> {
     })
 }
 
-/// One game in four is far wider than 128 bits. One of the `extras` follows the keys of the `[recording]` table.
+/// One game in four is far wider than 128 bits. One in sixteen is *crowded*, with thousands of different situations,
+/// which gives a nearest level a deep tree. One of the `extras` follows the keys of the `[recording]` table.
 pub(super) fn case(extras: &[&str]) -> impl Strategy<Value = Case> + use<> {
-    let extras = select(Vec::from_iter(extras.iter().map(|extra| extra.to_string())));
-    let fitting =
-        (prop_oneof![3 => 1..7_usize, 1 => 45..85_usize], extras).prop_flat_map(|(width, extra)| {
-            let game = (Vec::from_iter((0..width).map(attribute)), ladder(width), filters(width)).prop_map(
-                move |(attributes, (abstractions, levels), filters)| {
-                    Game::new(&extra, attributes, &abstractions, levels, filters)
-                },
-            );
-            (game, vec(edit(width), 5), uniform2(selector(width)))
-        });
-    (fitting, uniform4(vec(play(false), 20..270)), any::<u64>()).prop_map(
-        |((game, edits, selectors), training, seed)| Case { game, training, edits, selectors, seed },
-    )
+    let shape = prop_oneof![
+        11 => (1..7_usize, Just(false)),
+        4 => (45..85_usize, Just(false)),
+        1 => (4..8_usize, Just(true)),
+    ];
+    shaped_case(shape, extras.iter().map(|extra| extra.to_string()).collect())
+}
+
+pub(super) fn crowded_case() -> impl Strategy<Value = Case> {
+    shaped_case((4..8_usize, Just(true)), vec![String::new()])
+}
+
+/// A `shape` is the number of attributes, and whether the game is crowded.
+fn shaped_case(
+    shape: impl Strategy<Value = (usize, bool)>,
+    extras: Vec<String>,
+) -> impl Strategy<Value = Case> {
+    let fitting = (shape, select(extras)).prop_flat_map(|((width, crowded), extra)| {
+        let attributes = Vec::from_iter((0..width).map(|number| attribute(number, crowded)));
+        let game = (attributes, ladder(width), filters(width)).prop_map(
+            move |(attributes, (abstractions, levels), filters)| {
+                Game::new(&extra, attributes, &abstractions, levels, filters)
+            },
+        );
+        let training = uniform4(vec(play(false), if crowded { 900..1100 } else { 20..270 }));
+        (game, training, vec(edit(width), 5), uniform2(selector(width)), vec(term(width, true), 1..3))
+    });
+    (fitting, any::<u64>()).prop_map(|((game, training, edits, selectors, ban), seed)| Case {
+        game,
+        training,
+        edits,
+        selectors,
+        ban,
+        seed,
+    })
 }
 
 impl Term {
@@ -230,7 +297,7 @@ impl Term {
     }
 }
 
-fn joined(terms: &[Term]) -> String {
+pub(super) fn joined(terms: &[Term]) -> String {
     terms.iter().map(Term::text).collect::<Vec<_>>().join(" and ")
 }
 
@@ -238,8 +305,8 @@ impl Attribute {
     fn write(&self, number: usize, text: &mut String) -> fmt::Result {
         writeln!(text, "[[attribute]]\nname = 'a{number}'")?;
         if self.binned {
-            let labels: Vec<String> = (0..9).map(|bin| format!("v{bin}")).collect();
-            writeln!(text, "cuts = [1, 2, 3, 4, 5, 6, 7, 8]\nlabels = {labels:?}")?;
+            let labels: Vec<String> = (0..self.values).map(|bin| format!("v{bin}")).collect();
+            writeln!(text, "bins = {0}\nrange = [0, {0}]\nlabels = {labels:?}", self.values)?;
         }
         match &self.near {
             Near::None => Ok(()),
@@ -249,6 +316,19 @@ impl Attribute {
                 pairs.iter().try_for_each(|(from, to)| writeln!(text, "near.{from} = ['{to}']"))
             }
         }
+    }
+}
+
+impl Nearest {
+    fn text(&self) -> String {
+        let Self { steps, costs, within, halving, chain, min_count } = self;
+        let mut text =
+            format!("nearest = {steps}\nhalving = {halving}\nchain = {chain}\nmin_count = {min_count}\n");
+        for (attribute, cost) in costs.iter().enumerate() {
+            text += &format!("costs.a{attribute} = {cost}\n");
+        }
+        text.extend(within.map(|within| format!("within = {within}\n")));
+        text
     }
 }
 
@@ -266,6 +346,7 @@ impl Game {
             attribute.write(number, &mut text).unwrap();
             names.push(format!("a{number}"));
         }
+        names.push("steer".to_owned());
         for kept in &abstractions[1..] {
             let kept: Vec<String> = kept.iter().map(|attribute| format!("a{attribute}")).collect();
             writeln!(text, "[[abstraction]]\nattributes = {kept:?}").unwrap();
@@ -274,6 +355,7 @@ impl Game {
             text += "[[confidence]]\n";
             text += &match level {
                 Level::Wait(frames) => format!("wait = {frames}\n"),
+                Level::Nearest(nearest) => nearest.text(),
                 Level::Match { attributes, chain, dynamic, min_count } => {
                     let level = abstractions.iter().position(|kept| kept == attributes).unwrap();
                     format!(
@@ -304,12 +386,13 @@ impl Game {
             round += f64::from(*new_round);
             row.set_text(0, action);
             row.set_number(1, round);
+            row.set_number(self.columns.len() - 1, f64::from((others >> 120) as i8) / 128.0);
             for (number, attribute) in self.attributes.iter().enumerate() {
                 let value = match first.get(number) {
                     Some(Cell::Usual(value)) => Some(value % attribute.spread),
-                    Some(Cell::Novel) => Some(8),
+                    Some(Cell::Novel) => Some(attribute.values - 1),
                     Some(Cell::Missing) => None,
-                    None => Some((others >> number & 1) as usize % attribute.spread),
+                    None => Some(others.rotate_right(13 * number as u32) as usize % attribute.spread),
                 };
                 match value {
                     None => row.set_text(number + 2, ""),
@@ -320,6 +403,14 @@ impl Game {
             rows.push(row.clone());
         }
         rows
+    }
+
+    /// Puts an answer into a row. An axis's value must name the same bin again.
+    pub(super) fn perform(&self, action: &str, steer: Option<f64>, row: &mut Row) {
+        let Some((button, side)) = action.split_once("+steer_") else { return row.set_text(0, action) };
+        assert_eq!(steer.unwrap() < 0.0, side == "left");
+        row.set_text(0, button);
+        row.set_number(self.columns.len() - 1, steer.unwrap());
     }
 
     pub(super) fn learn(&self, rows: &[Row], recording: &str, trainer: &str) -> Knowledge {

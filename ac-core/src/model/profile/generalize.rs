@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use toml_edit::{Item, Value};
+use toml_edit::{InlineTable, Item, Value};
 
 use super::{Past, Profile, Rule, Source};
 use crate::base::error::Result;
@@ -39,6 +39,10 @@ impl Profile {
             let Some(costs) = level.get_mut("costs").and_then(Item::as_table_like_mut) else { continue };
             for &attribute in dropped {
                 costs.remove(&self.attributes()[attribute].name);
+            }
+            // A table that was written as `costs.x = 1` would go with its last key.
+            if costs.is_empty() {
+                level.insert("costs", toml_edit::value(InlineTable::new()));
             }
         }
         let mut warnings = Vec::new();

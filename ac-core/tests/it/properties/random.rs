@@ -19,9 +19,9 @@ use proptest::{
 
 pub(super) const ACTIONS: [&str; 5] = ["jab", "Hook", "back", "left, \"fast\"", "7"];
 
-/// An extra for a profile: the `steer` column as an axis, and its change as an attribute.
+/// An extra for a profile: the `steer` column as an axis, and an attribute that is a change.
 pub(super) const STEERING: &str = "[[axis]]\nname = 'steer'\ncuts = [0]\nlabels = ['left', 'right']
-    [[attribute]]\nname = 'turning'\nfrom = 'steer'\nchange = 3\nbins = 2\nrange = [-1, 1]";
+    [[attribute]]\nname = 'pace'\nfrom = 'round'\nchange = 3\ncuts = [1]";
 
 #[derive(Clone, Debug)]
 pub(super) enum Near {

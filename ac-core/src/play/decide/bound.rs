@@ -1,5 +1,16 @@
 //! Keeping track of how dear a step may be and still be among the nearest.
 
+use crate::play::index::Span;
+
+/// Runs of a table that a search has found.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Found {
+    pub(super) cost: u16,
+    /// How many of their steps are allowed.
+    pub(super) steps: u32,
+    pub(super) runs: Span,
+}
+
 /// Costs are counted in bands that widen with the cost, each by about 3%.
 const BANDS: usize = 17 * 32;
 
@@ -58,20 +69,34 @@ impl Bound {
         }
     }
 
-    /// The exact bound, given the costs and counts within the present one: the cost of the last one wanted, if there are enough.
+    /// Of all that was [added](Self::add), keeps what costs no more than the last step wanted.
     #[inline]
-    pub(super) fn settle(&self, found: impl Iterator<Item = (u16, u32)> + Clone) -> u16 {
-        let Some(mut spare) = self.total.checked_sub(self.wanted) else { return self.cost };
-        let mut bound = self.cost;
-        loop {
-            let within = found.clone().filter(|&(cost, _)| cost <= bound);
-            let dearest = within.clone().map(|(cost, _)| cost).max().unwrap_or(0);
-            let steps: u32 = within.filter(|&(cost, _)| cost == dearest).map(|(_, steps)| steps).sum();
-            if steps > spare {
-                return dearest;
-            }
-            spare -= steps;
-            bound = dearest - 1;
+    pub(super) fn settle(&self, found: &mut Vec<Found>) {
+        let within = move_to_front(found, |cost| cost <= self.cost);
+        found.truncate(within);
+        if self.total < self.wanted {
+            return;
         }
+        // The last step wanted is in the top band, so only the few in that band need sorting.
+        let mut end = move_to_front(found, |cost| band_of(cost) < self.top);
+        found[end..].sort_unstable_by_key(|found| found.cost);
+        let mut steps = self.total - self.steps[self.top];
+        while end < found.len() && (steps < self.wanted || found[end].cost == found[end - 1].cost) {
+            steps += found[end].steps;
+            end += 1;
+        }
+        found.truncate(end);
     }
+}
+
+/// Puts first those whose cost passes a test, and returns how many they are. It has no branch to mispredict.
+#[inline]
+fn move_to_front(found: &mut [Found], passes: impl Fn(u16) -> bool) -> usize {
+    let mut passed = 0;
+    for place in 0..found.len() {
+        let is_passing = passes(found[place].cost);
+        found.swap(passed, place);
+        passed += usize::from(is_passing);
+    }
+    passed
 }

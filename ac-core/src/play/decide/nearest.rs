@@ -1,11 +1,11 @@
 //! A nearest level's search: find the cheapest steps that are allowed, rank them, and give each its votes.
 
-use super::bound::Bound;
+use super::bound::{Bound, Found};
 use super::memory::Memory;
 use super::piece::Piece;
 use super::search::{Judge, Searcher};
 use crate::base::limits;
-use crate::play::index::{Alike, Collector, NearestPlan, NodeId, Probe, Rung, Span, Tables};
+use crate::play::index::{Alike, Collector, KindSet, NearestPlan, NodeId, Probe, Rung, Span, Tables, Waves};
 
 /// An agent has room for this many different situations to tie with the last step. More make its buffers grow.
 const TIES: usize = 4096;
@@ -15,8 +15,18 @@ const VOTE_BITS: u32 = 24;
 #[derive(Clone, Debug, Default)]
 pub(super) struct NearestBuffers {
     probes: Vec<Probe>,
-    /// What has been within the bound so far, with its cost. Only the steps that are allowed are counted.
-    found: Vec<(u16, Alike)>,
+    waves: Waves,
+    /// What has been within the bound so far.
+    found: Vec<Found>,
+}
+
+/// Which steps a search can take or pass over by their kind, without a closer look.
+#[derive(Clone, Copy)]
+pub(super) struct Screen {
+    /// Steps of any other kind are of no interest.
+    pub(super) wanted: KindSet,
+    /// Steps of any other kind are allowed.
+    pub(super) doubtful: KindSet,
 }
 
 impl NearestBuffers {
@@ -31,6 +41,9 @@ impl NearestBuffers {
                 self.probes.reserve(plan.metric.terms().len());
             }
         }
+        for tree in &index.trees {
+            tree.make_room_in(&mut self.waves);
+        }
         self.found.reserve(pieces);
         pieces
     }
@@ -43,36 +56,49 @@ struct Gathering<'a, J> {
     table: usize,
     memory: &'a Memory,
     judge: &'a mut J,
-    allows_all: bool,
+    screen: Screen,
     bound: Bound,
 }
 
-impl<J: Judge> Collector<Alike> for Gathering<'_, J> {
+impl<J: Judge> Collector for Gathering<'_, J> {
     #[inline]
     fn bound(&self) -> u16 {
         self.bound.cost()
     }
 
     #[inline]
-    fn take(&mut self, cost: u16, mut alike: Alike) {
-        if !self.allows_all {
-            let Some(allowed) = self.count_allowed(alike.runs) else { return };
-            alike.steps = allowed;
+    fn wanted(&self) -> KindSet {
+        self.screen.wanted
+    }
+
+    #[inline(always)]
+    fn take(&mut self, cost: u16, Alike { runs, mut steps, kinds }: Alike) {
+        if kinds.meets(self.screen.doubtful) {
+            if !kinds.meets(self.screen.wanted) {
+                return;
+            }
+            let Some(allowed) = self.count_allowed(runs) else { return };
+            steps = allowed;
         }
-        self.bound.add(cost, alike.steps);
+        self.bound.add(cost, steps);
         let found = &mut self.searcher.nearest.found;
         if found.len() == found.capacity() {
-            found.retain(|&(cost, _)| cost <= self.bound.cost());
-            // If that freed little, it must grow, or the next few steps would each bring another pass.
-            found.reserve(found.len() / 8);
+            make_room(found, self.bound.cost());
         }
-        found.push((cost, alike));
+        found.push(Found { cost, steps, runs });
     }
 
     #[inline]
     fn tighten(&mut self) {
         self.bound.tighten();
     }
+}
+
+#[cold]
+fn make_room(found: &mut Vec<Found>, bound: u16) {
+    found.retain(|found| found.cost <= bound);
+    // If that freed little, it must grow, or the next few steps would each bring another pass.
+    found.reserve(found.len() / 8);
 }
 
 impl<J: Judge> Gathering<'_, J> {
@@ -96,7 +122,7 @@ impl<J: Judge> Gathering<'_, J> {
             let point = plan.metric.point(|attribute| index.layout.fields[attribute].read(situation));
             let cost = plan.metric.cost(probes, point);
             if cost <= self.bound() {
-                self.take(cost, Alike { runs: Span { start, len: 1 }, steps: run.members.len });
+                self.take(cost, Alike::of(table, Span { start, len: 1 }));
                 self.tighten();
             }
         }
@@ -117,13 +143,11 @@ impl Searcher {
         if self.left_out.iter().map(ExactSizeIterator::len).sum::<usize>() == index.len() {
             return false;
         }
-        let bound = self.gather(index, plan, memory, judge);
+        self.gather(index, plan, memory, judge);
         self.pieces.clear();
         for place in 0..self.nearest.found.len() {
-            let (cost, alike) = self.nearest.found[place];
-            if cost <= bound {
-                self.add_pieces(index, plan.table, alike.runs, cost, memory);
-            }
+            let Found { cost, runs, .. } = self.nearest.found[place];
+            self.add_pieces(index, plan.table, runs, cost, memory);
         }
         let answers = self.reject_and_rank(index, plan.settings.min_count, memory, judge);
         if answers {
@@ -132,14 +156,15 @@ impl Searcher {
         answers
     }
 
-    /// Fills the list of what was found. Returns the cost of the last step that counts.
-    fn gather(&mut self, index: &Tables, plan: &NearestPlan, memory: &Memory, judge: &mut impl Judge) -> u16 {
+    /// Fills the list of what was found with the steps that count, and no dearer ones.
+    fn gather(&mut self, index: &Tables, plan: &NearestPlan, memory: &Memory, judge: &mut impl Judge) {
         let mut probes = std::mem::take(&mut self.nearest.probes);
-        plan.metric
-            .aim(plan.metric.point(|attribute| index.layout.fields[attribute].read(&self.key)), &mut probes);
+        let mut waves = std::mem::take(&mut self.nearest.waves);
+        let point = plan.metric.point(|attribute| index.layout.fields[attribute].read(&self.key));
+        plan.metric.aim(point, &mut probes);
         self.nearest.found.clear();
         let mut gathering = Gathering {
-            allows_all: self.allows_every_step(index, judge),
+            screen: self.screen_kinds(index, judge),
             bound: Bound::new(plan.settings.steps, plan.settings.within.unwrap_or(limits::TOTAL_COST) as u16),
             searcher: self,
             index,
@@ -148,13 +173,12 @@ impl Searcher {
             judge,
         };
         match plan.tree {
-            Some(tree) => index.trees[tree].search(&probes, &mut gathering),
+            Some(tree) => index.trees[tree].search(&probes, &mut waves, &mut gathering),
             None => gathering.take_chain(plan, &probes),
         }
-        let NearestBuffers { probes: kept, found } = &mut gathering.searcher.nearest;
-        *kept = probes;
-        found.retain(|&(cost, _)| cost <= gathering.bound.cost());
-        gathering.bound.settle(found.iter().map(|&(cost, alike)| (cost, alike.steps)))
+        gathering.bound.settle(&mut gathering.searcher.nearest.found);
+        self.nearest.probes = probes;
+        self.nearest.waves = waves;
     }
 
     #[inline]

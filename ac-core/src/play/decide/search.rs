@@ -3,13 +3,13 @@
 use std::{hint::black_box, ops::Range};
 
 use super::memory::Memory;
-use super::nearest::NearestBuffers;
+use super::nearest::{NearestBuffers, Screen};
 use super::piece::{Piece, Refusal};
 use crate::base::symbol::Symbol;
 use crate::model::knowledge::Step;
 use crate::model::profile::{Rule, Verdict};
 use crate::play::index::{
-    FIRST_TABLES, LAST_REJECT_BIT, NodeId, Plan, Position, Run, Span, Tables, hash_after,
+    FIRST_TABLES, KindSet, LAST_REJECT_BIT, NodeId, Plan, Position, Run, Span, Tables, hash_after,
 };
 
 /// What became of a candidate.
@@ -220,14 +220,33 @@ impl Searcher {
         self.sift(index, memory, judge).steps as u32
     }
 
-    /// Whether no step can be left out or rejected in this decision.
-    pub(super) fn allows_every_step(&mut self, index: &Tables, judge: &impl Judge) -> bool {
-        let mut rejecting =
-            (0..index.filters.len()).filter(|&filter| index.filters[filter].verdict == Verdict::Reject);
-        self.left_out.is_empty()
-            && judge.allows_all()
-            && bits_of(judge, Verdict::Reject) == 0
-            && !rejecting.any(|filter| self.holds_now(index, filter))
+    /// What can be said in this decision of steps by their kind alone.
+    pub(super) fn screen_kinds(&mut self, index: &Tables, judge: &impl Judge) -> Screen {
+        let mut screen = Screen { wanted: KindSet::ALL, doubtful: KindSet::NONE };
+        let mut rejects_by_kind = !judge.allows_all();
+        let mut rejects_singly = !self.left_out.is_empty() || bits_of(judge, Verdict::Reject) != 0;
+        for (number, filter) in index.filters.iter().enumerate() {
+            match filter.rule {
+                _ if filter.verdict == Verdict::Weak => {}
+                Rule::When(_) => rejects_by_kind |= self.holds_now(index, number),
+                _ => rejects_singly = true,
+            }
+        }
+        if rejects_by_kind {
+            screen.wanted = if self.explains { KindSet::ALL } else { KindSet::NONE };
+            for (id, kind) in index.kinds.all() {
+                let is_rejected = kind.rejects.iter().any(|&filter| self.holds_now(index, filter as usize));
+                if is_rejected || !judge.is_legal(kind.symbol) {
+                    screen.doubtful.add(KindSet::of(id));
+                } else {
+                    screen.wanted.add(KindSet::of(id));
+                }
+            }
+        }
+        if rejects_singly {
+            screen.doubtful = KindSet::ALL;
+        }
+        screen
     }
 
     /// Rejects and ranks the pieces that matched. Returns whether enough steps are left for an answer.

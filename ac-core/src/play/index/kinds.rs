@@ -10,6 +10,31 @@ use crate::model::profile::{Filter, Rule, Verdict};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct KindId(pub(super) u32);
 
+/// Some kinds, as the bits of a word. Kinds whose ids are 64 apart share a bit, so a set may hold more than was put in.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct KindSet(u64);
+
+impl KindSet {
+    pub(crate) const NONE: Self = Self(0);
+    pub(crate) const ALL: Self = Self(u64::MAX);
+
+    #[inline]
+    pub(crate) fn of(kind: KindId) -> Self {
+        Self(1 << (kind.0 % u64::BITS))
+    }
+
+    #[inline]
+    pub(crate) fn add(&mut self, other: Self) {
+        self.0 |= other.0;
+    }
+
+    /// Whether the two may have a kind in common.
+    #[inline]
+    pub(crate) fn meets(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
+}
+
 /// An action, with the filters whose terms on the step hold. Their terms on `now.` are left for the decision.
 #[derive(Clone, Debug)]
 pub(crate) struct Kind {
@@ -71,6 +96,10 @@ impl Kinds {
     #[inline]
     pub(crate) fn get(&self, kind: KindId) -> &Kind {
         &self.kinds[kind.0 as usize]
+    }
+
+    pub(crate) fn all(&self) -> impl Iterator<Item = (KindId, &Kind)> {
+        (0..).map(KindId).zip(&self.kinds)
     }
 
     #[inline]

@@ -28,9 +28,9 @@ use std::{
 pub(crate) use growth::NewStep;
 use key::Layout;
 use kinds::Kinds;
-pub(crate) use kinds::{KindId, LAST_REJECT_BIT, reject_bit};
+pub(crate) use kinds::{KindId, KindSet, LAST_REJECT_BIT, reject_bit};
 use nearest::BucketTree;
-pub(crate) use nearest::{Alike, Collector, NearestPlan, Probe};
+pub(crate) use nearest::{Alike, Collector, NearestPlan, Probe, Waves};
 use neighbours::Neighbours;
 use nodes::Nodes;
 pub(crate) use nodes::{NodeId, NodeKey};

@@ -1,15 +1,17 @@
 //! Building a [`Tree`] from all of its points at once, and adding and removing single points.
 
+use super::Alike;
 use super::metric::{LANES, Lanes, Metric, Probe, lanes_within};
 use super::split::{Located, split};
 use super::tree::{Entries, Node, Tree, VALUE_BITS};
+use crate::play::index::KindSet;
 
 /// A branch is built with about this many children where it can be, as halving seldom fills it exactly.
 const USUAL_CHILDREN: usize = 12;
 
-impl<T: Copy + Default> Tree<T> {
+impl Tree {
     /// A tree of these points, which must all differ.
-    pub(crate) fn build(metric: Metric, points: &mut [Located<T>]) -> Self {
+    pub(super) fn build(metric: Metric, points: &mut [Located<Alike>]) -> Self {
         let mut tree = Self {
             metric,
             root: Node::Leaf(0),
@@ -18,6 +20,7 @@ impl<T: Copy + Default> Tree<T> {
             branches: Vec::new(),
             ranges: Vec::new(),
             holders: Vec::new(),
+            kinds: Vec::new(),
             free_leaves: Vec::new(),
             free_branches: Vec::new(),
         };
@@ -26,7 +29,7 @@ impl<T: Copy + Default> Tree<T> {
     }
 
     /// Halves the largest group of points until each is small enough to be a child.
-    fn subtree(&mut self, points: &mut [Located<T>]) -> Node {
+    fn subtree(&mut self, points: &mut [Located<Alike>]) -> Node {
         if points.len() <= LANES {
             return self.new_leaf(points);
         }
@@ -47,11 +50,11 @@ impl<T: Copy + Default> Tree<T> {
         self.new_branch(&children)
     }
 
-    fn new_leaf(&mut self, points: &[Located<T>]) -> Node {
+    fn new_leaf(&mut self, points: &[Located<Alike>]) -> Node {
         let width = self.metric.terms.len();
         let leaf = self.free_leaves.pop().map_or(self.leaves.len(), |leaf| leaf as usize);
         if leaf == self.leaves.len() {
-            self.leaves.push(Entries { len: 0, items: [T::default(); LANES] });
+            self.leaves.push(Entries { len: 0, items: [Alike::default(); LANES] });
             self.coordinates.resize(self.leaves.len() * width, Lanes::splat(0));
         }
         self.leaves[leaf].len = points.len() as u32;
@@ -72,6 +75,7 @@ impl<T: Copy + Default> Tree<T> {
             self.branches.push(Entries { len: 0, items: [Node::Leaf(0); LANES] });
             self.ranges.resize(self.branches.len() * binned, [Lanes::splat(0); 2]);
             self.holders.resize(self.branches.len() * categories, [0; VALUE_BITS]);
+            self.kinds.push([KindSet::NONE; LANES]);
         }
         self.branches[branch].len = children.len() as u32;
         for (lane, &child) in children.iter().enumerate() {
@@ -85,6 +89,7 @@ impl<T: Copy + Default> Tree<T> {
         let categories = self.metric.categories;
         let binned = self.metric.terms.len() - categories;
         self.branches[branch].items[lane] = child;
+        self.kinds[branch][lane] = self.kinds_in(child);
         for term in 0..categories {
             let values = self.values_in(child, term);
             for (value, holders) in self.holders[branch * categories + term].iter_mut().enumerate() {
@@ -104,6 +109,17 @@ impl<T: Copy + Default> Tree<T> {
             Node::Leaf(leaf) => self.leaves[leaf as usize].len as usize,
             Node::Branch(branch) => self.branches[branch as usize].len as usize,
         }
+    }
+
+    fn kinds_in(&self, node: Node) -> KindSet {
+        let mut kinds = KindSet::NONE;
+        for lane in 0..self.len_of(node) {
+            kinds.add(match node {
+                Node::Leaf(leaf) => self.leaves[leaf as usize].items[lane].kinds,
+                Node::Branch(branch) => self.kinds[branch as usize][lane],
+            });
+        }
+        kinds
     }
 
     /// A bit for each value that a category has below a node.
@@ -140,13 +156,13 @@ impl<T: Copy + Default> Tree<T> {
     }
 
     /// Gives a point another item, adding the point if need be. With `None`, takes it away.
-    pub(crate) fn set(&mut self, point: &[u16], item: Option<T>) {
+    pub(super) fn set(&mut self, point: &[u16], item: Option<Alike>) {
         let mut probes = Vec::new();
         self.metric.aim(point.iter().copied(), &mut probes);
         let mut path = Vec::new();
         let found = self.find(self.root, &probes, &mut path);
         let (leaf, lane) = match (found, item) {
-            (Some((leaf, lane)), Some(item)) => return self.leaves[leaf as usize].items[lane] = item,
+            (Some((leaf, lane)), Some(item)) => return self.replace_item(leaf, lane, item, &path),
             (Some((leaf, lane)), None) => (leaf, Some(lane)),
             (None, Some(_)) => (self.cheapest_leaf(&probes, &mut path), None),
             (None, None) => return,
@@ -154,7 +170,7 @@ impl<T: Copy + Default> Tree<T> {
         let entries = self.leaves[leaf as usize];
         let lanes = (0..entries.len as usize).filter(|&other| Some(other) != lane);
         let kept: Vec<_> = lanes.map(|lane| (self.point_at(leaf, lane), entries.items[lane])).collect();
-        let mut points: Vec<Located<T>> = kept.iter().map(|(point, item)| (&point[..], *item)).collect();
+        let mut points: Vec<Located<Alike>> = kept.iter().map(|(point, item)| (&point[..], *item)).collect();
         points.extend(item.map(|item| (point, item)));
         self.free_leaves.push(leaf);
         let mut nodes = match points.len() {
@@ -175,6 +191,14 @@ impl<T: Copy + Default> Tree<T> {
         };
     }
 
+    /// The point stays where it is, so of the outlines on its `path` only the kinds can change.
+    fn replace_item(&mut self, leaf: u32, lane: usize, item: Alike, path: &[(u32, usize)]) {
+        self.leaves[leaf as usize].items[lane] = item;
+        for &(branch, lane) in path.iter().rev() {
+            self.kinds[branch as usize][lane] = self.kinds_in(self.branches[branch as usize].items[lane]);
+        }
+    }
+
     /// The leaf and the lane of the point that `probes` are aimed at. `path` gains the branches and lanes above it.
     fn find(&self, node: Node, probes: &[Probe], path: &mut Vec<(u32, usize)>) -> Option<(u32, usize)> {
         match node {
@@ -183,7 +207,7 @@ impl<T: Copy + Default> Tree<T> {
                 (lane < self.leaves[leaf as usize].len).then_some((leaf, lane as usize))
             }
             Node::Branch(branch) => {
-                let free = lanes_within(self.outline_costs(branch, probes), 0);
+                let free = lanes_within(self.outline_costs(branch, probes, KindSet::ALL), 0);
                 for lane in (0..LANES).filter(|lane| free >> lane & 1 == 1) {
                     path.push((branch, lane));
                     if let Some(found) = self.find(self.branches[branch as usize].items[lane], probes, path) {
@@ -204,7 +228,7 @@ impl<T: Copy + Default> Tree<T> {
                 Node::Leaf(leaf) => return leaf,
                 Node::Branch(branch) => branch,
             };
-            let costs = self.outline_costs(branch, probes).to_array();
+            let costs = self.outline_costs(branch, probes, KindSet::ALL).to_array();
             let lane = (0..self.len_of(node)).min_by_key(|&lane| costs[lane]).unwrap_or(0);
             path.push((branch, lane));
             node = self.branches[branch as usize].items[lane];

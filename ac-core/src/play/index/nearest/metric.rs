@@ -29,6 +29,8 @@ pub(crate) struct Metric {
     /// The categories, then the attributes that have bins.
     pub(super) terms: Vec<Term>,
     pub(super) categories: usize,
+    /// The mean of the terms' costs.
+    pub(super) usual_cost: u16,
 }
 
 /// One coordinate of the current situation and its term, each copied to every lane.
@@ -58,7 +60,9 @@ impl Metric {
             let term = Term { attribute, cost: cost as u16, most_apart };
             if bins == 0 { categories.push(term) } else { binned.push(term) }
         }
-        Self { categories: categories.len(), terms: [categories, binned].concat() }
+        let terms = [&categories[..], &binned].concat();
+        let total: usize = terms.iter().map(|term| usize::from(term.cost)).sum();
+        Self { categories: categories.len(), usual_cost: (total / terms.len().max(1)) as u16, terms }
     }
 
     pub(crate) fn terms(&self) -> &[Term] {
@@ -110,8 +114,14 @@ impl Metric {
     }
 }
 
-/// A bit for each lane whose cost is at most `bound`.
+/// All ones in each lane whose cost is at most `bound`.
+#[inline]
+pub(super) fn are_within(costs: Lanes, bound: u16) -> Lanes {
+    costs.saturating_sub(Lanes::splat(bound)).simd_eq(Lanes::splat(0))
+}
+
+/// A bit for each of those lanes.
 #[inline]
 pub(super) fn lanes_within(costs: Lanes, bound: u16) -> u32 {
-    costs.saturating_sub(Lanes::splat(bound)).simd_eq(Lanes::splat(0)).to_bitmask()
+    are_within(costs, bound).to_bitmask()
 }

@@ -7,12 +7,14 @@ mod building;
 mod metric;
 mod split;
 mod tree;
+mod waves;
 
 pub(crate) use metric::{Metric, Probe};
-pub(crate) use tree::Collector;
 use tree::Tree;
+pub(crate) use waves::{Collector, Waves};
 
 use super::key::Layout;
+use super::kinds::KindSet;
 use super::pool::Span;
 use super::table::Table;
 use crate::model::profile::{Confidence, Nearest, Profile};
@@ -27,16 +29,22 @@ pub(crate) struct NearestPlan {
     pub(crate) tree: Option<usize>,
 }
 
-/// Runs of a table that cost the same, and how many steps they hold.
+/// Runs of a table that cost the same, with how many steps they hold and of which kinds.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Alike {
     pub(crate) runs: Span,
     pub(crate) steps: u32,
+    pub(crate) kinds: KindSet,
 }
 
 impl Alike {
     pub(crate) fn of(table: &Table, runs: Span) -> Self {
-        Self { runs, steps: table.runs(runs).iter().map(|run| run.members.len).sum() }
+        let mut alike = Self { runs, steps: 0, kinds: KindSet::NONE };
+        for run in table.runs(runs) {
+            alike.steps += run.members.len;
+            alike.kinds.add(KindSet::of(run.shared.kind));
+        }
+        alike
     }
 }
 
@@ -44,7 +52,7 @@ impl Alike {
 #[derive(Clone, Debug)]
 pub(crate) struct BucketTree {
     pub(super) table: usize,
-    tree: Tree<Alike>,
+    tree: Tree,
 }
 
 pub(super) fn metric_of(level: &Confidence, profile: &Profile) -> Metric {
@@ -97,8 +105,13 @@ impl BucketTree {
         self.tree.clone_from(&other.tree);
     }
 
+    /// Makes sure that a search needs no more memory than `waves` has.
+    pub(crate) fn make_room_in(&self, waves: &mut Waves) {
+        waves.make_room_for(&self.tree);
+    }
+
     #[inline]
-    pub(crate) fn search(&self, probes: &[Probe], collector: &mut impl Collector<Alike>) {
-        self.tree.search(probes, collector);
+    pub(crate) fn search(&self, probes: &[Probe], waves: &mut Waves, collector: &mut impl Collector) {
+        waves.search(&self.tree, probes, collector);
     }
 }

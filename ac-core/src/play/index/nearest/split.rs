@@ -21,7 +21,8 @@ pub(super) fn split<'a, 'p, T>(
         sample.extend(points.iter().step_by(stride).map(|(point, _)| point[term]));
         sample.sort_unstable();
         let (gain, pivot) = best_border(metric, term, &sample);
-        best = best.max((gain, term, pivot));
+        // An outline tells a category's values apart even where they are mixed, so parting them gains less.
+        best = best.max((if term < metric.categories { gain } else { 2 * gain }, term, pivot));
     }
     let (gain, term, pivot) = best;
     let mut below = points.iter().filter(|(point, _)| point[term] < pivot).count();
@@ -30,6 +31,10 @@ pub(super) fn split<'a, 'p, T>(
     } else if term >= metric.categories && (2 * LANES..=8 * LANES).contains(&points.len()) {
         // Full leaves are worth more than a clean border between two bins.
         below = ((below + LANES / 2) / LANES * LANES).clamp(LANES, points.len() - LANES / 2);
+    }
+    if points.len() <= 2 * LANES {
+        // Two nodes can hold these.
+        below = below.clamp(points.len().saturating_sub(LANES), LANES);
     }
     points.select_nth_unstable_by_key(below, |(point, _)| point[term]);
     points.split_at_mut(below)

@@ -1,0 +1,123 @@
+//! Searching a [`Tree`] in waves.
+//!
+//! Each wave prices every node whose outline costs at most its *reach*, and the reach grows from wave to wave until it
+//! meets the collector's bound. That visits hardly more nodes than always taking the cheapest next would. It is
+//! quicker, because the nodes of a wave do not wait for one another, so the processor overlaps their work.
+
+use super::Alike;
+use super::metric::{LANES, Lanes, Probe, are_within, lanes_within};
+use super::tree::{Node, Tree};
+use crate::play::index::KindSet;
+
+/// A wave prices its leaves as soon as it has this many, so that a wide one gains from a falling bound.
+const BATCH: usize = 3 * LANES;
+
+/// Takes the points that a search finds, and tells it how dear a point may still be.
+pub(crate) trait Collector {
+    fn bound(&self) -> u16;
+
+    /// Points that have none of these kinds of step can be passed over.
+    fn wanted(&self) -> KindSet;
+
+    /// Takes a point whose cost is within the bound.
+    fn take(&mut self, cost: u16, alike: Alike);
+
+    /// Lowers the bound as far as the points so far allow.
+    fn tighten(&mut self);
+}
+
+/// The buffers of a search.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Waves {
+    /// The branches reached so far, and what their children's outlines cost. A child that has been visited has the
+    /// highest number.
+    branches: Vec<(u32, Lanes)>,
+    /// Leaves that have been reached and not yet priced.
+    leaves: Vec<u32>,
+    priced: Vec<(u32, Lanes)>,
+}
+
+impl Waves {
+    pub(super) fn make_room_for(&mut self, tree: &Tree) {
+        self.branches.clear();
+        self.branches.reserve(tree.branches.len());
+        self.leaves.reserve(BATCH + LANES);
+        self.priced.resize(BATCH + LANES, (0, Lanes::splat(0)));
+    }
+
+    /// Gives the collector every point that is within its bound, the likely cheapest first.
+    pub(super) fn search(&mut self, tree: &Tree, probes: &[Probe], collector: &mut impl Collector) {
+        let root = match tree.root {
+            Node::Branch(root) => root,
+            Node::Leaf(leaf) => {
+                self.leaves.push(leaf);
+                return self.price_leaves(tree, probes, collector);
+            }
+        };
+        let costs = tree.outline_costs(root, probes, collector.wanted());
+        self.branches.clear();
+        self.branches.push((root, costs));
+        let mut least = costs.reduce_min();
+        while least <= collector.bound() {
+            let reach = next_reach(least, collector.bound(), tree.metric.usual_cost);
+            least = self.wave(tree, probes, reach, collector);
+        }
+    }
+
+    /// Visits every node within `reach`. Returns the cost of the cheapest outline that is left.
+    #[inline]
+    fn wave(&mut self, tree: &Tree, probes: &[Probe], mut reach: u16, collector: &mut impl Collector) -> u16 {
+        let (mut next, mut least, wanted) = (0, Lanes::splat(u16::MAX), collector.wanted());
+        while let Some((branch, costs)) = self.branches.get_mut(next) {
+            let (children, reached) = (&tree.branches[*branch as usize], are_within(*costs, reach));
+            *costs |= reached;
+            least = least.min(*costs);
+            let mut lanes = reached.to_bitmask();
+            while lanes != 0 {
+                match children.items[lanes.trailing_zeros() as usize % LANES] {
+                    Node::Leaf(leaf) => self.leaves.push(leaf),
+                    Node::Branch(child) => {
+                        self.branches.push((child, tree.outline_costs(child, probes, wanted)))
+                    }
+                }
+                lanes &= lanes - 1;
+            }
+            if self.leaves.len() >= BATCH {
+                self.price_leaves(tree, probes, collector);
+                reach = reach.min(collector.bound());
+            }
+            next += 1;
+        }
+        self.price_leaves(tree, probes, collector);
+        least.reduce_min()
+    }
+
+    fn price_leaves(&mut self, tree: &Tree, probes: &[Probe], collector: &mut impl Collector) {
+        // Most leaves have no point within the bound. They are overwritten, since a test would often be mispredicted.
+        let (mut useful, bound) = (0, collector.bound());
+        for &leaf in &self.leaves {
+            let costs = tree.metric.costs(probes, tree.rows(leaf));
+            self.priced[useful] = (leaf, costs);
+            useful += usize::from(lanes_within(costs, bound) != 0);
+        }
+        self.leaves.clear();
+        for (leaf, costs) in &self.priced[..useful] {
+            let entries = &tree.leaves[*leaf as usize];
+            let mut lanes = lanes_within(*costs, collector.bound()) & ((1 << entries.len) - 1);
+            while lanes != 0 {
+                let lane = lanes.trailing_zeros() as usize % LANES;
+                collector.take(costs.as_array()[lane], entries.items[lane]);
+                lanes &= lanes - 1;
+            }
+            collector.tighten();
+        }
+    }
+}
+
+/// How far the next wave goes, given the cheapest outline left. Any reach from there to the bound finds the same
+/// points: short ones take more waves, and long ones price nodes that a lower bound would have spared.
+#[inline]
+fn next_reach(least: u16, bound: u16, usual_cost: u16) -> u16 {
+    let gap = bound - least;
+    if gap <= bound / 4 { bound } else { least + (gap / 2).min(least / 3 + usual_cost) }
+}

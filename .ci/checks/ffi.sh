@@ -54,16 +54,24 @@ cmp "$scratch/duel.ac" "$scratch/later.ac" || fail "the C example learned other 
 "$lib/ac-processor" explain "$scratch/duel.ac" "$scratch/agent.csv" >/dev/null
 mono "$scratch/Wrapper.exe" ac-ffi/examples/duel.toml "$scratch"
 
-"$lib/examples/sequence" "$scratch/duel.ac" plain >"$scratch/expected"
-[ "$(wc -l <"$scratch/expected")" = 10000 ] || fail "the sequence is not 10,000 decisions long"
-for answer in '^0,' '^1,jab,' '^1,kick,' '^2,'; do
-    grep -q "$answer" "$scratch/expected" || fail "the sequence has no answer like $answer"
-done
-same() { "$@" "$scratch/duel.ac" "$variant" | cmp - "$scratch/expected" || fail "$* differs with $variant"; }
-for variant in plain trace snapshot; do
-    same "$lib/examples/sequence"
-    same "${checked[@]}" "$scratch/c"
-    same "$scratch/c++"
-    same mono "$scratch/Sequence.exe"
-done
+"$lib/ac-processor" learn "$scratch/trainer.csv" --profile ac-ffi/tests/sequence/held.toml -o "$scratch/held.ac" >/dev/null
+
+same() { "$@" "$knowledge" "$variant" | cmp - "$scratch/expected" || fail "$* differs on $knowledge with $variant"; }
+# Takes a knowledge file, then patterns that some of its answers must have.
+check_sequence() {
+    knowledge=$1
+    "$lib/examples/sequence" "$knowledge" plain >"$scratch/expected"
+    [ "$(wc -l <"$scratch/expected")" = 10000 ] || fail "the sequence is not 10,000 decisions long"
+    for answer in "${@:2}"; do
+        grep -q "$answer" "$scratch/expected" || fail "the sequence on $knowledge has no answer like $answer"
+    done
+    for variant in plain trace snapshot; do
+        same "$lib/examples/sequence"
+        same "${checked[@]}" "$scratch/c"
+        same "$scratch/c++"
+        same mono "$scratch/Sequence.exe"
+    done
+}
+check_sequence "$scratch/duel.ac" '^0,' '^1,jab,' '^1,kick,' '^2,'
+check_sequence "$scratch/held.ac" '^0,' '^1,forward+stick_high,1,1,40' '^1,kick+stick_low,1,1,40'
 echo "10,000 decisions are the same from Rust, C, C++ and C#: plain, traced, and across snapshots"

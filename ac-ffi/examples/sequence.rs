@@ -52,8 +52,13 @@ fn main() -> Result<()> {
             Answer::Wait { frames, level } => (2, "", frames, level.get()),
             Answer::NoAnswer => (0, "", 0, 0),
         };
-        println!("{kind},{action},{duration},{level}");
-        row.set_text(5, if kind == 1 { action } else { "idle" });
+        // All its bits, since languages print fractions differently.
+        let stick = agent.parameter("self_x");
+        println!("{kind},{action},{duration},{level},{:x}", stick.map_or(0, f64::to_bits));
+        if let Some(stick) = stick {
+            row.set_number(1, stick);
+        }
+        row.set_text(5, if kind == 1 { action.split('+').next().unwrap_or(action) } else { "idle" });
         agent.report(index, &row)?;
         agent.interrupt();
         if turn >= 5000 {

@@ -12,6 +12,27 @@ const WARM_FRAMES: usize = 2000;
 static BOXING: LazyLock<Knowledge> =
     LazyLock::new(|| Pairing::new(Boxer::TRAINERS[0].clone(), 1).learn(5.0, &boxing::profile()).unwrap());
 
+/// Held controls with an axis and a change, a chained nearest level above a plain one, a ban and a `repeats` filter.
+static NEAREST: LazyLock<Knowledge> = LazyLock::new(|| {
+    let profile =
+        "recording = { action = 'action', every_frame = true, take = 'bout', parameters = 'self_x' }
+        axis = [{ name = 'pace', from = 'self_speed_forward', cuts = [-20, 20] }]
+        attribute = [
+            { name = 'distance', bins = 128, range = [40, 400] },
+            { name = 'closing', from = 'distance', change = 4, bins = 32, range = [-32, 32] },
+            { name = 'opp_animation' },
+        ]
+        confidence = [
+            { nearest = 4, chain = true, within = 5, costs = { distance = 2 } },
+            { nearest = 32, costs = { distance = 2, closing = 3, opp_animation = 30 } },
+        ]
+        filter = [
+            { verdict = 'reject', when = 'opp_animation = walk and now.opp_animation = stand' },
+            { verdict = 'weak', repeats = 4 },
+        ]";
+    Pairing::new(Boxer::TRAINERS[0].clone(), 1).learn(5.0, &Profile::parse(profile).unwrap()).unwrap()
+});
+
 /// Rows of a fight that was not learned.
 fn unseen_rows() -> Vec<Row> {
     let mut fight = Fight::new(&Boxer::TRAINERS[1], &Boxer::TRAINERS[2], 2).unwrap();
@@ -35,24 +56,31 @@ fn the_allocator_counts() {
 
 #[test]
 fn deciding_allocates_nothing_from_the_first_call() {
-    let (index, rows) = (Index::new(&BOXING), unseen_rows());
-    for mode in [Mode::Draw, Mode::Heaviest] {
-        let (mut agent, mut acts) = (Agent::new(&index, &boxing::columns(), 1).unwrap(), 0);
+    let (indexes, rows) = ([&BOXING, &NEAREST].map(|knowledge| Index::new(knowledge)), unseen_rows());
+    for (index, mode) in indexes.iter().flat_map(|index| [(index, Mode::Draw), (index, Mode::Heaviest)]) {
+        let (mut agent, mut acts) = (Agent::new(index, &boxing::columns(), 1).unwrap(), 0);
         agent.set_mode(mode);
         let allocations = allocations_in(|| {
             for row in &rows {
-                acts += usize::from(matches!(agent.decide(&index, row).unwrap(), Answer::Act { .. }));
-                agent.report(&index, row).unwrap();
+                acts += usize::from(matches!(agent.decide(index, row).unwrap(), Answer::Act { .. }));
+                std::hint::black_box(agent.parameter("Pace"));
+                agent.report(index, row).unwrap();
             }
         });
-        assert_eq!(allocations, 0, "{mode:?}");
+        assert_eq!(allocations, 0, "{mode:?} with {index:?}");
         assert!(acts > rows.len() / 4);
     }
 }
 
 #[test]
 fn legal_actions_and_filters_in_code_allocate_nothing() {
-    let (index, rows, legal) = (Index::new(&BOXING), unseen_rows(), BOXING.actions());
+    for knowledge in [&BOXING, &NEAREST] {
+        play_with_rules(knowledge);
+    }
+}
+
+fn play_with_rules(knowledge: &Knowledge) {
+    let (index, rows, legal) = (Index::new(knowledge), unseen_rows(), knowledge.actions());
     let mut agent = Agent::new(&index, &boxing::columns(), 1).unwrap();
     agent.add_filter("long", Verdict::Weak, |_, step| step.duration() > 10).unwrap();
     let mut play = |rows: &[Row]| {

@@ -1,4 +1,4 @@
-use std::{mem::MaybeUninit, ptr, slice, thread};
+use std::{ffi::CStr, mem::MaybeUninit, ptr, slice, thread};
 
 use ac_ffi::*;
 
@@ -78,6 +78,9 @@ fn null_pointers_are_errors() {
         "edits": ac_knowledge_edit(Some(&live), null, out!());
         "knowledge": ac_agent_new(None, Some(&row), 1, out!());
         "out": ac_agent_decide(Some(&mut agent), Some(&live), Some(&row), None);
+        "agent": ac_agent_parameter(None, text, out!());
+        "column": ac_agent_parameter(Some(&agent), null, out!());
+        "value": ac_agent_parameter(Some(&agent), text, None);
         "row": ac_agent_report(Some(&mut agent), Some(&live), None);
         "agent": ac_agent_trace(None, Some(&live), Some(&row), out!());
         "agent": ac_agent_interrupt(None);
@@ -172,6 +175,31 @@ fn a_trace_names_the_answer_and_the_filters() {
     let start = "jab for 2 frames, from level 2\nlevel 1: no chain\nlevel 2: answers\n  \
         1 step dropped by `defer non-punches`\n  1 step kept\n  100.0% jab\nlevel 3: would answer\n";
     assert_eq!(str::from_utf8(&text[..start.len()]).unwrap(), start);
+}
+
+#[test]
+fn a_nearest_level_gives_its_axis_and_its_costs() {
+    let profile = c(include_str!("../sequence/held.toml"));
+    let (empty, mut row) = (made(|out| ac_knowledge_empty(profile.as_c_str().into(), out)), new_row(COLUMNS));
+    let live = made(|out| ac_live_new(Some(&empty), Some(&row), Some(&AcLiveSettings::default()), out));
+    ok(ac_row_set_text(Some(&mut row), MOVE, c"jab".into()));
+    for (stick, opp_x) in [(30.0, 50.0), (38.0, 75.0)] {
+        ok(ac_row_set_number(Some(&mut row), 1, stick));
+        ok(ac_row_set_number(Some(&mut row), 2, opp_x));
+        ok(ac_live_observe(Some(&live), Some(&row)));
+    }
+    ok(ac_live_end_take(Some(&live)));
+    let mut agent = made(|out| ac_agent_new(Some(&live), Some(&row), 1, out));
+    let parameter =
+        |agent: &AcAgent, name: &CStr| value(|out| ac_agent_parameter(Some(agent), name.into(), out));
+    assert!(parameter(&agent, c"self_x").is_nan());
+
+    let text = taken(value(|out| ac_agent_trace(Some(&agent), Some(&live), Some(&row), out)));
+    assert!(str::from_utf8(&text).unwrap().contains("\n  2 steps kept, costing 0 to 20\n"));
+    value(|out| ac_agent_decide(Some(&mut agent), Some(&live), Some(&row), out));
+    // The step that costs 20 has a quarter of the other's votes.
+    assert!((parameter(&agent, c"self_x") - 36.4).abs() < 1e-6);
+    assert!(parameter(&agent, c"no such column").is_nan());
 }
 
 #[test]

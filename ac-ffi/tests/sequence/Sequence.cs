@@ -43,8 +43,11 @@ static class Sequence
                 agent.Restore(bytes);
             }
             Answer answer = agent.Decide(knowledge, row);
-            Console.Write($"{(int)answer.Kind},{answer.Action},{answer.Duration},{answer.Level}\n");
-            row.Set(5, answer.Kind == AnswerKind.Act ? answer.Action : "idle");
+            double stick = agent.Parameter("self_x");
+            long bits = double.IsNaN(stick) ? 0 : BitConverter.DoubleToInt64Bits(stick);
+            if (!double.IsNaN(stick)) row.Set(1, stick);
+            Console.Write($"{(int)answer.Kind},{answer.Action},{answer.Duration},{answer.Level},{bits:x}\n");
+            row.Set(5, answer.Kind == AnswerKind.Act ? answer.Action.Split('+')[0] : "idle");
             agent.Report(knowledge, row);
             agent.Interrupt();
             if (turn >= 5000)

@@ -67,6 +67,7 @@ static class Wrapper
         {
             agent.SetLegal(legal);
             row.Set(move, agent.Decide(live, row).Action);
+            Expect(double.IsNaN(agent.Parameter("self_x")), "no parameter");
             agent.Report(live, row);
         }
         Expect(GC.GetAllocatedBytesForCurrentThread() == before, "no garbage from deciding");

@@ -1,4 +1,6 @@
 /* examples/sequence.rs, through the C interface. */
+#include <inttypes.h>
+#include <math.h>
 #include <string.h>
 
 #include "../../examples/c/common.h"
@@ -53,8 +55,17 @@ int main(int count, char **arguments) {
         }
         AcAnswer answer;
         check(ac_agent_decide(agent, knowledge, row, &answer));
-        printf("%d,%s,%u,%u\n", (int)answer.kind, answer.action, answer.duration, answer.level);
-        check(ac_row_set_text(row, MOVE, answer.kind == AC_ANSWER_KIND_ACT ? answer.action : "idle"));
+        double stick;
+        uint64_t bits = 0;
+        check(ac_agent_parameter(agent, "self_x", &stick));
+        if (!isnan(stick)) {
+            memcpy(&bits, &stick, sizeof bits);
+            check(ac_row_set_number(row, SELF_X, stick));
+        }
+        printf("%d,%s,%u,%u,%" PRIx64 "\n", (int)answer.kind, answer.action, answer.duration, answer.level, bits);
+        char move[32];
+        snprintf(move, sizeof move, "%.*s", (int)strcspn(answer.action, "+"), answer.action);
+        check(ac_row_set_text(row, MOVE, answer.kind == AC_ANSWER_KIND_ACT ? move : "idle"));
         check(ac_agent_report(agent, knowledge, row));
         check(ac_agent_interrupt(agent));
         if (turn >= 5000) {

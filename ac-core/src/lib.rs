@@ -42,7 +42,7 @@
 //!
 //! | To | Use |
 //! |---|---|
-//! | play in a game | [`Index`], [`Agent`], [`Row`], [`Snapshot`] |
+//! | play in a game | [`Index`], [`Agent`], [`Row`], [`Snapshot`], [`Difficulty`], [`Watcher`] |
 //! | record play | [`Recorder`] |
 //! | learn from rows, or while playing | [`Learner`], [`Live`] |
 //! | change knowledge | [`Edit`], [`Prune`], [`Knowledge::merge`], [`reinforce`] |
@@ -104,8 +104,8 @@ pub use model::knowledge::{
     Undo,
 };
 pub use model::profile::{
-    Abstraction, Attribute, Axis, Confidence, Cost, Filter, Form, LevelNumber, Near, Nearest, PlaySettings,
-    Profile, RecordingSettings, Rows, Rule, Search, Verdict,
+    Abstraction, Attribute, Axis, Confidence, Cost, Difficulty, Filter, Form, LevelNumber, Near, Nearest,
+    PlaySettings, Profile, RecordingSettings, Rows, Rule, Search, Verdict,
 };
 pub use model::selector::Selector;
 pub use play::decide::{Agent, Answer, Candidate, Fate, LevelStatus, LevelTrace, Mode, Snapshot, Trace};
@@ -115,3 +115,4 @@ pub use play::recorder::Recorder;
 pub use play::reinforce::{Reinforced, reinforce};
 pub use play::replay::{ActionShares, Decision, Moment, Replay, Request, Score, Script, ScriptBuilder};
 pub use play::reward::{Reward, Rewarding};
+pub use play::watcher::Watcher;

@@ -76,6 +76,8 @@ namespace BehaviourCapture
 
         public static Knowledge FromBytes(byte[] bytes) => Made(Native.ac_knowledge_from_bytes(bytes, (IntPtr)bytes.Length, out IntPtr made), made);
         public static Knowledge Load(string path) => Made(Native.ac_knowledge_load(NativeText.Of(path), out IntPtr made), made);
+        /// <summary>Like Load, but each later save is loaded on a thread of its own. Call Poll every frame.</summary>
+        public static Knowledge Watch(string path, Row row) => Made(Native.ac_knowledge_watch(NativeText.Of(path), row, out IntPtr made), made);
         /// <summary>Knowledge with no steps, from the text of a profile.</summary>
         public static Knowledge Empty(string profile) => Made(Native.ac_knowledge_empty(NativeText.Of(profile), out IntPtr made), made);
         public Knowledge Merged(Knowledge other) => Made(Native.ac_knowledge_merge(this, other, out IntPtr made), made);
@@ -92,6 +94,13 @@ namespace BehaviourCapture
                 Native.Check(Native.ac_knowledge_steps(this, out IntPtr steps));
                 return (int)steps;
             }
+        }
+
+        /// <summary>Takes up the latest save of a watched file, if there is one. A bad one throws, once, and changes nothing.</summary>
+        public bool Poll()
+        {
+            Native.Check(Native.ac_knowledge_poll(this, out bool changed));
+            return changed;
         }
 
         public void Save(string path) => Native.Check(Native.ac_knowledge_save(this, NativeText.Of(path)));
@@ -174,6 +183,10 @@ namespace BehaviourCapture
         public void SetLegal(IList<string> actions) => Native.Check(Native.ac_agent_set_legal(this, NativeText.List(actions), (IntPtr)actions.Count));
         public void AllowAll() => Native.Check(Native.ac_agent_allow_all(this));
         public void SetMode(Mode mode) => Native.Check(Native.ac_agent_set_mode(this, mode));
+        /// <summary>Makes it see the game some rows late, and make mistakes in a share of its decisions, from 0 to 1.</summary>
+        public void SetDifficulty(int reaction, double mistakes) => Native.Check(Native.ac_agent_set_difficulty(this, unchecked((uint)reaction), mistakes));
+        /// <summary>Gives it the profile's difficulty again.</summary>
+        public void ClearDifficulty() => Native.Check(Native.ac_agent_clear_difficulty(this));
         public byte[] Snapshot() => Native.Take(Native.ac_agent_snapshot(this, out Native.Buffer bytes), bytes);
         public void Restore(byte[] snapshot) => Native.Check(Native.ac_agent_restore(this, snapshot, (IntPtr)snapshot.Length));
 
@@ -336,6 +349,8 @@ namespace BehaviourCapture
         [DllImport(Library, CallingConvention = C)] internal static extern Status ac_row_set_bool(Row row, IntPtr column, [MarshalAs(UnmanagedType.U1)] bool value);
         [DllImport(Library, CallingConvention = C)] internal static extern Status ac_knowledge_from_bytes(byte[] bytes, IntPtr length, out IntPtr made);
         [DllImport(Library, CallingConvention = C)] internal static extern Status ac_knowledge_load(byte[] path, out IntPtr made);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status ac_knowledge_watch(byte[] path, Row row, out IntPtr made);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status ac_knowledge_poll(Knowledge knowledge, [MarshalAs(UnmanagedType.U1)] out bool changed);
         [DllImport(Library, CallingConvention = C)] internal static extern Status ac_knowledge_empty(byte[] profile, out IntPtr made);
         [DllImport(Library, CallingConvention = C)] internal static extern void ac_knowledge_free(IntPtr knowledge);
         [DllImport(Library, CallingConvention = C)] internal static extern Status ac_knowledge_save(Knowledge knowledge, byte[] path);
@@ -365,6 +380,8 @@ namespace BehaviourCapture
         [DllImport(Library, CallingConvention = C)] internal static extern Status ac_agent_set_legal(Agent agent, IntPtr[] actions, IntPtr count);
         [DllImport(Library, CallingConvention = C)] internal static extern Status ac_agent_allow_all(Agent agent);
         [DllImport(Library, CallingConvention = C)] internal static extern Status ac_agent_set_mode(Agent agent, Mode mode);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status ac_agent_set_difficulty(Agent agent, uint reaction, double mistakes);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status ac_agent_clear_difficulty(Agent agent);
         [DllImport(Library, CallingConvention = C)] internal static extern Status ac_agent_snapshot(Agent agent, out Buffer bytes);
         [DllImport(Library, CallingConvention = C)] internal static extern Status ac_agent_restore(Agent agent, byte[] bytes, IntPtr length);
         [DllImport(Library, CallingConvention = C)] internal static extern Status ac_learner_new(Knowledge knowledge, Row row, byte[] recording, byte[] trainer, out IntPtr made);

@@ -4,7 +4,8 @@
 //! observes, forgets, is rewarded and is edited. With `snapshot`, a fresh agent takes over now and then.
 
 use ac_core::{
-    Agent, Answer, Columns, Edit, Index, Knowledge, Live, LiveSettings, Mode, Result, Row, Snapshot,
+    Agent, Answer, Columns, Difficulty, Edit, Index, Knowledge, Live, LiveSettings, Mode, Result, Row,
+    Snapshot,
 };
 
 const COLUMNS: [&str; 6] = ["round", "self_x", "opp_x", "opp_pose", "on_ropes", "move"];
@@ -37,6 +38,8 @@ fn main() -> Result<()> {
             2 => agent.reset(),
             3..=9 => agent.allow_all(),
             10..=19 => agent.set_mode(Mode::Draw),
+            20 => agent.set_difficulty(Some(Difficulty::new(3, 0.25)?)),
+            21..=23 => agent.set_difficulty(None),
             _ => {}
         }
         if variant == "trace" {

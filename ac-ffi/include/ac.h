@@ -84,7 +84,7 @@ typedef int32_t AcAnswerKind;
 // One character's memory and random numbers. Calls take the knowledge to use: pass another to swap it.
 typedef struct AcAgent AcAgent;
 
-// Knowledge that is ready for deciding. It never changes, unless `ac_live_new` made it.
+// Knowledge that is ready for deciding. It never changes, unless `ac_live_new` or `ac_knowledge_watch` made it.
 typedef struct AcKnowledge AcKnowledge;
 
 // Learns one recording, row by row, as `ac-processor learn` does from a file.
@@ -108,6 +108,9 @@ typedef struct {
   uint32_t level;
 } AcAnswer;
 
+// UTF-8 that ends with a zero byte.
+typedef const char *AcText;
+
 // Bytes that the library made. Give them back with `ac_buffer_free`.
 typedef struct {
   // The bytes, and a zero byte after them, so that text can be printed as it is.
@@ -115,9 +118,6 @@ typedef struct {
   // How many there are, without that zero.
   size_t length;
 } AcBuffer;
-
-// UTF-8 that ends with a zero byte.
-typedef const char *AcText;
 
 // How live knowledge learns. Fill it with `ac_live_defaults`, then change what you need.
 typedef struct {
@@ -182,6 +182,12 @@ AcStatus ac_agent_allow_all(AcAgent *agent);
 // Sets how it chooses: `AC_MODE_DRAW` or `AC_MODE_HEAVIEST`.
 AcStatus ac_agent_set_mode(AcAgent *agent, uint32_t mode);
 
+// Makes it see the game `reaction` rows late, and make mistakes in a share of its decisions, from 0 to 1.
+AcStatus ac_agent_set_difficulty(AcAgent *agent, uint32_t reaction, double mistakes);
+
+// Gives it the profile's difficulty again, which agents begin with.
+AcStatus ac_agent_clear_difficulty(AcAgent *agent);
+
 // Everything that its later answers depend on but the knowledge, for rollback and saved games.
 AcStatus ac_agent_snapshot(const AcAgent *agent, AcBuffer *out);
 
@@ -199,6 +205,18 @@ AcStatus ac_knowledge_from_bytes(const uint8_t *bytes, size_t length, AcKnowledg
 
 // Reads a knowledge file.
 AcStatus ac_knowledge_load(AcText path, AcKnowledge **out);
+
+// Reads a knowledge file, and from then on loads each save of it on a thread of its own. See `ac_knowledge_poll`.
+//
+// The knowledge must read only the columns of `row`.
+AcStatus ac_knowledge_watch(AcText path,
+                            const AcRow *row,
+                            AcKnowledge **out);
+
+// Takes up the latest save of a watched file, and gives whether there was one. Call it every frame.
+//
+// A failure, given once, says why that save cannot be used. The knowledge then stays as it was.
+AcStatus ac_knowledge_poll(const AcKnowledge *knowledge, bool *out);
 
 // Knowledge with no steps, from the text of a profile. Learning starts from this.
 AcStatus ac_knowledge_empty(AcText profile, AcKnowledge **out);

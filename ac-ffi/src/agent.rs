@@ -2,7 +2,7 @@
 
 use std::{ffi::c_char, mem::MaybeUninit};
 
-use ac_core::{Agent, Answer, Mode, Result, Snapshot};
+use ac_core::{Agent, Answer, Difficulty, Mode, Result, Snapshot};
 
 use crate::{
     AcKnowledge, AcRow,
@@ -206,6 +206,25 @@ pub extern "C" fn ac_agent_set_mode(agent: Option<&mut AcAgent>, mode: u32) -> A
         });
         Ok(())
     })
+}
+
+/// Makes it see the game `reaction` rows late, and make mistakes in a share of its decisions, from 0 to 1.
+#[unsafe(no_mangle)]
+pub extern "C" fn ac_agent_set_difficulty(
+    agent: Option<&mut AcAgent>,
+    reaction: u32,
+    mistakes: f64,
+) -> AcStatus {
+    catching(|| {
+        inner(agent)?.set_difficulty(Some(Difficulty::new(reaction, mistakes)?));
+        Ok(())
+    })
+}
+
+/// Gives it the profile's difficulty again, which agents begin with.
+#[unsafe(no_mangle)]
+pub extern "C" fn ac_agent_clear_difficulty(agent: Option<&mut AcAgent>) -> AcStatus {
+    catching(|| inner(agent).map(|agent| agent.set_difficulty(None)))
 }
 
 /// Everything that its later answers depend on but the knowledge, for rollback and saved games.

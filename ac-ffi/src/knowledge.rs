@@ -2,14 +2,15 @@
 
 use std::{mem::MaybeUninit, sync::RwLock};
 
-use ac_core::{Applied, Edit, Index, Knowledge, Live, Profile, Result};
+use ac_core::{Applied, Edit, Index, Knowledge, Live, Profile, Result, Watcher};
 
 use crate::{
+    AcRow,
     memory::{AcBuffer, AcText, create, give, list},
     status::{AcStatus, catching, given, warn, wrong},
 };
 
-/// Knowledge that is ready for deciding. It never changes, unless `ac_live_new` made it.
+/// Knowledge that is ready for deciding. It never changes, unless `ac_live_new` or `ac_knowledge_watch` made it.
 #[derive(Debug)]
 pub struct AcKnowledge(Kind);
 
@@ -17,9 +18,10 @@ pub struct AcKnowledge(Kind);
 enum Kind {
     Fixed(Index),
     Live(Box<RwLock<Live>>),
+    Watched(RwLock<Watcher>),
 }
 
-const POISONED: &str = "an earlier fault left this live knowledge half changed";
+const POISONED: &str = "an earlier fault left this knowledge half changed";
 
 impl AcKnowledge {
     pub(crate) fn fixed(knowledge: &Knowledge) -> Self {
@@ -35,21 +37,22 @@ impl AcKnowledge {
         match &self.0 {
             Kind::Fixed(index) => read(index),
             Kind::Live(live) => read(live.read().expect(POISONED).index()),
+            Kind::Watched(watcher) => read(watcher.read().expect(POISONED).index()),
         }
     }
 
     pub(crate) fn change<T>(&self, change: impl FnOnce(&mut Live) -> Result<T>) -> Result<T> {
         match &self.0 {
-            Kind::Fixed(_) => Err(wrong("this knowledge is not live; `ac_live_new` makes some that is")),
             Kind::Live(live) => change(&mut live.write().expect(POISONED)),
+            _ => Err(wrong("this knowledge is not live; `ac_live_new` makes some that is")),
         }
     }
 
     /// Every step that it has now.
     pub(crate) fn contents(&self) -> Knowledge {
         match &self.0 {
-            Kind::Fixed(index) => index.knowledge().clone(),
             Kind::Live(live) => live.read().expect(POISONED).knowledge(),
+            _ => self.with_index(|index| index.knowledge().clone()),
         }
     }
 }
@@ -78,6 +81,35 @@ pub extern "C" fn ac_knowledge_load(
     out: Option<&mut MaybeUninit<Option<Box<AcKnowledge>>>>,
 ) -> AcStatus {
     create(out, || Ok(AcKnowledge::fixed(&Knowledge::load(path.required("path")?)?)))
+}
+
+/// Reads a knowledge file, and from then on loads each save of it on a thread of its own. See `ac_knowledge_poll`.
+///
+/// The knowledge must read only the columns of `row`.
+#[unsafe(no_mangle)]
+pub extern "C" fn ac_knowledge_watch(
+    path: AcText,
+    row: Option<&AcRow>,
+    out: Option<&mut MaybeUninit<Option<Box<AcKnowledge>>>>,
+) -> AcStatus {
+    create(out, || {
+        let watcher = Watcher::new(path.required("path")?, given(row, "row")?.0.columns())?;
+        Ok(AcKnowledge(Kind::Watched(RwLock::new(watcher))))
+    })
+}
+
+/// Takes up the latest save of a watched file, and gives whether there was one. Call it every frame.
+///
+/// A failure, given once, says why that save cannot be used. The knowledge then stays as it was.
+#[unsafe(no_mangle)]
+pub extern "C" fn ac_knowledge_poll(
+    knowledge: Option<&AcKnowledge>,
+    out: Option<&mut MaybeUninit<bool>>,
+) -> AcStatus {
+    give(out, || match &given(knowledge, "knowledge")?.0 {
+        Kind::Watched(watcher) => watcher.write().expect(POISONED).poll(),
+        _ => Err(wrong("this knowledge is not watched; `ac_knowledge_watch` makes some that is")),
+    })
 }
 
 /// Knowledge with no steps, from the text of a profile. Learning starts from this.
@@ -117,8 +149,9 @@ pub extern "C" fn ac_knowledge_steps(
     out: Option<&mut MaybeUninit<usize>>,
 ) -> AcStatus {
     give(out, || {
-        Ok(match &given(knowledge, "knowledge")?.0 {
-            Kind::Fixed(index) => index.knowledge().len(),
+        let knowledge = given(knowledge, "knowledge")?;
+        Ok(match &knowledge.0 {
+            Kind::Fixed(_) | Kind::Watched(_) => knowledge.with_index(|index| index.knowledge().len()),
             Kind::Live(live) => {
                 let live = live.read().expect(POISONED);
                 live.index().knowledge().len() + live.live_steps()

@@ -61,6 +61,7 @@ impl Explained<'_> {
         match fate {
             Fate::Kept => "kept".to_owned(),
             Fate::Illegal => "not legal now".to_owned(),
+            Fate::Avoided => "passed over, to make a mistake".to_owned(),
             Fate::Rejected(filter) => format!("rejected by `{}`", self.trace.filters[filter].name),
             Fate::Dropped(filter) => format!("dropped by `{}`", self.trace.filters[filter].name),
             _ => "left".to_owned(),

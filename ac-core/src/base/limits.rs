@@ -21,6 +21,8 @@ pub const TOTAL_COST: u32 = 50_000;
 pub const PARAMETERS: usize = 64;
 /// Steps that `back`, `repeats` and look-ahead reach over, and rows in `delay` and `change`.
 pub const HISTORY: usize = 10_000;
+/// Rows in an agent's reaction time.
+pub const REACTION: u32 = 600;
 /// Distinct values of one category, and likewise distinct actions, trainers and players.
 pub const DISTINCT_VALUES: usize = 65_000;
 /// Steps in one knowledge file.

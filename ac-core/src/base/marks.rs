@@ -1,7 +1,7 @@
 //! The columns that an agent's recording has besides the game's own.
 
 /// The columns in which an agent's recording marks its requests, in the order written.
-pub(crate) const MARK_COLUMNS: [&str; 8] = [
+pub(crate) const MARK_COLUMNS: [&str; 10] = [
     CHOICE_COLUMN,
     LEVEL_COLUMN,
     SEED_COLUMN,
@@ -10,6 +10,8 @@ pub(crate) const MARK_COLUMNS: [&str; 8] = [
     RESET_COLUMN,
     LEGAL_COLUMN,
     VERDICTS_COLUMN,
+    REACTION_COLUMN,
+    MISTAKE_COLUMN,
 ];
 pub(crate) const CHOICE_COLUMN: &str = "ac_choice";
 pub(crate) const LEVEL_COLUMN: &str = "ac_level";
@@ -19,5 +21,7 @@ pub(crate) const WAIT_COLUMN: &str = "ac_wait";
 pub(crate) const RESET_COLUMN: &str = "ac_reset";
 pub(crate) const LEGAL_COLUMN: &str = "ac_legal";
 pub(crate) const VERDICTS_COLUMN: &str = "ac_verdicts";
+pub(crate) const REACTION_COLUMN: &str = "ac_reaction";
+pub(crate) const MISTAKE_COLUMN: &str = "ac_mistake";
 /// Stands in place of the seed of an agent that draws nothing.
 pub(crate) const HEAVIEST: &str = "heaviest";

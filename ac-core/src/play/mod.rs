@@ -7,3 +7,4 @@ pub(crate) mod recorder;
 pub(crate) mod reinforce;
 pub(crate) mod replay;
 pub(crate) mod reward;
+pub(crate) mod watcher;

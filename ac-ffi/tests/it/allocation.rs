@@ -1,6 +1,8 @@
 use std::{ffi::CString, sync::LazyLock};
 
-use ac_core::{Agent, Answer, Columns, Index, Knowledge, Live, LiveSettings, Mode, Profile, Row, Verdict};
+use ac_core::{
+    Agent, Answer, Columns, Difficulty, Index, Knowledge, Live, LiveSettings, Mode, Profile, Row, Verdict,
+};
 use ac_ffi::*;
 use ac_samples::boxing::{self, Boxer, Fight, Pairing};
 
@@ -60,6 +62,7 @@ fn deciding_allocates_nothing_from_the_first_call() {
     for (index, mode) in indexes.iter().flat_map(|index| [(index, Mode::Draw), (index, Mode::Heaviest)]) {
         let (mut agent, mut acts) = (Agent::new(index, &boxing::columns(), 1).unwrap(), 0);
         agent.set_mode(mode);
+        agent.set_difficulty((mode == Mode::Draw).then(|| Difficulty::new(9, 0.3).unwrap()));
         let allocations = allocations_in(|| {
             for row in &rows {
                 acts += usize::from(matches!(agent.decide(index, row).unwrap(), Answer::Act { .. }));

@@ -88,6 +88,10 @@ fn null_pointers_are_errors() {
         "agent": ac_agent_reset(None);
         "agent": ac_agent_allow_all(None);
         "agent": ac_agent_set_mode(None, AC_MODE_DRAW);
+        "agent": ac_agent_set_difficulty(None, 0, 0.0);
+        "agent": ac_agent_clear_difficulty(None);
+        "row": ac_knowledge_watch(text, None, out!());
+        "knowledge": ac_knowledge_poll(None, out!());
         "agent": ac_agent_snapshot(None, out!());
         "recording": ac_learner_new(Some(&live), Some(&row), null, null, out!());
         "learner": ac_learner_push(None, Some(&row));
@@ -140,6 +144,13 @@ fn wrong_lengths_and_columns_are_errors() {
     );
     fails(ac_row_set_text(Some(&mut row), 0, c"\xff".into()), AcStatus::Argument, "not UTF-8");
     fails(ac_agent_set_mode(Some(&mut agent), 2), AcStatus::Argument, "no mode 2");
+    fails(ac_agent_set_difficulty(Some(&mut agent), 601, 0.0), AcStatus::Argument, "from 0 to 600");
+    fails(ac_agent_set_difficulty(Some(&mut agent), 0, f64::NAN), AcStatus::Argument, "from 0 to 1");
+    fails(
+        ac_knowledge_poll(Some(&live), Some(&mut MaybeUninit::uninit())),
+        AcStatus::Argument,
+        "not watched",
+    );
     fails(ac_live_set_window(Some(&live), f64::NAN), AcStatus::Argument, "window");
     fails(ac_live_reset(Some(&from_bytes(&bytes))), AcStatus::Argument, "not live");
 

@@ -33,6 +33,8 @@ static class Sequence
             else if (happening == 2) agent.Reset();
             else if (happening < 10) agent.AllowAll();
             else if (happening < 20) agent.SetMode(Mode.Draw);
+            else if (happening == 20) agent.SetDifficulty(3, 0.25);
+            else if (happening < 24) agent.ClearDifficulty();
             if (arguments[1] == "trace") agent.Trace(knowledge, row);
             if (arguments[1] == "snapshot" && turn % 7 == 0)
             {

@@ -20,6 +20,15 @@ static class Wrapper
         throw new Exception("expected an error about " + words);
     }
 
+    static void AwaitSave(Knowledge watched)
+    {
+        for (int looks = 0; !watched.Poll(); looks++)
+        {
+            Expect(looks < 6000, "the save to be picked up");
+            System.Threading.Thread.Sleep(10);
+        }
+    }
+
     static void Main(string[] arguments)
     {
         string log = Path.Combine(arguments[1], "übung.csv"), file = Path.Combine(arguments[1], "übung.ac");
@@ -81,6 +90,18 @@ static class Wrapper
         live.Reload(learned);
         Expect(live.Steps == 2 && Knowledge.LibraryVersion.Contains("."), "the reloaded steps");
 
+        using (var watched = Knowledge.Watch(file, row))
+        {
+            Expect(!watched.Poll() && watched.Steps == 2, "nothing new before a save");
+            File.WriteAllText(file, "no knowledge");
+            Fails(Status.Knowledge, "übung.ac", () => AwaitSave(watched));
+            Expect(watched.Steps == 2, "the old knowledge after a bad save");
+            empty.Save(file);
+            AwaitSave(watched);
+            Expect(watched.Steps == 0, "the knowledge that was saved");
+        }
+
+        Fails(Status.Argument, "reaction", () => agent.SetDifficulty(-1, 0));
         Fails(Status.Argument, "no column 6", () => row.Set(6, 1.0));
         Fails(Status.Argument, "no column", () => row.Set(-1, true));
         Fails(Status.Argument, "is null", () => agent.SetLegal(new string[] { null }));

@@ -46,6 +46,8 @@ int main(int count, char **arguments) {
         else if (event == 2) check(ac_agent_reset(agent));
         else if (event < 10) check(ac_agent_allow_all(agent));
         else if (event < 20) check(ac_agent_set_mode(agent, AC_MODE_DRAW));
+        else if (event == 20) check(ac_agent_set_difficulty(agent, 3, 0.25));
+        else if (event < 24) check(ac_agent_clear_difficulty(agent));
         if (!strcmp(arguments[2], "trace")) {
             AcBuffer text;
             check(ac_agent_trace(agent, knowledge, row, &text));

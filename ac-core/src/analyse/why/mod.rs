@@ -324,6 +324,7 @@ impl Explanation {
         };
         let other = match candidate.fate {
             Fate::Illegal => Some("not legal now"),
+            Fate::Avoided => Some("passed over, to make a mistake"),
             Fate::TooFew => Some("too few steps for this level"),
             _ => None,
         };

@@ -7,6 +7,8 @@ use crate::base::words;
 use crate::model::profile::Search;
 use crate::play::decide::{Fate, LevelStatus, LevelTrace};
 
+const MISTAKE: &str = "a deliberate mistake";
+
 impl Explanation {
     pub(super) fn write_sentence(&self) -> String {
         let above =
@@ -65,7 +67,9 @@ impl Explanation {
             Some(filter) => (self.filter_name(filter), if weak { "dropped" } else { "rejected" }, count),
             None => ("the game".to_owned(), "ruled out", count),
         };
-        counts.into_iter().map(loss).collect()
+        let avoided =
+            level.fates.get(&Fate::Avoided).map(|&count| (MISTAKE.to_owned(), "passed over", count));
+        counts.into_iter().map(loss).chain(avoided).collect()
     }
 
     fn what_stopped(&self, level: &LevelTrace) -> String {
@@ -89,6 +93,7 @@ impl Explanation {
             let count = if place == 0 { words::count(count, "step") } else { words::thousands(count) };
             match place == 0 && name_level {
                 true => format!("At level {}, {who} {verb} {count}.", level.level),
+                false if who == MISTAKE => format!("A deliberate mistake {verb} {count}."),
                 false => format!("{} {verb} {count}.", if who == "the game" { "The game" } else { &who }),
             }
         };

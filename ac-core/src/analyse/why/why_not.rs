@@ -22,6 +22,8 @@ pub enum Reason {
     Filter,
     /// The game said that it is not legal now.
     Illegal,
+    /// It was the likeliest action, and the agent made a mistake on purpose.
+    Mistake,
     /// A level found it, but fewer steps than its `min_count`.
     TooFew,
     /// It fits the situation, but does not go on with the chain.
@@ -82,6 +84,7 @@ impl Explanation {
                     (Reason::Filter, format!("{} rejected it", self.filter_name(filter)))
                 }
                 Fate::Dropped(filter) => (Reason::Filter, format!("{} dropped it", self.filter_name(filter))),
+                Fate::Avoided => (Reason::Mistake, "the agent passed it over, to make a mistake".to_owned()),
                 Fate::Illegal => (Reason::Illegal, "the game said that it is not legal now".to_owned()),
                 _ => (
                     Reason::TooFew,

@@ -147,6 +147,12 @@ impl Stepper {
         &self.scratch
     }
 
+    /// What [`peek`](Self::peek) gave last. Pushing that same row leaves it as it is.
+    #[inline]
+    pub(crate) fn peeked(&self) -> &[Symbol] {
+        &self.scratch
+    }
+
     #[inline]
     fn read_situation(&mut self, binding: &Binding, row: &Row) {
         match self.rows.get(self.rows.len) {

@@ -3,6 +3,7 @@
 mod attribute;
 mod axis;
 mod bins;
+mod difficulty;
 mod form;
 pub(crate) mod formula;
 mod generalize;
@@ -22,6 +23,7 @@ pub(crate) use attribute::{Past, Source};
 pub use axis::Axis;
 #[cfg(feature = "tools")]
 pub(crate) use bins::default_labels;
+pub use difficulty::Difficulty;
 pub use form::Form;
 #[cfg(feature = "import")]
 pub(crate) use form::ShortRows;

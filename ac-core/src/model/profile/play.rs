@@ -1,5 +1,6 @@
 //! The `[play]` table: how an agent acts on its odds.
 
+use super::difficulty::{self, Difficulty};
 use super::section::Entry;
 use crate::base::error::Result;
 
@@ -9,11 +10,13 @@ use crate::base::error::Result;
 pub struct PlaySettings {
     /// With held controls: by how many frames another action must be due before the agent lets go of the one it holds.
     pub steadiness: f64,
+    /// That of every agent which has not been [given its own](crate::Agent::set_difficulty).
+    pub difficulty: Difficulty,
 }
 
 impl Default for PlaySettings {
     fn default() -> Self {
-        Self { steadiness: 2.0 }
+        Self { steadiness: 2.0, difficulty: Difficulty::default() }
     }
 }
 
@@ -22,8 +25,8 @@ impl PlaySettings {
     pub const MOST_STEADINESS: f64 = 1000.0;
 
     pub(super) fn read(entry: Entry) -> Result<Self> {
-        let section = entry.section()?.only(&["steadiness"])?;
-        let mut settings = Self::default();
+        let section = entry.section()?.only(&[&["steadiness"][..], &difficulty::KEYS].concat())?;
+        let mut settings = Self { difficulty: Difficulty::read(section)?, ..Self::default() };
         if let Some(entry) = section.get("steadiness") {
             settings.steadiness = entry.number()?;
             if !(0.0..=Self::MOST_STEADINESS).contains(&settings.steadiness) {

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 pub use snapshot::Snapshot;
 
 use super::chooser::{Chooser, Outcome, Pick, Question, Used};
+use super::difficulty::{self, Sight};
 use super::draw;
 use super::rules::{CodeFilters, Legal, MOST_CODE_FILTERS, Rules};
 use super::trace::{Listing, Trace};
@@ -15,7 +16,7 @@ use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::row::{Columns, Row};
 use crate::model::forming::{Advance, Binding, Stepper};
 use crate::model::knowledge::{Code, Step, Vocabulary};
-use crate::model::profile::{LevelNumber, Rows, Verdict};
+use crate::model::profile::{Difficulty, LevelNumber, Rows, Verdict};
 use crate::play::index::{Index, Tables};
 
 /// How many used steps an agent keeps for a reward to reach.
@@ -77,6 +78,8 @@ pub(crate) struct Marks {
     pub(crate) waited: bool,
     /// Whether the legal actions and the filters in code had a say.
     pub(crate) searched: bool,
+    /// The reaction time that held for the row.
+    pub(crate) reaction: u32,
 }
 
 /// The settings that the last search was made with, and its answer. They are copies,
@@ -85,6 +88,9 @@ pub(crate) struct Marks {
 pub(crate) struct Reply {
     pub(crate) legal: Legal,
     pub(crate) mode: Mode,
+    reaction: u32,
+    /// Whether a mistake was due.
+    pub(crate) errs: bool,
     /// The number of the level that answered.
     pub(crate) level: Option<usize>,
     /// The chosen action's name.
@@ -98,6 +104,8 @@ impl Reply {
     fn assign(&mut self, other: &Self) {
         self.legal.assign(&other.legal);
         self.mode = other.mode;
+        self.reaction = other.reaction;
+        self.errs = other.errs;
         self.level = other.level;
         self.choice.clone_from(&other.choice);
         self.parameters.clone_from(&other.parameters);
@@ -139,6 +147,9 @@ pub struct Agent {
     stepper: Stepper,
     chooser: Chooser,
     pub(crate) counters: Counters,
+    /// `None` to go by the profile's.
+    difficulty: Option<Difficulty>,
+    sight: Sight,
     legal: Legal,
     pub(crate) filters: CodeFilters,
     /// The steps used last in this take, oldest first.
@@ -160,6 +171,8 @@ impl Agent {
             binding,
             chooser: Chooser::default(),
             counters: Counters { seed, ..Counters::default() },
+            difficulty: None,
+            sight: Sight::default(),
             legal: Legal::default(),
             filters: CodeFilters::default(),
             credited: std::collections::VecDeque::with_capacity(MOST_CREDITED),
@@ -173,6 +186,7 @@ impl Agent {
         agent
             .chooser
             .prepare(&index.0, &Rules { legal: &agent.legal, filters: &mut agent.filters, row: None });
+        agent.make_room_to_react();
         Ok(agent)
     }
 
@@ -238,7 +252,12 @@ impl Agent {
             Mode::Draw => Pick::Drawn(draw::random(self.counters.seed, self.counters.requests)),
             Mode::Heaviest => Pick::Heaviest,
         };
-        Ok(Question { pick, may_wait: true })
+        let (profile, difficulty) = (&self.binding.profile, self.difficulty());
+        self.reply.reaction = difficulty.reaction();
+        self.reply.errs =
+            difficulty::errs(difficulty.mistakes(), profile, self.counters.seed, self.counters.requests);
+        self.sight.delay(profile, difficulty.reaction(), &mut self.chooser.search.now);
+        Ok(Question { pick, may_wait: true, errs: self.reply.errs })
     }
 
     /// Says what was really done on this row, in its action column. Call it for every row that a recording
@@ -251,12 +270,17 @@ impl Agent {
         self.adopt(index, row)?;
         self.enter(row);
         let waited = self.counters.waiting > 0;
+        let reaction = if self.counters.asked { self.reply.reaction } else { self.difficulty().reaction() };
+        if reaction > 0 {
+            self.stepper.peek(&self.binding, row);
+        }
         let advance = self.stepper.push(&mut self.binding, row, waited)?;
+        self.sight.push(&self.binding.profile, reaction, self.stepper.peeked());
         let Counters { asked, reset, waiting, .. } = self.counters;
         let waiting =
             if self.binding.profile.recording().rows == Rows::Frames { waiting.saturating_sub(1) } else { 0 };
         self.counters = Counters { asked: false, reset: false, waiting, ..self.counters };
-        self.marks = Marks { asked, reset, waited, searched: asked || advance == Advance::Began };
+        self.marks = Marks { asked, reset, waited, searched: asked || advance == Advance::Began, reaction };
         if matches!(advance, Advance::Skipped(_)) {
             self.chooser.intent = None;
         } else if self.marks.searched {
@@ -300,6 +324,7 @@ impl Agent {
         self.chooser.memory.clear();
         self.chooser.intent = None;
         self.credited.clear();
+        self.sight.clear();
         self.counters.waiting = 0;
     }
 
@@ -313,9 +338,11 @@ impl Agent {
             let fresh = Stepper::new(&binding);
             if binding.shape() != self.binding.shape() || !fresh.admits(&self.stepper) {
                 self.stepper = fresh;
+                self.sight.clear();
                 self.counters.asked = false;
             }
             self.binding = binding;
+            self.make_room_to_react();
         }
         Ok(())
     }
@@ -356,6 +383,23 @@ impl Agent {
     /// Sets how it chooses.
     pub fn set_mode(&mut self, mode: Mode) {
         self.counters.mode = mode;
+    }
+
+    /// Gives it a reaction time and a rate of mistakes of its own, or with `None` the profile's again.
+    pub fn set_difficulty(&mut self, difficulty: Option<Difficulty>) {
+        self.difficulty = difficulty;
+        self.make_room_to_react();
+    }
+
+    /// Its own difficulty, or else that of the profile which it used last.
+    #[inline]
+    pub fn difficulty(&self) -> Difficulty {
+        self.difficulty.unwrap_or(self.binding.profile.play().difficulty)
+    }
+
+    fn make_room_to_react(&mut self) {
+        let reaction = self.difficulty().reaction();
+        self.sight.make_room(&self.binding.profile, reaction);
     }
 
     /// Adds a filter for what selectors cannot say. It comes after the profile's, and sees the current row and

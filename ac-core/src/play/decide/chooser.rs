@@ -28,6 +28,8 @@ pub(crate) struct Question {
     pub(crate) pick: Pick,
     /// False when following a person's recording, which offers no second request.
     pub(crate) may_wait: bool,
+    /// Whether to make a mistake, if the trainer ever did anything but the likeliest action.
+    pub(crate) errs: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -117,6 +119,40 @@ impl Chooser {
         })
     }
 
+    /// The level that answers a question. A mistake goes down the ladder again, without the likeliest action.
+    #[inline]
+    fn find_level(
+        &mut self,
+        index: &Tables,
+        question: Question,
+        judge: &mut impl Judge,
+        mut watch: impl FnMut(&Searcher),
+    ) -> Option<usize> {
+        self.search.avoided = None;
+        if question.errs {
+            self.search.avoided = self.likeliest(index, question, judge);
+        }
+        loop {
+            let may_wait = question.may_wait && self.search.avoided.is_none();
+            let place = self.descend(index, may_wait, judge, &mut watch);
+            // With nothing else to do, it does the likeliest after all.
+            if place.is_some() || self.search.avoided.take().is_none() {
+                return place;
+            }
+        }
+    }
+
+    /// `None` if the answer is a wait, or there is none.
+    #[cold]
+    fn likeliest(&mut self, index: &Tables, question: Question, judge: &mut impl Judge) -> Option<Code> {
+        let place = self.descend(index, question.may_wait, judge, |_| {})?;
+        if let Rung::Wait(_) = index.rungs[place] {
+            return None;
+        }
+        self.weights.count(index, &self.search);
+        self.weights.heaviest_action()
+    }
+
     /// Answers. Nothing counts as used until [`settle`](Self::settle) or [`accept`](Self::accept).
     #[inline]
     pub(crate) fn ask(
@@ -127,7 +163,7 @@ impl Chooser {
         watch: impl FnMut(&Searcher),
     ) -> Outcome {
         self.intent = None;
-        let place = self.descend(index, question.may_wait, judge, watch);
+        let place = self.find_level(index, question, judge, watch);
         let outcome = match place.map(|place| (LevelNumber::from_index(place), &index.rungs[place])) {
             Some((level, Rung::Wait(frames))) => Outcome::Wait { frames: *frames, level },
             Some((level, _)) => self.pick(index, question.pick, level).unwrap_or(Outcome::Nothing),
@@ -210,6 +246,7 @@ impl Chooser {
             return self.accept(index);
         }
         self.prepare(index, judge);
+        self.search.avoided = None;
         let answered = self.descend(index, false, judge, |_| {}).is_some();
         self.follow(index, action, answered)
     }

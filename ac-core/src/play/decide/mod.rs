@@ -6,6 +6,7 @@
 mod agent;
 mod bound;
 mod chooser;
+mod difficulty;
 mod draw;
 mod memory;
 mod nearest;
@@ -19,6 +20,7 @@ mod trace;
 pub(crate) use agent::MOST_CREDITED;
 pub use agent::{Agent, Answer, Mode, Snapshot};
 pub(crate) use chooser::{Chooser, Outcome, Pick, Question};
+pub(crate) use difficulty::Sight;
 pub(crate) use draw::random;
 pub(crate) use memory::Memory;
 pub(crate) use rules::{CodeFilters, Legal, Rules};

@@ -14,6 +14,7 @@ use crate::play::index::{KindId, Member, NodeId, Position, RepeatVerdicts, Run, 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Refusal {
     Illegal,
+    Avoided,
     Filter(u32),
 }
 

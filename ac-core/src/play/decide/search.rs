@@ -6,7 +6,7 @@ use super::memory::Memory;
 use super::nearest::{NearestBuffers, Screen};
 use super::piece::{Piece, Refusal};
 use crate::base::symbol::Symbol;
-use crate::model::knowledge::Step;
+use crate::model::knowledge::{Code, Step};
 use crate::model::profile::{Rule, Verdict};
 use crate::play::index::{
     FIRST_TABLES, KindSet, LAST_REJECT_BIT, NodeId, Plan, Position, Run, Span, Tables, hash_after,
@@ -26,6 +26,8 @@ pub enum Fate {
     TooFew,
     /// The weak filter with this number dropped it.
     Dropped(usize),
+    /// Its action is the likeliest, and the agent is making a [mistake](crate::Difficulty::mistakes).
+    Avoided,
 }
 
 /// What the game adds to the profile's filters.
@@ -60,6 +62,8 @@ pub(crate) struct Searcher {
     too_few: bool,
     /// Steps that are treated as if they were not there.
     pub(crate) left_out: Vec<Range<Position>>,
+    /// The action that a mistake passes over.
+    pub(super) avoided: Option<Code>,
     /// Whether a nearest level keeps all the rejected steps that it passes over, which only explanations need.
     pub(crate) explains: bool,
     pub(super) nearest: NearestBuffers,
@@ -145,6 +149,7 @@ impl Searcher {
     pub(crate) fn fate(&self, index: &Tables, piece: &Piece) -> Fate {
         match (piece.refusal, piece.weak & self.dropping) {
             (Some(Refusal::Illegal), _) => Fate::Illegal,
+            (Some(Refusal::Avoided), _) => Fate::Avoided,
             (Some(Refusal::Filter(filter)), _) => Fate::Rejected(filter as usize),
             (None, _) if self.too_few => Fate::TooFew,
             (None, 0) => Fate::Kept,
@@ -223,7 +228,7 @@ impl Searcher {
     /// What can be said in this decision of steps by their kind alone.
     pub(super) fn screen_kinds(&mut self, index: &Tables, judge: &impl Judge) -> Screen {
         let mut screen = Screen { wanted: KindSet::ALL, doubtful: KindSet::NONE };
-        let mut rejects_by_kind = !judge.allows_all();
+        let mut rejects_by_kind = !judge.allows_all() || self.avoided.is_some();
         let mut rejects_singly = !self.left_out.is_empty() || bits_of(judge, Verdict::Reject) != 0;
         for (number, filter) in index.filters.iter().enumerate() {
             match filter.rule {
@@ -236,7 +241,7 @@ impl Searcher {
             screen.wanted = if self.explains { KindSet::ALL } else { KindSet::NONE };
             for (id, kind) in index.kinds.all() {
                 let is_rejected = kind.rejects.iter().any(|&filter| self.holds_now(index, filter as usize));
-                if is_rejected || !judge.is_legal(kind.symbol) {
+                if is_rejected || !judge.is_legal(kind.symbol) || self.avoided == Some(kind.action) {
                     screen.doubtful.add(KindSet::of(id));
                 } else {
                     screen.wanted.add(KindSet::of(id));
@@ -342,7 +347,7 @@ impl Searcher {
             }
             reject_bits &= reject_bits - 1;
         }
-        !judge.allows_all() || !judge.verdicts().is_empty()
+        !judge.allows_all() || !judge.verdicts().is_empty() || self.avoided.is_some()
     }
 
     fn reject(&mut self, index: &Tables, judge: &impl Judge) {
@@ -363,6 +368,8 @@ impl Searcher {
             } else if let Some(filter) = by_terms.or(by_age).or(by_code) {
                 let first = by_age.map_or(filter, |earlier| earlier.min(filter));
                 self.pieces[place].refusal = Some(Refusal::Filter(first as u32));
+            } else if self.avoided == Some(kind.action) {
+                self.pieces[place].refusal = Some(Refusal::Avoided);
             }
         }
     }

@@ -22,6 +22,8 @@ pub struct Trace {
     pub drawn: Option<StepId>,
     /// The steps of the level-0 action node that was used last, which chain levels go on from.
     pub chain: Vec<StepId>,
+    /// If the agent made a [mistake](crate::Difficulty::mistakes), the likeliest action, which every level passed over.
+    pub avoided: Option<String>,
 }
 
 /// One confidence level's search.
@@ -67,7 +69,7 @@ pub enum LevelStatus {
     TooFew,
     /// It says to wait.
     Waits,
-    /// It is a wait that does not apply: the previous answer was one, or this is a person's recording.
+    /// It is a wait that does not apply: the previous answer was one, the agent is making a mistake, or this is a person's recording.
     PassedOver,
 }
 
@@ -128,6 +130,7 @@ impl Chooser {
             levels: levels.collect(),
             filters,
             winner,
+            avoided: self.search.avoided.map(|action| index.knowledge.action_name(action).to_owned()),
             drawn: self.intent.map(|used| index.step(used.position).id()),
             chain: if listing == Listing::All { self.chain_steps(index) } else { Vec::new() },
         }
@@ -149,7 +152,9 @@ impl Chooser {
     ) -> LevelTrace {
         let level = LevelNumber::from_index(place);
         let status = match &index.rungs[place] {
-            Rung::Wait(_) if question.may_wait && !self.memory.waited => LevelStatus::Waits,
+            Rung::Wait(_) if question.may_wait && !self.memory.waited && self.search.avoided.is_none() => {
+                LevelStatus::Waits
+            }
             Rung::Wait(_) => LevelStatus::PassedOver,
             _ if index.knowledge.profile().confidence()[place].search.follows_chain()
                 && self.memory.chain.is_none() =>

@@ -4,10 +4,11 @@ use std::fmt;
 
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::marks::{
-    CHOICE_COLUMN, HEAVIEST, LEGAL_COLUMN, LEVEL_COLUMN, REQUEST_COLUMN, SEED_COLUMN, VERDICTS_COLUMN,
+    CHOICE_COLUMN, HEAVIEST, LEGAL_COLUMN, LEVEL_COLUMN, MISTAKE_COLUMN, REACTION_COLUMN, REQUEST_COLUMN,
+    SEED_COLUMN, VERDICTS_COLUMN,
 };
 use crate::base::row::{Columns, Row};
-use crate::base::words;
+use crate::base::{limits, words};
 use crate::model::profile::LevelNumber;
 use crate::play::decide::{CodeFilters, Legal, Pick, random};
 
@@ -20,6 +21,7 @@ pub struct Request {
     /// The level that answered.
     pub level: Option<LevelNumber>,
     pub(super) pick: Pick,
+    pub(super) errs: bool,
 }
 
 /// The game's side of a recorded decision.
@@ -43,6 +45,8 @@ pub(super) struct MarkColumns {
     request: usize,
     legal: Option<usize>,
     verdicts: Option<usize>,
+    reaction: Option<usize>,
+    mistake: Option<usize>,
 }
 
 fn text(row: &Row, column: usize) -> Option<String> {
@@ -65,6 +69,8 @@ impl MarkColumns {
             request: columns.find(REQUEST_COLUMN)?,
             legal: columns.find(LEGAL_COLUMN),
             verdicts: columns.find(VERDICTS_COLUMN),
+            reaction: columns.find(REACTION_COLUMN),
+            mistake: columns.find(MISTAKE_COLUMN),
         })
     }
 
@@ -83,7 +89,17 @@ impl MarkColumns {
             Some(_) => return Err(unreadable(row, self.level)),
             None => None,
         };
-        Ok(Some(Request { choice: text(row, self.choice), level, pick }))
+        let errs = self.mistake.is_some_and(|column| row.cell(column).number() == Some(1.0));
+        Ok(Some(Request { choice: text(row, self.choice), level, pick, errs }))
+    }
+
+    /// The agent's reaction time on this row.
+    pub(super) fn reaction(self, row: &Row) -> Result<u32> {
+        let Some(column) = self.reaction.filter(|&column| !row.cell(column).is_missing()) else {
+            return Ok(0);
+        };
+        let rows = row.cell(column).name().parse().ok();
+        rows.filter(|&rows| rows <= limits::REACTION).ok_or_else(|| unreadable(row, column))
     }
 
     pub(super) fn rules(self, row: &Row) -> Result<Option<Box<GameRules>>> {

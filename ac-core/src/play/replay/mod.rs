@@ -211,8 +211,8 @@ impl Replay {
             *value = place.map_or(Symbol::MISSING, |place| situation.symbol(place));
         }
         match &self.script.moments()[number].request {
-            Some(request) => Question { pick: request.pick, may_wait: true },
-            None => Question { pick: Pick::Plain(random(0, number as u64)), may_wait: false },
+            Some(request) => Question { pick: request.pick, may_wait: true, errs: request.errs },
+            None => Question { pick: Pick::Plain(random(0, number as u64)), may_wait: false, errs: false },
         }
     }
 
@@ -231,7 +231,7 @@ impl Replay {
                         *filtered.entry(filter).or_default() += piece.count()
                     }
                     Fate::Kept => kept += piece.count(),
-                    Fate::Illegal | Fate::TooFew => {}
+                    Fate::Illegal | Fate::TooFew | Fate::Avoided => {}
                 }
             }
         });

@@ -10,6 +10,7 @@ use crate::model::forming::{Advance, Binding, Lanes, Stepper};
 use crate::model::knowledge::{Code, RecordingHash, Situation, Vocabulary};
 use crate::model::profile::Profile;
 use crate::model::selector::{Facts, Selector};
+use crate::play::decide::Sight;
 use crate::play::reward::{BoundReward, Reward};
 
 /// The first row of a step or, in an agent's recording, a row on which it was asked.
@@ -138,6 +139,7 @@ pub struct ScriptBuilder {
 #[derive(Debug)]
 struct Player {
     stepper: Stepper,
+    sight: Sight,
     rewards: Vec<BoundReward>,
     /// The places of the take's latest moment, and of its latest step's.
     moment: Option<usize>,
@@ -172,18 +174,26 @@ impl ScriptBuilder {
         let (number, Some(lane)) = self.lanes.admit(&self.binding, row)? else { return Ok(()) };
         if lane == self.players.len() {
             let (stepper, rewards) = (Stepper::new(&self.binding), self.rewards.clone());
-            self.players.push(Player { stepper, rewards, moment: None, step: None });
+            self.players.push(Player { stepper, sight: Sight::default(), rewards, moment: None, step: None });
         }
         let player = &mut self.players[lane];
         if player.stepper.enter(&self.binding, row) {
             (player.moment, player.step) = (None, None);
+            player.sight.clear();
         }
         let request = self.marks.map(|marks| marks.request(row)).transpose()?.flatten();
-        let asked = request.is_some().then(|| player.stepper.peek(&self.binding, row).to_vec());
+        let reaction = self.marks.map_or(Ok(0), |marks| marks.reaction(row))?;
+        let mut asked = request.is_some().then(|| player.stepper.peek(&self.binding, row).to_vec());
+        if let Some(seen) = &mut asked {
+            player.sight.delay(&self.binding.profile, reaction, seen);
+        } else if reaction > 0 {
+            player.stepper.peek(&self.binding, row);
+        }
         let waited = self.binding.is_waited(row);
         let advance = player.stepper.push(&mut self.binding, row, waited)?;
+        player.sight.push(&self.binding.profile, reaction, player.stepper.peeked());
         let is_moment = advance == Advance::Began || asked.is_some();
-        if is_moment || self.binding.looks_back() {
+        if is_moment || reaction > 0 || self.binding.looks_back() {
             self.lanes.remember(&self.binding, row)?;
         }
         if is_moment {

@@ -51,7 +51,7 @@ fn every_frame_is_a_step_but_a_committed_move_keeps_its_duration() {
 
 #[test]
 fn steady_choice_follows_the_odds_over_time() {
-    for steadiness in [0.0, 2.0, 10.0] {
+    for steadiness in [0.05, 2.0, 10.0] {
         let (mut agent, index) = start(steadiness);
         let done = play(&mut agent, &index, 0, 10_000);
         for (action, due) in [("left", 6000), ("right", 3000), ("up", 1000)] {
@@ -63,12 +63,18 @@ fn steady_choice_follows_the_odds_over_time() {
 
 #[test]
 fn more_steadiness_holds_an_action_longer() {
-    let holds = [0.0, 2.0, 10.0].map(|steadiness| {
+    let holds = [0.05, 2.0, 10.0].map(|steadiness| {
         let (mut agent, index) = start(steadiness);
         10_000.0 / play(&mut agent, &index, 0, 10_000).chunk_by(|a, b| a == b).count() as f64
     });
-    // Drawing afresh on each frame would hold for 1 / (1 - 0.6² - 0.3² - 0.1²), or 1.85 frames.
-    assert!(holds[0] < 2.0 && holds[1] > 2.0 * holds[0] && holds[2] > 2.0 * holds[1], "{holds:?}");
+    assert!(holds[1] > 2.0 * holds[0] && holds[2] > 2.0 * holds[1], "{holds:?}");
+}
+
+#[test]
+fn with_no_steadiness_every_frame_is_a_plain_draw() {
+    let (mut agent, index) = start(0.0);
+    let hold = 10_000.0 / play(&mut agent, &index, 0, 10_000).chunk_by(|a, b| a == b).count() as f64;
+    assert!((hold - 1.0 / (1.0 - 0.36 - 0.09 - 0.01)).abs() < 0.1, "{hold}");
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Worked cases of profiles, selectors, forming steps, edits and the knowledge file.
 
 mod axes;
+mod difficulty;
 mod edits;
 mod file;
 mod forming;
@@ -9,6 +10,7 @@ mod live;
 mod motion;
 mod nearest;
 mod profile;
+mod watcher;
 
 use ac_core::{Agent, Answer, Columns, Index, Knowledge, Learned, Learner, Profile, Result, Row};
 

@@ -1,7 +1,8 @@
 use std::collections::BTreeMap;
 
 use ac_core::{
-    Agent, Answer, Edit, Fate, Index, Mode, Recorder, Replay, Row, Script, ScriptBuilder, Snapshot, Verdict,
+    Agent, Answer, Difficulty, Edit, Fate, Index, Mode, Recorder, Replay, Row, Script, ScriptBuilder,
+    Snapshot, Verdict,
 };
 
 use proptest::{bool::weighted, collection::vec, option, prelude::any, sample};
@@ -170,7 +171,7 @@ fn an_agents_recording_replays_exactly() {
         "skip = 'a0 = missing'\nlongest = 2",
         "state_after_action = true",
         "every_frame = true\ncommitted = ['Hook', 'jab']",
-        "every_frame = true\ndelay = 1\nskip = 'a0 = missing'\n[play]\nsteadiness = 6",
+        "every_frame = true\ndelay = 1\nskip = 'a0 = missing'\n[play]\nsteadiness = 6\nreaction = 4\nmistakes = 0.2",
         &format!("every_frame = true\n{STEERING}"),
     ];
     let options = options.map(|options| [options.to_owned(), format!("{options}\n{history}")]);
@@ -191,6 +192,10 @@ fn an_agents_recording_replays_exactly() {
                     2 => agent.set_legal(&ACTIONS[choice..]),
                     3 | 4 => agent.allow_all(),
                     5 => agent.set_mode([Mode::Draw, Mode::Heaviest][choice % 2]),
+                    7 | 8 => {
+                        agent.set_difficulty(Difficulty::new(choice as u32, f64::from(after) / 11.0).ok())
+                    }
+                    9 => agent.set_difficulty(None),
                     6 => {
                         let (bytes, steer) = (agent.snapshot().to_bytes(), agent.parameter("steer"));
                         agent = new_agent(&index, game, 0, has_code);
@@ -212,6 +217,7 @@ fn an_agents_recording_replays_exactly() {
                 match after {
                     0 => agent.allow_all(),
                     1 => agent.set_mode(Mode::Draw),
+                    2 if choice == 0 => agent.set_difficulty(Difficulty::new(2, 0.5).ok()),
                     _ => {}
                 }
                 agent.report(&index, &row).unwrap();

@@ -1,10 +1,13 @@
 //! Between an agent's state and the body of a snapshot. A field that the agent gains must go in a section.
 
 use super::{State, v1, v2};
+use crate::base::error::Result;
 use crate::base::symbol::Symbol;
 use crate::model::forming::{Ring, Stepper};
+use crate::model::profile::Difficulty;
 use crate::play::decide::agent::{Counters, Mode, Reply};
 use crate::play::decide::chooser::Used;
+use crate::play::decide::difficulty::Sight;
 use crate::play::decide::memory::Memory;
 use crate::play::decide::rules::Legal;
 use crate::play::decide::steady::Steady;
@@ -14,7 +17,8 @@ impl From<&State> for v1::State {
     fn from(state: &State) -> Self {
         let Counters { seed, mode, requests, waiting, asked, reset } = state.counters;
         let Stepper { context, started, last_time, steps, open, rows, numbers: _, scratch } = &state.stepper;
-        let Reply { legal, mode: reply_mode, level, choice, parameters: _ } = &state.reply;
+        let Reply { legal, mode: reply_mode, level, choice, parameters: _, reaction: _, errs: _ } =
+            &state.reply;
         Self {
             shape: state.shape,
             counters: v1::Counters {
@@ -79,8 +83,10 @@ impl From<v1::State> for State {
                 mode: read_mode(replied_heaviest),
                 level,
                 choice,
-                parameters: Vec::new(),
+                ..Reply::default()
             },
+            difficulty: None,
+            sight: Sight::default(),
             credited: body.credited.into_iter().map(read_used).collect(),
         }
     }
@@ -110,6 +116,27 @@ impl State {
                 .collect(),
         };
         self.reply.parameters = parameters;
+    }
+
+    pub(super) fn handicap(&self) -> Option<v2::Handicap> {
+        let handicap = v2::Handicap {
+            own: self.difficulty.map(|own| (own.reaction(), own.mistakes())),
+            sight: self.sight.0.iter().map(|symbol| symbol.bits()).collect(),
+            reaction: self.reply.reaction,
+            errs: self.reply.errs,
+        };
+        (handicap != v2::Handicap::default()).then_some(handicap)
+    }
+
+    pub(super) fn set_handicap(
+        &mut self,
+        v2::Handicap { own, sight, reaction, errs }: v2::Handicap,
+    ) -> Result<()> {
+        self.difficulty = own.map(|(reaction, mistakes)| Difficulty::new(reaction, mistakes)).transpose()?;
+        self.sight = Sight(read_symbols(sight).into());
+        self.reply.reaction = Difficulty::new(reaction, 0.0)?.reaction();
+        self.reply.errs = errs;
+        Ok(())
     }
 }
 

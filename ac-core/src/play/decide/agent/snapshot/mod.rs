@@ -4,16 +4,21 @@ mod convert;
 mod v1;
 mod v2;
 
+use serde::Serialize;
+
 use super::{Agent, Counters, MOST_CREDITED, Marks, Reply};
 use crate::base::codec::{self, Format, Section};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::symbol::Symbol;
 use crate::model::forming::Stepper;
+use crate::model::profile::Difficulty;
 use crate::play::decide::chooser::Used;
+use crate::play::decide::difficulty::Sight;
 use crate::play::decide::memory::Memory;
 use crate::play::decide::rules::Legal;
 
-const FORMAT: Format = Format { magic: *b"ACTAGENT", version: 2, sections: &[v2::MOTION], noun: "snapshot" };
+const FORMAT: Format =
+    Format { magic: *b"ACTAGENT", version: 2, sections: &[v2::MOTION, v2::DIFFICULTY], noun: "snapshot" };
 
 /// Everything that an agent's later answers depend on, but its knowledge and its filters in code.
 #[derive(Clone, Debug)]
@@ -31,17 +36,22 @@ struct State {
     legal: Legal,
     reply: Reply,
     credited: Vec<Used>,
+    difficulty: Option<Difficulty>,
+    sight: Sight,
+}
+
+fn section(name: &'static str, contents: &impl Serialize) -> Section<'static> {
+    let mut bytes = Vec::new();
+    codec::append(&mut bytes, contents);
+    Section { name, bytes: bytes.into() }
 }
 
 impl Snapshot {
     /// Bytes for a saved game. They hold no ids, so they outlast edits to the knowledge.
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut sections = Vec::new();
-        if let Some(motion) = self.0.motion() {
-            let mut bytes = Vec::new();
-            codec::append(&mut bytes, &motion);
-            sections.push(Section { name: v2::MOTION, bytes: bytes.into() });
-        }
+        sections.extend(self.0.motion().map(|motion| section(v2::MOTION, &motion)));
+        sections.extend(self.0.handicap().map(|handicap| section(v2::DIFFICULTY, &handicap)));
         FORMAT.encode(&v1::State::from(&self.0), &sections)
     }
 
@@ -51,6 +61,11 @@ impl Snapshot {
         let mut state = State::from(body);
         if let Some(section) = sections.iter().find(|section| section.name == v2::MOTION) {
             state.set_motion(FORMAT.contents(&section.bytes)?);
+        }
+        if let Some(section) = sections.iter().find(|section| section.name == v2::DIFFICULTY) {
+            state
+                .set_handicap(FORMAT.contents(&section.bytes)?)
+                .map_err(|error| FORMAT.damaged(error.cause()))?;
         }
         Ok(Self(state))
     }
@@ -69,6 +84,8 @@ impl Agent {
             legal: self.legal.clone(),
             reply: self.reply.clone(),
             credited: self.credited.iter().copied().collect(),
+            difficulty: self.difficulty,
+            sight: self.sight.clone(),
         })
     }
 
@@ -77,6 +94,7 @@ impl Agent {
         let fits = state.shape == self.binding.shape()
             && self.stepper.admits(&state.stepper)
             && state.now.len() == self.chooser.search.now.len()
+            && state.sight.0.len().is_multiple_of(state.now.len())
             && state.credited.len() <= MOST_CREDITED;
         if !fits {
             return Err(Error::new(
@@ -93,6 +111,8 @@ impl Agent {
         self.credited.clear();
         self.credited.extend(&state.credited);
         self.reply.assign(&state.reply);
+        self.sight.0.clone_from(&state.sight.0);
+        self.set_difficulty(state.difficulty);
         self.marks = Marks::default();
         Ok(())
     }

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::v1::Ring;
 
 pub(super) const MOTION: &str = "motion";
+pub(super) const DIFFICULTY: &str = "difficulty";
 
 /// The state behind rates of change, steady choice and parameters.
 #[derive(Serialize, Deserialize)]
@@ -13,4 +14,15 @@ pub(super) struct Motion {
     pub(super) held: Option<u64>,
     pub(super) credits: Vec<(u64, i64)>,
     pub(super) parameters: Vec<f64>,
+}
+
+/// The state behind a reaction time and mistakes.
+#[derive(Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct Handicap {
+    /// The agent's own reaction time and rate of mistakes.
+    pub(super) own: Option<(u32, f64)>,
+    pub(super) sight: Vec<u64>,
+    /// What held for the last request.
+    pub(super) reaction: u32,
+    pub(super) errs: bool,
 }

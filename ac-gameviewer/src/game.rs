@@ -70,8 +70,8 @@ pub(crate) struct Game {
 /// Whether both profiles turn rows into the same moments.
 fn read_alike(one: &Profile, other: &Profile) -> bool {
     let alike = |(a, b): (&ac_core::Attribute, &ac_core::Attribute)| {
-        (&a.name, &a.cuts, &a.labels, a.from(), a.previous())
-            == (&b.name, &b.cuts, &b.labels, b.from(), b.previous())
+        (&a.name, &a.cuts, &a.labels, a.from(), a.previous(), a.change)
+            == (&b.name, &b.cuts, &b.labels, b.from(), b.previous(), b.change)
     };
     one.recording() == other.recording()
         && one.attributes().len() == other.attributes().len()

@@ -1,8 +1,58 @@
-//! How alike recordings are in style: the cosine between their counts of successive action pairs.
+//! How alike recordings are in style: the cosine between their counts of successive action pairs, and how long
+//! they hold their actions.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, ops::Range};
 
 use crate::play::replay::Script;
+
+/// A recording's moments as people see them. With held controls, the frames for which one action is held are one range.
+/// Otherwise each moment is a range of its own.
+pub fn held_actions(script: &Script) -> Vec<Range<usize>> {
+    let every_frame = script.profile().recording().every_frame;
+    let (mut ranges, mut start) = (Vec::new(), 0);
+    for run in script.moments().chunk_by(|a, b| every_frame && a.take == b.take && a.action == b.action) {
+        ranges.push(start..start + run.len());
+        start += run.len();
+    }
+    ranges
+}
+
+/// How long a recording's actions last, in frames or in the unit of its `duration` column.
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize)]
+#[non_exhaustive]
+pub struct Holds {
+    /// The mean over all its actions. 0 if it has none.
+    pub mean: f64,
+    /// The mean for each action.
+    pub by_action: BTreeMap<String, f64>,
+}
+
+impl Holds {
+    /// Measures a recording. An agent's waits are no actions.
+    pub fn of(script: &Script) -> Self {
+        let mut sums = BTreeMap::<&str, (f64, f64)>::new();
+        for held in held_actions(script) {
+            let moments = &script.moments()[held];
+            let frames: f64 = moments.iter().map(|moment| f64::from(moment.duration)).sum();
+            if let Some(action) = moments[0].action.as_deref()
+                && moments.iter().any(|moment| moment.begins_step)
+            {
+                let (total, times) = sums.entry(action).or_default();
+                *total += frames;
+                *times += 1.0;
+            }
+        }
+        let mut holds = Self::default();
+        let (mut all_frames, mut all_times) = (0.0, 0.0);
+        for (action, (frames, times)) in sums {
+            holds.by_action.insert(action.to_owned(), frames / times);
+            all_frames += frames;
+            all_times += times;
+        }
+        holds.mean = all_frames / f64::max(all_times, 1.0);
+        holds
+    }
+}
 
 /// How often each action followed each other within a take.
 ///
@@ -15,12 +65,19 @@ use crate::play::replay::Script;
 pub struct Style(BTreeMap<(String, String), u64>);
 
 impl Style {
-    /// The style of a recording's steps. An agent's waits are no steps.
+    /// The style of a recording's steps. An agent's waits are no steps, and with held controls a run of equal steps
+    /// counts as one: otherwise nearly every pair would be an action and itself.
     pub fn of(script: &Script) -> Self {
-        let takes = script.moments().chunk_by(|earlier, later| earlier.take == later.take);
-        Self::of_takes(takes.map(|take| {
-            take.iter().filter(|moment| moment.begins_step).filter_map(|step| step.action.as_deref())
-        }))
+        let mut takes = Vec::new();
+        for take in script.moments().chunk_by(|earlier, later| earlier.take == later.take) {
+            let steps = take.iter().filter(|moment| moment.begins_step);
+            let mut actions: Vec<&str> = steps.filter_map(|step| step.action.as_deref()).collect();
+            if script.profile().recording().every_frame {
+                actions.dedup();
+            }
+            takes.push(actions);
+        }
+        Self::of_takes(takes)
     }
 
     /// The style of takes given as the actions of their steps.

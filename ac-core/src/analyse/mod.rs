@@ -8,4 +8,5 @@ pub mod diagnosis;
 pub mod diff;
 #[doc(hidden)]
 pub mod locate;
+pub mod outline;
 pub mod why;

@@ -14,6 +14,7 @@ mod fuzz;
 #[cfg(feature = "import")]
 mod import;
 mod layers;
+mod nearest_tools;
 mod picture;
 mod properties;
 mod stage;

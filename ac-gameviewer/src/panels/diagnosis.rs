@@ -1,4 +1,4 @@
-//! The Diagnosis page: the four complaints, what to record next, and whether more recordings would help.
+//! The Diagnosis page: the complaints, what to record next, and whether more recordings would help.
 
 use std::sync::{Arc, Weak};
 
@@ -44,6 +44,7 @@ impl DiagnosisPage {
         let game = &session.game;
         ScrollArea::vertical().id_salt("diagnosis").auto_shrink(false).show(ui, |ui| {
             ui.label(game.diagnosis.summary());
+            widgets::note(ui, game.diagnosis.prediction.to_string().trim_end());
             for complaint in &game.diagnosis.complaints {
                 self.complaint(ui, complaint, game, commands);
             }
@@ -74,10 +75,10 @@ impl DiagnosisPage {
                 for advice in &complaint.advice {
                     ui.label(RichText::new(format!("• {advice}")).size(12.5));
                 }
-                if let Some(remedy) = &complaint.remedy
-                    && ui.button(&remedy.label).clicked()
-                {
-                    commands.extend([Command::Change(remedy.changes.clone()), Command::Show(Tab::Tune)]);
+                for remedy in complaint.remedy.iter().chain(&complaint.other_remedies) {
+                    if ui.button(&remedy.label).clicked() {
+                        commands.extend([Command::Change(remedy.changes.clone()), Command::Show(Tab::Tune)]);
+                    }
                 }
             });
         };
@@ -124,8 +125,9 @@ impl DiagnosisPage {
             Some(Ok(curve)) => {
                 for point in &curve.points {
                     let value = format!(
-                        "{:.1}% agree, {} unanswered",
+                        "{:.1}% agree, log loss {:.2}, {} unanswered",
                         point.agreement * 100.0,
+                        point.log_loss,
                         words::thousands(point.no_answer)
                     );
                     widgets::bar(

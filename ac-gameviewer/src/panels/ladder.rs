@@ -1,7 +1,7 @@
 //! Every confidence level's search for the decision in view, with its candidates or what kept steps out.
 
 use ac_core::{
-    Edit, LevelNumber, LevelStatus, Search, Step,
+    Edit, LevelNumber, LevelStatus, Search, Step, StepId,
     why::{Explanation, Judged, Nearby, Rung, Standing},
     words,
 };
@@ -13,7 +13,7 @@ use egui::{
     Align, Align2, FontId, Label, Layout, RichText, Sense, Ui, UiBuilder, WidgetInfo, WidgetType, vec2,
 };
 
-use super::traced::Traced;
+use super::{costs, traced::Traced};
 use crate::{colours, command::Command, game::Game};
 
 /// Candidates listed at first, and how many more each click shows.
@@ -77,7 +77,7 @@ impl Ladder {
                     self.chosen = Some(Some(rung.level).filter(|_| Some(rung.level) != open));
                 }
                 let search = game.knowledge().profile().confidence()[rung.level.index()].search;
-                if Some(rung.level) == open && matches!(search, Search::Match { .. }) {
+                if Some(rung.level) == open && !search.waits() {
                     widgets::card(ui, |ui| self.details(ui, game, focus, rung, commands));
                 }
             }
@@ -104,8 +104,10 @@ impl Ladder {
             Details::Nearest(nearest) => nearest_situations(ui, game, why, rung, nearest, commands),
             Details::Candidates(candidates) => {
                 let shown = PAGE << self.more_pages;
-                for candidate in candidates.iter().take(shown) {
-                    candidate_row(ui, game, focus, rung.level, candidate, commands);
+                for (page, first) in
+                    candidates[..shown.min(candidates.len())].chunks(PAGE).zip((1..).step_by(PAGE))
+                {
+                    candidate_page(ui, game, focus, rung.level, page, first, commands);
                 }
                 let hidden = candidates.len().saturating_sub(shown);
                 if hidden > 0 && ui.link(format!("and {} more", words::thousands(hidden))).clicked() {
@@ -151,31 +153,63 @@ fn row(ui: &mut Ui, rung: &Rung, levels: usize, open: bool) -> bool {
     response.clicked()
 }
 
+/// Some candidates, numbered from `first`. At a nearest level, what each attribute cost them follows.
+fn candidate_page(
+    ui: &mut Ui,
+    game: &Game,
+    focus: &Traced,
+    level: LevelNumber,
+    page: &[Judged],
+    first: usize,
+    commands: &mut Vec<Command>,
+) {
+    for (candidate, number) in page.iter().zip(first..) {
+        candidate_row(ui, game, focus, level, candidate, number, commands);
+    }
+    if let Search::Nearest(nearest) = game.knowledge().profile().confidence()[level.index()].search {
+        let steps: Vec<StepId> = page.iter().map(|candidate| candidate.step).collect();
+        costs::table(ui, &focus.explanation.cost_table(level, &steps), first, nearest.halving);
+    }
+}
+
 fn candidate_row(
     ui: &mut Ui,
     game: &Game,
     focus: &Traced,
     level: LevelNumber,
     candidate: &Judged,
+    number: usize,
     commands: &mut Vec<Command>,
 ) {
     let (palette, Some(step)) = (Palette::of(ui), game.knowledge().step(candidate.step)) else { return };
     ui.horizontal(|ui| {
-        let action = RichText::new(words::excerpt(step.action()));
-        ui.label(if candidate.odds > 0.0 { action } else { action.weak().strikethrough() });
-        if candidate.odds > 0.0 {
-            ui.weak(widgets::percent(candidate.odds));
+        if candidate.cost.is_some() {
+            ui.weak(format!("#{number}"));
         }
-        if focus.chosen == Some(candidate.step)
-            && game.was_asked(focus.moment)
-            && game.decision(focus.moment).level == Some(level)
-        {
-            ui.colored_label(palette.lit, "drawn");
-        }
+        // From the right, so that a long action's name gets what room is left.
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             let name = format!("More for {} at row {}", step.action(), step.row());
             fields::more(ui, &name, |ui| candidate_menu(ui, &focus.explanation, level, step, commands));
             origin_link(ui, step, commands);
+            if let Some(cost) = candidate.cost {
+                ui.weak(format!("cost {cost}"));
+            }
+            if candidate.odds > 0.0 {
+                ui.weak(widgets::percent(candidate.odds));
+            }
+            if focus.chosen == Some(candidate.step)
+                && game.was_asked(focus.moment)
+                && game.decision(focus.moment).level == Some(level)
+            {
+                ui.colored_label(palette.lit, "drawn");
+            }
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                let action = RichText::new(words::excerpt(step.action()));
+                ui.add(
+                    Label::new(if candidate.odds > 0.0 { action } else { action.weak().strikethrough() })
+                        .truncate(),
+                );
+            });
         });
     });
     for (verdict, dropped) in &candidate.verdicts {
@@ -254,8 +288,12 @@ fn nearest_situations(
                 if let Some(step) = game.knowledge().step(nearby.step) {
                     origin_link(ui, step, commands);
                 }
-                let steps =
-                    format!("{}: {}", words::count(nearby.steps, "step"), words::list(&nearby.actions));
+                let steps = match nearby.cost {
+                    Some(cost) => format!("{}, at a cost of {cost}", words::list(&nearby.actions)),
+                    None => {
+                        format!("{}: {}", words::count(nearby.steps, "step"), words::list(&nearby.actions))
+                    }
+                };
                 ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                     ui.add(Label::new(steps).truncate())
                 });

@@ -1,6 +1,7 @@
 //! The pages beside and under the stage. They read the session, and ask for changes through commands.
 
 mod bookmarks;
+mod costs;
 mod diagnosis;
 mod ladder;
 mod lower;

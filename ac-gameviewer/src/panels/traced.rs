@@ -2,7 +2,10 @@
 
 use std::sync::{Arc, Weak};
 
-use ac_core::{Fate, Step, StepId, why::Explanation};
+use ac_core::{
+    Fate, Step, StepId,
+    why::{Explanation, Parameters},
+};
 
 use crate::game::Game;
 
@@ -12,6 +15,7 @@ pub(super) struct Traced {
     pub(super) explanation: Explanation,
     /// The step that an agent drew. Following a person draws nothing, so there it is one with the likeliest action.
     pub(super) chosen: Option<StepId>,
+    pub(super) parameters: Option<Parameters>,
 }
 
 impl Traced {
@@ -20,9 +24,10 @@ impl Traced {
         let likeliest = game.decision(moment).likeliest();
         let is_likeliest = |step: &StepId| game.knowledge().step(*step).map(Step::action) == likeliest;
         let candidates = explanation.winner().into_iter().flat_map(|level| explanation.matched(level));
-        let mut kept =
-            candidates.filter(|candidate| candidate.fate == Fate::Kept).map(|candidate| candidate.step);
-        let chosen = if game.was_asked(moment) { explanation.drawn() } else { kept.find(is_likeliest) };
-        Self { game: Arc::downgrade(game), moment, explanation, chosen }
+        let kept =
+            candidates.filter(|candidate| candidate.fate == Fate::Kept && is_likeliest(&candidate.step));
+        let cheapest = kept.min_by_key(|candidate| candidate.cost).map(|candidate| candidate.step);
+        let chosen = if game.was_asked(moment) { explanation.drawn() } else { cheapest };
+        Self { game: Arc::downgrade(game), moment, parameters: explanation.parameters(), explanation, chosen }
     }
 }

@@ -54,6 +54,9 @@ impl WhyPage {
                 if let Some(action) = odds(ui, game, focus.moment) {
                     self.asked = Some(action);
                 }
+                if let Some(parameters) = &focus.parameters {
+                    widgets::note(ui, parameters.to_string());
+                }
                 self.why_not(ui, game, &focus);
             }
             self.ladder.show(ui, game, &focus, playing, commands);

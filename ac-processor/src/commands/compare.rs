@@ -1,8 +1,8 @@
-use std::{fmt, path::PathBuf};
+use std::{collections::BTreeSet, fmt, path::PathBuf};
 
 use ac_core::{
     Profile,
-    compare::{Comparison, Style},
+    compare::{Comparison, Holds, Style},
     export::Format,
     files,
     import::{Log, Scripts},
@@ -14,10 +14,13 @@ use crate::{console::Console, inputs, paths, table::Table};
 
 /// A matrix with more columns than this would wrap on a terminal.
 const MOST_COLUMNS: usize = 12;
+/// The actions whose holds the text shows.
+const MOST_ACTIONS: usize = 24;
 
 #[derive(clap::Args)]
 #[command(after_help = "\
 Similarity is the cosine between counts of successive action pairs: 1 is the same style, 0 nothing in common.
+It also says how long each recording holds its actions.
 
 Example:
   ac-processor compare alice.csv bob.csv agent.csv --profile duel.toml -o styles.svg")]
@@ -38,6 +41,7 @@ struct Report {
     #[serde(flatten)]
     comparison: Comparison,
     pairs: Vec<usize>,
+    holds: Vec<Holds>,
     map: Option<String>,
 }
 
@@ -60,14 +64,39 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
     if let Some(output) = &args.output {
         files::stream_atomically(output, |out| comparison.write_map(out))?;
     }
-    console.report(&Report { comparison, pairs, map: args.output.as_deref().map(paths::shown) })
+    let holds = scripts.iter().map(Holds::of).collect();
+    console.report(&Report { comparison, pairs, holds, map: args.output.as_deref().map(paths::shown) })
 }
 
 /// The files' names, or their paths if two have one name.
 fn names(logs: &[Log]) -> Vec<String> {
     let names: Vec<String> = logs.iter().map(Log::name).collect();
-    let are_distinct = names.iter().collect::<std::collections::BTreeSet<_>>().len() == names.len();
+    let are_distinct = names.iter().collect::<BTreeSet<_>>().len() == names.len();
     if are_distinct { names } else { logs.iter().map(|log| paths::shown(log.path())).collect() }
+}
+
+impl Report {
+    /// Each action's hold in each recording, unless every action lasts 1.
+    fn write_holds(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.holds.iter().all(|holds| holds.mean <= 1.0) {
+            return Ok(());
+        }
+        let actions: BTreeSet<&String> = self.holds.iter().flat_map(|holds| holds.by_action.keys()).collect();
+        let numbers = (1..=self.holds.len()).map(|number| format!(">{number}"));
+        let mut table = Table::new(["action".to_owned()].into_iter().chain(numbers));
+        for &action in actions.iter().take(MOST_ACTIONS) {
+            let mut row = vec![excerpt(action)];
+            for holds in &self.holds {
+                row.push(holds.by_action.get(action).map_or("-".into(), |frames| format!("{frames:.1}")));
+            }
+            table.row(row);
+        }
+        write!(f, "\nHow long each action is held:\n{table}")?;
+        if actions.len() > MOST_ACTIONS {
+            writeln!(f, "  and {} more; --json lists them", thousands(actions.len() - MOST_ACTIONS))?;
+        }
+        Ok(())
+    }
 }
 
 impl fmt::Display for Report {
@@ -75,12 +104,13 @@ impl fmt::Display for Report {
         let names = self.comparison.names();
         let columns = if names.len() <= MOST_COLUMNS { names.len() } else { 0 };
         let numbers = (1..=columns).map(|number| format!(">{number}"));
-        let headings = [">", "recording", ">pairs"].map(String::from).into_iter().chain(numbers);
+        let headings = [">", "recording", ">pairs", ">hold"].map(String::from).into_iter().chain(numbers);
         let mut table = Table::new(headings.chain(["most like".into()]));
         for (place, row) in self.comparison.similarity().iter().enumerate() {
             let nearest =
                 self.comparison.nearest(place).map(|at| format!("{} ({:.2})", excerpt(&names[at]), row[at]));
-            let start = [(place + 1).to_string(), excerpt(&names[place]), thousands(self.pairs[place])];
+            let hold = format!("{:.1}", self.holds[place].mean);
+            let start = [(place + 1).to_string(), excerpt(&names[place]), thousands(self.pairs[place]), hold];
             table.row(
                 start
                     .into_iter()
@@ -88,9 +118,14 @@ impl fmt::Display for Report {
                     .chain(nearest),
             );
         }
-        write!(f, "Similarity of style, from 0 to 1:\n{table}")?;
+        write!(
+            f,
+            "Similarity of style, from 0 to 1, and the mean frames for which an action is held:\n{table}"
+        )?;
         if columns == 0 {
             writeln!(f, "The whole matrix is too wide to print; --json has it.")?;
+        } else {
+            self.write_holds(f)?;
         }
         self.map.iter().try_for_each(|map| write!(f, "Wrote {map}."))
     }

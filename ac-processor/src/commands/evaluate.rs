@@ -1,7 +1,7 @@
 use std::{fmt, path::PathBuf};
 
 use ac_core::{
-    Replay, Score,
+    ActionShares, Replay, Score,
     diagnosis::{self, ComplaintKind, Diagnosis, LearningCurve, Options},
     why,
     words::{count, excerpt, thousands},
@@ -54,6 +54,7 @@ struct RecordingScore {
     #[serde(flatten)]
     score: Score,
     agreement: f64,
+    log_loss: f64,
 }
 
 pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
@@ -78,9 +79,15 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
     };
     let learning_curve =
         (!args.no_curve).then(|| console.progress("Trying fewer steps", curve)).transpose()?;
+    let shares = ActionShares::of(&knowledge);
     let recordings = read.logs.iter().zip(&replays).map(|(log, replay)| {
         let score = replay.score();
-        RecordingScore { file: paths::shown(log.path()), score, agreement: score.agreement() }
+        RecordingScore {
+            file: paths::shown(log.path()),
+            score,
+            agreement: score.agreement(),
+            log_loss: replay.log_loss(&shares),
+        }
     });
     let no_steps_remain = replays.iter().all(Replay::left_out_all);
     console.report(&Report { diagnosis, recordings: recordings.collect(), learning_curve, no_steps_remain })
@@ -99,13 +106,14 @@ impl fmt::Display for Report {
         write_complaints(f, &self.diagnosis)?;
         write_gaps(f, &self.diagnosis)?;
         if self.recordings.len() > 1 {
-            let mut table = Table::new(["recording", ">decisions", ">agreement", ">no answer"]);
-            for RecordingScore { file, score, agreement } in &self.recordings {
+            let mut table = Table::new(["recording", ">decisions", ">agreement", ">no answer", ">log loss"]);
+            for RecordingScore { file, score, agreement, log_loss } in &self.recordings {
                 table.row([
                     file.clone(),
                     thousands(score.decisions),
                     table::percent(*agreement),
                     thousands(score.no_answer),
+                    format!("{log_loss:.3}"),
                 ]);
             }
             writeln!(f, "Each recording\n{table}")?;
@@ -127,7 +135,7 @@ fn write_levels(f: &mut fmt::Formatter<'_>, diagnosis: &Diagnosis) -> fmt::Resul
         };
         table.row([level.level.to_string(), answers, agree, steps, excerpt(&level.name)]);
     }
-    writeln!(f, "{}\n\n{table}", diagnosis.summary())
+    writeln!(f, "{}\n{}\n{table}", diagnosis.summary(), diagnosis.prediction)
 }
 
 fn write_complaints(f: &mut fmt::Formatter<'_>, diagnosis: &Diagnosis) -> fmt::Result {
@@ -156,9 +164,14 @@ fn write_gaps(f: &mut fmt::Formatter<'_>, diagnosis: &Diagnosis) -> fmt::Result 
 }
 
 fn write_curve(f: &mut fmt::Formatter<'_>, curve: &LearningCurve) -> fmt::Result {
-    let mut table = Table::new([">steps", ">agreement", ">no answer"]);
+    let mut table = Table::new([">steps", ">agreement", ">no answer", ">log loss"]);
     for point in &curve.points {
-        table.row([thousands(point.steps), table::percent(point.agreement), thousands(point.no_answer)]);
+        table.row([
+            thousands(point.steps),
+            table::percent(point.agreement),
+            thousands(point.no_answer),
+            format!("{:.3}", point.log_loss),
+        ]);
     }
     writeln!(f, "Would more recordings help?\n{table}  {}", curve.advice)
 }

@@ -1,8 +1,8 @@
-use std::{collections::BTreeMap, fmt, path::PathBuf};
+use std::{collections::BTreeMap, fmt, ops::Range, path::PathBuf};
 
 use ac_core::{
-    LevelNumber, Replay,
-    why::{Explanation, Rung, Standing, WhyNot},
+    LevelNumber, Replay, StepId, compare,
+    why::{CostLine, Explanation, Parameters, Rung, Standing, WhyNot},
     words::{count, excerpt},
 };
 use anyhow::{Result, bail, ensure};
@@ -50,9 +50,15 @@ struct Report<'a> {
     why: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     why_not: Option<WhyNot>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    parameters: Option<Parameters>,
     #[serde(flatten)]
     detail: Option<Detail<'a>>,
 }
+
+/// The frames for which one action was held, which the text tells as one.
+#[derive(Serialize)]
+struct Held(String);
 
 #[derive(Serialize)]
 struct Detail<'a> {
@@ -61,6 +67,9 @@ struct Detail<'a> {
     /// How many steps matched at the level that answered, and the first of them.
     candidates: usize,
     steps: Vec<Evidence<'a>>,
+    /// At a nearest level, what each attribute cost those steps.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    costs: Vec<CostLine>,
 }
 
 #[derive(Serialize)]
@@ -71,6 +80,8 @@ struct Evidence<'a> {
     recording: &'a str,
     row: u32,
     verdicts: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cost: Option<u32>,
 }
 
 pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
@@ -89,16 +100,48 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
         }
         Some(Ok(moment)) => moment..moment + 1,
         Some(Err(error)) => bail!(error.in_file(&args.log)),
+        None if knowledge.profile().recording().every_frame && !console.is_json() => {
+            let held = compare::held_actions(replay.script()).into_iter();
+            return console.report_each(held.map(|moments| Held::new(replay, moments, &args)));
+        }
         None => 0..replay.decisions().len(),
     };
     console.report_each(moments.map(|moment| Report::new(replay, moment, &args)))
 }
 
+impl Held {
+    fn new(replay: &Replay, moments: Range<usize>, args: &Args) -> Self {
+        let [first, .., last] = &replay.script().moments()[moments.clone()] else {
+            return Self(Report::new(replay, moments.start, args).to_string());
+        };
+        let mut text = format!(
+            "Rows {} to {}, held {}. The agent: {}",
+            first.row,
+            last.row,
+            first.action.as_deref().map_or("nothing".into(), excerpt),
+            Explanation::sentence_over(replay, moments.clone())
+        );
+        if let Some(action) = &args.why_not {
+            let why_not = Explanation::of(replay, moments.start).why_not(replay, action);
+            text += &format!("\n  At row {}: {}", first.row, why_not.text);
+        }
+        Self(text)
+    }
+}
+
+impl fmt::Display for Held {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
 impl<'a> Report<'a> {
     fn new(replay: &'a Replay, moment: usize, args: &Args) -> Self {
         let decision = &replay.decisions()[moment];
-        let explanation =
-            (args.row.is_some() || args.why_not.is_some()).then(|| Explanation::of(replay, moment));
+        let has_parameters =
+            replay.index().knowledge().profile().recording().parameter_columns().next().is_some();
+        let explanation = (args.row.is_some() || args.why_not.is_some() || has_parameters)
+            .then(|| Explanation::of(replay, moment));
         let explanation = explanation.as_ref();
         Self {
             row: decision.row,
@@ -108,6 +151,7 @@ impl<'a> Report<'a> {
             why: explanation
                 .map_or_else(|| Explanation::sentence_at(replay, moment), |it| it.sentence().into()),
             why_not: explanation.zip(args.why_not.as_ref()).map(|(it, action)| it.why_not(replay, action)),
+            parameters: explanation.and_then(Explanation::parameters),
             detail: args.row.and(explanation).map(|it| Detail::new(replay, moment, it)),
         }
     }
@@ -123,14 +167,56 @@ impl<'a> Detail<'a> {
             let verdicts = judged.verdicts.iter().map(|(verdict, _)| verdict.clone()).collect();
             let (action, trainer, recording, row) =
                 (step.action(), step.trainer(), step.recording(), step.row());
-            Some(Evidence { action, odds, trainer, recording, row, verdicts })
+            Some(Evidence { action, odds, trainer, recording, row, verdicts, cost: judged.cost })
         });
+        let listed: Vec<StepId> = candidates.iter().take(MOST_STEPS).map(|judged| judged.step).collect();
         Self {
             situation: names.zip(replay.script().situation(moment).values().map(Into::into)).collect(),
             levels: explanation.rungs().to_vec(),
             candidates: candidates.len(),
             steps: steps.collect(),
+            costs: explanation
+                .winner()
+                .map(|level| explanation.cost_table(level, &listed))
+                .unwrap_or_default(),
         }
+    }
+
+    fn write_steps(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut headings = vec!["action", ">odds", "trainer", "recording", ">row", "filters"];
+        if !self.costs.is_empty() {
+            headings.insert(0, ">step");
+            headings.insert(3, ">cost");
+        }
+        let mut steps = Table::new(headings);
+        for (Evidence { action, odds, trainer, recording, row, verdicts, cost }, number) in
+            self.steps.iter().zip(1..)
+        {
+            let mut cells =
+                vec![excerpt(action), table::percent(*odds), excerpt(trainer), excerpt(recording)];
+            cells.extend([row.to_string(), verdicts.join("; ")]);
+            if !self.costs.is_empty() {
+                cells.insert(0, format!("{number}"));
+                cells.insert(3, cost.unwrap_or(0).to_string());
+            }
+            steps.row(cells);
+        }
+        write!(f, "\nThe steps behind the answer ({} of {})\n{steps}", self.steps.len(), self.candidates)
+    }
+
+    fn write_costs(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let numbers = (1..=self.steps.len()).map(|number| format!(">{number}"));
+        let mut table =
+            Table::new(["attribute", "now", ">rate"].map(String::from).into_iter().chain(numbers));
+        for CostLine { attribute, now, rate, costs, .. } in &self.costs {
+            let mut cells = vec![excerpt(attribute), excerpt(now), rate.to_string()];
+            cells.extend(costs.iter().map(|&cost| if cost == 0 { ".".to_owned() } else { cost.to_string() }));
+            table.row(cells);
+        }
+        write!(
+            f,
+            "\nWhat each attribute cost each step (the rate is for each bin apart, or for another value)\n{table}"
+        )
     }
 }
 
@@ -138,6 +224,7 @@ impl fmt::Display for Report<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let played = self.action.map_or("nothing".into(), excerpt);
         writeln!(f, "Row {}, played {played}. The agent: {}", self.row, self.why)?;
+        self.parameters.iter().try_for_each(|parameters| writeln!(f, "  {parameters}"))?;
         self.why_not.iter().try_for_each(|why_not| writeln!(f, "  {}", why_not.text))?;
         self.detail.iter().try_for_each(|detail| detail.fmt(f))
     }
@@ -162,19 +249,12 @@ impl fmt::Display for Detail<'_> {
             levels.row([mark.into(), level.to_string(), name.clone(), summary.clone()]);
         }
         write!(f, "\n\nThe confidence levels\n{levels}")?;
-        if self.steps.is_empty() {
-            return Ok(());
+        if !self.steps.is_empty() {
+            self.write_steps(f)?;
         }
-        let mut steps = Table::new(["action", ">odds", "trainer", "recording", ">row", "filters"]);
-        for Evidence { action, odds, trainer, recording, row, verdicts } in &self.steps {
-            let origin = [excerpt(trainer), excerpt(recording), row.to_string()];
-            steps.row(
-                [excerpt(action), table::percent(*odds)]
-                    .into_iter()
-                    .chain(origin)
-                    .chain([verdicts.join("; ")]),
-            );
+        if !self.costs.is_empty() {
+            self.write_costs(f)?;
         }
-        write!(f, "\nThe steps behind the answer ({} of {})\n{steps}", self.steps.len(), self.candidates)
+        Ok(())
     }
 }

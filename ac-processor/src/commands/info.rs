@@ -6,6 +6,7 @@ use std::{
 
 use ac_core::{
     Graph, Knowledge,
+    outline::Outline,
     words::{self, count, excerpt, thousands},
 };
 use anyhow::Result;
@@ -54,6 +55,8 @@ struct Report {
     actions: BTreeMap<String, usize>,
     levels: Vec<Level>,
     confidence_levels: usize,
+    #[serde(flatten)]
+    outline: Outline,
     filters: Vec<String>,
     bans: Vec<String>,
 }
@@ -87,6 +90,7 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
         levels: console
             .progress("Counting", |_| numbers.map(|number| Level::of(&knowledge, number)).collect()),
         confidence_levels: profile.confidence().len(),
+        outline: Outline::of(profile),
         filters: profile.filters().iter().map(|filter| filter.name.clone()).collect(),
         bans: knowledge.bans().iter().map(ToString::to_string).collect(),
     })
@@ -181,6 +185,7 @@ impl fmt::Display for Report {
             writeln!(f, "Actions: {}.", table::odds(&shares.collect()))?;
         }
         writeln!(f, "Confidence levels: {}.", self.confidence_levels)?;
+        self.outline.fmt(f)?;
         for (kind, names) in [("Filters", &self.filters), ("Bans", &self.bans)] {
             writeln!(
                 f,

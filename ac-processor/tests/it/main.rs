@@ -12,5 +12,6 @@ mod exporting;
 mod interface;
 mod melee;
 mod mistakes;
+mod nearest;
 mod saving;
 mod support;

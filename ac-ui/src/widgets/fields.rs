@@ -3,7 +3,9 @@
 use std::ops::RangeInclusive;
 
 use crate::theme::Palette;
-use egui::{DragValue, Id, Key, Response, RichText, TextEdit, Ui, WidgetInfo, WidgetType};
+use egui::{
+    DragValue, Id, Key, Response, RichText, Slider, SliderClamping, TextEdit, Ui, WidgetInfo, WidgetType,
+};
 
 /// Gives a widget without text a name, for screen readers.
 pub fn named(response: Response, kind: WidgetType, name: &str) -> Response {
@@ -34,6 +36,16 @@ pub fn number(ui: &mut Ui, name: &str, value: u32, range: RangeInclusive<u32>) -
     drafted(ui, name, value, |ui, draft| {
         ui.add(DragValue::new(draft).range(range).clamp_existing_to_range(false).speed(0.1))
     })
+}
+
+/// A slider from 0 to `high`, finer at its low end, with a number that can be typed. `name` must be unique in the window.
+pub fn slider(ui: &mut Ui, name: &str, value: f64, high: f64, decimals: usize) -> Option<f64> {
+    let moved = drafted(ui, name, value, |ui, draft| {
+        let slider =
+            Slider::new(draft, 0.0..=high.max(value)).logarithmic(true).clamping(SliderClamping::Never);
+        ui.add(slider.smallest_positive(0.1_f64.powi(decimals as i32)).max_decimals(decimals))
+    });
+    moved.map(|moved| moved.max(0.0)).filter(|&moved| moved != value)
 }
 
 /// A line of text. `name` must be unique in the window.

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::share;
-use crate::model::profile::{Profile, Search};
+use crate::model::profile::{Confidence, Profile, Search};
 use crate::play::replay::{Decision, Replay};
 
 /// A figure at two times.
@@ -78,14 +78,14 @@ fn answers(replay: &Replay) -> Vec<usize> {
 fn origins(old: &Profile, new: &Profile) -> Vec<Option<usize>> {
     // An abstraction level's number may change under a confidence level that stays the same.
     let meanings = |profile: &Profile| -> Vec<(Search, Vec<usize>)> {
-        let meaning = |search| match search {
+        let meaning = |level: &Confidence| match level.search {
             Search::Match { abstraction, chain, dynamic, min_count } => (
                 Search::Match { abstraction: 0, chain, dynamic, min_count },
                 profile.abstractions()[abstraction].attributes.clone(),
             ),
-            other => (other, Vec::new()),
+            other => (other, level.costs.iter().flat_map(|it| [it.attribute, it.cost as usize]).collect()),
         };
-        profile.confidence().iter().map(|level| meaning(level.search)).collect()
+        profile.confidence().iter().map(meaning).collect()
     };
     let mut unclaimed: Vec<_> = meanings(old).into_iter().map(Some).collect();
     let new = meanings(new);

@@ -1,4 +1,4 @@
-//! The four things that most often go wrong with an agent, each as a figure with advice.
+//! The things that most often go wrong with an agent, each as a figure with advice.
 
 use std::collections::BTreeMap;
 
@@ -33,6 +33,8 @@ pub enum ComplaintKind {
     WeakPlay,
     /// It does not finish the sequences that it starts.
     BrokenChains,
+    /// With held controls, it jitters or is slow to let go.
+    Holding,
 }
 
 impl ComplaintKind {
@@ -43,6 +45,7 @@ impl ComplaintKind {
             Self::TooManyCandidates => "Too many candidates",
             Self::WeakPlay => "Weak play",
             Self::BrokenChains => "Broken chains",
+            Self::Holding => "Jitter or slow release",
         }
     }
 }
@@ -66,6 +69,9 @@ pub struct Complaint {
     /// One piece of that advice, ready to apply.
     #[serde(skip)]
     pub remedy: Option<Remedy>,
+    /// More that are ready to apply, each instead of that one.
+    #[serde(skip)]
+    pub other_remedies: Vec<Remedy>,
 }
 
 impl Complaint {
@@ -88,8 +94,17 @@ fn sentences<const N: usize>(first: Option<String>, rest: [&str; N]) -> Vec<Stri
     first.into_iter().chain(rest.map(str::to_owned)).collect()
 }
 
+fn has_nearest_level(knowledge: &Knowledge) -> bool {
+    knowledge.profile().confidence().iter().any(|level| matches!(level.search, Search::Nearest(_)))
+}
+
 /// The first level of the lowest third of those that search, if there are three or more.
+///
+/// A nearest level is meant to answer most decisions from wherever it stands, so its ladder has no low levels.
 pub(super) fn low_levels_from(knowledge: &Knowledge) -> Option<LevelNumber> {
+    if has_nearest_level(knowledge) {
+        return None;
+    }
     let levels = knowledge.profile().confidence().iter().enumerate();
     let searching: Vec<usize> = levels
         .filter(|(_, level)| matches!(level.search, Search::Match { .. }))
@@ -115,6 +130,16 @@ pub(super) fn few_answers(knowledge: &Knowledge, cases: &[Case]) -> Complaint {
         )
     });
     let share = share(unanswered.len(), cases.len());
+    let mut remedies = Vec::from_iter(fallback.map(|(remedy, ..)| remedy));
+    if !unanswered.is_empty() {
+        remedies.extend(remedies::nearest_at_last(knowledge));
+    }
+    let mut remedies = remedies.into_iter();
+    let relax = if has_nearest_level(knowledge) {
+        "A nearest level answers unless `within`, `chain` or `min_count` stops it, or every step is rejected or left out."
+    } else {
+        "Relax the search: fewer attributes, a dynamic level, wider neighbours or a lower minimum. A last nearest level always answers."
+    };
     Complaint {
         kind: ComplaintKind::FewAnswers,
         share,
@@ -123,16 +148,18 @@ pub(super) fn few_answers(knowledge: &Knowledge, cases: &[Case]) -> Complaint {
         troubling: share > UNANSWERED || low > LOW_CONFIDENCE,
         advice: sentences(
             specific,
-            [
-                "Relax the search: fewer attributes, a dynamic level, wider neighbours or a lower minimum.",
-                "Record more play in the situations under \"Record these next\".",
-            ],
+            [relax, "Record more play in the situations under \"Record these next\"."],
         ),
-        remedy: fallback.map(|(remedy, ..)| remedy),
+        remedy: remedies.next(),
+        other_remedies: remedies.collect(),
     }
 }
 
-pub(super) fn too_many_candidates(cases: &[Case], levels: &[LevelFigures]) -> Complaint {
+pub(super) fn too_many_candidates(
+    knowledge: &Knowledge,
+    cases: &[Case],
+    levels: &[LevelFigures],
+) -> Complaint {
     let answers: Vec<&Case> = cases.iter().filter(|case| !case.decision.odds.is_empty()).collect();
     let mut crowded = vec![0; levels.len()];
     for Case { decision, .. } in &answers {
@@ -143,9 +170,23 @@ pub(super) fn too_many_candidates(cases: &[Case], levels: &[LevelFigures]) -> Co
     let total = crowded.iter().sum();
     let actions = share(answers.iter().map(|case| case.decision.odds.len()).sum(), answers.len());
     let worst = levels.iter().zip(&crowded).max_by_key(|(_, count)| **count).filter(|_| total > 0);
-    let specific = worst.map(|(level, _)| {
-        format!("Most come from level {}: put a level with more attributes above it.", level.level)
-    });
+    let worst = worst.map(|(level, _)| level.level);
+    let is_nearest = match worst {
+        Some(level) => matches!(knowledge.profile().confidence()[level.index()].search, Search::Nearest(_)),
+        None => has_nearest_level(knowledge),
+    };
+    let (fix, tighten) = if is_nearest {
+        (
+            "let `tune` learn its costs, or add a cost for what the player goes by",
+            "A lower `halving` or `nearest` favours the very nearest steps. If log loss then rises, the player really varies this much.",
+        )
+    } else {
+        (
+            "put a level with more attributes above it",
+            "Tighten the search: more attributes, narrower neighbours, or a weak filter against the actions that you want least.",
+        )
+    };
+    let specific = worst.map(|level| format!("Most come from level {level}: {fix}."));
     Complaint {
         kind: ComplaintKind::TooManyCandidates,
         share: share(total, answers.len()),
@@ -155,13 +196,9 @@ pub(super) fn too_many_candidates(cases: &[Case], levels: &[LevelFigures]) -> Co
         ),
         judged: true,
         troubling: share(total, answers.len()) > CROWDED,
-        advice: sentences(
-            specific,
-            [
-                "Tighten the search: more attributes, narrower neighbours, or a weak filter against the actions that you want least.",
-            ],
-        ),
+        advice: sentences(specific, [tighten]),
         remedy: None,
+        other_remedies: Vec::new(),
     }
 }
 
@@ -206,17 +243,21 @@ pub(super) fn weak_play(cases: &[Case], filters: &[FilterFigures], bad: Option<&
             ],
         ),
         remedy: None,
+        other_remedies: Vec::new(),
     }
 }
 
-pub(super) fn broken_chains(knowledge: &Knowledge, cases: &[Case]) -> Complaint {
+/// `None` where no level follows chains and none need: held controls have no sequences, and a nearest level goes on
+/// with one by its costs.
+pub(super) fn broken_chains(knowledge: &Knowledge, cases: &[Case]) -> Option<Complaint> {
     let profile = knowledge.profile();
-    let chains =
-        |level: &crate::model::profile::Confidence| matches!(level.search, Search::Match { chain: true, .. });
     let broken = cases.iter().filter(|case| case.decision.chain_broken).count();
     let chances = broken + cases.iter().filter(|case| case.decision.by_chain).count();
-    let any = profile.confidence().iter().any(chains);
-    Complaint {
+    let any = profile.confidence().iter().any(|level| level.search.follows_chain());
+    if !any && (profile.recording().every_frame || has_nearest_level(knowledge)) {
+        return None;
+    }
+    Some(Complaint {
         kind: ComplaintKind::BrokenChains,
         share: share(broken, chances),
         figure: match any {
@@ -236,5 +277,6 @@ pub(super) fn broken_chains(knowledge: &Knowledge, cases: &[Case]) -> Complaint 
             ],
         ),
         remedy: remedies::looser_chain(profile),
-    }
+        other_remedies: Vec::new(),
+    })
 }

@@ -10,12 +10,14 @@ use crate::base::error::Result;
 use crate::base::progress::Progress;
 use crate::model::knowledge::Knowledge;
 use crate::play::index::Index;
-use crate::play::replay::{Replay, Script};
+use crate::play::replay::{ActionShares, Replay, Script};
 
 /// The knowledge is cut to one part in each of these.
 const PARTS: [usize; 4] = [8, 4, 2, 1];
 /// The gain from the last doubling, in agreement or in answers, that makes more play worth recording.
 const WORTHWHILE: f64 = 0.01;
+/// Likewise the fall in log loss, which is what counts with held controls.
+const WORTHWHILE_LOSS: f64 = 0.02;
 
 /// How an agent does with some of the steps.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -27,6 +29,8 @@ pub struct CurvePoint {
     pub agreement: f64,
     /// The decisions that no level answered.
     pub no_answer: usize,
+    /// See [`Replay::log_loss`]. The shares mixed in are those of all the steps.
+    pub log_loss: f64,
 }
 
 /// How an agent improves as its knowledge doubles.
@@ -35,7 +39,7 @@ pub struct CurvePoint {
 pub struct LearningCurve {
     /// With an eighth, a quarter, half and all of the steps.
     pub points: Vec<CurvePoint>,
-    /// Whether the last doubling still gained a point of agreement or of answers.
+    /// Whether the last doubling still gained a point of agreement or of answers, or with held controls 0.02 of log loss.
     pub more_would_help: bool,
     /// That, in a sentence.
     pub advice: String,
@@ -50,13 +54,16 @@ pub fn learning_curve(
 ) -> Result<LearningCurve> {
     progress.start((PARTS.len() * scripts.len()) as u64);
     let (mut points, mut decisions) = (Vec::new(), 0);
+    let shares = ActionShares::of(knowledge);
     for part in PARTS {
         let index = Index::new(&first_part(knowledge, part));
-        let (mut agreed, mut no_answer) = (0, 0);
+        let (mut agreed, mut no_answer, mut loss) = (0, 0, 0.0);
         decisions = 0;
         for script in scripts {
             progress.advance(1)?;
-            let score = Replay::new(&index, script, include_self).score();
+            let replay = Replay::new(&index, script, include_self);
+            let score = replay.score();
+            loss += replay.log_loss(&shares) * score.decisions as f64;
             (decisions, agreed, no_answer) =
                 (decisions + score.decisions, agreed + score.agreed, no_answer + score.no_answer);
         }
@@ -64,20 +71,28 @@ pub fn learning_curve(
             steps: index.knowledge().len(),
             agreement: share(agreed, decisions),
             no_answer,
+            log_loss: loss / decisions.max(1) as f64,
         });
     }
     let (half, all) = (&points[PARTS.len() - 2], &points[PARTS.len() - 1]);
     let gains =
         [all.agreement - half.agreement, share(half.no_answer, decisions) - share(all.no_answer, decisions)];
-    let more_would_help = gains.iter().any(|&gain| gain >= WORTHWHILE);
+    let every_frame = knowledge.profile().recording().every_frame;
+    let loss = all.log_loss - half.log_loss;
+    let more_would_help =
+        if every_frame { -loss >= WORTHWHILE_LOSS } else { gains.iter().any(|&gain| gain >= WORTHWHILE) };
     let verdict = match more_would_help {
         true => "More recordings are likely to help",
         false => "More of the same play is unlikely to help much; try other attributes or levels",
     };
     let [agreement, answers] = gains.map(|gain| gain * 100.0);
-    let advice = format!(
-        "{verdict}. The last doubling changed agreement by {agreement:+.1} points and answers by {answers:+.1}."
-    );
+    let advice = if every_frame {
+        format!("{verdict}. The last doubling changed log loss by {loss:+.3}.")
+    } else {
+        format!(
+            "{verdict}. The last doubling changed agreement by {agreement:+.1} points and answers by {answers:+.1}."
+        )
+    };
     Ok(LearningCurve { points, more_would_help, advice })
 }
 

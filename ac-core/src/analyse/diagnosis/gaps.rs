@@ -7,7 +7,6 @@ use foldhash::HashMap;
 use serde::Serialize;
 
 use super::Case;
-use crate::analyse::why;
 use crate::base::symbol::MISSING;
 use crate::model::profile::Profile;
 use crate::model::selector::Selector;
@@ -65,7 +64,7 @@ pub(super) fn find(
     if !poor.contains(&true) {
         return Vec::new();
     }
-    let places: Vec<_> = replays.iter().map(|replay| why::places_in_script(replay)).collect();
+    let places: Vec<_> = replays.iter().map(|replay| replay.places_in_script()).collect();
     let column =
         |attribute| Column::of(cases, &places.iter().map(|places| places[attribute]).collect::<Vec<_>>());
     let columns: Vec<Column> = (0..profile.attributes().len()).map(column).collect();

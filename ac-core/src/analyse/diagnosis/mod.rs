@@ -4,6 +4,8 @@ mod changes;
 mod complaints;
 mod curve;
 mod gaps;
+mod holding;
+mod prediction;
 mod remedies;
 
 use std::fmt;
@@ -12,13 +14,15 @@ pub use changes::{BeforeAfter, Changes, changes};
 pub use complaints::{Complaint, ComplaintKind};
 pub use curve::{CurvePoint, LearningCurve, learning_curve};
 pub use gaps::Gap;
+pub use holding::Holding;
+pub use prediction::{Baselines, Prediction};
 pub use remedies::Remedy;
 use serde::Serialize;
 
 use crate::analyse::why;
 use crate::base::words;
 use crate::model::knowledge::Knowledge;
-use crate::model::profile::{LevelNumber, Search, Verdict};
+use crate::model::profile::{LevelNumber, Verdict};
 use crate::model::selector::Selector;
 use crate::play::replay::{Decision, Replay, Score};
 
@@ -72,11 +76,16 @@ pub struct Diagnosis {
     pub agreement: f64,
     /// The decisions that no level answered.
     pub no_answer: usize,
+    /// Log loss, and the baselines.
+    #[serde(flatten)]
+    pub prediction: Prediction,
+    /// With held controls, how long actions are held.
+    pub holding: Option<Holding>,
     /// One for each confidence level.
     pub levels: Vec<LevelFigures>,
     /// One for each filter, then each ban.
     pub filters: Vec<FilterFigures>,
-    /// One of each kind.
+    /// One of each kind that applies.
     pub complaints: Vec<Complaint>,
     /// Where more play is wanted most.
     pub record_next: Vec<Gap>,
@@ -123,17 +132,25 @@ impl Diagnosis {
         let low = complaints::low_levels_from(knowledge).filter(|_| share(no_answer, decisions) < 0.01);
         let is_poor =
             |case: &Case| case.decision.level.is_none_or(|level| low.is_some_and(|low| level >= low));
+        let mut complaints = vec![
+            complaints::few_answers(knowledge, &cases),
+            complaints::too_many_candidates(knowledge, &cases, &levels),
+            complaints::weak_play(&cases, &filters, options.bad_outcome.as_ref()),
+        ];
+        complaints.extend(complaints::broken_chains(knowledge, &cases));
+        let mut holding = None;
+        if let Some(frames) = holding::Frames::of(knowledge, replays) {
+            let steadiness = knowledge.profile().play().steadiness;
+            complaints.push(frames.complaint(*holding.insert(frames.holding(steadiness)), steadiness));
+        }
         Self {
             decisions,
             agreed,
             agreement: share(agreed, decisions),
             no_answer,
-            complaints: vec![
-                complaints::few_answers(knowledge, &cases),
-                complaints::too_many_candidates(&cases, &levels),
-                complaints::weak_play(&cases, &filters, options.bad_outcome.as_ref()),
-                complaints::broken_chains(knowledge, &cases),
-            ],
+            prediction: Prediction::of(knowledge, replays, share(agreed, decisions)),
+            holding,
+            complaints,
             record_next: gaps::find(knowledge.profile(), replays, &cases, is_poor),
             levels,
             filters,
@@ -170,7 +187,7 @@ fn level_figures(knowledge: &Knowledge, cases: &[Case]) -> Vec<LevelFigures> {
             answers,
             agreed,
             mean_candidates: share(candidates, answers),
-            never_answers: answers == 0 && matches!(ladder[place].search, Search::Match { .. }),
+            never_answers: answers == 0 && !ladder[place].search.waits(),
         }
     };
     sums.into_iter().enumerate().map(figures).collect()
@@ -187,7 +204,7 @@ fn filter_figures(knowledge: &Knowledge, cases: &[Case]) -> Vec<FilterFigures> {
 
 impl fmt::Display for Diagnosis {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "{}", self.summary())?;
+        write!(f, "{}\n{}", self.summary(), self.prediction)?;
         for complaint in &self.complaints {
             writeln!(f, "\n{}: {}\n  {}", complaint.kind.title(), complaint.verdict(), complaint.figure)?;
         }

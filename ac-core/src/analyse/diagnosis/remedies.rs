@@ -6,7 +6,7 @@ use super::Case;
 use crate::base::{hash, words};
 use crate::design::change::{self, Change, Entry};
 use crate::model::knowledge::{Code, Knowledge};
-use crate::model::profile::{Profile, Search};
+use crate::model::profile::{Nearest, Profile, Search};
 
 /// A change that is likely to ease a complaint.
 #[derive(Clone, Debug, PartialEq)]
@@ -91,10 +91,7 @@ fn matches_without_each(knowledge: &Knowledge, attributes: &[usize], cases: &[&C
 pub(super) fn looser_chain(profile: &Profile) -> Option<Remedy> {
     let abstraction = coarsest(profile, false)?;
     let wanted = Search::Match { abstraction, chain: true, dynamic: true, min_count: 1 };
-    let at = profile
-        .confidence()
-        .iter()
-        .position(|level| !matches!(level.search, Search::Match { chain: true, .. }))?;
+    let at = profile.confidence().iter().position(|level| !level.search.follows_chain())?;
     profile.confidence()[..at].iter().all(|level| level.search != wanted).then(|| Remedy {
         label: format!(
             "Add a chain level on '{}' as level {}",
@@ -103,4 +100,22 @@ pub(super) fn looser_chain(profile: &Profile) -> Option<Remedy> {
         ),
         changes: vec![Change::Insert(at, level(abstraction, true))],
     })
+}
+
+/// A last level that takes the nearest steps however far they are, unless the ladder has one. It has the costs of the
+/// ladder's own last nearest level, if there is one.
+pub(super) fn nearest_at_last(knowledge: &Knowledge) -> Option<Remedy> {
+    let ladder = knowledge.profile().confidence();
+    let mut entry = None;
+    for level in ladder {
+        let Search::Nearest(own) = level.search else { continue };
+        let nearest = Nearest { within: None, chain: false, min_count: 1, ..own };
+        if nearest == own {
+            return None;
+        }
+        entry = Some(Entry::Nearest { name: None, nearest, costs: level.costs.clone() });
+    }
+    let entry = entry.unwrap_or_else(|| change::nearest_level(knowledge));
+    let label = "Add a last level that takes the nearest steps".to_owned();
+    (!knowledge.is_empty()).then(|| Remedy { label, changes: vec![Change::Insert(ladder.len(), entry)] })
 }

@@ -42,11 +42,11 @@ pub struct Difference {
     pub steps: StepChanges,
     /// Each trainer's steps.
     pub per_trainer: BTreeMap<String, StepChanges>,
-    /// The keys of `[recording]`.
+    /// The keys of `[recording]`, and the axes.
     pub recording: Vec<String>,
     /// Attributes and their neighbours.
     pub attributes: Vec<String>,
-    /// Abstraction levels and confidence levels.
+    /// Abstraction levels, confidence levels and their costs, and the steadiness.
     pub levels: Vec<String>,
     /// Filters, tags and bans.
     pub filters: Vec<String>,

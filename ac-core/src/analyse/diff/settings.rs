@@ -2,7 +2,9 @@
 
 use crate::base::words;
 use crate::model::knowledge::Knowledge;
-use crate::model::profile::{Attribute, Confidence, Filter, Near, Profile, Rule, Search, Verdict};
+use crate::model::profile::{
+    Attribute, Confidence, Filter, Near, Nearest, Profile, Rule, Search, Verdict, default_labels,
+};
 
 /// What a setting is called, and what it is set to.
 type Setting = (String, String);
@@ -37,18 +39,53 @@ pub(super) fn attributes(old: &Profile, new: &Profile) -> Vec<String> {
 }
 
 pub(super) fn recording(old: &Profile, new: &Profile) -> Vec<String> {
-    let sentence =
-        |key| format!("`{key}` was {}, and is now {}", old.recording_value(key), new.recording_value(key));
-    old.differing_recording_keys(new).into_iter().map(sentence).collect()
+    let mut sentences = Vec::new();
+    let mut keys = old.differing_recording_keys(new);
+    if old.recording().parameters != new.recording().parameters {
+        keys.push("parameters");
+    }
+    for key in keys {
+        sentences.push(format!(
+            "`{key}` was {}, and is now {}",
+            old.recording_value(key),
+            new.recording_value(key)
+        ));
+    }
+    sentences.extend(compare(&axes(old), &axes(new)));
+    sentences
+}
+
+fn axes(profile: &Profile) -> Vec<Setting> {
+    let mut settings = Vec::new();
+    for axis in &profile.recording().axes {
+        let text = format!("`{}` cut at {} into {}", axis.column, in_full(&axis.cuts), in_full(&axis.parts));
+        settings.push((format!("axis `{}`", axis.name), text));
+    }
+    settings
+}
+
+/// Many evenly spaced bins that go by their numbers are told by their ends, since a list of them could not be read.
+fn describe_bins(Attribute { cuts, labels, .. }: &Attribute) -> String {
+    const LONGEST_LIST: usize = 12;
+    let (first, last) = (cuts[0], cuts[cuts.len() - 1]);
+    let width = (last - first) / (cuts.len() - 1) as f64;
+    let is_even = cuts.windows(2).all(|pair| (pair[1] - pair[0] - width).abs() <= width * 1e-6);
+    if cuts.len() > LONGEST_LIST && is_even && *labels == default_labels(cuts) {
+        format!("in {} even bins, cut from {first} to {last}", labels.len())
+    } else {
+        format!("cut at {} into {}", in_full(cuts), in_full(labels))
+    }
 }
 
 fn describe_attribute(attribute: &Attribute) -> String {
-    let mut text = match attribute.previous() {
-        Some((of, back)) => format!("`{of}` {} back", words::count(back, "step")),
-        None => format!("`{}`", attribute.from().unwrap_or_default()),
+    let from = attribute.from().unwrap_or_default();
+    let mut text = match (attribute.previous(), attribute.change) {
+        (Some((of, back)), _) => format!("`{of}` {} back", words::count(back, "step")),
+        (None, Some(rows)) => format!("the change in `{from}` over {}", words::count(rows, "row")),
+        (None, None) => format!("`{from}`"),
     };
     if attribute.is_binned() {
-        text += &format!(" cut at {} into {}", in_full(&attribute.cuts), in_full(&attribute.labels));
+        text += &format!(" {}", describe_bins(attribute));
     }
     let near = match &attribute.near {
         Near::None => return text,
@@ -72,16 +109,39 @@ pub(super) fn levels(old: &Profile, new: &Profile) -> Vec<String> {
         let ladder = profile.confidence().iter().zip(1..);
         let ladder =
             ladder.map(|(level, number)| (format!("confidence level {number}"), describe_level(level)));
-        abstractions.chain(ladder).collect::<Vec<_>>()
+        abstractions.chain(ladder).chain(costs(profile)).collect::<Vec<_>>()
     };
-    compare(&settings(old), &settings(new))
+    let mut sentences = compare(&settings(old), &settings(new));
+    let (was, now) = (old.play().steadiness, new.play().steadiness);
+    if was != now {
+        sentences.push(format!("the steadiness was {was}, and is now {now}"));
+    }
+    sentences
+}
+
+/// Each cost is a setting of its own, so that a change to one of them is told alone.
+fn costs(profile: &Profile) -> Vec<Setting> {
+    let mut settings = Vec::new();
+    for (level, number) in profile.confidence().iter().zip(1..) {
+        for (name, cost) in profile.costs_by_name(level) {
+            settings.push((format!("the cost of `{name}` at confidence level {number}"), cost.to_string()));
+        }
+    }
+    settings
 }
 
 fn describe_level(level: &Confidence) -> String {
     let name = level.name.as_ref().map(|name| format!("`{name}`, ")).unwrap_or_default();
     match level.search {
         Search::Wait { frames } => format!("{name}a wait of {}", words::count(frames as usize, "frame")),
-        Search::Nearest(nearest) => format!("{name}the nearest {}", nearest.steps),
+        Search::Nearest(Nearest { steps, within, halving, chain, min_count }) => {
+            let mut parts = vec![format!("{name}the nearest {steps}")];
+            parts.extend(within.map(|within| format!("within {within}")));
+            parts.extend((halving != Nearest::DEFAULT_HALVING).then(|| format!("halving {halving}")));
+            parts.extend(chain.then(|| "chain".to_owned()));
+            parts.extend((min_count > 1).then(|| format!("min_count {min_count}")));
+            parts.join(" + ")
+        }
         Search::Match { abstraction, chain, dynamic, min_count } => {
             let options = [
                 (chain, "chain".into()),

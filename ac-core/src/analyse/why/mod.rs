@@ -1,20 +1,28 @@
 //! A decision in words: one sentence, each level's search, the nearest situations, and why not another action.
 
+mod costs;
+mod held;
 mod nearest;
+mod selectors;
 mod sentence;
 mod why_not;
 
-use std::sync::OnceLock;
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    fmt,
+    sync::OnceLock,
+};
 
+pub use costs::CostLine;
 pub use nearest::{Difference, Nearby};
+pub use selectors::Selectors;
 use serde::Serialize;
 pub use why_not::{Reason, WhyNot};
 
-use crate::base::symbol::MISSING;
+use crate::base::symbol::{MISSING, Symbol};
 use crate::base::words;
-use crate::model::knowledge::{Code, Knowledge, Step, StepId};
+use crate::model::knowledge::{Code, Knowledge, StepId};
 use crate::model::profile::{LevelNumber, Profile, Search, Verdict};
-use crate::model::selector::Selector;
 use crate::play::decide::{Candidate, Fate, LevelStatus, LevelTrace, Listing, Trace};
 use crate::play::replay::{Inquiry, Replay};
 
@@ -57,22 +65,34 @@ pub struct Judged {
     pub step: StepId,
     /// Its chance in the level's draw: 0 unless it was kept.
     pub odds: f64,
+    /// What it cost, if it is a nearest level.
+    pub cost: Option<u32>,
     /// A phrase for each filter that selects it, and whether that is what took it out.
     pub verdicts: Vec<(String, bool)>,
 }
 
-/// Selectors for editing a candidate away.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// The numbers that go with an answer.
+#[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
-pub struct Selectors {
-    /// The step itself.
-    pub step: String,
-    /// The steps of its action node, at the abstraction level that found it.
-    pub node: String,
-    /// Its action.
+pub struct Parameters {
+    /// The action that they go with.
     pub action: String,
-    /// For a ban: its action, whenever the situation is the current one at that abstraction level.
-    pub action_now: String,
+    /// Each axis and parameter that has a value, by its column.
+    pub values: BTreeMap<String, f64>,
+}
+
+impl fmt::Display for Parameters {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut values = Vec::new();
+        for (column, value) in &self.values {
+            // Four significant digits: a mean has many more, which say nothing.
+            let rounded: f64 = format!("{value:.3e}").parse().unwrap_or(*value);
+            let shown = if value.abs() < 1000.0 { rounded } else { value.round() };
+            values.push(format!("{} = {shown}", words::excerpt(column)));
+        }
+        let values = if values.is_empty() { "no parameter".to_owned() } else { words::list(values) };
+        write!(f, "{} comes with {values}.", words::excerpt(&self.action))
+    }
 }
 
 /// Why one decision of a replay came out as it did.
@@ -89,6 +109,8 @@ pub struct Explanation {
     chain: OnceLock<Vec<StepId>>,
     /// The current situation's values, in the order of the knowledge's attributes.
     now: Vec<String>,
+    /// The same in the knowledge's codes.
+    codes: Vec<Code>,
     /// The action of a real draw. A person's recording has none, so there the odds are the answer.
     drawn: Option<String>,
     sentence: String,
@@ -101,7 +123,13 @@ pub(crate) fn level_name(profile: &Profile, level: LevelNumber) -> String {
     match (&level.name, level.search) {
         (Some(name), _) => words::excerpt(name),
         (None, Search::Wait { frames }) => format!("wait {}", words::count(frames as usize, "frame")),
-        (None, Search::Nearest(nearest)) => format!("the nearest {}", nearest.steps),
+        (None, Search::Nearest(nearest)) => {
+            let mut parts = vec![format!("the nearest {}", nearest.steps)];
+            parts.extend(nearest.within.map(|within| format!("within {within}")));
+            parts.extend(nearest.chain.then(|| "chain".to_owned()));
+            parts.extend((nearest.min_count > 1).then(|| format!("at least {}", nearest.min_count)));
+            parts.join(", ")
+        }
         (None, Search::Match { abstraction, chain, dynamic, min_count }) => {
             let name = words::excerpt(&profile.abstractions()[abstraction].name);
             let mut parts =
@@ -144,27 +172,21 @@ pub fn odds_text(odds: &[(String, f64)]) -> String {
     }
 }
 
-/// For each of the knowledge's attributes, its place in the replay's script, which may have another profile.
-pub(crate) fn places_in_script(replay: &Replay) -> Vec<Option<usize>> {
-    let attributes = replay.index().knowledge().profile().attributes().iter();
-    attributes.map(|attribute| replay.script().profile().attribute(&attribute.name).ok()).collect()
-}
-
 fn values_at(replay: &Replay, moment: usize) -> impl Iterator<Item = &str> {
-    places_in_script(replay)
-        .into_iter()
-        .map(move |place| place.map_or(MISSING, |place| replay.script().value(moment, place)))
+    let places = replay.places_in_script().iter();
+    places.map(move |place| place.map_or(MISSING, |place| replay.script().value(moment, place)))
 }
 
 /// A moment's situation in the knowledge's codes. A value that no step has gets a code that none has.
 pub(crate) fn codes_at(replay: &Replay, moment: usize) -> Vec<Code> {
-    let knowledge = replay.index().knowledge();
-    let attributes = knowledge.profile().attributes().iter().zip(&knowledge.vocabulary.attributes);
-    let code = |((attribute, names), value): (
-        (&crate::model::profile::Attribute, &crate::model::knowledge::Names),
-        &str,
-    )| { attribute.symbol_of(value).map_or(Code::MAX, |symbol| names.code(symbol)) };
-    attributes.zip(values_at(replay, moment)).map(code).collect()
+    let situation = replay.script().situation(moment);
+    let mut codes = Vec::new();
+    for (names, place) in
+        replay.index().knowledge().vocabulary.attributes.iter().zip(replay.places_in_script())
+    {
+        codes.push(names.code(place.map_or(Symbol::MISSING, |place| situation.symbol(place))));
+    }
+    codes
 }
 
 impl Explanation {
@@ -195,10 +217,14 @@ impl Explanation {
             trace,
             inquiry,
             now: values_at(replay, moment).map(str::to_owned).collect(),
+            codes: codes_at(replay, moment),
             sentence: String::new(),
             rungs: Vec::new(),
         };
         why.sentence = why.write_sentence();
+        if let Some(remark) = held::steady_remark(replay, moment) {
+            why.sentence = format!("{} {remark}", why.sentence);
+        }
         why
     }
 
@@ -246,7 +272,7 @@ impl Explanation {
         self.knowledge.profile().confidence()[level.index()].search
     }
 
-    /// The attributes that a level matches on.
+    /// The attributes that a level matches on. A nearest level has [`rates`](Self::rates) instead.
     fn attributes(&self, level: LevelNumber) -> &[usize] {
         match self.search(level) {
             Search::Match { abstraction, .. } => {
@@ -257,7 +283,11 @@ impl Explanation {
     }
 
     fn min_count(&self, level: LevelNumber) -> u32 {
-        if let Search::Match { min_count, .. } = self.search(level) { min_count } else { 0 }
+        match self.search(level) {
+            Search::Match { min_count, .. } => min_count,
+            Search::Nearest(nearest) => nearest.min_count,
+            Search::Wait { .. } => 0,
+        }
     }
 
     fn filter_name(&self, filter: usize) -> String {
@@ -265,7 +295,8 @@ impl Explanation {
     }
 
     fn rung(&self, level: &LevelTrace) -> Rung {
-        let (answered, steps) = (self.trace.winner == Some(level.level), words::count(level.found(), "step"));
+        let answered = self.trace.winner == Some(level.level);
+        let steps = words::count(level.found(), "step");
         let (standing, summary) = match level.status {
             LevelStatus::Answers if answered => (Standing::Answered, format!("answers, from {steps}")),
             LevelStatus::Answers => {
@@ -274,6 +305,9 @@ impl Explanation {
                 (Standing::Outranked, format!("would give {likeliest}, from {steps}"))
             }
             LevelStatus::NoChain => (Standing::Empty, "no chain to follow".to_owned()),
+            LevelStatus::NoMatch if matches!(self.search(level.level), Search::Nearest(_)) => {
+                (Standing::Empty, "no step near enough".to_owned())
+            }
             LevelStatus::NoMatch => (Standing::Empty, "no match".to_owned()),
             LevelStatus::AllRejected => (Standing::Stopped, format!("{steps}, rejected")),
             LevelStatus::TooFew => (Standing::Stopped, format!("{steps}, too few")),
@@ -290,26 +324,45 @@ impl Explanation {
     }
 
     /// A level's candidates, so that the first few tell most: the one that an agent drew, then one of each action and
-    /// verdict, then the rest. Those kept come first, by their actions' odds.
+    /// verdict, then the rest. Those kept come first, by their actions' odds, or at a nearest level by their costs.
     pub fn candidates(&self, level: LevelNumber) -> Vec<Judged> {
-        let (matched, level) = (self.matched(level), &self.trace.levels[level.index()]);
-        let step = |candidate: &Candidate| self.knowledge.step_at(candidate.step);
-        let weight =
-            |candidate: &Candidate| if candidate.fate == Fate::Kept { step(candidate).weight() } else { 0.0 };
-        let (total, actions): (f64, _) = (matched.iter().map(weight).sum(), ranked(&level.odds));
-        let (mut order, mut seen) = (Vec::from_iter(matched), std::collections::BTreeSet::new());
+        let is_nearest = matches!(self.search(level), Search::Nearest(_));
+        let actions = ranked(&self.trace.levels[level.index()].odds);
+        let mut order = Vec::from_iter(self.matched(level));
+        order.sort_by_key(|candidate| candidate.cost);
+        let mut seen = BTreeSet::new();
         order.sort_by_cached_key(|&candidate| {
-            let rank = actions.iter().position(|(action, _)| *action == step(candidate).action());
+            let step = self.knowledge.step_at(candidate.step);
+            let rank = actions.iter().position(|(action, _)| *action == step.action());
             let is_drawn = self.drawn.is_some() && Some(candidate.step) == self.trace.drawn;
-            let is_first = seen.insert((step(candidate).action_code(), &candidate.selected_by));
-            (!is_drawn, !is_first, candidate.fate != Fate::Kept, rank.unwrap_or(usize::MAX))
+            let is_first = seen.insert((step.action_code(), &candidate.selected_by));
+            (!is_drawn, !is_first, candidate.fate != Fate::Kept, candidate.cost, rank.unwrap_or(usize::MAX))
         });
-        let judged = |candidate: &Candidate| Judged {
-            step: candidate.step,
-            odds: if total > 0.0 { weight(candidate) / total } else { 0.0 },
-            verdicts: self.verdicts(candidate),
-        };
-        order.into_iter().map(judged).collect()
+        let votes: u64 = order.iter().map(|candidate| candidate.vote).sum();
+        let mut judged = Vec::new();
+        for candidate in order {
+            judged.push(Judged {
+                step: candidate.step,
+                odds: candidate.vote as f64 / votes.max(1) as f64,
+                cost: is_nearest.then_some(candidate.cost),
+                verdicts: self.verdicts(candidate),
+            });
+        }
+        judged
+    }
+
+    /// The axes and parameters that go with the answer. A person's recording draws nothing, so there they are those
+    /// of the likeliest action.
+    pub fn parameters(&self) -> Option<Parameters> {
+        let columns = self.knowledge.profile().recording().parameter_columns();
+        columns.clone().next()?;
+        let likeliest = ranked(&self.trace.winning()?.odds).first()?.0;
+        let values = self.inquiry.parameters(self.drawn.is_none().then_some(likeliest));
+        let values = columns.map(str::to_owned).zip(values).filter(|(_, value)| !value.is_nan());
+        Some(Parameters {
+            action: self.drawn.as_deref().unwrap_or(likeliest).to_owned(),
+            values: values.collect(),
+        })
     }
 
     fn verdicts(&self, candidate: &Candidate) -> Vec<(String, bool)> {
@@ -329,34 +382,5 @@ impl Explanation {
             _ => None,
         };
         candidate.selected_by.iter().map(verdict).chain(other.map(|text| (text.to_owned(), true))).collect()
-    }
-
-    /// Selectors for banning or removing `step`, a candidate at `level`.
-    pub fn selectors(&self, level: LevelNumber, step: Step) -> Selectors {
-        let action = format!("action = {}", Selector::quote(step.action()));
-        let with = |prefix: &str, attributes: &[usize], value: &dyn Fn(usize) -> String| {
-            let terms = attributes.iter().map(|&attribute| {
-                let name = Selector::quote_attribute(&self.knowledge.profile().attributes()[attribute].name);
-                format!(" and {prefix}{name} = {}", Selector::quote(&value(attribute)))
-            });
-            action.clone() + &terms.collect::<String>()
-        };
-        let stored = |attribute| step.situation().value(attribute).to_owned();
-        let (trainer, recording) = (Selector::quote(step.trainer()), Selector::quote(step.recording()));
-        let origin = format!("trainer = {trainer} and recording = {recording} and row = {}", step.row());
-        // A mirrored copy, or another recording of the same name, has a step on the same row.
-        let has_twin = self
-            .knowledge
-            .recordings()
-            .filter(|other| (&*other.trainer, &*other.recording) == (step.trainer(), step.recording()))
-            .count()
-            > 1;
-        let told_by = if has_twin { &self.knowledge.profile().abstractions()[0].attributes[..] } else { &[] };
-        Selectors {
-            step: format!("{} and {origin}", with("", told_by, &stored)),
-            node: with("", self.attributes(level), &stored),
-            action_now: with("now.", self.attributes(level), &|attribute| self.now[attribute].clone()),
-            action,
-        }
     }
 }

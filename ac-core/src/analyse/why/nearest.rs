@@ -41,18 +41,53 @@ pub struct Nearby {
     pub steps: usize,
     /// Their actions, commonest first.
     pub actions: Vec<String>,
-    /// What does not match.
+    /// What does not match. At a nearest level, the dearest comes first.
     pub differences: Vec<Difference>,
+    /// What it costs, if it is a nearest level.
+    pub cost: Option<u32>,
 }
 
 impl Explanation {
     /// Up to `most` of the situations with the fewest attributes that do not match at `level`, the commonest first.
-    /// A chain level looks only at the steps that go on from the chain.
+    /// At a nearest level they are the cheapest steps. A chain level looks only at the steps that go on from the chain.
     pub fn nearest(&self, replay: &Replay, level: LevelNumber, most: usize) -> Vec<Nearby> {
         match self.search(level) {
             Search::Match { chain: true, .. } => self.nearest_among(replay, level, self.chain_steps(), most),
             Search::Match { .. } => self.nearest_among(replay, level, self.knowledge.steps(), most),
-            Search::Wait { .. } | Search::Nearest(_) => Vec::new(),
+            Search::Nearest(nearest) if nearest.chain => {
+                self.cheapest_among(replay, level, self.chain_steps(), most)
+            }
+            Search::Nearest(_) => self.cheapest_among(replay, level, self.knowledge.steps(), most),
+            Search::Wait { .. } => Vec::new(),
+        }
+    }
+
+    fn cheapest_among<'a>(
+        &self,
+        replay: &Replay,
+        level: LevelNumber,
+        steps: impl Iterator<Item = Step<'a>>,
+        most: usize,
+    ) -> Vec<Nearby> {
+        let mut nearby = Vec::new();
+        for (cost, step) in self.cheapest(level, steps.filter(|step| !replay.leaves_out(step.id())), most) {
+            let differences = self.costly_differences(level, step);
+            nearby.push(Nearby {
+                step: step.id(),
+                steps: 1,
+                actions: vec![step.action().to_owned()],
+                differences: differences.into_iter().map(|(difference, _)| difference).collect(),
+                cost: Some(cost),
+            });
+        }
+        nearby
+    }
+
+    pub(super) fn difference(&self, attribute: usize, step: Step) -> Difference {
+        Difference {
+            attribute: self.knowledge.profile().attributes()[attribute].name.clone(),
+            now: self.now[attribute].clone(),
+            stored: step.situation().value(attribute).to_owned(),
         }
     }
 
@@ -116,16 +151,12 @@ impl Explanation {
         steps.iter().for_each(|step| *counts.entry(step.action()).or_default() += 1);
         let mut actions: Vec<_> = counts.into_iter().collect();
         actions.sort_unstable_by_key(|&(action, count)| (Reverse(count), action));
-        let difference = |attribute: usize| Difference {
-            attribute: self.knowledge.profile().attributes()[attribute].name.clone(),
-            now: self.now[attribute].clone(),
-            stored: steps[0].situation().value(attribute).to_owned(),
-        };
         Nearby {
             step: steps[0].id(),
             steps: steps.len(),
             actions: actions.into_iter().map(|(action, _)| action.to_owned()).collect(),
-            differences: differing.map(difference).collect(),
+            differences: differing.map(|attribute| self.difference(attribute, steps[0])).collect(),
+            cost: None,
         }
     }
 }

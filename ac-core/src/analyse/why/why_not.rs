@@ -1,11 +1,15 @@
 //! Why a decision did not give some other action.
 
+use std::collections::BTreeSet;
+
 use serde::Serialize;
 
 use super::{Explanation, percent};
-use crate::base::words;
+use crate::base::symbol::Symbol;
+use crate::base::{limits, words};
 use crate::model::knowledge::Step;
-use crate::model::profile::{LevelNumber, Search};
+use crate::model::profile::{LevelNumber, Nearest, Rule, Search, Verdict};
+use crate::model::selector::Selector;
 use crate::play::decide::{Fate, LevelTrace};
 use crate::play::replay::Replay;
 
@@ -30,7 +34,7 @@ pub enum Reason {
     Chain,
     /// A lower level offers it.
     Outranked,
-    /// None of its steps starts from a situation that matches.
+    /// None of its steps starts from a situation that matches, or is among the nearest.
     Differs,
     /// No step has it.
     NeverSeen,
@@ -54,6 +58,7 @@ impl Explanation {
         let name = words::excerpt(action);
         let (reason, text) = (self.in_the_draw(action, &name))
             .or_else(|| self.taken_out(action, &name))
+            .or_else(|| self.barred(action, &name))
             .unwrap_or_else(|| self.not_found(replay, action, &name));
         WhyNot { action: action.to_owned(), reason, text }
     }
@@ -61,13 +66,20 @@ impl Explanation {
     fn in_the_draw(&self, action: &str, name: &str) -> Option<(Reason, String)> {
         let level = self.trace.winning()?;
         let odds = odds_of(level, action)?;
-        Some(match level.odds.len() {
-            1 => (Reason::Chosen, format!("It is {name}: level {} leaves nothing else.", level.level)),
-            _ => (
+        if level.odds.len() == 1 {
+            return Some((
+                Reason::Chosen,
+                format!("It is {name}: level {} leaves nothing else.", level.level),
+            ));
+        }
+        let odds = format!("{name} has odds of {} at level {}", percent(odds), level.level);
+        if self.knowledge.profile().recording().is_held(Symbol::of_name(action)) {
+            return Some((
                 Reason::Draw,
-                format!("Only the draw: {name} has odds of {} at level {}.", percent(odds), level.level),
-            ),
-        })
+                format!("Only steady choice: {odds}, and gets that share of frames over time."),
+            ));
+        }
+        Some((Reason::Draw, format!("Only the draw: {odds}.")))
     }
 
     /// A level down to the one that answered had a step with the action.
@@ -95,8 +107,39 @@ impl Explanation {
         })
     }
 
+    /// Every step with the action is barred here, so no level could give it, whatever the situation is like.
+    fn barred(&self, action: &str, name: &str) -> Option<(Reason, String)> {
+        let mut filters = BTreeSet::new();
+        let rejecting = self.rejecting_now();
+        for step in self.knowledge.steps().filter(|step| step.action() == action) {
+            if !self.inquiry.is_legal(action) {
+                return Some((Reason::Illegal, format!("The game said that {name} is not legal now.")));
+            }
+            filters.insert(rejecting.iter().find(|(_, selector)| selector.selects(step))?.0);
+        }
+        let verb = match filters.len() {
+            0 => return None,
+            1 => "rejects",
+            _ => "reject",
+        };
+        let who = words::list(filters.into_iter().map(|filter| self.filter_name(filter)));
+        Some((Reason::Filter, format!("No level can give {name} here: {who} {verb} every step that has it.")))
+    }
+
+    /// The bans and reject filters that apply in the current situation, each with its number.
+    fn rejecting_now(&self) -> Vec<(usize, &Selector)> {
+        let mut rejecting = Vec::new();
+        for (number, filter) in self.trace.filters.iter().enumerate() {
+            if let (Verdict::Reject, Rule::When(selector)) = (filter.verdict, &filter.rule)
+                && selector.holds_now(self.inquiry.now())
+            {
+                rejecting.push((number, selector));
+            }
+        }
+        rejecting
+    }
+
     fn not_found(&self, replay: &Replay, action: &str, name: &str) -> (Reason, String) {
-        let steps = || self.knowledge.steps().filter(|step: &Step| step.action() == action);
         let below = self.trace.levels.iter().find_map(|level| Some((level.level, odds_of(level, action)?)));
         let offer = below.map_or(String::new(), |(level, odds)| {
             format!(" Level {level} would give it odds of {}, but is not reached.", percent(odds))
@@ -104,49 +147,98 @@ impl Explanation {
         let Some(level) = self.level_to_compare_at() else {
             return (Reason::Outranked, format!("No level that searches is reached.{offer}"));
         };
-        let Some(nearest) = self.nearest_among(replay, level, steps(), 1).pop() else {
-            return match steps().next() {
-                Some(_) => (
-                    Reason::NeverSeen,
-                    format!("Only this recording has {name}, and its own steps are left out."),
-                ),
-                None => {
-                    let meant = words::nearest(action, self.knowledge.actions()).map(words::excerpt);
-                    let hint = meant.map(|meant| format!(" Did you mean {meant}?")).unwrap_or_default();
-                    (Reason::NeverSeen, format!("No step has the action {name}.{hint}"))
-                }
-            };
+        // A rejected step would not count however well it matched, so how it differs is beside the point.
+        let rejecting = self.rejecting_now();
+        let mut steps = Vec::new();
+        for step in self.knowledge.steps().filter(|step| step.action() == action) {
+            if !replay.leaves_out(step.id()) && !rejecting.iter().any(|(_, selector)| selector.selects(step))
+            {
+                steps.push(step);
+            }
+        }
+        if steps.is_empty() {
+            return (Reason::NeverSeen, self.never_seen(action, name));
+        }
+        let obstacle = match self.search(level) {
+            Search::Nearest(nearest) => self.too_dear(level, nearest, &steps, name),
+            _ => self.mismatch(replay, level, &steps, name),
         };
-        if nearest.differences.is_empty() {
-            return (
+        match obstacle {
+            Some(text) if below.is_some() => (Reason::Outranked, text + &offer),
+            Some(text) => (Reason::Differs, text),
+            None => (
                 Reason::Chain,
                 format!(
                     "{name} fits the situation at level {level}, but does not go on with the chain.{offer}"
                 ),
-            );
-        }
-        let differences: Vec<String> = nearest.differences.iter().take(3).map(ToString::to_string).collect();
-        let more = match nearest.differences.len() - differences.len() {
-            0 => String::new(),
-            more => format!("; and {more} more"),
-        };
-        let reason = if below.is_some() { Reason::Outranked } else { Reason::Differs };
-        (
-            reason,
-            format!(
-                "No {name} matches at level {level}. In the nearest, {}{more}.{offer}",
-                differences.join("; ")
             ),
-        )
+        }
+    }
+
+    fn never_seen(&self, action: &str, name: &str) -> String {
+        if self.knowledge.steps().any(|step| step.action() == action) {
+            return format!("Only this recording has {name}, and its own steps are left out.");
+        }
+        let meant = words::nearest(action, self.knowledge.actions()).map(words::excerpt);
+        let hint = meant.map(|meant| format!(" Did you mean {meant}?")).unwrap_or_default();
+        format!("No step has the action {name}.{hint}")
+    }
+
+    /// How the nearest of `steps` fails to match at a level. `None` if it matches.
+    fn mismatch(&self, replay: &Replay, level: LevelNumber, steps: &[Step], name: &str) -> Option<String> {
+        let nearest = self.nearest_among(replay, level, steps.iter().copied(), 1).pop()?;
+        let differences: Vec<String> = nearest.differences.iter().map(ToString::to_string).collect();
+        if differences.is_empty() {
+            return None;
+        }
+        Some(format!("No {name} matches at level {level}. In the nearest, {}.", first_few(&differences)))
+    }
+
+    /// What the cheapest of `steps` costs beyond those that count at a nearest level. `None` if it is cheap enough.
+    fn too_dear(&self, level: LevelNumber, nearest: Nearest, steps: &[Step], name: &str) -> Option<String> {
+        let (cost, step) = self.cheapest(level, steps.iter().copied(), 1).pop()?;
+        let counted: Vec<u32> = (self.matched(level).iter())
+            .filter(|candidate| !matches!(candidate.fate, Fate::Rejected(_) | Fate::Illegal))
+            .map(|candidate| candidate.cost)
+            .collect();
+        let (limit, start) = match counted.iter().max() {
+            Some(&dearest) if counted.len() >= nearest.steps as usize => {
+                let nearest = words::count(counted.len(), "nearest step");
+                (
+                    dearest,
+                    format!(
+                        "At level {level}, no {name} is among the {nearest}, at a cost of up to {dearest}."
+                    ),
+                )
+            }
+            _ => {
+                let within = nearest.within.unwrap_or(limits::TOTAL_COST);
+                (within, format!("At level {level}, no {name} is within a cost of {within}."))
+            }
+        };
+        if cost <= limit {
+            return None;
+        }
+        let mut differences = Vec::new();
+        for (difference, cost) in self.costly_differences(level, step) {
+            differences.push(format!("{difference} (+{cost})"));
+        }
+        Some(format!("{start} The nearest {name} costs {cost}: {}.", first_few(&differences)))
     }
 
     /// The level that answered, or else the last one searched.
     fn level_to_compare_at(&self) -> Option<LevelNumber> {
         let reached = self.trace.winner.map_or(self.trace.levels.len(), LevelNumber::get);
-        (0..reached)
-            .map(LevelNumber::from_index)
-            .rfind(|&level| matches!(self.search(level), Search::Match { .. }))
+        (0..reached).map(LevelNumber::from_index).rfind(|&level| !self.search(level).waits())
     }
+}
+
+fn first_few(differences: &[String]) -> String {
+    const MOST: usize = 3;
+    if differences.len() <= MOST {
+        return differences.join("; ");
+    }
+    format!("{}; and {} more", differences[..MOST].join("; "), differences.len() - MOST)
 }
 
 fn odds_of(level: &LevelTrace, action: &str) -> Option<f64> {

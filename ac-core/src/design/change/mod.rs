@@ -1,16 +1,18 @@
-//! Changing a profile's levels, neighbours and filters in its text, so that comments and order survive.
+//! Changing a profile's levels, costs, neighbours and filters in its text, so that comments and order survive.
 //! Other attributes need the recordings as well: see [`relearn`].
 
+mod nearest;
 mod relearn;
 
 use std::fmt;
 
+pub use nearest::{nearest_level, starting_cost};
 pub use relearn::relearn;
 use toml_edit::{Array, DocumentMut, InlineTable, TableLike, Value};
 
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::{toml_list, words};
-use crate::model::profile::{Near, Nearest, Profile, Rule, Search, Verdict};
+use crate::model::profile::{Cost, Near, Nearest, Profile, Rule, Search, Verdict};
 
 /// One of a profile's ordered lists.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -28,12 +30,21 @@ pub enum List {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Entry {
-    /// A confidence level.
+    /// A confidence level. A nearest level keeps the costs that it has, and a new one has none.
     Confidence {
         /// Its name, if it has one.
         name: Option<String>,
         /// What it does.
         search: Search,
+    },
+    /// A nearest level, with its costs.
+    Nearest {
+        /// Its name, if it has one.
+        name: Option<String>,
+        /// How it searches.
+        nearest: Nearest,
+        /// What each attribute costs a step.
+        costs: Vec<Cost>,
     },
     /// An abstraction level.
     Abstraction {
@@ -67,6 +78,17 @@ pub enum Change {
     Move(List, usize, usize),
     /// Sets the neighbours of the attribute with this number.
     Near(usize, Near),
+    /// Sets, adds or removes one cost of a nearest level.
+    Cost {
+        /// The level's position.
+        level: usize,
+        /// The attribute's number.
+        attribute: usize,
+        /// Its new cost. With `None` the level no longer lists it.
+        cost: Option<u32>,
+    },
+    /// Sets `steadiness` under `[play]`.
+    Steadiness(f64),
 }
 
 impl List {
@@ -90,7 +112,7 @@ impl List {
 impl Entry {
     fn list(&self) -> List {
         match self {
-            Self::Confidence { .. } => List::Confidence,
+            Self::Confidence { .. } | Self::Nearest { .. } => List::Confidence,
             Self::Abstraction { .. } => List::Abstraction,
             Self::Filter { .. } => List::Filter,
         }
@@ -123,6 +145,12 @@ impl Change {
                 let mut attributes = toml_list::entries(&mut document, "attribute");
                 write_near(*attributes.get_mut(*attribute).ok_or_else(|| no_such("attribute"))?, near);
             }
+            Self::Cost { level, attribute, cost } => {
+                let mut levels = toml_list::entries(&mut document, "confidence");
+                let level = levels.get_mut(*level).ok_or_else(|| no_such("confidence level"))?;
+                nearest::write_cost(*level, profile, *attribute, *cost)?;
+            }
+            Self::Steadiness(steadiness) => nearest::write_steadiness(&mut document, *steadiness),
         }
         // A line of a text that the user has not seen would only mislead.
         Profile::parse(&document.to_string()).map_err(|error| Error::new(error.kind(), error.cause()))
@@ -137,6 +165,13 @@ impl fmt::Display for Change {
             Self::Remove(list, at) => write!(f, "remove {} {}", list.noun(), at + 1),
             Self::Move(list, from, to) => write!(f, "move {} {} to {}", list.noun(), from + 1, to + 1),
             Self::Near(..) => f.write_str("change a neighbour range"),
+            Self::Cost { level, cost: Some(_), .. } => {
+                write!(f, "set a cost of confidence level {}", level + 1)
+            }
+            Self::Cost { level, cost: None, .. } => {
+                write!(f, "remove a cost of confidence level {}", level + 1)
+            }
+            Self::Steadiness(steadiness) => write!(f, "set the steadiness to {steadiness}"),
         }
     }
 }
@@ -212,6 +247,11 @@ fn write(document: &mut DocumentMut, profile: &Profile, at: usize, entry: &Entry
             let usable = |name: &&String| name.parse::<usize>().is_err();
             let place = abstraction_of(search).and_then(|level| level.checked_sub(1));
             write_search(table, search, place.and_then(|place| names.get(place)?.as_ref()).filter(usable));
+        }
+        Entry::Nearest { name, nearest, costs } => {
+            set_or_remove(table, "name", name.as_deref());
+            write_search(table, &Search::Nearest(*nearest), None);
+            nearest::write_costs(table, profile, costs)?;
         }
         Entry::Filter { name, verdict, rule } => write_filter(table, name, *verdict, rule),
         Entry::Abstraction { name, attributes } => {

@@ -1,7 +1,7 @@
 //! A nearest level's keys: a confidence level that loosens by degrees, where the others drop attributes.
 
-use super::Profile;
 use super::section::{Entry, Section};
+use super::{Attribute, Profile};
 use crate::base::error::Result;
 use crate::base::limits;
 
@@ -31,6 +31,27 @@ pub struct Cost {
     pub attribute: usize,
     /// For a category, if it differs. For bins, for each bin apart.
     pub cost: u32,
+}
+
+impl Cost {
+    /// The cost of the attribute at this place in [`Profile::attributes`].
+    pub fn new(attribute: usize, cost: u32) -> Self {
+        Self { attribute, cost }
+    }
+}
+
+impl Attribute {
+    /// How many times a nearest level charges its cost between two values, given by their codes.
+    #[cfg(feature = "tools")]
+    pub(crate) fn apart(&self, one: u16, other: u16) -> u32 {
+        if !self.is_binned() || one == other {
+            u32::from(one != other)
+        } else if one == 0 || other == 0 {
+            self.labels.len() as u32
+        } else {
+            u32::from(one.abs_diff(other))
+        }
+    }
 }
 
 impl Nearest {

@@ -1,6 +1,8 @@
 //! Following a recording: at each step the agent is asked, and then what was really done counts as used.
 //! An agent's own recording is replayed as it was played, with its seed, waits and legal actions.
 
+#[cfg(feature = "tools")]
+mod answer;
 mod loss;
 mod marks;
 mod overlap;

@@ -16,11 +16,13 @@ pub(super) fn show(ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) 
     let now = &session.game.diagnosis;
     let changes: Option<&Changes> = session.comparison.as_ref().map(|comparison| &comparison.changes);
     widgets::card(ui, |ui| {
-        ui.columns_const(|[agreement, unanswered, changed]| {
+        ui.columns_const(|[agreement, loss, unanswered, changed]| {
             let before = changes.map(|changes| changes.agreement.before * 100.0);
             figure(agreement, "Agreement", before, now.agreement * 100.0, 1.0, |share| {
                 format!("{share:.1}%")
             });
+            let before = session.comparison.as_ref().map(|it| it.before.diagnosis.prediction.log_loss);
+            figure(loss, "Log loss", before, now.prediction.log_loss, -1.0, |loss| format!("{loss:.3}"));
             let before = changes.map(|changes| changes.no_answer.before as f64);
             figure(unanswered, "No answer", before, now.no_answer as f64, -1.0, |count| {
                 words::thousands(count as usize)
@@ -31,6 +33,9 @@ pub(super) fn show(ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) 
                 None => drop(widgets::note(changed, "No change yet")),
             }
         });
+        if now.prediction.agreement_caveat.is_some() {
+            widgets::note(ui, "Agreement is no guide here. Go by log loss (lower is better) and by play.");
+        }
     });
 }
 
@@ -45,14 +50,19 @@ fn figure(
 ) {
     let palette = Palette::of(ui);
     ui.label(RichText::new(name).small().weak());
-    ui.horizontal(|ui| match before.filter(|&before| write(before) != write(now)) {
+    // Both lines are always there, so that a slider under them does not move when it is let go.
+    ui.spacing_mut().item_spacing.y = 0.0;
+    match before.filter(|&before| write(before) != write(now)) {
         Some(before) => {
             let colour = if (now - before) * better > 0.0 { palette.good } else { palette.danger };
             ui.label(RichText::new(write(now)).size(19.0).color(colour));
             ui.weak(format!("was {}", write(before)));
         }
-        None => drop(ui.label(RichText::new(write(now)).size(19.0))),
-    });
+        None => {
+            ui.label(RichText::new(write(now)).size(19.0));
+            ui.weak(" ");
+        }
+    }
 }
 
 fn changed_decisions(ui: &mut Ui, session: &Session, comparison: &Comparison, commands: &mut Vec<Command>) {

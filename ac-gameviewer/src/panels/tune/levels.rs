@@ -1,8 +1,8 @@
 //! The ladder of confidence levels as a table to edit.
 
 use ac_core::{
-    Confidence, LevelNumber, Profile, Search,
-    tuning::{Change, Entry, List},
+    Confidence, Knowledge, LevelNumber, Profile, Search,
+    tuning::{self, Change, Entry, List},
     words,
 };
 use ac_ui::{
@@ -31,7 +31,8 @@ const HEADINGS: [(&str, &str); 7] = [
 /// The level being dragged, by position.
 struct Dragged(usize);
 
-pub(super) fn show(ui: &mut Ui, profile: &Profile, session: &Session, commands: &mut Vec<Command>) {
+pub(super) fn show(ui: &mut Ui, knowledge: &Knowledge, session: &Session, commands: &mut Vec<Command>) {
+    let profile = knowledge.profile();
     widgets::note(ui, "The first level that finds steps answers. Drag a number to move its level.");
     Grid::new("levels").striped(true).min_col_width(10.0).spacing([4.0, 3.0]).show(ui, |ui| {
         for (heading, meaning) in HEADINGS {
@@ -65,6 +66,13 @@ pub(super) fn show(ui: &mut Ui, profile: &Profile, session: &Session, commands: 
                     Change::Insert(profile.confidence().len(), Entry::Confidence { name: None, search }),
                 );
             }
+        }
+        if ui
+            .button("Add a nearest level")
+            .on_hover_text("Takes the steps most alike, however unlike")
+            .clicked()
+        {
+            change(commands, Change::Insert(profile.confidence().len(), tuning::nearest_level(knowledge)));
         }
     });
 }
@@ -130,6 +138,19 @@ fn search_fields(ui: &mut Ui, profile: &Profile, at: usize, old: Search) -> Opti
                 ui.label("");
             }
         }
+        Search::Nearest(nearest) => {
+            ui.horizontal(|ui| {
+                ui.label("The nearest");
+                nearest.steps =
+                    fields::number(ui, &name("Steps"), nearest.steps, 1..=9999).unwrap_or(nearest.steps);
+                ui.label("steps");
+            });
+            fields::toggle(ui, "chain", &name("Chain"), &mut nearest.chain)
+                .on_hover_text("Only steps that go on from the last one used");
+            ui.label("");
+            let least = fields::number(ui, &name("Minimum"), nearest.min_count, 1..=nearest.steps);
+            nearest.min_count = least.unwrap_or(nearest.min_count).min(nearest.steps);
+        }
         _ => {}
     }
     (search != old).then_some(search)
@@ -168,7 +189,11 @@ fn menu(ui: &mut Ui, profile: &Profile, at: usize, level: &Confidence, commands:
         change(commands, Change::Replace(at, Entry::Confidence { name, search: level.search }));
     }
     if fields::item(ui, "Duplicate", true) {
-        change(commands, Change::Insert(at + 1, Entry::Confidence { name: None, search: level.search }));
+        let copy = match level.search {
+            Search::Nearest(nearest) => Entry::Nearest { name: None, nearest, costs: level.costs.clone() },
+            search => Entry::Confidence { name: None, search },
+        };
+        change(commands, Change::Insert(at + 1, copy));
     }
     order_items(ui, List::Confidence, at, profile.confidence().len(), commands);
 }

@@ -1,9 +1,10 @@
-//! The Tune page: the profile's levels, neighbours and filters, edited in place.
+//! The Tune page: the profile's levels, costs, neighbours and filters, edited in place.
 
 mod abstractions;
 mod changes;
 mod filters;
 mod levels;
+mod nearest;
 mod neighbours;
 
 use ac_core::{
@@ -64,7 +65,10 @@ impl TunePage {
                 ui.colored_label(Palette::of(ui).warning, warning);
             }
             match part {
-                Part::Confidence => levels::show(ui, knowledge.profile(), session, commands),
+                Part::Confidence => {
+                    levels::show(ui, knowledge, session, commands);
+                    nearest::show(ui, knowledge, session, commands);
+                }
                 Part::Abstraction => abstractions::show(ui, knowledge.profile(), commands),
                 Part::Neighbours => neighbours::show(ui, knowledge, commands),
                 Part::Filters => self.filters.show(ui, knowledge, session, commands),

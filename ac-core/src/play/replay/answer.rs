@@ -1,0 +1,41 @@
+//! What an explanation needs to know of an answer, beyond its trace.
+
+use super::{Inquiry, Replay};
+use crate::base::symbol::Symbol;
+use crate::play::decide::{Outcome, Pick, Rules};
+
+impl Replay {
+    /// For each of the knowledge's attributes, its place in the script, which may have another profile.
+    pub(crate) fn places_in_script(&self) -> &[Option<usize>] {
+        &self.attributes
+    }
+}
+
+impl Inquiry {
+    /// The situation, in the order of the knowledge's attributes.
+    pub(crate) fn now(&self) -> &[Symbol] {
+        &self.chooser.search.now
+    }
+
+    /// Whether the game allowed an action at this moment.
+    pub(crate) fn is_legal(&self, action: &str) -> bool {
+        self.game.legal.allows(Symbol::of_name(action))
+    }
+
+    /// The answer's axes and parameters, in the profile's order, NaN where there is none.
+    /// With `instead`, they are those that would go with that action.
+    pub(crate) fn parameters(&self, instead: Option<&str>) -> Vec<f64> {
+        let mut question = self.question;
+        if let (Some(action), Pick::Drawn(random) | Pick::Within(_, random)) = (instead, question.pick) {
+            let action = self.index.knowledge().vocabulary.actions.code(Symbol::of_name(action));
+            question.pick = Pick::Within(action, random);
+        }
+        let mut rules = Rules { legal: &self.game.legal, filters: &mut self.game.filters.clone(), row: None };
+        let mut chooser = self.chooser.clone();
+        let mut values = Vec::new();
+        if let Outcome::Act { level, .. } = chooser.ask(&self.index.0, question, &mut rules, |_| {}) {
+            chooser.read_parameters(&self.index.0, level, &mut values);
+        }
+        values
+    }
+}

@@ -82,7 +82,7 @@ mod show;
 #[doc(hidden)]
 pub use analyse::locate;
 #[cfg(feature = "tools")]
-pub use analyse::{blind, check, compare, contrast, diagnosis, diff, outline, why};
+pub use analyse::{blind, check, compare, contrast, diagnosis, diff, outline, trial, why};
 #[doc(hidden)]
 pub use base::words;
 pub use base::{files, limits};

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use ac_core::{Edit, LevelNumber, StepId, tuning::Change};
-use ac_ui::kit::Shortcut;
+use ac_ui::{kit::Shortcut, play_it::Question};
 use egui::{Key, Modifiers};
 
 /// A kind of place in a recording.
@@ -101,6 +101,8 @@ pub enum Command {
     Edit(Edit),
     /// Offers to search for better levels.
     Tune,
+    /// Plays the knowledge in the game, to answer a question about it.
+    Trial(Question),
     /// Plays or pauses.
     Play,
     /// Plays this many speeds faster.
@@ -187,6 +189,7 @@ pub(crate) const SHORTCUTS: &[Shortcut<Command>] = &[
     Shortcut::new(CTRL, Key::Z, "Undo", Command::Undo),
     Shortcut::new(CTRL_SHIFT, Key::Z, "Redo", Command::Redo),
     Shortcut::new(CTRL, Key::Y, "Redo", Command::Redo),
+    Shortcut::new(PLAIN, Key::F5, "Play it", Command::Trial(Question::BeforeAndAfter)),
     Shortcut::new(CTRL, Key::Q, "Quit", Command::Quit),
     Shortcut::new(PLAIN, Key::F1, "Keyboard shortcuts", Command::Help),
 ];

@@ -5,6 +5,7 @@ mod console;
 mod inputs;
 mod paths;
 mod table;
+mod trials;
 
 use std::process::ExitCode;
 

@@ -9,4 +9,5 @@ pub mod diff;
 #[doc(hidden)]
 pub mod locate;
 pub mod outline;
+pub mod trial;
 pub mod why;

@@ -31,6 +31,8 @@ pub enum ErrorKind {
     Argument,
     /// The caller asked for the work to stop.
     Cancelled,
+    /// The game of a trial failed, hung or gave no score.
+    Trial,
 }
 
 /// A failure, displayed as `file: place: cause`.

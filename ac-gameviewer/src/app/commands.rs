@@ -1,7 +1,10 @@
 //! Carrying out commands.
 
 use ac_core::{Edit, Knowledge, Result, explore, tuning::Change};
-use ac_ui::document::Saving;
+use ac_ui::{
+    document::Saving,
+    play_it::{Event, Question},
+};
 
 use super::{
     GameViewer,
@@ -65,6 +68,11 @@ impl GameViewer {
                     self.session.as_ref().and_then(|session| ExpectationForm::new(session, row, &folder));
                 self.dialog = form.map(|form| Dialog::Expect(Box::new(form)));
             }
+            Command::Trial(question) => {
+                if let Some(document) = self.workspace.document() {
+                    self.play_it.ask(&self.ctx, document, question);
+                }
+            }
             Command::BlindTest => self.begin_blind_test(),
             within_recording => {
                 let remark =
@@ -75,6 +83,17 @@ impl GameViewer {
             }
         }
         Ok(())
+    }
+
+    /// Draws the trial's window. A run is followed with the knowledge as it is now, whichever played it.
+    pub(super) fn show_trial(&mut self) -> Vec<Command> {
+        match self.play_it.show(&self.ctx, self.workspace.document()) {
+            Some(Event::Watch(_, recording)) => vec![Command::Open(vec![recording])],
+            Some(Event::Change(change)) => {
+                vec![Command::Change(vec![change]), Command::Trial(Question::BeforeAndAfter)]
+            }
+            None => Vec::new(),
+        }
     }
 
     fn begin_blind_test(&mut self) {

@@ -1,7 +1,7 @@
 //! The menu bar.
 
 use ac_core::words;
-use ac_ui::{kit::shortcuts, theme};
+use ac_ui::{kit::shortcuts, play_it::Question, theme};
 use egui::{Align, Button, Label, Layout, MenuBar, RichText, Ui};
 
 use super::GameViewer;
@@ -34,6 +34,7 @@ impl GameViewer {
             ui.menu_button("View", |ui| self.view_menu(Menu { ui, commands }));
             ui.menu_button("Tools", |ui| {
                 let mut menu = Menu { ui, commands };
+                menu.keyed(self.knowledge().is_some(), [Command::Trial(Question::BeforeAndAfter)]);
                 menu.plain(self.knowledge().is_some(), "Tune for me…", Command::Tune);
                 menu.plain(self.knowledge().is_some(), "Blind test…", Command::BlindTest);
             });

@@ -10,9 +10,11 @@ mod watching;
 use std::path::PathBuf;
 
 use ac_core::{Knowledge, diagnosis::Diagnosis, import::Log};
+use ac_samples::boxing::Ring;
 use ac_ui::{
     document::{Event, Workspace},
     kit::{self, Job, Recent, Store, shortcuts},
+    play_it::PlayIt,
     theme,
 };
 use dialogs::Dialog;
@@ -86,6 +88,7 @@ pub struct GameViewer {
     panels: Panels,
     dialog: Option<Dialog>,
     blind: Option<BlindTest>,
+    play_it: PlayIt,
 }
 
 impl GameViewer {
@@ -109,6 +112,7 @@ impl GameViewer {
             panels: Panels::default(),
             dialog: None,
             blind: None,
+            play_it: PlayIt::new(&start.shared, Ring::for_knowledge),
             store: start.store.clone(),
         };
         viewer.workspace.keeps_profile_file = true;
@@ -123,6 +127,7 @@ impl GameViewer {
             || self.following.is_some()
             || self.following.is_none() && self.live.as_ref().is_some_and(Live::is_busy)
             || self.panels.is_busy()
+            || self.play_it.is_busy()
             || self.blind.as_ref().is_some_and(BlindTest::is_busy)
             || self.dialog.as_ref().is_some_and(Dialog::is_busy)
     }
@@ -168,6 +173,7 @@ impl GameViewer {
             }
             let mut commands = Vec::new();
             quiet_place = self.lay_out(ui, &mut commands);
+            commands.extend(self.show_trial());
             commands.extend(keys);
             if !dropped.is_empty() {
                 // Its answer would be applied to other knowledge than it asked about.

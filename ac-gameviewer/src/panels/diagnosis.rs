@@ -9,6 +9,7 @@ use ac_core::{
 };
 use ac_ui::{
     kit::Job,
+    play_it::Question,
     theme::Palette,
     widgets::{self, SelectorBox},
 };
@@ -45,6 +46,7 @@ impl DiagnosisPage {
         ScrollArea::vertical().id_salt("diagnosis").auto_shrink(false).show(ui, |ui| {
             ui.label(game.diagnosis.summary());
             widgets::note(ui, game.diagnosis.prediction.to_string().trim_end());
+            by_play(ui, commands);
             for complaint in &game.diagnosis.complaints {
                 self.complaint(ui, complaint, game, commands);
             }
@@ -145,6 +147,15 @@ impl DiagnosisPage {
             }
         }
     }
+}
+
+fn by_play(ui: &mut Ui, commands: &mut Vec<Command>) {
+    widgets::card(ui, |ui| {
+        ui.label("A recording cannot tell whether a filter or a level makes the agent lose. Your game can.");
+        if widgets::primary(ui, "Play it with each switched off").clicked() {
+            commands.push(Command::Trial(Question::SwitchOff));
+        }
+    });
 }
 
 fn levels(ui: &mut Ui, game: &Game, commands: &mut Vec<Command>) {

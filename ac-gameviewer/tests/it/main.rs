@@ -8,4 +8,5 @@ mod nearest;
 mod replay;
 mod support;
 mod tools;
+mod trial;
 mod tuning;

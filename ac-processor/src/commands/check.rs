@@ -2,11 +2,12 @@ use std::{fmt, path::PathBuf};
 
 use ac_core::{
     check::{Expectations, Finding},
+    trial::Game,
     words::{count, excerpt, thousands},
 };
 use anyhow::{Result, ensure};
 
-use crate::{console::Console, inputs, table};
+use crate::{console::Console, inputs, table, trials::TrialFlags};
 
 /// The failing decisions that the text shows for one expectation.
 const MOST_FAILURES: usize = 5;
@@ -33,6 +34,11 @@ pub(crate) struct Args {
     /// Recordings or folders for the expectations that name none of their own
     #[arg(value_name = "LOG")]
     logs: Vec<PathBuf>,
+    /// The command that plays one run of your game, for expectations of a score: see `trial`
+    #[arg(long, value_name = "COMMAND")]
+    run: Option<String>,
+    #[command(flatten)]
+    trial: TrialFlags,
 }
 
 #[derive(serde::Serialize)]
@@ -47,7 +53,11 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
     let expectations =
         inputs::parsed(&args.scenarios, |text| Expectations::parse(text, &args.scenarios), console)?
             .with_recordings(args.logs);
-    let findings = console.progress("Checking", |progress| expectations.run(&knowledge, progress))?;
+    let game = args.run.map(|line| args.trial.game("--run", &line, console)).transpose()?;
+    let settings = args.trial.settings();
+    let trial = game.as_ref().map(|game| (game as &dyn Game, &settings));
+    let findings =
+        console.progress("Checking", |progress| expectations.run_with(&knowledge, trial, progress))?;
     for Finding { name, warnings, .. } in &findings {
         console.warn_all(warnings.iter().map(|warning| format!("{}: {warning}", excerpt(name))));
     }

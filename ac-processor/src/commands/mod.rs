@@ -17,6 +17,7 @@ mod learn;
 mod merge;
 mod prune;
 mod reinforce;
+mod trial;
 mod tune;
 
 use crate::console::Console;
@@ -49,6 +50,8 @@ pub(crate) enum Command {
     Evaluate(evaluate::Args),
     /// Search for attributes and levels that predict the player better
     Tune(tune::Args),
+    /// Play knowledge files in your own game, and compare their scores
+    Trial(trial::Args),
     /// Measure how alike recordings are in style
     Compare(compare::Args),
     /// Say where two trainers differ most
@@ -77,6 +80,7 @@ impl Command {
             Self::Explain(args) => explain::run(args, console),
             Self::Evaluate(args) => evaluate::run(args, console),
             Self::Tune(args) => tune::run(args, console),
+            Self::Trial(args) => trial::run(args, console),
             Self::Compare(args) => compare::run(args, console),
             Self::Contrast(args) => contrast::run(args, console),
             Self::Diff(args) => diff::run(args, console),

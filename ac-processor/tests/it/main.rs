@@ -15,3 +15,4 @@ mod mistakes;
 mod nearest;
 mod saving;
 mod support;
+mod trial;

@@ -98,6 +98,11 @@ impl Document {
         self.history.knowledge()
     }
 
+    /// The knowledge as it was last read or saved, if it has changed since.
+    pub fn before_changes(&self) -> Option<&Knowledge> {
+        self.saved.as_ref().filter(|_| self.differs).map(|saved| &saved.knowledge)
+    }
+
     /// The changes.
     pub fn history(&self) -> &History {
         &self.history

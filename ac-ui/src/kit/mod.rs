@@ -16,7 +16,7 @@ pub use job::Job;
 pub use notices::Notices;
 pub use shortcuts::Shortcut;
 pub use store::{Recent, Store};
-pub use window::{Title, dropped, run};
+pub use window::{Title, dropped, launch, run};
 
 /// How the names of recordings end.
 pub const RECORDING_EXTENSIONS: &[&str] = &["csv", "tsv", "txt", "log", "json", "jsonl", "ndjson", "gz"];

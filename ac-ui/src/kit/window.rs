@@ -1,7 +1,13 @@
 //! The window itself: opening it, its title, closing it and dropping files on it.
 
-use std::{path::PathBuf, process::ExitCode};
+use std::{
+    env,
+    ffi::OsStr,
+    path::PathBuf,
+    process::{self, ExitCode},
+};
 
+use ac_core::{Error, ErrorKind, Result};
 use egui::{Align2, Context, FontId, Id, LayerId, Order, ViewportBuilder, ViewportCommand};
 
 use crate::theme;
@@ -31,6 +37,20 @@ pub fn run<A: eframe::App + 'static>(
     };
     eprintln!("{program}: {cause}.\n{without_display}");
     ExitCode::FAILURE
+}
+
+/// Starts another of the suite's programs: the one beside this one, or else the one on the PATH.
+pub fn launch(program: &str, arguments: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Result<()> {
+    let name = format!("{program}{}", env::consts::EXE_SUFFIX);
+    let beside = env::current_exe().ok().map(|own| own.with_file_name(&name)).filter(|path| path.is_file());
+    let mut child =
+        process::Command::new(beside.unwrap_or(name.into())).args(arguments).spawn().map_err(|error| {
+            let cause =
+                format!("cannot start {program} ({error}); install it beside this program or on the PATH");
+            Error::new(ErrorKind::Io, cause)
+        })?;
+    std::thread::spawn(move || child.wait());
+    Ok(())
 }
 
 /// The window's title, which marks unsaved changes with a star.

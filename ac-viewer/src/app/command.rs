@@ -21,6 +21,8 @@ pub(crate) enum Command {
     ToggleTable,
     ToggleSidebar,
     Shortcuts,
+    /// Plays the knowledge in the game, before and after the unsaved changes.
+    PlayIt,
     /// Opens a step's moment in the game viewer.
     Watch(StepId),
 }
@@ -142,6 +144,7 @@ pub(crate) static SHORTCUTS: &[Shortcut<Command>] = &[
     Shortcut::new(NONE, Key::Minus, "Zoom out", Command::View(ViewCommand::ZoomOut)),
     Shortcut::new(CTRL, Key::T, "Table of action nodes", Command::ToggleTable),
     Shortcut::new(CTRL, Key::L, "View settings", Command::ToggleSidebar),
+    Shortcut::new(NONE, Key::F5, "Play it", Command::PlayIt),
     Shortcut::new(NONE, Key::F1, "Keyboard shortcuts", Command::Shortcuts),
 ];
 

@@ -7,15 +7,18 @@ mod export;
 mod files;
 mod memory;
 mod moment;
+mod trial;
 mod viewing;
 
 use std::{collections::VecDeque, path::PathBuf};
 
 use ac_core::{Knowledge, Progress, Result, StepId};
+use ac_samples::boxing::Ring;
 use ac_ui::{
     canvas::Canvas,
     document::Workspace,
     kit::{self, Job, Store, shortcuts},
+    play_it::PlayIt,
     theme,
 };
 use dialogs::Dialog;
@@ -49,6 +52,7 @@ pub struct Viewer {
     task: Task,
     dialog: Option<Dialog>,
     listing_shortcuts: bool,
+    play_it: PlayIt,
 }
 
 impl Viewer {
@@ -65,6 +69,7 @@ impl Viewer {
             task: Task { doing: "", job: None, cancellable: false },
             dialog: None,
             listing_shortcuts: false,
+            play_it: PlayIt::new(&Store::at(store.folder().with_file_name("shared")), Ring::for_knowledge),
             store,
         }
     }
@@ -95,6 +100,7 @@ impl Viewer {
             || self.is_working()
             || self.viewing.progress().is_some()
             || self.panels.is_busy()
+            || self.play_it.is_busy()
     }
 
     /// Draws one frame in `ui`, and carries out what was asked in it.
@@ -118,6 +124,7 @@ impl Viewer {
         }
         self.panels.body(ui, self.workspace.document(), &mut self.viewing, working.is_some(), &mut asked);
         asked.into_iter().for_each(|command| self.ask(command));
+        self.show_trial();
         self.show_dialog();
         // An answer may start a task, and there is only room for one.
         if self.task.job.is_none() {
@@ -185,6 +192,7 @@ impl Viewer {
                 Command::Search => self.panels.focus_search = true,
                 Command::ToggleTable => self.panels.table_open ^= true,
                 Command::ToggleSidebar => self.panels.sidebar_closed ^= true,
+                Command::PlayIt => self.start_trial(),
                 Command::Shortcuts => self.listing_shortcuts = true,
             }
             self.ctx.request_repaint();

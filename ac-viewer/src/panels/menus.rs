@@ -114,6 +114,8 @@ impl Panels {
                     theme::menu(ui, store);
                 });
                 ui.menu_button("Help", |ui| Menu { ui, asked }.keyed(Command::Shortcuts, true));
+                ui.separator();
+                Menu { ui, asked }.plain("▶ Play it", Command::PlayIt, document.is_some());
             });
         });
     }

@@ -162,3 +162,20 @@ fn authors_a_sequence_and_generalizes() {
     window.click("Undo");
     assert_eq!(window.knowledge().profile().attributes().len(), 2);
 }
+
+#[cfg(unix)]
+#[test]
+fn play_it_compares_the_saved_knowledge_with_the_changed() {
+    let folder = Folder::new();
+    // The game's score is the size of the knowledge file, so the two must differ.
+    let script = folder.path("game.sh");
+    std::fs::write(&script, "echo \"{\\\"score\\\": $(wc -c < \"$1\")}\"").unwrap();
+    let mut window = folder.open("alice.ac");
+    window.remove("action = jab");
+    window.press(Modifiers::NONE, Key::F5);
+    let command = format!("sh '{}' {{knowledge}} {{seed}}", script.display());
+    window.fill("The command that plays one run of your game", &command);
+    window.click("Start the trial");
+    let gain = window.knowledge().to_bytes().len() as i64 - alice().to_bytes().len() as i64;
+    assert!(window.says(&format!("with the changes: {gain:+}")));
+}

@@ -45,6 +45,12 @@ pub(crate) enum Command {
         /// How many to play
         #[arg(long, default_value_t = 100, value_name = "N", value_parser = matches())]
         matches: u32,
+        /// Also record the boxer, with a take for each match
+        #[arg(long, value_name = "FILE.csv")]
+        record: Option<PathBuf>,
+        /// Replace another recording of that name
+        #[arg(long, requires = "record")]
+        force: bool,
         /// Print one JSON document
         #[arg(long)]
         json: bool,
@@ -117,8 +123,13 @@ impl Command {
                 let rows = words::count(boxing::frames_in(minutes)? as usize, "row");
                 writeln!(out, "Wrote {rows} to {}", output.display())?;
             }
-            Self::Match { who, matches, json } => {
-                let tally = who.pairing()?.matches(matches as usize)?;
+            Self::Match { who, matches, record, force, json } => {
+                let pairing = who.pairing()?;
+                if let Some(path) = &record {
+                    protect(path, "csv")?;
+                    output::save(|file| pairing.record_matches(matches as usize, file), path, force)?;
+                }
+                let tally = pairing.matches(matches as usize)?;
                 match json {
                     true => writeln!(out, "{}", serde_json::to_string(&tally)?)?,
                     false => print_tally(&who, &tally, out)?,
@@ -160,5 +171,5 @@ fn print_tally(who: &Who, tally: &Tally, out: &mut impl Write) -> io::Result<()>
             None => writeln!(out)?,
         }
     }
-    Ok(())
+    writeln!(out, "score  {:+.1}, the mean lead in health at the end, out of 100", tally.score())
 }

@@ -36,6 +36,12 @@ impl Fight {
         self
     }
 
+    /// The same fight, whose rows give its first bout this number. It then is a take of its own among other fights'.
+    pub(crate) fn numbered(mut self, bout_number: u32) -> Self {
+        self.bout_number = bout_number;
+        self
+    }
+
     /// The bout under way, or just ended.
     pub fn bout(&self) -> &Bout {
         &self.bout

@@ -16,6 +16,7 @@ pub mod game;
 mod pairing;
 mod sample;
 mod sensor;
+mod trial;
 
 use std::sync::LazyLock;
 
@@ -25,6 +26,7 @@ pub use fight::Fight;
 pub use pairing::{Pairing, Tally, Times, frames_in};
 pub use sample::{Sample, sample, sample_knowledge, sample_recording, sample_training};
 pub use sensor::columns;
+pub use trial::Ring;
 
 pub use crate::common::Decisions;
 use crate::common::Sport;

@@ -71,19 +71,34 @@ impl Pairing {
 
     /// Plays `matches` separate matches, on all cores.
     pub fn matches(&self, matches: usize) -> Result<Tally> {
-        let play = |number: usize| {
-            let seed = Dice::derive(!self.seed, number as u64);
-            let mut fight = Fight::new(&self.boxer, &self.opponent, seed)?.unrecorded();
-            let result = finish(&mut fight, |_| Ok(()))?;
-            Ok((result, fight.driver(Side::Blue).map(|driver| driver.decisions().clone())))
-        };
         let (bouts, each): (Vec<_>, Vec<_>) =
-            (0..matches).into_par_iter().map(play).collect::<Result<_>>()?;
+            (0..matches).into_par_iter().map(|number| self.play_match(number)).collect::<Result<_>>()?;
         let mut decisions = Decisions::default();
         each.iter().flatten().for_each(|more| decisions.add(more));
         let count = |verdict| bouts.iter().filter(|bout| bout.verdict == verdict).count();
         let [wins, losses, draws] = [Verdict::Win, Verdict::Loss, Verdict::Draw].map(count);
         Ok(Tally { wins, losses, draws, bouts, decisions })
+    }
+
+    /// Records the first `matches` of [`Self::matches`], each as a take.
+    pub fn record_matches(&self, matches: usize, out: impl Write) -> Result<()> {
+        let mut recorder = Recorder::new(out, &columns())?;
+        for number in 0..matches {
+            let mut fight = self.match_fight(number)?.numbered(number as u32 + 1);
+            finish(&mut fight, |fight| write(&mut recorder, fight))?;
+        }
+        recorder.flush()
+    }
+
+    /// One of [`Self::matches`], and where the boxer's answers came from if it is an agent.
+    pub(super) fn play_match(&self, number: usize) -> Result<(BoutResult, Option<Decisions>)> {
+        let mut fight = self.match_fight(number)?.unrecorded();
+        let result = finish(&mut fight, |_| Ok(()))?;
+        Ok((result, fight.driver(Side::Blue).map(|driver| driver.decisions().clone())))
+    }
+
+    fn match_fight(&self, number: usize) -> Result<Fight> {
+        Fight::new(&self.boxer, &self.opponent, Dice::derive(!self.seed, number as u64))
     }
 
     fn play_for(&self, minutes: f64, mut each: impl FnMut(&Fight) -> Result<()>) -> Result<()> {
@@ -148,6 +163,11 @@ pub struct Times {
 }
 
 impl Tally {
+    /// The mean [margin](BoutResult::margin) of health, which is the score of a trial.
+    pub fn score(&self) -> f64 {
+        self.bouts.iter().map(BoutResult::margin).sum::<f64>() / self.bouts.len().max(1) as f64
+    }
+
     /// How long the matches that ended in `verdict` lasted, if there were any.
     pub fn times(&self, verdict: Verdict) -> Option<Times> {
         let ended_so = self.bouts.iter().filter(|bout| bout.verdict == verdict);
@@ -167,10 +187,11 @@ impl Serialize for Tally {
             seconds: f64,
         }
         let matches = self.bouts.iter().map(|bout| Match { verdict: bout.verdict, seconds: bout.seconds() });
-        let mut fields = serializer.serialize_struct("Tally", 7)?;
+        let mut fields = serializer.serialize_struct("Tally", 8)?;
         fields.serialize_field("wins", &self.wins)?;
         fields.serialize_field("losses", &self.losses)?;
         fields.serialize_field("draws", &self.draws)?;
+        fields.serialize_field("score", &self.score())?;
         fields.serialize_field("seconds_to_win", &self.times(Verdict::Win))?;
         fields.serialize_field("seconds_to_lose", &self.times(Verdict::Loss))?;
         fields.serialize_field("decisions", &(self.decisions.total() > 0).then_some(&self.decisions))?;

@@ -12,6 +12,7 @@
 mod bookmark;
 mod judge;
 mod read;
+mod score;
 
 use std::{
     collections::{BTreeMap, btree_map::Entry},
@@ -23,6 +24,7 @@ pub use bookmark::{Bookmark, append_bookmark};
 use rayon::prelude::*;
 use serde::Serialize;
 
+use crate::analyse::trial::{self, Game};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::progress::Progress;
 use crate::import;
@@ -38,6 +40,7 @@ pub struct Expectations {
     /// For the expectations that name none of their own.
     recordings: Vec<PathBuf>,
     list: Vec<Expectation>,
+    scores: Vec<score::ScoreExpectation>,
 }
 
 #[derive(Clone, Debug)]
@@ -111,9 +114,19 @@ impl Expectations {
         if recordings.is_empty() { self } else { Self { recordings, ..self } }
     }
 
-    /// Follows each recording once, and judges every expectation.
+    /// Follows each recording once, and judges every expectation. One of a score fails, as it has no game to play.
     pub fn run(&self, knowledge: &Knowledge, progress: &Progress) -> Result<Vec<Finding>> {
-        if self.list.is_empty() {
+        self.run_with(knowledge, None, progress)
+    }
+
+    /// Like [`run`](Self::run), with a game in which to play for the expectations of a score.
+    pub fn run_with(
+        &self,
+        knowledge: &Knowledge,
+        trial: Option<(&dyn Game, &trial::Settings)>,
+        progress: &Progress,
+    ) -> Result<Vec<Finding>> {
+        if self.list.is_empty() && self.scores.is_empty() {
             let cause = "it holds no expectation; each is an [[expect]] table";
             return Err(Error::new(ErrorKind::Argument, cause).in_file(&self.file));
         }
@@ -137,6 +150,9 @@ impl Expectations {
             let mut finding = test.judge(&followed[&key]).map_err(locate)?;
             finding.warnings.append(&mut warnings);
             findings.push(finding);
+        }
+        for score in &self.scores {
+            findings.insert(score.position, score.judge(knowledge, trial, progress)?);
         }
         Ok(findings)
     }

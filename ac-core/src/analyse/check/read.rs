@@ -2,7 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
+use super::score::ScoreExpectation;
 use super::{Claim, Expectation, Expectations, Written, folder_of};
+use crate::analyse::trial::Settings;
 use crate::base::error::{ErrorKind, Result};
 use crate::base::files;
 use crate::model::profile::section::{Entry, Section, Toml};
@@ -22,12 +24,19 @@ impl Expectations {
         let read = || {
             let toml = Toml::parse(text, ErrorKind::Argument)?;
             let root = toml.root().only(&["recordings", "include_self", "expect"])?;
-            let keys = [&CLAIMS[..], &BOUNDS, &SCOPE].concat();
+            let keys = [&CLAIMS[..], &BOUNDS, &SCOPE, &["score", "runs"]].concat();
             let sections = root.each("expect", |entry| entry.section()?.only(&keys))?;
             let include_self = root.flag("include_self")?;
-            let read = |(section, number)| expectation(section, number, include_self, file);
-            let list = sections.into_iter().zip(1..).map(read).collect::<Result<_>>()?;
-            Ok(Self { file: file.into(), recordings: recordings(root, file)?, list })
+            let (mut list, mut scores) = (Vec::new(), Vec::new());
+            for (position, section) in sections.into_iter().enumerate() {
+                if section.get("score").is_some() {
+                    scores.push(score_expectation(section, position)?);
+                } else {
+                    section.refuse(&["runs"], "needs `score`")?;
+                    list.push(expectation(section, position + 1, include_self, file)?);
+                }
+            }
+            Ok(Self { file: file.into(), recordings: recordings(root, file)?, list, scores })
         };
         read().map_err(|error: crate::base::error::Error| error.in_file(file))
     }
@@ -45,12 +54,26 @@ fn expectation(section: Section, number: usize, include_self: bool, file: &Path)
     })
 }
 
+fn score_expectation(section: Section, position: usize) -> Result<ScoreExpectation> {
+    let others = [&CLAIMS[..], &BOUNDS, &SCOPE[1..]].concat();
+    section.refuse(&others, "cannot be given with `score`, which is judged by play")?;
+    let runs = section.optional("runs", |runs| runs.whole(1, Settings::MOST_RUNS as usize))?;
+    Ok(ScoreExpectation {
+        name: section
+            .optional("name", Entry::string)?
+            .unwrap_or_else(|| format!("expectation {}", position + 1)),
+        least: section.require("score")?.number()?,
+        runs: runs.map(|runs| runs as u32),
+        position,
+    })
+}
+
 fn claim(section: Section) -> Result<Claim<Written>> {
     let claims: Vec<Entry> = CLAIMS.iter().filter_map(|key| section.get(key)).collect();
     let [entry] = claims[..] else {
-        return Err(
-            section.error("an expectation has exactly one of `choose`, `never`, `agreement` and `answered`")
-        );
+        return Err(section.error(
+            "an expectation has exactly one of `choose`, `never`, `agreement`, `answered` and `score`",
+        ));
     };
     if let Some(bound) = BOUNDS.iter().find_map(|key| section.get(key)).filter(|_| entry.key != "choose") {
         return Err(bound.error(format!("`{}` goes with `choose`, not with `{}`", bound.key, entry.key)));

@@ -2,6 +2,7 @@
 
 use ac_core::{diagnosis::Changes, words};
 use ac_ui::{
+    play_it::Question,
     theme::Palette,
     widgets::{self, fields},
 };
@@ -33,9 +34,19 @@ pub(super) fn show(ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) 
                 None => drop(widgets::note(changed, "No change yet")),
             }
         });
-        if now.prediction.agreement_caveat.is_some() {
-            widgets::note(ui, "Agreement is no guide here. Go by log loss (lower is better) and by play.");
-        }
+        ui.horizontal(|ui| {
+            if widgets::primary(ui, "Play it")
+                .on_hover_text("In your game, before and after the unsaved changes")
+                .clicked()
+            {
+                commands.push(Command::Trial(Question::BeforeAndAfter));
+            }
+            let remark = match now.prediction.agreement_caveat {
+                Some(_) => "Agreement is no guide here. Go by log loss (lower is better).",
+                None => "These figures measure likeness. Only play measures skill.",
+            };
+            widgets::note(ui, remark);
+        });
     });
 }
 

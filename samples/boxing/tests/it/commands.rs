@@ -5,6 +5,11 @@ use std::{
     process::{Command, Stdio},
 };
 
+use ac_core::{
+    Index, Progress, Replay,
+    import::{self, Log},
+    trial::{self, Entrant, Trial},
+};
 use ac_samples::boxing::{self, Boxer, Pairing};
 use serde_json::Value;
 use tempfile::tempdir;
@@ -159,4 +164,34 @@ fn experiment_prints_its_tables_and_draws_its_plot() {
     assert!(
         fs::read_to_string(folder.path().join("boxing-similarity.svg")).unwrap().contains("weak (scripted)")
     );
+}
+
+#[test]
+fn match_scores_the_margin_of_health_and_records_what_it_played() {
+    let folder = tempdir().unwrap();
+    let knowledge = Pairing::new(Boxer::Best, 1).learn(2.0, &boxing::profile()).unwrap();
+    knowledge.save(folder.path().join("best.ac")).unwrap();
+    let report = |arguments: &str| -> Value {
+        serde_json::from_str(&printed(folder.path(), &format!("match --json {arguments}"))).unwrap()
+    };
+    let (null, weak) = (report("--boxer null --matches 2"), report("--boxer weak --matches 2"));
+    assert_eq!(null["score"], -100.0);
+    assert!(weak["score"].as_f64().unwrap() > -100.0, "{weak}");
+
+    let played = report("--boxer best.ac --matches 2 --record two.csv");
+    let (script, _) = import::script(&Log::file(folder.path().join("two.csv")), knowledge.profile()).unwrap();
+    let seconds: f64 =
+        played["matches"].as_array().unwrap().iter().map(|it| it["seconds"].as_f64().unwrap()).sum();
+    assert_eq!((script.rows() as f64, script.moments().last().unwrap().take), ((seconds * 60.0).round(), 1));
+    let replay = Replay::new(&Index::new(&knowledge), &script, false);
+    for (moment, decision) in script.moments().iter().zip(replay.decisions()) {
+        assert!(moment.request.as_ref().is_none_or(|request| request.choice == decision.drawn), "{moment:?}");
+    }
+
+    let mut settings = trial::Settings::default();
+    settings.runs = 1;
+    let entrants = [Entrant::new("best", &knowledge)];
+    let built_in = Trial::run(&boxing::Ring::default(), &entrants, &settings, &Progress::default()).unwrap();
+    let by_command = report("--boxer best.ac --matches 1")["score"].as_f64().unwrap();
+    assert!((by_command - built_in.outcomes()[0].mean).abs() < 1e-9);
 }

@@ -51,9 +51,16 @@ pub struct BoutResult {
     pub frames: u32,
     /// What blue and red did.
     pub totals: [Totals; 2],
+    /// The health that each had left, from [`FULL`](super::FULL) down to 0.
+    pub health: [i32; 2],
 }
 
 impl BoutResult {
+    /// Blue's health less red's at the end, from -100 to 100. Unlike the verdict, it tells a close loss from a rout.
+    pub fn margin(&self) -> f64 {
+        f64::from(self.health[0] - self.health[1]) * 100.0 / f64::from(super::FULL)
+    }
+
     /// How long it lasted.
     pub fn seconds(&self) -> f64 {
         f64::from(self.frames) / f64::from(FRAME_RATE)
@@ -142,7 +149,12 @@ impl Bout {
             _ if self.clock >= BOUT_FRAMES => Verdict::Draw,
             _ => return None,
         };
-        Some(BoutResult { verdict, frames: self.clock, totals: [blue.totals, red.totals] })
+        Some(BoutResult {
+            verdict,
+            frames: self.clock,
+            totals: [blue.totals, red.totals],
+            health: [blue.health, red.health],
+        })
     }
 
     /// Whether this boxer, once free, may begin `action`.

@@ -1,0 +1,146 @@
+//! A game that is another program: it is started for each run, and prints the score.
+
+use std::{
+    ffi::OsString,
+    path::{self, PathBuf},
+    time::Duration,
+};
+
+use tempfile::TempDir;
+
+use super::{Entrant, Game, Order, Player, Recording, process, running};
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::words;
+
+const KNOWLEDGE: &str = "{knowledge}";
+const SEED: &str = "{seed}";
+const RECORDING: &str = "{recording}";
+
+/// The command that plays one run. Its last line of output is a JSON object with a `score`.
+///
+/// It must come from the user, and never from a file that may be somebody else's.
+#[derive(Clone, Debug)]
+pub struct GameCommand {
+    /// The program, then its arguments.
+    words: Vec<String>,
+    timeout: Duration,
+}
+
+impl GameCommand {
+    /// How long a run may take, unless [`with_timeout`](Self::with_timeout) says otherwise.
+    pub const DEFAULT_TIMEOUT: Duration = Duration::from_secs(300);
+
+    /// Splits a line into words by a POSIX shell's rules for quotes. No shell runs it, so nothing else is special but
+    /// `{knowledge}`, `{seed}` and `{recording}`, which are filled in within the words.
+    pub fn parse(line: &str) -> Result<Self> {
+        let cause = match shlex::split(line) {
+            Some(words) if !words.is_empty() => return Ok(Self { words, timeout: Self::DEFAULT_TIMEOUT }),
+            Some(_) => "the command is empty",
+            None => "the command has a quote that is not closed, or ends in a backslash",
+        };
+        Err(Error::new(ErrorKind::Argument, cause))
+    }
+
+    /// A run that takes longer is stopped, and fails the trial.
+    #[must_use]
+    pub fn with_timeout(self, timeout: Duration) -> Self {
+        Self { timeout, ..self }
+    }
+
+    /// What is probably a mistake in it.
+    pub fn warnings(&self) -> Vec<String> {
+        let mut warnings = Vec::new();
+        if !self.mentions(KNOWLEDGE) {
+            warnings.push(format!("the command has no {KNOWLEDGE}, so the game is not told what to play"));
+        }
+        if !self.mentions(SEED) {
+            warnings.push(format!(
+                "the command has no {SEED}, so its runs are all alike, or not on the same seeds"
+            ));
+        }
+        if let Some(word) = self.words.iter().find(|word| ["|", "&&", ";", ">", "<"].contains(&word.as_str()))
+        {
+            warnings.push(format!(
+                "no shell runs the command, so `{word}` is only an argument; put it in a script"
+            ));
+        }
+        warnings
+    }
+
+    fn mentions(&self, blank: &str) -> bool {
+        self.words.iter().any(|word| word.contains(blank))
+    }
+}
+
+impl Game for GameCommand {
+    fn enter<'a>(&'a self, entrant: &Entrant) -> Result<Box<dyn Player + 'a>> {
+        if let Some(file) = &entrant.file {
+            return Ok(Box::new(Entered { command: self, knowledge: absolute(file), _copy: None }));
+        }
+        let folder = running::scratch_folder()?;
+        let knowledge = folder.path().join("agent.ac");
+        entrant.knowledge.save(&knowledge)?;
+        Ok(Box::new(Entered { command: self, knowledge, _copy: Some(folder) }))
+    }
+
+    fn recording(&self) -> Recording {
+        if self.mentions(RECORDING) { Recording::Always } else { Recording::Never }
+    }
+}
+
+/// Games often change their working folder.
+fn absolute(path: &path::Path) -> PathBuf {
+    path::absolute(path).unwrap_or_else(|_| path.to_owned())
+}
+
+struct Entered<'a> {
+    command: &'a GameCommand,
+    knowledge: PathBuf,
+    /// Holds that file, if the entrant had none.
+    _copy: Option<TempDir>,
+}
+
+impl Player for Entered<'_> {
+    fn play(&self, order: &Order) -> Result<f64> {
+        let blanks: [(&str, OsString); 3] = [
+            (KNOWLEDGE, self.knowledge.clone().into()),
+            (SEED, order.seed().to_string().into()),
+            (RECORDING, order.recording().map(absolute).unwrap_or_default().into()),
+        ];
+        let words: Vec<OsString> = self.command.words.iter().map(|word| fill_in(word, &blanks)).collect();
+        let last_line = process::run(&words, self.command.timeout, order)?;
+        read_score(&last_line).map_err(|fault| {
+            let program = words::excerpt(&self.command.words[0]);
+            let wanted = r#"its last line of output must be a JSON object such as {"score": 12.5}"#;
+            Error::new(ErrorKind::Trial, format!("`{program}` {fault}; {wanted}"))
+        })
+    }
+}
+
+/// It reads the word once, so a path that holds a blank's name stays as it is.
+fn fill_in(mut word: &str, blanks: &[(&str, OsString)]) -> OsString {
+    let mut filled = OsString::new();
+    while let Some(letter) = word.chars().next() {
+        if let Some((blank, value)) = blanks.iter().find(|(blank, _)| word.starts_with(blank)) {
+            filled.push(value);
+            word = &word[blank.len()..];
+        } else {
+            filled.push(&word[..letter.len_utf8()]);
+            word = &word[letter.len_utf8()..];
+        }
+    }
+    filled
+}
+
+fn read_score(line: &str) -> Result<f64, String> {
+    if line.is_empty() {
+        return Err("printed nothing".to_owned());
+    }
+    let report: serde_json::Value = serde_json::from_str(line).unwrap_or_default();
+    match report.get("score") {
+        Some(score) => score.as_f64().ok_or_else(|| {
+            format!("gave the score {}, which is no number", words::excerpt(&score.to_string()))
+        }),
+        None => Err(format!("printed no score, but `{}`", words::excerpt(line))),
+    }
+}

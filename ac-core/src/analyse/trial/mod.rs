@@ -1,0 +1,123 @@
+//! Trials: knowledge plays in the designer's own game, and is judged by its score.
+//!
+//! Every entrant plays on the same seeds, so the luck of a seed cancels out when two are compared.
+
+mod choosing;
+mod command;
+mod figures;
+mod process;
+mod running;
+mod tuning;
+
+use std::path::{Path, PathBuf};
+
+pub use choosing::{Chosen, Experiment, SwitchedOff, choose, switch_off_each};
+pub use command::GameCommand;
+pub use figures::{Difference, Outcome, Run};
+pub use running::{Order, Trial};
+pub use tuning::choose_profile;
+
+use crate::base::error::Result;
+use crate::model::knowledge::Knowledge;
+
+/// A game in which knowledge can play: a [`GameCommand`], or one that is linked into the program.
+pub trait Game: Send + Sync {
+    /// Makes ready for an entrant's runs.
+    fn enter<'a>(&'a self, entrant: &Entrant) -> Result<Box<dyn Player + 'a>>;
+
+    /// When it writes a recording of a run.
+    fn recording(&self) -> Recording;
+}
+
+/// One entrant in a game. It may be asked for several runs at once.
+pub trait Player: Sync {
+    /// Plays one run and gives its score, higher being better.
+    fn play(&self, order: &Order) -> Result<f64>;
+}
+
+/// When a game writes a recording of a run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Recording {
+    /// It cannot.
+    Never,
+    /// If given a path. A seed always gives the same run, so only the best and the worst are played again for that.
+    OnRequest,
+    /// Every run needs a path.
+    Always,
+}
+
+/// Knowledge that takes part in a trial.
+#[derive(Clone, Debug)]
+pub struct Entrant {
+    name: String,
+    knowledge: Knowledge,
+    file: Option<PathBuf>,
+}
+
+impl Entrant {
+    /// Knowledge that is in no file. A game that needs one is given a temporary copy.
+    pub fn new(name: &str, knowledge: &Knowledge) -> Self {
+        Self { name: name.to_owned(), knowledge: knowledge.clone(), file: None }
+    }
+
+    /// A knowledge file, named by its path.
+    pub fn load(path: &Path) -> Result<Self> {
+        Ok(Self {
+            name: path.display().to_string(),
+            knowledge: Knowledge::load(path)?,
+            file: Some(path.to_owned()),
+        })
+    }
+
+    /// What plays.
+    pub fn knowledge(&self) -> &Knowledge {
+        &self.knowledge
+    }
+}
+
+/// What becomes of the recordings of a trial's runs.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Keep {
+    /// None is kept.
+    #[default]
+    Nothing,
+    /// They last as long as the [`Trial`].
+    ForNow,
+    /// They stay in this folder, where none of their names may be taken.
+    In(PathBuf),
+}
+
+/// How a trial is run.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Settings {
+    /// How many runs each entrant plays.
+    pub runs: u32,
+    /// The seeds count up from this one.
+    pub first_seed: u64,
+    /// How many runs are played at once. By default, one for each core.
+    pub jobs: usize,
+    /// What becomes of the recordings.
+    pub keep: Keep,
+}
+
+impl Settings {
+    /// The runs of a trial that names no number.
+    pub const DEFAULT_RUNS: u32 = 20;
+    /// The most runs.
+    pub const MOST_RUNS: u32 = 100_000;
+
+    /// The same, on the seeds that follow these.
+    fn with_fresh_seeds(&self) -> Self {
+        Self { first_seed: self.first_seed.wrapping_add(self.runs.into()), ..self.clone() }
+    }
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        let jobs = std::thread::available_parallelism().map_or(1, usize::from);
+        Self { runs: Self::DEFAULT_RUNS, first_seed: 1, jobs, keep: Keep::Nothing }
+    }
+}

@@ -1,0 +1,207 @@
+//! Playing every entrant on every seed, several runs at a time.
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    sync::{
+        OnceLock,
+        atomic::{AtomicUsize, Ordering::Relaxed},
+    },
+    thread,
+};
+
+use tempfile::TempDir;
+
+use super::{Entrant, Game, Keep, Outcome, Player, Recording, Run, Settings};
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::progress::Progress;
+
+/// One run that a [`Player`] is asked for.
+#[derive(Debug)]
+pub struct Order<'a> {
+    seed: u64,
+    recording: Option<PathBuf>,
+    progress: &'a Progress,
+    failure: &'a OnceLock<Error>,
+}
+
+impl Order<'_> {
+    /// What decides the run's luck.
+    pub fn seed(&self) -> u64 {
+        self.seed
+    }
+
+    /// Where to write a recording, if one is wanted. No file is there yet.
+    pub fn recording(&self) -> Option<&Path> {
+        self.recording.as_deref()
+    }
+
+    /// Fails once the trial has been cancelled, or another run has failed. A long run asks now and then.
+    pub fn go_on(&self) -> Result<()> {
+        match self.failure.get() {
+            Some(failure) => Err(failure.clone()),
+            None => self.progress.advance(0),
+        }
+    }
+}
+
+/// How some entrants did.
+#[derive(Debug)]
+pub struct Trial {
+    outcomes: Vec<Outcome>,
+    /// Holds the recordings that are kept for now.
+    _scratch: TempDir,
+}
+
+/// A trial under way. Its runs are numbered seed by seed, so an entrant that cannot play fails early.
+struct Running<'a> {
+    entrants: &'a [Entrant],
+    players: Vec<Box<dyn Player + 'a>>,
+    settings: &'a Settings,
+    folder: &'a Path,
+    progress: &'a Progress,
+    failure: OnceLock<Error>,
+}
+
+impl Trial {
+    /// Plays each entrant on the same seeds. The first run that fails stops all the others.
+    pub fn run(
+        game: &dyn Game,
+        entrants: &[Entrant],
+        settings: &Settings,
+        progress: &Progress,
+    ) -> Result<Self> {
+        if !(1..=Settings::MOST_RUNS).contains(&settings.runs) {
+            let cause = format!("a trial has from 1 to {} runs", Settings::MOST_RUNS);
+            return Err(Error::new(ErrorKind::Argument, cause));
+        }
+        progress.start(entrants.len() as u64 * u64::from(settings.runs));
+        let scratch = scratch_folder()?;
+        let mut running = Running {
+            entrants,
+            players: Vec::new(),
+            settings,
+            folder: scratch.path(),
+            progress,
+            failure: OnceLock::new(),
+        };
+        if let Keep::In(folder) = &settings.keep {
+            running.folder = folder;
+            running.prepare_folder()?;
+        }
+        for entrant in entrants {
+            progress.advance(0)?;
+            running.players.push(game.enter(entrant).map_err(|error| error.in_file(&entrant.name))?);
+        }
+        let runs = running.play_all(game.recording() == Recording::Always)?;
+        let mut outcomes: Vec<Outcome> = Vec::new();
+        for (place, entrant) in entrants.iter().enumerate() {
+            let own = runs.iter().skip(place).step_by(entrants.len()).cloned().collect();
+            let mut outcome = Outcome::new(&entrant.name, own, outcomes.first());
+            if game.recording() == Recording::OnRequest && settings.keep != Keep::Nothing {
+                running.record_extremes(place, &mut outcome)?;
+            }
+            outcomes.push(outcome);
+        }
+        drop(running);
+        Ok(Self { outcomes, _scratch: scratch })
+    }
+
+    /// One for each entrant, in their order.
+    pub fn outcomes(&self) -> &[Outcome] {
+        &self.outcomes
+    }
+}
+
+pub(super) fn scratch_folder() -> Result<TempDir> {
+    let folder = tempfile::Builder::new().prefix("ac-trial-").tempdir();
+    folder.map_err(|error| Error::io("write", &std::env::temp_dir(), &error))
+}
+
+impl Running<'_> {
+    fn total(&self) -> usize {
+        self.entrants.len() * self.settings.runs as usize
+    }
+
+    /// The entrant's place and the seed of the run with this number.
+    fn identify(&self, number: usize) -> (usize, u64) {
+        let round = (number / self.entrants.len()) as u64;
+        (number % self.entrants.len(), self.settings.first_seed.wrapping_add(round))
+    }
+
+    fn recording_path(&self, entrant: usize, seed: u64) -> PathBuf {
+        let name = Path::new(&self.entrants[entrant].name).file_stem().unwrap_or_default().to_string_lossy();
+        let name: String =
+            name.chars().take(40).map(|it| if it.is_alphanumeric() { it } else { '-' }).collect();
+        self.folder.join(format!("{}-{name}-seed-{seed}.csv", entrant + 1))
+    }
+
+    /// A game might replace a file that is in its way, so none may be.
+    fn prepare_folder(&self) -> Result<()> {
+        fs::create_dir_all(self.folder).map_err(|error| Error::io("create", self.folder, &error))?;
+        for number in 0..self.total() {
+            let (entrant, seed) = self.identify(number);
+            let path = self.recording_path(entrant, seed);
+            if path.exists() {
+                let cause =
+                    "it is there already, and would be replaced; keep the recordings in another folder";
+                return Err(Error::new(ErrorKind::Argument, cause).in_file(path));
+            }
+        }
+        Ok(())
+    }
+
+    /// The runs mostly wait for other programs, so they get threads of their own and leave the shared pool free.
+    fn play_all(&self, recorded: bool) -> Result<Vec<Run>> {
+        let next = AtomicUsize::new(0);
+        let runs = vec![OnceLock::new(); self.total()];
+        thread::scope(|scope| {
+            for _ in 0..self.settings.jobs.min(runs.len()).max(1) {
+                scope.spawn(|| self.work(&next, &runs, recorded));
+            }
+        });
+        match self.failure.get() {
+            Some(failure) => Err(failure.clone()),
+            None => Ok(runs.into_iter().filter_map(OnceLock::into_inner).collect()),
+        }
+    }
+
+    fn work(&self, next: &AtomicUsize, runs: &[OnceLock<Run>], recorded: bool) {
+        loop {
+            let number = next.fetch_add(1, Relaxed);
+            let Some(slot) = runs.get(number) else { return };
+            let (entrant, seed) = self.identify(number);
+            match self.play(entrant, seed, recorded) {
+                Ok(run) => slot.get_or_init(|| run),
+                Err(error) => {
+                    self.failure.get_or_init(|| error);
+                    return;
+                }
+            };
+        }
+    }
+
+    fn play(&self, entrant: usize, seed: u64, recorded: bool) -> Result<Run> {
+        let recording = recorded.then(|| self.recording_path(entrant, seed));
+        let order = Order { seed, recording, progress: self.progress, failure: &self.failure };
+        order.go_on()?;
+        let score = self.players[entrant].play(&order);
+        let score = score
+            .map_err(|error| error.at(format_args!("seed {seed}")).in_file(&self.entrants[entrant].name))?;
+        let mut recording = order.recording.filter(|path| path.is_file());
+        if let Some(unwanted) = recording.take_if(|_| self.settings.keep == Keep::Nothing) {
+            // If this fails, it goes with the scratch folder.
+            let _ = fs::remove_file(unwanted);
+        }
+        self.progress.advance(1)?;
+        Ok(Run { seed, score, recording })
+    }
+
+    fn record_extremes(&self, entrant: usize, outcome: &mut Outcome) -> Result<()> {
+        let seeds = [outcome.worst().seed, outcome.best().seed];
+        for run in outcome.runs.iter_mut().filter(|run| seeds.contains(&run.seed)) {
+            run.recording = self.play(entrant, run.seed, true)?.recording;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,62 @@
+//! "Play it", and the diagnosis by play.
+
+use ac_gameviewer::Command;
+use ac_samples::boxing::{self, Boxer, Pairing};
+use egui::Key;
+
+use crate::support::{Folder, Window};
+
+#[test]
+fn a_weak_boxer_is_made_strong_by_the_diagnosis_and_play_alone() {
+    let folder = Folder::example();
+    let filter = "[[filter]]\nname = 'never punch'\nverdict = 'reject'\nwhen = 'tag = punch'\n";
+    let text = format!("{}\n{filter}", boxing::PROFILE);
+    let knowledge =
+        Pairing::new(Boxer::Best, 1).learn(5.0, &ac_core::Profile::parse(&text).unwrap()).unwrap();
+    knowledge.save(folder.path("alice.ac")).unwrap();
+    let file = std::fs::File::create(folder.path("bout.csv")).unwrap();
+    Pairing::new(Boxer::Best, 2).record(0.2, file).unwrap();
+
+    let mut window = folder.open("bout.csv");
+    window.click("Diagnosis");
+    window.click("Play it with each switched off");
+    window.click("Switch off the filter 'never punch'");
+    window.shows("It plays better with the changes");
+    assert!(window.app().knowledge().unwrap().profile().filters().iter().all(|it| it.name != "never punch"));
+
+    window.click("Watch the best run: After");
+    window.shows("following 2-After-seed-");
+    window.shows("✔ the same");
+    window.run(Command::Undo);
+    window.shows("The knowledge has changed since this trial.");
+}
+
+fn type_command(window: &mut Window, command: &str) {
+    window.fill("The command that plays one run of your game", command);
+    window.click("Start the trial");
+}
+
+#[cfg(unix)]
+#[test]
+fn another_game_needs_a_command_which_is_remembered_but_not_run_unasked() {
+    let folder = Folder::example();
+    let (script, ran) = (folder.path("game.sh"), folder.path("ran"));
+    std::fs::write(&script, format!("touch '{}'; echo \"{{\\\"score\\\": $2}}\"", ran.display())).unwrap();
+    let mut window = folder.open("unseen.csv");
+    window.press(Key::F5);
+    type_command(&mut window, "no-such-game {knowledge} {seed}");
+    window.shows("cannot start `no-such-game`");
+    type_command(&mut window, &format!("sh '{}' {{knowledge}} {{seed}}", script.display()));
+    window.shows("10.5 ± 1.3");
+    window.shows("There are no unsaved changes.");
+    drop(window);
+
+    std::fs::remove_file(&ran).unwrap();
+    let mut window = folder.open("unseen.csv");
+    window.click("Tune");
+    window.click("Dynamic of level 5");
+    window.click("Play it");
+    assert!(!ran.exists());
+    window.click("Start the trial");
+    window.shows("The changes make no difference to the score.");
+}

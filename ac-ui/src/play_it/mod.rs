@@ -1,0 +1,282 @@
+//! "Play it": trials of the open knowledge in the designer's own game, run in the background.
+
+mod results;
+
+use std::{
+    collections::BTreeMap,
+    fs,
+    path::{Path, PathBuf},
+    sync::Arc,
+    time::Duration,
+};
+
+use ac_core::{
+    Error, Knowledge, Progress, Result, files,
+    trial::{self, Entrant, Game, GameCommand, Keep, Settings, SwitchedOff, Trial},
+    tuning::Change,
+};
+use egui::{Context, DragValue, ProgressBar, TextEdit, Ui, Window};
+
+use crate::{
+    document::Document,
+    kit::{Job, Store},
+    theme::Palette,
+    widgets,
+};
+
+/// The name under which the user's commands are kept, each by its profile's name.
+const COMMANDS: &str = "trial-commands";
+/// A game that is built in plays a run in a moment, so it can afford more.
+const BUILT_IN_RUNS: u32 = 100;
+
+/// Finds a game that is linked into the program, and in which this knowledge can play.
+pub type BuiltIn = fn(&Knowledge) -> Option<Arc<dyn Game>>;
+
+/// What to find out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Question {
+    /// How does it play, before and after the unsaved changes?
+    BeforeAndAfter,
+    /// Does it play better without one of its filters or levels?
+    SwitchOff,
+}
+
+/// What the user asked of the program around.
+#[derive(Debug)]
+pub enum Event {
+    /// Show this recording, of a run that this knowledge played.
+    Watch(Knowledge, PathBuf),
+    /// Change the profile.
+    Change(Change),
+}
+
+enum Answer {
+    BeforeAndAfter(Vec<Entrant>, Trial),
+    SwitchOff(SwitchedOff),
+}
+
+/// The settings for one game.
+struct Setup {
+    /// The profile's name and columns, by which another game is noticed.
+    game: (String, Vec<String>),
+    built_in: Option<Arc<dyn Game>>,
+    command: String,
+    /// Whether the user has started this command since the window opened. Knowledge chooses which of their commands is
+    /// offered, so until then it is only shown.
+    is_approved: bool,
+    runs: u32,
+}
+
+/// A floating window that runs trials.
+pub struct PlayIt {
+    store: Store,
+    find_built_in: BuiltIn,
+    is_open: bool,
+    question: Question,
+    setup: Option<Setup>,
+    job: Option<Job<Answer>>,
+    answer: Option<Result<Answer>>,
+    /// The version of the document that the job or the answer is about.
+    version: u64,
+}
+
+impl PlayIt {
+    /// The user's commands, and the recordings that they watch, are kept in `store`.
+    pub fn new(store: &Store, find_built_in: BuiltIn) -> Self {
+        Self {
+            store: store.clone(),
+            find_built_in,
+            is_open: false,
+            question: Question::BeforeAndAfter,
+            setup: None,
+            job: None,
+            answer: None,
+            version: 0,
+        }
+    }
+
+    /// Whether a trial is running.
+    pub fn is_busy(&self) -> bool {
+        self.job.is_some()
+    }
+
+    /// Opens the window, and starts at once unless there is a command to type or to look at first.
+    pub fn ask(&mut self, ctx: &Context, document: &Document, question: Question) {
+        self.is_open = true;
+        self.question = question;
+        self.job = None;
+        self.answer = None;
+        let setup = self.setup(document.knowledge());
+        if setup.is_approved || (setup.built_in.is_some() && setup.command.is_empty()) {
+            self.start(ctx, document);
+        }
+    }
+
+    /// The settings for this knowledge's game. Results from another game are dropped.
+    fn setup(&mut self, knowledge: &Knowledge) -> &mut Setup {
+        let game = (knowledge.profile().name().to_owned(), knowledge.profile().columns());
+        if self.setup.take_if(|setup| setup.game != game).is_some() {
+            self.job = None;
+            self.answer = None;
+        }
+        self.setup.get_or_insert_with(|| {
+            let mut commands: BTreeMap<String, String> = self.store.load(COMMANDS);
+            let command = commands.remove(&game.0).unwrap_or_default();
+            let built_in = (self.find_built_in)(knowledge);
+            let runs =
+                if built_in.is_some() && command.is_empty() { BUILT_IN_RUNS } else { Settings::DEFAULT_RUNS };
+            Setup { game, built_in, command, is_approved: false, runs }
+        })
+    }
+
+    fn start(&mut self, ctx: &Context, document: &Document) {
+        let Some(setup) = &mut self.setup else { return };
+        setup.is_approved = true;
+        let mut commands: BTreeMap<String, String> = self.store.load(COMMANDS);
+        commands.insert(setup.game.0.clone(), setup.command.trim().to_owned());
+        self.store.save(COMMANDS, &commands);
+        let game = match setup.game() {
+            Ok(game) => game,
+            Err(error) => return self.answer = Some(Err(error)),
+        };
+        let mut settings = Settings::default();
+        settings.runs = setup.runs;
+        settings.keep = Keep::ForNow;
+        let (question, now, saved) =
+            (self.question, document.knowledge().clone(), document.before_changes().cloned());
+        self.version = document.version();
+        self.answer = None;
+        self.job = Some(Job::spawn(ctx, move |progress| match question {
+            Question::BeforeAndAfter => before_and_after(&*game, saved, &now, &settings, progress),
+            Question::SwitchOff => {
+                trial::switch_off_each(&*game, &now, &settings, progress).map(Answer::SwitchOff)
+            }
+        }));
+    }
+
+    /// Draws the window if it is open. Closing it stops the trial.
+    pub fn show(&mut self, ctx: &Context, document: Option<&Document>) -> Option<Event> {
+        let Some(document) = document.filter(|_| self.is_open) else {
+            self.job = None;
+            return None;
+        };
+        self.setup(document.knowledge());
+        self.answer = Job::take(&mut self.job).or(self.answer.take());
+        let mut is_open = true;
+        let window = Window::new("Trial").open(&mut is_open).resizable(false).default_pos([24.0, 44.0]);
+        let shown = window.show(ctx, |ui| {
+            ui.set_width(500.0);
+            self.settings(ui, document);
+            self.results(ui, document)
+        });
+        self.is_open = is_open;
+        shown?.inner?
+    }
+
+    fn settings(&mut self, ui: &mut Ui, document: &Document) {
+        let Some(setup) = &mut self.setup else { return };
+        ui.add_enabled_ui(self.job.is_none(), |ui| setup.command_field(ui));
+        let mut starts = false;
+        ui.horizontal(|ui| {
+            if let Some(job) = &self.job {
+                let fraction = job.fraction();
+                if ui.button("Stop").clicked() {
+                    self.job = None;
+                }
+                ui.add(ProgressBar::new(fraction).desired_height(8.0));
+                ui.ctx().request_repaint_after(Duration::from_millis(200));
+                return;
+            }
+            let label = match self.question {
+                Question::BeforeAndAfter => "Start the trial",
+                Question::SwitchOff => "Try each switched off",
+            };
+            let can_start = setup.built_in.is_some() || !setup.command.trim().is_empty();
+            starts = ui.add_enabled_ui(can_start, |ui| widgets::primary(ui, label)).inner.clicked();
+            let label = ui.label("Runs for each");
+            ui.add(DragValue::new(&mut setup.runs).range(2..=Settings::MOST_RUNS)).labelled_by(label.id);
+        });
+        if starts {
+            self.start(ui.ctx(), document);
+        }
+    }
+
+    fn results(&mut self, ui: &mut Ui, document: &Document) -> Option<Event> {
+        let is_current = self.version == document.version();
+        if self.answer.is_some() {
+            ui.separator();
+        }
+        match self.answer.as_ref()? {
+            Err(error) => {
+                ui.colored_label(Palette::of(ui).danger, error.to_string());
+                None
+            }
+            Ok(Answer::SwitchOff(found)) => results::switched_off(ui, found, is_current).map(Event::Change),
+            Ok(Answer::BeforeAndAfter(entrants, trial)) => {
+                let (entrant, recording) = results::before_and_after(ui, trial.outcomes(), is_current)?;
+                match keep(&recording, &self.store.folder().join("watched")) {
+                    Ok(copy) => Some(Event::Watch(entrants[entrant].knowledge().clone(), copy)),
+                    Err(error) => {
+                        self.answer = Some(Err(error));
+                        None
+                    }
+                }
+            }
+        }
+    }
+}
+
+impl Setup {
+    fn game(&self) -> Result<Arc<dyn Game>> {
+        match &self.built_in {
+            Some(game) if self.command.trim().is_empty() => Ok(Arc::clone(game)),
+            _ => Ok(Arc::new(GameCommand::parse(&self.command)?)),
+        }
+    }
+
+    fn command_field(&mut self, ui: &mut Ui) {
+        let hint = match self.built_in {
+            Some(_) => "None is needed: this game is built in",
+            None => "mygame --agent {knowledge} --seed {seed} --record {recording}",
+        };
+        let label = ui.label("The command that plays one run of your game");
+        let field = TextEdit::singleline(&mut self.command).hint_text(hint).desired_width(f32::INFINITY);
+        self.is_approved &= !ui.add(field).labelled_by(label.id).changed();
+        if self.built_in.is_none() && !self.is_approved {
+            widgets::note(
+                ui,
+                "{knowledge}, {seed} and {recording} are filled in. Its last line of output gives the score, higher being better: {\"score\": 12.5}",
+            );
+        }
+        for warning in GameCommand::parse(&self.command).map(|command| command.warnings()).unwrap_or_default()
+        {
+            ui.colored_label(Palette::of(ui).warning, warning);
+        }
+    }
+}
+
+fn before_and_after(
+    game: &dyn Game,
+    saved: Option<Knowledge>,
+    now: &Knowledge,
+    settings: &Settings,
+    progress: &Progress,
+) -> Result<Answer> {
+    let entrants = match saved {
+        Some(saved) => vec![Entrant::new("Before", &saved), Entrant::new("After", now)],
+        None => vec![Entrant::new("As it is", now)],
+    };
+    let trial = Trial::run(game, &entrants, settings, progress)?;
+    Ok(Answer::BeforeAndAfter(entrants, trial))
+}
+
+/// A copy of a run's recording that outlasts the trial. Its name tells it from other trials' runs.
+fn keep(recording: &Path, folder: &Path) -> Result<PathBuf> {
+    let bytes = fs::read(recording).map_err(|error| Error::io("read", recording, &error))?;
+    fs::create_dir_all(folder).map_err(|error| Error::io("create", folder, &error))?;
+    let name = recording.file_stem().unwrap_or_default().to_string_lossy();
+    let copy = folder.join(format!("{name}-{:08x}.csv", xxhash_rust::xxh3::xxh3_64(&bytes) as u32));
+    files::write_atomically(&copy, bytes)?;
+    Ok(copy)
+}

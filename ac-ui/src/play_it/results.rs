@@ -1,0 +1,132 @@
+//! What a trial found.
+
+use std::path::PathBuf;
+
+use ac_core::{
+    trial::{Difference, Experiment, Outcome, Run, SwitchedOff},
+    tuning::Change,
+};
+use egui::{Align, Color32, Grid, Label, Layout, RichText, ScrollArea, Ui, WidgetType};
+
+use crate::{
+    theme::Palette,
+    widgets::{self, fields},
+};
+
+/// Returns the entrant and the recording that the user wants to watch.
+pub(super) fn before_and_after(
+    ui: &mut Ui,
+    outcomes: &[Outcome],
+    is_current: bool,
+) -> Option<(usize, PathBuf)> {
+    let mut wanted = None;
+    Grid::new("outcomes").spacing([22.0, 4.0]).show(ui, |ui| {
+        for heading in ["", "Mean score", "Worst run", "Best run"] {
+            ui.label(RichText::new(heading).small().weak());
+        }
+        ui.end_row();
+        for (entrant, outcome) in outcomes.iter().enumerate() {
+            ui.label(&outcome.name);
+            ui.label(RichText::new(outcome.to_string()).size(19.0));
+            for (which, run) in [("worst", outcome.worst()), ("best", outcome.best())] {
+                if run_button(ui, outcome, which, run) {
+                    wanted = run.recording.clone().map(|recording| (entrant, recording));
+                }
+            }
+            ui.end_row();
+        }
+    });
+    match outcomes.last().and_then(|outcome| outcome.difference) {
+        Some(difference) => ui.colored_label(colour(ui, difference), sentence(difference)),
+        None => {
+            widgets::note(ui, "There are no unsaved changes. Make some, and it plays before and after them.")
+        }
+    };
+    if outcomes.iter().all(|outcome| outcome.best().recording.is_none()) {
+        widgets::note(ui, "To watch these runs, have the command write a {recording}.");
+    }
+    if !is_current {
+        ui.colored_label(Palette::of(ui).warning, "The knowledge has changed since this trial.");
+    }
+    wanted
+}
+
+fn run_button(ui: &mut Ui, outcome: &Outcome, which: &str, run: &Run) -> bool {
+    let score = outcome.show(run.score);
+    if run.recording.is_none() {
+        ui.label(score).on_hover_text(format!("Seed {}", run.seed));
+        return false;
+    }
+    let button =
+        ui.button(format!("▶ {score}")).on_hover_text(format!("Watch it. Its seed is {}.", run.seed));
+    fields::named(button, WidgetType::Button, &format!("Watch the {which} run: {}", outcome.name)).clicked()
+}
+
+fn sentence(difference: Difference) -> String {
+    if difference.more_than_chance {
+        format!(
+            "It plays {} with the changes: {difference}, which is more than chance.",
+            difference.verdict()
+        )
+    } else if difference.mean == 0.0 {
+        "The changes make no difference to the score.".to_owned()
+    } else {
+        format!("The difference of {difference} could be chance. More runs would tell.")
+    }
+}
+
+fn colour(ui: &Ui, difference: Difference) -> Color32 {
+    let palette = Palette::of(ui);
+    if difference.is_better() {
+        palette.good
+    } else if difference.more_than_chance {
+        palette.danger
+    } else {
+        palette.weak
+    }
+}
+
+/// Returns the change that the user chose. The changes are by position, so they hold only while the answer `is_current`.
+pub(super) fn switched_off(ui: &mut Ui, found: &SwitchedOff, is_current: bool) -> Option<Change> {
+    if !is_current {
+        widgets::note(ui, "The knowledge has changed since. Try again to see what else helps.");
+        return None;
+    }
+    ui.label(format!("As it is, it scores {}.", found.as_it_is));
+    if !found.experiments.iter().any(|experiment| experiment.helps) {
+        ui.label("Switching off no one filter or level helps by more than chance.");
+    }
+    let mut chosen = None;
+    ScrollArea::vertical().max_height(260.0).show(ui, |ui| {
+        for experiment in &found.experiments {
+            if experiment_row(ui, experiment) {
+                chosen = Some(experiment.change.clone());
+            }
+        }
+    });
+    chosen
+}
+
+/// Returns whether its button was clicked.
+fn experiment_row(ui: &mut Ui, experiment: &Experiment) -> bool {
+    let outcome = experiment.confirmation.as_ref().unwrap_or(&experiment.outcome);
+    let Some(difference) = outcome.difference else { return false };
+    if experiment.helps {
+        return widgets::banner(ui, Palette::of(ui).good, |ui| {
+            ui.label(format!(
+                "Without {}, it scores {outcome} on fresh seeds, a gain of {difference}.",
+                experiment.without
+            ));
+            ui.button(format!("Switch off {}", experiment.without)).clicked()
+        });
+    }
+    ui.horizontal(|ui| {
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            ui.colored_label(colour(ui, difference), format!("{difference}, {}", difference.verdict()));
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                ui.add(Label::new(format!("Without {}", experiment.without)).truncate());
+            });
+        });
+    });
+    false
+}

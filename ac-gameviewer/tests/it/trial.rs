@@ -1,5 +1,9 @@
 //! "Play it", and the diagnosis by play.
 
+use ac_core::{
+    Profile,
+    tuning::{Change, List},
+};
 use ac_gameviewer::Command;
 use ac_samples::boxing::{self, Boxer, Pairing};
 use egui::Key;
@@ -10,9 +14,12 @@ use crate::support::{Folder, Window};
 fn a_weak_boxer_is_made_strong_by_the_diagnosis_and_play_alone() {
     let folder = Folder::example();
     let filter = "[[filter]]\nname = 'never punch'\nverdict = 'reject'\nwhen = 'tag = punch'\n";
-    let text = format!("{}\n{filter}", boxing::PROFILE);
-    let knowledge =
-        Pairing::new(Boxer::Best, 1).learn(5.0, &ac_core::Profile::parse(&text).unwrap()).unwrap();
+    let mut profile = Profile::parse(&format!("{}\n{filter}", boxing::PROFILE)).unwrap();
+    // Each level is played switched off, and a short ladder keeps that quick.
+    while profile.confidence().len() > 1 {
+        profile = Change::Remove(List::Confidence, 0).apply(&profile).unwrap();
+    }
+    let knowledge = Pairing::new(Boxer::Best, 1).learn(5.0, &profile).unwrap();
     knowledge.save(folder.path("alice.ac")).unwrap();
     let file = std::fs::File::create(folder.path("bout.csv")).unwrap();
     Pairing::new(Boxer::Best, 2).record(0.2, file).unwrap();

@@ -2,6 +2,7 @@ use std::{fmt, path::PathBuf};
 
 use ac_core::{
     Profile, Score,
+    trial::{self, Chosen},
     tune::{self, Attention, HeldOut, Method},
     why,
     words::{self, count, thousands},
@@ -10,7 +11,11 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::init::{ProfileOutput, Saved};
-use crate::{console::Console, inputs};
+use crate::{
+    console::Console,
+    inputs,
+    trials::{self, TrialFlags},
+};
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  ac-processor tune logs/alice --profile duel.toml -o tuned.toml")]
@@ -39,6 +44,11 @@ pub(crate) struct Args {
     /// Search this many times as long as usual
     #[arg(long, value_name = "TIMES", default_value_t = 1.0, value_parser = effort)]
     effort: f64,
+    /// Choose among the best few profiles by play, with this command for one run of your game: see `trial`
+    #[arg(long, value_name = "COMMAND")]
+    trial: Option<String>,
+    #[command(flatten)]
+    trial_flags: TrialFlags,
     #[command(flatten)]
     output: ProfileOutput,
 }
@@ -65,6 +75,8 @@ struct Report {
     attention: Vec<Attention>,
     /// `None` unless the controls are held.
     steadiness: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    trial: Option<Chosen>,
 }
 
 #[derive(Serialize)]
@@ -104,9 +116,25 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
     settings.effort = args.effort;
     settings.required = args.require;
     settings.forbidden = args.forbid;
-    let tuned = console.progress("Tuning", |progress| tune::tune(&logs, &profile, &settings, progress))?;
+    let game = args.trial.map(|line| args.trial_flags.game("--trial", &line, console)).transpose()?;
+    let mut tuned =
+        console.progress("Tuning", |progress| tune::tune(&logs, &profile, &settings, progress))?;
     console.warn_all(tuned.warnings);
+    let mut trial = None;
+    if let Some(game) = &game {
+        let settings = args.trial_flags.settings();
+        let (best, chosen) = console.progress("Playing", |progress| {
+            trial::choose_profile(game, &logs, &profile, &tuned.profile, &settings, progress)
+        })?;
+        if best.text() == profile.text() {
+            tuned.attention.clear();
+            tuned.changes.clear();
+        }
+        tuned.profile = best;
+        trial = Some(chosen);
+    }
     console.report(&Report {
+        trial,
         saved: args.output.save(&tuned.profile)?,
         held_out: match tuned.held_out {
             HeldOut::Recording => "recordings",
@@ -167,6 +195,15 @@ impl fmt::Display for Report {
             writeln!(f, "  {:>4}  {}", why::percent(*share), words::excerpt(attribute))?;
         }
         self.changes.iter().try_for_each(|change| writeln!(f, "{change}"))?;
+        if let Some(Chosen { candidates, best, before, after, .. }) = &self.trial {
+            writeln!(f, "In play, with the standard error:\n{}", trials::table(candidates))?;
+            writeln!(
+                f,
+                "Kept the profile {}. On fresh seeds:\n{}",
+                candidates[*best].name,
+                trials::table([before, after])
+            )?;
+        }
         self.saved.fmt(f)
     }
 }

@@ -162,3 +162,27 @@ fn check_expects_a_score_from_the_command_that_it_is_given() {
     folder.write("expect.toml", "[[expect]]\nscore = 2\nwhen = 'distance = far'\n");
     folder.fails(&format!("check alice.ac expect.toml {RUN}"), &["line 3", "`when`"]);
 }
+
+#[test]
+fn tune_keeps_the_candidate_that_plays_best_and_reports_on_fresh_seeds() {
+    // The game rewards a small `nearest`, which prediction alone would not choose.
+    let script = format!(
+        "steps=$('{}' info \"$1\" --print-profile | sed -n 's/^nearest = \\([0-9]*\\).*/\\1/p' | head -n 1)\n\
+         echo \"{{\\\"score\\\": $(($2 - ${{steps:-999}}))}}\"",
+        env!("CARGO_BIN_EXE_ac-processor")
+    );
+    let folder = with_game(&script);
+    let row = |row: usize| {
+        format!("{},{},{}\n", row / 30, row * 7 % 10, if row * 7 % 10 < 5 { "jab" } else { "back" })
+    };
+    folder.write("play.csv", format!("round,x,move\n{}", (0..120).map(row).collect::<String>()));
+    let profile = "recording = { action = 'move', rows = 'decisions', take = ['round'] }\n\
+                   attribute = [{ name = 'x', bins = 10, range = [0, 10] }]\nconfidence = [{ abstraction = 0, min_count = 99 }]";
+    folder.write("given.toml", profile);
+    let line = "tune play.csv --profile given.toml --effort 0.1 -o best.toml --runs 2 --trial 'sh game.sh {knowledge} {seed}'";
+    let trial = &folder.json(line)["trial"];
+    let name = trial["after"]["file"].as_str().unwrap();
+    let setting = name.strip_prefix("as tuned, with ").unwrap();
+    assert!(setting.starts_with("nearest = ") && folder.text("best.toml").contains(setting), "{trial}");
+    assert_holds(&trial["before"], &json!({ "file": "as given", "runs": [{ "seed": 3 }, { "seed": 4 }] }));
+}

@@ -27,7 +27,7 @@ use crate::{
 /// The name under which the user's commands are kept, each by its profile's name.
 const COMMANDS: &str = "trial-commands";
 /// A game that is built in plays a run in a moment, so it can afford more.
-const BUILT_IN_RUNS: u32 = 100;
+const BUILT_IN_RUNS: u32 = 50;
 
 /// Finds a game that is linked into the program, and in which this knowledge can play.
 pub type BuiltIn = fn(&Knowledge) -> Option<Arc<dyn Game>>;

@@ -6,7 +6,7 @@ use super::{Complaint, ComplaintKind, Remedy, share};
 use crate::base::symbol::Symbol;
 use crate::design::change::Change;
 use crate::model::knowledge::Knowledge;
-use crate::play::decide::{Memory, random};
+use crate::play::decide::{Steady, random};
 use crate::play::replay::Replay;
 
 /// The agent's holds over the player's, outside of which it is worth a look.
@@ -72,20 +72,17 @@ impl Frames {
     }
 
     pub(super) fn holding(&self, steadiness: f64) -> Holding {
-        let mut steady = Memory::default().steady;
+        let mut steady = Steady::default();
         let (mut recorded, mut chosen) = (None, None);
         let (mut recorded_holds, mut chosen_holds) = (0, 0);
         for (number, frame) in self.frames.iter().enumerate() {
             if !frame.follows {
-                steady = Memory::default().steady;
+                steady = Steady::default();
                 (recorded, chosen) = (None, None);
             }
             let weights = &self.weights[frame.weights.clone()];
             let random = random(0, number as u64);
-            let mut action = draw(weights, random);
-            if steadiness > 0.0 {
-                action = steady.choose(weights.iter().copied(), action, steadiness, random);
-            }
+            let action = steady.choose(weights.iter().copied(), draw(weights, random), steadiness, random);
             chosen_holds += usize::from(chosen.replace(action) != Some(action));
             recorded_holds += usize::from(recorded.replace(frame.recorded) != Some(frame.recorded));
         }

@@ -19,10 +19,10 @@ pub fn choose_profile(
 ) -> Result<(Profile, Chosen)> {
     let before = Entrant::new("as given", &import::learn(logs, given, None, progress)?.knowledge);
     let knowledge = import::learn(logs, tuned, None, progress)?.knowledge;
-    let mut candidates = vec![Entrant::new("tuned", &knowledge)];
+    let mut candidates = vec![Entrant::new("as tuned", &knowledge)];
     for (name, change) in variations(tuned) {
         let varied = knowledge.with_profile(change.apply(tuned)?)?;
-        candidates.push(Entrant::new(&format!("tuned, with {name}"), &varied));
+        candidates.push(Entrant::new(&format!("as tuned, with {name}"), &varied));
     }
     if given.text() != tuned.text() {
         candidates.push(before.clone());

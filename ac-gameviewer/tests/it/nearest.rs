@@ -92,3 +92,21 @@ fn the_diagnosis_sets_the_steadiness_of_held_controls() {
     assert!(window.app().knowledge().unwrap().profile().play().steadiness > 0.0);
     assert!(window.0.query_by_role_and_label(Role::Slider, "Set the steadiness").is_some());
 }
+
+#[test]
+fn the_difficulty_is_set_with_sliders() {
+    let folder = Folder::example();
+    let mut window = folder.open("unseen.csv");
+    window.click("Tune");
+    for name in ["Set the reaction time", "Set the rate of mistakes"] {
+        let middle = window.0.get_by_role_and_label(Role::Slider, name).rect().center();
+        window.0.hover_at(middle);
+        window.0.drag_at(middle);
+        window.settle();
+        window.0.drop_at(middle);
+        window.settle();
+    }
+    window.run(Command::Save);
+    let difficulty = folder.knowledge().profile().play().difficulty;
+    assert!(difficulty.reaction() > 0 && (0.01..0.5).contains(&difficulty.mistakes()), "{difficulty:?}");
+}

@@ -46,7 +46,7 @@ pub struct Difference {
     pub recording: Vec<String>,
     /// Attributes and their neighbours.
     pub attributes: Vec<String>,
-    /// Abstraction levels, confidence levels and their costs, and the steadiness.
+    /// Abstraction levels, confidence levels and their costs, and the `[play]` table.
     pub levels: Vec<String>,
     /// Filters, tags and bans.
     pub filters: Vec<String>,

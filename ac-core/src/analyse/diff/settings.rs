@@ -112,11 +112,17 @@ pub(super) fn levels(old: &Profile, new: &Profile) -> Vec<String> {
         abstractions.chain(ladder).chain(costs(profile)).collect::<Vec<_>>()
     };
     let mut sentences = compare(&settings(old), &settings(new));
-    let (was, now) = (old.play().steadiness, new.play().steadiness);
-    if was != now {
-        sentences.push(format!("the steadiness was {was}, and is now {now}"));
-    }
+    sentences.extend(compare(&play(old), &play(new)));
     sentences
+}
+
+fn play(profile: &Profile) -> [Setting; 3] {
+    let play = profile.play();
+    [
+        ("the steadiness".to_owned(), play.steadiness.to_string()),
+        ("the reaction time".to_owned(), play.difficulty.reaction().to_string()),
+        ("the rate of mistakes".to_owned(), play.difficulty.mistakes().to_string()),
+    ]
 }
 
 /// Each cost is a setting of its own, so that a change to one of them is told alone.

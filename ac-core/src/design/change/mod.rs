@@ -89,6 +89,10 @@ pub enum Change {
     },
     /// Sets `steadiness` under `[play]`.
     Steadiness(f64),
+    /// Sets `reaction` there, in rows.
+    Reaction(u32),
+    /// Sets `mistakes` there, from 0 to 1.
+    Mistakes(f64),
 }
 
 impl List {
@@ -150,7 +154,9 @@ impl Change {
                 let level = levels.get_mut(*level).ok_or_else(|| no_such("confidence level"))?;
                 nearest::write_cost(*level, profile, *attribute, *cost)?;
             }
-            Self::Steadiness(steadiness) => nearest::write_steadiness(&mut document, *steadiness),
+            Self::Steadiness(steadiness) => nearest::write_play(&mut document, "steadiness", *steadiness),
+            Self::Reaction(rows) => nearest::write_play(&mut document, "reaction", f64::from(*rows)),
+            Self::Mistakes(share) => nearest::write_play(&mut document, "mistakes", *share),
         }
         // A line of a text that the user has not seen would only mislead.
         Profile::parse(&document.to_string()).map_err(|error| Error::new(error.kind(), error.cause()))
@@ -172,6 +178,8 @@ impl fmt::Display for Change {
                 write!(f, "remove a cost of confidence level {}", level + 1)
             }
             Self::Steadiness(steadiness) => write!(f, "set the steadiness to {steadiness}"),
+            Self::Reaction(rows) => write!(f, "set the reaction time to {rows}"),
+            Self::Mistakes(share) => write!(f, "set the rate of mistakes to {share}"),
         }
     }
 }

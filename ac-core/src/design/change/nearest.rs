@@ -1,4 +1,4 @@
-//! Changing a nearest level's costs and the steadiness, and the costs that a new nearest level starts with.
+//! Changing a nearest level's costs and the `[play]` table, and the costs that a new nearest level starts with.
 
 use toml_edit::{DocumentMut, InlineTable, Item, Table, TableLike, Value};
 
@@ -85,14 +85,14 @@ pub(super) fn write_costs(level: &mut dyn TableLike, profile: &Profile, costs: &
     Ok(())
 }
 
-pub(super) fn write_steadiness(document: &mut DocumentMut, steadiness: f64) {
+pub(super) fn write_play(document: &mut DocumentMut, key: &str, number: f64) {
     if !document.contains_key("play") {
         let mut table = Table::new();
         table.set_position(toml_list::last_position(document));
         document["play"] = Item::Table(table);
     }
-    let value = if steadiness.fract() == 0.0 { Value::from(steadiness as i64) } else { steadiness.into() };
+    let value = if number.fract() == 0.0 { Value::from(number as i64) } else { number.into() };
     if let Some(play) = document["play"].as_table_like_mut() {
-        toml_list::set(play, "steadiness", value);
+        toml_list::set(play, key, value);
     }
 }

@@ -26,7 +26,9 @@ impl Inquiry {
     /// With `instead`, they are those that would go with that action.
     pub(crate) fn parameters(&self, instead: Option<&str>) -> Vec<f64> {
         let mut question = self.question;
-        if let (Some(action), Pick::Drawn(random) | Pick::Within(_, random)) = (instead, question.pick) {
+        if let (Some(action), Pick::Drawn(random) | Pick::Plain(random) | Pick::Within(_, random)) =
+            (instead, question.pick)
+        {
             let action = self.index.knowledge().vocabulary.actions.code(Symbol::of_name(action));
             question.pick = Pick::Within(action, random);
         }

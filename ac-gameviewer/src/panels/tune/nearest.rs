@@ -34,7 +34,7 @@ pub(super) fn show(ui: &mut Ui, knowledge: &Knowledge, session: &Session, comman
 }
 
 /// A name in a column of its own, with room after it for a slider, its number and a button.
-fn name_column(ui: &mut Ui, name: &str) {
+pub(super) fn name_column(ui: &mut Ui, name: &str) {
     ui.allocate_ui_with_layout(vec2(NAME_WIDTH, 18.0), Layout::left_to_right(Align::Center), |ui| {
         ui.set_width(NAME_WIDTH);
         ui.add(Label::new(words::excerpt(name)).truncate());

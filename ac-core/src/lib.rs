@@ -45,7 +45,7 @@
 //! | play in a game | [`Index`], [`Agent`], [`Row`], [`Snapshot`], [`Difficulty`], [`Watcher`] |
 //! | record play | [`Recorder`] |
 //! | learn from rows, or while playing | [`Learner`], [`Live`] |
-//! | change knowledge | [`Edit`], [`Prune`], [`Knowledge::merge`], [`reinforce`] |
+//! | change knowledge | [`Edit`], [`Prune`], [`Knowledge::merge`], [`Knowledge::edits`], [`reinforce`] |
 //! | read it | [`Knowledge::steps`], [`Graph`], [`Selector`] |
 //! | follow a recording, and see why | [`Script`], [`Replay`], [`Trace`] |
 //!
@@ -87,7 +87,7 @@ pub use analyse::{blind, check, compare, contrast, diagnosis, diff, outline, tri
 pub use base::words;
 pub use base::{files, limits};
 #[cfg(feature = "tools")]
-pub use design::{change as tuning, draft, tune};
+pub use design::{change as tuning, draft, retrain, tune};
 #[cfg(feature = "tools")]
 pub use show::{explore, export, picture, stage};
 
@@ -96,7 +96,7 @@ pub use base::progress::Progress;
 pub use base::row::{Cell, Columns, Row};
 pub use base::symbol::MISSING;
 pub use base::warning::{Warning, WarningKind};
-pub use model::edit::{Applied, AuthoredStep, Edit, LookAhead, Prune, Rare, Removal, Sequence};
+pub use model::edit::{Applied, AuthoredStep, Edit, ListedEdit, LookAhead, Prune, Rare, Removal, Sequence};
 pub use model::forming::{Learned, Learner, RowAccount};
 pub use model::graph::{ActionNode, ActionNodeId, Graph, SituationId, SituationNode, Transition};
 pub use model::knowledge::{

@@ -225,6 +225,7 @@ AcStatus ac_knowledge_empty(AcText profile, AcKnowledge **out);
 void ac_knowledge_free(AcKnowledge *knowledge);
 
 // Writes a knowledge file, observed steps and rewards included. A crash leaves the old file or the new one.
+// It refuses to replace a file of another kind, such as a recording.
 AcStatus ac_knowledge_save(const AcKnowledge *knowledge, AcText path);
 
 // The bytes that `ac_knowledge_save` would write.

@@ -128,9 +128,10 @@ pub extern "C" fn ac_knowledge_free(knowledge: Option<Box<AcKnowledge>>) {
 }
 
 /// Writes a knowledge file, observed steps and rewards included. A crash leaves the old file or the new one.
+/// It refuses to replace a file of another kind, such as a recording.
 #[unsafe(no_mangle)]
 pub extern "C" fn ac_knowledge_save(knowledge: Option<&AcKnowledge>, path: AcText) -> AcStatus {
-    catching(|| given(knowledge, "knowledge")?.contents().save(path.required("path")?))
+    catching(|| given(knowledge, "knowledge")?.contents().save_over_knowledge(path.required("path")?))
 }
 
 /// The bytes that `ac_knowledge_save` would write.

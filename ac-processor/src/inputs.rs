@@ -66,6 +66,12 @@ pub(crate) struct EditReport {
     selected: usize,
 }
 
+impl EditReport {
+    pub(crate) fn new(edit: &Edit, selected: usize) -> Self {
+        Self { edit: edit.to_string(), selected }
+    }
+}
+
 impl std::fmt::Display for EditReport {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "  {}: {}", self.edit, words::count(self.selected, "step"))
@@ -86,7 +92,11 @@ pub(crate) fn apply_edits(
         console.warn_all(
             applied.warnings.iter().map(|warning| format!("{}: edit {number}: {warning}", path.display())),
         );
-        reports.push(EditReport { edit: edit.to_string(), selected: applied.selected });
+        let pinned = edit.pinned(knowledge.profile());
+        if pinned != *edit {
+            console.warn(format_args!("{}: edit {number}: a level's number means other attributes under each profile, and here it gives `{pinned}`; write `by = [attributes]` in place of `level` to keep one meaning", path.display()));
+        }
+        reports.push(EditReport::new(edit, applied.selected));
         *knowledge = applied.knowledge;
     }
     Ok(reports)

@@ -5,7 +5,10 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use ac_core::Knowledge;
+use ac_core::{
+    Knowledge,
+    files::{self, Lock},
+};
 use anyhow::{Result, bail};
 
 /// Where a command writes knowledge.
@@ -20,12 +23,19 @@ pub(crate) struct KnowledgeOutput {
 }
 
 impl KnowledgeOutput {
-    /// Like [`protect`], and refuses to replace anything but knowledge. Knowledge may be changed in place.
-    pub(crate) fn protect<P: AsRef<Path>>(&self, inputs: impl IntoIterator<Item = P>) -> Result<()> {
+    /// Like [`protect`], and refuses to replace anything but knowledge. Knowledge may be changed in place, so
+    /// other programs wait with their changes until the lock is dropped.
+    pub(crate) fn protect<P: AsRef<Path>>(&self, inputs: impl IntoIterator<Item = P>) -> Result<Lock> {
         protect(&self.output, inputs)?;
         let is_knowledge =
             |path: &Path| path.extension().is_some_and(|end| end == "ac") || Knowledge::load(path).is_ok();
-        protect_other_kinds(&self.output, "a knowledge file", self.force, is_knowledge)
+        protect_other_kinds(&self.output, "a knowledge file", self.force, is_knowledge)?;
+        Ok(files::lock(&self.output))
+    }
+
+    /// Whether it is one of these files.
+    pub(crate) fn is_among(&self, files: &[PathBuf]) -> bool {
+        files.iter().any(|file| is_same(&self.output, file))
     }
 }
 

@@ -91,6 +91,7 @@ impl Judgement {
 
     /// Adds to a file of answers, which is created if need be. A file of anything else is left alone.
     pub fn append(path: &Path, judgements: &[Self]) -> Result<()> {
+        let _turn = files::lock(path);
         let mut text = if path.exists() { files::read_text(path)? } else { String::new() };
         parse(&text).map_err(|error| error.in_file(path))?;
         if !text.is_empty() && !text.ends_with('\n') {

@@ -4,7 +4,7 @@ use std::{
     borrow::Cow,
     fs,
     io::{self, BufWriter, Read, Write},
-    path::Path,
+    path::{Path, PathBuf},
 };
 
 use crate::base::error::{Error, ErrorKind, Result};
@@ -38,7 +38,9 @@ fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) ->
         Some(old) if old.permissions().readonly() => {
             return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only"));
         }
-        _ => {}
+        // A rename needs only the folder's permission, so the file's own is checked by opening it.
+        Some(_) => drop(fs::OpenOptions::new().write(true).open(path)?),
+        None => {}
     }
     // Writing through a symbolic link keeps the link.
     let dangling = |_| Ok::<_, io::Error>(path.with_file_name("").join(fs::read_link(path)?));
@@ -49,6 +51,8 @@ fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) ->
     let create = |draft: &Path| fs::File::create_new(draft);
     let draft = tempfile::Builder::new().prefix(".ac-draft-").make_in(folder, create)?;
     if let Some(old) = old {
+        #[cfg(unix)]
+        keep_owner(draft.as_file(), &old);
         draft.as_file().set_permissions(old.permissions())?;
     }
     fill(draft.as_file())?;
@@ -57,6 +61,64 @@ fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) ->
     // Makes the rename itself durable, on the systems that can open a folder.
     let _ = fs::File::open(folder).and_then(|folder| folder.sync_all());
     Ok(())
+}
+
+/// Only an administrator may give a file away, and only its members a group, so this does what it can.
+#[cfg(unix)]
+fn keep_owner(new: &fs::File, old: &fs::Metadata) {
+    use std::os::unix::fs::{MetadataExt, fchown};
+    let _ = fchown(new, Some(old.uid()), Some(old.gid())).or_else(|_| fchown(new, None, Some(old.gid())));
+}
+
+/// Copies a file that is about to be replaced to `NAME.bak`, or `NAME.2.bak` and so on. No other file is overwritten.
+pub fn back_up(path: impl AsRef<Path>) -> Result<PathBuf> {
+    let path = path.as_ref();
+    let bytes = fs::read(path).map_err(|error| Error::io("read", path, &error))?;
+    let (mut backup, mut number) = (path.with_added_extension("bak"), 1);
+    while backup.exists() {
+        if fs::read(&backup).is_ok_and(|kept| kept == bytes) {
+            return Ok(backup);
+        }
+        number += 1;
+        backup = path.with_added_extension(format!("{number}.bak"));
+    }
+    write_atomically(&backup, bytes).map(|()| backup)
+}
+
+/// The turn to change a file. It ends when this is dropped, or when the program ends in any way.
+#[derive(Debug)]
+#[must_use = "the turn ends when this is dropped"]
+pub struct Lock {
+    _held: Option<fs::File>,
+}
+
+/// Waits until no other program is changing the file. Take it before reading what is to be changed, and keep it until
+/// that is saved. Where there is no such file, or the file system has no locks, it does nothing.
+pub fn lock(path: impl AsRef<Path>) -> Lock {
+    let path = path.as_ref();
+    Lock { _held: path.is_file().then(|| locked(path).ok()).flatten() }
+}
+
+#[cfg(unix)]
+fn locked(path: &Path) -> io::Result<fs::File> {
+    use std::os::unix::fs::MetadataExt;
+    loop {
+        let file = fs::OpenOptions::new().write(true).open(path)?;
+        file.lock()?;
+        // A save puts a new file in the old one's place, so the one that was waited for may be gone.
+        let (held, now) = (file.metadata()?, fs::metadata(path)?);
+        if (held.dev(), held.ino()) == (now.dev(), now.ino()) {
+            return Ok(file);
+        }
+    }
+}
+
+/// Windows would let nobody read a locked file, so an empty one beside it is locked.
+#[cfg(not(unix))]
+fn locked(path: &Path) -> io::Result<fs::File> {
+    let beside = fs::canonicalize(path)?.with_added_extension("lock");
+    let file = fs::OpenOptions::new().append(true).read(true).create(true).open(beside)?;
+    file.lock().map(|()| file)
 }
 
 /// Reads a profile or another hand-edited file, in the encodings and line ends that editors save.

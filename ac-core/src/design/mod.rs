@@ -2,4 +2,5 @@
 
 pub mod change;
 pub mod draft;
+pub mod retrain;
 pub mod tune;

@@ -1,6 +1,7 @@
 //! Reading many logs at once: into knowledge or tables.
 
 use std::{
+    collections::BTreeMap,
     path::PathBuf,
     sync::atomic::{AtomicUsize, Ordering::Relaxed},
 };
@@ -9,6 +10,7 @@ use rayon::prelude::*;
 
 use super::log::Log;
 use super::reader::Reader;
+use super::recognize::recordings_in;
 use super::stray;
 use super::table::Table;
 use crate::base::error::{Error, ErrorKind, Result};
@@ -16,7 +18,7 @@ use crate::base::progress::Progress;
 use crate::base::warning::{Warning, WarningKind};
 use crate::base::words;
 use crate::model::forming::{Learned, Learner, RowAccount};
-use crate::model::knowledge::Knowledge;
+use crate::model::knowledge::{Knowledge, RecordingHash};
 use crate::model::profile::{Form, Profile};
 
 /// What [`learn`] made, and from what.
@@ -43,8 +45,9 @@ pub struct FileAccount {
     pub account: RowAccount,
     /// The steps that it added.
     pub steps: usize,
-    /// The file given earlier that holds the same recording.
+    /// The file given earlier that holds the same recording, or the file that has grown from this one.
     pub duplicate_of: Option<PathBuf>,
+    pub(crate) hash: RecordingHash,
 }
 
 impl Learning {
@@ -81,11 +84,15 @@ pub fn learn(
         Ok((log.path().to_owned(), learner.finish()?))
     })?;
     let parts: Vec<Knowledge> = learned.iter().map(|(_, part)| part.knowledge.clone()).collect();
-    let merged = Knowledge::merge(&parts, None)?;
+    let merged = Knowledge::merge_checked(&parts, None, &|short, long| {
+        let (path, _) = learned.iter().find(|(_, part)| part.hash == long.hash)?;
+        let (log, known) = (logs.iter().find(|log| log.path() == path)?, [(short.rows, short.hash)].into());
+        Some(!recordings_in(log, &profile.recording().form, &known, progress).ok()?.is_empty())
+    })?;
     warnings.extend(merged.warnings.iter().map(|text| Warning::new(WarningKind::Overlap, text)));
     warnings
         .extend(merged.knowledge.misspellings().iter().map(|text| Warning::new(WarningKind::Spelling, text)));
-    let files = accounts(learned);
+    let files = accounts(learned, &merged.grown);
     warnings.extend(namesakes(&files).map(|text| Warning::new(WarningKind::Overlap, text)));
     for file in files.iter().filter(|file| file.steps == 0 && file.duplicate_of.is_none()) {
         warnings.push(Warning::new(WarningKind::LeftOut, "no row of it forms a step").in_file(&file.path));
@@ -109,14 +116,19 @@ fn namesakes(files: &[FileAccount]) -> Option<String> {
     })
 }
 
-fn accounts(learned: Vec<(PathBuf, Learned)>) -> Vec<FileAccount> {
-    let mut first_with = std::collections::BTreeMap::new();
+fn accounts(
+    learned: Vec<(PathBuf, Learned)>,
+    grown: &BTreeMap<RecordingHash, RecordingHash>,
+) -> Vec<FileAccount> {
+    let mut first_with = BTreeMap::new();
+    for (place, (path, learned)) in learned.iter().enumerate() {
+        first_with.entry(learned.hash).or_insert((place, path.clone()));
+    }
     let mut files = Vec::new();
-    for (path, learned) in learned {
-        let duplicate_of = first_with.get(&learned.hash).cloned();
-        first_with.entry(learned.hash).or_insert_with(|| path.clone());
-        let mut file =
-            FileAccount { path, account: learned.account, steps: learned.knowledge.len(), duplicate_of };
+    for (place, (path, Learned { knowledge, account, hash })) in learned.into_iter().enumerate() {
+        let (first, its_path) = &first_with[grown.get(&hash).unwrap_or(&hash)];
+        let duplicate_of = (*first != place).then(|| its_path.clone());
+        let mut file = FileAccount { path, account, steps: knowledge.len(), duplicate_of, hash };
         if file.duplicate_of.is_some() {
             file.account.skipped = [("in a recording given twice".to_owned(), file.account.rows)].into();
             file.account.used = 0;

@@ -21,6 +21,7 @@ mod learn;
 mod log;
 mod numbers;
 mod reader;
+pub(crate) mod recognize;
 mod record;
 mod remarks;
 mod script;

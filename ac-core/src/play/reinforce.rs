@@ -1,7 +1,7 @@
 //! Rewarding after the fact, from recordings.
 
 use crate::base::error::Result;
-use crate::base::parallel;
+use crate::base::{parallel, words};
 use crate::model::knowledge::{Knowledge, Weight};
 use crate::play::index::Index;
 use crate::play::replay::{Replay, Script};
@@ -53,6 +53,8 @@ pub fn reinforce(knowledge: &Knowledge, scripts: &[Script], rewarding: &Rewardin
         (_, 0) => Some("no step of the knowledge was used before a reward"),
         _ => None,
     };
+    let list = knowledge.edit_list_noting(&format!("reinforce {}", words::count(changed, "step")));
     let knowledge = knowledge.with_tracks(knowledge.rewritten(|step| Some(weights[step.id().index()])))?;
+    let knowledge = if changed > 0 { knowledge.with_edit_list(list) } else { knowledge };
     Ok(Reinforced { knowledge, rewards, changed, warnings: warning.into_iter().map(str::to_owned).collect() })
 }

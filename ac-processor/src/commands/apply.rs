@@ -1,4 +1,4 @@
-use std::{fmt, path::PathBuf};
+use std::{fmt, path::PathBuf, slice};
 
 use ac_core::{Edit, words};
 use anyhow::Result;
@@ -37,11 +37,14 @@ struct Report {
 }
 
 pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
-    args.output.protect([&args.edits])?;
+    let _turn = args.output.protect([&args.edits])?;
     let mut knowledge = inputs::knowledge(&args.knowledge, console)?;
     let edits = inputs::parsed(&args.edits, Edit::parse_all, console)?;
     let edits = inputs::apply_edits(&mut knowledge, &edits, &args.edits, console)?;
-    console.report(&Report { edits, written: Totals::save(&knowledge, &args.output, console)? })
+    console.report(&Report {
+        edits,
+        written: Totals::save(&knowledge, &args.output, slice::from_ref(&args.knowledge), console)?,
+    })
 }
 
 impl fmt::Display for Report {

@@ -5,7 +5,7 @@ use std::{
 };
 
 use ac_core::{
-    Graph, Knowledge,
+    Edit, Graph, Knowledge,
     outline::Outline,
     words::{self, count, excerpt, thousands},
 };
@@ -32,6 +32,9 @@ pub(crate) struct Args {
     /// Print only the profile that the file holds
     #[arg(long, conflicts_with = "json")]
     print_profile: bool,
+    /// Print only the edits that the file remembers, as an edits file
+    #[arg(long, conflicts_with_all = ["json", "print_profile"])]
+    print_edits: bool,
 }
 
 /// What every command that writes knowledge says about it.
@@ -43,6 +46,8 @@ pub(super) struct Totals {
     trainers: BTreeMap<String, usize>,
     /// Each trainer's share of all the weight.
     shares: BTreeMap<String, f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    backup: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -59,6 +64,7 @@ struct Report {
     outline: Outline,
     filters: Vec<String>,
     bans: Vec<String>,
+    edits: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -78,6 +84,10 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
     if args.print_profile {
         return console.pass_on(|out| out.write_all(profile.text().as_bytes()));
     }
+    if args.print_edits {
+        let edits: Vec<Edit> = knowledge.edits().into_iter().filter_map(|listed| listed.edit).collect();
+        return console.pass_on(|out| out.write_all(Edit::to_toml(&edits).as_bytes()));
+    }
     let mut actions = BTreeMap::<&str, usize>::new();
     knowledge.steps().for_each(|step| *actions.entry(step.action()).or_default() += 1);
     let numbers = (0..profile.abstractions().len()).into_par_iter();
@@ -93,6 +103,7 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
         outline: Outline::of(profile),
         filters: profile.filters().iter().map(|filter| filter.name.clone()).collect(),
         bans: knowledge.bans().iter().map(ToString::to_string).collect(),
+        edits: knowledge.edits().iter().map(ToString::to_string).collect(),
     })
 }
 
@@ -116,6 +127,7 @@ impl Totals {
         let weight: f64 = trainers.values().map(|total| total.weight).sum();
         Self {
             file: paths::shown(file),
+            backup: None,
             steps: knowledge.len(),
             takes: knowledge.takes(),
             trainers: trainers.iter().map(|(&name, total)| (name.into(), total.steps)).collect(),
@@ -123,15 +135,27 @@ impl Totals {
         }
     }
 
-    /// Writes the knowledge, and describes it.
-    pub(super) fn save(knowledge: &Knowledge, output: &KnowledgeOutput, console: &Console) -> Result<Self> {
+    /// Writes the knowledge, and describes it. Edits that the output held are backed up, unless it is one of the
+    /// `sources`, which the user means to change.
+    pub(super) fn save(
+        knowledge: &Knowledge,
+        output: &KnowledgeOutput,
+        sources: &[PathBuf],
+        console: &Console,
+    ) -> Result<Self> {
         anyhow::ensure!(
             !knowledge.is_empty() || output.force,
             "{}: no step would be left, so nothing was written; --force writes it all the same",
             output.output.display()
         );
+        let backup =
+            if output.is_among(sources) { None } else { knowledge.back_up_edits_at(&output.output)? };
         console.progress("Saving", |_| knowledge.save(&output.output))?;
-        Ok(Self::of(knowledge, &output.output))
+        let backup = backup.as_deref().map(paths::shown);
+        if let Some(backup) = &backup {
+            console.warn(format_args!("{}: it held edits that the new knowledge lacks, so it was kept as {backup}; `learn --into` adds recordings and `relearn` changes the profile without losing edits", output.output.display()));
+        }
+        Ok(Self { backup, ..Self::of(knowledge, &output.output) })
     }
 
     pub(super) fn trainer_table(&self) -> Table {
@@ -192,6 +216,10 @@ impl fmt::Display for Report {
                 "{kind}: {}.",
                 if names.is_empty() { "none".into() } else { words::quoted_list(names) }
             )?;
+        }
+        writeln!(f, "Edits:{}", if self.edits.is_empty() { " none." } else { "" })?;
+        for (number, edit) in (1..).zip(&self.edits) {
+            writeln!(f, "  {number}. {}", edit.replace('\n', "\\n"))?;
         }
         Ok(())
     }

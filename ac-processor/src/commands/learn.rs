@@ -3,9 +3,10 @@ use std::{collections::BTreeMap, fmt, path::PathBuf};
 use ac_core::{
     Edit, Profile, RowAccount,
     import::{self, FileAccount, Log},
+    retrain,
     words::{count, thousands},
 };
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use serde::Serialize;
 
 use super::info::Totals;
@@ -16,24 +17,32 @@ use crate::{
 };
 
 #[derive(clap::Args)]
-#[command(
-    after_help = "Example:\n  ac-processor learn logs/alice --profile duel.toml --trainer alice -o alice.ac"
-)]
+#[command(after_help = "\
+Examples:
+  ac-processor learn logs/alice --profile duel.toml --trainer alice -o alice.ac
+  ac-processor learn logs/today --trainer alice --into alice.ac")]
 pub(crate) struct Args {
     /// Recordings, or folders of them
     #[arg(required = true, value_name = "LOG")]
     logs: Vec<PathBuf>,
     /// The game's profile; `init` drafts one
-    #[arg(short, long)]
-    profile: PathBuf,
+    #[arg(short, long, required_unless_present = "into")]
+    profile: Option<PathBuf>,
+    /// Add the recordings to this knowledge, with its profile. Its edits stay, and apply to the new steps too
+    #[arg(long, value_name = "KB", conflicts_with = "profile")]
+    into: Option<PathBuf>,
     /// Who played, unless the profile names a column for that
     #[arg(long, value_name = "NAME")]
     trainer: Option<String>,
     /// A file of edits to apply after learning
     #[arg(long)]
     edits: Option<PathBuf>,
-    #[command(flatten)]
-    output: KnowledgeOutput,
+    /// The knowledge file to write [default with --into: that one]
+    #[arg(short, long, value_name = "KB", required_unless_present = "into")]
+    output: Option<PathBuf>,
+    /// Replace the output even if it is a file of another kind, or no step is left
+    #[arg(long)]
+    force: bool,
 }
 
 #[derive(Serialize)]
@@ -63,30 +72,40 @@ struct FileReport {
 }
 
 pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
-    let profile = inputs::parsed(&args.profile, Profile::parse, console)?;
+    let output = args.output.clone().or(args.into.clone()).context("name the knowledge to write with -o")?;
+    let output = KnowledgeOutput { output, force: args.force };
+    let profile =
+        args.profile.as_ref().map(|path| inputs::parsed(path, Profile::parse, console)).transpose()?;
     let edits = args.edits.as_ref().map(|path| inputs::parsed(path, Edit::parse_all, console)).transpose()?;
     let logs = inputs::logs(&args.logs, console)?;
-    args.output.protect(logs.iter().map(Log::path).chain([&*args.profile]).chain(args.edits.as_deref()))?;
+    let _turn = output
+        .protect(logs.iter().map(Log::path).chain(args.profile.as_deref()).chain(args.edits.as_deref()))?;
 
-    let learning = console
-        .progress("Learning", |progress| import::learn(&logs, &profile, args.trainer.as_deref(), progress))?;
-    console.warn_all(&learning.warnings);
+    let (trainer, mut applied) = (args.trainer.as_deref(), Vec::new());
+    let (learning, mut knowledge) = if let Some(path) = &args.into {
+        let old = inputs::knowledge(path, console)?;
+        let added = console.progress("Learning", |progress| retrain::add(&old, &logs, trainer, progress))?;
+        console.warn_all(&added.warnings);
+        applied.extend(added.edits.iter().map(|(edit, selected)| EditReport::new(edit, *selected)));
+        (added.learning, added.knowledge)
+    } else {
+        let profile = profile.context("name the game's profile with --profile")?;
+        let learning =
+            console.progress("Learning", |progress| import::learn(&logs, &profile, trainer, progress))?;
+        console.warn_all(&learning.warnings);
+        let knowledge = learning.knowledge.clone();
+        (learning, knowledge)
+    };
     let rows = Rows::from(&learning.total());
-    let mut knowledge = learning.knowledge;
-    if knowledge.is_empty() {
+    if learning.knowledge.is_empty() {
         bail!("{}: there is no step to learn, so nothing was written\n{rows}", args.logs[0].display());
     }
-    let edits = match edits.zip(args.edits) {
-        Some((edits, path)) => inputs::apply_edits(&mut knowledge, &edits, &path, console)?,
-        None => Vec::new(),
-    };
-    let written = Totals::save(&knowledge, &args.output, console)?;
-    console.report(&Report {
-        written,
-        rows,
-        files: learning.files.iter().map(FileReport::from).collect(),
-        edits,
-    })
+    if let Some((edits, path)) = edits.zip(args.edits) {
+        applied.extend(inputs::apply_edits(&mut knowledge, &edits, &path, console)?);
+    }
+    let written = Totals::save(&knowledge, &output, args.into.as_slice(), console)?;
+    let files = learning.files.iter().map(FileReport::from).collect();
+    console.report(&Report { written, rows, files, edits: applied })
 }
 
 impl From<&RowAccount> for Rows {

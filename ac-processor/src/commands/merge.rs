@@ -1,9 +1,13 @@
-use std::{collections::BTreeMap, fmt, path::PathBuf};
+use std::{
+    collections::BTreeMap,
+    fmt,
+    path::{Path, PathBuf},
+};
 
-use ac_core::{Edit, Knowledge, words};
+use ac_core::{Edit, Knowledge, Profile, import::Log, retrain, words};
 use anyhow::{Context, Result, bail};
 
-use super::info::Totals;
+use super::{info::Totals, relearn};
 use crate::{
     console::Console,
     inputs,
@@ -21,9 +25,12 @@ pub(crate) struct Args {
     /// Rescale these trainers' weights into these proportions, keeping their sum
     #[arg(long, value_name = "TRAINER=N", value_parser = share)]
     share: Vec<(String, f64)>,
-    /// The file whose levels, filters and weights hold where the files differ
+    /// The file whose levels, filters and weights hold where the files differ. Files with other attributes are learned again with its profile
     #[arg(long, value_name = "KB")]
     prefer: Option<PathBuf>,
+    /// Where the recordings of those files are, unless they are near them
+    #[arg(long, value_name = "LOG", requires = "prefer")]
+    recordings: Vec<PathBuf>,
     #[command(flatten)]
     output: KnowledgeOutput,
 }
@@ -47,7 +54,7 @@ struct Report {
 }
 
 pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
-    args.output.protect::<PathBuf>([])?;
+    let _turn = args.output.protect::<PathBuf>([])?;
     let place = |preferred: &PathBuf| {
         let place = args.knowledge.iter().position(|path| paths::is_same(path, preferred));
         place.with_context(|| format!("--prefer: {} is not one of the files to merge", preferred.display()))
@@ -57,12 +64,23 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
     if shares.len() < args.share.len() {
         bail!("--share: a trainer is named twice");
     }
-    let parts =
+    let mut parts =
         args.knowledge.iter().map(|path| inputs::knowledge(path, console)).collect::<Result<Vec<_>>>()?;
+    if let Some(preferred) = prefer.map(|place| parts[place].profile().clone()) {
+        let given = inputs::logs(&args.recordings, console)?;
+        for (part, path) in parts.iter_mut().zip(&args.knowledge) {
+            if !part.has_attributes_of(&preferred) {
+                *part = learned_again(part, path, &preferred, &given, console)?;
+            }
+        }
+    }
     let merged = console.progress("Merging", |_| Knowledge::merge(&parts, prefer));
     let is_settled_by_prefer = || prefer.is_none() && Knowledge::merge(&parts, Some(0)).is_ok();
     let merged = merged.map_err(|error| match is_settled_by_prefer() {
         true => anyhow::anyhow!("{error}, with `--prefer KB`"),
+        false if parts.iter().any(|part| !part.has_attributes_of(parts[0].profile())) => {
+            anyhow::anyhow!("{error}; `--prefer KB` learns the others again with that one's profile")
+        }
         false => error.into(),
     });
     let merged = merged.with_context(|| words::list(args.knowledge.iter().map(|path| paths::shown(path))))?;
@@ -73,7 +91,34 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
         console.warn_all(shared.warnings);
         knowledge = shared.knowledge;
     }
-    console.report(&Report { merged: parts.len(), written: Totals::save(&knowledge, &args.output, console)? })
+    console.report(&Report {
+        merged: parts.len(),
+        written: Totals::save(&knowledge, &args.output, &args.knowledge, console)?,
+    })
+}
+
+/// The knowledge at `path`, learned again with the attributes of the preferred profile.
+fn learned_again(
+    old: &Knowledge,
+    path: &Path,
+    preferred: &Profile,
+    given: &[Log],
+    console: &Console,
+) -> Result<Knowledge> {
+    let (profile, name) = (retrain::profile_for_merging(old, preferred)?, path.display());
+    let located = relearn::find_recordings(old, path, &profile, given, console)?;
+    if !located.missing.is_empty() {
+        bail!(
+            "{name}: its attributes differ from the preferred file's, so it must be learned again, but {} cannot be found; say where with `--recordings FOLDER`, or first `relearn` it with the profile that `info --print-profile` prints",
+            words::quoted_list(&located.missing)
+        );
+    }
+    let (knowledge, _) = relearn::relearned(old, path, &profile, &located.logs, console)?;
+    let recordings = words::count(located.logs.len(), "recording");
+    console.warn(format_args!(
+        "{name}: it has other attributes, so it was learned again from {recordings}, with its edits"
+    ));
+    Ok(knowledge)
 }
 
 impl fmt::Display for Report {

@@ -17,6 +17,7 @@ mod learn;
 mod merge;
 mod prune;
 mod reinforce;
+mod relearn;
 mod trial;
 mod tune;
 
@@ -30,6 +31,8 @@ pub(crate) enum Command {
     Init(init::Args),
     /// Build knowledge from recordings
     Learn(learn::Args),
+    /// Learn the same recordings with another profile, and keep the edits
+    Relearn(relearn::Args),
     /// Summarize a knowledge file
     Info(info::Args),
     /// Unite the steps of several knowledge files
@@ -70,6 +73,7 @@ impl Command {
             Self::Demo(args) => demo::run(args, console),
             Self::Init(args) => init::run(args, console),
             Self::Learn(args) => learn::run(args, console),
+            Self::Relearn(args) => relearn::run(args, console),
             Self::Info(args) => info::run(args, console),
             Self::Merge(args) => merge::run(args, console),
             Self::Prune(args) => prune::run(args, console),

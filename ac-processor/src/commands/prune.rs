@@ -1,7 +1,7 @@
-use std::{collections::BTreeMap, fmt, path::PathBuf};
+use std::{collections::BTreeMap, fmt, path::PathBuf, slice};
 
 use ac_core::{
-    Knowledge, LookAhead, Prune, Rare, Selector, limits,
+    Edit, Knowledge, LookAhead, Prune, Rare, Selector, limits,
     words::{count, excerpt, thousands},
 };
 use anyhow::{Context, Result};
@@ -85,7 +85,7 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
         .clone()
         .filter(|_| !args.dry_run)
         .map(|output| KnowledgeOutput { output, force: args.force });
-    output.iter().try_for_each(|output| output.protect::<PathBuf>([]))?;
+    let _turn = output.as_ref().map(|output| output.protect::<PathBuf>([])).transpose()?;
     let knowledge = inputs::knowledge(&args.knowledge, console)?;
     let prune = args.rules(&knowledge)?;
     let removal = console.progress("Pruning", |_| knowledge.plan_prune(&prune))?;
@@ -94,7 +94,10 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
         let removed = removal.per_trainer.get(name).copied().unwrap_or(0);
         (name.to_owned(), TrainerReport { removed, kept: total.steps - removed })
     });
-    let save = |output| Totals::save(&knowledge.without(&removal.steps), &output, console);
+    let save = |output| {
+        let pruned = knowledge.apply(&Edit::Prune(prune))?.knowledge;
+        Totals::save(&pruned, &output, slice::from_ref(&args.knowledge), console)
+    };
     console.report(&Report {
         removed: removal.steps.len(),
         kept: removal.kept,

@@ -1,4 +1,4 @@
-use std::{fmt, path::PathBuf};
+use std::{fmt, path::PathBuf, slice};
 
 use ac_core::{
     Reward, Rewarding,
@@ -60,7 +60,7 @@ struct Report {
 
 pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
     let logs = inputs::logs(&args.logs, console)?;
-    args.output.protect(logs.iter().map(Log::path))?;
+    let _turn = args.output.protect(logs.iter().map(Log::path))?;
     let knowledge = inputs::knowledge(&args.knowledge, console)?;
     let when = |amount| move |condition| Reward::When { condition, amount };
     let rewards = args.column.into_iter().map(Reward::Column).chain(args.reward.into_iter().map(when(1.0)));
@@ -81,7 +81,7 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
         args.logs[0].display()
     );
     console.warn_all(result.warnings);
-    let written = Totals::save(&result.knowledge, &args.output, console)?;
+    let written = Totals::save(&result.knowledge, &args.output, slice::from_ref(&args.knowledge), console)?;
     console.report(&Report { rewards: result.rewards, changed: result.changed, written })
 }
 

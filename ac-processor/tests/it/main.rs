@@ -13,6 +13,7 @@ mod interface;
 mod melee;
 mod mistakes;
 mod nearest;
+mod retraining;
 mod saving;
 mod support;
 mod trial;

@@ -112,3 +112,57 @@ fn killing_the_program_during_a_save_leaves_the_old_or_the_new_file() {
     }
     assert!(caught_saving > 0, "the program was never caught in a save");
 }
+
+#[test]
+fn programs_that_change_one_file_at_once_all_have_their_way() {
+    let folder = Folder::example();
+    folder.write("long.csv", long_recording(21_000));
+    folder.ok("learn long.csv --profile profile.toml -o long.ac");
+    let mut children = Vec::new();
+    for action in 0..6 {
+        let line = format!("prune long.ac --where 'action = move{action}' -o long.ac");
+        children.push(folder.command(&line).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap());
+    }
+    for mut child in children {
+        assert!(child.wait().unwrap().success());
+    }
+    assert_eq!(folder.json("info long.ac")["actions"], serde_json::json!({ "move6": 3000 }));
+}
+
+#[test]
+#[cfg(unix)]
+fn saving_keeps_the_owner_and_respects_the_files_permissions() {
+    use std::os::unix::{
+        fs::{MetadataExt, PermissionsExt, chown},
+        process::CommandExt,
+    };
+    let folder = Folder::example();
+    let (file, line) = (folder.path("alice.ac"), "prune alice.ac --where 'action = jab' -o alice.ac");
+    let set_mode =
+        |name, mode| fs::set_permissions(folder.path(name), fs::Permissions::from_mode(mode)).unwrap();
+    let owner = || fs::metadata(&file).map(|file| (file.uid(), file.gid(), file.mode() & 0o777)).unwrap();
+    // Only an administrator can give the file away, or run the program as someone else.
+    let is_root = chown(&file, Some(1234), Some(5678)).is_ok();
+    set_mode("alice.ac", 0o664);
+    let before = owner();
+    folder.ok(line);
+    assert_eq!(owner(), before);
+
+    // The folder may be written, and so may the file, but not by this user.
+    let mut command = folder.command("prune alice.ac --where 'action = hook' -o alice.ac");
+    if is_root {
+        set_mode("", 0o777);
+        // Copied by another process, since a file that this one had open for writing might not start.
+        let copy =
+            std::process::Command::new("cp").arg(command.get_program()).arg(folder.path("program")).status();
+        assert!(copy.unwrap().success());
+        let arguments: Vec<_> = command.get_args().map(ToOwned::to_owned).collect();
+        command = std::process::Command::new(folder.path("program"));
+        command.args(arguments).current_dir(folder.path("")).uid(4321).gid(4321);
+    } else {
+        set_mode("alice.ac", 0o464);
+    }
+    let (old, output) = (folder.bytes("alice.ac"), command.output().unwrap());
+    crate::support::assert_mentions(&String::from_utf8_lossy(&output.stderr), &["alice.ac: cannot write"]);
+    assert_eq!((output.status.code(), folder.bytes("alice.ac")), (Some(1), old));
+}

@@ -247,6 +247,7 @@ impl<N> Workspace<N> {
         let saved = document.snapshot();
         self.writing = Some(Job::spawn(&self.ctx, move |_| {
             let bytes = saved.knowledge.to_bytes();
+            let _turn = ac_core::files::lock(&path);
             if expected.is_some_and(|file| file.is_outdated()) {
                 return Ok(None);
             }

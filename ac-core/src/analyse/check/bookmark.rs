@@ -64,6 +64,7 @@ impl Bookmark {
 
 /// Adds `bookmark` at the end of the expectations `file`, which need not exist. All else in the file stays.
 pub fn append_bookmark(file: &Path, bookmark: &Bookmark) -> Result<()> {
+    let _turn = files::lock(file);
     let old = if file.exists() { files::read_text(file)? } else { String::new() };
     Expectations::parse(&old, file)?;
     let mut document = toml_list::parse(&old)?;

@@ -32,7 +32,8 @@ pub struct AuthoredStep {
     pub action: String,
     /// For how many frames.
     pub duration: u32,
-    /// Values by attribute name. One left out keeps its value from the step before, or follows its history.
+    /// Values by attribute name. One left out is derived from the others if it can be. Otherwise it keeps its value
+    /// from the step before, or follows its history.
     pub situation: BTreeMap<String, String>,
 }
 
@@ -74,7 +75,7 @@ impl Sequence {
     }
 
     /// Adding the same sequence twice adds it once.
-    fn hash(&self) -> RecordingHash {
+    pub(crate) fn hash(&self) -> RecordingHash {
         let mut sum = hash::of_text(&self.name);
         for step in &self.steps {
             let values = step.situation.iter().flat_map(|(name, value)| [name, value]);
@@ -87,7 +88,8 @@ impl Sequence {
 }
 
 impl Knowledge {
-    pub(super) fn with_sequence(&self, sequence: &Sequence) -> Result<Applied> {
+    pub(crate) fn with_sequence(&self, written: &Sequence) -> Result<Applied> {
+        let (sequence, guesses) = &written.completed(&self.profile);
         if sequence.steps.is_empty() {
             return Err(refusal(format!("the sequence `{}` has no steps", sequence.name)));
         }
@@ -128,7 +130,7 @@ impl Knowledge {
         let track = track.finish(Origin {
             trainer: sequence.trainer.clone(),
             recording: sequence.name.clone(),
-            hash: sequence.hash(),
+            hash: written.hash(),
             view: String::new(),
             rows: steps.len() as u32,
             authored: true,
@@ -137,7 +139,8 @@ impl Knowledge {
         let tracks = others.chain([&track]).cloned().collect();
         let knowledge =
             Self::assemble(self.profile.clone(), Arc::new(vocabulary), tracks, self.bans.clone())?;
-        let mut warnings = self.misspelt_in(sequence);
+        let mut warnings = self.misspelt_in(written);
+        warnings.extend(guesses.clone());
         warnings.extend(unreachable_start(sequence, &self.profile));
         Ok(Applied { knowledge, selected: steps.len(), warnings })
     }

@@ -104,25 +104,36 @@ fn read_step(entry: Entry) -> Result<AuthoredStep> {
 
 fn read_prune(entry: Entry) -> Result<Prune> {
     let section = entry.section()?.only(&["where", "rare", "look_ahead"])?;
-    let level = |section: Section| section.require("level")?.whole(0, limits::LEVELS);
-    let rare = |entry: Entry| {
-        let section = entry.section()?.only(&["min_count", "level"])?;
-        Ok(Rare { min_count: section.require("min_count")?.whole(0, limits::STEPS)?, level: level(section)? })
-    };
-    let look_ahead = |entry: Entry| {
-        let section = entry.section()?.only(&["reaches", "within", "share", "level"])?;
-        Ok(LookAhead {
-            reaches: selector_text(section.require("reaches")?)?,
-            within: section.require("within")?.whole(1, limits::HISTORY)?,
-            share: section.require("share")?.number()?,
-            level: level(section)?,
-        })
-    };
-    Ok(Prune {
-        selector: section.optional("where", selector_text)?,
-        rare: section.optional("rare", rare)?,
-        doomed: section.optional("look_ahead", look_ahead)?,
-    })
+    let mut prune = Prune::new(section.optional("where", selector_text)?, None, None);
+    if let Some(rare) = section.optional("rare", Entry::section)? {
+        let (level, by) = read_grouping(rare.only(&["min_count", "level", "by"])?)?;
+        prune.rare = Some(Rare { min_count: rare.require("min_count")?.whole(0, limits::STEPS)?, level });
+        prune.rare_by = by;
+    }
+    if let Some(look) = section.optional("look_ahead", Entry::section)? {
+        let (level, by) = read_grouping(look.only(&["reaches", "within", "share", "level", "by"])?)?;
+        prune.doomed = Some(LookAhead {
+            reaches: selector_text(look.require("reaches")?)?,
+            within: look.require("within")?.whole(1, limits::HISTORY)?,
+            share: look.require("share")?.number()?,
+            level,
+        });
+        prune.doomed_by = by;
+    }
+    Ok(prune)
+}
+
+/// What tells action nodes apart: an abstraction `level`, or the attributes in `by`.
+fn read_grouping(section: Section) -> Result<(usize, Option<Vec<String>>)> {
+    if section.get("by").is_none() {
+        return Ok((section.require("level")?.whole(0, limits::LEVELS)?, None));
+    }
+    section.refuse(&["level"], "and `by` cannot both be given")?;
+    Ok((0, Some(section.each("by", Entry::string)?)))
+}
+
+fn write_grouping(level: usize, by: &Option<Vec<String>>) -> (&'static str, Value) {
+    by.as_ref().map_or(("level", (level as i64).into()), |names| ("by", names.iter().collect()))
 }
 
 fn inline<'a>(entries: impl IntoIterator<Item = (&'a str, Value)>) -> Value {
@@ -165,17 +176,18 @@ fn write_steps(steps: &[AuthoredStep]) -> Value {
     list.into()
 }
 
-fn write_prune(Prune { selector, rare, doomed }: &Prune) -> Value {
+fn write_prune(Prune { selector, rare, doomed, rare_by, doomed_by }: &Prune) -> Value {
     let whole = |number: usize| Value::from(number as i64);
     let selector = selector.as_ref().map(|selector| ("where", selector.into()));
-    let rare = rare
-        .map(|rare| ("rare", inline([("min_count", whole(rare.min_count)), ("level", whole(rare.level))])));
+    let rare = rare.map(|rare| {
+        ("rare", inline([("min_count", whole(rare.min_count)), write_grouping(rare.level, rare_by)]))
+    });
     let doomed = doomed.as_ref().map(|LookAhead { reaches, within, share, level }| {
         let entries = [
             ("reaches", reaches.into()),
             ("within", whole(*within)),
             ("share", (*share).into()),
-            ("level", whole(*level)),
+            write_grouping(*level, doomed_by),
         ];
         ("look_ahead", inline(entries))
     });

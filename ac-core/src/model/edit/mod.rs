@@ -1,17 +1,25 @@
 //! Edits: changes to knowledge as values. They select by content, so they can be applied again after more training.
 
 mod author;
+#[cfg_attr(not(feature = "tools"), allow(dead_code, reason = "a game never relearns"))]
+mod carry;
+#[cfg_attr(not(feature = "tools"), allow(dead_code, reason = "a game never relearns"))]
+mod derive;
 mod file;
+#[cfg_attr(not(feature = "tools"), allow(dead_code, reason = "a game never relearns"))]
+mod listed;
 mod prune;
 
 use std::{collections::BTreeMap, fmt};
 
 pub use author::{AuthoredStep, Sequence};
+pub use listed::ListedEdit;
 pub use prune::{LookAhead, Prune, Rare, Removal};
 
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::words;
 use crate::model::knowledge::{Knowledge, Step, StepId, Weight};
+use crate::model::profile::Profile;
 use crate::model::selector::Selector;
 
 /// One change to knowledge. Selectors are kept as text, and read when the edit is applied.
@@ -82,8 +90,13 @@ impl Knowledge {
         Ok(all)
     }
 
-    /// The knowledge after an edit.
+    /// The knowledge after an edit, which it [remembers](Self::edits).
     pub fn apply(&self, edit: &Edit) -> Result<Applied> {
+        let applied = self.changed_by(edit)?;
+        Ok(Applied { knowledge: applied.knowledge.with_edit_list(self.edit_list_with(edit)), ..applied })
+    }
+
+    fn changed_by(&self, edit: &Edit) -> Result<Applied> {
         match edit {
             Edit::Remove(text) => {
                 let selector = Selector::parse(text, &self.profile)?;
@@ -218,6 +231,16 @@ impl Knowledge {
 }
 
 impl Edit {
+    /// The same edit with the attributes spelled out wherever it gives an abstraction level's number, since
+    /// under another profile that number means other attributes.
+    #[must_use]
+    pub fn pinned(&self, profile: &Profile) -> Self {
+        match self {
+            Self::Prune(prune) => Self::Prune(prune.pinned(profile)),
+            other => other.clone(),
+        }
+    }
+
     /// The edit that keeps only the attributes of one abstraction level.
     pub fn generalize_to(knowledge: &Knowledge, level: usize) -> Result<Self> {
         let profile = knowledge.profile();

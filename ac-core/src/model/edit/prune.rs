@@ -1,6 +1,9 @@
 //! Choosing steps to remove: those selected, those that are rare, and those that always end badly.
 
-use std::{collections::BTreeMap, fmt};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    fmt,
+};
 
 use serde::Serialize;
 
@@ -9,6 +12,7 @@ use crate::base::error::Result;
 use crate::base::{limits, words};
 use crate::model::graph::Graph;
 use crate::model::knowledge::{Knowledge, Step, StepId};
+use crate::model::profile::Profile;
 use crate::model::selector::Selector;
 
 /// Which steps to remove: those that meet every test given.
@@ -21,12 +25,38 @@ pub struct Prune {
     pub rare: Option<Rare>,
     /// Steps of action nodes that end badly.
     pub doomed: Option<LookAhead>,
+    /// The attributes that tell `rare` nodes apart, in place of its level's.
+    pub rare_by: Option<Vec<String>>,
+    /// The same for `doomed`.
+    pub doomed_by: Option<Vec<String>>,
 }
 
 impl Prune {
     /// The prune with these tests.
     pub fn new(selector: Option<String>, rare: Option<Rare>, doomed: Option<LookAhead>) -> Self {
-        Self { selector, rare, doomed }
+        Self { selector, rare, doomed, ..Self::default() }
+    }
+
+    /// Level 0 is every attribute under any profile, so it stays as it is.
+    pub(super) fn pinned(&self, profile: &Profile) -> Self {
+        let mut pinned = self.clone();
+        let rare = pinned.rare.as_mut().map(|rare| (&mut rare.level, &mut pinned.rare_by));
+        let doomed = pinned.doomed.as_mut().map(|look| (&mut look.level, &mut pinned.doomed_by));
+        for (level, by) in rare.into_iter().chain(doomed) {
+            if let Some(abstraction) =
+                profile.abstractions().get(*level).filter(|_| *level > 0 && by.is_none())
+            {
+                *by = Some(
+                    abstraction
+                        .attributes
+                        .iter()
+                        .map(|&place| profile.attributes()[place].name.clone())
+                        .collect(),
+                );
+                *level = 0;
+            }
+        }
+        pinned
     }
 }
 
@@ -81,7 +111,7 @@ impl Knowledge {
             warnings.extend(self.doubts(&selector));
         }
         if let Some(Rare { min_count, level }) = prune.rare {
-            spare_nodes(&Graph::at_level(self, level)?, &mut goes, |steps| steps.len() >= min_count);
+            spare_nodes(&self.graph_for(level, &prune.rare_by)?, &mut goes, |steps| steps.len() >= min_count);
         }
         if let Some(look) = &prune.doomed {
             if !((1..=limits::HISTORY).contains(&look.within) && look.share > 0.0 && look.share <= 1.0) {
@@ -92,13 +122,20 @@ impl Knowledge {
             }
             let selector = Selector::parse(&look.reaches, &self.profile)?;
             let distances = self.distances_to(&selector);
-            spare_nodes(&Graph::at_level(self, look.level)?, &mut goes, |steps| {
+            spare_nodes(&self.graph_for(look.level, &prune.doomed_by)?, &mut goes, |steps| {
                 let bad = steps.iter().filter(|step| distances[step.index()] <= look.within).count();
                 (bad as f64 / steps.len() as f64) < look.share
             });
             warnings.extend(self.doubts(&selector));
         }
         Ok(self.removal(&goes, warnings))
+    }
+
+    fn graph_for(&self, level: usize, by: &Option<Vec<String>>) -> Result<Graph> {
+        let Some(names) = by else { return Graph::at_level(self, level) };
+        let attributes =
+            names.iter().map(|name| self.profile.attribute(name)).collect::<Result<BTreeSet<_>>>()?;
+        Ok(Graph::over(self, &Vec::from_iter(attributes)))
     }
 
     /// For each step, after how many steps its take is in a selected situation, as far as its chain shows.
@@ -147,14 +184,27 @@ fn spare_nodes(graph: &Graph, goes: &mut [bool], is_spared: impl Fn(&[StepId]) -
     nodes.filter(|steps| is_spared(steps)).flatten().for_each(|step| goes[step.index()] = false);
 }
 
+fn grouping(level: usize, by: &Option<Vec<String>>) -> String {
+    match by {
+        Some(names) if names.is_empty() => "by action alone".to_owned(),
+        Some(names) => format!("by {}", words::list(names)),
+        None => format!("at level {level}"),
+    }
+}
+
 impl fmt::Display for Prune {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let rare = self.rare.map(|rare| {
-            format!("action nodes with a count under {} at level {}", rare.min_count, rare.level)
+            format!(
+                "action nodes with a count under {} {}",
+                rare.min_count,
+                grouping(rare.level, &self.rare_by)
+            )
         });
         let doomed = self.doomed.as_ref().map(|LookAhead { reaches, within, share, level }| {
             let (share, within) = (100.0 * share, words::count(*within, "step"));
-            format!("action nodes at level {level} where {share:.0}% or more reach {reaches} within {within}")
+            let nodes = grouping(*level, &self.doomed_by);
+            format!("action nodes {nodes} where {share:.0}% or more reach {reaches} within {within}")
         });
         f.write_str(
             &[self.selector.clone(), rare, doomed].into_iter().flatten().collect::<Vec<_>>().join(", among "),

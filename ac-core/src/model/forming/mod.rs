@@ -13,5 +13,5 @@ mod stepper;
 pub(crate) use binding::Binding;
 pub(crate) use lanes::Lanes;
 pub use learner::{Learned, Learner, RowAccount};
-pub(crate) use observer::{Finished, Observer, Sink};
+pub(crate) use observer::{DEFAULT_TRAINER, Finished, Observer, Sink};
 pub(crate) use stepper::{Advance, Ring, Stepper};

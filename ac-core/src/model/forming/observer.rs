@@ -12,7 +12,7 @@ use crate::model::knowledge::{Code, Origin, Record, Vocabulary, Weight};
 use crate::model::profile::Profile;
 
 /// The trainer of steps that name none.
-const DEFAULT_TRAINER: &str = "default";
+pub(crate) const DEFAULT_TRAINER: &str = "default";
 
 /// Where an [`Observer`] puts the steps that it forms. Tracks are numbered as they appear.
 pub(crate) trait Sink {

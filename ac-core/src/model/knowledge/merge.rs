@@ -4,7 +4,8 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::{Code, Knowledge, Names, Record, Step, Track, Vocabulary};
+use super::grown::{self, FileCheck};
+use super::{Code, Knowledge, Names, Record, RecordingHash, Step, Track, Vocabulary, Weight, edit_list};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::symbol::Symbol;
 use crate::base::words;
@@ -14,30 +15,47 @@ use crate::model::profile::Profile;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Merged {
-    /// The union of the steps and of the bans.
+    /// The union of the steps, the bans and the remembered edits.
     pub knowledge: Knowledge,
     /// Recordings that were given twice or overlap, `[recording]` keys that differ, and names that differ only in letter case.
     pub warnings: Vec<String>,
+    /// For each recording that has grown, the one that took its place.
+    #[cfg_attr(not(feature = "import"), expect(dead_code, reason = "only reading logs asks"))]
+    pub(crate) grown: BTreeMap<RecordingHash, RecordingHash>,
 }
 
 const PREFER: &str = "say which input to prefer";
 
 impl Knowledge {
-    /// Unites steps and bans. Where two hold one recording, a step removed from either stays removed.
+    /// Unites steps and bans. Where two hold one recording, or one has grown from the other, it counts once, and a
+    /// step removed from either stays removed.
     ///
     /// Different attributes are an error. So are different levels, filters or weights of one step, unless
     /// `prefer` gives the place in `parts` of the one whose should hold.
     pub fn merge(parts: &[Self], prefer: Option<usize>) -> Result<Merged> {
+        Self::merge_checked(parts, prefer, &|_, _| None)
+    }
+
+    /// Like [`merge`](Self::merge), for a caller who can look in the logs to tell whether one has grown.
+    pub(crate) fn merge_checked(parts: &[Self], prefer: Option<usize>, check: FileCheck) -> Result<Merged> {
         let profile = common_profile(parts, prefer)?;
-        let (mut vocabulary, mut bans) = (None, Vec::new());
-        let mut copies = BTreeMap::<_, Vec<(usize, Track)>>::new();
+        let (mut vocabulary, mut bans, mut all) = (None, Vec::new(), Vec::new());
         for (number, part) in parts.iter().enumerate() {
-            let (grown, tracks) = part.translated(profile, vocabulary)?;
-            vocabulary = Some(grown);
+            let (larger, tracks) = part.translated(profile, vocabulary)?;
+            vocabulary = Some(larger);
             bans.extend(part.bans_under(profile)?);
-            for (original, track) in part.tracks.iter().zip(tracks) {
-                copies.entry(original.origin.identity()).or_default().push((number, track));
-            }
+            all.extend(tracks.into_iter().map(|track| (number, track)));
+        }
+        let grown = grown::find(
+            &Vec::from_iter(all.iter().map(|(_, track)| track)),
+            profile.attributes().len(),
+            check,
+        );
+        let mut copies = BTreeMap::<_, Vec<(usize, Track)>>::new();
+        for (number, track) in &all {
+            let (trainer, hash, view) = track.origin.identity();
+            let longest = grown.get(&hash).copied().unwrap_or(hash);
+            copies.entry((trainer, longest, view)).or_default().push((*number, track.clone()));
         }
         let mut warnings = recording_warnings(parts, profile);
         let mut tracks = Vec::new();
@@ -50,12 +68,13 @@ impl Knowledge {
             tracks.push(unite(&copies, settled, profile.attributes().len())?);
         }
         let vocabulary = vocabulary.unwrap_or_else(|| Arc::new(Vocabulary::new(profile)));
-        let knowledge = Self::assemble(profile.clone(), vocabulary, tracks, bans)?;
+        let knowledge = Self::assemble(profile.clone(), vocabulary, tracks, bans)?
+            .with_edit_list(edit_list::united(parts));
         warnings.extend(knowledge.overlaps());
         warnings.extend(knowledge.case_twins());
         let mut seen = std::collections::BTreeSet::new();
         warnings.retain(|warning| seen.insert(warning.clone()));
-        Ok(Merged { knowledge, warnings })
+        Ok(Merged { knowledge, warnings, grown })
     }
 
     /// The tracks as `profile` lays situations out, in codes of `vocabulary` (grown as needed) or else of ours.
@@ -102,7 +121,7 @@ impl Knowledge {
         Ok((vocabulary, tracks))
     }
 
-    /// Recordings that hold the same play without being the same track, such as a log saved twice as it grew.
+    /// Recordings that hold the same play without being the same track, such as a log learned under two trainers.
     fn overlaps(&self) -> Vec<String> {
         fn content(step: Step<'_>) -> (u32, Code, &[Code]) {
             (step.row(), step.action_code(), step.situation().codes())
@@ -202,6 +221,14 @@ fn recording_warnings(parts: &[Knowledge], kept: &Profile) -> Vec<String> {
 }
 
 fn repeat_warning(copies: &[Track]) -> Option<String> {
+    let origins = copies.iter().map(|track| &track.origin);
+    let (short, long) =
+        (origins.clone().min_by_key(|origin| origin.rows)?, origins.max_by_key(|origin| origin.rows)?);
+    if short.rows < long.rows {
+        let (first, second, rows) =
+            (&short.recording, &long.recording, words::count(short.rows as usize, "row"));
+        return Some(format!("`{second}` has grown from the {rows} of `{first}`, which count once"));
+    }
     let names: std::collections::BTreeSet<_> = copies.iter().map(|track| &track.origin.recording).collect();
     let verb = if names.len() == 1 {
         "is given more than once, and counts"
@@ -218,37 +245,52 @@ fn facts<'a>(track: &'a Track, record: &Record, width: usize) -> (Code, u32, u32
     (action, duration, take, Symbol::of_number(time).bits(), ends_take, with_outcome)
 }
 
-/// The steps that every copy of one track still has, under the name that sorts first.
+/// The longest copy of one track, without the steps that any copy has lost. Of equals, the first name is kept.
+///
+/// If `weights_settled`, the first copy's weights hold.
 fn unite(copies: &[Track], weights_settled: bool, width: usize) -> Result<Track> {
-    let mut united = copies[0].clone();
-    let find = |track: &Track, row: u32| {
-        track.records.binary_search_by_key(&row, |record| record.row).ok().map(|place| track.records[place])
-    };
+    let longest = copies
+        .iter()
+        .min_by_key(|copy| (std::cmp::Reverse(copy.origin.rows), &copy.origin))
+        .unwrap_or(&copies[0]);
     if copies.len() == 1 {
-        return Ok(united);
+        return Ok(longest.clone());
     }
     let mut records = Vec::new();
-    for record in
-        united.records.iter().filter(|record| copies.iter().all(|copy| find(copy, record.row).is_some()))
-    {
-        for (copy, twin) in copies.iter().filter_map(|copy| Some((copy, find(copy, record.row)?))) {
-            let cause = if facts(&united, record, width) != facts(copy, &twin, width) {
-                "the inputs learned this step differently, since their [recording] tables differ".to_owned()
-            } else if record.weight != twin.weight && !weights_settled {
-                format!(
-                    "this step weighs {} in one input and {} in another; {PREFER}",
-                    record.weight.to_f64(),
-                    twin.weight.to_f64()
-                )
-            } else {
-                continue;
-            };
-            let place = format!("recording `{}`, row {}", united.origin.recording, record.row);
-            return Err(Error::new(ErrorKind::Mismatch, cause).at(place));
+    for record in longest.records.iter() {
+        let reaching = copies.iter().filter(|copy| record.row < copy.origin.rows);
+        if reaching.clone().any(|copy| copy.record_at(record.row).is_none()) {
+            continue;
         }
-        records.push(*record);
+        let conflict = |cause: String| {
+            Error::new(ErrorKind::Mismatch, cause)
+                .at(format_args!("recording `{}`, row {}", longest.origin.recording, record.row))
+        };
+        let is_settled = weights_settled && record.row < copies[0].origin.rows;
+        let mut kept: Option<(Weight, u32)> = None;
+        for (copy, twin) in reaching.filter_map(|copy| Some((copy, copy.record_at(record.row)?))) {
+            if copy.origin.hash == longest.origin.hash
+                && facts(longest, record, width) != facts(copy, twin, width)
+            {
+                return Err(conflict(
+                    "the inputs learned this step differently, since their [recording] tables differ".into(),
+                ));
+            }
+            let (weight, rows) = *kept.get_or_insert((twin.weight, copy.origin.rows));
+            if is_settled || weight == twin.weight {
+                continue;
+            }
+            // A log that was learned again after it had grown does not undo the reweighting of its start.
+            if rows == copy.origin.rows || ![weight, twin.weight].contains(&Weight::ONE) {
+                let (one, other) = (weight.to_f64(), twin.weight.to_f64());
+                return Err(conflict(format!(
+                    "this step weighs {one} in one input and {other} in another; {PREFER}"
+                )));
+            } else if weight == Weight::ONE {
+                kept = Some((twin.weight, copy.origin.rows));
+            }
+        }
+        records.push(Record { weight: kept.map_or(record.weight, |(weight, _)| weight), ..*record });
     }
-    united.records = Arc::new(records);
-    united.origin = copies.iter().map(|copy| &copy.origin).min().unwrap_or(&united.origin).clone();
-    Ok(united)
+    Ok(Track { records: Arc::new(records), ..longest.clone() })
 }

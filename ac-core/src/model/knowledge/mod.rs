@@ -1,6 +1,8 @@
 //! Knowledge: a profile and the steps learned with it. Everything else is derived from these.
 
+mod edit_list;
 mod file;
+mod grown;
 mod merge;
 mod selecting;
 mod spelling;
@@ -11,6 +13,7 @@ mod vocabulary;
 
 use std::{collections::BTreeMap, fmt, ops::Range, sync::Arc};
 
+pub(crate) use edit_list::Entry;
 pub use file::FORMAT_VERSION;
 pub use merge::Merged;
 use serde::Serialize;
@@ -37,6 +40,7 @@ pub struct Knowledge {
     starts: Vec<u32>,
     /// Sorted by their text, so that the order of edits and merges leaves no mark.
     pub(crate) bans: Vec<Selector>,
+    pub(crate) edit_list: Arc<[Entry]>,
 }
 
 /// One trainer's part in some knowledge.
@@ -87,16 +91,29 @@ impl Knowledge {
         for track in &tracks {
             starts.push(starts[starts.len() - 1] + track.records.len() as u32);
         }
-        Self { profile, vocabulary, tracks, starts, bans }
+        Self { profile, vocabulary, tracks, starts, bans, edit_list: Arc::default() }
     }
 
     pub(crate) fn with_tracks(&self, tracks: Vec<Track>) -> Result<Self> {
-        Self::assemble(self.profile.clone(), self.vocabulary.clone(), tracks, self.bans.clone())
+        let knowledge =
+            Self::assemble(self.profile.clone(), self.vocabulary.clone(), tracks, self.bans.clone())?;
+        Ok(knowledge.with_edit_list(self.edit_list.clone()))
+    }
+
+    /// Like [`with_tracks`](Self::with_tracks), for tracks that are known to be within the limits.
+    pub(crate) fn rearranged(&self, tracks: Vec<Track>) -> Self {
+        Self::arranged(self.profile.clone(), self.vocabulary.clone(), tracks, self.bans.clone())
+            .with_edit_list(self.edit_list.clone())
     }
 
     /// The profile that it was learned with.
     pub fn profile(&self) -> &Profile {
         &self.profile
+    }
+
+    /// Whether its steps mean the same under a profile, so that it can take that one on, or merge with its knowledge.
+    pub fn has_attributes_of(&self, profile: &Profile) -> bool {
+        self.profile.attribute_difference(profile, ["", ""]).is_none()
     }
 
     /// The same steps and bans under other levels and filters. The attributes must be the same.
@@ -109,7 +126,7 @@ impl Knowledge {
         }
         let bans = self.bans_under(&profile)?;
         let (vocabulary, tracks) = self.translated(&profile, None)?;
-        Ok(Self::arranged(profile, vocabulary, tracks, bans))
+        Ok(Self::arranged(profile, vocabulary, tracks, bans).with_edit_list(self.edit_list.clone()))
     }
 
     /// The bans, read again since they mean nothing apart from a profile.
@@ -255,8 +272,7 @@ impl Knowledge {
 
     /// Only the steps that `keep` accepts. Chains are cut where the others were.
     pub fn keep(&self, mut keep: impl FnMut(Step) -> bool) -> Self {
-        let tracks = self.rewritten(|step| keep(step).then_some(step.record.weight));
-        Self::arranged(self.profile.clone(), self.vocabulary.clone(), tracks, self.bans.clone())
+        self.rearranged(self.rewritten(|step| keep(step).then_some(step.record.weight)))
     }
 
     /// The tracks with each step given a weight, or removed. A track that comes out the same is shared.
@@ -297,6 +313,7 @@ impl PartialEq for Knowledge {
         };
         let shared = |(ours, theirs): (&Track, &Track)| Arc::ptr_eq(&ours.situations, &theirs.situations);
         (self.profile.text(), &self.bans, &self.starts) == (other.profile.text(), &other.bans, &other.starts)
+            && self.edit_list == other.edit_list
             && pairs().all(alike)
             && (pairs().all(shared) || self.to_bytes() == other.to_bytes())
     }

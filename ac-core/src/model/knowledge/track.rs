@@ -101,6 +101,19 @@ pub(crate) struct Track {
     pub(crate) records: Arc<Vec<Record>>,
 }
 
+impl Track {
+    /// The step that begins on a row.
+    pub(crate) fn record_at(&self, row: u32) -> Option<&Record> {
+        self.records.binary_search_by_key(&row, |record| record.row).ok().map(|place| &self.records[place])
+    }
+
+    /// A track of the same origin with no steps, which fits any profile.
+    #[cfg(feature = "tools")]
+    pub(crate) fn emptied(&self) -> Self {
+        TrackBuilder::default().finish((*self.origin).clone())
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct TrackBuilder {
     situations: Vec<Code>,

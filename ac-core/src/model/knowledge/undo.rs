@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Knowledge, Origin, Record, Track, Vocabulary};
+use super::{Entry, Knowledge, Origin, Record, Track, Vocabulary};
 use crate::model::profile::Profile;
 use crate::model::selector::Selector;
 
@@ -12,6 +12,7 @@ pub struct Undo {
     profile: Profile,
     vocabulary: Arc<Vocabulary>,
     bans: Vec<Selector>,
+    edit_list: Arc<[Entry]>,
     tracks: Vec<Way>,
 }
 
@@ -50,6 +51,7 @@ impl Undo {
             profile: before.profile.clone(),
             vocabulary: before.vocabulary.clone(),
             bans: before.bans.clone(),
+            edit_list: before.edit_list.clone(),
             tracks: before.tracks.iter().map(way).collect(),
         }
     }
@@ -75,6 +77,7 @@ impl Undo {
         };
         let tracks = self.tracks.iter().map(restore).collect();
         Knowledge::arranged(self.profile.clone(), self.vocabulary.clone(), tracks, self.bans.clone())
+            .with_edit_list(self.edit_list.clone())
     }
 }
 

@@ -4,7 +4,7 @@
 //! expression crates read as constants and operators.
 
 use crate::base::error::{Error, ErrorKind, Result};
-use crate::base::row::{Columns, Row};
+use crate::base::row::{Columns, Row, fold};
 use crate::base::{limits, words};
 
 /// A column's name, or arithmetic on columns.
@@ -94,7 +94,9 @@ impl Formula {
 impl PartialEq for Formula {
     fn eq(&self, other: &Self) -> bool {
         let plain = |formula: &Self| formula.text.replace(char::is_whitespace, "").to_lowercase();
+        // A space within a column's name does count.
         plain(self) == plain(other)
+            && self.columns().iter().map(|name| fold(name)).eq(other.columns().iter().map(|name| fold(name)))
     }
 }
 

@@ -275,12 +275,7 @@ impl Live {
                 tracks.push(track.finish(origin));
             }
         }
-        Knowledge::arranged(
-            knowledge.profile.clone(),
-            knowledge.vocabulary.clone(),
-            tracks,
-            knowledge.bans.clone(),
-        )
+        knowledge.rearranged(tracks)
     }
 
     /// Applies an edit to the stored and the observed steps alike. It rebuilds the index.
@@ -332,7 +327,8 @@ impl Live {
         let ours = self.knowledge().with_profile(profile.clone())?;
         // The running step is in our codes, so the new steps take them on.
         let (vocabulary, tracks) = knowledge.translated(profile, Some(ours.vocabulary.clone()))?;
-        let stored = Knowledge::assemble(profile.clone(), vocabulary, tracks, knowledge.bans.clone())?;
+        let stored = Knowledge::assemble(profile.clone(), vocabulary, tracks, knowledge.bans.clone())?
+            .with_edit_list(knowledge.edit_list.clone());
         let mut observed = self.observed(&ours);
         for (origin, steps) in &mut observed {
             let saves =
@@ -351,12 +347,7 @@ impl Live {
     /// Forgets everything observed and undoes every reward. Edits stay.
     pub fn reset(&mut self) {
         let stored = self.index().knowledge();
-        let stored = Knowledge::arranged(
-            stored.profile.clone(),
-            stored.vocabulary.clone(),
-            stored.rewritten(|step| Some(self.rewarded.first_weight(step))),
-            stored.bans.clone(),
-        );
+        let stored = stored.rearranged(stored.rewritten(|step| Some(self.rewarded.first_weight(step))));
         self.observer.restart();
         self.rewarded = Rewarded::default();
         self.store.open.clear();

@@ -15,10 +15,16 @@ pub struct Change {
 
 impl Change {
     /// Applies `edits` in order. If one fails, so does the whole change.
-    pub fn of_edits(before: &Knowledge, label: &str, edits: Vec<Edit>, progress: &Progress) -> Result<Self> {
+    pub fn of_edits(
+        before: &Knowledge,
+        label: &str,
+        mut edits: Vec<Edit>,
+        progress: &Progress,
+    ) -> Result<Self> {
         let (mut after, mut warnings) = (before.clone(), Vec::new());
         progress.start(edits.len() as u64);
-        for edit in &edits {
+        for edit in &mut edits {
+            *edit = edit.pinned(after.profile());
             let applied = after.apply(edit)?;
             after = applied.knowledge;
             warnings.extend(applied.warnings);
@@ -68,7 +74,7 @@ impl History {
 
     /// Adds a change of the current knowledge, in place of those undone. Returns false if it changes nothing.
     pub fn push(&mut self, change: Change) -> bool {
-        if change.after == self.current {
+        if change.after.without_edit_list() == self.current.without_edit_list() {
             return false;
         }
         self.entries.truncate(self.done);

@@ -68,7 +68,7 @@ fn generalizing_keeps_comments_hidden_inputs_and_level_numbers() {
     assert!(warnings[0].contains("filter `careful`") && warnings[1].contains("ban `outcome.hurt = true`"));
     assert!(general.profile().text().contains("# How far apart"));
     assert_eq!(general.profile().abstractions()[1].attributes, [0]);
-    assert_eq!(general.to_bytes(), learn(general.profile().text(), BOUT).to_bytes());
+    assert_eq!(general.without_edit_list().to_bytes(), learn(general.profile().text(), BOUT).to_bytes());
 }
 
 #[test]
@@ -121,7 +121,7 @@ fn a_merge_warns_of_play_that_counts_twice_and_of_names_that_differ_in_case() {
     for (other, expected) in [
         (by("a", BOUT), "`log.csv` is given more than once, and counts once"),
         (by("b", BOUT), "`log.csv` was learned as both `a` and `b`, so it counts for each"),
-        (by("a", &start), "`log.csv` begins with all of `log.csv`, so that play counts twice"),
+        (by("a", &start), "`log.csv` has grown from the 3 rows of `log.csv`, which count once"),
         (
             by("a", &start.replace("jab", "Jab")),
             "the actions `Jab` and `jab` differ only in letter case or in how accents are encoded, and stay apart",

@@ -16,7 +16,8 @@ fn rebuilt(version: u32) -> Knowledge {
         ["profile.toml", "log.csv"].map(|name| files::read_text(fixture(version, name)).unwrap());
     let learned = try_learn(&profile, &log, None).unwrap().knowledge;
     let edits = Edit::load_all(fixture(version, "edits.toml")).unwrap();
-    edits.iter().fold(learned, |knowledge, edit| knowledge.apply(edit).unwrap().knowledge)
+    let edited = edits.iter().fold(learned, |knowledge, edit| knowledge.apply(edit).unwrap().knowledge);
+    if version == 1 { edited.without_edit_list() } else { edited }
 }
 
 #[test]
@@ -30,8 +31,26 @@ fn the_files_of_every_format_version_open_whole() {
 }
 
 #[test]
-fn knowledge_that_needs_nothing_new_is_written_as_version_1() {
-    assert!(rebuilt(1).to_bytes() == std::fs::read(fixture(1, "knowledge.ac")).unwrap());
+fn this_build_writes_the_bytes_of_every_fixture() {
+    for version in 1..=FORMAT_VERSION {
+        assert!(
+            rebuilt(version).to_bytes() == std::fs::read(fixture(version, "knowledge.ac")).unwrap(),
+            "version {version}"
+        );
+    }
+}
+
+#[test]
+fn a_game_does_not_save_over_a_recording() {
+    let (folder, knowledge) = (tempfile::tempdir().unwrap(), learn(DUEL, BOUT));
+    for (name, contents, is_replaced) in
+        [("log.txt", BOUT, false), ("new.csv", "", false), ("new.ac", "", true), ("cut.ac", "ACTGRAPH", true)]
+    {
+        let path = folder.path().join(name);
+        std::fs::write(&path, contents).unwrap();
+        assert_eq!(knowledge.save_over_knowledge(&path).is_ok(), is_replaced, "{name}");
+        assert_eq!(std::fs::read(&path).unwrap() != contents.as_bytes(), is_replaced, "{name}");
+    }
 }
 
 /// The agent's answers to the first fixture's log, whose actions it is told that it did.

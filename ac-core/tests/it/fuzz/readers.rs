@@ -109,7 +109,8 @@ fn assert_saves(knowledge: &Knowledge) {
 /// Does what the tools and a game do with knowledge. They may refuse, since the rows may no longer fit.
 fn exercise(knowledge: &Knowledge) {
     assert_saves(knowledge);
-    let _ = (knowledge.trainers(), knowledge.takes(), Graph::at_level(knowledge, 0).unwrap());
+    let _ =
+        (knowledge.trainers(), knowledge.edits(), knowledge.takes(), Graph::at_level(knowledge, 0).unwrap());
     let index = Index::new(knowledge);
     let _ = Agent::new(&index, ROWS[0].columns(), 1).and_then(|mut agent| play(&mut agent, &index, &ROWS));
     let _ = (follow(&index, &ROWS), learn_live(knowledge));
@@ -177,7 +178,8 @@ fn read_edits(bytes: &[u8]) -> bool {
 
 #[test]
 fn knowledge_files() {
-    let seeds = [EDITED.to_vec(), KNOWLEDGE.to_bytes()];
+    let listed = KNOWLEDGE.apply_all(&Edit::parse_all(EDITS).unwrap()[..2]).unwrap().remove(1).knowledge;
+    let seeds = [EDITED.to_vec(), KNOWLEDGE.to_bytes(), listed.to_bytes()];
     // The profile's text comes first, and has a test of its own.
     fuzz(mutate::binary(&seeds, PROFILE.len() - 100), read_knowledge);
 }

@@ -6,7 +6,7 @@ use proptest::{collection::vec, prelude::any, sample};
 
 use super::{
     check,
-    random::{case, merged},
+    random::{case, merged, play},
 };
 
 #[test]
@@ -34,7 +34,12 @@ fn a_step_removed_from_either_side_of_a_merge_stays_removed() {
             Knowledge::from_bytes(&knowledge.apply(edit).unwrap().knowledge.to_bytes()).unwrap()
         };
         let sides = removals.each_ref().map(|edit| without(&whole, edit));
-        assert!(merged(&sides).to_bytes() == without(&sides[0], &removals[1]).to_bytes());
+        let [both, in_turn] = [merged(&sides), without(&sides[0], &removals[1])];
+        assert!(both.without_edit_list().to_bytes() == in_turn.without_edit_list().to_bytes());
+        assert!(
+            both.edits().len() == in_turn.edits().len()
+                && both.edits().iter().all(|edit| in_turn.edits().contains(edit))
+        );
     });
 }
 
@@ -91,4 +96,22 @@ fn a_graph_counts_what_sets_of_steps_count() {
             assert_eq!(knowledge.select(&selector), graph.steps_of(node));
         }
     });
+}
+
+#[test]
+fn merging_a_log_with_its_own_start_gives_the_whole_log_with_the_starts_removals() {
+    check(
+        60,
+        (case(&["", "rows = 'decisions'"]), vec(play(false), 200), 100..200_usize),
+        |(case, play, cut)| {
+            let (rows, selector) = (case.game.rows(&play), format!("{} and row > 20", case.selectors[0]));
+            let [start, whole] = [&rows[..cut], &rows].map(|rows| case.game.learn(rows, "log", "a"));
+            let edited = start.apply(&Edit::Remove(selector)).unwrap().knowledge;
+            let kept: BTreeSet<u32> = edited.steps().map(|step| step.row()).collect();
+            let expected = whole.keep(|step| step.row() as usize >= cut || kept.contains(&step.row()));
+            for parts in [[edited.clone(), whole.clone()], [whole, edited]] {
+                assert!(merged(&parts).without_edit_list().to_bytes() == expected.to_bytes());
+            }
+        },
+    );
 }

@@ -30,7 +30,7 @@ fn observing_gives_the_knowledge_of_learning_afterwards_and_forgetting_that_of_r
         let learned = merged(&[stored.clone(), game.learn(&rows, "live", "guest")]);
         let recent =
             learned.apply(&Edit::Remove("recording = live and time < 199".to_owned())).unwrap().knowledge;
-        for (window, expected) in [(None, learned), (Some(100.0), recent)] {
+        for (window, expected) in [(None, learned), (Some(100.0), recent.without_edit_list())] {
             let mut live = live(game, &stored, window);
             rows.iter().for_each(|row| live.observe(row).unwrap());
             live.end_take();

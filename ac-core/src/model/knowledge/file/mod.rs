@@ -1,5 +1,6 @@
 //! The knowledge file, as docs/file-format.md describes it. Equal knowledge gives equal bytes.
 
+mod edits;
 mod parameters;
 mod v1;
 
@@ -9,7 +10,7 @@ use v1::{Contents, ENDS_TAKE, FOLLOWS, NEW_TAKE, NEW_WEIGHT, OWN_TIME, StoredSte
 
 use super::{Code, Knowledge, Names, Origin, Record, RecordingHash, Track, TrackBuilder, Vocabulary, Weight};
 use crate::base::codec::{Format, KNOWLEDGE_MAGIC, Section};
-use crate::base::error::{Error, Result};
+use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::symbol::Symbol;
 use crate::base::{files, parallel, words};
 use crate::model::profile::Profile;
@@ -21,7 +22,7 @@ pub const FORMAT_VERSION: u32 = 2;
 const FORMAT: Format = Format {
     magic: *KNOWLEDGE_MAGIC,
     version: FORMAT_VERSION,
-    sections: &[parameters::NAME],
+    sections: &[parameters::NAME, edits::NAME],
     noun: "knowledge file",
 };
 
@@ -80,6 +81,26 @@ impl Knowledge {
         files::write_atomically(path, self.to_bytes())
     }
 
+    /// Like [`save`](Self::save), but refuses to replace a file of another kind, such as a recording.
+    pub fn save_over_knowledge(&self, path: impl AsRef<Path>) -> Result<()> {
+        let (path, mut start) = (path.as_ref(), Vec::new());
+        if path.is_file() {
+            let read = std::fs::File::open(path)
+                .and_then(|file| file.take(FORMAT.magic.len() as u64).read_to_end(&mut start));
+            read.map_err(|error| Error::io("read", path, &error))?;
+            // A recorder's file is empty until its first row, and a crash can leave a file full of zeros.
+            let is_log = path
+                .extension()
+                .is_some_and(|end| ["csv", "tsv", "jsonl", "gz"].iter().any(|log| end == *log));
+            let is_blank = start.iter().all(|&byte| byte == 0) && !is_log;
+            if start != FORMAT.magic && !is_blank {
+                let cause = "it exists and is not a knowledge file; choose another name, or remove it first";
+                return Err(Error::new(ErrorKind::Io, cause).in_file(path));
+            }
+        }
+        self.save(path)
+    }
+
     /// The contents of its knowledge file.
     pub fn to_bytes(&self) -> Vec<u8> {
         let Vocabulary { attributes, actions, .. } = &*self.vocabulary;
@@ -105,6 +126,9 @@ impl Knowledge {
         let mut sections = Vec::new();
         if !self.profile.fits_version_1() {
             sections.push(Section { name: parameters::NAME, bytes: parameters::write(self).into() });
+        }
+        if !self.edit_list.is_empty() {
+            sections.push(Section { name: edits::NAME, bytes: edits::write(&self.edit_list).into() });
         }
         FORMAT.encode(&body, &sections)
     }
@@ -185,7 +209,11 @@ impl Knowledge {
         if !tracks.iter().all(|track| seen.insert(track.origin.identity())) {
             return Err(FORMAT.damaged("it holds one recording twice"));
         }
-        Self::assemble(profile, Arc::new(vocabulary), tracks, bans)
+        let edit_list = match sections.iter().find(|section| section.name == edits::NAME) {
+            Some(section) => edits::read(FORMAT.contents(&section.bytes)?),
+            None => Vec::new(),
+        };
+        Ok(Self::assemble(profile, Arc::new(vocabulary), tracks, bans)?.with_edit_list(edit_list))
     }
 }
 

@@ -60,7 +60,7 @@ impl Finder {
     fn run(&mut self, game: &Game) {
         self.found = match self.is_active() {
             true => Selector::parse(&self.text, game.knowledge().profile())
-                .map(|selector| game.rows_where(|moment| game.script.selects(moment, &selector))),
+                .map(|selector| game.rows_where(|moment| game.replay.selects(moment, &selector))),
             false => Ok(Vec::new()),
         };
     }

@@ -1,6 +1,9 @@
-//! Times the real program: `learn` against `gzip -dc`, and every command at ten times the input.
+//! Times the real program: `learn` against `gzip -dc`, every command at ten times the input, and the
+//! `growth` rows, where only one dimension of the input grows.
 //!
 //! `cargo bench -p ac-processor` runs it all. Words after `--` choose the rows whose names hold them.
+
+mod growth;
 
 use std::{
     env, fs,
@@ -56,21 +59,38 @@ fn main() -> Result<()> {
     if wanted("gzip") {
         learn_against_gzip(scratch.path())?;
     }
-    let commands: Vec<_> = COMMANDS.into_iter().filter(|(name, _)| wanted(name)).collect();
-    if commands.is_empty() {
-        return Ok(());
-    }
-    let (usual, large) = (scratch.path().join("usual"), scratch.path().join("large"));
-    prepare(&usual, 1)?;
-    prepare(&large, 10)?;
     println!("| command | seconds | at 10× | time ratio | CPU ratio | MB | at 10× | memory ratio |");
     println!("|---|--:|--:|--:|--:|--:|--:|--:|");
-    for (name, line) in commands {
-        let [a, b] = best_of([&mut processor(&usual, line), &mut processor(&large, line)])?;
-        let time = format!("{:.3} | {:.3} | {:.1}", a.seconds, b.seconds, b.seconds / a.seconds);
-        let memory = format!("{:.0} | {:.0} | {:.1}", a.megabytes, b.megabytes, b.megabytes / a.megabytes);
-        println!("| {name} | {time} | {:.1} | {memory} |", b.cpu_seconds / a.cpu_seconds);
+    let commands: Vec<_> = COMMANDS.into_iter().filter(|(name, _)| wanted(name)).collect();
+    if !commands.is_empty() {
+        let (usual, large) = (scratch.path().join("usual"), scratch.path().join("large"));
+        prepare(&usual, 1)?;
+        prepare(&large, 10)?;
+        for (name, line) in commands {
+            print_row(name, line, &usual, &large)?;
+        }
     }
+    for (dimension, shape, commands) in growth::DIMENSIONS {
+        let rows = commands.iter().map(|(name, line)| (format!("growth: {name}, {dimension}"), line));
+        let rows: Vec<_> = rows.filter(|(name, _)| wanted(name)).collect();
+        let folders = [tempfile::tempdir()?, tempfile::tempdir()?];
+        for (folder, scale) in folders.iter().zip([1, 10]).filter(|_| !rows.is_empty()) {
+            shape(scale).write(folder.path())?;
+            measure(&mut processor(folder.path(), "learn train --profile game.toml -o all.ac"))?;
+            measure(&mut processor(folder.path(), "apply all.ac edits.toml -o edited.ac"))?;
+        }
+        for (name, line) in rows {
+            print_row(&name, line, folders[0].path(), folders[1].path())?;
+        }
+    }
+    Ok(())
+}
+
+fn print_row(name: &str, line: &str, usual: &Path, large: &Path) -> Result<()> {
+    let [a, b] = best_of([&mut processor(usual, line), &mut processor(large, line)])?;
+    let time = format!("{:.3} | {:.3} | {:.1}", a.seconds, b.seconds, b.seconds / a.seconds);
+    let memory = format!("{:.0} | {:.0} | {:.1}", a.megabytes, b.megabytes, b.megabytes / a.megabytes);
+    println!("| {name} | {time} | {:.1} | {memory} |", b.cpu_seconds / a.cpu_seconds);
     Ok(())
 }
 
@@ -148,6 +168,10 @@ fn best_of(mut commands: [&mut Command; 2]) -> Result<[Cost; 2]> {
 }
 
 fn measure(command: &mut Command) -> Result<Cost> {
+    // An earlier command's output might hold edits, and have to be backed up.
+    if let Some(folder) = command.get_current_dir() {
+        let _ = fs::remove_file(folder.join("out.ac"));
+    }
     let start = Instant::now();
     let started = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn();
     let ended = started.with_context(|| format!("cannot start {command:?}"))?.wait4()?;

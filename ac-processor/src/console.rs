@@ -2,6 +2,7 @@
 
 use std::{
     cell::RefCell,
+    collections::HashSet,
     fmt::{Display, Write as _},
     io::{self, BufWriter, IsTerminal, Write},
     sync::mpsc::{self, RecvTimeoutError},
@@ -23,13 +24,15 @@ const BAR_STEPS: u64 = 1000;
 pub(crate) struct Console {
     json: bool,
     warnings: RefCell<Vec<String>>,
+    /// The same, for telling quickly whether one is new.
+    warned: RefCell<HashSet<String>>,
     /// Results that are held back instead of printed.
     kept: Option<RefCell<Vec<Value>>>,
 }
 
 impl Console {
     pub(crate) fn new(json: bool) -> Self {
-        Self { json, warnings: RefCell::default(), kept: None }
+        Self { json, warnings: RefCell::default(), warned: RefCell::default(), kept: None }
     }
 
     /// Runs `work` with a console that prints no results, and returns them as JSON.
@@ -51,6 +54,7 @@ impl Console {
         let mut document = serde_json::to_value(report)?;
         if let Value::Object(fields) = &mut document {
             fields.insert("warnings".into(), self.warnings.take().into());
+            self.warned.take();
         }
         if let Some(kept) = &self.kept {
             kept.borrow_mut().push(document);
@@ -104,10 +108,10 @@ impl Console {
     }
 
     pub(crate) fn warn(&self, warning: impl Display) {
-        let (warning, mut earlier) = (warning.to_string(), self.warnings.borrow_mut());
-        if !earlier.contains(&warning) {
+        let warning = warning.to_string();
+        if self.warned.borrow_mut().insert(warning.clone()) {
             complain(&format!("warning: {warning}"));
-            earlier.push(warning);
+            self.warnings.borrow_mut().push(warning);
         }
     }
 

@@ -142,7 +142,7 @@ pub(crate) fn follow(
 ) -> Vec<Replay> {
     let replays: Vec<Replay> = console.progress("Following", |_| {
         let index = Index::new(knowledge);
-        read.scripts.par_iter().map(|script| Replay::new(&index, script, include_self)).collect()
+        read.scripts.par_iter().map(|script| Replay::brief(&index, script, include_self)).collect()
     });
     // Unsaid, this would look like forgetting.
     let learned = replays.iter().filter(|replay| replay.left_out_self()).count();

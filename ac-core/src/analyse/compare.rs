@@ -130,21 +130,30 @@ impl Comparison {
     /// Sums the products pair by pair, in whole numbers, so that no name is compared twice and nothing is rounded.
     fn cosines(styles: &[&Style]) -> Vec<Vec<f64>> {
         let mut users = foldhash::HashMap::<_, Vec<(usize, u128)>>::default();
-        let mut products = vec![vec![0_u128; styles.len()]; styles.len()];
-        for (later, style) in styles.iter().enumerate() {
+        let mut lengths = Vec::new();
+        for (place, style) in styles.iter().enumerate() {
+            let mut squares = 0_u128;
             for (pair, &count) in &style.0 {
-                let users = users.entry(pair).or_default();
-                users.push((later, count.into()));
-                users
-                    .iter()
-                    .for_each(|&(earlier, other)| products[later][earlier] += other * u128::from(count));
+                users.entry(pair).or_default().push((place, count.into()));
+                squares += u128::from(count).pow(2);
             }
+            lengths.push(squares as f64);
         }
-        let cosine = |a: usize, b: usize| match products[a.max(b)][a.min(b)] {
-            0 => 0.0,
-            product => (product as f64 / (products[a][a] as f64 * products[b][b] as f64).sqrt()).min(1.0),
-        };
-        (0..styles.len()).map(|a| (0..styles.len()).map(|b| cosine(a, b)).collect()).collect()
+        let mut rows = Vec::new();
+        for (style, length) in styles.iter().zip(&lengths) {
+            let mut products = vec![0_u128; styles.len()];
+            for (pair, &count) in &style.0 {
+                for &(other, times) in &users[pair] {
+                    products[other] += times * u128::from(count);
+                }
+            }
+            let cosines = products.iter().zip(&lengths).map(|(&product, other)| match product {
+                0 => 0.0,
+                _ => (product as f64 / (length * other).sqrt()).min(1.0),
+            });
+            rows.push(cosines.collect());
+        }
+        rows
     }
 
     /// The styles' names.

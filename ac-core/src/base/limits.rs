@@ -29,6 +29,12 @@ pub const DISTINCT_VALUES: usize = 65_000;
 pub const STEPS: usize = 1 << 28;
 /// Brackets inside brackets in arithmetic, and objects inside objects in JSON.
 pub const NESTING: usize = 64;
+/// Actions that a [brief](crate::Replay::brief) replay lists in full at one decision.
+pub const LISTED_ACTIONS: usize = 64;
+/// Recordings whose styles are compared at once. Every pair has a figure, so time and memory go with the square.
+pub const COMPARED: usize = 10_000;
+/// Recordings on one map of styles.
+pub const MAPPED: usize = 1000;
 /// Bytes in one row of a recording.
 pub const ROW_BYTES: usize = 4 << 20;
 /// Columns in a recording.

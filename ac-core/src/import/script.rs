@@ -13,8 +13,8 @@ use crate::play::reward::Reward;
 /// A log as the moments at which an agent is asked, and the warnings from reading it.
 pub fn script(log: &Log, profile: &Profile) -> Result<(Script, Vec<String>)> {
     let mut reader = Reader::open(log, &profile.recording().form)?;
-    let script =
-        read_script(&mut reader, profile, &[], &Progress::default()).map_err(|e| e.in_file(log.path()))?;
+    let script = read_script(log, &mut reader, profile, &[], &Progress::default())
+        .map_err(|e| e.in_file(log.path()))?;
     Ok((script, reader.warnings().to_vec()))
 }
 
@@ -43,19 +43,21 @@ pub fn rewarded_scripts(
     progress: &Progress,
 ) -> Result<Scripts> {
     let (read, warnings) = read_recordings(logs, profile, progress, |log, reader| {
-        Ok((log.clone(), read_script(reader, profile, rewards, progress)?))
+        Ok((log.clone(), read_script(log, reader, profile, rewards, progress)?))
     })?;
     let (logs, scripts) = read.into_iter().unzip();
     Ok(Scripts { logs, scripts, warnings: warnings.into_iter().map(|warning| warning.text).collect() })
 }
 
 fn read_script(
+    log: &Log,
     reader: &mut Reader,
     profile: &Profile,
     rewards: &[Reward],
     progress: &Progress,
 ) -> Result<Script> {
     let mut builder = ScriptBuilder::new(profile, reader.columns())?;
+    builder.origin(&log.name(), None);
     builder.reward(rewards)?;
     reader.each_row(progress, |row, _| builder.push(row))?;
     Ok(builder.finish())
@@ -66,6 +68,7 @@ impl Table {
     pub fn script(&self, profile: &Profile) -> Result<Script> {
         let mut builder =
             ScriptBuilder::new(profile, self.columns()).map_err(|e| e.in_file(self.log().path()))?;
+        builder.origin(&self.log().name(), None);
         self.each_row(0..self.len(), |row| builder.push(row))?;
         Ok(builder.finish())
     }

@@ -32,7 +32,7 @@ pub fn reinforce(knowledge: &Knowledge, scripts: &[Script], rewarding: &Rewardin
     let mut scripts: Vec<&Script> = scripts.iter().collect();
     scripts.sort_by_key(|script| script.hash());
     scripts.dedup_by_key(|script| script.hash());
-    for replay in parallel::map(scripts, |script| Replay::new(&index, script, true)) {
+    for replay in parallel::map(scripts, |script| Replay::brief(&index, script, true)) {
         let (mut used, mut take) = (Vec::new(), None);
         for (moment, decision) in replay.script().moments().iter().zip(replay.decisions()) {
             if take.replace(moment.take) != Some(moment.take) {

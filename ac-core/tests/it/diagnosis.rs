@@ -22,14 +22,15 @@ fn changed(knowledge: &Knowledge, changes: &[Change]) -> Knowledge {
 fn the_figures_are_the_examples() {
     let knowledge = alice(|text| text);
     let mut options = Options::default();
-    options.bad_outcome = Some(Selector::parse("outcome.on_ropes = true", knowledge.profile()).unwrap());
+    options.bad_outcome = Some(Selector::parse("action = jab", knowledge.profile()).unwrap());
     let diagnosis = diagnose(&knowledge, &options);
     assert_eq!(diagnosis.summary(), "9 decisions: 55.6% agree with the recording, and 1 has no answer.");
     let levels: Vec<_> = diagnosis.levels.iter().map(|level| (level.answers, level.never_answers)).collect();
     assert_eq!(levels, [(2, false), (4, false), (1, false), (0, false), (1, false)]);
     assert_eq!(diagnosis.filters[0].decisions, 1);
     let shares: Vec<_> = diagnosis.complaints.iter().map(|complaint| complaint.share).collect();
-    assert_eq!(shares[..3], [1.0 / 9.0, 0.0, 2.0 / 9.0]);
+    // The agent would jab for certain at one decision, and with odds of two in three at another.
+    assert_eq!(shares[..3], [1.0 / 9.0, 0.0, (1.0 + 2.0 / 3.0) / 9.0]);
     let gap = &diagnosis.record_next[0];
     assert_eq!((gap.selector.as_str(), gap.decisions, gap.of, gap.row), ("opp_pose = down", 1, 1, 6));
     assert!(diagnosis.to_string().contains("No or low-confidence answers: worth a look"));

@@ -6,6 +6,7 @@ use ac_core::{
     export::Format,
     files,
     import::{Log, Scripts},
+    limits,
     words::{excerpt, thousands},
 };
 use anyhow::{Result, bail};
@@ -48,6 +49,19 @@ struct Report {
 pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
     let profile = inputs::parsed(&args.profile, Profile::parse, console)?;
     let logs = inputs::logs(&args.logs, console)?;
+    let (most, what) = if args.output.is_some() {
+        (limits::MAPPED, "a map shows")
+    } else {
+        (limits::COMPARED, "it compares")
+    };
+    if logs.len() > most {
+        bail!(
+            "{}: there are {} recordings, and {what} at most {}; choose fewer",
+            args.logs[0].display(),
+            thousands(logs.len()),
+            thousands(most)
+        );
+    }
     if let Some(output) = &args.output {
         paths::protect(output, logs.iter().map(Log::path).chain([&*args.profile]))?;
         if Format::of_path(output).ok() != Some(Format::Svg) {

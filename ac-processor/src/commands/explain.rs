@@ -147,7 +147,7 @@ impl<'a> Report<'a> {
             row: decision.row,
             action: replay.script().moments()[moment].action.as_deref(),
             level: decision.level,
-            odds: decision.odds.iter().cloned().collect(),
+            odds: replay.odds_at(moment).iter().cloned().collect(),
             why: explanation
                 .map_or_else(|| Explanation::sentence_at(replay, moment), |it| it.sentence().into()),
             why_not: explanation.zip(args.why_not.as_ref()).map(|(it, action)| it.why_not(replay, action)),

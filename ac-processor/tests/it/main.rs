@@ -9,6 +9,7 @@ mod drafting;
 mod editing;
 mod example;
 mod exporting;
+mod following;
 mod interface;
 mod melee;
 mod mistakes;

@@ -2,11 +2,11 @@
 
 use super::{Claim, Expectation, Failure, Finding, Followed};
 use crate::base::error::{Error, ErrorKind, Result};
-use crate::base::symbol::{self, Symbol};
+use crate::base::symbol;
 use crate::base::words::{self, count, thousands};
 use crate::model::knowledge::Knowledge;
-use crate::model::selector::{Facts, Selector};
-use crate::play::replay::{Decision, Moment};
+use crate::model::selector::Selector;
+use crate::play::replay::{Decision, Moment, Replay};
 
 /// Odds are sums of fractions, so 80% can come out a hair under 0.8.
 const TOLERANCE: f64 = 1e-9;
@@ -24,6 +24,8 @@ struct Case<'a> {
     path: &'a str,
     moment: &'a Moment,
     decision: &'a Decision,
+    replay: &'a Replay,
+    at: usize,
 }
 
 impl<'a> Test<'a> {
@@ -100,7 +102,13 @@ impl<'a> Test<'a> {
             // A wait is no choice of an action, so it counts only if it is asked about by its row.
             let is_asked = |&at: &usize| at_row.map_or(moments[at].action.is_some(), |only| at == only);
             let is_selected = |&at: &usize| self.when.as_ref().is_none_or(|when| script.selects(at, when));
-            let case = |at: usize| Case { path, moment: &moments[at], decision: &replay.decisions()[at] };
+            let case = |at: usize| Case {
+                path,
+                moment: &moments[at],
+                decision: &replay.decisions()[at],
+                replay,
+                at,
+            };
             cases.extend((0..moments.len()).filter(is_asked).filter(is_selected).map(case));
         }
         Ok(cases)
@@ -162,15 +170,9 @@ impl Claim<Selector> {
     }
 
     /// The figure, from 0 to 1, that the claim is about.
-    fn measure(&self, Case { moment, decision, .. }: &Case) -> f64 {
+    fn measure(&self, Case { moment, decision, replay, at, .. }: &Case) -> f64 {
         match self {
-            Self::Odds { actions, .. } => {
-                let facts =
-                    |action| Facts { situation: &[], outcome: None, action, row: 0, time: 0.0, duration: 0 };
-                let chosen =
-                    decision.odds.iter().filter(|(name, _)| actions.holds_of(&facts(Symbol::of_name(name))));
-                chosen.fold(0.0, |sum, (_, odds)| sum + odds)
-            }
+            Self::Odds { actions, .. } => actions.share_of(&replay.odds_at(*at)),
             Self::Agreement(_) => f64::from(decision.likeliest() == moment.action.as_deref()),
             Self::Answered(_) => f64::from(decision.level.is_some()),
         }

@@ -171,7 +171,7 @@ fn follow(
     warnings.extend(found.warnings().into_iter().chain(trouble));
     let follow = |(log, script): (&import::Log, _)| Followed {
         path: log.path().display().to_string(),
-        replay: Replay::new(index, script, include_self),
+        replay: Replay::brief(index, script, include_self),
     };
     let followed: Vec<Followed> = logs.par_iter().zip(&scripts).map(follow).collect();
     warnings.extend(followed.iter().filter(|one| one.replay.left_out_self()).map(

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::share;
 use crate::model::profile::{Confidence, Profile, Search};
-use crate::play::replay::{Decision, Replay};
+use crate::play::replay::Replay;
 
 /// A figure at two times.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
@@ -54,14 +54,16 @@ impl Changes {
 
 /// The moments whose odds differ between two replays of one recording.
 pub fn changes(before: &Replay, after: &Replay) -> Vec<usize> {
-    let same = |old: &Decision, new: &Decision| {
+    let is_same = |moment: usize| {
+        let (old, new) = (&before.decisions()[moment], &after.decisions()[moment]);
         // A wait and no answer both have no odds.
-        old.level.is_some() == new.level.is_some()
-            && old.odds.len() == new.odds.len()
-            && old.odds.iter().zip(&new.odds).all(|(old, new)| old.0 == new.0 && (old.1 - new.1).abs() < 1e-9)
+        if (old.level.is_some(), old.actions) != (new.level.is_some(), new.actions) {
+            return false;
+        }
+        let (old, new) = (before.odds_at(moment), after.odds_at(moment));
+        old.iter().zip(new.iter()).all(|(old, new)| old.0 == new.0 && (old.1 - new.1).abs() < 1e-9)
     };
-    let pairs = before.decisions().iter().zip(after.decisions()).enumerate();
-    pairs.filter(|(_, (old, new))| !same(old, new)).map(|(moment, _)| moment).collect()
+    (0..before.decisions().len().min(after.decisions().len())).filter(|&moment| !is_same(moment)).collect()
 }
 
 fn answers(replay: &Replay) -> Vec<usize> {

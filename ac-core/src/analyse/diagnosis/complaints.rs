@@ -1,10 +1,8 @@
 //! The things that most often go wrong with an agent, each as a figure with advice.
 
-use std::collections::BTreeMap;
-
 use serde::Serialize;
 
-use super::{Case, FilterFigures, LevelFigures, Remedy, remedies, share};
+use super::{Case, FilterFigures, LevelFigures, Remedy, remedies, share, weak_play};
 use crate::analyse::why::percent;
 use crate::base::words;
 use crate::model::knowledge::Knowledge;
@@ -56,7 +54,7 @@ impl ComplaintKind {
 pub struct Complaint {
     /// Which.
     pub kind: ComplaintKind,
-    /// The share of decisions at fault: unanswered, crowded, with a bad outcome, or breaking a chain.
+    /// The share of decisions at fault: unanswered, crowded, copying a step with a bad outcome, or breaking a chain.
     pub share: f64,
     /// What was measured, in a sentence or two.
     pub figure: String,
@@ -163,12 +161,11 @@ pub(super) fn too_many_candidates(
     let answers: Vec<&Case> = cases.iter().filter(|case| !case.decision.odds.is_empty()).collect();
     let mut crowded = vec![0; levels.len()];
     for Case { decision, .. } in &answers {
-        let is_crowded =
-            decision.odds.len() >= CROWD && decision.odds.iter().all(|(_, odds)| *odds < 1.0 / 3.0);
+        let is_crowded = decision.actions >= CROWD && decision.odds.iter().all(|(_, odds)| *odds < 1.0 / 3.0);
         decision.level.inspect(|level| crowded[level.index()] += usize::from(is_crowded));
     }
     let total = crowded.iter().sum();
-    let actions = share(answers.iter().map(|case| case.decision.odds.len()).sum(), answers.len());
+    let actions = share(answers.iter().map(|case| case.decision.actions).sum(), answers.len());
     let worst = levels.iter().zip(&crowded).max_by_key(|(_, count)| **count).filter(|_| total > 0);
     let worst = worst.map(|(level, _)| level.level);
     let is_nearest = match worst {
@@ -208,20 +205,17 @@ pub(super) fn weak_play(cases: &[Case], filters: &[FilterFigures], bad: Option<&
         [] => "There are no filters.".to_owned(),
         _ => format!("Filters act on {}.", part(filtered, cases.len(), "decision")),
     };
-    let steps = cases.iter().filter(|case| case.replay.script().moments()[case.moment].begins_step);
-    let mut by_action = BTreeMap::<&str, usize>::new();
-    for case in
-        steps.clone().filter(|case| bad.is_some_and(|bad| case.replay.script().selects(case.moment, bad)))
-    {
-        *by_action.entry(case.action().unwrap_or_default()).or_default() += 1;
-    }
-    let (went_badly, steps) = (by_action.values().sum(), steps.count());
-    if bad.is_some() {
-        figure += &format!(" {} had the bad outcome", part(went_badly, steps, "recorded step"));
-        let worst = by_action.iter().max_by_key(|(_, count)| **count);
-        figure += &worst.map_or(".".to_owned(), |(action, count)| {
-            format!(", most often {} ({count}).", words::excerpt(action))
-        });
+    let mut bad_share = 0.0;
+    if let Some(bad) = bad {
+        let by_action = weak_play::expected_copies(cases, bad);
+        bad_share = by_action.values().fold(0.0, |sum, copies| sum + copies) / cases.len().max(1) as f64;
+        figure += &format!(
+            " The agent would copy a step with the bad outcome in {} of its decisions",
+            percent(bad_share)
+        );
+        let worst = by_action.iter().filter(|(_, copies)| **copies > 0.0).max_by(|a, b| a.1.total_cmp(b.1));
+        figure +=
+            &worst.map_or(".".to_owned(), |(action, _)| format!(", most often {}.", words::excerpt(action)));
     }
     let idle: Vec<String> = filters
         .iter()
@@ -231,10 +225,10 @@ pub(super) fn weak_play(cases: &[Case], filters: &[FilterFigures], bad: Option<&
     let specific = (!idle.is_empty()).then(|| format!("Check what never acts here: {}.", words::list(&idle)));
     Complaint {
         kind: ComplaintKind::WeakPlay,
-        share: share(went_badly, steps),
+        share: bad_share,
         figure,
         judged: bad.is_some(),
-        troubling: share(went_badly, steps) > BAD_OUTCOMES,
+        troubling: bad_share > BAD_OUTCOMES,
         advice: sentences(
             specific,
             [

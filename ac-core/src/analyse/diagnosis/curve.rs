@@ -61,7 +61,7 @@ pub fn learning_curve(
         decisions = 0;
         for script in scripts {
             progress.advance(1)?;
-            let replay = Replay::new(&index, script, include_self);
+            let replay = Replay::brief(&index, script, include_self);
             let score = replay.score();
             loss += replay.log_loss(&shares) * score.decisions as f64;
             (decisions, agreed, no_answer) =

@@ -7,6 +7,7 @@ mod gaps;
 mod holding;
 mod prediction;
 mod remedies;
+mod weak_play;
 
 use std::fmt;
 
@@ -30,7 +31,7 @@ use crate::play::replay::{Decision, Replay, Score};
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Options {
-    /// Selects the steps that went badly, such as `outcome.self_hit = true`.
+    /// Selects the learned steps that went badly, such as `outcome.self_hit = true`.
     pub bad_outcome: Option<Selector>,
 }
 

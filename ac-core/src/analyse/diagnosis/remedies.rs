@@ -5,7 +5,7 @@ use foldhash::HashMap;
 use super::Case;
 use crate::base::{hash, words};
 use crate::design::change::{self, Change, Entry};
-use crate::model::knowledge::{Code, Knowledge};
+use crate::model::knowledge::{Code, Knowledge, RecordingHash, StepId};
 use crate::model::profile::{Nearest, Profile, Search};
 
 /// A change that is likely to ease a complaint.
@@ -60,31 +60,53 @@ fn matches_without_each(knowledge: &Knowledge, attributes: &[usize], cases: &[&C
     // A situation's key is a sum, so leaving an attribute out is one subtraction.
     let term = |attribute: usize, code: Code| hash::mix((attribute as u64 + 1) << 16 | u64::from(code));
     let whole = |codes: &[Code]| attributes.iter().fold(0_u64, |sum, &a| sum.wrapping_add(term(a, codes[a])));
-    let mut waiting: HashMap<u64, Vec<(&Case, usize, Code)>> = HashMap::default();
-    for &case in cases {
-        let codes = crate::analyse::why::codes_at(case.replay, case.moment);
-        let key = whole(&codes);
-        for (place, &attribute) in attributes.iter().enumerate() {
-            let rest = key.wrapping_sub(term(attribute, codes[attribute]));
-            waiting.entry(rest).or_default().push((case, place, codes[attribute]));
+    let rests = |codes: &[Code]| {
+        let key = whole(codes);
+        Vec::from_iter(attributes.iter().map(|&a| (key.wrapping_sub(term(a, codes[a])), codes[a])))
+    };
+    let rests_of = |case: &Case| rests(&crate::analyse::why::codes_at(case.replay, case.moment));
+    let mut witnesses: HashMap<u64, Vec<Witness>> = HashMap::default();
+    for case in cases {
+        witnesses.extend(rests_of(case).into_iter().map(|(rest, _)| (rest, Vec::new())));
+    }
+    for step in knowledge.steps().take_while(|_| !cases.is_empty()) {
+        for (rest, code) in rests(step.situation().codes()) {
+            if let Some(kept) = witnesses.get_mut(&rest) {
+                Witness { code, recording: step.origin().hash, step: step.id() }.join(kept);
+            }
         }
     }
     let mut found = vec![0; attributes.len()];
-    for step in knowledge.steps().take_while(|_| !cases.is_empty()) {
-        let codes = step.situation().codes();
-        let key = whole(codes);
-        for &attribute in attributes {
-            let Some(matching) = waiting.get_mut(&key.wrapping_sub(term(attribute, codes[attribute]))) else {
-                continue;
-            };
-            matching.retain(|&(case, place, code)| {
-                let counts = code != codes[attribute] && !case.replay.leaves_out(step.id());
-                found[place] += usize::from(counts);
-                !counts
-            });
+    for case in cases {
+        for (place, (rest, code)) in rests_of(case).into_iter().enumerate() {
+            found[place] += usize::from(
+                witnesses[&rest]
+                    .iter()
+                    .any(|witness| witness.code != code && !case.replay.leaves_out(witness.step)),
+            );
         }
     }
     found
+}
+
+/// A step that matches some cases on all attributes but one.
+struct Witness {
+    /// Its value of that attribute.
+    code: Code,
+    recording: RecordingHash,
+    step: StepId,
+}
+
+impl Witness {
+    /// A case rules out one value and one recording, its own. So of five steps, no three of which share either, one will do.
+    fn join(self, kept: &mut Vec<Self>) {
+        let same_code = kept.iter().filter(|other| other.code == self.code).count();
+        let same_recording = kept.iter().filter(|other| other.recording == self.recording).count();
+        let is_known = kept.iter().any(|other| (other.code, other.recording) == (self.code, self.recording));
+        if kept.len() < 5 && same_code < 2 && same_recording < 2 && !is_known {
+            kept.push(self);
+        }
+    }
 }
 
 /// A chain level on the fewest attributes in use, under the chain levels at the top of the ladder.

@@ -38,8 +38,8 @@ pub(crate) struct Binding {
     pub(super) parameters: Vec<usize>,
     /// The take's columns and the trainer's: a change in one starts a take.
     pub(super) context: Vec<usize>,
-    pub(super) trainer: Option<usize>,
-    pub(super) player: Option<usize>,
+    pub(crate) trainer: Option<usize>,
+    pub(crate) player: Option<usize>,
     time: Option<usize>,
     duration: Option<usize>,
     waited: Option<usize>,

@@ -3,6 +3,7 @@
 mod edit_list;
 mod file;
 mod grown;
+mod lookup;
 mod merge;
 mod selecting;
 mod spelling;
@@ -11,10 +12,16 @@ mod track;
 mod undo;
 mod vocabulary;
 
-use std::{collections::BTreeMap, fmt, ops::Range, sync::Arc};
+use std::{
+    collections::BTreeMap,
+    fmt,
+    ops::Range,
+    sync::{Arc, OnceLock},
+};
 
 pub(crate) use edit_list::Entry;
 pub use file::FORMAT_VERSION;
+pub(crate) use lookup::play_mark;
 pub use merge::Merged;
 use serde::Serialize;
 pub use step::{Situation, Step, StepId};
@@ -41,6 +48,7 @@ pub struct Knowledge {
     /// Sorted by their text, so that the order of edits and merges leaves no mark.
     pub(crate) bans: Vec<Selector>,
     pub(crate) edit_list: Arc<[Entry]>,
+    lookup: OnceLock<Arc<lookup::Lookup>>,
 }
 
 /// One trainer's part in some knowledge.
@@ -91,7 +99,7 @@ impl Knowledge {
         for track in &tracks {
             starts.push(starts[starts.len() - 1] + track.records.len() as u32);
         }
-        Self { profile, vocabulary, tracks, starts, bans, edit_list: Arc::default() }
+        Self { profile, vocabulary, tracks, starts, bans, edit_list: Arc::default(), lookup: OnceLock::new() }
     }
 
     pub(crate) fn with_tracks(&self, tracks: Vec<Track>) -> Result<Self> {

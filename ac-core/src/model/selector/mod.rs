@@ -78,10 +78,11 @@ impl Selector {
         })
     }
 
-    /// Whether a moment of play meets every term. Terms on the trainer or the recording count as met.
+    /// Whether a moment of play meets every term.
     pub(crate) fn holds_of(&self, facts: &Facts) -> bool {
         self.0.iter().all(|term| match term.field {
-            Field::Trainer | Field::Recording => true,
+            Field::Trainer => term.test.passes(Symbol::of_name(facts.trainer)),
+            Field::Recording => term.test.passes(Symbol::of_name(facts.recording)),
             Field::Action | Field::Tag => term.test.passes(facts.action),
             Field::Row => term.test.passes(Symbol::of_number(facts.row.into())),
             Field::Time => term.test.passes(Symbol::of_number(facts.time)),
@@ -99,6 +100,15 @@ impl Selector {
     #[cfg(feature = "tools")]
     pub(crate) fn names_only_actions(&self) -> bool {
         self.0.iter().all(|term| matches!(term.field, Field::Action | Field::Tag))
+    }
+
+    /// The sum of the odds of the actions that it picks. It must [name only actions](Self::names_only_actions).
+    #[cfg(feature = "tools")]
+    pub(crate) fn share_of(&self, odds: &[(String, f64)]) -> f64 {
+        let picked = odds
+            .iter()
+            .filter(|(action, _)| self.0.iter().all(|term| term.test.passes(Symbol::of_name(action))));
+        picked.fold(0.0, |sum, (_, odds)| sum + odds)
     }
 
     /// Whether it asks for a trainer or a recording.
@@ -137,6 +147,8 @@ pub(crate) struct Facts<'a> {
     pub(crate) row: u32,
     pub(crate) time: f64,
     pub(crate) duration: u32,
+    pub(crate) trainer: &'a str,
+    pub(crate) recording: &'a str,
 }
 
 fn write_joined<'a>(f: &mut fmt::Formatter<'_>, phrases: impl Iterator<Item = &'a Phrase>) -> fmt::Result {

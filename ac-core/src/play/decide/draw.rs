@@ -63,7 +63,7 @@ impl ActionWeights {
     }
 
     /// The actions that have any, by name.
-    pub(super) fn weights(&self) -> impl DoubleEndedIterator<Item = (Code, i64)> + Clone {
+    pub(crate) fn weights(&self) -> impl DoubleEndedIterator<Item = (Code, i64)> + Clone {
         self.actions[self.ranks.clone()].iter().copied().filter(|(_, weight)| *weight > 0)
     }
 

@@ -190,7 +190,10 @@ impl Searcher {
             };
             for run in runs.iter().filter(matches) {
                 // A prefetch of what the draw will read.
-                black_box((table.members.get(run.members)[0].position, index.nodes.key(run.shared.node)));
+                black_box((
+                    table.members.get(run.members).first().map(|member| member.position),
+                    index.nodes.key(run.shared.node),
+                ));
                 pieces.push(piece(run).aged(index, memory.age(run.shared.node)));
             }
         });
@@ -294,15 +297,15 @@ impl Searcher {
 
     /// Cuts the steps that are left out, such as a replayed recording's own, out of the pieces.
     fn leave_out(&mut self, index: &Tables) {
-        for range in &self.left_out {
-            for place in 0..self.pieces.len() {
-                let whole = self.pieces[place];
-                let members = whole.members(index);
+        for place in 0..if index.is_thinned { 0 } else { self.pieces.len() } {
+            for range in &self.left_out {
+                let (rest, members) = (self.pieces[place], self.pieces[place].members(index));
                 let [from, to] = [range.start, range.end]
                     .map(|end| members.partition_point(|member| member.position < end));
+                // The ranges rise, so what comes before this one is done with.
                 if from < to {
-                    self.pieces[place] = whole.part(index, 0..from);
-                    self.pieces.push(whole.part(index, to..members.len()));
+                    self.pieces.push(rest.part(index, 0..from));
+                    self.pieces[place] = rest.part(index, to..members.len());
                 }
             }
         }

@@ -16,6 +16,7 @@ mod places;
 mod plan;
 mod pool;
 mod table;
+mod thinning;
 
 use std::{
     fmt,
@@ -83,6 +84,8 @@ pub(crate) struct Tables {
     pub(crate) lineage: u64,
     /// A hash of the stored steps' kinds. Filters that are only moved or renamed leave it, and the tables, as they are.
     grouping: u64,
+    /// Whether the steps that a replay leaves out are gone from the tables already.
+    pub(crate) is_thinned: bool,
 }
 
 /// What the `repeats` filters say of a node that was used some number of decisions ago.
@@ -192,6 +195,7 @@ impl Tables {
             stamp: new_stamp(),
             lineage: 0,
             grouping: 0,
+            is_thinned: false,
             knowledge,
         };
         index.fill(growable, earlier);

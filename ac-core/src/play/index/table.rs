@@ -251,6 +251,32 @@ impl Table {
         self.sums.as_ref().expect("weights that differ are summed").get(members)
     }
 
+    /// Keeps only some steps. Every run stays in its place, so the table can no longer grow.
+    pub(super) fn retain(&mut self, keep: impl Fn(Position) -> bool) {
+        for bucket in &self.buckets {
+            for run in self.runs.get_mut(bucket.runs) {
+                let (members, mut sums) = (
+                    self.members.get_mut(run.members),
+                    self.sums.as_mut().map(|sums| sums.get_mut(run.members)),
+                );
+                let (mut kept, mut old_sum, mut new_sum) = (0, 0, 0);
+                for place in 0..members.len() {
+                    let weight = sums.as_ref().map_or(0, |sums| sums[place] - old_sum);
+                    old_sum += weight;
+                    if keep(members[place].position) {
+                        new_sum += weight;
+                        members[kept] = members[place];
+                        if let Some(sums) = &mut sums {
+                            sums[kept] = new_sum;
+                        }
+                        kept += 1;
+                    }
+                }
+                run.members.len = kept as u32;
+            }
+        }
+    }
+
     /// Adds, reweights or removes one step of a growable table. `None` is a step that is not there.
     pub(crate) fn update(
         &mut self,

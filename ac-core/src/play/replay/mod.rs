@@ -3,6 +3,7 @@
 
 #[cfg(feature = "tools")]
 mod answer;
+mod brief;
 mod loss;
 mod marks;
 mod overlap;
@@ -21,8 +22,9 @@ use serde::Serialize;
 use crate::base::symbol::Symbol;
 use crate::model::knowledge::StepId;
 use crate::model::profile::{Confidence, LevelNumber};
+use crate::model::selector::Selector;
 use crate::play::decide::{Chooser, Fate, Listing, Memory, Outcome, Pick, Question, Rules, Trace, random};
-use crate::play::index::{Index, NodeKey};
+use crate::play::index::{Index, NodeKey, Tables};
 
 /// What the agent makes of one moment.
 #[derive(Clone, Debug, PartialEq)]
@@ -48,6 +50,8 @@ pub struct Decision {
     pub filtered: Vec<(usize, usize)>,
     /// The step that counts as used, given what was really done.
     pub used: Option<StepId>,
+    /// How many actions have a chance. `odds` has fewer in a [brief](Replay::brief) replay.
+    pub actions: usize,
 }
 
 impl Decision {
@@ -132,6 +136,7 @@ pub struct Replay {
     /// For each of the knowledge's attributes, its place in the script.
     attributes: Vec<Option<usize>>,
     left_out: Vec<Range<u32>>,
+    is_brief: bool,
     decisions: Vec<Decision>,
     recalls: Vec<Recall>,
     used: Vec<NodeKey>,
@@ -143,10 +148,19 @@ impl Replay {
     /// Follows the script. If the knowledge was learned from that recording, its own steps would match
     /// perfectly, so they are left out unless `include_self` is set.
     pub fn new(index: &Index, script: &Script, include_self: bool) -> Self {
+        Self::follow(index, script, include_self, false)
+    }
+
+    /// Like [`new`](Self::new), in less memory. Where over 64 actions have a chance, a decision's `odds` hold only the
+    /// likeliest, the recorded one, and those with 1 in 64 or more. [`odds_at`](Self::odds_at) gives them all.
+    pub fn brief(index: &Index, script: &Script, include_self: bool) -> Self {
+        Self::follow(index, script, include_self, true)
+    }
+
+    fn follow(index: &Index, script: &Script, include_self: bool, is_brief: bool) -> Self {
         let knowledge = index.knowledge();
-        let own = (0..knowledge.tracks.len())
-            .filter(|&track| !include_self && knowledge.tracks[track].origin.hash == script.hash());
-        let own = own.map(|track| knowledge.ids_of(track)).filter(|ids| !ids.is_empty());
+        let own = if include_self { &[] } else { knowledge.tracks_of(script.hash()) };
+        let own = own.iter().map(|&track| knowledge.ids_of(track)).filter(|ids| !ids.is_empty());
         let position = |id: u32| index.0.places.position(StepId(id));
         let attributes = knowledge.profile().attributes().iter();
         let mut replay = Self {
@@ -156,6 +170,7 @@ impl Replay {
                 .map(|attribute| script.profile().attribute(&attribute.name).ok())
                 .collect(),
             left_out: own.map(|ids| position(ids.start)..position(ids.end - 1) + 1).collect(),
+            is_brief,
             decisions: Vec::with_capacity(script.moments().len()),
             recalls: Vec::with_capacity(script.moments().len()),
             used: Vec::new(),
@@ -181,6 +196,8 @@ impl Replay {
 
     fn decide_the_rest(&mut self) {
         let (script, done) = (self.script.clone(), self.decisions.len());
+        let index = self.index.clone();
+        let thinned = index.0.thinned(&self.left_out);
         let mut chooser = self.chooser();
         chooser.memory = std::mem::take(&mut self.memory);
         let mut take = script.moments()[..done].last().map(|moment| moment.take);
@@ -192,7 +209,7 @@ impl Replay {
             }
             let Memory { chain, waited, .. } = chooser.memory;
             self.recalls.push(Recall { chain, waited, used: take_start..self.used.len() });
-            let decision = self.decide(&mut chooser, number, moment);
+            let decision = self.decide(thinned.as_ref().unwrap_or(&index.0), &mut chooser, number, moment);
             self.decisions.push(decision);
         }
         self.memory = chooser.memory;
@@ -218,8 +235,7 @@ impl Replay {
         }
     }
 
-    fn decide(&mut self, chooser: &mut Chooser, number: usize, moment: &Moment) -> Decision {
-        let index = &*self.index.0;
+    fn decide(&mut self, index: &Tables, chooser: &mut Chooser, number: usize, moment: &Moment) -> Decision {
         let GameRules { legal, mut filters } = moment.rules.as_deref().cloned().unwrap_or_default();
         let mut rules = Rules { legal: &legal, filters: &mut filters, row: None };
         let question = self.show(chooser, number, &rules);
@@ -244,7 +260,10 @@ impl Replay {
             Outcome::Wait { level, .. } => (Some(level), None),
             Outcome::Nothing => (None, None),
         };
-        let odds = if drawn.is_some() { chooser.weights.odds(index) } else { Vec::new() };
+        let (odds, actions) = match &drawn {
+            Some(_) => self.odds_to_keep(chooser, moment),
+            None => (Vec::new(), 0),
+        };
         let used = match (moment.action.as_deref().map(Symbol::of_name), &moment.request) {
             (Some(action), Some(_)) => chooser.settle(index, action, &mut rules),
             (Some(action), None) => chooser.follow(index, action, drawn.is_some()),
@@ -263,6 +282,7 @@ impl Replay {
             level,
             waits,
             odds,
+            actions,
             drawn,
             candidates: kept as usize,
             by_chain,
@@ -316,6 +336,18 @@ impl Replay {
             Some(Score { decisions: 1, agreed: agreed.into(), no_answer: decision.level.is_none().into() })
         };
         self.script.moments().iter().zip(&self.decisions).filter_map(score).sum()
+    }
+
+    /// Like [`Script::selects`], but where no column names the trainer, it is whoever the recording was learned as.
+    pub fn selects(&self, moment: usize, selector: &Selector) -> bool {
+        let knowledge = self.index.knowledge();
+        let learned = knowledge.tracks_of(self.script.hash());
+        if learned.is_empty() || self.script.moments()[moment].trainer.is_some() {
+            return self.script.selects(moment, selector);
+        }
+        learned
+            .iter()
+            .any(|&track| self.script.selects_as(moment, selector, &knowledge.tracks[track].origin.trainer))
     }
 
     /// Why the decision at a moment came out as it did.

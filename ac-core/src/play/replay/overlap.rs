@@ -3,7 +3,7 @@
 use super::Replay;
 use crate::base::symbol::Symbol;
 use crate::base::words;
-use crate::model::knowledge::Step;
+use crate::model::knowledge::{Step, play_mark};
 
 /// So many steps are not alike by chance, however many others were pruned or played by someone else.
 const CONVINCING: usize = 20;
@@ -27,7 +27,18 @@ impl Replay {
             alike.is_some_and(|alike| alike >= played.div_ceil(2).clamp(2, CONVINCING))
         };
         let origin = |track: usize| &knowledge.tracks[track].origin;
-        let others = (0..knowledge.tracks.len())
+        let mark_at = |row: u32| {
+            let moment = starts[starts.binary_search_by_key(&row, |&at| moments[at].row).ok()?];
+            let values =
+                self.attributes.iter().flatten().map(|&place| self.script.situation(moment).symbol(place));
+            Some(play_mark(Symbol::of_name(moments[moment].action.as_deref()?), values))
+        };
+        let candidates = match self.attributes.contains(&None) {
+            true => (0..knowledge.tracks.len()).collect(),
+            false => knowledge.tracks_opening_like(self.script.rows() as u32, mark_at),
+        };
+        let others = candidates
+            .into_iter()
             .filter(|&track| !origin(track).authored && origin(track).hash != self.script.hash());
         let names: std::collections::BTreeSet<&String> =
             others.filter(shares_play).map(|track| &origin(track).recording).collect();

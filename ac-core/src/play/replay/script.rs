@@ -6,7 +6,7 @@ use super::marks::{GameRules, MarkColumns, Request};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::row::{Columns, Row};
 use crate::base::symbol::Symbol;
-use crate::model::forming::{Advance, Binding, Lanes, Stepper};
+use crate::model::forming::{Advance, Binding, DEFAULT_TRAINER, Lanes, Stepper};
 use crate::model::knowledge::{Code, RecordingHash, Situation, Vocabulary};
 use crate::model::profile::Profile;
 use crate::model::selector::{Facts, Selector};
@@ -34,6 +34,9 @@ pub struct Moment {
     /// The rewards from this row until the next moment: see [`ScriptBuilder::reward`].
     pub reward: f64,
     slot: usize,
+    /// Who played, if a column says so.
+    pub(super) trainer: Option<Arc<str>>,
+    player: Option<Arc<str>>,
     pub(super) rules: Option<Box<GameRules>>,
 }
 
@@ -49,6 +52,8 @@ struct Contents {
     moments: Vec<Moment>,
     hash: RecordingHash,
     rows: u32,
+    recording: String,
+    trainer: Option<String>,
 }
 
 /// Its methods panic on a moment or an attribute that it does not have.
@@ -103,8 +108,14 @@ impl Script {
         self.situation(moment).value(attribute)
     }
 
-    /// Whether a selector picks the moment. `now.` means its situation, and terms on origins count as met.
+    /// Whether a selector picks the moment. `now.` means its situation. Its trainer is the one that learning would give.
     pub fn selects(&self, moment: usize, selector: &Selector) -> bool {
+        let Moment { trainer, player, .. } = &self.moments()[moment];
+        let trainer = trainer.as_deref().or(self.0.trainer.as_deref()).or(player.as_deref());
+        self.selects_as(moment, selector, trainer.unwrap_or(DEFAULT_TRAINER))
+    }
+
+    pub(super) fn selects_as(&self, moment: usize, selector: &Selector, trainer: &str) -> bool {
         let Moment { row, take, time, ref action, duration, .. } = self.moments()[moment];
         let symbols = |moment: usize| self.situation(moment).symbols().collect::<Vec<_>>();
         let later =
@@ -118,6 +129,8 @@ impl Script {
             row,
             time,
             duration,
+            trainer,
+            recording: &self.0.recording,
         })
     }
 }
@@ -134,6 +147,8 @@ pub struct ScriptBuilder {
     vocabulary: Vocabulary,
     situations: Vec<Code>,
     moments: Vec<Moment>,
+    recording: String,
+    trainer: Option<String>,
 }
 
 #[derive(Debug)]
@@ -159,7 +174,15 @@ impl ScriptBuilder {
             vocabulary: Vocabulary::new(profile),
             situations: Vec::new(),
             moments: Vec::new(),
+            recording: String::new(),
+            trainer: None,
         })
+    }
+
+    /// Gives the names that `recording` and `trainer` in a selector are held against, as for a [`Learner`](crate::Learner).
+    pub fn origin(&mut self, recording: &str, trainer: Option<&str>) {
+        recording.clone_into(&mut self.recording);
+        self.trainer = trainer.map(str::to_owned);
     }
 
     /// Has the moments hold these rewards, for [`reinforce`](crate::reinforce). Call it before the first row.
@@ -227,6 +250,11 @@ impl ScriptBuilder {
         let (player, slot, begins_step) =
             (&mut self.players[lane], self.moments.len(), advance == Advance::Began);
         self.takes += u32::from(player.moment.is_none());
+        // Neither changes within a take.
+        let (trainer, who) = match player.moment.map(|earlier| &self.moments[earlier]) {
+            Some(earlier) => (earlier.trainer.clone(), earlier.player.clone()),
+            None => (name_in(row, self.binding.trainer), name_in(row, self.binding.player)),
+        };
         self.moments.push(Moment {
             row: number,
             take: player.moment.map_or(self.takes - 1, |earlier| self.moments[earlier].take),
@@ -237,6 +265,8 @@ impl ScriptBuilder {
             request,
             reward: 0.0,
             slot,
+            trainer,
+            player: who,
             rules: self.marks.map(|marks| marks.rules(row)).transpose()?.flatten(),
         });
         player.moment = Some(slot);
@@ -255,15 +285,31 @@ impl ScriptBuilder {
             moments,
             hash: self.lanes.hash(),
             rows: self.lanes.rows(),
+            recording: self.recording.clone(),
+            trainer: self.trainer.clone(),
         }))
     }
 
     /// Ends the recording.
     pub fn finish(self) -> Script {
-        let Self { binding, lanes, vocabulary, situations, mut moments, .. } = self;
+        let Self { binding, lanes, vocabulary, situations, mut moments, recording, trainer, .. } = self;
         // Interleaved players' takes are told one after another.
         moments.sort_by_key(|moment| moment.take);
         let (hash, rows) = (lanes.hash(), lanes.rows());
-        Script(Arc::new(Contents { profile: binding.profile, vocabulary, situations, moments, hash, rows }))
+        Script(Arc::new(Contents {
+            profile: binding.profile,
+            vocabulary,
+            situations,
+            moments,
+            hash,
+            rows,
+            recording,
+            trainer,
+        }))
     }
+}
+
+fn name_in(row: &Row, column: Option<usize>) -> Option<Arc<str>> {
+    let cell = row.cell(column?);
+    (!cell.is_missing()).then(|| cell.name().into())
 }

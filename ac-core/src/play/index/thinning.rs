@@ -1,0 +1,29 @@
+//! A copy of the tables without some steps, for following a recording whose own steps lie in many places.
+//!
+//! A search cuts each range of left-out steps out of each run that it finds. A recording has one range for each of its
+//! trainers, so with many trainers it is quicker to take them out of the tables once.
+
+use std::ops::Range;
+
+use super::{Position, Tables};
+
+/// Cutting one range out of one decision's runs takes about as long as copying this many steps.
+const STEPS_FOR_A_CUT: usize = 4;
+
+impl Tables {
+    /// The tables without the steps at the sorted `positions`, if that saves time. Their runs may be empty.
+    pub(crate) fn thinned(&self, positions: &[Range<Position>]) -> Option<Self> {
+        let steps: usize = positions.iter().map(ExactSizeIterator::len).sum();
+        if positions.len() <= 2 || positions.len() * steps * STEPS_FOR_A_CUT < self.len() {
+            return None;
+        }
+        let mut thinned = Self { is_thinned: true, ..self.clone() };
+        for table in &mut thinned.tables {
+            table.retain(|position| {
+                let next = positions.get(positions.partition_point(|range| range.end <= position));
+                next.is_none_or(|range| position < range.start)
+            });
+        }
+        Some(thinned)
+    }
+}

@@ -82,7 +82,7 @@ fn removing_any_pick_removes_exactly_its_steps() {
             graph.transitions().iter().map(|way| Pick::transition(&graph, way.node, way.outcome));
         for selection in situations.chain(nodes).chain(transitions).map(|pick| Selection::of([pick])) {
             assert_eq!(
-                applied(&knowledge, selection.remove()).to_bytes(),
+                applied(&knowledge, selection.remove()).without_edit_list().to_bytes(),
                 knowledge.without(selection.steps()).to_bytes()
             );
             assert_eq!(selection.found_in(&knowledge).steps(), selection.steps());

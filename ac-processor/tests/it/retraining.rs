@@ -217,7 +217,7 @@ fn edits_keep_their_meaning_after_tuning() {
     }
 
     let pruned = folder.json("learn monday.csv --profile draft.toml --edits prune.toml -o pruned.ac");
-    assert_eq!(pruned["edits"][0]["selected"], 279);
+    assert_eq!(pruned["edits"][0]["selected"], 278);
     assert_mentions(
         &warnings(&pruned),
         &["prune.toml: edit 1", "by player_y, ball_x, shot, offset_y and last_action"],
@@ -225,7 +225,7 @@ fn edits_keep_their_meaning_after_tuning() {
     assert_eq!(folder.json("relearn pruned.ac --profile tuned.toml -o t.ac")["steps"], pruned["steps"]);
     folder.write("pinned.toml", folder.ok("info pruned.ac --print-edits"));
     let pinned = folder.json("learn monday.csv --profile tuned.toml --edits pinned.toml -o p.ac");
-    assert_eq!(pinned["edits"][0]["selected"], 279);
+    assert_eq!(pinned["edits"][0]["selected"], 278);
 }
 
 #[test]

@@ -9,11 +9,16 @@ use std::{
 use serde_json::Value;
 
 /// A temporary folder. Command lines are split as a shell would split them.
-pub(crate) struct Folder(tempfile::TempDir);
+pub(crate) struct Folder {
+    inner: tempfile::TempDir,
+    /// Recordings are looked for one folder up, where no other test's may be.
+    _outer: tempfile::TempDir,
+}
 
 impl Folder {
     pub(crate) fn empty() -> Self {
-        Self(tempfile::tempdir().unwrap())
+        let outer = tempfile::tempdir().unwrap();
+        Self { inner: tempfile::tempdir_in(&outer).unwrap(), _outer: outer }
     }
 
     /// With the worked example's files, and `alice.ac` learned from them.
@@ -22,7 +27,7 @@ impl Folder {
         for file in
             fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/example")).unwrap().flatten()
         {
-            fs::copy(file.path(), folder.0.path().join(file.file_name())).unwrap();
+            fs::copy(file.path(), folder.inner.path().join(file.file_name())).unwrap();
         }
         folder.ok("learn alice.csv --profile profile.toml --trainer alice -o alice.ac");
         folder
@@ -37,7 +42,7 @@ impl Folder {
     }
 
     pub(crate) fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
+        self.inner.path().join(name)
     }
 
     pub(crate) fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
@@ -61,7 +66,7 @@ impl Folder {
 
     pub(crate) fn command(&self, line: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_ac-processor"));
-        command.current_dir(self.0.path()).args(shlex::split(line).unwrap());
+        command.current_dir(self.inner.path()).args(shlex::split(line).unwrap());
         command
     }
 

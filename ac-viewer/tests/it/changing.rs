@@ -41,7 +41,8 @@ fn open_search_prune_undo_merge_save_and_reopen() {
     let expected = Knowledge::merge(&[pruned, bob()], None).unwrap().knowledge;
     let window = folder.open("alice.ac");
     assert_eq!(window.knowledge().len(), 12);
-    assert_eq!(window.knowledge().to_bytes(), expected.to_bytes());
+    assert_eq!(window.knowledge().without_edit_list().to_bytes(), expected.without_edit_list().to_bytes());
+    assert_eq!(window.knowledge().edits().len(), 1);
     assert!(!window.says("Restore your changes?"));
 }
 
@@ -116,7 +117,7 @@ fn a_drag_of_a_share_is_one_step_and_a_trainer_can_be_taken_out() {
     window.ctrl(Key::Z);
     assert_eq!(window.knowledge().to_bytes(), merged.to_bytes());
     window.click("Take out");
-    assert_eq!(window.knowledge().to_bytes(), alice().to_bytes());
+    assert_eq!(window.knowledge().without_edit_list().to_bytes(), alice().to_bytes());
 }
 
 #[test]

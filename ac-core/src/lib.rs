@@ -57,6 +57,7 @@
 //! |---|---|
 //! | `parallel` | loading and indexing on all cores |
 //! | `import` | the `import` module, which reads CSV and JSON logs |
+//! | `parquet` | Parquet logs too |
 //! | `tools` (the default) | the modules behind the designer's programs: drafting, tuning, analysis, layout and export |
 
 // The layers, lowest first. Each imports only from those above it in this list: see docs/architecture.md.

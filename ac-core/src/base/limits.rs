@@ -37,6 +37,8 @@ pub const COMPARED: usize = 10_000;
 pub const MAPPED: usize = 1000;
 /// Bytes in one row of a recording.
 pub const ROW_BYTES: usize = 4 << 20;
+/// Bytes of names and values in one JSON object whose lists are unrolled into rows.
+pub const UNROLLED_BYTES: usize = 256 << 20;
 /// Columns in a recording.
 pub const COLUMNS: usize = 16_384;
 /// Bytes of a recording that comes through a pipe, and so has to be held in memory.

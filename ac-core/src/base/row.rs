@@ -4,7 +4,7 @@ use std::{borrow::Cow, sync::Arc};
 
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::marks::MARK_COLUMNS;
-use crate::base::symbol::{Reading, Symbol, number_name};
+use crate::base::symbol::{MISSING, Reading, Symbol, number_name};
 use crate::base::{hash, words};
 
 /// The names of a recording's columns. Cloning is cheap.
@@ -90,7 +90,7 @@ impl Columns {
 pub struct Cell {
     symbol: Symbol,
     number: f64,
-    /// Empty unless the value is text.
+    /// Empty unless the value is text, or is missing and was spelled `missing`.
     text: String,
 }
 
@@ -128,7 +128,19 @@ impl Cell {
     /// The text, unless the cell is a plain number or missing.
     #[inline]
     pub fn text(&self) -> Option<&str> {
+        self.label().filter(|_| !self.is_missing())
+    }
+
+    /// Like [`text`](Self::text), for a column of actions or people: there `missing` is a name like any other.
+    #[inline]
+    pub(crate) fn label(&self) -> Option<&str> {
         (!self.text.is_empty()).then_some(self.text.as_str())
+    }
+
+    /// Likewise its symbol.
+    #[inline]
+    pub(crate) fn label_symbol(&self) -> Symbol {
+        if self.is_missing() && !self.text.is_empty() { Symbol::of_text(MISSING) } else { self.symbol }
     }
 
     /// The value as the name of a category: `3.0` is `3`, `TRUE` is `true`, and empty is `missing`.
@@ -158,7 +170,12 @@ impl Cell {
         }
         self.text.clear();
         match Reading::of(text) {
-            Reading::Number(number) => (self.symbol, self.number) = (Symbol::of_number(number), number),
+            Reading::Number(number) => {
+                (self.symbol, self.number) = (Symbol::of_number(number), number);
+                if number.is_nan() && text.trim() == MISSING {
+                    self.text.push_str(MISSING);
+                }
+            }
             Reading::Text(text, number) => {
                 (self.symbol, self.number) = (Symbol::of_text(text), number);
                 self.text.push_str(text);

@@ -7,6 +7,14 @@ use crate::base::hash;
 /// The name of the value that an empty cell has.
 pub const MISSING: &str = "missing";
 
+/// How other programs spell the missing value in a column of numbers.
+#[cfg(feature = "import")]
+pub(crate) const MISSING_WORDS: [&str; 14] =
+    ["NA", "N/A", "n/a", "#N/A", "null", "NULL", "None", "none", "nil", "undefined", "-", "?", "<NA>", "Nan"];
+
+/// Someone's name. Programs write the missing number as `NaN`, `nan` or `NAN`.
+pub(crate) const NAN_THE_NAME: &str = "Nan";
+
 /// A number as its own bits, or text as a hash in the payload of a NaN.
 ///
 /// An agent's history is made of these, so it needs no translation when knowledge is swapped.
@@ -36,6 +44,11 @@ impl Symbol {
             Reading::Number(number) => Self::of_number(number),
             Reading::Text(text, _) => Self::of_text(text),
         }
+    }
+
+    /// Like [`of_name`](Self::of_name), for an action: there `missing` is a name like any other.
+    pub(crate) fn of_label(name: &str) -> Self {
+        if name.trim() == MISSING { Self::of_text(MISSING) } else { Self::of_name(name) }
     }
 
     /// NaN for text and for the missing value, so that they fail every comparison.
@@ -71,6 +84,7 @@ impl<'a> Reading<'a> {
         let text = text.trim();
         match fast_float2::parse::<f64, _>(text) {
             Ok(number) if number.is_infinite() || is_identifier(text) => Self::Text(text, number),
+            Ok(number) if number.is_nan() && text == NAN_THE_NAME => Self::Text(text, number),
             Ok(number) => Self::Number(number),
             Err(_) if text.is_empty() || text == MISSING => Self::Number(f64::NAN),
             Err(_) if text.eq_ignore_ascii_case("true") => Self::Text("true", 1.0),

@@ -16,6 +16,16 @@ pub enum WarningKind {
     Overlap,
     /// Names differ so little that one may be misspelt.
     Spelling,
+    /// A file could be read in more than one way, and the likeliest was taken.
+    Guess,
+    /// A quoted cell holds what look like whole rows.
+    StrayQuote,
+    /// No row of a file has a field that the profile reads.
+    AbsentField,
+    /// Time goes backwards within a take.
+    Time,
+    /// A drafted profile is unlikely to give a useful agent.
+    Draft,
 }
 
 /// Something that the user should know, and that did not stop the work.

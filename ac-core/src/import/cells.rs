@@ -1,6 +1,6 @@
 //! From the text of delimited cells to the values of a row. Nearly all of reading's time is spent here.
 
-use super::heading::Heading;
+use super::heading::{Heading, TRUE_AND_FALSE};
 use super::numbers::{Decimal, simple_decimal};
 use crate::base::apostrophe::unguarded;
 use crate::base::error::Result;
@@ -10,16 +10,13 @@ use crate::model::profile::Form;
 /// A spelling that no cell of under eight bytes has.
 const UNKNOWN: u64 = u64::MAX;
 
-/// How spreadsheets in German, French, Spanish, Italian, Dutch and Portuguese save true and false.
-const TRUE: [&str; 6] = ["WAHR", "VRAI", "VERDADERO", "VERO", "WAAR", "VERDADEIRO"];
-const FALSE: [&str; 4] = ["FALSCH", "FAUX", "FALSO", "ONWAAR"];
-
 /// A row, and what it takes to fill it.
 pub(super) struct Cells {
     pub(super) row: Row,
     delimiter: u8,
     decimal: Decimal,
     missing: Vec<String>,
+    translated: Vec<bool>,
     /// The [`spelling`] of each cell. Most cells repeat the row above, and then need no work.
     spellings: Vec<u64>,
 }
@@ -32,7 +29,8 @@ impl Cells {
             row,
             delimiter: heading.delimiter,
             decimal: heading.decimal,
-            missing: form.missing.clone(),
+            missing: form.missing.iter().cloned().chain(heading.is_arff.then(|| "?".to_owned())).collect(),
+            translated: heading.translated.clone(),
             spellings,
         }
     }
@@ -82,8 +80,8 @@ impl Cells {
             self.row.set_number(column, f64::NAN);
         } else if !is_usual && let Some(number) = self.decimal.read(text, self.delimiter)? {
             self.row.set_number(column, number);
-        } else if self.delimiter != b',' && (TRUE.contains(&text) || FALSE.contains(&text)) {
-            self.row.set_bool(column, TRUE.contains(&text));
+        } else if self.translated[column] && TRUE_AND_FALSE.as_flattened().contains(&text) {
+            self.row.set_bool(column, TRUE_AND_FALSE.iter().any(|[yes, _]| *yes == text));
         } else {
             self.row.set_text(column, unguarded(text));
         }

@@ -2,6 +2,7 @@
 
 use std::{borrow::Cow, collections::HashSet};
 
+use super::cell_lists::CellLists;
 use super::cells::Cells;
 use super::heading::{Heading, column_name};
 use super::input::Input;
@@ -10,6 +11,7 @@ use super::remarks::Remarks;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::files::decode;
 use crate::base::row::{Columns, Row, fold};
+use crate::base::warning::WarningKind;
 use crate::base::words;
 use crate::model::profile::{Form, ShortRows};
 
@@ -20,6 +22,7 @@ pub(super) struct Delimited {
     pub(super) input: Input,
     splitter: Splitter,
     cells: Cells,
+    lists: Option<CellLists>,
     heading: Heading,
     short_rows: Option<ShortRows>,
     /// Lines used up.
@@ -40,11 +43,12 @@ enum Kind {
 
 impl Delimited {
     pub(super) fn open(mut input: Input, form: &Form, remarks: &mut Remarks) -> Result<Self> {
-        let heading = Heading::read(&mut input, form)?;
+        let heading = Heading::read(&mut input, form, remarks)?;
         remarks.encoding(decode(&heading.header).1);
-        let (splitter, cells) = (Splitter::new(heading.delimiter), Cells::new(&heading, form));
+        let (splitter, cells) = (Splitter::new(heading.delimiter, heading.quote), Cells::new(&heading, form));
         let (lines, short_rows) = (heading.lines, form.short_rows);
         Ok(Self {
+            lists: CellLists::find(cells.row.columns(), &heading.first_row, form),
             input,
             splitter,
             cells,
@@ -57,12 +61,23 @@ impl Delimited {
     }
 
     pub(super) fn row(&self) -> &Row {
-        &self.cells.row
+        self.lists.as_ref().map_or(&self.cells.row, |lists| &lists.row)
     }
 
     /// Moves to the next data row, if there is one.
     #[inline]
     pub(super) fn advance(&mut self, remarks: &mut Remarks) -> Result<bool> {
+        let found = self.read_row(remarks)?;
+        if found && self.lists.as_mut().is_some_and(|lists| !lists.fill(&self.cells.row)) {
+            let cause =
+                "a list here is longer than in the first row, and its further elements have no columns";
+            remarks.warn(WarningKind::LeftOut, 1, cause);
+        }
+        Ok(found)
+    }
+
+    #[inline]
+    fn read_row(&mut self, remarks: &mut Remarks) -> Result<bool> {
         loop {
             remarks.line = self.lines + 1;
             let Some(record) = self.next_record()? else { return Ok(false) };
@@ -74,6 +89,13 @@ impl Delimited {
             match kind {
                 Kind::Data if !is_ended && self.ends_early() => remarks.cut_off(),
                 Kind::Data => {
+                    if !is_ended && let Some(text) = self.endings.new_ending(&self.cells.row) {
+                        let cause = format!(
+                            "the file stops without a line end, and no earlier row ends with `{}`, so it may be cut off",
+                            words::excerpt(text)
+                        );
+                        remarks.warn(WarningKind::CutOff, 5, &cause);
+                    }
                     self.endings.note(&self.cells.row);
                     return Ok(true);
                 }
@@ -116,7 +138,7 @@ impl Delimited {
         !record.has_quotes
             && self.order.is_none()
             && self.heading.delimiter != b' '
-            && !matches!(line[0], b'#' | b'/' | 0xef)
+            && !matches!(line[0], b'#' | b'/' | b'%' | 0xef)
             && self
                 .splitter
                 .plain_cells(line, width)
@@ -132,7 +154,19 @@ impl Delimited {
         }
         let bytes = &self.input.window()[..record.len];
         remarks.encoding(decode(bytes).1);
+        if self.heading.is_arff && bytes.starts_with(b"%") {
+            return Ok(Kind::Skipped("comment"));
+        }
         let width = self.heading.names.len();
+        if record.lines > 1 && holds_rows(bytes, self.heading.delimiter, width) {
+            let cause = format!(
+                "a quote opens here and closes on line {}, so {} lines that look like rows are read as one; if the \
+                 quotes are stray, remove them",
+                remarks.line + record.lines - 1,
+                record.lines
+            );
+            remarks.warn(WarningKind::StrayQuote, 5, &cause);
+        }
         let mut all = self.splitter.cells(bytes);
         let cells: Vec<Cow<str>> = all.by_ref().take(width).collect();
         // Empty cells past the last column are harmless.
@@ -162,7 +196,11 @@ impl Delimited {
         if (bytes.starts_with(b"#") || bytes.starts_with(b"//")) && (!fits || (filled == 1 && width > 1)) {
             return Ok(Kind::Skipped("comment"));
         } else if surplus > 0 {
-            return Err(wrong_width(width + surplus, width));
+            return Err(if record.lines > 1 {
+                unclosed_quote()
+            } else {
+                wrong_width(width + surplus, width)
+            });
         }
         for place in 0..width {
             let column = self.order.as_ref().map_or(place, |order| order[place]);
@@ -216,6 +254,13 @@ fn wrong_width(cells: usize, width: usize) -> Error {
     Error::new(ErrorKind::Recording, cause).settled_by(key)
 }
 
+/// Whether most lines of one record have as many delimiters as whole rows do.
+fn holds_rows(record: &[u8], delimiter: u8, width: usize) -> bool {
+    let lines = record.split(|&byte| byte == b'\n');
+    let rows = lines.clone().filter(|line| memchr::memchr_iter(delimiter, line).count() + 1 >= width).count();
+    rows >= 2 && 2 * rows > lines.count()
+}
+
 fn unclosed_quote() -> Error {
     Error::new(ErrorKind::Recording, "a quote opens in this row and is never closed")
 }
@@ -239,6 +284,12 @@ impl Endings {
                 self.seen.insert(text.to_owned());
             }
         }
+    }
+
+    /// The row's last cell, if it is text that no earlier row has ended with, though others have ended with text.
+    fn new_ending<'a>(&self, row: &'a Row) -> Option<&'a str> {
+        let text = row.cells().last().filter(|cell| cell.number().is_none())?.text()?;
+        ((1..REMEMBERED).contains(&self.seen.len()) && !self.seen.contains(text)).then_some(text)
     }
 
     /// Whether the row's last cell is new, and is how an earlier one begins.

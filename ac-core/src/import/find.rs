@@ -78,7 +78,7 @@ impl Found {
             } else {
                 format!(", only {}", words::quoted_list(others))
             };
-            let cause = format!("the folder holds no recordings (CSV or JSON files, plain or gzip){only}");
+            let cause = format!("the folder holds no recordings (CSV, JSON, ARFF or Parquet files){only}");
             return Err(Error::new(ErrorKind::Argument, cause).in_file(folder));
         }
         Ok(())

@@ -1,28 +1,47 @@
 //! Telling from the top of a delimited file what its delimiter is and which line names the columns.
 
+use super::arff;
 use super::input::{BYTE_ORDER_MARK, Input};
 use super::numbers::Decimal;
 use super::record::{Record, Splitter};
+use super::remarks::Remarks;
 use crate::base::apostrophe::unguarded;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::limits;
-use crate::base::symbol::Reading;
+use crate::base::symbol::{MISSING_WORDS, Reading};
+use crate::base::warning::WarningKind;
+use crate::base::words;
 use crate::model::profile::Form;
 
 /// Lines that are looked at to find the header.
 const SAMPLE_LINES: usize = 200;
 /// When two fit equally the later one wins, since a comma between numbers may be a decimal mark.
 const DELIMITERS: [u8; 4] = [b'|', b',', b';', b'\t'];
+/// How spreadsheets in German, French, Spanish, Italian, Dutch and Portuguese save true and false.
+pub(super) const TRUE_AND_FALSE: [[&str; 2]; 6] = [
+    ["WAHR", "FALSCH"],
+    ["VRAI", "FAUX"],
+    ["VERDADERO", "FALSO"],
+    ["VERO", "FALSO"],
+    ["WAAR", "ONWAAR"],
+    ["VERDADEIRO", "FALSO"],
+];
 
 /// What the top of a file says about the rest.
 pub(super) struct Heading {
     pub(super) delimiter: u8,
+    pub(super) quote: u8,
+    pub(super) is_arff: bool,
+    /// For each column, whether it holds true and false in another language.
+    pub(super) translated: Vec<bool>,
     pub(super) decimal: Decimal,
     pub(super) names: Vec<String>,
     /// The header as it is written; empty if there is none. A session that is appended repeats it.
     pub(super) header: Vec<u8>,
     /// Likewise the lines above the header, and the units below it.
     pub(super) titles: Vec<Vec<u8>>,
+    /// The cells of the first row of data.
+    pub(super) first_row: Vec<String>,
     /// The lines that were used up.
     pub(super) lines: u64,
 }
@@ -46,6 +65,11 @@ impl Line {
         self.cells.iter().filter(|cell| !cell.is_empty()).count()
     }
 
+    /// How many columns it would name as a header. The first is often left unnamed, for the rows' numbers.
+    fn named(&self) -> usize {
+        self.filled() + usize::from(self.cells[0].is_empty())
+    }
+
     fn is_comment(&self) -> bool {
         self.cells[0].starts_with('#') || self.cells[0].starts_with("//")
     }
@@ -64,37 +88,121 @@ fn is_value(cell: &str) -> bool {
 
 impl Heading {
     /// Reads up to the first data row.
-    pub(super) fn read(input: &mut Input, form: &Form) -> Result<Self> {
-        let mut lines = read_near_header(input, form)?;
+    pub(super) fn read(input: &mut Input, form: &Form, remarks: &mut Remarks) -> Result<Self> {
+        if form.header.is_none() && arff::is_arff(input.window()) {
+            return Self::of_arff(input, form);
+        }
+        let lines = read_near_header(input, form)?;
         refuse_binary(input.window())?;
         let declared = form.delimiter.or(declared_delimiter(input.window()));
         let delimiter = declared.unwrap_or_else(|| likeliest_delimiter(input));
         let top: Vec<Line> = sample(input, delimiter, lines).take(SAMPLE_LINES).collect();
         let place = match form.header {
+            Some(0) => None,
             Some(wanted) => {
                 Some(top.iter().position(|line| line.number >= wanted as u64).ok_or_else(no_header)?)
             }
             None if form.columns.is_empty() => Some(find_header(&top)?),
             None => None,
         };
-        let (mut names, mut header, mut titles) = (form.columns.clone(), Vec::new(), Vec::new());
+        let mut heading = Self::plain(delimiter, form.columns.clone(), lines);
+        let mut rows = &top[..];
         if let Some(place) = place {
-            if names.is_empty() {
-                names = column_names(&top[place])?;
+            if heading.names.is_empty() {
+                heading.names = column_names(&top[place])?;
+                heading.name_surplus(&top[place + 1..], input, remarks);
             }
-            header = top[place].text(input);
-            let last = if holds_units(&top[place + 1..]) { place + 1 } else { place };
-            titles.extend(top[..=last].iter().map(|line| line.text(input)));
-            titles.retain(|title| !title.is_empty() && *title != header);
-            lines = top[last].number + top[last].record.lines - 1;
+            heading.header = top[place].text(input);
+            let has_units = holds_units(&top[place + 1..], form);
+            if has_units {
+                remarks.skip("units");
+            }
+            let last = place + usize::from(has_units);
+            heading.titles.extend(top[..=last].iter().map(|line| line.text(input)));
+            heading.titles.retain(|title| !title.is_empty() && *title != heading.header);
+            heading.lines = top[last].number + top[last].record.lines - 1;
             input.consume(top[last].start + top[last].record.advance);
+            rows = &top[last + 1..];
+        } else if heading.names.is_empty() {
+            let (width, _) = usual_width(top.iter());
+            heading.names =
+                (0..width.clamp(1, limits::COLUMNS)).map(|place| column_name(place, "")).collect();
         }
-        let decimal = match form.decimal {
+        let first_row = rows.iter().find(|line| line.filled() > 0 && !line.is_comment());
+        heading.first_row = first_row.map(|line| line.cells.clone()).unwrap_or_default();
+        heading.translated =
+            (0..heading.names.len()).map(|place| heading.is_translated(rows, place)).collect();
+        heading.decimal = match form.decimal {
             Some(b',') => Decimal::Comma,
             Some(_) => Decimal::Point,
             None => find_decimal(input, delimiter),
         };
-        Ok(Self { delimiter, decimal, names, header, titles, lines })
+        Ok(heading)
+    }
+
+    fn plain(delimiter: u8, names: Vec<String>, lines: u64) -> Self {
+        let (translated, header, titles) = (vec![false; names.len()], Vec::new(), Vec::new());
+        Self {
+            delimiter,
+            quote: b'"',
+            is_arff: false,
+            first_row: Vec::new(),
+            translated,
+            decimal: Decimal::Point,
+            names,
+            header,
+            titles,
+            lines,
+        }
+    }
+
+    fn of_arff(input: &mut Input, form: &Form) -> Result<Self> {
+        let (names, lines) = arff::read_names(input)?;
+        if names.is_empty() {
+            return Err(Error::new(ErrorKind::Recording, "this ARFF file has no `@attribute` lines"));
+        }
+        let quote = input.window().iter().copied().find(|byte| matches!(byte, b'"' | b'\'')).unwrap_or(b'\'');
+        Ok(Self { quote, is_arff: true, ..Self::plain(form.delimiter.unwrap_or(b','), names, lines) })
+    }
+
+    /// Names the columns that every row has and the header does not.
+    fn name_surplus(&mut self, rows: &[Line], input: &Input, remarks: &mut Remarks) {
+        let rows: Vec<&Line> = rows.iter().filter(|line| line.filled() > 0 && !line.is_comment()).collect();
+        let (named, (width, alike)) = (self.names.len(), usual_width(rows.iter().copied()));
+        // A last row may be cut off. Rows of other widths point to a delimiter inside a cell.
+        let is_regular = alike >= 2
+            && rows[..rows.len() - 1].iter().all(|line| {
+                line.cells.len() == width || line.cells.len() == named && !line.values().contains(&true)
+            });
+        if width <= named || width > limits::COLUMNS || !is_regular {
+            return;
+        }
+        if rows.iter().all(|line| line.cells.iter().skip(named).all(String::is_empty)) {
+            return;
+        }
+        // R numbers the rows, in quotes, and leaves that first column out of the header.
+        let is_numbered =
+            width == named + 1 && rows[0].text(input).starts_with(b"\"1\"") && rows[1].cells[0] == "2";
+        let added: Vec<String> =
+            if is_numbered { 0..1 } else { named..width }.map(|place| column_name(place, "")).collect();
+        remarks.line = rows[0].number;
+        let cause = format!(
+            "the rows have {width} cells and the header has {named}, so the unnamed ones are called {}; if a name is \
+             missing further left, mend the header or set `columns` under [recording]",
+            words::quoted_list(&added)
+        );
+        remarks.warn(WarningKind::Guess, 1, &cause);
+        let at = if is_numbered { 0 } else { named };
+        self.names.splice(at..at, added);
+    }
+
+    /// Whether a column holds nothing but one language's true and false. Such spreadsheets do not part cells by commas.
+    fn is_translated(&self, rows: &[Line], place: usize) -> bool {
+        let full = rows.iter().filter(|line| line.cells.len() >= self.names.len() && !line.is_comment());
+        let cells = full.map(|line| line.cells[place].as_str());
+        let words = cells.filter(|cell| !cell.is_empty() && !cell.eq_ignore_ascii_case(&self.names[place]));
+        self.delimiter != b','
+            && TRUE_AND_FALSE.iter().any(|pair| words.clone().all(|word| pair.contains(&word)))
     }
 
     /// Whether a line repeats one at the top of the file, but for a date or another number in a title.
@@ -113,7 +221,7 @@ fn without_digits(text: &[u8]) -> impl Iterator<Item = &u8> {
 
 /// Gets the header and a few more lines into the window. Returns the number of lines passed over to reach them.
 fn read_near_header(input: &mut Input, form: &Form) -> Result<u64> {
-    let mut splitter = Splitter::new(b',');
+    let mut splitter = Splitter::new(b',', b'"');
     let mut lines = 0;
     while lines + (SAMPLE_LINES as u64 / 2) < form.header.unwrap_or(0) as u64 {
         match splitter.find(input.window(), input.is_finished()) {
@@ -135,7 +243,7 @@ fn read_near_header(input: &mut Input, form: &Form) -> Result<u64> {
 
 /// The records in the window. `lines` came before it.
 fn sample(input: &Input, delimiter: u8, mut lines: u64) -> impl Iterator<Item = Line> {
-    let mut splitter = Splitter::new(delimiter);
+    let mut splitter = Splitter::new(delimiter, b'"');
     let mut start = 0;
     std::iter::from_fn(move || {
         let rest = &input.window()[start..];
@@ -154,7 +262,7 @@ fn refuse_binary(text: &[u8]) -> Result<()> {
     if controls > top.len() / 16 && (top.contains(&0) || controls > 16) {
         return Err(Error::new(
             ErrorKind::Recording,
-            "it is not text; a recording is CSV or JSON, plain or gzip",
+            "it is not text; a recording is CSV or JSON, plain or gzip, or Parquet",
         ));
     }
     Ok(())
@@ -204,36 +312,72 @@ fn find_header(top: &[Line]) -> Result<usize> {
 
     let first_data = places.iter().position(|&place| is_data(&top[place], width, usually_filled));
     let (above, data) = places.split_at(first_data.unwrap_or(places.len()));
-    let fullest = above.iter().rev().max_by_key(|&&place| (top[place].filled(), !top[place].is_comment()));
+    let fullest = above.iter().rev().max_by_key(|&&place| (top[place].named(), !top[place].is_comment()));
     match (fullest, data) {
-        (Some(&header), _) if 2 * top[header].filled() > usually_filled => Ok(header),
-        (_, &[first, second, ..]) if top[first].values() == top[second].values() => {
-            let line = top[first].number;
-            let cause = format!(
-                "this row holds values, and no header above it names the columns; add one, or under [recording] \
-                 give columns = [\"…\", …], or header = {line} if these are the names"
-            );
-            Err(Error::new(ErrorKind::Recording, cause).at(format_args!("line {line}")).settled_by("columns"))
+        (Some(&header), _) if recurs_below(&top[header..]) => Err(no_names(&top[places[0]])),
+        (Some(&header), _) if 2 * top[header].named() > usually_filled => Ok(header),
+        // A header may name only the first few columns.
+        (Some(&header), [_, ..])
+            if top[header].filled() > 1
+                && top[header].filled() == top[header].cells.len()
+                && !top[header].is_comment() =>
+        {
+            Ok(header)
         }
-        // Some columns are named by numbers.
+        (_, &[first, second, ..]) if !names_by_numbers(&top[first], &top[second]) => {
+            Err(no_names(&top[first]))
+        }
         _ => data.first().copied().ok_or_else(no_header),
     }
+}
+
+/// Whether each cell of the first line comes again in its column, as those of a row of words do.
+fn recurs_below(lines: &[Line]) -> bool {
+    let [first, below @ ..] = lines else { return false };
+    let others: Vec<&Line> = below.iter().filter(|line| line.cells != first.cells).collect();
+    let mut cells = first.cells.iter().enumerate();
+    first.filled() > 1
+        && cells.all(|(place, cell)| others.iter().any(|line| line.cells.get(place) == Some(cell)))
+}
+
+/// Whether a line that has numbers is a header all the same: it counts the columns, or has a word above a number.
+fn names_by_numbers(line: &Line, below: &Line) -> bool {
+    let numbers = line.cells.iter().skip_while(|cell| cell.is_empty());
+    let counts = line.filled() > 2 && numbers.enumerate().all(|(place, cell)| *cell == place.to_string());
+    counts
+        || line.cells.iter().zip(below.values()).any(|(cell, is_over_number)| is_over_number && is_word(cell))
+}
+
+/// Text that is neither a value nor a way to say that there is none.
+fn is_word(cell: &str) -> bool {
+    !is_value(cell) && !matches!(Reading::of(cell), Reading::Number(_)) && !MISSING_WORDS.contains(&cell)
+}
+
+fn no_names(first_row: &Line) -> Error {
+    let line = first_row.number;
+    let cause = format!(
+        "this row holds values, and no header above it names the columns; add one, or under [recording] give \
+         columns = [\"…\", …], or header = {line} if these are the names"
+    );
+    Error::new(ErrorKind::Recording, cause).at(format_args!("line {line}")).settled_by("columns")
 }
 
 /// A row of data is about as full as most lines, which a title with a date in it is not.
 fn is_data(line: &Line, width: usize, usually_filled: usize) -> bool {
     let is_full = line.filled() >= usually_filled || line.filled() > 2.max(usually_filled / 2);
-    line.cells.len() >= width && is_full && !line.is_comment() && line.values().contains(&true)
+    let has_value =
+        line.cells.iter().any(|cell| is_value(cell) || ["NA", "NaN", "nan", "null"].contains(&cell.as_str()));
+    line.cells.len() >= width && is_full && !line.is_comment() && has_value
 }
 
 /// Whether the first of these lines gives units: it has no value, some text over a column of numbers, and over other
 /// columns nothing but a dash or something in brackets.
-fn holds_units(lines: &[Line]) -> bool {
+fn holds_units(lines: &[Line], form: &Form) -> bool {
     let [first, second, ..] = lines else { return false };
     let mut has_unit = false;
     for (cell, is_over_number) in first.cells.iter().zip(second.values()) {
         if is_over_number {
-            has_unit |= !matches!(Reading::of(cell), Reading::Number(_));
+            has_unit |= is_word(cell) && !form.missing.contains(cell);
         } else if !matches!(cell.as_str(), "" | "-") && !cell.starts_with(['(', '[']) {
             return false;
         }

@@ -10,8 +10,8 @@ use std::{
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use flate2::read::MultiGzDecoder;
 
+use super::gzip::{self, Unzipped};
 use super::log::Log;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::limits;
@@ -38,7 +38,7 @@ pub(super) struct Input {
 #[derive(Default)]
 struct Watch {
     stored_bytes: AtomicU64,
-    cut_off: AtomicBool,
+    cut_off: Arc<AtomicBool>,
 }
 
 impl Input {
@@ -77,7 +77,7 @@ impl Input {
         self.finished
     }
 
-    /// Whether the gzip stream stopped before its end.
+    /// Whether the gzip data, or one member of it, stopped before its end.
     pub(super) fn is_cut_off(&self) -> bool {
         self.watch.cut_off.load(Relaxed)
     }
@@ -122,8 +122,8 @@ fn unreadable(error: &io::Error) -> Error {
 /// A log's first bytes and all its bytes, without gzip.
 fn unpack(log: &Log, watch: &Arc<Watch>) -> Result<(Vec<u8>, Source)> {
     let (head, source) = peek(Box::new(Counted(log.open()?, Arc::clone(watch))))?;
-    if head.starts_with(&[0x1f, 0x8b]) {
-        return peek(Box::new(Unzipped(MultiGzDecoder::new(source), Arc::clone(watch))));
+    if head.starts_with(gzip::MAGIC) {
+        return peek(Box::new(Unzipped::new(source, Arc::clone(&watch.cut_off))));
     }
     Ok((head, source))
 }
@@ -136,13 +136,16 @@ fn peek(mut source: Source) -> Result<(Vec<u8>, Source)> {
 }
 
 fn refuse_other_formats(head: &[u8]) -> Result<()> {
-    let formats: [(&[u8], &str); 8] = [
+    let formats: [(&[u8], &str); 11] = [
+        (b"\x93NUMPY", "a NumPy array; save it as CSV, with a name for each column"),
+        (b"\x89HDF", "an HDF5 file; export the table as CSV or Parquet"),
+        (b"ARROW1", "an Arrow or Feather file; export it as CSV or Parquet"),
         (crate::base::codec::KNOWLEDGE_MAGIC, "a knowledge file, not a recording"),
         (b"PK\x03\x04", "a spreadsheet workbook or a zip archive; save it as CSV, or unpack it"),
         (b"\xd0\xcf\x11\xe0", "a spreadsheet workbook; save it as CSV"),
         (b"\x28\xb5\x2f\xfd", "compressed with zstd; unpack it, or use gzip"),
         (b"\xfd7zXZ\0", "compressed with xz; unpack it, or use gzip"),
-        (b"PAR1\x15", "a Parquet file; export it as CSV"),
+        (b"PAR1\x15", "a Parquet file, which is read only as it was written, and with the `parquet` feature"),
         (b"SQLite format 3\0", "an SQLite database; export the table as CSV"),
         (b"\xff\xfe\0\0", "in UTF-32; save it as UTF-8"),
     ];
@@ -166,23 +169,5 @@ impl Read for Counted {
         let read = self.0.read(buffer)?;
         self.1.stored_bytes.fetch_add(read as u64, Relaxed);
         Ok(read)
-    }
-}
-
-/// Gzip that ends quietly where a crash cut it off.
-struct Unzipped(MultiGzDecoder<Source>, Arc<Watch>);
-
-impl Read for Unzipped {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.0.read(buffer).or_else(|error| match error.kind() {
-            io::ErrorKind::UnexpectedEof => {
-                self.1.cut_off.store(true, Relaxed);
-                Ok(0)
-            }
-            io::ErrorKind::InvalidInput | io::ErrorKind::InvalidData => {
-                Err(io::Error::other(format!("the gzip data is damaged ({error})")))
-            }
-            _ => Err(error),
-        })
     }
 }

@@ -5,6 +5,7 @@
 
 use std::fmt::Write;
 
+use super::fields::Take;
 use super::input::{BYTE_ORDER_MARK, Input};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::files::decode;
@@ -84,21 +85,29 @@ impl Json {
             .into()
     }
 
-    /// Reads one row, and hands each name and value in it to `take`. A null is empty.
-    pub(super) fn row(&mut self, take: &mut impl FnMut(&str, &str) -> Result<()>) -> Parse<()> {
+    /// Reads one object of at most `budget` bytes, and hands each name and value in it to `take`.
+    pub(super) fn row(&mut self, budget: usize, take: &mut Take) -> Parse<()> {
         self.path.clear();
-        self.budget = limits::ROW_BYTES;
+        self.budget = budget;
         self.value(0, take)
     }
 
-    fn value(&mut self, depth: usize, take: &mut impl FnMut(&str, &str) -> Result<()>) -> Parse<()> {
-        if matches!(self.peek()?, b'{' | b'[') {
+    fn value(&mut self, depth: usize, take: &mut Take) -> Parse<()> {
+        if let opening @ (b'{' | b'[') = self.peek()? {
             self.spend(1)?;
-            return self.members(depth, |json| json.value(depth + 1, take));
+            let mut is_empty_list = opening == b'[';
+            self.members(depth, |json| {
+                is_empty_list = false;
+                json.value(depth + 1, take)
+            })?;
+            if is_empty_list {
+                take(&self.path, None)?;
+            }
+            return Ok(());
         }
         self.scalar()?;
         self.spend(1 + self.path.len() + self.text.len())?;
-        Ok(take(&self.path, &self.text)?)
+        Ok(take(&self.path, Some(&self.text))?)
     }
 
     fn spend(&mut self, bytes: usize) -> Result<()> {

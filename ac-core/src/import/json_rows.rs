@@ -1,129 +1,116 @@
 //! The rows of a JSON file: one object after another, a list of objects, or such a list inside a document.
 
+use super::fields::{FieldRows, Objects, Take};
 use super::input::Input;
 use super::json::{Json, Parse, Stop};
 use super::log::Log;
-use super::remarks::Remarks;
+use super::remarks::{Remarks, Settled};
+use super::unroll::{Shape, Unrolled};
 use crate::base::error::{Error, ErrorKind, Result};
-use crate::base::row::{Columns, Row, fold};
+use crate::base::row::fold;
 use crate::base::warning::WarningKind;
 use crate::base::{limits, words};
 use crate::model::profile::Form;
 
-pub(super) struct JsonRows {
-    objects: Objects,
-    fields: Fields,
-    row: Row,
-    missing: Vec<String>,
+/// Whether the text begins as JSON does, and not as a header such as `[time],[x]`.
+pub(super) fn is_json(text: &[u8]) -> bool {
+    let lines =
+        text.split(|&byte| byte == b'\n').filter(|line| !line.starts_with(b"//") && !line.starts_with(b"#"));
+    let mut marks = lines.flatten().filter(|byte| !byte.is_ascii_whitespace() && **byte != 0x1e);
+    matches!(
+        (marks.next(), marks.next()),
+        (Some(b'{'), Some(b'"' | b'}' | b'\'')) | (Some(b'['), Some(b'{' | b']' | b'['))
+    )
 }
 
-impl JsonRows {
-    /// Whether the text begins as JSON does, and not as a header such as `[time],[x]`.
-    pub(super) fn is_json(text: &[u8]) -> bool {
-        let lines = text
-            .split(|&byte| byte == b'\n')
-            .filter(|line| !line.starts_with(b"//") && !line.starts_with(b"#"));
-        let mut marks = lines.flatten().filter(|byte| !byte.is_ascii_whitespace() && **byte != 0x1e);
-        matches!(
-            (marks.next(), marks.next()),
-            (Some(b'{'), Some(b'"' | b'}' | b'\'')) | (Some(b'['), Some(b'{' | b']' | b'['))
-        )
-    }
-
-    /// Goes through the file once for the columns, since any row may be the first to have a field.
-    pub(super) fn open(log: &Log, form: &Form) -> Result<Self> {
-        let list = find_list(log, form)?;
-        let start = || Objects::open(Json::new(Input::open(log, form)?), list.as_deref());
-        let (mut objects, mut fields, mut remarks) = (start()?, Fields::default(), Remarks::default());
-        // The fields of a last row that is cut off are not counted.
-        let mut whole = 0;
-        while objects
-            .next(&mut remarks, &mut |name, _| fields.column(name).map(drop))
-            .map_err(|error| error.at(format_args!("line {}", remarks.line)))?
-        {
-            whole = fields.names.len();
+pub(super) fn open(log: &Log, form: &Form, remarks: &mut Remarks) -> Result<FieldRows> {
+    let Settled { records, unroll } = find_rows(log, form, remarks)?;
+    let start = || -> Result<Box<dyn Objects>> {
+        if unroll.is_empty() {
+            return JsonObjects::open(log, form, records.as_deref(), limits::ROW_BYTES);
         }
-        if whole == 0 {
-            return Err(Error::new(ErrorKind::Recording, "it has no rows"));
+        let takes = JsonObjects::open(log, form, records.as_deref(), limits::UNROLLED_BYTES)?;
+        Ok(Box::new(Unrolled::new(takes, &unroll)))
+    };
+    FieldRows::open(start, form, remarks)
+}
+
+/// The list that holds the objects, if one does, and the lists inside each object that hold rows, if any do.
+fn find_rows(log: &Log, form: &Form, remarks: &mut Remarks) -> Result<Settled> {
+    if !form.unroll.is_empty() {
+        return Ok(Settled { records: form.records.clone(), unroll: form.unroll.clone() });
+    }
+    let lists = lists_in_document(log, form)?;
+    let mut found = Settled::default();
+    // An object is read as one row unless it is all that the file holds, or a draft is free to choose.
+    if form.records.is_none() && (form.drafting || lists.as_ref().is_some_and(Vec::is_empty)) {
+        let shape = Shape::of(JsonObjects::open(log, form, None, limits::UNROLLED_BYTES)?);
+        if !shape.is_row(&form.expected.acting) {
+            found.unroll = shape.parallel_lists(lists.as_ref().is_some_and(|lists| !lists.is_empty()));
         }
-        let row = Row::new(&Columns::new(&fields.names[..whole]));
-        Ok(Self { objects: start()?, fields, row, missing: form.missing.clone() })
     }
-
-    pub(super) fn row(&self) -> &Row {
-        &self.row
+    if let Some(lists) = &lists
+        && found.unroll.is_empty()
+    {
+        found.records =
+            if form.records.is_some() { form.records.clone() } else { longest_list(lists, remarks)? };
     }
-
-    pub(super) fn input(&self) -> &Input {
-        &self.objects.json.input
-    }
-
-    /// Moves to the next row, if there is one.
-    pub(super) fn advance(&mut self, remarks: &mut Remarks) -> Result<bool> {
-        let width = self.row.columns().len();
-        loop {
-            (0..width).for_each(|column| self.row.set_number(column, f64::NAN));
-            let mut take = |name: &str, value: &str| {
-                // Only a row that is cut off can have a field that the columns lack.
-                let column = self.fields.column(name)?;
-                if column < width && !self.missing.iter().any(|missing| missing == value) {
-                    self.row.set_text(column, value);
-                }
-                Ok(())
-            };
-            if !self.objects.next(remarks, &mut take)? {
-                return Ok(false);
-            } else if self.row.cells().iter().any(|cell| !cell.is_missing()) {
-                return Ok(true);
+    if form.drafting && found.unroll.is_empty() {
+        let shape =
+            Shape::of(JsonObjects::open(log, form, found.records.as_deref(), limits::UNROLLED_BYTES)?);
+        if !shape.is_row(&form.expected.acting) {
+            found.unroll = shape.parallel_lists(true);
+            if found.unroll.is_empty() {
+                found.unroll = shape.list_of_steps();
             }
-            remarks.skip("empty row");
         }
     }
-}
-
-/// The fields' names, in the order in which they were first seen.
-#[derive(Default)]
-struct Fields {
-    names: Vec<String>,
-    by_name: foldhash::HashMap<String, usize>,
-    name_bytes: usize,
-    /// Rows mostly list their fields in one order.
-    expected: usize,
-}
-
-impl Fields {
-    fn column(&mut self, name: &str) -> Result<usize> {
-        let column = match self.names.get(self.expected) {
-            Some(expected) if expected == name => self.expected,
-            _ => *self.by_name.entry(fold(name)).or_insert(self.names.len()),
-        };
-        if column == self.names.len() {
-            self.name_bytes += name.len();
-            if column == limits::COLUMNS || self.name_bytes > limits::ROW_BYTES {
-                return Err(limits::too_many_columns());
-            }
-            self.names.push(name.to_owned());
-        }
-        self.expected = (column + 1) % self.names.len();
-        Ok(column)
+    if !found.unroll.is_empty() || lists.is_some_and(|lists| lists.len() > 1) {
+        remarks.settled = found.clone();
     }
+    Ok(found)
+}
+
+fn longest_list(lists: &[(String, usize)], remarks: &mut Remarks) -> Result<Option<String>> {
+    let Some(most) = lists.iter().map(|&(_, rows)| rows).max() else { return Ok(None) };
+    let (longest, others): (Vec<_>, Vec<_>) = lists.iter().partition(|&&(_, rows)| rows == most);
+    let name = words::excerpt(&longest[0].0);
+    if longest.len() > 1 {
+        let tied = words::quoted_list(longest.iter().map(|(name, _)| name));
+        let cause =
+            format!("the rows could be in {tied}; say which under [recording], as in records = \"{name}\"");
+        return Err(Error::new(ErrorKind::Recording, cause).settled_by("records"));
+    }
+    if !others.is_empty() {
+        let (rows, others) =
+            (words::count(most, "row"), words::quoted_list(others.iter().map(|(name, _)| name)));
+        let cause = format!(
+            "the rows are taken from the longest list, `{name}` ({rows}), and not from {others}; for another, set \
+             `records` under [recording]"
+        );
+        remarks.warn_of_file(WarningKind::Guess, &cause);
+    }
+    Ok(Some(longest[0].0.clone()))
 }
 
 /// Walks from one row's object to the next.
-struct Objects {
+struct JsonObjects {
     json: Json,
+    /// The most bytes in one object.
+    budget: usize,
     in_list: bool,
     /// The rows end with their list, and the rest of the document is not looked at.
     in_document: bool,
     ended: bool,
 }
 
-impl Objects {
-    fn open(mut json: Json, list: Option<&str>) -> Result<Self> {
+impl JsonObjects {
+    fn open(log: &Log, form: &Form, list: Option<&str>, budget: usize) -> Result<Box<dyn Objects>> {
+        let mut json = Json::new(Input::open(log, form)?);
         if let Some(list) = list {
             let mut arrived = false;
             // Leaving by an error keeps the place in the text.
-            let outcome = each_list(&mut json, 0, &mut |json| {
+            let outcome = each_list(&mut json, 0, &mut |json, _| {
                 arrived = fold(&json.path) == fold(list);
                 if arrived { Err(Stop::End) } else { Ok(()) }
             });
@@ -136,22 +123,39 @@ impl Objects {
                 }
             }
         }
-        Ok(Self { json, in_list: list.is_some(), in_document: list.is_some(), ended: false })
+        Ok(Box::new(Self {
+            json,
+            budget,
+            in_list: list.is_some(),
+            in_document: list.is_some(),
+            ended: false,
+        }))
     }
 
-    /// Hands the next row's values to `take`. False at the end.
-    fn next(
-        &mut self,
-        remarks: &mut Remarks,
-        take: &mut impl FnMut(&str, &str) -> Result<()>,
-    ) -> Result<bool> {
+    fn reach_object(&mut self) -> Parse<bool> {
+        loop {
+            match self.json.peek()? {
+                b'{' => return Ok(true),
+                b']' if self.in_document => return Ok(false),
+                b']' if self.in_list => self.in_list = false,
+                b'[' if !self.in_list => self.in_list = true,
+                b',' => {}
+                _ => return Err(self.json.expected("a row, which is an object in `{` and `}`")),
+            }
+            self.json.input.consume(1);
+        }
+    }
+}
+
+impl Objects for JsonObjects {
+    fn next(&mut self, remarks: &mut Remarks, take: &mut Take) -> Result<bool> {
         if self.ended {
             return Ok(false);
         }
         let found = self.reach_object();
         remarks.line = self.json.line;
         let within_row = matches!(found, Ok(true));
-        let found = if within_row { self.json.row(take).map(|()| true) } else { found };
+        let found = if within_row { self.json.row(self.budget, take).map(|()| true) } else { found };
         remarks.encoding(self.json.assumed.take());
         match found {
             Ok(true) => return Ok(true),
@@ -172,32 +176,29 @@ impl Objects {
         Ok(false)
     }
 
-    fn reach_object(&mut self) -> Parse<bool> {
-        loop {
-            match self.json.peek()? {
-                b'{' => return Ok(true),
-                b']' if self.in_document => return Ok(false),
-                b']' if self.in_list => self.in_list = false,
-                b'[' if !self.in_list => self.in_list = true,
-                b',' => {}
-                _ => return Err(self.json.expected("a row, which is an object in `{` and `}`")),
-            }
-            self.json.input.consume(1);
-        }
+    fn input(&self) -> Option<&Input> {
+        Some(&self.json.input)
     }
 }
 
-/// Calls `visit` inside each list of objects that the object ahead holds, at any depth, just before its first one.
-fn each_list(json: &mut Json, depth: usize, visit: &mut impl FnMut(&mut Json) -> Parse<()>) -> Parse<()> {
+/// Calls `visit` before each object in each list of objects that the object ahead holds, at any depth. It is told
+/// whether the object is its list's first, and `path` names the list.
+fn each_list(
+    json: &mut Json,
+    depth: usize,
+    visit: &mut impl FnMut(&mut Json, bool) -> Parse<()>,
+) -> Parse<()> {
     match json.peek()? {
         b'{' => json.members(depth, |json| each_list(json, depth + 1, visit)),
         b'[' => {
-            let (name, mut first) = (json.path.len(), true);
+            let (name, mut is_first, mut has_objects) = (json.path.len(), true, true);
             json.members(depth, |json| {
-                if std::mem::take(&mut first) && json.peek()? == b'{' {
+                has_objects &= !is_first || json.peek()? == b'{';
+                if has_objects {
                     json.path.truncate(name);
-                    visit(json)?;
+                    visit(json, is_first)?;
                 }
+                is_first = false;
                 json.skip(depth + 1)
             })
         }
@@ -205,31 +206,26 @@ fn each_list(json: &mut Json, depth: usize, visit: &mut impl FnMut(&mut Json) ->
     }
 }
 
-/// If the file is one document that holds its rows in a list, that list's name.
-fn find_list(log: &Log, form: &Form) -> Result<Option<String>> {
+/// If the file is one document, the name and the length of each list of objects in it.
+fn lists_in_document(log: &Log, form: &Form) -> Result<Option<Vec<(String, usize)>>> {
     let mut json = Json::new(Input::open(log, form)?);
     if !matches!(json.peek(), Ok(b'{')) {
         return Ok(None);
     }
-    let mut lists = Vec::new();
-    let outcome = each_list(&mut json, 0, &mut |json| {
-        if lists.len() < 100 {
-            lists.push(json.path.clone());
+    let mut lists: Vec<(String, usize)> = Vec::new();
+    let outcome = each_list(&mut json, 0, &mut |json, is_first| {
+        if is_first && lists.len() < 100 {
+            lists.push((json.path.clone(), 0));
+        }
+        if let Some((_, rows)) = lists.last_mut().filter(|(name, _)| *name == json.path) {
+            *rows += 1;
         }
         Ok(())
     });
-    match (outcome.and_then(|()| json.peek()), &lists[..]) {
-        (Err(Stop::Fault(error)), _) => Err(error.at(format_args!("line {}", json.line))),
+    match outcome.and_then(|()| json.peek()) {
+        Err(Stop::Fault(error)) => Err(error.at(format_args!("line {}", json.line))),
+        Err(Stop::End) => Ok(Some(lists)),
         // More follows, so the object was a row.
-        (Ok(_), _) => Ok(None),
-        _ if form.records.is_some() => Ok(form.records.clone()),
-        (_, [] | [_]) => Ok(lists.pop()),
-        (_, [first, ..]) => {
-            let (lists, first) = (words::quoted_list(&lists), words::excerpt(first));
-            let cause = format!(
-                "the rows could be in {lists}; say which under [recording], as in records = \"{first}\""
-            );
-            Err(Error::new(ErrorKind::Recording, cause).settled_by("records"))
-        }
+        Ok(_) => Ok(None),
     }
 }

@@ -67,7 +67,7 @@ impl Learning {
 
 /// Learns from `logs`, on all cores. The knowledge depends neither on their order nor on the number of threads.
 ///
-/// `trainer` is who played them, unless the profile names a column for that.
+/// `trainer` is who played them, unless a log has its own or the profile names a column for that.
 pub fn learn(
     logs: &[Log],
     profile: &Profile,
@@ -75,8 +75,22 @@ pub fn learn(
     progress: &Progress,
 ) -> Result<Learning> {
     let (learned, mut warnings) = read_recordings(logs, profile, progress, |log, reader| {
-        let mut learner = Learner::new(profile, reader.columns(), &log.name(), trainer)?;
-        reader.each_row(progress, |row, _| learner.push(row))?;
+        let mut learner = Learner::new(profile, reader.columns(), &log.name(), log.trainer().or(trainer))?;
+        let mut backwards = None;
+        reader.each_row(progress, |row, line| {
+            learner.push(row)?;
+            if backwards.is_none() && learner.has_gone_back_in_time() {
+                backwards = Some(line);
+            }
+            Ok(())
+        })?;
+        if let Some(line) = backwards {
+            let cause = format!(
+                "line {line}: time goes backwards within a take; sort the rows, or say where takes begin with `take` \
+                 or `gap` under [recording]"
+            );
+            reader.remarks.warn_of_file(WarningKind::Time, &cause);
+        }
         // Counted last, so that they take no row numbers, and the steps are those of a clean file.
         for (reason, lines) in reader.skipped() {
             (0..lines).for_each(|_| learner.skip(reason));
@@ -179,7 +193,12 @@ pub(super) fn read_recordings<T: Send>(
         let first = read(&logs[0], &mut Reader::open(&logs[0], &profile.recording().form)?);
         return Ok((vec![first.map_err(|e| e.in_file(logs[0].path()))?], warnings[1..].concat()));
     }
-    Ok((results, warnings.concat()))
+    let mut warnings = warnings.concat();
+    // A field that some files have is not misspelt.
+    if warnings.iter().filter(|warning| warning.kind == WarningKind::AbsentField).count() < results.len() {
+        warnings.retain(|warning| warning.kind != WarningKind::AbsentField);
+    }
+    Ok((results, warnings))
 }
 
 /// Reads every log. The error is that of the first log that has one, whichever thread meets it first.

@@ -17,6 +17,7 @@ pub struct Log {
     bytes: Option<Arc<[u8]>>,
     /// Nobody named it: it was in a folder, so it may turn out to be something else.
     pub(crate) from_folder: bool,
+    trainer: Option<Arc<str>>,
 }
 
 impl fmt::Debug for Log {
@@ -28,12 +29,23 @@ impl fmt::Debug for Log {
 impl Log {
     /// The recording in a file.
     pub fn file(path: impl AsRef<Path>) -> Self {
-        Self { path: path.as_ref().into(), bytes: None, from_folder: false }
+        Self { path: path.as_ref().into(), bytes: None, from_folder: false, trainer: None }
     }
 
     /// A recording held in memory, as a file called `name` would hold it.
     pub fn memory(name: impl AsRef<Path>, bytes: impl Into<Arc<[u8]>>) -> Self {
         Self { bytes: Some(bytes.into()), ..Self::file(name) }
+    }
+
+    /// The same recording, as played by `trainer`. A trainer column in the profile still comes first.
+    #[must_use]
+    pub fn played_by(self, trainer: impl AsRef<str>) -> Self {
+        Self { trainer: Some(trainer.as_ref().into()), ..self }
+    }
+
+    /// Who played it, if that was given with [`played_by`](Self::played_by).
+    pub fn trainer(&self) -> Option<&str> {
+        self.trainer.as_deref()
     }
 
     /// What messages call it.
@@ -72,7 +84,7 @@ impl Log {
             let cause = format!("it is over {most} MiB, the limit for a pipe; save it as a file first");
             return Err(Error::new(ErrorKind::Limit, cause).in_file(&self.path));
         }
-        Ok(Self::memory(&self.path, bytes))
+        Ok(Self { bytes: Some(bytes.into()), ..self.clone() })
     }
 
     pub(super) fn open(&self) -> Result<Box<dyn Read + Send>> {

@@ -10,9 +10,13 @@
 //! # Ok::<(), ac_core::Error>(())
 //! ```
 
+mod arff;
+mod cell_lists;
 mod cells;
 mod delimited;
+mod fields;
 mod find;
+mod gzip;
 mod heading;
 mod input;
 mod json;
@@ -20,6 +24,8 @@ mod json_rows;
 mod learn;
 mod log;
 mod numbers;
+#[cfg(feature = "parquet")]
+mod parquet;
 mod reader;
 pub(crate) mod recognize;
 mod record;
@@ -28,13 +34,16 @@ mod script;
 mod stray;
 mod table;
 mod tail;
+mod trainers;
+mod unroll;
 
 pub use find::{Found, find};
-#[cfg(feature = "tools")]
-pub(crate) use learn::recordings;
 pub use learn::{FileAccount, Learning, learn, tables};
 pub use log::Log;
 pub use reader::Reader;
 pub use script::{Scripts, rewarded_scripts, script, scripts};
 pub use table::Table;
 pub use tail::{Grown, Tail};
+pub use trainers::{TrainerFrom, name_trainers};
+#[cfg(feature = "tools")]
+pub(crate) use {fields::list_of, learn::recordings};

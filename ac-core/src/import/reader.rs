@@ -1,8 +1,9 @@
 //! One log as a stream of rows, whatever its form.
 
 use super::delimited::Delimited;
+use super::fields::FieldRows;
 use super::input::Input;
-use super::json_rows::JsonRows;
+use super::json_rows;
 use super::log::Log;
 use super::remarks::Remarks;
 use crate::base::error::{Error, Result};
@@ -15,20 +16,25 @@ use crate::model::profile::Form;
 pub struct Reader {
     log: Log,
     rows: Rows,
-    remarks: Remarks,
+    pub(super) remarks: Remarks,
 }
 
 enum Rows {
     Delimited(Box<Delimited>),
-    Json(Box<JsonRows>),
+    Fields(Box<FieldRows>),
 }
 
 impl Rows {
     fn open(log: &Log, form: &Form, remarks: &mut Remarks) -> Result<Self> {
+        #[cfg(feature = "parquet")]
+        if super::parquet::is_parquet(log) {
+            let rows = FieldRows::open(|| super::parquet::ParquetRows::open(log), form, remarks)?;
+            return Ok(Self::Fields(Box::new(rows)));
+        }
         let input = Input::open(log, form)?;
         remarks.encoding(input.assumed);
-        if form.delimiter.is_none() && JsonRows::is_json(input.window()) {
-            return Ok(Self::Json(Box::new(JsonRows::open(log, form)?)));
+        if form.delimiter.is_none() && json_rows::is_json(input.window()) {
+            return Ok(Self::Fields(Box::new(json_rows::open(log, form, remarks)?)));
         }
         Ok(Self::Delimited(Box::new(Delimited::open(input, form, remarks)?)))
     }
@@ -43,6 +49,11 @@ impl Reader {
         Ok(Self { log, rows, remarks })
     }
 
+    /// Whether a column that the file lacks is only a field that no row happens to have.
+    pub(super) fn has_fields(&self) -> bool {
+        matches!(self.rows, Rows::Fields(_))
+    }
+
     /// The recording's columns.
     pub fn columns(&self) -> &Columns {
         self.row().columns()
@@ -53,16 +64,16 @@ impl Reader {
     pub fn next_row(&mut self) -> Result<Option<&Row>> {
         let found = match &mut self.rows {
             Rows::Delimited(rows) => rows.advance(&mut self.remarks),
-            Rows::Json(rows) => rows.advance(&mut self.remarks),
+            Rows::Fields(rows) => rows.advance(&mut self.remarks),
         };
         if found.map_err(|error| self.locate(error))? {
             return Ok(Some(self.row()));
         }
-        if self.input().is_cut_off() {
+        if self.input().is_some_and(Input::is_cut_off) {
             self.remarks.warn(
                 WarningKind::CutOff,
                 1,
-                "the gzip data is cut off here; the rows before are kept",
+                "the gzip data is cut off, here or further up; the whole rows in it are kept",
             );
         }
         Ok(None)
@@ -101,7 +112,7 @@ impl Reader {
         let mut reported = 0;
         loop {
             let more = self.next_row()?.is_some();
-            let read = self.input().stored_bytes();
+            let read = self.input().map_or(0, Input::stored_bytes);
             if read != reported {
                 progress.advance(read - reported)?;
                 reported = read;
@@ -117,15 +128,15 @@ impl Reader {
     fn row(&self) -> &Row {
         match &self.rows {
             Rows::Delimited(rows) => rows.row(),
-            Rows::Json(rows) => rows.row(),
+            Rows::Fields(rows) => &rows.row,
         }
     }
 
     #[inline]
-    fn input(&self) -> &Input {
+    fn input(&self) -> Option<&Input> {
         match &self.rows {
-            Rows::Delimited(rows) => &rows.input,
-            Rows::Json(rows) => rows.input(),
+            Rows::Delimited(rows) => Some(&rows.input),
+            Rows::Fields(rows) => rows.objects.input(),
         }
     }
 }

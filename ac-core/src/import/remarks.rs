@@ -14,6 +14,14 @@ pub(super) struct Remarks {
     pub(super) warnings: Vec<Warning>,
     /// The text of each warning.
     pub(super) texts: Vec<String>,
+    pub(super) settled: Settled,
+}
+
+/// Where the rows of a JSON file turned out to be, if the profile does not say and there was a choice.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Settled {
+    pub(crate) records: Option<String>,
+    pub(crate) unroll: Vec<String>,
 }
 
 impl Remarks {
@@ -24,11 +32,14 @@ impl Remarks {
     /// Warns about the current line, unless `most` warnings of this kind have been given already.
     pub(super) fn warn(&mut self, kind: WarningKind, most: usize, cause: &str) {
         if self.warnings.iter().filter(|warning| warning.kind == kind).count() < most {
-            let line = self.line.max(1);
-            let warning = Warning::new(kind, format!("line {line}: {cause}")).in_file(&self.file);
-            self.texts.push(warning.to_string());
-            self.warnings.push(warning);
+            self.warn_of_file(kind, &format!("line {}: {cause}", self.line.max(1)));
         }
+    }
+
+    pub(super) fn warn_of_file(&mut self, kind: WarningKind, cause: &str) {
+        let warning = Warning::new(kind, cause).in_file(&self.file);
+        self.texts.push(warning.to_string());
+        self.warnings.push(warning);
     }
 
     /// Leaves out the current row, which a crash cut off.

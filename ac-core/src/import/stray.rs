@@ -28,12 +28,12 @@ fn extension(log: &Log) -> Option<String> {
 
 fn looks_like_a_recording(log: &Log) -> bool {
     match extension(log).as_deref() {
-        Some("csv" | "tsv" | "tab" | "jsonl" | "ndjson") => true,
+        Some("csv" | "tsv" | "tab" | "jsonl" | "ndjson" | "arff" | "parquet") => true,
         // These also hold prose and settings. A file that begins as a table is kept, even if it goes wrong later.
         Some("json") => {
             Reader::open(log, &Form::default()).map_or(true, |mut reader| has_rows(&mut reader, 2))
         }
-        Some("txt" | "log" | "dat") | None => Reader::open(log, &Form::default())
+        Some("txt" | "log" | "dat" | "data") | None => Reader::open(log, &Form::default())
             .is_ok_and(|mut reader| reader.columns().len() > 1 && has_rows(&mut reader, 5)),
         Some(_) => false,
     }

@@ -6,6 +6,7 @@ use foldhash::HashMap;
 
 use super::log::Log;
 use super::reader::Reader;
+use super::remarks::Settled;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::progress::Progress;
 use crate::base::row::{Cell, Columns, Row};
@@ -29,6 +30,9 @@ pub struct Table {
     jumps: Vec<(usize, u64)>,
     warnings: Vec<String>,
     detailed_warnings: Vec<Warning>,
+    /// A column that it lacks is only a field that no row happens to have, as in JSON.
+    pub(crate) has_fields: bool,
+    pub(crate) settled: Settled,
 }
 
 /// One column's values: for each row two bytes that point into the distinct values, until there are too many.
@@ -94,11 +98,12 @@ impl Table {
         let (mut len, mut next_line, mut size) = (0, 0, 0);
         reader.each_row(progress, |row, line| {
             for ((cell, values), known) in row.cells().iter().zip(&mut values).zip(&mut known) {
-                if let Some(text) = cell.text().filter(|_| !texts.contains_key(&cell.symbol())) {
+                let symbol = cell.label_symbol();
+                if let Some(text) = cell.label().filter(|_| !texts.contains_key(&symbol)) {
                     size += size_of::<Cell>() + text.len() / 2;
-                    texts.insert(cell.symbol(), cell.clone());
+                    texts.insert(symbol, cell.clone());
                 }
-                values.push(cell.symbol(), known);
+                values.push(symbol, known);
             }
             if line != next_line {
                 jumps.push((len, line));
@@ -117,6 +122,8 @@ impl Table {
             jumps,
             warnings: reader.warnings().to_vec(),
             detailed_warnings: reader.detailed_warnings().to_vec(),
+            has_fields: reader.has_fields(),
+            settled: reader.remarks.settled.clone(),
         })
     }
 
@@ -202,6 +209,12 @@ impl Table {
         self.text_cell(self.symbol(row, column))?.text()
     }
 
+    /// Like [`text`](Self::text), for a column of actions or people: there `missing` is a name like any other.
+    #[cfg(feature = "tools")]
+    pub(crate) fn label(&self, row: usize, column: usize) -> Option<&str> {
+        self.text_cell(self.symbol(row, column))?.label()
+    }
+
     /// A cell as the name of a category, as [`Cell::name`] gives it.
     pub fn name(&self, row: usize, column: usize) -> Cow<'_, str> {
         self.text(row, column)
@@ -212,7 +225,7 @@ impl Table {
     pub fn fill(&self, row: usize, into: &mut Row) {
         for (column, values) in self.values.iter().enumerate() {
             let value = values.get(row);
-            if into.cell(column).symbol() != value {
+            if into.cell(column).label_symbol() != value {
                 match self.text_cell(value) {
                     Some(cell) => into.set_cell(column, cell),
                     None => into.set_number(column, value.number()),
@@ -224,7 +237,9 @@ impl Table {
     /// The knowledge in this recording alone.
     pub fn learn(&self, profile: &Profile, trainer: Option<&str>) -> Result<Learned> {
         let in_file = |error: Error| error.in_file(self.log.path());
-        let mut learner = Learner::new(profile, &self.columns, &self.log.name(), trainer).map_err(in_file)?;
+        let mut learner =
+            Learner::new(profile, &self.columns, &self.log.name(), self.log.trainer().or(trainer))
+                .map_err(in_file)?;
         self.each_row(0..self.len, |row| learner.push(row))?;
         learner.finish().map_err(in_file)
     }

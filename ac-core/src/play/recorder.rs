@@ -83,7 +83,7 @@ impl<W: Write> Recorder<W> {
             ));
         }
         for cell in row.cells() {
-            match (cell.text(), cell.number()) {
+            match (cell.label(), cell.number()) {
                 (Some(text), _) => push_text(&mut self.pending, text),
                 (None, Some(number)) => push_number(&mut self.pending, Some(Spelled(number))),
                 (None, None) => self.pending.push(','),

@@ -62,12 +62,17 @@ fn assert_refused(bytes: impl AsRef<[u8]>, parts: &[&str]) {
 
 /// The header, then each row.
 fn read(text: &str) -> Vec<String> {
-    let mut reader = Reader::open(&Log::memory("log", text.as_bytes()), &Form::default()).unwrap();
+    read_bytes(text.as_bytes()).0
+}
+
+/// Likewise, with the number of warnings.
+fn read_bytes(bytes: &[u8]) -> (Vec<String>, usize) {
+    let mut reader = Reader::open(&Log::memory("log", bytes), &Form::default()).unwrap();
     let mut lines = vec![reader.columns().names().collect::<Vec<_>>().join("|")];
     while let Some(row) = reader.next_row().unwrap() {
         lines.push(row.cells().iter().map(|cell| cell.name()).collect::<Vec<_>>().join("|"));
     }
-    lines
+    (lines, reader.warnings().len())
 }
 
 fn gzip(bytes: impl AsRef<[u8]>) -> Vec<u8> {
@@ -265,6 +270,52 @@ fn gzip_whole_joined_cut_off_and_damaged() {
 }
 
 #[test]
+fn gzip_followed_by_zeros_is_whole() {
+    for zeros in [1, 3, 9, 512, 200_000] {
+        let padding = vec![0; zeros];
+        let members =
+            [gzip(&CLEAN[..30]), padding.clone(), gzip(""), gzip(&CLEAN[30..]), gzip(""), padding.clone()];
+        for bytes in [[gzip(CLEAN), padding].concat(), members.concat()] {
+            assert_eq!(assert_clean(bytes).warnings, [""; 0], "{zeros}");
+        }
+    }
+}
+
+#[test]
+fn gzip_that_crashed_anywhere_gives_the_rows_before_and_after() {
+    let (first, second) = (long_log(3, 60), long_log(5, 3));
+    let mut encoder = GzEncoder::new(Vec::new(), Compression::default());
+    encoder.write_all(first.as_bytes()).unwrap();
+    let (packed, before, after) = (encoder.finish().unwrap(), read(&first), read(&second));
+    let mut most = 0;
+    for end in packed.len() / 2..packed.len() - 4 {
+        let (alone, _) = read_bytes(&packed[..end]);
+        assert!(before.starts_with(&alone) && alone.len() + 1 >= most, "{end}");
+        most = alone.len();
+        for (tail, later) in [
+            (vec![0; 100], &after[..0]),
+            (gzip(&second), &after[1..]),
+            ([vec![0; 9], gzip(&second)].concat(), &after[1..]),
+        ] {
+            let (rows, warnings) = read_bytes(&[&packed[..end], &tail].concat());
+            let earlier = rows.strip_suffix(later).unwrap();
+            assert!(before.starts_with(earlier) && earlier.len() + 1 >= alone.len() && warnings > 0, "{end}");
+        }
+    }
+    assert_eq!(most, before.len());
+}
+
+#[test]
+fn headers_of_numbers_rows_of_words_and_arff() {
+    assert_eq!(read(",0,1,2\n0,5,6,7\n1,5,6,8\n")[0], "column_1|0|1|2");
+    assert_refused("x,o\no,x\nx,x\no,o\n", &["line 1", "columns = "]);
+    assert_eq!(read("\"x\",\"y\"\n\"1\",5,6\n\"2\",7,8\n"), ["column_1|x|y", "1|5|6", "2|7|8"]);
+    let arff =
+        "% notes\n@RELATION r\n@attribute 'ball x' real\n@attribute move{a}\n@DATA\n?,'a, b'\n% end\n1,c\n";
+    assert_eq!(read(arff), ["ball x|move", "missing|a, b", "1|c"]);
+}
+
+#[test]
 fn ragged_rows_name_the_line_and_the_key() {
     let short = CLEAN.replace("2,-3.5", "1,7\n2,-3.5");
     assert_refused(&short, &["line 5", "2 cells", "short_rows"]);
@@ -305,7 +356,9 @@ fn json_lines_arrays_and_documents() {
     assert_clean(format!("[\n{list}\n]"));
     assert_clean(format!(r#"{{"v": [1], "log": {{"frames": [{list}]}}, "end": 0}}"#));
     let two = format!(r#"{{"players": [{{"name": "a"}}], "frames": [{list}]}}"#);
-    assert_refused(&two, &["`players` and `frames`", "records = "]);
+    assert_eq!(assert_clean(&two).detailed_warnings[0].kind, WarningKind::Guess);
+    let tied = format!(r#"{{"players": [{list}], "frames": [{list}]}}"#);
+    assert_refused(&tied, &["`players` and `frames`", "records = "]);
     assert_clean_with("records = 'frames'", two);
     for cut in [format!("{lines}\n{{\"new\": 1, \"x\": 1"), format!("[{list},")] {
         assert_eq!(assert_clean(cut).warnings.len(), 1);

@@ -1,17 +1,14 @@
-use std::{
-    collections::BTreeMap,
-    fmt, fs,
-    path::{Path, PathBuf},
-};
+use std::{collections::BTreeMap, fmt, fs, path::PathBuf};
 
 use ac_core::{
     Profile, Rows,
-    draft::{self, LeftOut},
+    draft::{Candidate, ColumnRole, LeftOut, Role, Roles, Settings, Study},
     files,
     import::Log,
     words::{count, quoted_list},
 };
-use anyhow::Result;
+use anyhow::{Result, anyhow, bail};
+use clap::ValueEnum;
 use serde::Serialize;
 
 use crate::{console::Console, inputs, paths};
@@ -22,7 +19,7 @@ pub(crate) struct Args {
     /// Recordings, or folders of them
     #[arg(required = true, value_name = "LOG")]
     logs: Vec<PathBuf>,
-    /// The column that holds the action [default: guessed]
+    /// The column that holds the action, or its parts as A,B [default: guessed]
     #[arg(long, value_name = "COL", conflicts_with = "buttons")]
     action: Option<String>,
     /// The columns that hold the buttons, if there is no action column
@@ -37,9 +34,15 @@ pub(crate) struct Args {
     /// The columns that hold analog controls, such as a stick
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     axes: Vec<String>,
-    /// The columns in which a change starts a new take [default: guessed]
+    /// The columns in which a change starts a new take, or a flag that ends one [default: guessed]
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     take: Vec<String>,
+    /// Columns to make attributes of, though they would be left out
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    attributes: Vec<String>,
+    /// Columns to leave out
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    leave_out: Vec<String>,
     /// Any other key of `[recording]`, such as decimal=, or trainer=who
     #[arg(long, value_name = "KEY=VALUE", value_parser = key_and_value)]
     set: Vec<(String, String)>,
@@ -111,7 +114,11 @@ struct Report {
     #[serde(flatten)]
     saved: Saved,
     action: Option<String>,
+    action_parts: Vec<String>,
     buttons: Vec<String>,
+    axes: Vec<String>,
+    every_frame: bool,
+    columns: Vec<ColumnRole>,
     rows: &'static str,
     take: Vec<String>,
     categories: Vec<String>,
@@ -121,28 +128,98 @@ struct Report {
     left_out: Vec<LeftOut>,
 }
 
+impl Args {
+    fn settings(&self) -> Settings {
+        let mut settings = Settings::default();
+        let stem = self.output.output.file_stem().map(|stem| stem.to_string_lossy().into_owned());
+        settings.name = stem.filter(|stem| stem != "profile");
+        settings.action = self.action.clone();
+        settings.buttons = self.buttons.clone();
+        settings.axes = self.axes.clone();
+        settings.take = self.take.clone();
+        settings.keys = self.set.clone();
+        settings.attributes = self.attributes.clone();
+        settings.roles = self.leave_out.iter().map(|column| (column.clone(), Role::LeftOut)).collect();
+        settings.every_frame = self.every_frame;
+        settings.rows = self.rows.map(|rows| match rows {
+            RowKind::Frames => Rows::Frames,
+            RowKind::Decisions => Rows::Decisions,
+        });
+        settings
+    }
+
+    /// The command as it was given, with the flags that choose `candidate`.
+    fn command_for(&self, candidate: &Candidate) -> String {
+        let mut words = vec!["ac-processor".to_owned(), "init".to_owned()];
+        words.extend(self.logs.iter().map(|log| paths::shown(log)));
+        let mut flags = candidate.flags();
+        for (flag, columns) in
+            [("--take", &self.take), ("--attributes", &self.attributes), ("--leave-out", &self.leave_out)]
+        {
+            flags.extend((!columns.is_empty()).then(|| (flag, columns.join(","))));
+        }
+        flags.extend(
+            self.rows
+                .and_then(|rows| rows.to_possible_value())
+                .map(|rows| ("--rows", rows.get_name().to_owned())),
+        );
+        flags.extend(self.set.iter().map(|(key, value)| ("--set", format!("{key}={value}"))));
+        flags.push(("-o", paths::shown(&self.output.output)));
+        words.extend(self.every_frame.then(|| "--every-frame".to_owned()));
+        for (flag, value) in flags {
+            words.extend([flag.to_owned(), value]);
+        }
+        words.iter().map(|word| quoted(word)).collect::<Vec<_>>().join(" ")
+    }
+
+    /// The message for logs whose action cannot be told.
+    fn question(&self, doubt: &str, candidates: &[Candidate]) -> String {
+        let mut text = format!("{}: {doubt}. Say what the player did:", self.logs[0].display());
+        for candidate in candidates {
+            let columns = quoted_list(candidate.columns.iter().map(|(column, _)| column));
+            let samples = quoted_list(&candidate.samples);
+            text += &format!(
+                "\n\n  {columns}, with values such as {samples}\n    {}",
+                self.command_for(candidate)
+            );
+        }
+        text + "\n\nAny other columns can be named with --action, --buttons or --axes."
+    }
+}
+
+/// A word as a shell takes it. Plain ones stay bare, so that the line also works on Windows.
+fn quoted(word: &str) -> String {
+    if word.chars().all(|letter| letter.is_alphanumeric() || "_-.,/=:+".contains(letter)) {
+        return word.to_owned();
+    }
+    shlex::try_quote(word).map_or(word.to_owned(), Into::into)
+}
+
+fn with_advice(error: ac_core::Error) -> anyhow::Error {
+    match error.recording_key() {
+        None | Some("action") => error.into(),
+        Some(_) => anyhow!("{error}\n`init` takes such a key as --set KEY=VALUE"),
+    }
+}
+
 pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
     let logs = inputs::logs(&args.logs, console)?;
     args.output.protect(&logs)?;
-    let mut settings = draft::Settings::default();
-    settings.name = Path::file_stem(&args.output.output)
-        .map(|stem| stem.to_string_lossy().into())
-        .filter(|stem| stem != "profile");
-    (settings.action, settings.buttons, settings.take, settings.keys) =
-        (args.action, args.buttons, args.take, args.set);
-    settings.every_frame = args.every_frame;
-    settings.axes = args.axes;
-    settings.rows = args.rows.map(|rows| match rows {
-        RowKind::Frames => Rows::Frames,
-        RowKind::Decisions => Rows::Decisions,
-    });
-    let draft = console.progress("Drafting", |progress| draft::draft(&logs, &settings, progress)).map_err(
-        |error| match error.recording_key().is_some() {
-            true => anyhow::anyhow!("{error}\n`init` takes such a key as --set KEY=VALUE"),
-            false => error.into(),
+    let settings = args.settings();
+    let study = console
+        .progress("Reading", |progress| Study::read(&logs, &settings, progress))
+        .map_err(with_advice)?;
+    console.warn_all(study.warnings());
+    let draft = match console.progress("Drafting", |progress| study.draft(&settings, progress)) {
+        Ok(draft) => draft,
+        Err(error) => match study.roles(&settings) {
+            Ok(Roles { doubt: Some(doubt), candidates, .. }) if !candidates.is_empty() => {
+                bail!(args.question(&doubt, &candidates))
+            }
+            _ => return Err(with_advice(error)),
         },
-    )?;
-    console.warn_all(draft.warnings);
+    };
+    console.warn_all(&draft.warnings);
     let (profile, recording) = (&draft.profile, draft.profile.recording());
     let names = |is_wanted: fn(&ac_core::Attribute) -> bool| {
         profile
@@ -155,7 +232,11 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
     console.report(&Report {
         saved: args.output.save(profile)?,
         action: recording.action.clone(),
+        action_parts: recording.action_parts.clone(),
         buttons: recording.buttons.clone(),
+        axes: recording.axes.iter().map(|axis| axis.column.clone()).collect(),
+        every_frame: recording.every_frame,
+        columns: draft.roles,
         rows: if recording.rows == Rows::Frames { "frames" } else { "decisions" },
         take: recording.take.clone(),
         categories: names(|attribute| attribute.from().is_some() && !attribute.is_binned()),
@@ -168,18 +249,41 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
 
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let lists = [
-            ("Action", self.action.as_slice()),
-            ("Buttons", &self.buttons),
-            ("Takes", &self.take),
-            ("Categories", &self.categories),
-            ("Quantities", &self.quantities),
-            ("History", &self.history),
-        ];
+        for (what, role) in [
+            ("Action", Role::Action),
+            ("Buttons", Role::Button),
+            ("Axes", Role::Axis),
+            ("Takes", Role::Take),
+            ("Take starts", Role::TakeStart),
+            ("Take ends", Role::TakeEnd),
+            ("Time", Role::Time),
+            ("Duration", Role::Duration),
+            ("Trainer", Role::Trainer),
+            ("Players", Role::Player),
+            ("Sessions", Role::Session),
+        ] {
+            let names: Vec<&String> = self
+                .columns
+                .iter()
+                .filter(|column| column.role == role)
+                .map(|column| &column.column)
+                .collect();
+            if !names.is_empty() {
+                writeln!(f, "{what:<12}{}", quoted_list(names))?;
+            }
+        }
+        let lists =
+            [("Categories", &self.categories), ("Quantities", &self.quantities), ("History", &self.history)];
         for (what, names) in lists.into_iter().filter(|(_, names)| !names.is_empty()) {
             writeln!(f, "{what:<12}{}", quoted_list(names))?;
         }
-        writeln!(f, "{:<12}{}", "Rows", self.rows)?;
+        writeln!(
+            f,
+            "{:<12}{}{}",
+            "Rows",
+            self.rows,
+            if self.every_frame { ", each one a step" } else { "" }
+        )?;
         writeln!(f, "{:<12}{}", "Ladder", count(self.confidence_levels, "confidence level"))?;
         let mut by_reason = BTreeMap::<&str, Vec<&str>>::new();
         self.left_out.iter().for_each(|left| by_reason.entry(&left.reason).or_default().push(&left.column));

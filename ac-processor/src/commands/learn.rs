@@ -34,6 +34,9 @@ pub(crate) struct Args {
     /// Who played, unless the profile names a column for that
     #[arg(long, value_name = "NAME")]
     trainer: Option<String>,
+    /// Give each recording the trainer that its path names
+    #[arg(long, value_name = "PART", conflicts_with = "trainer")]
+    trainer_from: Option<PathPart>,
     /// A file of edits to apply after learning
     #[arg(long)]
     edits: Option<PathBuf>,
@@ -43,6 +46,27 @@ pub(crate) struct Args {
     /// Replace the output even if it is a file of another kind, or no step is left
     #[arg(long)]
     force: bool,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum PathPart {
+    /// The player's own folder: logs/ann/monday.csv
+    Folder,
+    /// The start of the file's name: ann_monday.csv
+    Prefix,
+}
+
+impl Args {
+    /// The recordings, each with its trainer if the paths name them.
+    fn logs(&self, console: &Console) -> Result<Vec<Log>> {
+        let mut logs = inputs::logs(&self.logs, console)?;
+        match self.trainer_from {
+            Some(PathPart::Folder) => import::name_trainers(&mut logs, import::TrainerFrom::Folder),
+            Some(PathPart::Prefix) => import::name_trainers(&mut logs, import::TrainerFrom::Prefix),
+            None => {}
+        }
+        Ok(logs)
+    }
 }
 
 #[derive(Serialize)]
@@ -77,7 +101,7 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
     let profile =
         args.profile.as_ref().map(|path| inputs::parsed(path, Profile::parse, console)).transpose()?;
     let edits = args.edits.as_ref().map(|path| inputs::parsed(path, Edit::parse_all, console)).transpose()?;
-    let logs = inputs::logs(&args.logs, console)?;
+    let logs = args.logs(console)?;
     let _turn = output
         .protect(logs.iter().map(Log::path).chain(args.profile.as_deref()).chain(args.edits.as_deref()))?;
 

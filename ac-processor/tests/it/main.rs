@@ -16,5 +16,6 @@ mod mistakes;
 mod nearest;
 mod retraining;
 mod saving;
+mod strangers;
 mod support;
 mod trial;

@@ -49,7 +49,9 @@ pub(super) fn complete(
     let may_hold =
         settings.every_frame || (settings.rows.is_none() && given.recording().rows == Rows::Frames);
     if may_hold && let Some(table) = document["recording"].as_table_mut() {
-        let (committed, holds_any) = pace::committed(&takes);
+        // A stick that stays in one bin still moves.
+        let (committed, holds_any) =
+            if material.axes.is_empty() { pace::committed(&takes) } else { (Vec::new(), true) };
         if settings.every_frame || holds_any {
             recording::suggest(table, "every_frame", true, "the controls are held, so each frame is a step");
         }

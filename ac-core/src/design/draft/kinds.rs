@@ -1,46 +1,24 @@
 //! Telling what a column is: a category, a quantity, or something that an agent must not look at.
 
-use super::recording::TIMES;
-use super::survey::{Column, Survey, explains, share};
+use foldhash::HashMap;
+
+use super::leaks::{self, ENOUGH_STEPS};
+use super::names::among;
+use super::survey::{Column, Survey, share};
 use crate::base::marks::MARK_COLUMNS;
 use crate::base::row::fold;
 use crate::base::words;
+use crate::model::profile::Rows;
 
 /// A column with more different names than this holds labels of single rows, not a category.
 const MOST_NAMES: usize = 2000;
 /// Numbers with this few values need no cuts.
 const FEW_VALUES: usize = 6;
-/// Fewer steps than this say nothing certain about what gives the action away.
-const ENOUGH_STEPS: usize = 30;
+/// A column that is filled in on less than this share of the rows tells an agent next to nothing.
+const NEARLY_EMPTY: f64 = 0.05;
 
-const CATEGORY_WORDS: [&str; 18] = [
-    "id",
-    "state",
-    "type",
-    "kind",
-    "anim",
-    "animation",
-    "char",
-    "character",
-    "mode",
-    "pose",
-    "stance",
-    "weapon",
-    "item",
-    "class",
-    "status",
-    "code",
-    "flags",
-    "map",
-];
-const QUANTITY_WORDS: [&str; 20] = [
-    "x", "y", "z", "pos", "position", "health", "hp", "percent", "score", "speed", "distance", "angle",
-    "energy", "ammo", "frame", "frames", "time", "count", "damage", "height",
-];
-/// This many of those, from the start, never name a counter.
-const MEASURES: usize = 14;
-/// A count since or until something in the game is part of what the player knows.
-const SPAN_WORDS: [&str; 5] = ["since", "until", "cooldown", "age", "charge"];
+const CATEGORY_WORDS: &str = "id state type kind anim animation char character mode pose stance weapon item class status code flags map";
+const QUANTITY_WORDS: &str = "x y z pos position health hp percent score speed distance angle energy ammo frame frames time count damage height";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Kind {
@@ -56,40 +34,69 @@ pub(super) struct Acting<'a> {
     pub(super) codes: Vec<u32>,
     /// The rows at which steps begin.
     pub(super) steps: Vec<usize>,
+    /// For each row, whether it is in the same take as the row before.
+    pub(super) same_take: Vec<bool>,
+    pub(super) has_axes: bool,
+    /// A row shows the effect of its action, and so the agent is shown the row before.
+    pub(super) sees_earlier_row: bool,
 }
 
-/// The kind of the survey's column at `place`.
-pub(super) fn kind(survey: &Survey, place: usize, acting: &Acting) -> Kind {
-    let column = &survey.columns[place];
-    let twin = |other: &&Column| {
-        let alike = |(a, b): (&super::survey::Value, &super::survey::Value)| {
-            a.text == b.text && a.number.total_cmp(&b.number).is_eq()
-        };
-        other.codes == column.codes && other.values.iter().zip(&column.values).all(alike)
-    };
+impl<'a> Acting<'a> {
+    /// `columns` are all the controls, of which `axes` are the analog ones.
+    pub(super) fn new(
+        columns: Vec<&'a Column>,
+        axes: &[&Column],
+        same_take: Vec<bool>,
+        rows: Rows,
+        sees_earlier_row: bool,
+    ) -> Self {
+        let mut codes = vec![0; same_take.len()];
+        for column in &columns {
+            let is_axis = axes.iter().any(|axis| axis.place == column.place);
+            let ((least, most), mut known) = (column.range(), HashMap::default());
+            for (row, code) in codes.iter_mut().enumerate() {
+                // An axis counts as low, middle or high.
+                let own = if is_axis {
+                    (2.999 * (column.number(row) - least) / (most - least)) as u32
+                } else {
+                    column.codes[row]
+                };
+                let next = known.len() as u32;
+                *code = *known.entry((*code, own)).or_insert(next);
+            }
+        }
+        let steps = (0..codes.len())
+            .filter(|&row| rows == Rows::Decisions || !same_take[row] || codes[row] != codes[row - 1])
+            .collect();
+        Self { columns, codes, steps, same_take, has_axes: !axes.is_empty(), sees_earlier_row }
+    }
+}
+
+/// The kind of one of the survey's columns.
+pub(super) fn kind(survey: &Survey, column: &Column, acting: &Acting) -> Kind {
+    let is_sure = acting.steps.len() >= ENOUGH_STEPS;
     let reason = if MARK_COLUMNS.contains(&fold(&column.name).as_str()) {
         "it is an agent's mark, not part of the game".to_owned()
     } else if column.values.len() <= 1 {
-        if column.present().count() == 0 { "it is empty" } else { "it is constant" }.to_owned()
-    } else if let Some(source) =
-        acting.columns.iter().copied().find(twin).filter(|_| acting.steps.len() >= ENOUGH_STEPS)
-    {
+        if column.filled() == 0 { "it is empty" } else { "it is constant" }.to_owned()
+    } else if is_sure && let Some(source) = acting.columns.iter().find(|control| are_twins(control, column)) {
         format!("it gives the action away: it repeats `{}`", source.name)
-    } else if let Some(earlier) =
-        survey.columns[..place].iter().find(twin).filter(|_| acting.steps.len() >= ENOUGH_STEPS)
+    } else if is_sure
+        && let Some(earlier) =
+            survey.columns[..column.place].iter().find(|earlier| are_twins(earlier, column))
     {
         format!("it repeats `{}`", earlier.name)
-    } else if is_counter(survey, column) {
-        "it is a counter: it tells when a row was written, not what the player saw".to_owned()
-    } else if gives_away(column, acting) {
-        "it gives the action away: the two go together on nearly every row".to_owned()
+    } else if let Some(reason) = leaks::reason(survey, column, acting) {
+        reason.to_owned()
+    } else if share(column.filled(), column.codes.len()) < NEARLY_EMPTY || (is_sure && column.filled() < 5) {
+        "it is nearly always empty".to_owned()
+    } else if !column.is_numeric() && survey.column(&format!("{}.0", column.name)).is_some() {
+        "it is a list, whose elements are columns of their own".to_owned()
     } else if column.is_numeric() {
-        return if holds_codes(survey, column) { Kind::Category } else { Kind::Quantity };
+        return by_values(survey, column);
     } else if let Some(word) = stray_word(column) {
-        format!(
-            "it mixes numbers with text such as `{}`; `missing` under [recording] can list such text",
-            words::excerpt(word)
-        )
+        let word = words::excerpt(word);
+        format!("it mixes numbers with text such as `{word}`; `missing` under [recording] can list such text")
     } else if column.values.len() > MOST_NAMES.min(column.codes.len() / 2).max(20) {
         format!("it has {}, too many to recur", words::count(column.values.len(), "different value"))
     } else {
@@ -98,65 +105,31 @@ pub(super) fn kind(survey: &Survey, place: usize, acting: &Acting) -> Kind {
     Kind::LeftOut(reason)
 }
 
+/// The kind of attribute that suits a column, if it is to be one.
+pub(super) fn by_values(survey: &Survey, column: &Column) -> Kind {
+    if column.is_numeric() && !holds_codes(survey, column) { Kind::Quantity } else { Kind::Category }
+}
+
+fn are_twins(one: &Column, other: &Column) -> bool {
+    one.codes == other.codes && one.values.iter().zip(&other.values).all(|(a, b)| a.is_same_as(b))
+}
+
 /// The odd text in a column of many numbers.
 fn stray_word(column: &Column) -> Option<&str> {
     let words: Vec<&str> = column.values.iter().filter_map(|value| value.word()).collect();
     (column.values.len() > 20 + 10 * words.len()).then(|| words[0])
 }
 
-/// A counter nearly always moves one way. One that keeps starting again, such as an animation's frame, tells something.
-fn is_counter(survey: &Survey, column: &Column) -> bool {
-    let moves = survey.moves(column);
-    let (all, up) = (moves.clone().count(), moves.clone().filter(|by| *by > 0.0).count());
-    let one_way = share(up.max(all - up), all);
-    let is_timed = column.words.last().is_some_and(|last| TIMES.contains(&last.as_str()))
-        || column.is_called(&["timer", "clock"]);
-    let by_one = share(moves.filter(|by| by.abs() == 1.0).count(), all);
-    let every_row = share(all, survey.later_rows().count()) > 0.9;
-    let is_measured = column.mentions(&QUANTITY_WORDS[..MEASURES]) || column.mentions(&SPAN_WORDS);
-    match column.values.len() {
-        _ if is_measured => false,
-        _ if is_timed => {
-            one_way >= 0.85 && all >= 5 && (column.is_called(&["timer", "clock"]) || one_way >= 0.98)
-        }
-        distinct => {
-            (every_row && one_way >= 0.99 && distinct >= 10)
-                || (by_one >= 0.95 && one_way >= 0.97 && distinct >= 50)
-        }
-    }
-}
-
-/// Whether the column settles the action or a button, or is settled by the action, both overall and as steps begin.
-fn gives_away(column: &Column, acting: &Acting) -> bool {
-    const CERTAIN: f64 = 0.97;
-    let settles = |known: &[u32], target: &[u32]| {
-        let is_common = |codes: &[u32]| {
-            acting.steps.iter().filter(|&&row| codes[row] != codes[acting.steps[0]]).count() >= 10
-        };
-        is_common(target)
-            && explains(known, target, acting.steps.iter().copied()) >= CERTAIN
-            && explains(known, target, 0..known.len()) >= CERTAIN
-    };
-    acting.steps.len() >= ENOUGH_STEPS
-        && (settles(&acting.codes, &column.codes)
-            || (holds_few(column, acting)
-                && acting.columns.iter().any(|source| settles(&column.codes, &source.codes))))
-}
-
-/// A copy of the action has about as many values. A position that settles it is just what a careful player acts on.
-fn holds_few(column: &Column, acting: &Acting) -> bool {
-    column.values.len() <= 2 * (1 + acting.codes.iter().max().map_or(0, |&most| most as usize))
-}
-
 /// Whether numbers are names. Such codes jump about, and how common one is says nothing of the next.
 fn holds_codes(survey: &Survey, column: &Column) -> bool {
     let is_whole = column.present().all(|value| value.number.fract() == 0.0);
-    let last_word = |words: &[&str]| column.words.last().is_some_and(|last| words.contains(&last.as_str()));
     if !is_whole || column.values.len() > MOST_NAMES {
         return column.values.len() <= 2;
-    } else if column.present().count() <= 2 || last_word(&CATEGORY_WORDS) {
+    } else if column.present().count() <= 2
+        || column.words.last().is_some_and(|last| among(last, CATEGORY_WORDS))
+    {
         return true;
-    } else if column.mentions(&QUANTITY_WORDS) {
+    } else if column.says(QUANTITY_WORDS) {
         return false;
     } else if column.present().count() <= FEW_VALUES {
         return true;

@@ -4,16 +4,21 @@ use foldhash::HashMap;
 use rayon::prelude::*;
 
 use crate::base::row::fold;
+use crate::base::symbol::{MISSING, Symbol, number_name};
 use crate::import::Table;
 
 /// The columns that every recording has, with their rows end to end.
+#[derive(Clone)]
 pub(super) struct Survey {
     pub(super) columns: Vec<Column>,
     /// For each row, whether it comes directly after the one before it in a recording.
     pub(super) follows: Vec<bool>,
 }
 
+#[derive(Clone)]
 pub(super) struct Column {
+    /// Its place among the survey's columns.
+    pub(super) place: usize,
     pub(super) name: String,
     /// The name's words, in lower case.
     pub(super) words: Vec<String>,
@@ -23,6 +28,7 @@ pub(super) struct Column {
     pub(super) values: Vec<Value>,
 }
 
+#[derive(Clone)]
 pub(super) struct Value {
     /// Finite or not; NaN for text and for the missing value.
     pub(super) number: f64,
@@ -35,6 +41,15 @@ impl Value {
         self.number.is_nan() && self.text.is_none()
     }
 
+    pub(super) fn is_same_as(&self, other: &Self) -> bool {
+        self.text == other.text
+            && (self.number == other.number || self.number.is_nan() && other.number.is_nan())
+    }
+
+    pub(super) fn name(&self) -> String {
+        self.text.clone().unwrap_or_else(|| number_name(self.number))
+    }
+
     /// Text that arithmetic cannot use.
     pub(super) fn word(&self) -> Option<&str> {
         self.text.as_deref().filter(|_| self.number.is_nan())
@@ -42,10 +57,49 @@ impl Value {
 }
 
 impl Survey {
-    /// `names` must be columns of every table.
+    /// A table that lacks one of the `names` has only missing values there.
     pub(super) fn of(tables: &[Table], names: &[&str]) -> Self {
         let follows = tables.iter().flat_map(|table| (0..table.len()).map(|row| row > 0)).collect();
-        Self { columns: names.par_iter().map(|name| Column::of(tables, name)).collect(), follows }
+        Self {
+            columns: names
+                .par_iter()
+                .enumerate()
+                .map(|(place, name)| Column::of(tables, place, name))
+                .collect(),
+            follows,
+        }
+    }
+
+    /// For each row, which recording it is in.
+    fn recordings(&self) -> Vec<usize> {
+        let mut recording = 0;
+        self.follows
+            .iter()
+            .map(|&follows| {
+                recording += usize::from(!follows);
+                recording
+            })
+            .collect()
+    }
+
+    /// The same columns with only these rows, in this order.
+    pub(super) fn only(&self, rows: &[usize]) -> Self {
+        let recordings = self.recordings();
+        let follows =
+            (0..rows.len()).map(|at| at > 0 && recordings[rows[at]] == recordings[rows[at - 1]]).collect();
+        Self { columns: self.columns.par_iter().map(|column| column.only(rows)).collect(), follows }
+    }
+
+    /// The rows of each value of `lanes` together, as if each were a recording of its own.
+    pub(super) fn sorted_by(&self, lanes: &Column) -> Self {
+        let recordings = self.recordings();
+        let mut rows: Vec<usize> = (0..self.follows.len()).collect();
+        rows.sort_by_key(|&row| (recordings[row], lanes.codes[row]));
+        let mut sorted = self.only(&rows);
+        for at in 1..rows.len() {
+            sorted.follows[at] &= lanes.codes[rows[at]] == lanes.codes[rows[at - 1]];
+        }
+        sorted
     }
 
     pub(super) fn column(&self, name: &str) -> Option<&Column> {
@@ -74,24 +128,66 @@ impl Survey {
 }
 
 impl Column {
-    fn of(tables: &[Table], name: &str) -> Self {
+    fn of(tables: &[Table], place: usize, name: &str) -> Self {
         let (mut codes, mut values, mut known) = (Vec::new(), Vec::new(), HashMap::default());
-        for (table, column) in tables.iter().filter_map(|table| Some((table, table.columns().find(name)?))) {
+        for table in tables {
+            let column = table.columns().find(name);
             for row in 0..table.len() {
-                let code = *known.entry(table.symbol(row, column)).or_insert_with(|| {
-                    let (number, text) = (table.number(row, column), table.text(row, column));
-                    values.push(Value {
-                        number: number.unwrap_or(f64::NAN),
-                        text: text.map(str::to_owned),
-                        rows: 0,
-                    });
+                let symbol = column.map_or(Symbol::MISSING, |column| table.symbol(row, column));
+                let code = *known.entry(symbol).or_insert_with(|| {
+                    let number = column.and_then(|column| table.number(row, column)).unwrap_or(f64::NAN);
+                    let text = column.and_then(|column| table.label(row, column)).map(str::to_owned);
+                    values.push(Value { number, text, rows: 0 });
                     values.len() - 1
                 });
                 values[code].rows += 1;
                 codes.push(code as u32);
             }
         }
-        Self { name: name.to_owned(), words: words_of(name), codes, values }
+        // Among other words `missing` may be an action. Among numbers it is what it says.
+        if values.iter().all(|value| value.word().is_none_or(|word| word == MISSING)) {
+            for value in values.iter_mut().filter(|value| value.number.is_nan()) {
+                value.text = None;
+            }
+        }
+        Self { place, name: name.to_owned(), words: words_of(name), codes, values }
+    }
+
+    fn only(&self, rows: &[usize]) -> Self {
+        let (mut codes, mut values) = (Vec::with_capacity(rows.len()), Vec::new());
+        let mut new_codes = vec![None; self.values.len()];
+        for &row in rows {
+            let code = *new_codes[self.codes[row] as usize].get_or_insert_with(|| {
+                values.push(Value { rows: 0, ..self.value(row).clone() });
+                values.len() - 1
+            });
+            values[code].rows += 1;
+            codes.push(code as u32);
+        }
+        Self { place: self.place, name: self.name.clone(), words: self.words.clone(), codes, values }
+    }
+
+    #[inline]
+    pub(super) fn value(&self, row: usize) -> &Value {
+        &self.values[self.codes[row] as usize]
+    }
+
+    /// How many rows have a value.
+    pub(super) fn filled(&self) -> usize {
+        self.present().map(|value| value.rows).sum()
+    }
+
+    /// The values but the missing one, the commonest first.
+    pub(super) fn commonest(&self) -> Vec<&Value> {
+        let mut values: Vec<&Value> = self.present().collect();
+        values.sort_by_key(|value| std::cmp::Reverse(value.rows));
+        values
+    }
+
+    /// The least and the greatest finite number.
+    pub(super) fn range(&self) -> (f64, f64) {
+        let numbers = self.values.iter().map(|value| value.number).filter(|number| number.is_finite());
+        (numbers.clone().fold(f64::INFINITY, f64::min), numbers.fold(f64::NEG_INFINITY, f64::max))
     }
 
     #[inline]
@@ -116,16 +212,6 @@ impl Column {
     /// Whether any of its name's words is one of `words`.
     pub(super) fn mentions(&self, words: &[&str]) -> bool {
         self.words.iter().any(|word| words.contains(&word.as_str()))
-    }
-
-    /// Whether its name is one of `names`, perhaps with a word such as `id` or `number`.
-    pub(super) fn is_called(&self, names: &[&str]) -> bool {
-        const FILLER: [&str; 14] = [
-            "id", "no", "nr", "num", "number", "index", "idx", "count", "name", "current", "s", "ms", "sec",
-            "seconds",
-        ];
-        let mut telling = self.words.iter().filter(|word| !FILLER.contains(&word.as_str()));
-        telling.next().is_some_and(|word| names.contains(&word.as_str())) && telling.next().is_none()
     }
 }
 

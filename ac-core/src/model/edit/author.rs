@@ -105,7 +105,7 @@ impl Knowledge {
                 .collect::<Result<_>>()?;
             match vocabulary
                 .actions
-                .intern(Symbol::of_name(&step.action), || symbol::canonical(&step.action))?
+                .intern(Symbol::of_label(&step.action), || symbol::canonical(&step.action))?
             {
                 0 => return Err(refusal("the action is empty").at(format_args!("step {number}"))),
                 action => steps.push((action, codes)),

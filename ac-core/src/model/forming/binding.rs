@@ -6,14 +6,14 @@ use super::mirror::swapped;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::marks::{RESET_COLUMN, WAIT_COLUMN};
 use crate::base::row::{Cell, Columns, Row};
-use crate::base::symbol::{self, Spelled, Symbol};
+use crate::base::symbol::{self, NAN_THE_NAME, Spelled, Symbol};
 use crate::base::{hash, words};
 use crate::model::profile::formula::BoundFormula;
 use crate::model::profile::{Past, Profile, RecordingSettings, Source};
 use crate::model::selector::BoundCondition;
 
 /// The action of a row in which no button is held.
-const IDLE: &str = "idle";
+pub(crate) const IDLE: &str = "idle";
 
 const IF_MISSING: &str = "if it stands for no value, list it in `missing` under [recording]";
 
@@ -33,7 +33,10 @@ pub(crate) struct Binding {
     /// How many attributes there are, hidden ones included.
     pub(super) width: usize,
     pub(super) action: Option<usize>,
+    action_parts: Vec<usize>,
     buttons: Vec<usize>,
+    take_start: Vec<usize>,
+    take_end: Vec<usize>,
     /// The axes' columns, then the other parameters'.
     pub(super) parameters: Vec<usize>,
     /// The take's columns and the trainer's: a change in one starts a take.
@@ -89,6 +92,9 @@ impl Binding {
             past: Vec::new(),
             width: profile.inputs().count(),
             action: one(&settings.action)?,
+            action_parts: all(&settings.action_parts)?,
+            take_start: all(&settings.take_start)?,
+            take_end: all(&settings.take_end)?,
             buttons: all(&settings.buttons)?,
             parameters: settings
                 .parameter_columns()
@@ -96,7 +102,7 @@ impl Binding {
                 .collect::<Result<_>>()?,
             context: all(&settings.take)?.into_iter().chain(trainer).collect(),
             trainer,
-            player: one(&settings.player)?,
+            player: one(&settings.player)?.or(one(&settings.session)?),
             time: one(&settings.time)?,
             duration: one(&settings.duration)?,
             waited: named.find(WAIT_COLUMN),
@@ -106,6 +112,7 @@ impl Binding {
             read: Vec::new(),
             joined: String::with_capacity(longest_joined(settings)),
         };
+        binding.read.extend(&binding.action_parts);
         binding.read.extend(binding.action.iter().chain(&binding.buttons).chain(&binding.parameters));
         binding
             .numeric
@@ -155,7 +162,10 @@ impl Binding {
     /// Fails if the row has text where a number is needed.
     #[inline]
     pub(crate) fn check(&self, row: &Row) -> Result<()> {
-        let is_text = |column: usize| row.cell(column).number().is_none() && !row.cell(column).is_missing();
+        let is_text = |column: usize| {
+            row.cell(column).number().is_none()
+                && row.cell(column).text().is_some_and(|text| text != NAN_THE_NAME)
+        };
         match self.numeric.iter().find(|(column, _)| is_text(*column)) {
             Some((column, who)) => Err(self
                 .fault(row, *column, &format!("is not a number, which {who} needs; {IF_MISSING}"))
@@ -195,7 +205,7 @@ impl Binding {
     #[inline]
     pub(crate) fn action(&mut self, row: &Row) -> Symbol {
         match self.lone_action(row) {
-            Some(cell) => cell.symbol(),
+            Some(cell) => cell.label_symbol(),
             None => Symbol::of_name(self.joined_action(row)),
         }
     }
@@ -211,18 +221,23 @@ impl Binding {
     #[inline]
     fn lone_action<'a>(&self, row: &'a Row) -> Option<&'a Cell> {
         let cell = row.cell(self.action?);
-        (self.profile.recording().axes.is_empty() || cell.is_missing()).then_some(cell)
+        match cell.label_symbol() {
+            Symbol::MISSING => (!self.profile.recording().idle_when_empty).then_some(cell),
+            _ => self.profile.recording().axes.is_empty().then_some(cell),
+        }
     }
 
-    /// The action column or the held buttons, then each axis's bin, joined by `+`. Empty if only empty axes make it.
+    /// The action's parts and the held buttons, then each axis's bin, joined by `+`. Empty if only empty axes make it.
     fn joined_action(&mut self, row: &Row) -> &str {
         let settings = self.profile.recording();
         self.joined.clear();
-        if let Some(cell) = self.action.map(|column| row.cell(column)) {
-            let _ = match cell.text() {
-                Some(text) => self.joined.write_str(text),
-                None => write!(self.joined, "{}", Spelled(cell.symbol().number())),
-            };
+        for cell in self.action.iter().chain(&self.action_parts).map(|&column| row.cell(column)) {
+            if let Some(text) = cell.label() {
+                join(&mut self.joined, text);
+            } else if let Some(number) = cell.number() {
+                join(&mut self.joined, "");
+                let _ = write!(self.joined, "{}", Spelled(number));
+            }
         }
         for (&column, name) in self.buttons.iter().zip(&settings.buttons) {
             if is_on(row, column) {
@@ -234,7 +249,11 @@ impl Binding {
                 join(&mut self.joined, axis.part(value));
             }
         }
-        if self.joined.is_empty() && !self.buttons.is_empty() { IDLE } else { &self.joined }
+        if self.joined.is_empty() && (settings.idle_when_empty || !self.buttons.is_empty()) {
+            IDLE
+        } else {
+            &self.joined
+        }
     }
 
     /// The row's axes and parameters, NaN for one that is empty or infinite.
@@ -267,10 +286,25 @@ impl Binding {
         self.waited.is_some_and(|column| is_on(row, column))
     }
 
-    /// Whether an agent's recording marks the row as the first after a reset.
+    /// Whether the row is marked as the first of a take, by the game or by an agent's reset.
     #[inline]
-    pub(super) fn is_reset(&self, row: &Row) -> bool {
-        self.reset.is_some_and(|column| is_on(row, column))
+    pub(super) fn starts_take(&self, row: &Row) -> bool {
+        self.reset.iter().chain(&self.take_start).any(|&column| is_on(row, column))
+    }
+
+    #[inline]
+    pub(super) fn ends_take(&self, row: &Row) -> bool {
+        self.take_end.iter().any(|&column| is_on(row, column))
+    }
+
+    /// Whether the row is a line of another kind, such as an event, that says nothing of takes or of what was done.
+    #[inline]
+    pub(super) fn is_aside(&self, row: &Row) -> bool {
+        let is_empty = |&column: &usize| row.cell(column).label_symbol() == Symbol::MISSING;
+        let has_inputs = !self.copied.is_empty() || !self.computed.is_empty();
+        let lacks_take = self.action.as_ref().is_some_and(is_empty) && self.context.iter().any(is_empty);
+        (lacks_take && !self.profile.recording().idle_when_empty)
+            || (has_inputs && self.read.iter().all(is_empty))
     }
 
     /// Whether a step's situation is read from an earlier row than its first.

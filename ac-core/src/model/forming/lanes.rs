@@ -44,7 +44,7 @@ impl Lanes {
 
     fn lane_of(&mut self, binding: &Binding, row: &Row, column: usize) -> Result<Option<usize>> {
         let cell = row.cell(column);
-        if let Some(&lane) = self.players.get(&cell.symbol()) {
+        if let Some(&lane) = self.players.get(&cell.label_symbol()) {
             return Ok(lane);
         }
         if self.players.len() == limits::DISTINCT_VALUES {
@@ -54,7 +54,7 @@ impl Lanes {
         let lane =
             (wanted.is_empty() || wanted.iter().any(|name| *name == cell.name())).then_some(self.lanes);
         self.lanes += usize::from(lane.is_some());
-        self.players.insert(cell.symbol(), lane);
+        self.players.insert(cell.label_symbol(), lane);
         Ok(lane)
     }
 

@@ -112,6 +112,11 @@ impl Learner {
         *self.account.skipped.entry(reason.to_owned()).or_default() += 1;
     }
 
+    /// Whether a row so far has had an earlier time than the one before it in its take.
+    pub fn has_gone_back_in_time(&self) -> bool {
+        self.observer.has_gone_back
+    }
+
     /// Makes the next row start a take, whatever its columns say.
     pub fn end_take(&mut self) {
         self.observer.end_take(&mut self.store);

@@ -11,6 +11,8 @@ mod observer;
 mod stepper;
 
 pub(crate) use binding::Binding;
+#[cfg(feature = "import")]
+pub(crate) use binding::IDLE;
 pub(crate) use lanes::Lanes;
 pub use learner::{Learned, Learner, RowAccount};
 pub(crate) use observer::{DEFAULT_TRAINER, Finished, Observer, Sink};

@@ -8,6 +8,7 @@ use super::{Advance, Binding, Lanes, Stepper};
 use crate::base::error::Result;
 use crate::base::limits;
 use crate::base::row::{Columns, Row};
+use crate::base::symbol::Symbol;
 use crate::model::knowledge::{Code, Origin, Record, Vocabulary, Weight};
 use crate::model::profile::Profile;
 
@@ -43,6 +44,8 @@ pub(crate) struct Observer {
     tracks: Vec<(String, String, u32)>,
     track_numbers: BTreeMap<(String, String), usize>,
     next: Vec<Code>,
+    /// Some row has had an earlier time than the row before it in its take.
+    pub(super) has_gone_back: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -51,6 +54,8 @@ struct Player {
     /// The running step and its track.
     running: Option<(usize, Record)>,
     situation: Vec<Code>,
+    /// The time of the take's latest row that was part of a step.
+    time: Option<f64>,
     parameters: Vec<f64>,
 }
 
@@ -79,6 +84,7 @@ impl Observer {
             tracks: Vec::new(),
             track_numbers: BTreeMap::new(),
             next: Vec::new(),
+            has_gone_back: false,
         })
     }
 
@@ -110,6 +116,7 @@ impl Observer {
             self.players.push(Player {
                 stepper: Stepper::new(&self.binding),
                 running: None,
+                time: None,
                 situation: Vec::new(),
                 parameters: Vec::new(),
             });
@@ -117,9 +124,13 @@ impl Observer {
         let player = &mut self.players[who];
         if player.stepper.enter(&self.binding, row) {
             player.finish(None, sink);
+            player.time = None;
         }
         let waited = self.binding.is_waited(row);
         let advance = player.stepper.push(&mut self.binding, row, waited)?;
+        if let Some(time) = self.binding.time(row).filter(|_| !matches!(advance, Advance::Skipped(_))) {
+            self.has_gone_back |= player.time.replace(time).is_some_and(|earlier| time < earlier);
+        }
         if advance == Advance::Began || self.binding.looks_back() {
             self.lanes.remember(&self.binding, row)?;
         }
@@ -170,7 +181,7 @@ impl Observer {
         let named = |column: Option<usize>| {
             column
                 .map(|column| row.cell(column))
-                .filter(|cell| !cell.is_missing())
+                .filter(|cell| cell.label_symbol() != Symbol::MISSING)
                 .map(|cell| cell.name().into_owned())
         };
         let key = self.track_key(named(self.binding.trainer), named(self.binding.player), mirrored);
@@ -195,10 +206,11 @@ impl Observer {
 
     /// A track's trainer and view, given what the trainer's and the player's columns hold.
     fn track_key(&self, trainer: Option<String>, player: Option<String>, mirrored: bool) -> (String, String) {
-        let trainer = trainer.or(self.trainer.clone()).or(player.clone());
+        let is_session = self.binding.profile.recording().session.is_some();
+        let trainer = trainer.or(self.trainer.clone()).or(player.clone().filter(|_| !is_session));
         let swapped = !self.binding.profile.recording().swap.is_empty();
         let view = [
-            player.map(|name| format!("player {name}")),
+            player.map(|name| format!("{} {name}", if is_session { "session" } else { "player" })),
             swapped.then(|| "swapped".to_owned()),
             mirrored.then(|| "mirrored".to_owned()),
         ];

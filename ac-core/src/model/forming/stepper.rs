@@ -120,12 +120,14 @@ impl Stepper {
     /// Starts a new take if the row does, and says so. Call it before anything else on each row; twice is harmless.
     #[inline]
     pub(crate) fn enter(&mut self, binding: &Binding, row: &Row) -> bool {
-        let mut fresh = !self.started || binding.is_reset(row);
+        let mut fresh = !self.started || binding.starts_take(row);
         self.started = true;
         for (known, &column) in self.context.iter_mut().zip(&binding.context) {
-            let value = row.cell(column).symbol();
-            fresh |= *known != value;
-            *known = value;
+            let value = row.cell(column).label_symbol();
+            if *known != value && (fresh || value != Symbol::MISSING || !binding.is_aside(row)) {
+                fresh = true;
+                *known = value;
+            }
         }
         if let (Some(gap), Some(last)) = (binding.profile.recording().gap, self.last_time) {
             fresh |= binding.time(row).is_some_and(|time| (time - last).abs() > gap);
@@ -171,6 +173,10 @@ impl Stepper {
     /// Takes in a row whose action is known. On an error nothing changes.
     #[inline]
     pub(crate) fn push(&mut self, binding: &mut Binding, row: &Row, waited: bool) -> Result<Advance> {
+        if !waited && binding.is_aside(row) && binding.skipped_by(row).is_none() {
+            self.started &= !binding.ends_take(row);
+            return Ok(Advance::Skipped(Skip::NoAction));
+        }
         let action = binding.action(row);
         let settings = binding.profile.recording();
         let advance = match binding.skipped_by(row) {
@@ -188,6 +194,7 @@ impl Stepper {
         if settings.gap.is_some() && !matches!(advance, Advance::Skipped(Skip::Condition(_))) {
             self.last_time = binding.time(row).filter(|time| !time.is_nan()).or(self.last_time);
         }
+        self.started &= !binding.ends_take(row);
         if self.rows.capacity > 0 {
             read_row(binding, row, &self.numbers, self.rows.push());
         }

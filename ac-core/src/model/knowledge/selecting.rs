@@ -68,7 +68,7 @@ impl Term {
         };
         let value = match self.field {
             Field::Action | Field::Tag => step.action_symbol(),
-            Field::Trainer => return named(step.trainer()),
+            Field::Trainer => return self.passes_trainer(step.trainer()),
             Field::Recording => return named(step.recording()),
             Field::Row => Symbol::of_number(step.row().into()),
             Field::Time => Symbol::of_number(step.time()),

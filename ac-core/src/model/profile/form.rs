@@ -15,7 +15,7 @@ pub struct Form {
     pub(crate) decimal: Option<u8>,
     /// The encoding of a file that has no byte order mark.
     pub(crate) encoding: Option<&'static Encoding>,
-    /// The line that names the columns, from 1.
+    /// The line that names the columns, from 1; or 0 if none does.
     pub(crate) header: Option<usize>,
     /// The columns' names, for a file that has no header.
     pub(crate) columns: Vec<String>,
@@ -25,6 +25,29 @@ pub struct Form {
     pub(crate) short_rows: Option<ShortRows>,
     /// The field of a JSON document that holds the list of rows.
     pub(crate) records: Option<String>,
+    /// The lists in each JSON object whose elements are the rows.
+    pub(crate) unroll: Vec<String>,
+    pub(crate) expected: Expected,
+    /// No profile says yet where the rows are, so the reader may look further for them.
+    pub(crate) drafting: bool,
+}
+
+/// The columns that the profile reads. A JSON file has no header to say which it could have.
+#[derive(Clone, Debug, Default)]
+#[cfg_attr(not(feature = "import"), expect(dead_code))]
+pub(crate) struct Expected {
+    pub(crate) columns: Vec<String>,
+    /// Those that hold what the player did.
+    pub(crate) acting: Vec<String>,
+    /// Those that may be a list, read as one value: all but the buttons.
+    pub(crate) values: Vec<String>,
+}
+
+/// They follow from the rest of the profile, and make no two forms differ.
+impl PartialEq for Expected {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
 }
 
 /// What to do with a row that has fewer cells than the header.
@@ -37,8 +60,17 @@ pub(crate) enum ShortRows {
 }
 
 impl Form {
-    pub(crate) const KEYS: &[&str] =
-        &["delimiter", "decimal", "encoding", "header", "columns", "missing", "short_rows", "records"];
+    pub(crate) const KEYS: &[&str] = &[
+        "delimiter",
+        "decimal",
+        "encoding",
+        "header",
+        "columns",
+        "missing",
+        "short_rows",
+        "records",
+        "unroll",
+    ];
 
     pub(crate) fn read(section: Section) -> Result<Self> {
         let short_rows = [("fill", ShortRows::Fill), ("skip", ShortRows::Skip)];
@@ -46,11 +78,13 @@ impl Form {
             delimiter: section.optional("delimiter", read_delimiter)?,
             decimal: section.optional("decimal", |entry| entry.choice(&[(".", b'.'), (",", b',')]))?,
             encoding: section.optional("encoding", read_encoding)?,
-            header: section.optional("header", |entry| entry.whole(1, 1_000_000))?,
+            header: section.optional("header", |entry| entry.whole(0, 1_000_000))?,
             columns: section.each("columns", Entry::string)?,
             missing: section.each("missing", Entry::scalar)?,
             short_rows: section.optional("short_rows", |entry| entry.choice(&short_rows))?,
             records: section.optional("records", Entry::string)?,
+            unroll: section.each("unroll", Entry::string)?,
+            ..Self::default()
         })
     }
 }

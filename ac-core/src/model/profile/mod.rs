@@ -26,7 +26,7 @@ pub(crate) use bins::default_labels;
 pub use difficulty::Difficulty;
 pub use form::Form;
 #[cfg(feature = "import")]
-pub(crate) use form::ShortRows;
+pub(crate) use form::{Expected, ShortRows};
 pub use ladder::{Abstraction, Confidence, Filter, LevelNumber, Rule, Search, Verdict};
 pub use nearest::{Cost, Nearest};
 pub use play::PlaySettings;
@@ -107,6 +107,7 @@ impl Profile {
             filters: Vec::new(),
             fits_version_1: version_1::has_only_its_keys(root),
         }));
+        Arc::make_mut(&mut profile.0).recording.form.expected = profile.expected_columns();
         // Each of these names things in the ones before it.
         Arc::make_mut(&mut profile.0).abstractions = ladder::read_abstractions(root, &profile)?;
         Arc::make_mut(&mut profile.0).confidence = ladder::read_confidence(root, &profile)?;
@@ -211,6 +212,12 @@ impl Profile {
         let mut seen = std::collections::BTreeSet::new();
         let all = self.recording().columns().chain(inputs.map(String::as_str));
         all.filter(|name| seen.insert(fold(name))).map(str::to_owned).collect()
+    }
+
+    fn expected_columns(&self) -> Expected {
+        let (columns, recording) = (self.columns(), self.recording());
+        let values = columns.iter().filter(|column| !recording.buttons.contains(column)).cloned().collect();
+        Expected { columns, acting: recording.acting_columns().cloned().collect(), values }
     }
 
     /// Whether both are one value in memory, which is quick to tell.

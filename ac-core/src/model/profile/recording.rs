@@ -15,6 +15,10 @@ use crate::model::selector::Condition;
 pub struct RecordingSettings {
     /// The column that holds the action, unless `buttons` do.
     pub action: Option<String>,
+    /// Instead of `action`: the columns whose values, joined by `+`, are the action.
+    pub action_parts: Vec<String>,
+    /// Whether a row whose action is empty is `idle`, rather than skipped.
+    pub idle_when_empty: bool,
     /// The columns whose held buttons, joined by `+`, are the action.
     pub buttons: Vec<String>,
     /// What one row is.
@@ -29,6 +33,12 @@ pub struct RecordingSettings {
     pub parameters: Vec<String>,
     /// A change in one of these starts a new take.
     pub take: Vec<String>,
+    /// A row in which one of these is true is the first of a take.
+    pub take_start: Vec<String>,
+    /// A row in which one of these is true is the last of a take.
+    pub take_end: Vec<String>,
+    /// Like `player`, for games whose rows are interleaved. It names no trainer.
+    pub session: Option<String>,
     /// A decision's duration.
     pub duration: Option<String>,
     /// Who played the row.
@@ -84,6 +94,10 @@ const KEYS: &[&str] = &[
     "committed",
     "parameters",
     "take",
+    "take_start",
+    "take_end",
+    "session",
+    "idle_when_empty",
     "duration",
     "trainer",
     "time",
@@ -99,17 +113,27 @@ const KEYS: &[&str] = &[
 ];
 
 impl RecordingSettings {
+    pub(crate) fn keys() -> Vec<&'static str> {
+        [KEYS, Form::KEYS].concat()
+    }
+
     pub(super) fn read(entry: Entry, axes: Vec<Axis>) -> Result<Self> {
-        let section = entry.section()?.only(&[KEYS, Form::KEYS].concat())?;
+        let section = entry.section()?.only(&Self::keys())?;
         let column = |key| section.optional(key, Entry::string);
         let rows = [("frames", Rows::Frames), ("decisions", Rows::Decisions)];
         let committed = section.each("committed", Entry::value_name)?;
+        let has_parts = section.get("action").is_some_and(|action| action.text().is_err());
         let settings = Self {
-            action: column("action")?,
+            action: if has_parts { None } else { column("action")? },
+            action_parts: if has_parts { section.each("action", Entry::string)? } else { Vec::new() },
+            idle_when_empty: section.flag("idle_when_empty")?,
+            take_start: section.each("take_start", Entry::string)?,
+            take_end: section.each("take_end", Entry::string)?,
+            session: column("session")?,
             buttons: section.each("buttons", Entry::string)?,
             rows: section.optional("rows", |entry| entry.choice(&rows))?.unwrap_or(Rows::Frames),
             every_frame: section.flag("every_frame")?,
-            committed_symbols: committed.iter().map(|action| Symbol::of_name(action)).collect(),
+            committed_symbols: committed.iter().map(|action| Symbol::of_label(action)).collect(),
             committed,
             axes,
             parameters: section.each("parameters", Entry::string)?,
@@ -133,7 +157,7 @@ impl RecordingSettings {
 
     fn check(&self, section: Section) -> Result<()> {
         let has_both = self.action.is_some() && !self.buttons.is_empty();
-        let has_none = self.action.is_none() && self.buttons.is_empty() && self.axes.is_empty();
+        let has_none = self.acting_columns().next().is_none();
         let parameters: Vec<String> = self.parameter_columns().map(fold).collect();
         let has_twins = (1..parameters.len()).any(|place| parameters[..place].contains(&parameters[place]));
         let too_many = format!("a profile has at most {} parameters and axes", limits::PARAMETERS);
@@ -161,6 +185,7 @@ impl RecordingSettings {
                 !self.players.is_empty() && self.player.is_none(),
                 "`players` needs a `player` column",
             ),
+            ("session", self.session.is_some() && self.player.is_some(), "give either `session` or `player`"),
             ("gap", self.gap.is_some() && self.time.is_none(), "`gap` needs a `time` column"),
             ("gap", self.gap.is_some_and(|gap| gap <= 0.0), "`gap` must be above 0"),
         ];
@@ -192,10 +217,17 @@ impl RecordingSettings {
         self.every_frame && !self.committed_symbols.contains(&action)
     }
 
+    /// The columns that hold what the player did.
+    pub(crate) fn acting_columns(&self) -> impl Iterator<Item = &String> {
+        let axes = self.axes.iter().map(|axis| &axis.column);
+        self.action.iter().chain(&self.action_parts).chain(&self.buttons).chain(axes)
+    }
+
     /// The columns that the table itself names.
     pub(crate) fn columns(&self) -> impl Iterator<Item = &str> {
-        let single = [&self.action, &self.duration, &self.trainer, &self.time, &self.player];
+        let single = [&self.action, &self.duration, &self.trainer, &self.time, &self.player, &self.session];
         let named = single.into_iter().flatten().chain(&self.buttons).chain(&self.take);
+        let named = named.chain(&self.action_parts).chain(&self.take_start).chain(&self.take_end);
         named
             .map(String::as_str)
             .chain(self.parameter_columns())

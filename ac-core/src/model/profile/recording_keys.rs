@@ -31,7 +31,11 @@ impl Profile {
             |a: &Option<String>, b: &Option<String>| a.as_deref().map(fold) == b.as_deref().map(fold);
         let set = |names: &[String]| names.iter().map(|name| fold(name)).collect::<BTreeSet<_>>();
         let keys = [
-            ("action", column(&a.action, &b.action)),
+            ("action", column(&a.action, &b.action) && a.action_parts == b.action_parts),
+            ("idle_when_empty", a.idle_when_empty == b.idle_when_empty),
+            ("take_start", set(&a.take_start) == set(&b.take_start)),
+            ("take_end", set(&a.take_end) == set(&b.take_end)),
+            ("session", column(&a.session, &b.session)),
             ("buttons", a.buttons == b.buttons),
             ("rows", a.rows == b.rows),
             ("every_frame", a.every_frame == b.every_frame),

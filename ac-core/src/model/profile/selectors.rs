@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::{Attribute, Profile};
 use crate::base::error::Result;
-use crate::base::symbol::Symbol;
+use crate::base::symbol::{Symbol, canonical};
 use crate::base::words;
 use crate::model::selector::syntax::{self, Operator, Phrase, Test};
 use crate::model::selector::{FIXED_FIELDS, Field, Selector, Term};
@@ -47,7 +47,7 @@ impl Term {
                 return Err(phrase.error(format!("`{}` is a name: compare it with = or !=", phrase.field)));
             }
             Field::Action | Field::Trainer | Field::Recording => {
-                phrase.test(|name| Ok(Symbol::of_name(name)))?
+                phrase.test(|name| Ok(Symbol::of_label(name)))?
             }
             Field::Tag => tag_test(&phrase, profile)?,
             Field::Row | Field::Time | Field::Duration => {
@@ -63,7 +63,10 @@ impl Term {
                 })?
             }
         };
-        Ok(Self { phrase, field, test })
+        let has_column = profile.recording().trainer.is_some() || profile.recording().player.is_some();
+        let logged = phrase.values.iter().filter(|_| field == Field::Trainer && has_column);
+        let as_logged = logged.map(|value| canonical(value)).collect();
+        Ok(Self { phrase, field, test, as_logged })
     }
 }
 
@@ -82,7 +85,7 @@ fn tag_test(phrase: &Phrase, profile: &Profile) -> Result<Test> {
             let hint = words::hint(tag, profile.tags().keys().map(String::as_str));
             phrase.error(format!("there is no tag `{}`{hint}", words::excerpt(tag)))
         })?;
-        values.extend(actions.iter().map(|action| Symbol::of_name(action)));
+        values.extend(actions.iter().map(|action| Symbol::of_label(action)));
     }
     Ok(Test { operator: phrase.operator, values })
 }

@@ -25,5 +25,11 @@ pub(super) fn has_only_its_keys(root: Section) -> bool {
         let sections = root.each(table, |entry| entry.section()).unwrap_or_default();
         sections.into_iter().all(|section| has_only(section, keys))
     };
-    has_only(root, TABLES) && KEYS.into_iter().all(fits)
+    // Two of those keys take values that they did not: a list of parts as the action, and no header.
+    let recording = root.get("recording").and_then(|entry| entry.section().ok());
+    let has_parts =
+        recording.and_then(|table| table.get("action")).is_some_and(|action| action.text().is_err());
+    let has_no_header =
+        recording.and_then(|table| table.get("header")).is_some_and(|line| line.number() == Ok(0.0));
+    !has_parts && !has_no_header && has_only(root, TABLES) && KEYS.into_iter().all(fits)
 }

@@ -29,6 +29,17 @@ pub(super) struct Term {
     pub(super) phrase: Phrase,
     pub(super) field: Field,
     pub(super) test: Test,
+    /// If trainers come from a column, the values as cells spell them: one logged as `1.0` is called `1`.
+    pub(super) as_logged: Vec<String>,
+}
+
+impl Term {
+    /// Whether a term on the trainer is met by the one of this name.
+    #[inline]
+    pub(super) fn passes_trainer(&self, name: &str) -> bool {
+        let is_named = self.phrase.values.iter().chain(&self.as_logged).any(|value| value == name);
+        is_named == (self.phrase.operator == syntax::Operator::Is)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -50,7 +50,7 @@ impl Legal {
         self.allow_all();
         self.scratch.push('|');
         for action in actions {
-            self.symbols.push(Symbol::of_name(action.as_ref()));
+            self.symbols.push(Symbol::of_label(action.as_ref()));
             push_escaped(&mut self.scratch, action.as_ref());
             self.scratch.push('|');
         }

@@ -371,7 +371,7 @@ impl Replay {
         if knowledge.profile().recording().every_frame
             && let (Pick::Drawn(random), Some(action)) = (question.pick, &self.decisions[moment].drawn)
         {
-            question.pick = Pick::Within(knowledge.vocabulary.actions.code(Symbol::of_name(action)), random);
+            question.pick = Pick::Within(knowledge.vocabulary.actions.code(Symbol::of_label(action)), random);
         }
         Inquiry { index: self.index.clone(), chooser, question, game }
     }

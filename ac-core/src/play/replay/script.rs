@@ -121,7 +121,7 @@ impl Script {
         let later =
             self.moments().iter().enumerate().skip(moment + 1).take_while(|(_, next)| next.take == take);
         let outcome = later.filter(|(_, next)| next.begins_step).map(|(next, _)| symbols(next)).next();
-        let action = action.as_deref().map_or(Symbol::MISSING, Symbol::of_name);
+        let action = action.as_deref().map_or(Symbol::MISSING, Symbol::of_label);
         selector.holds_of(&Facts {
             situation: &symbols(moment),
             outcome: outcome.as_deref(),

@@ -219,7 +219,7 @@ impl Knowledge {
 
 fn read_names(names: &mut Names, list: &[&str]) -> Result<()> {
     for (name, place) in list.iter().zip(1..=Code::MAX) {
-        if names.is_binned() || names.intern(Symbol::of_name(name), || (*name).to_owned())? != place {
+        if names.is_binned() || names.intern(Symbol::of_label(name), || (*name).to_owned())? != place {
             return Err(FORMAT.damaged(format!("the name `{}` is out of place", words::excerpt(name))));
         }
     }

@@ -1,0 +1,256 @@
+//! Giving every column a role: first those that the user gave, then the controls, the takes and the attributes.
+
+use std::borrow::Cow;
+
+use rayon::prelude::*;
+use toml_edit::{Item, Table};
+
+use super::Settings;
+use super::controls::{self, Found};
+use super::kinds::{self, Acting, Kind};
+use super::roles::{Assignment, Candidate, Role};
+use super::survey::{Column, Survey};
+use super::takes;
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::row::fold;
+use crate::base::words;
+use crate::import::list_of;
+use crate::model::profile::Rows;
+
+/// The roles, and what was found on the way to them.
+pub(super) struct Guess<'a> {
+    /// The rows that have an action, each player's together.
+    pub(super) survey: Cow<'a, Survey>,
+    pub(super) roles: Assignment,
+    pub(super) rows: Rows,
+    /// An empty action is no key held, rather than no step.
+    pub(super) idle_when_empty: bool,
+    /// Why there is no action, and what it might be.
+    pub(super) doubt: Option<(String, Vec<Candidate>)>,
+    pub(super) warnings: Vec<String>,
+}
+
+impl<'a> Guess<'a> {
+    /// `keys` are the keys of `[recording]` that the user gave.
+    pub(super) fn new(whole: &'a Survey, settings: &Settings, keys: &Table) -> Result<Self> {
+        let mut guess = Self {
+            survey: Cow::Borrowed(whole),
+            roles: Assignment::new(whole),
+            rows: Rows::Decisions,
+            idle_when_empty: is_set(keys, "idle_when_empty"),
+            doubt: None,
+            warnings: Vec::new(),
+        };
+        guess.take_given(whole, settings, keys)?;
+        if !Role::ALL.iter().any(|&role| role.is_control() && guess.roles.has(role)) {
+            guess.find_controls(whole);
+        }
+        guess.keep_rows_with_actions(keys);
+        takes::guess_lanes(&guess.survey, &mut guess.roles);
+        let mut lanes = guess.roles.columns(&guess.survey, Role::Player);
+        lanes.extend(guess.roles.columns(&guess.survey, Role::Session));
+        if let Some(lanes) = lanes.first() {
+            guess.survey = Cow::Owned(guess.survey.sorted_by(lanes));
+        }
+        takes::guess_takes(&guess.survey, &mut guess.roles);
+        guess.rows = match (settings.rows, keys.get("rows").and_then(Item::as_str)) {
+            (Some(rows), _) => rows,
+            (_, Some(rows)) => {
+                if rows == "frames" {
+                    Rows::Frames
+                } else {
+                    Rows::Decisions
+                }
+            }
+            _ if guess.roles.has(Role::Duration) => Rows::Decisions,
+            _ if settings.every_frame || is_set(keys, "every_frame") => Rows::Frames,
+            _ if guess
+                .roles
+                .columns(&guess.survey, Role::Axis)
+                .iter()
+                .any(|axis| takes::is_smooth(&guess.survey, axis)) =>
+            {
+                Rows::Frames
+            }
+            _ => takes::guess_rows(&guess.survey, &guess.acting(keys).codes),
+        };
+        takes::guess_bookkeeping(&guess.survey, &mut guess.roles, guess.rows);
+        guess.sort_the_rest(keys);
+        Ok(guess)
+    }
+
+    fn take_given(&mut self, survey: &Survey, settings: &Settings, keys: &Table) -> Result<()> {
+        for (name, role) in &settings.roles {
+            self.roles.give(
+                require(survey, name)?.place,
+                name,
+                *role,
+                if *role == Role::LeftOut { "you left it out" } else { "" },
+            );
+        }
+        for &role in Role::ALL {
+            let names = match role.key() {
+                Some(key) => names_under(keys, key),
+                None if role == Role::Axis => settings.axes.clone(),
+                None => continue,
+            };
+            for name in names {
+                for (name, column) in columns_called(survey, &name)? {
+                    let suited = self.suited_role(survey, column, role);
+                    self.roles.give(column.place, &name, suited, "");
+                }
+            }
+        }
+        for name in names_under(keys, "parameters") {
+            self.roles.give(
+                require(survey, &name)?.place,
+                &name,
+                Role::LeftOut,
+                "it is a parameter of the action",
+            );
+        }
+        for name in &settings.attributes {
+            for (name, column) in columns_called(survey, name)? {
+                let is_quantity = kinds::by_values(survey, column) == Kind::Quantity;
+                self.roles.give(
+                    column.place,
+                    &name,
+                    if is_quantity { Role::Quantity } else { Role::Category },
+                    "",
+                );
+            }
+        }
+        self.roles.check()
+    }
+
+    /// The role that the user must have meant, where the values make nonsense of the one that they gave.
+    fn suited_role(&mut self, survey: &Survey, column: &Column, given: Role) -> Role {
+        let is_signed =
+            [-1.0, 1.0].iter().all(|sign| column.present().any(|value| value.number * sign > 0.0));
+        let has_names = column.present().filter(|value| value.word().is_some()).count() > 2;
+        let (role, because) = match given {
+            Role::Action | Role::Button if controls::is_analog(column) => {
+                (Role::Axis, "is an analog control, so it is drafted as an axis")
+            }
+            Role::Button if is_signed || has_names => {
+                (Role::Action, "is more than on or off, so its values are part of the action")
+            }
+            Role::Take if let Some(role) = takes::marker_role(survey, column) => return role,
+            Role::Take
+                if !column.is_called("round set hand")
+                    && takes::is_interleaved(survey, column)
+                    && survey.change_rate(&column.codes) > 0.5
+                    && !self.roles.has(Role::Session) =>
+            {
+                (Role::Session, "changes back and forth, so its rows are taken as interleaved sessions")
+            }
+            _ => return given,
+        };
+        self.warnings.push(format!("`{}` {because}", words::excerpt(&column.name)));
+        role
+    }
+
+    fn find_controls(&mut self, survey: &Survey) {
+        let free = self.roles.free(survey);
+        match controls::find(&free) {
+            Found::Sure(controls) => {
+                for (column, role) in controls {
+                    self.roles.guess(column, role);
+                }
+            }
+            Found::ByValues(column) => {
+                self.roles.guess(column, Role::Action);
+                let values = words::quoted_list(column.commonest().iter().take(4).map(|value| value.name()));
+                self.warnings.push(format!(
+                    "no name says what the player did, so `{}` is taken as the action, for values such as {values}",
+                    words::excerpt(&column.name)
+                ));
+            }
+            Found::Unsure(doubt) => self.doubt = Some((doubt, controls::candidates(&free))),
+        }
+    }
+
+    /// Lines of other kinds, such as events, form no steps and must not colour the guesses.
+    fn keep_rows_with_actions(&mut self, keys: &Table) {
+        let controls = self.controls();
+        let is_keys = matches!(controls[..], [only] if only.names_keys() && only.filled() < only.codes.len());
+        let idle_when_empty = self.roles.has(Role::Action)
+            && (self.idle_when_empty || is_keys && !keys.contains_key("idle_when_empty"));
+        let may_be_empty = controls.is_empty() || idle_when_empty || self.roles.has(Role::Button);
+        let all = self.survey.follows.len();
+        let rows: Vec<usize> = (0..all)
+            .filter(|&row| may_be_empty || controls.iter().any(|control| !control.value(row).is_missing()))
+            .collect();
+        self.idle_when_empty = idle_when_empty;
+        if !rows.is_empty() && rows.len() < all {
+            self.survey = Cow::Owned(self.survey.only(&rows));
+        }
+    }
+
+    fn controls(&self) -> Vec<&Column> {
+        [Role::Action, Role::Button, Role::Axis]
+            .iter()
+            .flat_map(|&role| self.roles.columns(&self.survey, role))
+            .collect()
+    }
+
+    pub(super) fn acting(&self, keys: &Table) -> Acting<'_> {
+        let axes = self.roles.columns(&self.survey, Role::Axis);
+        let same_take = takes::same_take(&self.survey, &self.roles);
+        Acting::new(self.controls(), &axes, same_take, self.rows, is_set(keys, "state_after_action"))
+    }
+
+    /// Makes each remaining column an attribute, or leaves it out.
+    fn sort_the_rest(&mut self, keys: &Table) {
+        let (acting, free) = (self.acting(keys), self.roles.free(&self.survey));
+        let kinds: Vec<(usize, Kind)> = free
+            .par_iter()
+            .map(|column| (column.place, kinds::kind(&self.survey, column, &acting)))
+            .collect();
+        for (place, kind) in kinds {
+            let (role, reason) = match &kind {
+                Kind::Category => (Role::Category, ""),
+                Kind::Quantity => (Role::Quantity, ""),
+                Kind::LeftOut(reason) => (Role::LeftOut, reason.as_str()),
+            };
+            self.roles.give(place, &self.survey.columns[place].name, role, reason);
+        }
+    }
+}
+
+fn is_set(keys: &Table, key: &str) -> bool {
+    keys.get(key).and_then(Item::as_bool) == Some(true)
+}
+
+/// The one name, or the list of names, that a key has.
+pub(super) fn names_under(keys: &Table, key: &str) -> Vec<String> {
+    let Some(value) = keys.get(key).and_then(Item::as_value) else { return Vec::new() };
+    let values = value.as_array().map_or(vec![value], |list| list.iter().collect());
+    values
+        .into_iter()
+        .map(|value| value.as_str().map_or_else(|| value.to_string().trim().to_owned(), str::to_owned))
+        .collect()
+}
+
+/// The column of this name; or else the elements of such a list, or the columns in a list of names with commas.
+fn columns_called<'a>(survey: &'a Survey, name: &str) -> Result<Vec<(String, &'a Column)>> {
+    if let Some(column) = survey.column(name) {
+        return Ok(vec![(name.to_owned(), column)]);
+    }
+    let elements = survey
+        .columns
+        .iter()
+        .filter(|column| list_of(&column.name).is_some_and(|list| fold(list) == fold(name)));
+    let elements: Vec<_> = elements.map(|column| (column.name.clone(), column)).collect();
+    if !elements.is_empty() {
+        return Ok(elements);
+    }
+    name.split(',').map(|name| Ok((name.trim().to_owned(), require(survey, name)?))).collect()
+}
+
+fn require<'a>(survey: &'a Survey, name: &str) -> Result<&'a Column> {
+    survey.column(name).ok_or_else(|| {
+        let hint = words::hint(name, survey.columns.iter().map(|column| column.name.as_str()));
+        Error::new(ErrorKind::Argument, format!("there is no column `{}`{hint}", words::excerpt(name)))
+    })
+}

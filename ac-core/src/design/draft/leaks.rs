@@ -1,0 +1,230 @@
+//! Columns that the game cannot know before the player acts, or that tell an agent nothing about play.
+
+use super::kinds::Acting;
+use super::names::{ControlName, Sureness, among};
+use super::survey::{Column, Survey, explains, share};
+use super::takes::{self, TIMES};
+
+/// Fewer steps than this say nothing certain about what gives the action away.
+pub(super) const ENOUGH_STEPS: usize = 30;
+/// A column that explains this much of the action settles it.
+pub(super) const CERTAIN: f64 = 0.97;
+
+const RESULTS: &str = "reward rewards return returns outcome result winner won win success successful advantage \
+                       logprob prob probs logits qvalue qvalues discount payout payoff profit winnings";
+/// Quantities that may well move one way all through a recording.
+const MEASURES: &str = "x y z pos position health hp percent score speed distance dist angle energy ammo fuel altitude \
+                        height velocity";
+/// A count since or until something in the game is part of what the player knows.
+const SPANS: &str = "since until to cooldown age charge";
+const CLOCKS: &str =
+    "timer clock minute minutes second seconds sec secs ms millis milliseconds date datetime";
+/// The next one of these is on the screen already.
+const PREVIEWS: &str =
+    "piece tetromino block card shape tile pipe checkpoint waypoint obstacle gate platform";
+
+/// Why an agent must not look at the column, if it must not.
+pub(super) fn reason(survey: &Survey, column: &Column, acting: &Acting) -> Option<&'static str> {
+    if is_id(column) || numbers_takes(column, acting) {
+        Some("it is an id: it tells which row this is, not what the player saw")
+    } else if is_counter(survey, column) {
+        Some("it is a counter: it tells when a row was written, not what the player saw")
+    } else if is_result(survey, column) {
+        Some("it is a result, which the game knows only after the action")
+    } else if gives_away(column, acting) {
+        Some("it gives the action away: the two go together on nearly every row")
+    } else if is_control(column, acting) {
+        Some("it is another control, not something that the player saw")
+    } else if is_filled_by_action(column, acting) {
+        Some("it gives the action away: it is filled in only for some actions")
+    } else if repeats_last_action(survey, column, acting) {
+        Some("it repeats the action of the row before, which history attributes can do")
+    } else {
+        None
+    }
+}
+
+fn is_id(column: &Column) -> bool {
+    let is_named = column.ends_in("id uuid guid uid index idx hash seed key") || column.says("unnamed");
+    is_named && column.values.len() >= 10 && 2 * column.present().count() > column.filled()
+        || column.ends_in("seed uuid guid")
+}
+
+/// Whether it is an id that is new in each take.
+fn numbers_takes(column: &Column, acting: &Acting) -> bool {
+    let takes = acting.same_take.iter().filter(|&&same| !same).count();
+    let is_steady = (1..column.codes.len())
+        .all(|row| !acting.same_take[row] || column.codes[row] == column.codes[row - 1]);
+    let is_named = column.words == ["id"]
+        || column.ends_in("file filename path log recording")
+        || column.is_called(takes::TAKES);
+    is_steady && column.values.len() == takes && (is_named || takes >= 5 && column.ends_in("id"))
+}
+
+/// A counter nearly always moves one way. One that keeps starting again, such as an animation's frame, tells something.
+fn is_counter(survey: &Survey, column: &Column) -> bool {
+    if column.says(MEASURES) || column.says(SPANS) {
+        return false;
+    }
+    if column.is_called("timestamp date datetime dt fps deltatime") || column.words == ["delta", "time"] {
+        return !column.is_numeric() || column.values.len() > 2;
+    }
+    let moves = survey.moves(column);
+    let (all, up) = (moves.clone().count(), moves.clone().filter(|by| *by > 0.0).count());
+    let one_way = share(up.max(all - up), all);
+    let by_one = share(moves.filter(|by| by.abs() == 1.0).count(), all);
+    let is_every_row = share(all, survey.later_rows().count()) > 0.9;
+    let is_timed = column.ends_in(TIMES) || column.ends_in(CLOCKS);
+    let values = column.values.len();
+    if column.is_called("timer clock minute second") {
+        one_way >= 0.85 && all >= 5
+    } else if is_timed && one_way >= 0.98 && all >= 5 {
+        true
+    } else if (is_timed || is_every_row) && values >= 10 && one_way >= 0.6 && keeps_rising(survey, column) {
+        true
+    } else {
+        !is_timed
+            && ((is_every_row && one_way >= 0.99 && values >= 10)
+                || (by_one >= 0.95 && one_way >= 0.97 && values >= 50))
+    }
+}
+
+/// Whether it is nearly always higher a twentieth of its recording later, though neighbouring rows may be out of order.
+fn keeps_rising(survey: &Survey, column: &Column) -> bool {
+    let (mut start, mut pairs, mut higher) = (0, 0, 0);
+    for file in survey.follows.chunk_by(|_, &follows| follows) {
+        let ahead = (file.len() / 20).max(3);
+        for row in start..start + file.len().saturating_sub(ahead) {
+            pairs += 1;
+            higher += usize::from(column.number(row + ahead) > column.number(row));
+        }
+        start += file.len();
+    }
+    pairs >= 20 && share(higher, pairs) >= 0.88
+}
+
+fn is_result(survey: &Survey, column: &Column) -> bool {
+    if column.is_past() {
+        return false;
+    }
+    let is_ending = column.is_flag() && takes::names_marker(column) && !column.says("dead start first new");
+    let is_landing = column.says("end") && column.says("location x y pos position");
+    column.says(RESULTS)
+        || column.words.starts_with(&["q".to_owned()]) && column.says("value values")
+        || is_ending
+        || is_landing
+        || is_next_state(survey, column)
+}
+
+/// `next_x` beside `x`, and `next_state`.
+fn is_next_state(survey: &Survey, column: &Column) -> bool {
+    const NEXT: &str = "next new after post";
+    if !column.says(NEXT) || column.says(PREVIEWS) {
+        return false;
+    }
+    let rest: Vec<&String> = column.words.iter().filter(|word| !among(word, NEXT)).collect();
+    let Some(now) = survey.columns.iter().find(|other| other.words.iter().eq(rest.iter().copied())) else {
+        return column.says("state states obs observation observations");
+    };
+    let comes_true =
+        survey.later_rows().filter(|&row| column.value(row - 1).is_same_as(now.value(row))).count();
+    share(comes_true, survey.later_rows().count()) > 0.7
+        || column.says("state states obs observation observations")
+}
+
+fn is_control(column: &Column, acting: &Acting) -> bool {
+    // In fighting games, `move_id` is the animation that is playing.
+    let is_animation = column.says("move") && column.says("id");
+    let is_action = match column.action_name() {
+        Some(Sureness::Certain | Sureness::Likely) => !is_animation,
+        Some(Sureness::Possible) => column.ends_in("action command decision choice"),
+        None => false,
+    };
+    match column.control_name() {
+        // Beside an action column, `left` and `up` are more often sensors.
+        Some(ControlName::Bare) => {
+            acting.columns.iter().all(|control| control.action_name().is_none()) && !column.says("x y z")
+        }
+        Some(_) => true,
+        None => is_action,
+    }
+}
+
+/// Whether the column settles the action or a button, or is settled by the action, both overall and as steps begin.
+fn gives_away(column: &Column, acting: &Acting) -> bool {
+    if acting.steps.len() < ENOUGH_STEPS || acting.sees_earlier_row || acting.has_axes {
+        return false;
+    }
+    // A position that settles the action is just what a careful player acts on. A kind of action has few values.
+    let actions = 1 + acting.codes.iter().max().map_or(0, |&most| most as usize);
+    let is_kind = column.values.len() <= 2 * actions
+        || !column.is_numeric()
+        || column.ends_in("id type kind subtype code");
+    settles(&acting.codes, &column.codes, &acting.steps)
+        || (is_kind
+            && acting.columns.iter().any(|control| settles(&column.codes, &control.codes, &acting.steps)))
+}
+
+fn settles(known: &[u32], target: &[u32], steps: &[usize]) -> bool {
+    steps.iter().filter(|&&row| target[row] != target[steps[0]]).count() >= 10
+        && explains(known, target, steps.iter().copied()) >= CERTAIN
+        && explains(known, target, 0..known.len()) >= CERTAIN
+}
+
+/// Whether it is empty for whole actions that make up much of the play, by more than chance would have it.
+fn is_filled_by_action(column: &Column, acting: &Acting) -> bool {
+    let all = acting.codes.len();
+    if column.filled() == all || acting.sees_earlier_row {
+        return false;
+    }
+    let mut counts = vec![(0, 0); 1 + acting.codes.iter().max().map_or(0, |&most| most as usize)];
+    for (row, &action) in acting.codes.iter().enumerate() {
+        let (rows, filled) = &mut counts[action as usize];
+        *rows += 1;
+        *filled += usize::from(!column.value(row).is_missing());
+    }
+    let without: usize =
+        counts.iter().filter(|&&(rows, filled)| filled == 0 && rows >= 5).map(|(rows, _)| rows).sum();
+    let steps_expected = share(without, all) * share(column.filled(), all) * acting.steps.len() as f64;
+    share(without, all) >= 0.2 && steps_expected >= 4.0
+}
+
+fn repeats_last_action(survey: &Survey, column: &Column, acting: &Acting) -> bool {
+    let repeats = |control: &&Column| {
+        let same = survey.later_rows().filter(|&row| column.value(row).is_same_as(control.value(row - 1)));
+        share(same.count(), survey.later_rows().count()) >= 0.9
+    };
+    column.is_past()
+        && !column.is_rivals()
+        && column.says("action move command input key")
+        && acting.columns.iter().any(repeats)
+}
+
+/// The column that already shows each row's action, if the log was written after the action took effect.
+///
+/// Then the way that a position has just moved goes with this row's action, and less well with the one before.
+pub(super) fn shows_own_action<'a>(quantities: &[&'a Column], acting: &Acting) -> Option<&'a Column> {
+    let rows = || (1..acting.codes.len()).filter(|&row| acting.same_take[row]);
+    let earlier: Vec<u32> = std::iter::once(0).chain(acting.codes.iter().copied()).collect();
+    if rows().filter(|&row| acting.codes[row] != earlier[row]).count() < 10 {
+        return None;
+    }
+    let mut found = None;
+    for &column in quantities {
+        let mut ways = vec![0; acting.codes.len()];
+        for row in rows() {
+            ways[row] = column
+                .number(row)
+                .partial_cmp(&column.number(row - 1))
+                .map_or(3, |way| (way as i32 + 1) as u32);
+        }
+        let missed_by_own = 1.0 - explains(&acting.codes, &ways, rows());
+        let missed_by_earlier = 1.0 - explains(&earlier, &ways, rows());
+        if missed_by_earlier < 0.25 && 2.0 * missed_by_earlier < missed_by_own {
+            return None;
+        } else if missed_by_own < 0.25 && 2.0 * missed_by_own < missed_by_earlier {
+            found = found.or(Some(column));
+        }
+    }
+    found
+}

@@ -1,0 +1,114 @@
+//! The rows of a Parquet file, as objects of named values.
+
+use std::{
+    fmt::{Display, Write},
+    fs::File,
+    io::Read,
+    panic::{AssertUnwindSafe, catch_unwind},
+};
+
+use parquet::{
+    file::reader::{FileReader, SerializedFileReader},
+    record::{Field, Row, reader::RowIter},
+};
+
+use super::fields::{Objects, Take};
+use super::input::Input;
+use super::log::Log;
+use super::remarks::Remarks;
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::files::decode;
+
+pub(super) fn is_parquet(log: &Log) -> bool {
+    let mut magic = [0; 5];
+    log.open().is_ok_and(|mut file| file.read_exact(&mut magic).is_ok()) && magic == *b"PAR1\x15"
+}
+
+pub(super) struct ParquetRows(RowIter<'static>);
+
+impl ParquetRows {
+    pub(super) fn open(log: &Log) -> Result<Box<dyn Objects>> {
+        let file: Box<dyn FileReader> = match log.bytes() {
+            Some(bytes) => {
+                Box::new(guarded(|| SerializedFileReader::new(bytes::Bytes::copy_from_slice(bytes)))?)
+            }
+            None => Box::new(guarded(|| SerializedFileReader::new(File::open(log.path())?))?),
+        };
+        Ok(Box::new(Self(RowIter::from_file_into(file))))
+    }
+}
+
+/// The `parquet` crate panics on some damaged files, and on types that it cannot convert.
+fn guarded<T>(read: impl FnOnce() -> parquet::errors::Result<T>) -> Result<T> {
+    let cause = match catch_unwind(AssertUnwindSafe(read)) {
+        Ok(Ok(value)) => return Ok(value),
+        Ok(Err(error)) => error.to_string(),
+        Err(_) => "it is damaged, or has a column of a rare type".to_owned(),
+    };
+    Err(Error::new(
+        ErrorKind::Recording,
+        format!("this Parquet file cannot be read ({cause}); export it as CSV"),
+    ))
+}
+
+impl Objects for ParquetRows {
+    fn next(&mut self, remarks: &mut Remarks, take: &mut Take) -> Result<bool> {
+        // There are no lines, so messages count rows from 1 in their place.
+        remarks.line += 1;
+        let Some(row) = guarded(|| self.0.next().transpose())? else { return Ok(false) };
+        Flattener { path: String::new(), take }.group(&row)?;
+        Ok(true)
+    }
+
+    fn input(&self) -> Option<&Input> {
+        None
+    }
+}
+
+/// Names nested values as they are named in JSON.
+struct Flattener<'a, 'b> {
+    path: String,
+    take: &'a mut Take<'b>,
+}
+
+impl Flattener<'_, '_> {
+    fn group(&mut self, row: &Row) -> Result<()> {
+        row.get_column_iter().try_for_each(|(name, field)| self.member(name, field))
+    }
+
+    fn member(&mut self, name: impl Display, field: &Field) -> Result<()> {
+        let parent = self.path.len();
+        let _ = write!(self.path, "{}{name}", if parent == 0 { "" } else { "." });
+        match field {
+            Field::Group(row) => self.group(row)?,
+            Field::ListInternal(list) if list.elements().is_empty() => (self.take)(&self.path, None)?,
+            Field::ListInternal(list) => {
+                for (place, element) in list.elements().iter().enumerate() {
+                    self.member(place, element)?;
+                }
+            }
+            Field::MapInternal(map) => {
+                for (key, value) in map.entries() {
+                    self.member(text_of(key), value)?;
+                }
+            }
+            _ => (self.take)(&self.path, Some(&text_of(field)))?,
+        }
+        self.path.truncate(parent);
+        Ok(())
+    }
+}
+
+/// The text that a CSV file would hold, so that both give the same knowledge.
+fn text_of(field: &Field) -> String {
+    match field {
+        Field::Null => String::new(),
+        Field::Str(text) => text.clone(),
+        Field::Float(number) => format!("{number:?}"),
+        Field::Double(number) => format!("{number:?}"),
+        // Long ones are pictures and the like.
+        Field::Bytes(bytes) if bytes.len() > 256 => String::new(),
+        Field::Bytes(bytes) => decode(bytes.data()).0.into_owned(),
+        other => other.to_string(),
+    }
+}

@@ -377,7 +377,7 @@ fn holds_units(lines: &[Line], form: &Form) -> bool {
     let mut has_unit = false;
     for (cell, is_over_number) in first.cells.iter().zip(second.values()) {
         if is_over_number {
-            has_unit |= is_word(cell) && !form.missing.contains(cell);
+            has_unit |= (is_word(cell) || cell == "-") && !form.missing.contains(cell);
         } else if !matches!(cell.as_str(), "" | "-") && !cell.starts_with(['(', '[']) {
             return false;
         }

@@ -57,8 +57,8 @@ impl Json {
                     self.line += 1;
                     self.input.consume(1);
                 }
-                // Not JSON, but exporters put a note above the rows.
-                [b'/' | b'#', ..] => match memchr::memchr2(b'\n', b'\r', window) {
+                // Not JSON, but exporters put a note above the rows, and chat programs a fence round them.
+                [b'/' | b'#' | b'`', ..] => match memchr::memchr2(b'\n', b'\r', window) {
                     None if !self.input.is_finished() => self.input.read_more()?,
                     end => self.input.consume(end.unwrap_or(window.len())),
                 },

@@ -14,8 +14,9 @@ use crate::model::profile::Form;
 
 /// Whether the text begins as JSON does, and not as a header such as `[time],[x]`.
 pub(super) fn is_json(text: &[u8]) -> bool {
-    let lines =
-        text.split(|&byte| byte == b'\n').filter(|line| !line.starts_with(b"//") && !line.starts_with(b"#"));
+    let lines = text
+        .split(|&byte| byte == b'\n')
+        .filter(|line| ![&b"//"[..], b"#", b"```"].iter().any(|mark| line.starts_with(mark)));
     let mut marks = lines.flatten().filter(|byte| !byte.is_ascii_whitespace() && **byte != 0x1e);
     matches!(
         (marks.next(), marks.next()),

@@ -164,7 +164,7 @@ fn lines_above_the_header() {
         assert_clean(format!("{title}{CLEAN}"));
     }
     assert_clean(format!("sep=;\r\nDuel, day 2\n{}", european()));
-    for units in [",cm,,,", "-,[m],(name),-,-"] {
+    for units in [",cm,,,", "-,-,,,", "-,[m],(name),-,-"] {
         assert_clean(CLEAN.replace("move\n", &format!("move\n{units}\n")));
     }
     assert_clean_with("header = 2", format!("a,b,c,d,e\n{CLEAN}"));
@@ -351,6 +351,7 @@ fn json_rows() -> [&'static str; 5] {
 fn json_lines_arrays_and_documents() {
     let (lines, list) = (json_rows().join("\r\n"), json_rows().join(",\n "));
     assert_clean(&lines);
+    assert_clean(format!("```json\n{lines}\n```"));
     assert_clean(format!("// exported today\n{lines}\n# end"));
     assert_clean(gzip(format!("\u{feff}{lines}\n\n")));
     assert_clean(format!("[\n{list}\n]"));

@@ -253,6 +253,7 @@ impl fmt::Display for Report {
             ("Action", Role::Action),
             ("Buttons", Role::Button),
             ("Axes", Role::Axis),
+            ("Parameters", Role::Parameter),
             ("Takes", Role::Take),
             ("Take starts", Role::TakeStart),
             ("Take ends", Role::TakeEnd),

@@ -127,8 +127,16 @@ fn leaks_results_ids_and_clocks_are_left_out() {
         )
     });
     let roles =
-        "x:quantity action:action pass_length:left_out reward:left_out next_x:left_out opp_action:left_out";
+        "x:quantity action:action pass_length:parameter reward:left_out next_x:left_out opp_action:left_out";
     assert_roles(&draft(&folder, "log").0, roles);
+}
+
+#[test]
+fn a_column_of_numbers_is_not_dropped_in_silence() {
+    let folder = invented("x,action", |n| {
+        if n == 7 { "#DIV/0!,1".into() } else { format!("{}.5,{}", roll(n, 0, 99), n % 3) }
+    });
+    assert_warns(&draft(&folder, "log").0, &["`x` is left out", "`#DIV/0!`", "would be blind"]);
 }
 
 #[test]

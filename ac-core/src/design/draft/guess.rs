@@ -8,6 +8,7 @@ use toml_edit::{Item, Table};
 use super::Settings;
 use super::controls::{self, Found};
 use super::kinds::{self, Acting, Kind};
+use super::leaks;
 use super::roles::{Assignment, Candidate, Role};
 use super::survey::{Column, Survey};
 use super::takes;
@@ -16,6 +17,9 @@ use crate::base::row::fold;
 use crate::base::words;
 use crate::import::list_of;
 use crate::model::profile::Rows;
+
+/// No more columns than this are guessed to be parameters, since each makes every step larger.
+const MOST_PARAMETERS: usize = 8;
 
 /// The roles, and what was found on the way to them.
 pub(super) struct Guess<'a> {
@@ -100,14 +104,6 @@ impl<'a> Guess<'a> {
                     self.roles.give(column.place, &name, suited, "");
                 }
             }
-        }
-        for name in names_under(keys, "parameters") {
-            self.roles.give(
-                require(survey, &name)?.place,
-                &name,
-                Role::LeftOut,
-                "it is a parameter of the action",
-            );
         }
         for name in &settings.attributes {
             for (name, column) in columns_called(survey, name)? {
@@ -203,18 +199,34 @@ impl<'a> Guess<'a> {
     /// Makes each remaining column an attribute, or leaves it out.
     fn sort_the_rest(&mut self, keys: &Table) {
         let (acting, free) = (self.acting(keys), self.roles.free(&self.survey));
-        let kinds: Vec<(usize, Kind)> = free
-            .par_iter()
-            .map(|column| (column.place, kinds::kind(&self.survey, column, &acting)))
-            .collect();
-        for (place, kind) in kinds {
-            let (role, reason) = match &kind {
-                Kind::Category => (Role::Category, ""),
-                Kind::Quantity => (Role::Quantity, ""),
-                Kind::LeftOut(reason) => (Role::LeftOut, reason.as_str()),
-            };
-            self.roles.give(place, &self.survey.columns[place].name, role, reason);
+        let sorted: Vec<_> =
+            free.par_iter().map(|column| (column.place, role_for(&self.survey, column, &acting))).collect();
+        let mut room = if self.roles.has(Role::Parameter) { 0 } else { MOST_PARAMETERS };
+        for (place, (mut role, reason)) in sorted {
+            let column = &self.survey.columns[place];
+            match role {
+                Role::Parameter if room == 0 => role = Role::LeftOut,
+                Role::Parameter => room -= 1,
+                Role::LeftOut if let Some(text) = kinds::unread_number(column) => self.warnings.push(format!(
+                    "`{}` is left out, since `{}` is not a number; mend it or, if it stands for no value, list it in \
+                     `missing` under [recording]",
+                    words::excerpt(&column.name),
+                    words::excerpt(text)
+                )),
+                _ => {}
+            }
+            self.roles.give(place, &column.name, role, &reason);
         }
+    }
+}
+
+/// The role of a column that is neither a control nor bookkeeping, and why it is no attribute if it is none.
+fn role_for(survey: &Survey, column: &Column, acting: &Acting) -> (Role, String) {
+    match kinds::kind(survey, column, acting) {
+        Kind::Category => (Role::Category, String::new()),
+        Kind::Quantity => (Role::Quantity, String::new()),
+        Kind::LeftOut(reason) if leaks::is_parameter(survey, column, acting) => (Role::Parameter, reason),
+        Kind::LeftOut(reason) => (Role::LeftOut, reason),
     }
 }
 

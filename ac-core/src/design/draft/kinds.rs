@@ -94,7 +94,7 @@ pub(super) fn kind(survey: &Survey, column: &Column, acting: &Acting) -> Kind {
         "it is a list, whose elements are columns of their own".to_owned()
     } else if column.is_numeric() {
         return by_values(survey, column);
-    } else if let Some(word) = stray_word(column) {
+    } else if let Some(word) = unread_number(column) {
         let word = words::excerpt(word);
         format!("it mixes numbers with text such as `{word}`; `missing` under [recording] can list such text")
     } else if column.values.len() > MOST_NAMES.min(column.codes.len() / 2).max(20) {
@@ -114,10 +114,21 @@ fn are_twins(one: &Column, other: &Column) -> bool {
     one.codes == other.codes && one.values.iter().zip(&other.values).all(|(a, b)| a.is_same_as(b))
 }
 
-/// The odd text in a column of many numbers.
-fn stray_word(column: &Column) -> Option<&str> {
+/// The odd text in a column of many numbers; or, if most of them are written so, a number in an unknown form.
+pub(super) fn unread_number(column: &Column) -> Option<&str> {
     let words: Vec<&str> = column.values.iter().filter_map(|value| value.word()).collect();
-    (column.values.len() > 20 + 10 * words.len()).then(|| words[0])
+    let fractions =
+        column.values.iter().filter(|value| value.number.is_finite() && value.number.fract() != 0.0).count();
+    let numerals = words.iter().filter(|word| is_numeral(word)).count();
+    let is_odd = column.values.len() > 20 + 10 * words.len() || fractions > 2 * words.len().max(2);
+    let is_all_numerals = column.values.len() > 20 && numerals == words.len();
+    words.first().copied().filter(|_| is_odd || is_all_numerals)
+}
+
+/// Whether it is like `(12.5)`, `12.5-` or `40%`, and not like a date or a list.
+fn is_numeral(text: &str) -> bool {
+    let is_plain = !text.contains(|letter: char| letter.is_alphabetic() || ":/[, ".contains(letter));
+    text.contains(char::is_numeric) && is_plain && text.matches('-').count() < 2
 }
 
 /// Whether numbers are names. Such codes jump about, and how common one is says nothing of the next.

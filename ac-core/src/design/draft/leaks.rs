@@ -177,16 +177,34 @@ fn is_filled_by_action(column: &Column, acting: &Acting) -> bool {
     if column.filled() == all || acting.sees_earlier_row {
         return false;
     }
+    let counts = filled_by_action(column, acting);
+    let without: usize =
+        counts.iter().filter(|&&(rows, filled)| filled == 0 && rows >= 5).map(|(rows, _)| rows).sum();
+    let steps_expected = share(without, all) * share(column.filled(), all) * acting.steps.len() as f64;
+    share(without, all) >= 0.2 && steps_expected >= 4.0
+}
+
+/// For each action its rows, and how many of them have the column filled in.
+fn filled_by_action(column: &Column, acting: &Acting) -> Vec<(usize, usize)> {
     let mut counts = vec![(0, 0); 1 + acting.codes.iter().max().map_or(0, |&most| most as usize)];
     for (row, &action) in acting.codes.iter().enumerate() {
         let (rows, filled) = &mut counts[action as usize];
         *rows += 1;
         *filled += usize::from(!column.value(row).is_missing());
     }
-    let without: usize =
-        counts.iter().filter(|&&(rows, filled)| filled == 0 && rows >= 5).map(|(rows, _)| rows).sum();
-    let steps_expected = share(without, all) * share(column.filled(), all) * acting.steps.len() as f64;
-    share(without, all) >= 0.2 && steps_expected >= 4.0
+    counts
+}
+
+/// Whether it is a quantity that some actions always have and the others never do, such as where a pass is aimed.
+pub(super) fn is_parameter(survey: &Survey, column: &Column, acting: &Acting) -> bool {
+    column.is_numeric()
+        && column.present().count() > 8
+        && is_filled_by_action(column, acting)
+        && filled_by_action(column, acting)
+            .iter()
+            .all(|&(rows, filled)| filled == 0 || 10 * filled >= 9 * rows)
+        && !is_id(column)
+        && !is_result(survey, column)
 }
 
 fn repeats_last_action(survey: &Survey, column: &Column, acting: &Acting) -> bool {

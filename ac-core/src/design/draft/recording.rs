@@ -8,9 +8,10 @@ use super::takes;
 use crate::model::profile::Rows;
 
 /// The roles that `[recording]` names, in the order of their keys, each with what it means.
-const MEANINGS: [(Role, &str); 10] = [
+const MEANINGS: [(Role, &str); 11] = [
     (Role::Action, "what the player did"),
     (Role::Button, "what the player did"),
+    (Role::Parameter, "numbers that go with an action; an answer gives them back"),
     (Role::Take, "a change here starts a new take, as a new file does"),
     (Role::TakeStart, "true on the first row of a take"),
     (Role::TakeEnd, "true on the last row of a take"),
@@ -28,7 +29,9 @@ pub(super) fn write(guess: &Guess, keys: &Table) -> Table {
         let is_list = match role {
             // Only a list of parts can have buttons joined to it.
             Role::Action => roles.has(Role::Button),
-            _ => matches!(role, Role::Button | Role::Take | Role::TakeStart | Role::TakeEnd),
+            _ => {
+                matches!(role, Role::Button | Role::Parameter | Role::Take | Role::TakeStart | Role::TakeEnd)
+            }
         };
         match (role.key(), &roles.names(role)[..]) {
             (None, _) | (_, []) => {}

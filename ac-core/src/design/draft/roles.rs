@@ -18,6 +18,8 @@ pub enum Role {
     Button,
     /// An analog control.
     Axis,
+    /// A number that goes with some actions, such as where a pass is aimed.
+    Parameter,
     /// A change in it starts a take.
     Take,
     /// It is true on a take's first row.
@@ -48,6 +50,7 @@ impl Role {
         Self::Action,
         Self::Button,
         Self::Axis,
+        Self::Parameter,
         Self::Category,
         Self::Quantity,
         Self::Take,
@@ -67,6 +70,7 @@ impl Role {
             Self::Action => "action",
             Self::Button => "button",
             Self::Axis => "axis",
+            Self::Parameter => "parameter",
             Self::Take => "take",
             Self::TakeStart => "take start",
             Self::TakeEnd => "take end",
@@ -90,6 +94,7 @@ impl Role {
     pub(super) fn key(self) -> Option<&'static str> {
         match self {
             Self::Button => Some("buttons"),
+            Self::Parameter => Some("parameters"),
             Self::TakeStart => Some("take_start"),
             Self::TakeEnd => Some("take_end"),
             Self::Axis | Self::Category | Self::Quantity | Self::LeftOut => None,
@@ -106,7 +111,7 @@ pub struct ColumnRole {
     pub column: String,
     /// What it is for.
     pub role: Role,
-    /// Why it is left out. Empty for the other roles.
+    /// Why it is no attribute, if it is left out or was guessed to be a parameter. Otherwise empty.
     pub reason: String,
 }
 

@@ -93,7 +93,7 @@ impl Study {
         }
         let (survey, roles) = (&*guess.survey, self.columns(&guess));
         let mut left_out = Vec::new();
-        for ColumnRole { column, reason, .. } in roles.iter().filter(|column| column.role == Role::LeftOut) {
+        for ColumnRole { column, reason, .. } in roles.iter().filter(|column| !column.reason.is_empty()) {
             left_out.push(LeftOut { column: column.clone(), reason: reason.clone() });
         }
         // The body counts rows through the whole recordings, which the guess may have thinned and sorted.

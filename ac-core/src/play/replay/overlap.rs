@@ -55,7 +55,7 @@ impl Replay {
         let agrees = |(attribute, place): (usize, &Option<usize>)| {
             place.is_none_or(|place| played.symbol(place) == learned.symbol(attribute))
         };
-        self.script.moments()[moment].action.as_deref().map(Symbol::of_name) == Some(step.action_symbol())
+        self.script.moments()[moment].action.as_deref().map(Symbol::of_label) == Some(step.action_symbol())
             && self.attributes.iter().enumerate().all(agrees)
     }
 }

@@ -42,7 +42,7 @@ fn held_frames(replay: &Replay) -> Vec<Frame> {
     let settings = replay.index().knowledge().profile().recording();
     let (mut frames, mut last_take) = (Vec::new(), None);
     for (moment, decision) in replay.script().moments().iter().zip(replay.decisions()) {
-        let done = moment.action.as_deref().map(Symbol::of_name).filter(|&action| settings.is_held(action));
+        let done = moment.action.as_deref().map(Symbol::of_label).filter(|&action| settings.is_held(action));
         let weights =
             decision.odds.iter().map(|(action, odds)| (Symbol::of_label(action), (odds * 1e9) as i64 + 1));
         let weights: Vec<_> = weights.filter(|&(action, _)| settings.is_held(action)).collect();

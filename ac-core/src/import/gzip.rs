@@ -177,10 +177,8 @@ fn begins_member(bytes: &[u8]) -> bool {
     let tried = &bytes[..bytes.len().min(TRIED)];
     let end = memchr::memmem::find(&tried[1..], MAGIC).map_or(tried.len(), |next| next + 1);
     let end = end - tried[..end].iter().rev().take_while(|&&byte| byte == 0).count();
-    match GzDecoder::new(&tried[..end]).read(&mut [0; 256]) {
-        Ok(_) => true,
-        Err(error) => error.kind() == ErrorKind::UnexpectedEof,
-    }
+    let unpacked = io::copy(&mut GzDecoder::new(&tried[..end]).take(256), &mut io::sink());
+    unpacked.err().is_none_or(|error| error.kind() == ErrorKind::UnexpectedEof)
 }
 
 impl<R: Read> BufRead for Members<R> {

@@ -50,14 +50,14 @@ impl Frames {
         for replay in replays.iter().filter(|_| settings.every_frame) {
             let mut take = None;
             for (moment, decision) in replay.script().moments().iter().zip(replay.decisions()) {
-                let recorded = moment.action.as_deref().map(Symbol::of_name);
+                let recorded = moment.action.as_deref().map(Symbol::of_label);
                 let Some(recorded) = recorded.filter(|&action| settings.is_held(action)) else {
                     take = None;
                     continue;
                 };
                 let start = weights.len();
                 for (action, odds) in &decision.odds {
-                    let action = Symbol::of_name(action);
+                    let action = Symbol::of_label(action);
                     if settings.is_held(action) {
                         weights.push((action, (odds * PARTS).ceil() as i64));
                     }

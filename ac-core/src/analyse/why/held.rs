@@ -12,7 +12,7 @@ pub(super) fn steady_remark(replay: &Replay, moment: usize) -> Option<String> {
     let (moments, decision) = (replay.script().moments(), &replay.decisions()[moment]);
     moments[moment].request.as_ref()?;
     let (chosen, likeliest) = (decision.drawn.as_deref()?, decision.likeliest()?);
-    let is_held = replay.index().knowledge().profile().recording().is_held(Symbol::of_name(chosen));
+    let is_held = replay.index().knowledge().profile().recording().is_held(Symbol::of_label(chosen));
     if !is_held || decision.odds_of(chosen) >= decision.odds_of(likeliest) {
         return None;
     }

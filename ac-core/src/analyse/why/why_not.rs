@@ -73,7 +73,7 @@ impl Explanation {
             ));
         }
         let odds = format!("{name} has odds of {} at level {}", percent(odds), level.level);
-        if self.knowledge.profile().recording().is_held(Symbol::of_name(action)) {
+        if self.knowledge.profile().recording().is_held(Symbol::of_label(action)) {
             return Some((
                 Reason::Draw,
                 format!("Only steady choice: {odds}, and gets that share of frames over time."),

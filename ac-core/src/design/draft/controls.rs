@@ -128,7 +128,7 @@ fn without_name<'a>(free: &[&'a Column], group: Controls<'a>) -> Found<'a> {
         .any(|column| !column.is_numeric() && group.iter().all(|(own, _)| own.place != column.place));
     let is_weak =
         group.len() == 1 || group.iter().all(|(column, _)| column.control_name() == Some(ControlName::Bare));
-    if !group.is_empty() && !(is_weak && has_text) {
+    if !(group.is_empty() || (is_weak && has_text)) {
         return Found::Sure(group);
     }
     if let Some(doubt) = unfit_action(free) {

@@ -77,16 +77,16 @@ fn is_counter(survey: &Survey, column: &Column) -> bool {
     let is_timed = column.ends_in(TIMES) || column.ends_in(CLOCKS);
     let values = column.values.len();
     if column.is_called("timer clock minute second") {
-        one_way >= 0.85 && all >= 5
-    } else if is_timed && one_way >= 0.98 && all >= 5 {
-        true
-    } else if (is_timed || is_every_row) && values >= 10 && one_way >= 0.6 && keeps_rising(survey, column) {
-        true
-    } else {
-        !is_timed
-            && ((is_every_row && one_way >= 0.99 && values >= 10)
-                || (by_one >= 0.95 && one_way >= 0.97 && values >= 50))
+        return one_way >= 0.85 && all >= 5;
     }
+    let is_steady = if is_timed {
+        one_way >= 0.98 && all >= 5
+    } else {
+        (is_every_row && one_way >= 0.99 && values >= 10)
+            || (by_one >= 0.95 && one_way >= 0.97 && values >= 50)
+    };
+    is_steady
+        || ((is_timed || is_every_row) && values >= 10 && one_way >= 0.6 && keeps_rising(survey, column))
 }
 
 /// Whether it is nearly always higher a twentieth of its recording later, though neighbouring rows may be out of order.

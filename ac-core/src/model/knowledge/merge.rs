@@ -163,11 +163,14 @@ impl Knowledge {
         let twins = |names: &Names, what: String| {
             let mut by_case = BTreeMap::<String, Vec<&str>>::new();
             for name in names.sorted(|_| !names.is_binned()).into_iter().map(|code| names.name(code)) {
-                by_case.entry(name.to_lowercase().nfc().collect()).or_default().push(name);
+                by_case
+                    .entry(name.trim_end_matches('.').to_lowercase().nfkc().collect())
+                    .or_default()
+                    .push(name);
             }
             let warn = |twins| {
                 format!(
-                    "the {what} {} differ only in letter case or in how accents are encoded, and stay apart",
+                    "the {what} {} differ only in letter case, a full stop or how letters are encoded, and stay apart",
                     words::quoted_list(twins)
                 )
             };

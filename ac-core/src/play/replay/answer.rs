@@ -19,7 +19,7 @@ impl Inquiry {
 
     /// Whether the game allowed an action at this moment.
     pub(crate) fn is_legal(&self, action: &str) -> bool {
-        self.game.legal.allows(Symbol::of_name(action))
+        self.game.legal.allows(Symbol::of_label(action))
     }
 
     /// The answer's axes and parameters, in the profile's order, NaN where there is none.
@@ -29,7 +29,7 @@ impl Inquiry {
         if let (Some(action), Pick::Drawn(random) | Pick::Plain(random) | Pick::Within(_, random)) =
             (instead, question.pick)
         {
-            let action = self.index.knowledge().vocabulary.actions.code(Symbol::of_name(action));
+            let action = self.index.knowledge().vocabulary.actions.code(Symbol::of_label(action));
             question.pick = Pick::Within(action, random);
         }
         let mut rules = Rules { legal: &self.game.legal, filters: &mut self.game.filters.clone(), row: None };

@@ -124,7 +124,7 @@ fn a_merge_warns_of_play_that_counts_twice_and_of_names_that_differ_in_case() {
         (by("a", &start), "`log.csv` has grown from the 3 rows of `log.csv`, which count once"),
         (
             by("a", &start.replace("jab", "Jab")),
-            "the actions `Jab` and `jab` differ only in letter case or in how accents are encoded, and stay apart",
+            "the actions `Jab` and `jab` differ only in letter case, a full stop or how letters are encoded, and stay apart",
         ),
     ] {
         assert_eq!(Knowledge::merge(&[by("a", BOUT), other], None).unwrap().warnings, [expected]);

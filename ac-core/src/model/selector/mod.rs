@@ -92,8 +92,8 @@ impl Selector {
     /// Whether a moment of play meets every term.
     pub(crate) fn holds_of(&self, facts: &Facts) -> bool {
         self.0.iter().all(|term| match term.field {
-            Field::Trainer => term.test.passes(Symbol::of_name(facts.trainer)),
-            Field::Recording => term.test.passes(Symbol::of_name(facts.recording)),
+            Field::Trainer => term.passes_trainer(facts.trainer),
+            Field::Recording => term.test.passes(Symbol::of_label(facts.recording)),
             Field::Action | Field::Tag => term.test.passes(facts.action),
             Field::Row => term.test.passes(Symbol::of_number(facts.row.into())),
             Field::Time => term.test.passes(Symbol::of_number(facts.time)),
@@ -118,7 +118,7 @@ impl Selector {
     pub(crate) fn share_of(&self, odds: &[(String, f64)]) -> f64 {
         let picked = odds
             .iter()
-            .filter(|(action, _)| self.0.iter().all(|term| term.test.passes(Symbol::of_name(action))));
+            .filter(|(action, _)| self.0.iter().all(|term| term.test.passes(Symbol::of_label(action))));
         picked.fold(0.0, |sum, (_, odds)| sum + odds)
     }
 

@@ -31,7 +31,7 @@ impl Replay {
         let names = &index.knowledge.vocabulary.actions;
         let wanted = [
             weights.heaviest_action(),
-            moment.action.as_deref().map(|name| names.code(Symbol::of_name(name))),
+            moment.action.as_deref().map(|name| names.code(Symbol::of_label(name))),
         ];
         let (total, mut odds) = (weights.weights().map(|(_, weight)| weight).sum::<i64>(), Vec::new());
         for (action, weight) in weights.weights() {

@@ -264,7 +264,7 @@ impl Replay {
             Some(_) => self.odds_to_keep(chooser, moment),
             None => (Vec::new(), 0),
         };
-        let used = match (moment.action.as_deref().map(Symbol::of_name), &moment.request) {
+        let used = match (moment.action.as_deref().map(Symbol::of_label), &moment.request) {
             (Some(action), Some(_)) => chooser.settle(index, action, &mut rules),
             (Some(action), None) => chooser.follow(index, action, drawn.is_some()),
             (None, _) => None,

@@ -31,7 +31,7 @@ impl Replay {
             let moment = starts[starts.binary_search_by_key(&row, |&at| moments[at].row).ok()?];
             let values =
                 self.attributes.iter().flatten().map(|&place| self.script.situation(moment).symbol(place));
-            Some(play_mark(Symbol::of_name(moments[moment].action.as_deref()?), values))
+            Some(play_mark(Symbol::of_label(moments[moment].action.as_deref()?), values))
         };
         let candidates = match self.attributes.contains(&None) {
             true => (0..knowledge.tracks.len()).collect(),

@@ -88,6 +88,9 @@ pub use analyse::{blind, check, compare, contrast, diagnosis, diff, outline, tri
 pub use base::words;
 pub use base::{files, limits};
 #[cfg(feature = "tools")]
+#[doc(hidden)]
+pub use design::{agent, attributes};
+#[cfg(feature = "tools")]
 pub use design::{change as tuning, draft, retrain, tune};
 #[cfg(feature = "tools")]
 pub use show::{explore, export, picture, stage};

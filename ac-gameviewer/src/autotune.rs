@@ -1,21 +1,20 @@
 //! "Tune for me": the search for better levels, on the recordings that the knowledge was learned from.
 
-use std::{collections::BTreeSet, path::PathBuf, time::Duration};
+use std::{path::PathBuf, time::Duration};
 
 use ac_core::{
-    ErrorKind, Knowledge, Origin, Progress, Result, Score, Step,
+    ErrorKind, Knowledge, Progress, Result, Score,
     import::Log,
     tune::{self, Settings, Tuned},
     tuning, words,
 };
 use ac_ui::{
-    kit::{self, FileDialog, Job, Recent, Reply},
+    kit::{self, FileDialog, Job, Reply},
+    studio::Library,
     theme::Palette,
     widgets,
 };
 use egui::{Context, ProgressBar, ScrollArea, Ui};
-
-use crate::recordings;
 
 /// The knowledge's recordings.
 #[derive(Clone, Default)]
@@ -54,19 +53,19 @@ impl AutoTune {
         self.found.is_none() || self.searching.is_some()
     }
 
-    /// Gives the tuned knowledge if the user wants it. A folder that they name is added to `remembered`.
-    pub(crate) fn show(&mut self, ctx: &Context, remembered: &mut Recent) -> Reply<Knowledge> {
+    /// Gives the tuned knowledge if the user wants it. A folder that they name is remembered in `library`.
+    pub(crate) fn show(&mut self, ctx: &Context, library: &Library) -> Reply<Knowledge> {
         if let Some(dialog) = &mut self.folder_dialog {
             let reply = dialog.show(ctx);
             self.folder_dialog.take_if(|_| reply != Reply::Pending);
             if let Reply::Given(folder) = reply {
-                remembered.add(&folder);
+                library.add_folder(&folder);
                 self.folders.insert(0, folder);
                 self.found = None;
             }
             return Reply::Pending;
         }
-        self.keep_working(ctx);
+        self.keep_working(ctx, library);
         kit::modal(ctx, "Tune for me", 540.0, |ui| match (&self.searching, &self.result) {
             (Some(job), _) => {
                 ui.label("Trying levels on play held out from learning…");
@@ -85,14 +84,18 @@ impl AutoTune {
         })
     }
 
-    fn keep_working(&mut self, ctx: &Context) {
+    fn keep_working(&mut self, ctx: &Context, library: &Library) {
         if let Some(found) = Job::take(&mut self.finding) {
             self.found = Some(found.unwrap_or_default());
         }
         self.result = Job::take(&mut self.searching).or(self.result.take());
         if self.found.is_none() && self.finding.is_none() {
             let (knowledge, folders) = (self.knowledge.clone(), self.folders.clone());
-            self.finding = Some(Job::spawn(ctx, move |progress| find(&knowledge, &folders, progress)));
+            let library = library.clone();
+            self.finding = Some(Job::spawn(ctx, move |progress| {
+                let (logs, missing) = library.find_all(&knowledge, &folders, progress)?;
+                Ok(Found { logs, missing })
+            }));
         }
     }
 
@@ -140,24 +143,6 @@ impl AutoTune {
 
 fn close_button(ui: &mut Ui, label: &str) -> Reply<Knowledge> {
     if kit::buttons::<()>(ui, &[], label) == Reply::Cancelled { Reply::Cancelled } else { Reply::Pending }
-}
-
-fn find(knowledge: &Knowledge, folders: &[PathBuf], progress: &Progress) -> Result<Found> {
-    let (mut found, mut seen) = (Found::default(), Vec::new());
-    // A recording whose steps are all removed is no longer play to imitate.
-    let in_use: BTreeSet<&Origin> = knowledge.steps().map(Step::origin).collect();
-    for origin in in_use {
-        progress.advance(1)?;
-        // A recording with a trainer column is listed once for each trainer.
-        if !origin.authored && !seen.contains(&origin.hash) {
-            seen.push(origin.hash);
-            match recordings::find(knowledge, origin, folders) {
-                Some(log) => found.logs.push(log),
-                None => found.missing.push(origin.recording.to_string()),
-            }
-        }
-    }
-    Ok(found)
 }
 
 fn search(

@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use ac_core::{Edit, LevelNumber, StepId, tuning::Change};
-use ac_ui::{kit::Shortcut, play_it::Question};
+use ac_core::{Edit, LevelNumber, Origin, StepId, tuning::Change};
+use ac_ui::{kit::Shortcut, play_it::Question, studio::Task};
 use egui::{Key, Modifiers};
 
 /// A kind of place in a recording.
@@ -79,6 +79,14 @@ pub enum Command {
     OpenProfile,
     /// Opens the boxing sample.
     OpenSample,
+    /// Opens a page for making or retraining an agent.
+    Studio(Task),
+    /// Opens the agent that the studio has made.
+    OpenNewAgent,
+    /// Saves any changes, and opens the file in ac-viewer.
+    OpenGraph,
+    /// Follows a recording that the knowledge was learned from.
+    Follow(Origin),
     /// Reads the knowledge file again.
     Reload,
     /// Saves the knowledge, and the profile's file if it is known.
@@ -146,7 +154,7 @@ const SHIFT: Modifiers = Modifiers::SHIFT;
 const CTRL: Modifiers = Modifiers::COMMAND;
 const CTRL_SHIFT: Modifiers = CTRL.plus(SHIFT);
 
-pub(crate) const SHORTCUTS: &[Shortcut<Command>] = &[
+pub(crate) static SHORTCUTS: &[Shortcut<Command>] = &[
     Shortcut::new(PLAIN, Key::Space, "Play or pause", Command::Play),
     Shortcut::new(PLAIN, Key::ArrowRight, "Next decision", Command::Next(Mark::Decision)),
     Shortcut::new(PLAIN, Key::ArrowLeft, "Previous decision", Command::Previous(Mark::Decision)),
@@ -182,6 +190,7 @@ pub(crate) const SHORTCUTS: &[Shortcut<Command>] = &[
     Shortcut::new(PLAIN, Key::Num2, "Tune", Command::Show(Tab::Tune)),
     Shortcut::new(PLAIN, Key::Num3, "Diagnosis", Command::Show(Tab::Diagnosis)),
     Shortcut::new(PLAIN, Key::Num4, "Bookmarks", Command::Show(Tab::Bookmarks)),
+    Shortcut::new(CTRL, Key::N, "New agent from recordings…", Command::Studio(Task::NewAgent(Vec::new()))),
     Shortcut::new(CTRL, Key::O, "Open knowledge…", Command::OpenKnowledge),
     Shortcut::new(CTRL, Key::L, "Open recording…", Command::OpenRecording),
     Shortcut::new(CTRL, Key::S, "Save", Command::Save),

@@ -27,7 +27,7 @@ pub(crate) struct Inputs {
 
 impl Inputs {
     fn replay(&self, index: &Index, script: &Script) -> Replay {
-        Replay::new(index, script, self.include_self)
+        if self.include_self { Replay::new(index, script, true) } else { Replay::held_out(index, script) }
     }
 
     pub(crate) fn diagnose(&self, replay: &Replay) -> Diagnosis {

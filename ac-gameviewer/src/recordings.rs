@@ -1,15 +1,8 @@
-//! Trainers' recordings: files to look for, or the sample's, which are played again when wanted.
+//! Giving a recording a file.
 
 use std::path::{Path, PathBuf};
 
-use ac_core::{Knowledge, Origin, import::Log, locate};
-use ac_samples::boxing;
-
-/// The recording that `origin` names.
-pub(crate) fn find(knowledge: &Knowledge, origin: &Origin, folders: &[PathBuf]) -> Option<Log> {
-    let sample = boxing::sample_recording(knowledge, origin);
-    sample.or_else(|| locate::find_recording(knowledge, origin, folders).map(Log::file))
-}
+use ac_core::import::Log;
 
 /// The path of a recording. The sample's match has none, so it is written beside `neighbour`.
 pub(crate) fn as_file(log: &Log, neighbour: &Path) -> ac_core::Result<PathBuf> {

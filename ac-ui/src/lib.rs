@@ -13,6 +13,8 @@ pub mod kit;
 pub mod play_it;
 #[doc(hidden)]
 pub mod stage;
+#[doc(hidden)]
+pub mod studio;
 pub mod theme;
 #[doc(hidden)]
 pub mod widgets;

@@ -10,7 +10,7 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(version)]
 struct Args {
-    /// The knowledge file to open [default: the boxing sample]
+    /// The knowledge file to open, or a recording or folder to make a new agent from [default: the boxing sample]
     #[arg(value_name = "KB")]
     knowledge: Option<PathBuf>,
 }

@@ -1,5 +1,7 @@
 //! Writing profiles: a first draft, the search for a better one, and single changes to its text.
 
+pub mod agent;
+pub mod attributes;
 pub mod change;
 pub mod draft;
 pub mod retrain;

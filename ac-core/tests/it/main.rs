@@ -1,6 +1,7 @@
 //! Tests of the public interface.
 #![allow(clippy::unwrap_used)]
 
+mod attributes;
 mod blind;
 mod cases;
 mod closed_loop;

@@ -18,9 +18,15 @@ impl GameViewer {
     pub fn run(&mut self, command: Command) {
         let leaves_work = match &command {
             Command::Open(paths) => paths.iter().any(|path| opening::is_knowledge(path)),
-            other => matches!(other, Command::OpenSample | Command::Reload | Command::Quit),
+            other => {
+                matches!(other, Command::OpenSample | Command::OpenNewAgent | Command::Reload | Command::Quit)
+            }
         };
-        let command = if leaves_work { self.workspace.leave(command) } else { Some(command) };
+        let command = match command {
+            Command::OpenGraph => self.workspace.save_before(command),
+            _ if leaves_work => self.workspace.leave(command),
+            _ => Some(command),
+        };
         if let Some(command) = command {
             self.run_unasked(command);
         }
@@ -37,6 +43,15 @@ impl GameViewer {
         match command {
             Command::Open(paths) => self.open(Request::of_files(paths)),
             Command::OpenSample => self.open(Request::sample()),
+            Command::Studio(task) => {
+                if let Some(session) = &mut self.session {
+                    session.playhead.go_to(session.playhead.row());
+                }
+                self.studio.begin(task, self.workspace.document());
+            }
+            Command::OpenNewAgent => self.open_new_agent(),
+            Command::OpenGraph => self.workspace.open_in("ac-viewer"),
+            Command::Follow(origin) => self.follow_origin(origin),
             Command::Reload => self.reload(),
             Command::Visit(step) => self.visit(step),
             Command::Back => self.go_back(),

@@ -57,7 +57,7 @@ impl GameViewer {
 
     fn use_path(&mut self, path: PathBuf, purpose: Purpose) {
         if let Purpose::FindRecording(origin, row) = purpose {
-            self.recording_folders.add(&path);
+            self.studio.library.add_folder(&path);
             self.visit_origin(origin, row);
         } else {
             self.run(Command::Open(vec![path]));
@@ -72,7 +72,7 @@ impl GameViewer {
                 dialog.show(&ctx).map(|path| self.use_path(path, purpose.clone()))
             }
             Dialog::Expect(form) => form.show(&ctx).map(|message| self.workspace.notices.info(message)),
-            Dialog::Tune(tune) => tune.show(&ctx, &mut self.recording_folders).map(|knowledge| {
+            Dialog::Tune(tune) => tune.show(&ctx, &self.studio.library).map(|knowledge| {
                 self.commit(knowledge, "tune", None);
                 self.panels.tab = Tab::Tune;
             }),

@@ -1,6 +1,11 @@
 //! Where each part of the window goes.
 
-use ac_ui::{stage::Labels, theme::Palette, widgets};
+use ac_ui::{
+    stage::Labels,
+    studio::{Outcome, Task},
+    theme::Palette,
+    widgets,
+};
 use egui::{CentralPanel, Frame, Margin, Panel, Rect, RichText, Ui};
 
 use super::GameViewer;
@@ -9,7 +14,19 @@ use crate::{command::Command, plots, timeline, transport};
 impl GameViewer {
     /// Returns a place for messages, clear of the timeline and the pages.
     pub(super) fn lay_out(&mut self, ui: &mut Ui, commands: &mut Vec<Command>) -> Rect {
-        Panel::top("menu").show(ui, |ui| self.menu_bar(ui, commands));
+        if !self.studio.hides_menus() {
+            Panel::top("menu").show(ui, |ui| self.menu_bar(ui, commands));
+        }
+        let covered = self.studio.is_open();
+        match self.studio.show(ui, &mut self.workspace) {
+            Some(Outcome::Made) => commands.push(Command::OpenNewAgent),
+            Some(Outcome::Follow(path)) => commands.push(Command::Open(vec![path])),
+            Some(Outcome::Closed) => self.recordings.refresh(),
+            None => {}
+        }
+        if covered {
+            return self.ctx.content_rect().shrink(72.0);
+        }
         let (Some(document), Some(session)) = (self.workspace.document(), &mut self.session) else {
             return CentralPanel::default().show(ui, |ui| self.welcome(ui, commands)).response.rect;
         };
@@ -68,7 +85,11 @@ impl GameViewer {
             let text = format!("This is the trainer's recording, {}.", session.game.table.log().name());
             banner(palette.lit, &text, Some((&format!("Back to {}", log.name()), Command::Back)));
         }
-        if session.game.learned_from {
+        if let Some(part) = session.game.replay.held_out_part() {
+            let text =
+                format!("This is the only recording learned, so each {part} of it is held out in turn.");
+            banner(palette.accent, &text, Some(("Include every step", Command::IncludeSelf)));
+        } else if session.game.learned_from {
             let (text, button) = match session.game.inputs.include_self {
                 true => (
                     "This recording matches its own steps, so it looks better than new play would.",
@@ -87,8 +108,8 @@ impl GameViewer {
     }
 
     /// The window with no recording in it.
-    fn welcome(&self, ui: &mut Ui, commands: &mut Vec<Command>) {
-        ui.add_space(ui.available_height() * 0.25);
+    fn welcome(&mut self, ui: &mut Ui, commands: &mut Vec<Command>) {
+        ui.add_space(ui.available_height() * 0.12);
         ui.vertical_centered(|ui| {
             ui.set_max_width(620.0);
             if self.opening.is_some() {
@@ -106,6 +127,8 @@ impl GameViewer {
                 widgets::banner(ui, Palette::of(ui).danger, |ui| ui.label(trouble));
                 ui.add_space(8.0);
             }
+            self.recording_list(ui, commands);
+            ui.add_space(8.0);
             let label = |command: &Command| match command {
                 Command::OpenRecording => "Choose a recording…",
                 Command::OpenKnowledge => "Choose knowledge…",
@@ -113,6 +136,9 @@ impl GameViewer {
             };
             commands.extend(widgets::primary(ui, label(&first)).clicked().then_some(first));
             commands.extend(ui.button(label(&second)).clicked().then_some(second));
+            if ui.button("New agent from recordings…").clicked() {
+                commands.push(Command::Studio(Task::NewAgent(Vec::new())));
+            }
         });
     }
 }

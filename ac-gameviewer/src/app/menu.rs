@@ -1,7 +1,12 @@
 //! The menu bar.
 
 use ac_core::words;
-use ac_ui::{kit::shortcuts, play_it::Question, theme};
+use ac_ui::{
+    kit::shortcuts,
+    play_it::Question,
+    studio::{Listed, Task},
+    theme,
+};
 use egui::{Align, Button, Label, Layout, MenuBar, RichText, Ui};
 
 use super::GameViewer;
@@ -26,24 +31,59 @@ impl Menu<'_> {
 }
 
 impl GameViewer {
-    pub(super) fn menu_bar(&self, ui: &mut Ui, commands: &mut Vec<Command>) {
+    pub(super) fn menu_bar(&mut self, ui: &mut Ui, commands: &mut Vec<Command>) {
         MenuBar::new().ui(ui, |ui| {
             ui.menu_button("File", |ui| self.file_menu(Menu { ui, commands }));
-            ui.menu_button("Edit", |ui| self.edit_menu(Menu { ui, commands }));
-            ui.menu_button("Go", |ui| self.go_menu(Menu { ui, commands }));
-            ui.menu_button("View", |ui| self.view_menu(Menu { ui, commands }));
-            ui.menu_button("Tools", |ui| {
-                let mut menu = Menu { ui, commands };
-                menu.keyed(self.knowledge().is_some(), [Command::Trial(Question::BeforeAndAfter)]);
-                menu.plain(self.knowledge().is_some(), "Tune for me…", Command::Tune);
-                menu.plain(self.knowledge().is_some(), "Blind test…", Command::BlindTest);
+            ui.add_enabled_ui(!self.studio.is_open(), |ui| {
+                ui.menu_button("Edit", |ui| self.edit_menu(Menu { ui, commands }));
+                ui.menu_button("Go", |ui| self.go_menu(Menu { ui, commands }));
+                ui.menu_button("View", |ui| self.view_menu(Menu { ui, commands }));
+                ui.menu_button("Tools", |ui| {
+                    let mut menu = Menu { ui, commands };
+                    menu.keyed(self.knowledge().is_some(), [Command::Trial(Question::BeforeAndAfter)]);
+                    menu.plain(self.knowledge().is_some(), "Tune for me…", Command::Tune);
+                    menu.plain(self.knowledge().is_some(), "Blind test…", Command::BlindTest);
+                });
+                ui.menu_button("Help", |ui| Menu { ui, commands }.keyed(true, [Command::Help]));
+                ui.separator();
+                ui.add_enabled_ui(self.knowledge().is_some(), |ui| self.agent_buttons(ui, commands));
             });
-            ui.menu_button("Help", |ui| Menu { ui, commands }.keyed(true, [Command::Help]));
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 let busy = if self.opening.is_some() { "Opening…   " } else { "" };
                 ui.add(Label::new(RichText::new(format!("{busy}{}", self.summary())).weak()).truncate());
             });
         });
+    }
+
+    fn agent_buttons(&mut self, ui: &mut Ui, commands: &mut Vec<Command>) {
+        ui.menu_button("Recordings", |ui| {
+            ui.set_width(420.0);
+            self.recording_list(ui, commands);
+            ui.separator();
+            let mut menu = Menu { ui, commands };
+            menu.plain(true, "Follow another recording…", Command::OpenRecording);
+            menu.plain(true, "Learn more recordings…", Command::Studio(Task::AddRecordings(Vec::new())));
+        });
+        let mut menu = Menu { ui, commands };
+        menu.plain(true, "Attributes", Command::Studio(Task::Attributes));
+        let label = if self.workspace.is_unsaved() {
+            "Save and open in graph viewer"
+        } else {
+            "Open in graph viewer"
+        };
+        menu.plain(true, label, Command::OpenGraph);
+    }
+
+    /// The recordings that belong to the open knowledge.
+    pub(super) fn recording_list(&mut self, ui: &mut Ui, commands: &mut Vec<Command>) {
+        let Some(document) = self.workspace.document() else { return };
+        let current =
+            self.session.as_ref().map(|session| session.game.table.log().name()).unwrap_or_default();
+        match self.recordings.show(ui, document, &self.studio.library, &current) {
+            Some(Listed::HeldOut(path)) => commands.push(Command::Open(vec![path])),
+            Some(Listed::Learned(origin)) => commands.push(Command::Follow(origin)),
+            None => {}
+        }
     }
 
     fn summary(&self) -> String {
@@ -59,6 +99,9 @@ impl GameViewer {
 
     fn file_menu(&self, mut menu: Menu) {
         let open = self.knowledge().is_some();
+        menu.keyed(true, [Command::Studio(Task::NewAgent(Vec::new()))]);
+        menu.plain(open, "Add recordings…", Command::Studio(Task::AddRecordings(Vec::new())));
+        menu.ui.separator();
         menu.keyed(true, [Command::OpenKnowledge]);
         menu.keyed(open, [Command::OpenRecording]);
         menu.plain(open, "Open profile…", Command::OpenProfile);

@@ -13,8 +13,9 @@ use ac_core::{Knowledge, diagnosis::Diagnosis, import::Log};
 use ac_samples::boxing::Ring;
 use ac_ui::{
     document::{Event, Workspace},
-    kit::{self, Job, Recent, Store, shortcuts},
+    kit::{self, Job, Store, shortcuts},
     play_it::PlayIt,
+    studio::{self, Library, RecordingList, Studio, Task},
     theme,
 };
 use dialogs::Dialog;
@@ -71,7 +72,8 @@ pub struct GameViewer {
     ctx: Context,
     store: Store,
     workspace: Workspace<Command>,
-    recording_folders: Recent,
+    studio: Studio,
+    recordings: RecordingList,
     session: Option<Session>,
     /// The recording asked for last, even if it did not fit: it may fit the next knowledge.
     wanted: Option<Log>,
@@ -85,6 +87,8 @@ pub struct GameViewer {
     /// What was last sent to be followed, so that a failure is not tried again in every frame.
     attempted: Option<Inputs>,
     live: Option<Live>,
+    /// Recordings named alone at the start. Once the sample is open, they count as dropped on it.
+    first_recordings: Option<PathBuf>,
     panels: Panels,
     dialog: Option<Dialog>,
     blind: Option<BlindTest>,
@@ -93,13 +97,17 @@ pub struct GameViewer {
 
 impl GameViewer {
     /// Begins to open what `start` names. The window shows at once.
-    pub fn new(ctx: &Context, start: Start) -> Self {
+    pub fn new(ctx: &Context, mut start: Start) -> Self {
         theme::install(ctx);
         theme::restore(ctx, &start.store);
         let mut viewer = Self {
             ctx: ctx.clone(),
             workspace: Workspace::new(ctx, &start.store),
-            recording_folders: Recent::load(&start.shared, "recording-folders"),
+            studio: Studio::new(
+                ctx,
+                Library::new(start.shared.clone(), ac_samples::boxing::sample_recording),
+            ),
+            recordings: RecordingList::default(),
             session: None,
             wanted: None,
             trouble: None,
@@ -109,6 +117,7 @@ impl GameViewer {
             following: None,
             attempted: None,
             live: None,
+            first_recordings: None,
             panels: Panels::default(),
             dialog: None,
             blind: None,
@@ -116,6 +125,9 @@ impl GameViewer {
             store: start.store.clone(),
         };
         viewer.workspace.keeps_profile_file = true;
+        viewer.studio.follows_recordings = true;
+        let alone = start.recording.is_none() && start.row.is_none();
+        viewer.first_recordings = start.knowledge.take_if(|path| alone && studio::holds_recordings(path));
         viewer.open(Request::at_start(start));
         viewer
     }
@@ -124,6 +136,7 @@ impl GameViewer {
     pub fn is_busy(&self) -> bool {
         self.opening.is_some()
             || self.workspace.is_saving()
+            || self.studio.is_busy()
             || self.following.is_some()
             || self.following.is_none() && self.live.as_ref().is_some_and(Live::is_busy)
             || self.panels.is_busy()
@@ -156,6 +169,9 @@ impl GameViewer {
     pub fn show(&mut self, ui: &mut Ui) {
         self.collect_work();
         self.watch_recording();
+        if let Some(path) = self.first_recordings.take_if(|_| self.opening.is_none()) {
+            self.run(Command::Studio(Task::Dropped(vec![path])));
+        }
         let dropped = kit::dropped(&self.ctx);
         let mut quiet_place = self.ctx.content_rect().shrink(64.0);
         if let Some(blind) = &mut self.blind {
@@ -166,7 +182,8 @@ impl GameViewer {
                 self.blind = None;
             }
         } else {
-            let keys = shortcuts::pressed(&self.ctx, SHORTCUTS);
+            let mut keys = shortcuts::pressed(&self.ctx, SHORTCUTS);
+            keys.retain(|command| self.is_possible(command));
             if keys.iter().any(|command| matches!(command, Command::Save | Command::SaveAs | Command::Quit)) {
                 // A field hands over what is typed in it when it loses the focus.
                 self.ctx.memory_mut(|memory| memory.stop_text_input());
@@ -179,7 +196,13 @@ impl GameViewer {
                 // Its answer would be applied to other knowledge than it asked about.
                 self.dialog = None;
                 self.workspace.dismiss();
-                commands.push(Command::Open(dropped));
+                let for_studio =
+                    self.studio.hides_menus() || dropped.iter().all(|path| studio::holds_recordings(path));
+                commands.push(if for_studio {
+                    Command::Studio(Task::Dropped(dropped))
+                } else {
+                    Command::Open(dropped)
+                });
             }
             for command in commands {
                 self.run(command);
@@ -193,9 +216,22 @@ impl GameViewer {
                 Event::Saved(_) | Event::Failed => {}
             }
         }
-        self.follow_changes();
+        if !self.studio.is_open() {
+            self.follow_changes();
+        }
         self.workspace.notices.show(&self.ctx, quiet_place);
         self.workspace.set_title(PROGRAM);
+    }
+
+    /// Keys must not act on what a page of the studio hides.
+    fn is_possible(&self, command: &Command) -> bool {
+        match command {
+            Command::Quit => true,
+            Command::Save | Command::SaveAs | Command::Undo | Command::Redo | Command::Help => {
+                !self.studio.hides_menus()
+            }
+            _ => !self.studio.is_open(),
+        }
     }
 }
 

@@ -8,19 +8,19 @@ use std::{
 use ac_core::{
     Error, ErrorKind, Knowledge, Origin, Result, StepId,
     import::{Log, Table},
-    locate,
 };
 use ac_samples::boxing;
 use ac_ui::{
     document::{Abandoned, Document},
     kit::{Job, RECORDING_EXTENSIONS},
+    studio::{Library, Task},
     theme,
 };
 
 use super::{GameViewer, Start, dialogs::Purpose};
 use crate::{
+    command::Command,
     game::{Game, Inputs},
-    recordings,
     session::{Followed, Session},
 };
 
@@ -137,6 +137,7 @@ fn read(
     current: Option<Knowledge>,
     open: Option<Log>,
     inputs: Inputs,
+    library: &Library,
 ) -> Result<Opened> {
     let document =
         request.knowledge.as_ref().map(|source| read_document(source, &mut request.recording)).transpose()?;
@@ -144,7 +145,7 @@ fn read(
         return Err(Error::new(ErrorKind::Argument, "open a knowledge file first"));
     };
     if let Some((origin, folders)) = request.origin {
-        request.recording = recordings::find(knowledge, &origin, &folders);
+        request.recording = library.find(knowledge, &origin, &folders);
         if request.recording.is_none() {
             return Ok(Opened { lost: Some(origin), row: request.row, ..Opened::default() });
         }
@@ -178,7 +179,8 @@ impl GameViewer {
         }
         let current = self.knowledge().cloned();
         let (open, inputs) = (self.wanted.clone(), self.inputs());
-        self.opening = Some(Job::spawn(&self.ctx, move |_| read(request, current, open, inputs)));
+        let library = self.studio.library.clone();
+        self.opening = Some(Job::spawn(&self.ctx, move |_| read(request, current, open, inputs, &library)));
     }
 
     pub(super) fn reload(&mut self) {
@@ -210,6 +212,21 @@ impl GameViewer {
         self.open(Request::visit(origin, row, self.places(), trail));
     }
 
+    /// Opens a learned recording at its start.
+    pub(super) fn follow_origin(&mut self, origin: Origin) {
+        self.open(Request { origin: Some((origin, self.places())), ..Request::default() });
+    }
+
+    pub(super) fn open_new_agent(&mut self) {
+        let Some(made) = self.studio.take_agent() else { return };
+        (self.session, self.trouble, self.include_self) = (None, None, false);
+        self.adopt(made.document, None);
+        self.open(Request { recording: made.recording, ..Request::default() });
+        if made.save {
+            self.workspace.save();
+        }
+    }
+
     pub(super) fn go_back(&mut self) {
         let mut trail = self.trail.clone();
         if let Some((log, row)) = trail.pop() {
@@ -225,7 +242,7 @@ impl GameViewer {
             .map(|session| session.game.table.log().path())
             .filter(|path| path.is_file());
         let files = recording.into_iter().chain(self.workspace.document().and_then(Document::path));
-        self.recording_folders.paths().iter().cloned().chain(files.flat_map(locate::folders_around)).collect()
+        self.knowledge().map(|knowledge| self.studio.library.folders(knowledge, files)).unwrap_or_default()
     }
 
     /// Where new files are offered a place.
@@ -305,7 +322,10 @@ impl GameViewer {
         if let Some(path) = opened.profile
             && let Some(Err(error)) = self.workspace.change(|document| document.use_profile(&path))
         {
-            self.workspace.notices.error(error);
+            match error.kind() {
+                ErrorKind::Mismatch => self.run(Command::Studio(Task::OtherAttributes(path))),
+                _ => self.workspace.notices.error(error),
+            }
         }
     }
 
@@ -323,6 +343,7 @@ impl GameViewer {
             self.workspace.change(|open| open.reload(document));
             return true;
         }
+        self.studio.leave_document();
         self.workspace.install(document);
         if let Some(work) = restored {
             self.workspace.take_over(work);

@@ -4,6 +4,7 @@
 
 mod files;
 mod live;
+mod making;
 mod nearest;
 mod replay;
 mod support;

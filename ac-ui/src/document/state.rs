@@ -1,7 +1,7 @@
 //! Knowledge with unlimited undo, and how it stands to its files.
 
 use std::{
-    path::Path,
+    path::{Path, PathBuf},
     sync::{
         Arc,
         atomic::{AtomicU64, Ordering::Relaxed},
@@ -45,6 +45,8 @@ pub struct Document {
     pub(super) versions: Vec<Version>,
     /// What it is called until it has a file.
     title: String,
+    /// Where to offer to save it until then.
+    pub(super) folder: PathBuf,
     pub(super) file: Option<DiskFile>,
     /// What that file holds, unless it holds nothing of this document.
     pub(super) saved: Option<Saved>,
@@ -66,12 +68,18 @@ impl Document {
             history: History::new(knowledge),
             versions: vec![Version { id: new_id(), ..Version::default() }],
             title: title.to_owned(),
+            folder: PathBuf::new(),
             file: None,
             saved: None,
             differs: true,
             profile_files: vec![None],
             changed_elsewhere: false,
         }
+    }
+
+    /// Has the first save offer this folder.
+    pub fn in_folder(self, folder: &Path) -> Self {
+        Self { folder: folder.to_owned(), ..self }
     }
 
     /// Knowledge that can be had again, so that only changes to it need saving.
@@ -206,6 +214,12 @@ impl Document {
         self.push(Change::to(self.knowledge(), changed, &format!("Use {}", file_name(path)), Vec::new()));
         self.switch_profile_file(Some(file));
         Ok(())
+    }
+
+    /// Saves to the file at `path` from now on, if it holds the profile in use.
+    pub fn keep_profile_in(&mut self, path: &Path) {
+        let file = ProfileFile::load(path).ok().map(|(file, _)| file);
+        self.switch_profile_file(file.filter(|file| file.holds(self.knowledge().profile())));
     }
 
     pub(super) fn profile_file(&self) -> Option<&ProfileFile> {

@@ -38,6 +38,13 @@ pub enum Event<N> {
     Failed,
 }
 
+struct Written {
+    saved: Saved,
+    file: DiskFile,
+    /// A copy of the file that was replaced, if that held edits which are not in this one.
+    backup: Option<PathBuf>,
+}
+
 enum Question {
     Unsaved,
     Where(Saving, FileDialog),
@@ -61,7 +68,7 @@ pub struct Workspace<N> {
     title: Title,
     question: Option<Question>,
     /// The knowledge being written. It gives `None` if something else has changed the file.
-    writing: Option<Job<Option<(Saved, DiskFile)>>>,
+    writing: Option<Job<Option<Written>>>,
     /// What waits for a save to end.
     next: Option<N>,
     events: Vec<Event<N>>,
@@ -202,6 +209,16 @@ impl<N> Workspace<N> {
         }
     }
 
+    /// Gives `next` back if all is saved. Otherwise saves, and it comes back as an [`Event::Proceed`].
+    pub fn save_before(&mut self, next: N) -> Option<N> {
+        if !self.is_unsaved() && !self.is_saving() {
+            return Some(next);
+        }
+        self.next = Some(next);
+        self.save();
+        None
+    }
+
     /// Asks where to save.
     pub fn save_as(&mut self, what: Saving) {
         let Some(document) = self.document() else { return };
@@ -222,11 +239,12 @@ impl<N> Workspace<N> {
 
     /// A path for a file that goes with the document.
     pub fn suggested_path(&self, extension: &str) -> PathBuf {
-        if let Some(path) = self.document().and_then(Document::path) {
-            return path.with_extension(extension);
+        let Some(document) = self.document() else { return PathBuf::new() };
+        let name = file_name(Path::new(document.knowledge().profile().name()));
+        match document.path() {
+            Some(path) => path.with_extension(extension),
+            None => document.folder.join(format!("{name}.{extension}")),
         }
-        let name = self.knowledge().map_or("", |knowledge| knowledge.profile().name());
-        format!("{}.{extension}", file_name(Path::new(name))).into()
     }
 
     fn write(&mut self, what: Saving, path: PathBuf) {
@@ -248,16 +266,17 @@ impl<N> Workspace<N> {
         self.writing = Some(Job::spawn(&self.ctx, move |_| {
             let bytes = saved.knowledge.to_bytes();
             let _turn = ac_core::files::lock(&path);
-            if expected.is_some_and(|file| file.is_outdated()) {
+            if expected.as_ref().is_some_and(|file| file.is_outdated()) {
                 return Ok(None);
             }
-            Ok(Some((saved, DiskFile::write(&path, &bytes)?)))
+            let backup = if expected.is_none() { saved.knowledge.back_up_edits_at(&path)? } else { None };
+            Ok(Some(Written { saved, file: DiskFile::write(&path, &bytes)?, backup }))
         }));
     }
 
-    fn finish_writing(&mut self, written: Option<(Saved, DiskFile)>) {
+    fn finish_writing(&mut self, written: Option<Written>) {
         let Some(document) = &mut self.document else { return };
-        let Some((saved, file)) = written else {
+        let Some(Written { saved, file, backup }) = written else {
             self.question =
                 document.path().map(|path| Question::Overwrite(Saving::Knowledge, path.to_owned()));
             return;
@@ -270,6 +289,12 @@ impl<N> Workspace<N> {
         }
         let stale = document.stale_profile_file().cloned();
         self.notices.info(done);
+        if let Some(backup) = backup {
+            self.notices.warn(format!(
+                "The file that was there held other edits. It is kept as {}.",
+                file_name(&backup)
+            ));
+        }
         self.follow_file();
         match stale {
             Some(file) if file.is_outdated() => {
@@ -358,6 +383,14 @@ impl<N> Workspace<N> {
             }
         }
         self.ctx.request_repaint();
+    }
+
+    /// Opens the document's file in another of the suite's programs. A sample has none, and that program opens its own.
+    pub fn open_in(&mut self, program: &str) {
+        match kit::launch(program, self.document().and_then(Document::path)) {
+            Ok(()) => self.notices.info(format!("Opening {} in {program}.", self.name())),
+            Err(error) => self.notices.error(error),
+        }
     }
 
     fn name(&self) -> String {

@@ -29,6 +29,13 @@ impl FileDialog {
         dialog
     }
 
+    /// Asks for any number of existing files and folders. Show it with [`Self::show_for_several`].
+    pub fn several(title: &str, extensions: &[&'static str], near: Option<&Path>) -> Self {
+        let mut dialog = Self::new(title, extensions, near);
+        dialog.browser.pick_multiple();
+        dialog
+    }
+
     /// Asks where to save. A name without an extension gets `extension`.
     pub fn save(title: &str, extension: &'static str, suggested: &Path) -> Self {
         let mut dialog = Self::new(title, &[], Some(suggested));
@@ -66,18 +73,23 @@ impl FileDialog {
 
     /// Draws the dialog.
     pub fn show(&mut self, ctx: &Context) -> Reply<PathBuf> {
+        self.show_for_several(ctx).map(|mut paths| paths.pop().unwrap_or_default())
+    }
+
+    /// Draws the dialog, and gives all that was picked.
+    pub fn show_for_several(&mut self, ctx: &Context) -> Reply<Vec<PathBuf>> {
         let reply = self.ask(ctx);
         // The Enter that answers this dialog must not answer the next question too.
         ctx.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Enter));
         reply
     }
 
-    fn ask(&mut self, ctx: &Context) -> Reply<PathBuf> {
+    fn ask(&mut self, ctx: &Context) -> Reply<Vec<PathBuf>> {
         if let Some(path) = &self.replacing {
             let text = format!("{} exists already.", file_name(path));
             return super::modal(ctx, "Replace it?", 420.0, |ui| {
                 ui.label(text);
-                super::buttons(ui, &[("Replace", ())], "Cancel").map(|()| path.clone())
+                super::buttons(ui, &[("Replace", ())], "Cancel").map(|()| vec![path.clone()])
             });
         }
         // This keeps the window's shortcuts quiet, as under any other dialog.
@@ -89,11 +101,12 @@ impl FileDialog {
         if self.extension.is_some() {
             self.browser.update(ctx);
         } else if let Some(path) = self.browse_or_type(ctx) {
-            return Reply::Given(path);
+            return Reply::Given(vec![path]);
         }
         match self.browser.state().clone() {
             DialogState::Open => Reply::Pending,
-            DialogState::Picked(path) => self.complete(path),
+            DialogState::Picked(path) => self.complete(path).map(|path| vec![path]),
+            DialogState::PickedMultiple(paths) => Reply::Given(paths),
             _ => Reply::Cancelled,
         }
     }
@@ -109,6 +122,7 @@ impl FileDialog {
         let path = browser.storage_mut().last_visited_dir.clone()?.join(as_pasted(typed));
         let (fits, wanted) = match browser.mode() {
             DialogMode::PickDirectory => (path.is_dir(), "folder"),
+            DialogMode::PickMultiple => (path.exists(), "file or folder"),
             _ => (path.exists() && !path.is_dir(), "file"),
         };
         *problem = Some(format!("There is no {wanted} at {}.", path.display()));

@@ -165,7 +165,10 @@ impl PlayIt {
         self.answer = Job::take(&mut self.job).or(self.answer.take());
         let mut is_open = true;
         // It starts under the game viewer's stage, on which its runs are watched.
-        let window = Window::new("Trial").open(&mut is_open).resizable(false).default_pos([12.0, ctx.content_rect().height() * 0.44]);
+        let window = Window::new("Trial")
+            .open(&mut is_open)
+            .resizable(false)
+            .default_pos([12.0, ctx.content_rect().height() * 0.44]);
         let shown = window.show(ctx, |ui| {
             ui.set_width(500.0);
             self.settings(ui, document);

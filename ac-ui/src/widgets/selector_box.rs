@@ -10,8 +10,8 @@ use egui::{
 /// The state of one selector field. Tab, or the arrow keys and Enter, take a suggestion.
 #[derive(Debug, Default)]
 pub struct SelectorBox {
-    /// The text that the suggestions were found for, and the suggestions.
-    found: Option<(String, Vec<Completion>)>,
+    /// The text that the suggestions were found for, and each suggestion with the whole text that it gives.
+    found: Option<(String, Vec<(String, String)>)>,
     highlighted: Option<usize>,
     /// Whether the pointer was over the list. Pressing it takes the focus from the field, and the list must stay.
     pointed_at: bool,
@@ -29,6 +29,22 @@ impl SelectorBox {
         text: &mut String,
         knowledge: &Knowledge,
         filter: bool,
+    ) -> Response {
+        self.show_with(ui, label, text, |text| {
+            Completion::all(text, knowledge, filter)
+                .into_iter()
+                .map(|found| (found.word, found.text))
+                .collect()
+        })
+    }
+
+    /// Shows a field for another language. `suggest` gives words, each with the whole text that it leads to.
+    pub fn show_with(
+        &mut self,
+        ui: &mut Ui,
+        label: &str,
+        text: &mut String,
+        suggest: impl FnOnce(&str) -> Vec<(String, String)>,
     ) -> Response {
         let id = ui.id().with(label);
         let active = ui.memory(|memory| memory.has_focus(id));
@@ -50,7 +66,7 @@ impl SelectorBox {
 
         if response.has_focus() || self.pointed_at && !self.submitted {
             if self.found.as_ref().is_none_or(|(known, _)| known != text) {
-                let mut all = Completion::all(text, knowledge, filter);
+                let mut all = suggest(text);
                 all.truncate(Self::MOST);
                 (self.found, self.highlighted) = (Some((text.clone(), all)), None);
             }
@@ -74,7 +90,7 @@ impl SelectorBox {
         self.submitted
     }
 
-    fn suggestions(&self) -> &[Completion] {
+    fn suggestions(&self) -> &[(String, String)] {
         self.found.as_ref().map_or(&[], |(_, all)| all)
     }
 
@@ -88,7 +104,7 @@ impl SelectorBox {
             self.highlighted = Some(self.highlighted.map_or(count - 1, |row| (row + count - 1) % count));
         }
         let take = pressed(Key::Tab) || self.highlighted.is_some() && pressed(Key::Enter);
-        take.then(|| self.suggestions()[self.highlighted.unwrap_or(0)].text.clone())
+        take.then(|| self.suggestions()[self.highlighted.unwrap_or(0)].1.clone())
     }
 
     fn list(&mut self, field: &Response) -> Option<String> {
@@ -100,14 +116,14 @@ impl SelectorBox {
             let height = (self.suggestions().len() as f32 * 22.0).min(220.0);
             ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
                 ui.with_layout(egui::Layout::top_down_justified(egui::Align::Min), |ui| {
-                    for (row, suggestion) in self.suggestions().iter().enumerate() {
+                    for (row, (word, text)) in self.suggestions().iter().enumerate() {
                         let highlighted = self.highlighted == Some(row);
-                        let item = ui.add(Button::selectable(highlighted, &suggestion.word).truncate());
+                        let item = ui.add(Button::selectable(highlighted, word).truncate());
                         if highlighted && !ui.clip_rect().contains_rect(item.rect) {
                             item.scroll_to_me(None);
                         }
                         if item.clicked() {
-                            taken = Some(suggestion.text.clone());
+                            taken = Some(text.clone());
                         }
                     }
                 });

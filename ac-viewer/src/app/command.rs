@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use ac_core::{Edit, StepId, explore::Selection};
-use ac_ui::{document::Saving, kit::Shortcut};
+use ac_ui::{document::Saving, kit::Shortcut, studio::Task};
 use egui::{Key, Modifiers};
 
 use crate::{
@@ -23,6 +23,8 @@ pub(crate) enum Command {
     Shortcuts,
     /// Plays the knowledge in the game, before and after the unsaved changes.
     PlayIt,
+    /// Opens a page for making or retraining an agent.
+    Studio(Task),
     /// Opens a step's moment in the game viewer.
     Watch(StepId),
 }
@@ -38,12 +40,16 @@ pub(crate) enum FileCommand {
     SaveAs(Saving),
     /// Loads the file as something else has changed it, and applies the history's edits to that.
     Reapply,
+    /// Saves any changes, and opens the file in the game viewer.
+    GameViewer,
+    UseProfile(PathBuf),
 }
 
 /// What a path is wanted for.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Purpose {
     Open,
+    Profile,
     Merge,
     ApplyEdits,
     /// With the usual extension.
@@ -57,6 +63,10 @@ pub(crate) enum Purpose {
 pub(crate) enum Next {
     File(PathBuf),
     Sample,
+    /// The one that the studio has made.
+    NewAgent,
+    /// The same, in the game viewer as well.
+    GameViewer,
     Quit,
 }
 
@@ -96,6 +106,19 @@ pub(crate) enum ViewCommand {
     ZoomOut,
 }
 
+impl Command {
+    /// Whether it is about the graph and its panels, which a page of the studio hides.
+    pub(super) fn needs_graph(&self) -> bool {
+        !matches!(
+            self,
+            Self::File(_)
+                | Self::Studio(_)
+                | Self::Shortcuts
+                | Self::Edit(EditCommand::Undo | EditCommand::Redo)
+        )
+    }
+}
+
 impl From<FileCommand> for Command {
     fn from(command: FileCommand) -> Self {
         Self::File(command)
@@ -119,6 +142,7 @@ const CTRL: Modifiers = Modifiers::COMMAND;
 const CTRL_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
 
 pub(crate) static SHORTCUTS: &[Shortcut<Command>] = &[
+    Shortcut::new(CTRL, Key::N, "New agent from recordings…", Command::Studio(Task::NewAgent(Vec::new()))),
     Shortcut::new(CTRL, Key::O, "Open…", Command::File(FileCommand::Ask(Purpose::Open))),
     Shortcut::new(CTRL, Key::S, "Save", Command::File(FileCommand::Save)),
     Shortcut::new(CTRL_SHIFT, Key::S, "Save as…", Command::File(FileCommand::SaveAs(Saving::Knowledge))),

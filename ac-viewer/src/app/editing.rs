@@ -58,7 +58,7 @@ impl Viewer {
         });
     }
 
-    fn commit(&mut self, change: Change, done: String) {
+    pub(super) fn commit(&mut self, change: Change, done: String) {
         change.warnings().iter().for_each(|warning| self.workspace.notices.warn(warning));
         let recordings = |viewer: &Self| viewer.knowledge().map(|knowledge| knowledge.recordings().count());
         let before = recordings(self);
@@ -79,10 +79,16 @@ impl Viewer {
     /// `change` says whether it changed anything.
     fn change_document(&mut self, change: impl FnOnce(&mut Document) -> bool) -> bool {
         let changed = self.workspace.change(change) == Some(true);
-        if let Some(knowledge) = self.workspace.knowledge().filter(|_| changed) {
-            self.viewing.follow(knowledge);
-        }
+        self.follow_document();
         changed
+    }
+
+    /// Has the graph show the document as it is now, unless a page hides it.
+    pub(super) fn follow_document(&mut self) {
+        let Some(document) = self.workspace.document().filter(|_| !self.studio.is_open()) else { return };
+        if std::mem::replace(&mut self.shown_version, document.version()) != document.version() {
+            self.viewing.follow(document.knowledge());
+        }
     }
 
     fn merge(&mut self, own: Knowledge, path: PathBuf, prefer: Option<usize>) {

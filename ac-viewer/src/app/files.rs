@@ -2,10 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use ac_core::{Edit, Result, explore::Change, words};
+use ac_core::{Edit, ErrorKind, Profile, Result, explore::Change, files, words};
 use ac_ui::{
     document::{Abandoned, Document, Event},
     kit::{self, FileDialog},
+    studio::Task,
     theme,
 };
 
@@ -24,6 +25,12 @@ impl Viewer {
             FileCommand::Save => self.workspace.save(),
             FileCommand::SaveAs(what) => self.workspace.save_as(what),
             FileCommand::Reapply => self.reapply(),
+            FileCommand::GameViewer => {
+                if let Some(next) = self.workspace.save_before(Next::GameViewer) {
+                    self.leave(next);
+                }
+            }
+            FileCommand::UseProfile(path) => self.use_profile(path),
         }
     }
 
@@ -33,6 +40,7 @@ impl Viewer {
         let dialog = match &purpose {
             Purpose::Open => FileDialog::open("Open knowledge", &["ac"], near),
             _ if self.knowledge().is_none() => return,
+            Purpose::Profile => FileDialog::open("Use a profile with these recordings", &["toml"], near),
             Purpose::Merge => FileDialog::open("Merge another trainer's knowledge", &["ac"], near),
             Purpose::ApplyEdits => FileDialog::open("Apply an edits file", &["toml"], near),
             Purpose::Export(extension) => {
@@ -50,12 +58,16 @@ impl Viewer {
     pub(super) fn use_path(&mut self, path: PathBuf, purpose: Purpose) {
         match purpose {
             Purpose::Open => self.run_file_command(FileCommand::Leave(Next::File(path))),
+            Purpose::Profile => self.use_profile(path),
             Purpose::Merge => self.run_edit_command(EditCommand::Merge(path, None)),
-            Purpose::ApplyEdits => match Edit::load_all(&path) {
-                Ok(edits) => self
-                    .run_edit_command(EditCommand::Apply(format!("Apply {}", kit::file_name(&path)), edits)),
-                Err(error) => self.workspace.notices.error(error),
-            },
+            Purpose::ApplyEdits => {
+                if let Some(edits) = self.load(&path, Edit::parse_all) {
+                    self.run_edit_command(EditCommand::Apply(
+                        format!("Apply {}", kit::file_name(&path)),
+                        edits,
+                    ));
+                }
+            }
             Purpose::Export(_) => self.export(path),
             Purpose::Recordings(step) => self.watch_moment_in(step, &path),
         }
@@ -66,6 +78,14 @@ impl Viewer {
         match next {
             Next::File(path) => self.start("Opening", move |_| Document::load(&path), Self::install),
             Next::Sample => self.start("Training the sample", |_| sample(), Self::install),
+            Next::NewAgent => {
+                let Some(made) = self.studio.take_agent() else { return };
+                self.install(made.document);
+                if made.save {
+                    self.workspace.save();
+                }
+            }
+            Next::GameViewer => self.workspace.open_in(super::moment::PROGRAM),
             Next::Quit => self.workspace.quit(),
         }
     }
@@ -73,8 +93,36 @@ impl Viewer {
     fn install(&mut self, document: Document) {
         self.viewing.open(document.knowledge(), document.path());
         self.panels = Panels::after(&self.panels);
+        self.shown_version = document.version();
+        self.studio.leave_document();
         self.workspace.install(document);
         self.cover_names();
+    }
+
+    /// Reads a hand-written file, and tells the user what is wrong or doubtful about it.
+    fn load<T>(&mut self, path: &Path, parse: fn(&str) -> Result<T>) -> Option<T> {
+        let (value, warning) =
+            files::load(path, parse).map_err(|error| self.workspace.notices.error(error)).ok()?;
+        if let Some(warning) = warning {
+            self.workspace.notices.warn(warning);
+        }
+        Some(value)
+    }
+
+    /// Takes a profile's levels and filters. Other attributes need the recordings, so that is offered.
+    fn use_profile(&mut self, path: PathBuf) {
+        let Some(profile) = self.load(&path, Profile::parse) else { return };
+        let Some(knowledge) = self.knowledge() else { return };
+        match knowledge.with_profile(profile) {
+            Ok(changed) => {
+                let label = format!("Use {}", kit::file_name(&path));
+                self.commit(Change::to(knowledge, changed, &label, Vec::new()), format!("Done: {label}"));
+            }
+            Err(error) if error.kind() == ErrorKind::Mismatch => {
+                self.studio.begin(Task::OtherAttributes(path), self.workspace.document());
+            }
+            Err(error) => self.workspace.notices.error(error.in_file(path)),
+        }
     }
 
     pub(super) fn cover_names(&self) {

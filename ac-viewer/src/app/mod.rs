@@ -19,6 +19,7 @@ use ac_ui::{
     document::Workspace,
     kit::{self, Job, Store, shortcuts},
     play_it::PlayIt,
+    studio::{self, Library, Outcome, Studio, Task},
     theme,
 };
 use dialogs::Dialog;
@@ -33,7 +34,7 @@ pub(crate) use viewing::Viewing;
 type Finish = Box<dyn FnOnce(&mut Viewer) + Send>;
 
 /// Slow work on the knowledge or its files. There is one at a time, and later commands wait for it.
-struct Task {
+struct Work {
     doing: &'static str,
     job: Option<Job<Finish>>,
     /// Work that writes a file is seen through, so that the window knows what is on the disk.
@@ -45,31 +46,42 @@ pub struct Viewer {
     ctx: Context,
     store: Store,
     workspace: Workspace<Next>,
+    studio: Studio,
+    /// The version of the document that `viewing` was last given.
+    shown_version: u64,
     viewing: Viewing,
     panels: Panels,
     /// Each with the epoch of the graph that was on show when it was given.
     commands: VecDeque<(u64, Command)>,
-    task: Task,
+    task: Work,
     dialog: Option<Dialog>,
     listing_shortcuts: bool,
     play_it: PlayIt,
 }
 
 impl Viewer {
-    /// Starts to open the knowledge file at `path`, or else the boxing sample.
+    /// Starts to open the knowledge file at `path`, or else the boxing sample. Recordings there start a new agent.
     pub fn new(ctx: &Context, store: Store, path: Option<PathBuf>) -> Self {
         theme::install(ctx);
         theme::restore(ctx, &store);
+        let shared = Store::at(store.folder().with_file_name("shared"));
+        let library = Library::new(shared.clone(), ac_samples::boxing::sample_recording);
+        let first = match path {
+            Some(path) if studio::holds_recordings(&path) => Command::Studio(Task::NewAgent(vec![path])),
+            path => FileCommand::Leave(path.map_or(Next::Sample, Next::File)).into(),
+        };
         Self {
             ctx: ctx.clone(),
             workspace: Workspace::new(ctx, &store),
+            studio: Studio::new(ctx, library),
+            shown_version: 0,
             viewing: Viewing::new(ctx, &store),
             panels: Panels::default(),
-            commands: [(0, FileCommand::Leave(path.map_or(Next::Sample, Next::File)).into())].into(),
-            task: Task { doing: "", job: None, cancellable: false },
+            commands: [(0, first)].into(),
+            task: Work { doing: "", job: None, cancellable: false },
             dialog: None,
             listing_shortcuts: false,
-            play_it: PlayIt::new(&Store::at(store.folder().with_file_name("shared")), Ring::for_knowledge),
+            play_it: PlayIt::new(&shared, Ring::for_knowledge),
             store,
         }
     }
@@ -98,8 +110,9 @@ impl Viewer {
     pub fn is_busy(&self) -> bool {
         !self.commands.is_empty()
             || self.is_working()
+            || self.studio.is_busy()
             || self.viewing.progress().is_some()
-            || self.panels.is_busy()
+            || !self.studio.is_open() && self.panels.is_busy()
             || self.play_it.is_busy()
     }
 
@@ -107,22 +120,30 @@ impl Viewer {
     pub fn show(&mut self, ui: &mut Ui) {
         self.collect_results();
         let mut asked = shortcuts::pressed(&self.ctx, SHORTCUTS);
-        asked.extend(self.dropped_file());
+        asked.retain(|command| self.is_possible(command));
+        asked.extend(self.dropped_files());
         let working =
             self.task.job.as_ref().map(|job| (self.task.doing, job.fraction(), self.task.cancellable));
         let working = working.or(self.workspace.is_saving().then_some(("Saving", 0.0, false)));
         let working = working.or(self.viewing.progress().map(|fraction| ("Laying out", fraction, true)));
-        self.panels.menu_bar(
-            ui,
-            self.workspace.document(),
-            &self.viewing,
-            (&self.workspace.recent, &self.store),
-            &mut asked,
-        );
-        if self.panels.status_bar(ui, &self.viewing, working) {
-            self.cancel();
+        if !self.studio.hides_menus() {
+            self.panels.menu_bar(
+                ui,
+                self.workspace.document(),
+                &self.viewing,
+                (&self.workspace.recent, &self.store),
+                self.studio.is_open(),
+                &mut asked,
+            );
         }
-        self.panels.body(ui, self.workspace.document(), &mut self.viewing, working.is_some(), &mut asked);
+        let covered = self.studio.is_open();
+        self.show_studio(ui);
+        if !covered {
+            if self.panels.status_bar(ui, &self.viewing, working) {
+                self.cancel();
+            }
+            self.panels.body(ui, self.workspace.document(), &mut self.viewing, working.is_some(), &mut asked);
+        }
         asked.into_iter().for_each(|command| self.ask(command));
         self.show_trial();
         self.show_dialog();
@@ -163,13 +184,35 @@ impl Viewer {
         self.workspace.notice_change_elsewhere();
     }
 
-    fn dropped_file(&self) -> Option<Command> {
-        let path = kit::dropped(&self.ctx)
-            .into_iter()
-            .next()
-            .filter(|_| self.dialog.is_none() && !self.workspace.is_asking())?;
-        Some(match self.panels.tab {
-            Tab::Trainers if self.knowledge().is_some() => EditCommand::Merge(path, None).into(),
+    /// Keys must not act on what a page of the studio hides.
+    fn is_possible(&self, command: &Command) -> bool {
+        if self.studio.hides_menus() {
+            return *command == FileCommand::Leave(Next::Quit).into();
+        }
+        !(self.studio.is_open() && command.needs_graph())
+    }
+
+    fn show_studio(&mut self, ui: &mut Ui) {
+        match self.studio.show(ui, &mut self.workspace) {
+            Some(Outcome::Made) => self.ask(FileCommand::Leave(Next::NewAgent)),
+            Some(Outcome::Closed) => {
+                self.follow_document();
+                self.cover_names();
+            }
+            _ => {}
+        }
+    }
+
+    fn dropped_files(&self) -> Option<Command> {
+        let paths = kit::dropped(&self.ctx);
+        let path = paths.first().filter(|_| self.dialog.is_none() && !self.workspace.is_asking())?.clone();
+        if self.studio.hides_menus() || paths.iter().all(|path| studio::holds_recordings(path)) {
+            return Some(Command::Studio(Task::Dropped(paths)));
+        }
+        let is_profile = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"));
+        Some(match self.knowledge() {
+            Some(_) if is_profile => FileCommand::UseProfile(path).into(),
+            Some(_) if self.panels.tab == Tab::Trainers => EditCommand::Merge(path, None).into(),
             _ => FileCommand::Leave(Next::File(path)).into(),
         })
     }
@@ -193,6 +236,7 @@ impl Viewer {
                 Command::ToggleTable => self.panels.table_open ^= true,
                 Command::ToggleSidebar => self.panels.sidebar_closed ^= true,
                 Command::PlayIt => self.start_trial(),
+                Command::Studio(task) => self.studio.begin(task, self.workspace.document()),
                 Command::Shortcuts => self.listing_shortcuts = true,
             }
             self.ctx.request_repaint();
@@ -210,7 +254,7 @@ impl Viewer {
             let result = work(progress)?;
             Ok(Box::new(move |viewer: &mut Self| finish(viewer, result)) as Finish)
         });
-        self.task = Task { doing, job: Some(job), cancellable: true };
+        self.task = Work { doing, job: Some(job), cancellable: true };
     }
 
     /// Like [`Self::start`], for work that writes a file.

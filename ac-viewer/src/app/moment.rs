@@ -1,26 +1,17 @@
 //! Opening the moment that a step came from in ac-gameviewer.
 
-use std::{
-    env,
-    path::{Path, PathBuf},
-    process,
-};
+use std::path::{Path, PathBuf};
 
-use ac_core::{Error, ErrorKind, Knowledge, Origin, Result, StepId, files, locate};
-use ac_ui::kit::{Recent, Store};
+use ac_core::{Error, Knowledge, Origin, StepId, files, locate};
+use ac_ui::kit;
 
 use super::{Purpose, Viewer};
 
-const PROGRAM: &str = "ac-gameviewer";
+pub(super) const PROGRAM: &str = "ac-gameviewer";
 
 impl Viewer {
-    /// Shared with ac-gameviewer.
-    fn recording_folders(&self) -> Recent {
-        Recent::load(&Store::at(self.store.folder().with_file_name("shared")), "recording-folders")
-    }
-
     pub(super) fn watch_moment_in(&mut self, step: StepId, folder: &Path) {
-        self.recording_folders().add(folder);
+        self.studio.library.add_folder(folder);
         self.find_and_watch(step, Some(folder.to_owned()));
     }
 
@@ -35,8 +26,7 @@ impl Viewer {
         else {
             return;
         };
-        let mut folders = self.recording_folders().paths().to_vec();
-        folders.extend(document.path().into_iter().flat_map(locate::folders_around));
+        let folders = self.studio.library.folders(document.knowledge(), document.path());
         let (knowledge, copies) = (document.knowledge().clone(), self.store.folder().join("watched"));
         let saved = document
             .path()
@@ -54,7 +44,8 @@ impl Viewer {
                 knowledge.save(&file)?;
             }
             progress.advance(0)?;
-            launch(&file, &log, row.into()).map(|()| true)
+            kit::launch(PROGRAM, [file.into_os_string(), log.into(), "--row".into(), row.to_string().into()])
+                .map(|()| true)
         };
         self.start("Finding the recording", work, move |viewer, found| match just_named {
             _ if found => viewer.workspace.notices.info(format!("Opening row {row} of {name} in {PROGRAM}.")),
@@ -72,19 +63,4 @@ fn sample_recording(knowledge: &Knowledge, origin: &Origin, folder: &Path) -> Op
     let log = ac_samples::boxing::sample_recording(knowledge, origin)?;
     let path = folder.join(log.name());
     files::write_atomically(&path, log.bytes()?).ok().map(|()| path)
-}
-
-fn launch(knowledge: &Path, log: &Path, row: u64) -> Result<()> {
-    let name = format!("{PROGRAM}{}", env::consts::EXE_SUFFIX);
-    let beside = env::current_exe().ok().map(|own| own.with_file_name(&name)).filter(|path| path.is_file());
-    let mut command = process::Command::new(beside.unwrap_or(name.into()));
-    let mut child =
-        command.arg(knowledge).arg(log).args(["--row", &row.to_string()]).spawn().map_err(|error| {
-            Error::new(
-                ErrorKind::Io,
-                format!("cannot start {PROGRAM} ({error}); install it beside ac-viewer or on the PATH"),
-            )
-        })?;
-    std::thread::spawn(move || child.wait());
-    Ok(())
 }

@@ -82,8 +82,11 @@ pub(super) fn empty(ui: &mut Ui, busy: bool, asked: &mut Vec<Command>) {
             return;
         }
         ui.heading("No knowledge is open");
-        widgets::note(ui, "Drop a knowledge file (.ac) here, or:");
-        if widgets::primary(ui, "Open a file…").clicked() {
+        widgets::note(ui, "Drop recordings or a knowledge file (.ac) here, or:");
+        if widgets::primary(ui, "New agent from recordings…").clicked() {
+            asked.push(Command::Studio(ac_ui::studio::Task::NewAgent(Vec::new())));
+        }
+        if ui.button("Open a file…").clicked() {
             asked.push(FileCommand::Ask(Purpose::Open).into());
         }
         if ui.button("Try the boxing sample").clicked() {

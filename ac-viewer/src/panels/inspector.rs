@@ -137,7 +137,7 @@ fn introduction(ui: &mut Ui, desk: &mut Desk<'_>) {
         "{steps} from {recordings} by {}.",
         words::count(desk.view.level.overlap.trainers.len(), "trainer")
     ));
-    if desk.document.path().is_none() {
+    if desk.document.path().is_none() && !desk.document.is_unsaved() {
         widgets::note(
             ui,
             "This is the sample, and its trainers are scripted. Ctrl+O opens your own knowledge.",

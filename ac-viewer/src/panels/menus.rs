@@ -3,6 +3,7 @@
 use ac_ui::{
     document::{Document, Saving},
     kit::{Recent, Store, shortcuts},
+    studio::Task,
     theme,
 };
 use egui::{Button, MenuBar, Panel, Ui};
@@ -31,13 +32,18 @@ impl Menu<'_> {
     }
 
     fn file(&mut self, recent: &Recent, open: bool, edited: bool) {
+        self.keyed(Command::Studio(Task::NewAgent(Vec::new())), true);
+        self.plain("Add recordings…", Command::Studio(Task::AddRecordings(Vec::new())), open);
+        self.ui.separator();
         self.keyed(FileCommand::Ask(Purpose::Open), true);
         let chosen = self.ui.menu_button("Open recent", |ui| recent.menu(ui)).inner.flatten();
         self.asked.extend(chosen.map(|path| FileCommand::Leave(Next::File(path)).into()));
+        self.plain("Open profile…", FileCommand::Ask(Purpose::Profile), open);
         self.plain("Open the boxing sample", FileCommand::Leave(Next::Sample), true);
         self.ui.separator();
         self.keyed(FileCommand::Save, open);
         self.keyed(FileCommand::SaveAs(Saving::Knowledge), open);
+        self.plain("Save profile as…", FileCommand::SaveAs(Saving::Profile), open);
         self.ui.separator();
         self.keyed(FileCommand::Ask(Purpose::Merge), open);
         self.plain("Apply an edits file…", FileCommand::Ask(Purpose::ApplyEdits), open);
@@ -100,6 +106,7 @@ impl Panels {
         document: Option<&Document>,
         viewing: &Viewing,
         (recent, store): (&Recent, &Store),
+        graph_is_hidden: bool,
         asked: &mut Vec<Command>,
     ) {
         let selected = !viewing.selection.steps().is_empty();
@@ -108,14 +115,25 @@ impl Panels {
             MenuBar::new().ui(ui, |ui| {
                 ui.spacing_mut().button_padding.x = 6.0;
                 ui.menu_button("File", |ui| Menu { ui, asked }.file(recent, document.is_some(), edited));
-                ui.menu_button("Edit", |ui| Menu { ui, asked }.edit(document, selected));
-                ui.menu_button("View", |ui| {
-                    Menu { ui, asked }.view(viewing, selected);
-                    theme::menu(ui, store);
+                ui.add_enabled_ui(!graph_is_hidden, |ui| {
+                    ui.menu_button("Edit", |ui| Menu { ui, asked }.edit(document, selected));
+                    ui.menu_button("View", |ui| {
+                        Menu { ui, asked }.view(viewing, selected);
+                        theme::menu(ui, store);
+                    });
                 });
                 ui.menu_button("Help", |ui| Menu { ui, asked }.keyed(Command::Shortcuts, true));
                 ui.separator();
-                Menu { ui, asked }.plain("▶ Play it", Command::PlayIt, document.is_some());
+                let mut menu = Menu { ui, asked };
+                menu.plain(
+                    "Attributes",
+                    Command::Studio(Task::Attributes),
+                    document.is_some() && !graph_is_hidden,
+                );
+                let unsaved = document.is_some_and(Document::is_unsaved);
+                let label = if unsaved { "Save and open in game viewer" } else { "Open in game viewer" };
+                menu.plain(label, FileCommand::GameViewer, document.is_some());
+                menu.plain("▶ Play it", Command::PlayIt, document.is_some() && !graph_is_hidden);
             });
         });
     }

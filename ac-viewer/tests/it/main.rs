@@ -4,6 +4,7 @@
 
 mod changing;
 mod contrast;
+mod making;
 mod safety;
 mod seeing;
 mod support;

@@ -1,4 +1,4 @@
-use std::{fs, path::Path, sync::Arc};
+use std::fs;
 
 use ac_core::Knowledge;
 use egui::{Key, Modifiers, ViewportCommand, ViewportEvent, ViewportId};
@@ -127,20 +127,9 @@ fn save_as_asks_before_replacing_and_adds_the_extension() {
 
 #[test]
 fn opens_dropped_and_recent_files() {
-    #[derive(Debug)]
-    struct Dropped(std::path::PathBuf);
-    impl egui::DroppedFile for Dropped {
-        fn path(&self) -> &Path {
-            &self.0
-        }
-        fn bytes(&self) -> Result<Vec<u8>, String> {
-            fs::read(&self.0).map_err(|error| error.to_string())
-        }
-    }
     let folder = Folder::new();
     let mut window = folder.open("alice.ac");
-    window.0.input_mut().dropped_files.push(Arc::new(Dropped(folder.path("bob.ac"))));
-    window.settle();
+    window.drop_file(&folder.path("bob.ac"));
     assert_eq!(window.viewer().title(), "bob.ac - ac-viewer");
     drop(window);
 

@@ -91,6 +91,18 @@ impl Folder {
     }
 }
 
+#[derive(Debug)]
+struct Dropped(PathBuf);
+
+impl egui::DroppedFile for Dropped {
+    fn path(&self) -> &Path {
+        &self.0
+    }
+    fn bytes(&self) -> Result<Vec<u8>, String> {
+        std::fs::read(&self.0).map_err(|error| error.to_string())
+    }
+}
+
 pub(crate) struct Window(pub(crate) Harness<'static, Viewer>);
 
 impl Window {
@@ -172,6 +184,11 @@ impl Window {
 
     pub(crate) fn give_path(&mut self, path: &Path) {
         self.enter(path.to_str().unwrap());
+    }
+
+    pub(crate) fn drop_file(&mut self, path: &Path) {
+        self.0.input_mut().dropped_files.push(std::sync::Arc::new(Dropped(path.to_owned())));
+        self.settle();
     }
 
     pub(crate) fn remove(&mut self, selector: &str) {

@@ -79,11 +79,10 @@ fn matches_without_each(knowledge: &Knowledge, attributes: &[usize], cases: &[&C
     let mut found = vec![0; attributes.len()];
     for case in cases {
         for (place, (rest, code)) in rests_of(case).into_iter().enumerate() {
-            found[place] += usize::from(
-                witnesses[&rest]
-                    .iter()
-                    .any(|witness| witness.code != code && !case.replay.leaves_out(witness.step)),
-            );
+            found[place] +=
+                usize::from(witnesses[&rest].iter().any(|witness| {
+                    witness.code != code && !case.replay.leaves_out(witness.step, case.moment)
+                }));
         }
     }
     found

@@ -104,6 +104,7 @@ pub struct Explanation {
     /// It lists no steps.
     trace: Trace,
     inquiry: Inquiry,
+    moment: usize,
     /// For each level.
     matched: Vec<OnceLock<Vec<Candidate>>>,
     chain: OnceLock<Vec<StepId>>,
@@ -216,6 +217,7 @@ impl Explanation {
             chain: OnceLock::new(),
             trace,
             inquiry,
+            moment,
             now: values_at(replay, moment).map(str::to_owned).collect(),
             codes: codes_at(replay, moment),
             sentence: String::new(),

@@ -70,7 +70,9 @@ impl Explanation {
         most: usize,
     ) -> Vec<Nearby> {
         let mut nearby = Vec::new();
-        for (cost, step) in self.cheapest(level, steps.filter(|step| !replay.leaves_out(step.id())), most) {
+        for (cost, step) in
+            self.cheapest(level, steps.filter(|step| !replay.leaves_out(step.id(), self.moment)), most)
+        {
             let differences = self.costly_differences(level, step);
             nearby.push(Nearby {
                 step: step.id(),
@@ -117,7 +119,7 @@ impl Explanation {
         let (mut least, mut close) = (usize::MAX - 2, Vec::new());
         for step in steps {
             let distance = differing(step).take(least + 2).count();
-            if distance <= least + 1 && !replay.leaves_out(step.id()) {
+            if distance <= least + 1 && !replay.leaves_out(step.id(), self.moment) {
                 least = least.min(distance);
                 close.push((distance, step));
             }

@@ -151,7 +151,8 @@ impl Explanation {
         let rejecting = self.rejecting_now();
         let mut steps = Vec::new();
         for step in self.knowledge.steps().filter(|step| step.action() == action) {
-            if !replay.leaves_out(step.id()) && !rejecting.iter().any(|(_, selector)| selector.selects(step))
+            if !replay.leaves_out(step.id(), self.moment)
+                && !rejecting.iter().any(|(_, selector)| selector.selects(step))
             {
                 steps.push(step);
             }

@@ -170,6 +170,11 @@ const UNARY: [(&str, Unary); 8] = [
 const BINARY: [(&str, Binary); 4] =
     [("atan2", libm::atan2), ("hypot", libm::hypot), ("max", f64::max), ("min", f64::min)];
 
+/// The functions that a formula can call.
+pub(crate) fn function_names() -> impl Iterator<Item = &'static str> {
+    UNARY.iter().map(|known| known.0).chain(BINARY.iter().map(|known| known.0))
+}
+
 const POWER: u8 = 4;
 /// With how tightly each binds. Longer spellings come first.
 const OPERATORS: [(&str, u8, Binary); 13] = [
@@ -281,8 +286,7 @@ impl<'a> Parser<'a> {
             self.require(",")?;
             Node::Binary(apply, Box::new([first, self.expression(0, depth)?]))
         } else {
-            let known = UNARY.iter().map(|known| known.0).chain(BINARY.iter().map(|known| known.0));
-            return Err(format!("there is no function `{name}`{}", words::hint(name, known)));
+            return Err(format!("there is no function `{name}`{}", words::hint(name, function_names())));
         };
         self.require(")").map(|()| call)
     }

@@ -3,11 +3,15 @@
 //! `profile::selectors` looks its names up in a profile, and `knowledge::selecting` applies it to steps.
 
 mod condition;
+#[cfg(feature = "tools")]
+mod rewrite;
 pub(super) mod syntax;
 
 use std::{borrow::Cow, fmt};
 
 pub(crate) use condition::{BoundCondition, Condition};
+#[cfg(feature = "tools")]
+pub(crate) use rewrite::Successor;
 use syntax::{Phrase, Test};
 
 use crate::base::error::Result;

@@ -7,6 +7,7 @@ mod brief;
 mod loss;
 mod marks;
 mod overlap;
+mod parts;
 mod script;
 
 use std::ops::{AddAssign, Range};
@@ -16,6 +17,7 @@ pub use loss::ActionShares;
 pub(crate) use loss::SHARES_MIXED_IN;
 use marks::GameRules;
 pub use marks::Request;
+use parts::Parts;
 pub use script::{Moment, Script, ScriptBuilder};
 use serde::Serialize;
 
@@ -137,6 +139,8 @@ pub struct Replay {
     attributes: Vec<Option<usize>>,
     left_out: Vec<Range<u32>>,
     is_brief: bool,
+    /// If only the part in hand is left out of all those.
+    parts: Option<Parts>,
     decisions: Vec<Decision>,
     recalls: Vec<Recall>,
     used: Vec<NodeKey>,
@@ -148,16 +152,33 @@ impl Replay {
     /// Follows the script. If the knowledge was learned from that recording, its own steps would match
     /// perfectly, so they are left out unless `include_self` is set.
     pub fn new(index: &Index, script: &Script, include_self: bool) -> Self {
-        Self::follow(index, script, include_self, false)
+        Self::follow(index, script, include_self, false, None)
     }
 
     /// Like [`new`](Self::new), in less memory. Where over 64 actions have a chance, a decision's `odds` hold only the
     /// likeliest, the recorded one, and those with 1 in 64 or more. [`odds_at`](Self::odds_at) gives them all.
     pub fn brief(index: &Index, script: &Script, include_self: bool) -> Self {
-        Self::follow(index, script, include_self, true)
+        Self::follow(index, script, include_self, true, None)
     }
 
-    fn follow(index: &Index, script: &Script, include_self: bool, is_brief: bool) -> Self {
+    /// Follows the script without its own steps. If the knowledge has no other recording, nothing would be left, so
+    /// then only the take or stretch in hand is left out.
+    pub fn held_out(index: &Index, script: &Script) -> Self {
+        Self::follow(index, script, false, false, Parts::of_only_recording(index, script))
+    }
+
+    /// `take` or `stretch`, if [`held_out`](Self::held_out) left out one of those at a time.
+    pub fn held_out_part(&self) -> Option<&'static str> {
+        self.parts.as_ref().map(|parts| if parts.are_takes { "take" } else { "stretch" })
+    }
+
+    fn follow(
+        index: &Index,
+        script: &Script,
+        include_self: bool,
+        is_brief: bool,
+        parts: Option<Parts>,
+    ) -> Self {
         let knowledge = index.knowledge();
         let own = if include_self { &[] } else { knowledge.tracks_of(script.hash()) };
         let own = own.iter().map(|&track| knowledge.ids_of(track)).filter(|ids| !ids.is_empty());
@@ -171,6 +192,7 @@ impl Replay {
                 .collect(),
             left_out: own.map(|ids| position(ids.start)..position(ids.end - 1) + 1).collect(),
             is_brief,
+            parts,
             decisions: Vec::with_capacity(script.moments().len()),
             recalls: Vec::with_capacity(script.moments().len()),
             used: Vec::new(),
@@ -197,7 +219,7 @@ impl Replay {
     fn decide_the_rest(&mut self) {
         let (script, done) = (self.script.clone(), self.decisions.len());
         let index = self.index.clone();
-        let thinned = index.0.thinned(&self.left_out);
+        let thinned = if self.parts.is_none() { index.0.thinned(&self.left_out) } else { None };
         let mut chooser = self.chooser();
         chooser.memory = std::mem::take(&mut self.memory);
         let mut take = script.moments()[..done].last().map(|moment| moment.take);
@@ -224,6 +246,9 @@ impl Replay {
 
     /// Shows the chooser a moment, and gives the question to ask there.
     fn show(&self, chooser: &mut Chooser, number: usize, rules: &Rules) -> Question {
+        if let Some(parts) = &self.parts {
+            chooser.search.left_out.clone_from(parts.left_out_at(self.script.moments()[number].row));
+        }
         chooser.prepare(&self.index.0, rules);
         let situation = self.script.situation(number);
         for (value, place) in chooser.search.now.iter_mut().zip(&self.attributes) {
@@ -320,13 +345,16 @@ impl Replay {
     pub fn left_out_all(&self) -> bool {
         let hash = self.script.hash();
         let mut tracks = self.index.knowledge().tracks.iter();
-        self.left_out_self() && tracks.all(|track| track.origin.hash == hash || track.records.is_empty())
+        self.parts.is_none()
+            && self.left_out_self()
+            && tracks.all(|track| track.origin.hash == hash || track.records.is_empty())
     }
 
-    /// Whether this is one of the steps that were left out.
+    /// Whether this is one of the steps that were left out at a moment.
     #[cfg(feature = "tools")]
-    pub(crate) fn leaves_out(&self, step: StepId) -> bool {
-        self.left_out.iter().any(|range| range.contains(&self.index.0.places.position(step)))
+    pub(crate) fn leaves_out(&self, step: StepId, moment: usize) -> bool {
+        let part = self.parts.as_ref().map(|parts| parts.left_out_at(self.script.moments()[moment].row));
+        part.unwrap_or(&self.left_out).iter().any(|range| range.contains(&self.index.0.places.position(step)))
     }
 
     /// How well the agent predicts what was done.

@@ -1,0 +1,70 @@
+//! A quick test of knowledge on play that it has not learned.
+
+use rayon::prelude::*;
+
+use crate::base::error::Result;
+use crate::base::progress::Progress;
+use crate::base::words;
+use crate::import::Table;
+use crate::model::knowledge::Knowledge;
+use crate::play::index::Index;
+use crate::play::replay::{Replay, Score};
+
+/// Recordings are passed over evenly, so that about this many rows are followed.
+const MOST_ROWS: usize = 40_000;
+
+/// How well an agent predicts play that it was not shown.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Marks {
+    /// Its agreement, and how often it has no answer.
+    pub score: Score,
+    /// The mean odds that it gave to the action that was played.
+    pub odds: f64,
+    /// The agreement of always choosing the knowledge's commonest action.
+    pub baseline: f64,
+    /// What it was tested on, in words.
+    pub basis: String,
+}
+
+impl Marks {
+    /// Tests on `held_out` or, if there are none, on `learned`, each without its own steps.
+    pub fn of(
+        knowledge: &Knowledge,
+        learned: &[Table],
+        held_out: &[Table],
+        progress: &Progress,
+    ) -> Result<Self> {
+        let all = if held_out.is_empty() { learned } else { held_out };
+        let stride = all.iter().map(Table::len).sum::<usize>().div_ceil(MOST_ROWS).max(1);
+        let tables: Vec<&Table> = all.iter().step_by(stride).collect();
+        progress.start(tables.len() as u64);
+        let index = Index::new(knowledge);
+        let follow = tables.par_iter().map(|table| {
+            progress.advance(1)?;
+            Ok(Replay::held_out(&index, &table.script(knowledge.profile())?))
+        });
+        let replays = follow.collect::<Result<Vec<Replay>>>()?;
+
+        let commonest = crate::design::attributes::commonest_actions(knowledge).into_iter().next();
+        let (mut odds, mut common) = (0.0, 0);
+        for replay in &replays {
+            for (moment, decision) in replay.script().moments().iter().zip(replay.decisions()) {
+                let Some(action) = &moment.action else { continue };
+                odds += decision.odds_of(action);
+                common += usize::from(Some(action) == commonest.as_ref());
+            }
+        }
+        let score: Score = replays.iter().map(Replay::score).sum();
+        let some = if tables.len() < all.len() { format!("{} of ", tables.len()) } else { String::new() };
+        let basis = match replays.first().and_then(Replay::held_out_part) {
+            Some(part) => format!("the only recording, with each {part} held out in turn"),
+            None if held_out.is_empty() => {
+                format!("{some}{}, each held out in turn", words::count(all.len(), "recording"))
+            }
+            None => format!("{some}{}", words::count(all.len(), "held-out recording")),
+        };
+        let decisions = score.decisions.max(1) as f64;
+        Ok(Self { score, odds: odds / decisions, baseline: common as f64 / decisions, basis })
+    }
+}

@@ -1,0 +1,91 @@
+//! The whole way from recordings to a tested agent, as the windows offer it.
+
+mod choices;
+mod marks;
+mod roster;
+
+pub use choices::Choices;
+pub use marks::Marks;
+pub use roster::{Entrant, Purpose, Roster};
+
+use super::tune;
+use crate::base::error::{ErrorKind, Result};
+use crate::base::progress::Progress;
+use crate::base::toml_list;
+use crate::import::{self, Log, Table};
+use crate::model::knowledge::Knowledge;
+use crate::model::profile::Profile;
+
+/// An agent that has been learned and tested.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Trained {
+    /// What it knows.
+    pub knowledge: Knowledge,
+    /// How it did before it was tuned, if it was.
+    pub untuned: Option<Marks>,
+    /// How it does.
+    pub marks: Marks,
+    /// What tuning found that it should pay attention to, most first.
+    pub attention: Vec<tune::Attention>,
+    /// What the designer should know.
+    pub warnings: Vec<String>,
+}
+
+/// Learns the roster's recordings with `profile`, tunes it if `tuning` is given, and tests the result.
+///
+/// `announce` is told what is being done, each time that `progress` starts afresh.
+pub fn train(
+    roster: &Roster,
+    profile: &Profile,
+    tuning: Option<&tune::Settings>,
+    announce: impl Fn(&'static str),
+    progress: &Progress,
+) -> Result<Trained> {
+    let logs = roster.logs(Purpose::Learn);
+    announce("Learning");
+    let learning = import::learn(&logs, profile, None, progress)?;
+    announce("Testing");
+    let held_out = tables(&roster.logs(Purpose::Test), profile, progress)?;
+    let learned = if held_out.is_empty() { tables(&logs, profile, progress)? } else { Vec::new() };
+    let mut trained = Trained {
+        marks: Marks::of(&learning.knowledge, &learned, &held_out, progress)?,
+        knowledge: learning.knowledge,
+        untuned: None,
+        attention: Vec::new(),
+        warnings: learning.warnings.iter().map(ToString::to_string).collect(),
+    };
+    let Some(settings) = tuning else { return Ok(trained) };
+    announce("Tuning");
+    let tuned = match tune::tune(&logs, profile, settings, progress) {
+        // The recordings have just been learned, so there can only be too little of them.
+        Err(error) if error.kind() == ErrorKind::Recording => {
+            trained.warnings.push(format!("It was not tuned: {error}"));
+            return Ok(trained);
+        }
+        tuned => tuned?,
+    };
+    announce("Learning the tuned agent");
+    trained.knowledge = import::learn(&logs, &tuned.profile, None, progress)?.knowledge;
+    announce("Testing the tuned agent");
+    let marks = Marks::of(&trained.knowledge, &learned, &held_out, progress)?;
+    trained.untuned = Some(std::mem::replace(&mut trained.marks, marks));
+    trained.attention = tuned.attention;
+    for warning in tuned.warnings.iter().map(ToString::to_string) {
+        if !trained.warnings.contains(&warning) {
+            trained.warnings.push(warning);
+        }
+    }
+    Ok(trained)
+}
+
+/// The same profile under another name.
+pub fn named(profile: &Profile, name: &str) -> Result<Profile> {
+    let mut document = toml_list::parse(profile.text())?;
+    toml_list::set(document.as_table_mut(), "name", name);
+    Profile::parse(&document.to_string())
+}
+
+fn tables(logs: &[Log], profile: &Profile, progress: &Progress) -> Result<Vec<Table>> {
+    if logs.is_empty() { Ok(Vec::new()) } else { Ok(import::recordings(logs, profile, progress)?.0) }
+}

@@ -1,0 +1,193 @@
+//! Making a change in the one table of the profile's text that it is about.
+
+use toml_edit::{Array, DocumentMut, Item, TableLike, Value};
+
+use super::definition::{Bins, Input, name_of};
+use super::{AttributeChange, parse};
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::toml_list;
+use crate::model::profile::{Profile, default_labels};
+
+/// The keys that say how an attribute's values are grouped and named.
+const BIN_KEYS: [&str; 5] = ["cuts", "bins", "range", "labels", "names"];
+
+/// The profile's text with `change` made, but not yet followed by what refers to the attribute or tag.
+///
+/// A new or changed input is a category here, or has its old bins.
+pub(super) fn edited(profile: &Profile, change: &AttributeChange) -> Result<DocumentMut> {
+    let mut document = toml_list::parse(profile.text())?;
+    match change {
+        AttributeChange::Add(name, input) => {
+            check_name(name)?;
+            let mut table = toml_edit::Table::new();
+            toml_list::set(&mut table, "name", name.trim());
+            set_input(&mut table, input);
+            toml_list::push(&mut document, "attribute", table);
+        }
+        AttributeChange::Remove(_) => {}
+        AttributeChange::Rename(old, new) => {
+            check_name(new)?;
+            let table = table_of(&mut document, old)?;
+            if !table.contains_key("from") && !table.contains_key("previous") {
+                // In braces, a column's name is never taken for arithmetic.
+                toml_list::set(table, "from", crate::design::tune::write::column_term(old));
+            }
+            toml_list::set(table, "name", new.trim());
+        }
+        AttributeChange::Input(name, input) => set_input(table_of(&mut document, name)?, input),
+        AttributeChange::Bins(name, bins) => set_bins(&mut document, profile, name, bins)?,
+        AttributeChange::Labels(name, labels) => set_labels(table_of(&mut document, name)?, labels),
+        AttributeChange::Tag(name, actions) => set_tag(&mut document, name, actions)?,
+        AttributeChange::RenameTag(old, new) => {
+            if profile.tags().contains_key(new.trim()) {
+                return Err(refusal(format!("there is a tag called `{}` already", new.trim())));
+            }
+            let actions =
+                profile.tags().get(old).ok_or_else(|| refusal(format!("there is no tag `{old}`")))?;
+            set_tag(&mut document, new, actions)?;
+            remove_tag(&mut document, old);
+        }
+        AttributeChange::RemoveTag(name) => remove_tag(&mut document, name),
+    }
+    Ok(document)
+}
+
+fn refusal(cause: String) -> Error {
+    Error::new(ErrorKind::Argument, cause)
+}
+
+/// A history of an attribute with one of these names could not be told from the step's own.
+fn check_name(name: &str) -> Result<()> {
+    match name.trim() {
+        name @ ("action" | "duration") => {
+            Err(refusal(format!("`{name}` means the step's own; choose another name")))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn table_of<'a>(document: &'a mut DocumentMut, name: &str) -> Result<&'a mut dyn TableLike> {
+    let mut tables = toml_list::entries(document, "attribute").into_iter();
+    // From the end, so that a new attribute with a name that is taken is the one found.
+    tables
+        .rfind(|table| name_of(*table) == name.trim())
+        .ok_or_else(|| refusal(format!("there is no attribute `{name}`")))
+}
+
+fn remove_keys(table: &mut dyn TableLike, keys: &[&str]) {
+    for key in keys {
+        table.remove(key);
+    }
+}
+
+fn set_input(table: &mut dyn TableLike, input: &Input) {
+    match input {
+        Input::Formula(from) => {
+            remove_keys(table, &["previous", "back", "change"]);
+            toml_list::set(table, "from", from.trim());
+        }
+        Input::Change(from, rows) => {
+            remove_keys(table, &["previous", "back"]);
+            toml_list::set(table, "from", from.trim());
+            toml_list::set(table, "change", *rows as i64);
+        }
+        Input::Previous(of, back) => {
+            remove_keys(table, &["from", "change"]);
+            if of != "duration" {
+                remove_keys(table, &BIN_KEYS);
+            }
+            toml_list::set(table, "previous", of);
+            toml_list::set(table, "back", *back as i64);
+        }
+    }
+}
+
+/// `profile` is the one before the change, whose labels are kept as far as they still apply.
+pub(super) fn set_bins(document: &mut DocumentMut, profile: &Profile, name: &str, bins: &Bins) -> Result<()> {
+    let table = table_of(document, name)?;
+    match bins {
+        Bins::None => remove_keys(table, &BIN_KEYS[..4]),
+        Bins::Even(count, range) => {
+            remove_keys(table, &["cuts", "labels", "names"]);
+            toml_list::set(table, "bins", *count as i64);
+            toml_list::set(table, "range", numbers(range));
+        }
+        Bins::Cuts(cuts) => {
+            remove_keys(table, &["bins", "range", "names"]);
+            toml_list::set(table, "cuts", numbers(cuts));
+            if let (true, Ok(place)) = (table.contains_key("labels"), profile.attribute(name)) {
+                let old = &profile.attributes()[place];
+                set_labels(table, &labels_after(&old.cuts, &old.labels, cuts));
+            }
+        }
+    }
+    Ok(())
+}
+
+/// The labels for `cuts`, if those are the old cuts moved, or with one more or one fewer. A bin that only went by its
+/// cuts goes by its new ones.
+fn labels_after(old_cuts: &[f64], old_labels: &[String], cuts: &[f64]) -> Vec<String> {
+    if old_cuts.is_empty() || cuts.is_empty() {
+        return Vec::new();
+    }
+    let given = |(label, default): (&String, String)| (*label != default).then(|| label.clone());
+    let mut labels: Vec<_> = old_labels.iter().zip(default_labels(old_cuts)).map(given).collect();
+    let at = old_cuts.iter().zip(cuts).take_while(|(old, new)| old == new).count();
+    if cuts.len() == old_cuts.len() + 1 && cuts[at + 1..] == old_cuts[at..] {
+        let second = labels[at].as_ref().and_then(|label| {
+            (2..).map(|number| format!("{label} {number}")).find(|name| !old_labels.contains(name))
+        });
+        labels.insert(at + 1, second);
+    } else if cuts.len() + 1 == old_cuts.len() && cuts[at..] == old_cuts[at + 1..] {
+        labels.remove(at + 1);
+    } else if cuts.len() != old_cuts.len() {
+        labels.clear();
+    }
+    labels.into_iter().zip(default_labels(cuts)).map(|(label, default)| label.unwrap_or(default)).collect()
+}
+
+fn set_labels(table: &mut dyn TableLike, labels: &[String]) {
+    if labels.is_empty() {
+        table.remove("labels");
+    } else {
+        toml_list::set(table, "labels", Array::from_iter(labels.iter().map(|label| label.trim())));
+    }
+}
+
+fn numbers(numbers: &[f64]) -> Array {
+    let is_whole = |number: f64| number.fract() == 0.0 && number.abs() < 1e15;
+    numbers
+        .iter()
+        .map(|&number| if is_whole(number) { Value::from(number as i64) } else { number.into() })
+        .collect()
+}
+
+fn set_tag(document: &mut DocumentMut, name: &str, actions: &[String]) -> Result<()> {
+    if name.trim().is_empty() {
+        return Err(refusal("a tag needs a name".to_owned()));
+    }
+    if let Some(tags) = document.entry("tags").or_insert(toml_edit::table()).as_table_like_mut() {
+        toml_list::set(tags, name.trim(), Array::from_iter(actions));
+    }
+    Ok(())
+}
+
+fn remove_tag(document: &mut DocumentMut, name: &str) {
+    if let Some(tags) = document.get_mut("tags").and_then(Item::as_table_like_mut) {
+        tags.remove(name);
+    }
+}
+
+/// A profile that reads only the attribute called `name`, without bins, so that its numbers can be seen.
+pub(super) fn only_uncut(document: &DocumentMut, name: &str) -> Result<Profile> {
+    let mut document = document.clone();
+    let mut alone = toml_edit::Table::new();
+    for (key, item) in table_of(&mut document, name)?.iter() {
+        if ["name", "from", "change", "previous", "back"].contains(&key) {
+            alone.insert(key, item.clone());
+        }
+    }
+    document.retain(|key, _| ["recording", "axis"].contains(&key));
+    toml_list::push(&mut document, "attribute", alone);
+    parse(&document)
+}

@@ -1,0 +1,117 @@
+//! Adding recordings to the open knowledge.
+
+use std::path::PathBuf;
+
+use ac_core::{
+    Knowledge,
+    agent::Purpose,
+    explore::Change,
+    retrain::{self, Added},
+    words,
+};
+use egui::{Context, Panel, Ui};
+
+use super::{library::Library, parts, roster::RosterPage};
+use crate::{
+    document::{Document, Workspace},
+    kit::Job,
+};
+
+pub(super) struct AddingPage {
+    pub(super) roster: RosterPage,
+    /// With the version of the document that it started from.
+    learning: Option<Job<(u64, Added)>>,
+    problem: Option<String>,
+}
+
+impl AddingPage {
+    pub(super) fn new(ctx: &Context, document: &Document, paths: Vec<PathBuf>) -> Self {
+        let known = document.knowledge().trainers().into_keys().map(str::to_owned).collect();
+        let mut roster = RosterPage::new(known, document.path());
+        roster.add(ctx, paths);
+        Self { roster, learning: None, problem: None }
+    }
+
+    pub(super) fn is_busy(&self) -> bool {
+        self.roster.is_busy() || self.learning.is_some()
+    }
+
+    /// Returns whether the page stays open.
+    pub(super) fn show<N>(&mut self, ui: &mut Ui, workspace: &mut Workspace<N>, library: &Library) -> bool {
+        let Some(document) = workspace.document() else { return false };
+        match Job::take(&mut self.learning) {
+            Some(Ok((version, added))) if version == document.version() => {
+                self.finish(added.knowledge, workspace, library);
+                for warning in added.warnings {
+                    workspace.notices.warn(warning);
+                }
+                return false;
+            }
+            // The file was read again meanwhile.
+            Some(Ok(_)) => self.start(ui.ctx(), document),
+            Some(Err(error)) => self.problem = Some(error.to_string()),
+            None => {}
+        }
+        let margins = parts::margins(ui);
+        Panel::top("adding title")
+            .frame(margins)
+            .show(ui, |ui| ui.heading(format!("Add recordings to {}", document.name())));
+        let (add, cancel) =
+            Panel::bottom("adding buttons").frame(margins).show(ui, |ui| self.buttons(ui)).inner;
+        if self.learning.is_some() {
+            ui.disable();
+        }
+        self.roster.show(ui);
+        if add && self.roster.count(Purpose::Learn) == 0 {
+            self.finish(document.knowledge().clone(), workspace, library);
+            return false;
+        }
+        if add {
+            self.start(ui.ctx(), document);
+        }
+        !cancel
+    }
+
+    /// Returns whether to add, and whether to cancel.
+    fn buttons(&self, ui: &mut Ui) -> (bool, bool) {
+        if let Some(problem) = &self.problem {
+            parts::problem(ui, problem);
+        }
+        let row = ui.horizontal(|ui| {
+            match &self.learning {
+                Some(job) => parts::progress(ui, "Learning", job),
+                None => drop(ui.weak("Your edits stay, and you can undo this.")),
+            }
+            let has_any = self.roster.count(Purpose::LeaveOut) < self.roster.roster.entrants.len();
+            parts::at_right(ui, |ui| {
+                (
+                    parts::main_button(ui, "Add them", has_any && !self.is_busy()),
+                    ui.button("Cancel").clicked(),
+                )
+            })
+        });
+        row.inner
+    }
+
+    fn start(&mut self, ctx: &Context, document: &Document) {
+        let (version, old) = (document.version(), document.knowledge().clone());
+        let logs = self.roster.roster.logs(Purpose::Learn);
+        self.problem = None;
+        self.learning =
+            Some(Job::spawn(ctx, move |progress| Ok((version, retrain::add(&old, &logs, None, progress)?))));
+    }
+
+    fn finish<N>(&self, knowledge: Knowledge, workspace: &mut Workspace<N>, library: &Library) {
+        let (learned, held_out) =
+            (self.roster.roster.logs(Purpose::Learn), self.roster.roster.logs(Purpose::Test));
+        library.remember(&knowledge, &learned, &held_out);
+        let added = knowledge.len().saturating_sub(workspace.knowledge().map_or(0, Knowledge::len));
+        let label = format!("Add {}", words::count(learned.len(), "recording"));
+        workspace.change(|document| {
+            document.push(Change::to(document.knowledge(), knowledge, &label, Vec::new()))
+        });
+        let held = words::count(held_out.len(), "recording");
+        let held = if held_out.is_empty() { String::new() } else { format!(" {held} held out for testing.") };
+        workspace.notices.info(format!("Added {}.{held}", words::count(added, "step")));
+    }
+}

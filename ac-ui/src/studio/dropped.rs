@@ -1,0 +1,61 @@
+//! What to do with recordings that are dropped on a window.
+
+use std::path::PathBuf;
+
+use ac_core::{
+    Profile, Result,
+    import::{self, Reader},
+    words,
+};
+use egui::Context;
+
+use crate::kit::{self, Reply, file_name};
+
+/// Dropped files or folders, and how they stand to the open knowledge.
+pub(super) struct Dropped {
+    pub(super) paths: Vec<PathBuf>,
+    /// The columns that the open knowledge needs and the first recording lacks.
+    pub(super) lacking: Vec<String>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Use {
+    NewAgent,
+    Add,
+}
+
+impl Dropped {
+    /// Reads the first recording's header.
+    pub(super) fn examine(paths: Vec<PathBuf>, profile: &Profile) -> Result<Self> {
+        let mut lacking = profile.columns();
+        if let Some(Ok(reader)) =
+            import::find(&paths)?.logs.first().map(|log| Reader::open(log, &profile.recording().form))
+        {
+            lacking.retain(|column| reader.columns().find(column).is_none());
+            if ac_core::ScriptBuilder::new(profile, reader.columns()).is_ok() {
+                lacking.clear();
+            }
+        }
+        Ok(Self { paths, lacking })
+    }
+
+    /// The file, if just one was dropped.
+    pub(super) fn only_file(&self) -> Option<&PathBuf> {
+        self.paths.first().filter(|path| self.paths.len() == 1 && !path.is_dir())
+    }
+
+    /// `name` is the open knowledge's.
+    pub(super) fn ask(&self, ctx: &Context, name: &str) -> Reply<Use> {
+        let dropped = words::list(self.paths.iter().map(|path| file_name(path)));
+        if self.lacking.is_empty() {
+            let text = format!(
+                "The play in {dropped} can be added to {name}, which keeps its edits, or become an agent of its own."
+            );
+            let choices = [("Add to this agent", Use::Add), ("Make a new agent", Use::NewAgent)];
+            return kit::ask(ctx, "Learn from these recordings?", &text, &choices, "Cancel");
+        }
+        let text =
+            format!("{name} needs columns that are not in {dropped}: {}.", words::quoted_list(&self.lacking));
+        kit::ask(ctx, "Recordings of another game?", &text, &[("Make a new agent", Use::NewAgent)], "Cancel")
+    }
+}

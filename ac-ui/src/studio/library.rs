@@ -1,0 +1,163 @@
+//! Where the recordings that belong to some knowledge are. The knowledge itself holds only their names and hashes.
+
+use std::{
+    collections::BTreeSet,
+    path::{Path, PathBuf},
+};
+
+use ac_core::{
+    Knowledge, Origin, Progress, Result,
+    import::{self, Log, Table},
+    locate,
+};
+use serde::{Deserialize, Serialize};
+
+use crate::kit::{Recent, Store};
+
+const FOLDERS: &str = "recording-folders";
+const BATCHES: &str = "recording-batches";
+const MOST_BATCHES: usize = 200;
+
+/// Gives a recording that comes with the program and is in no file.
+pub type Bundled = fn(&Knowledge, &Origin) -> Option<Log>;
+
+/// Recordings that were given to a window together.
+#[derive(Serialize, Deserialize)]
+struct Batch {
+    /// The hashes of all that the knowledge had learned then. The batch belongs to any knowledge that has them all.
+    hashes: BTreeSet<String>,
+    folders: BTreeSet<PathBuf>,
+    held_out: Vec<PathBuf>,
+}
+
+/// What both viewers remember of where recordings are.
+#[derive(Clone, Debug)]
+pub struct Library {
+    shared: Store,
+    bundled: Bundled,
+}
+
+/// The recordings of some knowledge, read.
+#[derive(Debug, Default)]
+pub(super) struct Shelf {
+    pub(super) learned: Vec<Table>,
+    pub(super) held_out: Vec<Table>,
+    /// The names of those that were learned and cannot be found.
+    pub(super) missing: Vec<String>,
+}
+
+impl Library {
+    /// A library that is kept in `shared`.
+    pub fn new(shared: Store, bundled: Bundled) -> Self {
+        Self { shared, bundled }
+    }
+
+    /// Remembers a folder that the user has named.
+    pub fn add_folder(&self, folder: &Path) {
+        Recent::load(&self.shared, FOLDERS).add(folder);
+    }
+
+    /// Remembers where the recordings that `knowledge` has just learned are, and which were held out from it.
+    pub(super) fn remember(&self, knowledge: &Knowledge, learned: &[Log], held_out: &[Log]) {
+        let folders = absolute_paths(learned).filter_map(|path| path.parent().map(Path::to_owned)).collect();
+        let batch =
+            Batch { hashes: hashes(knowledge), folders, held_out: absolute_paths(held_out).collect() };
+        let mut batches: Vec<Batch> = self.shared.load(BATCHES);
+        batches.insert(0, batch);
+        batches.truncate(MOST_BATCHES);
+        self.shared.save(BATCHES, &batches);
+    }
+
+    fn batches_of(&self, knowledge: &Knowledge) -> Vec<Batch> {
+        let learned = hashes(knowledge);
+        let mut batches: Vec<Batch> = self.shared.load(BATCHES);
+        batches.retain(|batch| batch.hashes.is_subset(&learned));
+        batches
+    }
+
+    /// The folders to search for the recordings of knowledge that is near `files`.
+    pub fn folders<'a>(
+        &self,
+        knowledge: &Knowledge,
+        files: impl IntoIterator<Item = &'a Path>,
+    ) -> Vec<PathBuf> {
+        let mut folders: Vec<PathBuf> =
+            self.batches_of(knowledge).into_iter().flat_map(|batch| batch.folders).collect();
+        folders.extend_from_slice(Recent::load(&self.shared, FOLDERS).paths());
+        folders.extend(files.into_iter().flat_map(locate::folders_around));
+        let mut seen = BTreeSet::new();
+        folders.retain(|folder| seen.insert(folder.clone()));
+        folders
+    }
+
+    /// The files that were held out for testing this knowledge, and have not been learned since.
+    pub fn held_out(&self, knowledge: &Knowledge) -> Vec<PathBuf> {
+        let batches = self.batches_of(knowledge);
+        let names: BTreeSet<&str> = knowledge.recordings().map(|origin| origin.recording.as_str()).collect();
+        let mut files = BTreeSet::new();
+        for path in batches.iter().flat_map(|batch| &batch.held_out) {
+            let is_beside_learned =
+                batches.iter().any(|batch| path.parent().is_some_and(|at| batch.folders.contains(at)));
+            if path.is_file() && !(is_beside_learned && names.contains(crate::kit::file_name(path).as_str()))
+            {
+                files.insert(path.clone());
+            }
+        }
+        files.into_iter().collect()
+    }
+
+    /// The recording that `origin` names. This reads files, so keep it off the window's thread.
+    pub fn find(&self, knowledge: &Knowledge, origin: &Origin, folders: &[PathBuf]) -> Option<Log> {
+        (self.bundled)(knowledge, origin)
+            .or_else(|| locate::find_recording(knowledge, origin, folders).map(Log::file))
+    }
+
+    /// The recordings that the knowledge has steps from, and the names of those that cannot be found.
+    pub fn find_all(
+        &self,
+        knowledge: &Knowledge,
+        folders: &[PathBuf],
+        progress: &Progress,
+    ) -> Result<(Vec<Log>, Vec<String>)> {
+        let bundled: Vec<Log> = learned_recordings(knowledge)
+            .into_iter()
+            .filter_map(|origin| (self.bundled)(knowledge, origin))
+            .collect();
+        let located = locate::recordings(knowledge, &bundled, folders, progress)?;
+        Ok((located.logs, located.missing))
+    }
+
+    pub(super) fn read(
+        &self,
+        knowledge: &Knowledge,
+        folders: &[PathBuf],
+        progress: &Progress,
+    ) -> Result<Shelf> {
+        let (logs, missing) = self.find_all(knowledge, folders, progress)?;
+        let form = &knowledge.profile().recording().form;
+        let learned = if logs.is_empty() { Vec::new() } else { import::tables(&logs, form, progress)? };
+        // A test file that has since been spoilt is no reason to refuse a change.
+        let tables =
+            self.held_out(knowledge).into_iter().filter_map(|path| Table::read(&Log::file(path), form).ok());
+        Ok(Shelf { learned, held_out: tables.collect(), missing })
+    }
+}
+
+/// One origin for each recording that the knowledge has steps from.
+pub(super) fn learned_recordings(knowledge: &Knowledge) -> Vec<&Origin> {
+    let (mut seen, mut origins) = (BTreeSet::new(), Vec::new());
+    for origin in knowledge.steps().map(ac_core::Step::origin) {
+        if !origin.authored && seen.insert(origin.hash) {
+            origins.push(origin);
+        }
+    }
+    origins
+}
+
+pub(super) fn hashes(knowledge: &Knowledge) -> BTreeSet<String> {
+    knowledge.recordings().filter(|origin| !origin.authored).map(|origin| origin.hash.to_string()).collect()
+}
+
+fn absolute_paths(logs: &[Log]) -> impl Iterator<Item = PathBuf> {
+    logs.iter().filter_map(|log| std::path::absolute(log.path()).ok())
+}

@@ -1,0 +1,205 @@
+//! Where agents are made and retrained, for both viewers: a new agent from recordings, more recordings for the open
+//! one, and its attributes. Each is a page that takes the place of the viewer's own.
+
+mod adding;
+mod attributes;
+mod chart;
+mod columns;
+mod dropped;
+mod library;
+mod list;
+mod new_agent;
+mod parts;
+mod preview;
+mod roles;
+mod roster;
+mod training;
+
+use std::path::{Path, PathBuf};
+
+use adding::AddingPage;
+use attributes::AttributesPage;
+use dropped::{Dropped, Use};
+use egui::{Context, Ui};
+pub use library::{Bundled, Library};
+pub use list::{Listed, RecordingList};
+pub use new_agent::Made;
+use new_agent::{NewAgent, Wish};
+
+use crate::{
+    document::{Document, Workspace},
+    kit::{Job, RECORDING_EXTENSIONS, Reply},
+};
+
+/// What a viewer can ask of the studio.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Task {
+    /// Makes a new agent, starting with these recordings or folders.
+    NewAgent(Vec<PathBuf>),
+    /// Adds recordings to the open knowledge, starting with these.
+    AddRecordings(Vec<PathBuf>),
+    /// Finds out which of those two is wanted for recordings that were dropped on the window.
+    Dropped(Vec<PathBuf>),
+    /// Shows the Attributes page.
+    Attributes,
+    /// Offers to learn the recordings again with the profile in this file, which has other attributes.
+    OtherAttributes(PathBuf),
+}
+
+/// What the viewer must act on.
+#[derive(Debug)]
+pub enum Outcome {
+    /// A new agent is ready. Once the open knowledge may be left, call [`Studio::take_agent`].
+    Made,
+    /// One recording was dropped, which fits the open knowledge and can be followed.
+    Follow(PathBuf),
+    /// A page has closed.
+    Closed,
+}
+
+enum Page {
+    NewAgent(Box<NewAgent>),
+    Adding(Box<AddingPage>),
+    Attributes(Box<AttributesPage>),
+}
+
+/// The page that is open, if any.
+pub struct Studio {
+    /// Where recordings are.
+    pub library: Library,
+    /// Whether the viewer follows a single recording that is dropped on it.
+    pub follows_recordings: bool,
+    ctx: Context,
+    page: Option<Page>,
+    examining: Option<Job<Dropped>>,
+    dropped: Option<Dropped>,
+}
+
+/// Whether `path` is a folder, or is named as recordings are.
+pub fn holds_recordings(path: &Path) -> bool {
+    let extension = path.extension().unwrap_or_default();
+    path.is_dir() || RECORDING_EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known))
+}
+
+impl Studio {
+    /// A studio with no page open.
+    pub fn new(ctx: &Context, library: Library) -> Self {
+        Self {
+            library,
+            follows_recordings: false,
+            ctx: ctx.clone(),
+            page: None,
+            examining: None,
+            dropped: None,
+        }
+    }
+
+    /// Whether a page takes the place of the viewer's own.
+    pub fn is_open(&self) -> bool {
+        self.page.is_some()
+    }
+
+    /// Whether the page takes the menu bar's place too, since the open knowledge must not change under it or is not what it shows.
+    pub fn hides_menus(&self) -> bool {
+        matches!(self.page, Some(Page::NewAgent(_) | Page::Adding(_)))
+    }
+
+    /// Whether work is going on that will change what it shows.
+    pub fn is_busy(&self) -> bool {
+        self.examining.is_some()
+            || match &self.page {
+                Some(Page::NewAgent(page)) => page.is_busy(),
+                Some(Page::Adding(page)) => page.is_busy(),
+                Some(Page::Attributes(page)) => page.is_busy(),
+                None => false,
+            }
+    }
+
+    /// Closes the Attributes page, since other knowledge has been opened.
+    pub fn leave_document(&mut self) {
+        self.page.take_if(|page| matches!(page, Page::Attributes(_)));
+    }
+
+    /// Begins a task. `document` is the open one.
+    pub fn begin(&mut self, task: Task, document: Option<&Document>) {
+        let (ctx, near) = (&self.ctx, document.and_then(Document::path));
+        match (task, &mut self.page, document) {
+            (Task::Dropped(paths), Some(Page::NewAgent(page)), _) => page.add(ctx, paths),
+            (Task::Dropped(paths), Some(Page::Adding(page)), _) => page.roster.add(ctx, paths),
+            (Task::Dropped(paths), _, Some(document)) => {
+                let profile = document.knowledge().profile().clone();
+                self.examining = Some(Job::spawn(ctx, move |_| Dropped::examine(paths, &profile)));
+            }
+            (Task::NewAgent(paths) | Task::Dropped(paths), page, _) => {
+                *page = Some(Page::NewAgent(Box::new(NewAgent::new(ctx, paths, near))));
+            }
+            (_, _, None) | (Task::Attributes, Some(Page::Attributes(_)), _) => {}
+            (Task::AddRecordings(paths), page, Some(document)) => {
+                *page = Some(Page::Adding(Box::new(AddingPage::new(ctx, document, paths))));
+            }
+            (Task::Attributes, page, _) => {
+                *page = Some(Page::Attributes(Box::new(AttributesPage::new(&self.library, None))))
+            }
+            (Task::OtherAttributes(path), page, _) => {
+                *page = Some(Page::Attributes(Box::new(AttributesPage::new(&self.library, Some(path)))));
+            }
+        }
+        self.ctx.request_repaint();
+    }
+
+    /// Call it in every frame. If a page is open, it fills what is left of `ui`.
+    pub fn show<N>(&mut self, ui: &mut Ui, workspace: &mut Workspace<N>) -> Option<Outcome> {
+        let stays = match &mut self.page {
+            None => true,
+            Some(Page::Adding(page)) => page.show(ui, workspace, &self.library),
+            Some(Page::Attributes(page)) => page.show(ui, workspace),
+            Some(Page::NewAgent(page)) => match page.show(ui) {
+                Wish::Stay => true,
+                Wish::Cancel => false,
+                Wish::Open => return Some(Outcome::Made),
+            },
+        };
+        if stays {
+            return self.settle_drop(workspace);
+        }
+        self.page = None;
+        self.ctx.request_repaint();
+        Some(Outcome::Closed)
+    }
+
+    fn settle_drop<N>(&mut self, workspace: &mut Workspace<N>) -> Option<Outcome> {
+        match Job::take(&mut self.examining) {
+            Some(Ok(dropped)) => self.dropped = Some(dropped),
+            Some(Err(error)) => workspace.notices.error(error),
+            None => {}
+        }
+        let (dropped, document) = self.dropped.take().zip(workspace.document())?;
+        let fits = dropped.lacking.is_empty();
+        if let Some(file) = dropped.only_file().filter(|_| fits && self.follows_recordings) {
+            return Some(Outcome::Follow(file.clone()));
+        }
+        // Nobody means another game's recordings for the sample.
+        let is_sample = document.path().is_none() && !document.is_unsaved();
+        let reply = if is_sample && !fits {
+            Reply::Given(Use::NewAgent)
+        } else {
+            dropped.ask(&self.ctx, &document.name())
+        };
+        match reply {
+            Reply::Pending => self.dropped = Some(dropped),
+            Reply::Cancelled => {}
+            Reply::Given(Use::NewAgent) => self.begin(Task::NewAgent(dropped.paths), Some(document)),
+            Reply::Given(Use::Add) => self.begin(Task::AddRecordings(dropped.paths), Some(document)),
+        }
+        None
+    }
+
+    /// The new agent. Its page closes.
+    pub fn take_agent(&mut self) -> Option<Made> {
+        let Some(Page::NewAgent(page)) = &self.page else { return None };
+        let made = page.made(&self.library)?;
+        self.page = None;
+        Some(made)
+    }
+}

@@ -1,0 +1,108 @@
+//! Small widgets that the studio's pages share.
+
+use ac_core::{agent::Marks, words};
+use egui::{Align, Frame, Label, Layout, Margin, ProgressBar, Response, RichText, Ui, WidgetText, vec2};
+
+use crate::{kit::Job, theme::Palette, widgets};
+
+/// The frame of a page's panels.
+pub(super) fn margins(ui: &Ui) -> Frame {
+    Frame::side_top_panel(ui.style()).inner_margin(Margin::symmetric(12, 8))
+}
+
+/// Text in a column of this width, cut short if need be.
+pub(super) fn cell(ui: &mut Ui, width: f32, text: impl Into<WidgetText>) -> Response {
+    column(ui, width, |ui| ui.add(Label::new(text).truncate()))
+}
+
+/// `contents` in a column of this width.
+pub(super) fn column<T>(ui: &mut Ui, width: f32, contents: impl FnOnce(&mut Ui) -> T) -> T {
+    let shown = ui.allocate_ui_with_layout(
+        vec2(width, ui.spacing().interact_size.y),
+        Layout::left_to_right(Align::Center),
+        |ui| {
+            ui.set_width(width);
+            contents(ui)
+        },
+    );
+    shown.inner
+}
+
+/// `contents` from the right end of a row.
+pub(super) fn at_right<T>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> T) -> T {
+    ui.with_layout(Layout::right_to_left(Align::Center), contents).inner
+}
+
+/// The main button, which can be greyed out. Returns whether it was clicked.
+pub(super) fn main_button(ui: &mut Ui, text: &str, enabled: bool) -> bool {
+    ui.add_enabled_ui(enabled, |ui| widgets::primary(ui, text)).inner.clicked()
+}
+
+/// What is being done, and how far it has come.
+pub(super) fn progress<T: Send + 'static>(ui: &mut Ui, doing: &str, job: &Job<T>) {
+    ui.ctx().request_repaint_after_secs(0.25);
+    ui.label(format!("{doing}…"));
+    ui.add(ProgressBar::new(job.fraction()).desired_width(160.0).desired_height(8.0));
+}
+
+pub(super) fn problem(ui: &mut Ui, text: impl ToString) {
+    widgets::banner(ui, Palette::of(ui).danger, |ui| {
+        ui.add(Label::new(text.to_string()).wrap().selectable(true))
+    });
+}
+
+pub(super) fn warnings(ui: &mut Ui, warnings: &[String]) {
+    const MOST: usize = 8;
+    if warnings.is_empty() {
+        return;
+    }
+    widgets::banner(ui, Palette::of(ui).warning, |ui| {
+        for warning in warnings.iter().take(MOST) {
+            ui.add(Label::new(format!("⚠ {warning}")).wrap());
+        }
+        if warnings.len() > MOST {
+            ui.weak(format!("and {} more", warnings.len() - MOST)).on_hover_text(warnings[MOST..].join("\n"));
+        }
+    });
+}
+
+/// An agent's marks, beside those that it had `before`.
+pub(super) fn marks(ui: &mut Ui, before: Option<&Marks>, now: &Marks) {
+    let both = |share: fn(&Marks) -> f64| (before.map(share), share(now));
+    ui.horizontal(|ui| {
+        let help = "How often the agent's likeliest action is the one that was played";
+        figure(ui, "Agreement", both(|marks| marks.score.agreement()), 1.0).on_hover_text(help);
+        let help = "The odds that the agent gave to the action that was played, on average";
+        figure(ui, "Odds of what was played", both(|marks| marks.odds), 1.0).on_hover_text(help);
+        let unanswered = both(|marks| marks.score.no_answer as f64 / marks.score.decisions.max(1) as f64);
+        figure(ui, "No answer", unanswered, -1.0)
+            .on_hover_text("How often the agent would not know what to do");
+    });
+    let (decisions, baseline) = (words::count(now.score.decisions, "decision"), now.baseline * 100.0);
+    widgets::note(
+        ui,
+        format!(
+            "Tested on {decisions} in {}. Always choosing the commonest action agrees {baseline:.1}%.",
+            now.basis
+        ),
+    );
+}
+
+/// `better` is the sign of an improvement.
+fn figure(ui: &mut Ui, name: &str, (before, now): (Option<f64>, f64), better: f64) -> Response {
+    let palette = Palette::of(ui);
+    let shown = ui.horizontal(|ui| {
+        ui.weak(name);
+        let text = RichText::new(format!("{:.1}%", now * 100.0)).size(18.0);
+        match before.map(|before| ((now - before) * better, before * 100.0)) {
+            Some((gain, before)) => {
+                let colour = if gain > 0.0 { palette.good } else { palette.danger };
+                ui.label(if gain.abs() < 0.0005 { text } else { text.color(colour) });
+                ui.weak(format!("was {before:.1}%"));
+            }
+            None => drop(ui.label(text)),
+        }
+        ui.add_space(18.0);
+    });
+    shown.response
+}

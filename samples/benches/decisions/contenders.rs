@@ -4,7 +4,6 @@ use std::{
     collections::{BTreeMap, HashMap},
     hash::BuildHasher,
     hint::black_box,
-    time::Instant,
 };
 
 use ac_core::{Agent, Code, Decision, Index, Replay, Row, Search};
@@ -13,21 +12,12 @@ use rstar::{AABB, RTree, primitives::GeomWithData};
 
 use crate::{
     cases::{Case, reprofiled},
+    common::{Pass, timed},
     papers::{Chains, Papers, Query, Translator, codes},
 };
 
-/// Nanoseconds for each decision, the clock's own cost included.
-pub(crate) type Pass<'a> = Box<dyn FnMut(&mut Vec<u32>) -> Result<()> + 'a>;
-
 /// Both games' coarsest level has this many attributes.
 const DIMENSIONS: usize = 9;
-
-fn timed<T>(times: &mut Vec<u32>, work: impl FnOnce() -> T) -> T {
-    let start = Instant::now();
-    let result = black_box(work());
-    times.push(start.elapsed().as_nanos() as u32);
-    result
-}
 
 /// A moment, with what following it should give.
 pub(crate) struct Asked {
@@ -62,13 +52,6 @@ pub(crate) fn with_ladder(case: &Case, ladder: &str) -> Result<Index> {
         profile["confidence"] = ladder.into();
     })?;
     Ok(Index::new(&knowledge))
-}
-
-pub(crate) fn clock<'a>(decisions: usize) -> Pass<'a> {
-    Box::new(move |times| {
-        (0..decisions).for_each(|_| timed(times, || ()));
-        Ok(())
-    })
 }
 
 /// From raw values to the answer.

@@ -5,6 +5,8 @@
 //! take turns pass by pass, and each decision counts with its best time, which leaves out interruptions.
 
 mod cases;
+#[path = "../common/mod.rs"]
+mod common;
 mod contenders;
 mod papers;
 
@@ -18,20 +20,12 @@ use std::{
 use ac_core::{Index, Knowledge};
 use anyhow::{Result, ensure};
 use cases::Case;
-use contenders::Pass;
+use common::{PASSES, Pass, race};
 use criterion::{Criterion, SamplingMode, Throughput};
 use papers::Chains;
 
-const PASSES: usize = 5;
 /// Names the file that a child process should load, so that its memory is measured alone.
 const LOAD: &str = "DECISIONS_BENCH_LOAD";
-
-/// Nanoseconds.
-#[derive(Clone, Copy)]
-struct Timing {
-    mean: f64,
-    rare: f64,
-}
 
 /// One iteration is a pass over the case's games, of which only the decisions are timed.
 fn sample(criterion: &mut Criterion, case: &Case, passes: &mut [(&str, Pass)]) {
@@ -50,23 +44,6 @@ fn sample(criterion: &mut Criterion, case: &Case, passes: &mut [(&str, Pass)]) {
     }
 }
 
-fn race<const N: usize>(mut passes: [Pass; N]) -> Result<[Timing; N]> {
-    let mut best: [Vec<u32>; N] = std::array::from_fn(|_| Vec::new());
-    for _ in 0..PASSES {
-        for (pass, best) in passes.iter_mut().zip(&mut best) {
-            let mut times = Vec::with_capacity(1 << 16);
-            pass(&mut times)?;
-            best.resize(times.len(), u32::MAX);
-            best.iter_mut().zip(times).for_each(|(best, time)| *best = time.min(*best));
-        }
-    }
-    Ok(best.map(|mut times| {
-        times.sort_unstable();
-        let mean = times.iter().map(|&time| f64::from(time)).sum::<f64>() / times.len() as f64;
-        Timing { mean, rare: times[times.len() * 999 / 1000].into() }
-    }))
-}
-
 /// One row of the table, and a decision's mean time.
 fn measure(criterion: &mut Criterion, case: &Case) -> Result<(String, f64)> {
     let index = Index::new(&case.knowledge);
@@ -77,7 +54,7 @@ fn measure(criterion: &mut Criterion, case: &Case) -> Result<(String, f64)> {
     let undrawn = "[{ abstraction = 5, dynamic = true, min_count = 1_000_000_000 }]";
     let undrawn = contenders::with_ladder(case, undrawn)?;
     let mut passes = [
-        ("the clock alone", contenders::clock(asked.len())),
+        ("the clock alone", common::clock(asked.len())),
         ("a decision", contenders::agent(case, &index)),
         ("reading the row", contenders::agent(case, &no_levels)),
         ("the papers' method", contenders::papers(&index, &asked, Chains::Tested)?),

@@ -81,7 +81,7 @@ fn with_no_steadiness_every_frame_is_a_plain_draw() {
 fn an_action_that_has_no_odds_is_let_go_at_once() {
     let (mut agent, index) = start(1000.0);
     let held = play(&mut agent, &index, 0, 5).remove(4);
-    assert_eq!(play(&mut agent.clone(), &index, 0, 1), [held.clone()]);
+    assert_eq!(play(&mut agent.clone(), &index, 0, 1), [held.as_str()]);
     assert_eq!(play(&mut agent.clone(), &index, 1, 1), ["down"]);
 
     let banned = index.knowledge().apply(&Edit::Ban(format!("action = {held}"))).unwrap().knowledge;

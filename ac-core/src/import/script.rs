@@ -57,7 +57,7 @@ fn read_script(
     progress: &Progress,
 ) -> Result<Script> {
     let mut builder = ScriptBuilder::new(profile, reader.columns())?;
-    builder.origin(&log.name(), None);
+    builder.origin(&log.name(), log.trainer());
     builder.reward(rewards)?;
     reader.each_row(progress, |row, _| builder.push(row))?;
     Ok(builder.finish())
@@ -68,7 +68,7 @@ impl Table {
     pub fn script(&self, profile: &Profile) -> Result<Script> {
         let mut builder =
             ScriptBuilder::new(profile, self.columns()).map_err(|e| e.in_file(self.log().path()))?;
-        builder.origin(&self.log().name(), None);
+        builder.origin(&self.log().name(), self.log().trainer());
         self.each_row(0..self.len(), |row| builder.push(row))?;
         Ok(builder.finish())
     }

@@ -82,6 +82,7 @@ impl Tail {
         let table = self.parse(&bytes)?;
         let mut builder =
             ScriptBuilder::new(&self.profile, table.columns()).map_err(|error| error.in_file(&self.path))?;
+        builder.origin(&table.log().name(), None);
         table.each_row(0..table.len(), |row| builder.push(row))?;
         let place = table.first_line().filter(|_| has_lines).map(|first| Place::after(&bytes, first));
         Ok(SoFar { table: Arc::new(table), builder, place })

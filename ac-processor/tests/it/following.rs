@@ -87,6 +87,32 @@ fn leaving_out_many_trainers_steps_is_as_if_they_had_never_been_learned() {
 }
 
 #[test]
+fn a_recording_that_is_most_of_the_knowledge_is_followed_by_the_nearest_of_the_rest() {
+    let folder = Folder::empty();
+    for (name, rows, stride) in [("long.csv", 400, 1), ("short.csv", 40, 7)] {
+        let rows = (0..rows).map(|row| format!("{},{},m{}\n", row * stride % 20, row / 20, row % 3));
+        folder.write(name, "x,y,move\n".to_owned() + &rows.collect::<String>());
+    }
+    let cuts = format!("cuts = {:?}", Vec::from_iter(1..20));
+    folder.write(
+        "p.toml",
+        format!(
+            "recording = {{ action = 'move', rows = 'decisions' }}
+            attribute = [{{ name = 'x', {cuts} }}, {{ name = 'y', {cuts} }}]
+            confidence = [{{ nearest = 5, costs = {{ x = 2, y = 3 }} }}]"
+        ),
+    );
+    let [both, rest] = ["long.csv short.csv", "short.csv"].map(|logs| {
+        folder.ok(&format!("learn {logs} --profile p.toml -o k.ac"));
+        let knowledge = Knowledge::load(folder.path("k.ac")).unwrap();
+        let (script, _) = import::script(&Log::file(folder.path("long.csv")), knowledge.profile()).unwrap();
+        let replay = Replay::new(&Index::new(&knowledge), &script, false);
+        Vec::from_iter(replay.decisions().iter().map(|it| (it.odds.clone(), it.candidates)))
+    });
+    assert!(both == rest && both.iter().all(|(_, candidates)| *candidates >= 5));
+}
+
+#[test]
 fn a_brief_replay_gives_the_same_results_in_less_memory() {
     let folder = crowd("{ abstraction = 0 }");
     let knowledge = Knowledge::load(folder.path("other.ac")).unwrap();

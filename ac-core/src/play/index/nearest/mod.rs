@@ -79,7 +79,10 @@ impl BucketTree {
         let metric = self.metric().clone();
         let (mut coordinates, mut buckets) = (Vec::new(), Vec::new());
         for runs in table.buckets() {
-            let situation = situation_at(table.members.get(table.runs(runs)[0].members)[0].position);
+            // The runs of a thinned table may be empty.
+            let first = table.runs(runs).iter().find_map(|run| table.members.get(run.members).first());
+            let Some(first) = first else { continue };
+            let situation = situation_at(first.position);
             coordinates.extend(metric.point(|attribute| layout.fields[attribute].read(situation)));
             buckets.push(Alike::of(table, runs));
         }

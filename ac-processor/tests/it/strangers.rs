@@ -132,6 +132,15 @@ fn leaks_results_ids_and_clocks_are_left_out() {
 }
 
 #[test]
+fn a_field_that_the_state_fills_in_is_kept() {
+    let folder = invented("has_ball,room,action", |n| match n % 2 {
+        0 => format!("1,{}.5,{}", roll(n, 0, 99), ["run", "pass"][n / 2 % 2]),
+        _ => format!("0,,{}", ["run", "tackle"][n / 2 % 2]),
+    });
+    assert_roles(&draft(&folder, "log").0, "has_ball:category room:quantity action:action");
+}
+
+#[test]
 fn a_column_of_numbers_is_not_dropped_in_silence() {
     let folder = invented("x,action", |n| {
         if n == 7 { "#DIV/0!,1".into() } else { format!("{}.5,{}", roll(n, 0, 99), n % 3) }

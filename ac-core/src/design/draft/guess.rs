@@ -142,7 +142,8 @@ impl<'a> Guess<'a> {
             }
             _ => return given,
         };
-        self.warnings.push(format!("`{}` {because}", words::excerpt(&column.name)));
+        let values = words::count(column.present().count(), "value");
+        self.warnings.push(format!("`{}`, with {values}, {because}", words::excerpt(&column.name)));
         role
     }
 

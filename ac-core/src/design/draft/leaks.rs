@@ -35,7 +35,7 @@ pub(super) fn reason(survey: &Survey, column: &Column, acting: &Acting) -> Optio
         Some("it gives the action away: the two go together on nearly every row")
     } else if is_control(column, acting) {
         Some("it is another control, not something that the player saw")
-    } else if is_filled_by_action(column, acting) {
+    } else if is_filled_by_action(column, acting) && !is_filled_by_state(survey, column, acting) {
         Some("it gives the action away: it is filled in only for some actions")
     } else if repeats_last_action(survey, column, acting) {
         Some("it repeats the action of the row before, which history attributes can do")
@@ -184,6 +184,20 @@ fn is_filled_by_action(column: &Column, acting: &Acting) -> bool {
     share(without, all) >= 0.2 && steps_expected >= 4.0
 }
 
+/// Whether a flag that the player saw, such as `has_ball`, says exactly when the column is filled in.
+fn is_filled_by_state(survey: &Survey, column: &Column, acting: &Acting) -> bool {
+    let rows = column.codes.len();
+    for flag in survey.columns.iter().filter(|flag| flag.is_flag() && flag.filled() == rows) {
+        let alike =
+            (0..rows).filter(|&row| (flag.number(row) == 0.0) == column.value(row).is_missing()).count();
+        let is_acting = acting.columns.iter().any(|control| control.place == flag.place);
+        if (alike == 0 || alike == rows) && !is_acting && reason(survey, flag, acting).is_none() {
+            return true;
+        }
+    }
+    false
+}
+
 /// For each action its rows, and how many of them have the column filled in.
 fn filled_by_action(column: &Column, acting: &Acting) -> Vec<(usize, usize)> {
     let mut counts = vec![(0, 0); 1 + acting.codes.iter().max().map_or(0, |&most| most as usize)];
@@ -200,6 +214,7 @@ pub(super) fn is_parameter(survey: &Survey, column: &Column, acting: &Acting) ->
     column.is_numeric()
         && column.present().count() > 8
         && is_filled_by_action(column, acting)
+        && !is_filled_by_state(survey, column, acting)
         && filled_by_action(column, acting)
             .iter()
             .all(|&(rows, filled)| filled == 0 || 10 * filled >= 9 * rows)

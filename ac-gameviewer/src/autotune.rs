@@ -121,7 +121,7 @@ impl AutoTune {
         if self.with_attributes {
             widgets::note(
                 ui,
-                "The recordings are read again for the new attributes. Bans, removals, weights and authored steps stay.",
+                "This searches for levels that match exactly, in place of a nearest level. The recordings are read again for the new attributes. Bans, removals, weights and authored steps stay.",
             );
         }
         if let Some(Err(error)) = &self.result {
@@ -153,6 +153,9 @@ fn search(
 ) -> Result<(Tuned, Knowledge)> {
     let mut settings = Settings::default();
     settings.keep_attributes = !with_attributes;
+    if with_attributes {
+        settings.method = tune::Method::Ladder;
+    }
     let mut tuned = tune::tune(logs, old.profile(), &settings, progress)?;
     let knowledge = match old.with_profile(tuned.profile.clone()) {
         Err(error) if error.kind() == ErrorKind::Mismatch => {

@@ -83,8 +83,8 @@ fn a_candidate_leads_to_the_trainers_recording_and_back() {
     window.run(Command::GoTo(3));
     window.click("trainer alice, row 7");
     assert_eq!(window.row(), 7);
-    window.shows("its own steps are left out");
-    window.click("Include them");
+    window.shows("is held out in turn");
+    window.click("Include every step");
     assert_eq!(window.app().diagnosis().unwrap().no_answer, 0);
     window.click("Back to unseen.csv");
     assert_eq!(window.row(), 3);

@@ -12,7 +12,9 @@ use crate::theme::Palette;
 const ABOVE: f32 = 22.0;
 const BELOW: f32 = 34.0;
 /// With more cuts than this, they are drawn faintly and have no handles.
-pub(super) const MOST_HANDLES: usize = 15;
+pub(super) const MOST_HANDLES: usize = 31;
+/// With more cuts than this, a handle shows its number only under the pointer.
+const MOST_NUMBERED: usize = 15;
 
 fn paint_bars(painter: &Painter, rect: Rect, spread: &Spread, palette: &Palette) {
     let tallest = spread.bars.iter().map(|bar| bar.total()).max().unwrap_or(0).max(1);
@@ -186,10 +188,12 @@ fn handle(ui: &mut Ui, scale: Scale, plot: Rect, cuts: &[f64], place: usize) -> 
         cut = if fits { aimed } else { last.unwrap_or(cut) };
         ui.data_mut(|data| data.insert_temp(response.id, cut));
     }
-    let colour = if response.hovered() || response.dragged() { palette.accent } else { palette.text };
+    let is_lit = response.hovered() || response.dragged();
+    let colour = if is_lit { palette.accent } else { palette.text };
     let (painter, x) = (ui.painter(), scale.x_of(cut));
     painter.vline(x, plot.top() - 4.0..=plot.bottom(), Stroke::new(2.0, colour));
-    let text = painter.layout_no_wrap(short(cut), FontId::proportional(12.0), palette.canvas);
+    let number = if is_lit || cuts.len() <= MOST_NUMBERED { short(cut) } else { String::new() };
+    let text = painter.layout_no_wrap(number, FontId::proportional(12.0), palette.canvas);
     let tag = Align2::CENTER_BOTTOM.anchor_size(pos2(x, plot.top() - 4.0), text.size());
     painter.rect_filled(tag.expand2(vec2(4.0, 1.0)), 4.0, colour);
     painter.galley(tag.min, text, palette.canvas);

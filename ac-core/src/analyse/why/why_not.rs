@@ -158,7 +158,7 @@ impl Explanation {
             }
         }
         if steps.is_empty() {
-            return (Reason::NeverSeen, self.never_seen(action, name));
+            return (Reason::NeverSeen, self.never_seen(replay, action, name));
         }
         let obstacle = match self.search(level) {
             Search::Nearest(nearest) => self.too_dear(level, nearest, &steps, name),
@@ -176,9 +176,10 @@ impl Explanation {
         }
     }
 
-    fn never_seen(&self, action: &str, name: &str) -> String {
+    fn never_seen(&self, replay: &Replay, action: &str, name: &str) -> String {
         if self.knowledge.steps().any(|step| step.action() == action) {
-            return format!("Only this recording has {name}, and its own steps are left out.");
+            let part = replay.held_out_part().unwrap_or("recording");
+            return format!("Only this {part} has {name}, and its own steps are left out.");
         }
         let meant = words::nearest(action, self.knowledge.actions()).map(words::excerpt);
         let hint = meant.map(|meant| format!(" Did you mean {meant}?")).unwrap_or_default();

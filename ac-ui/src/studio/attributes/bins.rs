@@ -39,10 +39,12 @@ pub(super) fn show(
             let labels = if cuts.len() == attribute.cuts.len() { &attribute.labels[..] } else { &[] };
             changed = chart::histogram(ui, numbers, cuts, labels).map(Bins::Cuts).or(changed);
             chart::key(ui, numbers);
-            widgets::note(
-                ui,
-                "Drag a cut to move it, double-click to add one, and right-click one to remove it. A good cut lies where the colours change.",
-            );
+            let help = if cuts.len() > chart::MOST_HANDLES {
+                "These are too many cuts to drag. Ask for fewer bins first."
+            } else {
+                "Drag a cut to move it, double-click to add one, and right-click one to remove it. A good cut lies where the colours change."
+            };
+            widgets::note(ui, help);
         }
         (Bins::Even(..), Some(numbers)) => {
             chart::ruled_histogram(ui, numbers, &attribute.cuts);
@@ -84,6 +86,10 @@ fn kind(ui: &mut Ui, bins: &Bins, numbers: &Spread) -> Option<Bins> {
         ui.add_space(12.0);
         match *bins {
             Bins::Cuts(ref cuts) => {
+                if let Some(count) = bin_count(ui, cuts.len() + 1) {
+                    changed = Some(Bins::Cuts(numbers.equal_cuts(count)));
+                }
+                ui.label("bins");
                 if ui
                     .button("Fill them equally")
                     .on_hover_text("Move the cuts so that each bin has as many steps")
@@ -93,8 +99,7 @@ fn kind(ui: &mut Ui, bins: &Bins, numbers: &Spread) -> Option<Bins> {
                 }
             }
             Bins::Even(count, [low, high]) => {
-                let count = fields::number(ui, "Number of bins", count as u32, 2..=limits::CUTS as u32)
-                    .map_or(count, |new| new as usize);
+                let count = bin_count(ui, count).unwrap_or(count);
                 ui.label("bins from");
                 let low = real(ui, "Start of the bins", low).unwrap_or(low);
                 ui.label("to");
@@ -105,6 +110,10 @@ fn kind(ui: &mut Ui, bins: &Bins, numbers: &Spread) -> Option<Bins> {
         }
     });
     changed.filter(|changed| changed != bins)
+}
+
+fn bin_count(ui: &mut Ui, count: usize) -> Option<usize> {
+    fields::number(ui, "Number of bins", count as u32, 2..=limits::CUTS as u32).map(|new| new as usize)
 }
 
 /// A field for a number, which gives it once it is typed.

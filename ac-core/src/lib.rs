@@ -83,7 +83,7 @@ mod show;
 #[doc(hidden)]
 pub use analyse::locate;
 #[cfg(feature = "tools")]
-pub use analyse::{blind, check, compare, contrast, diagnosis, diff, outline, trial, why};
+pub use analyse::{blind, check, compare, contrast, diagnosis, diff, outline, scorecard, trial, why};
 #[doc(hidden)]
 pub use base::words;
 pub use base::{files, limits};

@@ -63,6 +63,8 @@ pub enum Tab {
     Diagnosis,
     /// The bookmarks.
     Bookmarks,
+    /// Held-out recordings and expectations.
+    Compare,
 }
 
 /// One thing to do.
@@ -190,6 +192,7 @@ pub(crate) static SHORTCUTS: &[Shortcut<Command>] = &[
     Shortcut::new(PLAIN, Key::Num2, "Tune", Command::Show(Tab::Tune)),
     Shortcut::new(PLAIN, Key::Num3, "Diagnosis", Command::Show(Tab::Diagnosis)),
     Shortcut::new(PLAIN, Key::Num4, "Bookmarks", Command::Show(Tab::Bookmarks)),
+    Shortcut::new(PLAIN, Key::Num5, "Compare", Command::Show(Tab::Compare)),
     Shortcut::new(CTRL, Key::N, "New agent from recordings…", Command::Studio(Task::NewAgent(Vec::new()))),
     Shortcut::new(CTRL, Key::O, "Open knowledge…", Command::OpenKnowledge),
     Shortcut::new(CTRL, Key::L, "Open recording…", Command::OpenRecording),

@@ -2,7 +2,7 @@
 
 use std::{borrow::Cow, sync::Arc};
 
-use ac_core::{Result, Selector, diagnosis::Changes};
+use ac_core::{Result, Selector, diagnosis::Changes, words};
 use ac_ui::{kit::Store, widgets::SelectorBox};
 use egui::Context;
 
@@ -41,6 +41,16 @@ impl Followed {
             }
         });
         Self { game, comparison }
+    }
+
+    /// A warning if the change leaves more decisions without an answer.
+    pub(crate) fn warning(&self) -> Option<String> {
+        let unanswered = self.comparison.as_ref()?.changes.no_answer;
+        let more = unanswered.after.checked_sub(unanswered.before).filter(|&more| more > 0)?;
+        Some(format!(
+            "That leaves {} without an answer in this recording.",
+            words::count(more, "more decision")
+        ))
     }
 }
 

@@ -9,5 +9,6 @@ pub mod diff;
 #[doc(hidden)]
 pub mod locate;
 pub mod outline;
+pub mod scorecard;
 pub mod trial;
 pub mod why;

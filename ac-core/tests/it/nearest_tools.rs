@@ -301,3 +301,10 @@ fn the_steadiness_is_written_once_and_a_difference_names_each_setting() {
     );
     assert_eq!(difference.recording, ["added axis `x`: `x` cut at [5] into [x_<5, x_>=5]"]);
 }
+
+#[test]
+fn an_authored_step_that_lacks_a_costed_attribute_gets_a_warning() {
+    let edits = Edit::parse_all("[[edit]]\nadd = [{ action = 'bow', situation = { pose = 'up' } }]").unwrap();
+    let warnings = learn(PROFILE, LEARNED).apply(&edits[0]).unwrap().warnings;
+    assert!(warnings.iter().any(|warning| warning.contains("gives no `x`, which costs it")), "{warnings:?}");
+}

@@ -37,7 +37,7 @@ impl GameViewer {
             timeline::show(ui, session, commands);
         });
         Panel::right("side").frame(padded).default_size(490.0).size_range(480.0..=900.0).show(ui, |ui| {
-            self.panels.side(ui, document.knowledge(), session, commands);
+            self.panels.side(ui, document, session, commands);
         });
         let (left, height) = (ui.available_rect_before_wrap(), ui.available_height());
         Panel::bottom("lower")

@@ -177,8 +177,18 @@ impl GameViewer {
         if request.recording.is_some() {
             self.wanted.clone_from(&request.recording);
         }
-        let current = self.knowledge().cloned();
-        let (open, inputs) = (self.wanted.clone(), self.inputs());
+        let mut current = self.knowledge().cloned();
+        let (open, mut inputs) = (self.wanted.clone(), self.inputs());
+        // Another recording is first followed as before the last change. Catching up then compares the two on it.
+        if let Some(comparison) = self.session.as_ref().and_then(|session| session.comparison.as_ref())
+            && request.origin.is_none()
+            && current.as_ref().is_some_and(|now| {
+                now.profile().columns() == comparison.before.knowledge().profile().columns()
+            })
+        {
+            current = Some(comparison.before.knowledge().clone());
+            inputs.version = comparison.before.inputs.version;
+        }
         let library = self.studio.library.clone();
         self.opening = Some(Job::spawn(&self.ctx, move |_| read(request, current, open, inputs, &library)));
     }
@@ -276,7 +286,12 @@ impl GameViewer {
             None => {}
         }
         match (Job::take(&mut self.following), &mut self.session) {
-            (Some(Ok(followed)), Some(session)) => session.take_in(followed),
+            (Some(Ok(followed)), Some(session)) => {
+                if let Some(warning) = followed.warning() {
+                    self.workspace.notices.warn(warning);
+                }
+                session.take_in(followed);
+            }
             (Some(Err(error)), _) => {
                 self.session = None;
                 self.report(error);
@@ -307,7 +322,9 @@ impl GameViewer {
         match opened.game {
             Some(Ok(mut game)) => {
                 // A file that is read again becomes a version of the open document.
-                game.inputs.version = self.inputs().version;
+                if replaced {
+                    game.inputs.version = self.inputs().version;
+                }
                 self.begin(game, opened.row, reloaded, opened.trail);
             }
             Some(Err(error)) => {

@@ -1,6 +1,7 @@
 //! The pages beside and under the stage. They read the session, and ask for changes through commands.
 
 mod bookmarks;
+mod compare;
 mod costs;
 mod diagnosis;
 mod ladder;
@@ -10,7 +11,7 @@ mod tune;
 mod why;
 
 use ac_core::{Knowledge, Profile, Result, Selector};
-use ac_ui::theme::Palette;
+use ac_ui::{document::Document, theme::Palette};
 use egui::{Button, RichText, Ui};
 
 use crate::{
@@ -24,19 +25,21 @@ pub(crate) struct Panels {
     pub(crate) diagnosis: diagnosis::DiagnosisPage,
     why: why::WhyPage,
     tune: tune::TunePage,
+    compare: compare::ComparePage,
     lower: lower::Lower,
 }
 
 impl Panels {
     pub(crate) fn is_busy(&self) -> bool {
-        self.tab == Tab::Diagnosis && self.diagnosis.is_busy()
+        (self.tab == Tab::Diagnosis && self.diagnosis.is_busy())
+            || (self.tab == Tab::Compare && self.compare.is_busy())
     }
 
-    /// `knowledge` is the newest version, which the session follows a moment later.
+    /// `document` has the newest version, which the session follows a moment later.
     pub(crate) fn side(
         &mut self,
         ui: &mut Ui,
-        knowledge: &Knowledge,
+        document: &Document,
         session: &Session,
         commands: &mut Vec<Command>,
     ) {
@@ -45,6 +48,7 @@ impl Panels {
             (Tab::Tune, "Tune"),
             (Tab::Diagnosis, "Diagnosis"),
             (Tab::Bookmarks, "Bookmarks"),
+            (Tab::Compare, "Compare"),
         ];
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
@@ -59,8 +63,9 @@ impl Panels {
         });
         match self.tab {
             Tab::Why => self.why.show(ui, session, commands),
-            Tab::Tune => self.tune.show(ui, knowledge, session, commands),
+            Tab::Tune => self.tune.show(ui, document.knowledge(), session, commands),
             Tab::Diagnosis => self.diagnosis.show(ui, session, commands),
+            Tab::Compare => self.compare.show(ui, document, session, commands),
             Tab::Bookmarks => bookmarks::show(ui, session, commands),
         }
     }

@@ -7,6 +7,7 @@ use ac_core::{
 use ac_gameviewer::Command;
 use ac_samples::boxing::{self, Boxer, Pairing};
 use egui::Key;
+use egui_kittest::kittest::Queryable;
 
 use crate::support::{Folder, Window};
 
@@ -25,6 +26,15 @@ fn a_weak_boxer_is_made_strong_by_the_diagnosis_and_play_alone() {
     Pairing::new(Boxer::Best, 2).record(0.2, file).unwrap();
 
     let mut window = folder.open("bout.csv");
+    // It starts at once. A few runs are enough for so large a difference, so stop it and ask for those.
+    window.0.key_press(Key::F5);
+    window.0.run_steps(3);
+    if let Some(stop) = window.0.query_by_label("Stop") {
+        stop.click();
+    }
+    window.settle();
+    window.fill("Runs for each", "6");
+    window.press(Key::Enter);
     window.click("Diagnosis");
     window.click("Play it with each switched off");
     window.click("Switch off the filter 'never punch'");

@@ -52,6 +52,11 @@ impl<K: PartialEq + Clone + Send + 'static, T: Send + 'static> Cached<K, T> {
             .ok()
     }
 
+    /// What [`get`](Self::get) gave last.
+    pub fn latest(&self) -> Option<&Result<T>> {
+        self.value.as_ref()
+    }
+
     /// Whether a value is being worked out.
     pub fn is_busy(&self) -> bool {
         self.job.is_some()

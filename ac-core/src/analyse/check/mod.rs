@@ -114,6 +114,12 @@ impl Expectations {
         if recordings.is_empty() { self } else { Self { recordings, ..self } }
     }
 
+    /// Uses these files and folders if the file has no `recordings` of its own.
+    #[must_use]
+    pub fn or_recordings(self, recordings: Vec<PathBuf>) -> Self {
+        if self.recordings.is_empty() { Self { recordings, ..self } } else { self }
+    }
+
     /// Follows each recording once, and judges every expectation. One of a score fails, as it has no game to play.
     pub fn run(&self, knowledge: &Knowledge, progress: &Progress) -> Result<Vec<Finding>> {
         self.run_with(knowledge, None, progress)

@@ -29,7 +29,7 @@ impl ScoreExpectation {
         let mut finding = Finding {
             name: self.name.clone(),
             passed: false,
-            summary: "it expects a score, and no command was given that plays the game (--run)".to_owned(),
+            summary: "it expects a score, which only `ac-processor check --run COMMAND` can judge".to_owned(),
             decisions: 0,
             failures: Vec::new(),
             warnings: Vec::new(),

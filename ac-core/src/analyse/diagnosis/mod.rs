@@ -19,6 +19,7 @@ pub use holding::Holding;
 pub use prediction::{Baselines, Prediction};
 pub use remedies::Remedy;
 use serde::Serialize;
+pub(crate) use weak_play::odds_of_copying;
 
 use crate::analyse::why;
 use crate::base::words;

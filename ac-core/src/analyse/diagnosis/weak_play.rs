@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::Case;
 use crate::model::selector::Selector;
 use crate::play::decide::Listing;
+use crate::play::replay::Replay;
 
 /// With more candidates than this, a decision is judged by the step that it drew, which is right on average.
 const MOST_CANDIDATES: usize = 1000;
@@ -13,19 +14,24 @@ const MOST_CANDIDATES: usize = 1000;
 pub(super) fn expected_copies(cases: &[Case], bad: &Selector) -> BTreeMap<String, f64> {
     let mut copies = BTreeMap::<String, f64>::new();
     for case in cases {
-        for (action, odds) in bad_odds(case, bad) {
+        for (action, odds) in odds_of_copying(case.replay, case.moment, bad) {
             *copies.entry(action).or_default() += odds;
         }
     }
     copies
 }
 
-fn bad_odds(case: &Case, bad: &Selector) -> Vec<(String, f64)> {
-    let Case { replay, moment, decision, .. } = *case;
+/// The odds, each with its action, that the answer at a moment is a step that `selector` selects.
+pub(crate) fn odds_of_copying(replay: &Replay, moment: usize, selector: &Selector) -> Vec<(String, f64)> {
+    let decision = &replay.decisions()[moment];
     let Some(level) = decision.level.filter(|_| !decision.waits) else { return Vec::new() };
-    if bad.names_only_actions() {
+    if selector.names_only_actions() {
         let odds = replay.odds_at(moment);
-        return odds.iter().filter(|one| bad.share_of(std::slice::from_ref(one)) > 0.0).cloned().collect();
+        return odds
+            .iter()
+            .filter(|one| selector.share_of(std::slice::from_ref(one)) > 0.0)
+            .cloned()
+            .collect();
     }
     let (inquiry, knowledge) = (replay.inquiry(moment), replay.index().knowledge());
     let mut votes = Vec::new();
@@ -37,6 +43,6 @@ fn bad_odds(case: &Case, bad: &Selector) -> Vec<(String, f64)> {
     }
     let total: u64 = votes.iter().map(|(_, vote)| vote).sum();
     let steps = votes.into_iter().map(|(step, vote)| (knowledge.step_at(step), vote));
-    let selected = steps.filter(|&(step, vote)| vote > 0 && bad.selects(step));
+    let selected = steps.filter(|&(step, vote)| vote > 0 && selector.selects(step));
     selected.map(|(step, vote)| (step.action().to_owned(), vote as f64 / total as f64)).collect()
 }

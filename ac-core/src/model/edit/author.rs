@@ -158,19 +158,20 @@ impl Knowledge {
 
 /// An attribute left out of the first step is `missing`, which in play it seldom is.
 fn unreachable_start(sequence: &Sequence, profile: &Profile) -> Option<String> {
-    let left_out = |level: usize| {
-        let names =
-            profile.abstractions()[level].attributes.iter().map(|&place| &profile.attributes()[place].name);
-        names.filter(|name| !sequence.steps[0].situation.contains_key(*name)).collect::<Vec<_>>()
+    let mut fewest: Option<(Vec<&String>, Search)> = None;
+    for level in profile.confidence() {
+        let mut lacking: Vec<&String> =
+            profile.attributes_of(level).into_iter().map(|place| &profile.attributes()[place].name).collect();
+        lacking.retain(|name| !sequence.steps[0].situation.contains_key(*name));
+        let can_start = !level.search.waits() && !level.search.follows_chain();
+        if can_start && fewest.as_ref().is_none_or(|(names, _)| lacking.len() < names.len()) {
+            fewest = Some((lacking, level.search));
+        }
+    }
+    let (lacking, search) = fewest.filter(|(names, _)| !names.is_empty())?;
+    let effect = match search {
+        Search::Nearest(_) => "which costs it as much as the furthest value would at a nearest level",
+        _ => "so it is found only where that is missing",
     };
-    let lacking = profile.confidence().iter().filter_map(|level| match level.search {
-        Search::Match { abstraction, chain: false, .. } => Some(left_out(abstraction)),
-        _ => None,
-    });
-    let fewest = lacking.min_by_key(Vec::len).filter(|names| !names.is_empty())?;
-    Some(format!(
-        "the first step of `{}` gives no {}, so it is found only where that is missing",
-        sequence.name,
-        words::quoted_list(fewest)
-    ))
+    Some(format!("the first step of `{}` gives no {}, {effect}", sequence.name, words::quoted_list(lacking)))
 }

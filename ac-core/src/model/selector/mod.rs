@@ -71,6 +71,15 @@ pub(super) const FIXED_FIELDS: [(&str, Field); 7] = [
 ];
 
 impl Selector {
+    /// Its terms on attributes, `now.` or not, and then all the others.
+    #[cfg(feature = "tools")]
+    pub(crate) fn split_off_situation(&self) -> (Self, Self) {
+        let terms = self.0.iter().cloned();
+        let (situation, rest) =
+            terms.partition(|term| matches!(term.field, Field::Situation(_) | Field::Now(_)));
+        (Self(situation), Self(rest))
+    }
+
     /// A value as it must be written in a selector.
     pub fn quote(value: &str) -> Cow<'_, str> {
         syntax::quote(value)

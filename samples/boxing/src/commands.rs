@@ -21,6 +21,9 @@ pub(crate) enum Command {
         /// The variant whose first confidence level is an exact chain search
         #[arg(long)]
         exact_chain: bool,
+        /// The profile that the window learns with, which plays well after a minute
+        #[arg(long, conflicts_with = "exact_chain")]
+        nearest: bool,
     },
     /// Record a boxer: one row a frame, a take per bout
     #[command(after_help = BOXERS)]
@@ -107,7 +110,8 @@ fn matches() -> clap::builder::RangedI64ValueParser<u32> {
 impl Command {
     pub(crate) fn run(self, out: &mut impl Write) -> Result<()> {
         match self {
-            Self::Profile { exact_chain } => {
+            Self::Profile { nearest: true, .. } => out.write_all(boxing::PROFILE_NEAREST.as_bytes())?,
+            Self::Profile { exact_chain, .. } => {
                 out.write_all(
                     if exact_chain { boxing::PROFILE_EXACT_CHAIN } else { boxing::PROFILE }.as_bytes(),
                 )?;

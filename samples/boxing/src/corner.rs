@@ -6,7 +6,7 @@ use ac_ui::{theme::Palette, widgets};
 use egui::{Button, RichText, Ui, vec2};
 
 use crate::{
-    game::{Command, Game, Mimicry, Opponent},
+    game::{Command, Game, Mimicry, Opponent, Sight},
     scoreboard::minutes_and_seconds,
 };
 
@@ -26,7 +26,9 @@ pub(crate) fn show(ui: &mut Ui, game: &Game, commands: &mut Vec<Command>) {
     }
     for (side, name) in Side::BOTH.into_iter().zip(game.names()) {
         if let Some(driver) = game.fight.driver(side) {
-            thoughts(ui, name, driver);
+            widgets::heading(ui, format!("Decisions: {name}"));
+            watch_live(ui, game, side, commands);
+            thoughts(ui, driver);
         }
     }
 }
@@ -46,6 +48,7 @@ fn your_agent(ui: &mut Ui, game: &Game, commands: &mut Vec<Command>) {
             None => "Learns from every bout you box".to_owned(),
         });
         match gym.frames() {
+            0 if game.watching => ui.weak("Learns only from your own boxing"),
             0 => ui.weak("Not recording"),
             frames => {
                 ui.colored_label(palette.danger, format!("⏺ Recording {}", minutes_and_seconds(frames)))
@@ -122,18 +125,30 @@ fn mimicry(ui: &mut Ui, old: Mimicry, mimic: &Driver, commands: &mut Vec<Command
     }
 }
 
-fn thoughts(ui: &mut Ui, name: &str, driver: &Driver) {
-    widgets::heading(ui, format!("Decisions: {name}"));
+/// The mimic is left out: it changes with every step, so no file says what it knew at each.
+fn watch_live(ui: &mut Ui, game: &Game, side: Side, commands: &mut Vec<Command>) {
+    let Some(ringside) = &game.ringsides[side as usize] else { return };
+    let hint = "Opens the game viewer. What you save there takes effect in this bout";
+    if ringside.has_file()
+        && ringside.recorded().is_some()
+        && ui.link("Explain them live").on_hover_text(hint).clicked()
+    {
+        commands.push(Command::Show(side, Sight::DecisionsLive));
+    }
+}
+
+fn thoughts(ui: &mut Ui, driver: &Driver) {
     let (palette, levels) = (Palette::of(ui), driver.profile().confidence().len() as f32);
     for thought in driver.recent().rev() {
         let (share, value) = match thought.level {
-            Some(level) => (1.0 - level.index() as f32 / levels, format!("level {level}")),
-            None => (0.0, String::new()),
+            Some(level) if levels > 1.0 => (1.0 - level.index() as f32 / levels, format!("level {level}")),
+            _ => (0.0, String::new()),
         };
         let label = thought
             .action
             .map_or(if thought.level.is_some() { "wait" } else { "no answer" }, |action| action.name());
         widgets::bar(ui, label, share, &value, palette.accent);
     }
-    widgets::note(ui, "Newest first. A longer bar is a closer match to what it has seen.");
+    let bars = if levels > 1.0 { " A longer bar is a closer match to what it has seen." } else { "" };
+    widgets::note(ui, format!("Newest first.{bars}"));
 }

@@ -1,6 +1,6 @@
 //! The window's state, and the commands that change it.
 
-use std::path::PathBuf;
+use std::{ffi::OsString, path::PathBuf, time::Instant};
 
 use ac_core::{Knowledge, Result};
 use ac_samples::boxing::{
@@ -13,7 +13,7 @@ use ac_ui::{
 };
 use egui::{Context, Key, Modifiers, Theme, Ui, ViewportCommand};
 
-use crate::{effects::Effects, gym::Gym, keyboard::Keyboard, screen};
+use crate::{effects::Effects, gym::Gym, keyboard::Keyboard, ringside::Ringside, screen};
 
 const COUNTDOWN_FRAMES: u32 = 75;
 /// After a hitch the game drops what it owes beyond this, rather than race to catch up.
@@ -46,6 +46,17 @@ pub(crate) struct Mimicry {
     pub(crate) rewarded: bool,
 }
 
+/// What there is to see of an agent.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Sight {
+    LastDecision,
+    DecisionsLive,
+    Graph,
+}
+
+/// Starts one of the suite's programs with these arguments.
+type Launcher = Box<dyn FnMut(&str, Vec<OsString>) -> Result<()>>;
+
 /// What the panels and the keys ask for.
 #[derive(Clone, Debug)]
 pub(crate) enum Command {
@@ -58,6 +69,8 @@ pub(crate) enum Command {
     AskForFile,
     Open(PathBuf),
     SetMimicry(Mimicry),
+    /// Opens another window on the agent in a corner.
+    Show(Side, Sight),
 }
 
 /// The boxing window.
@@ -65,11 +78,14 @@ pub struct Game {
     pub(crate) fight: Fight,
     pub(crate) phase: Phase,
     pub(crate) opponent: Opponent,
-    /// The person's agent is in the blue corner, and nothing is recorded.
+    /// The person's agent is in the blue corner.
     pub(crate) watching: bool,
     pub(crate) mimicry: Mimicry,
     pub(crate) gym: Gym,
     pub(crate) effects: Effects,
+    /// For each corner that holds an agent.
+    pub(crate) ringsides: [Option<Ringside>; 2],
+    launcher: Launcher,
     keyboard: Keyboard,
     notices: Notices,
     dialog: Option<FileDialog>,
@@ -77,12 +93,14 @@ pub struct Game {
     /// Frames that the clock has earned and the game has not played.
     owed: f32,
     styled: bool,
+    /// When the window, shown or not, last had a turn.
+    last_turn: Instant,
 }
 
 impl Game {
     /// A game against `opponent`, which keeps the person's bouts and knowledge in `folder`.
     pub fn new(folder: PathBuf, opponent: Boxer, seed: u64) -> Result<Self> {
-        Ok(Self {
+        let mut game = Self {
             fight: Fight::new(&Boxer::Repeating(Action::Idle), &opponent, seed)?,
             phase: Phase::Ready,
             opponent: Opponent::Fixed(opponent),
@@ -90,13 +108,28 @@ impl Game {
             mimicry: Mimicry { window_minutes: Some(2.0), frozen: false, rewarded: false },
             gym: Gym::open(folder),
             effects: Effects::default(),
+            ringsides: [None, None],
+            launcher: Box::new(kit::launch),
             keyboard: Keyboard::default(),
             notices: Notices::default(),
             dialog: None,
             seed,
             owed: 0.0,
             styled: false,
-        })
+            last_turn: Instant::now(),
+        };
+        game.take_seats();
+        Ok(game)
+    }
+
+    /// Has `launcher` start the viewers.
+    #[must_use]
+    pub fn launching_with(
+        mut self,
+        launcher: impl FnMut(&str, Vec<OsString>) -> Result<()> + 'static,
+    ) -> Self {
+        self.launcher = Box::new(launcher);
+        self
     }
 
     /// The fight on the screen.
@@ -113,6 +146,7 @@ impl Game {
         let red = match &self.opponent {
             Opponent::Fixed(boxer) => boxer.name(),
             Opponent::Mimic => "mimic",
+            Opponent::Yours if self.watching => "Its twin",
             Opponent::Yours => "Your agent",
         };
         [if self.watching { "Your agent" } else { "You" }, red]
@@ -160,6 +194,7 @@ impl Game {
                 self.mimicry = mimicry;
                 self.adjust_mimic()?;
             }
+            Command::Show(side, sight) => self.show(side, sight)?,
         }
         Ok(())
     }
@@ -167,7 +202,7 @@ impl Game {
     /// Ends the bout, keeping what it taught, and puts other boxers in the ring.
     fn arrange(&mut self, opponent: Opponent, watching: bool) -> Result<()> {
         self.gym.end_bout();
-        let nothing = Knowledge::empty(&boxing::profile());
+        let nothing = Knowledge::empty(&boxing::nearest_profile());
         let yours = || Boxer::agent(self.gym.knowledge().unwrap_or(&nothing));
         let red = match &opponent {
             Opponent::Fixed(boxer) => boxer.clone(),
@@ -179,7 +214,60 @@ impl Game {
         self.fight = Fight::new(&blue, &red, self.seed)?;
         (self.opponent, self.watching) = (opponent, watching);
         (self.phase, self.effects) = (Phase::Ready, Effects::default());
+        self.take_seats();
         self.adjust_mimic()
+    }
+
+    fn take_seats(&mut self) {
+        let yours = self.gym.knowledge_path();
+        let red = match &self.opponent {
+            Opponent::Fixed(Boxer::Agent { path, .. }) => Some(Ringside::new("agent", path.clone())),
+            Opponent::Fixed(_) => None,
+            Opponent::Mimic => Some(Ringside::new("mimic", None)),
+            Opponent::Yours => Some(Ringside::new("clone", Some(yours.clone()))),
+        };
+        self.ringsides = [self.watching.then(|| Ringside::new("clone", Some(yours))), red];
+    }
+
+    fn show(&mut self, side: Side, sight: Sight) -> Result<()> {
+        let (Some(ringside), Some(driver)) = (&self.ringsides[side as usize], self.fight.driver(side)) else {
+            return Ok(());
+        };
+        let mut arguments = vec![ringside.knowledge_file(driver, &self.gym)?.into_os_string()];
+        if sight == Sight::Graph {
+            return (self.launcher)("ac-viewer", arguments);
+        }
+        let Some((recording, last_row)) = ringside.recorded() else { return Ok(()) };
+        arguments.push(recording.into());
+        if sight == Sight::LastDecision {
+            arguments.extend(["--row".into(), last_row.to_string().into()]);
+        }
+        (self.launcher)("ac-gameviewer", arguments)
+    }
+
+    /// Lets each agent take up its knowledge file if that has been saved.
+    fn take_up_saved_knowledge(&mut self) {
+        for side in Side::BOTH {
+            let (Some(ringside), Some(driver)) =
+                (&mut self.ringsides[side as usize], self.fight.driver_mut(side))
+            else {
+                continue;
+            };
+            match ringside.reload(driver) {
+                Ok(true) => self.notices.info(format!("{} now plays as saved.", self.names()[side as usize])),
+                Ok(false) => {}
+                Err(error) => self.notices.error(format!("The agent keeps what it knew. {error}")),
+            }
+        }
+    }
+
+    fn record_agents(&mut self) {
+        for side in Side::BOTH {
+            let Some(ringside) = &mut self.ringsides[side as usize] else { continue };
+            if let Err(error) = ringside.record(&self.fight, side, &self.gym) {
+                self.notices.error(error);
+            }
+        }
     }
 
     fn adjust_mimic(&mut self) -> Result<()> {
@@ -198,6 +286,7 @@ impl Game {
             Phase::Fighting => {
                 self.fight.steer(self.keyboard.wish(self.fight.bout()));
                 self.fight.advance()?;
+                self.record_agents();
                 if !self.watching {
                     self.gym.record(self.fight.row())?;
                 }
@@ -213,15 +302,15 @@ impl Game {
     }
 
     /// Plays the frames that are due, at the game's own rate whatever the display's.
-    fn keep_time(&mut self, ctx: &Context) {
+    fn keep_time(&mut self, ctx: &Context, seconds: f32) {
         if !matches!(self.phase, Phase::Fighting | Phase::Countdown(_)) {
             return;
         }
+        self.take_up_saved_knowledge();
         // Space and the arrows belong to the boxer now, not to a button.
         ctx.memory_mut(egui::Memory::stop_text_input);
         ctx.input(|input| self.keyboard.read(input));
-        self.owed =
-            (self.owed + ctx.input(|input| input.stable_dt) * FRAME_RATE as f32).min(MOST_FRAMES_AT_ONCE);
+        self.owed = (self.owed + seconds * FRAME_RATE as f32).min(MOST_FRAMES_AT_ONCE);
         // Rounding keeps a display of nearly 60 Hz from playing no frame, and then two.
         while self.owed >= 0.5 {
             self.owed -= 1.0;
@@ -257,6 +346,14 @@ impl Game {
 }
 
 impl eframe::App for Game {
+    /// A hidden window gets no `ui` and no time from egui, but a bout that is watched from the game viewer must go on.
+    fn logic(&mut self, ctx: &Context, _: &mut eframe::Frame) {
+        let seconds = std::mem::replace(&mut self.last_turn, Instant::now()).elapsed().as_secs_f32();
+        if self.watching && ctx.input(|input| input.viewport().visible()) == Some(false) {
+            self.keep_time(ctx, seconds);
+        }
+    }
+
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
         let ctx = ui.ctx().clone();
         if !std::mem::replace(&mut self.styled, true) {
@@ -265,7 +362,7 @@ impl eframe::App for Game {
             ctx.request_discard("the theme changed");
         }
         let mut commands = self.read_commands(&ctx);
-        self.keep_time(&ctx);
+        self.keep_time(&ctx, ctx.input(|input| input.stable_dt));
         let corner = screen::show(ui, self, &mut commands);
         for command in commands {
             if let Err(error) = self.run(command) {

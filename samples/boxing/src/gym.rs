@@ -6,7 +6,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use ac_core::{Error, Knowledge, Learner, Recorder, Result, Row, files};
+use ac_core::{Error, Knowledge, Learner, Profile, Recorder, Result, Row, files};
 use ac_samples::boxing;
 
 const TRAINER: &str = "you";
@@ -48,6 +48,11 @@ impl Gym {
         self.knowledge.as_ref().filter(|knowledge| !knowledge.is_empty())
     }
 
+    /// An agent goes on with the profile that it has, since new bouts must merge with its old ones.
+    pub(crate) fn profile(&self) -> Profile {
+        self.knowledge.as_ref().map_or_else(boxing::nearest_profile, |known| known.profile().clone())
+    }
+
     /// Frames recorded in the bout under way.
     pub(crate) fn frames(&self) -> u32 {
         self.bout.as_ref().map_or(0, |bout| bout.frames)
@@ -75,20 +80,19 @@ impl Gym {
 
     fn begin_bout(&mut self) -> Result<Recording> {
         let columns = boxing::columns();
-        let (path, file) = self.claim("csv");
+        let (path, file) = self.claim(TRAINER, "csv");
         let recorder = file.and_then(|file| Recorder::new(file, &columns));
         let recorder = recorder.map_err(|error| self.troubles.push(error.in_file(&path))).ok();
-        let learner =
-            Learner::new(&boxing::profile(), &columns, &ac_ui::kit::file_name(&path), Some(TRAINER))?;
+        let learner = Learner::new(&self.profile(), &columns, &ac_ui::kit::file_name(&path), Some(TRAINER))?;
         Ok(Recording { path, recorder, learner, frames: 0 })
     }
 
-    /// Creates the first `you-NNN` file that neither this window nor another has used.
-    fn claim(&self, extension: &str) -> (PathBuf, Result<File>) {
+    /// Creates the first file such as `you-001.csv` that neither this window nor another has used.
+    pub(crate) fn claim(&self, stem: &str, extension: &str) -> (PathBuf, Result<File>) {
         let mut number = 0;
         loop {
             number += 1;
-            let path = self.folder.join(format!("{TRAINER}-{number:03}.{extension}"));
+            let path = self.folder.join(format!("{stem}-{number:03}.{extension}"));
             let file = fs::create_dir_all(&self.folder).and_then(|()| File::create_new(&path));
             let taken =
                 |error: &io::Error| error.kind() == io::ErrorKind::AlreadyExists && self.folder.is_dir();
@@ -129,14 +133,14 @@ impl Gym {
         self.knowledge = Some(knowledge);
         self.unsaved.clear();
         // With the profile beside them, the recordings can be learned again by hand.
-        let profile = self.folder.join("boxing.toml");
-        if profile.exists() { Ok(()) } else { files::write_atomically(profile, boxing::PROFILE) }
+        let profile = self.folder.join("boxing-nearest.toml");
+        if profile.exists() { Ok(()) } else { files::write_atomically(profile, boxing::PROFILE_NEAREST) }
     }
 
     /// Sets the knowledge file aside under a new name, which it returns, and starts with none.
     pub(crate) fn start_afresh(&mut self) -> Result<PathBuf> {
         self.end_bout();
-        let (old, (aside, claimed)) = (self.knowledge_path(), self.claim("ac"));
+        let (old, (aside, claimed)) = (self.knowledge_path(), self.claim(TRAINER, "ac"));
         drop(claimed?);
         if let Err(error) = fs::rename(&old, &aside) {
             let _ = fs::remove_file(&aside);

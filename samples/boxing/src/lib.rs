@@ -11,6 +11,7 @@ mod game;
 mod gym;
 mod keyboard;
 mod keys;
+mod ringside;
 mod scoreboard;
 mod screen;
 

@@ -3,15 +3,15 @@
 use ac_samples::boxing::game::{BoutResult, Side, Totals, Verdict};
 use ac_ui::widgets;
 use egui::{
-    Align, Align2, CentralPanel, Color32, FontId, Frame, Layout, Panel, Rect, RichText, ScrollArea, Ui,
-    UiBuilder, vec2,
+    Align, Align2, Button, CentralPanel, Color32, FontId, Frame, Layout, Panel, Rect, RichText, ScrollArea,
+    Ui, UiBuilder, vec2,
 };
 
 use crate::{
     arena::{self, Camera},
     colours::{CHALK, GOLD, HALL},
     corner,
-    game::{Command, Game, Opponent, Phase},
+    game::{Command, Game, Opponent, Phase, Sight},
     keys, scoreboard,
 };
 
@@ -47,7 +47,11 @@ pub(crate) fn show(ui: &mut Ui, game: &Game, commands: &mut Vec<Command>) -> Rec
 /// The card keeps to the half of the ring in which the boxers are not.
 fn card(ui: &mut Ui, floor: Rect, game: &Game, commands: &mut Vec<Command>) {
     let boxers_below = Side::BOTH.map(|side| game.bout().fighter(side).place.y).iter().sum::<i32>() >= 0;
-    let height = if game.phase == Phase::Over { 265.0 } else { 190.0 };
+    let height = match game.phase {
+        Phase::Over => 265.0,
+        Phase::Paused => 150.0 + 60.0 * game.ringsides.iter().flatten().count() as f32,
+        _ => 190.0,
+    };
     let align = if boxers_below { Align2::CENTER_TOP } else { Align2::CENTER_BOTTOM };
     let area = align.align_size_within_rect(vec2(400.0, height), floor.shrink(8.0));
     let frame = Frame::new().fill(HALL.gamma_multiply(0.97)).stroke((1.0, Color32::from_gray(70)));
@@ -57,6 +61,7 @@ fn card(ui: &mut Ui, floor: Rect, game: &Game, commands: &mut Vec<Command>) {
                 Some(result) => verdict(ui, game, result),
                 None if game.phase == Phase::Paused => {
                     ui.label(RichText::new("Paused").size(30.0));
+                    questions(ui, game, commands);
                     "Resume"
                 }
                 None => welcome(ui, game),
@@ -69,6 +74,24 @@ fn card(ui: &mut Ui, floor: Rect, game: &Game, commands: &mut Vec<Command>) {
             widgets::note(ui, "or press Enter");
         });
     });
+}
+
+/// For each agent in the ring, the ways to look into it.
+fn questions(ui: &mut Ui, game: &Game, commands: &mut Vec<Command>) {
+    for (side, name) in Side::BOTH.into_iter().zip(game.names()) {
+        let Some(ringside) = &game.ringsides[side as usize] else { continue };
+        let last = game.fight.driver(side).and_then(|driver| driver.recent().next_back()?.action);
+        ui.weak(last.map_or(name.to_owned(), |action| format!("{name} last chose {}", action.name())));
+        ui.columns(2, |columns| {
+            let why = Button::new("Why did it do that?");
+            if columns[0].add_enabled(ringside.recorded().is_some(), why).clicked() {
+                commands.push(Command::Show(side, Sight::LastDecision));
+            }
+            if columns[1].button("Open its graph").clicked() {
+                commands.push(Command::Show(side, Sight::Graph));
+            }
+        });
+    }
 }
 
 fn welcome(ui: &mut Ui, game: &Game) -> &'static str {

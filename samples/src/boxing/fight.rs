@@ -1,6 +1,8 @@
 //! The game loop: ask both boxers, tell whoever learns or records what they do, and play the frame.
 
-use ac_core::{Result, Row};
+use std::io::Write;
+
+use ac_core::{Recorder, Result, Row};
 
 use super::{
     Boxer, Driver,
@@ -50,6 +52,15 @@ impl Fight {
     /// The blue boxer's row for the last frame played: the state before it, and the action done in it.
     pub fn row(&self) -> &Row {
         self.sensors[Side::Blue as usize].row()
+    }
+
+    /// Writes the last frame as the boxer in a corner saw it, with an agent's marks. Red must be an agent.
+    pub fn record(&self, side: Side, recorder: &mut Recorder<impl Write>) -> Result<()> {
+        let row = self.sensors[side as usize].row();
+        match self.driver(side) {
+            Some(driver) => recorder.write_marked(row, driver.agent()),
+            None => recorder.write(row),
+        }
     }
 
     /// Sets what a [`Boxer::Repeating`] in the blue corner does from now on. That is how a person plays.

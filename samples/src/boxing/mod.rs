@@ -41,6 +41,15 @@ fn has_action(name: &str) -> bool {
 pub const PROFILE: &str = include_str!("../../profiles/boxing.toml");
 /// The variant whose first confidence level is an exact chain search.
 pub const PROFILE_EXACT_CHAIN: &str = include_str!("../../profiles/boxing-exact-chain.toml");
+/// The profile that the window learns with. It looks for the nearest steps, and so plays well after a minute.
+pub const PROFILE_NEAREST: &str = include_str!("../../profiles/boxing-nearest.toml");
+
+/// The profile that the window learns with.
+pub fn nearest_profile() -> Profile {
+    static PARSED: LazyLock<Profile> =
+        LazyLock::new(|| Profile::parse(PROFILE_NEAREST).expect("it is tested"));
+    PARSED.clone()
+}
 
 /// The boxing profile.
 pub fn profile() -> Profile {

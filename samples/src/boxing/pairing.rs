@@ -40,7 +40,7 @@ impl Pairing {
     /// Writes those rows as CSV. An agent's recording also marks its choices, their levels and its seed.
     pub fn record(&self, minutes: f64, out: impl Write) -> Result<()> {
         let mut recorder = Recorder::new(out, &columns())?;
-        self.play_for(minutes, |fight| write(&mut recorder, fight))?;
+        self.play_for(minutes, |fight| fight.record(Side::Blue, &mut recorder))?;
         recorder.flush()
     }
 
@@ -48,7 +48,7 @@ impl Pairing {
     pub fn record_bout(&self, out: impl Write) -> Result<BoutResult> {
         let mut recorder = Recorder::new(out, &columns())?;
         let mut fight = Fight::new(&self.boxer, &self.opponent, self.seed)?;
-        let result = finish(&mut fight, |fight| write(&mut recorder, fight))?;
+        let result = finish(&mut fight, |fight| fight.record(Side::Blue, &mut recorder))?;
         recorder.flush().map(|()| result)
     }
 
@@ -85,7 +85,7 @@ impl Pairing {
         let mut recorder = Recorder::new(out, &columns())?;
         for number in 0..matches {
             let mut fight = self.match_fight(number)?.numbered(number as u32 + 1);
-            finish(&mut fight, |fight| write(&mut recorder, fight))?;
+            finish(&mut fight, |fight| fight.record(Side::Blue, &mut recorder))?;
         }
         recorder.flush()
     }
@@ -108,13 +108,6 @@ impl Pairing {
             each(&fight)?;
         }
         Ok(())
-    }
-}
-
-fn write(recorder: &mut Recorder<impl Write>, fight: &Fight) -> Result<()> {
-    match fight.driver(Side::Blue) {
-        Some(driver) => recorder.write_marked(fight.row(), driver.agent()),
-        None => recorder.write(fight.row()),
     }
 }
 

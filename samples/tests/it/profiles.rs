@@ -1,5 +1,8 @@
 use ac_core::{Near, Profile, Search, stage::Stage};
-use ac_samples::boxing::{self, Boxer, Pairing, game::Action};
+use ac_samples::boxing::{
+    self, Boxer, Pairing,
+    game::{Action, Side},
+};
 
 /// Each level as the paper's table has it: the abstraction level, then `d` for dynamic and `c` for chain.
 fn ladder(profile: &Profile) -> String {
@@ -77,4 +80,37 @@ fn the_stage_reads_the_games_columns() {
         Ok(())
     };
     Pairing::new(Boxer::Weak, 1).stream(0.01, check).unwrap();
+}
+
+#[test]
+fn the_nearest_profile_commits_to_what_the_game_does_and_shares_the_tags_and_stage() {
+    let profile = boxing::nearest_profile();
+    for action in Action::ALL {
+        let is_committed = profile.recording().committed.iter().any(|name| name == action.name());
+        assert_eq!(is_committed, action.frames().is_some(), "{}", action.name());
+    }
+    assert_eq!(profile.tags(), boxing::profile().tags());
+    let stage = |text: &'static str| &text[text.find("[stage]").unwrap()..];
+    assert_eq!(stage(boxing::PROFILE_NEAREST), stage(boxing::PROFILE));
+}
+
+#[test]
+fn after_a_minute_the_nearest_profile_boxes_better_than_the_papers_and_walks_in_before_punching() {
+    let mut margins = [0, 0];
+    for seed in 1..=4 {
+        for (margin, profile) in margins.iter_mut().zip([boxing::profile(), boxing::nearest_profile()]) {
+            let knowledge = Pairing::new(Boxer::Average, seed).learn(1.0, &profile).unwrap();
+            let [ours, theirs] =
+                Pairing::new(Boxer::agent(&knowledge), seed).matches(1).unwrap().bouts[0].totals;
+            *margin += ours.damage - theirs.damage;
+        }
+        // `average` itself lunges from afar, but `weak` never does.
+        let knowledge = Pairing::new(Boxer::Weak, seed).learn(1.0, &boxing::nearest_profile()).unwrap();
+        let mut fight = boxing::Fight::new(&Boxer::agent(&knowledge), &Boxer::Null, seed).unwrap();
+        while fight.bout().fighter(Side::Blue).totals.thrown == 0 && fight.bout().clock() < 1200 {
+            fight.advance().unwrap();
+        }
+        assert!(fight.bout().clock() < 1200 && fight.bout().distance() < 1700, "seed {seed}");
+    }
+    assert!(margins[1] > margins[0], "{margins:?}");
 }

@@ -1,9 +1,18 @@
-use std::{fs, path::Path};
+use std::{
+    ffi::OsString,
+    fs,
+    path::Path,
+    sync::mpsc,
+    time::{Duration, Instant},
+};
 
 use ac_boxing::Game;
-use ac_core::Knowledge;
+use ac_core::{
+    Edit, Index, Knowledge, Replay,
+    import::{self, Log},
+};
 use ac_samples::boxing::{
-    Boxer,
+    self, Boxer, Pairing,
     game::{Action, Side},
 };
 use egui::{Key, Modifiers};
@@ -178,4 +187,101 @@ fn escape_pauses_and_a_knockout_offers_a_rematch() {
     window.get_by_label("best wins by knockout");
     click(&mut window, "Rematch");
     assert_eq!(clock(&window), 0);
+}
+
+/// Gives the folder an agent, as if the scripted `average` had boxed in the window.
+fn train(folder: &Path, profile: &ac_core::Profile) -> Knowledge {
+    let knowledge = Pairing::new(Boxer::Average, 1).learn(1.0, profile).unwrap();
+    knowledge.save(folder.join("you.ac")).unwrap();
+    knowledge
+}
+
+fn until(window: &mut Window, done: impl Fn(&Window) -> bool) {
+    let began = Instant::now();
+    while !done(window) {
+        assert!(began.elapsed() < Duration::from_secs(120), "still waiting");
+        std::thread::sleep(Duration::from_millis(20));
+        window.step();
+    }
+}
+
+fn says(window: &Window, text: &str) -> bool {
+    window.query_all_by_label_contains(text).next().is_some()
+}
+
+#[test]
+fn the_pause_screen_opens_the_clones_last_decision_which_replays_exactly() {
+    let folder = tempdir().unwrap();
+    let knowledge = train(folder.path(), &boxing::nearest_profile());
+    let (sender, launched) = mpsc::channel::<(String, Vec<OsString>)>();
+    let game = Game::new(folder.path().to_owned(), Boxer::Weak, 1).unwrap().launching_with(
+        move |program, arguments| {
+            sender.send((program.to_owned(), arguments)).unwrap();
+            Ok(())
+        },
+    );
+    let mut window = Harness::builder().with_size([1280.0, 720.0]).with_step_dt(0.1).build_eframe(|_| game);
+    let [file, recording] = ["you.ac", "clone-001.csv"].map(|name| folder.path().join(name).into_os_string());
+    click(&mut window, "Watch it box");
+    window.run_steps(80);
+    click(&mut window, "Explain them live");
+    assert_eq!(launched.try_recv().unwrap(), ("ac-gameviewer".into(), vec![file.clone(), recording.clone()]));
+
+    window.key_press(Key::Escape);
+    window.run_steps(2);
+    click(&mut window, "Why did it do that?");
+    let last_row = (window.state().fight().bout().clock() - 1).to_string();
+    let arguments = vec![file.clone(), recording.clone(), "--row".into(), last_row.into()];
+    assert_eq!(launched.try_recv().unwrap(), ("ac-gameviewer".into(), arguments));
+    click(&mut window, "Open its graph");
+    assert_eq!(launched.try_recv().unwrap(), ("ac-viewer".into(), vec![file]));
+
+    let script = import::script(&Log::file(recording), knowledge.profile()).unwrap().0;
+    assert_eq!(script.rows(), window.state().fight().bout().clock() as usize);
+    let replay = Replay::new(&Index::new(&knowledge), &script, false);
+    let mut asked = 0;
+    for (moment, decision) in script.moments().iter().zip(replay.decisions()) {
+        if let Some(request) = &moment.request {
+            assert_eq!(request.choice, decision.drawn);
+            asked += 1;
+        }
+    }
+    assert!(asked > 10);
+}
+
+#[test]
+fn a_ban_saved_during_a_bout_stops_the_punch_and_a_damaged_file_changes_nothing() {
+    let folder = tempdir().unwrap();
+    let knowledge = train(folder.path(), &boxing::nearest_profile());
+    let mut window = open(folder.path(), Boxer::Null);
+    click(&mut window, "Watch it box");
+    fs::write(folder.path().join("you.ac"), "damaged").unwrap();
+    until(&mut window, |window| says(window, "keeps what it knew"));
+    let before = thrown(&window, Side::Blue);
+    until(&mut window, |window| thrown(window, Side::Blue) > before + 2);
+
+    let banned = knowledge.apply(&Edit::Ban("tag = punch".into())).unwrap().knowledge;
+    banned.save(folder.path().join("you.ac")).unwrap();
+    until(&mut window, |window| says(window, "now plays as saved"));
+    window.run_steps(10);
+    let (before, clock) = (thrown(&window, Side::Blue), window.state().fight().bout().clock());
+    window.run_steps(150);
+    assert_eq!(thrown(&window, Side::Blue), before);
+    assert!(window.state().fight().bout().clock() > clock + 600);
+}
+
+#[test]
+fn an_agent_learned_with_the_papers_profile_keeps_it_and_its_twin_has_another_name() {
+    let folder = tempdir().unwrap();
+    let old = train(folder.path(), &boxing::profile());
+    let mut window = open(folder.path(), Boxer::Null);
+    spar(&mut window);
+    click(&mut window, "Fight my agent");
+    let new = Knowledge::load(folder.path().join("you.ac")).unwrap();
+    assert!(new.len() > old.len() && new.profile().text() == boxing::PROFILE);
+    click(&mut window, "Watch it box");
+    await_bell(&mut window);
+    window.get_by_label("Decisions: Your agent");
+    window.get_by_label("Decisions: Its twin");
+    assert!(folder.path().join("clone-002.csv").is_file());
 }

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use ac_core::{Agent, Answer, Index, Knowledge, LevelNumber, Live, LiveSettings, Profile, Result, Row};
 
 use crate::boxing::{
-    Decisions, columns,
+    BOXING, Decisions, columns,
     game::{Action, Bout, Event, Side},
     pairing::frames_in,
 };
@@ -124,11 +124,19 @@ impl Driver {
             Answer::NoAnswer => (None, UNANSWERED_FRAMES, None),
         };
         self.decisions.count(level);
+        self.note(Thought { action, level }, frames);
+        Ok((action.unwrap_or(Action::Idle), frames))
+    }
+
+    /// An action that is held frame by frame is noted once.
+    fn note(&mut self, thought: Thought, frames: i32) {
+        if self.profile.recording().every_frame && frames == 1 && self.recent.back() == Some(&thought) {
+            return;
+        }
         if self.recent.len() == THOUGHTS_KEPT {
             self.recent.pop_front();
         }
-        self.recent.push_back(Thought { action, level });
-        Ok((action.unwrap_or(Action::Idle), frames))
+        self.recent.push_back(thought);
     }
 
     /// Tells the agent what the boxer really did in this frame, and what the opponent did.
@@ -163,6 +171,17 @@ impl Driver {
 
     pub(crate) fn agent(&self) -> &Agent {
         &self.agent
+    }
+
+    /// Goes on from other knowledge, in the middle of a bout if need be. On an error it keeps what it had.
+    pub fn reload(&mut self, index: &Index) -> Result<()> {
+        BOXING.check(index.knowledge())?;
+        match &mut self.memory {
+            Memory::Fixed(old) => *old = index.clone(),
+            Memory::Live(live, _) => live.reload(index.knowledge())?,
+        }
+        self.profile = index.knowledge().profile().clone();
+        Ok(())
     }
 
     /// The profile that it decides by.

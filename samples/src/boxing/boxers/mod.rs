@@ -5,7 +5,7 @@ mod driver;
 mod manners;
 mod scripted;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use ac_core::{Index, Knowledge, Result, Row};
 
@@ -35,6 +35,8 @@ pub enum Boxer {
     Agent {
         /// Its file's name, or `agent`.
         name: String,
+        /// Its file, if it was opened from one.
+        path: Option<PathBuf>,
         /// All that it knows, shared by every fight.
         index: Index,
         /// How it changes within a fight, if it does.
@@ -49,12 +51,17 @@ impl Boxer {
 
     /// The agent that plays from `knowledge`.
     pub fn agent(knowledge: &Knowledge) -> Self {
-        Self::Agent { name: "agent".into(), index: Index::new(knowledge), adaptation: None }
+        Self::Agent { name: "agent".into(), path: None, index: Index::new(knowledge), adaptation: None }
     }
 
     /// An agent that starts each [`Fight`](super::Fight) from `knowledge`, and changes during it.
     pub fn adaptive(knowledge: &Knowledge, adaptation: Adaptation) -> Self {
-        Self::Agent { name: "agent".into(), index: Index::new(knowledge), adaptation: Some(adaptation) }
+        Self::Agent {
+            name: "agent".into(),
+            path: None,
+            index: Index::new(knowledge),
+            adaptation: Some(adaptation),
+        }
     }
 
     /// The boxer of this name, or else the agent in this knowledge file.
@@ -65,7 +72,7 @@ impl Boxer {
         }
         let knowledge = BOXING.load(path, named.iter().map(Self::name))?;
         let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        Ok(Self::Agent { name, index: Index::new(&knowledge), adaptation: None })
+        Ok(Self::Agent { name, path: Some(path.to_owned()), index: Index::new(&knowledge), adaptation: None })
     }
 
     /// The boxer's name.

@@ -15,6 +15,8 @@ use crate::play::replay::{Script, ScriptBuilder};
 
 /// This many of the bytes read last are read again, to tell a longer file from another one in its place.
 const OVERLAP: usize = 4096;
+/// With fewer rows than this the heading is still in doubt: the first row may turn out to hold units.
+const ROWS_THAT_SETTLE: usize = 16;
 
 /// Follows a file that grows. Of CSV and JSON lines it reads only what is new; other forms are read whole each time.
 pub struct Tail {
@@ -84,7 +86,8 @@ impl Tail {
             ScriptBuilder::new(&self.profile, table.columns()).map_err(|error| error.in_file(&self.path))?;
         builder.origin(&table.log().name(), None);
         table.each_row(0..table.len(), |row| builder.push(row))?;
-        let place = table.first_line().filter(|_| has_lines).map(|first| Place::after(&bytes, first));
+        let is_settled = has_lines && table.len() >= ROWS_THAT_SETTLE;
+        let place = table.first_line().filter(|_| is_settled).and_then(|first| Place::after(&bytes, first));
         Ok(SoFar { table: Arc::new(table), builder, place })
     }
 
@@ -122,11 +125,14 @@ impl Tail {
 }
 
 impl Place {
-    /// The end of `bytes`, whose first row is on line `first`, counted from 1.
-    fn after(bytes: &[u8], first: u64) -> Self {
+    /// The end of `bytes`, whose first row is on line `first`, counted from 1. `None` if no line feed ends its lines.
+    fn after(bytes: &[u8], first: u64) -> Option<Self> {
         let lines = bytes.split_inclusive(|&byte| byte == b'\n');
         let length = lines.take(first.saturating_sub(1) as usize).map(<[u8]>::len).sum();
         let (heading, rows) = bytes.split_at(length);
+        if !rows.contains(&b'\n') {
+            return None;
+        }
         let mut place = Self {
             heading: heading.to_vec(),
             lines: 0,
@@ -135,7 +141,7 @@ impl Place {
             known: Known::default(),
         };
         place.pass(rows);
-        place
+        Some(place)
     }
 
     fn pass(&mut self, lines: &[u8]) {

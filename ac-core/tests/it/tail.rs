@@ -43,7 +43,7 @@ fn rows_that_arrive_in_any_pieces_give_the_same_decisions() {
     ];
     for text in forms {
         let mut file = tempfile::NamedTempFile::new().unwrap();
-        let (start, rest) = text.as_bytes().split_at(150);
+        let (start, rest) = text.as_bytes().split_at(text.len() / 3);
         file.write_all(start).unwrap();
         let mut tail = Tail::new(file.path(), &profile);
         let mut grown = tail.read().unwrap();
@@ -62,6 +62,21 @@ fn rows_that_arrive_in_any_pieces_give_the_same_decisions() {
         for moment in 0..whole.decisions().len() {
             assert_eq!(format!("{:?}", replay.trace(moment)), format!("{:?}", whole.trace(moment)));
         }
+    }
+}
+
+#[test]
+fn a_row_of_units_and_old_line_ends_give_no_extra_rows() {
+    for text in [play("round,x,move\n,(cm),\n", 40, csv), play("round,x,move\n", 40, csv).replace('\n', "\r")]
+    {
+        let mut file = tempfile::NamedTempFile::new().unwrap();
+        let mut tail = Tail::new(file.path(), &Profile::parse(PROFILE).unwrap());
+        let mut rows = 0;
+        for piece in text.as_bytes().chunks(5) {
+            file.write_all(piece).unwrap();
+            rows = tail.read().map_or(0, |grown| grown.table.len());
+        }
+        assert_eq!(rows, 40);
     }
 }
 

@@ -3,7 +3,8 @@
 use std::{collections::BTreeMap, sync::Arc};
 
 use crate::base::error::Result;
-use crate::model::edit::{AuthoredStep, Edit, Sequence};
+use crate::model::edit::parameters::{self, Numbers};
+use crate::model::edit::{AuthoredStep, Sequence};
 use crate::model::knowledge::{Knowledge, Record, Situation, Track};
 use crate::model::profile::Profile;
 
@@ -15,16 +16,18 @@ pub(super) fn carry_all(
 ) -> Result<Vec<Knowledge>> {
     let mut listed = BTreeMap::new();
     for edit in old.edit_list.iter().filter_map(|entry| entry.edit()) {
-        if let Edit::Add(sequence) = edit {
-            listed.insert((sequence.hash(), sequence.trainer.clone()), sequence);
+        if let Some((sequence, numbers)) = edit.added() {
+            let key = (sequence.hash_with(numbers), sequence.trainer.clone());
+            listed.insert(key, (sequence.clone(), numbers.to_vec()));
         }
     }
     let (empty, mut parts) = (Knowledge::empty(profile), Vec::new());
     for (number, track) in old.tracks.iter().enumerate().filter(|(_, track)| track.origin.authored) {
         // The listed sequence is the better source, as it may give numbers where the steps hold only bins.
         let sequence = listed.get(&(track.origin.hash, track.origin.trainer.clone()));
-        let written = sequence
-            .and_then(|sequence| empty.with_sequence(&sequence.carried(&old.profile, profile).0).ok());
+        let written = sequence.and_then(|(sequence, numbers)| {
+            empty.with_sequence(&sequence.carried(&old.profile, profile).0, numbers).ok()
+        });
         let (part, origin) = match written {
             Some(applied) => (applied.knowledge, None),
             None if track.records.is_empty() => {
@@ -32,9 +35,10 @@ pub(super) fn carry_all(
                 continue;
             }
             None => {
-                let (sequence, doubts) = sequence_of(old, number).carried(&old.profile, profile);
+                let (mut sequence, doubts) = sequence_of(old, number).carried(&old.profile, profile);
                 warnings.extend(doubts);
-                (empty.with_sequence(&sequence)?.knowledge, Some(Arc::clone(&track.origin)))
+                let numbers = carry_numbers(old, number, profile, &mut sequence);
+                (empty.with_sequence(&sequence, &numbers)?.knowledge, Some(Arc::clone(&track.origin)))
             }
         };
         let new = &part.tracks[0];
@@ -50,6 +54,23 @@ pub(super) fn carry_all(
         }])?);
     }
     Ok(parts)
+}
+
+/// The numbers of a track's steps that `profile` has too. Its axes may be cut otherwise, so they name the bins afresh.
+fn carry_numbers(old: &Knowledge, track: usize, profile: &Profile, sequence: &mut Sequence) -> Vec<Numbers> {
+    let mut all = vec![Numbers::new(); sequence.steps.len()];
+    for step in old.steps_of(track) {
+        let row = step.row() as usize;
+        for (column, value) in
+            step.parameters().filter(|(column, _)| profile.recording().parameter(column).is_some())
+        {
+            all[row].insert(column.to_owned(), value);
+        }
+        let mut axes = old.profile.recording().axes.clone();
+        axes.retain(|axis| profile.recording().axes.iter().any(|new| new.column == axis.column));
+        sequence.steps[row].action = parameters::without_axes(step.action(), &axes);
+    }
+    all
 }
 
 /// A sequence that gives a track's steps. Where one was removed, a copy of its neighbour holds its place.

@@ -2,6 +2,7 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
+use super::parameters::{self, Numbers};
 use super::{Applied, refusal};
 use crate::base::error::Result;
 use crate::base::symbol::{self, MISSING, Symbol};
@@ -88,8 +89,16 @@ impl Sequence {
 }
 
 impl Knowledge {
-    pub(crate) fn with_sequence(&self, written: &Sequence) -> Result<Applied> {
-        let (sequence, guesses) = &written.completed(&self.profile);
+    pub(crate) fn with_sequence(&self, written: &Sequence, numbers: &[Numbers]) -> Result<Applied> {
+        let (mut sequence, guesses) = written.completed(&self.profile);
+        let mut values = Vec::new();
+        for (place, step) in sequence.steps.iter_mut().enumerate() {
+            let resolved = parameters::resolve(self.profile.recording(), &step.action, numbers.get(place));
+            let (action, own) = resolved.map_err(|error| error.at(format_args!("step {}", place + 1)))?;
+            step.action = action;
+            values.push(own);
+        }
+        let sequence = &sequence;
         if sequence.steps.is_empty() {
             return Err(refusal(format!("the sequence `{}` has no steps", sequence.name)));
         }
@@ -126,11 +135,12 @@ impl Knowledge {
                 ends_take: false,
             };
             track.push(record, true, codes, steps.get(row as usize + 1).map(|(_, next)| &next[..]));
+            track.set_parameters(&values[row as usize]);
         }
         let track = track.finish(Origin {
             trainer: sequence.trainer.clone(),
             recording: sequence.name.clone(),
-            hash: written.hash(),
+            hash: written.hash_with(numbers),
             view: String::new(),
             rows: steps.len() as u32,
             authored: true,
@@ -140,7 +150,7 @@ impl Knowledge {
         let knowledge =
             Self::assemble(self.profile.clone(), Arc::new(vocabulary), tracks, self.bans.clone())?;
         let mut warnings = self.misspelt_in(written);
-        warnings.extend(guesses.clone());
+        warnings.extend(guesses);
         warnings.extend(unreachable_start(sequence, &self.profile));
         Ok(Applied { knowledge, selected: steps.len(), warnings })
     }

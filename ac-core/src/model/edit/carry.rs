@@ -30,9 +30,10 @@ impl Edit {
                     carrier.name(name);
                 }
             }
-            Self::Add(sequence) => {
-                let (sequence, warnings) = sequence.carried(old, new);
-                return (Self::Add(sequence), warnings);
+            Self::Add(sequence) | Self::AddWithParameters { sequence, .. } => {
+                let (carried, warnings) = sequence.carried(old, new);
+                *sequence = carried;
+                return (edit, warnings);
             }
             _ => {}
         }

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use toml_edit::{Array, ArrayOfTables, DocumentMut, InlineTable, Table, Value, value};
 
+use super::parameters::Numbers;
 use super::{AuthoredStep, Edit, LookAhead, Prune, Rare, Sequence};
 use crate::base::error::{ErrorKind, Result};
 use crate::base::{files, limits, words};
@@ -72,13 +73,16 @@ fn read(section: Section) -> Result<Edit> {
         }
         "ban" => Edit::Ban(selector_text(entry)?),
         "unban" => Edit::Unban(selector_text(entry)?),
-        "add" => Edit::Add(Sequence {
-            name: section.optional("name", Entry::string)?.unwrap_or_else(|| "sequence".to_owned()),
-            trainer: section
-                .optional("trainer", Entry::string)?
-                .unwrap_or_else(|| Sequence::DEFAULT_TRAINER.to_owned()),
-            steps: section.each("add", read_step)?,
-        }),
+        "add" => {
+            let sequence = Sequence {
+                name: section.optional("name", Entry::string)?.unwrap_or_else(|| "sequence".to_owned()),
+                trainer: section
+                    .optional("trainer", Entry::string)?
+                    .unwrap_or_else(|| Sequence::DEFAULT_TRAINER.to_owned()),
+                steps: section.each("add", read_step)?,
+            };
+            Edit::adding(sequence, section.each("add", read_numbers)?)
+        }
         "prune" => Edit::Prune(read_prune(entry)?),
         "share" => {
             let shares = entry.section()?.entries().map(|share| Ok((share.key.to_owned(), share.number()?)));
@@ -92,14 +96,24 @@ fn read(section: Section) -> Result<Edit> {
 }
 
 fn read_step(entry: Entry) -> Result<AuthoredStep> {
-    let section = entry.section()?.only(&["action", "duration", "situation"])?;
+    let section = entry.section()?.only(&["action", "duration", "situation", "parameters"])?;
     let values = section.optional("situation", Entry::section)?.into_iter().flat_map(Section::entries);
     Ok(AuthoredStep {
-        action: section.require("action")?.scalar()?,
+        // Axes alone can name the action.
+        action: match section.get("parameters") {
+            Some(_) => section.optional("action", Entry::scalar)?.unwrap_or_default(),
+            None => section.require("action")?.scalar()?,
+        },
         duration: section.optional("duration", |frames| frames.whole(0, u32::MAX as usize))?.unwrap_or(1)
             as u32,
         situation: values.map(|value| Ok((value.key.to_owned(), value.scalar()?))).collect::<Result<_>>()?,
     })
+}
+
+fn read_numbers(step: Entry) -> Result<Numbers> {
+    let numbers =
+        step.section()?.optional("parameters", Entry::section)?.into_iter().flat_map(Section::entries);
+    numbers.map(|number| Ok((number.key.to_owned(), number.number()?))).collect()
 }
 
 fn read_prune(entry: Entry) -> Result<Prune> {
@@ -146,13 +160,10 @@ fn write(edit: &Edit) -> Table {
         Edit::Reweight { selector, by } => vec![("reweight", selector.into()), ("by", (*by).into())],
         Edit::Ban(selector) => vec![("ban", selector.into())],
         Edit::Unban(selector) => vec![("unban", selector.into())],
-        Edit::Add(Sequence { name, trainer, steps }) => {
-            vec![("name", name.into()), ("trainer", trainer.into()), ("add", write_steps(steps))]
-        }
+        Edit::Add(sequence) => write_sequence(sequence, &[]),
+        Edit::AddWithParameters { sequence, parameters } => write_sequence(sequence, parameters),
         Edit::Prune(prune) => vec![("prune", write_prune(prune))],
-        Edit::Share(shares) => {
-            vec![("share", inline(shares.iter().map(|(name, &share)| (name.as_str(), share.into()))))]
-        }
+        Edit::Share(shares) => vec![("share", write_numbers(shares))],
         Edit::Generalize { drop } => vec![("generalize", inline([("drop", drop.iter().collect())]))],
         Edit::DropTrainer(name) => vec![("drop_trainer", name.into())],
     };
@@ -160,20 +171,29 @@ fn write(edit: &Edit) -> Table {
 }
 
 /// One step a line.
-fn write_steps(steps: &[AuthoredStep]) -> Value {
+fn write_sequence(
+    Sequence { name, trainer, steps }: &Sequence,
+    parameters: &[Numbers],
+) -> Vec<(&'static str, Value)> {
     let mut list = Array::new();
-    for AuthoredStep { action, duration, situation } in steps {
+    for (place, AuthoredStep { action, duration, situation }) in steps.iter().enumerate() {
         let situation = inline(situation.iter().map(|(name, value)| (name.as_str(), value.into())));
-        let step = inline([
+        let mut step = vec![
             ("action", action.into()),
             ("duration", i64::from(*duration).into()),
             ("situation", situation),
-        ]);
-        list.push_formatted(step.decorated("\n    ", ""));
+        ];
+        let numbers = parameters.get(place).filter(|numbers| !numbers.is_empty());
+        step.extend(numbers.map(|numbers| ("parameters", write_numbers(numbers))));
+        list.push_formatted(inline(step).decorated("\n    ", ""));
     }
     list.set_trailing_comma(true);
     list.set_trailing("\n");
-    list.into()
+    vec![("name", name.into()), ("trainer", trainer.into()), ("add", list.into())]
+}
+
+fn write_numbers(numbers: &Numbers) -> Value {
+    inline(numbers.iter().map(|(name, &number)| (name.as_str(), number.into())))
 }
 
 fn write_prune(Prune { selector, rare, doomed, rare_by, doomed_by }: &Prune) -> Value {

@@ -8,6 +8,7 @@ mod derive;
 mod file;
 #[cfg_attr(not(feature = "tools"), allow(dead_code, reason = "a game never relearns"))]
 mod listed;
+pub(crate) mod parameters;
 mod prune;
 
 use std::{collections::BTreeMap, fmt};
@@ -52,6 +53,13 @@ pub enum Edit {
     },
     /// Takes a trainer out as if never merged, so that, unlike removed steps, they can be merged in again.
     DropTrainer(String),
+    /// Like [`Add`](Self::Add), for steps that give numbers for axes or parameters.
+    AddWithParameters {
+        /// The steps.
+        sequence: Sequence,
+        /// For each of them, its numbers by the name of an axis or of a column.
+        parameters: Vec<BTreeMap<String, f64>>,
+    },
 }
 
 /// The result of an edit.
@@ -112,7 +120,8 @@ impl Knowledge {
             }
             Edit::Ban(text) => self.with_ban(text, true),
             Edit::Unban(text) => self.with_ban(text, false),
-            Edit::Add(sequence) => self.with_sequence(sequence),
+            Edit::Add(sequence) => self.with_sequence(sequence, &[]),
+            Edit::AddWithParameters { sequence, parameters } => self.with_sequence(sequence, parameters),
             Edit::Prune(prune) => {
                 let Removal { steps, warnings, .. } = self.plan_prune(prune)?;
                 Ok(Applied { knowledge: self.without(&steps), selected: steps.len(), warnings })
@@ -258,7 +267,7 @@ impl fmt::Display for Edit {
             Self::Reweight { selector, by } => write!(f, "reweight {selector} by {by}"),
             Self::Ban(selector) => write!(f, "ban {selector}"),
             Self::Unban(selector) => write!(f, "unban {selector}"),
-            Self::Add(sequence) => {
+            Self::Add(sequence) | Self::AddWithParameters { sequence, .. } => {
                 write!(f, "add `{}` ({})", sequence.name, words::count(sequence.steps.len(), "step"))
             }
             Self::Prune(prune) => write!(f, "prune {prune}"),

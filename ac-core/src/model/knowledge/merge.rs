@@ -65,7 +65,7 @@ impl Knowledge {
             let settled = Some(copies[0].0) == prefer;
             let copies: Vec<Track> = copies.into_iter().map(|(_, track)| track).collect();
             warnings.extend(repeat_warning(&copies));
-            tracks.push(unite(&copies, settled, profile.attributes().len())?);
+            tracks.push(unite(&copies, settled, profile)?);
         }
         let vocabulary = vocabulary.unwrap_or_else(|| Arc::new(Vocabulary::new(profile)));
         let knowledge = Self::assemble(profile.clone(), vocabulary, tracks, bans)?
@@ -248,10 +248,17 @@ fn facts<'a>(track: &'a Track, record: &Record, width: usize) -> (Code, u32, u32
     (action, duration, take, Symbol::of_number(time).bits(), ends_take, with_outcome)
 }
 
+/// A step's `count` axes and parameters, as symbols so that those which are empty are equal.
+fn numbers(track: &Track, record: &Record, count: usize) -> impl Iterator<Item = Symbol> {
+    let own = track.parameters.iter().copied().skip(record.slot as usize * count);
+    own.chain(std::iter::repeat(f64::NAN)).take(count).map(Symbol::of_number)
+}
+
 /// The longest copy of one track, without the steps that any copy has lost. Of equals, the first name is kept.
 ///
 /// If `weights_settled`, the first copy's weights hold.
-fn unite(copies: &[Track], weights_settled: bool, width: usize) -> Result<Track> {
+fn unite(copies: &[Track], weights_settled: bool, profile: &Profile) -> Result<Track> {
+    let (width, parameters) = (profile.attributes().len(), profile.recording().parameter_columns().count());
     let longest = copies
         .iter()
         .min_by_key(|copy| (std::cmp::Reverse(copy.origin.rows), &copy.origin))
@@ -273,7 +280,8 @@ fn unite(copies: &[Track], weights_settled: bool, width: usize) -> Result<Track>
         let mut kept: Option<(Weight, u32)> = None;
         for (copy, twin) in reaching.filter_map(|copy| Some((copy, copy.record_at(record.row)?))) {
             if copy.origin.hash == longest.origin.hash
-                && facts(longest, record, width) != facts(copy, twin, width)
+                && (facts(longest, record, width) != facts(copy, twin, width)
+                    || !numbers(longest, record, parameters).eq(numbers(copy, twin, parameters)))
             {
                 return Err(conflict(
                     "the inputs learned this step differently, since their [recording] tables differ".into(),

@@ -29,10 +29,14 @@ pub fn json(graph: &Graph, part: &Part, out: &mut dyn Write) -> io::Result<()> {
     json_list(out, "situations", situations)?;
     let action_nodes = part.action_nodes().iter().map(|&id| {
         let node = &graph.action_nodes()[id.index()];
-        serde_json::json!({
+        let mut item = serde_json::json!({
             "id": action_key(id), "situation": situation_key(Some(node.situation)), "action": graph.action(id),
             "count": node.count, "weight": node.weight, "odds": graph.odds(id),
-        })
+        });
+        for (column, mean) in parameter_columns(graph).zip(mean_parameters(graph, id)) {
+            item["parameters"][column] = serde_json::json!(mean);
+        }
+        item
     });
     json_list(out, "action_nodes", action_nodes)?;
     let transitions = part.transitions(graph).into_iter().map(|way| {
@@ -133,7 +137,8 @@ pub fn csv(graph: &Graph, part: &Part, out: &mut dyn Write) -> io::Result<()> {
         })
     };
     let scoped = |scope| attribute_names(graph).map(move |name| format!("{scope}.{name}"));
-    let attributes: Vec<String> = scoped("situation").chain(scoped("outcome")).collect();
+    let parameters = parameter_columns(graph).map(|column| format!("parameter.{column}"));
+    let attributes: Vec<String> = scoped("situation").chain(scoped("outcome")).chain(parameters).collect();
     let figures =
         ["situation", "action", "action_count", "odds", "outcome", "outcome_count", "outcome_share"];
     row(&mut figures.into_iter().chain(attributes.iter().map(String::as_str)))?;
@@ -150,9 +155,32 @@ pub fn csv(graph: &Graph, part: &Part, out: &mut dyn Write) -> io::Result<()> {
         ];
         let outcome =
             graph.attributes().iter().map(|&at| way.outcome.map_or("", |id| graph.situation(id).value(at)));
+        let means = mean_parameters(graph, way.node).into_iter();
+        let means: Vec<String> =
+            means.map(|mean| mean.map_or(String::new(), |mean| mean.to_string())).collect();
+        let outcome = outcome.chain(means.iter().map(String::as_str));
         row(&mut figures.iter().map(String::as_str).chain(values(graph, node.situation)).chain(outcome))?;
     }
     table.flush()
+}
+
+fn parameter_columns(graph: &Graph) -> impl Iterator<Item = &str> {
+    graph.knowledge().profile().recording().parameter_columns()
+}
+
+/// Each axis and parameter's mean over a node's steps, by their weights. `None` if no step has it.
+fn mean_parameters(graph: &Graph, node: ActionNodeId) -> Vec<Option<f64>> {
+    let mut sums = vec![(0.0, 0.0); parameter_columns(graph).count()];
+    let steps = if sums.is_empty() { &[] } else { graph.steps_of(node) };
+    for step in steps.iter().map(|&id| graph.knowledge().step_at(id)) {
+        for ((sum, weight), value) in sums.iter_mut().zip(step.parameter_values()) {
+            if !value.is_nan() {
+                *sum += value * step.weight();
+                *weight += step.weight();
+            }
+        }
+    }
+    sums.into_iter().map(|(sum, weight)| (weight > 0.0).then(|| sum / weight)).collect()
 }
 
 fn attribute_names(graph: &Graph) -> impl Iterator<Item = &str> {

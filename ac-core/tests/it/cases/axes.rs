@@ -1,6 +1,8 @@
 //! Axes and parameters: the numbers that go with an action.
 
-use ac_core::{Agent, Edit, Index, Knowledge, Live, LiveSettings, Profile, Undo};
+use ac_core::{
+    Agent, Edit, Graph, Index, Knowledge, Live, LiveSettings, Profile, Undo, export, picture::Part,
+};
 
 use super::{act, learn, rows, try_learn};
 
@@ -137,6 +139,63 @@ fn numbers_are_learned_live_and_outlast_a_live_edit() {
     assert_eq!(told(&live.knowledge()), TOLD);
     live.edit(&Edit::Remove("row = 0".to_owned())).unwrap();
     assert_eq!(answer(live.index(), 1, "steer_left"), (Some(-0.5), None));
+}
+
+const SWERVE: &str = "name = 'swerve'
+    add = [
+        { action = 'steer_left', situation = { x = 3 } },
+        { action = 'steer_straight+fire', parameters = { power = 7 } },
+        { action = 'fire', parameters = { steer = 0.9 } },
+        { parameters = { STICK = -0.3 } },
+        { action = 'fire' },
+    ]";
+
+#[test]
+fn an_authored_step_gives_an_axis_by_its_bin_or_by_its_value() {
+    let empty = Knowledge::empty(&Profile::parse(PROFILE).unwrap());
+    let knowledge = reloaded(&edited(&edited(&empty, SWERVE), SWERVE));
+    let expected = "steer_left stick=-0.5, fire+steer_straight stick=0 power=7, fire+steer_right stick=0.9, \
+                    steer_left stick=-0.3, fire";
+    assert_eq!(told(&knowledge), expected);
+    assert_eq!(answer(&Index::new(&knowledge), 3, "fire+steer_straight"), (Some(0.0), Some(7.0)));
+    assert_eq!(edited(&knowledge, &SWERVE.replace("0.9", "0.8")).len(), 10);
+
+    let edits = Edit::parse_all(&format!("[[edit]]\n{SWERVE}")).unwrap();
+    assert_eq!(Edit::parse_all(&Edit::to_toml(&edits)).unwrap(), edits);
+    for (right, wrong, expected) in [
+        ("power", "pwoer", "step 2: there is no axis or parameter `pwoer`; did you mean `power`?"),
+        (
+            "power = 7",
+            "steer = 1",
+            "step 2: the action has `steer_straight`, but a `steer` of 1 is `steer_right`",
+        ),
+        ("steer = 0.9", "steer = 0.9, stick = 0.9", "step 3: `stick` must be given once, as a finite number"),
+        ("STICK = -0.3", "power = 1", "step 4: the action is empty"),
+    ] {
+        let edit = Edit::parse_all(&format!("[[edit]]\n{}", SWERVE.replace(right, wrong))).unwrap().remove(0);
+        assert_eq!(empty.apply(&edit).unwrap_err().to_string(), expected);
+    }
+}
+
+#[test]
+fn one_recording_with_other_numbers_does_not_merge() {
+    let mirrored =
+        |centre: u32| PROFILE.replace("[recording]", &format!("[recording]\nmirror.about.power = {centre}"));
+    let error = Knowledge::merge(&[learn(&mirrored(0), LOG), learn(&mirrored(50), LOG)], None).unwrap_err();
+    assert!(error.to_string().contains("row 3: the inputs learned this step differently"), "{error}");
+}
+
+#[test]
+fn exports_give_each_action_nodes_mean_numbers() {
+    let graph = Graph::over(&edited(&learn(PROFILE, LOG), "reweight = 'row = 0'\nby = 3"), &[]);
+    let (part, mut json, mut csv) = (Part::whole(&graph), Vec::new(), Vec::new());
+    export::json(&graph, &part, &mut json).unwrap();
+    export::csv(&graph, &part, &mut csv).unwrap();
+    let [json, csv] = [json, csv].map(|bytes| String::from_utf8(bytes).unwrap());
+    let left = json.lines().find(|line| line.contains(r#""action":"steer_left""#)).unwrap();
+    assert!(left.contains(r#""parameters":{"stick":-0.875,"power":null}"#), "{left}");
+    assert!(csv.lines().next().unwrap().ends_with(",parameter.stick,parameter.power"));
+    assert!(csv.lines().any(|line| line.contains(",steer_left,") && line.ends_with(",-0.875,")), "{csv}");
 }
 
 #[test]

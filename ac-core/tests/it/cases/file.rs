@@ -86,6 +86,26 @@ fn a_saved_agent_goes_on_as_it_always_has() {
 }
 
 #[test]
+fn a_snapshot_with_every_section_goes_on_as_the_agent_does() {
+    let profile = "recording = { action = 'move', every_frame = true, parameters = 'opp_x' }
+        attribute = [{ name = 'pose' }, { name = 'speed', from = 'self_x', change = 2, cuts = [1] }]
+        confidence = [{ nearest = 6, costs = { pose = 5, speed = 8 } }]";
+    let log = files::read_text(fixture(1, "log.csv")).unwrap();
+    let (index, mut row) = (Index::new(&learn(profile, &log)), super::rows(&log).remove(0));
+    let [mut played, mut restored] = [7, 0].map(|seed| Agent::new(&index, row.columns(), seed).unwrap());
+    played.set_difficulty(Some(ac_core::Difficulty::new(2, 0.5).unwrap()));
+    answers(&mut played, &index, &mut row, 0..5);
+    let saved = std::fs::read(fixture(2, "snapshot.bin")).unwrap();
+    assert_eq!(played.snapshot().to_bytes(), saved);
+    restored.restore(&Snapshot::from_bytes(&saved).unwrap()).unwrap();
+    assert_eq!(restored.parameter("opp_x"), played.parameter("opp_x"));
+    assert_eq!(
+        answers(&mut restored, &index, &mut row, 5..60),
+        answers(&mut played, &index, &mut row, 5..60)
+    );
+}
+
+#[test]
 fn every_flipped_bit_and_every_truncation_is_refused() {
     let bytes = learn(DUEL, BOUT).to_bytes();
     for bit in 0..bytes.len() * 8 {

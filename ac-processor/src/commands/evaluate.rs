@@ -1,4 +1,4 @@
-use std::{fmt, path::PathBuf};
+use std::{collections::BTreeMap, fmt, path::PathBuf};
 
 use ac_core::{
     ActionShares, Replay, Score,
@@ -43,6 +43,7 @@ struct Report {
     #[serde(flatten)]
     diagnosis: Diagnosis,
     recordings: Vec<RecordingScore>,
+    answers_by_trainer: BTreeMap<String, usize>,
     learning_curve: Option<LearningCurve>,
     #[serde(skip)]
     no_steps_remain: bool,
@@ -90,7 +91,18 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
         }
     });
     let no_steps_remain = replays.iter().all(Replay::left_out_all);
-    console.report(&Report { diagnosis, recordings: recordings.collect(), learning_curve, no_steps_remain })
+    let mut answers_by_trainer: BTreeMap<String, usize> =
+        knowledge.trainers().into_keys().map(|trainer| (trainer.to_owned(), 0)).collect();
+    for (trainer, answers) in replays.iter().flat_map(Replay::answers_by_trainer) {
+        *answers_by_trainer.entry(trainer.to_owned()).or_default() += answers;
+    }
+    console.report(&Report {
+        diagnosis,
+        recordings: recordings.collect(),
+        answers_by_trainer,
+        learning_curve,
+        no_steps_remain,
+    })
 }
 
 impl fmt::Display for Report {
@@ -103,6 +115,7 @@ impl fmt::Display for Report {
             );
         }
         write_levels(f, &self.diagnosis)?;
+        write_trainers(f, &self.answers_by_trainer)?;
         write_complaints(f, &self.diagnosis)?;
         write_gaps(f, &self.diagnosis)?;
         if self.recordings.len() > 1 {
@@ -136,6 +149,21 @@ fn write_levels(f: &mut fmt::Formatter<'_>, diagnosis: &Diagnosis) -> fmt::Resul
         table.row([level.level.to_string(), answers, agree, steps, excerpt(&level.name)]);
     }
     writeln!(f, "{}\n{}\n{table}", diagnosis.summary(), diagnosis.prediction)
+}
+
+/// The trainers who give most of the answers, if there are several.
+fn write_trainers(f: &mut fmt::Formatter<'_>, answers: &BTreeMap<String, usize>) -> fmt::Result {
+    let total: usize = answers.values().sum();
+    if answers.len() < 2 || total == 0 {
+        return Ok(());
+    }
+    let mut ranked = Vec::from_iter(answers);
+    ranked.sort_by_key(|(_, answers)| std::cmp::Reverse(**answers));
+    let mut table = Table::new(["trainer", ">share of the answers"]);
+    for (trainer, answers) in ranked.into_iter().take(12) {
+        table.row([excerpt(trainer), table::percent(*answers as f64 / total as f64)]);
+    }
+    writeln!(f, "{table}")
 }
 
 fn write_complaints(f: &mut fmt::Formatter<'_>, diagnosis: &Diagnosis) -> fmt::Result {

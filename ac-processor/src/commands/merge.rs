@@ -16,7 +16,7 @@ use crate::{
 
 #[derive(clap::Args)]
 #[command(
-    after_help = "Example:\n  ac-processor merge alice.ac bob.ac --share alice=3 --share bob=1 -o both.ac"
+    after_help = "Example:\n  ac-processor merge alice.ac bob.ac --blend alice=3 --blend bob=1 -o both.ac"
 )]
 pub(crate) struct Args {
     /// The knowledge files
@@ -25,6 +25,9 @@ pub(crate) struct Args {
     /// Rescale these trainers' weights into these proportions, keeping their sum
     #[arg(long, value_name = "TRAINER=N", value_parser = share)]
     share: Vec<(String, f64)>,
+    /// Have these trainers take turns at playing, in these proportions
+    #[arg(long, value_name = "TRAINER=N", value_parser = share)]
+    blend: Vec<(String, f64)>,
     /// The file whose levels, filters and weights hold where the files differ. Files with other attributes are learned again with its profile
     #[arg(long, value_name = "KB")]
     prefer: Option<PathBuf>,
@@ -46,6 +49,14 @@ fn share(text: &str) -> Result<(String, f64), &'static str> {
     Ok((trainer.trim().into(), share.ok_or("a share is a number above 0")?))
 }
 
+fn by_trainer(flag: &str, given: &[(String, f64)]) -> Result<BTreeMap<String, f64>> {
+    let shares: BTreeMap<String, f64> = given.iter().cloned().collect();
+    if shares.len() < given.len() {
+        bail!("{flag}: a trainer is named twice");
+    }
+    Ok(shares)
+}
+
 #[derive(serde::Serialize)]
 struct Report {
     merged: usize,
@@ -60,10 +71,7 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
         place.with_context(|| format!("--prefer: {} is not one of the files to merge", preferred.display()))
     };
     let prefer = args.prefer.as_ref().map(place).transpose()?;
-    let shares: BTreeMap<String, f64> = args.share.iter().cloned().collect();
-    if shares.len() < args.share.len() {
-        bail!("--share: a trainer is named twice");
-    }
+    let (shares, blend) = (by_trainer("--share", &args.share)?, by_trainer("--blend", &args.blend)?);
     let mut parts =
         args.knowledge.iter().map(|path| inputs::knowledge(path, console)).collect::<Result<Vec<_>>>()?;
     if let Some(preferred) = prefer.map(|place| parts[place].profile().clone()) {
@@ -90,6 +98,14 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
         let shared = knowledge.apply(&Edit::Share(shares)).context("--share")?;
         console.warn_all(shared.warnings);
         knowledge = shared.knowledge;
+    }
+    if !blend.is_empty() {
+        knowledge = knowledge.apply(&Edit::Blend(blend)).context("--blend")?.knowledge;
+    } else if parts.iter().any(|part| !part.blend().is_empty())
+        && parts.iter().any(|part| part.blend() != knowledge.blend())
+    {
+        let names = words::quoted_list(knowledge.blend().into_keys());
+        console.warn(format_args!("the result has the blend of {names}, and any other trainer plays only where they have no answer; set another with `--blend`"));
     }
     console.report(&Report {
         merged: parts.len(),

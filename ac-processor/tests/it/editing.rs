@@ -22,6 +22,16 @@ fn shares_rescale_the_trainers() {
 }
 
 #[test]
+fn a_blend_says_who_answers() {
+    let folder = Folder::two_trainers();
+    folder.ok("merge alice.ac bob.ac --blend bob=1 -o blend.ac");
+    let answers = &folder.json("evaluate blend.ac unseen.csv --include-self")["answers_by_trainer"];
+    assert_holds(answers, &json!({ "alice": 0, "bob": 9 }));
+    folder.fails("merge alice.ac bob.ac --blend alise=3 -o typo.ac", &["--blend", "`alice`"]);
+    folder.fails("merge alice.ac bob.ac --blend bob=3 --blend bob=1 -o twice.ac", &["--blend", "twice"]);
+}
+
+#[test]
 fn merge_names_what_differs() {
     let folder = Folder::example();
     folder.vary("profile.toml", "[20, 60]", "[25, 60]", "cuts.toml");

@@ -34,6 +34,12 @@ impl Explanation {
                 .winning()
                 .map_or(Vec::new(), |level| self.what_was_dropped(level, !stopped.is_empty())),
         );
+        parts.extend(self.trace.trainer.as_ref().map(|trainer| {
+            format!(
+                "It was the turn of {} in the blend, so only their steps counted.",
+                words::excerpt(trainer)
+            )
+        }));
         parts.join(" ")
     }
 

@@ -28,6 +28,8 @@ pub enum Reason {
     Illegal,
     /// It was the likeliest action, and the agent made a mistake on purpose.
     Mistake,
+    /// In a blend, it is not the turn of a trainer who would choose it.
+    Blend,
     /// A level found it, but fewer steps than its `min_count`.
     TooFew,
     /// It fits the situation, but does not go on with the chain.
@@ -59,8 +61,19 @@ impl Explanation {
         let (reason, text) = (self.in_the_draw(action, &name))
             .or_else(|| self.taken_out(action, &name))
             .or_else(|| self.barred(action, &name))
+            .or_else(|| self.of_other_trainers(action, &name))
             .unwrap_or_else(|| self.not_found(replay, action, &name));
         WhyNot { action: action.to_owned(), reason, text }
+    }
+
+    fn of_other_trainers(&self, action: &str, name: &str) -> Option<(Reason, String)> {
+        let trainer = words::excerpt(self.trace.trainer.as_ref()?);
+        let (_, odds) = self.inquiry.blended_odds().into_iter().find(|(other, _)| other == action)?;
+        let odds = percent(odds);
+        Some((
+            Reason::Blend,
+            format!("It was the turn of {trainer}. Over the whole blend, {name} has odds of {odds}."),
+        ))
     }
 
     fn in_the_draw(&self, action: &str, name: &str) -> Option<(Reason, String)> {

@@ -12,7 +12,7 @@ use crate::model::profile::section::{Entry, Section, Toml};
 use crate::model::selector;
 
 /// Each kind of edit, with the keys that may stand beside it.
-const KINDS: [(&str, &[&str]); 9] = [
+const KINDS: [(&str, &[&str]); 10] = [
     ("remove", &[]),
     ("reweight", &["by"]),
     ("ban", &[]),
@@ -20,6 +20,7 @@ const KINDS: [(&str, &[&str]); 9] = [
     ("add", &["name", "trainer"]),
     ("prune", &[]),
     ("share", &[]),
+    ("blend", &[]),
     ("generalize", &[]),
     ("drop_trainer", &[]),
 ];
@@ -84,10 +85,8 @@ fn read(section: Section) -> Result<Edit> {
             Edit::adding(sequence, section.each("add", read_numbers)?)
         }
         "prune" => Edit::Prune(read_prune(entry)?),
-        "share" => {
-            let shares = entry.section()?.entries().map(|share| Ok((share.key.to_owned(), share.number()?)));
-            Edit::Share(shares.collect::<Result<_>>()?)
-        }
+        "share" => Edit::Share(read_named_numbers(entry)?),
+        "blend" => Edit::Blend(read_named_numbers(entry)?),
         "generalize" => {
             Edit::Generalize { drop: entry.section()?.only(&["drop"])?.each("drop", Entry::string)? }
         }
@@ -111,9 +110,11 @@ fn read_step(entry: Entry) -> Result<AuthoredStep> {
 }
 
 fn read_numbers(step: Entry) -> Result<Numbers> {
-    let numbers =
-        step.section()?.optional("parameters", Entry::section)?.into_iter().flat_map(Section::entries);
-    numbers.map(|number| Ok((number.key.to_owned(), number.number()?))).collect()
+    Ok(step.section()?.optional("parameters", read_named_numbers)?.unwrap_or_default())
+}
+
+fn read_named_numbers(entry: Entry) -> Result<Numbers> {
+    entry.section()?.entries().map(|number| Ok((number.key.to_owned(), number.number()?))).collect()
 }
 
 fn read_prune(entry: Entry) -> Result<Prune> {
@@ -163,6 +164,7 @@ fn write(edit: &Edit) -> Table {
         Edit::Add(sequence) => write_sequence(sequence, &[]),
         Edit::AddWithParameters { sequence, parameters } => write_sequence(sequence, parameters),
         Edit::Prune(prune) => vec![("prune", write_prune(prune))],
+        Edit::Blend(shares) => vec![("blend", write_numbers(shares))],
         Edit::Share(shares) => vec![("share", write_numbers(shares))],
         Edit::Generalize { drop } => vec![("generalize", inline([("drop", drop.iter().collect())]))],
         Edit::DropTrainer(name) => vec![("drop_trainer", name.into())],

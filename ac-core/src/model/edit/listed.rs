@@ -91,6 +91,11 @@ impl Knowledge {
             return self.edit_list.to_vec();
         }
         let (mut list, entry) = (self.edit_list_so_far(), Entry::of(&edit.pinned(&self.profile)));
+        if let Edit::Blend(shares) = edit {
+            list.retain(|entry| !entry.is_blend());
+            list.extend((!shares.is_empty()).then_some(entry));
+            return list;
+        }
         // Only a reweighting does more when it is repeated.
         if matches!(edit, Edit::Reweight { .. }) || !list.contains(&entry) {
             list.push(entry);

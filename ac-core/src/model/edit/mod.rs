@@ -1,6 +1,7 @@
 //! Edits: changes to knowledge as values. They select by content, so they can be applied again after more training.
 
 mod author;
+mod blend;
 #[cfg_attr(not(feature = "tools"), allow(dead_code, reason = "a game never relearns"))]
 mod carry;
 #[cfg_attr(not(feature = "tools"), allow(dead_code, reason = "a game never relearns"))]
@@ -53,6 +54,8 @@ pub enum Edit {
     },
     /// Takes a trainer out as if never merged, so that, unlike removed steps, they can be merged in again.
     DropTrainer(String),
+    /// Has the named trainers take turns at playing, in these proportions. It replaces any earlier blend.
+    Blend(BTreeMap<String, f64>),
     /// Like [`Add`](Self::Add), for steps that give numbers for axes or parameters.
     AddWithParameters {
         /// The steps.
@@ -127,6 +130,7 @@ impl Knowledge {
                 Ok(Applied { knowledge: self.without(&steps), selected: steps.len(), warnings })
             }
             Edit::Share(shares) => self.shared(shares),
+            Edit::Blend(shares) => self.blended(shares),
             Edit::Generalize { drop } => self.generalized(drop),
             Edit::DropTrainer(name) => {
                 let tracks = self.tracks.iter().filter(|track| track.origin.trainer != *name);
@@ -259,6 +263,10 @@ impl Edit {
     }
 }
 
+fn list_shares(shares: &BTreeMap<String, f64>) -> String {
+    words::list(shares.iter().map(|(name, share)| format!("{name} {share}")))
+}
+
 /// One line for a history or a report.
 impl fmt::Display for Edit {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -271,11 +279,9 @@ impl fmt::Display for Edit {
                 write!(f, "add `{}` ({})", sequence.name, words::count(sequence.steps.len(), "step"))
             }
             Self::Prune(prune) => write!(f, "prune {prune}"),
-            Self::Share(shares) => write!(
-                f,
-                "share {}",
-                words::list(shares.iter().map(|(name, share)| format!("{name} {share}")))
-            ),
+            Self::Share(shares) => write!(f, "share {}", list_shares(shares)),
+            Self::Blend(shares) if shares.is_empty() => f.write_str("take the blend away"),
+            Self::Blend(shares) => write!(f, "blend {}", list_shares(shares)),
             Self::Generalize { drop } => write!(f, "generalize by dropping {}", words::list(drop)),
             Self::DropTrainer(name) => write!(f, "take out trainer {name}"),
         }

@@ -257,7 +257,10 @@ impl Agent {
         self.reply.errs =
             difficulty::errs(difficulty.mistakes(), profile, self.counters.seed, self.counters.requests);
         self.sight.delay(profile, difficulty.reaction(), &mut self.chooser.search.now);
-        Ok(Question { pick, may_wait: true, errs: self.reply.errs })
+        // A recording does not hold the seed of an agent that draws nothing.
+        let seed = if self.counters.mode == Mode::Draw { self.counters.seed } else { 0 };
+        let turn = index.blend.turn(seed, self.counters.requests);
+        Ok(Question { pick, may_wait: true, errs: self.reply.errs, turn })
     }
 
     /// Says what was really done on this row, in its action column. Call it for every row that a recording

@@ -30,6 +30,8 @@ pub(crate) struct Question {
     pub(crate) may_wait: bool,
     /// Whether to make a mistake, if the trainer ever did anything but the likeliest action.
     pub(crate) errs: bool,
+    /// The place in the blend of the trainer whose turn it is.
+    pub(crate) turn: Option<usize>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -119,9 +121,28 @@ impl Chooser {
         })
     }
 
+    /// Goes down over the steps of the trainer whose turn it is, and if those give no answer, over everyone's.
+    #[inline]
+    fn descend_in_turn(
+        &mut self,
+        index: &Tables,
+        question: Question,
+        judge: &mut impl Judge,
+        mut watch: impl FnMut(&Searcher),
+    ) -> Option<usize> {
+        let may_wait = question.may_wait && self.search.avoided.is_none();
+        self.search.trainer = question.turn;
+        loop {
+            let place = self.descend(index, may_wait, judge, &mut watch);
+            if place.is_some() || self.search.trainer.take().is_none() {
+                return place;
+            }
+        }
+    }
+
     /// The level that answers a question. A mistake goes down the ladder again, without the likeliest action.
     #[inline]
-    fn find_level(
+    pub(super) fn find_level(
         &mut self,
         index: &Tables,
         question: Question,
@@ -133,8 +154,7 @@ impl Chooser {
             self.search.avoided = self.likeliest(index, question, judge);
         }
         loop {
-            let may_wait = question.may_wait && self.search.avoided.is_none();
-            let place = self.descend(index, may_wait, judge, &mut watch);
+            let place = self.descend_in_turn(index, question, judge, &mut watch);
             // With nothing else to do, it does the likeliest after all.
             if place.is_some() || self.search.avoided.take().is_none() {
                 return place;
@@ -145,7 +165,7 @@ impl Chooser {
     /// `None` if the answer is a wait, or there is none.
     #[cold]
     fn likeliest(&mut self, index: &Tables, question: Question, judge: &mut impl Judge) -> Option<Code> {
-        let place = self.descend(index, question.may_wait, judge, |_| {})?;
+        let place = self.descend_in_turn(index, question, judge, |_| {})?;
         if let Rung::Wait(_) = index.rungs[place] {
             return None;
         }
@@ -245,8 +265,19 @@ impl Chooser {
         if self.intent.is_some_and(|intent| intent.action == action) {
             return self.accept(index);
         }
+        self.follow_afresh(index, action, judge)
+    }
+
+    /// Counts an action as used, by a search of everyone's steps that makes no mistake.
+    pub(crate) fn follow_afresh(
+        &mut self,
+        index: &Tables,
+        action: Symbol,
+        judge: &mut impl Judge,
+    ) -> Option<Used> {
         self.prepare(index, judge);
         self.search.avoided = None;
+        self.search.trainer = None;
         let answered = self.descend(index, false, judge, |_| {}).is_some();
         self.follow(index, action, answered)
     }

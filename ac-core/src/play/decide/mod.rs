@@ -4,6 +4,7 @@
 //! and ranks, holding its candidates as `piece`s, and at the first level that answers `draw` picks one step.
 
 mod agent;
+mod blend;
 mod bound;
 mod chooser;
 mod difficulty;

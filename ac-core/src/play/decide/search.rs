@@ -62,6 +62,8 @@ pub(crate) struct Searcher {
     too_few: bool,
     /// Steps that are treated as if they were not there.
     pub(crate) left_out: Vec<Range<Position>>,
+    /// The place in the blend of the trainer whose steps alone are searched.
+    pub(super) trainer: Option<usize>,
     /// The action that a mistake passes over.
     pub(super) avoided: Option<Code>,
     /// Whether a nearest level keeps all the rejected steps that it passes over, which only explanations need.
@@ -209,6 +211,9 @@ impl Searcher {
     /// Takes out the steps that are left out, and marks those that are rejected. Returns a summary of the rest.
     #[inline]
     fn sift(&mut self, index: &Tables, memory: &Memory, judge: &mut impl Judge) -> Survivors {
+        if self.trainer.is_some() {
+            self.pieces.retain(|piece| index.kinds.get(piece.kind).turns.include(self.trainer));
+        }
         if !self.left_out.is_empty() {
             self.leave_out(index);
         }
@@ -231,7 +236,7 @@ impl Searcher {
     /// What can be said in this decision of steps by their kind alone.
     pub(super) fn screen_kinds(&mut self, index: &Tables, judge: &impl Judge) -> Screen {
         let mut screen = Screen { wanted: KindSet::ALL, doubtful: KindSet::NONE };
-        let mut rejects_by_kind = !judge.allows_all() || self.avoided.is_some();
+        let mut rejects_by_kind = !judge.allows_all() || self.avoided.is_some() || self.trainer.is_some();
         let mut rejects_singly = !self.left_out.is_empty() || bits_of(judge, Verdict::Reject) != 0;
         for (number, filter) in index.filters.iter().enumerate() {
             match filter.rule {
@@ -241,12 +246,16 @@ impl Searcher {
             }
         }
         if rejects_by_kind {
-            screen.wanted = if self.explains { KindSet::ALL } else { KindSet::NONE };
+            screen.wanted = KindSet::NONE;
             for (id, kind) in index.kinds.all() {
-                let is_rejected = kind.rejects.iter().any(|&filter| self.holds_now(index, filter as usize));
-                if is_rejected || !judge.is_legal(kind.symbol) || self.avoided == Some(kind.action) {
+                let is_searched = kind.turns.include(self.trainer);
+                let is_refused = self.avoided == Some(kind.action)
+                    || !judge.is_legal(kind.symbol)
+                    || kind.rejects.iter().any(|&filter| self.holds_now(index, filter as usize));
+                if is_refused || !is_searched {
                     screen.doubtful.add(KindSet::of(id));
-                } else {
+                }
+                if is_searched && (self.explains || !is_refused) {
                     screen.wanted.add(KindSet::of(id));
                 }
             }

@@ -24,6 +24,8 @@ pub struct Trace {
     pub chain: Vec<StepId>,
     /// If the agent made a [mistake](crate::Difficulty::mistakes), the likeliest action, which every level passed over.
     pub avoided: Option<String>,
+    /// In a blend, the trainer whose turn it was, and whose steps alone the levels searched. `None` if they had no answer.
+    pub trainer: Option<String>,
 }
 
 /// One confidence level's search.
@@ -130,6 +132,7 @@ impl Chooser {
             levels: levels.collect(),
             filters,
             winner,
+            trainer: self.search.trainer.map(|place| index.blend.trainers[place].0.clone()),
             avoided: self.search.avoided.map(|action| index.knowledge.action_name(action).to_owned()),
             drawn: self.intent.map(|used| index.step(used.position).id()),
             chain: if listing == Listing::All { self.chain_steps(index) } else { Vec::new() },

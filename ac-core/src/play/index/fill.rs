@@ -90,7 +90,7 @@ impl Tables {
 
     /// Returns each step's kind.
     fn find_nodes_and_kinds(&mut self, earlier: Option<&Self>) -> Vec<KindId> {
-        let Self { knowledge, layout, nodes, places, lineage, neighbours, kinds, filters, .. } = self;
+        let Self { knowledge, layout, nodes, places, lineage, neighbours, kinds, filters, blend, .. } = self;
         let find_nodes = || match earlier {
             Some(earlier) => {
                 nodes.clone_from(&earlier.nodes);
@@ -103,7 +103,7 @@ impl Tables {
             let mut found = Vec::with_capacity(knowledge.len());
             knowledge.steps().for_each(|step| {
                 neighbours.count(step, 1);
-                found.push(kinds.of(step, filters));
+                found.push(kinds.of(step, filters, blend));
             });
             neighbours.refresh(&knowledge.vocabulary, None);
             found

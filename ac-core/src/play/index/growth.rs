@@ -94,7 +94,7 @@ impl Tables {
     ) {
         let step = self.places.step(&self.knowledge, position);
         let (node, after) = (self.places.placed(position).node, self.after(step, position));
-        let (kind, member) = (self.kinds.of(step, &self.filters), Member::of(step, position));
+        let (kind, member) = (self.kinds.of(step, &self.filters, &self.blend), Member::of(step, position));
         for table in self.tables.iter_mut().filter(|table| wanted(table.chained)) {
             let address = table.address(self.nodes.situation(node), node, kind);
             let address = if table.chained { after.map(|after| address.after(after)) } else { Some(address) };

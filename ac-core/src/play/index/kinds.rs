@@ -2,6 +2,7 @@
 
 use foldhash::HashMap;
 
+use super::blend::{Blend, Turns};
 use crate::base::symbol::Symbol;
 use crate::model::knowledge::{Code, Step};
 use crate::model::profile::{Filter, Rule, Verdict};
@@ -46,10 +47,11 @@ pub(crate) struct Kind {
     pub(crate) reject_bits: u32,
     /// A bit for each weak filter, in their order.
     pub(crate) weak: u32,
+    pub(crate) turns: Turns,
 }
 
 impl Kind {
-    fn of(step: Step, filters: &[Filter]) -> Self {
+    fn of(step: Step, filters: &[Filter], turns: Turns) -> Self {
         let (mut rejects, mut reject_bits, mut weak, mut weak_seen) = (Vec::new(), 0, 0, 0);
         for (number, filter) in filters.iter().enumerate() {
             if filter.verdict == Verdict::Weak {
@@ -66,6 +68,7 @@ impl Kind {
             rejects: rejects.into(),
             reject_bits,
             weak,
+            turns,
         }
     }
 }
@@ -87,7 +90,7 @@ pub(crate) fn reject_bit(filter: usize) -> u32 {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Kinds {
     kinds: Vec<Kind>,
-    /// By the action's code followed by the filters.
+    /// By the action's code, the turns, and then the filters.
     ids: HashMap<Box<[u32]>, KindId>,
     scratch: Vec<u32>,
 }
@@ -103,9 +106,11 @@ impl Kinds {
     }
 
     #[inline]
-    pub(crate) fn of(&mut self, step: Step, filters: &[Filter]) -> KindId {
+    pub(crate) fn of(&mut self, step: Step, filters: &[Filter], blend: &Blend) -> KindId {
+        let turns = blend.turns_of(step);
         self.scratch.clear();
         self.scratch.push(step.action_code().into());
+        self.scratch.push(turns.number());
         for (number, filter) in (0..).zip(filters) {
             if selects(filter, step) {
                 self.scratch.push(number);
@@ -115,7 +120,7 @@ impl Kinds {
             return kind;
         }
         let kind = KindId(self.kinds.len() as u32);
-        self.kinds.push(Kind::of(step, filters));
+        self.kinds.push(Kind::of(step, filters, turns));
         self.ids.insert(self.scratch[..].into(), kind);
         kind
     }

@@ -5,6 +5,7 @@
 //! What filters say about a step is worked out once, here (`kinds`).
 //! An index for live learning is *growable*: steps come and go in place (`growth`).
 
+mod blend;
 mod fill;
 mod growth;
 mod key;
@@ -26,6 +27,7 @@ use std::{
     },
 };
 
+use blend::Blend;
 pub(crate) use growth::NewStep;
 use key::Layout;
 use kinds::Kinds;
@@ -61,6 +63,7 @@ pub(crate) struct Tables {
     pub(crate) by_age: Vec<RepeatVerdicts>,
     /// How many used nodes the filters look back on.
     pub(crate) repeats: usize,
+    pub(crate) blend: Blend,
     pub(crate) layout: Layout,
     pub(crate) neighbours: Neighbours,
     pub(crate) nodes: Nodes,
@@ -179,6 +182,7 @@ impl Tables {
             weak,
             filters,
             repeats,
+            blend: Blend::of(&knowledge, live.as_deref().unwrap_or_default()),
             nodes: Nodes::new(&profile, &layout),
             layout,
             neighbours,

@@ -22,6 +22,12 @@ impl Inquiry {
         self.game.legal.allows(Symbol::of_label(action))
     }
 
+    /// Each action's probability over every trainer's turn in the blend.
+    pub(crate) fn blended_odds(&self) -> Vec<(String, f64)> {
+        let mut rules = Rules { legal: &self.game.legal, filters: &mut self.game.filters.clone(), row: None };
+        self.chooser.clone().blended_odds(&self.index.0, self.question, &mut rules)
+    }
+
     /// The answer's axes and parameters, in the profile's order, NaN where there is none.
     /// With `instead`, they are those that would go with that action.
     pub(crate) fn parameters(&self, instead: Option<&str>) -> Vec<f64> {

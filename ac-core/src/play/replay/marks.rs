@@ -22,6 +22,8 @@ pub struct Request {
     pub level: Option<LevelNumber>,
     pub(super) pick: Pick,
     pub(super) errs: bool,
+    /// The seed, or 0 if the agent draws nothing, and the request's number.
+    pub(super) seed_and_number: (u64, u64),
 }
 
 /// The game's side of a recorded decision.
@@ -80,9 +82,10 @@ impl MarkColumns {
         }
         let whole =
             |column: usize| row.cell(column).name().parse::<u64>().map_err(|_| unreadable(row, column));
-        let pick = match row.cell(self.seed).text() {
-            Some(HEAVIEST) => Pick::Heaviest,
-            _ => Pick::Drawn(random(whole(self.seed)?, whole(self.request)?)),
+        let number = whole(self.request)?;
+        let (pick, seed) = match row.cell(self.seed).text() {
+            Some(HEAVIEST) => (Pick::Heaviest, 0),
+            _ => (Pick::Drawn(random(whole(self.seed)?, number)), whole(self.seed)?),
         };
         let level = match text(row, self.level).map(|_| whole(self.level)).transpose()? {
             Some(number @ 1..=0xffff) => Some(LevelNumber::from_index(number as usize - 1)),
@@ -90,7 +93,13 @@ impl MarkColumns {
             None => None,
         };
         let errs = self.mistake.is_some_and(|column| row.cell(column).number() == Some(1.0));
-        Ok(Some(Request { choice: text(row, self.choice), level, pick, errs }))
+        Ok(Some(Request {
+            choice: text(row, self.choice),
+            level,
+            pick,
+            errs,
+            seed_and_number: (seed, number),
+        }))
     }
 
     /// The agent's reaction time on this row.

@@ -10,7 +10,10 @@ mod overlap;
 mod parts;
 mod script;
 
-use std::ops::{AddAssign, Range};
+use std::{
+    collections::BTreeMap,
+    ops::{AddAssign, Range},
+};
 
 pub use loss::ActionShares;
 #[cfg(feature = "tools")]
@@ -38,10 +41,12 @@ pub struct Decision {
     pub level: Option<LevelNumber>,
     /// Whether that was a wait, which only an agent's recording allows.
     pub waits: bool,
-    /// Each action's probability, by name.
+    /// Each action's probability, by name. In a blend, that is over every trainer's turn.
     pub odds: Vec<(String, f64)>,
     /// The action drawn: with the recorded seed in an agent's recording, and with seed 0 in a person's.
     pub drawn: Option<String>,
+    /// The step that it came from.
+    pub drawn_step: Option<StepId>,
     /// How many steps were left after ranking.
     pub candidates: usize,
     /// Whether the level that answered goes on with a chain.
@@ -254,9 +259,17 @@ impl Replay {
         for (value, place) in chooser.search.now.iter_mut().zip(&self.attributes) {
             *value = place.map_or(Symbol::MISSING, |place| situation.symbol(place));
         }
-        match &self.script.moments()[number].request {
-            Some(request) => Question { pick: request.pick, may_wait: true, errs: request.errs },
-            None => Question { pick: Pick::Plain(random(0, number as u64)), may_wait: false, errs: false },
+        let (blend, asked) = (&self.index.0.blend, number as u64);
+        match self.script.moments()[number].request {
+            Some(Request { pick, errs, seed_and_number: (seed, asked), .. }) => {
+                Question { pick, may_wait: true, errs, turn: blend.turn(seed, asked) }
+            }
+            None => Question {
+                pick: Pick::Plain(random(0, asked)),
+                may_wait: false,
+                errs: false,
+                turn: blend.turn(0, asked),
+            },
         }
     }
 
@@ -265,7 +278,8 @@ impl Replay {
         let mut rules = Rules { legal: &legal, filters: &mut filters, row: None };
         let question = self.show(chooser, number, &rules);
         let Memory { chain, waited, .. } = chooser.memory;
-        let (mut filtered, mut kept) = (std::collections::BTreeMap::<usize, i64>::new(), 0);
+        let blended = question.turn.map(|_| chooser.blended_odds(index, question, &mut rules));
+        let (mut filtered, mut kept) = (BTreeMap::<usize, i64>::new(), 0);
         let outcome = chooser.ask(index, question, &mut rules, |search| {
             kept = 0;
             for piece in &search.pieces {
@@ -285,12 +299,20 @@ impl Replay {
             Outcome::Wait { level, .. } => (Some(level), None),
             Outcome::Nothing => (None, None),
         };
-        let (odds, actions) = match &drawn {
-            Some(_) => self.odds_to_keep(chooser, moment),
-            None => (Vec::new(), 0),
+        let (actions, odds) = match blended {
+            _ if drawn.is_none() => (0, Vec::new()),
+            Some(odds) => (odds.len(), odds),
+            None => {
+                let (odds, actions) = self.odds_to_keep(chooser, moment);
+                (actions, odds)
+            }
         };
+        let drawn_step = chooser.intent.map(|drawn| index.step(drawn.position).id());
         let used = match (moment.action.as_deref().map(Symbol::of_label), &moment.request) {
             (Some(action), Some(_)) => chooser.settle(index, action, &mut rules),
+            (Some(action), None) if question.turn.is_some() => {
+                chooser.follow_afresh(index, action, &mut rules)
+            }
             (Some(action), None) => chooser.follow(index, action, drawn.is_some()),
             (None, _) => None,
         };
@@ -309,6 +331,7 @@ impl Replay {
             odds,
             actions,
             drawn,
+            drawn_step,
             candidates: kept as usize,
             by_chain,
             chain_broken: chain.is_some() && !by_chain && !waits && ladder.iter().any(chains),
@@ -376,6 +399,17 @@ impl Replay {
         learned
             .iter()
             .any(|&track| self.script.selects_as(moment, selector, &knowledge.tracks[track].origin.trainer))
+    }
+
+    /// How many of the answers came from each trainer's steps.
+    pub fn answers_by_trainer(&self) -> BTreeMap<&str, usize> {
+        let mut counts = BTreeMap::new();
+        for step in
+            self.decisions.iter().filter_map(|decision| self.index.knowledge().step(decision.drawn_step?))
+        {
+            *counts.entry(step.trainer()).or_default() += 1;
+        }
+        counts
     }
 
     /// Why the decision at a moment came out as it did.

@@ -1,6 +1,7 @@
 //! Worked cases of profiles, selectors, forming steps, edits and the knowledge file.
 
 mod axes;
+mod blend;
 mod difficulty;
 mod edits;
 mod file;

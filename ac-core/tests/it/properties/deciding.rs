@@ -181,7 +181,7 @@ fn an_agents_recording_replays_exactly() {
         80,
         (case(&options), vec(play(true), 200), calls, weighted(0.25)),
         |(case, play, calls, has_code)| {
-            let (game, index) = (&case.game, Index::new(&case.knowledge()));
+            let (game, index) = (&case.game, Index::new(&case.sometimes_blended()));
             let mut agent = new_agent(&index, game, case.seed, has_code);
             let mut recorder = Recorder::new(Vec::new(), &game.columns).unwrap();
             let mut answers = Vec::new();
@@ -268,4 +268,28 @@ fn an_index_rebuilt_from_another_decides_as_a_new_one() {
             assert_eq!(ours.decisions(), fresh.decisions());
         }
     });
+}
+
+#[test]
+fn a_trainers_turn_in_a_blend_is_a_search_of_their_steps_alone() {
+    let mut compared = 0;
+    check(40, (case(&["rows = 'decisions'"]), vec(play(true), 60)), |(case, play)| {
+        let (game, knowledge) = (&case.game, case.knowledge());
+        let blend = Edit::Blend(BTreeMap::from([("a".to_owned(), 1.0)]));
+        let (index, rows) = (Index::new(&knowledge.apply(&blend).unwrap().knowledge), game.rows(&play));
+        let (agent, script) = (Agent::new(&index, &game.columns, case.seed).unwrap(), script(game, &rows));
+        let [everyone, mut alone] = [(); 2].map(|()| Model::new(game, &knowledge));
+        alone.left_out = knowledge.steps().filter(|step| step.trainer() != "a").collect();
+        for (number, row) in rows.iter().enumerate() {
+            let (now, trace) =
+                (Vec::from_iter(script.situation(number).values()), agent.trace(&index, row).unwrap());
+            let own = alone.descend(&now, true);
+            assert_eq!(trace.trainer.is_some(), own.is_some());
+            let expected =
+                own.or_else(|| everyone.descend(&now, true)).map(|(place, kept)| (place, odds(&kept)));
+            assert_eq!(trace.winning().map(|level| (level.level.index(), level.odds.clone())), expected);
+            compared += usize::from(trace.drawn.is_some());
+        }
+    });
+    assert!(compared > 1000, "only {compared} answers were compared");
 }

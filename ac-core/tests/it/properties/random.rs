@@ -438,6 +438,13 @@ impl Case {
         merged(&self.parts())
     }
 
+    /// The knowledge with a blend of both trainers, in one case of three.
+    pub(super) fn sometimes_blended(&self) -> Knowledge {
+        let shares =
+            [("a".to_owned(), 1.0), ("z".to_owned(), 2.0)].into_iter().filter(|_| self.seed % 3 == 1);
+        self.knowledge().apply(&Edit::Blend(shares.collect())).unwrap().knowledge
+    }
+
     /// The knowledge after this many of the edits.
     pub(super) fn edited(&self, edits: usize) -> Knowledge {
         self.edits[..edits]

@@ -102,7 +102,7 @@ pub use base::symbol::MISSING;
 pub use base::warning::{Warning, WarningKind};
 pub use model::edit::{Applied, AuthoredStep, Edit, ListedEdit, LookAhead, Prune, Rare, Removal, Sequence};
 pub use model::forming::{Learned, Learner, RowAccount};
-pub use model::graph::{ActionNode, ActionNodeId, Graph, SituationId, SituationNode, Transition};
+pub use model::graph::{ActionNode, ActionNodeId, Graph, Grouping, SituationId, SituationNode, Transition};
 pub use model::knowledge::{
     Code, FORMAT_VERSION, Knowledge, Merged, Origin, RecordingHash, Situation, Step, StepId, TrainerTotal,
     Undo,

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use ac_core::{Edit, LevelNumber, Origin, StepId, tuning::Change};
+use ac_core::{Edit, LevelNumber, Origin, StepId, stage::StageChange, tuning::Change};
 use ac_ui::{kit::Shortcut, play_it::Question, studio::Task};
 use egui::{Key, Modifiers};
 
@@ -107,6 +107,10 @@ pub enum Command {
     Redo,
     /// Changes the profile, as one step of undo.
     Change(Vec<Change>),
+    /// Changes the stage.
+    Stage(StageChange),
+    /// Asks for display names for this attribute, beginning with this value.
+    Name(String, String),
     /// Edits the knowledge.
     Edit(Edit),
     /// Offers to search for better levels.

@@ -7,7 +7,8 @@ use ac_core::{
     Selector, Verdict,
     diagnosis::{Diagnosis, Options},
     import::{Grown, Table},
-    why, words,
+    picture::ActionLabels,
+    why,
 };
 use ac_ui::stage::{self, StageView};
 
@@ -64,6 +65,10 @@ pub(crate) struct Game {
     pub(crate) rows: Vec<usize>,
     /// The actions of the knowledge and of the recording, sorted.
     pub(crate) actions: Vec<String>,
+    /// What to call them.
+    pub(crate) labels: ActionLabels,
+    /// The rows at which an action begins. They are all of `rows`, unless each frame of a held action is a step.
+    pub(crate) runs: Vec<usize>,
     lanes: [Vec<usize>; LANES.len()],
 }
 
@@ -76,6 +81,21 @@ fn read_alike(one: &Profile, other: &Profile) -> bool {
     one.recording() == other.recording()
         && one.attributes().len() == other.attributes().len()
         && one.attributes().iter().zip(other.attributes()).all(alike)
+}
+
+/// The rows of those `moments` that do not only go on holding the action before.
+fn run_starts(script: &Script, moments: &[usize]) -> Vec<usize> {
+    let (every_frame, all) = (script.profile().recording().every_frame, script.moments());
+    let mut rows = Vec::new();
+    for &moment in moments {
+        let (now, before) = (&all[moment], moment.checked_sub(1).map(|before| &all[before]));
+        if !(every_frame
+            && before.is_some_and(|before| (before.take, &before.action) == (now.take, &now.action)))
+        {
+            rows.push(now.row as usize);
+        }
+    }
+    rows
 }
 
 impl Game {
@@ -146,6 +166,8 @@ impl Game {
             rate: stage::rate(profile),
             learned_from: knowledge.recordings().any(|origin| origin.hash == script.hash()),
             rows: moments.iter().map(|&moment| script.moments()[moment].row as usize).collect(),
+            labels: ActionLabels::with_others(knowledge, actions.iter().copied()),
+            runs: run_starts(&script, &moments),
             actions: actions.into_iter().map(str::to_owned).collect(),
             lanes: Default::default(),
             inputs,
@@ -194,8 +216,19 @@ impl Game {
         self.moment(moment).action.as_deref()
     }
 
-    pub(crate) fn done(&self, moment: usize) -> &str {
-        self.action(moment).unwrap_or("(wait)")
+    /// Its label.
+    pub(crate) fn done(&self, moment: usize) -> String {
+        self.action(moment).map_or("(wait)".to_owned(), |action| self.labels.get(action))
+    }
+
+    /// Of `marked` rows, those that a jump stops at: not the later frames of a held action.
+    pub(crate) fn stops<'a>(&self, marked: Cow<'a, [usize]>) -> Cow<'a, [usize]> {
+        if self.runs.len() == self.rows.len() {
+            return marked;
+        }
+        let mut stops = marked.into_owned();
+        stops.dedup_by_key(|row| self.runs.partition_point(|start| start <= row));
+        stops.into()
     }
 
     /// Whether an agent was asked here, so that the draw is a real one.
@@ -206,27 +239,28 @@ impl Game {
     /// Where an agent was asked: what it did, and what it would do now.
     pub(crate) fn answers(&self, moment: usize) -> Option<[String; 2]> {
         let text = |action: Option<&str>, level: Option<LevelNumber>| match level {
-            Some(level) => format!("{}, from level {level}", words::excerpt(action.unwrap_or("wait"))),
+            Some(level) => format!("{}, from level {level}", self.labels.get(action.unwrap_or("wait"))),
             None => "no answer".to_owned(),
         };
         let (request, decision) = (self.moment(moment).request.as_ref()?, self.decision(moment));
         let overridden = self.action(moment).filter(|&action| request.choice.as_deref() != Some(action));
         let overridden = overridden
-            .map_or(String::new(), |action| format!(" (the game played {})", words::excerpt(action)));
+            .map_or(String::new(), |action| format!(" (the game played {})", self.labels.get(action)));
         Some([
             text(request.choice.as_deref(), request.level) + &overridden,
             text(decision.drawn.as_deref(), decision.level),
         ])
     }
 
-    /// Whether an agent would now answer otherwise, or a person's action is not the likeliest of an answer.
+    /// Whether an agent would now answer otherwise, or a person's action is not the likeliest. No answer is a
+    /// disagreement too, or answering more decisions would raise their number.
     pub(crate) fn disagrees(&self, moment: usize) -> bool {
         let decision = self.decision(moment);
         match &self.moment(moment).request {
             Some(request) => {
                 request.choice != decision.drawn || request.level.is_some() != decision.level.is_some()
             }
-            None => decision.level.is_some() && decision.likeliest() != self.action(moment),
+            None => decision.likeliest() != self.action(moment),
         }
     }
 
@@ -234,7 +268,7 @@ impl Game {
         match self.decision(moment) {
             Decision { level: None, .. } => "no answer".to_owned(),
             Decision { waits: true, .. } => "wait".to_owned(),
-            decision => why::odds_text(&decision.odds),
+            decision => why::labelled_odds_text(&decision.odds, |action| self.labels.get(action)),
         }
     }
 
@@ -272,7 +306,7 @@ impl Game {
 
     pub(crate) fn rows_with(&self, mark: Mark) -> Cow<'_, [usize]> {
         match LANES.iter().position(|&lane| lane == mark) {
-            _ if mark == Mark::Decision => Cow::Borrowed(&self.rows),
+            _ if mark == Mark::Decision => Cow::Borrowed(&self.runs),
             Some(lane) => Cow::Borrowed(&self.lanes[lane]),
             None => Cow::Owned(self.rows_where(|moment| self.has(moment, mark))),
         }

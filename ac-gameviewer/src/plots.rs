@@ -13,6 +13,7 @@ const STEP_WIDTH: f32 = 52.0;
 /// A stretch of the screen over which a value stays the same.
 struct Run<'a> {
     value: &'a str,
+    shown: String,
     left: f32,
     right: f32,
 }
@@ -26,7 +27,7 @@ pub(crate) fn show(ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) 
         let (rect, response) = ui.allocate_exact_size(size, Sense::CLICK);
         response.widget_info(|| WidgetInfo::labeled(WidgetType::Image, true, "Attributes over time"));
         let track = rect.with_min_x(rect.left() + GUTTER);
-        let scale = STEP_WIDTH * game.rows.len().max(1) as f32 / game.table.len().max(1) as f32;
+        let scale = STEP_WIDTH * game.runs.len().max(1) as f32 / game.table.len().max(1) as f32;
         let here = session.playhead.row() as f64;
         let x_of = |row: usize| track.center().x + (row as f64 - here) as f32 * scale;
         let first = game.rows.partition_point(|&row| x_of(row) < track.left()).saturating_sub(1);
@@ -41,12 +42,26 @@ pub(crate) fn show(ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) 
             let mut runs: Vec<Run> = Vec::new();
             for position in in_view.clone() {
                 let moment = game.moments[position];
-                let value =
-                    attribute.map_or_else(|| game.done(moment), |place| game.script.value(moment, place));
+                let value = attribute.map_or(game.action(moment).unwrap_or_default(), |place| {
+                    game.script.value(moment, place)
+                });
                 let right = x_of(game.end_of(position)).min(track.right());
                 match runs.last_mut() {
                     Some(run) if run.value == value => run.right = right,
-                    _ => runs.push(Run { value, left: x_of(game.rows[position]).max(track.left()), right }),
+                    _ => {
+                        let shown = match attribute {
+                            Some(place) => {
+                                words::excerpt(&game.knowledge().profile().shown_value(place, value))
+                            }
+                            None => game.done(moment),
+                        };
+                        runs.push(Run {
+                            value,
+                            shown,
+                            left: x_of(game.rows[position]).max(track.left()),
+                            right,
+                        });
+                    }
                 }
             }
             let attribute = attribute.map(|place| &attributes[place]);
@@ -97,7 +112,7 @@ fn paint_lane(
             }
         }
         if rect.width() > 20.0 {
-            let (at, text) = (rect.left_center() + vec2(3.0, 0.0), words::excerpt(run.value));
+            let (at, text) = (rect.left_center() + vec2(3.0, 0.0), &run.shown);
             painter.with_clip_rect(rect).text(
                 at,
                 Align2::LEFT_CENTER,

@@ -191,7 +191,8 @@ impl Session {
     }
 
     fn jump(&mut self, mark: Mark, forwards: bool) -> Option<String> {
-        let (rows, here) = (self.rows(mark), self.playhead.row());
+        let rows = if mark == Mark::Bookmark { self.rows(mark) } else { self.game.stops(self.rows(mark)) };
+        let here = self.playhead.row();
         let (onward, around) = match forwards {
             true => (rows.get(rows.partition_point(|&row| row <= here)), rows.first()),
             false => (rows[..rows.partition_point(|&row| row < here)].last(), rows.last()),

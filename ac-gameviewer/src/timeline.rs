@@ -153,17 +153,21 @@ fn paint_ruler(painter: &Painter, axis: Axis, top: f32, rate: f64, palette: &Pal
 
 fn paint_band(painter: &Painter, axis: Axis, band: Rect, session: &Session) {
     let game = &session.game;
-    let in_view = axis.between(&game.rows, band.left(), band.right());
+    let in_view = axis.between(&game.runs, band.left(), band.right());
     if in_view.len() as f32 * COLUMN > band.width() {
         return paint_shares(painter, axis, band, session);
     }
-    for position in in_view.start.saturating_sub(1)..in_view.end {
-        let moment = game.moments[position];
-        let (left, right) = (axis.x_of(game.rows[position]), axis.x_of(game.end_of(position)));
+    for run in in_view.start.saturating_sub(1)..in_view.end {
+        let rows = game.runs[run]..game.runs.get(run + 1).copied().unwrap_or(game.table.len());
+        let first = game.rows.partition_point(|&row| row < rows.start);
+        let moments = &game.moments[first..game.rows.partition_point(|&row| row < rows.end).max(first + 1)];
+        let (moment, left, right) = (moments[0], axis.x_of(rows.start), axis.x_of(rows.end));
         let gap = if right - left > 6.0 { 1.0 } else { 0.0 };
         let rect =
             Rect::from_x_y_ranges(left.max(band.left())..=(right - gap).min(band.right()), band.y_range());
-        let level = game.decision(moment).level;
+        // A held action has the colour of its least confident frame.
+        let levels = moments.iter().map(|&moment| game.decision(moment).level);
+        let level = levels.max_by_key(|level| level.map_or(usize::MAX, |level| level.index())).flatten();
         let fill = colours::level(level, game.levels());
         painter.rect_filled(rect, 0.0, fill);
         if rect.width() > 18.0 {

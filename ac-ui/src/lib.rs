@@ -10,6 +10,8 @@ pub mod document;
 #[doc(hidden)]
 pub mod kit;
 #[doc(hidden)]
+pub mod naming;
+#[doc(hidden)]
 pub mod play_it;
 #[doc(hidden)]
 pub mod stage;

@@ -12,9 +12,11 @@ mod draft_and_tune;
 mod explore;
 #[cfg(feature = "tools")]
 mod fuzz;
+mod graphs;
 #[cfg(feature = "import")]
 mod import;
 mod layers;
+mod names;
 mod nearest_tools;
 mod picture;
 mod properties;

@@ -80,3 +80,82 @@ fn every_sample_profile_has_a_stage() {
     }
     assert!(stage("").unwrap().is_none());
 }
+
+#[test]
+fn a_form_changes_a_stage_however_it_is_spelled() {
+    use ac_core::stage::{StageChange, StageList};
+
+    let fields =
+        |pairs: &[(&str, &str)]| pairs.iter().map(|&(key, text)| (key.into(), text.into())).collect();
+    let changes = [
+        StageChange::Add(StageList::Figure, fields(&[("name", "7"), ("x", "x"), ("angle", "x")])),
+        StageChange::Add(StageList::Bar, fields(&[("value", "x"), ("max", "10")])),
+        StageChange::Switch("flip_y".into(), true),
+    ];
+    for text in [
+        HEAD.to_owned(),
+        format!(
+            "{HEAD}[[stage.figure]]\nx = 1 # Mine.\n[stage.figure.poses]\nguard = 'x = 1'\n[tags]\na = ['b']"
+        ),
+        format!("{HEAD}[stage]\nfigure = [{{ x = 1 }}] # Mine.\n"),
+        format!("stage = {{ figure = {{ x = 1 }} }}\n{HEAD}"),
+    ] {
+        let mut profile = Profile::parse(&text).unwrap();
+        let before = StageList::Figure.fields(&profile);
+        for change in &changes {
+            profile = change.apply(&profile).unwrap();
+        }
+        let last = before.len();
+        let turn = StageChange::Set(StageList::Figure, last, fields(&[("facing", "x - 1"), ("trail", "5")]));
+        profile = turn.apply(&profile).unwrap();
+        let wanted = fields(&[("name", "7"), ("x", "x"), ("facing", "x - 1"), ("trail", "5")]);
+        assert_eq!(StageList::Figure.fields(&profile)[last], wanted);
+        assert!(Stage::of(&profile).unwrap().unwrap().flip_y);
+        assert_eq!(profile.text().contains("# Mine."), text.contains("# Mine."));
+        let wrong = StageChange::Set(StageList::Bar, 0, fields(&[("max", "")])).apply(&profile);
+        assert_eq!(wrong.unwrap_err().to_string(), "`max` is missing");
+        profile = StageChange::Remove(StageList::Figure, last).apply(&profile).unwrap();
+        assert_eq!(StageList::Figure.fields(&profile), before);
+    }
+}
+
+#[test]
+fn a_stages_text_shows_display_names_and_a_bare_stage_gets_axes() {
+    let named = stage("names = { 3 = 'on the ledge' }\n[[stage.label]]\ntext = 'is {X}'").unwrap().unwrap();
+    assert!(named.axes && named.area);
+    let mut row = Row::new(&Columns::new(["x"]));
+    row.set_number(0, 3.0);
+    assert_eq!(named.bind(row.columns()).unwrap().scene(&row).labels[0].text, "is on the ledge");
+    assert!(!stage("[[stage.shape]]\nbox = [0, 0, 1, 1]").unwrap().unwrap().axes);
+}
+
+#[test]
+fn a_drafted_stage_has_facing_trails_bars_and_scores() {
+    use ac_core::{Progress, draft, import::Log, stage::StageList};
+
+    let mut log =
+        "action,self_x,self_y,self_facing,self_health,self_score,opp_x,opp_y,opp_angle,opp_health\n"
+            .to_owned();
+    for row in 0..200 {
+        let (time, action) = (f64::from(row) / 20.0, ["left", "right", "jump"][row as usize / 7 % 3]);
+        let (x, y, facing) = (time.sin() * 50.0, time.cos() * 9.0, if row / 30 % 2 == 0 { 1 } else { -1 });
+        let (health, score) = (55.5 + (time * 3.0).cos() * 40.0, row / 45 % 3);
+        let (angle, hurt) = ((time * 2.0).sin() * 3.0, 40.0 + time.sin() * 25.0);
+        log += &format!(
+            "{action},{x},{y},{facing},{health},{score},{},{},{angle},{hurt}\n",
+            y * 3.0,
+            x * y / 20.0
+        );
+    }
+    let logs = [Log::memory("log.csv", log.into_bytes())];
+    let profile = draft::draft(&logs, &draft::Settings::default(), &Progress::default()).unwrap().profile;
+    let (figures, bars) = (StageList::Figure.fields(&profile), StageList::Bar.fields(&profile));
+    assert_eq!([&figures[0]["facing"], &figures[0]["trail"]], ["self_facing", "30"]);
+    assert_eq!(figures[1]["angle"], "opp_angle * 57.2958");
+    assert_eq!(
+        Vec::from_iter(bars.iter().map(|bar| [&bar["value"], &bar["max"], &bar["side"]])),
+        [["self_health", "96", "left"], ["opp_health", "96", "right"]]
+    );
+    assert!(profile.text().contains("score {self_score}"));
+    assert!(Stage::of(&profile).unwrap().unwrap().axes);
+}

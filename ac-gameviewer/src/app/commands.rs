@@ -65,6 +65,8 @@ impl GameViewer {
             Command::Quit => self.workspace.quit(),
             Command::Undo | Command::Redo => self.undo(command == Command::Undo),
             Command::Change(changes) => self.change_profile(&changes)?,
+            Command::Stage(change) => self.change_stage(&change)?,
+            Command::Name(attribute, value) => self.ask_for_names(&attribute, &value),
             Command::Edit(edit) => self.edit(edit)?,
             Command::IncludeSelf => self.include_self = !self.include_self,
             Command::Show(tab) => self.panels.tab = tab,

@@ -6,6 +6,7 @@ use ac_core::Origin;
 use ac_ui::{
     document::Document,
     kit::{FileDialog, RECORDING_EXTENSIONS, Reply, shortcuts},
+    naming::NameDialog,
 };
 
 use super::GameViewer;
@@ -29,6 +30,7 @@ pub(super) enum Dialog {
     Path(FileDialog, Purpose),
     Expect(Box<ExpectationForm>),
     Tune(Box<AutoTune>),
+    Names(Box<NameDialog>),
     Help,
 }
 
@@ -76,6 +78,7 @@ impl GameViewer {
                 self.commit(knowledge, "tune", None);
                 self.panels.tab = Tab::Tune;
             }),
+            Dialog::Names(names) => names.show(&ctx).map(|named| self.commit(named, &names.label(), None)),
             Dialog::Help => {
                 let mut open = true;
                 shortcuts::window(&ctx, &mut open, SHORTCUTS, GESTURES);

@@ -6,7 +6,7 @@ use ac_ui::{
     theme::Palette,
     widgets,
 };
-use egui::{CentralPanel, Frame, Margin, Panel, Rect, RichText, Ui};
+use egui::{CentralPanel, Frame, Margin, Panel, Rect, RichText, Ui, UiBuilder};
 
 use super::GameViewer;
 use crate::{command::Command, plots, timeline, transport};
@@ -37,7 +37,11 @@ impl GameViewer {
             timeline::show(ui, session, commands);
         });
         Panel::right("side").frame(padded).default_size(490.0).size_range(480.0..=900.0).show(ui, |ui| {
-            self.panels.side(ui, document, session, commands);
+            // A panel grows to fit its contents and never shrinks again, so they are kept from touching it.
+            let room = ui.available_rect_before_wrap();
+            let mut page = ui.new_child(UiBuilder::new().max_rect(room));
+            self.panels.side(&mut page, document, session, commands);
+            ui.advance_cursor_after_rect(room);
         });
         let (left, height) = (ui.available_rect_before_wrap(), ui.available_height());
         Panel::bottom("lower")

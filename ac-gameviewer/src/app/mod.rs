@@ -3,6 +3,7 @@
 mod commands;
 mod dialogs;
 mod layout;
+mod looks;
 mod menu;
 mod opening;
 mod watching;

@@ -386,6 +386,7 @@ impl GameViewer {
                 }
             }
             _ => {
+                self.workspace.notices.move_on();
                 for warning in game.table.warnings().iter().chain(&game.replay.overlap_warning()) {
                     self.workspace.notices.warn(warning);
                 }

@@ -189,7 +189,7 @@ fn candidate_row(
         // From the right, so that a long action's name gets what room is left.
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             let name = format!("More for {} at row {}", step.action(), step.row());
-            fields::more(ui, &name, |ui| candidate_menu(ui, &focus.explanation, level, step, commands));
+            fields::more(ui, &name, |ui| candidate_menu(ui, game, &focus.explanation, level, step, commands));
             origin_link(ui, step, commands);
             if let Some(cost) = candidate.cost {
                 ui.weak(format!("cost {cost}"));
@@ -204,7 +204,7 @@ fn candidate_row(
                 ui.colored_label(palette.lit, "drawn");
             }
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-                let action = RichText::new(words::excerpt(step.action()));
+                let action = RichText::new(game.labels.get(step.action()));
                 ui.add(
                     Label::new(if candidate.odds > 0.0 { action } else { action.weak().strikethrough() })
                         .truncate(),
@@ -238,12 +238,13 @@ fn origin_link(ui: &mut Ui, step: Step, commands: &mut Vec<Command>) {
 
 fn candidate_menu(
     ui: &mut Ui,
+    game: &Game,
     why: &Explanation,
     level: LevelNumber,
     step: Step,
     commands: &mut Vec<Command>,
 ) {
-    let action = words::excerpt(step.action());
+    let action = game.labels.get(step.action());
     let selectors = why.selectors(level, step);
     let edits = [
         (format!("Ban “{action}” in situations like this"), Edit::Ban(selectors.action_now)),
@@ -289,9 +290,16 @@ fn nearest_situations(
                     origin_link(ui, step, commands);
                 }
                 let steps = match nearby.cost {
-                    Some(cost) => format!("{}, at a cost of {cost}", words::list(&nearby.actions)),
+                    Some(cost) => format!(
+                        "{}, at a cost of {cost}",
+                        words::list(nearby.actions.iter().map(|action| game.labels.get(action)))
+                    ),
                     None => {
-                        format!("{}: {}", words::count(nearby.steps, "step"), words::list(&nearby.actions))
+                        format!(
+                            "{}: {}",
+                            words::count(nearby.steps, "step"),
+                            words::list(nearby.actions.iter().map(|action| game.labels.get(action)))
+                        )
                     }
                 };
                 ui.with_layout(Layout::left_to_right(Align::Center), |ui| {

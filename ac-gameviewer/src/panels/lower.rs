@@ -1,8 +1,8 @@
-//! Under the stage: the graph around the chosen action, the situation, or the attributes over time.
+//! Under the stage: the graph around the chosen action, the situation, the attributes over time, or the stage's form.
 
-use ac_core::{Search, words};
-use ac_ui::{canvas::Neighbourhood, theme::Palette, widgets};
-use egui::{Align, Label, Layout, RichText, ScrollArea, Ui};
+use ac_core::{RecordingHash, Search, words};
+use ac_ui::{canvas::Neighbourhood, naming, stage::StageForm, theme::Palette, widgets};
+use egui::{Align, Label, Layout, RichText, ScrollArea, Sense, Ui};
 
 use super::traced::Traced;
 use crate::{command::Command, game::Game, plots, session::Session};
@@ -13,6 +13,7 @@ enum View {
     Graph,
     Situation,
     OverTime,
+    Stage,
 }
 
 #[derive(Default)]
@@ -20,6 +21,8 @@ pub(super) struct Lower {
     view: View,
     /// With the version of the knowledge that it shows.
     graph: Option<(u64, Neighbourhood)>,
+    /// With the version of the knowledge and the recording that it was made for.
+    form: Option<((u64, RecordingHash), StageForm)>,
 }
 
 impl Lower {
@@ -42,41 +45,70 @@ impl Lower {
             } else if self.view == View::OverTime {
                 self.view = View::Graph;
             }
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                let name = abstraction.map(|level| &game.knowledge().profile().abstractions()[level].name);
-                let caption = name.map_or(String::new(), |name| match self.view {
-                    View::Graph => {
-                        format!("The chosen step and its chain at level “{name}”, with odds as learned")
-                    }
-                    View::Situation => format!("Bright: the attributes that “{name}” matched on"),
-                    View::OverTime => String::new(),
-                });
-                ui.add(Label::new(RichText::new(caption).small().weak()).truncate());
+            ui.selectable_value(&mut self.view, View::Stage, "Edit the stage");
+            let name = abstraction.map(|level| &game.knowledge().profile().abstractions()[level].name);
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| match (self.view, name) {
+                (View::Graph, _) if focus.is_some_and(|focus| focus.chosen.is_some()) => key(ui, name),
+                (View::Situation, Some(name)) => {
+                    caption(ui, format!("Bright: the attributes that “{name}” matched on"))
+                }
+                (View::Situation, None) => caption(ui, "Right-click a value to name it".to_owned()),
+                _ => {}
             });
         });
         match (self.view, focus) {
             (View::OverTime, _) => plots::show(ui, session, commands),
+            (View::Stage, _) => {
+                let of = (game.inputs.version, game.script.hash());
+                self.form.take_if(|(known, _)| *known != of);
+                let (_, form) = self
+                    .form
+                    .get_or_insert_with(|| (of, StageForm::new(game.knowledge().profile(), &game.table)));
+                commands.extend(form.show(ui).map(Command::Stage));
+            }
             (_, None) => {}
-            (View::Graph, Some(focus)) => match abstraction.zip(focus.chosen) {
-                Some((abstraction, chosen)) => {
+            (View::Graph, Some(focus)) => match focus.chosen {
+                Some(chosen) => {
                     self.graph.take_if(|(version, _)| *version != game.inputs.version);
                     let new = || (game.inputs.version, Neighbourhood::new(game.knowledge()));
                     let (_, graph) = self.graph.get_or_insert_with(new);
-                    commands.extend(
-                        graph.show(ui, abstraction, chosen, focus.explanation.chain()).map(Command::Visit),
-                    );
+                    let clicked = match abstraction {
+                        Some(level) => graph.show(ui, level, chosen, focus.explanation.chain()),
+                        None => graph.show_broadly(ui, chosen, focus.explanation.chain()),
+                    };
+                    commands.extend(clicked.map(Command::Visit));
                 }
                 None => {
                     widgets::note(
                         ui,
                         "No step was chosen, so there is nothing to light up. The situation was:",
                     );
-                    situation(ui, game, focus.moment, None);
+                    situation(ui, game, focus.moment, None, commands);
                 }
             },
-            (View::Situation, Some(focus)) => situation(ui, game, focus.moment, abstraction),
+            (View::Situation, Some(focus)) => situation(ui, game, focus.moment, abstraction, commands),
         }
     }
+}
+
+fn caption(ui: &mut Ui, text: String) {
+    ui.add(Label::new(RichText::new(text).small().weak()).truncate());
+}
+
+/// What the graph's colours mean, and which graph it is. It runs from right to left.
+fn key(ui: &mut Ui, abstraction: Option<&String>) {
+    let palette = Palette::of(ui);
+    for (colour, meaning) in [(palette.accent, "chosen now"), (palette.lit, "the step before")] {
+        ui.label(RichText::new(meaning).small());
+        let (swatch, _) = ui.allocate_exact_size(egui::vec2(14.0, 10.0), Sense::hover());
+        ui.painter().rect(swatch, 3.0, palette.tint(colour), (1.5, colour), egui::StrokeKind::Inside);
+        ui.add_space(8.0);
+    }
+    caption(
+        ui,
+        abstraction
+            .map_or("Odds as learned, broadly".to_owned(), |name| format!("Odds as learned at “{name}”")),
+    );
 }
 
 /// The abstraction level of the confidence level that answered.
@@ -87,7 +119,13 @@ fn abstraction_of(game: &Game, moment: usize) -> Option<usize> {
     }
 }
 
-fn situation(ui: &mut Ui, game: &Game, moment: usize, abstraction: Option<usize>) {
+fn situation(
+    ui: &mut Ui,
+    game: &Game,
+    moment: usize,
+    abstraction: Option<usize>,
+    commands: &mut Vec<Command>,
+) {
     let (palette, profile) = (Palette::of(ui), game.knowledge().profile());
     let (attributes, matched) =
         (profile.attributes(), &profile.abstractions()[abstraction.unwrap_or(0)].attributes);
@@ -96,11 +134,20 @@ fn situation(ui: &mut Ui, game: &Game, moment: usize, abstraction: Option<usize>
         ui.columns(count, |columns| {
             for (place, attribute) in attributes.iter().enumerate() {
                 let colour = if matched.contains(&place) { palette.text } else { palette.edge };
+                let value = game.script.value(moment, place);
                 let text =
-                    format!("{}: {}", attribute.name, words::excerpt(game.script.value(moment, place)));
+                    format!("{}: {}", attribute.name, words::excerpt(&profile.shown_value(place, value)));
                 let column = &mut columns[place / attributes.len().div_ceil(count)];
                 column.spacing_mut().item_spacing.y = 1.0;
-                column.add(Label::new(RichText::new(text).size(12.5).color(colour)).truncate());
+                let label = Label::new(RichText::new(text).size(12.5).color(colour)).truncate();
+                let label = column.add(label.sense(Sense::CLICK));
+                if profile.can_name(place) {
+                    label.context_menu(|ui| {
+                        if ui.button(naming::item_label(attribute, value)).clicked() {
+                            commands.push(Command::Name(attribute.name.clone(), value.to_owned()));
+                        }
+                    });
+                }
             }
         });
     });

@@ -73,10 +73,14 @@ impl WhyPage {
         ui.horizontal(|ui| {
             ui.label("Why not");
             let combo = ComboBox::from_id_salt("why not").height(360.0).width(150.0);
-            let combo =
-                combo.selected_text(action.as_deref().unwrap_or("another action")).show_ui(ui, |ui| {
+            let combo = combo
+                .selected_text(game.labels.get(action.as_deref().unwrap_or("another action")))
+                .show_ui(ui, |ui| {
                     for name in &game.actions {
-                        if ui.selectable_value(&mut action, Some(name.clone()), name).clicked() {
+                        if ui
+                            .selectable_value(&mut action, Some(name.clone()), game.labels.get(name))
+                            .clicked()
+                        {
                             self.asked = Some(name.clone());
                         }
                     }
@@ -111,7 +115,7 @@ fn what_was_done(ui: &mut Ui, game: &Game, moment: usize) {
         let Some([did, would]) = game.answers(moment) else {
             ui.weak("The player did");
             ui.horizontal(|ui| {
-                ui.label(words::excerpt(game.done(moment)));
+                ui.label(game.done(moment));
                 if game.decision(moment).level.is_some() {
                     verdict(ui, ["the likeliest action", "not the likeliest action"]);
                 }
@@ -142,8 +146,8 @@ fn odds(ui: &mut Ui, game: &Game, moment: usize) -> Option<String> {
         ui.spacing_mut().item_spacing.y = 2.0;
         for (_, &(action, share)) in shown {
             let (label, colour) = match done(action) {
-                true => (format!("{action}  (done)"), palette.good),
-                false => (action.to_owned(), palette.accent),
+                true => (format!("{}  (done)", game.labels.get(action)), palette.good),
+                false => (game.labels.get(action), palette.accent),
             };
             if widgets::bar(ui, &label, share as f32, &widgets::percent(share), colour).clicked() {
                 clicked = Some(action.to_owned());
@@ -151,8 +155,9 @@ fn odds(ui: &mut Ui, game: &Game, moment: usize) -> Option<String> {
         }
         if !rest.is_empty() {
             let share: f64 = rest.iter().map(|(_, (_, share))| share).sum();
-            let all =
-                rest.iter().map(|(_, (action, share))| format!("{action} {}", widgets::percent(*share)));
+            let all = rest.iter().map(|(_, (action, share))| {
+                format!("{} {}", game.labels.get(action), widgets::percent(*share))
+            });
             widgets::bar(
                 ui,
                 &words::count(rest.len(), "other"),

@@ -8,6 +8,7 @@ mod live;
 mod making;
 mod nearest;
 mod replay;
+mod showing;
 mod support;
 mod tools;
 mod trial;

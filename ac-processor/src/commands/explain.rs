@@ -63,6 +63,9 @@ struct Held(String);
 #[derive(Serialize)]
 struct Detail<'a> {
     situation: serde_json::Map<String, serde_json::Value>,
+    /// The display names of those values that have one.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    names: BTreeMap<String, String>,
     levels: Vec<Rung>,
     /// How many steps matched at the level that answered, and the first of them.
     candidates: usize,
@@ -172,6 +175,7 @@ impl<'a> Detail<'a> {
         let listed: Vec<StepId> = candidates.iter().take(MOST_STEPS).map(|judged| judged.step).collect();
         Self {
             situation: names.zip(replay.script().situation(moment).values().map(Into::into)).collect(),
+            names: display_names(replay, moment),
             levels: explanation.rungs().to_vec(),
             candidates: candidates.len(),
             steps: steps.collect(),
@@ -220,6 +224,17 @@ impl<'a> Detail<'a> {
     }
 }
 
+fn display_names(replay: &Replay, moment: usize) -> BTreeMap<String, String> {
+    let script = replay.script();
+    let mut names = BTreeMap::new();
+    for (attribute, value) in script.profile().attributes().iter().zip(script.situation(moment).values()) {
+        if let Some(name) = attribute.names.get(value) {
+            names.insert(attribute.name.clone(), name.clone());
+        }
+    }
+    names
+}
+
 impl fmt::Display for Report<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let played = self.action.map_or("nothing".into(), excerpt);
@@ -235,7 +250,8 @@ impl fmt::Display for Detail<'_> {
         write!(f, "\nThe situation")?;
         let mut filled = LINE;
         for (name, value) in &self.situation {
-            let term = format!("  {} = {}", excerpt(name), excerpt(value.as_str().unwrap_or_default()));
+            let shown = self.names.get(name).map(String::as_str).or(value.as_str());
+            let term = format!("  {} = {}", excerpt(name), excerpt(shown.unwrap_or_default()));
             if filled + term.len() > LINE {
                 filled = 0;
                 writeln!(f)?;

@@ -6,10 +6,10 @@ use std::{
 };
 
 use ac_core::{
-    Graph, Knowledge,
+    Graph, Grouping, Knowledge,
     export::Format,
     files,
-    picture::{Coverage, LAYERED_NODES, Limits, Part},
+    picture::{Coverage, LAYERED_NODES, Limits, Part, first_grouping, first_limits, joined_grouping},
     words,
 };
 use anyhow::{Context, Result, bail};
@@ -22,10 +22,13 @@ const SMALL_LEVEL: usize = 40;
 
 #[derive(clap::Args)]
 #[command(after_help = "\
-An SVG shows the most frequent part unless the level is small. The other formats hold the whole level unless a part is
-asked for, by --top, --around, --actions, --outcomes or --hide.
+An SVG shows what ac-viewer opens on: the most frequent play, by the two or three attributes that best explain it. Given
+--level or --by, it shows the most frequent part of that graph. The other formats hold the whole level unless a part is
+asked for, by --picture, --top, --around, --actions, --outcomes or --hide.
 
 Examples:
+  ac-processor export all.ac -o first.svg
+  ac-processor export all.ac --where \"on_ropes = true\" -o ropes.svg
   ac-processor export all.ac --level 5 -o habits.svg
   ac-processor export all.ac --by distance,on_ropes --hide idle -o spacing.svg
   ac-processor export all.ac --around \"action = left_hook_head\" -o - | dot -Tpng > hooks.png")]
@@ -33,12 +36,21 @@ pub(crate) struct Args {
     /// The knowledge file
     #[arg(value_name = "KB")]
     knowledge: PathBuf,
-    /// The abstraction level, by number or name
-    #[arg(long, value_name = "L", default_value = "0")]
-    level: String,
+    /// The abstraction level, by number or name [default: 0, but for an SVG]
+    #[arg(long, value_name = "L")]
+    level: Option<String>,
     /// Group the steps by these attributes instead of a level's
     #[arg(long, value_name = "A,B", value_delimiter = ',', conflicts_with = "level")]
     by: Vec<String>,
+    /// Join the bins of finely cut attributes into three to five ranges
+    #[arg(long)]
+    ranges: bool,
+    /// What ac-viewer opens on, in any format
+    #[arg(long, conflicts_with_all = ["level", "by", "all"])]
+    picture: bool,
+    /// Only the steps that this selects
+    #[arg(long = "where", value_name = "SELECTOR")]
+    only: Option<String>,
     /// The whole level, however large
     #[arg(long, conflicts_with = "PartArgs")]
     all: bool,
@@ -57,7 +69,7 @@ pub(crate) struct Args {
 
 #[derive(clap::Args, Default, PartialEq)]
 struct PartArgs {
-    /// Show this many situations [default: 10]
+    /// Show this many situations [default: 10, or as many as ac-viewer opens on]
     #[arg(long, value_name = "N", value_parser = at_least_one())]
     top: Option<usize>,
     /// Show the neighbourhood of the steps that this selects
@@ -100,10 +112,14 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
         bail!("--json and --format both want standard output; write the export to a file");
     }
     let knowledge = inputs::knowledge(&args.knowledge, console)?;
-    let graph = args.graph(&knowledge, console)?;
+    let names_graph = args.level.is_some() || !args.by.is_empty() || args.all;
+    let is_first = args.picture || format == Format::Svg && !names_graph;
+    let graph = args.graph(&knowledge, is_first, console)?;
     let is_small = graph.situations().len() + graph.action_nodes().len() <= SMALL_LEVEL;
-    let whole = args.all || args.part == PartArgs::default() && (format != Format::Svg || is_small);
-    let part = if whole { Part::whole(&graph) } else { args.part.choose(&graph, console)? };
+    let whole =
+        args.all || !is_first && args.part == PartArgs::default() && (format != Format::Svg || is_small);
+    let limits = if is_first { first_limits(&graph) } else { Limits::default() };
+    let part = if whole { Part::whole(&graph) } else { args.part.choose(&graph, limits, console)? };
 
     let nodes = part.situations().len() + part.action_nodes().len();
     if format == Format::Svg && nodes > LAYERED_NODES {
@@ -129,10 +145,12 @@ fn is_export(path: &Path) -> bool {
 }
 
 impl Args {
-    fn graph(&self, knowledge: &Knowledge, console: &Console) -> Result<Graph> {
+    fn graph(&self, knowledge: &Knowledge, is_first: bool, console: &Console) -> Result<Graph> {
         let profile = knowledge.profile();
-        let attributes = match self.by.is_empty() {
-            true => profile.abstractions()[inputs::level(&self.level, knowledge)?].attributes.clone(),
+        let attributes: Vec<usize> = match self.by.is_empty() {
+            true => profile.abstractions()[inputs::level(self.level.as_deref().unwrap_or("0"), knowledge)?]
+                .attributes
+                .clone(),
             false => self
                 .by
                 .iter()
@@ -140,13 +158,31 @@ impl Args {
                 .collect::<Result<_, _>>()
                 .context("--by")?,
         };
-        Ok(console.progress("Grouping", |_| Graph::over(knowledge, &attributes)))
+        let search = self
+            .only
+            .as_ref()
+            .map(|text| inputs::selector("--where", text, knowledge, console))
+            .transpose()?;
+        let search = search.as_ref();
+        if let Some(search) = search.filter(|search| knowledge.select(search).is_empty()) {
+            bail!("--where: `{search}` selects no step, so there is nothing to draw");
+        }
+        Ok(console.progress("Grouping", |_| {
+            let grouping = if is_first {
+                first_grouping(knowledge, search)
+            } else if self.ranges {
+                joined_grouping(knowledge, &attributes, search)
+            } else {
+                Grouping::new(&attributes)
+            };
+            Graph::grouped(knowledge, &grouping, search)
+        }))
     }
 }
 
 impl PartArgs {
-    fn choose(&self, graph: &Graph, console: &Console) -> Result<Part> {
-        let (knowledge, mut limits) = (graph.knowledge(), Limits::default());
+    fn choose(&self, graph: &Graph, mut limits: Limits, console: &Console) -> Result<Part> {
+        let knowledge = graph.knowledge();
         limits.situations = self.top.unwrap_or(limits.situations);
         limits.actions = self.actions.unwrap_or(limits.actions);
         limits.outcomes = self.outcomes.unwrap_or(limits.outcomes);

@@ -80,7 +80,7 @@ fn a_large_level_is_drawn_as_a_connected_part_that_says_what_is_left_out() {
     let folder = Folder::example();
     folder.write("long.csv", long_recording(3000));
     folder.ok("learn long.csv --profile profile.toml -o long.ac");
-    folder.ok("export long.ac -o long.svg");
+    folder.ok("export long.ac --level 0 -o long.svg");
     assert_mentions(&folder.text("long.svg"), &["Showing 10 of ", " of 3,000 steps"]);
     for top in [1, 7, 60] {
         let export = folder.json(&format!("export long.ac --top {top} --actions 2 --hide move0 -o -"));
@@ -106,4 +106,38 @@ fn knowledge_without_steps_can_be_exported() {
     for format in ["dot", "svg", "graphml", "json", "csv"] {
         assert_eq!(folder.json(&format!("export empty.ac --top 3 -o empty.{format}"))["steps"]["total"], 0);
     }
+}
+
+#[test]
+fn a_picture_is_by_what_explains_the_play_unless_a_level_is_named() {
+    let folder = Folder::example();
+    let rows = (0..600)
+        .map(|row| format!("{},{},{}\n", row % 100, row % 7, ["left", "idle", "right"][row % 100 / 34]));
+    folder.write("log.csv", format!("x,noise,move\n{}", rows.collect::<String>()));
+    folder.write(
+        "fine.toml",
+        "recording = { action = 'move', every_frame = true }
+         attribute = [{ name = 'last', previous = 'action' }, { name = 'x', bins = 50, range = [0, 100] }]",
+    );
+    folder.ok("learn log.csv --profile fine.toml -o fine.ac");
+    assert_eq!(folder.json("export fine.ac -o first.svg")["steps"]["shown"], 600);
+    assert_mentions(&folder.text("first.svg"), &["x: 34..68", "held 34 frames"]);
+    assert_eq!(folder.json("export fine.ac --picture -o -")["attributes"], json!(["x"]));
+    let situations =
+        |flags: &str| folder.json(&format!("export fine.ac {flags} -o x.dot"))["situations"]["total"].clone();
+    assert_eq!([situations("--by x"), situations("--by x --ranges")], [50, 5]);
+    assert_eq!(folder.json("export fine.ac --where 'x < 10' -o low.svg")["steps"]["total"], 60);
+}
+
+#[test]
+fn explain_shows_display_names() {
+    let folder = Folder::example();
+    let profile = folder
+        .text("profile.toml")
+        .replace("name = \"opp_pose\"", "name = \"opp_pose\"\nnames = { down = \"floored\" }");
+    folder.write("named.toml", profile);
+    folder.ok("learn alice.csv --profile named.toml -o named.ac");
+    assert_mentions(&folder.ok("explain named.ac unseen.csv --row 6"), &["opp_pose = floored"]);
+    let row = folder.json("explain named.ac unseen.csv --row 6");
+    assert_eq!([&row["situation"]["opp_pose"], &row["names"]["opp_pose"]], ["down", "floored"]);
 }

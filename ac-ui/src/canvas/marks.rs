@@ -43,10 +43,12 @@ pub fn mark_steps(scene: &mut Scene, graph: &Graph, steps: &[StepId], emphasis: 
     }
     for (edge, edge_mark) in picture.edges.iter().zip(edge_marks) {
         let hits = match (picture.nodes[edge.from].item, picture.nodes[edge.to].item) {
-            (_, Item::Action(node)) => hits_in(node).count(),
+            (_, Item::Action(node)) => hits_in(node).filter(|&step| graph.ends_run(step)).count(),
             (Item::Action(node), outcome) => {
-                let leads_there =
-                    |&step: &StepId| graph.outcome_of(step).map_or(Item::End, Item::Situation) == outcome;
+                let leads_there = |&step: &StepId| {
+                    graph.ends_run(step)
+                        && graph.outcome_of(step).map_or(Item::End, Item::Situation) == outcome
+                };
                 hits_in(node).filter(leads_there).count()
             }
             _ => 0,

@@ -225,7 +225,7 @@ impl Canvas {
                 let edge = &picture.edges[edge];
                 format!(
                     "{}, {}",
-                    ac_core::words::count(edge.count, "step"),
+                    ac_core::words::count(edge.count, "time"),
                     crate::widgets::percent(edge.share)
                 )
             }

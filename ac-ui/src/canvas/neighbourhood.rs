@@ -4,7 +4,7 @@ use std::{cmp::Reverse, collections::HashMap};
 
 use ac_core::{
     ActionNodeId, Graph, Knowledge, SituationId, StepId,
-    picture::{Item, Layout, Part, Picture, Point},
+    picture::{Item, Layout, Part, Picture, Point, first_grouping},
 };
 use egui::Ui;
 
@@ -17,10 +17,11 @@ const ROWS: usize = 3;
 /// Shows the part of the graph around a step, cheaply enough to follow a game as it plays.
 pub struct Neighbourhood {
     knowledge: Knowledge,
-    graphs: HashMap<usize, Graph>,
-    building: Option<Job<(usize, Graph)>>,
+    /// By abstraction level. `None` is the grouping of the first picture.
+    graphs: HashMap<Option<usize>, Graph>,
+    building: Option<Job<(Option<usize>, Graph)>>,
     canvas: Canvas,
-    shown: Option<(usize, StepId, Option<StepId>)>,
+    shown: Option<(Option<usize>, StepId, Option<StepId>)>,
 }
 
 impl Neighbourhood {
@@ -43,11 +44,30 @@ impl Neighbourhood {
     /// Fills `ui` with the action node of `chosen` at an abstraction `level`, which is marked as selected, and lights
     /// up the way to it from `chain`, the steps of the action node used last. Returns a step of a clicked action node.
     pub fn show(&mut self, ui: &mut Ui, level: usize, chosen: StepId, chain: &[StepId]) -> Option<StepId> {
+        self.knowledge.profile().abstractions().get(level)?;
+        self.show_at(ui, Some(level), chosen, chain)
+    }
+
+    /// The same by the few attributes that best explain the play, for a level that has no abstraction level.
+    pub fn show_broadly(&mut self, ui: &mut Ui, chosen: StepId, chain: &[StepId]) -> Option<StepId> {
+        self.show_at(ui, None, chosen, chain)
+    }
+
+    fn show_at(
+        &mut self,
+        ui: &mut Ui,
+        level: Option<usize>,
+        chosen: StepId,
+        chain: &[StepId],
+    ) -> Option<StepId> {
         self.graphs.extend(Job::take(&mut self.building).and_then(Result::ok));
-        self.knowledge.step(chosen).zip(self.knowledge.profile().abstractions().get(level))?;
+        self.knowledge.step(chosen)?;
         let Some(graph) = self.graphs.get(&level) else {
             let knowledge = self.knowledge.clone();
-            let build = move |_: &_| Ok((level, Graph::at_level(&knowledge, level)?));
+            let build = move |_: &_| match level {
+                Some(number) => Ok((level, Graph::at_level(&knowledge, number)?)),
+                None => Ok((level, Graph::grouped(&knowledge, &first_grouping(&knowledge, None), None))),
+            };
             self.building.get_or_insert_with(|| Job::spawn(ui.ctx(), build));
             ui.centered_and_justified(|ui| ui.weak("Building the graph…"));
             return None;
@@ -55,6 +75,9 @@ impl Neighbourhood {
         let just_before = chain.iter().find(|step| step.index() + 1 == chosen.index());
         let before =
             just_before.or(chain.first()).copied().filter(|&step| self.knowledge.step(step).is_some());
+        // A held action is shown by where its run ends, and its own earlier frames are no chain.
+        let chosen = end_of_run(graph, chosen);
+        let before = before.map(|step| end_of_run(graph, step)).filter(|&step| step != chosen);
         if self.shown.replace((level, chosen, before)) != self.shown {
             self.canvas.set_scene(scene(graph, chosen, before));
             self.canvas.fit();
@@ -67,6 +90,13 @@ impl Neighbourhood {
             _ => None,
         }
     }
+}
+
+fn end_of_run(graph: &Graph, mut step: StepId) -> StepId {
+    while !graph.ends_run(step) {
+        step = StepId::from_index(step.index() + 1);
+    }
+    step
 }
 
 fn scene(graph: &Graph, chosen: StepId, before: Option<StepId>) -> Scene {
@@ -91,6 +121,11 @@ fn scene(graph: &Graph, chosen: StepId, before: Option<StepId>) -> Scene {
         Item::Action(from) => from == node,
         _ => true,
     });
+    // Only the chosen action's outcomes are asked about here.
+    for other in nodes.iter_mut().filter(|other| matches!(other.item, Item::Action(id) if id != node)) {
+        other.label.truncate(2);
+        other.detail.clear();
+    }
     // *End* is the last node, and may have lost all its arrows.
     let last_is_reached = edges.iter().any(|edge| edge.to + 1 == nodes.len());
     nodes.pop_if(|node| node.item == Item::End && !last_is_reached);

@@ -129,6 +129,7 @@ impl<N> Workspace<N> {
     /// Replaces the document, without asking.
     pub fn install(&mut self, document: Document) {
         self.document = Some(document);
+        self.notices.move_on();
         self.follow_file();
     }
 

@@ -37,9 +37,18 @@ impl Notices {
         self.add(Severity::Warning, text.to_string());
     }
 
-    /// Says that something failed. It stays until dismissed.
+    /// Says that something failed. It stays until dismissed, or until another file is opened.
     pub fn error(&mut self, text: impl ToString) {
         self.add(Severity::Error, text.to_string());
+    }
+
+    /// For when another file is opened: takes away the errors, and the warnings that have been on show.
+    pub fn move_on(&mut self) {
+        self.0.retain(|notice| match notice.severity {
+            Severity::Info => true,
+            Severity::Warning => notice.since.is_none(),
+            Severity::Error => false,
+        });
     }
 
     fn add(&mut self, severity: Severity, text: String) {

@@ -1,5 +1,7 @@
 //! Painting one row of a recording, as the profile's `[stage]` table says.
 
+mod form;
+mod ground;
 mod person;
 
 use ac_core::{
@@ -10,6 +12,8 @@ use ac_core::{
 };
 use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Sense, Stroke, Ui, Vec2, WidgetInfo, WidgetType};
 use egui::{Id, Response, pos2, vec2};
+pub use form::StageForm;
+use ground::Area;
 
 const BACKGROUND: Color32 = Color32::from_rgb(0x12, 0x16, 0x1e);
 const TEXT: Color32 = Color32::from_rgb(0xe7, 0xea, 0xf0);
@@ -36,6 +40,7 @@ pub struct StageView {
     stage: BoundStage,
     /// Left and right, then bottom and top.
     edges: [[f32; 2]; 2],
+    area: Option<Area>,
 }
 
 impl StageView {
@@ -44,8 +49,12 @@ impl StageView {
         let Some(stage) = Stage::of(profile)?.filter(|stage| !stage.is_empty()) else { return Ok(None) };
         let given = [stage.x, stage.y];
         let stage = stage.bind(table.columns())?;
-        let edges = [0, 1].map(|axis| given[axis].unwrap_or_else(|| extent(&stage, table, axis)));
-        Ok(Some(Self { stage, edges }))
+        let mut edges = [0, 1].map(|axis| given[axis].unwrap_or_else(|| extent(&stage, table, axis)));
+        if stage.stage().flip_y {
+            edges[1].reverse();
+        }
+        let area = stage.stage().area.then(|| Area::new(&stage, table, edges));
+        Ok(Some(Self { stage, edges, area }))
     }
 
     /// Fills `ui` with the picture of one row.
@@ -68,6 +77,13 @@ impl StageView {
         camera.close_in(magnification(ui, &response), &scene.figures);
         for shape in &scene.shapes {
             paint_shape(&painter, &camera, shape);
+        }
+        // In a blind test, the area would tell one recording's clips from another's.
+        if let Some(area) = self.area.as_ref().filter(|_| labels == Labels::Shown) {
+            area.paint(&painter, &camera);
+        }
+        if self.stage.stage().axes {
+            ground::paint_axes(&painter, &camera);
         }
         for figure in &scene.figures {
             let past = (row_number.saturating_sub(figure.trail)..=row_number).rev().map_while(|number| {
@@ -161,6 +177,10 @@ impl Camera {
 
     fn place(&self, [x, y]: Point) -> Pos2 {
         self.middle + (vec2(x, y) - self.centre) * self.scale
+    }
+
+    fn world(&self, place: Pos2) -> Point {
+        ((place - self.middle) / self.scale + self.centre).into()
     }
 
     fn length(&self, length: f32) -> f32 {

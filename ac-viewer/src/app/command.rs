@@ -81,6 +81,8 @@ pub(crate) enum EditCommand {
     Merge(PathBuf, Option<usize>),
     Author,
     Generalize,
+    /// Asks for display names for this attribute, beginning with this value.
+    Name(String, String),
     Undo,
     Redo,
     GoTo(usize),
@@ -92,6 +94,10 @@ pub(crate) enum ViewCommand {
     Focus(Focus),
     /// Selects, and brings the selection into the picture.
     Reveal(Selection),
+    /// Shows only the steps that this selector finds, and selects them.
+    Narrow(String),
+    /// Ends the search.
+    Widen,
     SelectAll,
     Deselect,
     Expand,
@@ -156,7 +162,12 @@ pub(crate) static SHORTCUTS: &[Shortcut<Command>] = &[
     Shortcut::new(CTRL, Key::B, "Ban the selection", Command::Edit(EditCommand::Ban)),
     Shortcut::new(CTRL, Key::F, "Search", Command::Search),
     Shortcut::new(CTRL, Key::A, "Select all shown", Command::View(ViewCommand::SelectAll)),
-    Shortcut::new(NONE, Key::Escape, "Select nothing", Command::View(ViewCommand::Deselect)),
+    Shortcut::new(
+        NONE,
+        Key::Escape,
+        "Select nothing, or end the search",
+        Command::View(ViewCommand::Deselect),
+    ),
     Shortcut::new(NONE, Key::N, "Show neighbours", Command::View(ViewCommand::Expand)),
     Shortcut::new(NONE, Key::I, "Open into finer nodes", Command::View(ViewCommand::OpenFiner)),
     Shortcut::new(Modifiers::ALT, Key::ArrowLeft, "Previous view", Command::View(ViewCommand::Back)),

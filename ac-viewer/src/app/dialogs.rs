@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use ac_ui::{
     kit::{self, FileDialog, Reply},
+    naming::NameDialog,
     widgets,
 };
 
@@ -16,6 +17,7 @@ pub(super) enum Dialog {
     Prefer(PathBuf, String),
     Author(Author),
     Generalize(Generalize),
+    Names(Box<NameDialog>),
 }
 
 impl Viewer {
@@ -31,6 +33,7 @@ impl Viewer {
                 .map(|side| self.run_edit_command(EditCommand::Merge(path.clone(), Some(side)))),
             Dialog::Author(author) => author.show(&ctx).map(|command| self.run_edit_command(command)),
             Dialog::Generalize(form) => form.show(&ctx).map(|command| self.run_edit_command(command)),
+            Dialog::Names(names) => names.show(&ctx).map(|named| self.use_names(named, &names.label())),
         };
         match reply {
             Reply::Pending => self.dialog = Some(dialog),

@@ -31,6 +31,7 @@ impl Viewer {
             EditCommand::Merge(path, prefer) => self.merge(knowledge, path, prefer),
             EditCommand::Author => self.dialog = Some(Dialog::Author(Author::new(&knowledge, &self.viewing))),
             EditCommand::Generalize => self.dialog = Some(Dialog::Generalize(Generalize::new(&knowledge))),
+            EditCommand::Name(attribute, value) => self.ask_for_names(&attribute, &value),
             EditCommand::Undo => self.go_to(done.saturating_sub(1)),
             EditCommand::Redo => self.go_to(done + 1),
             EditCommand::GoTo(done) => self.go_to(done),

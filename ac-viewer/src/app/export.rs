@@ -26,9 +26,6 @@ impl Viewer {
         for (node, look) in picture.nodes.iter_mut().zip(&scene.looks) {
             let colour = look.category.map(|category| Palette::LIGHT.category(category.into()));
             let colour = colour.or(matches!(node.item, Item::Action(_)).then_some(Palette::LIGHT.edge));
-            if let Some(figures) = node.label.last_mut().filter(|_| look.banned) {
-                "banned".clone_into(figures);
-            }
             node.fill = colour.map(|colour| [colour.r(), colour.g(), colour.b()]);
             node.focus = false;
         }

@@ -7,6 +7,7 @@ mod export;
 mod files;
 mod memory;
 mod moment;
+mod naming;
 mod trial;
 mod viewing;
 

@@ -120,7 +120,7 @@ impl Author {
 
     fn grid(&mut self, ui: &mut Ui) {
         let Self { knowledge, steps, order, .. } = self;
-        let mut deleted = None;
+        let (profile, mut deleted) = (knowledge.profile(), None);
         Grid::new("steps").striped(true).show(ui, |ui| {
             ui.label("");
             for number in 0..steps.len() {
@@ -139,9 +139,13 @@ impl Author {
             ui.end_row();
             ui.label("Action");
             for (number, step) in steps.iter_mut().enumerate() {
-                choose(ui, &format!("Action of step {}", number + 1), &mut step.action, || {
-                    knowledge.actions()
-                });
+                choose(
+                    ui,
+                    &format!("Action of step {}", number + 1),
+                    &mut step.action,
+                    || knowledge.actions(),
+                    |action| profile.action_label(action).into_owned(),
+                );
             }
             ui.end_row();
             ui.label("Duration");
@@ -160,6 +164,7 @@ impl Author {
                             &format!("{} of step {}", attribute.name, number + 1),
                             &mut step.values[at],
                             || knowledge.values(at),
+                            |value| profile.shown_value(at, value).into_owned(),
                         ),
                     }
                 }
@@ -177,14 +182,20 @@ fn is_derived(attribute: &ac_core::Attribute, number: usize) -> bool {
     attribute.previous().is_some_and(|(_, back)| back <= number)
 }
 
-fn choose<'a>(ui: &mut Ui, name: &str, value: &mut String, choices: impl FnOnce() -> Vec<&'a str>) {
+fn choose<'a>(
+    ui: &mut Ui,
+    name: &str,
+    value: &mut String,
+    choices: impl FnOnce() -> Vec<&'a str>,
+    label: impl Fn(&str) -> String,
+) {
     let shown = ComboBox::from_id_salt(name)
         .width(145.0)
         .height(300.0)
-        .selected_text(words::excerpt(value))
+        .selected_text(words::excerpt(&label(value)))
         .show_ui(ui, |ui| {
             for choice in choices() {
-                if ui.selectable_label(value == choice, choice).clicked() {
+                if ui.selectable_label(value == choice, label(choice)).clicked() {
                     choice.clone_into(value);
                 }
             }

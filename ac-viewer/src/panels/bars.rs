@@ -1,8 +1,8 @@
 //! The bar above the canvas, with the search, and the status bar.
 
 use ac_core::{
-    Knowledge, Selector,
-    explore::{Pick, Selection},
+    Knowledge,
+    explore::{self, Selection},
     words,
 };
 use ac_ui::{
@@ -11,7 +11,7 @@ use ac_ui::{
 };
 use egui::{Align, Button, Label, Layout, Panel, ProgressBar, RichText, TextEdit, Ui};
 
-use super::{Desk, Panels, Tab};
+use super::{Desk, Panels, Tab, more_rows};
 use crate::{
     app::{Command, EditCommand, FileCommand, Next, ViewCommand, Viewing},
     view::Focus,
@@ -23,17 +23,19 @@ pub(super) struct SearchBar {
     field: SelectorBox,
     /// Why the last search found nothing.
     problem: Option<String>,
+    /// Whether a search was in force in the last frame.
+    was_narrowed: bool,
 }
 
 impl SearchBar {
     fn run(&mut self, desk: &mut Desk<'_>) {
         if self.text.trim().is_empty() {
-            desk.ask(ViewCommand::Deselect);
-            return desk.ask(ViewCommand::Frequent);
+            desk.ask(ViewCommand::Widen);
+            return;
         }
         match find(desk.document.knowledge(), &self.text) {
             Ok(found) => {
-                desk.ask(ViewCommand::Reveal(found));
+                desk.ask(ViewCommand::Narrow(found));
                 desk.ask(Command::Tab(Tab::Inspect));
             }
             Err(problem) => self.problem = Some(problem),
@@ -41,20 +43,14 @@ impl SearchBar {
     }
 }
 
-fn find(knowledge: &Knowledge, text: &str) -> Result<Selection, String> {
-    // Someone who does not know selectors will type an action's name.
-    let is_action = knowledge.actions().contains(&text.trim());
-    let text = if is_action { format!("action = {}", Selector::quote(text.trim())) } else { text.to_owned() };
-    let found = Selection::of([Pick::search(knowledge, &text).map_err(|error| error.to_string())?]);
-    if !found.steps().is_empty() {
-        return Ok(found);
+/// The selector that `text` stands for, or why it finds nothing.
+fn find(knowledge: &Knowledge, text: &str) -> Result<String, String> {
+    let selector = explore::query(text, knowledge).map_err(|error| error.to_string())?;
+    if knowledge.steps().any(|step| selector.selects(step)) {
+        return Ok(selector.to_string());
     }
-    let doubts = Selector::parse(&text, knowledge.profile()).map(|selector| knowledge.doubts(&selector));
-    Err(doubts
-        .unwrap_or_default()
-        .into_iter()
-        .next()
-        .map_or("No step matches.".into(), |doubt| format!("Nothing found: {doubt}")))
+    let doubt = knowledge.doubts(&selector).into_iter().next();
+    Err(doubt.map_or("No step matches.".into(), |doubt| format!("Nothing found: {doubt}")))
 }
 
 impl Panels {
@@ -87,11 +83,32 @@ impl Panels {
         if desk.document.changed_elsewhere() {
             changed_elsewhere(ui, desk);
         }
+        self.misspellings(ui, desk);
+        narrowing(ui, desk);
         whereabouts(ui, desk);
+    }
+
+    fn misspellings(&mut self, ui: &mut Ui, desk: &Desk<'_>) {
+        let warnings = &desk.view.level.misspellings;
+        if warnings.is_empty() || *warnings == self.dismissed {
+            return;
+        }
+        widgets::banner(ui, Palette::of(ui).warning, |ui| {
+            more_rows(ui, "misspellings", warnings.len(), 2, |ui, at| {
+                drop(ui.label(format!("⚠ {}", warnings[at])))
+            });
+            if ui.link("Hide these warnings").clicked() {
+                self.dismissed.clone_from(warnings);
+            }
+        });
     }
 
     fn search_field(&mut self, ui: &mut Ui, desk: &mut Desk<'_>) {
         let search = &mut self.search;
+        let is_narrowed = desk.settings.search.is_some();
+        if std::mem::replace(&mut search.was_narrowed, is_narrowed) && !is_narrowed {
+            search.text.clear();
+        }
         let field = search.field.show(
             ui,
             "Search by action, attribute or trainer",
@@ -171,6 +188,20 @@ fn changed_elsewhere(ui: &mut Ui, desk: &mut Desk<'_>) {
     });
 }
 
+/// Says what the search has left, and offers to end it.
+fn narrowing(ui: &mut Ui, desk: &mut Desk<'_>) {
+    let (graph, knowledge) = (desk.graph(), desk.graph().knowledge());
+    let Some(search) = graph.search() else { return };
+    let (found, all) = (words::thousands(graph.step_count()), words::count(knowledge.len(), "step"));
+    ui.horizontal(|ui| {
+        desk.button(ui, "Show everything", "End the search (Escape)", ViewCommand::Widen);
+        ui.add(
+            Label::new(format!("Only {}: {found} of {all}", search.with_names(knowledge.profile())))
+                .truncate(),
+        );
+    });
+}
+
 /// Says what part is on show, unless it is the usual one, and offers the way back.
 fn whereabouts(ui: &mut Ui, desk: &mut Desk<'_>) {
     let steps = |selection: &Selection| words::count(selection.steps().len(), "step");
@@ -180,14 +211,18 @@ fn whereabouts(ui: &mut Ui, desk: &mut Desk<'_>) {
         Focus::Whole => "The whole level. Larger marks have more steps.".into(),
         Focus::Around(selection) => match selection.picks() {
             [pick] if !pick.description().is_empty() => {
-                format!("Around the {} where {}", steps(selection), pick.description())
+                format!(
+                    "Around the {} where {}",
+                    steps(selection),
+                    pick.named_description(desk.graph().knowledge().profile())
+                )
             }
             _ => format!("Around {}", steps(selection)),
         },
         Focus::Inside(selection) => format!("The finer nodes of {}", steps(selection)),
         Focus::Sequence(sequence, _) => {
             let (number, paths) = ((lit.number + 1).min(lit.paths), words::thousands(lit.paths));
-            format!("Path {number} of {paths}, commonest first: {}", sequence.actions.join(" › "))
+            format!("Path {number} of {paths}, commonest first: {}", desk.sequence(sequence))
         }
     };
     ui.horizontal(|ui| {

@@ -1,10 +1,10 @@
 //! The middle of the window: the canvas and its legend.
 
-use ac_ui::{canvas::Event, theme::Palette, widgets};
+use ac_ui::{canvas::Event, naming, theme::Palette, widgets};
 use egui::{Align2, FontId, Label, RichText, Sense, Shape, Stroke, Ui, UiBuilder, vec2};
 
 use super::{Desk, Tab, menus};
-use crate::app::{Command, FileCommand, Next, Purpose, Viewing};
+use crate::app::{Command, EditCommand, FileCommand, Next, Purpose, Viewing};
 
 pub(super) fn canvas(ui: &mut Ui, viewing: &mut Viewing, tab: &mut Tab, asked: &mut Vec<Command>) {
     let (response, event) = viewing.canvas.show(ui);
@@ -15,7 +15,10 @@ pub(super) fn canvas(ui: &mut Ui, viewing: &mut Viewing, tab: &mut Tab, asked: &
         viewing.handle(event, ui.input(|input| input.modifiers.command));
         ui.ctx().request_repaint();
     }
-    response.context_menu(|ui| menus::context_menu(ui, !viewing.selection.steps().is_empty(), asked));
+    response.context_menu(|ui| {
+        naming_items(ui, viewing, asked);
+        menus::context_menu(ui, !viewing.selection.steps().is_empty(), asked);
+    });
     if let Some(view) = viewing.view().filter(|view| view.keys.is_empty()) {
         let text = match view.graph().knowledge().len() {
             0 => "This knowledge has no steps.",
@@ -29,6 +32,24 @@ pub(super) fn canvas(ui: &mut Ui, viewing: &mut Viewing, tab: &mut Tab, asked: &
         let mut corner = ui.new_child(UiBuilder::new().max_rect(response.rect.shrink(6.0)));
         corner.label(hint.weak().background_color(Palette::of(ui).canvas));
     }
+}
+
+/// An item for naming each category's value in the situation that was pointed at.
+fn naming_items(ui: &mut Ui, viewing: &Viewing, asked: &mut Vec<Command>) {
+    const MOST: usize = 8;
+    let Some((view, situation)) = viewing.view().zip(viewing.pointed) else { return };
+    let (graph, profile) = (view.graph(), view.graph().knowledge().profile());
+    let mut categories = graph.attributes().iter().filter(|&&at| profile.can_name(at)).take(MOST).peekable();
+    if categories.peek().is_none() {
+        return;
+    }
+    for &at in categories {
+        let (attribute, value) = (&profile.attributes()[at], graph.value(situation, at));
+        if ui.button(naming::item_label(attribute, value)).clicked() {
+            asked.push(EditCommand::Name(attribute.name.clone(), value.to_owned()).into());
+        }
+    }
+    ui.separator();
 }
 
 /// The key to the colours on show, and what all the situations have in common.

@@ -16,7 +16,7 @@ use egui::{Button, ComboBox, ProgressBar, Ui, WidgetType, vec2};
 use super::{Desk, Tab, more_rows};
 use crate::{
     app::{Command, ViewCommand},
-    view::{Grouping, Settings},
+    view::{GroupBy, Settings},
 };
 
 #[derive(Default)]
@@ -144,7 +144,7 @@ fn differences(ui: &mut Ui, desk: &mut Desk<'_>, contrast: &Contrast, open: &mut
 /// Groups the graph by the attributes that the sentence names, so that it is a node or a few.
 fn light_up(desk: &mut Desk<'_>, difference: &Difference) {
     if !difference.attributes.is_empty() {
-        let grouping = Grouping::Ticked(difference.attributes.clone());
+        let grouping = GroupBy::Ticked(difference.attributes.clone());
         desk.ask(ViewCommand::Set(Box::new(Settings { grouping, ..desk.settings.clone() })));
     }
     let steps = Pick::search(desk.graph().knowledge(), &difference.selector);
@@ -175,7 +175,7 @@ fn examples(ui: &mut Ui, desk: &mut Desk<'_>, steps: &[StepId]) {
         ui.weak("Watch");
         for step in steps.iter().filter_map(|&id| knowledge.step(id)) {
             let help = format!("Open row {} of {} in ac-gameviewer", step.row(), step.recording());
-            if ui.link(format!("▶\u{a0}{}", words::excerpt(step.action()))).on_hover_text(help).clicked() {
+            if ui.link(format!("▶\u{a0}{}", desk.action(step.action()))).on_hover_text(help).clicked() {
                 desk.ask(Command::Watch(step.id()));
             }
         }

@@ -59,9 +59,14 @@ impl Generalize {
                 let rows = profile.attributes().len().div_ceil(3).max(1);
                 ui.columns(3, |columns| {
                     for (ui, attributes) in columns.iter_mut().zip(profile.attributes().chunks(rows)) {
-                        attributes
-                            .iter()
-                            .for_each(|attribute| sidebar::tick(ui, &attribute.name, &mut self.kept));
+                        attributes.iter().for_each(|attribute| {
+                            sidebar::tick(
+                                ui,
+                                &attribute.name,
+                                &words::excerpt(&attribute.name),
+                                &mut self.kept,
+                            )
+                        });
                     }
                 });
             });

@@ -42,11 +42,11 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
         widgets::note(ui, "None.");
     }
     super::more_rows(ui, "bans", bans.len(), 20, |ui, at| {
-        let ban = bans[at].to_string();
+        let (ban, named) = (bans[at].to_string(), bans[at].with_names(desk.document.knowledge().profile()));
         widgets::card(ui, |ui| {
-            ui.add(Label::new(&ban).wrap());
+            ui.add(Label::new(&named).wrap());
             let lift = EditCommand::Apply(
-                format!("Lift the ban on {}", words::excerpt(&ban)),
+                format!("Lift the ban on {}", words::excerpt(&named)),
                 vec![Edit::Unban(ban)],
             );
             desk.button(ui, "Lift this ban", "Allow it again", lift);

@@ -1,15 +1,16 @@
 //! What the selected steps have to say, and the changes that can be made to them.
 
 use ac_core::{
-    SituationId, StepId,
-    explore::{ActionSummary, Durations, Pick, Selection, Summary},
+    Attribute, SituationId, StepId,
+    explore::{ActionSummary, Durations, Pick, Selection, Summary, Tally},
     words,
 };
 use ac_ui::{
+    naming,
     theme::Palette,
     widgets::{self, percent},
 };
-use egui::{Align, CollapsingHeader, DragValue, Label, Layout, RichText, Ui};
+use egui::{Align, CollapsingHeader, DragValue, Label, Layout, RichText, Sense, Ui};
 
 use super::{Desk, Tab, more_rows};
 use crate::{
@@ -95,12 +96,11 @@ impl Inspector {
 fn title(desk: &Desk<'_>) -> String {
     let steps = words::count(desk.viewing.summary.steps, "step");
     match &desk.viewing.summary.actions[..] {
-        [only] => format!("{}: {steps}", only.tally.value),
+        [only] => format!("{}: {steps}", desk.action(&only.tally.value)),
         several => format!("{}: {steps}", words::count(several.len(), "action")),
     }
 }
 
-/// The odds shown are those learned, so a ban must be said apart.
 fn bans(ui: &mut Ui, desk: &mut Desk<'_>) {
     let steps = desk.viewing.selection.steps();
     let text = match desk.view.level.banned_among(steps) {
@@ -148,10 +148,12 @@ fn introduction(ui: &mut Ui, desk: &mut Desk<'_>) {
     ui.label(
         "Arrows lead from a situation to its actions, and on to what came next. Thicker means more often.",
     );
+    ui.label("“60% elsewhere” is how often an action led where no arrow shows.");
     widgets::heading(ui, "Things to try");
     ui.label("Click a node or an arrow to inspect or change it.");
     ui.label("Double-click a node to see more of what is around it.");
-    ui.label("Group by just one or two attributes to see the broad picture.");
+    ui.label("Search to see only one kind of situation, or one action.");
+    ui.label("Right-click a situation to give its values names.");
     if ui.link("All keys and gestures").clicked() {
         desk.ask(Command::Shortcuts);
     }
@@ -167,18 +169,21 @@ fn actions(ui: &mut Ui, desk: &mut Desk<'_>, summary: &Summary) {
     let steps = desk.viewing.selection.steps();
     if let [only] = &summary.actions[..] {
         let node = graph.node_of(steps[0]);
-        if steps.iter().all(|&step| graph.node_of(step) == node) {
-            let odds = graph.odds(node);
+        if graph.contains(steps[0]) && steps.iter().all(|&step| graph.node_of(step) == node) {
+            let odds = graph.odds_after_bans(node);
             widgets::bar(ui, "Odds in its situation", odds as f32, &percent(odds), accent);
+            if (odds - graph.odds(node)).abs() > 1e-9 {
+                widgets::note(ui, format!("Without bans, {}.", percent(graph.odds(node))));
+            }
         }
         ui.label(format!("Lasts {}.", frames(only.durations)));
         return;
     }
     more_rows(ui, "actions", summary.actions.len(), 5, |ui, at| {
         let ActionSummary { tally, durations, .. } = &summary.actions[at];
-        let figures =
-            format!("{} · {}", percent(tally.share), words::count(durations.median as usize, "frame"));
-        let bar = widgets::bar(ui, &tally.value, tally.share as f32, &figures, accent);
+        let odds = if tally.share == 0.0 { "banned".to_owned() } else { percent(tally.share) };
+        let figures = format!("{odds} · {}", words::count(durations.median as usize, "frame"));
+        let bar = widgets::bar(ui, &desk.action(&tally.value), tally.share as f32, &figures, accent);
         if bar
             .on_hover_text(format!("{}; {}", words::count(tally.count, "step"), frames(*durations)))
             .clicked()
@@ -196,7 +201,7 @@ fn narrow(desk: &mut Desk<'_>, field: &str, value: &str) {
     }
 }
 
-fn attributes(ui: &mut Ui, desk: &Desk<'_>, summary: &Summary) {
+fn attributes(ui: &mut Ui, desk: &mut Desk<'_>, summary: &Summary) {
     let (graph, names) = (desk.graph(), desk.graph().knowledge().profile().attributes());
     let mut order: Vec<usize> = (0..names.len()).collect();
     order.sort_by_key(|attribute| !graph.attributes().contains(attribute));
@@ -214,16 +219,28 @@ fn attributes(ui: &mut Ui, desk: &Desk<'_>, summary: &Summary) {
                 ui.set_width(140.0);
                 ui.add(Label::new(RichText::new(&names[order[at]].name).weak()).truncate());
             });
-            ui.add(Label::new(text).truncate());
+            let shown = ui.add(Label::new(text).truncate().sense(Sense::click()));
+            if graph.knowledge().profile().can_name(order[at]) {
+                shown.context_menu(|ui| naming_items(ui, desk, &names[order[at]], values));
+            }
         });
     });
+}
+
+fn naming_items(ui: &mut Ui, desk: &mut Desk<'_>, attribute: &Attribute, values: &[Tally<String>]) {
+    for shown in values.iter().take(6) {
+        let value = attribute.value_of(&shown.value);
+        if ui.button(naming::item_label(attribute, value)).clicked() {
+            desk.ask(EditCommand::Name(attribute.name.clone(), value.to_owned()));
+        }
+    }
 }
 
 fn outcomes(ui: &mut Ui, desk: &mut Desk<'_>, summary: &Summary) {
     let graph = desk.graph();
     let name = |id: SituationId| {
         let names = graph.knowledge().profile().attributes();
-        let change = |at: usize| format!("{}: {}", names[at].name, graph.situation(id).value(at));
+        let change = |at: usize| format!("{}: {}", names[at].name, graph.shown_value(id, at));
         let changes = summary.changes(graph, id).into_iter().map(change).collect::<Vec<_>>().join(", ");
         if changes.is_empty() { "the same situation".into() } else { changes }
     };
@@ -257,7 +274,10 @@ fn recording(ui: &mut Ui, desk: &mut Desk<'_>, steps: &[StepId]) {
     ui.horizontal_wrapped(|ui| {
         more_in_line(ui, steps, |ui, id| {
             let Some(step) = knowledge.step(id) else { return };
-            let help = format!("{} for {}", step.action(), words::count(step.duration() as usize, "frame"));
+            let mut help = desk.action(step.action());
+            if !knowledge.profile().recording().every_frame {
+                help += &format!(" for {}", words::count(step.duration() as usize, "frame"));
+            }
             if ui.link(step.row().to_string()).on_hover_text(help).clicked() {
                 desk.ask(Command::Watch(id));
             }

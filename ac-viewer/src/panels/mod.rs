@@ -14,7 +14,7 @@ mod sidebar;
 mod table;
 mod trainers;
 
-use ac_core::Graph;
+use ac_core::{Graph, explore::ActionSequence};
 use ac_ui::{document::Document, theme::Palette};
 use egui::{Button, CentralPanel, Frame, Panel, ScrollArea, Ui};
 
@@ -57,6 +57,15 @@ impl<'a> Desk<'a> {
         self.view.graph()
     }
 
+    /// What to call an action.
+    fn action(&self, name: &str) -> String {
+        self.view.level.labels.get(name)
+    }
+
+    fn sequence(&self, sequence: &ActionSequence) -> String {
+        sequence.actions.iter().map(|name| self.action(name)).collect::<Vec<_>>().join(" › ")
+    }
+
     fn ask(&mut self, command: impl Into<Command>) {
         self.asked.push(command.into());
     }
@@ -77,6 +86,8 @@ pub(crate) struct Panels {
     pub(crate) sidebar_closed: bool,
     pub(crate) focus_search: bool,
     working_since: Option<f64>,
+    /// The warnings about the profile that the user has hidden.
+    dismissed: Vec<String>,
     search: bars::SearchBar,
     inspector: inspector::Inspector,
     sequences: sequences::Sequences,

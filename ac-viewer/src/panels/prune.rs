@@ -18,7 +18,7 @@ use egui::{DragValue, Ui};
 use super::{Desk, more_rows, sidebar::level_box};
 use crate::{
     app::{EditCommand, ViewCommand},
-    view::{Focus, Grouping},
+    view::{Focus, GroupBy},
 };
 
 struct Preview {
@@ -113,17 +113,17 @@ impl Pruning {
     fn level(&mut self, ui: &mut Ui, desk: &Desk<'_>) -> usize {
         let profile = desk.graph().knowledge().profile();
         let number =
-            |grouping: &Grouping| if let Grouping::Level(level) = grouping { Some(*level) } else { None };
-        let level = self
-            .level
-            .or(number(&desk.settings.grouping))
-            .or(number(&Grouping::coarsest(profile)))
-            .unwrap_or(0);
+            |grouping: &GroupBy| if let GroupBy::Level(level) = grouping { Some(*level) } else { None };
+        // Nodes have most steps at the level with fewest attributes.
+        let levels =
+            profile.abstractions().iter().enumerate().filter(|(_, level)| !level.attributes.is_empty());
+        let coarsest = levels.min_by_key(|(_, level)| level.attributes.len()).map_or(0, |(number, _)| number);
+        let level = self.level.or(number(&desk.settings.grouping)).unwrap_or(coarsest);
         if self.rare || self.doomed.on {
-            let mut chosen = Grouping::Level(level);
+            let mut chosen = GroupBy::Level(level);
             ui.horizontal(|ui| {
                 ui.weak("Counted at level");
-                level_box(ui, "Level to count at", &mut chosen, profile);
+                level_box(ui, "Level to count at", &mut chosen, profile, false);
             });
             self.level = number(&chosen).filter(|&chosen| chosen != level).or(self.level);
         }

@@ -1,15 +1,15 @@
 //! The commonest sequences of actions.
 
 use ac_core::{explore::ActionSequence, words};
-use ac_ui::{kit::Cached, widgets};
-use egui::{Button, Ui, vec2};
+use ac_ui::{kit::Cached, theme::Palette, widgets};
+use egui::{Button, RichText, Ui, vec2};
 
 use super::Desk;
 use crate::{app::ViewCommand, view::Focus};
 
 pub(super) struct Sequences {
     length: usize,
-    found: Cached<(usize, Vec<String>), Vec<ActionSequence>>,
+    found: Cached<(usize, Vec<String>, Option<String>), Vec<ActionSequence>>,
 }
 
 impl Default for Sequences {
@@ -34,10 +34,17 @@ impl Sequences {
                 ui.selectable_value(&mut self.length, length, length.to_string());
             }
         });
-        let (knowledge, inputs) =
-            (desk.graph().knowledge().clone(), (self.length, desk.settings.hidden().to_vec()));
-        let work = move |(length, hidden): (usize, Vec<String>)| {
-            Ok(ActionSequence::commonest(&knowledge, length, &hidden, 50))
+        let (knowledge, settings) = (desk.graph().knowledge().clone(), &desk.view.settings);
+        let search = settings.selector(knowledge.profile());
+        if let Some(search) = &search {
+            widgets::note(
+                ui,
+                format!("Only those that begin where {}.", search.with_names(knowledge.profile())),
+            );
+        }
+        let inputs = (self.length, desk.settings.hidden().to_vec(), settings.search.clone());
+        let work = move |(length, hidden, _): (usize, Vec<String>, _)| {
+            Ok(ActionSequence::commonest_from(&knowledge, search.as_ref(), length, &hidden, 50))
         };
         let Some(Ok(found)) = self.found.get(ui.ctx(), desk.viewing.epoch, inputs, work) else { return };
         if found.is_empty() {
@@ -46,10 +53,17 @@ impl Sequences {
         ui.spacing_mut().item_spacing.y = 3.0;
         for sequence in found {
             let lit = matches!(&desk.settings.focus, Focus::Sequence(shown, _) if shown.actions == sequence.actions);
-            let row = Button::new(sequence.actions.join(" › "))
-                .right_text(format!("{}×", words::thousands(sequence.count)));
+            let (mut text, mut count) =
+                (RichText::new(desk.sequence(sequence)), format!("{}×", words::thousands(sequence.count)));
+            if sequence.banned == sequence.count {
+                text = text.strikethrough();
+                count += ", banned";
+            } else if sequence.banned > 0 {
+                count += &format!(", {} banned", words::thousands(sequence.banned));
+            }
+            let colour = if sequence.banned > 0 { Palette::of(ui).danger } else { Palette::of(ui).text };
+            let row = Button::new(text).right_text(RichText::new(count).color(colour));
             if ui.add(row.selected(lit).wrap().min_size(vec2(ui.available_width(), 0.0))).clicked() {
-                desk.ask(ViewCommand::Deselect);
                 desk.ask(ViewCommand::Focus(if lit {
                     Focus::Frequent
                 } else {

@@ -1,6 +1,6 @@
 //! The panel on the left: which part of which graph to show, and how.
 
-use ac_core::Profile;
+use ac_core::{Graph, Profile, picture::is_finely_cut, words};
 use ac_ui::widgets;
 use egui::{Button, ComboBox, Popup, PopupCloseBehavior, ScrollArea, Slider, Ui};
 
@@ -8,7 +8,7 @@ use super::Desk;
 use crate::{
     app::ViewCommand,
     placement::Arrangement,
-    view::{Colouring, Focus, Grouping, Settings},
+    view::{Colouring, Focus, GroupBy, Level, Settings},
 };
 
 const MOST_SITUATIONS: usize = 5000;
@@ -22,7 +22,7 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
 
     widgets::heading(ui, "Abstraction level")
         .on_hover_text("Which attributes make a situation. With fewer, more steps share a node.");
-    grouping(ui, &mut settings.grouping, knowledge.profile());
+    grouping(ui, &mut settings, desk.graph());
 
     widgets::heading(ui, "Show");
     for (label, focus, command) in [
@@ -37,7 +37,10 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
         slider(ui, "Situations", &mut settings.situations, MOST_SITUATIONS);
         slider(ui, "Actions in each", &mut settings.actions, MOST_ACTIONS);
     });
-    hiding(ui, &mut settings, &desk.view.level.actions.iter().map(String::as_str).collect::<Vec<_>>());
+    if (settings.situations, settings.actions) != (desk.settings.situations, desk.settings.actions) {
+        settings.fitted = false;
+    }
+    hiding(ui, &mut settings, &desk.view.level);
 
     widgets::heading(ui, "Colour by");
     ui.horizontal(|ui| {
@@ -65,51 +68,74 @@ fn slider(ui: &mut Ui, name: &str, value: &mut usize, most: usize) {
     ui.add(Slider::new(value, 1..=most).logarithmic(true).update_while_editing(false)).labelled_by(label.id);
 }
 
-fn grouping(ui: &mut Ui, grouping: &mut Grouping, profile: &Profile) {
-    level_box(ui, "Level", grouping, profile);
-    let (attributes, ticked) = (profile.attributes(), grouping.attributes(profile));
-    let names: Vec<&str> = attributes.iter().map(|attribute| attribute.name.as_str()).collect();
-    let mut chosen: Vec<String> = ticked.iter().map(|&at| names[at].to_owned()).collect();
-    if tick_list(
-        ui,
-        &format!("Group by {}", ac_core::words::count(chosen.len(), "attribute")),
-        &names,
-        &mut chosen,
-    ) {
-        *grouping = Grouping::Ticked(chosen);
+fn grouping(ui: &mut Ui, settings: &mut Settings, graph: &Graph) {
+    let profile = graph.knowledge().profile();
+    level_box(ui, "Level", &mut settings.grouping, profile, true);
+    let names: Vec<&str> = profile.attributes().iter().map(|attribute| attribute.name.as_str()).collect();
+    let mut chosen = match &settings.grouping {
+        GroupBy::Ticked(ticked) => {
+            ticked.iter().filter(|name| names.contains(&name.as_str())).cloned().collect()
+        }
+        _ => graph.attributes().iter().map(|&at| names[at].to_owned()).collect::<Vec<_>>(),
+    };
+    let label = format!("Group by {}", words::count(chosen.len(), "attribute"));
+    if tick_list(ui, &label, &names, &mut chosen, words::excerpt) {
+        settings.grouping = GroupBy::Ticked(chosen);
+    }
+    let has_fine_bins = graph.attributes().iter().any(|&at| is_finely_cut(&profile.attributes()[at]));
+    if has_fine_bins && matches!(settings.grouping, GroupBy::Ticked(_)) {
+        ui.checkbox(&mut settings.every_bin, "Keep every bin")
+            .on_hover_text("Otherwise fine bins are joined into a few ranges");
     }
 }
 
-/// A drop-down list of the profile's abstraction levels.
-pub(super) fn level_box(ui: &mut Ui, name: &str, grouping: &mut Grouping, profile: &Profile) {
+/// A drop-down list of the profile's abstraction levels. With `offers_best`, the first picture's grouping leads it.
+pub(super) fn level_box(
+    ui: &mut Ui,
+    name: &str,
+    grouping: &mut GroupBy,
+    profile: &Profile,
+    offers_best: bool,
+) {
     let list = ComboBox::from_id_salt(name).selected_text(grouping.name(profile)).truncate().height(400.0);
     let shown = list.show_ui(ui, |ui| {
+        if offers_best {
+            ui.selectable_value(grouping, GroupBy::Best, GroupBy::Best.name(profile))
+                .on_hover_text("The few attributes of the game that best explain the player's choices");
+        }
         for (number, level) in profile.abstractions().iter().enumerate() {
             let names = level.attributes.iter().map(|&at| profile.attributes()[at].name.as_str());
-            let choice = Grouping::Level(number);
+            let choice = GroupBy::Level(number);
             ui.selectable_value(grouping, choice.clone(), choice.name(profile))
-                .on_hover_text(ac_core::words::list(names));
+                .on_hover_text(words::list(names));
         }
     });
     shown.response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::ComboBox, true, name));
 }
 
-fn hiding(ui: &mut Ui, settings: &mut Settings, actions: &[&str]) {
+fn hiding(ui: &mut Ui, settings: &mut Settings, level: &Level) {
     ui.add_space(2.0);
     ui.checkbox(&mut settings.hiding, "Hide actions")
         .on_hover_text("Leaves them out of the picture, the table and the sequences");
     let label = match &settings.hidden[..] {
         [] => "Choose which…".to_owned(),
-        [first] => first.clone(),
-        [first, rest @ ..] => format!("{first} and {} more", rest.len()),
+        [first] => level.labels.get(first),
+        [first, rest @ ..] => format!("{} and {} more", level.labels.get(first), rest.len()),
     };
-    if tick_list(ui, &label, actions, &mut settings.hidden) {
+    let actions: Vec<&str> = level.actions.iter().map(String::as_str).collect();
+    if tick_list(ui, &label, &actions, &mut settings.hidden, |action| level.labels.get(action)) {
         settings.hiding = !settings.hidden.is_empty();
     }
 }
 
 /// A button that opens a list of `names` to tick. Returns whether `ticked` changed.
-fn tick_list(ui: &mut Ui, label: &str, names: &[&str], ticked: &mut Vec<String>) -> bool {
+fn tick_list(
+    ui: &mut Ui,
+    label: &str,
+    names: &[&str],
+    ticked: &mut Vec<String>,
+    shown: impl Fn(&str) -> String,
+) -> bool {
     let button =
         ui.add(Button::new(label).right_text("⏷").truncate().min_size(egui::vec2(ui.available_width(), 0.0)));
     let before = ticked.clone();
@@ -126,7 +152,7 @@ fn tick_list(ui: &mut Ui, label: &str, names: &[&str], ticked: &mut Vec<String>)
                 22.0,
                 names.len(),
                 |ui, rows| {
-                    names[rows].iter().for_each(|name| tick(ui, name, ticked));
+                    names[rows].iter().for_each(|name| tick(ui, name, &shown(name), ticked));
                 },
             );
         },
@@ -135,9 +161,9 @@ fn tick_list(ui: &mut Ui, label: &str, names: &[&str], ticked: &mut Vec<String>)
 }
 
 /// A checkbox for whether `name` is among `ticked`.
-pub(super) fn tick(ui: &mut Ui, name: &str, ticked: &mut Vec<String>) {
+pub(super) fn tick(ui: &mut Ui, name: &str, label: &str, ticked: &mut Vec<String>) {
     let mut is_in = ticked.iter().any(|other| other == name);
-    if ui.checkbox(&mut is_in, ac_core::words::excerpt(name)).changed() {
+    if ui.checkbox(&mut is_in, label).changed() {
         ticked.retain(|other| other != name);
         ticked.extend(is_in.then(|| name.to_owned()));
     }

@@ -14,7 +14,7 @@ use crate::app::{Command, ViewCommand};
 const FIGURES: [(Column, &str, f32); 5] = [
     (Column::Action, "Action", 130.0),
     (Column::Steps, "Steps", 52.0),
-    (Column::Odds, "Odds", 48.0),
+    (Column::Odds, "Odds", 52.0),
     (Column::Weight, "Weight", 60.0),
     (Column::Duration, "Frames", 60.0),
 ];
@@ -104,16 +104,21 @@ impl Order {
 
 fn fill(line: &mut egui_extras::TableRow<'_, '_>, row: NodeRow, desk: &mut Desk<'_>) {
     let graph = desk.graph();
-    line.set_selected(desk.viewing.selection.steps().binary_search(&graph.steps_of(row.node)[0]).is_ok());
+    let is_selected = desk.viewing.selection.steps().binary_search(&graph.steps_of(row.node)[0]).is_ok();
+    line.set_selected(is_selected && !desk.viewing.is_search_selected());
     let cells = [
-        graph.action(row.node).to_owned(),
+        desk.action(graph.action(row.node)),
         words::thousands(row.steps),
-        widgets::percent(row.odds),
+        if graph.is_banned(row.node) { "banned".to_owned() } else { widgets::percent(row.odds) },
         format!("{:.1}", row.weight),
         format!("{:.1}", row.duration),
     ];
-    let situation = graph.situation(graph.action_nodes()[row.node.index()].situation);
-    let values = graph.attributes().iter().take(MOST_ATTRIBUTES).map(|&at| situation.value(at).to_owned());
+    let situation = graph.action_nodes()[row.node.index()].situation;
+    let values = graph
+        .attributes()
+        .iter()
+        .take(MOST_ATTRIBUTES)
+        .map(|&at| graph.shown_value(situation, at).into_owned());
     for cell in cells.into_iter().chain(values) {
         line.col(|ui| drop(ui.add(Label::new(cell).truncate())));
     }

@@ -1,17 +1,15 @@
 //! The trainers: their shares, what they have in common, and merging more in.
 
-use std::collections::BTreeMap;
-
 use ac_core::{
     Edit, Selector,
-    explore::{Pick, Selection, TrainerOverlap},
+    explore::{Pick, Selection, Shares, TrainerOverlap},
     words,
 };
 use ac_ui::{
     theme::Palette,
-    widgets::{self, percent},
+    widgets::{self, fields, percent},
 };
-use egui::{Slider, Ui};
+use egui::{Id, Key, Slider, TextEdit, Ui, WidgetType};
 
 use super::{Desk, centre, more_rows};
 use crate::{
@@ -21,20 +19,20 @@ use crate::{
 
 #[derive(Default)]
 pub(super) struct Trainers {
-    /// Each trainer's percentage of the weight, and the graph that they were read from.
-    shares: (u64, Vec<f64>),
-    /// Whether a slider has moved since the shares were last applied.
-    moved: bool,
+    shares: Shares,
+    /// The graph that they were read from.
+    epoch: u64,
+    /// The trainer whose slider is being dragged, and the share that it has reached.
+    dragged: Option<(usize, f64)>,
+    /// The trainer whose share is being typed, and the text so far.
+    typed: Option<(usize, String)>,
 }
 
 impl Trainers {
     pub(super) fn show(&mut self, ui: &mut Ui, desk: &mut Desk<'_>) {
         let overlap = &desk.view.level.overlap;
-        if self.shares.0 != desk.viewing.epoch {
-            let weights: Vec<f64> =
-                desk.graph().knowledge().trainers().values().map(|total| total.weight).collect();
-            let total: f64 = weights.iter().sum();
-            self.shares = (desk.viewing.epoch, weights.iter().map(|weight| weight * 100.0 / total).collect());
+        if std::mem::replace(&mut self.epoch, desk.viewing.epoch) != desk.viewing.epoch {
+            self.shares.follow(desk.graph().knowledge());
         }
         if widgets::primary(ui, "Merge another file…")
             .on_hover_text("Or drop a file on the window while this page is open")
@@ -46,7 +44,10 @@ impl Trainers {
             common(ui, desk);
         }
         widgets::heading(ui, "Shares");
-        widgets::note(ui, "Where trainers played differently, a larger share wins more often.");
+        widgets::note(
+            ui,
+            "Where trainers played differently, a larger share wins more often. Shares that you have set stay while the others can give way.",
+        );
         more_rows(ui, "trainers", overlap.trainers.len(), 24, |ui, number| {
             widgets::card(ui, |ui| self.trainer(ui, desk, number));
             ui.add_space(3.0);
@@ -83,35 +84,60 @@ impl Trainers {
         }
     }
 
-    /// The others keep their proportions. A whole drag is one change.
+    /// A whole drag is one change, and so is a typed number.
     fn share(&mut self, ui: &mut Ui, desk: &mut Desk<'_>, number: usize) {
-        let (all, shares) = (&desk.view.level.overlap.trainers, &mut self.shares.1);
-        let (name, mut share) = (&all[number].name, shares[number]);
-        ui.spacing_mut().slider_width = ui.available_width() - 58.0;
-        let slider = Slider::new(&mut share, 1.0..=99.0).clamping(egui::SliderClamping::Edits);
-        let slider = ui.add(
-            slider.custom_formatter(|share, _| format!("{share:.0}")).suffix("%").update_while_editing(false),
-        );
+        let all = &desk.view.level.overlap.trainers;
+        let (name, mut shown) = (&all[number].name, self.shares.clone());
+        if let Some((dragged, share)) = self.dragged {
+            shown.set(&all[dragged].name, share);
+        }
+        let wanted = ui.horizontal(|ui| {
+            let slid = self.slider(ui, name, number, shown.get(name));
+            let typed = self.field(ui, name, number, shown.get(name));
+            ui.label("%");
+            slid.or(typed)
+        });
+        let Some(share) = wanted.inner else { return };
+        let before = self.shares.get(name);
+        self.shares.set(name, share);
+        if (self.shares.get(name) - before).abs() > 0.01 {
+            let label = format!("Give {name} a share of {:.0}%", self.shares.get(name));
+            desk.ask(EditCommand::Apply(label, vec![self.shares.edit()]));
+        }
+    }
+
+    /// Returns the share at which the slider was let go.
+    fn slider(&mut self, ui: &mut Ui, name: &str, number: usize, mut share: f64) -> Option<f64> {
+        ui.spacing_mut().slider_width = ui.available_width() - 64.0;
+        let slider =
+            Slider::new(&mut share, 1.0..=99.0).clamping(egui::SliderClamping::Edits).show_value(false);
+        let slider = ui.add(slider);
         slider.widget_info(|| egui::WidgetInfo::slider(true, share, format!("Share of {name}")));
         if slider.changed() {
-            share = share.round();
-            let scale = (100.0 - share) / (shares.iter().sum::<f64>() - shares[number]);
-            shares.iter_mut().for_each(|other| *other *= scale);
-            shares[number] = share;
+            self.dragged = Some((number, share.round()));
         }
-        self.moved |= slider.changed();
-        if self.moved
-            && (slider.drag_stopped() || slider.changed())
-            && !ui.input(|input| input.pointer.any_down())
-        {
-            self.moved = false;
-            let shares: BTreeMap<String, f64> =
-                all.iter().map(|trainer| trainer.name.clone()).zip(shares.iter().copied()).collect();
-            desk.ask(EditCommand::Apply(
-                format!("Give {name} a share of {share:.0}%"),
-                vec![Edit::Share(shares)],
-            ));
+        let is_let_go = !ui.input(|input| input.pointer.any_down());
+        self.dragged.take_if(|(dragged, _)| *dragged == number && is_let_go).map(|(_, share)| share)
+    }
+
+    /// Returns the share that was typed, once the field is left.
+    fn field(&mut self, ui: &mut Ui, name: &str, number: usize, share: f64) -> Option<f64> {
+        let typed = self.typed.as_ref().filter(|(typed, _)| *typed == number);
+        let mut text = typed.map_or(format!("{share:.0}"), |(_, text)| text.clone());
+        let id = Id::new(("share", number));
+        let mut field = TextEdit::singleline(&mut text).id(id).desired_width(28.0).show(ui);
+        let response =
+            fields::named(field.response.response, WidgetType::TextEdit, &format!("Percentage of {name}"));
+        if response.gained_focus() || response.clicked() {
+            widgets::select_all(&mut field.state, &text);
+            field.state.store(ui.ctx(), id);
         }
+        if response.changed() {
+            self.typed = Some((number, text));
+        }
+        let (_, text) = self.typed.take_if(|(typed, _)| *typed == number && !response.has_focus())?;
+        let share = text.trim().trim_end_matches('%').trim().parse::<f64>().ok();
+        share.filter(|share| share.is_finite() && !ui.input(|input| input.key_pressed(Key::Escape)))
     }
 }
 

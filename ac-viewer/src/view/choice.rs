@@ -64,7 +64,8 @@ fn source(graph: &Graph, node: ActionNodeId) -> SituationId {
 /// The commonest situations that `steps` start from, with their commonest action nodes among them.
 fn inside(graph: &Graph, steps: &[StepId], limits: &Limits) -> Part {
     let mut hits = HashMap::<SituationId, HashMap<ActionNodeId, usize>>::new();
-    for node in steps.iter().map(|&step| graph.node_of(step)).filter(|&node| is_shown(graph, node, limits)) {
+    let steps = steps.iter().filter(|&&step| graph.contains(step));
+    for node in steps.map(|&step| graph.node_of(step)).filter(|&node| is_shown(graph, node, limits)) {
         *hits.entry(source(graph, node)).or_default().entry(node).or_default() += 1;
     }
     let mut situations: Vec<_> = hits.into_iter().collect();

@@ -15,13 +15,12 @@ impl Keys {
         // Each value is hashed once, and a situation's key is the sum of its values'.
         let mut hashes: Vec<Vec<Option<Key>>> = vec![Vec::new(); attributes.len()];
         let key = |id| {
-            let situation = graph.situation(id);
             let value = |&attribute: &usize| {
-                let (known, code) = (&mut hashes[attribute], usize::from(situation.codes()[attribute]));
+                let (known, code) = (&mut hashes[attribute], usize::from(graph.code(id, attribute)));
                 known.resize(known.len().max(code + 1), None);
                 *known[code].get_or_insert_with(|| {
                     let name = xxh3_64(attributes[attribute].name.as_bytes());
-                    xxh3_64_with_seed(situation.value(attribute).as_bytes(), name)
+                    xxh3_64_with_seed(graph.value(id, attribute).as_bytes(), name)
                 })
             };
             graph.attributes().iter().map(value).fold(1, Key::wrapping_add)

@@ -1,11 +1,14 @@
 //! Which colour each action node gets, and what the colours mean.
 
-use std::{cmp::Reverse, collections::HashMap};
+use std::{
+    cmp::Reverse,
+    collections::{BTreeMap, HashMap},
+};
 
-use ac_core::{ActionNodeId, Graph, explore::Overlap};
+use ac_core::{ActionNodeId, Graph};
 use ac_ui::theme::Palette;
 
-use super::Colouring;
+use super::{Colouring, Level};
 
 #[derive(Debug, Default)]
 pub(crate) struct Legend {
@@ -20,12 +23,8 @@ pub(crate) struct Legend {
 }
 
 impl Legend {
-    pub(super) fn new(
-        graph: &Graph,
-        overlap: &Overlap,
-        colouring: Colouring,
-        nodes: &[ActionNodeId],
-    ) -> Self {
+    pub(super) fn new(level: &Level, colouring: Colouring, nodes: &[ActionNodeId]) -> Self {
+        let Level { graph, overlap, .. } = level;
         let (names, rest, categories): (Vec<String>, _, Vec<Option<usize>>) = match colouring {
             Colouring::Trainer => {
                 let names = overlap.trainers.iter().map(|trainer| format!("only {}", trainer.name));
@@ -45,13 +44,8 @@ impl Legend {
                 )
             }
             Colouring::Action => {
-                let actions = commonest_actions(graph);
-                let category = |&node| actions.iter().position(|&action| action == graph.action(node));
-                (
-                    actions.iter().map(|&action| action.to_owned()).collect(),
-                    "other",
-                    nodes.iter().map(category).collect(),
-                )
+                let (names, categories) = by_action(level, nodes);
+                (names, "other", categories)
             }
         };
         let coloured =
@@ -72,17 +66,29 @@ fn widest_tags(graph: &Graph) -> Vec<(&String, &Vec<String>)> {
     tags
 }
 
-fn commonest_actions(graph: &Graph) -> Vec<&str> {
-    let mut counts = HashMap::new();
-    for node in graph.action_node_ids() {
-        counts.entry(graph.action_nodes()[node.index()].action).or_insert((0, node)).0 +=
-            graph.steps_of(node).len();
+/// A colour for each action on show. If there are too many, actions that begin with the same word share one.
+fn by_action(level: &Level, nodes: &[ActionNodeId]) -> (Vec<String>, Vec<Option<usize>>) {
+    let graph = &level.graph;
+    let mut steps = HashMap::<&str, usize>::new();
+    for &node in nodes {
+        *steps.entry(graph.action(node)).or_default() += graph.steps_of(node).len();
     }
-    let mut ranked: Vec<_> =
-        counts.into_values().map(|(count, node)| (Reverse(count), graph.action(node))).collect();
-    ranked.sort_unstable();
-    let mut names: Vec<&str> = ranked.into_iter().take(Palette::CATEGORIES).map(|(_, name)| name).collect();
+    let mut families = BTreeMap::<String, Vec<&str>>::new();
+    for &action in steps.keys() {
+        let label = level.labels.get(action);
+        let word = label.split(['_', '+', ' ', '.', '/']).next().unwrap_or_default();
+        let family = if steps.len() > Palette::CATEGORIES { word } else { &label };
+        families.entry(family.to_owned()).or_default().push(action);
+    }
+    let mut families: Vec<(String, Vec<&str>)> = families.into_iter().collect();
+    families.sort_by_key(|(_, actions)| Reverse(actions.iter().map(|action| steps[action]).sum::<usize>()));
+    families.truncate(Palette::CATEGORIES);
     // By name, so that an edit which changes the ranks does not swap the colours.
-    names.sort_unstable();
-    names
+    families.sort_unstable();
+    let (mut names, mut categories) = (Vec::new(), HashMap::new());
+    for (word, actions) in families {
+        categories.extend(actions.iter().map(|&action| (action, names.len())));
+        names.push(if let [only] = actions[..] { level.labels.get(only) } else { format!("{word}…") });
+    }
+    (names, nodes.iter().map(|&node| categories.get(graph.action(node)).copied()).collect())
 }

@@ -11,9 +11,9 @@ use std::{
 };
 
 use ac_core::{
-    Graph, Knowledge, Progress, Result, StepId,
+    Graph, Grouping, Knowledge, Progress, Result, Selector, StepId,
     explore::{Overlap, Pick, banned_steps},
-    picture::{Coverage, Curve, Item, Layout, Part, Picture},
+    picture::{ActionLabels, Coverage, Curve, Item, Layout, Part, Picture, first_limits},
 };
 use ac_ui::canvas::{Scene, Target, pos};
 use choice::Lit;
@@ -24,7 +24,7 @@ use crate::placement;
 
 pub(crate) use keys::Key;
 pub(crate) use legend::Legend;
-pub(crate) use settings::{Colouring, Focus, Grouping, Settings};
+pub(crate) use settings::{Colouring, Focus, GroupBy, Settings};
 
 /// Where the user has dragged nodes.
 pub(crate) type Pins = BTreeMap<Key, [f32; 2]>;
@@ -35,16 +35,20 @@ pub(crate) struct Level {
     pub(crate) graph: Graph,
     pub(crate) overlap: Overlap,
     pub(crate) actions: Vec<String>,
+    pub(crate) labels: ActionLabels,
+    /// Names in the profile that are near misses of the steps' own.
+    pub(crate) misspellings: Vec<String>,
     keys: Keys,
     banned: Vec<bool>,
 }
 
 impl Level {
-    fn new(knowledge: &Knowledge, attributes: &[usize]) -> Self {
-        let graph = Graph::over(knowledge, attributes);
+    fn new(knowledge: &Knowledge, grouping: &Grouping, search: Option<&Selector>) -> Self {
+        let graph = Graph::grouped(knowledge, grouping, search);
         let (overlap, keys) = rayon::join(|| Overlap::of(&graph), || Keys::new(&graph));
         let actions = knowledge.actions().into_iter().map(str::to_owned).collect();
-        Self { overlap, actions, keys, banned: banned_steps(knowledge), graph }
+        let (labels, misspellings) = (ActionLabels::of(knowledge), knowledge.misspellings());
+        Self { overlap, actions, labels, misspellings, keys, banned: banned_steps(knowledge), graph }
     }
 
     /// How many of `steps` a ban rejects in their own situations.
@@ -79,6 +83,8 @@ pub(crate) struct Request {
     pub(crate) settings: Settings,
     pub(crate) pins: Pins,
     pub(crate) continuity: Continuity,
+    /// The grouping to keep. If it were worked out again, an edit could change the whole picture.
+    pub(crate) grouping: Option<Grouping>,
     /// The last view's level, if it was of this same knowledge.
     pub(crate) level: Option<Arc<Level>>,
 }
@@ -101,12 +107,20 @@ pub(crate) struct View {
 
 impl Request {
     pub(crate) fn build(self, progress: &Progress) -> Result<(View, Scene)> {
-        let Self { knowledge, settings, pins, continuity, level } = self;
-        let attributes = settings.grouping.attributes(knowledge.profile());
-        let level = level.filter(|level| level.graph.attributes() == attributes);
-        let level = level.unwrap_or_else(|| Arc::new(Level::new(&knowledge, &attributes)));
+        let Self { knowledge, mut settings, pins, continuity, grouping, level } = self;
+        let grouping = grouping.unwrap_or_else(|| settings.grouping_of(&knowledge));
+        // A sequence begins in what was searched for, and goes on outside it.
+        let search =
+            settings.selector(knowledge.profile()).filter(|_| !matches!(settings.focus, Focus::Sequence(..)));
+        let level = level
+            .filter(|level| (level.graph.grouping(), level.graph.search()) == (&grouping, search.as_ref()));
+        let level = level.unwrap_or_else(|| Arc::new(Level::new(&knowledge, &grouping, search.as_ref())));
         progress.advance(0)?;
         let graph = &level.graph;
+        if settings.fitted && settings.focus == Focus::Frequent && matches!(continuity, Continuity::Afresh) {
+            let limits = first_limits(graph);
+            (settings.situations, settings.actions) = (limits.situations, limits.actions);
+        }
         let (part, lit, kept) = part(&level, &settings, &continuity);
         let mut picture = Picture::new(graph, &part);
         lit.number_arrows(graph, &mut picture);
@@ -202,11 +216,11 @@ impl View {
     /// Gives the scene's action nodes their colours, and strikes out the banned ones.
     pub(crate) fn colour(&mut self, scene: &mut Scene) {
         let (graph, nodes) = (&self.level.graph, self.part.action_nodes());
-        self.legend = Legend::new(graph, &self.level.overlap, self.settings.colouring, nodes);
+        self.legend = Legend::new(&self.level, self.settings.colouring, nodes);
         let looks = scene.looks.iter_mut().skip(self.part.situations().len());
         for ((look, &node), &category) in looks.zip(nodes).zip(&self.legend.categories) {
             look.category = category;
-            look.banned = graph.steps_of(node).iter().all(|step| self.level.banned[step.index()]);
+            look.banned = graph.is_banned(node);
         }
     }
 

@@ -1,9 +1,9 @@
 //! What the user has asked to see.
 
 use ac_core::{
-    Profile,
+    Grouping, Knowledge, Profile, Selector,
     explore::{ActionSequence, Selection},
-    picture::Limits,
+    picture::{Limits, first_grouping, joined_grouping},
 };
 use serde::{Deserialize, Serialize};
 
@@ -11,34 +11,17 @@ use crate::placement::Arrangement;
 
 /// Which attributes make a situation.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) enum Grouping {
+pub(crate) enum GroupBy {
+    /// Those that best explain the player's choices.
+    Best,
     Level(usize),
     /// By name, since generalizing renumbers them.
     Ticked(Vec<String>),
 }
 
-impl Grouping {
-    /// The abstraction level with fewest attributes, where nodes have most steps.
-    pub(crate) fn coarsest(profile: &Profile) -> Self {
-        let levels =
-            profile.abstractions().iter().enumerate().filter(|(_, level)| !level.attributes.is_empty());
-        Self::Level(levels.min_by_key(|(_, level)| level.attributes.len()).map_or(0, |(number, _)| number))
-    }
-
-    pub(crate) fn attributes(&self, profile: &Profile) -> Vec<usize> {
-        match self {
-            Self::Level(level) => {
-                profile.abstractions().get(*level).unwrap_or(&profile.abstractions()[0]).attributes.clone()
-            }
-            Self::Ticked(names) => (0..profile.attributes().len())
-                .filter(|&at| names.contains(&profile.attributes()[at].name))
-                .collect(),
-        }
-    }
-
-    /// The next level that tells apart all that this does, and more.
-    pub(crate) fn finer(&self, profile: &Profile) -> Option<Self> {
-        let own = self.attributes(profile);
+impl GroupBy {
+    /// The next level that tells apart all that the attributes in `own` do, and more.
+    pub(crate) fn finer(own: &[usize], profile: &Profile) -> Option<Self> {
         let levels = profile.abstractions().iter().map(|level| &level.attributes).enumerate();
         let finer =
             levels.filter(|(_, other)| other.len() > own.len() && own.iter().all(|at| other.contains(at)));
@@ -51,6 +34,7 @@ impl Grouping {
                 format!("{level}: {}", profile.abstractions()[*level].name)
             }
             Self::Level(_) => "0: all attributes".into(),
+            Self::Best => "What explains most".into(),
             Self::Ticked(_) => "Your own grouping".into(),
         }
     }
@@ -81,7 +65,7 @@ pub(crate) enum Focus {
 
 impl Focus {
     /// The same focus in other knowledge. If its steps are gone, the most frequent behaviour.
-    pub(crate) fn found_in(&self, knowledge: &ac_core::Knowledge) -> Self {
+    pub(crate) fn found_in(&self, knowledge: &Knowledge) -> Self {
         let again = |old: &Selection| Some(old.found_in(knowledge)).filter(|found| !found.steps().is_empty());
         match self {
             Self::Around(selection) => again(selection).map_or(Self::Frequent, Self::Around),
@@ -91,10 +75,16 @@ impl Focus {
     }
 }
 
-/// All that decides what a view shows. It is remembered for each file, but for the focus.
+/// All that decides what a view shows. It is remembered for each file, but for the focus and the search.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Settings {
-    pub(crate) grouping: Grouping,
+    pub(crate) grouping: GroupBy,
+    /// Whether ticked attributes keep all their bins, however many.
+    #[serde(default)]
+    pub(crate) every_bin: bool,
+    /// Whether the next two follow from the graph, as they do until the user sets one.
+    #[serde(default)]
+    pub(crate) fitted: bool,
     pub(crate) situations: usize,
     pub(crate) actions: usize,
     pub(crate) hidden: Vec<String>,
@@ -103,16 +93,21 @@ pub(crate) struct Settings {
     pub(crate) colouring: Colouring,
     #[serde(skip)]
     pub(crate) focus: Focus,
+    /// The selector that the picture, the table and the sequences are narrowed to.
+    #[serde(skip)]
+    pub(crate) search: Option<String>,
 }
 
 impl Settings {
-    pub(crate) fn new(knowledge: &ac_core::Knowledge) -> Self {
+    pub(crate) fn new(knowledge: &Knowledge) -> Self {
         const IDLING: [&str; 6] = ["idle", "none", "neutral", "nothing", "noop", "wait"];
         let idling =
             knowledge.actions().into_iter().filter(|name| IDLING.contains(&name.to_lowercase().as_str()));
         let profile = knowledge.profile();
         Self {
-            grouping: Grouping::coarsest(profile),
+            grouping: GroupBy::Best,
+            every_bin: false,
+            fitted: true,
             situations: 6,
             actions: 3,
             hidden: idling.map(str::to_owned).collect(),
@@ -120,7 +115,38 @@ impl Settings {
             arrangement: Arrangement::default(),
             colouring: if profile.tags().is_empty() { Colouring::Action } else { Colouring::Tag },
             focus: Focus::default(),
+            search: None,
         }
+    }
+
+    /// The search, if it can be read with this profile.
+    pub(crate) fn selector(&self, profile: &Profile) -> Option<Selector> {
+        Selector::parse(self.search.as_ref()?, profile).ok()
+    }
+
+    /// Works out the attributes and their ranges, which can take a tenth of a second.
+    pub(super) fn grouping_of(&self, knowledge: &Knowledge) -> Grouping {
+        let (profile, search) = (knowledge.profile(), self.selector(knowledge.profile()));
+        match &self.grouping {
+            GroupBy::Best => first_grouping(knowledge, search.as_ref()),
+            GroupBy::Level(level) => Grouping::new(
+                &profile.abstractions().get(*level).unwrap_or(&profile.abstractions()[0]).attributes,
+            ),
+            GroupBy::Ticked(names) => {
+                let mut attributes: Vec<usize> =
+                    names.iter().filter_map(|name| profile.attribute(name).ok()).collect();
+                attributes.sort_unstable();
+                if self.every_bin {
+                    return Grouping::new(&attributes);
+                }
+                joined_grouping(knowledge, &attributes, search.as_ref())
+            }
+        }
+    }
+
+    /// Whether both ask for the same grouping.
+    pub(crate) fn groups_like(&self, other: &Self) -> bool {
+        (&self.grouping, self.every_bin, &self.search) == (&other.grouping, other.every_bin, &other.search)
     }
 
     /// The actions that are hidden now.
@@ -132,6 +158,7 @@ impl Settings {
         let mut limits = Limits::default();
         (limits.situations, limits.actions, limits.hidden) =
             (self.situations, self.actions, self.hidden().to_vec());
+        limits.most_steps = self.grouping == GroupBy::Best;
         limits
     }
 }

@@ -15,7 +15,8 @@ fn open_search_prune_undo_merge_save_and_reopen() {
 
     window.search("tag = punch");
     assert_eq!(window.viewer().selected().len(), 5);
-    assert_eq!(window.marked(Mark::Selected), ["hook", "jab"]);
+    assert_eq!(window.actions(), ["hook", "jab"]);
+    window.click("Show everything");
 
     window.click("Prune");
     window.click("Rarely seen");

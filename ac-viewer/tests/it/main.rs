@@ -5,6 +5,7 @@
 mod changing;
 mod contrast;
 mod making;
+mod reading;
 mod safety;
 mod seeing;
 mod support;

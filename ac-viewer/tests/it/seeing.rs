@@ -103,7 +103,7 @@ fn search_completes_and_explains_a_typo() {
     window.search("action = jabb");
     assert!(window.says("did you mean `jab`?"));
     window.search("hook");
-    assert_eq!(window.marked(Mark::Selected), ["hook"]);
+    assert_eq!(window.actions(), ["hook"]);
 }
 
 #[test]

@@ -208,6 +208,15 @@ impl Window {
             .collect()
     }
 
+    /// The action nodes' names, sorted.
+    pub(crate) fn actions(&self) -> Vec<String> {
+        let nodes = self.viewer().canvas().scene().picture.nodes.iter();
+        let actions = nodes.filter(|node| matches!(node.item, ac_core::picture::Item::Action(_)));
+        let mut names: Vec<String> = actions.map(|node| node.label[0].clone()).collect();
+        names.sort();
+        names
+    }
+
     pub(crate) fn marked(&self, mark: Mark) -> Vec<String> {
         let looks = &self.viewer().canvas().scene().looks;
         let mut names: Vec<_> = self

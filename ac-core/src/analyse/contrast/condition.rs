@@ -86,7 +86,7 @@ impl Term {
     fn in_words(self, knowledge: &Knowledge) -> String {
         let attribute = &knowledge.profile().attributes()[self.attribute];
         let values = match self.shape(knowledge) {
-            Shape::Value(value) => value.to_owned(),
+            Shape::Value(value) => knowledge.profile().shown_value(self.attribute, value).into_owned(),
             Shape::Labels(..) => {
                 let labels = &attribute.labels[usize::from(self.low) - 1..usize::from(self.high)];
                 let between = if labels.len() == 2 { "or" } else { "to" };

@@ -117,7 +117,7 @@ impl Difference {
         let [first, second] = trainers.map(words::excerpt);
         let [ours, theirs] = evidence.shares.map(percent);
         let attributes = sample.knowledge.profile().attributes();
-        let label = words::excerpt(action);
+        let label = words::excerpt(&sample.knowledge.profile().action_label(action));
         Self {
             when,
             attributes: condition.0.iter().map(|term| attributes[term.attribute].name.clone()).collect(),

@@ -14,11 +14,11 @@ use crate::model::profile::{Cost, LevelNumber};
 pub struct CostLine {
     /// The attribute's name.
     pub attribute: String,
-    /// Its value now.
+    /// Its value now, by its display name if it has one.
     pub now: String,
     /// What the level charges: for each bin apart, or for a category that differs.
     pub rate: u32,
-    /// Its value in each step.
+    /// Its value in each step, likewise.
     pub stored: Vec<String>,
     /// What that cost each step.
     pub costs: Vec<u32>,
@@ -31,18 +31,20 @@ impl Explanation {
     /// # Panics
     /// If the knowledge has no such step.
     pub fn cost_table(&self, level: LevelNumber, steps: &[StepId]) -> Vec<CostLine> {
-        let mut lines = Vec::new();
+        let (profile, mut lines) = (self.knowledge.profile(), Vec::new());
         for &rate in self.rates(level) {
             let mut line = CostLine {
-                attribute: self.knowledge.profile().attributes()[rate.attribute].name.clone(),
-                now: self.now[rate.attribute].clone(),
+                attribute: profile.attributes()[rate.attribute].name.clone(),
+                now: profile.shown_value(rate.attribute, &self.now[rate.attribute]).into_owned(),
                 rate: rate.cost,
                 stored: Vec::new(),
                 costs: Vec::new(),
             };
             for &step in steps {
                 let step = self.knowledge.step_at(step);
-                line.stored.push(step.situation().value(rate.attribute).to_owned());
+                line.stored.push(
+                    profile.shown_value(rate.attribute, step.situation().value(rate.attribute)).into_owned(),
+                );
                 line.costs.push(self.charge(rate, step));
             }
             lines.push(line);

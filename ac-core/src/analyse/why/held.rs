@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, ops::Range};
 
-use super::{Explanation, odds_text, percent};
+use super::{Explanation, action_in_words, labelled_odds_text, percent};
 use crate::base::symbol::Symbol;
 use crate::base::words;
 use crate::play::replay::Replay;
@@ -12,14 +12,16 @@ pub(super) fn steady_remark(replay: &Replay, moment: usize) -> Option<String> {
     let (moments, decision) = (replay.script().moments(), &replay.decisions()[moment]);
     moments[moment].request.as_ref()?;
     let (chosen, likeliest) = (decision.drawn.as_deref()?, decision.likeliest()?);
-    let is_held = replay.index().knowledge().profile().recording().is_held(Symbol::of_label(chosen));
+    let profile = replay.index().knowledge().profile();
+    let is_held = profile.recording().is_held(Symbol::of_label(chosen));
     if !is_held || decision.odds_of(chosen) >= decision.odds_of(likeliest) {
         return None;
     }
     // A take's first choice is a plain draw.
     let before = moments[..moment].last().filter(|before| before.take == moments[moment].take)?;
-    let likeliest = format!("{} ({})", words::excerpt(likeliest), percent(decision.odds_of(likeliest)));
-    let name = words::excerpt(chosen);
+    let likeliest =
+        format!("{} ({})", action_in_words(profile, likeliest), percent(decision.odds_of(likeliest)));
+    let name = action_in_words(profile, chosen);
     if before.action.as_deref() == Some(chosen) {
         Some(format!("Steady choice keeps holding {name}: {likeliest} is not yet due."))
     } else {
@@ -57,7 +59,7 @@ impl Explanation {
             sums.into_iter().map(|(action, sum)| (action.to_owned(), sum / answered as f64)).collect();
         let mut sentence = format!(
             "{} on average, from {} {}; it agrees in {} of {}.",
-            odds_text(&mean),
+            labelled_odds_text(&mean, |action| action_in_words(replay.index().knowledge().profile(), action)),
             if levels.len() == 1 { "level" } else { "levels" },
             words::list(levels.iter().map(ToString::to_string)),
             words::thousands(agreed),

@@ -143,6 +143,11 @@ pub(crate) fn level_name(profile: &Profile, level: LevelNumber) -> String {
     }
 }
 
+/// An action in a sentence. It is never cut short, or two long ones could read alike.
+fn action_in_words(profile: &Profile, action: &str) -> String {
+    words::in_full(&profile.action_label(action))
+}
+
 /// "42%". A share that is not none or all never reads as 0% or 100%.
 pub fn percent(share: f64) -> String {
     match share * 100.0 {
@@ -162,10 +167,15 @@ pub fn ranked(odds: &[(String, f64)]) -> Vec<(&str, f64)> {
 
 /// "hook", "jab (67%) or hook (33%)", or "jab (50%), hook (30%) or 2 others".
 pub fn odds_text(odds: &[(String, f64)]) -> String {
-    let one = |&(action, odds): &(&str, f64)| format!("{} ({})", words::excerpt(action), percent(odds));
+    labelled_odds_text(odds, words::excerpt)
+}
+
+/// The same, with each action called as `label` says.
+pub fn labelled_odds_text(odds: &[(String, f64)], label: impl Fn(&str) -> String) -> String {
+    let one = |&(action, odds): &(&str, f64)| format!("{} ({})", label(action), percent(odds));
     match &ranked(odds)[..] {
         [] => "nothing".to_owned(),
-        [(only, _)] => words::excerpt(only),
+        [(only, _)] => label(only),
         [first, second] => format!("{} or {}", one(first), one(second)),
         [first, second, rest @ ..] => {
             format!("{}, {} or {}", one(first), one(second), words::count(rest.len(), "other"))
@@ -292,6 +302,10 @@ impl Explanation {
         }
     }
 
+    fn label(&self, action: &str) -> String {
+        action_in_words(self.knowledge.profile(), action)
+    }
+
     fn filter_name(&self, filter: usize) -> String {
         format!("'{}'", words::excerpt(&self.trace.filters[filter].name))
     }
@@ -303,7 +317,7 @@ impl Explanation {
             LevelStatus::Answers if answered => (Standing::Answered, format!("answers, from {steps}")),
             LevelStatus::Answers => {
                 let likeliest =
-                    ranked(&level.odds).first().map_or(String::new(), |(action, _)| words::excerpt(action));
+                    ranked(&level.odds).first().map_or(String::new(), |(action, _)| self.label(action));
                 (Standing::Outranked, format!("would give {likeliest}, from {steps}"))
             }
             LevelStatus::NoChain => (Standing::Empty, "no chain to follow".to_owned()),

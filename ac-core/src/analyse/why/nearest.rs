@@ -21,12 +21,15 @@ pub struct Difference {
     pub now: String,
     /// Its value in the stored situation.
     pub stored: String,
+    /// Those two as people should see them.
+    #[serde(skip)]
+    shown: [String; 2],
 }
 
 impl fmt::Display for Difference {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let [attribute, stored, now] =
-            [&self.attribute, &self.stored, &self.now].map(|text| words::excerpt(text));
+            [&self.attribute, &self.shown[1], &self.shown[0]].map(|text| words::excerpt(text));
         write!(f, "{attribute} was {stored}, not {now}")
     }
 }
@@ -86,10 +89,13 @@ impl Explanation {
     }
 
     pub(super) fn difference(&self, attribute: usize, step: Step) -> Difference {
+        let (profile, stored) = (self.knowledge.profile(), step.situation().value(attribute));
         Difference {
-            attribute: self.knowledge.profile().attributes()[attribute].name.clone(),
+            attribute: profile.attributes()[attribute].name.clone(),
             now: self.now[attribute].clone(),
-            stored: step.situation().value(attribute).to_owned(),
+            stored: stored.to_owned(),
+            shown: [self.now[attribute].as_str(), stored]
+                .map(|value| profile.shown_value(attribute, value).into_owned()),
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Explanation, level_name, odds_text, percent};
+use super::{Explanation, labelled_odds_text, level_name, percent};
 use crate::base::words;
 use crate::model::profile::Search;
 use crate::play::decide::{Fate, LevelStatus, LevelTrace};
@@ -50,9 +50,9 @@ impl Explanation {
         }
         let action = match level.odds.iter().find(|(action, _)| Some(action) == self.drawn.as_ref()) {
             Some((action, odds)) if level.odds.len() > 1 => {
-                format!("{} (odds of {})", words::excerpt(action), percent(*odds))
+                format!("{} (odds of {})", self.label(action), percent(*odds))
             }
-            _ => odds_text(&level.odds),
+            _ => labelled_odds_text(&level.odds, |action| self.label(action)),
         };
         format!("{action}, from level {number} ({}).", level_name(self.knowledge.profile(), number))
     }

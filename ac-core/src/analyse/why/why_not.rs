@@ -57,7 +57,7 @@ pub struct WhyNot {
 impl Explanation {
     /// Why the answer is not, or not certainly, `action`.
     pub fn why_not(&self, replay: &Replay, action: &str) -> WhyNot {
-        let name = words::excerpt(action);
+        let name = self.label(action);
         let (reason, text) = (self.in_the_draw(action, &name))
             .or_else(|| self.taken_out(action, &name))
             .or_else(|| self.barred(action, &name))

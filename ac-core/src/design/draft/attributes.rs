@@ -2,12 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use toml_edit::{ArrayOfTables, Item, Table, value};
+use toml_edit::ArrayOfTables;
 
 use super::bins::{Bins, rounded};
 use super::kinds::Kind;
 use super::pace::Take;
-use super::pairs::{self, Difference, Figure};
+use super::pairs::{self, Difference};
 use super::survey::{Column, share};
 use crate::base::{limits, words};
 use crate::design::tune::write::{NewAttribute, Origin, column_term, number, put_above, unused};
@@ -244,7 +244,7 @@ fn arithmetic(Difference { theirs, ours, .. }: &Difference) -> Option<String> {
 }
 
 /// The column's name, in braces if it would be taken for unfinished arithmetic, as `speed+` would.
-fn formula_of(column: &Column) -> String {
+pub(super) fn formula_of(column: &Column) -> String {
     Formula::parse(&column.name).map_or_else(|_| column_term(&column.name), |_| column.name.clone())
 }
 
@@ -268,34 +268,4 @@ fn describe_category(column: &Column) -> String {
 
 fn quantities<'a>(columns: &[(&'a Column, Kind)]) -> Vec<&'a Column> {
     columns.iter().filter(|(_, kind)| *kind == Kind::Quantity).map(|&(column, _)| column).collect()
-}
-
-fn range(values: impl Iterator<Item = f64>) -> (f64, f64) {
-    values
-        .filter(|value| value.is_finite())
-        .fold((f64::INFINITY, f64::NEG_INFINITY), |(least, most), value| (least.min(value), most.max(value)))
-}
-
-/// The `[stage]` table, if there are coordinates.
-pub(super) fn stage(columns: &[(&Column, Kind)]) -> Option<Table> {
-    let figures = pairs::figures(&quantities(columns));
-    // A figure that moves along one axis only, such as a paddle, stands at the near edge of the other.
-    let edge = |axis: usize| {
-        let values = figures.iter().filter_map(|figure| figure.axes[axis]).flat_map(|column| &column.values);
-        Some(range(values.map(|value| value.number)).0.floor()).filter(|edge| edge.is_finite()).unwrap_or(0.0)
-    };
-    let table = |figure: &Figure| {
-        let mut table = Table::from_iter([("name", figure.name())]);
-        for (axis, key) in ["x", "y"].into_iter().enumerate() {
-            table[key] =
-                figure.axes[axis].map_or(value(number(edge(axis))), |column| value(formula_of(column)));
-        }
-        table
-    };
-    let tables: ArrayOfTables =
-        figures.iter().filter(|figure| figure.axes[..2].iter().any(Option::is_some)).map(table).collect();
-    let mut stage =
-        (!tables.is_empty()).then(|| Table::from_iter([("figure", Item::ArrayOfTables(tables))]))?;
-    put_above(&mut stage, ["# How the game viewer draws a row. The first figure is the player."]);
-    Some(stage)
 }

@@ -14,6 +14,7 @@ mod reading;
 mod recording;
 mod review;
 mod roles;
+mod stage;
 mod study;
 mod survey;
 mod takes;

@@ -5,9 +5,9 @@ use super::survey::Column;
 const AXES: [&str; 3] = ["x", "y", "z"];
 /// Words that add nothing to an axis: `x_coord`, `pos_x`.
 const PLACE_WORDS: [&str; 6] = ["pos", "position", "coord", "coordinate", "loc", "location"];
-const SELVES: [&str; 11] =
+pub(super) const SELVES: [&str; 11] =
     ["self", "player", "player1", "p1", "me", "my", "own", "hero", "agent", "paddle", "car"];
-const RIVALS: [&str; 8] = ["opp", "opponent", "enemy", "player2", "p2", "foe", "rival", "other"];
+pub(super) const RIVALS: [&str; 8] = ["opp", "opponent", "enemy", "player2", "p2", "foe", "rival", "other"];
 /// Things with an x and a y that are not places.
 const NOT_PLACES: [&str; 18] = [
     "prev",

@@ -7,7 +7,7 @@ use super::guess::Guess;
 use super::kinds::Kind;
 use super::reading::{self, Read};
 use super::roles::{Candidate, ColumnRole, Role, Roles};
-use super::{Draft, LeftOut, Settings, attributes, parse, recording, review};
+use super::{Draft, LeftOut, Settings, parse, recording, review, stage};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::progress::Progress;
 use crate::base::warning::{Warning, WarningKind};
@@ -112,9 +112,8 @@ impl Study {
             (self.tables(), guess.acting(&keys), guess.roles.columns(&self.0.survey, Role::Axis));
         let material = Material { tables, attributes: &columns, axes: &axes };
         let body = body::complete(&heading(tables, &left_out), document, &material, settings, progress)?;
-        let stage = toml_edit::Table::from_iter(
-            attributes::stage(&columns).map(|stage| ("stage", Item::Table(stage))),
-        );
+        let stage =
+            toml_edit::Table::from_iter(stage::draft(&columns).map(|stage| ("stage", Item::Table(stage))));
         let profile = parse(&format!("{}{}", body.text(), DocumentMut::from(stage)))?;
 
         let doubts =

@@ -47,6 +47,7 @@ fn missing() -> Value {
 
 /// A bin may be given by its label or by a number in it.
 fn value(attribute: &Attribute, text: &str) -> Result<Value> {
+    let text = attribute.value_of(text);
     let number = Symbol::of_name(text).number();
     let by_number =
         |cause| if number.is_nan() { Err(refusal(cause)) } else { Ok(attribute.discretize(number)) };

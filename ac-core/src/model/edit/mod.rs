@@ -9,6 +9,7 @@ mod derive;
 mod file;
 #[cfg_attr(not(feature = "tools"), allow(dead_code, reason = "a game never relearns"))]
 mod listed;
+mod names;
 pub(crate) mod parameters;
 mod prune;
 
@@ -245,13 +246,15 @@ impl Knowledge {
 
 impl Edit {
     /// The same edit with the attributes spelled out wherever it gives an abstraction level's number, since
-    /// under another profile that number means other attributes.
+    /// under another profile that number means other attributes. Display names become values, as they may change too.
     #[must_use]
     pub fn pinned(&self, profile: &Profile) -> Self {
-        match self {
+        let mut pinned = match self {
             Self::Prune(prune) => Self::Prune(prune.pinned(profile)),
             other => other.clone(),
-        }
+        };
+        pinned.replace_names(profile);
+        pinned
     }
 
     /// The edit that keeps only the attributes of one abstraction level.

@@ -38,7 +38,7 @@ impl Knowledge {
 
     /// Like [`merge`](Self::merge), for a caller who can look in the logs to tell whether one has grown.
     pub(crate) fn merge_checked(parts: &[Self], prefer: Option<usize>, check: FileCheck) -> Result<Merged> {
-        let profile = common_profile(parts, prefer)?;
+        let profile = &with_all_names(common_profile(parts, prefer)?, parts);
         let (mut vocabulary, mut bans, mut all) = (None, Vec::new(), Vec::new());
         for (number, part) in parts.iter().enumerate() {
             let (larger, tracks) = part.translated(profile, vocabulary)?;
@@ -212,6 +212,14 @@ fn common_profile(parts: &[Knowledge], prefer: Option<usize>) -> Result<&Profile
         return Err(Error::new(ErrorKind::Mismatch, cause).at(format_args!("inputs 1 and {}", place + 1)));
     }
     Ok(chosen)
+}
+
+/// `kept`, with the display names that only the other parts have.
+fn with_all_names(kept: &Profile, parts: &[Knowledge]) -> Profile {
+    let mut others: Vec<&Profile> =
+        parts.iter().map(|part| &part.profile).filter(|it| !it.is(kept)).collect();
+    others.sort_by_key(|other| other.text());
+    others.into_iter().fold(kept.clone(), |profile, other| profile.with_names_from(other))
 }
 
 /// Steps that were cut from play in different ways still merge, but only one `[recording]` table is kept.

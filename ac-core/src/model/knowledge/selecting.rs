@@ -52,12 +52,24 @@ impl Selector {
             let symbols: Vec<Symbol> =
                 known.iter().chain(&[MISSING]).map(|name| Symbol::of_name(name)).collect();
             for value in phrase.values.iter().filter(|value| !symbols.contains(&Symbol::of_name(value))) {
-                let (field, hint) = (&phrase.field, words::hint(value, known.iter().copied()));
+                let names = display_names(*field, knowledge);
+                let (field, hint) = (&phrase.field, words::hint(value, names.chain(known.iter().copied())));
                 doubts.push(format!("no step has `{}` as its {field}{hint}", words::excerpt(value)));
             }
         }
         doubts
     }
+}
+
+/// What else than its values may be written for a field.
+fn display_names(field: Field, knowledge: &Knowledge) -> impl Iterator<Item = &str> {
+    let attribute = match field {
+        Field::Situation(place) | Field::Outcome(place) | Field::Now(place) => {
+            knowledge.profile.attributes().get(place)
+        }
+        _ => None,
+    };
+    attribute.into_iter().flat_map(|attribute| attribute.names.values()).map(String::as_str)
 }
 
 impl Term {

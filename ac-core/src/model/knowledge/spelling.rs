@@ -21,6 +21,9 @@ impl Knowledge {
                 let values = table.keys().chain(table.values().flatten());
                 report(format!("`near` of `{}`", attribute.name), self.misspelt_values(place, values));
             }
+            if attribute.previous().is_none() && !attribute.names.is_empty() {
+                report(format!("`names` of `{}`", attribute.name), self.doubtful_names(place));
+            }
         }
         for (tag, actions) in self.profile.tags() {
             report(format!("tag `{tag}`"), self.misspelt_actions(actions));
@@ -31,6 +34,21 @@ impl Knowledge {
             }
         }
         warnings
+    }
+
+    /// Display names for misspelt values, and those that hide another value from selectors.
+    fn doubtful_names(&self, attribute: usize) -> Vec<String> {
+        let names = &self.profile.attributes()[attribute].names;
+        let mut doubts = self.misspelt_values(attribute, names.keys());
+        for value in all(&self.vocabulary.attributes[attribute]) {
+            if names.iter().any(|(named, name)| name == value && named != value) {
+                doubts.push(format!(
+                    "`{}` is a value too, which no selector can now pick",
+                    words::excerpt(value)
+                ));
+            }
+        }
+        doubts
     }
 
     pub(crate) fn misspelt_actions<'a>(&self, given: impl IntoIterator<Item = &'a String>) -> Vec<String> {

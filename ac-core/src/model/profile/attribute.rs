@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::bins;
 use super::formula::Formula;
 use super::section::{Entry, Section};
+use super::{bins, names};
 use crate::base::error::Result;
 use crate::base::symbol::{self, Symbol};
 use crate::base::{limits, words};
@@ -23,6 +23,8 @@ pub struct Attribute {
     pub near: Near,
     /// If set, its value is how much [`from`](Self::from) has changed over this many rows.
     pub change: Option<usize>,
+    /// Display names for some of a category's values, by value.
+    pub names: BTreeMap<String, String>,
     pub(crate) source: Source,
 }
 
@@ -126,7 +128,8 @@ impl Attribute {
 
 /// The attributes that situations hold, and those that only feed a history attribute.
 pub(super) fn read_all(root: Section) -> Result<(Vec<Attribute>, Vec<Attribute>)> {
-    let keys = [&["name", "from", "change", "near", "previous", "back", "hidden"][..], &bins::KEYS].concat();
+    let keys = [&["name", "from", "change", "near", "previous", "back", "hidden", "names"][..], &bins::KEYS]
+        .concat();
     let sections = root.each("attribute", |entry| entry.section()?.only(&keys))?;
     if let Some(section) = sections.get(limits::ATTRIBUTES) {
         return Err(section.error(format!("a profile has at most {} attributes", limits::ATTRIBUTES)));
@@ -142,8 +145,12 @@ pub(super) fn read_all(root: Section) -> Result<(Vec<Attribute>, Vec<Attribute>)
     let (mut shown, mut hidden) = (Vec::new(), Vec::new());
     for (attribute, &section) in all.iter().zip(&sections) {
         let root = first_source(attribute, &all, section)?;
-        let mut attribute =
-            Attribute { cuts: root.cuts.clone(), labels: root.labels.clone(), ..attribute.clone() };
+        let mut attribute = Attribute {
+            cuts: root.cuts.clone(),
+            labels: root.labels.clone(),
+            names: root.names.clone(),
+            ..attribute.clone()
+        };
         attribute.near = section.optional("near", |near| read_near(near, &attribute))?.unwrap_or(Near::None);
         if section.flag("hidden")? {
             hidden.push(attribute);
@@ -197,7 +204,8 @@ fn read(section: Section) -> Result<Attribute> {
     };
     let change = section.optional("change", |rows| rows.whole(1, limits::HISTORY))?;
     let (cuts, labels) = bins::read(section)?;
-    Ok(Attribute { name, cuts, labels, near: Near::None, change, source })
+    let names = names::read(section)?;
+    Ok(Attribute { name, cuts, labels, near: Near::None, change, names, source })
 }
 
 fn read_near(entry: Entry, attribute: &Attribute) -> Result<Near> {

@@ -8,6 +8,8 @@ mod form;
 pub(crate) mod formula;
 mod generalize;
 mod ladder;
+mod names;
+mod naming;
 mod nearest;
 mod play;
 mod recording;

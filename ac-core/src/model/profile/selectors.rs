@@ -40,8 +40,14 @@ impl Selector {
 }
 
 impl Term {
-    fn new(phrase: Phrase, profile: &Profile) -> Result<Self> {
+    fn new(mut phrase: Phrase, profile: &Profile) -> Result<Self> {
         let field = Field::named(&phrase, profile)?;
+        // Values are kept and not their display names, so that renaming one changes no ban.
+        if let Field::Situation(attribute) | Field::Outcome(attribute) | Field::Now(attribute) = field {
+            for value in &mut phrase.values {
+                *value = profile.attributes()[attribute].value_of(value).to_owned();
+            }
+        }
         let test = match field {
             Field::Action | Field::Tag | Field::Trainer | Field::Recording if phrase.operator.orders() => {
                 return Err(phrase.error(format!("`{}` is a name: compare it with = or !=", phrase.field)));

@@ -1,6 +1,7 @@
 //! Suggesting how a half-typed selector could go on.
 
 use crate::model::knowledge::Knowledge;
+use crate::model::profile::Profile;
 use crate::model::selector::Selector;
 
 const OPERATOR_MARKS: [char; 4] = ['=', '!', '<', '>'];
@@ -49,7 +50,23 @@ fn fields(text: &str, typed: &str, knowledge: &Knowledge, filter: bool) -> Vec<C
         let operators = ["=", "!=", "<", "<=", ">", ">="].map(String::from);
         return offer(text, "", operators[..if ordered { 6 } else { 2 }].to_vec(), " ");
     }
-    offer(text, typed, fields, " = ")
+    let mut found = offer(text, typed, fields, " = ");
+    // Someone who types "ledge" need not know which attribute has that name.
+    if typed.chars().count() > 1 {
+        found.extend(offer(text, typed, named_terms(profile), ""));
+    }
+    found
+}
+
+/// `attribute = name` for every display name.
+fn named_terms(profile: &Profile) -> Vec<String> {
+    let mut terms = Vec::new();
+    for attribute in profile.attributes() {
+        for name in attribute.names.values() {
+            terms.push(format!("{} = {}", Selector::quote_attribute(&attribute.name), Selector::quote(name)));
+        }
+    }
+    terms
 }
 
 fn attribute(field: &str, knowledge: &Knowledge) -> Option<usize> {
@@ -64,10 +81,20 @@ fn values(field: &str, knowledge: &Knowledge) -> Vec<String> {
         "tag" => knowledge.profile().tags().keys().map(String::as_str).collect(),
         "trainer" => knowledge.trainers().into_keys().collect(),
         "recording" => knowledge.recordings().map(|origin| origin.recording.as_str()).collect(),
-        _ => attribute(field, knowledge).map(|number| knowledge.values(number)).unwrap_or_default(),
+        _ => attribute(field, knowledge).map(|number| named_values(number, knowledge)).unwrap_or_default(),
     };
     names.dedup();
     names.into_iter().map(|name| Selector::quote(name).into_owned()).collect()
+}
+
+/// The display names of an attribute's values, and then the values.
+fn named_values(attribute: usize, knowledge: &Knowledge) -> Vec<&str> {
+    let (values, names) = (knowledge.values(attribute), &knowledge.profile().attributes()[attribute].names);
+    let mut words: Vec<&str> =
+        values.iter().filter_map(|&value| names.get(value)).map(String::as_str).collect();
+    words.sort_unstable();
+    words.extend(values);
+    words
 }
 
 /// The `words` that hold `typed`, which ends `text`. Those that begin with it come first.

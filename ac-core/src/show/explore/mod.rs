@@ -2,16 +2,22 @@
 
 mod completion;
 mod history;
+mod naming;
 mod overlap;
+mod query;
 mod selection;
 mod sequences;
+mod shares;
 mod summary;
 mod table;
 
 pub use completion::Completion;
 pub use history::{Change, History};
+pub use naming::Naming;
 pub use overlap::{Overlap, TrainerOverlap};
+pub use query::query;
 pub use selection::{Pick, Selection, banned_steps};
 pub use sequences::ActionSequence;
+pub use shares::Shares;
 pub use summary::{ActionSummary, Durations, Summary, Tally};
 pub use table::{Column, NodeRow, node_table};

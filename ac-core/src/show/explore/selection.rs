@@ -5,7 +5,7 @@ use std::{cmp::Reverse, collections::BTreeMap};
 use super::completion::terms;
 use crate::base::error::Result;
 use crate::model::edit::{Edit, Prune};
-use crate::model::graph::{ActionNodeId, Graph, SituationId};
+use crate::model::graph::{ActionNodeId, Graph, SituationId, is_banned};
 use crate::model::knowledge::{Knowledge, StepId};
 use crate::model::profile::Profile;
 use crate::model::selector::Selector;
@@ -35,25 +35,29 @@ impl Pick {
         Self::in_graph(graph, graph.selector_of_node(node), graph.steps_of(node).to_vec())
     }
 
-    /// The steps of an action node that had one outcome, which is `None` for *end*.
+    /// The steps of an action node that had one outcome, which is `None` for *end*. Of a held action, the
+    /// last step of each run.
     pub fn transition(graph: &Graph, node: ActionNodeId, outcome: Option<SituationId>) -> Self {
-        let steps =
-            graph.steps_of(node).iter().copied().filter(|&step| graph.outcome_of(step) == outcome).collect();
+        let mut steps = graph.steps_of(node).to_vec();
+        steps.retain(|&step| graph.outcome_of(step) == outcome);
+        let with_outcome = steps.len();
+        steps.retain(|&step| graph.ends_run(step));
         let mut pick = Self::in_graph(graph, graph.selector_of_node(node), steps);
-        match outcome {
-            Some(id) if !graph.attributes().is_empty() => {
-                for term in terms(&graph.selector_of_situation(id)) {
+        // No term says "ends its take" or "lets go of the action", so such steps go by their rows.
+        let ending = match outcome {
+            None => "the take ends",
+            Some(_) if pick.steps.len() < with_outcome => "another action follows",
+            Some(_) if graph.attributes().is_empty() => "the take goes on",
+            Some(id) => {
+                for term in graph.terms(id) {
                     pick.selector += &format!(" and outcome.{term}");
                 }
                 pick.exact = vec![pick.selector.clone()];
+                return pick;
             }
-            // No term says "ends its take", so these steps go by their rows.
-            _ => {
-                pick.exact = by_rows(graph.knowledge(), &pick.selector, &pick.steps);
-                pick.selector +=
-                    if outcome.is_none() { " and the take ends" } else { " and the take goes on" };
-            }
-        }
+        };
+        pick.exact = by_rows(graph.knowledge(), &pick.selector, &pick.steps);
+        pick.selector += &format!(" and {ending}");
         pick
     }
 
@@ -90,6 +94,15 @@ impl Pick {
     /// What it is, in the words of a selector. For reading only: no term says that a step ends its take.
     pub fn description(&self) -> &str {
         &self.selector
+    }
+
+    /// The same, with display names in place of values.
+    pub fn named_description(&self, profile: &Profile) -> String {
+        let mut named = Vec::new();
+        for term in terms(&self.selector) {
+            named.push(Selector::parse(term, profile).map_or(term.to_owned(), |it| it.with_names(profile)));
+        }
+        named.join(" and ")
     }
 
     fn find_again(mut self, knowledge: &Knowledge) -> Option<Self> {
@@ -211,14 +224,5 @@ impl Selection {
 
 /// For each step, whether a ban rejects it when the agent is in that step's own situation.
 pub fn banned_steps(knowledge: &Knowledge) -> Vec<bool> {
-    let mut banned = vec![false; knowledge.len()];
-    for ban in knowledge.bans() {
-        let text = ban.to_string();
-        let here: Vec<&str> =
-            terms(&text).into_iter().map(|term| term.strip_prefix("now.").unwrap_or(term)).collect();
-        let found =
-            Selector::parse(&here.join(" and "), knowledge.profile()).map(|here| knowledge.select(&here));
-        found.unwrap_or_default().into_iter().for_each(|step| banned[step.index()] = true);
-    }
-    banned
+    knowledge.steps().map(|step| is_banned(knowledge, step)).collect()
 }

@@ -4,10 +4,11 @@ use std::{cmp::Reverse, ops::Range};
 
 use foldhash::HashMap;
 
-use crate::model::graph::{ActionNodeId, Graph};
-use crate::model::knowledge::{Code, Knowledge, StepId};
+use crate::model::graph::{ActionNodeId, Graph, is_banned};
+use crate::model::knowledge::{Code, Knowledge, Step, StepId};
+use crate::model::selector::Selector;
 
-/// Actions that were played one after another within a take.
+/// Actions that were played one after another within a take. An action that is held counts once.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct ActionSequence {
@@ -15,36 +16,69 @@ pub struct ActionSequence {
     pub actions: Vec<String>,
     /// How many times.
     pub count: usize,
+    /// How many of those times a ban rejects one of the actions.
+    pub banned: usize,
+    /// The search that its first action had to meet.
+    search: Option<String>,
 }
 
-/// The steps whose actions count, in runs that no take's end and no removed step interrupts.
-struct Runs {
-    codes: Vec<Code>,
-    steps: Vec<StepId>,
-    runs: Vec<Range<usize>>,
+/// Whether `step` only goes on holding the action of the step `before` it.
+pub(super) fn holds_on(knowledge: &Knowledge, before: Step, step: Step) -> bool {
+    step.follows()
+        && before.action_code() == step.action_code()
+        && knowledge.profile().recording().is_held(step.action_symbol())
 }
 
-impl Runs {
-    fn new(knowledge: &Knowledge, passing_over: &[String]) -> Self {
-        let mut all = Self { codes: Vec::new(), steps: Vec::new(), runs: Vec::new() };
-        let mut start = 0;
+/// One action as a person would count it: a step, or a run of steps that hold one action.
+struct Move {
+    steps: Range<usize>,
+    /// Whether the search selects any of them.
+    is_found: bool,
+    /// Whether bans reject all of them.
+    is_banned: bool,
+}
+
+/// The moves whose actions count, in stretches that no take's end and no removed step interrupts.
+#[derive(Default)]
+struct Moves {
+    moves: Vec<Move>,
+    actions: Vec<Code>,
+    stretches: Vec<Range<usize>>,
+}
+
+impl Moves {
+    fn new(knowledge: &Knowledge, search: Option<&Selector>, passing_over: &[String]) -> Self {
+        let mut all = Self::default();
+        let (mut start, mut before) = (0, None);
         for step in knowledge.steps() {
+            let is_held_on = before.replace(step).is_some_and(|before| holds_on(knowledge, before, step));
             if !step.follows() {
-                all.runs.push(start..all.codes.len());
-                start = all.codes.len();
+                all.stretches.push(start..all.moves.len());
+                start = all.moves.len();
             }
-            if !passing_over.iter().any(|name| name == step.action()) {
-                all.codes.push(step.action_code());
-                all.steps.push(step.id());
+            if passing_over.iter().any(|name| name == step.action()) {
+                continue;
+            }
+            let place = step.id().index();
+            if !is_held_on {
+                all.actions.push(step.action_code());
+                all.moves.push(Move { steps: place..place, is_found: false, is_banned: true });
+            }
+            if let Some(last) = all.moves.last_mut() {
+                last.steps.end = place + 1;
+                last.is_found = last.is_found || search.is_none_or(|search| search.selects(step));
+                last.is_banned = last.is_banned && is_banned(knowledge, step);
             }
         }
-        all.runs.push(start..all.codes.len());
+        all.stretches.push(start..all.moves.len());
         all
     }
 
+    /// Every `length` moves in a row that begin with one that the search found.
     fn windows(&self, length: usize) -> impl Iterator<Item = Range<usize>> {
         let length = length.max(1);
-        self.runs.iter().flat_map(move |run| (run.start + length..=run.end).map(move |end| end - length..end))
+        let ends = self.stretches.iter().flat_map(move |stretch| stretch.start + length..=stretch.end);
+        ends.map(move |end| end - length..end).filter(|window| self.moves[window.start].is_found)
     }
 }
 
@@ -56,43 +90,59 @@ impl ActionSequence {
         passing_over: &[String],
         most: usize,
     ) -> Vec<Self> {
-        let runs = Runs::new(knowledge, passing_over);
-        let mut counts = HashMap::<&[Code], (usize, Range<usize>)>::default();
-        for window in runs.windows(length) {
-            counts.entry(&runs.codes[window.clone()]).or_insert((0, window)).0 += 1;
-        }
-        let mut ranked: Vec<_> = counts.into_iter().collect();
-        ranked.sort_unstable_by_key(|(_, (count, first))| (Reverse(*count), first.start));
-        let name = |&id| knowledge.step(id).map(|step| step.action().to_owned());
-        let sequence = |(_, (count, first)): (_, (usize, Range<usize>))| Self {
-            actions: runs.steps[first].iter().filter_map(name).collect(),
-            count,
-        };
-        ranked.into_iter().take(most).map(sequence).collect()
+        Self::commonest_from(knowledge, None, length, passing_over, most)
     }
 
-    /// One playing of it for each path that it takes through `graph`, commonest path first. A playing is all the
-    /// steps from its first action to its last, those passed over included.
+    /// The same, of the sequences that begin with a step that `search` selects.
+    pub fn commonest_from(
+        knowledge: &Knowledge,
+        search: Option<&Selector>,
+        length: usize,
+        passing_over: &[String],
+        most: usize,
+    ) -> Vec<Self> {
+        let all = Moves::new(knowledge, search, passing_over);
+        // For each sequence: its count, its banned playings, and where it first begins.
+        let mut counts = HashMap::<&[Code], (usize, usize, usize)>::default();
+        for window in all.windows(length) {
+            let (count, banned, _) =
+                counts.entry(&all.actions[window.clone()]).or_insert((0, 0, window.start));
+            *count += 1;
+            *banned += usize::from(all.moves[window].iter().any(|played| played.is_banned));
+        }
+        let mut ranked: Vec<_> = counts.into_iter().collect();
+        ranked.sort_unstable_by_key(|&(_, (count, _, first))| (Reverse(count), first));
+        let mut sequences = Vec::new();
+        for (codes, (count, banned, _)) in ranked.into_iter().take(most) {
+            let actions = codes.iter().map(|&code| knowledge.action_name(code).to_owned()).collect();
+            sequences.push(Self { actions, count, banned, search: search.map(Selector::to_string) });
+        }
+        sequences
+    }
+
+    /// One playing of it for each path that it takes through `graph`, commonest path first. A playing is the steps
+    /// from its first action to its last, those passed over included. Of a run in one action node it has the last.
     pub fn paths(&self, graph: &Graph, passing_over: &[String]) -> Vec<Vec<StepId>> {
         let knowledge = graph.knowledge();
-        let runs = Runs::new(knowledge, passing_over);
-        let is = |(&id, action): (&StepId, &String)| {
-            knowledge.step(id).is_some_and(|step| step.action() == action)
-        };
-        let all: Vec<StepId> = knowledge.steps().map(|step| step.id()).collect();
-        let mut paths = HashMap::<Vec<ActionNodeId>, (usize, &[StepId])>::default();
-        for window in runs.windows(self.actions.len()) {
-            if runs.steps[window.clone()].iter().zip(&self.actions).all(is) {
-                let steps = &all[runs.steps[window.start].index()..=runs.steps[window.end - 1].index()];
-                paths
-                    .entry(steps.iter().map(|&step| graph.node_of(step)).collect())
-                    .or_insert((0, steps))
-                    .0 += 1;
+        let search = self.search.as_ref().and_then(|text| Selector::parse(text, knowledge.profile()).ok());
+        let all = Moves::new(knowledge, search.as_ref(), passing_over);
+        let mut paths = HashMap::<Vec<ActionNodeId>, (usize, Vec<StepId>)>::default();
+        for window in all.windows(self.actions.len()) {
+            if !all.actions[window.clone()].iter().map(|&code| knowledge.action_name(code)).eq(&self.actions)
+            {
+                continue;
             }
+            let places = all.moves[window.start].steps.start..all.moves[window.end - 1].steps.end;
+            let mut steps: Vec<StepId> = places.map(StepId::from_index).collect();
+            steps.retain(|&step| graph.contains(step) && graph.ends_run(step));
+            let nodes = steps.iter().map(|&step| graph.node_of(step)).collect();
+            paths.entry(nodes).or_insert((0, steps)).0 += 1;
         }
-        let seen = |nodes: &[ActionNodeId]| nodes.iter().map(|&node| graph.steps_of(node).len()).min();
         let mut ranked: Vec<_> = paths.into_iter().collect();
-        ranked.sort_by_cached_key(|(nodes, (count, steps))| (Reverse((*count, seen(nodes))), steps[0]));
-        ranked.into_iter().map(|(_, (_, steps))| steps.to_vec()).collect()
+        ranked.sort_by_cached_key(|(nodes, (count, steps))| {
+            let rarest = nodes.iter().map(|&node| graph.steps_of(node).len()).min();
+            (Reverse((*count, rarest)), steps.first().copied())
+        });
+        ranked.into_iter().map(|(_, (_, steps))| steps).collect()
     }
 }

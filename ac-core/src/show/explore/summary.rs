@@ -4,8 +4,9 @@ use std::{cmp::Reverse, hash::Hash};
 
 use foldhash::HashMap;
 
-use crate::model::graph::{Graph, SituationId};
-use crate::model::knowledge::{Step, StepId};
+use super::sequences::holds_on;
+use crate::model::graph::{Graph, SituationId, is_banned};
+use crate::model::knowledge::{Knowledge, Step, StepId};
 
 /// Something that steps have in common, and how many have it.
 #[derive(Clone, Debug, PartialEq)]
@@ -35,7 +36,7 @@ pub struct Durations {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct ActionSummary {
-    /// Its name and its steps. The share is its odds among them.
+    /// Its name and its steps. The share is its odds among them, after bans.
     pub tally: Tally<String>,
     /// How long it was held.
     pub durations: Durations,
@@ -47,15 +48,15 @@ pub struct ActionSummary {
 pub struct Summary {
     /// How many steps.
     pub steps: usize,
-    /// For each of the profile's attributes, its values in the steps' situations.
+    /// For each of the profile's attributes, its values in the steps' situations, as the graph shows them.
     pub attributes: Vec<Vec<Tally<String>>>,
     /// The actions.
     pub actions: Vec<ActionSummary>,
-    /// The outcomes in the graph; `None` is *end*.
+    /// The outcomes in the graph, of the steps that end a run; `None` is *end*.
     pub outcomes: Vec<Tally<Option<SituationId>>>,
     /// The trainers.
     pub trainers: Vec<Tally<String>>,
-    /// The steps of each recording, in their order.
+    /// The steps of each recording, in their order. A run of a held action is given by its first step.
     pub recordings: Vec<Vec<StepId>>,
 }
 
@@ -64,35 +65,34 @@ impl Summary {
     pub fn of(graph: &Graph, steps: &[StepId]) -> Self {
         let knowledge = graph.knowledge();
         let steps: Vec<Step<'_>> = steps.iter().filter_map(|&id| knowledge.step(id)).collect();
-        let values = |attribute: usize| {
-            tally(
-                &steps,
-                |step| step.situation().codes()[attribute],
-                |step| step.situation().value(attribute).to_owned(),
-            )
-        };
         let mut durations = HashMap::<&str, Vec<u32>>::default();
-        steps.iter().for_each(|step| durations.entry(step.action()).or_default().push(step.duration()));
-        let timed = |tally: Tally<String>| ActionSummary {
-            durations: durations
-                .get_mut(tally.value.as_str())
-                .map(|all| Durations::of(all))
-                .unwrap_or_default(),
-            tally,
-        };
-        let by_recording = steps.chunk_by(|a, b| a.origin() == b.origin());
-        let mut recordings: Vec<Vec<StepId>> =
-            by_recording.map(|steps| steps.iter().map(|step| step.id()).collect()).collect();
+        let mut recordings: Vec<Vec<StepId>> = Vec::new();
+        for recorded in steps.chunk_by(|a, b| std::ptr::eq(a.origin(), b.origin())) {
+            let mut starts = Vec::new();
+            for run in recorded.chunk_by(|&a, &b| a.id().0 + 1 == b.id().0 && holds_on(knowledge, a, b)) {
+                let frames = run.iter().map(|step| step.duration()).sum();
+                durations.entry(run[0].action()).or_default().push(frames);
+                starts.push(run[0].id());
+            }
+            recordings.push(starts);
+        }
         recordings.sort_by_key(|steps| Reverse(steps.len()));
+        let mut actions = Vec::new();
+        for tally in tally(&steps, Step::action_code, |step| step.action().to_owned()) {
+            let durations = durations.get_mut(tally.value.as_str()).map(|all| Durations::of(all));
+            actions.push(ActionSummary { tally, durations: durations.unwrap_or_default() });
+        }
+        if !knowledge.bans().is_empty() {
+            apply_bans(knowledge, &steps, &mut actions);
+        }
+        let mut ends = steps.clone();
+        ends.retain(|step| graph.contains(step.id()) && graph.ends_run(step.id()));
         let outcome = |step: Step<'_>| graph.outcome_of(step.id());
         Self {
             steps: steps.len(),
-            attributes: (0..knowledge.profile().attributes().len()).map(values).collect(),
-            actions: tally(&steps, Step::action_code, |step| step.action().to_owned())
-                .into_iter()
-                .map(timed)
-                .collect(),
-            outcomes: tally(&steps, outcome, outcome),
+            attributes: values(graph, &steps),
+            actions,
+            outcomes: tally(&ends, outcome, outcome),
             trainers: tally(&steps, Step::trainer, |step| step.trainer().to_owned()),
             recordings,
         }
@@ -102,12 +102,12 @@ impl Summary {
     /// Those that best tell it from the commonest outcomes come first, so a list cut short still does.
     pub fn changes(&self, graph: &Graph, outcome: SituationId) -> Vec<usize> {
         const COMMONEST: usize = 12;
-        let value = |attribute: usize| graph.situation(outcome).value(attribute);
+        let value = |attribute: usize| graph.shown_value(outcome, attribute);
         let stays = |&at: &usize| matches!(&self.attributes[at][..], [only] if only.value == value(at));
         let mut changed: Vec<usize> = graph.attributes().iter().copied().filter(|at| !stays(at)).collect();
         let others = self.outcomes.iter().take(COMMONEST).filter_map(|other| other.value);
         changed.sort_by_cached_key(|&at| {
-            others.clone().filter(|&other| graph.situation(other).value(at) == value(at)).count()
+            others.clone().filter(|&other| graph.code(other, at) == graph.code(outcome, at)).count()
         });
         changed
     }
@@ -118,6 +118,49 @@ impl Durations {
         all.sort_unstable();
         Self { least: all[0], median: all[all.len() / 2], most: all[all.len() - 1] }
     }
+}
+
+/// Gives each action its share of the weight that bans leave.
+fn apply_bans(knowledge: &Knowledge, steps: &[Step], actions: &mut [ActionSummary]) {
+    let (mut weights, mut total) = (HashMap::<&str, f64>::default(), 0.0);
+    for &step in steps.iter().filter(|&&step| !is_banned(knowledge, step)) {
+        *weights.entry(step.action()).or_default() += step.weight();
+        total += step.weight();
+    }
+    for ActionSummary { tally, .. } in actions.iter_mut() {
+        tally.share = weights.get(tally.value.as_str()).map_or(0.0, |weight| weight / total);
+    }
+    actions.sort_by(|a, b| b.tally.share.total_cmp(&a.tally.share));
+}
+
+/// Each attribute's values. It counts in lists and not in hash tables, since a search can select a million frames.
+fn values(graph: &Graph, steps: &[Step]) -> Vec<Vec<Tally<String>>> {
+    let knowledge = graph.knowledge();
+    // For each attribute and code: the place of a step that has it, how many do, and their weight.
+    let mut counts: Vec<Vec<(usize, usize, f64)>> =
+        knowledge.vocabulary.attributes.iter().map(|names| vec![(0, 0, 0.0); names.len()]).collect();
+    let mut total = 0.0;
+    for (place, step) in steps.iter().enumerate() {
+        let (codes, weight) = (step.situation().codes(), step.weight());
+        total += weight;
+        for (attribute, counts) in counts.iter_mut().enumerate() {
+            let count = &mut counts[usize::from(graph.code_in(codes, attribute))];
+            *count = (place, count.1 + 1, count.2 + weight);
+        }
+    }
+    let mut all = Vec::new();
+    for (attribute, mut counts) in counts.into_iter().enumerate() {
+        counts.retain(|&(_, count, _)| count > 0);
+        counts.sort_by(|a, b| b.2.total_cmp(&a.2));
+        let mut tallies = Vec::new();
+        for (place, count, weight) in counts {
+            let value = graph.value_in(steps[place].situation(), attribute);
+            let value = knowledge.profile().shown_value(attribute, value).into_owned();
+            tallies.push(Tally { value, count, share: weight / total });
+        }
+        all.push(tallies);
+    }
+    all
 }
 
 /// Groups `steps` by `key`. `value` is asked of one step of each group.

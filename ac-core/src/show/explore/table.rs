@@ -29,11 +29,11 @@ pub struct NodeRow {
     pub node: ActionNodeId,
     /// Its count.
     pub steps: usize,
-    /// Its odds in its situation.
+    /// Its odds in its situation, after bans.
     pub odds: f64,
     /// Its steps' total weight.
     pub weight: f64,
-    /// Its steps' mean duration, in frames.
+    /// Its steps' mean duration in frames, or that of a held action's runs.
     pub duration: f64,
 }
 
@@ -43,15 +43,18 @@ pub fn node_table(graph: &Graph, hidden: &[String], by: Column, descending: bool
         let steps = graph.steps_of(node).iter().filter_map(|&id| graph.knowledge().step(id));
         let (weight, frames) = steps
             .fold((0.0, 0.0), |sums, step| (sums.0 + step.weight(), sums.1 + f64::from(step.duration())));
-        let steps = graph.steps_of(node).len();
-        NodeRow { node, steps, odds: graph.odds(node), weight, duration: frames / steps as f64 }
+        let (steps, runs) = (graph.steps_of(node).len(), graph.action_nodes()[node.index()].runs);
+        NodeRow { node, steps, odds: graph.odds_after_bans(node), weight, duration: frames / runs as f64 }
     };
     let shown = graph.action_node_ids().filter(|&node| !hidden.iter().any(|name| name == graph.action(node)));
     let mut rows: Vec<NodeRow> = shown.map(row).collect();
     let value = |row: &NodeRow, attribute: usize| {
-        let situation = graph.situation(graph.action_nodes()[row.node.index()].situation);
-        let binned = graph.knowledge().profile().attributes()[attribute].is_binned();
-        (binned.then(|| situation.codes()[attribute]), situation.value(attribute))
+        let id = graph.action_nodes()[row.node.index()].situation;
+        let described = &graph.knowledge().profile().attributes()[attribute];
+        (
+            described.is_binned().then(|| graph.code(id, attribute)),
+            described.name_of(graph.value(id, attribute)),
+        )
     };
     rows.sort_by(|a, b| {
         let order = match by {

@@ -1,5 +1,6 @@
 //! The formats that other programs read. They hold every attribute in full, where pictures hold short labels.
 
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use serde::{Serialize, Serializer};
@@ -16,6 +17,9 @@ pub fn json(graph: &Graph, part: &Part, out: &mut dyn Write) -> io::Result<()> {
         id: String,
         count: usize,
         values: Values<'a>,
+        /// The display names of the values that have one.
+        #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+        names: BTreeMap<&'a str, &'a str>,
     }
 
     write!(out, "{{\"acting_graph\":{}", serde_json::json!(graph.knowledge().profile().name()))?;
@@ -25,6 +29,7 @@ pub fn json(graph: &Graph, part: &Part, out: &mut dyn Write) -> io::Result<()> {
         id: situation_key(Some(id)),
         count: graph.situations()[id.index()].count,
         values: Values(graph, id),
+        names: names(graph, id),
     });
     json_list(out, "situations", situations)?;
     let action_nodes = part.action_nodes().iter().map(|&id| {
@@ -32,6 +37,7 @@ pub fn json(graph: &Graph, part: &Part, out: &mut dyn Write) -> io::Result<()> {
         let mut item = serde_json::json!({
             "id": action_key(id), "situation": situation_key(Some(node.situation)), "action": graph.action(id),
             "count": node.count, "weight": node.weight, "odds": graph.odds(id),
+            "odds_after_bans": graph.odds_after_bans(id), "runs": node.runs,
         });
         for (column, mean) in parameter_columns(graph).zip(mean_parameters(graph, id)) {
             item["parameters"][column] = serde_json::json!(mean);
@@ -92,7 +98,7 @@ pub fn graphml(graph: &Graph, part: &Part, out: &mut dyn Write) -> io::Result<()
     for &id in part.situations() {
         let count = graph.situations()[id.index()].count;
         open_node(out, &situation_key(Some(id)), "situation", &labels.lines(id).join(", "), count)?;
-        for (number, value) in values(graph, id).enumerate() {
+        for (number, value) in named_values(graph, id).enumerate() {
             write!(out, r#"<data key="v{number}">{}</data>"#, Xml(value))?;
         }
         writeln!(out, "</node>")?;
@@ -105,7 +111,7 @@ pub fn graphml(graph: &Graph, part: &Part, out: &mut dyn Write) -> io::Result<()
         let node = &graph.action_nodes()[id.index()];
         open_node(out, &action_key(id), "action", graph.action(id), node.count)?;
         writeln!(out, "</node>")?;
-        edge(out, &situation_key(Some(node.situation)), &action_key(id), node.count, graph.odds(id))?;
+        edge(out, &situation_key(Some(node.situation)), &action_key(id), node.runs, graph.odds(id))?;
     }
     for way in transitions {
         edge(out, &action_key(way.node), &situation_key(way.outcome), way.count, share(graph, way))?;
@@ -154,12 +160,12 @@ pub fn csv(graph: &Graph, part: &Part, out: &mut dyn Write) -> io::Result<()> {
             share(graph, way).to_string(),
         ];
         let outcome =
-            graph.attributes().iter().map(|&at| way.outcome.map_or("", |id| graph.situation(id).value(at)));
+            graph.attributes().iter().map(|&at| way.outcome.map_or("", |id| named_value(graph, id, at)));
         let means = mean_parameters(graph, way.node).into_iter();
         let means: Vec<String> =
             means.map(|mean| mean.map_or(String::new(), |mean| mean.to_string())).collect();
         let outcome = outcome.chain(means.iter().map(String::as_str));
-        row(&mut figures.iter().map(String::as_str).chain(values(graph, node.situation)).chain(outcome))?;
+        row(&mut figures.iter().map(String::as_str).chain(named_values(graph, node.situation)).chain(outcome))?;
     }
     table.flush()
 }
@@ -188,7 +194,29 @@ fn attribute_names(graph: &Graph) -> impl Iterator<Item = &str> {
 }
 
 fn values(graph: &Graph, id: SituationId) -> impl Iterator<Item = &str> {
-    graph.attributes().iter().map(move |&at| graph.situation(id).value(at))
+    graph.attributes().iter().map(move |&at| graph.value(id, at))
+}
+
+/// For the formats that people read as well as programs.
+fn named_value(graph: &Graph, id: SituationId, attribute: usize) -> &str {
+    graph.knowledge().profile().attributes()[attribute].name_of(graph.value(id, attribute))
+}
+
+fn named_values(graph: &Graph, id: SituationId) -> impl Iterator<Item = &str> {
+    graph.attributes().iter().map(move |&at| named_value(graph, id, at))
+}
+
+fn names(graph: &Graph, id: SituationId) -> BTreeMap<&str, &str> {
+    let mut names = BTreeMap::new();
+    for &at in graph.attributes() {
+        let attribute = &graph.knowledge().profile().attributes()[at];
+        if !attribute.names.is_empty()
+            && let Some(name) = attribute.names.get(graph.value(id, at))
+        {
+            names.insert(attribute.name.as_str(), name.as_str());
+        }
+    }
+    names
 }
 
 fn situation_key(id: Option<SituationId>) -> String {
@@ -200,5 +228,5 @@ fn action_key(id: ActionNodeId) -> String {
 }
 
 fn share(graph: &Graph, way: &Transition) -> f64 {
-    way.count as f64 / graph.action_nodes()[way.node.index()].count as f64
+    way.count as f64 / graph.action_nodes()[way.node.index()].runs as f64
 }

@@ -97,8 +97,12 @@ fn edge_colour(picture: &Picture, edge: &Edge) -> &'static str {
 fn caption(picture: &Picture, width: usize) -> Vec<String> {
     let key = "Ellipse: a situation. Triangle: an action, with its odds there and how often it was done. \
                \"3 of 8\": how often it led that way.";
-    let focus =
-        picture.nodes.iter().any(|node| node.focus).then_some(" Thick red outline: what was asked for.");
-    let key = [key, focus.unwrap_or_default()].concat();
+    let mut key = key.to_owned();
+    if picture.nodes.iter().any(|node| node.label.last().is_some_and(|line| line.ends_with("% elsewhere"))) {
+        key += " \"60% elsewhere\": how often it led where no arrow shows.";
+    }
+    if picture.nodes.iter().any(|node| node.focus) {
+        key += " Thick red outline: what was asked for.";
+    }
     picture.notes.iter().chain([&key]).flat_map(|note| page::wrap(note, width)).collect()
 }

@@ -26,12 +26,15 @@ pub struct Limits {
     pub outcomes: usize,
     /// Actions to leave out, by name.
     pub hidden: Vec<String>,
+    /// Whether the most frequent part holds as many steps as it can, and is not grown along transitions. That suits
+    /// a coarse graph, in which the common situations all lead to one another.
+    pub most_steps: bool,
 }
 
 impl Default for Limits {
     /// What fits on a page.
     fn default() -> Self {
-        Self { situations: 10, actions: 3, outcomes: 2, hidden: Vec::new() }
+        Self { situations: 10, actions: 3, outcomes: 2, hidden: Vec::new(), most_steps: false }
     }
 }
 
@@ -43,6 +46,9 @@ impl Part {
         let mut starts: Vec<_> = situation_ids(graph).map(|id| (Reverse(visible(id)), id)).collect();
         starts.retain(|(steps, _)| steps.0 > 0);
         starts.sort_unstable();
+        if limits.most_steps {
+            return Self::commonest(&ways, starts.iter().map(|&(_, id)| id));
+        }
         let tries = if limits.situations <= SMALL_PART { STARTS } else { 1 };
         let grown = starts.iter().take(tries).map(|&(_, start)| {
             let mut growth = Growth::new(&ways, Order::Commonest);
@@ -54,6 +60,22 @@ impl Part {
         };
         starts.iter().for_each(|&(_, start)| best.grow_from(start));
         best.into_part()
+    }
+
+    /// The first of the `ranked` situations with their commonest actions, and in any room that is left, their outcomes.
+    fn commonest(ways: &Ways, ranked: impl Iterator<Item = SituationId>) -> Self {
+        let limits = ways.limits;
+        let mut situations: Vec<SituationId> = ranked.take(limits.situations).collect();
+        let mut nodes = Vec::new();
+        for &id in &situations {
+            nodes.extend(ways.ranked_actions(id).into_iter().take(limits.actions));
+        }
+        let mut outcomes: Vec<&Transition> =
+            nodes.iter().flat_map(|&node| ways.best_outcomes(node)).collect();
+        outcomes.sort_by_key(|way| Reverse(way.count));
+        situations.extend(outcomes.iter().filter_map(|way| way.outcome));
+        let situations = distinct(situations).into_iter().take(limits.situations);
+        Self::of(ways.graph, situations, nodes).with_outcomes(limits.outcomes)
     }
 
     /// `situations`, however many they are, and then what is nearest to them, before and after.
@@ -69,8 +91,9 @@ impl Part {
     pub fn around_steps(graph: &Graph, steps: &[StepId], limits: &Limits) -> Self {
         let ways = Ways::new(graph, limits);
         let mut hits = HashMap::<ActionNodeId, HashMap<Option<SituationId>, usize>>::default();
-        for &step in steps {
-            *hits.entry(graph.node_of(step)).or_default().entry(graph.outcome_of(step)).or_default() += 1;
+        for &step in steps.iter().filter(|&&step| graph.contains(step)) {
+            let outcomes = hits.entry(graph.node_of(step)).or_default();
+            *outcomes.entry(graph.outcome_of(step)).or_default() += usize::from(graph.ends_run(step));
         }
         let mut ranked: Vec<ActionNodeId> =
             hits.keys().copied().filter(|&node| ways.is_visible(node)).collect();

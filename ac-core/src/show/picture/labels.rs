@@ -2,16 +2,14 @@
 
 use foldhash::HashMap;
 
+use super::short::short;
 use crate::base::words::{self, in_full};
 use crate::model::graph::{Graph, SituationId};
-use crate::model::profile::Profile;
 
 /// Attributes that every label has, so that labels can be compared line by line.
 const COMMON_LINES: usize = 3;
 /// Lines in the label of a situation that is very like another.
 const MOST_LINES: usize = 8;
-/// Letters in a name or a value.
-const MOST_LETTERS: usize = 26;
 
 /// Short labels for a set of situations.
 pub struct Labels<'a> {
@@ -87,7 +85,7 @@ struct Splitter<'a> {
 
 impl Splitter<'_> {
     fn code(&self, id: SituationId, attribute: usize) -> usize {
-        self.graph.situation(id).codes()[attribute].into()
+        self.graph.code(id, attribute).into()
     }
 
     /// How many pairs in `group` differ in `attribute`.
@@ -124,52 +122,19 @@ impl Splitter<'_> {
 }
 
 fn line(graph: &Graph, id: SituationId, attribute: usize) -> String {
-    let (profile, value) = (graph.knowledge().profile(), graph.situation(id).value(attribute));
-    let attribute = &profile.attributes()[attribute];
-    let value = if matches!(attribute.previous(), Some(("action", _))) {
-        action(profile, value)
-    } else {
-        short(value)
-    };
-    format!("{}: {value}", short(&attribute.name))
+    let name = &graph.knowledge().profile().attributes()[attribute].name;
+    format!("{}: {}", short(name), short(&graph.shown_value(id, attribute)))
 }
 
 /// Every attribute of a situation in full, and its count.
 pub(super) fn detail(graph: &Graph, id: SituationId, count: usize) -> String {
-    let (attributes, situation) = (graph.knowledge().profile().attributes(), graph.situation(id));
-    let line = |&at: &usize| format!("{}: {}\n", in_full(&attributes[at].name), in_full(situation.value(at)));
-    graph
-        .attributes()
-        .iter()
-        .map(line)
-        .chain([format!("{} from here", words::count(count, "step"))])
-        .collect()
-}
-
-/// An action's label. Buttons lose the words that all their names begin or end with, as in `p1_button_up`.
-pub(super) fn action(profile: &Profile, name: &str) -> String {
-    let buttons = &profile.recording().buttons;
-    let Some(first) = buttons.first().filter(|_| buttons.len() > 1) else { return short(name) };
-    let breaks = || first.match_indices(['_', '.', '-', ' ', '/', ':']).map(|(at, _)| at);
-    let mut prefixes = breaks().rev().map(|at| &first[..=at]);
-    let prefix = prefixes.find(|it| buttons.iter().all(|name| name.len() > it.len() && name.starts_with(it)));
-    let start = prefix.map_or(0, str::len);
-    let ends_all = |it: &&str| buttons.iter().all(|name| name.len() > start + it.len() && name.ends_with(it));
-    let end = breaks().map(|at| &first[at..]).find(ends_all).map_or(0, str::len);
-    let held = name.split('+').map(|part| match buttons.iter().any(|button| button == part) {
-        true => &part[start..part.len() - end],
-        false => part,
-    });
-    short(&held.collect::<Vec<_>>().join("+"))
-}
-
-/// `name` on one short line. A long one loses its middle, since names of a kind often differ only at the end.
-fn short(name: &str) -> String {
-    let letters = name.chars().count();
-    if letters <= MOST_LETTERS {
-        return words::excerpt(name);
+    let mut text = String::new();
+    for &at in graph.attributes() {
+        let (attribute, value) = (&graph.knowledge().profile().attributes()[at], graph.value(id, at));
+        text += &match attribute.names.get(value) {
+            Some(name) => format!("{}: {} ({})\n", in_full(&attribute.name), in_full(name), in_full(value)),
+            None => format!("{}: {}\n", in_full(&attribute.name), in_full(value)),
+        };
     }
-    let half = MOST_LETTERS / 2;
-    let kept = name.chars().take(half - 1).chain(['…']).chain(name.chars().skip(letters - half));
-    words::excerpt(&kept.collect::<String>())
+    text + &format!("{} from here", words::count(count, "step"))
 }

@@ -2,19 +2,26 @@
 //! [`Layout`].
 
 mod choose;
+mod first;
 pub(crate) mod geometry;
 mod labels;
 mod layers;
 mod layout;
 mod part;
+mod ranges;
+mod sample;
+mod short;
 
 use foldhash::{HashMap, HashSet};
 
 pub use choose::Limits;
+pub use first::{first_grouping, first_limits};
 pub use geometry::Point;
 pub use labels::Labels;
 pub use layout::{Curve, LAYERED_NODES, Layout};
 pub use part::{Coverage, Part, Shown};
+pub use ranges::{is_finely_cut, joined_grouping};
+pub use short::ActionLabels;
 
 pub use crate::analyse::why::percent;
 use crate::base::words;
@@ -22,6 +29,8 @@ use crate::model::graph::{ActionNodeId, Graph, SituationId};
 
 /// Beyond this many situations, the nodes' details would take more memory than all the rest.
 const DETAILED_SITUATIONS: usize = 5000;
+/// An action node's label says how much its arrows leave out once that is this share. Its tooltip always does.
+const MUCH_HIDDEN: f64 = 0.5;
 
 /// What a node stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -62,9 +71,9 @@ pub struct Edge {
     pub from: usize,
     /// Its end, in [`Picture::nodes`].
     pub to: usize,
-    /// The steps that go this way.
+    /// The steps that go this way. A run of a held action counts once.
     pub count: usize,
-    /// The odds of the action, or the outcome's share of the action node's steps.
+    /// The odds of the action after bans, or the outcome's share of the action node's steps or runs.
     pub share: f64,
     /// Empty where the nodes' labels say it all.
     pub label: String,
@@ -107,28 +116,28 @@ impl Picture {
 
     fn add_actions(&mut self, graph: &Graph, part: &Part) {
         let mut places: HashMap<Item, usize> = self.nodes.iter().map(|node| node.item).zip(0..).collect();
+        let transitions = part.transitions(graph);
+        let mut drawn = HashMap::<ActionNodeId, usize>::default();
+        for transition in &transitions {
+            *drawn.entry(transition.node).or_default() += transition.count;
+        }
+        let labels = ActionLabels::of(graph.knowledge());
         for &id in part.action_nodes() {
             let node = &graph.action_nodes()[id.index()];
-            let (count, share) = (node.count, graph.odds(id));
-            let figures = format!("{} · {}×", percent(share), words::thousands(count));
-            let action = graph.action(id);
-            let name = labels::action(graph.knowledge().profile(), action);
-            let detail =
-                if name == action { String::new() } else { format!("{}\n{figures}", words::in_full(action)) };
-            let label = vec![name, figures];
             let (from, to) = (places[&Item::Situation(node.situation)], self.nodes.len());
             places.insert(Item::Action(id), to);
-            self.nodes.push(Node::new(Item::Action(id), label, detail, count));
-            self.edges.push(Edge { from, to, count, share, label: String::new() });
+            self.nodes.push(Node::of_action(graph, id, &labels, drawn.get(&id).copied().unwrap_or(0)));
+            let share = graph.odds_after_bans(id);
+            self.edges.push(Edge { from, to, count: node.runs, share, label: String::new() });
         }
-        for transition in part.transitions(graph) {
+        for transition in transitions {
             let (from, count) = (places[&Item::Action(transition.node)], transition.count);
             let to =
                 *places.entry(transition.outcome.map_or(Item::End, Item::Situation)).or_insert_with(|| {
                     self.nodes.push(Node::new(Item::End, vec!["end".into()], "The end of a take".into(), 0));
                     self.nodes.len() - 1
                 });
-            let all = self.nodes[from].count;
+            let all = graph.action_nodes()[transition.node.index()].runs;
             let label = match count == all {
                 true => String::new(),
                 false => format!("{} of {}", words::thousands(count), words::thousands(all)),
@@ -145,6 +154,29 @@ impl Picture {
 }
 
 impl Node {
+    /// `drawn` is how many of the action node's runs have an arrow.
+    fn of_action(graph: &Graph, id: ActionNodeId, labels: &ActionLabels, drawn: usize) -> Self {
+        let (node, action) = (&graph.action_nodes()[id.index()], graph.action(id));
+        let odds = if graph.is_banned(id) { "banned".to_owned() } else { percent(graph.odds_after_bans(id)) };
+        let mut label = vec![labels.get(action), format!("{odds} · {}×", words::thousands(node.runs))];
+        if graph.is_held(id) {
+            let frames = (node.count as f64 / node.runs as f64).round() as usize;
+            label.push(format!("held {}", words::count(frames, "frame")));
+        }
+        let hidden = 1.0 - drawn as f64 / node.runs as f64;
+        let mut detail = String::new();
+        if label[0] != action || hidden > 0.0 {
+            detail = format!("{}\n{}", words::in_full(action), label[1..].join("\n"));
+        }
+        if hidden > 0.0 {
+            detail += &format!("\n{} of its outcomes have no arrow here", percent(hidden));
+        }
+        if hidden >= MUCH_HIDDEN {
+            label.push(format!("{} elsewhere", percent(hidden)));
+        }
+        Self::new(Item::Action(id), label, detail, node.count)
+    }
+
     fn new(item: Item, label: Vec<String>, detail: String, count: usize) -> Self {
         let size = match item {
             Item::Action(_) => geometry::triangle_above(&label),
@@ -155,10 +187,20 @@ impl Node {
 }
 
 fn title(graph: &Graph) -> String {
+    match graph.search() {
+        Some(search) => {
+            let search = words::excerpt(&search.with_names(graph.knowledge().profile()));
+            format!("{}, where {search}", name_of_grouping(graph))
+        }
+        None => name_of_grouping(graph),
+    }
+}
+
+fn name_of_grouping(graph: &Graph) -> String {
     let profile = graph.knowledge().profile();
     let name = words::excerpt(profile.name());
     let mut levels = profile.abstractions().iter().enumerate();
-    match levels.find(|(_, level)| level.attributes == graph.attributes()) {
+    match levels.find(|(_, level)| level.attributes == graph.attributes() && !graph.grouping().has_ranges()) {
         Some((0, _)) => format!("{name}, all attributes"),
         Some((number, level)) => {
             format!("{name}, abstraction level {number} ({})", words::excerpt(&level.name))

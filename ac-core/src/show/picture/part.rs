@@ -8,7 +8,7 @@ use super::{Item, percent};
 use crate::base::words;
 use crate::model::graph::{ActionNodeId, Graph, SituationId, Transition};
 
-/// An outcome with less than this part of an even share is not worth an arrow, unless it is the commonest.
+/// An outcome with less than this part of an even share is not worth an arrow, unless none is commoner.
 const STRAY: f64 = 0.4;
 
 /// Some of a graph's situations and action nodes, with transitions between them.
@@ -84,8 +84,9 @@ impl Part {
             let joins = way.outcome.is_some_and(|outcome| pieces.join(source, places[&outcome]));
             let shown = shown.entry(way.node).or_default();
             *shown += 1;
-            let is_stray =
-                *shown > 1 && (way.count as f64 / node.count as f64) < STRAY / self.outcomes as f64;
+            let is_rare = (way.count as f64 / node.runs as f64) < STRAY / self.outcomes as f64;
+            let is_beaten = || graph.transitions_of(way.node).iter().any(|other| other.count > way.count);
+            let is_stray = is_rare && (*shown > 1 || is_beaten());
             joins || *shown <= self.outcomes && !is_stray
         });
         inside
@@ -98,7 +99,7 @@ impl Part {
             situations: Shown { shown: self.situations.len(), total: graph.situations().len() },
             action_nodes: Shown { shown: self.action_nodes.len(), total: graph.action_nodes().len() },
             transitions: Shown { shown: self.transitions(graph).len(), total: graph.transitions().len() },
-            steps: Shown { shown: steps.sum(), total: graph.knowledge().len() },
+            steps: Shown { shown: steps.sum(), total: graph.step_count() },
         }
     }
 }

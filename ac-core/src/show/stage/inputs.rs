@@ -1,7 +1,10 @@
 //! The numbers, conditions and texts that a stage reads from a row.
 
+use std::collections::BTreeMap;
+
 use crate::base::error::{Error, Result};
-use crate::base::row::{Columns, Row};
+use crate::base::row::{Columns, Row, fold};
+use crate::model::profile::Profile;
 use crate::model::profile::formula::{BoundFormula, Formula};
 use crate::model::profile::section::Entry;
 use crate::model::selector::{BoundCondition, Condition};
@@ -35,9 +38,21 @@ pub(super) struct Inputs {
     formulas: Vec<Located<Formula>>,
     conditions: Vec<Located<Condition>>,
     columns: Vec<Located<String>>,
+    /// For each of those, the display names of its values.
+    names: Vec<BTreeMap<String, String>>,
 }
 
 impl Inputs {
+    /// Lets texts show the display names of the categories that are read from their columns.
+    pub(super) fn take_names(&mut self, profile: &Profile) {
+        for Located(column, _) in &self.columns {
+            let mut named = profile.attributes().iter().filter(|attribute| !attribute.names.is_empty());
+            let attribute =
+                named.find(|attribute| attribute.from().is_some_and(|from| fold(from) == fold(column)));
+            self.names.push(attribute.map(|attribute| attribute.names.clone()).unwrap_or_default());
+        }
+    }
+
     pub(super) fn number(&mut self, entry: Entry) -> Result<Number> {
         if let Ok(number) = entry.number() {
             return Ok(Number::Constant(number as f32));
@@ -82,6 +97,7 @@ impl Inputs {
             formulas: all(&self.formulas, |formula| formula.bind(columns))?,
             conditions: all(&self.conditions, |condition| condition.bind(columns))?,
             columns: all(&self.columns, |name| columns.require(name))?,
+            names: self.names.clone(),
         })
     }
 }
@@ -92,6 +108,7 @@ pub(super) struct BoundInputs {
     formulas: Vec<BoundFormula>,
     conditions: Vec<BoundCondition>,
     columns: Vec<usize>,
+    names: Vec<BTreeMap<String, String>>,
 }
 
 impl BoundInputs {
@@ -112,7 +129,12 @@ impl BoundInputs {
         let mut filled = String::new();
         for (piece, column) in &text.0 {
             filled += piece;
-            let Some(cell) = column.map(|place| row.cell(self.columns[place])) else { continue };
+            let Some(place) = *column else { continue };
+            let cell = row.cell(self.columns[place]);
+            if let Some(name) = self.names[place].get(&*cell.name()) {
+                filled += name;
+                continue;
+            }
             match (cell.text(), cell.number()) {
                 (Some(text), _) => filled += text,
                 (None, Some(number)) => filled += &((number * 100.0).round() / 100.0 + 0.0).to_string(),

@@ -1,9 +1,11 @@
 //! A profile's `[stage]` table: how to draw a row of a recording without knowing the game.
 
+mod change;
 mod inputs;
 mod parts;
 mod scene;
 
+pub use change::{StageChange, StageFields, StageList};
 use inputs::{BoundInputs, Inputs};
 use parts::{BarPart, FigurePart, LabelPart, ShapePart};
 pub use scene::{Bar, Colour, Figure, Label, Outline, Point, Pose, Scene, Shape, Side};
@@ -25,6 +27,12 @@ pub struct Stage {
     pub rate: Option<f64>,
     /// The colour behind everything.
     pub background: Option<Colour>,
+    /// Whether numbered axes are drawn.
+    pub axes: bool,
+    /// Whether the places where the figures go in a recording are shaded.
+    pub area: bool,
+    /// Whether the view is turned upside down, for a world whose y grows downwards.
+    pub flip_y: bool,
     inputs: Inputs,
     shapes: Vec<ShapePart>,
     figures: Vec<FigurePart>,
@@ -35,19 +43,29 @@ pub struct Stage {
 impl Stage {
     /// The profile's stage, if it has one. Errors give the line.
     pub fn of(profile: &Profile) -> Result<Option<Self>> {
-        Toml::parse(profile.text(), ErrorKind::Profile)?.root().optional("stage", Self::read)
+        let mut stage =
+            Toml::parse(profile.text(), ErrorKind::Profile)?.root().optional("stage", Self::read)?;
+        if let Some(stage) = &mut stage {
+            stage.inputs.take_names(profile);
+        }
+        Ok(stage)
     }
 
     fn read(entry: Entry) -> Result<Self> {
-        let keys = ["x", "y", "rate", "background", "shape", "figure", "bar", "label"];
+        let keys =
+            ["x", "y", "rate", "background", "axes", "area", "flip_y", "shape", "figure", "bar", "label"];
         let section = entry.section()?.only(&keys)?;
         let mut inputs = Inputs::default();
         let figures = section.each("figure", Ok)?.into_iter().enumerate();
+        let is_bare = section.get("shape").is_none();
         Ok(Self {
             x: section.optional("x", read_range)?,
             y: section.optional("y", read_range)?,
             rate: section.optional("rate", read_rate)?,
             background: section.optional("background", parts::read_colour)?,
+            axes: section.optional("axes", Entry::boolean)?.unwrap_or(is_bare),
+            area: section.optional("area", Entry::boolean)?.unwrap_or(is_bare),
+            flip_y: section.flag("flip_y")?,
             shapes: section.each("shape", |entry| ShapePart::read(entry, &mut inputs))?,
             figures: (figures.map(|(number, entry)| FigurePart::read(entry, number, &mut inputs)))
                 .collect::<Result<_>>()?,

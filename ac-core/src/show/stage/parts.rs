@@ -41,6 +41,9 @@ const POSES: [(&str, Pose); 13] = [
     ("down", Pose::Down),
 ];
 
+/// The keys of which a figure may have one.
+pub(super) const FACINGS: [&str; 3] = ["facing", "angle", "towards"];
+
 const SIDES: [(&str, Side); 4] =
     [("left", Side::Left), ("right", Side::Right), ("centre", Side::Centre), ("center", Side::Centre)];
 
@@ -176,7 +179,6 @@ pub(super) struct FigurePart {
 
 impl FigurePart {
     pub(super) fn read(entry: Entry, number: usize, inputs: &mut Inputs) -> Result<Self> {
-        const FACINGS: [&str; 3] = ["facing", "angle", "towards"];
         const KEYS: [&str; 10] =
             ["name", "x", "y", "look", "size", "colour", "label", "trail", "poses", "when"];
         let section = entry.section()?.only(&[&KEYS[..], &FACINGS].concat())?;

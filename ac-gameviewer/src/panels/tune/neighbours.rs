@@ -70,15 +70,16 @@ fn table_lines(ui: &mut Ui, knowledge: &Knowledge, place: usize, edited: &mut Ta
     let table = edited.clone();
     ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
     let stored = || knowledge.values(place).into_iter().map(str::to_owned);
+    let shown = |value: &str| knowledge.profile().shown_value(place, value).into_owned();
     for (value, others) in &table {
-        let text =
-            format!("{value}: {}", if others.is_empty() { "choose…".into() } else { words::list(others) });
-        fields::sticky_menu(ui, &words::excerpt(&text), |ui| list_menu(ui, edited, value, stored()));
+        let listed = words::list(others.iter().map(|other| shown(other)));
+        let text = format!("{}: {}", shown(value), if others.is_empty() { "choose…" } else { &listed });
+        fields::sticky_menu(ui, &words::excerpt(&text), |ui| list_menu(ui, edited, value, stored(), shown));
     }
     fields::sticky_menu(ui, "Add a value", |ui| {
         ScrollArea::vertical().max_height(280.0).show(ui, |ui| {
             for value in stored().filter(|value| !table.contains_key(value)) {
-                if fields::item(ui, &value, true) {
+                if fields::item(ui, &shown(&value), true) {
                     edited.insert(value, BTreeSet::new());
                 }
             }
@@ -87,11 +88,17 @@ fn table_lines(ui: &mut Ui, knowledge: &Knowledge, place: usize, edited: &mut Ta
 }
 
 /// Ticks for the stored values that `value` matches as well.
-fn list_menu(ui: &mut Ui, table: &mut Table, value: &str, stored: impl Iterator<Item = String>) {
+fn list_menu(
+    ui: &mut Ui,
+    table: &mut Table,
+    value: &str,
+    stored: impl Iterator<Item = String>,
+    shown: impl Fn(&str) -> String,
+) {
     let others = table.entry(value.to_owned()).or_default();
     ScrollArea::vertical().max_height(280.0).show(ui, |ui| {
         for other in stored.filter(|other| other != value) {
-            if ui.checkbox(&mut others.contains(&other), &other).changed() && !others.remove(&other) {
+            if ui.checkbox(&mut others.contains(&other), shown(&other)).changed() && !others.remove(&other) {
                 others.insert(other);
             }
         }

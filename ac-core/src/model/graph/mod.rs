@@ -1,13 +1,19 @@
 //! The acting graph at one abstraction level, derived from the steps.
 
+mod building;
+mod grouping;
+mod selecting;
+
+use std::borrow::Cow;
 use std::ops::Range;
 
-use hashbrown::HashTable;
+pub use grouping::Grouping;
+use grouping::Ranges;
+pub(crate) use selecting::is_banned;
 use serde::Serialize;
 
 use crate::base::error::{Error, ErrorKind, Result};
-use crate::base::hash;
-use crate::model::knowledge::{Code, Knowledge, Situation, StepId, Weight};
+use crate::model::knowledge::{Code, Knowledge, Situation, StepId};
 use crate::model::selector::Selector;
 
 macro_rules! graph_id {
@@ -32,14 +38,21 @@ macro_rules! graph_id {
 graph_id!(SituationId, "situations");
 graph_id!(ActionNodeId, "action_nodes");
 
+impl ActionNodeId {
+    /// Marks a step that a search has left out.
+    const NONE: Self = Self(u32::MAX);
+}
+
 /// A situation that a step starts from or leads to.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct SituationNode {
     /// How many steps start from it.
     pub count: usize,
-    /// The sum of their weights.
+    /// The sum of their weights, and of those of the other actions here that a search has left out.
     pub weight: f64,
+    /// The part of that which no ban rejects.
+    allowed_weight: f64,
     /// A step that has it, and whether as its outcome.
     example: (StepId, bool),
     nodes: Range<u32>,
@@ -55,8 +68,12 @@ pub struct ActionNode {
     pub action: Code,
     /// How many there are.
     pub count: usize,
+    /// How many times the action was begun. That is `count`, unless it is held and every frame is a step.
+    pub runs: usize,
     /// The sum of their weights.
     pub weight: f64,
+    /// The part of that which no ban rejects.
+    allowed_weight: f64,
     first_step: u32,
     transitions: Range<u32>,
 }
@@ -69,7 +86,7 @@ pub struct Transition {
     pub node: ActionNodeId,
     /// `None` is the end of a take.
     pub outcome: Option<SituationId>,
-    /// How many steps went this way.
+    /// How many steps went this way. Of a held action, only the last step of each run counts.
     pub count: usize,
 }
 
@@ -79,7 +96,10 @@ pub struct Transition {
 #[derive(Clone, Debug)]
 pub struct Graph {
     knowledge: Knowledge,
-    attributes: Vec<usize>,
+    grouping: Grouping,
+    /// For each of the profile's attributes.
+    ranges: Vec<Option<Ranges>>,
+    search: Option<Selector>,
     situations: Vec<SituationNode>,
     nodes: Vec<ActionNode>,
     transitions: Vec<Transition>,
@@ -87,6 +107,8 @@ pub struct Graph {
     steps: Vec<StepId>,
     node_of: Vec<ActionNodeId>,
     outcome_of: Vec<Option<SituationId>>,
+    /// For each step, whether the next one only goes on holding its action in the same situation.
+    is_held_on: Vec<bool>,
 }
 
 impl Graph {
@@ -104,87 +126,7 @@ impl Graph {
     /// # Panics
     /// If there is no such attribute.
     pub fn over(knowledge: &Knowledge, attributes: &[usize]) -> Self {
-        let mut graph = Self {
-            knowledge: knowledge.clone(),
-            attributes: attributes.to_vec(),
-            situations: Vec::new(),
-            nodes: Vec::new(),
-            transitions: Vec::new(),
-            steps: Vec::with_capacity(knowledge.len()),
-            node_of: vec![ActionNodeId(0); knowledge.len()],
-            outcome_of: Vec::with_capacity(knowledge.len()),
-        };
-        let mut entries = graph.find_situations(knowledge);
-        entries.sort_unstable_by_key(|entry| (entry.situation, entry.rank, entry.step));
-        let mut outcomes = Vec::new();
-        for group in entries.chunk_by(|a, b| (a.situation, a.rank) == (b.situation, b.rank)) {
-            graph.add_node(group, &mut outcomes);
-        }
-        graph
-    }
-
-    fn find_situations(&mut self, knowledge: &Knowledge) -> Vec<Entry> {
-        let ranks = knowledge.vocabulary.actions.ranks();
-        let mut known = HashTable::<(u64, SituationId, &[Code])>::new();
-        let mut entries = Vec::with_capacity(knowledge.len());
-        for step in knowledge.steps() {
-            let mut intern = |codes, is_outcome| {
-                let codes: &[Code] = codes;
-                let fold = |sum: u64, &attribute: &usize| {
-                    sum.wrapping_add(codes[attribute].into()).wrapping_mul(hash::GAMMA)
-                };
-                let hash = hash::mix(self.attributes.iter().fold(0, fold));
-                let same = |other: &(u64, _, &[Code])| {
-                    other.0 == hash && self.attributes.iter().all(|&a| other.2[a] == codes[a])
-                };
-                let new = || {
-                    self.situations.push(SituationNode {
-                        count: 0,
-                        weight: 0.0,
-                        example: (step.id(), is_outcome),
-                        nodes: 0..0,
-                    });
-                    (hash, SituationId::from_index(self.situations.len() - 1), codes)
-                };
-                known.entry(hash, same, |other| other.0).or_insert_with(new).get().1
-            };
-            let led_to = self.outcome_of.last().copied().flatten().filter(|_| step.follows());
-            let situation = led_to.unwrap_or_else(|| intern(step.situation().codes(), false));
-            let outcome = step.outcome().map(|outcome| intern(outcome.codes(), true));
-            self.outcome_of.push(outcome);
-            let action = step.action_code();
-            entries.push(Entry {
-                situation,
-                rank: ranks[usize::from(action)],
-                action,
-                step: step.id(),
-                weight: step.record.weight,
-            });
-        }
-        entries
-    }
-
-    fn add_node(&mut self, group: &[Entry], outcomes: &mut Vec<Option<SituationId>>) {
-        let node = ActionNodeId::from_index(self.nodes.len());
-        let (first_step, first_transition) = (self.steps.len() as u32, self.transitions.len() as u32);
-        outcomes.clear();
-        for entry in group {
-            self.steps.push(entry.step);
-            self.node_of[entry.step.index()] = node;
-            outcomes.push(self.outcome_of[entry.step.index()]);
-        }
-        outcomes.sort_unstable();
-        let transition =
-            |same: &[Option<SituationId>]| Transition { node, outcome: same[0], count: same.len() };
-        self.transitions.extend(outcomes.chunk_by(PartialEq::eq).map(transition));
-        let (Entry { situation, action, .. }, count) = (group[0], group.len());
-        let weight = Weight(group.iter().map(|entry| entry.weight.0).sum()).to_f64();
-        let transitions = first_transition..self.transitions.len() as u32;
-        self.nodes.push(ActionNode { situation, action, count, weight, first_step, transitions });
-        let from = &mut self.situations[situation.index()];
-        from.nodes = if from.count == 0 { node.0 } else { from.nodes.start }..node.0 + 1;
-        from.count += count;
-        from.weight += weight;
+        Self::grouped(knowledge, &Grouping::new(attributes), None)
     }
 
     /// What it was derived from.
@@ -194,7 +136,27 @@ impl Graph {
 
     /// The attributes that tell its situations apart.
     pub fn attributes(&self) -> &[usize] {
-        &self.attributes
+        self.grouping.attributes()
+    }
+
+    /// Those attributes, and how their bins are joined.
+    pub fn grouping(&self) -> &Grouping {
+        &self.grouping
+    }
+
+    /// The search that it is narrowed to.
+    pub fn search(&self) -> Option<&Selector> {
+        self.search.as_ref()
+    }
+
+    /// How many steps it holds.
+    pub fn step_count(&self) -> usize {
+        self.steps.len()
+    }
+
+    /// Whether it holds this step, as it does all of them unless a search narrows it.
+    pub fn contains(&self, step: StepId) -> bool {
+        self.node_of.get(step.index()).is_some_and(|&node| node != ActionNodeId::NONE)
     }
 
     /// Every situation. The end of a take is not one.
@@ -222,11 +184,41 @@ impl Graph {
         &self.transitions
     }
 
-    /// A situation's values. Only those of [`attributes`](Self::attributes) are common to all its steps.
+    /// The values of one step in a situation. See [`value`](Self::value) for what is common to all its steps.
     pub fn situation(&self, id: SituationId) -> Situation<'_> {
         let (step, is_outcome) = self.situations[id.index()].example;
         let step = self.knowledge.step_at(step);
         step.outcome().filter(|_| is_outcome).unwrap_or(step.situation())
+    }
+
+    /// A situation's value of one of the graph's attributes: a range, if the attribute's bins are joined.
+    pub fn value(&self, id: SituationId, attribute: usize) -> &str {
+        self.value_in(self.situation(id), attribute)
+    }
+
+    /// That value as people should see it, by its display name if it has one.
+    pub fn shown_value(&self, id: SituationId, attribute: usize) -> Cow<'_, str> {
+        self.knowledge.profile().shown_value(attribute, self.value(id, attribute))
+    }
+
+    /// That value's code, for grouping. Bins and ranges are in order.
+    pub fn code(&self, id: SituationId, attribute: usize) -> Code {
+        self.code_in(self.situation(id).codes(), attribute)
+    }
+
+    pub(crate) fn value_in<'a>(&'a self, situation: Situation<'a>, attribute: usize) -> &'a str {
+        match &self.ranges[attribute] {
+            Some(ranges) => &ranges.labels[usize::from(self.code_in(situation.codes(), attribute))],
+            None => situation.value(attribute),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn code_in(&self, codes: &[Code], attribute: usize) -> Code {
+        match &self.ranges[attribute] {
+            Some(ranges) => ranges.codes[usize::from(codes[attribute])],
+            None => codes[attribute],
+        }
     }
 
     /// An action node's action.
@@ -254,7 +246,7 @@ impl Graph {
         &self.steps[node.first_step as usize..][..node.count]
     }
 
-    /// The action node that a step belongs to.
+    /// The action node that a step belongs to. The graph must [contain](Self::contains) the step.
     pub fn node_of(&self, step: StepId) -> ActionNodeId {
         self.node_of[step.index()]
     }
@@ -264,44 +256,74 @@ impl Graph {
         self.outcome_of[step.index()]
     }
 
+    /// False if the next step only goes on holding this one's action in the same situation.
+    pub fn ends_run(&self, step: StepId) -> bool {
+        !self.is_held_on[step.index()]
+    }
+
+    /// Whether each frame of an action node's action is a step of its own.
+    pub fn is_held(&self, node: ActionNodeId) -> bool {
+        let action = self.knowledge.vocabulary.actions.symbol(self.nodes[node.index()].action);
+        self.knowledge.profile().recording().is_held(action)
+    }
+
     /// An action node's share of its situation's weight, before any filter.
     pub fn odds(&self, node: ActionNodeId) -> f64 {
         let node = &self.nodes[node.index()];
         node.weight / self.situations[node.situation.index()].weight
     }
 
+    /// Its share of the weight that the bans leave in its situation.
+    pub fn odds_after_bans(&self, node: ActionNodeId) -> f64 {
+        if self.is_banned(node) {
+            return 0.0;
+        }
+        let node = &self.nodes[node.index()];
+        node.allowed_weight / self.situations[node.situation.index()].allowed_weight
+    }
+
+    /// Whether bans reject all of an action node's steps, each in its own situation.
+    pub fn is_banned(&self, node: ActionNodeId) -> bool {
+        self.nodes[node.index()].allowed_weight == 0.0
+    }
+
     /// A selector of the steps that start from a situation.
     #[cfg(feature = "tools")]
     pub(crate) fn selector_of_situation(&self, id: SituationId) -> String {
-        // With no attribute to tell them apart, that is every step.
-        Some(self.terms(id).join(" and "))
-            .filter(|text| !text.is_empty())
-            .unwrap_or_else(|| "row >= 0".to_owned())
+        self.narrowed(self.terms(id))
     }
 
     /// A selector of an action node's steps.
     pub fn selector_of_node(&self, node: ActionNodeId) -> String {
         let mut terms = vec![format!("action = {}", Selector::quote(self.action(node)))];
         terms.extend(self.terms(self.nodes[node.index()].situation));
-        terms.join(" and ")
+        self.narrowed(terms)
     }
 
-    fn terms(&self, id: SituationId) -> Vec<String> {
+    /// A selector of the graph's own steps that meet `terms`.
+    fn narrowed(&self, mut terms: Vec<String>) -> String {
+        for term in self.search.iter().flat_map(Selector::term_texts) {
+            if !terms.contains(&term) {
+                terms.push(term);
+            }
+        }
+        // With no attribute to tell them apart, that is every step.
+        if terms.is_empty() { "row >= 0".to_owned() } else { terms.join(" and ") }
+    }
+
+    /// The terms of a selector that describe a situation.
+    pub(crate) fn terms(&self, id: SituationId) -> Vec<String> {
         let (situation, attributes) = (self.situation(id), self.knowledge.profile().attributes());
-        let term = |&attribute: &usize| {
-            let name = Selector::quote_attribute(&attributes[attribute].name);
-            format!("{name} = {}", Selector::quote(situation.value(attribute)))
-        };
-        self.attributes.iter().map(term).collect()
+        let mut terms = Vec::new();
+        for &attribute in self.attributes() {
+            if let Some(ranges) = &self.ranges[attribute] {
+                let range = self.code_in(situation.codes(), attribute);
+                terms.extend_from_slice(&ranges.terms[usize::from(range)]);
+            } else {
+                let name = Selector::quote_attribute(&attributes[attribute].name);
+                terms.push(format!("{name} = {}", Selector::quote(situation.value(attribute))));
+            }
+        }
+        terms
     }
-}
-
-/// A step on its way into an action node.
-#[derive(Clone, Copy)]
-struct Entry {
-    situation: SituationId,
-    rank: Code,
-    action: Code,
-    step: StepId,
-    weight: Weight,
 }

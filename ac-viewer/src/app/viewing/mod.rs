@@ -1,9 +1,11 @@
 //! What is on the canvas and what is selected, kept in step with the knowledge and the settings.
 
+mod narrowing;
+
 use std::{path::Path, sync::Arc};
 
 use ac_core::{
-    Knowledge, Result, StepId,
+    Grouping, Knowledge, Profile, Result, SituationId, StepId,
     explore::{Selection, Summary},
     picture::Item,
     words,
@@ -13,9 +15,10 @@ use ac_ui::{
     kit::{Job, Store},
 };
 use egui::Context;
+use narrowing::Wide;
 
 use super::{ViewCommand, memory::Memory};
-use crate::view::{Continuity, Focus, Grouping, Request, Settings, View};
+use crate::view::{Continuity, Focus, GroupBy, Request, Settings, View};
 
 pub(crate) struct Viewing {
     ctx: Context,
@@ -37,7 +40,10 @@ pub(crate) struct Viewing {
     incoming: Option<Selection>,
     /// The steps that a prune would remove.
     doomed: Option<Arc<[StepId]>>,
-    earlier: Vec<(Grouping, Focus)>,
+    earlier: Vec<(GroupBy, Focus)>,
+    wide: Option<Wide>,
+    /// The situation whose menu was last asked for.
+    pub(crate) pointed: Option<SituationId>,
 }
 
 impl Viewing {
@@ -57,6 +63,8 @@ impl Viewing {
             incoming: None,
             doomed: None,
             earlier: Vec::new(),
+            wide: None,
+            pointed: None,
         }
     }
 
@@ -97,14 +105,29 @@ impl Viewing {
         (*knowledge, self.outdated) = (changed.clone(), true);
         settings.focus = settings.focus.found_in(changed);
         self.incoming = self.incoming.take().map(|selection| selection.found_in(changed));
-        let same = self.view.as_ref().filter(|view| view.settings.grouping == settings.grouping);
+        let search = settings.selector(changed.profile());
+        let finds_any = search.is_some_and(|search| changed.steps().any(|step| search.selects(step)));
+        if settings.search.is_some() && !finds_any {
+            return self.widen();
+        }
+        let same = self.view.as_ref().filter(|view| view.settings.groups_like(settings));
         self.request(same.map_or(Continuity::Afresh, |view| Continuity::Steady(Arc::clone(&view.plan))));
     }
 
     fn request(&mut self, continuity: Continuity) {
+        let Some((knowledge, settings)) = &self.wanted else { return };
+        let same = self.view.as_ref().filter(|view| {
+            view.settings.groups_like(settings)
+                && cut_alike(view.graph().knowledge().profile(), knowledge.profile())
+        });
+        self.request_grouped(continuity, same.map(|view| view.graph().grouping().clone()));
+    }
+
+    fn request_grouped(&mut self, continuity: Continuity, grouping: Option<Grouping>) {
         let Some((knowledge, settings)) = self.wanted.clone() else { return };
         let level = self.view.as_ref().filter(|_| !self.outdated).map(|view| Arc::clone(&view.level));
-        let request = Request { knowledge, settings, pins: self.memory.pins().clone(), continuity, level };
+        let request =
+            Request { knowledge, settings, pins: self.memory.pins().clone(), continuity, grouping, level };
         self.job = Some(Job::spawn(&self.ctx, |progress| request.build(progress)));
     }
 
@@ -132,14 +155,17 @@ impl Viewing {
         self.canvas.set_scene(scene);
         let earlier = self.view.take();
         match &earlier {
-            Some(earlier) if !view.fresh => {
+            Some(earlier) if !view.fresh && earlier.settings.search == view.settings.search => {
                 let known: std::collections::HashSet<_> = earlier.keys.iter().collect();
                 self.canvas.include((0..view.keys.len()).filter(|&node| !known.contains(&view.keys[node])));
             }
             _ => self.canvas.fit(),
         }
         if earlier.is_none_or(|earlier| !Arc::ptr_eq(&earlier.level, &view.level)) {
-            (self.epoch, self.doomed) = (self.epoch + 1, None);
+            (self.epoch, self.doomed, self.pointed) = (self.epoch + 1, None, None);
+        }
+        if let Some((_, wanted)) = &mut self.wanted {
+            (wanted.situations, wanted.actions) = (view.settings.situations, view.settings.actions);
         }
         let selection = match self.incoming.take() {
             Some(selection) => selection,
@@ -167,6 +193,8 @@ impl Viewing {
     }
 
     fn mark(&mut self) {
+        // All that is on show was found, so marking it would say nothing.
+        let selected = if self.is_search_selected() { &[] } else { self.selection.steps() };
         let Some(view) = &self.view else { return };
         let (scene, graph) = (self.canvas.scene_mut(), view.graph());
         let rest = if view.lit.steps.is_empty() { Mark::Plain } else { Mark::Faded };
@@ -175,16 +203,19 @@ impl Viewing {
         mark_steps(scene, graph, &view.lit.steps, Emphasis::Lit);
         match &self.doomed {
             Some(doomed) => mark_steps(scene, graph, doomed, Emphasis::Doomed),
-            None => mark_steps(scene, graph, self.selection.steps(), Emphasis::Selected),
+            None => mark_steps(scene, graph, selected, Emphasis::Selected),
         }
     }
 
     /// A short name for the selection, for the history.
     pub(crate) fn describe_selection(&self) -> String {
         let steps = words::count(self.selection.steps().len(), "step");
+        let Some(view) = &self.view else { return steps };
         match (self.selection.picks(), &self.summary.actions[..]) {
-            ([pick], _) if pick.description().len() <= 50 => format!("{} ({steps})", pick.description()),
-            (_, [only]) => format!("{} ({steps})", words::excerpt(&only.tally.value)),
+            ([pick], _) if pick.description().len() <= 50 => {
+                format!("{} ({steps})", pick.named_description(view.graph().knowledge().profile()))
+            }
+            (_, [only]) => format!("{} ({steps})", view.level.labels.get(&only.tally.value)),
             _ => steps,
         }
     }
@@ -196,13 +227,27 @@ impl Viewing {
         let stale = self.outdated || epoch != self.epoch;
         let current = |selection: Selection| if stale { selection.found_in(&knowledge) } else { selection };
         match command {
-            ViewCommand::Set(new) => self.set(Settings { focus: settings.focus, ..*new }),
+            ViewCommand::Set(new) => {
+                self.set(Settings { focus: settings.focus, search: settings.search, ..*new })
+            }
             ViewCommand::Focus(focus) => {
-                self.go(settings.grouping, if stale { focus.found_in(&knowledge) } else { focus })
+                let focus = if stale { focus.found_in(&knowledge) } else { focus };
+                if let Focus::Around(selection) = &focus {
+                    self.make_room_for(selection);
+                }
+                self.go(settings.grouping, focus);
             }
             ViewCommand::Frequent => self.go(settings.grouping, Focus::Frequent),
             ViewCommand::Overview => self.go(settings.grouping, Focus::Whole),
-
+            ViewCommand::Narrow(search) => self.narrow(search),
+            ViewCommand::Widen if settings.search.is_none() => {}
+            ViewCommand::Widen => {
+                self.incoming = Some(Selection::default());
+                self.widen();
+            }
+            ViewCommand::Deselect if self.is_search_selected() || self.selection.picks().is_empty() => {
+                return self.run(ViewCommand::Widen, epoch);
+            }
             ViewCommand::Deselect => self.select(Selection::default()),
             ViewCommand::SelectAll => self.select_nodes(0..self.canvas.scene().looks.len(), true),
             ViewCommand::Reveal(selection) => self.reveal(current(selection), settings),
@@ -210,10 +255,12 @@ impl Viewing {
                 return Some("Select a node first.");
             }
             ViewCommand::Expand => self.expand(&self.selected_nodes()),
-            ViewCommand::OpenFiner => match settings.grouping.finer(knowledge.profile()) {
-                Some(finer) => self.go(finer, Focus::Inside(current(self.selection.clone()))),
-                None => return Some("These nodes are as fine as they get."),
-            },
+            ViewCommand::OpenFiner => {
+                match GroupBy::finer(self.view.as_ref()?.graph().attributes(), knowledge.profile()) {
+                    Some(finer) => self.go(finer, Focus::Inside(current(self.selection.clone()))),
+                    None => return Some("These nodes are as fine as they get."),
+                }
+            }
             ViewCommand::Back => {
                 let (grouping, focus) = self.earlier.pop()?;
                 self.wanted = Some((
@@ -235,12 +282,10 @@ impl Viewing {
     }
 
     fn set(&mut self, mut new: Settings) {
+        let has_selection = !self.selection.steps().is_empty() && !self.is_search_selected();
         let Some((knowledge, settings)) = &mut self.wanted else { return };
         let only_colours = Settings { colouring: new.colouring, ..settings.clone() } == new;
-        if new.grouping != settings.grouping
-            && new.focus != Focus::Whole
-            && !self.selection.steps().is_empty()
-        {
+        if new.grouping != settings.grouping && new.focus != Focus::Whole && has_selection {
             let selection =
                 if self.outdated { self.selection.found_in(knowledge) } else { self.selection.clone() };
             new.focus = Focus::Around(selection);
@@ -256,12 +301,16 @@ impl Viewing {
         }
     }
 
-    fn go(&mut self, grouping: Grouping, focus: Focus) {
+    fn go(&mut self, grouping: GroupBy, focus: Focus) {
         let Some((_, settings)) = &mut self.wanted else { return };
         let left = (
             std::mem::replace(&mut settings.grouping, grouping),
             std::mem::replace(&mut settings.focus, focus),
         );
+        // A path is lit by marks of its own.
+        if matches!(settings.focus, Focus::Sequence(..)) {
+            self.incoming = Some(Selection::default());
+        }
         let browsing = matches!((&left.1, &settings.focus), (Focus::Sequence(..), Focus::Sequence(..)));
         if !browsing && (&left.0, &left.1) != (&settings.grouping, &settings.focus) {
             self.earlier.push(left);
@@ -273,12 +322,14 @@ impl Viewing {
     fn reveal(&mut self, selection: Selection, settings: Settings) {
         if let Some(view) = self.view.as_ref().filter(|_| self.job.is_none() && !self.outdated) {
             let shown: std::collections::HashSet<_> = view.part.action_nodes().iter().copied().collect();
-            let hits = selection.steps().iter().filter(|&&step| shown.contains(&view.graph().node_of(step)));
+            let steps = selection.steps().iter().filter(|&&step| view.graph().contains(step));
+            let hits = steps.filter(|&&step| shown.contains(&view.graph().node_of(step)));
             if hits.count() * 2 >= selection.steps().len() {
                 self.select(selection);
                 return self.canvas.reveal(self.selected_nodes());
             }
         }
+        self.make_room_for(&selection);
         self.incoming = Some(selection.clone());
         self.go(settings.grouping, Focus::Around(selection));
     }
@@ -307,6 +358,12 @@ impl Viewing {
     /// Acts on what the user did on the canvas. With `adding`, a click adds to the selection.
     pub(crate) fn handle(&mut self, event: Event, adding: bool) {
         let (Some(view), scene) = (&self.view, self.canvas.scene()) else { return };
+        self.pointed = None;
+        if let Event::RightClicked(Target::Node(node)) = event
+            && let Item::Situation(id) = scene.picture.nodes[node].item
+        {
+            self.pointed = Some(id);
+        }
         match event {
             Event::RightClicked(Target::Node(node)) if scene.looks[node].mark == Mark::Selected => {}
             Event::Clicked(Some(target)) | Event::RightClicked(target) => match view.pick(scene, target) {
@@ -331,4 +388,14 @@ impl Viewing {
             _ => {}
         }
     }
+}
+
+/// Whether a grouping means the same under both profiles.
+fn cut_alike(one: &Profile, other: &Profile) -> bool {
+    let (ours, theirs) = (one.attributes(), other.attributes());
+    let levels = |profile: &Profile| -> Vec<Vec<usize>> {
+        profile.abstractions().iter().map(|level| level.attributes.clone()).collect()
+    };
+    ours.iter().map(|it| (&it.name, &it.cuts)).eq(theirs.iter().map(|it| (&it.name, &it.cuts)))
+        && levels(one) == levels(other)
 }

@@ -1,0 +1,154 @@
+//! The draft's stage: figures from coordinates, and what else the columns' names say of them.
+
+use toml_edit::{ArrayOfTables, Item, Table, value};
+
+use super::attributes::formula_of;
+use super::kinds::Kind;
+use super::pairs::{self, Figure, RIVALS, SELVES};
+use super::survey::Column;
+use crate::design::tune::write::{column_term, number, put_above};
+
+const FACING_WORDS: [&str; 5] = ["facing", "faces", "face", "dir", "direction"];
+const ANGLE_WORDS: [&str; 6] = ["angle", "heading", "yaw", "rotation", "rot", "orientation"];
+const POSE_WORDS: [&str; 5] = ["state", "pose", "stance", "anim", "animation"];
+/// Quantities that fill up or run out, the most telling first.
+const BAR_WORDS: [&str; 12] = [
+    "health", "hp", "life", "percent", "damage", "stamina", "energy", "fuel", "shield", "mana", "ammo",
+    "boost",
+];
+const SCORE_WORDS: [&str; 5] = ["score", "points", "goals", "stocks", "lives"];
+/// More bars than this on one side would hide the play.
+const MOST_BARS: usize = 3;
+/// The colours that the first two figures have, which their bars take too.
+const COLOURS: [&str; 2] = ["blue", "orange"];
+/// Rows of trail for a figure that glides. One that leaps from row to row shows only where it came from.
+const TRAIL: i64 = 30;
+
+/// The `[stage]` table, if there are coordinates.
+pub(super) fn draft(columns: &[(&Column, Kind)]) -> Option<Table> {
+    let of_kind = |wanted: Kind| -> Vec<&Column> {
+        columns.iter().filter(|(_, kind)| *kind == wanted).map(|&(column, _)| column).collect()
+    };
+    let (quantities, categories) = (of_kind(Kind::Quantity), of_kind(Kind::Category));
+    let all: Vec<&Column> = columns.iter().map(|&(column, _)| column).collect();
+    let mut figures = pairs::figures(&quantities);
+    figures.retain(|figure| figure.axes[..2].iter().any(Option::is_some));
+    if figures.is_empty() {
+        return None;
+    }
+    let mut tables = ArrayOfTables::new();
+    for figure in &figures {
+        let mut table = place(figure, &figures);
+        if let Some((key, formula)) = facing(figure, &all) {
+            table[key] = value(formula);
+        }
+        if let Some(pose) = own_column(&figure.words, &categories, &POSE_WORDS) {
+            table["label"] = value(format!("{{{}}}", pose.name));
+        }
+        table["trail"] =
+            value(if figure.axes.iter().flatten().all(|column| glides(column)) { TRAIL } else { 1 });
+        tables.push(table);
+    }
+    let mut stage = Table::from_iter([("figure", Item::ArrayOfTables(tables))]);
+    for (key, list) in [("bar", bars(&all)), ("label", scores(&all))] {
+        if !list.is_empty() {
+            stage[key] = Item::ArrayOfTables(list);
+        }
+    }
+    put_above(&mut stage, ["# How the game viewer draws a row. The first figure is the player."]);
+    Some(stage)
+}
+
+fn place(figure: &Figure, figures: &[Figure]) -> Table {
+    let mut table = Table::from_iter([("name", figure.name())]);
+    for (axis, key) in ["x", "y"].into_iter().enumerate() {
+        table[key] = match figure.axes[axis] {
+            Some(column) => value(formula_of(column)),
+            None => value(number(fixed_place(figure, figures, axis))),
+        };
+    }
+    table
+}
+
+/// A figure that moves along one axis only, such as a paddle, stands at an edge of the other. Two face each other.
+fn fixed_place(figure: &Figure, figures: &[Figure], axis: usize) -> f64 {
+    let ranges = figures.iter().filter_map(|other| other.axes[axis]).map(Column::range);
+    let Some((least, most)) = ranges.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))) else { return 0.0 };
+    let is_first =
+        figures.iter().find(|other| other.axes[axis].is_none()).is_some_and(|it| it.words == figure.words);
+    let is_near = figure.words.contains(&"left") || is_first && !figure.words.contains(&"right");
+    if is_near { least.floor() } else { most.ceil() }
+}
+
+/// The key and formula that turn a figure the way it faces.
+fn facing(figure: &Figure, columns: &[&Column]) -> Option<(&'static str, String)> {
+    let either = own_column(&figure.words, columns, &FACING_WORDS);
+    let column =
+        either.or_else(|| own_column(&figure.words, columns, &ANGLE_WORDS)).filter(|it| it.is_numeric())?;
+    let ((least, most), term) = (column.range(), column_term(&column.name));
+    if column.is_flag() {
+        Some(("facing", format!("{term} - 0.5")))
+    } else if column.present().all(|value| [-1.0, 0.0, 1.0].contains(&value.number)) {
+        Some(("facing", term))
+    } else if either.is_some() && column.present().count() <= 8 {
+        // A few numbered directions, in an order that the recording does not tell.
+        None
+    } else if most.max(-least) <= 2.0 * std::f64::consts::TAU {
+        Some(("angle", format!("{term} * 57.2958")))
+    } else {
+        Some(("angle", term))
+    }
+}
+
+/// The column that is called by an `owner`'s words and one of `measures`, such as `opp_state`.
+fn own_column<'a>(owner: &[&str], columns: &[&'a Column], measures: &[&str]) -> Option<&'a Column> {
+    columns.iter().copied().find(|column| {
+        let others = column.words.iter().filter(|word| !measures.contains(&word.as_str()));
+        column.mentions(measures) && others.eq(owner) && !column.name.contains('}')
+    })
+}
+
+/// The player's column for a measure, and the rival's.
+fn both_sides<'a>(columns: &[&'a Column], measure: &str) -> [Option<&'a Column>; 2] {
+    let owned = |owners: &[&str]| owners.iter().find_map(|owner| own_column(&[owner], columns, &[measure]));
+    [owned(&SELVES).or_else(|| own_column(&[], columns, &[measure])), owned(&RIVALS)]
+}
+
+fn bars(columns: &[&Column]) -> ArrayOfTables {
+    let mut bars = ArrayOfTables::new();
+    for (who, side) in ["left", "right"].into_iter().enumerate() {
+        let found = BAR_WORDS.iter().filter_map(|word| Some((*word, both_sides(columns, word)[who]?)));
+        for (word, column) in found.filter(|(_, it)| it.is_numeric() && !it.is_flag()).take(MOST_BARS) {
+            let mut bar = Table::from_iter([("name", word), ("value", &formula_of(column))]);
+            // Both sides get one scale, so that their bars can be compared.
+            let most =
+                both_sides(columns, word).into_iter().flatten().map(|it| it.range().1).fold(1.0, f64::max);
+            bar["max"] = value(number(most.ceil()));
+            bar["side"] = value(side);
+            bar["colour"] = value(COLOURS[who]);
+            bars.push(bar);
+        }
+    }
+    bars
+}
+
+fn scores(columns: &[&Column]) -> ArrayOfTables {
+    let mut labels = ArrayOfTables::new();
+    for word in SCORE_WORDS {
+        let sides = both_sides(columns, word).into_iter().flatten();
+        let values: Vec<String> = sides.map(|column| format!("{{{}}}", column.name)).collect();
+        if !values.is_empty() {
+            labels.push(Table::from_iter([("text", format!("{word} {}", values.join(" : ")))]));
+        }
+    }
+    labels
+}
+
+/// Whether a coordinate mostly moves in small steps, as it does from frame to frame.
+fn glides(column: &Column) -> bool {
+    let (least, most) = column.range();
+    let rows = 1..column.codes.len();
+    let leaps =
+        rows.filter(|&row| (column.number(row) - column.number(row - 1)).abs() > (most - least) / 20.0);
+    leaps.count() * 4 < column.codes.len()
+}

@@ -1,0 +1,140 @@
+//! A few moments at which a value comes up, played on the stage one after another.
+
+use std::path::PathBuf;
+
+use ac_core::{
+    Knowledge, Origin, Result,
+    explore::Naming,
+    import::{Log, Table},
+    locate, words,
+};
+use egui::Ui;
+
+use super::Unfiled;
+use crate::{
+    kit::Cached,
+    stage::{self, Labels, StageView},
+    theme::Palette,
+    widgets,
+};
+
+const MOST_MOMENTS: usize = 5;
+/// A clip plays up to its moment, stands still there, and plays on, for these many seconds.
+const BEFORE: f64 = 0.4;
+const STILL: f64 = 0.7;
+const AFTER: f64 = 0.7;
+
+/// A recording, and its stage if the profile has one.
+type Footage = (Table, Option<StageView>);
+
+/// The value that is being played.
+struct Playing {
+    value: String,
+    /// `None` if only authored steps have it.
+    moments: Option<(Origin, Vec<usize>)>,
+    since: f64,
+}
+
+pub(super) struct Clips {
+    knowledge: Knowledge,
+    folders: Vec<PathBuf>,
+    unfiled: Unfiled,
+    /// Rows a second.
+    rate: f64,
+    playing: Option<Playing>,
+    /// `None` if the recording was not found.
+    footage: Cached<(), Option<Footage>>,
+    /// Counts the recordings asked for, so that one's rows are never looked up in another.
+    asked: u64,
+}
+
+impl Clips {
+    pub(super) fn new(knowledge: &Knowledge, folders: Vec<PathBuf>, unfiled: Unfiled) -> Self {
+        let (rate, footage) = (stage::rate(knowledge.profile()), Cached::default());
+        Self { knowledge: knowledge.clone(), folders, unfiled, rate, playing: None, footage, asked: 0 }
+    }
+
+    pub(super) fn is_busy(&self) -> bool {
+        self.footage.is_busy()
+    }
+
+    pub(super) fn look_in(&mut self, folder: PathBuf) {
+        self.folders.insert(0, folder);
+        self.asked += 1;
+    }
+
+    /// Fills `ui`. Returns whether the user wants to say where the recordings are.
+    pub(super) fn show(&mut self, ui: &mut Ui, naming: &Naming, value: &str) -> bool {
+        let now = ui.input(|input| input.time);
+        if self.playing.as_ref().is_none_or(|playing| playing.value != value) {
+            let moments = naming.moments(value, MOST_MOMENTS);
+            let before = self.playing.take().and_then(|playing| playing.moments);
+            self.asked += u64::from(before.map(|it| it.0).as_ref() != moments.as_ref().map(|it| &it.0));
+            self.playing = Some(Playing { value: value.to_owned(), moments, since: now });
+        }
+        let Some(Playing { moments: Some((origin, rows)), since, .. }) = &mut self.playing else {
+            widgets::note(ui, "No recording has this value.");
+            return false;
+        };
+        let (knowledge, wanted, folders, unfiled) =
+            (self.knowledge.clone(), origin.clone(), self.folders.clone(), self.unfiled);
+        let name = words::excerpt(&origin.recording);
+        match self
+            .footage
+            .get(ui.ctx(), self.asked, (), move |()| read(&knowledge, &wanted, &folders, unfiled))
+        {
+            None => {
+                *since = now;
+                ui.weak(format!("Reading {name}…"));
+            }
+            Some(Err(error)) => drop(ui.colored_label(Palette::of(ui).danger, error.to_string())),
+            Some(Ok(None)) => {
+                widgets::note(ui, format!("Its moments are in {name}, which was not found."));
+                return ui.button("Choose its folder…").clicked();
+            }
+            Some(Ok(Some((_, None)))) => {
+                let rows = words::list(rows.iter().map(|&row| words::thousands(row)));
+                widgets::note(
+                    ui,
+                    format!("The profile has no stage to play it on. In {name}, see rows {rows}."),
+                );
+            }
+            Some(Ok(Some((table, Some(stage))))) => {
+                let (clip, seconds) = place_in_clips(now - *since, rows.len());
+                let row = (rows[clip] as f64 + seconds * self.rate).round().max(0.0) as usize;
+                let phase = if seconds < 0.0 { "just before" } else { "from here on" };
+                let place = format!("{name}, row {}", words::thousands(rows[clip]));
+                let caption = format!(
+                    "{}, moment {} of {}: {phase} ({place})",
+                    words::excerpt(value),
+                    clip + 1,
+                    rows.len()
+                );
+                ui.add(egui::Label::new(caption).truncate());
+                stage.show(ui, table, row.min(table.len() - 1), Labels::Shown);
+                ui.ctx().request_repaint_after_secs(1.0 / 30.0);
+            }
+        }
+        false
+    }
+}
+
+/// Which clip is playing after this many seconds, and how many seconds past its moment it is.
+fn place_in_clips(elapsed: f64, clips: usize) -> (usize, f64) {
+    let length = BEFORE + STILL + AFTER;
+    let into = elapsed % length - BEFORE;
+    ((elapsed / length) as usize % clips, if into < 0.0 { into } else { (into - STILL).max(0.0) })
+}
+
+fn read(
+    knowledge: &Knowledge,
+    origin: &Origin,
+    folders: &[PathBuf],
+    unfiled: Unfiled,
+) -> Result<Option<Footage>> {
+    let in_file = || locate::find_recording(knowledge, origin, folders).map(Log::file);
+    let Some(log) = unfiled(knowledge, origin).or_else(in_file) else { return Ok(None) };
+    let table = Table::read(&log, &knowledge.profile().recording().form)?;
+    let stage = StageView::new(knowledge.profile(), &table)?;
+    Ok(Some((table, stage)))
+}

@@ -8,8 +8,10 @@ use std::{
 use ac_core::words;
 use ac_samples::common::output;
 use ac_samples::soccer::{self, Pairing, Tally, Team, experiment, game::Position};
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::{Args, Subcommand, builder::RangedI64ValueParser, value_parser};
+
+use crate::live;
 
 pub(crate) const TEAMS: &str = "A TEAM is a knowledge file, `builtin`, `random`, `chasing` (who all run after \
     the ball), or a scripted trainer: `passing`, `direct` or `wings`.";
@@ -41,6 +43,10 @@ pub(crate) struct Record {
     /// Replace another recording of that name
     #[arg(long)]
     force: bool,
+    /// Play at the game's own speed into a new file, for ac-gameviewer to follow. The team's knowledge is picked up
+    /// whenever it is saved
+    #[arg(long, conflicts_with = "force")]
+    live: bool,
 }
 
 #[derive(Debug, Args)]
@@ -123,13 +129,18 @@ impl Command {
 
 impl Record {
     fn run(self, out: &mut impl Write) -> Result<()> {
-        let Self { who, minutes, output: path, force } = self;
+        let Self { who, minutes, output: path, force, live } = self;
         let pairing = who.pairing()?;
         if path == Path::new("-") {
+            ensure!(!live, "-o -: --live needs a file for ac-gameviewer to follow; name a .csv file");
             return Ok(output::print(|file| pairing.record(minutes, file), out)?);
         }
         output::protect(&path, "csv")?;
-        output::save(|file| pairing.record(minutes, file), &path, force)?;
+        if live {
+            live::record(&pairing, &who.team, minutes, &path)?;
+        } else {
+            output::save(|file| pairing.record(minutes, file), &path, force)?;
+        }
         let rows = soccer::ticks_in(minutes)? as usize * Position::OUTFIELD.len();
         Ok(writeln!(out, "Wrote {} to {}", words::count(rows, "row"), path.display())?)
     }

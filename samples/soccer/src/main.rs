@@ -1,6 +1,7 @@
 //! `ac-soccer`: the soccer sample's commands. Its matches are watched in ac-gameviewer.
 
 mod commands;
+mod live;
 
 use std::{io, process::ExitCode};
 

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use ac_core::{Recorder, Result, Row};
+use ac_core::{Index, Recorder, Result, Row};
 
 use super::game::{Action, Game, Order, Pitch, Position, Side, TICK_FRAMES};
 use super::sensor::Sensor;
@@ -85,6 +85,12 @@ impl Fixture {
         match &self.blue().mind {
             Mind::Agents(drivers) => Some(drivers.decisions()),
             _ => None,
+        }
+    }
+
+    pub(super) fn set_knowledge(&mut self, index: &Index) {
+        if let Mind::Agents(drivers) = &mut self.benches[Side::Blue as usize].mind {
+            drivers.set_knowledge(index);
         }
     }
 

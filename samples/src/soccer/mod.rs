@@ -15,6 +15,7 @@ pub mod game;
 mod manner;
 mod pairing;
 mod sensor;
+mod tally;
 mod teams;
 mod view;
 
@@ -23,8 +24,9 @@ use std::sync::LazyLock;
 use ac_core::{Profile, Result};
 pub use fixture::Fixture;
 pub use manner::{Likeness, Manner};
-pub use pairing::{Pairing, Tally};
+pub use pairing::{Pairing, Season};
 pub use sensor::columns;
+pub use tally::Tally;
 pub use teams::Team;
 
 use crate::common::Sport;

@@ -2,14 +2,13 @@
 
 use std::io::Write;
 
-use ac_core::{Knowledge, Learner, Profile, Recorder, Result};
+use ac_core::{Index, Knowledge, Learner, Profile, Recorder, Result};
 use rayon::prelude::*;
-use serde::Serialize;
 
 use super::game::MATCH_TICKS;
 use super::manner::Scout;
-use super::{Fixture, Manner, Team, columns, ticks_in};
-use crate::common::{Decisions, dice::Dice};
+use super::{Fixture, SOCCER, Tally, Team, columns, ticks_in};
+use crate::common::dice::Dice;
 
 /// Who plays whom. The same pairing always gives the same matches.
 #[derive(Clone, Debug)]
@@ -29,6 +28,11 @@ impl Pairing {
     #[must_use]
     pub fn against(self, opponent: Team) -> Self {
         Self { opponent, ..self }
+    }
+
+    /// The team that is recorded or measured.
+    pub fn team(&self) -> &Team {
+        &self.team
     }
 
     /// Plays for `minutes`, match after match, and writes a row for each of the team's outfield players at each tick.
@@ -58,6 +62,15 @@ impl Pairing {
         each.try_reduce(Tally::default, |earlier, later| Ok(earlier.followed_by(later)))
     }
 
+    /// The matches that [`Self::record`] plays, to be played tick by tick.
+    pub fn season(&self) -> Result<Season> {
+        self.season_of(self.seed)
+    }
+
+    fn season_of(&self, seed: u64) -> Result<Season> {
+        Ok(Season { pairing: self.clone(), seed, number: 1, fixture: self.fixture(seed, 1)? })
+    }
+
     fn test_seed(&self) -> u64 {
         !self.seed
     }
@@ -73,8 +86,7 @@ impl Pairing {
             fixture.advance()?;
             scout.watch(&fixture);
         }
-        let (goals, decisions) = (fixture.game().pitch().goals, fixture.decisions().cloned());
-        Ok(Tally { matches: vec![goals], decisions, manner: scout.finish() })
+        Ok(Tally::of(&fixture, scout.finish()))
     }
 
     fn write(&self, seed: u64, ticks: u64, out: impl Write) -> Result<()> {
@@ -84,124 +96,40 @@ impl Pairing {
     }
 
     fn play(&self, seed: u64, ticks: u64, mut each: impl FnMut(&Fixture) -> Result<()>) -> Result<()> {
-        let mut number = 1;
-        let mut fixture = self.fixture(seed, number)?;
+        let mut season = self.season_of(seed)?;
         for _ in 0..ticks {
-            if fixture.game().is_over() {
-                number += 1;
-                fixture = self.fixture(seed, number)?;
-            }
-            fixture.advance()?;
-            each(&fixture)?;
+            each(season.advance()?)?;
         }
         Ok(())
     }
 }
 
-/// How a team did over several matches.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Tally {
-    matches: Vec<[u32; 2]>,
-    decisions: Option<Decisions>,
-    manner: Manner,
+/// One match after another, without end.
+pub struct Season {
+    pairing: Pairing,
+    seed: u64,
+    number: u32,
+    fixture: Fixture,
 }
 
-impl Tally {
-    fn followed_by(mut self, later: Self) -> Self {
-        self.matches.extend(later.matches);
-        self.manner.add(&later.manner);
-        if let Some(decisions) = later.decisions {
-            self.decisions.get_or_insert_default().add(&decisions);
+impl Season {
+    /// Plays one tick, in a new match if the last one is over, and gives that match.
+    pub fn advance(&mut self) -> Result<&Fixture> {
+        if self.fixture.game().is_over() {
+            self.number += 1;
+            self.fixture = self.pairing.fixture(self.seed, self.number)?;
         }
-        self
+        self.fixture.advance()?;
+        Ok(&self.fixture)
     }
 
-    /// The team's goals and its opponents', in each match.
-    pub fn matches(&self) -> &[[u32; 2]] {
-        &self.matches
-    }
-
-    /// The matches won.
-    pub fn wins(&self) -> usize {
-        self.differences().filter(|&difference| difference > 0.0).count()
-    }
-
-    /// The matches drawn.
-    pub fn draws(&self) -> usize {
-        self.matches.len() - self.wins() - self.losses()
-    }
-
-    /// The matches lost.
-    pub fn losses(&self) -> usize {
-        self.differences().filter(|&difference| difference < 0.0).count()
-    }
-
-    /// The mean goals a match: the team's, and its opponents'.
-    pub fn goals(&self) -> [f64; 2] {
-        [0, 1].map(|side| self.mean(self.matches.iter().map(|goals| f64::from(goals[side]))))
-    }
-
-    /// The mean goal difference.
-    pub fn score(&self) -> f64 {
-        self.mean(self.differences())
-    }
-
-    /// The standard error of that mean, if there were at least two matches.
-    pub fn error(&self) -> Option<f64> {
-        let (score, count) = (self.score(), self.matches.len());
-        let variance = self.mean(self.differences().map(|difference| (difference - score).powi(2)));
-        (count > 1).then(|| (variance / (count - 1) as f64).sqrt())
-    }
-
-    /// Where the answers came from, for a team of agents.
-    pub fn decisions(&self) -> Option<&Decisions> {
-        self.decisions.as_ref()
-    }
-
-    /// How the team played.
-    pub fn manner(&self) -> &Manner {
-        &self.manner
-    }
-
-    fn differences(&self) -> impl Iterator<Item = f64> {
-        self.matches.iter().map(|&[ours, theirs]| f64::from(ours) - f64::from(theirs))
-    }
-
-    fn mean(&self, values: impl Iterator<Item = f64>) -> f64 {
-        values.sum::<f64>() / self.matches.len().max(1) as f64
-    }
-}
-
-/// A tally as JSON has it.
-#[derive(Serialize)]
-struct Summary<'a> {
-    wins: usize,
-    draws: usize,
-    losses: usize,
-    score: f64,
-    error: Option<f64>,
-    goals_for: f64,
-    goals_against: f64,
-    mean_pass: f64,
-    decisions: Option<&'a Decisions>,
-    matches: &'a [[u32; 2]],
-}
-
-impl Serialize for Tally {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let [goals_for, goals_against] = self.goals();
-        let summary = Summary {
-            wins: self.wins(),
-            draws: self.draws(),
-            losses: self.losses(),
-            score: self.score(),
-            error: self.error(),
-            goals_for,
-            goals_against,
-            mean_pass: self.manner.mean_pass(),
-            decisions: self.decisions(),
-            matches: self.matches(),
-        };
-        summary.serialize(serializer)
+    /// Has a team of agents play from other knowledge, from the next tick on. A scripted team stays as it is.
+    pub fn set_knowledge(&mut self, new: &Index) -> Result<()> {
+        SOCCER.check(new.knowledge())?;
+        if let Team::Agents { index, .. } = &mut self.pairing.team {
+            *index = new.clone();
+            self.fixture.set_knowledge(new);
+        }
+        Ok(())
     }
 }

@@ -3,6 +3,7 @@
 
 use std::{fs, path::Path, process::Command};
 
+use ac_core::Edit;
 use ac_samples::{boxing, soccer};
 use serde_json::Value;
 
@@ -49,6 +50,42 @@ fn a_match_prints_a_score_and_records_the_same_play() {
     let text = fs::read_to_string(folder.path().join("m.csv")).unwrap();
     let last: Vec<&str> = text.lines().last().unwrap().split(',').collect();
     assert_eq!((last[0], last[5].parse::<f64>().unwrap()), ("2", goals(1, 0)));
+}
+
+#[test]
+fn a_ban_that_is_saved_changes_a_live_match() {
+    let folder = tempfile::tempdir().unwrap();
+    let (file, recording) = (folder.path().join("team.ac"), folder.path().join("live.csv"));
+    let knowledge = soccer::Pairing::new(soccer::Team::Direct, 1).learn(0.5, &soccer::profile()).unwrap();
+    knowledge.save(&file).unwrap();
+    let mut command = Command::new(env!("CARGO_BIN_EXE_ac-soccer"));
+    command
+        .args("record --team team.ac --minutes 1 --live -o live.csv".split(' '))
+        .current_dir(folder.path());
+    let mut game = command.spawn().unwrap();
+    let action = soccer::columns().find("action").unwrap();
+    // Whether the last ten ticks, while the game is still writing, come to have a run in them, or to have none.
+    let mut comes_to = |has_run: bool| {
+        while game.try_wait().unwrap().is_none() {
+            let text = fs::read_to_string(&recording).unwrap_or_default();
+            let mut last = text.lines().rev().take(40).filter_map(|line| line.split(',').nth(action));
+            if text.lines().count() > 40
+                && last
+                    .any(|action| ["up", "back", "left", "right"].iter().any(|run| action.starts_with(run)))
+                    == has_run
+            {
+                return true;
+            }
+            std::thread::sleep(std::time::Duration::from_millis(50));
+        }
+        false
+    };
+    let ran = comes_to(true);
+    knowledge.apply(&Edit::Ban("tag = run".into())).unwrap().knowledge.save(&file).unwrap();
+    let stopped = comes_to(false);
+    game.kill().unwrap();
+    game.wait().unwrap();
+    assert!(ran && stopped);
 }
 
 #[test]

@@ -62,6 +62,10 @@ impl Drivers {
         self.players[me as usize].agent.report(&self.index, row)
     }
 
+    pub(crate) fn set_knowledge(&mut self, index: &Index) {
+        self.index = index.clone();
+    }
+
     pub(crate) fn agent(&self, me: Position) -> &Agent {
         &self.players[me as usize].agent
     }

@@ -22,5 +22,6 @@ mod picture;
 mod properties;
 mod stage;
 mod tail;
+mod teams;
 mod tuning;
 mod why;

@@ -2,12 +2,16 @@
 
 mod form;
 mod ground;
+mod map;
 mod person;
+mod team;
 
 use ac_core::{
     Profile, Result, Row, Rows,
     import::Table,
-    stage::{Bar, BoundStage, Colour, Figure, Label, Outline, Point, Scene, Shape, Side, Stage},
+    stage::{
+        Arrow, Bar, BoundStage, Colour, Figure, Label, Lineup, Outline, Point, Scene, Shape, Side, Stage,
+    },
     words,
 };
 use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Sense, Stroke, Ui, Vec2, WidgetInfo, WidgetType};
@@ -41,6 +45,7 @@ pub struct StageView {
     /// Left and right, then bottom and top.
     edges: [[f32; 2]; 2],
     area: Option<Area>,
+    lineup: Option<Lineup>,
 }
 
 impl StageView {
@@ -54,11 +59,46 @@ impl StageView {
             edges[1].reverse();
         }
         let area = stage.stage().area.then(|| Area::new(&stage, table, edges));
-        Ok(Some(Self { stage, edges, area }))
+        Ok(Some(Self { stage, edges, area, lineup: Lineup::of(profile, table) }))
+    }
+
+    /// The stage, for this recording's columns.
+    pub fn bound(&self) -> &BoundStage {
+        &self.stage
     }
 
     /// Fills `ui` with the picture of one row.
     pub fn show(&self, ui: &mut Ui, table: &Table, row_number: usize, labels: Labels) {
+        // A blind test plays through every row, and would flicker from one player's to the next.
+        let row_number = match &self.lineup {
+            Some(lineup) if labels == Labels::Hidden && lineup.is_simultaneous() => {
+                lineup.step(0, row_number, 0)
+            }
+            _ => row_number,
+        };
+        self.paint(ui, table, row_number, labels, None);
+    }
+
+    /// The same, with faint arrows for what was only `considered`. It gives the other player who is clicked, if any,
+    /// by their number in the recording's [`Lineup`].
+    pub fn show_decision(
+        &self,
+        ui: &mut Ui,
+        table: &Table,
+        row_number: usize,
+        considered: &[Arrow],
+    ) -> Option<usize> {
+        self.paint(ui, table, row_number, Labels::Shown, Some(considered))
+    }
+
+    fn paint(
+        &self,
+        ui: &mut Ui,
+        table: &Table,
+        row_number: usize,
+        labels: Labels,
+        considered: Option<&[Arrow]>,
+    ) -> Option<usize> {
         let (rect, response) = ui.allocate_exact_size(ui.available_size(), Sense::CLICK);
         let painter = ui.painter_at(rect);
         painter.rect_filled(rect, 6.0, self.stage.stage().background.map_or(BACKGROUND, colour));
@@ -85,8 +125,11 @@ impl StageView {
         if self.stage.stage().axes {
             ground::paint_axes(&painter, &camera);
         }
+        self.paint_arrows(&painter, &camera, table, row_number, considered.unwrap_or_default());
+        let others = self.others(table, row_number);
+        team::paint_others(&painter, &camera, &others, &scene.figures);
         for figure in &scene.figures {
-            let past = (row_number.saturating_sub(figure.trail)..=row_number).rev().map_while(|number| {
+            let past = self.past(row_number).take(figure.trail + 1).map_while(|number| {
                 table.fill(number, &mut row);
                 self.stage.places(&row).nth(figure.number).flatten()
             });
@@ -101,6 +144,7 @@ impl StageView {
             let texts = words::list(texts.filter(|text| !text.is_empty()));
             WidgetInfo::labeled(WidgetType::Image, true, format!("Stage: {texts}"))
         });
+        considered.and_then(|_| self.pick(&painter, &camera, &response, &others))
     }
 }
 

@@ -1,13 +1,20 @@
 //! A profile's `[stage]` table: how to draw a row of a recording without knowing the game.
 
+mod arrows;
 mod change;
 mod inputs;
+mod lineup;
 mod parts;
+mod places;
 mod scene;
 
+pub use arrows::Arrow;
+use arrows::ArrowPart;
 pub use change::{StageChange, StageFields, StageList};
 use inputs::{BoundInputs, Inputs};
+pub use lineup::Lineup;
 use parts::{BarPart, FigurePart, LabelPart, ShapePart};
+pub use places::{Density, StepPlaces};
 pub use scene::{Bar, Colour, Figure, Label, Outline, Point, Pose, Scene, Shape, Side};
 
 use crate::base::error::{ErrorKind, Result};
@@ -36,6 +43,7 @@ pub struct Stage {
     inputs: Inputs,
     shapes: Vec<ShapePart>,
     figures: Vec<FigurePart>,
+    arrows: Vec<ArrowPart>,
     bars: Vec<BarPart>,
     labels: Vec<LabelPart>,
 }
@@ -52,8 +60,20 @@ impl Stage {
     }
 
     fn read(entry: Entry) -> Result<Self> {
-        let keys =
-            ["x", "y", "rate", "background", "axes", "area", "flip_y", "shape", "figure", "bar", "label"];
+        let keys = [
+            "x",
+            "y",
+            "rate",
+            "background",
+            "axes",
+            "area",
+            "flip_y",
+            "shape",
+            "figure",
+            "arrow",
+            "bar",
+            "label",
+        ];
         let section = entry.section()?.only(&keys)?;
         let mut inputs = Inputs::default();
         let figures = section.each("figure", Ok)?.into_iter().enumerate();
@@ -69,6 +89,7 @@ impl Stage {
             shapes: section.each("shape", |entry| ShapePart::read(entry, &mut inputs))?,
             figures: (figures.map(|(number, entry)| FigurePart::read(entry, number, &mut inputs)))
                 .collect::<Result<_>>()?,
+            arrows: section.each("arrow", |entry| ArrowPart::read(entry, &mut inputs))?,
             bars: section.each("bar", |entry| BarPart::read(entry, &mut inputs))?,
             labels: section.each("label", |entry| LabelPart::read(entry, &mut inputs))?,
             inputs,

@@ -64,7 +64,7 @@ fn colour(section: Section, default: usize) -> Result<Colour> {
     Ok(section.optional("colour", read_colour)?.unwrap_or(opaque(COLOURS[default].1)))
 }
 
-fn when(section: Section, inputs: &mut Inputs) -> Result<When> {
+pub(super) fn when(section: Section, inputs: &mut Inputs) -> Result<When> {
     Ok(section.optional("when", |entry| inputs.when(entry))?.unwrap_or_default())
 }
 
@@ -72,14 +72,14 @@ fn text(section: Section, key: &str, inputs: &mut Inputs) -> Result<Text> {
     Ok(section.optional(key, |entry| inputs.text(entry))?.unwrap_or_default())
 }
 
-fn pair(entry: Entry, inputs: &mut Inputs) -> Result<[Number; 2]> {
+pub(super) fn pair(entry: Entry, inputs: &mut Inputs) -> Result<[Number; 2]> {
     match entry.elements()[..] {
         [x, y] => Ok([inputs.number(x)?, inputs.number(y)?]),
         _ => Err(entry.error(format!("`{}` must be a place: [x, y]", entry.key))),
     }
 }
 
-fn point([x, y]: [Number; 2], inputs: &BoundInputs, row: &Row) -> Option<Point> {
+pub(super) fn point([x, y]: [Number; 2], inputs: &BoundInputs, row: &Row) -> Option<Point> {
     Some([inputs.number(x, row)?, inputs.number(y, row)?])
 }
 

@@ -8,6 +8,7 @@ use ac_core::{
     diagnosis::{Diagnosis, Options},
     import::{Grown, Table},
     picture::ActionLabels,
+    stage::Lineup,
     why,
 };
 use ac_ui::stage::{self, StageView};
@@ -59,6 +60,10 @@ pub(crate) struct Game {
     pub(crate) rate: f64,
     /// Whether the knowledge has steps from this recording.
     pub(crate) learned_from: bool,
+    /// The recording's players, if it holds several.
+    pub(crate) lineup: Option<Lineup>,
+    /// The one who is followed. The moments, rows and marks here are then theirs alone.
+    pub(crate) player: Option<usize>,
     /// The moments in the order of their rows, which interleaved players' are not in the script.
     pub(crate) moments: Vec<usize>,
     /// Their rows.
@@ -154,8 +159,6 @@ impl Game {
         let (index, script) = (replay.index().clone(), replay.script().clone());
         let knowledge = index.knowledge();
         let profile = knowledge.profile();
-        let mut moments: Vec<usize> = (0..script.moments().len()).collect();
-        moments.sort_by_key(|&moment| script.moments()[moment].row);
         let recorded = script.moments().iter().filter_map(|moment| moment.action.as_deref());
         let actions: std::collections::BTreeSet<&str> =
             knowledge.actions().into_iter().chain(recorded).collect();
@@ -165,19 +168,44 @@ impl Game {
             stage: StageView::new(profile, &table),
             rate: stage::rate(profile),
             learned_from: knowledge.recordings().any(|origin| origin.hash == script.hash()),
-            rows: moments.iter().map(|&moment| script.moments()[moment].row as usize).collect(),
+            lineup: Lineup::of(profile, &table),
+            player: None,
+            moments: Vec::new(),
+            rows: Vec::new(),
             labels: ActionLabels::with_others(knowledge, actions.iter().copied()),
-            runs: run_starts(&script, &moments),
+            runs: Vec::new(),
             actions: actions.into_iter().map(str::to_owned).collect(),
             lanes: Default::default(),
             inputs,
             table,
             script,
             replay,
-            moments,
         };
-        game.lanes = LANES.map(|mark| game.rows_where(|moment| game.has(moment, mark)));
+        game.follow(game.lineup.as_ref().is_some_and(Lineup::is_simultaneous).then_some(0));
         game
+    }
+
+    /// Keeps to one player's moments, or takes everyone's.
+    pub(crate) fn follow(&mut self, player: Option<usize>) {
+        self.player =
+            player.filter(|&player| self.lineup.as_ref().is_some_and(|all| player < all.names().len()));
+        let mut moments: Vec<usize> = (0..self.script.moments().len()).collect();
+        moments.retain(|&moment| self.player.is_none() || self.player_of(self.row_of(moment)) == self.player);
+        moments.sort_by_key(|&moment| self.row_of(moment));
+        self.rows = moments.iter().map(|&moment| self.row_of(moment)).collect();
+        self.runs = run_starts(&self.script, &moments);
+        self.moments = moments;
+        self.lanes = LANES.map(|mark| self.rows_where(|moment| self.has(moment, mark)));
+    }
+
+    /// The same game again, to follow another player in.
+    pub(crate) fn copy(&self) -> Self {
+        Self::assemble(
+            Arc::clone(&self.table),
+            self.replay.clone(),
+            self.diagnosis.clone(),
+            self.inputs.clone(),
+        )
     }
 
     pub(crate) fn knowledge(&self) -> &Knowledge {

@@ -17,6 +17,7 @@ mod playhead;
 mod plots;
 mod recordings;
 mod session;
+mod team;
 mod timeline;
 mod transport;
 mod viewport;

@@ -80,7 +80,8 @@ pub(crate) fn show(ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) 
         if let Some(pointer) =
             response.interact_pointer_pos().filter(|at| response.clicked() && track.contains(*at))
         {
-            commands.push(Command::GoTo((here + f64::from((pointer.x - track.center().x) / scale)) as usize));
+            commands
+                .push(Command::Scrub((here + f64::from((pointer.x - track.center().x) / scale)) as usize));
         }
     });
 }

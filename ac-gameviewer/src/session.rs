@@ -29,7 +29,8 @@ pub(crate) struct Followed {
 }
 
 impl Followed {
-    pub(crate) fn new(before: &Arc<Game>, game: Game) -> Self {
+    pub(crate) fn new(before: &Arc<Game>, mut game: Game) -> Self {
+        game.follow(before.player);
         let changed = (before.inputs.version, before.inputs.include_self)
             != (game.inputs.version, game.inputs.include_self);
         let comparison = (changed && before.rows == game.rows).then(|| {
@@ -89,7 +90,10 @@ pub(crate) struct Session {
 
 impl Session {
     /// Paused at `row`, or else at the first decision.
-    pub(crate) fn new(game: Game, row: Option<usize>, store: &Store) -> Self {
+    pub(crate) fn new(mut game: Game, row: Option<usize>, store: &Store) -> Self {
+        if let Some(player) = row.and_then(|row| game.player_of(row)).filter(|_| game.player.is_some()) {
+            game.follow(Some(player));
+        }
         let mut playhead = Playhead::new(0..game.table.len());
         playhead.go_to(row.or(game.rows.first().copied()).unwrap_or(0));
         if row.is_none() {
@@ -113,15 +117,37 @@ impl Session {
 
     pub(crate) fn take_in(&mut self, followed: Followed) {
         let still_holds = followed.game.inputs.version == self.game.inputs.version;
-        self.game = Arc::new(followed.game);
         self.comparison = followed.comparison.or(self.comparison.take().filter(|_| still_holds));
-        self.search.run(&self.game);
+        self.install(followed.game, self.game.player);
+    }
+
+    /// Shows the decisions of one player, or everyone's.
+    pub(crate) fn follow(&mut self, player: Option<usize>) {
+        if player != self.game.player {
+            self.install(self.game.copy(), player);
+        }
+    }
+
+    /// Puts `game` in view with `player` followed, and finds the marks that depend on it.
+    fn install(&mut self, mut game: Game, player: Option<usize>) {
+        if game.player != player {
+            game.follow(player);
+        }
+        if let Some(Comparison { changes, rows, .. }) = &mut self.comparison
+            && player != self.game.player
+        {
+            *rows = game.rows_where(|moment| changes.moments.binary_search(&moment).is_ok());
+        }
+        self.search.run(&game);
+        self.game = Arc::new(game);
     }
 
     /// Takes in the same recording as it is now. It fails only if the bookmarks cannot be kept.
     pub(crate) fn grow(&mut self, game: Game, store: &Store) -> Result<()> {
-        let before = std::mem::replace(&mut self.game, Arc::new(game));
-        self.search.run(&self.game);
+        let before = Arc::clone(&self.game);
+        // Until a second player had a row, there was nobody to choose.
+        let player = if before.lineup.is_some() { before.player } else { game.player };
+        self.install(game, player);
         if self.game.script.hash() == before.script.hash() {
             return Ok(());
         }
@@ -142,7 +168,7 @@ impl Session {
 
     /// The decision in force at the playhead.
     pub(crate) fn moment(&self) -> Option<usize> {
-        self.game.moment_at(self.playhead.row())
+        self.game.moment_at(self.row())
     }
 
     /// The row on which that decision was made.
@@ -167,8 +193,10 @@ impl Session {
             Command::Play if self.has_grown && self.playhead.is_at_now() => self.playhead.go_to(row),
             Command::Play => self.playhead.toggle(),
             Command::Faster(places) => self.playhead.change_speed(places),
-            Command::Step(rows) => self.playhead.go_to(row.saturating_add_signed(rows)),
-            Command::GoTo(row) => self.playhead.go_to(row),
+            Command::Step(rows) => self.playhead.go_to(self.game.step(row, rows)),
+            Command::GoTo(row) => self.visit(row),
+            Command::Scrub(row) => self.playhead.go_to(row),
+            Command::Follow(player) => self.follow(player),
             Command::Next(mark) => return Ok(self.jump(mark, true)),
             Command::Previous(mark) => return Ok(self.jump(mark, false)),
             Command::Zoom(doublings) => self.viewport.zoom(2_f64.powi(doublings), row as f64),
@@ -192,7 +220,7 @@ impl Session {
 
     fn jump(&mut self, mark: Mark, forwards: bool) -> Option<String> {
         let rows = if mark == Mark::Bookmark { self.rows(mark) } else { self.game.stops(self.rows(mark)) };
-        let here = self.playhead.row();
+        let here = self.row();
         let (onward, around) = match forwards {
             true => (rows.get(rows.partition_point(|&row| row <= here)), rows.first()),
             false => (rows[..rows.partition_point(|&row| row < here)].last(), rows.last()),
@@ -207,7 +235,7 @@ impl Session {
             }
             (None, None) => (here, Some(format!("This recording has no {}", mark.noun()))),
         };
-        self.playhead.go_to(row);
+        self.visit(row);
         remark
     }
 }

@@ -62,7 +62,7 @@ impl Viewport {
         } else if let Some(pointer) = response.interact_pointer_pos()
             && (response.clicked() || response.dragged_by(PointerButton::Primary))
         {
-            commands.push(Command::GoTo(axis.row_at(axis.x.clamp(pointer.x)) as usize));
+            commands.push(Command::Scrub(axis.row_at(axis.x.clamp(pointer.x)) as usize));
         }
     }
 }

@@ -23,7 +23,8 @@ pub(crate) fn show(ui: &mut Ui, session: &mut Session, commands: &mut Vec<Comman
             },
         );
         fields::named(combo.response, WidgetType::ComboBox, "Speed").on_hover_text("Speed (Up and Down)");
-        let (row, game) = (session.playhead.row(), &session.game);
+        crate::team::chooser(ui, &session.game, commands);
+        let (row, game) = (session.row(), &session.game);
         ui.monospace(format!("{} / {}", clock(row, game.rate), clock(game.table.len(), game.rate)));
         ui.weak("row");
         let last = game.table.len().saturating_sub(1) as u32;

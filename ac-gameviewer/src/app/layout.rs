@@ -1,7 +1,6 @@
 //! Where each part of the window goes.
 
 use ac_ui::{
-    stage::Labels,
     studio::{Outcome, Task},
     theme::Palette,
     widgets,
@@ -27,6 +26,7 @@ impl GameViewer {
         if covered {
             return self.ctx.content_rect().shrink(72.0);
         }
+        let folders = if self.panels.shows_map() { self.places() } else { Vec::new() };
         let (Some(document), Some(session)) = (self.workspace.document(), &mut self.session) else {
             return CentralPanel::default().show(ui, |ui| self.welcome(ui, commands)).response.rect;
         };
@@ -50,14 +50,18 @@ impl GameViewer {
             .default_size(height * 0.39)
             .size_range(34.0..=(height - 200.0).max(34.0))
             .show(ui, |ui| {
-                self.panels.lower(ui, session, commands);
+                self.panels.lower(ui, session, &folders, commands);
             });
         CentralPanel::default().frame(padded).show(ui, |ui| {
             self.banners(ui, commands);
             self.live_banner(ui, commands);
             let Some(session) = &self.session else { return };
             match &session.game.stage {
-                Ok(Some(stage)) => stage.show(ui, &session.game.table, session.playhead.row(), Labels::Shown),
+                Ok(Some(stage)) => {
+                    let considered = self.panels.considered(session);
+                    let clicked = stage.show_decision(ui, &session.game.table, session.row(), considered);
+                    commands.extend(clicked.map(|player| Command::Follow(Some(player))));
+                }
                 _ => plots::show(ui, session, commands),
             }
         });

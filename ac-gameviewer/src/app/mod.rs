@@ -153,7 +153,7 @@ impl GameViewer {
 
     /// The row in view.
     pub fn row(&self) -> Option<usize> {
-        self.session.as_ref().map(|session| session.playhead.row())
+        self.session.as_ref().map(Session::row)
     }
 
     /// The figures of the open recording.

@@ -216,8 +216,7 @@ impl GameViewer {
     }
 
     pub(super) fn visit_origin(&mut self, origin: Origin, row: usize) {
-        let here =
-            self.session.as_ref().map(|session| (session.game.table.log().clone(), session.playhead.row()));
+        let here = self.session.as_ref().map(|session| (session.game.table.log().clone(), session.row()));
         let trail = self.trail.iter().cloned().chain(here).collect();
         self.open(Request::visit(origin, row, self.places(), trail));
     }

@@ -1,10 +1,12 @@
-//! Under the stage: the graph around the chosen action, the situation, the attributes over time, or the stage's form.
+//! Under the stage: the graph around the chosen action, the situation, the attributes over time, a map, or the stage's form.
+
+use std::path::PathBuf;
 
 use ac_core::{RecordingHash, Search, words};
 use ac_ui::{canvas::Neighbourhood, naming, stage::StageForm, theme::Palette, widgets};
 use egui::{Align, Label, Layout, RichText, ScrollArea, Sense, Ui};
 
-use super::traced::Traced;
+use super::{map::MapPage, traced::Traced};
 use crate::{command::Command, game::Game, plots, session::Session};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -13,12 +15,14 @@ enum View {
     Graph,
     Situation,
     OverTime,
+    Map,
     Stage,
 }
 
 #[derive(Default)]
 pub(super) struct Lower {
     view: View,
+    map: MapPage,
     /// With the version of the knowledge that it shows.
     graph: Option<(u64, Neighbourhood)>,
     /// With the version of the knowledge and the recording that it was made for.
@@ -26,14 +30,25 @@ pub(super) struct Lower {
 }
 
 impl Lower {
+    pub(super) fn shows_map(&self) -> bool {
+        self.view == View::Map
+    }
+
+    pub(super) fn is_busy(&self) -> bool {
+        self.shows_map() && self.map.is_busy()
+    }
+
     pub(super) fn show(
         &mut self,
         ui: &mut Ui,
         session: &Session,
         focus: Option<&Traced>,
+        folders: &[PathBuf],
         commands: &mut Vec<Command>,
     ) {
         let game = &session.game;
+        // The folders are only given once the map is in view, which is in the frame after the click.
+        let has_folders = self.shows_map();
         let abstraction = focus.and_then(|focus| abstraction_of(game, focus.moment));
         ui.set_min_height(ui.available_height());
         ui.horizontal(|ui| {
@@ -42,7 +57,8 @@ impl Lower {
             ui.selectable_value(&mut self.view, View::Situation, "Situation");
             if matches!(game.stage, Ok(Some(_))) {
                 ui.selectable_value(&mut self.view, View::OverTime, "Over time");
-            } else if self.view == View::OverTime {
+                ui.selectable_value(&mut self.view, View::Map, "Map");
+            } else if matches!(self.view, View::OverTime | View::Map) {
                 self.view = View::Graph;
             }
             ui.selectable_value(&mut self.view, View::Stage, "Edit the stage");
@@ -58,6 +74,8 @@ impl Lower {
         });
         match (self.view, focus) {
             (View::OverTime, _) => plots::show(ui, session, commands),
+            (View::Map, _) if has_folders => self.map.show(ui, game, folders),
+            (View::Map, _) => ui.ctx().request_repaint(),
             (View::Stage, _) => {
                 let of = (game.inputs.version, game.script.hash());
                 self.form.take_if(|(known, _)| *known != of);

@@ -6,11 +6,14 @@ mod costs;
 mod diagnosis;
 mod ladder;
 mod lower;
+mod map;
 mod traced;
 mod tune;
 mod why;
 
-use ac_core::{Knowledge, Profile, Result, Selector};
+use std::path::PathBuf;
+
+use ac_core::{Knowledge, Profile, Result, Selector, stage::Arrow};
 use ac_ui::{document::Document, theme::Palette};
 use egui::{Button, RichText, Ui};
 
@@ -33,6 +36,7 @@ impl Panels {
     pub(crate) fn is_busy(&self) -> bool {
         (self.tab == Tab::Diagnosis && self.diagnosis.is_busy())
             || (self.tab == Tab::Compare && self.compare.is_busy())
+            || self.lower.is_busy()
     }
 
     /// `document` has the newest version, which the session follows a moment later.
@@ -70,8 +74,25 @@ impl Panels {
         }
     }
 
-    pub(crate) fn lower(&mut self, ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) {
-        self.lower.show(ui, session, self.why.focus(session), commands);
+    pub(crate) fn lower(
+        &mut self,
+        ui: &mut Ui,
+        session: &Session,
+        folders: &[PathBuf],
+        commands: &mut Vec<Command>,
+    ) {
+        self.lower.show(ui, session, self.why.focus(session), folders, commands);
+    }
+
+    /// Whether [`Self::lower`] needs the folders in which the trainers' recordings may be.
+    pub(crate) fn shows_map(&self) -> bool {
+        self.lower.shows_map()
+    }
+
+    /// The arrows of the candidates of the decision on the row in view.
+    pub(crate) fn considered(&mut self, session: &Session) -> &[Arrow] {
+        let focus = self.why.focus(session).filter(|_| session.decision_row() == session.row());
+        focus.map_or(&[], |focus| &focus.arrows)
     }
 }
 

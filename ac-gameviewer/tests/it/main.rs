@@ -10,6 +10,7 @@ mod nearest;
 mod replay;
 mod showing;
 mod support;
+mod team;
 mod tools;
 mod trial;
 mod tuning;

@@ -165,7 +165,11 @@ pub fn csv(graph: &Graph, part: &Part, out: &mut dyn Write) -> io::Result<()> {
         let means: Vec<String> =
             means.map(|mean| mean.map_or(String::new(), |mean| mean.to_string())).collect();
         let outcome = outcome.chain(means.iter().map(String::as_str));
-        row(&mut figures.iter().map(String::as_str).chain(named_values(graph, node.situation)).chain(outcome))?;
+        row(&mut figures
+            .iter()
+            .map(String::as_str)
+            .chain(named_values(graph, node.situation))
+            .chain(outcome))?;
     }
     table.flush()
 }

@@ -128,7 +128,7 @@ pub enum Command {
     /// Goes to the moment of a row, and keeps to the player who is followed.
     Scrub(usize),
     /// Shows the decisions of one of the recording's players, counted from 0 as they appear, or else everyone's.
-    Follow(Option<usize>),
+    FollowPlayer(Option<usize>),
     /// Goes to the next such place.
     Next(Mark),
     /// Goes to the previous such place.

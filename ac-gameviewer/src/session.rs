@@ -196,7 +196,7 @@ impl Session {
             Command::Step(rows) => self.playhead.go_to(self.game.step(row, rows)),
             Command::GoTo(row) => self.visit(row),
             Command::Scrub(row) => self.playhead.go_to(row),
-            Command::Follow(player) => self.follow(player),
+            Command::FollowPlayer(player) => self.follow(player),
             Command::Next(mark) => return Ok(self.jump(mark, true)),
             Command::Previous(mark) => return Ok(self.jump(mark, false)),
             Command::Zoom(doublings) => self.viewport.zoom(2_f64.powi(doublings), row as f64),

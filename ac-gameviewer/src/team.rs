@@ -47,7 +47,7 @@ pub(crate) fn chooser(ui: &mut Ui, game: &Game, commands: &mut Vec<Command>) {
             let players = names.iter().enumerate().map(|(player, name)| (Some(player), name.as_str()));
             for (player, name) in players.chain([(None, EVERYONE)]) {
                 if ui.selectable_label(game.player == player, name).clicked() {
-                    commands.push(Command::Follow(player));
+                    commands.push(Command::FollowPlayer(player));
                 }
             }
         });

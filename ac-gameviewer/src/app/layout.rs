@@ -60,7 +60,7 @@ impl GameViewer {
                 Ok(Some(stage)) => {
                     let considered = self.panels.considered(session);
                     let clicked = stage.show_decision(ui, &session.game.table, session.row(), considered);
-                    commands.extend(clicked.map(|player| Command::Follow(Some(player))));
+                    commands.extend(clicked.map(|player| Command::FollowPlayer(Some(player))));
                 }
                 _ => plots::show(ui, session, commands),
             }

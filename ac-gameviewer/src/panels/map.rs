@@ -3,7 +3,9 @@
 use std::{path::PathBuf, sync::Arc};
 
 use ac_core::{
-    Result, Selector,
+    Knowledge, Origin, Result, Selector,
+    import::Log,
+    locate,
     stage::{Density, StepPlaces},
     words,
 };
@@ -15,7 +17,7 @@ use ac_ui::{
 };
 use egui::{ComboBox, Label, RichText, Ui, WidgetType, vec2};
 
-use crate::{game::Game, recordings};
+use crate::game::Game;
 
 /// What is counted.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -105,8 +107,7 @@ impl MapPage {
         let (ctx, version, danger) = (ui.ctx().clone(), game.inputs.version, Palette::of(ui).danger);
         let (knowledge, drawn) = (game.knowledge().clone(), stage.bound().stage().clone());
         let steps = self.steps.get(&ctx, version, folders.to_vec(), move |folders| {
-            StepPlaces::read(&knowledge, &drawn, |origin| recordings::find(&knowledge, origin, &folders))
-                .map(Arc::new)
+            StepPlaces::read(&knowledge, &drawn, |origin| find(&knowledge, origin, &folders)).map(Arc::new)
         });
         let steps = match steps {
             Some(Ok(steps)) => Arc::clone(steps),
@@ -160,6 +161,12 @@ impl MapPage {
             self.field.show(ui, "The steps to map, such as action = …", selector, game.knowledge(), false);
         }
     }
+}
+
+/// The recording that `origin` names: one of the sample's, which is played again, or a file.
+fn find(knowledge: &Knowledge, origin: &Origin, folders: &[PathBuf]) -> Option<Log> {
+    let sample = ac_samples::boxing::sample_recording(knowledge, origin);
+    sample.or_else(|| locate::find_recording(knowledge, origin, folders).map(Log::file))
 }
 
 fn side_by_side(ui: &mut Ui, game: &Game, stage: &StageView, question: &Question, maps: &[Density; 2]) {

@@ -27,10 +27,10 @@ impl Traced {
         let likeliest = game.decision(moment).likeliest();
         let is_likeliest = |step: &StepId| game.knowledge().step(*step).map(Step::action) == likeliest;
         let candidates = explanation.winner().into_iter().flat_map(|level| explanation.matched(level));
-        let kept =
-            candidates.filter(|candidate| candidate.fate == Fate::Kept && is_likeliest(&candidate.step));
-        let cheapest = kept.min_by_key(|candidate| candidate.cost).map(|candidate| candidate.step);
-        let arrows = arrows(game, moment, kept.clone());
+        let kept = candidates.filter(|candidate| candidate.fate == Fate::Kept);
+        let arrows = arrows(game, moment, kept.clone().map(|candidate| candidate.step));
+        let likely = kept.filter(|candidate| is_likeliest(&candidate.step));
+        let cheapest = likely.min_by_key(|candidate| candidate.cost).map(|candidate| candidate.step);
         let chosen = if game.was_asked(moment) { explanation.drawn() } else { cheapest };
         Self {
             game: Arc::downgrade(game),

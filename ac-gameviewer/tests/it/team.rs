@@ -66,7 +66,7 @@ fn a_click_on_a_player_follows_their_decisions() {
         // A row that is asked for by its number is shown, whoever's it is.
         (Command::GoTo(2), 2),
         (Command::Next(Mark::Decision), 4),
-        (Command::Follow(None), 4),
+        (Command::FollowPlayer(None), 4),
         (Command::Next(Mark::Decision), 5),
     ] {
         window.run(command.clone());

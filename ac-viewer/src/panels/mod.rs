@@ -107,6 +107,7 @@ impl Panels {
         self.table_open && self.table.is_busy()
             || self.tab == Tab::Sequences && self.sequences.is_busy()
             || self.tab == Tab::Contrast && self.contrast.is_busy()
+            || self.tab == Tab::Trainers && self.trainers.is_busy()
             || self.tab == Tab::Prune && self.prune.is_busy()
     }
 

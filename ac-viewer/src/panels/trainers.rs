@@ -1,11 +1,14 @@
 //! The trainers: their shares, what they have in common, and merging more in.
 
+use std::collections::BTreeMap;
+
 use ac_core::{
-    Edit, Selector,
+    Edit, Index, Selector,
     explore::{Pick, Selection, Shares, TrainerOverlap},
     words,
 };
 use ac_ui::{
+    kit::Cached,
     theme::Palette,
     widgets::{self, fields, percent},
 };
@@ -20,6 +23,8 @@ use crate::{
 #[derive(Default)]
 pub(super) struct Trainers {
     shares: Shares,
+    /// Each trainer's real share of the answers.
+    answers: Cached<(), BTreeMap<String, f64>>,
     /// The graph that they were read from.
     epoch: u64,
     /// The trainer whose slider is being dragged, and the share that it has reached.
@@ -29,6 +34,10 @@ pub(super) struct Trainers {
 }
 
 impl Trainers {
+    pub(super) fn is_busy(&self) -> bool {
+        self.answers.is_busy()
+    }
+
     pub(super) fn show(&mut self, ui: &mut Ui, desk: &mut Desk<'_>) {
         let overlap = &desk.view.level.overlap;
         if std::mem::replace(&mut self.epoch, desk.viewing.epoch) != desk.viewing.epoch {
@@ -42,11 +51,14 @@ impl Trainers {
         }
         if overlap.trainers.len() > 1 {
             common(ui, desk);
+            let knowledge = desk.graph().knowledge().clone();
+            self.answers
+                .get(ui.ctx(), desk.viewing.epoch, (), move |()| Ok(Index::new(&knowledge).answer_shares()));
         }
         widgets::heading(ui, "Shares");
         widgets::note(
             ui,
-            "Where trainers played differently, a larger share wins more often. Shares that you have set stay while the others can give way.",
+            "Set a share, and the trainers take turns at playing by their shares. Shares that you have set stay while the others can give way.",
         );
         more_rows(ui, "trainers", overlap.trainers.len(), 24, |ui, number| {
             widgets::card(ui, |ui| self.trainer(ui, desk, number));
@@ -81,6 +93,10 @@ impl Trainers {
         );
         if all.len() > 1 {
             self.share(ui, desk, number);
+            if let Some(answers) = self.answers.last(desk.viewing.epoch) {
+                let share = percent(answers.get(name).copied().unwrap_or(0.0));
+                widgets::note(ui, format!("Gives about {share} of the answers"));
+            }
         }
     }
 

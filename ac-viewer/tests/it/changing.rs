@@ -113,8 +113,9 @@ fn a_drag_of_a_share_is_one_step_and_a_trainer_can_be_taken_out() {
     let merged = window.knowledge().clone();
     let slider = window.0.get_all_by_label("Share of bob").next().unwrap().rect().left_center();
     window.drag(Modifiers::NONE, &[60.0, 100.0, 140.0, 180.0].map(|x| slider + vec2(x, 0.0)));
-    let weights: Vec<f64> = window.knowledge().trainers().values().map(|total| total.weight).collect();
-    assert!(weights[1] > 2.0 * weights[0] && (weights[0] + weights[1] - 14.0).abs() < 0.01, "{weights:?}");
+    let blend = window.knowledge().blend();
+    assert!(blend["bob"] > 2.0 * blend["alice"], "{blend:?}");
+    assert_eq!(window.0.get_all_by_label_contains("of the answers").count(), 2);
     window.ctrl(Key::Z);
     assert_eq!(window.knowledge().to_bytes(), merged.to_bytes());
     window.click("Take out");

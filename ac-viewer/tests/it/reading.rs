@@ -12,12 +12,7 @@ fn open(folder: &Folder, knowledge: &Knowledge) -> Window {
 }
 
 fn shares(window: &Window) -> Vec<f64> {
-    let knowledge = window.knowledge();
-    knowledge
-        .trainers()
-        .values()
-        .map(|total| (total.weight * 100.0 / knowledge.len() as f64).round())
-        .collect()
+    window.knowledge().blend().values().map(|share| (share * 100.0).round()).collect()
 }
 
 #[test]

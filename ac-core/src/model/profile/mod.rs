@@ -26,9 +26,10 @@ pub use axis::Axis;
 #[cfg(feature = "tools")]
 pub(crate) use bins::default_labels;
 pub use difficulty::Difficulty;
+pub(crate) use form::Expected;
 pub use form::Form;
 #[cfg(feature = "import")]
-pub(crate) use form::{Expected, ShortRows};
+pub(crate) use form::ShortRows;
 pub use ladder::{Abstraction, Confidence, Filter, LevelNumber, Rule, Search, Verdict};
 pub use nearest::{Cost, Nearest};
 pub use play::PlaySettings;

@@ -8,7 +8,7 @@ use crate::model::knowledge::Knowledge;
 /// The percentage that is always left for the trainers who give way.
 const LEAST_LEFT: f64 = 1.0;
 
-/// Each trainer's percentage of the weight.
+/// Each trainer's percentage of the blend or, while there is none, of the weight.
 #[derive(Clone, Debug, Default)]
 pub struct Shares {
     percentages: BTreeMap<String, f64>,
@@ -19,11 +19,13 @@ pub struct Shares {
 impl Shares {
     /// Takes the shares as they are in `knowledge`. One that is no longer as it was set is free to give way again.
     pub fn follow(&mut self, knowledge: &Knowledge) {
-        let trainers = knowledge.trainers();
+        let (trainers, blend) = (knowledge.trainers(), knowledge.blend());
         let total: f64 = trainers.values().map(|trainer| trainer.weight).sum();
         let before = std::mem::take(&mut self.percentages);
         for (name, trainer) in trainers {
-            self.percentages.insert(name.to_owned(), trainer.weight * 100.0 / total);
+            let share =
+                if blend.is_empty() { trainer.weight / total } else { *blend.get(name).unwrap_or(&0.0) };
+            self.percentages.insert(name.to_owned(), share * 100.0);
         }
         self.set
             .retain(|name| self.percentages.get(name).is_some_and(|now| (now - before[name]).abs() < 0.1));
@@ -47,11 +49,13 @@ impl Shares {
             self.set.remove(0);
         }
         let left = self.left();
-        let scale = left / (self.percentages.values().sum::<f64>() - (100.0 - left));
-        for (name, percentage) in &mut self.percentages {
-            if !self.set.contains(name) {
-                *percentage *= scale;
-            }
+        let mut giving =
+            Vec::from_iter(self.percentages.iter_mut().filter(|(name, _)| !self.set.contains(name)));
+        let (had, count) =
+            (giving.iter().map(|(_, percentage)| **percentage).sum::<f64>(), giving.len() as f64);
+        for (_, percentage) in &mut giving {
+            // Trainers whom a blend leaves out have no proportions to keep.
+            **percentage = if had > 0.0 { **percentage * left / had } else { left / count };
         }
     }
 
@@ -60,8 +64,10 @@ impl Shares {
         100.0 - self.set.iter().map(|name| self.get(name)).sum::<f64>()
     }
 
-    /// The edit that gives the trainers these shares.
+    /// The edit that blends the trainers by these shares.
     pub fn edit(&self) -> Edit {
-        Edit::Share(self.percentages.clone())
+        let rounded =
+            |(name, percentage): (&String, &f64)| (name.clone(), (percentage * 100.0).round() / 100.0);
+        Edit::Blend(self.percentages.iter().map(rounded).collect())
     }
 }

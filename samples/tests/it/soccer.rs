@@ -130,6 +130,14 @@ fn learned_teams_play_about_as_well_as_their_trainers_and_in_their_manner() {
 }
 
 #[test]
+fn a_row_without_an_action_forms_no_step_in_the_mirror_either() {
+    let knowledge = &LEARNED[0];
+    let mirrored = knowledge.steps().filter(|step| step.origin().view.ends_with("mirrored")).count();
+    assert!(mirrored < 4 * soccer::ticks_in(MINUTES).unwrap() as usize, "nobody was ever off balance");
+    assert_eq!(2 * mirrored, knowledge.len());
+}
+
+#[test]
 fn a_file_teaches_what_the_rows_do_and_agents_replay_exactly() {
     let (profile, progress) = (soccer::profile(), Progress::default());
     let log = Log::memory("direct-5.csv", recording(Team::Direct, 5));
@@ -146,17 +154,22 @@ fn a_file_teaches_what_the_rows_do_and_agents_replay_exactly() {
 }
 
 /// The mean distance of the blue defenders from the middle of the pitch's width, and that of the forwards.
+/// Only play on their side's ball counts: at other times a defender stands wherever the opposite forward does.
 fn widths(knowledge: &Knowledge) -> [f64; 2] {
     let mut fixture = Fixture::new(&Team::agents(knowledge), &Team::Builtin, 2, 1).unwrap();
-    let mut sums = [0.0; 2];
+    let (mut sums, mut ticks) = ([0.0; 2], 0);
     for _ in 0..MATCH_TICKS {
         fixture.advance().unwrap();
+        if fixture.game().pitch().possession != Side::Blue {
+            continue;
+        }
+        ticks += 1;
         for position in Position::OUTFIELD {
             sums[usize::from(position.is_forward())] +=
                 fixture.game().pitch().player((Side::Blue, position)).at.y.abs();
         }
     }
-    sums.map(|sum| sum / f64::from(2 * MATCH_TICKS))
+    sums.map(|sum| sum / f64::from(2 * ticks))
 }
 
 #[test]

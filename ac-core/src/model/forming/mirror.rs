@@ -110,7 +110,7 @@ impl Reflector {
             let cell = row.cell(source);
             if let Some((centre, number)) = centre.zip(cell.number()) {
                 self.row.set_number(column, 2.0 * centre - number);
-            } else if is_action || cell.text().is_some() {
+            } else if (is_action && !cell.is_missing()) || cell.text().is_some() {
                 let image = self.known.entry(cell.symbol()).or_insert_with(|| image(cell, &self.values));
                 self.row.set_cell(column, image);
             } else {

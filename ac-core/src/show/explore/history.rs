@@ -74,7 +74,10 @@ impl History {
 
     /// Adds a change of the current knowledge, in place of those undone. Returns false if it changes nothing.
     pub fn push(&mut self, change: Change) -> bool {
-        if change.after.without_edit_list() == self.current.without_edit_list() {
+        // A blend is the one edit that changes only the list.
+        if change.after.blend() == self.current.blend()
+            && change.after.without_edit_list() == self.current.without_edit_list()
+        {
             return false;
         }
         self.entries.truncate(self.done);

@@ -43,6 +43,7 @@ fn a_weak_boxer_is_made_strong_by_the_diagnosis_and_play_alone() {
 
     window.click("Watch the best run: After");
     window.shows("following 2-After-seed-");
+    window.click("Why");
     window.shows("✔ the same");
     window.run(Command::Undo);
     window.shows("The knowledge has changed since this trial.");

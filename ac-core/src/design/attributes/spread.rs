@@ -6,13 +6,11 @@ use foldhash::HashMap;
 use rayon::prelude::*;
 
 use super::text;
-use crate::{
-    base::{error::Result, symbol::MISSING, toml_list},
-    design::tune::cuts::even_cuts,
-    import::Table,
-    model::{knowledge::Knowledge, profile::Profile},
-    play::replay::ScriptBuilder,
-};
+use crate::base::{error::Result, symbol::MISSING, toml_list};
+use crate::design::tune::cuts::even_cuts;
+use crate::import::Table;
+use crate::model::{knowledge::Knowledge, profile::Profile};
+use crate::play::replay::ScriptBuilder;
 
 /// This many actions are told apart, and the rest counted together.
 const ACTIONS: usize = 8;

@@ -103,6 +103,9 @@ fn closing_in_mid_bout_keeps_the_bout_for_next_time() {
         if bouts.contains('2') {
             click(&mut window, "Fight");
             await_bell(&mut window);
+            // Without a move of its own, this bout would be the start of the first, and count once.
+            window.key_press(Key::K);
+            window.run_steps(8);
         } else {
             spar(&mut window);
         }

@@ -93,7 +93,7 @@ static class Wrapper
         using (var watched = Knowledge.Watch(file, row))
         {
             Expect(!watched.Poll() && watched.Steps == 2, "nothing new before a save");
-            File.WriteAllText(file, "no knowledge");
+            File.WriteAllText(file, "ACTGRAPH, then damage");
             Fails(Status.Knowledge, "übung.ac", () => AwaitSave(watched));
             Expect(watched.Steps == 2, "the old knowledge after a bad save");
             empty.Save(file);

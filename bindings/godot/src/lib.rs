@@ -1,0 +1,1 @@
+//! Behaviour-capture agents as a Godot 4 add-on.

@@ -8,7 +8,6 @@ use crate::{
     AcKnowledge, AcRow,
     memory::{AcBuffer, AcText, create, give, list, texts},
     status::{AcStatus, catching, given, wrong},
-    trace::Explained,
 };
 
 /// For `ac_agent_set_mode`: at random, by weight. Agents begin in this mode.
@@ -145,11 +144,8 @@ pub extern "C" fn ac_agent_trace(
 ) -> AcStatus {
     give(out, || {
         let (agent, row) = (&given(agent, "agent")?.inner, &given(row, "row")?.0);
-        given(knowledge, "knowledge")?.with_index(|index| {
-            let (trace, answer) = (agent.trace(index, row)?, agent.clone().decide(index, row)?);
-            let profile = index.knowledge().profile();
-            Ok(Explained { answer, trace, profile }.to_string().into_bytes().into())
-        })
+        let text = given(knowledge, "knowledge")?.with_index(|index| agent.explain(index, row))?;
+        Ok(text.into_bytes().into())
     })
 }
 

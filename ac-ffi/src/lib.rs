@@ -12,7 +12,6 @@ mod memory;
 mod recorder;
 mod row;
 mod status;
-mod trace;
 
 pub use agent::*;
 pub use knowledge::*;

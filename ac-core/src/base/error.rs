@@ -46,17 +46,28 @@ struct Details {
     place: Option<String>,
     cause: String,
     key: Option<&'static str>,
+    io: Option<io::ErrorKind>,
 }
 
 impl Error {
     /// An error with no file or place yet.
     pub fn new(kind: ErrorKind, cause: impl Into<String>) -> Self {
-        Self(Box::new(Details { kind, file: None, place: None, cause: cause.into(), key: None }))
+        Self(Box::new(Details { kind, file: None, place: None, cause: cause.into(), key: None, io: None }))
     }
 
     /// A failure to `verb` ("read", "write") the file at `path`.
     pub fn io(verb: &str, path: &Path, error: &io::Error) -> Self {
-        Self::new(ErrorKind::Io, format!("cannot {verb} it: {error}")).in_file(path)
+        Self::new(ErrorKind::Io, format!("cannot {verb} it: {error}")).caused_by(error.kind()).in_file(path)
+    }
+
+    pub(crate) fn caused_by(mut self, kind: io::ErrorKind) -> Self {
+        self.0.io = Some(kind);
+        self
+    }
+
+    /// Why a file could not be read or written, such as that it was not found, if that is known.
+    pub fn io_kind(&self) -> Option<io::ErrorKind> {
+        self.0.io
     }
 
     /// Names the file, unless one is named already.

@@ -116,7 +116,7 @@ impl Input {
 pub(super) const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
 fn unreadable(error: &io::Error) -> Error {
-    Error::new(ErrorKind::Io, format!("cannot read it: {error}"))
+    Error::new(ErrorKind::Io, format!("cannot read it: {error}")).caused_by(error.kind())
 }
 
 /// A log's first bytes and all its bytes, without gzip.

@@ -1,9 +1,8 @@
-use std::{collections::BTreeMap, fmt, fs, path::PathBuf};
+use std::{collections::BTreeMap, fmt, path::PathBuf};
 
 use ac_core::{
     Profile, Rows,
     draft::{Candidate, ColumnRole, LeftOut, Role, Roles, Settings, Study},
-    files,
     import::Log,
     words::{count, quoted_list},
 };
@@ -80,18 +79,8 @@ impl ProfileOutput {
         paths::protect_other_kinds(&self.output, "a profile", self.force, |path| Profile::load(path).is_ok())
     }
 
-    /// Profiles are edited by hand and cannot be made again, so one that is replaced is kept beside the new one.
     pub(super) fn save(&self, profile: &Profile) -> Result<Saved> {
-        let old = self.output.is_file().then(|| fs::read(&self.output).ok()).flatten();
-        let mut backup = None;
-        if let Some(old) = old.filter(|old| !old.is_empty() && old != profile.text().as_bytes()) {
-            let mut names = (1..).map(|n| {
-                self.output.with_added_extension(if n == 1 { "bak".into() } else { format!("{n}.bak") })
-            });
-            backup = names.find(|name| !name.exists() || fs::read(name).is_ok_and(|kept| kept == old));
-            backup.iter().try_for_each(|backup| files::write_atomically(backup, &old))?;
-        }
-        files::write_atomically(&self.output, profile.text())?;
+        let backup = profile.save(&self.output)?;
         Ok(Saved { output: paths::shown(&self.output), backup: backup.as_deref().map(paths::shown) })
     }
 }

@@ -18,7 +18,11 @@ pub(crate) mod section;
 mod selectors;
 mod version_1;
 
-use std::{collections::BTreeMap, path::Path, sync::Arc};
+use std::{
+    collections::BTreeMap,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 pub use attribute::{Attribute, Near};
 pub(crate) use attribute::{Past, Source};
@@ -74,6 +78,22 @@ impl Profile {
     /// Reads a profile's file.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         Self::parse(&files::read_text(&path)?).map_err(|error| error.in_file(path))
+    }
+
+    /// Writes its text to a file. Profiles are edited by hand and cannot be made again, so a file that says something
+    /// else is [kept](files::back_up) beside the new one, and the copy's path is returned.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<Option<PathBuf>> {
+        let path = path.as_ref();
+        let would_lose = path.is_file()
+            && std::fs::read(path).is_ok_and(|old| !old.is_empty() && old != self.text().as_bytes());
+        let backup = would_lose.then(|| files::back_up(path)).transpose()?;
+        files::write_atomically(path, self.text())?;
+        Ok(backup)
+    }
+
+    /// Reads the contents of a profile's file, as a game's own archive gives them.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        Self::parse(&files::decode(bytes).0)
     }
 
     /// Reads a profile's text.

@@ -9,6 +9,7 @@ mod bound;
 mod chooser;
 mod difficulty;
 mod draw;
+mod explain;
 mod memory;
 mod nearest;
 mod parameters;

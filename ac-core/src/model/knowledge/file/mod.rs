@@ -95,7 +95,8 @@ impl Knowledge {
             let is_blank = start.iter().all(|&byte| byte == 0) && !is_log;
             if start != FORMAT.magic && !is_blank {
                 let cause = "it exists and is not a knowledge file; choose another name, or remove it first";
-                return Err(Error::new(ErrorKind::Io, cause).in_file(path));
+                let error = Error::new(ErrorKind::Io, cause).caused_by(std::io::ErrorKind::AlreadyExists);
+                return Err(error.in_file(path));
             }
         }
         self.save(path)

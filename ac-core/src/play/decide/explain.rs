@@ -2,12 +2,28 @@
 
 use std::{collections::BTreeMap, fmt};
 
-use ac_core::{Answer, Fate, LevelStatus, LevelTrace, Profile, Search, Trace, words};
+use super::agent::{Agent, Answer};
+use super::search::Fate;
+use super::trace::{LevelStatus, LevelTrace, Trace};
+use crate::base::error::Result;
+use crate::base::row::Row;
+use crate::base::words;
+use crate::model::profile::{Profile, Search};
+use crate::play::index::Index;
 
-pub(crate) struct Explained<'a> {
-    pub(crate) answer: Answer<'a>,
-    pub(crate) trace: Trace,
-    pub(crate) profile: &'a Profile,
+impl Agent {
+    /// The answer and its [`trace`](Self::trace), as text for people. The agent does not change.
+    pub fn explain(&self, index: &Index, row: &Row) -> Result<String> {
+        let trace = self.trace(index, row)?;
+        let answer = self.clone().decide(index, row)?;
+        Ok(Explained { answer, trace, profile: index.knowledge().profile() }.to_string())
+    }
+}
+
+struct Explained<'a> {
+    answer: Answer<'a>,
+    trace: Trace,
+    profile: &'a Profile,
 }
 
 impl fmt::Display for Explained<'_> {
@@ -38,7 +54,7 @@ impl Explained<'_> {
             LevelStatus::NoMatch => "no step matches",
             LevelStatus::AllRejected => "every step is rejected",
             LevelStatus::TooFew => "too few steps",
-            _ => "passed over",
+            LevelStatus::PassedOver => "passed over",
         };
         writeln!(f, "level {}: {status}", level.level)?;
         let mut fates = BTreeMap::<String, Vec<u32>>::new();
@@ -64,7 +80,7 @@ impl Explained<'_> {
             Fate::Avoided => "passed over, to make a mistake".to_owned(),
             Fate::Rejected(filter) => format!("rejected by `{}`", self.trace.filters[filter].name),
             Fate::Dropped(filter) => format!("dropped by `{}`", self.trace.filters[filter].name),
-            _ => "left".to_owned(),
+            Fate::TooFew => "left".to_owned(),
         }
     }
 }

@@ -334,6 +334,9 @@ AcStatus ac_row_column(const AcRow *row, AcText name, size_t *out);
 // Sets a number. NaN is the missing value.
 AcStatus ac_row_set_number(AcRow *row, size_t column, double value);
 
+// Sets a 32-bit float as the decimal that it prints as: 0.7f is 0.7, and not 0.699999988079071.
+AcStatus ac_row_set_float(AcRow *row, size_t column, float value);
+
 // Sets `count` neighbouring columns, from `first` on, in one call.
 //
 // # Safety

@@ -68,6 +68,12 @@ pub extern "C" fn ac_row_set_number(row: Option<&mut AcRow>, column: usize, valu
     catching(|| reaching(row, column, 1).map(|row| row.set_number(column, value)))
 }
 
+/// Sets a 32-bit float as the decimal that it prints as: 0.7f is 0.7, and not 0.699999988079071.
+#[unsafe(no_mangle)]
+pub extern "C" fn ac_row_set_float(row: Option<&mut AcRow>, column: usize, value: f32) -> AcStatus {
+    catching(|| reaching(row, column, 1).map(|row| row.set_f32(column, value)))
+}
+
 /// Sets `count` neighbouring columns, from `first` on, in one call.
 ///
 /// # Safety

@@ -1,6 +1,6 @@
 //! Raw values by column: what a file's reader and a running game both hand to the profile.
 
-use std::{borrow::Cow, sync::Arc};
+use std::{borrow::Cow, io::Write, sync::Arc};
 
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::marks::MARK_COLUMNS;
@@ -184,6 +184,16 @@ impl Cell {
     }
 }
 
+/// The shortest decimal that stands for this float. It allocates nothing.
+fn as_printed(number: f32) -> f64 {
+    // The longest, such as -1.17549435e-38, has 15 characters.
+    let mut text = [0_u8; 16];
+    let mut unused = &mut text[..];
+    let _ = write!(unused, "{number:e}");
+    let spare = unused.len();
+    fast_float2::parse(&text[..text.len() - spare]).unwrap_or(f64::NAN)
+}
+
 /// One row of raw values. Make it once and overwrite its cells: a cell keeps its value until it is set again.
 ///
 /// Columns are numbered from 0 as in [`Columns`]; a number past the last one panics.
@@ -226,6 +236,19 @@ impl Row {
     #[inline]
     pub fn set_number(&mut self, column: usize, number: f64) {
         self.cells[column].set_number(number);
+    }
+
+    /// Sets a 32-bit float as the decimal that it prints as, so that it equals a cut or a category written that way.
+    /// Merely widened, 0.7 would be 0.699999988079071.
+    ///
+    /// ```
+    /// let mut row = ac_core::Row::new(&ac_core::Columns::new(["x"]));
+    /// row.set_f32(0, 0.7);
+    /// assert_eq!(row.cell(0).number(), Some(0.7));
+    /// ```
+    #[inline]
+    pub fn set_f32(&mut self, column: usize, number: f32) {
+        self.set_number(column, as_printed(number));
     }
 
     /// Sets a value from text, read as a cell of a file is: `" 3.0"` is the number 3, and `""` is missing.

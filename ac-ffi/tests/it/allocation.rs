@@ -57,6 +57,20 @@ fn the_allocator_counts() {
 }
 
 #[test]
+fn a_float_is_set_as_it_prints_with_no_allocation() {
+    let mut row = Row::new(&Columns::new(["x"]));
+    // A prime stride meets every exponent, with both signs.
+    for number in (0..=u32::MAX).step_by(65_521).map(f32::from_bits).filter(|number| number.is_finite()) {
+        assert_eq!(allocations_in(|| row.set_f32(0, number)), 0);
+        assert_eq!(row.cell(0).number(), number.to_string().parse().ok());
+    }
+    for (number, name) in [(0.7, "0.7"), (f32::NAN, "missing"), (f32::NEG_INFINITY, "-inf")] {
+        row.set_f32(0, number);
+        assert_eq!(row.cell(0).name(), name);
+    }
+}
+
+#[test]
 fn deciding_allocates_nothing_from_the_first_call() {
     let (indexes, rows) = ([&BOXING, &NEAREST].map(|knowledge| Index::new(knowledge)), unseen_rows());
     for (index, mode) in indexes.iter().flat_map(|index| [(index, Mode::Draw), (index, Mode::Heaviest)]) {

@@ -223,6 +223,11 @@ impl RecordingSettings {
         self.action.iter().chain(&self.action_parts).chain(&self.buttons).chain(axes)
     }
 
+    /// The columns that say what was done, which a game may learn only after the agent's answer.
+    pub fn answer_columns(&self) -> impl Iterator<Item = &str> {
+        self.acting_columns().chain(&self.parameters).chain(&self.duration).map(String::as_str)
+    }
+
     /// The columns that the table itself names.
     pub(crate) fn columns(&self) -> impl Iterator<Item = &str> {
         let single = [&self.action, &self.duration, &self.trainer, &self.time, &self.player, &self.session];

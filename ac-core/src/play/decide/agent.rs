@@ -388,6 +388,16 @@ impl Agent {
         self.counters.mode = mode;
     }
 
+    /// How it chooses.
+    pub fn mode(&self) -> Mode {
+        self.counters.mode
+    }
+
+    /// What [`set_difficulty`](Self::set_difficulty) gave it, or a snapshot.
+    pub fn own_difficulty(&self) -> Option<Difficulty> {
+        self.difficulty
+    }
+
     /// Gives it a reaction time and a rate of mistakes of its own, or with `None` the profile's again.
     pub fn set_difficulty(&mut self, difficulty: Option<Difficulty>) {
         self.difficulty = difficulty;

@@ -4,7 +4,8 @@ use serde_json::{Value, json};
 
 use crate::support::{Folder, assert_holds, assert_mentions, graphviz, long_recording};
 
-const ODD_NAMES: [&str; 7] = ["say \"hi\"", "a:b\\n", "<b>&amp;</b>", "昇龍拳", "=1+1", "@sum", "end\\"];
+const ODD_NAMES: [&str; 8] =
+    ["a\\N", "say \"hi\"", "a:b\\n", "<b>&amp;</b>", "昇龍拳", "=1+1", "@sum", "end\\"];
 
 /// With `odd.ac`, in which every odd name is an action and a pose.
 fn odd_names() -> Folder {
@@ -72,7 +73,46 @@ fn odd_names_stay_text() {
 fn graphviz_draws_odd_names_as_they_are() {
     let folder = odd_names();
     folder.ok("export odd.ac -o odd.dot");
-    assert_has_odd_names_as_text(&graphviz(&folder.path("odd.dot")));
+    let svg = graphviz(&folder.path("odd.dot"));
+    assert_has_odd_names_as_text(&svg);
+
+    let options = roxmltree::ParsingOptions { allow_dtd: true, ..Default::default() };
+    let document = roxmltree::Document::parse_with_options(&svg, options).unwrap();
+    let tooltips =
+        document.descendants().filter_map(|node| node.attribute(("http://www.w3.org/1999/xlink", "title")));
+    let lines: Vec<&str> = tooltips.flat_map(str::lines).collect();
+    for name in ODD_NAMES {
+        assert!(lines.contains(&format!("opp_pose: {name}").as_str()), "no {name} in {lines:?}");
+    }
+}
+
+#[test]
+fn graphml_has_labels_for_yed_and_keys_named_as_the_schema_wants() {
+    let folder = Folder::example();
+    let names = ["ball x", "ball_x", "ball/x", "höhe.1", "hp (%)"];
+    folder.write("log.csv", format!("{},move\na,a,a,a,a,jab\n", names.join(",")));
+    let attributes = names.map(|name| format!("{{ name = '{name}' }}")).join(", ");
+    folder.write("log.toml", format!("recording = {{ action = 'move' }}\nattribute = [{attributes}]"));
+    folder.ok("learn log.csv --profile log.toml -o log.ac");
+    let xml = folder.ok("export log.ac --format graphml -o -");
+    let document = roxmltree::Document::parse(&xml).unwrap();
+
+    let keys: Vec<&str> = document
+        .descendants()
+        .filter_map(|node| node.attribute("attr.name")?.strip_prefix("situation."))
+        .collect();
+    assert_eq!(keys, ["ball_x_2", "ball_x", "ball_x_3", "höhe.1", "hp____"]);
+    assert_eq!(texts_of(&document, "desc"), names);
+    assert_eq!(texts_of(&document, "NodeLabel")[1..], ["end", "jab"]);
+    assert_eq!(texts_of(&document, "EdgeLabel"), ["100%", "100%"]);
+}
+
+fn texts_of<'a>(document: &'a roxmltree::Document, tag: &str) -> Vec<&'a str> {
+    document
+        .descendants()
+        .filter(|node| node.tag_name().name() == tag)
+        .filter_map(|node| node.text())
+        .collect()
 }
 
 #[test]

@@ -5,10 +5,9 @@ use std::io::{self, Write};
 
 use serde::{Serialize, Serializer};
 
-use super::page::Xml;
 use crate::base::apostrophe::guarded;
 use crate::model::graph::{ActionNodeId, Graph, SituationId, Transition};
-use crate::show::picture::{Labels, Part};
+use crate::show::picture::Part;
 
 /// Situations, action nodes and transitions, each with an id that the others refer to.
 pub fn json(graph: &Graph, part: &Part, out: &mut dyn Write) -> io::Result<()> {
@@ -72,61 +71,6 @@ impl Serialize for Values<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_map(attribute_names(self.0).zip(values(self.0, self.1)))
     }
-}
-
-/// A directed graph whose nodes are situations, action nodes and *end*, told apart by `kind`.
-pub fn graphml(graph: &Graph, part: &Part, out: &mut dyn Write) -> io::Result<()> {
-    writeln!(
-        out,
-        r#"<?xml version="1.0" encoding="UTF-8"?>
-<graphml xmlns="http://graphml.graphdrawing.org/xmlns">
-<key id="kind" for="node" attr.name="kind" attr.type="string"/>
-<key id="label" for="node" attr.name="label" attr.type="string"/>
-<key id="count" for="node" attr.name="count" attr.type="long"/>
-<key id="steps" for="edge" attr.name="count" attr.type="long"/>
-<key id="share" for="edge" attr.name="probability" attr.type="double"/>"#
-    )?;
-    for (number, name) in attribute_names(graph).enumerate() {
-        writeln!(
-            out,
-            r#"<key id="v{number}" for="node" attr.name="situation.{}" attr.type="string"/>"#,
-            Xml(name)
-        )?;
-    }
-    writeln!(out, r#"<graph edgedefault="directed">"#)?;
-    let (labels, transitions) = (Labels::new(graph, part.situations()), part.transitions(graph));
-    for &id in part.situations() {
-        let count = graph.situations()[id.index()].count;
-        open_node(out, &situation_key(Some(id)), "situation", &labels.lines(id).join(", "), count)?;
-        for (number, value) in named_values(graph, id).enumerate() {
-            write!(out, r#"<data key="v{number}">{}</data>"#, Xml(value))?;
-        }
-        writeln!(out, "</node>")?;
-    }
-    if transitions.iter().any(|way| way.outcome.is_none()) {
-        open_node(out, &situation_key(None), "end", "end", 0)?;
-        writeln!(out, "</node>")?;
-    }
-    for &id in part.action_nodes() {
-        let node = &graph.action_nodes()[id.index()];
-        open_node(out, &action_key(id), "action", graph.action(id), node.count)?;
-        writeln!(out, "</node>")?;
-        edge(out, &situation_key(Some(node.situation)), &action_key(id), node.runs, graph.odds(id))?;
-    }
-    for way in transitions {
-        edge(out, &action_key(way.node), &situation_key(way.outcome), way.count, share(graph, way))?;
-    }
-    writeln!(out, "</graph>\n</graphml>")
-}
-
-fn open_node(out: &mut dyn Write, id: &str, kind: &str, label: &str, count: usize) -> io::Result<()> {
-    write!(out, r#"<node id="{id}"><data key="kind">{kind}</data><data key="label">{}</data>"#, Xml(label))?;
-    write!(out, r#"<data key="count">{count}</data>"#)
-}
-
-fn edge(out: &mut dyn Write, from: &str, to: &str, count: usize, share: f64) -> io::Result<()> {
-    write!(out, r#"<edge source="{from}" target="{to}"><data key="steps">{count}</data>"#)?;
-    writeln!(out, r#"<data key="share">{share}</data></edge>"#)
 }
 
 /// A row for each transition. A name that a spreadsheet would run as a formula gets an apostrophe in front.
@@ -193,7 +137,7 @@ fn mean_parameters(graph: &Graph, node: ActionNodeId) -> Vec<Option<f64>> {
     sums.into_iter().map(|(sum, weight)| (weight > 0.0).then(|| sum / weight)).collect()
 }
 
-fn attribute_names(graph: &Graph) -> impl Iterator<Item = &str> {
+pub(super) fn attribute_names(graph: &Graph) -> impl Iterator<Item = &str> {
     graph.attributes().iter().map(|&at| graph.knowledge().profile().attributes()[at].name.as_str())
 }
 
@@ -206,7 +150,7 @@ fn named_value(graph: &Graph, id: SituationId, attribute: usize) -> &str {
     graph.knowledge().profile().attributes()[attribute].name_of(graph.value(id, attribute))
 }
 
-fn named_values(graph: &Graph, id: SituationId) -> impl Iterator<Item = &str> {
+pub(super) fn named_values(graph: &Graph, id: SituationId) -> impl Iterator<Item = &str> {
     graph.attributes().iter().map(move |&at| named_value(graph, id, at))
 }
 
@@ -223,14 +167,14 @@ fn names(graph: &Graph, id: SituationId) -> BTreeMap<&str, &str> {
     names
 }
 
-fn situation_key(id: Option<SituationId>) -> String {
+pub(super) fn situation_key(id: Option<SituationId>) -> String {
     id.map_or("end".into(), |id| format!("s{}", id.index()))
 }
 
-fn action_key(id: ActionNodeId) -> String {
+pub(super) fn action_key(id: ActionNodeId) -> String {
     format!("a{}", id.index())
 }
 
-fn share(graph: &Graph, way: &Transition) -> f64 {
+pub(super) fn share(graph: &Graph, way: &Transition) -> f64 {
     way.count as f64 / graph.action_nodes()[way.node.index()].runs as f64
 }

@@ -7,12 +7,12 @@ use super::{caption, colours, edge_colour};
 use crate::show::picture::{Item, Picture};
 
 /// Graphviz refuses a quoted string of over 16 KiB.
-const LONGEST_TOOLTIP: usize = 2000;
+const LONGEST_TOOLTIP: usize = 16_000;
 
 /// Writes `picture` for Graphviz to lay out, with situations as ellipses and action nodes as triangles.
 pub fn dot(picture: &Picture, out: &mut dyn Write) -> io::Result<()> {
     let heading = [vec![picture.title.clone()], caption(picture, 125), vec![" ".into()]].concat();
-    let heading: String = heading.iter().map(|line| escape(line) + "\\l").collect();
+    let heading: String = heading.iter().map(|line| escape_label(line) + "\\l").collect();
     writeln!(
         out,
         r#"digraph acting_graph {{
@@ -28,10 +28,12 @@ pub fn dot(picture: &Picture, out: &mut dyn Write) -> io::Result<()> {
             Item::Situation(_) => ("ellipse", ""),
             Item::End => ("octagon", ""),
         };
-        let label = padding.to_owned() + &escape(&node.label.join("\n"));
+        let label = padding.to_owned() + &escape_label(&node.label.join("\n"));
         write!(out, r#"  n{number} [shape={shape}, label="{label}", fillcolor="{fill}", color="{outline}""#)?;
-        if (1..=LONGEST_TOOLTIP).contains(&node.detail.len()) {
-            write!(out, r#", tooltip="{}""#, escape(&node.detail))?;
+        // Graphviz expands the backslashes in a tooltip twice.
+        let tooltip = escape(&node.detail, r"\\\\");
+        if (1..=LONGEST_TOOLTIP).contains(&tooltip.len()) {
+            write!(out, r#", tooltip="{tooltip}""#)?;
         }
         writeln!(out, "{}];", if node.focus { ", penwidth=2.5" } else { "" })?;
     }
@@ -39,22 +41,29 @@ pub fn dot(picture: &Picture, out: &mut dyn Write) -> io::Result<()> {
         let colour = edge_colour(picture, edge);
         write!(out, r#"  n{} -> n{} [penwidth={thickness:.1}, color="{colour}""#, edge.from, edge.to)?;
         if !edge.label.is_empty() {
-            write!(out, r#", label=" {}""#, escape(&edge.label))?;
+            write!(out, r#", label=" {}""#, escape_label(&edge.label))?;
         }
         writeln!(out, "];")?;
     }
     writeln!(out, "}}")
 }
 
+fn escape_label(text: &str) -> String {
+    escape(text, r"\\")
+}
+
 /// `text` for the inside of a quoted string, where Graphviz expands both backslashes and HTML entities.
-fn escape(text: &str) -> String {
+fn escape(text: &str, backslash: &str) -> String {
     let mut escaped = String::with_capacity(text.len());
     for letter in text.chars() {
         match letter {
-            '"' | '\\' => escaped.extend(['\\', letter]),
+            '"' => escaped.push_str("\\\""),
+            '\\' => escaped.push_str(backslash),
             '&' => escaped.push_str("&amp;"),
             '\n' => escaped.push_str("\\n"),
-            _ if is_unwritable(letter) => escaped.extend(['\\'].into_iter().chain(letter.escape_default())),
+            _ if is_unwritable(letter) => {
+                escaped.push_str(&letter.escape_default().to_string().replace('\\', backslash));
+            }
             _ => escaped.push(letter),
         }
     }

@@ -2,13 +2,15 @@
 
 mod data;
 mod dot;
+mod graphml;
 pub(crate) mod page;
 mod svg;
 
 use std::{io, path::Path, str::FromStr};
 
-pub use data::{csv, graphml, json};
+pub use data::{csv, json};
 pub use dot::dot;
+pub use graphml::graphml;
 pub use svg::svg;
 
 use crate::base::error::{Error, ErrorKind, Result};

@@ -5,11 +5,21 @@ use std::{
     fs,
     io::{self, BufWriter, Read, Write},
     path::{Path, PathBuf},
+    thread,
+    time::Duration,
 };
 
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::limits;
 use crate::base::warning::{Warning, WarningKind};
+
+/// How long to wait before trying again for a file that another program has open.
+const PAUSE: Duration = Duration::from_millis(10);
+/// How often to try again: for about three seconds.
+const MOST_PAUSES: u32 = 300;
+/// Windows gives one of these error codes for a file that another program has open.
+const ACCESS_DENIED: i32 = 5;
+const SHARING_VIOLATION: i32 = 32;
 
 /// Replaces the file at `path` with `bytes`. After a failure or a crash it holds the old or the new bytes, whole.
 pub fn write_atomically(path: impl AsRef<Path>, bytes: impl AsRef<[u8]>) -> Result<()> {
@@ -39,7 +49,7 @@ fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) ->
             return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only"));
         }
         // A rename needs only the folder's permission, so the file's own is checked by opening it.
-        Some(_) => drop(fs::OpenOptions::new().write(true).open(path)?),
+        Some(_) => drop(when_free(|| fs::OpenOptions::new().write(true).open(path))?),
         None => {}
     }
     // Writing through a symbolic link keeps the link.
@@ -57,10 +67,41 @@ fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) ->
     }
     fill(draft.as_file())?;
     draft.as_file().sync_all()?;
-    draft.persist(&target)?;
+    // `persist` would fail on Windows whenever the old file is open. `fs::rename` also tries a way that allows it.
+    let mut draft = draft.into_temp_path();
+    when_free(|| fs::rename(&draft, &target))?;
+    draft.disable_cleanup(true);
     // Makes the rename itself durable, on the systems that can open a folder.
     let _ = fs::File::open(folder).and_then(|folder| folder.sync_all());
     Ok(())
+}
+
+/// Does `change`, waiting a while if another program is in its way. On Windows, a game that is reloading a file or a
+/// virus scanner can keep it from being replaced.
+fn when_free<T>(change: impl Fn() -> io::Result<T>) -> io::Result<T> {
+    for _ in 0..MOST_PAUSES {
+        match change() {
+            Err(error) if may_be_in_use(&error) => thread::sleep(PAUSE),
+            outcome => return outcome,
+        }
+    }
+    change().map_err(|error| {
+        if !may_be_in_use(&error) {
+            return error;
+        }
+        let cause = "another program has it open, or you may not change it; close that program, or choose another name";
+        io::Error::new(io::ErrorKind::PermissionDenied, cause)
+    })
+}
+
+fn may_be_in_use(error: &io::Error) -> bool {
+    cfg!(windows) && matches!(error.raw_os_error(), Some(ACCESS_DENIED | SHARING_VIOLATION))
+}
+
+/// Gives a file another name, and replaces any file of that name. Like a save, it waits for programs that are reading.
+pub fn rename(old: impl AsRef<Path>, new: impl AsRef<Path>) -> Result<()> {
+    let (old, new) = (old.as_ref(), new.as_ref());
+    when_free(|| fs::rename(old, new)).map_err(|error| Error::io("rename", old, &error))
 }
 
 /// Only an administrator may give a file away, and only its members a group, so this does what it can.
@@ -113,12 +154,31 @@ fn locked(path: &Path) -> io::Result<fs::File> {
     }
 }
 
-/// Windows would let nobody read a locked file, so an empty one beside it is locked.
-#[cfg(not(unix))]
+/// Windows would let nobody read a locked file. So the turn is an empty file beside it, which only one program can have
+/// open, and which Windows deletes once it is closed.
+#[cfg(windows)]
 fn locked(path: &Path) -> io::Result<fs::File> {
-    let beside = fs::canonicalize(path)?.with_added_extension("lock");
-    let file = fs::OpenOptions::new().append(true).read(true).create(true).open(beside)?;
-    file.lock().map(|()| file)
+    use std::os::windows::fs::OpenOptionsExt;
+    const DELETE_ON_CLOSE: u32 = 0x0400_0000;
+    let path = fs::canonicalize(path)?;
+    let mut name = std::ffi::OsString::from(".ac-lock-");
+    name.push(path.file_name().unwrap_or_default());
+    let mut options = fs::OpenOptions::new();
+    options.write(true).create(true).truncate(false).share_mode(0).custom_flags(DELETE_ON_CLOSE);
+    // Another's turn may last any time. A refusal lasts a moment, while the file is deleted, or else for good.
+    when_free(|| {
+        loop {
+            match options.open(path.with_file_name(&name)) {
+                Err(error) if error.raw_os_error() == Some(SHARING_VIOLATION) => thread::sleep(PAUSE),
+                outcome => return outcome,
+            }
+        }
+    })
+}
+
+#[cfg(not(any(unix, windows)))]
+fn locked(_: &Path) -> io::Result<fs::File> {
+    Err(io::ErrorKind::Unsupported.into())
 }
 
 /// Reads a profile or another hand-edited file, in the encodings and line ends that editors save.

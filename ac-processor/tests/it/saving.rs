@@ -1,6 +1,6 @@
 //! Nothing that exists is lost or damaged by a write.
 
-use std::{fs, process::Stdio};
+use std::{fs, path::Path, process::Stdio};
 
 use crate::support::{Folder, long_recording};
 
@@ -98,19 +98,58 @@ fn killing_the_program_during_a_save_leaves_the_old_or_the_new_file() {
         folder.write(&file, &old);
         let mut child =
             folder.command(&format!("merge long.ac -o {file}")).stdout(Stdio::null()).spawn().unwrap();
-        // A save shows as a second file, or else as a change in the first.
-        let has_draft = || fs::read_dir(&place).unwrap().count() > 1;
+        // A save shows as a draft, or else as a change in the first.
         let is_old = || fs::metadata(folder.path(&file)).is_ok_and(|now| now.len() == old.len() as u64);
-        while !has_draft() && is_old() && child.try_wait().unwrap().is_none() {}
+        while !has_draft(&place) && is_old() && child.try_wait().unwrap().is_none() {}
         child.kill().unwrap();
         child.wait().unwrap();
         assert!([&old, &new].contains(&&folder.bytes(&file)), "round {round} damaged the file");
-        caught_saving += usize::from(has_draft());
+        caught_saving += usize::from(has_draft(&place));
         if caught_saving == 3 {
             break;
         }
     }
     assert!(caught_saving > 0, "the program was never caught in a save");
+}
+
+#[test]
+fn a_save_outlasts_a_program_that_is_reading_the_file() {
+    let folder = Folder::example();
+    let reader = fs::File::open(folder.path("alice.ac")).unwrap();
+    let mut command = folder.command("prune alice.ac --where 'action = jab' -o alice.ac");
+    let mut child = command.stdout(Stdio::null()).spawn().unwrap();
+    // Where a file that is open cannot be replaced, the draft waits beside it.
+    while child.try_wait().unwrap().is_none() && !has_draft(&folder.path("")) {}
+    std::thread::sleep(std::time::Duration::from_millis(300));
+    drop(reader);
+    assert!(child.wait().unwrap().success());
+    assert_eq!(folder.json("info alice.ac")["steps"], 6);
+}
+
+#[test]
+#[cfg(windows)]
+fn a_file_that_another_program_never_lets_go_is_left_whole() {
+    use std::os::windows::fs::OpenOptionsExt;
+    let folder = Folder::example();
+    let (old, files) = (folder.bytes("alice.ac"), fs::read_dir(folder.path("")).unwrap().count());
+    // Others may read it, or read and write it, but not delete it.
+    for sharing in [1, 3] {
+        let _reader =
+            fs::File::options().read(true).share_mode(sharing).open(folder.path("alice.ac")).unwrap();
+        folder.fails(
+            "prune alice.ac --where 'action = jab' -o alice.ac",
+            &["alice.ac", "another program has it open"],
+        );
+        assert_eq!(folder.bytes("alice.ac"), old);
+        assert_eq!(fs::read_dir(folder.path("")).unwrap().count(), files);
+    }
+}
+
+fn has_draft(folder: &Path) -> bool {
+    fs::read_dir(folder)
+        .unwrap()
+        .flatten()
+        .any(|entry| entry.file_name().to_string_lossy().starts_with(".ac-draft-"))
 }
 
 #[test]

@@ -142,9 +142,9 @@ impl Gym {
         self.end_bout();
         let (old, (aside, claimed)) = (self.knowledge_path(), self.claim(TRAINER, "ac"));
         drop(claimed?);
-        if let Err(error) = fs::rename(&old, &aside) {
+        if let Err(error) = files::rename(&old, &aside) {
             let _ = fs::remove_file(&aside);
-            return Err(Error::io("rename", &old, &error));
+            return Err(error);
         }
         self.knowledge = None;
         self.end_bout();

@@ -31,9 +31,10 @@ impl GameCommand {
     pub const DEFAULT_TIMEOUT: Duration = Duration::from_secs(300);
 
     /// Splits a line into words by a POSIX shell's rules for quotes. No shell runs it, so nothing else is special but
-    /// `{knowledge}`, `{seed}` and `{recording}`, which are filled in within the words.
+    /// `{knowledge}`, `{seed}` and `{recording}`, which are filled in within the words. On Windows a backslash is not
+    /// special either, since paths are written with it.
     pub fn parse(line: &str) -> Result<Self> {
-        let cause = match shlex::split(line) {
+        let cause = match split(line, cfg!(windows)) {
             Some(words) if !words.is_empty() => return Ok(Self { words, timeout: Self::DEFAULT_TIMEOUT }),
             Some(_) => "the command is empty",
             None => "the command has a quote that is not closed, or ends in a backslash",
@@ -86,6 +87,15 @@ impl Game for GameCommand {
     fn recording(&self) -> Recording {
         if self.mentions(RECORDING) { Recording::Always } else { Recording::Never }
     }
+}
+
+fn split(line: &str, keeps_backslashes: bool) -> Option<Vec<String>> {
+    if !keeps_backslashes {
+        return shlex::split(line);
+    }
+    // No argument can hold a NUL, so it can stand in for the backslash.
+    let words = shlex::split(&line.replace('\\', "\0"))?;
+    Some(words.iter().map(|word| word.replace('\0', "\\")).collect())
 }
 
 /// Games often change their working folder.
@@ -142,5 +152,14 @@ fn read_score(line: &str) -> Result<f64, String> {
             format!("gave the score {}, which is no number", words::excerpt(&score.to_string()))
         }),
         None => Err(format!("printed no score, but `{}`", words::excerpt(line))),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_windows_path_keeps_its_backslashes() {
+        let words = super::split(r#"C:\games\new.exe "\\host\my logs\" 'a\b'"#, true);
+        assert_eq!(words.unwrap(), [r"C:\games\new.exe", r"\\host\my logs\", r"a\b"]);
     }
 }

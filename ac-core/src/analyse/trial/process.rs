@@ -1,7 +1,7 @@
 //! Running the game's program once, so that neither it nor anything that it starts outlives the run.
 
 use std::{
-    ffi::OsString,
+    ffi::{OsStr, OsString},
     fs::File,
     io::{self, Read, Seek},
     process::{Child, Command, ExitStatus, Stdio},
@@ -82,7 +82,7 @@ struct Program {
 impl Program {
     fn start(words: &[OsString]) -> io::Result<Self> {
         let (output, errors) = (tempfile::tempfile()?, tempfile::tempfile()?);
-        let mut command = Command::new(&words[0]);
+        let mut command = without_console(&words[0]);
         command
             .args(&words[1..])
             .stdin(Stdio::null())
@@ -110,13 +110,31 @@ impl Drop for Program {
     fn drop(&mut self) {
         #[cfg(windows)]
         if let Ok(None) = self.child.try_wait() {
-            let _ =
-                Command::new("taskkill").args(["/T", "/F", "/PID", &self.child.id().to_string()]).output();
+            let id = self.child.id().to_string();
+            let _ = without_console("taskkill".as_ref()).args(["/T", "/F", "/PID", &id]).output();
         }
         // These fail only if it has ended already.
         let _ = self.child.kill();
         let _ = self.child.wait();
     }
+}
+
+/// Windows opens a console for each command-line program that a window starts, unless it is told not to.
+#[cfg(windows)]
+fn without_console(program: &OsStr) -> Command {
+    use std::{io::IsTerminal, os::windows::process::CommandExt};
+    const CREATE_NO_WINDOW: u32 = 0x0800_0000;
+    let mut command = Command::new(program);
+    // In a terminal the game shares ours, so that Ctrl+C stops it too.
+    if !(io::stdin().is_terminal() || io::stderr().is_terminal()) {
+        command.creation_flags(CREATE_NO_WINDOW);
+    }
+    command
+}
+
+#[cfg(not(windows))]
+fn without_console(program: &OsStr) -> Command {
+    Command::new(program)
 }
 
 /// A new process group for the game, led by a watchdog that kills the group when its input closes.

@@ -3,6 +3,9 @@
 using System;
 using System.Collections.Generic;
 using System.Runtime.InteropServices;
+#if NETCOREAPP3_0_OR_GREATER
+using System.Runtime.Loader;
+#endif
 using System.Text;
 
 namespace BehaviourCapture
@@ -55,6 +58,11 @@ namespace BehaviourCapture
 
         /// <summary>NaN is the missing value.</summary>
         public void Set(int column, double value) => Native.Check(Native.ac_row_set_number(this, (IntPtr)column, value));
+        /// <summary>Sets the decimal that the float prints as: 0.7f is 0.7.</summary>
+        public void Set(int column, float value) => Native.Check(Native.ac_row_set_float(this, (IntPtr)column, value));
+        // Without these two, C# would pass a whole number as a float, and lose all but seven of its digits.
+        public void Set(int column, long value) => Set(column, (double)value);
+        public void Set(int column, ulong value) => Set(column, (double)value);
         public void Set(int column, string value) => Native.Check(Native.ac_row_set_text(this, (IntPtr)column, NativeText.Reused(value)));
         public void Set(int column, bool value) => Native.Check(Native.ac_row_set_bool(this, (IntPtr)column, value));
         /// <summary>Sets neighbouring columns in one call.</summary>
@@ -205,7 +213,7 @@ namespace BehaviourCapture
         protected override bool ReleaseHandle() { Native.ac_learner_free(handle); return true; }
     }
 
-    /// <summary>Writes a new CSV file that the tools read. To learn of a failure to write, flush before disposing.</summary>
+    /// <summary>Writes a new CSV file that the tools read. Each row is written at once, so none waits for Dispose.</summary>
     public sealed class Recorder : Handle
     {
         public Recorder(string path, Row row) { Native.Check(Native.ac_recorder_new(NativeText.Of(path), row, out handle)); }
@@ -305,12 +313,34 @@ namespace BehaviourCapture
 
     static class Native
     {
-#if UNITY_IOS && !UNITY_EDITOR
+#if (UNITY_IOS || UNITY_TVOS || UNITY_VISIONOS || UNITY_WEBGL) && !UNITY_EDITOR
+        // These builds link the static library into the game itself.
         const string Library = "__Internal";
 #else
         const string Library = "ac_ffi";
 #endif
         const CallingConvention C = CallingConvention.Cdecl;
+
+#if NETCOREAPP3_0_OR_GREATER
+        // Godot loads assemblies from memory, so .NET knows of no folder beside them to look in. This event comes after
+        // every other way has failed, and unlike SetDllImportResolver it leaves the game free to have a resolver too.
+        static Native()
+        {
+            AssemblyLoadContext context = AssemblyLoadContext.GetLoadContext(typeof(Native).Assembly);
+            context.ResolvingUnmanagedDll += FindLibrary;
+            // A handler that stayed would keep an editor from unloading the game's code.
+            context.Unloading += unloaded => unloaded.ResolvingUnmanagedDll -= FindLibrary;
+        }
+
+        static IntPtr FindLibrary(System.Reflection.Assembly asker, string name)
+        {
+            if (asker != typeof(Native).Assembly || name != Library) return IntPtr.Zero;
+            string file = RuntimeInformation.IsOSPlatform(OSPlatform.Windows) ? "ac_ffi.dll"
+                : RuntimeInformation.IsOSPlatform(OSPlatform.OSX) ? "libac_ffi.dylib" : "libac_ffi.so";
+            string path = System.IO.Path.Combine(AppContext.BaseDirectory, file);
+            return System.IO.File.Exists(path) ? NativeLibrary.Load(path) : IntPtr.Zero;
+        }
+#endif
 
         [StructLayout(LayoutKind.Sequential)]
         internal struct Buffer { internal IntPtr data, length; }
@@ -344,6 +374,7 @@ namespace BehaviourCapture
         [DllImport(Library, CallingConvention = C)] internal static extern void ac_row_free(IntPtr row);
         [DllImport(Library, CallingConvention = C)] internal static extern Status ac_row_column(Row row, byte[] name, out IntPtr column);
         [DllImport(Library, CallingConvention = C)] internal static extern Status ac_row_set_number(Row row, IntPtr column, double value);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status ac_row_set_float(Row row, IntPtr column, float value);
         [DllImport(Library, CallingConvention = C)] internal static extern Status ac_row_set_numbers(Row row, IntPtr first, double[] values, IntPtr count);
         [DllImport(Library, CallingConvention = C)] internal static extern Status ac_row_set_text(Row row, IntPtr column, byte[] value);
         [DllImport(Library, CallingConvention = C)] internal static extern Status ac_row_set_bool(Row row, IntPtr column, [MarshalAs(UnmanagedType.U1)] bool value);

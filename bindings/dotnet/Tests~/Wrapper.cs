@@ -29,6 +29,45 @@ static class Wrapper
         }
     }
 
+    static void Play(Agent agent, Knowledge knowledge, Row row, string[] legal, int frames)
+    {
+        for (int frame = 0; frame < frames; frame++)
+        {
+            agent.SetLegal(legal);
+            row.Set(1, 2.5f);
+            row.Set(5, agent.Decide(knowledge, row).Action);
+            Expect(double.IsNaN(agent.Parameter("self_x")), "no parameter");
+            agent.Report(knowledge, row);
+        }
+    }
+
+    static void CheckNumbers(string log)
+    {
+        var empty = Knowledge.Empty(@"recording = { action = 'move', rows = 'decisions' }
+            attribute = [{ name = 'x', cuts = [0.7] }]
+            confidence = [{ abstraction = 0 }]");
+        var row = new Row("x", "move", "int", "uint", "long", "ulong", "double");
+        var learner = new Learner(empty, row, "numbers");
+        foreach (double x in new[] { 0.6, 0.8 })
+        {
+            row.Set(0, x);
+            row.Set(1, x < 0.7 ? "below" : "above");
+            learner.Push(row);
+        }
+        var knowledge = learner.Finish();
+        row.Set(0, 0.7f);
+        Expect(new Agent(knowledge, row, 1).Decide(knowledge, row).Action == "above", "0.7f to reach a cut at 0.7");
+
+        row.Set(2, 123456789);
+        row.Set(3, 123456789U);
+        row.Set(4, -123456789012L);
+        row.Set(5, 123456789012UL);
+        row.Set(6, 0.1234567890123);
+        using (var recorder = new Recorder(log, row)) recorder.Write(row);
+        string line = "0.7,above,123456789,123456789,-123456789012,123456789012,0.1234567890123";
+        Expect(File.ReadAllLines(log)[1] == line, "each number as it was written");
+    }
+
     static void Main(string[] arguments)
     {
         string log = Path.Combine(arguments[1], "übung.csv"), file = Path.Combine(arguments[1], "übung.ac");
@@ -71,14 +110,10 @@ static class Wrapper
         agent.InterruptAfter(1);
         Expect(live.Reward(agent, 1) == 1, "one step rewarded");
 
+        // The runtime allocates when it first binds a native call.
+        Play(agent, live, row, legal, 1);
         long before = GC.GetAllocatedBytesForCurrentThread();
-        for (int frame = 0; frame < 1000; frame++)
-        {
-            agent.SetLegal(legal);
-            row.Set(move, agent.Decide(live, row).Action);
-            Expect(double.IsNaN(agent.Parameter("self_x")), "no parameter");
-            agent.Report(live, row);
-        }
+        Play(agent, live, row, legal, 1000);
         Expect(GC.GetAllocatedBytesForCurrentThread() == before, "no garbage from deciding");
 
         live.Reset();
@@ -100,6 +135,8 @@ static class Wrapper
             AwaitSave(watched);
             Expect(watched.Steps == 0, "the knowledge that was saved");
         }
+
+        CheckNumbers(Path.Combine(arguments[1], "numbers.csv"));
 
         Fails(Status.Argument, "reaction", () => agent.SetDifficulty(-1, 0));
         Fails(Status.Argument, "no column 6", () => row.Set(6, 1.0));

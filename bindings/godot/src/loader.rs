@@ -1,0 +1,59 @@
+//! What makes `load("res://boxer.ac")` work, and has the editor list and export such files.
+
+use std::sync::OnceLock;
+
+use godot::{
+    classes::{IResourceFormatLoader, ResourceLoader},
+    global::Error as Status,
+    prelude::*,
+};
+
+use crate::{knowledge::ActingKnowledge, log::logged};
+
+const EXTENSION: &str = "ac";
+const CLASS: &str = "ActingKnowledge";
+
+/// Godot's list of loaders keeps ours alive, so its id is enough to find it again.
+static ADDED: OnceLock<InstanceId> = OnceLock::new();
+
+pub(crate) fn add() {
+    let loader = ActingKnowledgeLoader::new_gd();
+    if ADDED.set(loader.instance_id()).is_ok() {
+        ResourceLoader::singleton().add_resource_format_loader(&loader);
+    }
+}
+
+pub(crate) fn remove() {
+    if let Some(&id) = ADDED.get()
+        && let Ok(loader) = Gd::<ActingKnowledgeLoader>::try_from_instance_id(id)
+    {
+        ResourceLoader::singleton().remove_resource_format_loader(&loader);
+    }
+}
+
+/// Loads `.ac` files for Godot. Scripts need not use it.
+#[derive(GodotClass)]
+#[class(init, tool, base = ResourceFormatLoader)]
+struct ActingKnowledgeLoader;
+
+#[godot_api]
+impl IResourceFormatLoader for ActingKnowledgeLoader {
+    fn get_recognized_extensions(&self) -> PackedStringArray {
+        [GString::from(EXTENSION)].into()
+    }
+
+    fn handles_type(&self, class: StringName) -> bool {
+        class == CLASS || class == "Resource"
+    }
+
+    fn get_resource_type(&self, path: GString) -> GString {
+        if path.get_extension().to_lower() == EXTENSION { CLASS.into() } else { GString::new() }
+    }
+
+    fn load(&self, path: GString, _original: GString, _threads: bool, _cache_mode: i32) -> Variant {
+        match logged(CLASS, ActingKnowledge::from_file(&path)) {
+            Some(knowledge) => knowledge.to_variant(),
+            None => Status::ERR_FILE_CORRUPT.to_variant(),
+        }
+    }
+}

@@ -1,5 +1,7 @@
 //! `ac-gameviewer [KB] [LOG]`.
 
+#![windows_subsystem = "windows"]
+
 use std::{path::PathBuf, process::ExitCode};
 
 use ac_gameviewer::{GameViewer, PROGRAM, Start};
@@ -30,7 +32,7 @@ struct Args {
 }
 
 fn main() -> ExitCode {
-    let args = Args::parse();
+    let args: Args = kit::terminal::arguments();
     let mut start = Start::new(Store::of(PROGRAM), Store::of("shared"));
     start.knowledge = args.knowledge;
     start.recording = args.recording;

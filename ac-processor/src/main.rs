@@ -34,7 +34,8 @@ struct Cli {
 }
 
 fn main() -> ExitCode {
-    let outcome = match Cli::try_parse() {
+    // Windows' shells leave `logs\*.csv` to the program.
+    let outcome = match Cli::try_parse_from(wild::args_os()) {
         Ok(Cli { command, json }) => command.run(&Console::new(json)),
         Err(usage) if usage.use_stderr() => {
             console::complain(usage.to_string().trim_end());

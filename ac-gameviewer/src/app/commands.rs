@@ -19,11 +19,12 @@ impl GameViewer {
         let leaves_work = match &command {
             Command::Open(paths) => paths.iter().any(|path| opening::is_knowledge(path)),
             other => {
-                matches!(other, Command::OpenSample | Command::OpenNewAgent | Command::Reload | Command::Quit)
+                matches!(other, Command::OpenSample | Command::OpenNewAgent | Command::Reload)
             }
         };
         let command = match command {
             Command::OpenGraph => self.workspace.save_before(command),
+            Command::Quit => self.workspace.leave_all(command),
             _ if leaves_work => self.workspace.leave(command),
             _ => Some(command),
         };

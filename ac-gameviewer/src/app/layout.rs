@@ -24,9 +24,14 @@ impl GameViewer {
             None => {}
         }
         if covered {
+            self.map_folders = None;
             return self.ctx.content_rect().shrink(72.0);
         }
-        let folders = if self.panels.shows_map() { self.places() } else { Vec::new() };
+        if !self.panels.shows_map() {
+            self.map_folders = None;
+        } else if self.map_folders.is_none() {
+            self.map_folders = Some(self.places());
+        }
         let (Some(document), Some(session)) = (self.workspace.document(), &mut self.session) else {
             return CentralPanel::default().show(ui, |ui| self.welcome(ui, commands)).response.rect;
         };
@@ -50,7 +55,7 @@ impl GameViewer {
             .default_size(height * 0.39)
             .size_range(34.0..=(height - 200.0).max(34.0))
             .show(ui, |ui| {
-                self.panels.lower(ui, session, &folders, commands);
+                self.panels.lower(ui, session, self.map_folders.as_deref().unwrap_or_default(), commands);
             });
         CentralPanel::default().frame(padded).show(ui, |ui| {
             self.banners(ui, commands);

@@ -90,6 +90,8 @@ pub struct GameViewer {
     live: Option<Live>,
     /// Recordings named alone at the start. Once the sample is open, they count as dropped on it.
     first_recordings: Option<PathBuf>,
+    /// Where the map looks for trainers' recordings. Read when it comes into view, and after a file is opened.
+    map_folders: Option<Vec<PathBuf>>,
     panels: Panels,
     dialog: Option<Dialog>,
     blind: Option<BlindTest>,
@@ -119,6 +121,7 @@ impl GameViewer {
             attempted: None,
             live: None,
             first_recordings: None,
+            map_folders: None,
             panels: Panels::default(),
             dialog: None,
             blind: None,
@@ -214,7 +217,8 @@ impl GameViewer {
             match event {
                 Event::Proceed(command) => self.run_unasked(command),
                 Event::Restore(work) => self.open(Request::restore(work)),
-                Event::Saved(_) | Event::Failed => {}
+                Event::Saved(_) => self.map_folders = None,
+                Event::Failed => {}
             }
         }
         if !self.studio.is_open() {

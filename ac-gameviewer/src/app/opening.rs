@@ -313,6 +313,7 @@ impl GameViewer {
     }
 
     fn take_in(&mut self, opened: Opened) {
+        self.map_folders = None;
         if let Some(origin) = opened.lost {
             return self.ask_for_path(Purpose::FindRecording(origin, opened.row.unwrap_or(0)));
         }
@@ -335,13 +336,19 @@ impl GameViewer {
             }
             None => self.trouble = None,
         }
-        if let Some(path) = opened.profile
-            && let Some(Err(error)) = self.workspace.change(|document| document.use_profile(&path))
-        {
-            match error.kind() {
-                ErrorKind::Mismatch => self.run(Command::Studio(Task::OtherAttributes(path))),
-                _ => self.workspace.notices.error(error),
+        if let Some(path) = opened.profile {
+            self.use_profile(path);
+        }
+    }
+
+    fn use_profile(&mut self, path: PathBuf) {
+        match self.workspace.change(|document| document.use_profile(&path)) {
+            Some(Ok(Some(warning))) => self.workspace.notices.warn(warning),
+            Some(Err(error)) if error.kind() == ErrorKind::Mismatch => {
+                self.run(Command::Studio(Task::OtherAttributes(path)));
             }
+            Some(Err(error)) => self.workspace.notices.error(error),
+            Some(Ok(None)) | None => {}
         }
     }
 

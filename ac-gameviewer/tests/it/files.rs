@@ -168,6 +168,20 @@ fn levels_that_the_profile_file_lacks_are_still_unsaved() {
 }
 
 #[test]
+fn a_profile_that_is_not_utf8_says_which_encoding_was_assumed() {
+    let folder = Folder::example();
+    fs::write(folder.path("other.toml"), [b"# Caf\xe9\n", folder.read("profile.toml").as_bytes()].concat())
+        .unwrap();
+    let mut start = folder.start();
+    start.knowledge = Some(folder.path("alice.ac"));
+    start.recording = Some(folder.path("unseen.csv"));
+    start.profile = Some(folder.path("other.toml"));
+    let window = Window::new(start);
+    window.shows("Windows-1252");
+    assert!(window.app().knowledge().unwrap().profile().text().starts_with("# Café"));
+}
+
+#[test]
 fn a_profile_that_was_tried_and_undone_is_not_overwritten() {
     let folder = Folder::example();
     let other = folder.read("profile.toml") + "[[confidence]]\nwait = 2\n";

@@ -5,7 +5,7 @@ use std::{
     path::{self, Path, PathBuf},
 };
 
-use ac_core::{Profile, Result, files, locate};
+use ac_core::{Profile, Result, Warning, files, locate};
 use serde::{Deserialize, Serialize};
 
 use super::watch::Stamp;
@@ -46,10 +46,11 @@ pub(super) struct ProfileFile {
 }
 
 impl ProfileFile {
-    /// Reads the file, and the profile in it.
-    pub(super) fn load(path: &Path) -> Result<(Self, Profile)> {
-        let (file, profile) = (DiskFile::as_it_is(path), Profile::load(path)?);
-        Ok((Self { file, text: profile.text().to_owned() }, profile))
+    /// Reads the file, and the profile in it. The warning says that an encoding was assumed.
+    pub(super) fn load(path: &Path) -> Result<(Self, Profile, Option<Warning>)> {
+        let file = DiskFile::as_it_is(path);
+        let (profile, warning) = files::load(path, Profile::parse)?;
+        Ok((Self { file, text: profile.text().to_owned() }, profile, warning))
     }
 
     /// The one file beside the knowledge, or a folder up, with exactly its profile's text.
@@ -65,7 +66,7 @@ impl ProfileFile {
         };
         let mut found = locate::folders_around(knowledge_path).into_iter().map(in_folder);
         match &found.find(|all| !all.is_empty())?[..] {
-            [only] => Self::load(only).ok().map(|(file, _)| file),
+            [only] => Self::load(only).ok().map(|(file, ..)| file),
             _ => None,
         }
     }

@@ -7,6 +7,7 @@ mod disk;
 mod recovery;
 mod rescue;
 mod state;
+mod waiting;
 mod watch;
 mod workspace;
 

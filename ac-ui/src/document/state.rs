@@ -9,7 +9,7 @@ use std::{
 };
 
 use ac_core::{
-    Edit, Knowledge, Result,
+    Edit, Knowledge, Result, Warning,
     explore::{Change, History},
 };
 
@@ -207,18 +207,19 @@ impl Document {
         (self.file, self.differs, self.changed_elsewhere) = (newer.file, false, false);
     }
 
-    /// Tries the profile in a file on the steps, and saves to that file from now on.
-    pub fn use_profile(&mut self, path: &Path) -> Result<()> {
-        let (file, profile) = ProfileFile::load(path)?;
+    /// Tries the profile in a file on the steps, and saves to that file from now on. The warning says that an
+    /// encoding was assumed.
+    pub fn use_profile(&mut self, path: &Path) -> Result<Option<Warning>> {
+        let (file, profile, warning) = ProfileFile::load(path)?;
         let changed = self.knowledge().with_profile(profile).map_err(|error| error.in_file(path))?;
         self.push(Change::to(self.knowledge(), changed, &format!("Use {}", file_name(path)), Vec::new()));
         self.switch_profile_file(Some(file));
-        Ok(())
+        Ok(warning)
     }
 
     /// Saves to the file at `path` from now on, if it holds the profile in use.
     pub fn keep_profile_in(&mut self, path: &Path) {
-        let file = ProfileFile::load(path).ok().map(|(file, _)| file);
+        let file = ProfileFile::load(path).ok().map(|(file, ..)| file);
         self.switch_profile_file(file.filter(|file| file.holds(self.knowledge().profile())));
     }
 

@@ -9,6 +9,7 @@ use super::{
     disk::{DiskFile, ProfileFile},
     recovery::{Abandoned, Recovery},
     state::{Document, Saved},
+    waiting::Waiting,
     watch::Watch,
 };
 use crate::kit::{self, FileDialog, Job, Notices, Recent, Reply, Store, Title, file_name};
@@ -50,6 +51,8 @@ enum Question {
     Where(Saving, FileDialog),
     Overwrite(Saving, PathBuf),
     Recover(Abandoned),
+    NewAgent,
+    WhereNewAgent(FileDialog),
 }
 
 /// Holds a window's document. `N` is what the window may want to do in its place: open another, or quit.
@@ -64,6 +67,9 @@ pub struct Workspace<N> {
     store: Store,
     document: Option<Document>,
     recovery: Recovery,
+    new_agent: Option<Waiting>,
+    /// What waits for the answer about the new agent.
+    after_new_agent: Option<N>,
     watch: Option<Watch>,
     title: Title,
     question: Option<Question>,
@@ -86,6 +92,8 @@ impl<N> Workspace<N> {
             store: store.clone(),
             document: None,
             recovery: Recovery::new(store),
+            new_agent: None,
+            after_new_agent: None,
             watch: None,
             title: Title::default(),
             question: Recovery::abandoned(store).pop().map(Question::Recover),
@@ -181,8 +189,63 @@ impl<N> Workspace<N> {
         None
     }
 
+    /// Like [`leave`](Self::leave), for quitting: it first asks about a new agent that has not been opened.
+    pub fn leave_all(&mut self, next: N) -> Option<N> {
+        if self.new_agent.is_none() {
+            return self.leave(next);
+        }
+        self.question = Some(Question::NewAgent);
+        self.after_new_agent = Some(next);
+        None
+    }
+
+    pub(crate) fn has_new_agent(&self) -> bool {
+        self.new_agent.is_some()
+    }
+
+    /// Keeps a new agent safe from a crash and from quitting, while its page shows it.
+    pub(crate) fn keep_new_agent(&mut self, agent: Document) {
+        self.new_agent = Some(Waiting::new(agent, &self.store));
+    }
+
+    /// The new agent has been opened, or given up.
+    pub(crate) fn release_new_agent(&mut self) {
+        if let Some(agent) = self.new_agent.take() {
+            // If it was opened, the document's copy must be on the disk before this one goes.
+            self.recovery.flush();
+            agent.recovery.clear();
+        }
+    }
+
+    fn ask_where_new_agent_goes(&mut self) {
+        let Some(agent) = &self.new_agent else { return };
+        let dialog = FileDialog::save("Save the new agent", "ac", &suggested_path(&agent.document, "ac"));
+        self.question = Some(Question::WhereNewAgent(dialog));
+    }
+
+    fn save_new_agent(&mut self, path: &Path) {
+        let Some(agent) = &self.new_agent else { return };
+        match agent.save(path) {
+            Ok(()) => {
+                self.recent.add(path);
+                self.notices.info(format!("Saved {}.", file_name(path)));
+                self.go_on_from_new_agent();
+            }
+            Err(error) => self.fail(error),
+        }
+    }
+
+    fn go_on_from_new_agent(&mut self) {
+        self.next = self.after_new_agent.take();
+        self.go_on();
+    }
+
     /// Closes the window, whatever is unsaved.
     pub fn quit(&mut self) {
+        if let Some(agent) = &self.new_agent {
+            agent.recovery.clear();
+            agent.recovery.flush();
+        }
         self.recovery.clear();
         self.recovery.flush();
         self.quitting = true;
@@ -193,7 +256,8 @@ impl<N> Workspace<N> {
     ///
     /// Call it from [`eframe::App::logic`], which also runs while the window is minimized.
     pub fn holds_back_closing(&self, busy: bool) -> bool {
-        let at_risk = !self.quitting && (busy || self.is_unsaved() || self.is_saving());
+        let at_risk =
+            !self.quitting && (busy || self.is_unsaved() || self.is_saving() || self.has_new_agent());
         let held = at_risk && self.ctx.input(|input| input.viewport().close_requested());
         if held {
             self.ctx.send_viewport_cmd(ViewportCommand::CancelClose);
@@ -240,12 +304,7 @@ impl<N> Workspace<N> {
 
     /// A path for a file that goes with the document.
     pub fn suggested_path(&self, extension: &str) -> PathBuf {
-        let Some(document) = self.document() else { return PathBuf::new() };
-        let name = file_name(Path::new(document.knowledge().profile().name()));
-        match document.path() {
-            Some(path) => path.with_extension(extension),
-            None => document.folder.join(format!("{name}.{extension}")),
-        }
+        self.document().map(|document| suggested_path(document, extension)).unwrap_or_default()
     }
 
     fn write(&mut self, what: Saving, path: PathBuf) {
@@ -347,7 +406,7 @@ impl<N> Workspace<N> {
             Some(Err(error)) => self.fail(error),
             None => {}
         }
-        if let Some(error) = self.recovery.failure() {
+        if let Some(error) = self.recovery.failure().or_else(|| self.new_agent.as_ref()?.recovery.failure()) {
             self.notices.warn(format!("Your changes would not survive a crash, so save often. {error}"));
         }
         if let Some(question) = self.question.take() {
@@ -363,6 +422,13 @@ impl<N> Workspace<N> {
                 self.write(*what, path);
                 true
             }),
+            Question::WhereNewAgent(dialog) => dialog.show(&self.ctx).map(|path| {
+                self.save_new_agent(&path);
+                true
+            }),
+            Question::NewAgent => {
+                self.new_agent.as_ref().map_or(Reply::Cancelled, |agent| agent.ask(&self.ctx))
+            }
             Question::Unsaved => ask_unsaved(&self.ctx, &self.name()),
             Question::Overwrite(_, path) => ask_overwrite(&self.ctx, path),
             Question::Recover(work) => ask_recover(&self.ctx, work),
@@ -370,7 +436,9 @@ impl<N> Workspace<N> {
         match (question, reply) {
             (question, Reply::Pending) => return self.question = Some(question),
             (_, Reply::Cancelled) => self.next = None,
-            (Question::Where(..), _) => {}
+            (Question::Where(..) | Question::WhereNewAgent(_), _) => {}
+            (Question::NewAgent, Reply::Given(true)) => self.ask_where_new_agent_goes(),
+            (Question::NewAgent, Reply::Given(false)) => self.go_on_from_new_agent(),
             (Question::Unsaved, Reply::Given(true)) => self.save(),
             (Question::Unsaved, Reply::Given(false)) => {
                 self.events.extend(self.next.take().map(Event::Proceed))
@@ -407,6 +475,14 @@ impl<N> Workspace<N> {
     /// The window's title.
     pub fn title(&self) -> &str {
         self.title.text()
+    }
+}
+
+fn suggested_path(document: &Document, extension: &str) -> PathBuf {
+    let name = file_name(Path::new(document.knowledge().profile().name()));
+    match document.path() {
+        Some(path) => path.with_extension(extension),
+        None => document.folder.join(format!("{name}.{extension}")),
     }
 }
 

@@ -7,6 +7,7 @@ mod job;
 mod notices;
 pub mod shortcuts;
 mod store;
+pub mod terminal;
 mod window;
 
 pub use cached::Cached;

@@ -8,8 +8,10 @@ use std::{
 };
 
 use ac_core::{Error, ErrorKind, Result};
+use eframe::{EventLoopBuilder, UserEvent};
 use egui::{Align2, Context, FontId, Id, LayerId, Order, ViewportBuilder, ViewportCommand};
 
+use super::terminal;
 use crate::theme;
 
 /// Opens a window and runs the app in it. Where none can be opened, says why, and then `without_display`.
@@ -24,7 +26,11 @@ pub fn run<A: eframe::App + 'static>(
         .with_inner_size([1280.0, 720.0])
         .with_min_inner_size([900.0, 540.0])
         .with_drag_and_drop(true);
-    let options = eframe::NativeOptions { viewport, ..Default::default() };
+    let options = eframe::NativeOptions {
+        viewport,
+        event_loop_builder: Some(Box::new(suit_system)),
+        ..Default::default()
+    };
     let create: eframe::AppCreator<'_> = Box::new(|creation| {
         theme::install(&creation.egui_ctx);
         Ok(Box::new(start(&creation.egui_ctx)))
@@ -35,9 +41,29 @@ pub fn run<A: eframe::App + 'static>(
         Err(eframe::Error::WinitEventLoop(_)) => "there is no display to open a window on".to_owned(),
         Err(error) => format!("cannot open a window on this display: {error}"),
     };
-    eprintln!("{program}: {cause}.\n{without_display}");
+    terminal::complain(&format!("{program}: {cause}.\n{without_display}"));
     ExitCode::FAILURE
 }
+
+/// winit's own menu would take Cmd+Q and end the program at once. Without it, the keys reach the window, which asks
+/// about unsaved work.
+#[cfg(target_os = "macos")]
+fn suit_system(builder: &mut EventLoopBuilder<UserEvent>) {
+    use winit::platform::macos::EventLoopBuilderExtMacOS;
+    builder.with_default_menu(false);
+}
+
+/// winit is not told of dropped files under Wayland, so X11 comes first. Nearly every Wayland desktop offers both.
+#[cfg(all(unix, not(target_os = "macos")))]
+fn suit_system(builder: &mut EventLoopBuilder<UserEvent>) {
+    use winit::platform::x11::EventLoopBuilderExtX11;
+    if env::var_os("DISPLAY").is_some_and(|display| !display.is_empty()) {
+        builder.with_x11();
+    }
+}
+
+#[cfg(not(unix))]
+fn suit_system(_: &mut EventLoopBuilder<UserEvent>) {}
 
 /// Starts another of the suite's programs: the one beside this one, or else the one on the PATH.
 pub fn launch(program: &str, arguments: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Result<()> {

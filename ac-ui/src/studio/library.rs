@@ -22,7 +22,7 @@ const MOST_BATCHES: usize = 200;
 pub type Bundled = fn(&Knowledge, &Origin) -> Option<Log>;
 
 /// Recordings that were given to a window together.
-#[derive(Serialize, Deserialize)]
+#[derive(PartialEq, Serialize, Deserialize)]
 struct Batch {
     /// The hashes of all that the knowledge had learned then. The batch belongs to any knowledge that has them all.
     hashes: BTreeSet<String>,
@@ -63,6 +63,7 @@ impl Library {
         let batch =
             Batch { hashes: hashes(knowledge), folders, held_out: absolute_paths(held_out).collect() };
         let mut batches: Vec<Batch> = self.shared.load(BATCHES);
+        batches.retain(|known| *known != batch);
         batches.insert(0, batch);
         batches.truncate(MOST_BATCHES);
         self.shared.save(BATCHES, &batches);

@@ -160,12 +160,27 @@ impl Studio {
                 Wish::Open => return Some(Outcome::Made),
             },
         };
+        self.protect_new_agent(workspace);
         if stays {
             return self.settle_drop(workspace);
         }
         self.page = None;
+        workspace.release_new_agent();
         self.ctx.request_repaint();
         Some(Outcome::Closed)
+    }
+
+    fn protect_new_agent<N>(&self, workspace: &mut Workspace<N>) {
+        match &self.page {
+            Some(Page::NewAgent(page)) if page.is_learned() => {
+                if !workspace.has_new_agent()
+                    && let Some(made) = page.made(&self.library)
+                {
+                    workspace.keep_new_agent(made.document);
+                }
+            }
+            _ => workspace.release_new_agent(),
+        }
     }
 
     fn settle_drop<N>(&mut self, workspace: &mut Workspace<N>) -> Option<Outcome> {

@@ -67,6 +67,10 @@ impl NewAgent {
         }
     }
 
+    pub(super) fn is_learned(&self) -> bool {
+        self.training.trained().is_some()
+    }
+
     pub(super) fn show(&mut self, ui: &mut Ui) -> Wish {
         let margins = parts::margins(ui);
         Panel::top("new agent title").frame(margins).show(ui, |ui| self.title(ui));
@@ -123,7 +127,7 @@ impl NewAgent {
                         step = Step::Learn;
                     }
                 }
-                Step::Learn if self.training.trained().is_some() => {
+                Step::Learn if self.is_learned() => {
                     self.save = parts::main_button(ui, "Save and open…", true);
                     if ui.button("Open without saving").clicked() || self.save {
                         wish = Wish::Open;

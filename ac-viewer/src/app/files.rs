@@ -17,6 +17,11 @@ impl Viewer {
     pub(super) fn run_file_command(&mut self, command: FileCommand) {
         match command {
             FileCommand::Ask(purpose) => self.ask_for_path(purpose),
+            FileCommand::Leave(Next::Quit) => {
+                if let Some(next) = self.workspace.leave_all(Next::Quit) {
+                    self.leave(next);
+                }
+            }
             FileCommand::Leave(next) => {
                 if let Some(next) = self.workspace.leave(next) {
                     self.leave(next);

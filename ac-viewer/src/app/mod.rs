@@ -63,14 +63,26 @@ pub struct Viewer {
 impl Viewer {
     /// Starts to open the knowledge file at `path`, or else the boxing sample. Recordings there start a new agent.
     pub fn new(ctx: &Context, store: Store, path: Option<PathBuf>) -> Self {
+        match path {
+            Some(path) if studio::holds_recordings(&path) => Self::with_recordings(ctx, store, vec![path]),
+            path => Self::starting_with(
+                ctx,
+                store,
+                FileCommand::Leave(path.map_or(Next::Sample, Next::File)).into(),
+            ),
+        }
+    }
+
+    /// Starts a new agent from these recordings or folders.
+    pub fn with_recordings(ctx: &Context, store: Store, paths: Vec<PathBuf>) -> Self {
+        Self::starting_with(ctx, store, Command::Studio(Task::NewAgent(paths)))
+    }
+
+    fn starting_with(ctx: &Context, store: Store, first: Command) -> Self {
         theme::install(ctx);
         theme::restore(ctx, &store);
         let shared = Store::at(store.folder().with_file_name("shared"));
         let library = Library::new(shared.clone(), ac_samples::boxing::sample_recording);
-        let first = match path {
-            Some(path) if studio::holds_recordings(&path) => Command::Studio(Task::NewAgent(vec![path])),
-            path => FileCommand::Leave(path.map_or(Next::Sample, Next::File)).into(),
-        };
         Self {
             ctx: ctx.clone(),
             workspace: Workspace::new(ctx, &store),

@@ -6,7 +6,10 @@ use ac_core::{Knowledge, Selector};
 use egui::{Key, Modifiers, accesskit::Role, vec2};
 use egui_kittest::kittest::Queryable;
 
-use crate::support::{Folder, Window, count};
+use crate::{
+    safety::close,
+    support::{Folder, Window, count},
+};
 
 const TUTORIAL: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/tutorial");
 
@@ -65,6 +68,73 @@ fn dropped_logs_become_a_tuned_named_and_saved_agent() {
         (vec![("Kim", "monday.csv")], vec!["catch", "dive", "down", "jump", "up", "wait"])
     );
     assert!(!window.nodes().is_empty());
+}
+
+/// Stops on the page that shows how the new agent did.
+fn learn_unopened(window: &mut Window) {
+    window.click("Next");
+    window.click("Next");
+    window.fill("Name of the agent", "keeper");
+    window.click_containing("Tune it");
+    window.click("Learn");
+}
+
+#[test]
+fn quitting_asks_about_a_new_agent_that_was_not_opened() {
+    let folder = Folder::new();
+    let mut window = with_logs(&folder);
+    learn_unopened(&mut window);
+    assert!(!close(&mut window) && window.says("Save the new agent?"));
+    window.press(Modifiers::NONE, Key::Escape);
+    window.ctrl(Key::Q);
+    window.click("Save");
+    window.press(Modifiers::NONE, Key::Enter);
+    assert_eq!(folder.load("logs/keeper.ac").profile().name(), "keeper");
+    assert!(close(&mut window));
+    drop(window);
+    assert!(!folder.open("alice.ac").says("Restore your changes?"));
+}
+
+#[test]
+fn quitting_asks_about_both_a_new_agent_and_the_changes_under_it() {
+    let folder = Folder::new();
+    let mut window = with_logs(&folder);
+    window.click("Cancel");
+    window.remove("action = jab");
+    window.drop_file(&folder.path("logs"));
+    window.click("Make a new agent");
+    learn_unopened(&mut window);
+    window.ctrl(Key::Q);
+    window.click("Don't save");
+    assert!(window.says("alice.ac has changes"));
+    window.click("Save");
+    assert_eq!((folder.load("alice.ac").len(), folder.path("logs/keeper.ac").exists()), (7, false));
+    drop(window);
+    assert!(!folder.open("alice.ac").says("Restore your changes?"));
+}
+
+/// As when macOS's Dock ends the program, which drops the window unasked.
+#[test]
+fn a_new_agent_that_was_not_opened_comes_back_after_a_quit_without_a_question() {
+    let folder = Folder::new();
+    let mut window = with_logs(&folder);
+    learn_unopened(&mut window);
+    drop(window);
+    let mut window = folder.open("alice.ac");
+    window.click("Restore");
+    assert_eq!(window.viewer().title(), "keeper* - ac-viewer");
+    assert_eq!(window.knowledge().recordings().count(), 2);
+}
+
+#[test]
+fn a_new_agent_that_was_given_up_is_not_offered_back() {
+    let folder = Folder::new();
+    let mut window = with_logs(&folder);
+    learn_unopened(&mut window);
+    window.click("Cancel");
+    assert!(close(&mut window));
+    drop(window);
+    assert!(!folder.open("alice.ac").says("Restore your changes?"));
 }
 
 #[test]

@@ -6,7 +6,7 @@ use egui::{Key, Modifiers, ViewportCommand, ViewportEvent, ViewportId};
 use crate::support::{Folder, Window, alice, bob, count};
 
 /// Asks to close as a window manager does, and returns whether the window would.
-fn close(window: &mut Window) -> bool {
+pub(crate) fn close(window: &mut Window) -> bool {
     window.0.input_mut().viewports.entry(ViewportId::ROOT).or_default().events.push(ViewportEvent::Close);
     window.0.step();
     let held =

@@ -1,12 +1,14 @@
 //! `ac-boxing`: the boxing sample's window and commands.
 
+#![windows_subsystem = "windows"]
+
 mod commands;
 
 use std::{io, path::PathBuf, process::ExitCode};
 
 use ac_boxing::Game;
 use ac_samples::boxing::Boxer;
-use ac_ui::kit;
+use ac_ui::kit::{self, terminal};
 use clap::Parser;
 
 const PROGRAM: &str = "ac-boxing";
@@ -26,16 +28,16 @@ struct Arguments {
 }
 
 fn main() -> ExitCode {
-    let arguments = Arguments::parse();
+    let arguments: Arguments = terminal::arguments();
     let outcome = match arguments.command {
-        Some(command) => command.run(&mut io::stdout().lock()).map(|()| ExitCode::SUCCESS),
+        Some(command) => command.run(&mut terminal::output()).map(|()| ExitCode::SUCCESS),
         None => open_window(arguments.opponent, arguments.folder),
     };
     outcome.unwrap_or_else(|error| match error.downcast_ref::<io::Error>() {
         // Whoever was reading has seen enough.
         Some(error) if error.kind() == io::ErrorKind::BrokenPipe => ExitCode::SUCCESS,
         _ => {
-            eprintln!("{PROGRAM}: {error:#}");
+            terminal::complain(&format!("{PROGRAM}: {error:#}"));
             ExitCode::FAILURE
         }
     })

@@ -18,7 +18,7 @@ struct Arguments {
 }
 
 fn main() -> ExitCode {
-    let Err(error) = Arguments::parse().command.run(&mut io::stdout().lock()) else {
+    let Err(error) = Arguments::parse_from(wild::args_os()).command.run(&mut io::stdout().lock()) else {
         return ExitCode::SUCCESS;
     };
     // Whoever was reading has seen enough.

@@ -68,6 +68,14 @@ impl Agent {
     }
 }
 
+/// An agent that can be steered and restored while the game's columns are still unknown.
+fn before_first_row(index: &Index, seed: u64) -> PyResult<ac_core::Agent> {
+    let columns = Columns::new(index.knowledge().profile().columns());
+    ac_core::Agent::new(index, &columns, seed).map_err(|error| {
+        PyValueError::new_err(format!("this profile needs the game's `columns` to be given: {error}"))
+    })
+}
+
 /// Replaces `agent` with one in the same state, for rows with the keys of `first`.
 fn bind_to_first_row(agent: &mut ac_core::Agent, index: &Index, first: &GivenRow) -> PyResult<RowBuffer> {
     let profile = index.knowledge().profile();
@@ -117,10 +125,10 @@ impl Agent {
     fn new(knowledge: Py<Knowledge>, columns: Option<Names>, seed: u64) -> PyResult<Self> {
         let columns = columns.map(|names| rows::columns(&names.0)).transpose()?;
         let inner = knowledge.get().with_index(|index| match &columns {
-            Some(columns) => ac_core::Agent::new(index, columns, seed),
-            None => ac_core::Agent::new(index, &Columns::new(index.knowledge().profile().columns()), seed),
-        });
-        Ok(Self { inner: inner.map_err(exception)?, knowledge, buffer: columns.as_ref().map(RowBuffer::new) })
+            Some(columns) => ac_core::Agent::new(index, columns, seed).map_err(exception),
+            None => before_first_row(index, seed),
+        })?;
+        Ok(Self { inner, knowledge, buffer: columns.as_ref().map(RowBuffer::new) })
     }
 
     /// Answers for the state in `row`, whose action is not read. Then `report` what was done.

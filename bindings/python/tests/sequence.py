@@ -2,6 +2,7 @@
 
 import struct
 import sys
+import warnings
 
 import acting_graph as ag
 
@@ -76,4 +77,6 @@ def main(path: str, variant: str) -> None:
 
 
 if __name__ == "__main__":
+    # With an axis no action is called just `hook`, which the ban would warn of.
+    warnings.simplefilter("ignore", ag.ActingGraphWarning)
     main(*sys.argv[1:])

@@ -77,3 +77,16 @@ def test_bad_settings_are_refused(knowledge):
         ag.Agent(knowledge).restore(b"nonsense")
     with pytest.raises(ValueError, match="both called"):
         ag.Agent(knowledge, ["move", "Move"])
+
+
+def test_a_profile_that_swaps_columns_asks_for_them():
+    profile = ag.Profile("""
+        recording = { action = "move", rows = "decisions", swap = [["self_*", "opp_*"]] }
+        attribute = [{ name = "self_x", cuts = [0] }]
+        confidence = [{ abstraction = 0 }]
+    """)
+    rows = [{"self_x": 1, "opp_x": -1, "move": "left"}, {"self_x": 1, "opp_x": 1, "move": "right"}]
+    knowledge = ag.learn(rows, profile)
+    with pytest.raises(ValueError, match="`columns` to be given"):
+        ag.Agent(knowledge)
+    assert ag.Agent(knowledge, rows[0]).decide(rows[1]).action == "right"

@@ -60,6 +60,10 @@ cmp "$user/catch.ac" "$scratch/catch.ac" || fail "Godot learned other knowledge 
 
 # This one provokes errors, and reads the log itself.
 godot --path "$project" --script tests/interface.gd >"$scratch/log" 2>&1 || { cat "$scratch/log" && fail "the interface"; }
+# Unloaded while its worker threads run, the library would now and then crash a game that is quitting.
+LD_DEBUG=files godot --path "$project" --quit >"$scratch/log" 2>&1
+grep -q 'libac_godot.*generating link map' "$scratch/log" || fail "the loader does not tell of the library"
+! grep 'libac_godot.*destroying link map' "$scratch/log" || fail "the library was unloaded"
 same_sequence "$scratch" answers --path "$project" --script tests/sequence.gd --
 
 # An exported game is a pack with the library beside it. The project is gone before it runs.

@@ -1,8 +1,9 @@
 extends Node
 ## Records a scripted player, learns from the recording, and lets an agent play other balls.
+## Each run learns afresh, and so replaces user://catch.ac.
 
 const Court := preload("res://example/court.gd")
-const TRAINING_BALLS: int = 150
+const TRAINING_BALLS: int = 400
 const KNOWLEDGE: String = "user://catch.ac"
 
 @onready var court: Court = $Court

@@ -1,6 +1,6 @@
 //! What makes `load("res://boxer.ac")` work, and has the editor list and export such files.
 
-use std::sync::OnceLock;
+use std::sync::atomic::{AtomicI64, Ordering};
 
 use godot::{
     classes::{IResourceFormatLoader, ResourceLoader},
@@ -14,19 +14,17 @@ const EXTENSION: &str = "ac";
 const CLASS: &str = "ActingKnowledge";
 
 /// Godot's list of loaders keeps ours alive, so its id is enough to find it again.
-static ADDED: OnceLock<InstanceId> = OnceLock::new();
+static ADDED: AtomicI64 = AtomicI64::new(0);
 
 pub(crate) fn add() {
     let loader = ActingKnowledgeLoader::new_gd();
-    if ADDED.set(loader.instance_id()).is_ok() {
-        ResourceLoader::singleton().add_resource_format_loader(&loader);
-    }
+    ADDED.store(loader.instance_id().to_i64(), Ordering::Relaxed);
+    ResourceLoader::singleton().add_resource_format_loader(&loader);
 }
 
 pub(crate) fn remove() {
-    if let Some(&id) = ADDED.get()
-        && let Ok(loader) = Gd::<ActingKnowledgeLoader>::try_from_instance_id(id)
-    {
+    let Some(id) = InstanceId::try_from_i64(ADDED.swap(0, Ordering::Relaxed)) else { return };
+    if let Ok(loader) = Gd::<ActingKnowledgeLoader>::try_from_instance_id(id) {
         ResourceLoader::singleton().remove_resource_format_loader(&loader);
     }
 }

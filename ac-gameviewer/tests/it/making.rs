@@ -4,6 +4,7 @@ use std::fs;
 
 use ac_core::Knowledge;
 use ac_gameviewer::Command;
+use ac_ui::studio::Task;
 use egui::Key;
 
 use crate::support::{Folder, Window};
@@ -16,6 +17,22 @@ fn with_logs() -> Folder {
         fs::copy(format!("{TUTORIAL}/{name}"), folder.path(name)).unwrap();
     }
     folder
+}
+
+#[test]
+fn quitting_asks_about_a_new_agent_that_was_not_opened() {
+    let folder = Folder::example();
+    let mut window = folder.open("unseen.csv");
+    window.run(Command::Studio(Task::NewAgent(vec![folder.path("alice.csv")])));
+    window.click("Next");
+    window.click("Next");
+    window.fill("Name of the agent", "boxer");
+    window.click("Learn");
+    window.run(Command::Quit);
+    window.shows("Save the new agent?");
+    window.click("Save");
+    window.press(Key::Enter);
+    assert_eq!(Knowledge::load(folder.path("boxer.ac")).unwrap().profile().name(), "boxer");
 }
 
 #[test]

@@ -151,7 +151,7 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: "3.12"
-      - run: python -m pip install "maturin>=1.17,<2" pytest gymnasium pandas
+      - run: python -m pip install "maturin>=1.17,<2" -r bindings/python/requirements-dev.txt
       - run: maturin build --release --locked --manifest-path bindings/python/Cargo.toml --out wheels
       - run: python -m pip install wheels/*.whl
       - run: python -m pytest bindings/python

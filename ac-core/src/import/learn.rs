@@ -47,6 +47,7 @@ pub struct FileAccount {
     pub steps: usize,
     /// The file given earlier that holds the same recording, or the file that has grown from this one.
     pub duplicate_of: Option<PathBuf>,
+    #[cfg_attr(not(feature = "tools"), allow(dead_code, reason = "only the tools read it"))]
     pub(crate) hash: RecordingHash,
 }
 

@@ -31,7 +31,9 @@ pub struct Table {
     warnings: Vec<String>,
     detailed_warnings: Vec<Warning>,
     /// A column that it lacks is only a field that no row happens to have, as in JSON.
+    #[cfg_attr(not(feature = "tools"), allow(dead_code, reason = "only the tools read it"))]
     pub(crate) has_fields: bool,
+    #[cfg_attr(not(feature = "tools"), allow(dead_code, reason = "only the tools read it"))]
     pub(crate) settled: Settled,
 }
 

@@ -83,3 +83,17 @@ pub(crate) fn is_same(a: &Path, b: &Path) -> bool {
 pub(crate) fn shown(path: &Path) -> String {
     path.display().to_string()
 }
+
+/// A word of a command that is suggested to the user, as this system's shells take it.
+pub(crate) fn quoted(word: &str) -> String {
+    let plain = if cfg!(windows) { r"_-.,/=:+\" } else { "_-.,/=:+" };
+    if word.chars().all(|letter| letter.is_alphanumeric() || plain.contains(letter)) {
+        return word.to_owned();
+    }
+    if cfg!(windows) {
+        // A backslash at the end would hide the closing quote, unless it is doubled.
+        let end = if word.ends_with('\\') { r"\" } else { "" };
+        return format!("\"{}{end}\"", word.replace('"', "\"\""));
+    }
+    shlex::try_quote(word).map_or(word.to_owned(), Into::into)
+}

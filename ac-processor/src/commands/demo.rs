@@ -54,7 +54,7 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
     let row = row?;
 
     let files = deliver(scratch.path(), &args, console)?;
-    let path = |name| quoted(&paths::shown(&args.folder.join(name)));
+    let path = |name| paths::quoted(&paths::shown(&args.folder.join(name)));
     let next = vec![
         open_with("ac-viewer", &path("all.ac")),
         open_with("ac-gameviewer", &format!("{} {} --row {row}", path(FIGHTER), path(FIGHT))),
@@ -188,13 +188,6 @@ fn open_with(program: &str, arguments: &str) -> String {
     match env::var_os("CARGO_MANIFEST_DIR") {
         Some(_) => format!("cargo run --release -p {program} -- {arguments}"),
         None => format!("{program} {arguments}"),
-    }
-}
-
-fn quoted(path: &str) -> String {
-    match cfg!(windows) {
-        true => format!("\"{path}\""),
-        false => shlex::try_quote(path).map_or(path.into(), Into::into),
     }
 }
 

@@ -158,7 +158,7 @@ impl Args {
         for (flag, value) in flags {
             words.extend([flag.to_owned(), value]);
         }
-        words.iter().map(|word| quoted(word)).collect::<Vec<_>>().join(" ")
+        words.iter().map(|word| paths::quoted(word)).collect::<Vec<_>>().join(" ")
     }
 
     /// The message for logs whose action cannot be told.
@@ -174,14 +174,6 @@ impl Args {
         }
         text + "\n\nAny other columns can be named with --action, --buttons or --axes."
     }
-}
-
-/// A word as a shell takes it. Plain ones stay bare, so that the line also works on Windows.
-fn quoted(word: &str) -> String {
-    if word.chars().all(|letter| letter.is_alphanumeric() || "_-.,/=:+".contains(letter)) {
-        return word.to_owned();
-    }
-    shlex::try_quote(word).map_or(word.to_owned(), Into::into)
 }
 
 fn with_advice(error: ac_core::Error) -> anyhow::Error {

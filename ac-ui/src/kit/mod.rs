@@ -20,7 +20,8 @@ pub use store::{Recent, Store};
 pub use window::{Title, dropped, launch, run};
 
 /// How the names of recordings end.
-pub const RECORDING_EXTENSIONS: &[&str] = &["csv", "tsv", "txt", "log", "json", "jsonl", "ndjson", "gz"];
+pub const RECORDING_EXTENSIONS: &[&str] =
+    &["csv", "tsv", "tab", "txt", "log", "json", "jsonl", "ndjson", "arff", "parquet", "gz"];
 
 /// The last part of `path`, for titles and menus.
 pub fn file_name(path: &std::path::Path) -> String {

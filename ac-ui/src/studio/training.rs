@@ -120,8 +120,12 @@ impl TrainingPage {
         if let Some(Err(error)) = &self.trained {
             parts::problem(ui, error);
         }
+        if let Some(job) = &self.drafting {
+            ui.horizontal(|ui| parts::progress(ui, "Working out the attributes", job));
+            return;
+        }
         match &self.draft {
-            None => drop(ui.weak("Working out the attributes…")),
+            None => {}
             Some(Err(error)) => parts::problem(
                 ui,
                 format!("{error}\nGo back to change a column's role, or to leave the file out."),

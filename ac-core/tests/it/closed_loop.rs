@@ -9,17 +9,9 @@ use ac_core::{
     tune,
 };
 
+use crate::dice::Dice;
+
 const FRAMES: usize = 400;
-
-struct Dice(u64);
-
-impl Dice {
-    /// From -1 to 1.
-    fn signed(&mut self) -> f64 {
-        self.0 = self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
-        (self.0 >> 40) as f64 / (1 << 23) as f64 - 1.0
-    }
-}
 
 /// How the thrust is worked: with two keys, or with a stick.
 #[derive(Clone, Copy, PartialEq)]

@@ -2,20 +2,12 @@
 
 use ac_core::{Columns, Knowledge, Learner, Profile, Progress, Row, Selector, contrast::Contrast};
 
+use crate::dice::Dice;
+
 const DECISIONS: &str = r#"
     recording = { action = "move", rows = "decisions" }
     attribute = [{ name = "x", bins = 100, range = [0, 100] }, { name = "pose" }, { name = "noise" }]
 "#;
-
-struct Dice(u64);
-
-impl Dice {
-    /// From 0 up to 1.
-    fn roll(&mut self) -> f64 {
-        self.0 = self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
-        (self.0 >> 40) as f64 / f64::from(1 << 24)
-    }
-}
 
 /// How a trainer plays: where they stand, given a roll, and how likely they are to jump.
 #[derive(Clone, Copy)]
@@ -36,13 +28,13 @@ fn learn(profile: &str, scripts: [Script; 2], seed: u64) -> Knowledge {
     for (name, script) in ["ann", "bo b"].into_iter().zip(scripts) {
         let mut learner = Learner::new(&profile, row.columns(), name, Some(name)).unwrap();
         for _ in 0..script.choices {
-            let x = (script.place)(dice.roll());
-            let pose = ["stand", "in shield", "crouch"][(dice.roll() * 3.0) as usize];
-            let other = if dice.roll() < 0.5 { "walk" } else { "wait" };
+            let x = (script.place)(dice.share());
+            let pose = ["stand", "in shield", "crouch"][(dice.share() * 3.0) as usize];
+            let other = if dice.share() < 0.5 { "walk" } else { "wait" };
             row.set_number(0, x);
             row.set_text(1, pose);
-            row.set_number(2, (dice.roll() * 8.0).floor());
-            row.set_text(3, if dice.roll() < (script.jumps)(x, pose) { "jump" } else { other });
+            row.set_number(2, (dice.share() * 8.0).floor());
+            row.set_text(3, if dice.share() < (script.jumps)(x, pose) { "jump" } else { other });
             for _ in 0..script.hold {
                 learner.push(&row).unwrap();
             }

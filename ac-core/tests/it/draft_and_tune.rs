@@ -9,15 +9,7 @@ use ac_core::{
     tune::{self, HeldOut, Tuned},
 };
 
-/// A small generator, so that the games are the same every time.
-struct Dice(u64);
-
-impl Dice {
-    fn roll(&mut self, sides: u64) -> i64 {
-        self.0 = self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
-        ((self.0 >> 33) % sides) as i64
-    }
-}
+use crate::dice::Dice;
 
 /// A scripted fighter: it blocks animation 310, strikes when the rival is close in front, and otherwise walks or waits.
 fn fight(seed: u64, steps: usize) -> Log {

@@ -7,12 +7,15 @@ mod cases;
 mod closed_loop;
 mod contrast;
 mod diagnosis;
+mod dice;
 #[cfg(feature = "tools")]
 mod draft_and_tune;
 mod explore;
 #[cfg(feature = "tools")]
 mod fuzz;
 mod graphs;
+#[cfg(feature = "tools")]
+mod held_tuning;
 #[cfg(feature = "import")]
 mod import;
 mod layers;

@@ -51,7 +51,7 @@ pub(crate) enum Command {
     Explain(explain::Args),
     /// Score the agent on recordings, and say what would improve it
     Evaluate(evaluate::Args),
-    /// Search for attributes and levels that predict the player better
+    /// Learn what the agent should pay attention to, and write it into a profile
     Tune(tune::Args),
     /// Play knowledge files in your own game, and compare their scores
     Trial(trial::Args),

@@ -9,6 +9,8 @@ use crate::design::tune::write::number;
 const MOST_EVEN_BINS: f64 = 100.0;
 /// Equally full bins: one for about this many steps, from 3 to 24.
 const STEPS_A_BIN: usize = 20;
+/// A gap between values is a leap if it is this many times as wide as the range before it.
+const LEAP: f64 = 1.0;
 
 /// How a quantity is divided.
 pub(super) enum Bins {
@@ -60,17 +62,24 @@ impl Bins {
     }
 }
 
-/// The range without its rarest values, and without leaps far beyond the common ones, as when a ball is put back.
+/// The range without its rarest values, and without leaps far beyond the others, as when a ball is put back.
+///
+/// Far values that the quantity passes through on its way stay in. A player who keeps a balance spends nearly all the
+/// time in a tiny range, but must know what to do outside it.
 fn usual_range(sorted: &[f64]) -> (f64, f64) {
-    let at = |share: f64| sorted[((sorted.len() - 1) as f64 * share).round() as usize];
-    let reach = 3.0 * (at(0.9) - at(0.1));
-    if reach > 0.0 {
-        (at(0.005).max(at(0.1) - reach), at(0.995).min(at(0.9) + reach))
-    } else if at(0.005) < at(0.995) {
-        (at(0.005), at(0.995))
-    } else {
-        (at(0.0), at(1.0))
+    let place = |share: f64| ((sorted.len() - 1) as f64 * share).round() as usize;
+    let (mut low, mut high) = (place(0.1), place(0.9));
+    if sorted[low] == sorted[high] {
+        let (low, high) = (sorted[place(0.005)], sorted[place(0.995)]);
+        return if low < high { (low, high) } else { (sorted[0], sorted[sorted.len() - 1]) };
     }
+    while low > place(0.005) && sorted[low] - sorted[low - 1] <= LEAP * (sorted[high] - sorted[low]) {
+        low -= 1;
+    }
+    while high < place(0.995) && sorted[high + 1] - sorted[high] <= LEAP * (sorted[high] - sorted[low]) {
+        high += 1;
+    }
+    (sorted[low], sorted[high])
 }
 
 /// The least of 1, 2 and 5 times a power of ten that is at least `least`.

@@ -7,7 +7,8 @@
 
 use rayon::prelude::*;
 
-use super::examples::Examples;
+use super::examples::{Aspect, Examples};
+use super::rarity::Rarity;
 use crate::base::error::Result;
 use crate::base::hash;
 use crate::base::progress::Progress;
@@ -28,24 +29,31 @@ const ROUNDS: f64 = 80.0;
 const STRIDE: f32 = 0.15;
 /// Pulls costs down, so that an attribute which does not help fades away.
 const THRIFT: f32 = 0.001;
-/// The least [importance](Term::importance) of an attribute that the designer requires.
-const REQUIRED_IMPORTANCE: f32 = 0.5;
+/// With held controls, what the player is holding predicts the next frame, and so does anything that gives it away, such
+/// as the swing of an arm. An agent that leans on those goes on as it was, and stops looking at the game. So these two are
+/// priced while the costs are learned, and dropped afterwards: an attribute earns a cost only for what else it tells.
+const HOLDING: [Aspect; 2] = [Aspect::Held, Aspect::HeldFor];
 /// A vote under this share of the cheapest step's changes nothing.
 const NEGLIGIBLE_COST: f32 = 12.0;
 
-/// One attribute's cost, as it is being learned.
+/// One aspect's cost, as it is being learned.
 #[derive(Clone, Copy)]
 pub(super) struct Term {
-    pub(super) attribute: usize,
-    pub(super) is_required: bool,
+    pub(super) aspect: Aspect,
+    /// If it has a least [importance](Self::importance), it is never dropped.
+    pub(super) least_importance: Option<f32>,
     pub(super) cost: f32,
     /// How far apart two steps typically are.
     spread: f32,
 }
 
 impl Term {
-    pub(super) fn new(attribute: usize, is_required: bool) -> Self {
-        Self { attribute, is_required, cost: 1.0, spread: 0.0 }
+    pub(super) fn new(aspect: Aspect, least_importance: Option<f32>) -> Self {
+        Self { aspect, least_importance, cost: 1.0, spread: 0.0 }
+    }
+
+    pub(super) fn must_stay(&self) -> bool {
+        self.least_importance.is_some()
     }
 
     /// What it typically costs a step taken at random.
@@ -73,10 +81,10 @@ pub(super) fn rounds(attributes: usize, effort: f64) -> u64 {
     spells(attributes, effort).iter().map(|(_, rounds)| rounds).sum()
 }
 
-/// The steps, with the attributes of these terms.
+/// The steps, in the aspects of these terms.
 pub(super) fn examples(knowledge: &Knowledge, terms: &[Term]) -> Examples {
-    let attributes: Vec<usize> = terms.iter().map(|term| term.attribute).collect();
-    Examples::of(knowledge, &attributes, most_steps(attributes.len()))
+    let aspects: Vec<Aspect> = terms.iter().map(|term| term.aspect).collect();
+    Examples::of(knowledge, &aspects, most_steps(aspects.len()))
 }
 
 pub(super) fn most_steps(attributes: usize) -> usize {
@@ -91,10 +99,15 @@ pub(super) fn learn(
     progress: &Progress,
 ) -> Result<Vec<Term>> {
     let spells = spells(terms.len(), effort);
-    let mut descent = Descent { asked: 0, favours_turns: knowledge.profile().recording().every_frame };
+    let holds = knowledge.profile().recording().every_frame;
+    if holds {
+        terms.extend(HOLDING.map(|aspect| Term::new(aspect, Some(0.0))));
+    }
+    let mut descent = Descent { asked: 0, holds };
     for (number, &(keep, rounds)) in spells.iter().enumerate() {
-        terms.sort_by_key(|term| !term.is_required);
-        terms.truncate(keep.max(terms.iter().filter(|term| term.is_required).count()));
+        terms.sort_by_key(|term| !term.must_stay());
+        let holding = terms.iter().filter(|term| HOLDING.contains(&term.aspect)).count();
+        terms.truncate((keep + holding).max(terms.iter().filter(|term| term.must_stay()).count()));
         let examples = examples(knowledge, &terms);
         if number == 0 {
             start(&mut terms, &examples);
@@ -102,6 +115,7 @@ pub(super) fn learn(
         descent.run(&examples, &mut terms, rounds, number + 1 == spells.len(), progress)?;
         terms.sort_by(|a, b| b.importance().total_cmp(&a.importance()));
     }
+    terms.retain(|term| !HOLDING.contains(&term.aspect));
     Ok(terms)
 }
 
@@ -118,9 +132,9 @@ fn start(terms: &mut [Term], examples: &Examples) {
 struct Descent {
     /// How many steps have been asked about, which seeds the choice of the next.
     asked: u64,
-    /// With held controls nearly every frame repeats the one before, and anything that shows what the player is doing
-    /// predicts those. Play is decided where the action turns, so half of the steps asked about are such turns.
-    favours_turns: bool,
+    /// Whether the controls are held. Then nearly every frame repeats the one before, but play is decided where the
+    /// action turns, so half of the steps asked about are such turns. Steps also count by their [`Rarity`].
+    holds: bool,
 }
 
 impl Descent {
@@ -137,8 +151,10 @@ impl Descent {
         const MEMORY: f32 = 0.95;
         let mut averages = vec![(0.0, 0.0); terms.len()];
         let (mut momentum_power, mut memory_power) = (1.0, 1.0);
+        let rarity = self.holds.then(|| Rarity::of(examples));
         for round in 0..rounds {
-            let slopes = self.slopes(examples, &terms.iter().map(|term| term.cost).collect::<Vec<_>>());
+            let costs: Vec<f32> = terms.iter().map(|term| term.cost).collect();
+            let slopes = self.slopes(examples, rarity.as_ref(), &costs);
             let stride = if settle { STRIDE * (rounds - round) as f32 / rounds as f32 } else { STRIDE };
             momentum_power *= MOMENTUM;
             memory_power *= MEMORY;
@@ -149,8 +165,8 @@ impl Descent {
                 let direction =
                     *mean / (1.0 - momentum_power) / ((*square / (1.0 - memory_power)).sqrt() + 1e-5);
                 term.cost = (term.cost * libm::expf(-stride * direction)).min(super::DEAREST);
-                if term.is_required {
-                    term.cost = term.cost.max(REQUIRED_IMPORTANCE / term.spread.max(0.2));
+                if let Some(least) = term.least_importance {
+                    term.cost = term.cost.max(least / term.spread.max(0.2));
                 }
             }
             progress.advance(1)?;
@@ -159,21 +175,23 @@ impl Descent {
     }
 
     /// The mean slope of the log loss in each cost, over the next batch of steps.
-    fn slopes(&mut self, examples: &Examples, costs: &[f32]) -> Vec<f32> {
+    fn slopes(&mut self, examples: &Examples, rarity: Option<&Rarity>, costs: &[f32]) -> Vec<f32> {
         let batch = BATCH.min(examples.len() as u64);
-
         let pick = |number: u64| {
             let random = hash::chain(number, 0) as usize;
             match examples.turns.len() {
-                turns @ 1.. if self.favours_turns && number.is_multiple_of(2) => {
-                    examples.turns[random % turns]
-                }
+                turns @ 1.. if self.holds && number.is_multiple_of(2) => examples.turns[random % turns],
                 _ => random % examples.len(),
             }
         };
-        let asked = self.asked..self.asked + batch;
-        let each: Vec<Vec<f32>> =
-            asked.into_par_iter().map(|number| slopes_at(examples, pick(number), costs)).collect();
+        let asked: Vec<usize> = (self.asked..self.asked + batch).map(pick).collect();
+        let mut each: Vec<Vec<f32>> =
+            asked.par_iter().map(|&step| slopes_at(examples, step, costs)).collect();
+        if let Some(rarity) = rarity {
+            for (&step, slopes) in asked.iter().zip(&mut each) {
+                rarity.weigh(examples, step, slopes);
+            }
+        }
         self.asked += batch;
         (0..costs.len())
             .map(|term| each.iter().map(|slopes| slopes[term]).sum::<f32>() / batch as f32)

@@ -13,16 +13,60 @@ use crate::model::knowledge::{Code, Knowledge, Step};
 const LANES: usize = 8;
 /// Where the missing value lies among bins: further from any of them than they can be apart.
 const MISSING: f32 = -2000.0;
-/// Pairs of steps from which an attribute's spread is estimated.
+/// Pairs of steps from which an aspect's spread is estimated.
 const PAIRS: u64 = 2000;
+/// An action that has been held for longer than this many frames counts as held for so many.
+const LONGEST_HOLD: u16 = 24;
 
-/// Some of the steps, with some of the attributes. A step is only ever answered from other recordings than its own.
+/// Something in which two steps can differ.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Aspect {
+    Attribute(usize),
+    /// The action of the step before.
+    Held,
+    /// For how many steps that action had gone on.
+    HeldFor,
+}
+
+/// A step, with what was being held as it began.
+#[derive(Clone, Copy)]
+struct Example<'a> {
+    step: Step<'a>,
+    held: Option<Code>,
+    held_for: u16,
+}
+
+impl Aspect {
+    /// How far apart two of its values can count as.
+    fn most_apart(self, knowledge: &Knowledge) -> f32 {
+        match self {
+            Self::Attribute(attribute) => {
+                knowledge.profile().attributes()[attribute].labels.len().max(1) as f32
+            }
+            Self::Held => 1.0,
+            Self::HeldFor => LONGEST_HOLD.into(),
+        }
+    }
+
+    fn value(self, example: Example) -> f32 {
+        match self {
+            Self::Attribute(attribute) => match example.step.situation().codes()[attribute] {
+                0 => MISSING,
+                code => code.into(),
+            },
+            Self::Held => example.held.map_or(MISSING, f32::from),
+            Self::HeldFor => example.held_for.into(),
+        }
+    }
+}
+
+/// Some of the steps, in some of their aspects. A step is only ever answered from other recordings than its own.
 pub(super) struct Examples {
-    /// For each attribute, how far apart two of its values can count as.
+    /// For each aspect, how far apart two of its values can count as.
     most_apart: Vec<f32>,
     /// Each step's values, padded to whole vectors.
     rows: Vec<f32x8>,
-    /// The same, for eight steps at a time: a vector for each attribute.
+    /// The same, for eight steps at a time: a vector for each aspect.
     blocks: Vec<f32x8>,
     actions: Vec<Code>,
     /// How often each action was done.
@@ -42,47 +86,57 @@ pub(super) struct Neighbour {
 
 impl Examples {
     /// The steps of `knowledge`, thinned at random to about `most`.
-    pub(super) fn of(knowledge: &Knowledge, attributes: &[usize], most: usize) -> Self {
-        let mut by_recording = BTreeMap::<_, Vec<(Step, bool)>>::new();
-        let mut last = 0;
+    pub(super) fn of(knowledge: &Knowledge, aspects: &[Aspect], most: usize) -> Self {
+        let mut by_recording = BTreeMap::<_, Vec<Example>>::new();
+        let (mut held, mut held_for) = (None, 0);
         for step in knowledge.steps() {
-            if hash::chain(0, step.id().index() as u64) % (knowledge.len() as u64) < most as u64 {
-                let turns = step.follows() && step.action_code() != last;
-                by_recording.entry(step.origin().hash).or_default().push((step, turns));
+            if !step.follows() {
+                (held, held_for) = (None, 0);
             }
-            last = step.action_code();
+            if hash::chain(0, step.id().index() as u64) % (knowledge.len() as u64) < most as u64 {
+                by_recording.entry(step.origin().hash).or_default().push(Example { step, held, held_for });
+            }
+            held_for = if held == Some(step.action_code()) { LONGEST_HOLD.min(held_for + 1) } else { 1 };
+            held = Some(step.action_code());
         }
-        let bins = |&attribute: &usize| knowledge.profile().attributes()[attribute].labels.len();
         let count: usize = by_recording.values().map(Vec::len).sum();
         let mut examples = Self {
-            most_apart: attributes.iter().map(|attribute| bins(attribute).max(1) as f32).collect(),
-            rows: vec![f32x8::ZERO; count * attributes.len().div_ceil(LANES)],
-            blocks: vec![f32x8::ZERO; count.div_ceil(LANES) * attributes.len()],
+            most_apart: aspects.iter().map(|aspect| aspect.most_apart(knowledge)).collect(),
+            rows: vec![f32x8::ZERO; count * aspects.len().div_ceil(LANES)],
+            blocks: vec![f32x8::ZERO; count.div_ceil(LANES) * aspects.len()],
             actions: Vec::with_capacity(count),
             shares: vec![0.0; knowledge.vocabulary.actions.len()],
             recordings: Vec::new(),
             turns: Vec::new(),
         };
-        for steps in by_recording.values() {
-            examples.recordings.push(examples.len()..examples.len() + steps.len());
-            for &(step, turns) in steps {
-                examples.turns.extend(turns.then_some(examples.len()));
-                examples.shares[usize::from(step.action_code())] += 1.0 / count as f32;
-                examples.push(step, attributes);
+        for recording in by_recording.values() {
+            examples.recordings.push(examples.len()..examples.len() + recording.len());
+            for &example in recording {
+                let action = example.step.action_code();
+                if example.held.is_some_and(|held| held != action) {
+                    examples.turns.push(examples.len());
+                }
+                examples.shares[usize::from(action)] += 1.0 / count as f32;
+                examples.push(example, aspects);
             }
         }
         examples
     }
 
-    fn push(&mut self, step: Step, attributes: &[usize]) {
-        let (number, width) = (self.len(), attributes.len());
-        for (place, &attribute) in attributes.iter().enumerate() {
-            let code = step.situation().codes()[attribute];
-            let value = if code == 0 { MISSING } else { code.into() };
+    fn push(&mut self, example: Example, aspects: &[Aspect]) {
+        let (number, width) = (self.len(), aspects.len());
+        for (place, aspect) in aspects.iter().enumerate() {
+            let value = aspect.value(example);
             self.rows[number * width.div_ceil(LANES) + place / LANES].as_mut_array()[place % LANES] = value;
             self.blocks[number / LANES * width + place].as_mut_array()[number % LANES] = value;
         }
-        self.actions.push(step.action_code());
+        self.actions.push(example.step.action_code());
+    }
+
+    /// Which of up to `bands` stretches of an aspect's range a step lies in. Each of a category's values is one, and 0 is missing.
+    pub(super) fn band(&self, step: usize, place: usize, bands: f32) -> usize {
+        let value = self.row(step)[place / LANES].as_array()[place % LANES].max(0.0);
+        (value / (self.most_apart[place] / bands).max(1.0)) as usize
     }
 
     pub(super) fn len(&self) -> usize {
@@ -107,7 +161,7 @@ impl Examples {
         &self.rows[step * vectors..][..vectors]
     }
 
-    /// For each attribute, the sum of how far these steps are from `step`, each counted by its factor.
+    /// For each aspect, the sum of how far these steps are from `step`, each counted by its factor.
     pub(super) fn gaps(&self, step: usize, others: impl Iterator<Item = (usize, f32)>) -> Vec<f32> {
         let mut most_apart = vec![f32x8::ZERO; self.row(step).len()];
         for (place, &most) in self.most_apart.iter().enumerate() {
@@ -123,7 +177,7 @@ impl Examples {
         sums.into_iter().flat_map(f32x8::to_array).take(self.width()).collect()
     }
 
-    /// For each attribute, how far apart two steps typically are.
+    /// For each aspect, how far apart two steps typically are.
     pub(super) fn spreads(&self) -> Vec<f32> {
         let mut spreads = vec![0.0; self.width()];
         for pair in 0..PAIRS {

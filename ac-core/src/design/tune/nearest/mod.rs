@@ -2,12 +2,14 @@
 
 mod costs;
 mod examples;
+mod rarity;
 mod steadiness;
+mod steered;
 
 use std::f32::consts::LN_2;
 
 use costs::Term;
-use examples::Examples;
+use examples::{Aspect, Examples};
 use rayon::prelude::*;
 use serde::Serialize;
 
@@ -22,7 +24,7 @@ use crate::model::profile::{Nearest, Profile};
 
 /// The most levels in a tuned ladder.
 const MOST_LEVELS: usize = 8;
-/// The `halving` of a tuned level. It is large so that whole numbers can hold small costs.
+/// The `halving` for which costs are learned. It is large so that whole numbers can hold small costs.
 const HALVING: u32 = 100;
 /// A learned cost of 1 divides a vote by e. This is that cost as the profile has it.
 const SCALE: f32 = HALVING as f32 / LN_2;
@@ -30,12 +32,17 @@ const SCALE: f32 = HALVING as f32 / LN_2;
 const DEAREST: f32 = limits::COST as f32 / SCALE;
 /// An attribute with less of the attention than this is not worth a line.
 const LEAST_SHARE: f32 = 0.005;
+/// The least [importance](Term::importance) of an attribute that the designer requires, and of one that is [`steered`].
+const REQUIRED_IMPORTANCE: f32 = 0.5;
+const STEERED_IMPORTANCE: f32 = 0.8;
 /// The choices for how many steps vote. Fewer are quicker, and easier to read in an explanation.
 const VOTERS: [usize; 5] = [16, 32, 64, 128, 256];
 /// So the fewest are taken whose log loss is within this share of the best.
 const LOSS_FOR_FEWER: f32 = 0.005;
 /// With held controls, neighbouring frames come in bunches, and log loss says little about play.
-const HELD_VOTERS: usize = 64;
+const HELD_VOTERS: u32 = 64;
+/// Votes also fall faster there than is best for log loss. Over many frames, chance in the odds evens out, but a blur does not.
+const HELD_HALVING: u32 = 60;
 /// Steps asked about in order to choose the number of voters, and frames in order to choose the steadiness.
 const TRIAL_STEPS: usize = 4000;
 const TRIAL_FRAMES: usize = 25_000;
@@ -57,8 +64,8 @@ pub(super) fn attention(knowledge: &Knowledge, profile: &Profile) -> Vec<Attenti
     let Some(level) = profile.confidence().iter().rfind(|level| !level.costs.is_empty()) else {
         return Vec::new();
     };
-    let attributes: Vec<usize> = level.costs.iter().map(|cost| cost.attribute).collect();
-    let spreads = Examples::of(knowledge, &attributes, costs::most_steps(attributes.len())).spreads();
+    let aspects: Vec<Aspect> = level.costs.iter().map(|cost| Aspect::Attribute(cost.attribute)).collect();
+    let spreads = Examples::of(knowledge, &aspects, costs::most_steps(aspects.len())).spreads();
     let mut attention = Vec::new();
     for (cost, spread) in level.costs.iter().zip(spreads).filter(|(cost, _)| cost.cost > 0) {
         let attribute = profile.attributes()[cost.attribute].name.clone();
@@ -81,14 +88,15 @@ fn candidates(profile: &Profile, settings: &Settings) -> Result<Vec<Term>> {
         let cause = format!("`{}` is both required and forbidden", profile.attributes()[both].name);
         return Err(Error::new(ErrorKind::Argument, cause));
     }
-    let mut terms = Vec::new();
+    let (mut terms, mut sees_the_game) = (Vec::new(), false);
     for attribute in (0..profile.attributes().len()).filter(|attribute| !forbidden.contains(attribute)) {
         let is_required = required.contains(&attribute);
         if is_required || !is_misleading(profile, attribute) {
-            terms.push(Term::new(attribute, is_required));
+            terms.push(Term::new(Aspect::Attribute(attribute), is_required.then_some(REQUIRED_IMPORTANCE)));
+            sees_the_game |= !is_misleading(profile, attribute);
         }
     }
-    if !terms.is_empty() && terms.iter().all(|term| is_misleading(profile, term.attribute)) {
+    if !terms.is_empty() && !sees_the_game {
         let cause = "an agent that holds its controls must see something of the game, and not only its own past actions";
         return Err(Error::new(ErrorKind::Argument, cause));
     }
@@ -108,20 +116,31 @@ pub(crate) fn propose(
     progress: &Progress,
 ) -> Result<Profile> {
     let exam = Exam::new(parts, parts, profile, TRIAL_FRAMES)?;
-    let mut terms =
-        costs::learn(exam.knowledge(), candidates(profile, settings)?, settings.effort, progress)?;
+    let mut terms = candidates(profile, settings)?;
+    if profile.recording().every_frame {
+        let steered = steered::attributes(exam.knowledge());
+        for term in &mut terms {
+            if steered.iter().any(|&attribute| term.aspect == Aspect::Attribute(attribute)) {
+                term.least_importance = Some(STEERED_IMPORTANCE);
+            }
+        }
+    }
+    let mut terms = costs::learn(exam.knowledge(), terms, settings.effort, progress)?;
     let total: f32 = terms.iter().map(Term::importance).sum();
-    terms.retain(|term| term.is_required || term.importance() > LEAST_SHARE * total);
+    terms.retain(|term| term.must_stay() || term.importance() > LEAST_SHARE * total);
     let mut costs = Vec::new();
     for term in &mut terms {
-        let (name, whole) =
-            (&profile.attributes()[term.attribute].name, (term.cost * SCALE).round().max(1.0));
-        costs.push((name.clone(), whole as u32));
+        let Aspect::Attribute(attribute) = term.aspect else { continue };
+        let whole = (term.cost * SCALE).round().max(1.0);
+        costs.push((profile.attributes()[attribute].name.clone(), whole as u32));
         term.cost = whole / SCALE;
     }
     let (voters, familiar) = try_voters(exam.knowledge(), &terms);
-    let voters = if profile.recording().every_frame { HELD_VOTERS } else { voters };
-    let search = Nearest { halving: HALVING, ..Nearest::new(voters as u32) };
+    let search = if profile.recording().every_frame {
+        Nearest { halving: HELD_HALVING, ..Nearest::new(HELD_VOTERS) }
+    } else {
+        Nearest { halving: HALVING, ..Nearest::new(voters as u32) }
+    };
     let (mut ladder, waits) = Level::chains_and_waits(profile, settings.most_levels.min(MOST_LEVELS));
     if !waits.is_empty() && ladder.len() + waits.len() + 2 <= settings.most_levels {
         // A level without `within` always answers, so a wait under it would never be reached.

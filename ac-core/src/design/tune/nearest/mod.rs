@@ -43,6 +43,9 @@ const LOSS_FOR_FEWER: f32 = 0.005;
 const HELD_VOTERS: u32 = 64;
 /// Votes also fall faster there than is best for log loss. Over many frames, chance in the odds evens out, but a blur does not.
 const HELD_HALVING: u32 = 60;
+/// And faster still where the only controls are axes. An axis is a mean of votes, which the many steps at rest would
+/// otherwise pull towards no correction at all.
+const AXES_HALVING: u32 = 15;
 /// Steps asked about in order to choose the number of voters, and frames in order to choose the steadiness.
 const TRIAL_STEPS: usize = 4000;
 const TRIAL_FRAMES: usize = 25_000;
@@ -136,8 +139,13 @@ pub(crate) fn propose(
         term.cost = whole / SCALE;
     }
     let (voters, familiar) = try_voters(exam.knowledge(), &terms);
-    let search = if profile.recording().every_frame {
-        Nearest { halving: HELD_HALVING, ..Nearest::new(HELD_VOTERS) }
+    let recording = profile.recording();
+    let search = if recording.every_frame {
+        let has_only_axes = recording.acting_columns().count() == recording.axes.len();
+        Nearest {
+            halving: if has_only_axes { AXES_HALVING } else { HELD_HALVING },
+            ..Nearest::new(HELD_VOTERS)
+        }
     } else {
         Nearest { halving: HALVING, ..Nearest::new(voters as u32) }
     };

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs programs from a git URL and from packages, then runs them elsewhere with every source gone.
-# Usage: install.sh [PROGRAM...]. The default is ac-processor; the others open their samples in a window.
+# Usage: install.sh [PROGRAM...]. The default is ac-processor. Those with a window open their samples in it.
 cd "$(dirname "$0")/../.." || exit
 wanted=("${@:-ac-processor}")
 if [ "${wanted[*]}" = ac-processor ]; then
@@ -56,13 +56,20 @@ for root in from-git from-packages; do
     mkdir "$scratch/$root/my game"
     cd "$scratch/$root/my game"
     for program in "${wanted[@]}"; do
-        if [ "$program" = ac-processor ]; then
+        case $program in
+        ac-processor)
             ../bin/ac-processor demo demo >/dev/null
             find demo -name '*.ac' | grep . | while read -r file; do ../bin/ac-processor info "$file" >/dev/null; done
-        else
+            ;;
+        ac-soccer)
+            ../bin/ac-soccer profile | grep '^\[recording\]' >/dev/null
+            ../bin/ac-soccer match --team wings --matches 1 --json | grep '"wins"' >/dev/null
+            ;;
+        *)
             window_open '[Bb]oxing' "../bin/$program"
             window_quit
-        fi
+            ;;
+        esac
         echo "$program $root runs"
     done
 done

@@ -149,12 +149,16 @@ fn a_column_of_numbers_is_not_dropped_in_silence() {
 }
 
 #[test]
-fn a_state_that_already_shows_its_action_gets_a_warning() {
+fn a_state_that_already_shows_its_action_gets_a_warning_until_the_designer_answers() {
     let step = |n: usize| roll(n / 2, 0, 3) as i64 - 1;
     for (moved, is_late) in [(1, true), (0, false)] {
         let folder =
             invented("x,action", |n| format!("{},{}", (0..n + moved).map(step).sum::<i64>(), step(n)));
         assert_eq!(draft(&folder, "log").0["warnings"].to_string().contains("state_after_action"), is_late);
+        for answer in [true, false] {
+            let drafted = draft(&folder, &format!("log --set state_after_action={answer}")).0;
+            assert!(!drafted["warnings"].to_string().contains("state_after_action"), "{drafted}");
+        }
     }
 }
 

@@ -8,9 +8,6 @@ from gymnasium import spaces
 import acting_graph as ag
 from acting_graph import gym
 
-# Scripted trainers are so regular that a draft suspects their rows of being written after the action.
-pytestmark = pytest.mark.filterwarnings("ignore:.*after the action")
-
 
 def play(env, policy, seeds):
     total = 0.0

@@ -15,12 +15,13 @@ use crate::model::profile::{Attribute, Profile};
 /// Fewer steps than this are a handful.
 const FEW_STEPS: usize = 15;
 
-/// What is wrong with the knowledge that `profile` makes of the `tables`.
+/// What is wrong with the knowledge that `profile` makes of the `tables`. The designer gave the recording's `keys`.
 pub(super) fn warnings(
     tables: &[Table],
     profile: &Profile,
     quantities: &[&Column],
     acting: &Acting,
+    keys: &toml_edit::Table,
 ) -> Result<Vec<String>> {
     let learned: Vec<Result<Learned>> = tables.par_iter().map(|table| table.learn(profile, None)).collect();
     let learned: Vec<Learned> = learned.into_iter().collect::<Result<_>>()?;
@@ -37,7 +38,8 @@ pub(super) fn warnings(
     if actions.len() >= ENOUGH_STEPS {
         warnings.extend(too_certain(&learned, profile, &actions));
     }
-    if !acting.sees_earlier_row
+    // A very regular player can look the same, so the designer's word settles it, whichever way.
+    if !keys.contains_key("state_after_action")
         && let Some(column) = leaks::shows_own_action(quantities, acting)
     {
         warnings.push(format!(

@@ -112,6 +112,7 @@ def draft(
         "name": env.spec.id if env.spec else None,
         "axes" if layout.is_continuous else "action": layout.actions,
         "take": "episode",
+        "state_after_action": False,
         "attributes": [name for name in layout.observations if name not in leave_out],
         "leave_out": ["reward", *leave_out],
     }

@@ -36,6 +36,10 @@ cd "$scratch"
 python -m venv --without-pip fresh
 python=$scratch/fresh/bin/python
 python -m pip --python "$python" install --quiet --no-index wheel/*.whl
+# The package holds copies, since a wheel can take no file from above its own folder.
+for licence in LICENSE-APACHE LICENSE-MIT; do
+    cmp "$root/$licence" fresh/lib/python*/site-packages/acting_graph-*.dist-info/licenses/"$licence"
+done
 cp -r "$package"/{tests,examples,pyproject.toml} .
 # So far the environment holds nothing but the wheel.
 same_sequence "$scratch" "$python" tests/sequence.py

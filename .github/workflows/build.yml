@@ -126,6 +126,7 @@ jobs:
           mkdir -p godot bindings/dotnet/Plugins
           cp -R bindings/godot/addons godot
           cp LICENSE-* godot/addons/acting_graph
+          cp LICENSE-* bindings/dotnet
           cp c/*/lib/{libac_ffi.so,ac_ffi.dll,libac_ffi.dylib} bindings/dotnet/Plugins
       - uses: actions/upload-artifact@v4
         with:

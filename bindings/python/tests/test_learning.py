@@ -2,6 +2,7 @@ import _thread
 import functools
 import multiprocessing
 import pickle
+import signal
 import subprocess
 import sys
 import threading
@@ -127,7 +128,15 @@ def test_a_saved_profile_loses_no_other_file(tmp_path, log, profile):
         ag.Profile("nmae = 1")
 
 
-def test_another_thread_runs_during_tuning_and_can_interrupt_it(rows):
+@pytest.fixture
+def interruptible():
+    """A shell's background job ignores Ctrl+C, and Python then sets no handler for it."""
+    earlier = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, earlier)
+
+
+def test_another_thread_runs_during_tuning_and_can_interrupt_it(rows, interruptible):
     profile = ag.draft(rows, action="move", leave_out="power")
     tuning = functools.partial(ag.tune, profile=profile, effort=1000)
     finished = []

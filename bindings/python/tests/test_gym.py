@@ -90,6 +90,8 @@ class Chase(gymnasium.Env):
         (spaces.Box(-1, 1, (2,), int), lambda signs: np.sign(signs[0]).astype(int)),
     ],
 )
+# One of these trainers really does go by one column alone, which a draft rightly finds suspicious.
+@pytest.mark.filterwarnings("ignore:`obs_0` alone gives the action")
 def test_every_kind_of_action_is_learned(tmp_path, space, wanted):
     assert share_of_the_trainers_gain(lambda: Chase(space, wanted), wanted, tmp_path / "a.csv", 20) > 0.9
 

@@ -15,14 +15,8 @@ use crate::model::profile::{Attribute, Profile};
 /// Fewer steps than this are a handful.
 const FEW_STEPS: usize = 15;
 
-/// What is wrong with the knowledge that `profile` makes of the `tables`. The designer gave the recording's `keys`.
-pub(super) fn warnings(
-    tables: &[Table],
-    profile: &Profile,
-    quantities: &[&Column],
-    acting: &Acting,
-    keys: &toml_edit::Table,
-) -> Result<Vec<String>> {
+/// What is wrong with the knowledge that `profile` makes of the `tables`.
+pub(super) fn warnings(tables: &[Table], profile: &Profile) -> Result<Vec<String>> {
     let learned: Vec<Result<Learned>> = tables.par_iter().map(|table| table.learn(profile, None)).collect();
     let learned: Vec<Learned> = learned.into_iter().collect::<Result<_>>()?;
     let actions = number(learned.iter().flat_map(|part| part.knowledge.steps().map(|step| step.action())));
@@ -38,17 +32,17 @@ pub(super) fn warnings(
     if actions.len() >= ENOUGH_STEPS {
         warnings.extend(too_certain(&learned, profile, &actions));
     }
-    // A very regular player can look the same, so the designer's word settles it, whichever way.
-    if !keys.contains_key("state_after_action")
-        && let Some(column) = leaks::shows_own_action(quantities, acting)
-    {
-        warnings.push(format!(
-            "`{}` has already moved as the row's own action would move it, so the log seems to hold the state after \
-             the action; if so, set state_after_action = true under [recording]",
-            words::excerpt(&column.name)
-        ));
-    }
     Ok(warnings)
+}
+
+/// A warning if the rows seem to have been written after their action.
+pub(super) fn written_late(quantities: &[&Column], acting: &Acting) -> Option<String> {
+    let column = leaks::shows_own_action(quantities, acting)?;
+    Some(format!(
+        "`{}` has already moved as the row's own action would move it, so the log seems to hold the state after \
+         the action; if so, set state_after_action = true under [recording]",
+        words::excerpt(&column.name)
+    ))
 }
 
 /// A number for each item, the same for equal ones.

@@ -116,8 +116,11 @@ impl Study {
             toml_edit::Table::from_iter(stage::draft(&columns).map(|stage| ("stage", Item::Table(stage))));
         let profile = parse(&format!("{}{}", body.text(), DocumentMut::from(stage)))?;
 
-        let quantities = guess.roles.columns(survey, Role::Quantity);
-        let doubts = review::warnings(tables, &profile, &quantities, &acting, &keys)?;
+        let mut doubts = review::warnings(tables, &profile)?;
+        // A very regular player can look like a late log, so the designer's word settles it, whichever way.
+        if !keys.contains_key("state_after_action") {
+            doubts.extend(review::written_late(&guess.roles.columns(survey, Role::Quantity), &acting));
+        }
         let mut warnings = self.0.warnings.clone();
         warnings.extend(guess.warnings.iter().map(|text| Warning::new(WarningKind::Guess, text)));
         warnings.extend(doubts.into_iter().map(|text| Warning::new(WarningKind::Draft, text)));

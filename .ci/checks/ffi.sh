@@ -47,8 +47,8 @@ done
 # .ci/platforms/dotnet.sh runs what only .NET has. Here it is just compiled.
 mcs -warnaserror -define:NETCOREAPP3_0_OR_GREATER -out:"$scratch/Loader.exe" "$wrapper" "$tests"/{Loader,NetOnly}.cs
 
-gcc -std=c11 "${flags[@]}" ac-processor/tests/release/client.c -L"$lib" -lac_ffi -o "$scratch/released"
-"$scratch/released" || fail "a program written against the release no longer works"
+gcc -std=c11 "${flags[@]}" ac-ffi/tests/header.c -L"$lib" -lac_ffi -o "$scratch/header"
+"$scratch/header" || fail "a program written against an earlier ac.h no longer works"
 
 mkdir "$scratch/again"
 "${checked[@]}" "$scratch/duel" ac-ffi/examples/duel.toml "$scratch/again"

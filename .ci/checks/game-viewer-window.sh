@@ -39,6 +39,17 @@ echo "Reopened with the same profile, it has nothing to save."
 window_open '^boxing.ac - ' "$viewer" "$scratch/boxing.ac" --profile "$scratch/new.toml"
 window_quit
 
+echo "With nothing but the knowledge, it plays a recording that was learned."
+cp ac-processor/tests/example/alice.csv "$scratch/alice.csv"
+"$programs/ac-processor" learn "$scratch/alice.csv" --profile ac-processor/tests/example/profile.toml -o "$scratch/alice.ac"
+rm "$scratch/alice.csv"
+window_open '^alice.ac - ' "$viewer" "$scratch/alice.ac" --learned alice.csv
+window_await "the window to rest" window_is_resting
+before=$(picture)
+xdotool key End
+window_await "the end of the recording" has_changed "$before"
+window_quit
+
 echo "Killed half way through writing, it leaves the old file whole."
 window_open '^boxing.ac\* - ' "$viewer" "$scratch/boxing.ac" --profile samples/profiles/boxing.toml
 window_await "the recovery copy" window_kept_work ac-gameviewer

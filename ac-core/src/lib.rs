@@ -91,7 +91,7 @@ pub use base::{files, limits};
 #[doc(hidden)]
 pub use design::{agent, attributes};
 #[cfg(feature = "tools")]
-pub use design::{change as tuning, draft, retrain, tune};
+pub use design::{change, draft, retrain, tune};
 #[cfg(feature = "tools")]
 pub use show::{explore, export, picture, stage};
 
@@ -100,23 +100,29 @@ pub use base::progress::Progress;
 pub use base::row::{Cell, Columns, Row};
 pub use base::symbol::MISSING;
 pub use base::warning::{Warning, WarningKind};
-pub use model::edit::{Applied, AuthoredStep, Edit, ListedEdit, LookAhead, Prune, Rare, Removal, Sequence};
-pub use model::forming::{Learned, Learner, RowAccount};
-pub use model::graph::{ActionNode, ActionNodeId, Graph, Grouping, SituationId, SituationNode, Transition};
-pub use model::knowledge::{
-    Code, FORMAT_VERSION, Knowledge, Merged, Origin, RecordingHash, Situation, Step, StepId, TrainerTotal,
-    Undo,
+pub use model::build::{Merged, Relearned};
+pub use model::edit::{
+    Applied, AuthoredStep, Edit, ListedEdit, LookAhead, NodesBy, Prune, Rare, Removal, Sequence,
 };
+pub use model::forming::{Learned, Learner, RowAccount};
+pub use model::graph::{
+    ActionNode, ActionNodeId, Graph, Grouping, Prohibition, SituationId, SituationNode, Transition,
+};
+pub use model::knowledge::{
+    Backup, Code, FORMAT_VERSION, Knowledge, Origin, RecordingHash, Replacing, Situation, Step, StepId,
+    TrainerTotal, Undo,
+};
+pub use model::losses::ActionLoss;
 pub use model::profile::{
     Abstraction, Attribute, Axis, Confidence, Cost, Difficulty, Filter, Form, LevelNumber, Near, Nearest,
     PlaySettings, Profile, RecordingSettings, Rows, Rule, Search, Verdict,
 };
-pub use model::selector::Selector;
+pub use model::selector::{Scope, Selector};
 pub use play::decide::{Agent, Answer, Candidate, Fate, LevelStatus, LevelTrace, Mode, Snapshot, Trace};
 pub use play::index::Index;
 pub use play::live::{Live, LiveSettings};
 pub use play::recorder::Recorder;
 pub use play::reinforce::{Reinforced, reinforce};
-pub use play::replay::{ActionShares, Decision, Moment, Replay, Request, Score, Script, ScriptBuilder};
+pub use play::replay::{Decision, Moment, Replay, Request, Score, Script, ScriptBuilder};
 pub use play::reward::{Reward, Rewarding};
 pub use play::watcher::Watcher;

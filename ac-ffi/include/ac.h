@@ -225,7 +225,8 @@ AcStatus ac_knowledge_empty(AcText profile, AcKnowledge **out);
 void ac_knowledge_free(AcKnowledge *knowledge);
 
 // Writes a knowledge file, observed steps and rewards included. A crash leaves the old file or the new one.
-// It refuses to replace a file of another kind, such as a recording.
+// It refuses to replace a file of another kind, such as a recording. One that holds edits or play which this
+// knowledge lacks is first copied to `PATH.bak`, and `ac_last_warnings` says so.
 AcStatus ac_knowledge_save(const AcKnowledge *knowledge, AcText path);
 
 // The bytes that `ac_knowledge_save` would write.
@@ -234,10 +235,10 @@ AcStatus ac_knowledge_to_bytes(const AcKnowledge *knowledge, AcBuffer *out);
 // How many steps it has now, observed ones included.
 AcStatus ac_knowledge_steps(const AcKnowledge *knowledge, size_t *out);
 
-// New knowledge with the steps and bans of both. See also `ac_last_warnings`.
+// New knowledge with the play and the edits of both. See also `ac_last_warnings`.
 AcStatus ac_knowledge_merge(const AcKnowledge *first, const AcKnowledge *second, AcKnowledge **out);
 
-// New knowledge with the text of an edits file applied. See also `ac_last_warnings`.
+// New knowledge with what is new in the text of an edits file applied. See also `ac_last_warnings`.
 AcStatus ac_knowledge_edit(const AcKnowledge *knowledge, AcText edits, AcKnowledge **out);
 
 // A learner with the profile of `knowledge`, but none of its steps, for rows with the columns of `row`.
@@ -352,7 +353,7 @@ AcStatus ac_row_set_bool(AcRow *row, size_t column, bool value);
 // Why the last call that failed on this thread did so. Never null; valid until the thread's next failure.
 const char *ac_last_error(void);
 
-// The warnings of this thread's last edit or merge, one a line. Never null; valid until its next.
+// The warnings of this thread's last edit, merge or save, one a line. Never null; valid until its next.
 const char *ac_last_warnings(void);
 
 // The library's version, such as "0.1.0".

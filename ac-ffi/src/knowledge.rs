@@ -128,10 +128,15 @@ pub extern "C" fn ac_knowledge_free(knowledge: Option<Box<AcKnowledge>>) {
 }
 
 /// Writes a knowledge file, observed steps and rewards included. A crash leaves the old file or the new one.
-/// It refuses to replace a file of another kind, such as a recording.
+/// It refuses to replace a file of another kind, such as a recording. One that holds edits or play which this
+/// knowledge lacks is first copied to `PATH.bak`, and `ac_last_warnings` says so.
 #[unsafe(no_mangle)]
 pub extern "C" fn ac_knowledge_save(knowledge: Option<&AcKnowledge>, path: AcText) -> AcStatus {
-    catching(|| given(knowledge, "knowledge")?.contents().save_over_knowledge(path.required("path")?))
+    catching(|| {
+        let backup = given(knowledge, "knowledge")?.contents().save(path.required("path")?)?;
+        warn(&Vec::from_iter(backup.map(|backup| backup.to_string())));
+        Ok(())
+    })
 }
 
 /// The bytes that `ac_knowledge_save` would write.
@@ -161,7 +166,7 @@ pub extern "C" fn ac_knowledge_steps(
     })
 }
 
-/// New knowledge with the steps and bans of both. See also `ac_last_warnings`.
+/// New knowledge with the play and the edits of both. See also `ac_last_warnings`.
 #[unsafe(no_mangle)]
 pub extern "C" fn ac_knowledge_merge(
     first: Option<&AcKnowledge>,
@@ -176,7 +181,7 @@ pub extern "C" fn ac_knowledge_merge(
     })
 }
 
-/// New knowledge with the text of an edits file applied. See also `ac_last_warnings`.
+/// New knowledge with what is new in the text of an edits file applied. See also `ac_last_warnings`.
 #[unsafe(no_mangle)]
 pub extern "C" fn ac_knowledge_edit(
     knowledge: Option<&AcKnowledge>,

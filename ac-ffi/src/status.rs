@@ -63,7 +63,7 @@ pub extern "C" fn ac_last_error() -> *const c_char {
     read(&ERROR)
 }
 
-/// The warnings of this thread's last edit or merge, one a line. Never null; valid until its next.
+/// The warnings of this thread's last edit, merge or save, one a line. Never null; valid until its next.
 #[unsafe(no_mangle)]
 pub extern "C" fn ac_last_warnings() -> *const c_char {
     read(&WARNINGS)

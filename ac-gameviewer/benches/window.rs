@@ -11,7 +11,7 @@ use std::{
 
 use ac_core::{
     Knowledge, Search,
-    tuning::{Change, Entry, List},
+    change::{Change, Entry, List},
 };
 use ac_gameviewer::{Command, GameViewer, Start};
 use ac_samples::boxing::{self, Boxer, Pairing};
@@ -105,7 +105,7 @@ fn main() -> Result<()> {
         start
     };
     let mut window = Window::open(start());
-    let decisions = window.viewer.diagnosis().context("the recording did not open")?.decisions;
+    let decisions = window.viewer.diagnosis().context("the recording did not open")?.score.decisions;
     println!("{} steps; a {MINUTES}-minute recording of {decisions} decisions", knowledge.len());
 
     report("open, to the first full frame", 1000, RUNS, |_| drop(Window::open(start())));
@@ -115,9 +115,7 @@ fn main() -> Result<()> {
     });
     report("change a level's search, likewise", 100, RUNS, |run| {
         let search = Search::Match { abstraction: 0, chain: false, dynamic: run % 2 == 0, min_count: 1 };
-        window
-            .viewer
-            .run(Command::Change(vec![Change::Replace(0, Entry::Confidence { name: None, search })]));
+        window.viewer.run(Command::Change(vec![Change::Replace(0, Entry::Confidence(search.into()))]));
         window.settle();
     });
     report("move a filter, likewise", 100, RUNS, |_| {

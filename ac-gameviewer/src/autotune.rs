@@ -5,16 +5,20 @@ use std::{path::PathBuf, time::Duration};
 use ac_core::{
     ErrorKind, Knowledge, Progress, Result, Score,
     import::Log,
+    retrain,
     tune::{self, Settings, Tuned},
-    tuning, words,
+    words,
 };
 use ac_ui::{
     kit::{self, FileDialog, Job, Reply},
+    shell::Dialog,
     studio::Library,
     theme::Palette,
     widgets,
 };
 use egui::{Context, ProgressBar, ScrollArea, Ui};
+
+use crate::command::Command;
 
 /// The knowledge's recordings.
 #[derive(Clone, Default)]
@@ -25,6 +29,7 @@ struct Found {
 
 pub(crate) struct AutoTune {
     knowledge: Knowledge,
+    library: Library,
     folders: Vec<PathBuf>,
     finding: Option<Job<Found>>,
     found: Option<Found>,
@@ -34,11 +39,22 @@ pub(crate) struct AutoTune {
     result: Option<Result<(Tuned, Knowledge)>>,
 }
 
+impl Dialog<Command> for AutoTune {
+    fn show(&mut self, ctx: &Context) -> Reply<Command> {
+        self.ask(ctx).map(|tuned| Command::UseTuned(Box::new(tuned)))
+    }
+
+    fn is_busy(&self) -> bool {
+        self.found.is_none() || self.searching.is_some()
+    }
+}
+
 impl AutoTune {
-    /// It looks for the recordings in `folders`.
-    pub(crate) fn new(knowledge: &Knowledge, folders: Vec<PathBuf>) -> Self {
+    /// It looks for the recordings in `folders`. A folder that the user names is remembered in `library`.
+    pub(crate) fn new(knowledge: &Knowledge, library: Library, folders: Vec<PathBuf>) -> Self {
         Self {
             knowledge: knowledge.clone(),
+            library,
             folders,
             finding: None,
             found: None,
@@ -49,23 +65,19 @@ impl AutoTune {
         }
     }
 
-    pub(crate) fn is_busy(&self) -> bool {
-        self.found.is_none() || self.searching.is_some()
-    }
-
-    /// Gives the tuned knowledge if the user wants it. A folder that they name is remembered in `library`.
-    pub(crate) fn show(&mut self, ctx: &Context, library: &Library) -> Reply<Knowledge> {
+    /// Gives the tuned knowledge if the user wants it.
+    fn ask(&mut self, ctx: &Context) -> Reply<Knowledge> {
         if let Some(dialog) = &mut self.folder_dialog {
             let reply = dialog.show(ctx);
             self.folder_dialog.take_if(|_| reply != Reply::Pending);
             if let Reply::Given(folder) = reply {
-                library.add_folder(&folder);
+                self.library.add_folder(&folder);
                 self.folders.insert(0, folder);
                 self.found = None;
             }
             return Reply::Pending;
         }
-        self.keep_working(ctx, library);
+        self.keep_working(ctx);
         kit::modal(ctx, "Tune for me", 540.0, |ui| match (&self.searching, &self.result) {
             (Some(job), _) => {
                 ui.label("Trying levels on play held out from learning…");
@@ -84,14 +96,14 @@ impl AutoTune {
         })
     }
 
-    fn keep_working(&mut self, ctx: &Context, library: &Library) {
+    fn keep_working(&mut self, ctx: &Context) {
         if let Some(found) = Job::take(&mut self.finding) {
             self.found = Some(found.unwrap_or_default());
         }
         self.result = Job::take(&mut self.searching).or(self.result.take());
         if self.found.is_none() && self.finding.is_none() {
             let (knowledge, folders) = (self.knowledge.clone(), self.folders.clone());
-            let library = library.clone();
+            let library = self.library.clone();
             self.finding = Some(Job::spawn(ctx, move |progress| {
                 let (logs, missing) = library.find_all(&knowledge, &folders, progress)?;
                 Ok(Found { logs, missing })
@@ -107,8 +119,16 @@ impl AutoTune {
         };
         let total = words::count(found.logs.len() + found.missing.len(), "recording");
         ui.label(format!("Found {} of the knowledge's {total}.", found.logs.len()));
-        if !found.missing.is_empty() {
-            widgets::note(ui, format!("Not found: {}.", words::list(&found.missing)));
+        let kept = found.logs.iter().filter(|log| log.is_kept()).count();
+        let lack = match found.missing.is_empty() {
+            false => Some(format!("Not found: {}.", words::list(&found.missing))),
+            true => (kept > 0 && self.with_attributes).then(|| {
+                let kept = words::count(kept, "recording");
+                format!("No log was found for {kept}, so the search has only the columns that the agent reads now.")
+            }),
+        };
+        if let Some(lack) = lack {
+            widgets::note(ui, lack);
             if ui.button("Choose their folder…").clicked() {
                 self.folder_dialog = Some(FileDialog::folder("Which folder holds the recordings?", None));
             }
@@ -163,7 +183,13 @@ fn search(
                 let warning = "Authored steps lack the new attributes, so levels that match on those will not find them.";
                 tuned.warnings.push(warning.to_owned());
             }
-            tuning::relearn(old, logs, &tuned.profile, progress)?
+            let relearned = retrain::relearn(old, logs, &tuned.profile, progress)?;
+            for warning in relearned.warnings.iter().map(ToString::to_string) {
+                if !tuned.warnings.contains(&warning) {
+                    tuned.warnings.push(warning);
+                }
+            }
+            relearned.knowledge
         }
         same_attributes => same_attributes?,
     };
@@ -182,7 +208,7 @@ fn report(ui: &mut Ui, tuned: &Tuned) {
     bar(ui, "Your levels", &tuned.before, palette.accent);
     bar(ui, "Tuned", &tuned.after, palette.good);
     let fair = tuned.rehearsal.as_ref().map_or(String::new(), |rehearsal| {
-        let [before, after] = [rehearsal.before, rehearsal.after].map(|score| score.agreement() * 100.0);
+        let [before, after] = [&rehearsal.before, &rehearsal.after].map(|score| score.agreement() * 100.0);
         format!(
             " In a rehearsal on play that the search never saw, it went from {before:.1}% to {after:.1}%."
         )

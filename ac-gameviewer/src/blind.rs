@@ -187,7 +187,7 @@ impl BlindTest {
     }
 
     fn start(&mut self) -> Result<()> {
-        // Better to learn now than after the first minute that the answers have nowhere to go.
+        // Fail now if the answers cannot be written, before anyone has spent time on the test.
         Judgement::append(Path::new(&self.answers_path), &[])?;
         let lengths: Vec<usize> = self.entrants.iter().map(|entrant| entrant.table.len()).collect();
         let rows = (CLIP_SECONDS * self.rate).ceil() as usize;

@@ -28,7 +28,8 @@ fn file_key(game: &Game) -> String {
 impl Bookmarks {
     pub(crate) fn load(store: &Store, game: &Game) -> Self {
         let mut key = file_key(game);
-        let mut names: BTreeMap<usize, String> = store.load(&key);
+        let mut names: BTreeMap<usize, String> =
+            if game.table.log().is_file() { store.load(&key) } else { BTreeMap::new() };
         if names.is_empty() {
             key = format!("bookmarks-{}", game.script.hash());
             names = store.load(&key);

@@ -2,13 +2,12 @@
 
 use std::path::PathBuf;
 
-use ac_core::{Edit, LevelNumber, Origin, StepId, stage::StageChange, tuning::Change};
-use ac_ui::{kit::Shortcut, play_it::Question, studio::Task};
+use ac_core::{Edit, Knowledge, LevelNumber, Origin, StepId, change::Change, stage::StageChange};
+use ac_ui::{document::Saving, kit::Shortcut, play_it::Question, shell::ShellCommand, studio::Task};
 use egui::{Key, Modifiers};
 
 /// A kind of place in a recording.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Mark {
     /// Any decision.
     Decision,
@@ -52,7 +51,6 @@ impl Mark {
 
 /// A page of the side panel.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Tab {
     /// Why this action.
     #[default]
@@ -69,8 +67,9 @@ pub enum Tab {
 
 /// One thing to do.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub enum Command {
+    /// Does what it does in every window.
+    Shell(ShellCommand),
     /// Opens knowledge, a recording or a profile, or several at once. Each is known by its extension.
     Open(Vec<PathBuf>),
     /// Asks for a knowledge file to open.
@@ -79,42 +78,22 @@ pub enum Command {
     OpenRecording,
     /// Asks for a profile to use with the open steps.
     OpenProfile,
-    /// Opens the boxing sample.
-    OpenSample,
-    /// Opens a page for making or retraining an agent.
-    Studio(Task),
-    /// Opens the agent that the studio has made.
-    OpenNewAgent,
-    /// Saves any changes, and opens the file in ac-viewer.
-    OpenGraph,
     /// Follows a recording that the knowledge was learned from.
     Follow(Origin),
-    /// Reads the knowledge file again.
-    Reload,
-    /// Saves the knowledge, and the profile's file if it is known.
-    Save,
-    /// Asks where to save the knowledge.
-    SaveAs,
-    /// Asks where to save the profile.
-    SaveProfileAs,
-    /// Asks where to save the bans and removals as an edits file.
-    SaveEditsAs,
-    /// Closes the window.
-    Quit,
-    /// Takes back the last change.
-    Undo,
-    /// Makes it again.
-    Redo,
     /// Changes the profile, as one step of undo.
     Change(Vec<Change>),
     /// Changes the stage.
     Stage(StageChange),
     /// Asks for display names for this attribute, beginning with this value.
     Name(String, String),
+    /// Takes the knowledge with its new display names, and the name of the change.
+    UseNames(Box<Knowledge>, String),
     /// Edits the knowledge.
     Edit(Edit),
     /// Offers to search for better levels.
     Tune,
+    /// Takes the knowledge with the levels that the search found.
+    UseTuned(Box<Knowledge>),
     /// Plays the knowledge in the game, to answer a question about it.
     Trial(Question),
     /// Plays or pauses.
@@ -147,16 +126,26 @@ pub enum Command {
     Expect(usize),
     /// Opens the trainer's recording at the moment that a step came from.
     Visit(StepId),
+    /// Looks in this folder for a trainer's recording, and opens it at this row.
+    VisitIn(PathBuf, Origin, usize),
     /// Returns from a trainer's recording.
     Back,
     /// Switches between leaving out and including the recording's own steps.
     IncludeSelf,
     /// Shows a page of the side panel.
     Show(Tab),
+    /// Shows the bans, and the edits that have lapsed.
+    ShowBans,
     /// Begins to set up a blind test.
     BlindTest,
-    /// Lists the keyboard shortcuts.
-    Help,
+    /// Shows a message.
+    Tell(String),
+}
+
+impl From<ShellCommand> for Command {
+    fn from(command: ShellCommand) -> Self {
+        Self::Shell(command)
+    }
 }
 
 const PLAIN: Modifiers = Modifiers::NONE;
@@ -201,17 +190,27 @@ pub(crate) static SHORTCUTS: &[Shortcut<Command>] = &[
     Shortcut::new(PLAIN, Key::Num3, "Diagnosis", Command::Show(Tab::Diagnosis)),
     Shortcut::new(PLAIN, Key::Num4, "Bookmarks", Command::Show(Tab::Bookmarks)),
     Shortcut::new(PLAIN, Key::Num5, "Compare", Command::Show(Tab::Compare)),
-    Shortcut::new(CTRL, Key::N, "New agent from recordings…", Command::Studio(Task::NewAgent(Vec::new()))),
+    Shortcut::new(
+        CTRL,
+        Key::N,
+        "New agent from recordings…",
+        Command::Shell(ShellCommand::Studio(Task::NewAgent(Vec::new()))),
+    ),
     Shortcut::new(CTRL, Key::O, "Open knowledge…", Command::OpenKnowledge),
     Shortcut::new(CTRL, Key::L, "Open recording…", Command::OpenRecording),
-    Shortcut::new(CTRL, Key::S, "Save", Command::Save),
-    Shortcut::new(CTRL_SHIFT, Key::S, "Save knowledge as…", Command::SaveAs),
-    Shortcut::new(CTRL, Key::Z, "Undo", Command::Undo),
-    Shortcut::new(CTRL_SHIFT, Key::Z, "Redo", Command::Redo),
-    Shortcut::new(CTRL, Key::Y, "Redo", Command::Redo),
+    Shortcut::new(CTRL, Key::S, "Save", Command::Shell(ShellCommand::Save)),
+    Shortcut::new(
+        CTRL_SHIFT,
+        Key::S,
+        "Save knowledge as…",
+        Command::Shell(ShellCommand::SaveAs(Saving::Knowledge)),
+    ),
+    Shortcut::new(CTRL, Key::Z, "Undo", Command::Shell(ShellCommand::Undo)),
+    Shortcut::new(CTRL_SHIFT, Key::Z, "Redo", Command::Shell(ShellCommand::Redo)),
+    Shortcut::new(CTRL, Key::Y, "Redo", Command::Shell(ShellCommand::Redo)),
     Shortcut::new(PLAIN, Key::F5, "Play it", Command::Trial(Question::BeforeAndAfter)),
-    Shortcut::new(CTRL, Key::Q, "Quit", Command::Quit),
-    Shortcut::new(PLAIN, Key::F1, "Keyboard shortcuts", Command::Help),
+    Shortcut::new(CTRL, Key::Q, "Quit", Command::Shell(ShellCommand::Quit)),
+    Shortcut::new(PLAIN, Key::F1, "Keyboard shortcuts", Command::Shell(ShellCommand::Help)),
 ];
 
 pub(crate) const GESTURES: &[(&str, &str)] = &[

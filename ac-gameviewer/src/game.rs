@@ -29,7 +29,7 @@ pub(crate) struct Inputs {
 
 impl Inputs {
     fn replay(&self, index: &Index, script: &Script) -> Replay {
-        if self.include_self { Replay::new(index, script, true) } else { Replay::held_out(index, script) }
+        Replay::new(index, script, self.include_self)
     }
 
     pub(crate) fn diagnose(&self, replay: &Replay) -> Diagnosis {

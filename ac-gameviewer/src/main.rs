@@ -20,6 +20,9 @@ struct Args {
     /// A recording to follow
     #[arg(value_name = "LOG")]
     recording: Option<PathBuf>,
+    /// Follow a recording that the knowledge was learned from, by its name or its hash. It needs no log
+    #[arg(long, value_name = "RECORDING", requires = "knowledge", conflicts_with = "recording")]
+    learned: Option<String>,
     /// Open at this data row, counted from 0
     #[arg(long, value_name = "N")]
     row: Option<usize>,
@@ -36,6 +39,7 @@ fn main() -> ExitCode {
     let mut start = Start::new(Store::of(PROGRAM), Store::of("shared"));
     start.knowledge = args.knowledge;
     start.recording = args.recording;
+    start.learned = args.learned;
     start.profile = args.profile;
     start.row = args.row;
     start.include_self = args.include_self;

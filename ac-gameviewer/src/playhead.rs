@@ -63,6 +63,11 @@ impl Playhead {
         self.playing = false;
     }
 
+    /// Holds the row in view, even in a live game.
+    pub(crate) fn pause(&mut self) {
+        self.go_to(self.row());
+    }
+
     /// Plays or pauses. At the end, plays from the start.
     pub(crate) fn toggle(&mut self) {
         if !self.playing && self.row() == self.last_row() {

@@ -145,7 +145,7 @@ impl Session {
     /// Takes in the same recording as it is now. It fails only if the bookmarks cannot be kept.
     pub(crate) fn grow(&mut self, game: Game, store: &Store) -> Result<()> {
         let before = Arc::clone(&self.game);
-        // Until a second player had a row, there was nobody to choose.
+        // Keep the chosen player. If the recording had only one until now, none was chosen.
         let player = if before.lineup.is_some() { before.player } else { game.player };
         self.install(game, player);
         if self.game.script.hash() == before.script.hash() {

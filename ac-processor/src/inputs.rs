@@ -78,23 +78,26 @@ impl std::fmt::Display for EditReport {
     }
 }
 
-/// Applies the `edits` that were read from `path`, in order.
+/// Applies those of the `edits` that were read from `path` which are new to the knowledge, in order.
 pub(crate) fn apply_edits(
     knowledge: &mut Knowledge,
     edits: &[Edit],
     path: &Path,
     console: &Console,
 ) -> Result<Vec<EditReport>> {
+    let all =
+        console.progress("Editing", |_| knowledge.apply_all(edits)).map_err(|error| error.in_file(path))?;
     let mut reports = Vec::new();
-    for (number, edit) in (1..).zip(edits) {
-        let applied = console.progress("Editing", |_| knowledge.apply(edit));
-        let applied = applied.map_err(|error| error.at(format_args!("edit {number}")).in_file(path))?;
-        console.warn_all(
-            applied.warnings.iter().map(|warning| format!("{}: edit {number}: {warning}", path.display())),
-        );
-        let pinned = edit.pinned(knowledge.profile());
-        if pinned != *edit {
-            console.warn(format_args!("{}: edit {number}: a level's number means other attributes under each profile, and here it gives `{pinned}`; write `by = [attributes]` in place of `level` to keep one meaning", path.display()));
+    for ((number, edit), applied) in (1..).zip(edits).zip(all) {
+        let warn = |warning: &dyn std::fmt::Display| {
+            console.warn(format_args!("{}: edit {number}: {warning}", path.display()))
+        };
+        applied.warnings.iter().for_each(|warning| warn(warning));
+        if edit.names_a_level(knowledge.profile()) {
+            let pinned = edit.pinned(knowledge.profile());
+            warn(&format_args!(
+                "a level's number means other attributes under each profile, and here it gives `{pinned}`; write `by = [attributes]` in place of `level` to keep one meaning"
+            ));
         }
         reports.push(EditReport::new(edit, applied.selected));
         *knowledge = applied.knowledge;
@@ -130,9 +133,6 @@ impl Following {
     }
 }
 
-const NO_STEP_REMAINS: &str =
-    "the knowledge was learned from this recording alone, so no steps remain to answer with";
-
 /// Has an agent follow each recording.
 pub(crate) fn follow(
     knowledge: &Knowledge,
@@ -146,7 +146,11 @@ pub(crate) fn follow(
     });
     // Unsaid, this would look like forgetting.
     let learned = replays.iter().filter(|replay| replay.left_out_self()).count();
-    if learned > 0 {
+    if let Some(part) = replays.iter().find_map(Replay::held_out_part) {
+        console.warn(format_args!(
+            "this is the only recording learned, so each {part} of it is left out in turn; --include-self keeps them"
+        ));
+    } else if learned > 0 {
         let (which, own) = if learned == 1 { ("was", "its") } else { ("were", "each one's") };
         let learned = words::count(learned, "recording");
         console.warn(format_args!(
@@ -154,8 +158,7 @@ pub(crate) fn follow(
         ));
     }
     for (log, replay) in read.logs.iter().zip(&replays).filter(|_| !include_self) {
-        let nothing_left = replay.left_out_all().then(|| NO_STEP_REMAINS.to_owned());
-        for warning in replay.overlap_warning().into_iter().chain(nothing_left) {
+        if let Some(warning) = replay.overlap_warning() {
             console.warn(format_args!("{}: {warning}", log.path().display()));
         }
     }

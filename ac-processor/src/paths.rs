@@ -24,19 +24,21 @@ pub(crate) struct KnowledgeOutput {
 
 impl KnowledgeOutput {
     /// Like [`protect`], and refuses to replace anything but knowledge. Knowledge may be changed in place, so
-    /// other programs wait with their changes until the lock is dropped.
-    pub(crate) fn protect<P: AsRef<Path>>(&self, inputs: impl IntoIterator<Item = P>) -> Result<Lock> {
+    /// other programs wait with their changes until the turn is dropped.
+    pub(crate) fn protect<P: AsRef<Path>>(&self, inputs: impl IntoIterator<Item = P>) -> Result<Turn> {
         protect(&self.output, inputs)?;
         let is_knowledge =
             |path: &Path| path.extension().is_some_and(|end| end == "ac") || Knowledge::load(path).is_ok();
         protect_other_kinds(&self.output, "a knowledge file", self.force, is_knowledge)?;
-        Ok(files::lock(&self.output))
+        Ok(Turn { path: self.output.clone(), force: self.force, lock: files::lock(&self.output) })
     }
+}
 
-    /// Whether it is one of these files.
-    pub(crate) fn is_among(&self, files: &[PathBuf]) -> bool {
-        files.iter().any(|file| is_same(&self.output, file))
-    }
+/// The right to write a knowledge file.
+pub(crate) struct Turn {
+    pub(crate) path: PathBuf,
+    pub(crate) force: bool,
+    pub(crate) lock: Lock,
 }
 
 /// Fails, before any work is done, if `output` is one of the `inputs` or has nowhere to go.

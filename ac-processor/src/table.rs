@@ -3,41 +3,35 @@
 use std::{collections::BTreeMap, fmt};
 
 use ac_core::{picture, words};
-use unicode_width::UnicodeWidthStr;
+use comfy_table::{CellAlignment, presets};
 
 /// Rows of cells. A heading that starts with `>` marks a column of figures, which is aligned to the right.
-pub(crate) struct Table {
-    figures: Vec<bool>,
-    rows: Vec<Vec<String>>,
-}
+pub(crate) struct Table(comfy_table::Table);
 
 impl Table {
     pub(crate) fn new(headings: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
-        let read = |heading: &str| (heading.starts_with('>'), heading.trim_start_matches('>').to_owned());
-        let (figures, headings) = headings.into_iter().map(|heading| read(heading.as_ref())).unzip();
-        Self { figures, rows: vec![headings] }
+        let headings = Vec::from_iter(headings);
+        let mut table = comfy_table::Table::new();
+        table.load_preset(presets::NOTHING);
+        table.add_row(headings.iter().map(|heading| heading.as_ref().trim_start_matches('>')));
+        for (column, heading) in table.column_iter_mut().zip(&headings) {
+            column.set_padding((2, 0));
+            if heading.as_ref().starts_with('>') {
+                column.set_cell_alignment(CellAlignment::Right);
+            }
+        }
+        Self(table)
     }
 
     /// Adds a row, with each cell kept to one line.
     pub(crate) fn row(&mut self, cells: impl IntoIterator<Item = String>) {
-        self.rows.push(cells.into_iter().map(|cell| cell.replace('\n', "\\n")).collect());
+        self.0.add_row(cells.into_iter().map(|cell| cell.replace('\n', "\\n")));
     }
 }
 
 impl fmt::Display for Table {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let width = |column| {
-            self.rows.iter().filter_map(|row| row.get(column)).map(|cell: &String| cell.width()).max()
-        };
-        let widths: Vec<usize> = (0..self.figures.len()).map(|column| width(column).unwrap_or(0)).collect();
-        for row in &self.rows {
-            let cells = row.iter().zip(&widths).zip(&self.figures).map(|((cell, width), &is_figure)| {
-                let padding = " ".repeat(width - cell.width());
-                if is_figure { format!("  {padding}{cell}") } else { format!("  {cell}{padding}") }
-            });
-            writeln!(f, "{}", cells.collect::<String>().trim_end())?;
-        }
-        Ok(())
+        writeln!(f, "{}", self.0.trim_fmt())
     }
 }
 

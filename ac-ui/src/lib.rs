@@ -8,11 +8,15 @@ pub mod canvas;
 #[doc(hidden)]
 pub mod document;
 #[doc(hidden)]
+pub mod edits;
+#[doc(hidden)]
 pub mod kit;
 #[doc(hidden)]
 pub mod naming;
 #[doc(hidden)]
 pub mod play_it;
+#[doc(hidden)]
+pub mod shell;
 #[doc(hidden)]
 pub mod stage;
 #[doc(hidden)]

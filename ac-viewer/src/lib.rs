@@ -5,9 +5,11 @@
 //! any release.
 
 mod app;
+mod command;
 mod panels;
 mod placement;
 mod view;
+mod viewing;
 
 pub use ac_ui::{canvas, canvas::Neighbourhood, theme};
 #[doc(hidden)]

@@ -25,7 +25,6 @@ impl fmt::Display for Player {
 
 /// A stretch of one recording.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Clip {
     /// Which recording, by its position in the list given to [`draw_clips`].
     pub recording: usize,
@@ -64,7 +63,6 @@ fn shuffle(items: &mut [usize], below: &mut impl FnMut(usize) -> usize) {
 /// What a judge said of one clip.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub struct Judgement {
     /// The judge's name.
     pub judge: String,

@@ -1,7 +1,7 @@
-//! Finding the file that a step was learned from. Knowledge holds only its name and the hash of its rows.
+//! Finding the rows that steps were learned from: those that the knowledge has kept, or the log, which has every column.
 
 use std::{
-    collections::BTreeSet,
+    collections::{BTreeMap, BTreeSet},
     fs,
     path::{Path, PathBuf},
 };
@@ -11,16 +11,28 @@ use walkdir::{DirEntry, WalkDir};
 
 use crate::base::error::Result;
 use crate::base::progress::Progress;
+use crate::design::retrain::logs_wanted;
 use crate::import::Log;
-use crate::import::recognize::{Extent, recordings_in};
-use crate::model::knowledge::{Knowledge, Origin};
+use crate::import::recognize::recordings_in;
+use crate::model::knowledge::{Extent, Knowledge, Origin};
+use crate::model::profile::Profile;
 
 /// How far below a folder to look.
 const DEPTH: usize = 3;
 /// Ends the search of a folder that turns out to be a whole disk.
 const MOST_ENTRIES: usize = 50_000;
 
-/// The recording that `origin` names, in or a little below one of `folders`.
+/// The rows of the recording that `origin` names: those that the knowledge has kept, unless it has none or the stage
+/// has come to read other columns, and [its log](find_recording) can be found.
+pub fn rows_of(knowledge: &Knowledge, origin: &Origin, folders: &[PathBuf]) -> Option<Log> {
+    let has_all = knowledge.kept_of(origin.hash).iter().any(|recording| {
+        recording.lacking(knowledge.profile().kept_columns(recording.rows.columns())).is_empty()
+    });
+    let file = (!has_all).then(|| find_recording(knowledge, origin, folders)).flatten();
+    file.map(Log::file).or_else(|| Log::kept(knowledge, origin.hash))
+}
+
+/// The log of the recording that `origin` names, in or a little below one of `folders`.
 ///
 /// A file of the right name with other rows is passed over. This reads files, so keep it off a window's thread.
 pub fn find_recording(knowledge: &Knowledge, origin: &Origin, folders: &[PathBuf]) -> Option<PathBuf> {
@@ -42,66 +54,76 @@ pub fn is_recording(log: &Log, knowledge: &Knowledge, origin: &Origin) -> bool {
 pub struct Located {
     /// Those that were found.
     pub logs: Vec<Log>,
-    /// The names of the others that still have steps.
+    /// The names of those that are needed, and were not found.
     pub missing: Vec<String>,
     /// Those of the given logs that it was not learned from.
     pub unknown: Vec<Log>,
 }
 
 /// Looks for all of the knowledge's recordings: among the `given` logs under any name, then by name in `folders`.
+/// Where there is no log, it gives the rows that were kept.
 pub fn recordings(
     knowledge: &Knowledge,
     given: &[Log],
     folders: &[PathBuf],
     progress: &Progress,
 ) -> Result<Located> {
-    let learned = knowledge.tracks.iter().filter(|track| !track.origin.authored);
-    let mut wanted: BTreeSet<Extent> =
-        learned.clone().map(|track| (track.origin.rows, track.origin.hash)).collect();
-    let missing = |wanted: &BTreeSet<Extent>| -> BTreeSet<&str> {
-        let unfound =
-            learned.clone().filter(|track| wanted.contains(&(track.origin.rows, track.origin.hash)));
-        unfound
-            .filter(|track| !track.records.is_empty())
-            .map(|track| track.origin.recording.as_str())
-            .collect()
-    };
-    let mut located = Located::default();
-    located.unknown = located.take(given.to_vec(), &mut wanted, knowledge, progress)?;
-    for folder in folders {
-        let names: BTreeSet<&str> = missing(&wanted).into_iter().map(plain).collect();
-        if !names.is_empty() {
-            let named = files_called(&names, folder).into_iter().map(Log::file).collect();
-            located.take(named, &mut wanted, knowledge, progress)?;
-        }
+    let mut wanted = BTreeMap::new();
+    for track in knowledge.tracks.iter().filter(|track| !track.origin.authored && !track.records.is_empty()) {
+        *wanted.entry((track.origin.rows, track.origin.hash)).or_default() |= !track.is_kept();
     }
-    located.missing = missing(&wanted).into_iter().map(str::to_owned).collect();
+    let mut located = Located::search(knowledge, given, folders, &mut wanted, progress)?;
+    located.logs.extend(wanted.into_keys().filter_map(|(_, hash)| Log::kept(knowledge, hash)));
     Ok(located)
 }
 
+/// Likewise, only for the logs that hold what a profile reads and the knowledge has not kept.
+pub fn recordings_for(
+    knowledge: &Knowledge,
+    profile: &Profile,
+    given: &[Log],
+    folders: &[PathBuf],
+    progress: &Progress,
+) -> Result<Located> {
+    Located::search(knowledge, given, folders, &mut logs_wanted(knowledge, profile), progress)
+}
+
 impl Located {
-    /// Keeps the logs that hold a `wanted` recording. Returns those that hold none.
-    fn take(
-        &mut self,
-        logs: Vec<Log>,
-        wanted: &mut BTreeSet<Extent>,
+    /// `wanted` says of each recording whether it is needed, and is left with those that were not found.
+    fn search(
         knowledge: &Knowledge,
+        given: &[Log],
+        folders: &[PathBuf],
+        wanted: &mut BTreeMap<Extent, bool>,
         progress: &Progress,
-    ) -> Result<Vec<Log>> {
+    ) -> Result<Self> {
+        let learned = || knowledge.recordings().filter(|origin| !origin.authored);
+        let all: BTreeSet<Extent> = learned().map(|origin| (origin.rows, origin.hash)).collect();
         let form = &knowledge.profile().recording().form;
-        let held = logs
-            .par_iter()
-            .map(|log| recordings_in(log, form, wanted, progress))
-            .collect::<Result<Vec<_>>>()?;
-        let mut unknown = Vec::new();
-        for (log, extents) in logs.into_iter().zip(held) {
-            if extents.is_empty() {
-                unknown.push(log);
-            } else if extents.iter().filter(|extent| wanted.remove(extent)).count() > 0 {
-                self.logs.push(log);
+        let held_by = |logs: &[Log]| -> Result<Vec<Vec<Extent>>> {
+            logs.par_iter().map(|log| recordings_in(log, form, &all, progress)).collect()
+        };
+        let mut located = Self::default();
+        for (log, extents) in given.iter().zip(held_by(given)?) {
+            if extents.is_empty() { &mut located.unknown } else { &mut located.logs }.push(log.clone());
+            wanted.retain(|extent, _| !extents.contains(extent));
+        }
+        for folder in folders {
+            let unfound = learned().filter(|origin| wanted.contains_key(&(origin.rows, origin.hash)));
+            let names: BTreeSet<&str> = unfound.map(|origin| plain(&origin.recording)).collect();
+            if names.is_empty() {
+                break;
+            }
+            let named: Vec<Log> = files_called(&names, folder).into_iter().map(Log::file).collect();
+            for (log, extents) in named.iter().zip(held_by(&named)?) {
+                if extents.iter().filter(|extent| wanted.remove(extent).is_some()).count() > 0 {
+                    located.logs.push(log.clone());
+                }
             }
         }
-        Ok(unknown)
+        let missing = learned().filter(|origin| wanted.get(&(origin.rows, origin.hash)) == Some(&true));
+        located.missing = Vec::from_iter(BTreeSet::from_iter(missing.map(|origin| origin.recording.clone())));
+        Ok(located)
     }
 }
 

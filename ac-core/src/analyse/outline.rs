@@ -10,7 +10,6 @@ use crate::model::profile::{LevelNumber, Profile, Search};
 
 /// A nearest level, in brief.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
 pub struct NearestOutline {
     /// Which level.
     pub level: LevelNumber,
@@ -24,7 +23,6 @@ pub struct NearestOutline {
 
 /// `Display` writes a line for each of these that the profile has.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct Outline {
     /// The ladder's nearest levels.
     pub nearest_levels: Vec<NearestOutline>,
@@ -45,7 +43,7 @@ impl Outline {
     pub fn of(profile: &Profile) -> Self {
         let mut nearest_levels = Vec::new();
         for (place, confidence) in profile.confidence().iter().enumerate() {
-            let Search::Nearest(nearest) = confidence.search else { continue };
+            let Search::Nearest(nearest) = &confidence.search else { continue };
             let level = LevelNumber::from_index(place);
             let mut costs = Vec::from_iter(profile.costs_by_name(confidence));
             costs.sort_by_key(|(_, cost)| Reverse(*cost));

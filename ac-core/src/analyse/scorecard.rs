@@ -9,7 +9,7 @@ use crate::import::{self, Log};
 use crate::model::knowledge::Knowledge;
 use crate::model::selector::Selector;
 use crate::play::index::Index;
-use crate::play::replay::{ActionShares, Replay, Score};
+use crate::play::replay::{Replay, Score};
 
 /// How often an agent would do what a selector describes.
 ///
@@ -47,23 +47,17 @@ impl Frequency {
 }
 
 /// The figures of one recording, or of several together.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[non_exhaustive]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Figures {
-    /// Agreement, and the decisions without an answer.
+    /// How well the agent predicts it.
     pub score: Score,
-    /// See [`Replay::log_loss`].
-    pub log_loss: f64,
     /// If a selector was given.
     pub frequency: Option<Frequency>,
 }
 
 impl Figures {
-    fn add(&mut self, other: Self) {
-        let loss =
-            self.log_loss * self.score.decisions as f64 + other.log_loss * other.score.decisions as f64;
-        self.score += other.score;
-        self.log_loss = loss / self.score.decisions.max(1) as f64;
+    fn add(&mut self, other: &Self) {
+        self.score += &other.score;
         if let Some(more) = other.frequency {
             let frequency = self.frequency.get_or_insert_default();
             frequency.decisions += more.decisions;
@@ -74,7 +68,6 @@ impl Figures {
 
 /// An agent's figures on a set of recordings.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Scorecard {
     /// All of them, with each decision counting once.
     pub together: Figures,
@@ -93,17 +86,17 @@ impl Scorecard {
         progress: &Progress,
     ) -> Result<Self> {
         let read = import::scripts(logs, knowledge.profile(), progress)?;
-        let (index, shares) = (Index::new(knowledge), ActionShares::of(knowledge));
+        let index = Index::new(knowledge);
         let each: Vec<Figures> = (read.scripts.par_iter())
             .map(|script| {
                 let replay = Replay::brief(&index, script, false);
                 let frequency = selector.map(|selector| Frequency::of(&replay, selector));
-                Figures { score: replay.score(), log_loss: replay.log_loss(&shares), frequency }
+                Figures { score: replay.score(), frequency }
             })
             .collect();
         let mut card = Self { together: Figures::default(), recordings: Vec::new(), warnings: read.warnings };
         for (log, figures) in read.logs.iter().zip(each) {
-            card.together.add(figures);
+            card.together.add(&figures);
             card.recordings.push((log.path().display().to_string(), figures));
         }
         Ok(card)

@@ -1,7 +1,7 @@
 //! The one place that knows bincode, and the header that guards it: bincode alone decodes most damaged input.
 //!
-//! A file of version 1 is a header and a body. Version 2 has the same body, followed by named sections. So a body's
-//! types never change: whatever is new goes in a section, and a file that needs none is still written as version 1.
+//! A file of version 1 is a header and a body. Later versions have the same body, followed by named sections. So a
+//! body's types never change: whatever is new goes in a section.
 
 use std::borrow::Cow;
 
@@ -26,7 +26,7 @@ pub(crate) struct Section<'a> {
 /// One kind of binary file.
 pub(crate) struct Format {
     pub(crate) magic: [u8; 8],
-    /// The newest version that can be read.
+    /// The version that is written, and the newest that can be read.
     pub(crate) version: u32,
     /// The sections that can be read, in the order in which they are written.
     pub(crate) sections: &'static [&'static str],
@@ -47,17 +47,45 @@ pub(crate) fn append(bytes: &mut Vec<u8>, value: &impl Serialize) {
         .expect("plain structs always encode into memory");
 }
 
+/// The same encoding on its own.
+pub(crate) fn to_bytes(value: &impl Serialize) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    append(&mut bytes, value);
+    bytes
+}
+
+/// The value that [`to_bytes`] encoded. `T` must borrow its text and bytes, as for [`Format::contents`].
+pub(crate) fn from_bytes<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> Option<T> {
+    let (value, read) = bincode::serde::borrow_decode_from_slice(bytes, bincode::config::standard()).ok()?;
+    (read == bytes.len()).then_some(value)
+}
+
+/// How hard to look for repeats.
+#[derive(Clone, Copy)]
+pub(crate) enum Effort {
+    Quick = 3,
+    Thorough = 9,
+}
+
+/// Compresses bytes, as a raw DEFLATE stream.
+pub(crate) fn deflate(bytes: &[u8], effort: Effort) -> Vec<u8> {
+    miniz_oxide::deflate::compress_to_vec(bytes, effort as u8)
+}
+
+/// `None` if the stream is damaged.
+pub(crate) fn inflate(bytes: &[u8]) -> Option<Vec<u8>> {
+    const MOST_BYTES: usize = 1 << 30;
+    miniz_oxide::inflate::decompress_to_vec_with_limit(bytes, MOST_BYTES).ok()
+}
+
 impl Format {
     pub(crate) fn encode(&self, body: &impl Serialize, sections: &[Section]) -> Vec<u8> {
         let mut bytes = vec![0; HEADER_BYTES];
         append(&mut bytes, body);
-        let version: u32 = if sections.is_empty() { 1 } else { 2 };
-        if version == 2 {
-            append(&mut bytes, &sections);
-        }
+        append(&mut bytes, &sections);
         let (header, payload) = bytes.split_at_mut(HEADER_BYTES);
         header[..8].copy_from_slice(&self.magic);
-        header[8..12].copy_from_slice(&version.to_le_bytes());
+        header[8..12].copy_from_slice(&self.version.to_le_bytes());
         header[12..20].copy_from_slice(&(payload.len() as u64).to_le_bytes());
         let checksum = checksum(header, payload);
         header[20..].copy_from_slice(&checksum.to_le_bytes());

@@ -1,13 +1,15 @@
 //! Reading the text files that designers edit, and writing any file so that it is never half written.
 
 use std::{
-    borrow::Cow,
     fs,
     io::{self, BufWriter, Read, Write},
     path::{Path, PathBuf},
     thread,
     time::Duration,
 };
+
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Encoding, UTF_8};
 
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::limits;
@@ -200,23 +202,30 @@ pub fn load<T>(
         let cause = format!("it is over {} MiB, the limit for a settings file", limits::TEXT_BYTES >> 20);
         return Err(Error::new(ErrorKind::Limit, cause).in_file(path));
     }
-    let (text, assumed) = decode(&bytes);
-    let warning =
-        assumed.map(|cause| Warning::new(WarningKind::Encoding, format!("{cause}; save it as UTF-8")));
+    let (text, warning) = decode(&bytes);
     let parsed = parse(&plain_text(&text)).map_err(|error| error.in_file(path))?;
     Ok((parsed, warning.map(|warning| warning.in_file(path))))
 }
 
-/// `bytes` as text: UTF-8, or what a byte order mark says. Otherwise an encoding is assumed, and the clause that comes
-/// with the text says so.
-pub(crate) fn decode(bytes: &[u8]) -> (Cow<'_, str>, Option<&'static str>) {
-    match encoding_rs::UTF_8.decode(bytes) {
-        (text, _, false) => (text, None),
-        _ => {
-            let assumed = "the text is not UTF-8, so its encoding is taken to be Windows-1252";
-            (encoding_rs::WINDOWS_1252.decode(bytes).0, Some(assumed))
-        }
-    }
+/// A settings file's bytes as text, with a warning if its encoding had to be guessed.
+pub(crate) fn decode(bytes: &[u8]) -> (std::borrow::Cow<'_, str>, Option<Warning>) {
+    let stated = Encoding::for_bom(bytes).map(|(encoding, _)| encoding);
+    let encoding = stated.unwrap_or_else(|| guess_encoding(bytes));
+    let warning = (stated.is_none() && encoding != UTF_8).then(|| guessed(encoding, "save it as UTF-8"));
+    (encoding.decode(bytes).0, warning)
+}
+
+/// The likeliest encoding of a text that has no byte order mark, from a piece of it.
+pub(crate) fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, false);
+    detector.guess(None, Utf8Detection::Allow)
+}
+
+/// Says that an encoding was guessed.
+pub(crate) fn guessed(encoding: &'static Encoding, remedy: &str) -> Warning {
+    let name = encoding.name();
+    Warning::new(WarningKind::Encoding, format!("the text is not UTF-8, and is read as {name}; {remedy}"))
 }
 
 /// `text` without a byte order mark, and with every line ended by `\n`.

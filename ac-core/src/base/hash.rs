@@ -2,7 +2,11 @@
 
 /// Hashes text.
 pub(crate) fn of_text(text: &str) -> u64 {
-    xxhash_rust::xxh3::xxh3_64(text.as_bytes())
+    of_bytes(text.as_bytes())
+}
+
+pub(crate) fn of_bytes(bytes: &[u8]) -> u64 {
+    xxhash_rust::xxh3::xxh3_64(bytes)
 }
 
 /// The SplitMix64 finalizer: a bijection in which every input bit reaches every output bit.

@@ -158,7 +158,8 @@ impl Cell {
         if number.is_infinite() {
             return self.set_text(if number > 0.0 { "inf" } else { "-inf" });
         }
-        (self.symbol, self.number) = (Symbol::of_number(number), number);
+        // Adding zero turns -0 into 0, as a recorder and knowledge's own rows have it.
+        (self.symbol, self.number) = (Symbol::of_number(number), number + 0.0);
         self.text.clear();
     }
 
@@ -171,7 +172,7 @@ impl Cell {
         self.text.clear();
         match Reading::of(text) {
             Reading::Number(number) => {
-                (self.symbol, self.number) = (Symbol::of_number(number), number);
+                (self.symbol, self.number) = (Symbol::of_number(number), number + 0.0);
                 if number.is_nan() && text.trim() == MISSING {
                     self.text.push_str(MISSING);
                 }

@@ -22,6 +22,20 @@ pub(crate) fn entries<'a>(document: &'a mut DocumentMut, key: &str) -> Vec<&'a m
     }
 }
 
+/// An entry's `name`, which is empty if it has none.
+pub(crate) fn name_of(entry: &dyn TableLike) -> &str {
+    entry.get("name").and_then(Item::as_str).unwrap_or_default().trim()
+}
+
+/// The last entry under `key` with this name. While a new entry's name is taken, it is the new one.
+pub(crate) fn named<'a>(
+    document: &'a mut DocumentMut,
+    key: &str,
+    name: &str,
+) -> Option<&'a mut dyn TableLike> {
+    entries(document, key).into_iter().rfind(|entry| name_of(*entry) == name.trim())
+}
+
 /// Respells a single table as a list of one, so that entries can come and go.
 fn make_list(document: &mut DocumentMut, key: &str) {
     let Some(item) = document.get_mut(key) else { return };

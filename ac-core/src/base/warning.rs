@@ -30,7 +30,6 @@ pub enum WarningKind {
 
 /// Something that the user should know, and that did not stop the work.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Warning {
     /// What it is about.
     pub kind: WarningKind,

@@ -4,5 +4,6 @@ pub mod agent;
 pub mod attributes;
 pub mod change;
 pub mod draft;
+pub(crate) mod holds;
 pub mod retrain;
 pub mod tune;

@@ -2,7 +2,6 @@
 
 use super::input::Input;
 use crate::base::error::{Error, ErrorKind, Result};
-use crate::base::files::decode;
 use crate::base::limits;
 
 pub(super) fn is_arff(text: &[u8]) -> bool {
@@ -25,7 +24,7 @@ pub(super) fn read_names(input: &mut Input) -> Result<(Vec<String>, u64)> {
             input.read_more()?;
             continue;
         };
-        let line = decode(&input.window()[..end]).0.trim().to_owned();
+        let line = String::from_utf8_lossy(&input.window()[..end]).trim().to_owned();
         input.consume(end + 1);
         lines += 1;
         let (keyword, rest) = line.split_once(char::is_whitespace).unwrap_or((&line, ""));

@@ -9,7 +9,6 @@ use super::input::Input;
 use super::record::{Record, Splitter};
 use super::remarks::Remarks;
 use crate::base::error::{Error, ErrorKind, Result};
-use crate::base::files::decode;
 use crate::base::row::{Columns, Row, fold};
 use crate::base::warning::WarningKind;
 use crate::base::words;
@@ -44,7 +43,6 @@ enum Kind {
 impl Delimited {
     pub(super) fn open(mut input: Input, form: &Form, remarks: &mut Remarks) -> Result<Self> {
         let heading = Heading::read(&mut input, form, remarks)?;
-        remarks.encoding(decode(&heading.header).1);
         let (splitter, cells) = (Splitter::new(heading.delimiter, heading.quote), Cells::new(&heading, form));
         let (lines, short_rows) = (heading.lines, form.short_rows);
         Ok(Self {
@@ -153,7 +151,11 @@ impl Delimited {
             return if record.lines == 1 { Ok(Kind::CutOff) } else { Err(unclosed_quote()) };
         }
         let bytes = &self.input.window()[..record.len];
-        remarks.encoding(decode(bytes).1);
+        if let Err(error) = super::input::text(bytes) {
+            // A crash can cut a letter in half.
+            let is_last = self.input.is_finished() && record.len == self.input.window().len();
+            return if is_last { Ok(Kind::CutOff) } else { Err(error) };
+        }
         if self.heading.is_arff && bytes.starts_with(b"%") {
             return Ok(Kind::Skipped("comment"));
         }

@@ -262,7 +262,8 @@ fn refuse_binary(text: &[u8]) -> Result<()> {
     if controls > top.len() / 16 && (top.contains(&0) || controls > 16) {
         return Err(Error::new(
             ErrorKind::Recording,
-            "it is not text; a recording is CSV or JSON, plain or gzip, or Parquet",
+            "it is not text; a recording is CSV or JSON, plain or gzip, or Parquet. For UTF-16 without a byte order \
+             mark, set `encoding = \"utf-16le\"` under [recording]",
         ));
     }
     Ok(())

@@ -8,13 +8,13 @@ use std::{
     },
 };
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::gzip::{self, Unzipped};
 use super::log::Log;
 use crate::base::error::{Error, ErrorKind, Result};
-use crate::base::limits;
+use crate::base::{files, limits};
 use crate::model::profile::Form;
 
 type Source = Box<dyn Read + Send>;
@@ -30,8 +30,10 @@ pub(super) struct Input {
     end: usize,
     finished: bool,
     watch: Arc<Watch>,
-    /// Says which encoding was assumed for the whole file, if one was.
-    pub(super) assumed: Option<&'static str>,
+    /// Nothing says what the encoding is, and the text so far is ASCII, which fits any.
+    is_undecided: bool,
+    /// The encoding that was guessed, unless it is UTF-8.
+    pub(super) guessed: Option<&'static Encoding>,
 }
 
 /// What the readers inside `source` report, since they cannot be reached once they are wrapped.
@@ -47,13 +49,12 @@ impl Input {
         let (head, mut source) = unpack(log, &watch)?;
         refuse_other_formats(&head)?;
         let stated = Encoding::for_bom(&head).map(|(encoding, _)| encoding).or(form.encoding);
-        let guessed = if stated.is_none() { unmarked_utf16(&head) } else { None };
-        if let Some(encoding) = stated.or(guessed).filter(|&encoding| encoding != UTF_8) {
-            source = Box::new(DecodeReaderBytesBuilder::new().encoding(Some(encoding)).build(source));
+        if let Some(encoding) = stated.filter(|&encoding| encoding != UTF_8) {
+            source = decoded(source, encoding);
         }
-        let assumed = guessed.map(|_| "the text has no byte order mark, and is read as UTF-16");
+        let (buffer, is_undecided) = (vec![0; CHUNK], stated.is_none());
         let mut input =
-            Self { source, buffer: vec![0; CHUNK], start: 0, end: 0, finished: false, watch, assumed };
+            Self { source, buffer, start: 0, end: 0, finished: false, watch, is_undecided, guessed: None };
         input.read_more()?;
         while input.window().starts_with(BYTE_ORDER_MARK) {
             input.consume(BYTE_ORDER_MARK.len());
@@ -77,7 +78,7 @@ impl Input {
         self.finished
     }
 
-    /// Whether the gzip data, or one member of it, stopped before its end.
+    /// Whether the gzip data stopped before its end.
     pub(super) fn is_cut_off(&self) -> bool {
         self.watch.cut_off.load(Relaxed)
     }
@@ -103,6 +104,17 @@ impl Input {
                 Ok(read) => self.end += read,
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
                 Err(error) => return Err(unreadable(&error)),
+            }
+        }
+        let fresh = &self.buffer[kept..self.end];
+        if self.is_undecided && !fresh.is_ascii() {
+            self.is_undecided = false;
+            self.guessed = Some(files::guess_encoding(fresh)).filter(|&encoding| encoding != UTF_8);
+            if let Some(encoding) = self.guessed {
+                let rest = std::mem::replace(&mut self.source, Box::new(io::empty()));
+                self.source = decoded(Box::new(Cursor::new(fresh.to_vec()).chain(rest)), encoding);
+                (self.end, self.finished) = (kept, false);
+                return self.read_more();
             }
         }
         // A power cut leaves zeros at the end of a file, and old Windows programs leave Ctrl-Z.
@@ -155,11 +167,14 @@ fn refuse_other_formats(head: &[u8]) -> Result<()> {
     }
 }
 
-/// Mostly Latin text in UTF-16 has a zero in every other byte.
-fn unmarked_utf16(head: &[u8]) -> Option<&'static Encoding> {
-    let [even, odd] = [0, 1].map(|from| head.iter().skip(from).step_by(2).filter(|&&byte| byte == 0).count());
-    let encoding = if odd > even { UTF_16LE } else { UTF_16BE };
-    (even.max(odd) > head.len() / 4 && even.min(odd) < even.max(odd) / 4).then_some(encoding)
+fn decoded(source: Source, encoding: &'static Encoding) -> Source {
+    Box::new(DecodeReaderBytesBuilder::new().encoding(Some(encoding)).build(source))
+}
+
+/// Refuses bytes that are not UTF-8, in a text that was taken to be.
+pub(super) fn text(bytes: &[u8]) -> Result<&str> {
+    let cause = "this is not UTF-8, as the rest of the file is; save all of it in one encoding";
+    str::from_utf8(bytes).map_err(|_| Error::new(ErrorKind::Recording, cause))
 }
 
 struct Counted(Source, Arc<Watch>);

@@ -8,7 +8,6 @@ use std::fmt::Write;
 use super::fields::Take;
 use super::input::{BYTE_ORDER_MARK, Input};
 use crate::base::error::{Error, ErrorKind, Result};
-use crate::base::files::decode;
 use crate::base::{limits, words};
 
 /// Why reading stopped.
@@ -32,8 +31,7 @@ pub(super) struct Json {
     pub(super) line: u64,
     /// The name of the value being read: its keys and places in lists, joined by dots.
     pub(super) path: String,
-    /// Says which encoding was assumed, once some text has not been UTF-8.
-    pub(super) assumed: Option<&'static str>,
+
     /// The latest key or value.
     text: String,
     /// Bytes of names and values that the current row may still take.
@@ -42,7 +40,7 @@ pub(super) struct Json {
 
 impl Json {
     pub(super) fn new(input: Input) -> Self {
-        Self { input, line: 1, path: String::new(), assumed: None, text: String::new(), budget: 0 }
+        Self { input, line: 1, path: String::new(), text: String::new(), budget: 0 }
     }
 
     /// The next byte that is neither white space nor in a comment.
@@ -79,7 +77,7 @@ impl Json {
 
     pub(super) fn expected(&self, what: &str) -> Stop {
         let window = self.input.window();
-        let found = decode(&window[..window.len().min(20)]).0;
+        let found = String::from_utf8_lossy(&window[..window.len().min(20)]);
         let found = words::excerpt(found.lines().next().unwrap_or_default());
         Error::new(ErrorKind::Recording, format!("this is not valid JSON: expected {what}, found `{found}`"))
             .into()
@@ -185,7 +183,7 @@ impl Json {
         let len = self.token(|text| {
             text.iter().position(|byte| !byte.is_ascii_alphanumeric() && !b"+-.".contains(byte))
         })?;
-        let word = decode(&self.input.window()[..len]).0;
+        let word = String::from_utf8_lossy(&self.input.window()[..len]);
         self.text.clear();
         match &*word {
             "null" | "None" => {}
@@ -208,13 +206,12 @@ impl Json {
                 at += 2;
             }
         })?;
-        let (quoted, assumed) = decode(&self.input.window()[..len]);
-        self.assumed = self.assumed.or(assumed);
+        let quoted = super::input::text(&self.input.window()[..len])?;
         match quoted[1..].strip_suffix('"').filter(|inner| !inner.contains('\\')) {
             Some(inner) => inner.clone_into(&mut self.text),
             None => {
                 self.text =
-                    serde_json::from_str(&quoted).map_err(|_| self.expected("text in double quotes"))?
+                    serde_json::from_str(quoted).map_err(|_| self.expected("text in double quotes"))?
             }
         }
         self.input.consume(len);

@@ -157,7 +157,6 @@ impl Objects for JsonObjects {
         remarks.line = self.json.line;
         let within_row = matches!(found, Ok(true));
         let found = if within_row { self.json.row(self.budget, take).map(|()| true) } else { found };
-        remarks.encoding(self.json.assumed.take());
         match found {
             Ok(true) => return Ok(true),
             Ok(false) => {}

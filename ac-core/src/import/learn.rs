@@ -1,7 +1,7 @@
 //! Reading many logs at once: into knowledge or tables.
 
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, BTreeSet},
     path::PathBuf,
     sync::atomic::{AtomicUsize, Ordering::Relaxed},
 };
@@ -10,7 +10,6 @@ use rayon::prelude::*;
 
 use super::log::Log;
 use super::reader::Reader;
-use super::recognize::recordings_in;
 use super::stray;
 use super::table::Table;
 use crate::base::error::{Error, ErrorKind, Result};
@@ -23,21 +22,17 @@ use crate::model::profile::{Form, Profile};
 
 /// What [`learn`] made, and from what.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Learning {
     /// The steps of all the recordings.
     pub knowledge: Knowledge,
     /// What became of each file, in the order given.
     pub files: Vec<FileAccount>,
     /// What the user should know.
-    pub warnings: Vec<String>,
-    /// The same warnings, each with its kind.
-    pub detailed_warnings: Vec<Warning>,
+    pub warnings: Vec<Warning>,
 }
 
 /// What became of one file's rows.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct FileAccount {
     /// The file.
     pub path: PathBuf,
@@ -75,8 +70,21 @@ pub fn learn(
     trainer: Option<&str>,
     progress: &Progress,
 ) -> Result<Learning> {
+    learn_keeping(logs, profile, trainer, &BTreeSet::new(), progress)
+}
+
+/// Like [`learn`], and keeps the `more` columns beside those that the profile reads.
+pub(crate) fn learn_keeping(
+    logs: &[Log],
+    profile: &Profile,
+    trainer: Option<&str>,
+    more: &BTreeSet<String>,
+    progress: &Progress,
+) -> Result<Learning> {
     let (learned, mut warnings) = read_recordings(logs, profile, progress, |log, reader| {
-        let mut learner = Learner::new(profile, reader.columns(), &log.name(), log.trainer().or(trainer))?;
+        let mut learner =
+            Learner::without_rows(profile, reader.columns(), &log.name(), log.trainer().or(trainer))?
+                .keeping(&(&profile.kept_columns(reader.columns()) | more));
         let mut backwards = None;
         reader.each_row(progress, |row, line| {
             learner.push(row)?;
@@ -99,21 +107,16 @@ pub fn learn(
         Ok((log.path().to_owned(), learner.finish()?))
     })?;
     let parts: Vec<Knowledge> = learned.iter().map(|(_, part)| part.knowledge.clone()).collect();
-    let merged = Knowledge::merge_checked(&parts, None, &|short, long| {
-        let (path, _) = learned.iter().find(|(_, part)| part.hash == long.hash)?;
-        let (log, known) = (logs.iter().find(|log| log.path() == path)?, [(short.rows, short.hash)].into());
-        Some(!recordings_in(log, &profile.recording().form, &known, progress).ok()?.is_empty())
-    })?;
+    let merged = Knowledge::unite(profile, parts, None)?;
     warnings.extend(merged.warnings.iter().map(|text| Warning::new(WarningKind::Overlap, text)));
     warnings
         .extend(merged.knowledge.misspellings().iter().map(|text| Warning::new(WarningKind::Spelling, text)));
-    let files = accounts(learned, &merged.grown);
+    let files = accounts(learned, &merged.became);
     warnings.extend(namesakes(&files).map(|text| Warning::new(WarningKind::Overlap, text)));
     for file in files.iter().filter(|file| file.steps == 0 && file.duplicate_of.is_none()) {
         warnings.push(Warning::new(WarningKind::LeftOut, "no row of it forms a step").in_file(&file.path));
     }
-    let texts = warnings.iter().map(Warning::to_string).collect();
-    Ok(Learning { knowledge: merged.knowledge, files, warnings: texts, detailed_warnings: warnings })
+    Ok(Learning { knowledge: merged.knowledge, files, warnings })
 }
 
 /// Knowledge calls a recording by its file's name, without the folder.
@@ -133,7 +136,7 @@ fn namesakes(files: &[FileAccount]) -> Option<String> {
 
 fn accounts(
     learned: Vec<(PathBuf, Learned)>,
-    grown: &BTreeMap<RecordingHash, RecordingHash>,
+    became: &BTreeMap<RecordingHash, BTreeSet<RecordingHash>>,
 ) -> Vec<FileAccount> {
     let mut first_with = BTreeMap::new();
     for (place, (path, learned)) in learned.iter().enumerate() {
@@ -141,7 +144,11 @@ fn accounts(
     }
     let mut files = Vec::new();
     for (place, (path, Learned { knowledge, account, hash })) in learned.into_iter().enumerate() {
-        let (first, its_path) = &first_with[grown.get(&hash).unwrap_or(&hash)];
+        let (first, its_path) =
+            match became.get(&hash).filter(|now| !now.contains(&hash)).and_then(BTreeSet::first) {
+                Some(longer) => &first_with[longer],
+                None => &first_with[&hash],
+            };
         let duplicate_of = (*first != place).then(|| its_path.clone());
         let mut file = FileAccount { path, account, steps: knowledge.len(), duplicate_of, hash };
         if file.duplicate_of.is_some() {
@@ -185,7 +192,7 @@ pub(super) fn read_recordings<T: Send>(
             return Ok((None, vec![warning.in_file(log.path())]));
         }
         let mut reader = opened?;
-        Ok((Some(read(log, &mut reader)?), reader.detailed_warnings().to_vec()))
+        Ok((Some(read(log, &mut reader)?), reader.warnings().to_vec()))
     })?;
     let (results, warnings): (Vec<_>, Vec<_>) = results.into_iter().unzip();
     let results: Vec<T> = results.into_iter().flatten().collect();

@@ -9,6 +9,8 @@ use std::{
 
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::limits;
+use crate::base::row::{Columns, fold};
+use crate::model::knowledge::{Knowledge, Recording, RecordingHash};
 
 /// A recording that has not been read yet. Cloning is cheap.
 #[derive(Clone)]
@@ -18,6 +20,14 @@ pub struct Log {
     /// Nobody named it: it was in a folder, so it may turn out to be something else.
     pub(crate) from_folder: bool,
     trainer: Option<Arc<str>>,
+    pub(super) kept: Option<Arc<Kept>>,
+}
+
+/// Rows that knowledge has kept, in place of a file.
+pub(super) struct Kept {
+    pub(super) recording: Arc<Recording>,
+    /// The columns to read them with.
+    pub(super) columns: Columns,
 }
 
 impl fmt::Debug for Log {
@@ -29,12 +39,44 @@ impl fmt::Debug for Log {
 impl Log {
     /// The recording in a file.
     pub fn file(path: impl AsRef<Path>) -> Self {
-        Self { path: path.as_ref().into(), bytes: None, from_folder: false, trainer: None }
+        Self { path: path.as_ref().into(), bytes: None, from_folder: false, trainer: None, kept: None }
     }
 
     /// A recording held in memory, as a file called `name` would hold it.
     pub fn memory(name: impl AsRef<Path>, bytes: impl Into<Arc<[u8]>>) -> Self {
         Self { bytes: Some(bytes.into()), ..Self::file(name) }
+    }
+
+    /// The rows that knowledge has kept of one of its recordings, if it has. A column that its profile reads, and that
+    /// they lack, is empty.
+    pub fn kept(knowledge: &Knowledge, recording: RecordingHash) -> Option<Self> {
+        let readings = knowledge.kept_of(recording).iter();
+        let recording = readings.min_by_key(|recording| recording.reading.own_keys.len())?.clone();
+        let (profile, own) = (knowledge.profile(), recording.rows.columns());
+        let read = profile.kept_columns(own).into_iter().filter(|name| !recording.absent.contains(name));
+        let all = profile.columns_to_read(&Columns::new(read.chain(own.names().map(str::to_owned))));
+        let spellings = profile.columns();
+        let spelled = |name| spellings.iter().find(|known| fold(known) == name).map_or(name, String::as_str);
+        let columns = Columns::new(all.names().map(spelled));
+        Some(Self {
+            kept: Some(Arc::new(Kept { recording: recording.clone(), columns })),
+            ..Self::file(&recording.name)
+        })
+    }
+
+    /// Whether it is rows that knowledge has kept.
+    pub fn is_kept(&self) -> bool {
+        self.kept.is_some()
+    }
+
+    /// Whether it is read from its [`path`](Self::path), and is not in memory.
+    pub fn is_file(&self) -> bool {
+        self.bytes.is_none() && self.kept.is_none()
+    }
+
+    /// What kept rows are known by, which they cannot tell without the columns that were left out.
+    pub(super) fn hash(&self) -> Option<RecordingHash> {
+        self.kept.as_ref().map(|kept| kept.recording.hash)
     }
 
     /// The same recording, as played by `trainer`. A trainer column in the profile still comes first.
@@ -67,6 +109,7 @@ impl Log {
     pub(crate) fn size(&self) -> u64 {
         match &self.bytes {
             Some(bytes) => bytes.len() as u64,
+            None if self.is_kept() => 0,
             None => fs::metadata(&self.path).map_or(0, |file| file.len()),
         }
     }
@@ -74,7 +117,7 @@ impl Log {
     /// A log that can be read more than once. A pipe cannot, so its bytes are kept.
     pub(super) fn rereadable(&self) -> Result<Self> {
         let fail = |error| Error::io("read", &self.path, &error);
-        if self.bytes.is_some() || fs::metadata(&self.path).map_err(fail)?.is_file() {
+        if !self.is_file() || fs::metadata(&self.path).map_err(fail)?.is_file() {
             return Ok(self.clone());
         }
         let mut bytes = Vec::new();

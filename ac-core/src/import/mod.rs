@@ -27,6 +27,7 @@ mod numbers;
 #[cfg(feature = "parquet")]
 mod parquet;
 mod reader;
+#[cfg(feature = "tools")]
 pub(crate) mod recognize;
 mod record;
 mod remarks;
@@ -46,4 +47,4 @@ pub use table::Table;
 pub use tail::{Grown, Tail};
 pub use trainers::{TrainerFrom, name_trainers};
 #[cfg(feature = "tools")]
-pub(crate) use {fields::list_of, learn::recordings};
+pub(crate) use {fields::list_of, learn::learn_keeping, learn::recordings};

@@ -17,7 +17,6 @@ use super::input::Input;
 use super::log::Log;
 use super::remarks::Remarks;
 use crate::base::error::{Error, ErrorKind, Result};
-use crate::base::files::decode;
 
 pub(super) fn is_parquet(log: &Log) -> bool {
     let mut magic = [0; 5];
@@ -108,7 +107,7 @@ fn text_of(field: &Field) -> String {
         Field::Double(number) => format!("{number:?}"),
         // Long ones are pictures and the like.
         Field::Bytes(bytes) if bytes.len() > 256 => String::new(),
-        Field::Bytes(bytes) => decode(bytes.data()).0.into_owned(),
+        Field::Bytes(bytes) => String::from_utf8_lossy(bytes.data()).into_owned(),
         other => other.to_string(),
     }
 }

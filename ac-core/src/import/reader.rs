@@ -10,6 +10,7 @@ use crate::base::error::{Error, Result};
 use crate::base::progress::Progress;
 use crate::base::row::{Columns, Row};
 use crate::base::warning::{Warning, WarningKind};
+use crate::model::knowledge::Cursor;
 use crate::model::profile::Form;
 
 /// Reads a recording one row at a time, in memory that does not grow with its length.
@@ -22,17 +23,20 @@ pub struct Reader {
 enum Rows {
     Delimited(Box<Delimited>),
     Fields(Box<FieldRows>),
+    Kept(Box<Cursor>),
 }
 
 impl Rows {
     fn open(log: &Log, form: &Form, remarks: &mut Remarks) -> Result<Self> {
+        if let Some(kept) = &log.kept {
+            return Ok(Self::Kept(Box::new(kept.recording.rows.cursor(&kept.columns, 0))));
+        }
         #[cfg(feature = "parquet")]
         if super::parquet::is_parquet(log) {
             let rows = FieldRows::open(|| super::parquet::ParquetRows::open(log), form, remarks)?;
             return Ok(Self::Fields(Box::new(rows)));
         }
         let input = Input::open(log, form)?;
-        remarks.encoding(input.assumed);
         if form.delimiter.is_none() && json_rows::is_json(input.window()) {
             return Ok(Self::Fields(Box::new(json_rows::open(log, form, remarks)?)));
         }
@@ -65,15 +69,23 @@ impl Reader {
         let found = match &mut self.rows {
             Rows::Delimited(rows) => rows.advance(&mut self.remarks),
             Rows::Fields(rows) => rows.advance(&mut self.remarks),
+            Rows::Kept(rows) => rows.advance().map(|number| {
+                // As in a file with a header.
+                self.remarks.line = number.map_or(0, |number| u64::from(number) + 2);
+                number.is_some()
+            }),
         };
         if found.map_err(|error| self.locate(error))? {
             return Ok(Some(self.row()));
+        }
+        if let Some(encoding) = self.input().and_then(|input| input.guessed) {
+            self.remarks.encoding(encoding);
         }
         if self.input().is_some_and(Input::is_cut_off) {
             self.remarks.warn(
                 WarningKind::CutOff,
                 1,
-                "the gzip data is cut off, here or further up; the whole rows in it are kept",
+                "the gzip data is cut off; the whole rows in it are kept",
             );
         }
         Ok(None)
@@ -89,12 +101,7 @@ impl Reader {
     }
 
     /// What the user should know about the rows so far. Each names the file.
-    pub fn warnings(&self) -> &[String] {
-        &self.remarks.texts
-    }
-
-    /// The same warnings, each with its kind.
-    pub fn detailed_warnings(&self) -> &[Warning] {
+    pub fn warnings(&self) -> &[Warning] {
         &self.remarks.warnings
     }
 
@@ -129,6 +136,7 @@ impl Reader {
         match &self.rows {
             Rows::Delimited(rows) => rows.row(),
             Rows::Fields(rows) => &rows.row,
+            Rows::Kept(rows) => rows.row(),
         }
     }
 
@@ -137,6 +145,7 @@ impl Reader {
         match &self.rows {
             Rows::Delimited(rows) => Some(&rows.input),
             Rows::Fields(rows) => rows.objects.input(),
+            Rows::Kept(_) => None,
         }
     }
 }

@@ -6,14 +6,11 @@ use super::{Log, Reader};
 use crate::base::error::Result;
 use crate::base::hash;
 use crate::base::progress::Progress;
-use crate::model::knowledge::RecordingHash;
+use crate::model::knowledge::{Extent, RecordingHash};
 use crate::model::profile::Form;
 
 /// Rows read between two looks at whether the work has been cancelled.
 pub(crate) const ROWS_BETWEEN_LOOKS: u32 = 4096;
-
-/// A recording as knowledge knows it: how many rows it had, and their hash.
-pub(crate) type Extent = (u32, RecordingHash);
 
 /// Those of the `known` recordings that the log begins with. A log that cannot be read that far has none of them.
 pub(crate) fn recordings_in(

@@ -5,7 +5,6 @@ use std::borrow::Cow;
 use csv_core::{ReadFieldResult, ReadRecordResult, ReaderBuilder};
 
 use super::input::BYTE_ORDER_MARK;
-use crate::base::files::decode;
 
 /// Where a record lies at the start of some text.
 #[derive(Clone, Copy, Debug)]
@@ -71,7 +70,7 @@ impl Splitter {
     /// The cells of one record, without their quotes and padding.
     pub(super) fn cells(&mut self, record: &[u8]) -> impl Iterator<Item = Cow<'_, str>> {
         self.split(record);
-        self.cells.iter().map(|cell| match decode(&self.bytes[cell.clone()]).0 {
+        self.cells.iter().map(|cell| match String::from_utf8_lossy(&self.bytes[cell.clone()]) {
             Cow::Borrowed(text) if !text.contains('\r') => text.trim().into(),
             text => text.trim().replace("\r\n", "\n").into(),
         })

@@ -2,6 +2,7 @@
 
 use std::{collections::BTreeMap, path::PathBuf};
 
+use crate::base::files;
 use crate::base::warning::{Warning, WarningKind};
 
 /// Where reading has come to, and what it passed over on the way.
@@ -12,8 +13,6 @@ pub(super) struct Remarks {
     pub(super) line: u64,
     pub(super) skipped: BTreeMap<&'static str, usize>,
     pub(super) warnings: Vec<Warning>,
-    /// The text of each warning.
-    pub(super) texts: Vec<String>,
     pub(super) settled: Settled,
 }
 
@@ -37,9 +36,7 @@ impl Remarks {
     }
 
     pub(super) fn warn_of_file(&mut self, kind: WarningKind, cause: &str) {
-        let warning = Warning::new(kind, cause).in_file(&self.file);
-        self.texts.push(warning.to_string());
-        self.warnings.push(warning);
+        self.warnings.push(Warning::new(kind, cause).in_file(&self.file));
     }
 
     /// Leaves out the current row, which a crash cut off.
@@ -52,14 +49,11 @@ impl Remarks {
         );
     }
 
-    /// Warns, once, if an encoding had to be `assumed`.
-    pub(super) fn encoding(&mut self, assumed: Option<&str>) {
-        if let Some(assumed) = assumed {
-            self.warn(
-                WarningKind::Encoding,
-                1,
-                &format!("{assumed}; for another, set `encoding` under [recording]"),
-            );
+    /// Warns, once, that an encoding was guessed.
+    pub(super) fn encoding(&mut self, encoding: &'static encoding_rs::Encoding) {
+        if self.warnings.iter().all(|warning| warning.kind != WarningKind::Encoding) {
+            let warning = files::guessed(encoding, "for another, set `encoding` under [recording]");
+            self.warnings.push(warning.in_file(&self.file));
         }
     }
 }

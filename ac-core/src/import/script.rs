@@ -6,12 +6,13 @@ use super::reader::Reader;
 use super::table::Table;
 use crate::base::error::Result;
 use crate::base::progress::Progress;
+use crate::base::warning::Warning;
 use crate::model::profile::Profile;
 use crate::play::replay::{Script, ScriptBuilder};
 use crate::play::reward::Reward;
 
 /// A log as the moments at which an agent is asked, and the warnings from reading it.
-pub fn script(log: &Log, profile: &Profile) -> Result<(Script, Vec<String>)> {
+pub fn script(log: &Log, profile: &Profile) -> Result<(Script, Vec<Warning>)> {
     let mut reader = Reader::open(log, &profile.recording().form)?;
     let script = read_script(log, &mut reader, profile, &[], &Progress::default())
         .map_err(|e| e.in_file(log.path()))?;
@@ -20,7 +21,6 @@ pub fn script(log: &Log, profile: &Profile) -> Result<(Script, Vec<String>)> {
 
 /// Recordings that are ready to follow.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Scripts {
     /// The logs in the order given, without files in folders that are plainly not of this profile.
     pub logs: Vec<Log>,
@@ -60,7 +60,7 @@ fn read_script(
     builder.origin(&log.name(), log.trainer());
     builder.reward(rewards)?;
     reader.each_row(progress, |row, _| builder.push(row))?;
-    Ok(builder.finish())
+    Ok(builder.finish_as(log.hash()))
 }
 
 impl Table {
@@ -70,6 +70,6 @@ impl Table {
             ScriptBuilder::new(profile, self.columns()).map_err(|e| e.in_file(self.log().path()))?;
         builder.origin(&self.log().name(), self.log().trainer());
         self.each_row(0..self.len(), |row| builder.push(row))?;
-        Ok(builder.finish())
+        Ok(builder.finish_as(self.log().hash()))
     }
 }

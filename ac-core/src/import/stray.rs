@@ -3,7 +3,6 @@
 use super::input::Input;
 use super::log::Log;
 use super::reader::Reader;
-use crate::base::files::decode;
 use crate::model::profile::{Form, Profile};
 
 /// How the exports begin that could be taken for recordings.
@@ -72,7 +71,7 @@ pub(super) fn among_recordings(
 
 /// How many of the `columns` a JSON file that cannot be read as rows has keys for, near its top.
 fn keys_among(log: &Log, columns: &[String]) -> Option<usize> {
-    let mut top = decode(Input::open(log, &Form::default()).ok()?.window()).0.to_lowercase();
+    let mut top = String::from_utf8_lossy(Input::open(log, &Form::default()).ok()?.window()).to_lowercase();
     top.retain(|letter| !letter.is_whitespace());
     let is_key = |part: &str| top.contains(&format!("\"{}\":", part.to_lowercase().replace(' ', "")));
     Some(columns.iter().filter(|name| is_key(name) || name.split('.').any(is_key)).count())

@@ -28,8 +28,7 @@ pub struct Table {
     len: usize,
     /// Each row that is not on the line after the row before it, with its line.
     jumps: Vec<(usize, u64)>,
-    warnings: Vec<String>,
-    detailed_warnings: Vec<Warning>,
+    warnings: Vec<Warning>,
     /// A column that it lacks is only a field that no row happens to have, as in JSON.
     #[cfg_attr(not(feature = "tools"), allow(dead_code, reason = "only the tools read it"))]
     pub(crate) has_fields: bool,
@@ -123,7 +122,6 @@ impl Table {
             len,
             jumps,
             warnings: reader.warnings().to_vec(),
-            detailed_warnings: reader.detailed_warnings().to_vec(),
             has_fields: reader.has_fields(),
             settled: reader.remarks.settled.clone(),
         })
@@ -180,13 +178,8 @@ impl Table {
     }
 
     /// What the user should know about how the file was read.
-    pub fn warnings(&self) -> &[String] {
+    pub fn warnings(&self) -> &[Warning] {
         &self.warnings
-    }
-
-    /// The same warnings, each with its kind.
-    pub fn detailed_warnings(&self) -> &[Warning] {
-        &self.detailed_warnings
     }
 
     #[inline]

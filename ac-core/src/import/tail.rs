@@ -27,7 +27,6 @@ pub struct Tail {
 
 /// A recording up to its last whole row.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Grown {
     /// Its rows.
     pub table: Arc<Table>,

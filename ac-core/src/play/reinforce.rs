@@ -2,6 +2,7 @@
 
 use crate::base::error::Result;
 use crate::base::{parallel, words};
+use crate::model::edit::Entry;
 use crate::model::knowledge::{Knowledge, Weight};
 use crate::play::index::Index;
 use crate::play::replay::{Replay, Script};
@@ -9,7 +10,6 @@ use crate::play::reward::Rewarding;
 
 /// The result of [`reinforce`].
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Reinforced {
     /// The knowledge with its new weights.
     pub knowledge: Knowledge,
@@ -53,8 +53,9 @@ pub fn reinforce(knowledge: &Knowledge, scripts: &[Script], rewarding: &Rewardin
         (_, 0) => Some("no step of the knowledge was used before a reward"),
         _ => None,
     };
-    let list = knowledge.edit_list_noting(&format!("reinforce {}", words::count(changed, "step")));
-    let knowledge = knowledge.with_tracks(knowledge.rewritten(|step| Some(weights[step.id().index()])))?;
-    let knowledge = if changed > 0 { knowledge.with_edit_list(list) } else { knowledge };
+    let factors: Vec<f64> =
+        weights.iter().zip(&first).map(|(now, was)| now.to_f64() / was.to_f64()).collect();
+    let summary = format!("reinforce {}", words::count(changed, "step"));
+    let knowledge = knowledge.noting(&factors, |marks| Entry::note_of(&summary, marks))?;
     Ok(Reinforced { knowledge, rewards, changed, warnings: warning.into_iter().map(str::to_owned).collect() })
 }

@@ -1,11 +1,10 @@
 //! Changing the attributes of learned knowledge.
 
 use ac_core::{
-    Edit, Index, Knowledge, Profile, Progress, Replay,
+    Edit, Index, Knowledge, Profile, Progress, Relearned, Replay,
     agent::Marks,
     attributes::{AttributeChange, Bins, Definition, Input, Spread, complete_formula},
     import::{Log, Table},
-    retrain::Relearned,
 };
 
 const PROFILE: &str = r#"
@@ -75,7 +74,14 @@ fn changed(change: AttributeChange) -> Relearned {
     let steps = |knowledge: &Knowledge| -> Vec<_> {
         knowledge.steps().map(|step| (step.trainer().to_owned(), step.row(), step.weight())).collect()
     };
-    assert_eq!(steps(&changed.knowledge), steps(&before));
+    if changed.warnings.iter().any(|warning| warning.contains("`reweight distance = far by 3` now means")) {
+        // It is then about the steps that are far now.
+        let far = ac_core::Selector::parse("distance = far", changed.knowledge.profile()).unwrap();
+        assert!(changed.knowledge.steps().all(|step| far.selects(step) == (step.weight() == 3.0)));
+        assert_eq!(changed.knowledge.len(), before.len());
+    } else {
+        assert_eq!(steps(&changed.knowledge), steps(&before));
+    }
     assert_eq!(Knowledge::from_bytes(&changed.knowledge.to_bytes()).unwrap(), changed.knowledge);
     changed
 }
@@ -205,7 +211,7 @@ fn the_only_recording_is_followed_with_just_the_part_in_hand_left_out() {
         let (table, profile) = (recording(rounds), Profile::parse(PROFILE).unwrap());
         let knowledge = table.learn(&profile, None).unwrap().knowledge;
         let script = table.script(&profile).unwrap();
-        let replay = Replay::held_out(&Index::new(&knowledge), &script);
+        let replay = Replay::new(&Index::new(&knowledge), &script, false);
         assert_eq!((replay.held_out_part(), replay.score().no_answer), (Some(part), 0));
         for start in (0..400).step_by(rows) {
             let rest = knowledge.keep(|step| !(start..start + rows).contains(&(step.row() as usize)));
@@ -215,6 +221,6 @@ fn the_only_recording_is_followed_with_just_the_part_in_hand_left_out() {
             }
         }
         let marks = Marks::of(&knowledge, &[table], &[], &Progress::default()).unwrap();
-        assert_eq!((marks.score, marks.baseline), (replay.score(), 0.7));
+        assert_eq!((marks.score, marks.baseline.agreement()), (replay.score(), 0.7));
     }
 }

@@ -30,7 +30,7 @@ struct Sled {
 
 impl Sled {
     fn new(seed: u64) -> Self {
-        let mut dice = Dice(seed.wrapping_mul(0x9e37_79b9_7f4a_7c15));
+        let mut dice = Dice::new(seed.wrapping_mul(0x9e37_79b9_7f4a_7c15));
         Self { x: 50.0 * dice.signed(), speed: 0.0, flag: 50.0 * dice.signed(), dice }
     }
 
@@ -77,7 +77,7 @@ fn play(
     let mut row = Row::new(&columns(controls));
     let (mut hits, mut moved, mut frames) = (0, 0.0, 0);
     for seed in seeds {
-        let (mut sled, mut dice, mut seen) = (Sled::new(seed), Dice(seed), VecDeque::new());
+        let (mut sled, mut dice, mut seen) = (Sled::new(seed), Dice::new(seed), VecDeque::new());
         let mut agent = match player {
             Player::Agent(index) => Some((Agent::new(index, row.columns(), seed).unwrap(), *index)),
             _ => None,

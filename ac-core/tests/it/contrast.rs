@@ -22,7 +22,7 @@ struct Script {
 const PLAIN: Script = Script { place: |roll| roll * 100.0, jumps: |_, _| 0.2, choices: 3000, hold: 1 };
 
 fn learn(profile: &str, scripts: [Script; 2], seed: u64) -> Knowledge {
-    let (profile, mut dice) = (Profile::parse(profile).unwrap(), Dice(seed));
+    let (profile, mut dice) = (Profile::parse(profile).unwrap(), Dice::new(seed));
     let mut row = Row::new(&Columns::new(["x", "pose", "noise", "move"]));
     let mut parts = Vec::new();
     for (name, script) in ["ann", "bo b"].into_iter().zip(scripts) {

@@ -2,8 +2,8 @@
 
 use ac_core::{
     Edit, Knowledge, Progress, Selector,
+    change::{Change, List},
     diagnosis::{self, Changes, Diagnosis, Options},
-    tuning::{Change, List},
 };
 
 use crate::why::{alice, follow};
@@ -39,7 +39,7 @@ fn the_figures_are_the_examples() {
 #[test]
 fn the_remedy_for_no_answer_answers_and_changes_nothing_else() {
     let knowledge = alice(|text| text);
-    let remedy = diagnose(&knowledge, &Options::default()).complaints.remove(0).remedy.unwrap();
+    let remedy = diagnose(&knowledge, &Options::default()).complaints.remove(0).remedies.remove(0);
     assert_eq!(remedy.label, "Add a last level without opp_pose");
     let after = follow(&changed(&knowledge, &remedy.changes), "unseen.csv");
     let changes = Changes::between(&follow(&knowledge, "unseen.csv"), &after);
@@ -73,13 +73,13 @@ fn the_learning_curve_ends_at_the_whole_knowledge() {
     let curve =
         diagnosis::learning_curve(&knowledge, &[replay.script()], false, &Progress::default()).unwrap();
     assert_eq!(curve.points.iter().map(|point| point.steps).collect::<Vec<_>>(), [2, 3, 5, 9]);
-    assert_eq!((curve.points[3].agreement, curve.points[3].no_answer), (5.0 / 9.0, 1));
-    assert!(curve.points[0].no_answer > 1);
+    assert_eq!((curve.points[3].score.agreement(), curve.points[3].score.no_answer), (5.0 / 9.0, 1));
+    assert!(curve.points[0].score.no_answer > 1);
 }
 
 #[test]
 fn nothing_to_diagnose_is_no_error() {
     let knowledge = Knowledge::empty(alice(|text| text).profile());
-    assert_eq!(Diagnosis::of(&knowledge, &[], &Options::default()).agreement, 0.0);
-    assert_eq!(diagnose(&knowledge, &Options::default()).no_answer, 9);
+    assert_eq!(Diagnosis::of(&knowledge, &[], &Options::default()).score.agreement(), 0.0);
+    assert_eq!(diagnose(&knowledge, &Options::default()).score.no_answer, 9);
 }

@@ -1,21 +1,20 @@
-//! A small generator, so that the tests' games are the same every time.
+//! Seeded dice, so that the tests' games are the same every time.
 
-pub(crate) struct Dice(pub(crate) u64);
+pub(crate) struct Dice(fastrand::Rng);
 
 impl Dice {
-    fn next(&mut self) -> u64 {
-        self.0 = self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
-        self.0
+    pub(crate) fn new(seed: u64) -> Self {
+        Self(fastrand::Rng::with_seed(seed))
     }
 
     /// From 0 up to `sides`.
     pub(crate) fn roll(&mut self, sides: u64) -> i64 {
-        ((self.next() >> 33) % sides) as i64
+        self.0.u64(..sides) as i64
     }
 
     /// From 0 up to 1.
     pub(crate) fn share(&mut self) -> f64 {
-        (self.next() >> 40) as f64 / f64::from(1 << 24)
+        self.0.f32().into()
     }
 
     /// From -1 up to 1.

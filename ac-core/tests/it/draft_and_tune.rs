@@ -16,7 +16,7 @@ fn fight(seed: u64, steps: usize) -> Log {
     let mut text =
         "frame,round,arena,self_x,self_y,opp_x,opp_y,facing,opp_doing,self_health,opp_health,echo,move\n"
             .to_owned();
-    let (mut dice, mut frame, mut last) = (Dice(seed), 0, "");
+    let (mut dice, mut frame, mut last) = (Dice::new(seed), 0, "");
     for step in 0..steps {
         let (x, offset, facing) = (dice.roll(400) - 200, dice.roll(200) - 100, dice.roll(2) * 2 - 1);
         let doing = [3, 3, 3, 3, 14, 20, 20, 20, 20, 20, 44, 310, 310, 310, 310, 311, 360, 360, 360, 400]
@@ -105,7 +105,7 @@ fn a_draft_finds_what_the_columns_are() {
 
 #[test]
 fn a_draft_finds_buttons_counters_and_missing_words() {
-    let mut dice = Dice(1);
+    let mut dice = Dice::new(1);
     let mut row = |n: usize| {
         let (up, fire, wind) = (
             dice.roll(2),
@@ -204,7 +204,7 @@ fn tuned(logs: &[Log], text: &str, change: impl Fn(&mut tune::Settings)) -> Tune
 #[test]
 fn tuning_finds_the_rule_and_keeps_what_the_designer_wrote() {
     let tuned = tuned(&fights(), BY_HAND, |_| {});
-    let (text, rehearsal) = (tuned.profile.text(), tuned.rehearsal.unwrap());
+    let (text, rehearsal) = (tuned.profile.text(), tuned.rehearsal.as_ref().unwrap());
     assert!(
         text.contains("from = \"(opp_x - self_x) * facing\"") && text.contains("previous = \"action\""),
         "{text}"
@@ -223,6 +223,20 @@ fn tuning_finds_the_rule_and_keeps_what_the_designer_wrote() {
             && text.contains("name = \"breathe\"\nwait = 4"),
         "{text}"
     );
+}
+
+#[test]
+fn the_chain_levels_that_tuning_keeps_keep_their_names() {
+    // It never finds enough steps to answer, so it costs no agreement.
+    let chain =
+        "[[confidence]]\nname = 'combos'\nabstraction = 1\nchain = true\nmin_count = 5000\n\n[[confidence]]";
+    for method in [tune::Method::Nearest, tune::Method::Ladder] {
+        let text = BY_HAND.replacen("[[confidence]]", chain, 1);
+        let profile = tuned(&fights(), &text, |settings| settings.method = method).profile;
+        assert_ne!(profile.text(), text);
+        let kept = "name = \"combos\"\nabstraction = \"spacing #1\"\nchain = true\nmin_count = 5000";
+        assert!(profile.text().contains(kept), "{}", profile.text());
+    }
 }
 
 #[test]
@@ -282,7 +296,7 @@ fn chain_levels_stay_unless_they_cost_much() {
         let text = BY_HAND.replacen("[[confidence]]", &format!("{level}\n[[confidence]]"), 1);
         let tuned = tuned(&fights(), &text, |_| {});
         assert!(tuned.after.agreed > 750, "{tuned:?}");
-        tuned.profile.confidence()[0].search
+        tuned.profile.confidence()[0].search.clone()
     };
     let is_given =
         |search, count| matches!(search, Search::Match { chain: true, min_count, .. } if min_count == count);
@@ -308,12 +322,13 @@ fn tuning_learns_costs_in_the_designers_names_and_keeps_the_rest() {
     let (profile, text) = (&tuned.profile, tuned.profile.text());
     assert_eq!(attended(&tuned)[0], "opp_doing");
     assert!(
-        tuned.log_loss_after < tuned.log_loss_before - 0.1 && tuned.after.agreed > tuned.before.agreed + 100
+        tuned.after.log_loss() < tuned.before.log_loss() - 0.1
+            && tuned.after.agreed > tuned.before.agreed + 100
     );
     assert_eq!(profile.attributes(), Profile::parse(BY_HAND).unwrap().attributes());
     let names: Vec<_> = profile.confidence().iter().map(|level| level.name.as_deref().unwrap()).collect();
     assert_eq!(names, ["familiar moments", "breathe", "most alike"]);
-    assert!(matches!(profile.confidence()[0].search, Search::Nearest(level) if level.within.is_some()));
+    assert!(matches!(&profile.confidence()[0].search, Search::Nearest(level) if level.within.is_some()));
     let (top, bottom) =
         (BY_HAND.split_once("\n[[confidence]]").unwrap().0, BY_HAND.split_once("wait = 4\n").unwrap().1);
     assert!(text.starts_with(top) && text.ends_with(bottom), "{text}");
@@ -365,7 +380,7 @@ fn held_controls_never_get_levels_that_see_only_their_own_past() {
 fn a_draft_tells_held_controls_from_committed_moves_and_decisions() {
     // Each action lasts for the least of its frames, and up to so many more.
     let drafted = |actions: &[(&str, i64, u64)], change: fn(&mut draft::Settings)| {
-        let (mut dice, mut text) = (Dice(3), "x,move\n".to_owned());
+        let (mut dice, mut text) = (Dice::new(3), "x,move\n".to_owned());
         let mut place = 0;
         for _ in 0..200 {
             place = (place + 1 + dice.roll(actions.len() as u64 - 1) as usize) % actions.len();

@@ -82,8 +82,8 @@ fn removing_any_pick_removes_exactly_its_steps() {
             graph.transitions().iter().map(|way| Pick::transition(&graph, way.node, way.outcome));
         for selection in situations.chain(nodes).chain(transitions).map(|pick| Selection::of([pick])) {
             assert_eq!(
-                applied(&knowledge, selection.remove()).without_edit_list().to_bytes(),
-                knowledge.without(selection.steps()).to_bytes()
+                crate::facts(&applied(&knowledge, selection.remove())),
+                crate::facts(&knowledge.keep(|step| !selection.steps().contains(&step.id())))
             );
             assert_eq!(selection.found_in(&knowledge).steps(), selection.steps());
         }
@@ -127,7 +127,7 @@ fn nested_picks_are_reweighted_once_and_bans_go_by_now() {
 fn sequences_stop_at_takes_and_removed_steps_but_pass_over_hidden_actions() {
     let knowledge = knowledge();
     let pairs = |knowledge: &Knowledge, hidden: &[String]| -> Vec<String> {
-        let found = ActionSequence::commonest(knowledge, 2, hidden, 9).into_iter();
+        let found = ActionSequence::commonest(knowledge, None, 2, hidden, 9).into_iter();
         found.map(|pair| format!("{} {}", pair.actions.join("-"), pair.count)).collect()
     };
     let idle = ["idle".to_owned()];
@@ -137,8 +137,8 @@ fn sequences_stop_at_takes_and_removed_steps_but_pass_over_hidden_actions() {
         pairs(&applied(&knowledge, vec![Edit::Remove("action = idle".into())]), &idle),
         ["jab-hook 1", "jab-duck 1"]
     );
-    let paths =
-        ActionSequence::commonest(&knowledge, 2, &idle, 1)[0].paths(&Graph::over(&knowledge, &[0]), &idle);
+    let paths = ActionSequence::commonest(&knowledge, None, 2, &idle, 1)[0]
+        .paths(&Graph::over(&knowledge, &[0]), &idle);
     assert_eq!(paths.iter().map(Vec::len).collect::<Vec<_>>(), [3, 2]);
 }
 

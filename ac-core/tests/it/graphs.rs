@@ -144,7 +144,7 @@ fn a_search_keeps_the_odds_and_shows_what_leads_out_of_it() {
     assert_eq!(action_labels(&picture), ["climb, 67% · 2×", "drop, 33% · 1×"]);
     assert_eq!(ledge.situations().len(), 3);
     assert_eq!(node_table(&ledge, &[], Column::Steps, true).len(), 2);
-    let sequences = ActionSequence::commonest_from(&knowledge, ledge.search(), 2, &[], 9);
+    let sequences = ActionSequence::commonest(&knowledge, ledge.search(), 2, &[], 9);
     assert_eq!(Vec::from_iter(sequences.iter().map(|it| it.actions.join(" "))), ["climb run", "drop fall"]);
 
     let climb = narrowed("action = climb");
@@ -188,7 +188,7 @@ fn a_held_action_is_no_loop() {
 
     let all = Summary::of(&graph, &knowledge.select(&selector("action = run", &knowledge)));
     assert_eq!((all.actions[0].durations.median, all.recordings[0].len()), (5, 2));
-    let sequences = ActionSequence::commonest(&knowledge, 4, &[], 9);
+    let sequences = ActionSequence::commonest(&knowledge, None, 4, &[], 9);
     assert_eq!(Vec::from_iter(sequences.iter().map(|it| it.actions.join(" "))), ["run kick run idle"]);
     assert_eq!(sequences[0].paths(&graph, &[])[0].len(), 5);
 }
@@ -219,10 +219,52 @@ fn a_ban_gives_its_odds_to_the_other_actions() {
     assert_eq!(node_table(&graph, &[], Column::Steps, true)[0].odds, 0.0);
     let ring = Summary::of(&graph, &banned.select(&selector("place = ring", &banned)));
     assert_eq!(Vec::from_iter(ring.actions.iter().map(|action| action.tally.share)), [0.5, 0.5, 0.0]);
-    let sequences = ActionSequence::commonest(&banned, 2, &[], 9);
+    let sequences = ActionSequence::commonest(&banned, None, 2, &[], 9);
     assert_eq!(
         Vec::from_iter(sequences.iter().map(|it| (it.count, it.banned))),
         [(2, 2), (1, 1), (1, 0), (1, 0)]
+    );
+}
+
+#[test]
+fn a_reject_filter_is_marked_as_a_ban_is_and_both_are_named() {
+    let profile = format!(
+        "{PLACES}\nfilter = [
+            {{ name = 'shy', verdict = 'weak', when = 'action = hook' }},
+            {{ name = 'varied', verdict = 'reject', repeats = 2 }},
+            {{ name = 'no jabs', verdict = 'reject', when = 'action = jab and now.place = ring' }},
+        ]"
+    );
+    let knowledge =
+        learn(&profile, "place act", "ring jab, ring jab, ring hook, ring duck, ropes jab".split(','));
+    let graph = Graph::at_level(&knowledge, 0).unwrap();
+    let picture = Picture::new(&graph, &Part::whole(&graph));
+    assert_eq!(
+        action_labels(&picture),
+        ["duck, 50% · 1×", "hook, 50% · 1×", "jab, banned · 2×", "jab, 100% · 1×"]
+    );
+    let banned = Vec::from_iter(picture.nodes.iter().filter(|node| node.banned).map(|node| &node.detail));
+    assert_eq!(banned, ["jab\nbanned · 2×\nThe profile's filter “no jabs” forbids 2 steps"]);
+    let ring = Summary::of(&graph, &knowledge.select(&selector("place = ring", &knowledge)));
+    assert_eq!(Vec::from_iter(ring.actions.iter().map(|action| action.tally.share)), [0.5, 0.5, 0.0]);
+    assert_eq!(
+        ActionSequence::commonest(&knowledge, None, 2, &[], 9).iter().map(|it| it.banned).sum::<usize>(),
+        2
+    );
+
+    let mut json = Vec::new();
+    ac_core::export::json(&graph, &Part::whole(&graph), &mut json).unwrap();
+    let json: serde_json::Value = serde_json::from_slice(&json).unwrap();
+    let jab = &json["action_nodes"][2];
+    assert_eq!((jab["odds"].as_f64(), jab["odds_after_bans"].as_f64()), (Some(0.5), Some(0.0)));
+    assert_eq!(jab["forbidden_by"][0]["filter"], "no jabs");
+
+    let both = knowledge.apply(&Edit::Ban("action = jab".into())).unwrap().knowledge;
+    let jabs =
+        Summary::of(&Graph::at_level(&both, 0).unwrap(), &both.select(&selector("action = jab", &both)));
+    assert_eq!(
+        Vec::from_iter(jabs.prohibitions.iter().map(ToString::to_string)),
+        ["The profile's filter “no jabs” forbids 2 steps", "The ban “action = jab” forbids 3 steps"]
     );
 }
 

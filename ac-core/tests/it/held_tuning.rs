@@ -21,7 +21,7 @@ const RUNNER: &str = "recording = { action = 'move', take = 'round', every_frame
 ///
 /// `legs` shows what it did on the frame before. Running spends `energy` and adds to `miles`, while `weather` drifts.
 fn runner() -> [Log; 1] {
-    let (mut dice, mut text) = (Dice(7), "round,threat,legs,energy,weather,miles,move\n".to_owned());
+    let (mut dice, mut text) = (Dice::new(7), "round,threat,legs,energy,weather,miles,move\n".to_owned());
     for round in 0..16 {
         let (mut energy, mut weather) = (20.0 + 60.0 * dice.share(), 20.0 + 60.0 * dice.share());
         let (mut phase, mut miles, mut runs) = (6.0 * dice.share(), 0, false);
@@ -54,7 +54,7 @@ fn tuning_watches_what_the_player_steers_and_not_what_gives_the_held_action_away
 
 /// The ends of the bins that `init` gives to a quantity that is near 0 on nine frames in ten.
 fn drafted_range(far_value: fn(usize) -> f64) -> [f64; 2] {
-    let (mut dice, mut text) = (Dice(5), "frame,tilt,move\n".to_owned());
+    let (mut dice, mut text) = (Dice::new(5), "frame,tilt,move\n".to_owned());
     let mut action = "left";
     for frame in 0..4000 {
         let tilt = if frame % 500 < 40 { far_value(frame % 500) } else { 0.0 } + 0.1 * dice.share();

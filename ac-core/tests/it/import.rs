@@ -124,22 +124,33 @@ fn an_ambiguous_number_names_the_key_that_settles_it() {
 #[test]
 fn encodings() {
     assert_clean(format!("\u{feff}{CLEAN}"));
-    for mark in ["\u{feff}", ""] {
-        let units: Vec<u16> = format!("{mark}{CLEAN}").encode_utf16().collect();
-        assert_clean(units.iter().flat_map(|unit| unit.to_le_bytes()).collect::<Vec<_>>());
-        assert_clean(units.iter().flat_map(|unit| unit.to_be_bytes()).collect::<Vec<_>>());
-    }
-    let western = assert_clean(encoding_rs::WINDOWS_1252.encode(CLEAN).0);
-    assert!(western.warnings[0].contains("line 4") && western.warnings[0].contains("`encoding`"));
+    let units: Vec<u16> = format!("\u{feff}{CLEAN}").encode_utf16().collect();
+    assert_clean(units.iter().flat_map(|unit| unit.to_le_bytes()).collect::<Vec<_>>());
+    assert_clean(units.iter().flat_map(|unit| unit.to_be_bytes()).collect::<Vec<_>>());
     let unmarked: Vec<u8> = CLEAN.encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let json =
-        encoding_rs::WINDOWS_1252.encode(&json_rows().join("\n").replace("\\u00e9", "é")).0.into_owned();
-    for bytes in [unmarked, json] {
-        assert_eq!(assert_clean(bytes).detailed_warnings[0].kind, WarningKind::Encoding);
+    assert_refused(unmarked.clone(), &["`encoding"]);
+    assert_clean_with("encoding = 'utf-16le'", unmarked);
+
+    let western = |text: &str| encoding_rs::WINDOWS_1252.encode(text).0.into_owned();
+    let late =
+        format!("{}{CLEAN}", "\n".repeat(150)).replacen("\n1,", &format!("{}1,", "\n".repeat(300_000)), 1);
+    for text in [CLEAN.to_owned(), json_rows().join("\n").replace("\\u00e9", "é"), late] {
+        let warning = assert_clean(western(&text)).warnings.remove(0);
+        assert!(warning.kind == WarningKind::Encoding && warning.text.contains("`encoding`"), "{warning}");
     }
-    let japanese = encoding_rs::SHIFT_JIS.encode("round,x,pose,ropes,move\n1,2,a,0,昇龍拳\n").0;
-    let learned = learn_with("encoding = 'shift_jis'", japanese).unwrap();
-    assert_eq!(learned.knowledge.steps().next().unwrap().action(), "昇龍拳");
+    let mixed = [CLEAN.as_bytes(), "\n".repeat(300_000).as_bytes(), &western("2,1,élan,true,jab\n")].concat();
+    assert_refused(mixed, &["line 300007", "not UTF-8"]);
+    assert_clean(&format!("{CLEAN}2,15,stand,true,é").as_bytes()[..CLEAN.len() + 17]);
+
+    for (encoding, action) in
+        [(encoding_rs::SHIFT_JIS, "しゃがみ強パンチ"), (encoding_rs::WINDOWS_1251, "прыжок вперёд")]
+    {
+        let bytes = encoding.encode(&format!("round,x,pose,ropes,move\n1,2,a,0,{action}\n")).0.into_owned();
+        for keys in [String::new(), format!("encoding = '{}'", encoding.name())] {
+            let learned = learn_with(&keys, bytes.clone()).unwrap();
+            assert_eq!(learned.knowledge.steps().next().unwrap().action(), action);
+        }
+    }
 }
 
 #[test]
@@ -237,7 +248,7 @@ fn names_that_differ_in_case_stay_apart_with_a_warning() {
         learned.knowledge.steps().map(|step| step.action()).collect::<Vec<_>>(),
         ["forward", "jab", "Jab", "forward"]
     );
-    assert!(learned.warnings.iter().any(|warning| warning.contains("`Jab`")), "{:?}", learned.warnings);
+    assert!(learned.warnings.iter().any(|warning| warning.text.contains("`Jab`")), "{:?}", learned.warnings);
 }
 
 #[test]
@@ -250,7 +261,7 @@ fn a_last_row_cut_off_anywhere_is_left_out_with_a_warning() {
     let last = "2,15,\"stand\",true,forward";
     for end in 1..last.len() {
         let learned = assert_clean(format!("{CLEAN}{}", &last[..end]));
-        assert!(learned.warnings[0].starts_with("log.csv: line 7: this row is cut off"), "{end}");
+        assert!(learned.warnings[0].text.starts_with("log.csv: line 7: this row is cut off"), "{end}");
     }
     assert_clean(format!("{CLEAN}2,15\0\0\0\0"));
     for joint in ["\n", ""] {
@@ -266,41 +277,32 @@ fn gzip_whole_joined_cut_off_and_damaged() {
     assert_eq!(assert_clean(&longer[..longer.len() - 11]).warnings.len(), 1);
     let mut damaged = gzip(CLEAN);
     damaged[50] ^= 1;
-    assert_refused(damaged, &["damaged"]);
+    assert_refused(damaged, &["damaged", "line "]);
 }
 
 #[test]
-fn gzip_followed_by_zeros_is_whole() {
+fn gzip_followed_by_zeros_gives_all_its_rows() {
     for zeros in [1, 3, 9, 512, 200_000] {
-        let padding = vec![0; zeros];
-        let members =
-            [gzip(&CLEAN[..30]), padding.clone(), gzip(""), gzip(&CLEAN[30..]), gzip(""), padding.clone()];
-        for bytes in [[gzip(CLEAN), padding].concat(), members.concat()] {
-            assert_eq!(assert_clean(bytes).warnings, [""; 0], "{zeros}");
-        }
+        assert_clean([gzip(CLEAN), vec![0; zeros]].concat());
+        assert_clean([gzip(&CLEAN[..30]), gzip(""), gzip(&CLEAN[30..]), gzip(""), vec![0; zeros]].concat());
     }
 }
 
 #[test]
-fn gzip_that_crashed_anywhere_gives_the_rows_before_and_after() {
-    let (first, second) = (long_log(3, 60), long_log(5, 3));
+fn gzip_that_is_cut_anywhere_gives_the_rows_before_and_is_refused_if_more_follows() {
+    let (first, second) = (long_log(3, 60), long_log(5, 60));
     let mut encoder = GzEncoder::new(Vec::new(), Compression::default());
     encoder.write_all(first.as_bytes()).unwrap();
-    let (packed, before, after) = (encoder.finish().unwrap(), read(&first), read(&second));
+    let (packed, before) = (encoder.finish().unwrap(), read(&first));
     let mut most = 0;
     for end in packed.len() / 2..packed.len() - 4 {
         let (alone, _) = read_bytes(&packed[..end]);
         assert!(before.starts_with(&alone) && alone.len() + 1 >= most, "{end}");
         most = alone.len();
-        for (tail, later) in [
-            (vec![0; 100], &after[..0]),
-            (gzip(&second), &after[1..]),
-            ([vec![0; 9], gzip(&second)].concat(), &after[1..]),
-        ] {
-            let (rows, warnings) = read_bytes(&[&packed[..end], &tail].concat());
-            let earlier = rows.strip_suffix(later).unwrap();
-            assert!(before.starts_with(earlier) && earlier.len() + 1 >= alone.len() && warnings > 0, "{end}");
-        }
+        let (rows, warnings) = read_bytes(&[&packed[..end], &[0; 100]].concat());
+        assert!(before.starts_with(&rows) && rows.len() + 1 >= alone.len() && warnings > 0, "{end}");
+        let joined = Log::memory("log.csv", [&packed[..end], &gzip(&second)].concat());
+        assert!(import::Table::read(&joined, &Default::default()).is_err(), "{end}");
     }
     assert_eq!(most, before.len());
 }
@@ -357,7 +359,7 @@ fn json_lines_arrays_and_documents() {
     assert_clean(format!("[\n{list}\n]"));
     assert_clean(format!(r#"{{"v": [1], "log": {{"frames": [{list}]}}, "end": 0}}"#));
     let two = format!(r#"{{"players": [{{"name": "a"}}], "frames": [{list}]}}"#);
-    assert_eq!(assert_clean(&two).detailed_warnings[0].kind, WarningKind::Guess);
+    assert_eq!(assert_clean(&two).warnings[0].kind, WarningKind::Guess);
     let tied = format!(r#"{{"players": [{list}], "frames": [{list}]}}"#);
     assert_refused(&tied, &["`players` and `frames`", "records = "]);
     assert_clean_with("records = 'frames'", two);

@@ -19,6 +19,7 @@ mod held_tuning;
 #[cfg(feature = "import")]
 mod import;
 mod layers;
+mod lost_work;
 mod names;
 mod nearest_tools;
 mod picture;
@@ -28,3 +29,14 @@ mod tail;
 mod teams;
 mod tuning;
 mod why;
+
+/// All that there is to each step but its recording's name and its take's number.
+fn facts(knowledge: &ac_core::Knowledge) -> Vec<String> {
+    let facts = |step: ac_core::Step| {
+        let (origin, numbers) = (step.origin(), Vec::from_iter(step.parameters()));
+        let played = (step.action(), step.duration(), step.weight(), step.time(), numbers);
+        let around = (step.follows(), step.situation(), step.outcome());
+        format!("{:?}", (&origin.trainer, origin.hash, &origin.view, step.row(), played, around))
+    };
+    knowledge.steps().map(facts).collect()
+}

@@ -2,12 +2,12 @@
 
 use ac_core::{
     Agent, Answer, Columns, Cost, Edit, Index, Knowledge, LevelNumber, Nearest, Profile, Progress, Recorder,
-    Replay, Row, Script,
+    Replay, Row, Script, Search,
+    change::{self, Change, Entry},
     compare::{self, Holds, Style},
     diagnosis::{ComplaintKind, Diagnosis, Options},
     diff::Difference,
     import::{self, Log},
-    tuning::{self, Change, Entry},
     why::{Explanation, Reason},
 };
 
@@ -179,21 +179,21 @@ fn steady_choice_is_named_where_it_overrules_the_likeliest_action() {
 #[test]
 fn log_loss_and_the_baselines_are_as_worked_out_by_hand() {
     let knowledge = learn(&format!("{PROFILE}within = 60"), LEARNED);
-    let prediction = diagnose(&knowledge, "x,pose,move\n2.5,up,jab\n2.5,up,jab\n,asleep,sleep\n").prediction;
+    let prediction = diagnose(&knowledge, "x,pose,move\n2.5,up,jab\n2.5,up,jab\n,asleep,sleep\n");
     // Five steps, and one more for each of four actions and for any other: jab has 3 in 10, and sleep 1.
-    let (answered, unanswered) = (-(0.98 * 7.0 / 9.0 + 0.02 * 0.3_f64).ln(), -0.1_f64.ln());
-    assert!((prediction.log_loss - (2.0 * answered + unanswered) / 3.0).abs() < 1e-6, "{prediction:?}");
+    let answered = -(0.98 * 7.0 / 9.0 + 0.02 * 0.3_f64).ln();
+    assert!(
+        (prediction.score.log_loss() - (2.0 * answered - (0.02 * 0.1_f64).ln()) / 3.0).abs() < 1e-6,
+        "{prediction:?}"
+    );
     let baselines = prediction.baselines;
     assert_eq!((baselines.repeat_last_action, baselines.commonest_action), (1.0 / 3.0, 2.0 / 3.0));
-    assert!((baselines.shares_log_loss - (unanswered - 2.0 * 0.3_f64.ln()) / 3.0).abs() < 1e-9);
+    assert!((baselines.shares_log_loss - (-0.1_f64.ln() - 2.0 * 0.3_f64.ln()) / 3.0).abs() < 1e-9);
     assert!(prediction.agreement_caveat.unwrap().contains("the commonest action scores 66.7%"));
 
-    let repeating = diagnose(&knowledge, "x,pose,move\n2.5,up,hook\n2.5,up,hook\n").prediction;
+    let repeating = diagnose(&knowledge, "x,pose,move\n2.5,up,hook\n2.5,up,hook\n");
     assert!(repeating.agreement_caveat.unwrap().contains("repeating the last action scores 50.0%"));
-    assert_eq!(
-        diagnose(&knowledge, "x,pose,move\n2.5,up,jab\n9.5,low,run\n").prediction.agreement_caveat,
-        None
-    );
+    assert_eq!(diagnose(&knowledge, "x,pose,move\n2.5,up,jab\n9.5,low,run\n").agreement_caveat, None);
 }
 
 #[test]
@@ -202,10 +202,10 @@ fn unanswered_decisions_are_offered_a_nearest_level() {
     for profile in [exact, format!("{PROFILE}within = 60")] {
         let knowledge = learn(&profile, LEARNED);
         let complaint = diagnose(&knowledge, ASKED).complaints.remove(0);
-        let cured = changed(&knowledge, &complaint.remedy.unwrap().changes);
-        assert_eq!((complaint.share, diagnose(&cured, ASKED).no_answer), (0.5, 0));
-        assert_eq!(cured.profile().confidence()[1].costs.len(), 2);
-        assert_eq!(diagnose(&cured, ASKED).complaints[0].remedy, None);
+        let cured = changed(&knowledge, &complaint.remedies[0].changes);
+        assert_eq!((complaint.share, diagnose(&cured, ASKED).score.no_answer), (0.5, 0));
+        assert_eq!(cured.profile().confidence()[1].search.costs().len(), 2);
+        assert_eq!(diagnose(&cured, ASKED).complaints[0].remedies, []);
     }
 }
 
@@ -215,14 +215,15 @@ fn held_controls_are_judged_by_their_holds_and_not_by_chains() {
     let other = swaying(8, 8, 40);
     let diagnosis = diagnose(&knowledge, &other);
     assert!(diagnosis.complaints.iter().all(|complaint| complaint.kind != ComplaintKind::BrokenChains));
-    assert!(diagnosis.prediction.agreement_caveat.unwrap().contains("the controls are held"));
+    assert!(diagnosis.agreement_caveat.unwrap().contains("the controls are held"));
     let (holding, complaint) = (diagnosis.holding.unwrap(), diagnosis.complaints.last().unwrap());
     assert!(holding.recorded == 8.0 && holding.agent < 2.5 && complaint.troubling, "{holding:?}");
-    let steadier = diagnose(&changed(&knowledge, &complaint.remedy.as_ref().unwrap().changes), &other);
+    let steadier = diagnose(&changed(&knowledge, &complaint.remedies[0].changes), &other);
     assert!((6.0..10.0).contains(&steadier.holding.unwrap().agent), "{:?}", steadier.holding);
     assert!(!steadier.complaints.last().unwrap().troubling);
 
-    let Entry::Nearest { costs, .. } = tuning::nearest_level(&knowledge) else { panic!("another kind") };
+    let Entry::Confidence(level) = change::nearest_level(&knowledge) else { panic!("another kind") };
+    let Search::Nearest(Nearest { costs, .. }) = level.search else { panic!("another kind") };
     assert_eq!(costs, [], "one attribute never varies, and the other is history");
 }
 
@@ -265,7 +266,7 @@ fn a_cost_is_set_removed_and_added_however_the_costs_are_spelled() {
             (cost(0, Some(3)), vec![Cost::new(0, 3)]),
         ] {
             profile = change.apply(&profile).unwrap();
-            assert_eq!(profile.confidence()[0].costs, costs, "{}", profile.text());
+            assert_eq!(profile.confidence()[0].search.costs(), costs, "{}", profile.text());
         }
     }
 }
@@ -273,9 +274,9 @@ fn a_cost_is_set_removed_and_added_however_the_costs_are_spelled() {
 #[test]
 fn the_steadiness_is_written_once_and_a_difference_names_each_setting() {
     let old = learn(PROFILE, LEARNED);
-    let mut nearest = Nearest::new(3);
+    let mut nearest = Nearest::new(3, vec![Cost::new(0, 6)]);
     nearest.halving = 4;
-    let level = Entry::Nearest { name: None, nearest, costs: vec![Cost::new(0, 6)] };
+    let level = Entry::Confidence(Search::Nearest(nearest).into());
     let new = changed(&old, &[Change::Replace(0, level), Change::Steadiness(5.0), Change::Steadiness(0.5)]);
     assert!(
         new.profile().text().ends_with("# mine\nhalving = 4\n\n[play]\nsteadiness = 0.5\n"),
@@ -303,8 +304,46 @@ fn the_steadiness_is_written_once_and_a_difference_names_each_setting() {
 }
 
 #[test]
-fn an_authored_step_that_lacks_a_costed_attribute_gets_a_warning() {
+fn an_authored_step_that_lacks_a_costed_attribute_needs_no_warning() {
     let edits = Edit::parse_all("[[edit]]\nadd = [{ action = 'bow', situation = { pose = 'up' } }]").unwrap();
     let warnings = learn(PROFILE, LEARNED).apply(&edits[0]).unwrap().warnings;
-    assert!(warnings.iter().any(|warning| warning.contains("gives no `x`, which costs it")), "{warnings:?}");
+    assert_eq!(warnings, [""; 0]);
+}
+
+#[test]
+fn having_no_answer_never_improves_the_log_loss() {
+    let asked = "x,pose,move\n,asleep,sleep\n,asleep,hook\n";
+    let [answered, unanswered] = [PROFILE.to_owned(), format!("{PROFILE}within = 0")]
+        .map(|profile| follow(&learn(&profile, LEARNED), asked).score());
+    assert_eq!((answered.no_answer, unanswered.no_answer), (0, 2));
+    assert!(unanswered.log_loss() >= answered.log_loss());
+}
+
+#[test]
+fn an_axis_is_scored_by_its_error_in_its_own_units() {
+    let profile = "recording.rows = 'decisions'\naxis = [{ name = 'steer', cuts = [0] }]
+        attribute = [{ name = 'pose' }]\nconfidence = [{ abstraction = 0 }]";
+    let knowledge = learn(profile, "pose,steer\nup,0.25\nlow,-8\n");
+    let diagnosis = diagnose(&knowledge, "pose,steer\nup,0.75\nlow,-2\n");
+    assert_eq!(diagnosis.score.agreement(), 1.0);
+    assert_eq!(Vec::from_iter(diagnosis.score.axis_errors()), [("steer", 3.25)]);
+    assert!(diagnosis.details().contains("steer 3.250") && diagnosis.agreement_caveat.is_some());
+}
+
+#[test]
+fn no_steadiness_is_advised_where_the_situation_shows_what_is_held() {
+    // The pose gives the last frame's action away, but for noise, so `tune` chooses no steadiness.
+    let swaying = |seed| {
+        let mut dice = crate::dice::Dice::new(seed);
+        let action = |frame: usize| ["left", "right"][frame / 20 % 2];
+        let mut row = |frame| {
+            format!("{},{}\n", action(frame - 1 + 20 * usize::from(dice.roll(12) == 0)), action(frame))
+        };
+        "pose,move\n".to_owned() + &(1..2000).map(&mut row).collect::<String>()
+    };
+    let knowledge = changed(&learn(HELD, &swaying(1)), &[Change::Steadiness(0.0)]);
+    let diagnosis = diagnose(&knowledge, &swaying(2));
+    let (holding, complaint) = (diagnosis.holding.unwrap(), diagnosis.complaints.last().unwrap());
+    assert!(holding.agent < 0.6 * holding.recorded, "{holding:?}");
+    assert!(!complaint.troubling && complaint.remedies.is_empty(), "{complaint:?}");
 }

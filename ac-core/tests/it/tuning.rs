@@ -2,8 +2,9 @@
 
 use ac_core::{
     Edit, Knowledge, Near, Profile, Progress, Rule, Search, Selector, Verdict,
+    change::{Change, Entry, List},
     import::{self, Log},
-    tuning::{Change, Entry, List, relearn},
+    retrain::relearn,
 };
 
 const TEXT: &str = r#"# My game
@@ -51,7 +52,7 @@ fn search(abstraction: usize, dynamic: bool) -> Search {
 }
 
 fn level(search: Search) -> Entry {
-    Entry::Confidence { name: None, search }
+    Entry::Confidence(search.into())
 }
 
 #[test]
@@ -60,6 +61,15 @@ fn a_change_touches_only_its_own_lines() {
     assert_eq!(profile.text(), TEXT.replace("= 1   # by number", "= 2   # by number\ndynamic = true"));
     let profile = changed(TEXT, Change::Near(0, Near::Bins(2)));
     assert_eq!(profile.text(), TEXT.replace("near = 1 ", "near = 2 "));
+}
+
+#[test]
+fn neighbours_go_to_the_right_attribute_when_another_is_hidden() {
+    let text = r#"
+        recording.action = "move"
+        attribute = [{ name = "x", cuts = [1, 2], hidden = true }, { name = "y", cuts = [1, 2] }]
+    "#;
+    assert_eq!(changed(text, Change::Near(0, Near::Bins(2))).attributes()[0].near, Near::Bins(2));
 }
 
 #[test]
@@ -87,7 +97,7 @@ fn confidence_levels_keep_their_abstraction_levels() {
             Search::Match { abstraction, .. } => profile.abstractions()[abstraction].attributes.clone(),
             _ => Vec::new(),
         };
-        profile.confidence().iter().map(|level| of(level.search)).collect()
+        profile.confidence().iter().map(|level| of(level.search.clone())).collect()
     };
     let renamed =
         |name: &str| Change::Replace(1, Entry::Abstraction { name: name.into(), attributes: vec![1] });
@@ -156,19 +166,19 @@ fn relearning_with_a_new_attribute_keeps_every_edit_and_trainer() {
     };
     let old = built(&Profile::parse(TEXT).unwrap());
     let wider = Profile::parse(&format!("[[attribute]]\nname = 'wind'\n{TEXT}")).unwrap();
-    assert_eq!(relearn(&old, &logs, &wider, &progress).unwrap().to_bytes(), built(&wider).to_bytes());
+    assert_eq!(
+        relearn(&old, &logs, &wider, &progress).unwrap().knowledge.to_bytes(),
+        built(&wider).to_bytes()
+    );
 
     let others = [Log::memory("other.csv", rows.replace("70", "71").into_bytes())];
     let error = relearn(&old, &others, &wider, &progress).unwrap_err();
-    assert!(error.to_string().contains("`log.csv` cannot be learned again"), "{error}");
+    assert!(error.cause().contains("has not kept `wind`") && error.cause().contains("`log.csv`"), "{error}");
 }
 
 #[test]
 fn a_list_of_one_can_be_changed_however_it_is_spelled() {
-    use ac_core::{
-        Profile, Search,
-        tuning::{Change, Entry, List},
-    };
+    use ac_core::{Profile, Search};
     for single in [
         "# mine\n[confidence]\nabstraction = 0",
         "confidence = { abstraction = 0 } # mine",
@@ -177,18 +187,18 @@ fn a_list_of_one_can_be_changed_however_it_is_spelled() {
         "# mine\n[[confidence]]\nabstraction = 0",
     ] {
         let profile = Profile::parse(&format!("recording.action = 'move'\n{single}\n")).unwrap();
-        let (old, wait) = (profile.confidence()[0].search, Search::Wait { frames: 3 });
-        let entry = Entry::Confidence { name: None, search: wait };
+        let (old, wait) = (profile.confidence()[0].search.clone(), Search::Wait { frames: 3 });
+        let entry = level(wait.clone());
         for (change, expected) in [
-            (Change::Insert(0, entry.clone()), vec![wait, old]),
-            (Change::Insert(1, entry.clone()), vec![old, wait]),
-            (Change::Replace(0, entry), vec![wait]),
+            (Change::Insert(0, entry.clone()), vec![&wait, &old]),
+            (Change::Insert(1, entry.clone()), vec![&old, &wait]),
+            (Change::Replace(0, entry), vec![&wait]),
             (Change::Remove(List::Confidence, 0), vec![]),
         ] {
             let changed = change.apply(&profile).unwrap();
-            let searches: Vec<Search> = changed.confidence().iter().map(|level| level.search).collect();
+            let searches: Vec<&Search> = changed.confidence().iter().map(|level| &level.search).collect();
             assert_eq!(searches, expected, "{single}: {change}");
-            assert!(!expected.contains(&old) || changed.text().contains("# mine"), "{}", changed.text());
+            assert!(!expected.contains(&&old) || changed.text().contains("# mine"), "{}", changed.text());
         }
     }
 }

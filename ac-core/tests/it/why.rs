@@ -88,9 +88,12 @@ fn the_nearest_situations_respect_neighbours_and_leave_out_own_steps() {
     let nearest = |number| Explanation::of(&replay, 6).nearest(&replay, level(number), 1).remove(0);
     assert_eq!(nearest(3).differences[0].to_string(), "opp_pose was stand, not down");
     assert_eq!((nearest(3).steps, nearest(5).steps), (1, 5));
-    let own = follow(&knowledge, "alice.csv");
-    assert_eq!(Explanation::of(&own, 0).nearest(&own, level(3), 3), []);
-    assert_eq!(Explanation::of(&own, 0).why_not(&own, "jab").reason, Reason::NeverSeen);
+    let first = knowledge.steps().next().unwrap();
+    let once = knowledge.keep(|step| step.id() == first.id() || step.action() != first.action());
+    let own = follow(&once, "alice.csv");
+    let nearby = Explanation::of(&own, 0).nearest(&own, level(3), 9);
+    assert!(!nearby.is_empty() && nearby.iter().all(|it| it.step != first.id()));
+    assert_eq!(Explanation::of(&own, 0).why_not(&own, first.action()).reason, Reason::NeverSeen);
 }
 
 #[test]

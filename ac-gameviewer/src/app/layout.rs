@@ -1,11 +1,13 @@
 //! Where each part of the window goes.
 
 use ac_ui::{
+    edits,
+    shell::{Opening, ShellCommand},
     studio::{Outcome, Task},
     theme::Palette,
     widgets,
 };
-use egui::{CentralPanel, Frame, Margin, Panel, Rect, RichText, Ui, UiBuilder};
+use egui::{Align, CentralPanel, Frame, Layout, Margin, Panel, Rect, RichText, Ui, UiBuilder};
 
 use super::GameViewer;
 use crate::{command::Command, plots, timeline, transport};
@@ -13,26 +15,25 @@ use crate::{command::Command, plots, timeline, transport};
 impl GameViewer {
     /// Returns a place for messages, clear of the timeline and the pages.
     pub(super) fn lay_out(&mut self, ui: &mut Ui, commands: &mut Vec<Command>) -> Rect {
-        if !self.studio.hides_menus() {
+        if !self.shell.studio.hides_menus() {
             Panel::top("menu").show(ui, |ui| self.menu_bar(ui, commands));
         }
-        let covered = self.studio.is_open();
-        match self.studio.show(ui, &mut self.workspace) {
-            Some(Outcome::Made) => commands.push(Command::OpenNewAgent),
+        let covered = self.shell.studio.is_open();
+        match self.shell.show_studio(ui) {
             Some(Outcome::Follow(path)) => commands.push(Command::Open(vec![path])),
             Some(Outcome::Closed) => self.recordings.refresh(),
-            None => {}
+            Some(Outcome::Made) | None => {}
         }
         if covered {
             self.map_folders = None;
-            return self.ctx.content_rect().shrink(72.0);
+            return self.shell.ctx.content_rect().shrink(72.0);
         }
         if !self.panels.shows_map() {
             self.map_folders = None;
         } else if self.map_folders.is_none() {
             self.map_folders = Some(self.places());
         }
-        let (Some(document), Some(session)) = (self.workspace.document(), &mut self.session) else {
+        let (Some(document), Some(session)) = (self.shell.document(), &mut self.session) else {
             return CentralPanel::default().show(ui, |ui| self.welcome(ui, commands)).response.rect;
         };
         session.advance(ui.ctx());
@@ -59,6 +60,7 @@ impl GameViewer {
             });
         CentralPanel::default().frame(padded).show(ui, |ui| {
             self.banners(ui, commands);
+            self.lapsed_banner(ui, commands);
             self.live_banner(ui, commands);
             let Some(session) = &self.session else { return };
             match &session.game.stage {
@@ -85,13 +87,13 @@ impl GameViewer {
                 });
             });
         };
-        if self.workspace.document().is_some_and(|document| document.changed_elsewhere())
+        if self.shell.document().is_some_and(|document| document.changed_elsewhere())
             && self.opening.is_none()
         {
             banner(
                 palette.warning,
                 "The knowledge file has changed on disk.",
-                Some(("Reload it", Command::Reload)),
+                Some(("Reload it", ShellCommand::Open(Opening::Again).into())),
             );
         }
         if let Some((log, _)) = self.trail.last() {
@@ -120,6 +122,12 @@ impl GameViewer {
         }
     }
 
+    fn lapsed_banner(&self, ui: &mut Ui, commands: &mut Vec<Command>) {
+        if self.shell.document().is_some_and(|document| edits::lapsed_banner(ui, document)) {
+            commands.push(Command::ShowBans);
+        }
+    }
+
     /// The window with no recording in it.
     fn welcome(&mut self, ui: &mut Ui, commands: &mut Vec<Command>) {
         ui.add_space(ui.available_height() * 0.12);
@@ -131,7 +139,11 @@ impl GameViewer {
             }
             let (title, first, second) = match self.knowledge() {
                 Some(_) => ("Open a recording to follow", Command::OpenRecording, Command::OpenKnowledge),
-                None => ("Open a knowledge file", Command::OpenKnowledge, Command::OpenSample),
+                None => (
+                    "Open a knowledge file",
+                    Command::OpenKnowledge,
+                    ShellCommand::Open(Opening::Sample).into(),
+                ),
             };
             ui.label(RichText::new(title).size(24.0));
             widgets::note(ui, "You can also drop files on this window.");
@@ -150,7 +162,10 @@ impl GameViewer {
             commands.extend(widgets::primary(ui, label(&first)).clicked().then_some(first));
             commands.extend(ui.button(label(&second)).clicked().then_some(second));
             if ui.button("New agent from recordings…").clicked() {
-                commands.push(Command::Studio(Task::NewAgent(Vec::new())));
+                commands.push(ShellCommand::Studio(Task::NewAgent(Vec::new())).into());
+            }
+            if let Some(document) = self.shell.document() {
+                ui.with_layout(Layout::top_down(Align::Min), |ui| edits::lapsed_list(ui, document.listed()));
             }
         });
     }

@@ -1,9 +1,7 @@
 //! The window: what is open, and the order of work in each frame.
 
 mod commands;
-mod dialogs;
 mod layout;
-mod looks;
 mod menu;
 mod opening;
 mod watching;
@@ -11,21 +9,18 @@ mod watching;
 use std::path::PathBuf;
 
 use ac_core::{Knowledge, diagnosis::Diagnosis, import::Log};
-use ac_samples::boxing::Ring;
+use ac_samples::boxing::{self, Ring};
 use ac_ui::{
-    document::{Event, Workspace},
-    kit::{self, Job, Store, shortcuts},
-    play_it::PlayIt,
-    studio::{self, Library, RecordingList, Studio, Task},
-    theme,
+    kit::{self, Job, Store},
+    shell::{Program, Shell, ShellCommand},
+    studio::{self, RecordingList, Task},
 };
-use dialogs::Dialog;
 use egui::{Context, Ui};
 use opening::{Opened, Request};
 
 use crate::{
     blind::BlindTest,
-    command::{Command, SHORTCUTS},
+    command::{Command, GESTURES, SHORTCUTS},
     game::Inputs,
     live::Live,
     panels::Panels,
@@ -37,12 +32,13 @@ pub const PROGRAM: &str = "ac-gameviewer";
 
 /// What to open first. With neither knowledge nor a recording, it is the boxing sample.
 #[derive(Debug)]
-#[non_exhaustive]
 pub struct Start {
     /// A knowledge file.
     pub knowledge: Option<PathBuf>,
     /// A recording.
     pub recording: Option<PathBuf>,
+    /// In its place, the name or the hash of a recording that the knowledge was learned from.
+    pub learned: Option<String>,
     /// A profile to use with the knowledge's steps.
     pub profile: Option<PathBuf>,
     /// The row to show.
@@ -59,6 +55,7 @@ impl Start {
         Self {
             knowledge: None,
             recording: None,
+            learned: None,
             profile: None,
             row: None,
             include_self: false,
@@ -70,10 +67,7 @@ impl Start {
 
 /// The whole program.
 pub struct GameViewer {
-    ctx: Context,
-    store: Store,
-    workspace: Workspace<Command>,
-    studio: Studio,
+    shell: Shell<Command>,
     recordings: RecordingList,
     session: Option<Session>,
     /// The recording asked for last, even if it did not fit: it may fit the next knowledge.
@@ -93,23 +87,22 @@ pub struct GameViewer {
     /// Where the map looks for trainers' recordings. Read when it comes into view, and after a file is opened.
     map_folders: Option<Vec<PathBuf>>,
     panels: Panels,
-    dialog: Option<Dialog>,
     blind: Option<BlindTest>,
-    play_it: PlayIt,
 }
 
 impl GameViewer {
     /// Begins to open what `start` names. The window shows at once.
     pub fn new(ctx: &Context, mut start: Start) -> Self {
-        theme::install(ctx);
-        theme::restore(ctx, &start.store);
+        let program = Program {
+            name: PROGRAM,
+            other_window: "ac-viewer",
+            shortcuts: SHORTCUTS,
+            gestures: GESTURES,
+            bundled_recording: boxing::sample_recording,
+            built_in_game: Ring::for_knowledge,
+        };
         let mut viewer = Self {
-            ctx: ctx.clone(),
-            workspace: Workspace::new(ctx, &start.store),
-            studio: Studio::new(
-                ctx,
-                Library::new(start.shared.clone(), ac_samples::boxing::sample_recording),
-            ),
+            shell: Shell::new(ctx, program, &start.store, &start.shared),
             recordings: RecordingList::default(),
             session: None,
             wanted: None,
@@ -123,14 +116,11 @@ impl GameViewer {
             first_recordings: None,
             map_folders: None,
             panels: Panels::default(),
-            dialog: None,
             blind: None,
-            play_it: PlayIt::new(&start.shared, Ring::for_knowledge),
-            store: start.store.clone(),
         };
-        viewer.workspace.keeps_profile_file = true;
-        viewer.studio.follows_recordings = true;
-        let alone = start.recording.is_none() && start.row.is_none();
+        viewer.shell.workspace.keeps_profile_file = true;
+        viewer.shell.studio.follows_recordings = true;
+        let alone = start.recording.is_none() && start.learned.is_none() && start.row.is_none();
         viewer.first_recordings = start.knowledge.take_if(|path| alone && studio::holds_recordings(path));
         viewer.open(Request::at_start(start));
         viewer
@@ -139,19 +129,16 @@ impl GameViewer {
     /// Whether work is going on that will change what the window shows.
     pub fn is_busy(&self) -> bool {
         self.opening.is_some()
-            || self.workspace.is_saving()
-            || self.studio.is_busy()
+            || self.shell.is_busy()
             || self.following.is_some()
-            || self.following.is_none() && self.live.as_ref().is_some_and(Live::is_busy)
+            || self.live.as_ref().is_some_and(Live::is_busy)
             || self.panels.is_busy()
-            || self.play_it.is_busy()
             || self.blind.as_ref().is_some_and(BlindTest::is_busy)
-            || self.dialog.as_ref().is_some_and(Dialog::is_busy)
     }
 
     /// The open knowledge, with any unsaved changes.
     pub fn knowledge(&self) -> Option<&Knowledge> {
-        self.workspace.knowledge()
+        self.shell.workspace.knowledge()
     }
 
     /// The row in view.
@@ -166,7 +153,7 @@ impl GameViewer {
 
     /// The window's title.
     pub fn title(&self) -> &str {
-        self.workspace.title()
+        self.shell.workspace.title()
     }
 
     /// Draws one frame, and then does what the user asked for in it.
@@ -174,77 +161,60 @@ impl GameViewer {
         self.collect_work();
         self.watch_recording();
         if let Some(path) = self.first_recordings.take_if(|_| self.opening.is_none()) {
-            self.run(Command::Studio(Task::Dropped(vec![path])));
+            self.run(ShellCommand::Studio(Task::Dropped(vec![path])));
         }
-        let dropped = kit::dropped(&self.ctx);
-        let mut quiet_place = self.ctx.content_rect().shrink(64.0);
+        let dropped = kit::dropped(&self.shell.ctx);
+        let mut quiet_place = self.shell.ctx.content_rect().shrink(64.0);
         if let Some(blind) = &mut self.blind {
             if !dropped.is_empty() {
-                blind.add(&self.ctx, dropped);
+                blind.add(&self.shell.ctx, dropped);
             }
-            if !blind.show(ui, &mut self.workspace.notices) {
+            if !blind.show(ui, &mut self.shell.workspace.notices) {
                 self.blind = None;
             }
         } else {
-            let mut keys = shortcuts::pressed(&self.ctx, SHORTCUTS);
-            keys.retain(|command| self.is_possible(command));
-            if keys.iter().any(|command| matches!(command, Command::Save | Command::SaveAs | Command::Quit)) {
+            let keys = self.shell.pressed(works_on_pages);
+            if keys.iter().any(saves_or_quits) {
                 // A field hands over what is typed in it when it loses the focus.
-                self.ctx.memory_mut(|memory| memory.stop_text_input());
+                self.shell.ctx.memory_mut(|memory| memory.stop_text_input());
             }
             let mut commands = Vec::new();
             quiet_place = self.lay_out(ui, &mut commands);
-            commands.extend(self.show_trial());
-            commands.extend(keys);
+            self.shell.queue.extend(commands);
+            self.show_trial();
+            self.shell.queue.extend(keys);
             if !dropped.is_empty() {
-                // Its answer would be applied to other knowledge than it asked about.
-                self.dialog = None;
-                self.workspace.dismiss();
-                let for_studio =
-                    self.studio.hides_menus() || dropped.iter().all(|path| studio::holds_recordings(path));
-                commands.push(if for_studio {
-                    Command::Studio(Task::Dropped(dropped))
-                } else {
-                    Command::Open(dropped)
-                });
+                // An open question's answer would be applied to other knowledge than it asked about.
+                self.shell.dismiss();
+                self.shell.take_dropped(dropped, Command::Open);
             }
-            for command in commands {
-                self.run(command);
-            }
+            self.run_commands();
         }
-        self.show_dialog();
-        for event in self.workspace.show() {
-            match event {
-                Event::Proceed(command) => self.run_unasked(command),
-                Event::Restore(work) => self.open(Request::restore(work)),
-                Event::Saved(_) => self.map_folders = None,
-                Event::Failed => {}
-            }
+        for event in self.shell.show_questions() {
+            self.act_on(event);
         }
-        if !self.studio.is_open() {
+        self.run_commands();
+        if !self.shell.studio.is_open() {
             self.follow_changes();
         }
-        self.workspace.notices.show(&self.ctx, quiet_place);
-        self.workspace.set_title(PROGRAM);
+        self.shell.end_frame(quiet_place);
     }
+}
 
-    /// Keys must not act on what a page of the studio hides.
-    fn is_possible(&self, command: &Command) -> bool {
-        match command {
-            Command::Quit => true,
-            Command::Save | Command::SaveAs | Command::Undo | Command::Redo | Command::Help => {
-                !self.studio.hides_menus()
-            }
-            _ => !self.studio.is_open(),
-        }
-    }
+fn saves_or_quits(command: &Command) -> bool {
+    matches!(command, Command::Shell(ShellCommand::Save | ShellCommand::SaveAs(_) | ShellCommand::Quit))
+}
+
+/// Whether a key's command may be given while the Attributes page is open.
+fn works_on_pages(command: &Command) -> bool {
+    saves_or_quits(command)
+        || matches!(command, Command::Shell(ShellCommand::Undo | ShellCommand::Redo | ShellCommand::Help))
 }
 
 impl eframe::App for GameViewer {
     fn logic(&mut self, _: &Context, _: &mut eframe::Frame) {
-        if self.workspace.holds_back_closing(false) {
-            self.run(Command::Quit);
-        }
+        self.shell.guard_closing(false);
+        self.run_commands();
     }
 
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {

@@ -8,30 +8,27 @@ use std::{
 use ac_core::{
     Error, ErrorKind, Knowledge, Origin, Result, StepId,
     import::{Log, Table},
+    words,
 };
 use ac_samples::boxing;
 use ac_ui::{
     document::{Abandoned, Document},
-    kit::{Job, RECORDING_EXTENSIONS},
-    studio::{Library, Task},
-    theme,
+    kit::{FileDialog, Job, RECORDING_EXTENSIONS, has_extension},
+    studio::{Library, Made},
 };
 
-use super::{GameViewer, Start, dialogs::Purpose};
+use super::{GameViewer, Start};
 use crate::{
     command::Command,
     game::{Game, Inputs},
+    recordings,
     session::{Followed, Session},
 };
 
-fn has_extension(path: &Path, wanted: &str) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
-}
-
 /// Knowledge may have been saved under any name, so a file of no known kind is tried.
 pub(super) fn is_knowledge(path: &Path) -> bool {
-    let is_other = RECORDING_EXTENSIONS.iter().chain(&["toml"]).any(|other| has_extension(path, other));
-    has_extension(path, "ac") || !is_other && Knowledge::load(path).is_ok()
+    let is_other = has_extension(path, RECORDING_EXTENSIONS) || has_extension(path, &["toml"]);
+    has_extension(path, &["ac"]) || !is_other && Knowledge::load(path).is_ok()
 }
 
 enum Source {
@@ -47,6 +44,8 @@ pub(super) struct Request {
     knowledge: Option<Source>,
     profile: Option<PathBuf>,
     recording: Option<Log>,
+    /// The name or the hash of a trainer's recording.
+    learned: Option<String>,
     /// A trainer's recording, to be looked for in these folders.
     origin: Option<(Origin, Vec<PathBuf>)>,
     row: Option<usize>,
@@ -68,16 +67,15 @@ impl Request {
     }
 
     pub(super) fn at_start(start: Start) -> Self {
-        let is_recording =
-            |path: &PathBuf| RECORDING_EXTENSIONS.iter().any(|wanted| has_extension(path, wanted));
         // A recording may come first, or alone.
         let (knowledge, recording) = match (start.knowledge, start.recording) {
-            (Some(first), second) if is_recording(&first) => (second, Some(first)),
+            (Some(first), second) if has_extension(&first, RECORDING_EXTENSIONS) => (second, Some(first)),
             in_order => in_order,
         };
         Self {
             knowledge: Some(knowledge.map_or(Source::Sample, Source::File)),
             recording: recording.map(Log::file),
+            learned: start.learned,
             profile: start.profile,
             row: start.row,
             ..Self::default()
@@ -89,7 +87,7 @@ impl Request {
         for path in paths {
             if is_knowledge(&path) {
                 request.knowledge = Some(Source::File(path));
-            } else if has_extension(&path, "toml") {
+            } else if has_extension(&path, &["toml"]) {
                 request.profile = Some(path);
             } else {
                 request.recording = Some(Log::file(path));
@@ -131,6 +129,16 @@ fn read_document(source: &Source, recording: &mut Option<Log>) -> Result<Documen
     })
 }
 
+/// The recording with this name or hash.
+fn learned_origin(knowledge: &Knowledge, wanted: &str) -> Result<Origin> {
+    let learned = || knowledge.recordings().filter(|origin| !origin.authored);
+    let found = learned().find(|origin| origin.recording == wanted || origin.hash.to_string() == wanted);
+    found.cloned().ok_or_else(|| {
+        let hint = words::hint(wanted, learned().map(|origin| origin.recording.as_str()));
+        Error::new(ErrorKind::Argument, format!("the knowledge has no recording `{wanted}`{hint}"))
+    })
+}
+
 /// `current` is the open knowledge, and `open` the open recording.
 fn read(
     mut request: Request,
@@ -144,10 +152,20 @@ fn read(
     let Some(knowledge) = document.as_ref().map(Document::knowledge).or(current.as_ref()) else {
         return Err(Error::new(ErrorKind::Argument, "open a knowledge file first"));
     };
+    if let Some(wanted) = &request.learned {
+        let folders = library.folders(knowledge, document.as_ref().and_then(Document::path));
+        match learned_origin(knowledge, wanted) {
+            Ok(origin) => request.origin = Some((origin, folders)),
+            Err(error) => {
+                return Ok(Opened { document, game: Some(Err(error)), named: true, ..Opened::default() });
+            }
+        }
+    }
     if let Some((origin, folders)) = request.origin {
         request.recording = library.find(knowledge, &origin, &folders);
         if request.recording.is_none() {
-            return Ok(Opened { lost: Some(origin), row: request.row, ..Opened::default() });
+            let (profile, row) = (request.profile, request.row);
+            return Ok(Opened { document, profile, lost: Some(origin), row, ..Opened::default() });
         }
     }
     let version = document.as_ref().map_or(inputs.version, Document::version);
@@ -179,7 +197,8 @@ impl GameViewer {
         }
         let mut current = self.knowledge().cloned();
         let (open, mut inputs) = (self.wanted.clone(), self.inputs());
-        // Another recording is first followed as before the last change. Catching up then compares the two on it.
+        // To keep the before-and-after comparison, the new recording is followed with the knowledge from before the
+        // last change. `follow_changes` then follows it with the current knowledge, and compares the two.
         if let Some(comparison) = self.session.as_ref().and_then(|session| session.comparison.as_ref())
             && request.origin.is_none()
             && current.as_ref().is_some_and(|now| {
@@ -189,12 +208,13 @@ impl GameViewer {
             current = Some(comparison.before.knowledge().clone());
             inputs.version = comparison.before.inputs.version;
         }
-        let library = self.studio.library.clone();
-        self.opening = Some(Job::spawn(&self.ctx, move |_| read(request, current, open, inputs, &library)));
+        let library = self.shell.studio.library.clone();
+        self.opening =
+            Some(Job::spawn(&self.shell.ctx, move |_| read(request, current, open, inputs, &library)));
     }
 
     pub(super) fn reload(&mut self) {
-        let Some(path) = self.workspace.document().and_then(Document::path) else { return };
+        let Some(path) = self.shell.path() else { return };
         let request = Request { trail: self.trail.clone(), ..Request::knowledge(path.to_owned()) };
         if let Some(session) = &self.session {
             self.wanted = Some(session.game.table.log().clone());
@@ -209,7 +229,7 @@ impl GameViewer {
         };
         match step.origin().clone() {
             origin if origin.authored => {
-                self.workspace.notices.info("This step was written by hand, so it has no recording.")
+                self.shell.workspace.notices.info("This step was written by hand, so it has no recording.")
             }
             origin => self.visit_origin(origin, step.row() as usize),
         }
@@ -226,13 +246,12 @@ impl GameViewer {
         self.open(Request { origin: Some((origin, self.places())), ..Request::default() });
     }
 
-    pub(super) fn open_new_agent(&mut self) {
-        let Some(made) = self.studio.take_agent() else { return };
+    pub(super) fn open_new_agent(&mut self, made: Made) {
         (self.session, self.trouble, self.include_self) = (None, None, false);
         self.adopt(made.document, None);
         self.open(Request { recording: made.recording, ..Request::default() });
         if made.save {
-            self.workspace.save();
+            self.shell.workspace.save();
         }
     }
 
@@ -245,29 +264,19 @@ impl GameViewer {
 
     /// Where trainers' recordings may be.
     pub(super) fn places(&self) -> Vec<PathBuf> {
-        let recording = self
-            .session
-            .as_ref()
-            .map(|session| session.game.table.log().path())
-            .filter(|path| path.is_file());
-        let files = recording.into_iter().chain(self.workspace.document().and_then(Document::path));
-        self.knowledge().map(|knowledge| self.studio.library.folders(knowledge, files)).unwrap_or_default()
+        let recording =
+            self.session.as_ref().and_then(|session| recordings::file_of(session.game.table.log()));
+        self.shell.recording_folders(recording)
     }
 
     /// Where new files are offered a place.
     pub(super) fn folder(&self) -> PathBuf {
-        let file = self
-            .workspace
-            .document()
-            .and_then(Document::path)
-            .and_then(|path| std::path::absolute(path).ok());
-        file.and_then(|file| Some(file.parent()?.to_owned()))
-            .or_else(|| std::env::current_dir().ok())
-            .unwrap_or_default()
+        let beside_file = self.shell.path().and_then(Path::parent).map(Path::to_owned);
+        beside_file.or_else(|| std::env::current_dir().ok()).unwrap_or_default()
     }
 
     fn inputs(&self) -> Inputs {
-        let version = self.workspace.document().map_or(0, Document::version);
+        let version = self.shell.document().map_or(0, Document::version);
         Inputs {
             version,
             include_self: self.include_self,
@@ -278,7 +287,7 @@ impl GameViewer {
     /// Takes in what background work has finished, and notices a changed file.
     pub(super) fn collect_work(&mut self) {
         // What is being saved must stay open until it is written.
-        let opened = if self.workspace.is_saving() { None } else { Job::take(&mut self.opening) };
+        let opened = if self.shell.workspace.is_saving() { None } else { Job::take(&mut self.opening) };
         match opened {
             Some(Ok(opened)) => self.take_in(opened),
             Some(Err(error)) => self.report(error),
@@ -287,7 +296,7 @@ impl GameViewer {
         match (Job::take(&mut self.following), &mut self.session) {
             (Some(Ok(followed)), Some(session)) => {
                 if let Some(warning) = followed.warning() {
-                    self.workspace.notices.warn(warning);
+                    self.shell.workspace.notices.warn(warning);
                 }
                 session.take_in(followed);
             }
@@ -298,8 +307,8 @@ impl GameViewer {
             _ => {}
         }
         // A dialog's answer is about the knowledge as it was when asked, so the change waits for it.
-        let at_rest = self.dialog.is_none() && !self.workspace.is_asking() && self.opening.is_none();
-        if at_rest && self.workspace.notice_change_elsewhere() && !self.workspace.is_unsaved() {
+        let at_rest = !self.shell.is_asking() && self.opening.is_none();
+        if at_rest && self.shell.workspace.notice_change_elsewhere() && !self.shell.workspace.is_unsaved() {
             self.reload();
         }
     }
@@ -307,7 +316,7 @@ impl GameViewer {
     /// Shows a failure in the empty window, or else over what is open.
     fn report(&mut self, error: Error) {
         match self.session {
-            Some(_) => self.workspace.notices.error(error),
+            Some(_) => self.shell.workspace.notices.error(error),
             None => self.trouble = Some(error.to_string()),
         }
     }
@@ -315,7 +324,10 @@ impl GameViewer {
     fn take_in(&mut self, opened: Opened) {
         self.map_folders = None;
         if let Some(origin) = opened.lost {
-            return self.ask_for_path(Purpose::FindRecording(origin, opened.row.unwrap_or(0)));
+            let dialog =
+                FileDialog::folder(&format!("Which folder holds {}?", origin.recording), self.shell.path());
+            let row = opened.row.unwrap_or(0);
+            self.shell.ask_for_path(dialog, move |folder| Command::VisitIn(folder, origin.clone(), row));
         }
         let replaced = opened.document.is_some();
         let reloaded = opened.document.is_some_and(|document| self.adopt(document, opened.restored));
@@ -337,47 +349,31 @@ impl GameViewer {
             None => self.trouble = None,
         }
         if let Some(path) = opened.profile {
-            self.use_profile(path);
-        }
-    }
-
-    fn use_profile(&mut self, path: PathBuf) {
-        match self.workspace.change(|document| document.use_profile(&path)) {
-            Some(Ok(Some(warning))) => self.workspace.notices.warn(warning),
-            Some(Err(error)) if error.kind() == ErrorKind::Mismatch => {
-                self.run(Command::Studio(Task::OtherAttributes(path)));
-            }
-            Some(Err(error)) => self.workspace.notices.error(error),
-            Some(Ok(None)) | None => {}
+            self.shell.use_profile(path);
         }
     }
 
     /// Returns whether it is the open file read again.
     fn adopt(&mut self, document: Document, restored: Option<Abandoned>) -> bool {
-        let knowledge = document.knowledge();
-        let names = knowledge.actions().into_iter().chain(knowledge.trainers().into_keys());
-        theme::cover(&self.ctx, names.chain([knowledge.profile().text()]));
         self.following = None;
-        let open_path = self.workspace.document().and_then(Document::path);
+        let open_path = self.shell.path();
         if restored.is_none() && open_path.is_some() && open_path == document.path() {
-            self.workspace
+            self.shell
+                .workspace
                 .notices
                 .info(format!("Reloaded {}. Ctrl+Z brings back what it was.", document.name()));
-            self.workspace.change(|open| open.reload(document));
+            self.shell.workspace.change(|open| open.reload(document));
+            self.shell.find_fonts();
             return true;
         }
-        self.studio.leave_document();
-        self.workspace.install(document);
-        if let Some(work) = restored {
-            self.workspace.take_over(work);
-        }
+        self.shell.install(document, restored);
         false
     }
 
     fn begin(&mut self, game: Game, row: Option<usize>, reloaded: bool, trail: Vec<(Log, usize)>) {
         let log = game.table.log().clone();
-        if log.path().is_file() {
-            self.workspace.recent.add(log.path());
+        if let Some(path) = recordings::file_of(&log) {
+            self.shell.workspace.recent.add(path);
         }
         match &mut self.session {
             Some(session)
@@ -387,20 +383,25 @@ impl GameViewer {
             }
             Some(session) if reloaded && row.is_none() && session.game.is_start_of(&game.table) => {
                 session.comparison = None;
-                if let Err(error) = session.grow(game, &self.store) {
-                    self.workspace.notices.error(error);
+                if let Err(error) = session.grow(game, &self.shell.store) {
+                    self.shell.workspace.notices.error(error);
                 }
             }
             _ => {
-                self.workspace.notices.move_on();
-                for warning in game.table.warnings().iter().chain(&game.replay.overlap_warning()) {
-                    self.workspace.notices.warn(warning);
+                self.shell.workspace.notices.move_on();
+                for warning in
+                    game.table.warnings().iter().map(ToString::to_string).chain(game.replay.overlap_warning())
+                {
+                    self.shell.workspace.notices.warn(warning);
                 }
                 if row.is_some_and(|row| row >= game.table.len()) {
-                    let rows = ac_core::words::count(game.table.len(), "row");
-                    self.workspace.notices.warn(format!("{} has only {rows}, counted from 0", log.name()));
+                    let rows = words::count(game.table.len(), "row");
+                    self.shell
+                        .workspace
+                        .notices
+                        .warn(format!("{} has only {rows}, counted from 0", log.name()));
                 }
-                self.session = Some(Session::new(game, row, &self.store));
+                self.session = Some(Session::new(game, row, &self.shell.store));
             }
         }
         (self.wanted, self.trail, self.trouble, self.following, self.attempted) =
@@ -409,8 +410,7 @@ impl GameViewer {
 
     /// Follows the recording again if anything that its decisions depend on has changed.
     pub(super) fn follow_changes(&mut self) {
-        let (inputs, Some(session), Some(document)) =
-            (self.inputs(), &self.session, self.workspace.document())
+        let (inputs, Some(session), Some(document)) = (self.inputs(), &self.session, self.shell.document())
         else {
             return;
         };
@@ -419,7 +419,7 @@ impl GameViewer {
         } else if self.attempted.as_ref() != Some(&inputs) {
             let (before, knowledge) = (Arc::clone(&session.game), document.knowledge().clone());
             self.attempted = Some(inputs.clone());
-            self.following = Some(Job::spawn(&self.ctx, move |_| {
+            self.following = Some(Job::spawn(&self.shell.ctx, move |_| {
                 Ok(Followed::new(
                     &before,
                     Game::new(Arc::clone(&before.table), &knowledge, inputs, Some(&before))?,

@@ -1,6 +1,6 @@
 //! Watching a game live: taking in its new rows, and saying whether the view is of now.
 
-use ac_ui::{theme::Palette, widgets};
+use ac_ui::{shell::ShellCommand, theme::Palette, widgets};
 use egui::{Button, RichText, Ui};
 
 use super::{GameViewer, opening::Request};
@@ -10,30 +10,30 @@ impl GameViewer {
     /// Watches the recording in view or, if none is, the one that could not be opened: the game may yet write it.
     pub(super) fn watch_recording(&mut self) {
         let in_view = self.session.as_ref().map(|session| session.game.table.log());
-        let Some(log) = in_view.or(self.wanted.as_ref()).filter(|log| log.bytes().is_none()) else {
+        let Some(log) = in_view.or(self.wanted.as_ref()).filter(|log| log.is_file()) else {
             self.live = None;
             return;
         };
         self.live.take_if(|live| live.path() != log.path());
-        let live = self.live.get_or_insert_with(|| Live::new(&self.ctx, log.path()));
+        let live = self.live.get_or_insert_with(|| Live::new(&self.shell.ctx, log.path()));
         let Some(session) = &mut self.session else {
-            if self.opening.is_none() && self.workspace.knowledge().is_some() && live.file_changed() {
+            if self.opening.is_none() && self.shell.workspace.knowledge().is_some() && live.file_changed() {
                 let request = Request::of_files(vec![live.path().to_owned()]);
                 self.open(request);
             }
             return;
         };
-        // A change of the knowledge is being worked into the rows that there were when it was made.
+        // New rows wait until the old ones have been followed again with the changed knowledge.
         if self.following.is_some() {
             return;
         }
         if let Some(game) = live.collect(&session.game) {
-            if let Err(error) = session.grow(game, &self.store) {
-                self.workspace.notices.error(error);
+            if let Err(error) = session.grow(game, &self.shell.store) {
+                self.shell.workspace.notices.error(error);
             }
-            self.ctx.request_repaint();
+            self.shell.ctx.request_repaint();
         }
-        live.keep_up(&self.ctx, &session.game);
+        live.keep_up(&self.shell.ctx, &session.game);
     }
 
     pub(super) fn live_banner(&self, ui: &mut Ui, commands: &mut Vec<Command>) {
@@ -60,10 +60,10 @@ impl GameViewer {
             } else {
                 ui.weak("⏺ Waiting for the game to write more");
             }
-            if self.workspace.is_unsaved() {
+            if self.shell.workspace.is_unsaved() {
                 let button = widgets::primary(ui, "Save for the game");
                 let help = "A game that watches its knowledge file takes up your changes at once (Ctrl+S)";
-                commands.extend(button.on_hover_text(help).clicked().then_some(Command::Save));
+                commands.extend(button.on_hover_text(help).clicked().then_some(ShellCommand::Save.into()));
             }
         });
     }

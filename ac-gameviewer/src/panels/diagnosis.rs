@@ -45,7 +45,7 @@ impl DiagnosisPage {
         let game = &session.game;
         ScrollArea::vertical().id_salt("diagnosis").auto_shrink(false).show(ui, |ui| {
             ui.label(game.diagnosis.summary());
-            widgets::note(ui, game.diagnosis.prediction.to_string().trim_end());
+            widgets::note(ui, game.diagnosis.details().trim_end());
             by_play(ui, commands);
             for complaint in &game.diagnosis.complaints {
                 self.complaint(ui, complaint, game, commands);
@@ -77,7 +77,7 @@ impl DiagnosisPage {
                 for advice in &complaint.advice {
                     ui.label(RichText::new(format!("• {advice}")).size(12.5));
                 }
-                for remedy in complaint.remedy.iter().chain(&complaint.other_remedies) {
+                for remedy in &complaint.remedies {
                     if ui.button(&remedy.label).clicked() {
                         commands.extend([Command::Change(remedy.changes.clone()), Command::Show(Tab::Tune)]);
                     }
@@ -91,7 +91,7 @@ impl DiagnosisPage {
 
     fn weak_play(&mut self, ui: &mut Ui, game: &Game, commands: &mut Vec<Command>) {
         for (number, filter) in game.diagnosis.filters.iter().enumerate() {
-            let share = filter.decisions as f64 / game.diagnosis.decisions.max(1) as f64;
+            let share = filter.decisions as f64 / game.diagnosis.score.decisions.max(1) as f64;
             let value = format!("acts on {}", widgets::percent(share));
             if widgets::bar(ui, &filter.name, share as f32, &value, Palette::of(ui).accent).clicked() {
                 commands.push(Command::Next(Mark::Filter(number)));
@@ -128,14 +128,14 @@ impl DiagnosisPage {
                 for point in &curve.points {
                     let value = format!(
                         "{:.1}% agree, log loss {:.2}, {} unanswered",
-                        point.agreement * 100.0,
-                        point.log_loss,
-                        words::thousands(point.no_answer)
+                        point.score.agreement() * 100.0,
+                        point.score.log_loss(),
+                        words::thousands(point.score.no_answer)
                     );
                     widgets::bar(
                         ui,
                         &words::count(point.steps, "step"),
-                        point.agreement as f32,
+                        point.score.agreement() as f32,
                         &value,
                         Palette::of(ui).good,
                     );

@@ -76,7 +76,7 @@ impl Ladder {
                 if row(ui, rung, game.levels(), Some(rung.level) == open) {
                     self.chosen = Some(Some(rung.level).filter(|_| Some(rung.level) != open));
                 }
-                let search = game.knowledge().profile().confidence()[rung.level.index()].search;
+                let search = &game.knowledge().profile().confidence()[rung.level.index()].search;
                 if Some(rung.level) == open && !search.waits() {
                     widgets::card(ui, |ui| self.details(ui, game, focus, rung, commands));
                 }
@@ -166,7 +166,7 @@ fn candidate_page(
     for (candidate, number) in page.iter().zip(first..) {
         candidate_row(ui, game, focus, level, candidate, number, commands);
     }
-    if let Search::Nearest(nearest) = game.knowledge().profile().confidence()[level.index()].search {
+    if let Search::Nearest(nearest) = &game.knowledge().profile().confidence()[level.index()].search {
         let steps: Vec<StepId> = page.iter().map(|candidate| candidate.step).collect();
         costs::table(ui, &focus.explanation.cost_table(level, &steps), first, nearest.halving);
     }

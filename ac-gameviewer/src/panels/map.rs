@@ -163,10 +163,10 @@ impl MapPage {
     }
 }
 
-/// The recording that `origin` names: one of the sample's, which is played again, or a file.
+/// The recording that `origin` names: one of the sample's, which is played again, kept rows, or a file.
 fn find(knowledge: &Knowledge, origin: &Origin, folders: &[PathBuf]) -> Option<Log> {
     let sample = ac_samples::boxing::sample_recording(knowledge, origin);
-    sample.or_else(|| locate::find_recording(knowledge, origin, folders).map(Log::file))
+    sample.or_else(|| locate::rows_of(knowledge, origin, folders))
 }
 
 fn side_by_side(ui: &mut Ui, game: &Game, stage: &StageView, question: &Question, maps: &[Density; 2]) {
@@ -178,7 +178,7 @@ fn side_by_side(ui: &mut Ui, game: &Game, stage: &StageView, question: &Question
         format!("{recording}: {}", words::count(played.count(), "step")),
     ];
     if question.subject == Subject::Unanswered {
-        // A trainer always acts. What explains a gap is where they seldom were.
+        // Trainers have no unanswered steps. All their steps are shown, since gaps come where they seldom were.
         titles[0] = format!("{trainer}: all {}", words::count(trained.count(), "step"));
         titles[1] = format!("{recording}: {} unanswered", words::thousands(played.count()));
     } else if trained.count() > 0 && played.count() > 0 {

@@ -33,6 +33,11 @@ pub(crate) struct Panels {
 }
 
 impl Panels {
+    pub(crate) fn show_bans(&mut self) {
+        self.tab = Tab::Tune;
+        self.tune.show_bans();
+    }
+
     pub(crate) fn is_busy(&self) -> bool {
         (self.tab == Tab::Diagnosis && self.diagnosis.is_busy())
             || (self.tab == Tab::Compare && self.compare.is_busy())
@@ -67,7 +72,7 @@ impl Panels {
         });
         match self.tab {
             Tab::Why => self.why.show(ui, session, commands),
-            Tab::Tune => self.tune.show(ui, document.knowledge(), session, commands),
+            Tab::Tune => self.tune.show(ui, document, session, commands),
             Tab::Diagnosis => self.diagnosis.show(ui, session, commands),
             Tab::Compare => self.compare.show(ui, document, session, commands),
             Tab::Bookmarks => bookmarks::show(ui, session, commands),

@@ -43,7 +43,7 @@ fn before_and_after_survive_opening_another_recording() {
     window.run(Command::Open(vec![folder.path("other.csv")]));
     window.shows("following other.csv");
     window.shows("was 1");
-    assert_eq!(window.app().diagnosis().unwrap().no_answer, 2);
+    assert_eq!(window.app().diagnosis().unwrap().score.no_answer, 2);
 }
 
 #[test]

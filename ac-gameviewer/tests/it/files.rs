@@ -4,9 +4,10 @@ use std::fs;
 
 use ac_core::{
     Edit,
-    tuning::{Change, List},
+    change::{Change, List},
 };
 use ac_gameviewer::Command;
+use ac_ui::{document::Saving, shell::ShellCommand};
 use egui::{Key, Modifiers};
 
 use crate::support::{Folder, Window};
@@ -30,10 +31,10 @@ fn a_recording_that_does_not_fit_names_the_columns_and_a_typed_path_replaces_it(
     window.click("Choose a recording…");
     window.fill("Path", folder.path("unseen.csv").to_str().unwrap());
     window.press(Key::Enter);
-    assert_eq!(window.app().diagnosis().unwrap().decisions, 9);
+    assert_eq!(window.app().diagnosis().unwrap().score.decisions, 9);
     window.run(Command::Open(vec![folder.path("other.csv")]));
     window.shows("`on_ropes`");
-    assert_eq!(window.app().diagnosis().unwrap().decisions, 9);
+    assert_eq!(window.app().diagnosis().unwrap().score.decisions, 9);
 }
 
 #[test]
@@ -46,7 +47,7 @@ fn bad_files_leave_the_open_recording_as_it_is() {
     {
         fs::write(folder.path(name), text).unwrap();
         window.run(Command::Open(vec![folder.path(name)]));
-        assert_eq!(window.app().diagnosis().unwrap().decisions, 9);
+        assert_eq!(window.app().diagnosis().unwrap().score.decisions, 9);
         window.shows(name);
         window.click_containing("🗙");
     }
@@ -117,7 +118,7 @@ fn changes_survive_a_crash() {
     let mut window = folder.open("unseen.csv");
     window.click("Restore");
     assert_eq!((levels(&window), window.app().title()), (4, "alice.ac* - ac-gameviewer"));
-    assert_eq!(window.app().diagnosis().unwrap().no_answer, 2);
+    assert_eq!(window.app().diagnosis().unwrap().score.no_answer, 2);
 }
 
 #[test]
@@ -131,10 +132,10 @@ fn restored_changes_keep_their_edits_and_ask_before_replacing_newer_files() {
     let mut window = folder.open("unseen.csv");
     window.click("Restore");
     window.shows("has changed on disk");
-    window.run(Command::SaveEditsAs);
+    window.run(ShellCommand::SaveAs(Saving::Edits));
     window.press(Key::Enter);
     assert!(folder.read("alice.edits.toml").contains("action = hook"));
-    window.run(Command::Save);
+    window.run(ShellCommand::Save);
     assert_eq!(folder.knowledge().profile().confidence().len(), 6);
     window.click("Overwrite");
     window.shows("Something else has changed profile.toml");
@@ -149,7 +150,7 @@ fn restored_changes_to_a_file_that_is_gone_are_saved_under_its_name() {
     fs::remove_file(folder.path("alice.ac")).unwrap();
     let mut window = folder.open("unseen.csv");
     window.click("Restore");
-    window.run(Command::Save);
+    window.run(ShellCommand::Save);
     assert_eq!(folder.knowledge().profile().confidence().len(), 4);
 }
 
@@ -159,10 +160,10 @@ fn levels_that_the_profile_file_lacks_are_still_unsaved() {
     let mut window = folder.open("unseen.csv");
     remove_a_level(&mut window);
     fs::write(folder.path("profile.toml"), folder.read("profile.toml") + "# A note\n").unwrap();
-    window.run(Command::Save);
+    window.run(ShellCommand::Save);
     window.click("Cancel");
     assert_eq!(window.app().title(), "alice.ac* - ac-gameviewer");
-    window.run(Command::Save);
+    window.run(ShellCommand::Save);
     window.click("Overwrite");
     assert_eq!(window.app().title(), "alice.ac - ac-gameviewer");
 }
@@ -177,7 +178,7 @@ fn a_profile_that_is_not_utf8_says_which_encoding_was_assumed() {
     start.recording = Some(folder.path("unseen.csv"));
     start.profile = Some(folder.path("other.toml"));
     let window = Window::new(start);
-    window.shows("Windows-1252");
+    window.shows("windows-1252");
     assert!(window.app().knowledge().unwrap().profile().text().starts_with("# Café"));
 }
 
@@ -188,9 +189,9 @@ fn a_profile_that_was_tried_and_undone_is_not_overwritten() {
     fs::write(folder.path("other.toml"), &other).unwrap();
     let mut window = folder.open("unseen.csv");
     window.run(Command::Open(vec![folder.path("other.toml")]));
-    window.run(Command::Undo);
+    window.run(ShellCommand::Undo);
     remove_a_level(&mut window);
-    window.run(Command::Save);
+    window.run(ShellCommand::Save);
     assert_eq!(folder.read("other.toml"), other);
     assert_eq!(folder.read("profile.toml"), folder.knowledge().profile().text());
 }
@@ -201,10 +202,10 @@ fn saved_changes_that_learning_again_replaced_can_be_brought_back() {
     let mut window = folder.open("unseen.csv");
     let bans = |window: &Window| window.app().knowledge().unwrap().bans().len();
     window.run(Command::Edit(Edit::Ban("action = hook".into())));
-    window.run(Command::Save);
+    window.run(ShellCommand::Save);
     folder.learn();
     window.until(|window| bans(window) == 0);
-    window.run(Command::Undo);
+    window.run(ShellCommand::Undo);
     assert_eq!((bans(&window), window.app().title()), (1, "alice.ac* - ac-gameviewer"));
 }
 

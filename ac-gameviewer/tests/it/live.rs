@@ -29,7 +29,7 @@ fn it_follows_new_rows_holds_a_moment_and_returns_to_now() {
 
     window.press(Key::Space);
     play_on(&folder, "se,forward\n9,0,40,stand,false,jab\n");
-    let decisions = |window: &Window| window.app().diagnosis().unwrap().decisions;
+    let decisions = |window: &Window| window.app().diagnosis().unwrap().score.decisions;
     let before = ac_core::import::script(
         &ac_core::import::Log::file(folder.path("unseen.csv")),
         folder.knowledge().profile(),

@@ -4,6 +4,7 @@
 
 mod compare;
 mod files;
+mod kept;
 mod live;
 mod making;
 mod nearest;

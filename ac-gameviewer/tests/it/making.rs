@@ -4,7 +4,7 @@ use std::fs;
 
 use ac_core::Knowledge;
 use ac_gameviewer::Command;
-use ac_ui::studio::Task;
+use ac_ui::{shell::ShellCommand, studio::Task};
 use egui::Key;
 
 use crate::support::{Folder, Window};
@@ -23,12 +23,12 @@ fn with_logs() -> Folder {
 fn quitting_asks_about_a_new_agent_that_was_not_opened() {
     let folder = Folder::example();
     let mut window = folder.open("unseen.csv");
-    window.run(Command::Studio(Task::NewAgent(vec![folder.path("alice.csv")])));
+    window.run(ShellCommand::Studio(Task::NewAgent(vec![folder.path("alice.csv")])));
     window.click("Next");
     window.click("Next");
     window.fill("Name of the agent", "boxer");
     window.click("Learn");
-    window.run(Command::Quit);
+    window.run(ShellCommand::Quit);
     window.shows("Save the new agent?");
     window.click("Save");
     window.press(Key::Enter);
@@ -55,7 +55,7 @@ fn a_new_agent_opens_on_its_held_out_recording_and_lists_the_others() {
     window.press(Key::Enter);
     window.shows("following tuesday.csv");
     assert_eq!(window.app().knowledge(), Some(&Knowledge::load(folder.path("keeper.ac")).unwrap()));
-    assert!(window.app().diagnosis().unwrap().agreement > 0.85);
+    assert!(window.app().diagnosis().unwrap().score.agreement() > 0.85);
     drop(window);
 
     let mut start = folder.start();
@@ -65,7 +65,7 @@ fn a_new_agent_opens_on_its_held_out_recording_and_lists_the_others() {
     window.click_containing("monday.csv");
     window.shows("so each take of it is held out in turn");
     let diagnosis = window.app().diagnosis().unwrap();
-    assert!(diagnosis.no_answer == 0 && diagnosis.agreement > 0.85);
+    assert!(diagnosis.score.no_answer == 0 && diagnosis.score.agreement() > 0.85);
     window.click("Recordings");
     window.click_containing("tuesday.csv");
     window.shows("following tuesday.csv");
@@ -86,8 +86,8 @@ fn a_profile_with_other_attributes_is_learned_again_with_the_edits_and_can_be_un
     let after = window.app().knowledge().unwrap();
     assert_eq!((after.profile().text(), after.len()), (other.as_str(), before.len()));
     window.shows("following unseen.csv");
-    window.run(Command::Save);
+    window.run(ShellCommand::Save);
     assert!(folder.read("profile.toml").contains("cuts = [20, 60]"));
-    window.run(Command::Undo);
+    window.run(ShellCommand::Undo);
     assert_eq!(window.app().knowledge(), Some(&before));
 }

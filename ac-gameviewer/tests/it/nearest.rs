@@ -3,6 +3,7 @@
 use std::fs;
 
 use ac_gameviewer::Command;
+use ac_ui::shell::ShellCommand;
 use egui::{Key, accesskit::Role};
 use egui_kittest::kittest::Queryable;
 
@@ -11,7 +12,12 @@ use crate::support::{Folder, Window};
 const LEVEL: &str = "[[confidence]]\nnearest = 2\ncosts = { distance = 5, opp_pose = 30 }\n";
 
 fn costs(window: &Window, level: usize) -> Vec<u32> {
-    window.app().knowledge().unwrap().profile().confidence()[level].costs.iter().map(|it| it.cost).collect()
+    window.app().knowledge().unwrap().profile().confidence()[level]
+        .search
+        .costs()
+        .iter()
+        .map(|it| it.cost)
+        .collect()
 }
 
 #[test]
@@ -43,7 +49,7 @@ fn one_drag_of_a_cost_is_one_step_of_undo() {
     assert!(costs(&window, 5)[0] > 30);
     window.shows("Odds changed");
     assert!(!window.has("No change yet"));
-    window.run(Command::Undo);
+    window.run(ShellCommand::Undo);
     assert_eq!((costs(&window, 5), window.app().title()), (vec![5, 30], "alice.ac - ac-gameviewer"));
 }
 
@@ -53,7 +59,7 @@ fn a_nearest_level_is_added_edited_duplicated_and_saved() {
     let mut window = folder.open("unseen.csv");
     window.click("Tune");
     window.click("Add a nearest level");
-    assert_eq!(window.app().diagnosis().unwrap().no_answer, 0);
+    assert_eq!(window.app().diagnosis().unwrap().score.no_answer, 0);
     let all = costs(&window, 5).len();
     window.click("Ignore opp_pose at level 6");
     assert_eq!(costs(&window, 5).len(), all - 1);
@@ -65,11 +71,11 @@ fn a_nearest_level_is_added_edited_duplicated_and_saved() {
         window.fill(field, text);
         window.press(Key::Enter);
     }
-    assert_eq!(window.app().diagnosis().unwrap().no_answer, 1);
+    assert_eq!(window.app().diagnosis().unwrap().score.no_answer, 1);
     window.click("More for level 6");
     window.click("Duplicate");
     assert_eq!((costs(&window, 6).len(), costs(&window, 6)), (all, costs(&window, 5)));
-    window.run(Command::Save);
+    window.run(ShellCommand::Save);
     for line in ["nearest = 4\n", "halving = 7\n", "within = 3\n"] {
         assert_eq!(folder.read("profile.toml").matches(line).count(), 2, "{line}");
     }
@@ -106,7 +112,7 @@ fn the_difficulty_is_set_with_sliders() {
         window.0.drop_at(middle);
         window.settle();
     }
-    window.run(Command::Save);
+    window.run(ShellCommand::Save);
     let difficulty = folder.knowledge().profile().play().difficulty;
     assert!(difficulty.reaction() > 0 && (0.01..0.5).contains(&difficulty.mistakes()), "{difficulty:?}");
 }

@@ -1,6 +1,7 @@
 //! Stepping, and the explanation of each decision.
 
 use ac_gameviewer::{Command, Mark};
+use ac_ui::shell::ShellCommand;
 use egui::{Key, Modifiers};
 
 use crate::support::{Folder, Window};
@@ -85,7 +86,7 @@ fn a_candidate_leads_to_the_trainers_recording_and_back() {
     assert_eq!(window.row(), 7);
     window.shows("is held out in turn");
     window.click("Include every step");
-    assert_eq!(window.app().diagnosis().unwrap().no_answer, 0);
+    assert_eq!(window.app().diagnosis().unwrap().score.no_answer, 0);
     window.click("Back to unseen.csv");
     assert_eq!(window.row(), 3);
 }
@@ -111,14 +112,14 @@ fn the_sample_agent_would_do_what_it_did() {
     window.shows("What it would do now");
     window.press(Key::D);
     window.shows("This recording has no disagreement");
-    let first = ac_core::tuning::Change::Insert(
+    let first = ac_core::change::Change::Insert(
         0,
-        ac_core::tuning::Entry::Confidence { name: None, search: ac_core::Search::Wait { frames: 3 } },
+        ac_core::change::Entry::Confidence(ac_core::Search::Wait { frames: 3 }.into()),
     );
     window.run(Command::Change(vec![first]));
     window.shows("wait 3 frames, from level 1");
     window.shows("different");
-    window.run(Command::Undo);
+    window.run(ShellCommand::Undo);
     window.click_containing(", row ");
     window.shows("This is the trainer's recording");
 }

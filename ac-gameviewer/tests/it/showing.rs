@@ -1,6 +1,7 @@
 //! How play is shown: held actions, long names, the stage's form, and display names.
 
 use ac_gameviewer::Command;
+use ac_ui::shell::ShellCommand;
 use egui::Key;
 use egui_kittest::kittest::Queryable;
 
@@ -91,7 +92,7 @@ fn a_stage_is_made_with_the_form() {
     assert!(text.contains("y = \"pose\"") && text.contains("max = 5"), "{text}");
     window.click("Figure 1: remove");
     assert!(!window.has("Stage: Bob"));
-    window.run(Command::Undo);
+    window.run(ShellCommand::Undo);
     window.shows("Stage: Bob");
 }
 

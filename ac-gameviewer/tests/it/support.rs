@@ -104,7 +104,7 @@ impl Window {
         self.0.run_steps(3);
     }
 
-    pub(crate) fn run(&mut self, command: Command) {
+    pub(crate) fn run(&mut self, command: impl Into<Command>) {
         self.0.state_mut().run(command);
         self.settle();
     }

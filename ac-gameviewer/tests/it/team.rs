@@ -91,9 +91,19 @@ fn the_map_sets_the_training_beside_the_recording() {
 }
 
 #[test]
-fn the_map_names_a_recording_that_is_lost() {
+fn the_map_needs_no_log() {
     let (folder, mut window) = open();
     fs::remove_file(folder.path("training.csv")).unwrap();
     window.click("Map");
-    window.until(|window| window.has("Not found, so not on the map: training.csv"));
+    window.until(|window| window.has("Map: Training: 6 steps"));
+    assert!(!window.has("Not found"));
+}
+
+#[test]
+fn the_map_of_a_shipped_file_names_the_recording_that_it_lacks() {
+    let (folder, _) = open();
+    folder.knowledge().shipped().unwrap().save(folder.path("alice.ac")).unwrap();
+    let mut window = folder.open("match.csv");
+    window.click("Map");
+    window.until(|window| window.has("Not found, so not on the map"));
 }

@@ -6,6 +6,7 @@ use ac_core::{
     check::Expectations,
 };
 use ac_gameviewer::Command;
+use ac_ui::shell::ShellCommand;
 use egui::Key;
 
 use crate::support::{Folder, Window};
@@ -26,7 +27,7 @@ fn a_bookmark_is_remembered_and_becomes_an_expectation_that_passes() {
         window.click(label);
     }
     let expectations = Expectations::load(folder.path("expectations.toml")).unwrap();
-    let passes = |knowledge| expectations.run(&knowledge, &Progress::default()).unwrap()[0].passed;
+    let passes = |knowledge| expectations.run(&knowledge, None, &Progress::default()).unwrap()[0].passed;
     assert!(passes(folder.knowledge()));
     assert!(!passes(folder.knowledge().keep(|step| step.action() != "jab")));
 }
@@ -54,9 +55,10 @@ fn tune_with_attributes(window: &mut Window) {
 }
 
 #[test]
-fn the_search_adds_attributes_keeps_every_edit_and_can_be_undone() {
+fn the_search_needs_no_log_adds_attributes_keeps_every_edit_and_can_be_undone() {
     let folder = too_coarse();
-    let mut window = folder.open("alice.csv");
+    let mut window = folder.open("unseen.csv");
+    std::fs::remove_file(folder.path("alice.csv")).unwrap();
     let reweight = Edit::Reweight { selector: "action = duck".into(), by: 2.0 };
     for edit in [Edit::Remove("row < 50".into()), Edit::Ban("action = back and row > 1100".into()), reweight]
     {
@@ -72,7 +74,7 @@ fn the_search_adds_attributes_keeps_every_edit_and_can_be_undone() {
     assert!(after.profile().attributes().len() > before.profile().attributes().len());
     assert_eq!((steps(&after), after.bans()), (steps(&before), before.bans()));
     assert_eq!(after.profile().filters().len(), 3);
-    window.run(Command::Undo);
+    window.run(ShellCommand::Undo);
     assert_eq!(window.app().knowledge().unwrap(), &before);
 }
 
@@ -84,7 +86,7 @@ fn knowledge_learned_again_during_the_search_is_not_saved_over_unasked() {
     let folder = folder.with("[[confidence]]\nwait = 2\n");
     window.click("Use these levels");
     window.until(|window| window.has("has changed on disk"));
-    window.run(Command::Save);
+    window.run(ShellCommand::Save);
     window.shows("Something else has changed alice.ac");
     assert_eq!(folder.knowledge().profile().attributes().len(), 3);
 }

@@ -2,10 +2,10 @@
 
 use ac_core::{
     Profile,
-    tuning::{Change, List},
+    change::{Change, List},
 };
-use ac_gameviewer::Command;
 use ac_samples::boxing::{self, Boxer, Pairing};
+use ac_ui::shell::ShellCommand;
 use egui::Key;
 use egui_kittest::kittest::Queryable;
 
@@ -45,7 +45,7 @@ fn a_weak_boxer_is_made_strong_by_the_diagnosis_and_play_alone() {
     window.shows("following 2-After-seed-");
     window.click("Why");
     window.shows("✔ the same");
-    window.run(Command::Undo);
+    window.run(ShellCommand::Undo);
     window.shows("The knowledge has changed since this trial.");
 }
 

@@ -1,6 +1,7 @@
 //! Changing levels and filters through the window.
 
 use ac_gameviewer::{Command, Tab};
+use ac_ui::shell::ShellCommand;
 use egui::{Key, Modifiers};
 use egui_kittest::kittest::Queryable;
 
@@ -13,7 +14,7 @@ fn a_level_is_changed_compared_undone_saved_and_reopened() {
     let mut window = folder.open("unseen.csv");
     window.click("Tune");
     window.click("Dynamic of level 5");
-    assert_eq!(window.app().diagnosis().unwrap().no_answer, 2);
+    assert_eq!(window.app().diagnosis().unwrap().score.no_answer, 2);
     assert_eq!(window.app().title(), "alice.ac* - ac-gameviewer");
     window.shows("was 1");
     window.click("1 decision");
@@ -22,7 +23,7 @@ fn a_level_is_changed_compared_undone_saved_and_reopened() {
 
     window.chord(Modifiers::COMMAND, Key::Z);
     assert_eq!(
-        (window.app().diagnosis().unwrap().no_answer, window.app().title()),
+        (window.app().diagnosis().unwrap().score.no_answer, window.app().title()),
         (1, "alice.ac - ac-gameviewer")
     );
     window.chord(Modifiers::COMMAND, Key::Y);
@@ -43,7 +44,7 @@ fn a_number_still_being_typed_is_saved() {
     window.fill("Minimum of level 2", "12");
     window.chord(Modifiers::COMMAND, Key::S);
     assert!(folder.read("profile.toml").contains("abstraction = 0\nmin_count = 12\n"));
-    window.run(Command::Undo);
+    window.run(ShellCommand::Undo);
     assert_eq!(window.app().knowledge().unwrap().profile().text().matches("min_count").count(), 0);
 }
 
@@ -58,7 +59,7 @@ fn levels_move_and_abstractions_and_neighbours_change() {
     assert!(window.app().diagnosis().unwrap().levels[2].never_answers);
     window.click("Abstraction");
     window.click("opp_pose in abstraction level 1");
-    assert_eq!(window.app().diagnosis().unwrap().no_answer, 0);
+    assert_eq!(window.app().diagnosis().unwrap().score.no_answer, 0);
     window.click("Neighbours");
     window.fill("Neighbours of distance", "2");
     window.press(Key::Enter);
@@ -123,10 +124,10 @@ fn the_candidate_in_view_is_banned_or_removed() {
     window.click("Ban “block” in situations like this");
     let ban = window.app().knowledge().unwrap().bans()[0].to_string();
     assert_eq!(ban, "action = block and now.distance = close and now.opp_pose = punch");
-    window.run(Command::Undo);
+    window.run(ShellCommand::Undo);
     window.click("More for block at row 7");
     window.click("Remove this step");
-    window.run(Command::Save);
+    window.run(ShellCommand::Save);
     assert_eq!(folder.knowledge().len(), 8);
     assert!(!folder.knowledge().actions().contains(&"block"));
 }
@@ -138,5 +139,28 @@ fn the_diagnosis_offers_a_level_that_answers() {
     window.click("Diagnosis");
     window.shows("1 of 9 decisions (11%) has no answer");
     window.click("Add a last level without opp_pose");
-    assert_eq!(window.app().diagnosis().unwrap().no_answer, 0);
+    assert_eq!(window.app().diagnosis().unwrap().score.no_answer, 0);
+}
+
+#[test]
+fn tuning_that_learns_again_shows_what_that_warns_of() {
+    let folder = Folder::example();
+    // The action follows from the one before it, which the profile does not look at yet.
+    let row = |row: usize| format!("{},{},{}\n", row / 60, row % 2, ["jab", "block", "back"][row % 3]);
+    std::fs::write(
+        folder.path("alice.csv"),
+        format!("round,x,move\n{}", (0..240).map(row).collect::<String>()),
+    )
+    .unwrap();
+    let profile = "recording = { action = 'move', rows = 'decisions', take = ['round'] }\n\
+                   attribute = [{ name = 'x' }]\ntags.guard = ['blok']";
+    std::fs::write(folder.path("profile.toml"), profile).unwrap();
+    folder.learn();
+    let mut window = folder.open("alice.csv");
+    window.run(Command::Tune);
+    window.click("Search attributes and cuts too");
+    assert!(!window.has("did you mean `block`?"));
+    window.click("Search");
+    window.shows("New attributes");
+    window.shows("did you mean `block`?");
 }

@@ -18,7 +18,12 @@ where edits.toml holds
   [[edit]]
   remove = "action = taunt and trainer = bob"
   [[edit]]
-  ban = "action = back and now.on_ropes = true""#)]
+  ban = "action = back and now.on_ropes = true"
+  [[edit]]
+  rename_trainer = "default"
+  to = "alice"
+
+An edit that the knowledge has had already is not applied again, unless it says `again = true`."#)]
 pub(crate) struct Args {
     /// The knowledge file
     #[arg(value_name = "KB")]
@@ -37,13 +42,13 @@ struct Report {
 }
 
 pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
-    let _turn = args.output.protect([&args.edits])?;
+    let turn = args.output.protect([&args.edits])?;
     let mut knowledge = inputs::knowledge(&args.knowledge, console)?;
     let edits = inputs::parsed(&args.edits, Edit::parse_all, console)?;
     let edits = inputs::apply_edits(&mut knowledge, &edits, &args.edits, console)?;
     console.report(&Report {
         edits,
-        written: Totals::save(&knowledge, &args.output, slice::from_ref(&args.knowledge), console)?,
+        written: Totals::save(&knowledge, &turn, slice::from_ref(&args.knowledge), console)?,
     })
 }
 

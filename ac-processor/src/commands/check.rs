@@ -56,8 +56,7 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
     let game = args.run.map(|line| args.trial.game("--run", &line, console)).transpose()?;
     let settings = args.trial.settings();
     let trial = game.as_ref().map(|game| (game as &dyn Game, &settings));
-    let findings =
-        console.progress("Checking", |progress| expectations.run_with(&knowledge, trial, progress))?;
+    let findings = console.progress("Checking", |progress| expectations.run(&knowledge, trial, progress))?;
     for Finding { name, warnings, .. } in &findings {
         console.warn_all(warnings.iter().map(|warning| format!("{}: {warning}", excerpt(name))));
     }

@@ -1,7 +1,7 @@
 use std::{collections::BTreeMap, fmt, path::PathBuf};
 
 use ac_core::{
-    ActionShares, Replay, Score,
+    Replay, Score,
     diagnosis::{self, ComplaintKind, Diagnosis, LearningCurve, Options},
     why,
     words::{count, excerpt, thousands},
@@ -45,8 +45,6 @@ struct Report {
     recordings: Vec<RecordingScore>,
     answers_by_trainer: BTreeMap<String, usize>,
     learning_curve: Option<LearningCurve>,
-    #[serde(skip)]
-    no_steps_remain: bool,
 }
 
 #[derive(Serialize)]
@@ -54,8 +52,6 @@ struct RecordingScore {
     file: String,
     #[serde(flatten)]
     score: Score,
-    agreement: f64,
-    log_loss: f64,
 }
 
 pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
@@ -70,7 +66,7 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
     let diagnosis =
         console.progress("Diagnosing", |_| Diagnosis::of(&knowledge, &Vec::from_iter(&replays), &options));
     ensure!(
-        diagnosis.decisions > 0,
+        diagnosis.score.decisions > 0,
         "{}: no row forms a step, so there is nothing to score",
         args.logs[0].display()
     );
@@ -80,17 +76,8 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
     };
     let learning_curve =
         (!args.no_curve).then(|| console.progress("Trying fewer steps", curve)).transpose()?;
-    let shares = ActionShares::of(&knowledge);
-    let recordings = read.logs.iter().zip(&replays).map(|(log, replay)| {
-        let score = replay.score();
-        RecordingScore {
-            file: paths::shown(log.path()),
-            score,
-            agreement: score.agreement(),
-            log_loss: replay.log_loss(&shares),
-        }
-    });
-    let no_steps_remain = replays.iter().all(Replay::left_out_all);
+    let recordings = (read.logs.iter().zip(&replays))
+        .map(|(log, replay)| RecordingScore { file: paths::shown(log.path()), score: replay.score() });
     let mut answers_by_trainer: BTreeMap<String, usize> =
         knowledge.trainers().into_keys().map(|trainer| (trainer.to_owned(), 0)).collect();
     for (trainer, answers) in replays.iter().flat_map(Replay::answers_by_trainer) {
@@ -101,32 +88,24 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
         recordings: recordings.collect(),
         answers_by_trainer,
         learning_curve,
-        no_steps_remain,
     })
 }
 
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.no_steps_remain {
-            return f.write_str(
-                "No steps remain once the recording's own are left out, so there is nothing to score.\n\
-                 Evaluate on a recording that was not learned, or learn from more than one. \
-                 --include-self scores it against itself.",
-            );
-        }
         write_levels(f, &self.diagnosis)?;
         write_trainers(f, &self.answers_by_trainer)?;
         write_complaints(f, &self.diagnosis)?;
         write_gaps(f, &self.diagnosis)?;
         if self.recordings.len() > 1 {
             let mut table = Table::new(["recording", ">decisions", ">agreement", ">no answer", ">log loss"]);
-            for RecordingScore { file, score, agreement, log_loss } in &self.recordings {
+            for RecordingScore { file, score } in &self.recordings {
                 table.row([
                     file.clone(),
                     thousands(score.decisions),
-                    table::percent(*agreement),
+                    table::percent(score.agreement()),
                     thousands(score.no_answer),
-                    format!("{log_loss:.3}"),
+                    format!("{:.3}", score.log_loss()),
                 ]);
             }
             writeln!(f, "Each recording\n{table}")?;
@@ -148,7 +127,7 @@ fn write_levels(f: &mut fmt::Formatter<'_>, diagnosis: &Diagnosis) -> fmt::Resul
         };
         table.row([level.level.to_string(), answers, agree, steps, excerpt(&level.name)]);
     }
-    writeln!(f, "{}\n{}\n{table}", diagnosis.summary(), diagnosis.prediction)
+    writeln!(f, "{}\n{}\n{table}", diagnosis.summary(), diagnosis.details())
 }
 
 /// The trainers who give most of the answers, if there are several.
@@ -196,9 +175,9 @@ fn write_curve(f: &mut fmt::Formatter<'_>, curve: &LearningCurve) -> fmt::Result
     for point in &curve.points {
         table.row([
             thousands(point.steps),
-            table::percent(point.agreement),
-            thousands(point.no_answer),
-            format!("{:.3}", point.log_loss),
+            table::percent(point.score.agreement()),
+            thousands(point.score.no_answer),
+            format!("{:.3}", point.score.log_loss()),
         ]);
     }
     writeln!(f, "Would more recordings help?\n{table}  {}", curve.advice)

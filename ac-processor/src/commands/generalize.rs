@@ -37,7 +37,7 @@ struct Report {
 }
 
 pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
-    let _turn = args.output.protect::<PathBuf>([])?;
+    let turn = args.output.protect::<PathBuf>([])?;
     let before = inputs::knowledge(&args.knowledge, console)?;
     let (flag, edit) = match &args.level {
         Some(level) => ("--level", Edit::generalize_to(&before, inputs::level(level, &before)?)?),
@@ -51,7 +51,7 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
     let dropped = names(&before).filter(|name| after.profile().attribute(name).is_err()).collect();
     let count = |knowledge| Graph::at_level(knowledge, 0).map(|graph| graph.situations().len());
     let (situations_before, situations) = (count(&before)?, count(&after)?);
-    let written = Totals::save(&after, &args.output, slice::from_ref(&args.knowledge), console)?;
+    let written = Totals::save(&after, &turn, slice::from_ref(&args.knowledge), console)?;
     console.report(&Report {
         dropped,
         attributes: names(&after).collect(),

@@ -5,7 +5,7 @@ use std::{
 };
 
 use ac_core::{
-    Edit, Graph, Knowledge,
+    Edit, Graph, Knowledge, Replacing,
     outline::Outline,
     words::{self, count, excerpt, thousands},
 };
@@ -16,7 +16,7 @@ use serde::Serialize;
 use crate::{
     console::Console,
     inputs,
-    paths::{self, KnowledgeOutput},
+    paths::{self, Turn},
     table::{self, Table},
 };
 
@@ -65,6 +65,10 @@ struct Report {
     filters: Vec<String>,
     bans: Vec<String>,
     edits: Vec<String>,
+    /// Those of them that name something which no longer exists.
+    lapsed: Vec<String>,
+    /// Whether it can be learned again with no log.
+    has_rows: bool,
 }
 
 #[derive(Serialize)]
@@ -104,6 +108,13 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
         filters: profile.filters().iter().map(|filter| filter.name.clone()).collect(),
         bans: knowledge.bans().iter().map(ToString::to_string).collect(),
         edits: knowledge.edits().iter().map(ToString::to_string).collect(),
+        lapsed: knowledge
+            .edits()
+            .into_iter()
+            .filter(|edit| edit.lapsed.is_some())
+            .map(|edit| edit.summary)
+            .collect(),
+        has_rows: knowledge.has_all_rows(),
     })
 }
 
@@ -135,27 +146,30 @@ impl Totals {
         }
     }
 
-    /// Writes the knowledge, and describes it. Edits that the output held are backed up, unless it is one of the
-    /// `sources`, which the user means to change.
+    /// Writes the knowledge, and describes it. Edits and play that the output held are backed up, unless it is one
+    /// of the `sources`, which the user means to change.
     pub(super) fn save(
         knowledge: &Knowledge,
-        output: &KnowledgeOutput,
+        turn: &Turn,
         sources: &[PathBuf],
         console: &Console,
     ) -> Result<Self> {
         anyhow::ensure!(
-            !knowledge.is_empty() || output.force,
+            !knowledge.is_empty() || turn.force,
             "{}: no step would be left, so nothing was written; --force writes it all the same",
-            output.output.display()
+            turn.path.display()
         );
+        let is_source = sources.iter().any(|source| paths::is_same(&turn.path, source));
+        let replacing = if is_source { Replacing::Source } else { Replacing::Unknown };
         let backup =
-            if output.is_among(sources) { None } else { knowledge.back_up_edits_at(&output.output)? };
-        console.progress("Saving", |_| knowledge.save(&output.output))?;
-        let backup = backup.as_deref().map(paths::shown);
+            console.progress("Saving", |_| knowledge.save_in_turn(&turn.path, &turn.lock, replacing))?;
         if let Some(backup) = &backup {
-            console.warn(format_args!("{}: it held edits that the new knowledge lacks, so it was kept as {backup}; `learn --into` adds recordings and `relearn` changes the profile without losing edits", output.output.display()));
+            console.warn(format_args!("{backup}; `learn --into` adds recordings and `relearn` changes the profile without losing edits"));
         }
-        Ok(Self { backup, ..Self::of(knowledge, &output.output) })
+        Ok(Self {
+            backup: backup.map(|backup| paths::shown(&backup.path)),
+            ..Self::of(knowledge, &turn.path)
+        })
     }
 
     pub(super) fn trainer_table(&self) -> Table {
@@ -187,6 +201,12 @@ impl fmt::Display for Report {
             count(*steps, "step"),
             count(*takes, "take")
         )?;
+        if !self.has_rows {
+            writeln!(
+                f,
+                "It was shipped, or saved in an older format, so it does not hold the rows of them all."
+            )?;
+        }
         writeln!(f, "\n{}", self.totals.trainer_table())?;
         let mut levels = Table::new([
             ">level",

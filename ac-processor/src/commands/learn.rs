@@ -102,7 +102,7 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
         args.profile.as_ref().map(|path| inputs::parsed(path, Profile::parse, console)).transpose()?;
     let edits = args.edits.as_ref().map(|path| inputs::parsed(path, Edit::parse_all, console)).transpose()?;
     let logs = args.logs(console)?;
-    let _turn = output
+    let turn = output
         .protect(logs.iter().map(Log::path).chain(args.profile.as_deref()).chain(args.edits.as_deref()))?;
 
     let (trainer, mut applied) = (args.trainer.as_deref(), Vec::new());
@@ -127,7 +127,7 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
     if let Some((edits, path)) = edits.zip(args.edits) {
         applied.extend(inputs::apply_edits(&mut knowledge, &edits, &path, console)?);
     }
-    let written = Totals::save(&knowledge, &output, args.into.as_slice(), console)?;
+    let written = Totals::save(&knowledge, &turn, args.into.as_slice(), console)?;
     let files = learning.files.iter().map(FileReport::from).collect();
     console.report(&Report { written, rows, files, edits: applied })
 }

@@ -1,10 +1,6 @@
-use std::{
-    collections::BTreeMap,
-    fmt,
-    path::{Path, PathBuf},
-};
+use std::{collections::BTreeMap, fmt, path::PathBuf};
 
-use ac_core::{Edit, Knowledge, Profile, import::Log, retrain, words};
+use ac_core::{Edit, Knowledge, Merged, Profile, retrain, words};
 use anyhow::{Context, Result, bail};
 
 use super::{info::Totals, relearn};
@@ -28,11 +24,14 @@ pub(crate) struct Args {
     /// Have these trainers take turns at playing, in these proportions
     #[arg(long, value_name = "TRAINER=N", value_parser = share)]
     blend: Vec<(String, f64)>,
-    /// The file whose levels, filters and weights hold where the files differ. Files with other attributes are learned again with its profile
+    /// The file whose profile the result has [default: one that the others can take on and that loses least]
     #[arg(long, value_name = "KB")]
     prefer: Option<PathBuf>,
-    /// Where the recordings of those files are, unless they are near them
-    #[arg(long, value_name = "LOG", requires = "prefer")]
+    /// Where files have trainers of the same name, tell them apart by their files' names
+    #[arg(long)]
+    apart: bool,
+    /// Where the logs are, if a file has not kept all that the profile reads and they are not near it
+    #[arg(long, value_name = "LOG")]
     recordings: Vec<PathBuf>,
     #[command(flatten)]
     output: KnowledgeOutput,
@@ -60,39 +59,37 @@ fn by_trainer(flag: &str, given: &[(String, f64)]) -> Result<BTreeMap<String, f6
 #[derive(serde::Serialize)]
 struct Report {
     merged: usize,
+    namesakes: Vec<String>,
     #[serde(flatten)]
     written: Totals,
 }
 
 pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
-    let _turn = args.output.protect::<PathBuf>([])?;
+    let turn = args.output.protect::<PathBuf>([])?;
     let place = |preferred: &PathBuf| {
         let place = args.knowledge.iter().position(|path| paths::is_same(path, preferred));
         place.with_context(|| format!("--prefer: {} is not one of the files to merge", preferred.display()))
     };
     let prefer = args.prefer.as_ref().map(place).transpose()?;
     let (shares, blend) = (by_trainer("--share", &args.share)?, by_trainer("--blend", &args.blend)?);
-    let mut parts =
+    let parts =
         args.knowledge.iter().map(|path| inputs::knowledge(path, console)).collect::<Result<Vec<_>>>()?;
-    if let Some(preferred) = prefer.map(|place| parts[place].profile().clone()) {
-        let given = inputs::logs(&args.recordings, console)?;
-        for (part, path) in parts.iter_mut().zip(&args.knowledge) {
-            if !part.has_attributes_of(&preferred) {
-                *part = learned_again(part, path, &preferred, &given, console)?;
-            }
-        }
+    let mut merged = merge(&args, &parts, prefer, console)?;
+    if args.apart && !merged.namesakes.is_empty() {
+        let apart = parts
+            .iter()
+            .zip(labels(&args.knowledge))
+            .map(|(part, label)| part.kept_apart(&merged.namesakes, &label));
+        merged = merge(&args, &apart.collect::<ac_core::Result<Vec<_>>>()?, prefer, console)?;
     }
-    let merged = console.progress("Merging", |_| Knowledge::merge(&parts, prefer));
-    let is_settled_by_prefer = || prefer.is_none() && Knowledge::merge(&parts, Some(0)).is_ok();
-    let merged = merged.map_err(|error| match is_settled_by_prefer() {
-        true => anyhow::anyhow!("{error}, with `--prefer KB`"),
-        false if parts.iter().any(|part| !part.has_attributes_of(parts[0].profile())) => {
-            anyhow::anyhow!("{error}; `--prefer KB` learns the others again with that one's profile")
-        }
-        false => error.into(),
-    });
-    let merged = merged.with_context(|| words::list(args.knowledge.iter().map(|path| paths::shown(path))))?;
-    console.warn_all(merged.warnings);
+    console.warn_all(&merged.warnings);
+    if !merged.namesakes.is_empty() {
+        console.warn("if trainers of the same name are different people, merge with `--apart`");
+    }
+    // An input that has lost columns or edits to another's profile is worth a backup.
+    let has_lost = |part: &Knowledge| !part.has_attributes_of(merged.knowledge.profile());
+    let sources = args.knowledge.iter().zip(&parts).filter(|(_, part)| !has_lost(part));
+    let sources: Vec<PathBuf> = sources.map(|(path, _)| path.clone()).collect();
     let mut knowledge = merged.knowledge;
     if !shares.is_empty() {
         let shared = knowledge.apply(&Edit::Share(shares)).context("--share")?;
@@ -101,40 +98,40 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
     }
     if !blend.is_empty() {
         knowledge = knowledge.apply(&Edit::Blend(blend)).context("--blend")?.knowledge;
-    } else if parts.iter().any(|part| !part.blend().is_empty())
-        && parts.iter().any(|part| part.blend() != knowledge.blend())
-    {
-        let names = words::quoted_list(knowledge.blend().into_keys());
-        console.warn(format_args!("the result has the blend of {names}, and any other trainer plays only where they have no answer; set another with `--blend`"));
     }
     console.report(&Report {
         merged: parts.len(),
-        written: Totals::save(&knowledge, &args.output, &args.knowledge, console)?,
+        namesakes: merged.namesakes,
+        written: Totals::save(&knowledge, &turn, &sources, console)?,
     })
 }
 
-/// The knowledge at `path`, learned again with the attributes of the preferred profile.
-fn learned_again(
-    old: &Knowledge,
-    path: &Path,
-    preferred: &Profile,
-    given: &[Log],
-    console: &Console,
-) -> Result<Knowledge> {
-    let (profile, name) = (retrain::profile_for_merging(old, preferred)?, path.display());
-    let located = relearn::find_recordings(old, path, &profile, given, console)?;
-    if !located.missing.is_empty() {
-        bail!(
-            "{name}: its attributes differ from the preferred file's, so it must be learned again, but {} cannot be found; say where with `--recordings FOLDER`, or first `relearn` it with the profile that `info --print-profile` prints",
-            words::quoted_list(&located.missing)
-        );
-    }
-    let (knowledge, _) = relearn::relearned(old, path, &profile, &located.logs, console)?;
-    let recordings = words::count(located.logs.len(), "recording");
-    console.warn(format_args!(
-        "{name}: it has other attributes, so it was learned again from {recordings}, with its edits"
-    ));
-    Ok(knowledge)
+fn merge(args: &Args, parts: &[Knowledge], prefer: Option<usize>, console: &Console) -> Result<Merged> {
+    let given = inputs::logs(&args.recordings, console)?;
+    let merged = console.progress("Merging", |progress| {
+        let find = |place: usize, profile: &Profile| {
+            Ok(relearn::find_logs(&parts[place], &args.knowledge[place], profile, &given, progress)?.logs)
+        };
+        let names: Vec<String> = args.knowledge.iter().map(|path| paths::shown(path)).collect();
+        retrain::merge(parts, &names, prefer, find, progress)
+    });
+    merged.map_err(|error| {
+        let hint =
+            "; `--prefer KB` names the file to go by, and `--recordings FOLDER` says where the logs are";
+        let hint = if error.kind() == ac_core::ErrorKind::Mismatch { hint } else { "" };
+        anyhow::anyhow!("{error}{hint}")
+    })
+}
+
+/// What tells each file's trainers apart: its name, with its number if another has that name too.
+fn labels(files: &[PathBuf]) -> Vec<String> {
+    let stems: Vec<_> =
+        files.iter().map(|file| file.file_stem().unwrap_or_default().to_string_lossy()).collect();
+    let label = |(number, stem)| match stems.iter().filter(|other| *other == stem).count() {
+        1 => format!("{stem}"),
+        _ => format!("{stem} {number}"),
+    };
+    (1..).zip(&stems).map(label).collect()
 }
 
 impl fmt::Display for Report {

@@ -18,6 +18,7 @@ mod merge;
 mod prune;
 mod reinforce;
 mod relearn;
+mod ship;
 mod trial;
 mod tune;
 
@@ -35,7 +36,7 @@ pub(crate) enum Command {
     Relearn(relearn::Args),
     /// Summarize a knowledge file
     Info(info::Args),
-    /// Unite the steps of several knowledge files
+    /// Unite the play and the edits of several knowledge files
     Merge(merge::Args),
     /// Remove steps that are unwanted, rare, or end badly
     Prune(prune::Args),
@@ -45,6 +46,8 @@ pub(crate) enum Command {
     Apply(apply::Args),
     /// Raise the weights of steps that were rewarded, and lower the punished
     Reinforce(reinforce::Args),
+    /// Write the small file that a game needs
+    Ship(ship::Args),
     /// Draw the graph, or write it for other programs
     Export(export::Args),
     /// Follow a recording, and say what the agent would do and why
@@ -80,6 +83,7 @@ impl Command {
             Self::Generalize(args) => generalize::run(args, console),
             Self::Apply(args) => apply::run(args, console),
             Self::Reinforce(args) => reinforce::run(args, console),
+            Self::Ship(args) => ship::run(args, console),
             Self::Export(args) => export::run(args, console),
             Self::Explain(args) => explain::run(args, console),
             Self::Evaluate(args) => evaluate::run(args, console),

@@ -1,12 +1,13 @@
 use std::{collections::BTreeMap, fmt, path::PathBuf, slice};
 
 use ac_core::{
-    Edit, Knowledge, LookAhead, Prune, Rare, Selector, limits,
+    ActionLoss, Edit, Knowledge, LookAhead, NodesBy, Prune, Rare, Selector, limits,
+    picture::percent,
     words::{count, excerpt, thousands},
 };
 use anyhow::{Context, Result};
 use clap::ArgGroup;
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use super::info::Totals;
 use crate::{
@@ -67,16 +68,24 @@ struct Report {
     removed: usize,
     kept: usize,
     chains_cut: usize,
-    per_trainer: BTreeMap<String, TrainerReport>,
+    per_trainer: BTreeMap<String, Loss>,
+    #[serde(serialize_with = "by_name")]
+    per_action: Vec<ActionLoss>,
     dry_run: bool,
     #[serde(flatten)]
     written: Option<Totals>,
 }
 
 #[derive(Serialize)]
-struct TrainerReport {
+struct Loss {
     removed: usize,
     kept: usize,
+}
+
+fn by_name<S: Serializer>(losses: &[ActionLoss], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(
+        losses.iter().map(|loss| (&loss.action, Loss { removed: loss.removed, kept: loss.kept })),
+    )
 }
 
 pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
@@ -85,26 +94,27 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
         .clone()
         .filter(|_| !args.dry_run)
         .map(|output| KnowledgeOutput { output, force: args.force });
-    let _turn = output.as_ref().map(|output| output.protect::<PathBuf>([])).transpose()?;
+    let turn = output.as_ref().map(|output| output.protect::<PathBuf>([])).transpose()?;
     let knowledge = inputs::knowledge(&args.knowledge, console)?;
     let prune = args.rules(&knowledge)?;
     let removal = console.progress("Pruning", |_| knowledge.plan_prune(&prune))?;
     console.warn_all(&removal.warnings);
     let per_trainer = knowledge.trainers().into_iter().map(|(name, total)| {
         let removed = removal.per_trainer.get(name).copied().unwrap_or(0);
-        (name.to_owned(), TrainerReport { removed, kept: total.steps - removed })
+        (name.to_owned(), Loss { removed, kept: total.steps - removed })
     });
-    let save = |output| {
+    let save = |turn| {
         let pruned = knowledge.apply(&Edit::Prune(prune))?.knowledge;
-        Totals::save(&pruned, &output, slice::from_ref(&args.knowledge), console)
+        Totals::save(&pruned, &turn, slice::from_ref(&args.knowledge), console)
     };
     console.report(&Report {
         removed: removal.steps.len(),
         kept: removal.kept,
         chains_cut: removal.chains_cut,
         per_trainer: per_trainer.collect(),
+        per_action: removal.per_action,
         dry_run: args.dry_run,
-        written: output.map(save).transpose()?,
+        written: turn.map(save).transpose()?,
     })
 }
 
@@ -118,8 +128,13 @@ impl Args {
         let (within, share) = (self.within as usize, self.share);
         Ok(Prune::new(
             self.selector.clone(),
-            self.min_count.map(|min_count| Rare { min_count, level }),
-            self.leads_to.clone().map(|reaches| LookAhead { reaches, within, share, level }),
+            self.min_count.map(|min_count| Rare { min_count, grouping: NodesBy::Level(level) }),
+            self.leads_to.clone().map(|reaches| LookAhead {
+                reaches,
+                within,
+                share,
+                grouping: NodesBy::Level(level),
+            }),
         ))
     }
 }
@@ -131,6 +146,7 @@ impl fmt::Display for Report {
         let share = table::percent(self.removed as f64 / all.max(1) as f64);
         let (removed, chains) = (thousands(self.removed), count(self.chains_cut, "chain"));
         writeln!(f, "{removes} {removed} of {} ({share}) and cut {chains}.", count(all, "step"))?;
+        write_losses(f, &self.per_action)?;
         let mut table = Table::new(["trainer", ">removed", ">kept"]);
         for (name, trainer) in &self.per_trainer {
             table.row([excerpt(name), thousands(trainer.removed), thousands(trainer.kept)]);
@@ -140,4 +156,30 @@ impl fmt::Display for Report {
             None => write!(f, "{table}Nothing was written."),
         }
     }
+}
+
+/// A row for each of the actions that lose most. Of the rest, only those that go entirely are named.
+fn write_losses(f: &mut fmt::Formatter<'_>, per_action: &[ActionLoss]) -> fmt::Result {
+    const MOST_ROWS: usize = 15;
+    let losses = &per_action[..per_action.partition_point(|loss| loss.removed > 0)];
+    if losses.is_empty() {
+        return Ok(());
+    }
+    let (worst, rest) = losses.split_at(losses.len().min(MOST_ROWS));
+    let mut table = Table::new(["action", ">removed", ">kept", ">lost"]);
+    for loss in worst {
+        let lost = if loss.is_total() { "all".to_owned() } else { percent(loss.share()) };
+        table.row([excerpt(&loss.action), thousands(loss.removed), thousands(loss.kept), lost]);
+    }
+    write!(f, "{table}")?;
+    let (gone, thinned) = rest.split_at(rest.partition_point(ActionLoss::is_total));
+    if !gone.is_empty() {
+        let names: Vec<String> = gone.iter().map(|loss| excerpt(&loss.action)).collect();
+        writeln!(f, "  and all of {}: {}", count(gone.len(), "more action"), names.join(", "))?;
+    }
+    if let Some(next) = thinned.first() {
+        let (most, actions) = (percent(next.share()), count(thinned.len(), "more action"));
+        writeln!(f, "  and up to {most} of {actions}, which --json lists")?;
+    }
+    writeln!(f)
 }

@@ -60,7 +60,7 @@ struct Report {
 
 pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
     let logs = inputs::logs(&args.logs, console)?;
-    let _turn = args.output.protect(logs.iter().map(Log::path))?;
+    let turn = args.output.protect(logs.iter().map(Log::path))?;
     let knowledge = inputs::knowledge(&args.knowledge, console)?;
     let when = |amount| move |condition| Reward::When { condition, amount };
     let rewards = args.column.into_iter().map(Reward::Column).chain(args.reward.into_iter().map(when(1.0)));
@@ -81,7 +81,7 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
         args.logs[0].display()
     );
     console.warn_all(result.warnings);
-    let written = Totals::save(&result.knowledge, &args.output, slice::from_ref(&args.knowledge), console)?;
+    let written = Totals::save(&result.knowledge, &turn, slice::from_ref(&args.knowledge), console)?;
     console.report(&Report { rewards: result.rewards, changed: result.changed, written })
 }
 

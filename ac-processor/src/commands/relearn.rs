@@ -1,10 +1,11 @@
 use std::{
+    collections::BTreeSet,
     fmt,
     path::{Path, PathBuf},
 };
 
 use ac_core::{
-    Knowledge, Profile,
+    Knowledge, Profile, Progress,
     import::Log,
     locate::{self, Located},
     retrain,
@@ -21,7 +22,8 @@ use crate::{
 
 #[derive(clap::Args)]
 #[command(after_help = "\
-Recordings that are not given are looked for by name, around the knowledge file and the current folder.
+Knowledge keeps the columns that its profile reads, so logs are needed only for other columns. Those that are
+not given are looked for by name, around the knowledge file and the current folder.
 
 Example:
   ac-processor relearn alice.ac --profile tuned.toml -o alice.ac")]
@@ -41,8 +43,14 @@ pub(crate) struct Args {
 
 #[derive(serde::Serialize)]
 struct Report {
+    #[serde(skip)]
+    learned: usize,
+    #[serde(skip)]
+    kept: usize,
+    /// The logs that were read.
     recordings: Vec<String>,
     edits: Vec<String>,
+    lapsed: Vec<String>,
     #[serde(flatten)]
     written: Totals,
 }
@@ -50,13 +58,16 @@ struct Report {
 pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
     let profile = inputs::parsed(&args.profile, Profile::parse, console)?;
     let given = inputs::logs(&args.logs, console)?;
-    let _turn = args.output.protect(given.iter().map(Log::path).chain([&*args.profile]))?;
+    let turn = args.output.protect(given.iter().map(Log::path).chain([&*args.profile]))?;
     let old = inputs::knowledge(&args.knowledge, console)?;
-    let located = find_recordings(&old, &args.knowledge, &profile, &given, console)?;
+    let located = console.progress("Finding recordings", |progress| {
+        find_logs(&old, &args.knowledge, &profile, &given, progress)
+    })?;
     ensure!(
         located.missing.is_empty(),
-        "{}: cannot find the rows that it learned as {}; name those logs, or their folder, after the knowledge file",
+        "{}: {}, and cannot find {}; name those logs, or their folder, after the knowledge file",
         args.knowledge.display(),
+        retrain::why_logs_are_needed(&old, &profile),
         words::quoted_list(&located.missing)
     );
     if !located.unknown.is_empty() {
@@ -66,52 +77,49 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
         ));
     }
     paths::protect(&args.output.output, located.logs.iter().map(Log::path))?;
-    let (knowledge, is_whole) = relearned(&old, &args.knowledge, &profile, &located.logs, console)?;
-    // Where an edit has lost some of its meaning, the file that still has it is worth a backup.
-    let sources = Vec::from_iter(is_whole.then_some(args.knowledge));
+    let relearned =
+        console.progress("Learning", |progress| retrain::relearn(&old, &located.logs, &profile, progress));
+    let ac_core::Relearned { knowledge, warnings, .. } =
+        relearned.map_err(|error| error.in_file(&args.knowledge))?;
+    console.warn_all(warnings.iter().map(|warning| format!("{}: {warning}", args.knowledge.display())));
+    // Where an edit or a column may have been lost, the file that still has it is worth a backup.
+    let sources = Vec::from_iter(warnings.is_empty().then_some(args.knowledge));
+    let (lapsed, kept): (Vec<_>, Vec<_>) =
+        knowledge.edits().into_iter().partition(|edit| edit.lapsed.is_some());
+    let learned = knowledge.recordings().filter(|origin| !origin.authored).map(|origin| origin.hash);
     console.report(&Report {
+        learned: learned.collect::<BTreeSet<_>>().len(),
+        kept: kept.len(),
         recordings: located.logs.iter().map(|log| paths::shown(log.path())).collect(),
         edits: knowledge.edits().iter().map(ToString::to_string).collect(),
-        written: Totals::save(&knowledge, &args.output, &sources, console)?,
+        lapsed: lapsed.into_iter().map(|edit| edit.summary).collect(),
+        written: Totals::save(&knowledge, &turn, &sources, console)?,
     })
 }
 
-/// The logs that the knowledge at `path` needs in order to take on a profile.
-pub(super) fn find_recordings(
+/// The logs with what the knowledge at `path` has not kept, and a profile reads.
+pub(super) fn find_logs(
     old: &Knowledge,
     path: &Path,
     profile: &Profile,
     given: &[Log],
-    console: &Console,
-) -> Result<Located> {
-    if !retrain::needs_recordings(old, profile) {
-        return Ok(Located::default());
-    }
+    progress: &Progress,
+) -> ac_core::Result<Located> {
     let folders = [locate::folders_around(path), vec![PathBuf::from(".")]].concat();
-    Ok(console
-        .progress("Finding recordings", |progress| locate::recordings(old, given, &folders, progress))?)
-}
-
-/// The knowledge under the profile, and whether that went without a warning.
-pub(super) fn relearned(
-    old: &Knowledge,
-    path: &Path,
-    profile: &Profile,
-    logs: &[Log],
-    console: &Console,
-) -> Result<(Knowledge, bool)> {
-    let result = console.progress("Learning", |progress| retrain::relearn(old, logs, profile, progress));
-    let result = result.map_err(|error| error.in_file(path))?;
-    console.warn_all(result.warnings.iter().map(|warning| format!("{}: {warning}", path.display())));
-    Ok((result.knowledge, result.warnings.is_empty()))
+    locate::recordings_for(old, profile, given, &folders, progress)
 }
 
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let edits = count(self.edits.len(), "edit");
-        match self.recordings.len() {
-            0 => writeln!(f, "Kept the steps and {edits}; no recording had to be read.")?,
-            logs => writeln!(f, "Learned {} again, and kept {edits}.", count(logs, "recording"))?,
+        write!(
+            f,
+            "Learned {} again, and kept {}",
+            count(self.learned, "recording"),
+            count(self.kept, "edit")
+        )?;
+        match self.lapsed.len() {
+            0 => writeln!(f, ".")?,
+            lapsed => writeln!(f, "; {lapsed} {} lapsed.", if lapsed == 1 { "has" } else { "have" })?,
         }
         self.edits.iter().try_for_each(|edit| writeln!(f, "  {edit}"))?;
         self.written.fmt(f)

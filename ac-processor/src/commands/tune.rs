@@ -66,10 +66,10 @@ struct Report {
     saved: Saved,
     held_out: &'static str,
     parts: usize,
-    baseline: Figures,
-    before: Figures,
-    after: Figures,
-    rehearsal: Option<Rehearsal>,
+    baseline: Score,
+    before: Score,
+    after: Score,
+    rehearsal: Option<tune::Rehearsal>,
     confidence_levels: usize,
     changes: Vec<String>,
     attention: Vec<Attention>,
@@ -77,32 +77,6 @@ struct Report {
     steadiness: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     trial: Option<Chosen>,
-}
-
-#[derive(Serialize)]
-struct Rehearsal {
-    before: Figures,
-    after: Figures,
-}
-
-#[derive(Serialize)]
-struct Figures {
-    decisions: usize,
-    agreement: f64,
-    no_answer: usize,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    log_loss: Option<f64>,
-}
-
-impl From<Score> for Figures {
-    fn from(score: Score) -> Self {
-        Self {
-            decisions: score.decisions,
-            agreement: score.agreement(),
-            no_answer: score.no_answer,
-            log_loss: None,
-        }
-    }
 }
 
 pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
@@ -119,19 +93,13 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
     let game = args.trial.map(|line| args.trial_flags.game("--trial", &line, console)).transpose()?;
     let mut tuned =
         console.progress("Tuning", |progress| tune::tune(&logs, &profile, &settings, progress))?;
-    console.warn_all(tuned.warnings);
+    console.warn_all(&tuned.warnings);
     let mut trial = None;
     if let Some(game) = &game {
         let settings = args.trial_flags.settings();
-        let (best, chosen) = console.progress("Playing", |progress| {
-            trial::choose_profile(game, &logs, &profile, &tuned.profile, &settings, progress)
-        })?;
-        if best.text() == profile.text() {
-            tuned.attention.clear();
-            tuned.changes.clear();
-        }
-        tuned.profile = best;
-        trial = Some(chosen);
+        trial = Some(console.progress("Playing", |progress| {
+            trial::choose_profile(game, &logs, &profile, &mut tuned, &settings, progress)
+        })?);
     }
     console.report(&Report {
         trial,
@@ -142,12 +110,10 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
             _ => "stretches",
         },
         parts: tuned.parts,
-        baseline: tuned.baseline.into(),
-        before: Figures { log_loss: Some(tuned.log_loss_before), ..tuned.before.into() },
-        after: Figures { log_loss: Some(tuned.log_loss_after), ..tuned.after.into() },
-        rehearsal: tuned
-            .rehearsal
-            .map(|found| Rehearsal { before: found.before.into(), after: found.after.into() }),
+        baseline: tuned.baseline,
+        before: tuned.before,
+        after: tuned.after,
+        rehearsal: tuned.rehearsal,
         confidence_levels: tuned.profile.confidence().len(),
         changes: tuned.changes,
         attention: tuned.attention,
@@ -163,29 +129,32 @@ impl fmt::Display for Report {
             "Agreement on {decisions}, with each of {} {} held out in turn:",
             self.parts, self.held_out
         )?;
-        writeln!(f, "  commonest action {:5.1}%", 100.0 * self.baseline.agreement)?;
+        writeln!(f, "  commonest action {:5.1}%", 100.0 * self.baseline.agreement())?;
         for (when, figures) in [("before", &self.before), ("after", &self.after)] {
             writeln!(
                 f,
                 "  {when:<16} {:5.1}%  (log loss: {:.2}; no answer: {})",
-                100.0 * figures.agreement,
-                figures.log_loss.unwrap_or_default(),
+                100.0 * figures.agreement(),
+                figures.log_loss(),
                 thousands(figures.no_answer)
             )?;
+            if let Some(errors) = figures.axis_errors_text() {
+                writeln!(f, "    mean error: {errors}")?;
+            }
         }
         if self.steadiness.is_some() {
             writeln!(
                 f,
                 "With held controls these figures say little about play: judge the agent in the game."
             )?;
-        } else if let Some(Rehearsal { before, after }) = &self.rehearsal {
+        } else if let Some(tune::Rehearsal { before, after }) = &self.rehearsal {
             writeln!(
                 f,
                 "The levels were chosen on those decisions, which flatters them. A shorter search that never saw {} \
                  of them took those from {:.1}% to {:.1}%.",
                 thousands(before.decisions),
-                100.0 * before.agreement,
-                100.0 * after.agreement
+                100.0 * before.agreement(),
+                100.0 * after.agreement()
             )?;
         }
         if !self.attention.is_empty() {

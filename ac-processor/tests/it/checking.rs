@@ -124,9 +124,9 @@ fn bookmarks_are_appended_and_checked() {
 fn an_upper_bound_that_no_answer_meets_tests_nothing() {
     let folder = Folder::example();
     for claim in ["never = 'action = dive'", "choose = 'action = jab'\nat_most = 0.1"] {
-        let own = finding(&folder, &format!("recordings = '../alice.csv'\n{claim}"));
-        assert_mentions(own["summary"].as_str().unwrap(), &["no answer", "tests nothing"]);
-        assert_eq!(own["passed"], false);
+        let unanswered = finding(&folder, &format!("row = 6\n{claim}"));
+        assert_mentions(unanswered["summary"].as_str().unwrap(), &["no answer", "tests nothing"]);
+        assert_eq!(unanswered["passed"], false);
     }
 }
 

@@ -36,11 +36,15 @@ fn merge_names_what_differs() {
     let folder = Folder::example();
     folder.vary("profile.toml", "[20, 60]", "[25, 60]", "cuts.toml");
     folder.ok("learn unseen.csv --profile cuts.toml -o cuts.ac");
-    folder.fails("merge alice.ac cuts.ac -o no.ac", &["cuts.ac", "distance", "25"]);
+    let warnings = folder.json("merge alice.ac cuts.ac -o both.ac")["warnings"].to_string();
+    assert_mentions(&warnings, &["cuts.ac takes the profile of alice.ac", "their attributes"]);
 
     folder.vary("profile.toml", "repeats = 8", "repeats = 2", "filters.toml");
     folder.ok("learn unseen.csv --profile filters.toml -o filters.ac");
-    folder.fails("merge alice.ac filters.ac -o no.ac", &["repeating actions", "prefer"]);
+    assert_mentions(
+        &folder.json("merge alice.ac filters.ac -o any.ac")["warnings"].to_string(),
+        &["repeating actions"],
+    );
     folder.ok("merge alice.ac filters.ac --prefer ./filters.ac -o yes.ac");
     assert_mentions(&folder.ok("info yes.ac --print-profile"), &["repeats = 2"]);
 }
@@ -63,8 +67,36 @@ fn prune_warns_when_most_would_go_and_joins_its_rules() {
     let folder = Folder::example();
     let rare = folder.json("prune alice.ac --min-count 2 --level 0 --dry-run");
     assert_holds(&rare, &json!({ "removed": 7, "kept": 2 }));
-    assert_eq!(rare["warnings"].as_array().unwrap().len(), 1);
+    let warnings = rare["warnings"].as_array().unwrap();
+    assert_eq!(warnings.len(), 2);
+    assert!(
+        warnings[0].to_string().contains("most of the knowledge")
+            && warnings[1].to_string().contains("every step of")
+    );
     assert_eq!(folder.json("prune alice.ac --min-count 2 --where 'action = jab' --dry-run")["removed"], 1);
+}
+
+#[test]
+fn prune_lists_the_worst_losses_first_and_names_every_action_that_goes() {
+    let folder = Folder::example();
+    let row = |x: u8, action: String| format!("{x},{action}\n");
+    let mut log = "x,move\n".to_owned();
+    log.extend((0..20).map(|n| row(1, format!("rare{n:02}"))));
+    log.extend((0..200).flat_map(|n| [0, 0, 0, 1].map(|x| row(x, format!("common{n}")))));
+    folder.write("many.csv", log);
+    folder.write(
+        "many.toml",
+        "recording = { action = 'move', rows = 'decisions' }\nattribute = [{ name = 'x' }]",
+    );
+    folder.ok("learn many.csv --profile many.toml -o many.ac");
+    let line = "prune many.ac --where 'x = 1' --dry-run";
+    let wanted = json!({ "rare19": { "removed": 1, "kept": 0 }, "common199": { "removed": 1, "kept": 3 } });
+    assert_holds(&folder.json(line)["per_action"], &wanted);
+    let text = folder.ok(line);
+    let lines: Vec<&str> = text.lines().map(str::trim).collect();
+    assert_eq!(Vec::from_iter(lines[2].split_whitespace()), ["rare00", "1", "0", "all"]);
+    assert_eq!(lines[17], "and all of 5 more actions: rare15, rare16, rare17, rare18, rare19");
+    assert_eq!(lines[18], "and up to 25% of 200 more actions, which --json lists");
 }
 
 #[test]

@@ -51,7 +51,11 @@ fn evaluate_gives_the_expected_score() {
 #[test]
 fn a_learned_recording_matches_itself_only_when_asked() {
     let folder = Folder::example();
-    assert_eq!(folder.json("evaluate alice.ac alice.csv")["no_answer"], 9);
+    let [held_out, itself] =
+        ["", " --include-self"].map(|flag| folder.json(&format!("evaluate alice.ac alice.csv{flag}")));
+    assert!(
+        held_out["agreed"].as_u64() < itself["agreed"].as_u64() && held_out["no_answer"].as_u64() < Some(9)
+    );
     assert_mentions(&folder.run("evaluate alice.ac alice.csv", 0).1, &["--include-self"]);
     assert_eq!(folder.json("evaluate alice.ac alice.csv --include-self")["no_answer"], 0);
 }

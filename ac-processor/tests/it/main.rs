@@ -11,6 +11,7 @@ mod example;
 mod exporting;
 mod following;
 mod interface;
+mod json_fields;
 mod melee;
 mod mistakes;
 mod nearest;

@@ -43,7 +43,8 @@ fn the_split_gives_the_known_figures() {
     assert_holds(&folder.json("info p01.ac"), &json!({ "steps": 22_457, "levels": levels.map(level) }));
     let score = json!({ "decisions": 6432, "agreement": 2856.0 / 6432.0, "no_answer": 621 });
     assert_holds(&folder.json("evaluate p01.ac test"), &score);
-    assert!(folder.bytes("p01.ac").len() <= 25 * 22_457);
+    folder.ok("ship p01.ac -o shipped.ac");
+    assert!(folder.bytes("shipped.ac").len() <= 25 * 22_457);
 }
 
 #[test]

@@ -125,7 +125,9 @@ fn another_recording_table_gets_a_warning() {
 fn a_lone_attribute_is_traced_to_its_file() {
     let folder = Folder::example();
     folder.ok("generalize alice.ac --drop on_ropes -o less.ac");
-    folder.fails("merge less.ac alice.ac -o new.ac", &["only input 2 has the attribute `on_ropes`"]);
+    folder.ok("ship less.ac -o small.ac");
+    folder
+        .fails("merge small.ac alice.ac --prefer alice.ac -o new.ac", &["small.ac", "no rows", "`on_ropes`"]);
     folder.fails("evaluate less.ac unseen.csv --profile profile.toml", &["only the profile has"]);
 }
 
@@ -168,9 +170,9 @@ fn knowledge_in_the_wrong_place_is_named() {
 }
 
 #[test]
-fn evaluate_says_when_no_steps_remain() {
+fn evaluate_holds_out_parts_of_the_only_recording() {
     let folder = Folder::two_trainers();
-    assert_mentions(&folder.ok("evaluate alice.ac alice.csv"), &["No steps remain", "--include-self"]);
+    assert_mentions(&folder.run("evaluate alice.ac alice.csv", 0).1, &["left out in turn", "--include-self"]);
     assert_mentions(&folder.ok("evaluate both.ac alice.csv"), &["9 decisions"]);
 }
 

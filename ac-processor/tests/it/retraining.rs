@@ -45,7 +45,6 @@ fn info_lists_the_edits_and_prints_them_as_a_file() {
     folder.write("printed.toml", folder.ok("info a.ac --print-edits"));
     folder.ok("learn alice.csv --profile profile.toml --edits printed.toml -o again.ac");
     assert_eq!(folder.bytes("again.ac"), folder.bytes("a.ac"));
-    assert_eq!((folder.bytes("alice.ac")[8], folder.bytes("a.ac")[8]), (1, 2), "the format versions");
 }
 
 #[test]
@@ -119,25 +118,38 @@ fn logs_that_only_look_alike_to_the_profile_both_count() {
 }
 
 #[test]
-fn relearning_finds_the_recordings_and_puts_the_edits_in_the_new_terms() {
+fn relearning_needs_no_recording_and_puts_the_edits_in_the_new_terms() {
     let folder = edited();
-    folder.write("logs/alice.csv", folder.text("alice.csv") + "2,0,70,stand,false,forward\n");
     fs::rename(folder.path("alice.csv"), folder.path("kept.csv")).unwrap();
     let renamed =
         folder.text("profile.toml").replace("\"distance\"", "\"gap\"").replace("[20, 60]", "[10, 20, 60]");
     folder.write("new.toml", renamed.replace("\"close\"", "\"touching\", \"near\""));
     let report = folder.json("relearn a.ac --profile new.toml -o b.ac");
-    assert_mentions(&warnings(&report), &["alice.csv: it has grown"]);
+    assert_holds(&report, &json!({ "recordings": [], "warnings": [] }));
     assert_eq!(report["edits"][1], "reweight action = jab and gap = touching,near,medium by 2");
     assert_eq!(report["edits"][3], "ban action = hook and now.gap = touching,near");
     folder.write("new-edits.toml", folder.ok("info b.ac --print-edits"));
     folder.ok("learn kept.csv --profile new.toml --edits new-edits.toml -o wanted.ac");
     assert_same_steps(&folder, "b.ac", "wanted.ac");
+}
+
+#[test]
+fn relearning_finds_the_recordings_for_a_column_that_was_not_kept() {
+    let folder = Folder::example();
+    folder.ok("generalize alice.ac --drop on_ropes -o a.ac");
+    folder.write("logs/alice.csv", folder.text("alice.csv") + "2,0,70,stand,false,forward\n");
+    fs::rename(folder.path("alice.csv"), folder.path("kept.csv")).unwrap();
+    let report = folder.json("relearn a.ac --profile profile.toml -o b.ac");
+    assert_mentions(&warnings(&report), &["alice.csv: it has grown"]);
+    assert_same_steps(&folder, "b.ac", "alice.ac");
 
     fs::remove_dir_all(folder.path("logs")).unwrap();
-    folder.fails("relearn a.ac --profile new.toml -o c.ac", &["a.ac", "`alice.csv`", "name those logs"]);
+    folder.fails(
+        "relearn a.ac --profile profile.toml -o c.ac",
+        &["a.ac", "`on_ropes`", "`alice.csv`", "name those logs"],
+    );
     assert_mentions(
-        &warnings(&folder.json("relearn a.ac --profile new.toml kept.csv unseen.csv -o c.ac")),
+        &warnings(&folder.json("relearn a.ac --profile profile.toml kept.csv unseen.csv -o c.ac")),
         &["unseen.csv", "--into"],
     );
     assert_eq!(folder.bytes("c.ac"), folder.bytes("b.ac"));
@@ -154,7 +166,7 @@ fn an_edit_that_loses_its_attribute_is_reported_and_comes_back_with_it() {
     let report = folder.json("relearn a.ac --profile bare.toml -o a.ac");
     assert_mentions(
         &warnings(&report),
-        &["now.distance = close` no longer holds", "will not apply", "`s` give `distance`"],
+        &["now.distance = close` has lapsed", "what it did to these steps stays", "steps give `distance`"],
     );
     assert_eq!((&report["steps"], folder.bytes("a.ac.bak")), (&json!(9), before));
     assert_mentions(&folder.ok("info a.ac"), &["(lapsed: there is no field `now.distance`"]);
@@ -233,16 +245,69 @@ fn trainers_with_other_attributes_merge_under_the_preferred_profile() {
     let folder = edited();
     folder.vary("profile.toml", "[20, 60]", "[25, 60]", "cuts.toml");
     folder.ok("learn unseen.csv --profile cuts.toml --trainer bob -o bob.ac");
-    folder.fails("merge a.ac bob.ac -o m.ac", &["distance", "--prefer"]);
+    fs::rename(folder.path("alice.csv"), folder.path("moved.csv")).unwrap();
     let report = folder.json("merge a.ac bob.ac --prefer bob.ac -o m.ac");
     assert_holds(&report["trainers"], &json!({ "default": 8, "authored": 1, "bob": 9 }));
     assert_mentions(&warnings(&report), &["a.ac", "learned again", "now means something else"]);
     assert_eq!(folder.ok("info m.ac --print-profile"), folder.text("cuts.toml"));
 
-    fs::rename(folder.path("alice.csv"), folder.path("moved.csv")).unwrap();
-    folder.fails("merge a.ac bob.ac --prefer bob.ac -o n.ac", &["a.ac", "`alice.csv`", "--recordings"]);
-    folder.ok("merge a.ac bob.ac --prefer bob.ac --recordings moved.csv -o n.ac");
-    assert_eq!(folder.bytes("n.ac"), folder.bytes("m.ac"));
+    // A shipped file has no rows, so it needs its log.
+    folder.ok("ship alice.ac -o small.ac");
+    folder.fails("merge small.ac bob.ac --prefer bob.ac -o n.ac", &["small.ac", "no rows", "--recordings"]);
+    assert_eq!(
+        folder.json("merge small.ac bob.ac --prefer bob.ac --recordings moved.csv -o n.ac")["steps"],
+        18
+    );
+}
+
+#[test]
+fn agents_that_were_made_separately_merge_with_no_flag_and_no_log() {
+    let folder = Folder::empty();
+    folder.write("ann.csv", include_bytes!("../../../docs/tutorial/monday.csv"));
+    folder.write("bob.csv", include_bytes!("../../../docs/tutorial/tuesday.csv"));
+    let mut steps = 0;
+    for name in ["ann", "bob"] {
+        folder.ok(&format!("init {name}.csv -o {name}.toml"));
+        steps += folder.json(&format!("learn {name}.csv --profile {name}.toml -o {name}.ac"))["steps"]
+            .as_u64()
+            .unwrap();
+        fs::remove_file(folder.path(&format!("{name}.csv"))).unwrap();
+    }
+    let report = folder.json("merge ann.ac bob.ac -o both.ac");
+    assert_holds(&report, &json!({ "steps": steps, "namesakes": ["default"] }));
+    assert_mentions(&warnings(&report), &["takes the profile of", "a trainer called `default`", "--apart"]);
+    let apart = folder.json("merge ann.ac bob.ac --apart -o apart.ac");
+    assert_eq!(Vec::from_iter(apart["trainers"].as_object().unwrap().keys()), ["ann", "bob"]);
+}
+
+#[test]
+fn shipping_never_costs_the_source() {
+    let folder = edited();
+    let source = folder.bytes("a.ac");
+    folder.fails("ship a.ac -o a.ac", &["a.ac", "would be lost"]);
+    for _ in 0..2 {
+        let report = folder.json("ship a.ac -o game.ac");
+        assert!(report["bytes"].as_u64() < report["source_bytes"].as_u64() && report.get("backup").is_none());
+    }
+    assert_holds(&folder.json("info game.ac"), &json!({ "edits": [], "has_rows": false }));
+    assert_eq!(folder.ok("explain game.ac unseen.csv --json"), folder.ok("explain a.ac unseen.csv --json"));
+    assert_eq!(folder.json("ship game.ac -o a.ac")["backup"], "a.ac.bak");
+    assert_eq!(folder.bytes("a.ac.bak"), source);
+}
+
+#[test]
+fn a_display_name_in_an_edit_gives_no_warning() {
+    let folder = Folder::empty();
+    folder.write("n.csv", "pose,move\n1,jab\n2,kick\n");
+    folder.write(
+        "n.toml",
+        "recording.action = 'move'\nattribute = [{ name = 'pose', names = { 2 = 'crouching' } }]",
+    );
+    folder.write("e.toml", "[[edit]]\nremove = 'pose = crouching'");
+    assert_holds(
+        &folder.json("learn n.csv -p n.toml --edits e.toml -o n.ac"),
+        &json!({ "steps": 1, "warnings": [] }),
+    );
 }
 
 #[test]
@@ -256,6 +321,6 @@ fn a_space_in_a_columns_name_makes_it_another_attribute() {
         );
         folder.ok(&format!("learn log.csv --profile p.toml --trainer {name} -o {name}.ac"));
     }
-    folder.fails("merge one.ac two.ac -o m.ac", &["`a b`", "`ab`"]);
-    folder.ok("merge three.ac four.ac -o m.ac");
+    assert_mentions(&warnings(&folder.json("merge one.ac two.ac -o m.ac")), &["their attributes", "`ab`"]);
+    assert!(!warnings(&folder.json("merge three.ac four.ac -o n.ac")).contains("attributes"));
 }

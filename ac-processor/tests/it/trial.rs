@@ -186,3 +186,29 @@ fn tune_keeps_the_candidate_that_plays_best_and_reports_on_fresh_seeds() {
     assert!(setting.starts_with("nearest = ") && folder.text("best.toml").contains(setting), "{trial}");
     assert_holds(&trial["before"], &json!({ "file": "as given", "runs": [{ "seed": 3 }, { "seed": 4 }] }));
 }
+
+#[test]
+fn tune_reports_the_steadiness_that_it_wrote() {
+    // The game rewards steadiness, so a variant of the tuned profile wins.
+    let script = format!(
+        "steadiness=$('{}' info \"$1\" --print-profile | sed -n 's/^steadiness = //p')\n\
+         echo \"{{\\\"score\\\": ${{steadiness:-0}}}}\"",
+        env!("CARGO_BIN_EXE_ac-processor")
+    );
+    let folder = with_game(&script);
+    let row =
+        |row: usize| format!("{},{},{}\n", row / 60, row % 20, if row % 20 < 10 { "left" } else { "right" });
+    folder.write("play.csv", format!("round,x,move\n{}", (0..240).map(row).collect::<String>()));
+    let profile = "recording = { action = 'move', every_frame = true, take = ['round'] }\n\
+                   attribute = [{ name = 'x', bins = 20, range = [0, 20] }]\n[play]\nsteadiness = 0";
+    folder.write("given.toml", profile);
+    let line =
+        "tune play.csv --profile given.toml --effort 0.1 --runs 2 --trial 'sh game.sh {knowledge} {seed}'";
+    let report = folder.json(&format!("{line} -o best.toml"));
+    let written = ac_core::Profile::parse(&folder.text("best.toml")).unwrap().play().steadiness;
+    assert_eq!(report["trial"]["after"]["file"], format!("as tuned, with steadiness = {written}"));
+    assert_eq!(report["steadiness"], written);
+    let sentence = format!("The steadiness is {written}, and was 0.");
+    assert_mentions(&report["changes"].to_string(), &[&sentence]);
+    assert_mentions(&folder.ok(&format!("{line} -o again.toml")), &[&sentence]);
+}

@@ -48,7 +48,7 @@ impl Detail {
         {
             let ends = (add(&mut graph, from), add(&mut graph, to));
             let added = graph.add_edge(ends.0, ends.1, piece(edge));
-            // This draws it over the others.
+            // `egui_graphs` draws selected edges over the others.
             if let (Some(added), Some(_)) = (graph.edge_mut(added), scene.edge_marks[edge].colour(palette)) {
                 added.set_selected(scene.edge_marks[edge] != Mark::Thinned);
             }
@@ -64,7 +64,7 @@ impl Detail {
         let id = Some(format!("{:?}", ui.id()));
         let pan = to_screen.translation - canvas.min.to_vec2();
         let mut shapes = Vec::new();
-        // It moves the camera itself when it is new or has moved, and must then be told again.
+        // `egui_graphs` resets the camera when its widget is new or has moved, so a second try may be needed.
         for attempt in 0..2 {
             let mut camera = MetadataFrame::new(id.clone());
             (camera.zoom, camera.pan) = (to_screen.scaling, pan);

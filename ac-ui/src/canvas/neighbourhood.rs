@@ -122,9 +122,15 @@ fn scene(graph: &Graph, chosen: StepId, before: Option<StepId>) -> Scene {
         _ => true,
     });
     // Only the chosen action's outcomes are asked about here.
-    for other in nodes.iter_mut().filter(|other| matches!(other.item, Item::Action(id) if id != node)) {
-        other.label.truncate(2);
-        other.detail.clear();
+    for other in nodes.iter_mut() {
+        if let Item::Action(id) = other.item
+            && id != node
+        {
+            other.label.truncate(2);
+            let prohibitions =
+                graph.prohibitions_of(id).into_iter().map(|prohibition| prohibition.to_string());
+            other.detail = other.label.iter().cloned().chain(prohibitions).collect::<Vec<_>>().join("\n");
+        }
     }
     // *End* is the last node, and may have lost all its arrows.
     let last_is_reached = edges.iter().any(|edge| edge.to + 1 == nodes.len());

@@ -60,7 +60,7 @@ pub struct Scene {
 }
 
 impl Scene {
-    /// `picture` at `layout`, with nothing marked.
+    /// `picture` at `layout`, with nothing marked but what is banned.
     pub fn new(picture: Picture, layout: Layout) -> Self {
         let edges = picture.edges.iter().enumerate();
         let mut heaviest: Vec<_> =
@@ -70,7 +70,7 @@ impl Scene {
             (vec2(node.size.x, node.size.y), matches!(node.item, Item::Action(_)))
         };
         Self {
-            looks: vec![Look::default(); picture.nodes.len()],
+            looks: picture.nodes.iter().map(|node| Look { banned: node.banned, ..Look::default() }).collect(),
             edge_marks: vec![Mark::Plain; picture.edges.len()],
             thicknesses: picture.thicknesses().collect(),
             bodies: picture.nodes.iter().map(body).collect(),

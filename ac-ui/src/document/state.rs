@@ -3,14 +3,14 @@
 use std::{
     path::{Path, PathBuf},
     sync::{
-        Arc,
+        Arc, OnceLock,
         atomic::{AtomicU64, Ordering::Relaxed},
     },
 };
 
 use ac_core::{
-    Edit, Knowledge, Result, Warning,
-    explore::{Change, History},
+    Edit, Knowledge, ListedEdit, Result, Warning,
+    explore::{Change, History, ListedBan},
 };
 
 use super::disk::{DiskFile, ProfileFile};
@@ -52,6 +52,9 @@ pub struct Document {
     pub(super) saved: Option<Saved>,
     /// Whether the knowledge differs from `saved`. Comparing is too slow for every frame.
     differs: bool,
+    /// Listing the knowledge's edits and bans is too slow for every frame as well.
+    listed: OnceLock<Vec<ListedEdit>>,
+    bans: OnceLock<Vec<ListedBan>>,
     profile_files: Vec<Option<ProfileFile>>,
     pub(super) changed_elsewhere: bool,
 }
@@ -72,13 +75,15 @@ impl Document {
             file: None,
             saved: None,
             differs: true,
+            listed: OnceLock::new(),
+            bans: OnceLock::new(),
             profile_files: vec![None],
             changed_elsewhere: false,
         }
     }
 
     /// Has the first save offer this folder.
-    pub fn in_folder(self, folder: &Path) -> Self {
+    pub(crate) fn in_folder(self, folder: &Path) -> Self {
         Self { folder: folder.to_owned(), ..self }
     }
 
@@ -155,6 +160,16 @@ impl Document {
         self.history.labels().nth(self.history.done())
     }
 
+    /// All the edits that the knowledge remembers, those from before it was opened too.
+    pub fn listed(&self) -> &[ListedEdit] {
+        self.listed.get_or_init(|| self.knowledge().edits())
+    }
+
+    /// Its bans, the lapsed ones too.
+    pub fn bans(&self) -> &[ListedBan] {
+        self.bans.get_or_init(|| ListedBan::all(self.knowledge()))
+    }
+
     /// The edits made since it was opened that are still in force.
     pub fn edits(&self) -> Vec<Edit> {
         let version = self.current();
@@ -190,6 +205,7 @@ impl Document {
 
     /// Edits that cancel out, like a ban that is lifted, leave nothing unsaved.
     fn compare(&mut self) {
+        (self.listed, self.bans) = Default::default();
         self.differs = self.saved.as_ref().is_none_or(|saved| saved.knowledge != *self.knowledge());
     }
 
@@ -207,18 +223,20 @@ impl Document {
         (self.file, self.differs, self.changed_elsewhere) = (newer.file, false, false);
     }
 
-    /// Tries the profile in a file on the steps, and saves to that file from now on. The warning says that an
-    /// encoding was assumed.
-    pub fn use_profile(&mut self, path: &Path) -> Result<Option<Warning>> {
+    /// Tries the profile in a file on the steps. With `keep_file`, it is saved to that file from now on. The warning
+    /// says that an encoding was assumed.
+    pub(crate) fn use_profile(&mut self, path: &Path, keep_file: bool) -> Result<Option<Warning>> {
         let (file, profile, warning) = ProfileFile::load(path)?;
         let changed = self.knowledge().with_profile(profile).map_err(|error| error.in_file(path))?;
         self.push(Change::to(self.knowledge(), changed, &format!("Use {}", file_name(path)), Vec::new()));
-        self.switch_profile_file(Some(file));
+        if keep_file {
+            self.switch_profile_file(Some(file));
+        }
         Ok(warning)
     }
 
     /// Saves to the file at `path` from now on, if it holds the profile in use.
-    pub fn keep_profile_in(&mut self, path: &Path) {
+    pub(crate) fn keep_profile_in(&mut self, path: &Path) {
         let file = ProfileFile::load(path).ok().map(|(file, ..)| file);
         self.switch_profile_file(file.filter(|file| file.holds(self.knowledge().profile())));
     }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use ac_core::{Result, files};
+use ac_core::{Backup, Replacing, Result, files};
 use egui::Context;
 
 use super::{recovery::Recovery, state::Document};
@@ -27,10 +27,8 @@ impl Waiting {
         kit::ask(ctx, "Save the new agent?", &text, &[("Save", true), ("Don't save", false)], "Cancel")
     }
 
-    /// A file there that holds edits is backed up first.
-    pub(super) fn save(&self, path: &Path) -> Result<()> {
-        let _turn = files::lock(path);
-        self.document.knowledge().back_up_edits_at(path)?;
-        self.document.knowledge().save(path)
+    /// A file there that holds edits or other play is backed up first.
+    pub(super) fn save(&self, path: &Path) -> Result<Option<Backup>> {
+        self.document.knowledge().save_in_turn(path, &files::lock(path), Replacing::Unknown)
     }
 }

@@ -45,11 +45,8 @@ impl<K: PartialEq + Clone + Send + 'static, T: Send + 'static> Cached<K, T> {
 
     /// The newest value for the graph of `epoch`.
     pub fn last(&self, epoch: u64) -> Option<&T> {
-        self.value
-            .as_ref()
-            .filter(|_| self.asked.as_ref().is_some_and(|(known, _)| *known == epoch))?
-            .as_ref()
-            .ok()
+        let (known, _) = self.asked.as_ref()?;
+        self.value.as_ref().filter(|_| *known == epoch)?.as_ref().ok()
     }
 
     /// What [`get`](Self::get) gave last.

@@ -30,7 +30,7 @@ impl FileDialog {
     }
 
     /// Asks for any number of existing files and folders. Show it with [`Self::show_for_several`].
-    pub fn several(title: &str, extensions: &[&'static str], near: Option<&Path>) -> Self {
+    pub(crate) fn several(title: &str, extensions: &[&'static str], near: Option<&Path>) -> Self {
         let mut dialog = Self::new(title, extensions, near);
         dialog.browser.pick_multiple();
         dialog
@@ -77,7 +77,7 @@ impl FileDialog {
     }
 
     /// Draws the dialog, and gives all that was picked.
-    pub fn show_for_several(&mut self, ctx: &Context) -> Reply<Vec<PathBuf>> {
+    pub(crate) fn show_for_several(&mut self, ctx: &Context) -> Reply<Vec<PathBuf>> {
         let reply = self.ask(ctx);
         // The Enter that answers this dialog must not answer the next question too.
         ctx.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Enter));

@@ -5,7 +5,7 @@ mod dialog;
 mod file_dialog;
 mod job;
 mod notices;
-pub mod shortcuts;
+pub(crate) mod shortcuts;
 mod store;
 pub mod terminal;
 mod window;
@@ -17,7 +17,8 @@ pub use job::Job;
 pub use notices::Notices;
 pub use shortcuts::Shortcut;
 pub use store::{Recent, Store};
-pub use window::{Title, dropped, launch, run};
+pub(crate) use window::Title;
+pub use window::{dropped, launch, run};
 
 /// How the names of recordings end.
 pub const RECORDING_EXTENSIONS: &[&str] =
@@ -26,4 +27,9 @@ pub const RECORDING_EXTENSIONS: &[&str] =
 /// The last part of `path`, for titles and menus.
 pub fn file_name(path: &std::path::Path) -> String {
     path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
+}
+
+/// Whether the name ends in one of these extensions, in either case.
+pub fn has_extension(path: &std::path::Path, extensions: &[&str]) -> bool {
+    path.extension().is_some_and(|found| extensions.iter().any(|wanted| found.eq_ignore_ascii_case(wanted)))
 }

@@ -7,6 +7,7 @@ use crate::{theme::Palette, widgets};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Severity {
     Info,
+    Report,
     Warning,
     Error,
 }
@@ -32,6 +33,11 @@ impl Notices {
         self.add(Severity::Info, text.to_string());
     }
 
+    /// Says that something was done, and stays long enough for a few lines to be read.
+    pub fn report(&mut self, text: impl ToString) {
+        self.add(Severity::Report, text.to_string());
+    }
+
     /// Says that something may not be as the user meant.
     pub fn warn(&mut self, text: impl ToString) {
         self.add(Severity::Warning, text.to_string());
@@ -46,7 +52,7 @@ impl Notices {
     pub fn move_on(&mut self) {
         self.0.retain(|notice| match notice.severity {
             Severity::Info => true,
-            Severity::Warning => notice.since.is_none(),
+            Severity::Report | Severity::Warning => notice.since.is_none(),
             Severity::Error => false,
         });
     }
@@ -82,6 +88,7 @@ impl Notice {
         let palette = Palette::of(ui);
         let (colour, mark, seconds) = match self.severity {
             Severity::Info => (palette.good, "✔", 4.0),
+            Severity::Report => (palette.good, "✔", 15.0),
             Severity::Warning => (palette.warning, "⚠", 15.0),
             Severity::Error => (palette.danger, "❗", f64::INFINITY),
         };

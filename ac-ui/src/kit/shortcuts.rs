@@ -27,7 +27,7 @@ impl<C> Shortcut<C> {
 }
 
 /// The commands whose keys were pressed. A dialog keeps all keys, and a text field or a menu those that it uses.
-pub fn pressed<C: Clone>(ctx: &Context, table: &[Shortcut<C>]) -> Vec<C> {
+pub(crate) fn pressed<C: Clone>(ctx: &Context, table: &[Shortcut<C>]) -> Vec<C> {
     if ctx.memory(|memory| memory.top_modal_layer().is_some()) {
         return Vec::new();
     }
@@ -44,7 +44,7 @@ pub fn pressed<C: Clone>(ctx: &Context, table: &[Shortcut<C>]) -> Vec<C> {
 }
 
 /// A menu item for `command`, with its label and keys from `table`. Returns whether it was clicked.
-pub fn item<C: PartialEq>(ui: &mut Ui, table: &[Shortcut<C>], command: &C, enabled: bool) -> bool {
+pub(crate) fn item<C: PartialEq>(ui: &mut Ui, table: &[Shortcut<C>], command: &C, enabled: bool) -> bool {
     table.iter().find(|shortcut| shortcut.command == *command).is_some_and(|shortcut| {
         let keys = ui.ctx().format_shortcut(&shortcut.keys);
         ui.add_enabled(enabled, Button::new(shortcut.label).shortcut_text(keys)).clicked()
@@ -52,7 +52,7 @@ pub fn item<C: PartialEq>(ui: &mut Ui, table: &[Shortcut<C>], command: &C, enabl
 }
 
 /// While `open`, lists the shortcuts, and beside them the `gestures` as (how, what).
-pub fn window<C>(ctx: &Context, open: &mut bool, table: &[Shortcut<C>], gestures: &[(&str, &str)]) {
+pub(crate) fn window<C>(ctx: &Context, open: &mut bool, table: &[Shortcut<C>], gestures: &[(&str, &str)]) {
     if !*open {
         return;
     }

@@ -37,7 +37,7 @@ pub fn run<A: eframe::App + 'static>(
     });
     let cause = match eframe::run_native(program, options, create) {
         Ok(()) => return ExitCode::SUCCESS,
-        // The library's own text is a path into its source.
+        // winit's own message is a path into its source code, which tells the user nothing.
         Err(eframe::Error::WinitEventLoop(_)) => "there is no display to open a window on".to_owned(),
         Err(error) => format!("cannot open a window on this display: {error}"),
     };
@@ -81,11 +81,11 @@ pub fn launch(program: &str, arguments: impl IntoIterator<Item = impl AsRef<OsSt
 
 /// The window's title, which marks unsaved changes with a star.
 #[derive(Debug, Default)]
-pub struct Title(String);
+pub(crate) struct Title(String);
 
 impl Title {
     /// Call every frame: the window is told only of a change.
-    pub fn set(&mut self, ctx: &Context, program: &str, file_name: &str, unsaved: bool) {
+    pub(crate) fn set(&mut self, ctx: &Context, program: &str, file_name: &str, unsaved: bool) {
         let title = match file_name {
             "" => program.to_owned(),
             _ => format!(
@@ -101,7 +101,7 @@ impl Title {
     }
 
     /// The title as last set.
-    pub fn text(&self) -> &str {
+    pub(crate) fn text(&self) -> &str {
         &self.0
     }
 }

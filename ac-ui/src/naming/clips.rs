@@ -2,18 +2,13 @@
 
 use std::path::PathBuf;
 
-use ac_core::{
-    Knowledge, Origin, Result,
-    explore::Naming,
-    import::{Log, Table},
-    locate, words,
-};
+use ac_core::{Knowledge, Origin, Result, explore::Naming, import::Table, locate, words};
 use egui::Ui;
 
-use super::Unfiled;
 use crate::{
     kit::Cached,
     stage::{self, Labels, StageView},
+    studio::Bundled,
     theme::Palette,
     widgets,
 };
@@ -38,7 +33,7 @@ struct Playing {
 pub(super) struct Clips {
     knowledge: Knowledge,
     folders: Vec<PathBuf>,
-    unfiled: Unfiled,
+    bundled: Bundled,
     /// Rows a second.
     rate: f64,
     playing: Option<Playing>,
@@ -49,13 +44,9 @@ pub(super) struct Clips {
 }
 
 impl Clips {
-    pub(super) fn new(knowledge: &Knowledge, folders: Vec<PathBuf>, unfiled: Unfiled) -> Self {
+    pub(super) fn new(knowledge: &Knowledge, folders: Vec<PathBuf>, bundled: Bundled) -> Self {
         let (rate, footage) = (stage::rate(knowledge.profile()), Cached::default());
-        Self { knowledge: knowledge.clone(), folders, unfiled, rate, playing: None, footage, asked: 0 }
-    }
-
-    pub(super) fn is_busy(&self) -> bool {
-        self.footage.is_busy()
+        Self { knowledge: knowledge.clone(), folders, bundled, rate, playing: None, footage, asked: 0 }
     }
 
     pub(super) fn look_in(&mut self, folder: PathBuf) {
@@ -76,12 +67,12 @@ impl Clips {
             widgets::note(ui, "No recording has this value.");
             return false;
         };
-        let (knowledge, wanted, folders, unfiled) =
-            (self.knowledge.clone(), origin.clone(), self.folders.clone(), self.unfiled);
+        let (knowledge, wanted, folders, bundled) =
+            (self.knowledge.clone(), origin.clone(), self.folders.clone(), self.bundled);
         let name = words::excerpt(&origin.recording);
         match self
             .footage
-            .get(ui.ctx(), self.asked, (), move |()| read(&knowledge, &wanted, &folders, unfiled))
+            .get(ui.ctx(), self.asked, (), move |()| read(&knowledge, &wanted, &folders, bundled))
         {
             None => {
                 *since = now;
@@ -130,10 +121,10 @@ fn read(
     knowledge: &Knowledge,
     origin: &Origin,
     folders: &[PathBuf],
-    unfiled: Unfiled,
+    bundled: Bundled,
 ) -> Result<Option<Footage>> {
-    let in_file = || locate::find_recording(knowledge, origin, folders).map(Log::file);
-    let Some(log) = unfiled(knowledge, origin).or_else(in_file) else { return Ok(None) };
+    let found = bundled(knowledge, origin).or_else(|| locate::rows_of(knowledge, origin, folders));
+    let Some(log) = found else { return Ok(None) };
     let table = Table::read(&log, &knowledge.profile().recording().form)?;
     let stage = StageView::new(knowledge.profile(), &table)?;
     Ok(Some((table, stage)))

@@ -4,12 +4,13 @@ mod clips;
 
 use std::path::PathBuf;
 
-use ac_core::{Knowledge, Origin, explore::Naming, files, import::Log, words};
+use ac_core::{Knowledge, explore::Naming, files, words};
 use clips::Clips;
 use egui::{Align, Context, Event, Id, Key, Label, Layout, ScrollArea, TextEdit, Ui, WidgetType, vec2};
 
 use crate::{
     kit::{self, FileDialog, Reply},
+    studio::Bundled,
     theme::Palette,
     widgets::{self, fields},
 };
@@ -17,16 +18,13 @@ use crate::{
 const HEIGHT: f32 = 340.0;
 const ROW: f32 = 24.0;
 
-/// Finds a recording that is in no file, such as a sample's.
-pub type Unfiled = fn(&Knowledge, &Origin) -> Option<Log>;
-
 enum Wanted {
     List,
     Folder,
 }
 
 /// Lists the values, commonest first, and plays moments of the one that is being named.
-pub struct NameDialog {
+pub(crate) struct NameDialog {
     attribute: String,
     naming: Naming,
     total: usize,
@@ -45,20 +43,20 @@ impl NameDialog {
     /// Begins with `value`, or else the commonest. `None` if the attribute is no category of this knowledge.
     ///
     /// Recordings are looked for in `folders`.
-    pub fn new(
+    pub(crate) fn new(
         knowledge: &Knowledge,
         attribute: &str,
-        value: Option<&str>,
+        value: &str,
         folders: Vec<PathBuf>,
-        unfiled: Unfiled,
+        bundled: Bundled,
     ) -> Option<Self> {
         let naming = Naming::new(knowledge, knowledge.profile().attribute(attribute).ok()?)?;
         Some(Self {
             attribute: attribute.to_owned(),
             total: knowledge.len(),
-            current: naming.values().iter().position(|(own, _)| Some(own.as_str()) == value).unwrap_or(0),
+            current: naming.values().iter().position(|(own, _)| own == value).unwrap_or(0),
             is_fresh: true,
-            clips: Clips::new(knowledge, folders, unfiled),
+            clips: Clips::new(knowledge, folders, bundled),
             naming,
             pasted: String::new(),
             remark: None,
@@ -67,17 +65,12 @@ impl NameDialog {
     }
 
     /// What to call the change in a history.
-    pub fn label(&self) -> String {
+    pub(crate) fn label(&self) -> String {
         format!("Name values of {}", words::excerpt(&self.attribute))
     }
 
-    /// Whether a recording is being read.
-    pub fn is_busy(&self) -> bool {
-        self.clips.is_busy()
-    }
-
     /// Call it in every frame until it is answered. The answer is the knowledge with the new names.
-    pub fn show(&mut self, ctx: &Context) -> Reply<Knowledge> {
+    pub(crate) fn show(&mut self, ctx: &Context) -> Reply<Knowledge> {
         if self.asking.is_some() {
             self.ask_for_path(ctx);
             return Reply::Pending;

@@ -11,9 +11,10 @@ use std::{
 };
 
 use ac_core::{
-    Error, Knowledge, Progress, Result, files,
+    Error, Knowledge, Progress, Result,
+    change::Change,
+    files,
     trial::{self, Entrant, Game, GameCommand, Keep, Settings, SwitchedOff, Trial},
-    tuning::Change,
 };
 use egui::{Context, DragValue, ProgressBar, TextEdit, Ui, Window};
 
@@ -34,7 +35,6 @@ pub type BuiltIn = fn(&Knowledge) -> Option<Arc<dyn Game>>;
 
 /// What to find out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Question {
     /// How does it play, before and after the unsaved changes?
     BeforeAndAfter,
@@ -69,7 +69,7 @@ struct Setup {
 }
 
 /// A floating window that runs trials.
-pub struct PlayIt {
+pub(crate) struct PlayIt {
     store: Store,
     find_built_in: BuiltIn,
     is_open: bool,
@@ -83,7 +83,7 @@ pub struct PlayIt {
 
 impl PlayIt {
     /// The user's commands, and the recordings that they watch, are kept in `store`.
-    pub fn new(store: &Store, find_built_in: BuiltIn) -> Self {
+    pub(crate) fn new(store: &Store, find_built_in: BuiltIn) -> Self {
         Self {
             store: store.clone(),
             find_built_in,
@@ -97,12 +97,12 @@ impl PlayIt {
     }
 
     /// Whether a trial is running.
-    pub fn is_busy(&self) -> bool {
+    pub(crate) fn is_busy(&self) -> bool {
         self.job.is_some()
     }
 
     /// Opens the window, and starts at once unless there is a command to type or to look at first.
-    pub fn ask(&mut self, ctx: &Context, document: &Document, question: Question) {
+    pub(crate) fn ask(&mut self, ctx: &Context, document: &Document, question: Question) {
         self.is_open = true;
         self.question = question;
         self.job = None;
@@ -156,7 +156,7 @@ impl PlayIt {
     }
 
     /// Draws the window if it is open. Closing it stops the trial.
-    pub fn show(&mut self, ctx: &Context, document: Option<&Document>) -> Option<Event> {
+    pub(crate) fn show(&mut self, ctx: &Context, document: Option<&Document>) -> Option<Event> {
         let Some(document) = document.filter(|_| self.is_open) else {
             self.job = None;
             return None;

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use ac_core::{
+    change::Change,
     trial::{Difference, Experiment, Outcome, Run, SwitchedOff},
-    tuning::Change,
 };
 use egui::{Align, Color32, Grid, Label, Layout, RichText, ScrollArea, Ui, WidgetType};
 

@@ -39,7 +39,7 @@ impl Area {
         for (tint, visits) in &figures {
             let most = visits.iter().copied().fold(1.0, f32::max);
             for (colour, visits) in colours.iter_mut().zip(visits) {
-                // The root keeps places that are seldom visited in sight.
+                // Taking the root keeps rarely visited places visible beside busy ones.
                 *colour = colour.blend(tint.gamma_multiply(0.3 * (visits / most).powf(0.35)));
             }
         }

@@ -52,7 +52,7 @@ impl StageView {
                 let [from, to] = self.edges[axis];
                 from + (to - from) * steps[axis] as f32 / (Density::GRID - 1) as f32
             });
-            // The root keeps places in sight where it seldom happens.
+            // Taking the root keeps small values visible beside large ones.
             let heat = (share / hottest.max(f32::MIN_POSITIVE)).min(1.0).sqrt();
             mesh.colored_vertex(
                 camera.place(place),

@@ -183,7 +183,7 @@ fn handle(ui: &mut Ui, scale: Scale, plot: Rect, cuts: &[f64], place: usize) -> 
         let aimed = scale.number_at(pointer.x);
         let fits =
             (place == 0 || cuts[place - 1] < aimed) && cuts.get(place + 1).is_none_or(|&next| aimed < next);
-        // Past a neighbour, it stays at the last place that fitted.
+        // A cut cannot be dragged past its neighbour: it stays at the last place between the two.
         let last = ui.data(|data| data.get_temp(response.id)).filter(|_| !response.drag_started());
         cut = if fits { aimed } else { last.unwrap_or(cut) };
         ui.data_mut(|data| data.insert_temp(response.id, cut));

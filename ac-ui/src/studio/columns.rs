@@ -99,7 +99,7 @@ impl ColumnsPage {
         if let Some(guessed) = Job::take(&mut self.guessing) {
             self.problem = guessed.as_ref().err().map(ToString::to_string);
             self.roles = guessed.ok().or(self.roles.take());
-            // The buttons have been drawn already.
+            // The buttons were drawn before this result came, so they need another frame.
             ctx.request_repaint();
         }
     }

@@ -1,4 +1,4 @@
-//! Where the recordings that belong to some knowledge are. The knowledge itself holds only their names and hashes.
+//! Where the recordings that belong to some knowledge are. Its own rows stand in for a log that is gone.
 
 use std::{
     collections::BTreeSet,
@@ -42,13 +42,13 @@ pub struct Library {
 pub(super) struct Shelf {
     pub(super) learned: Vec<Table>,
     pub(super) held_out: Vec<Table>,
-    /// The names of those that were learned and cannot be found.
+    /// The names of those that were learned and have neither a log nor kept rows.
     pub(super) missing: Vec<String>,
 }
 
 impl Library {
     /// A library that is kept in `shared`.
-    pub fn new(shared: Store, bundled: Bundled) -> Self {
+    pub(crate) fn new(shared: Store, bundled: Bundled) -> Self {
         Self { shared, bundled }
     }
 
@@ -107,10 +107,13 @@ impl Library {
         files.into_iter().collect()
     }
 
-    /// The recording that `origin` names. This reads files, so keep it off the window's thread.
+    /// The recording that `origin` names: its log, which has every column, or else the rows that were kept.
+    ///
+    /// This reads files, so keep it off the window's thread.
     pub fn find(&self, knowledge: &Knowledge, origin: &Origin, folders: &[PathBuf]) -> Option<Log> {
         (self.bundled)(knowledge, origin)
             .or_else(|| locate::find_recording(knowledge, origin, folders).map(Log::file))
+            .or_else(|| Log::kept(knowledge, origin.hash))
     }
 
     /// The recordings that the knowledge has steps from, and the names of those that cannot be found.

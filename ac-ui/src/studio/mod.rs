@@ -28,12 +28,11 @@ use new_agent::{NewAgent, Wish};
 
 use crate::{
     document::{Document, Workspace},
-    kit::{Job, RECORDING_EXTENSIONS, Reply},
+    kit::{Job, RECORDING_EXTENSIONS, Reply, has_extension},
 };
 
 /// What a viewer can ask of the studio.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub enum Task {
     /// Makes a new agent, starting with these recordings or folders.
     NewAgent(Vec<PathBuf>),
@@ -50,7 +49,7 @@ pub enum Task {
 /// What the viewer must act on.
 #[derive(Debug)]
 pub enum Outcome {
-    /// A new agent is ready. Once the open knowledge may be left, call [`Studio::take_agent`].
+    /// A new agent is ready to be opened.
     Made,
     /// One recording was dropped, which fits the open knowledge and can be followed.
     Follow(PathBuf),
@@ -78,13 +77,12 @@ pub struct Studio {
 
 /// Whether `path` is a folder, or is named as recordings are.
 pub fn holds_recordings(path: &Path) -> bool {
-    let extension = path.extension().unwrap_or_default();
-    path.is_dir() || RECORDING_EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known))
+    path.is_dir() || has_extension(path, RECORDING_EXTENSIONS)
 }
 
 impl Studio {
     /// A studio with no page open.
-    pub fn new(ctx: &Context, library: Library) -> Self {
+    pub(crate) fn new(ctx: &Context, library: Library) -> Self {
         Self {
             library,
             follows_recordings: false,
@@ -106,7 +104,7 @@ impl Studio {
     }
 
     /// Whether work is going on that will change what it shows.
-    pub fn is_busy(&self) -> bool {
+    pub(crate) fn is_busy(&self) -> bool {
         self.examining.is_some()
             || match &self.page {
                 Some(Page::NewAgent(page)) => page.is_busy(),
@@ -117,12 +115,12 @@ impl Studio {
     }
 
     /// Closes the Attributes page, since other knowledge has been opened.
-    pub fn leave_document(&mut self) {
+    pub(crate) fn leave_document(&mut self) {
         self.page.take_if(|page| matches!(page, Page::Attributes(_)));
     }
 
     /// Begins a task. `document` is the open one.
-    pub fn begin(&mut self, task: Task, document: Option<&Document>) {
+    pub(crate) fn begin(&mut self, task: Task, document: Option<&Document>) {
         let (ctx, near) = (&self.ctx, document.and_then(Document::path));
         match (task, &mut self.page, document) {
             (Task::Dropped(paths), Some(Page::NewAgent(page)), _) => page.add(ctx, paths),
@@ -149,7 +147,7 @@ impl Studio {
     }
 
     /// Call it in every frame. If a page is open, it fills what is left of `ui`.
-    pub fn show<N>(&mut self, ui: &mut Ui, workspace: &mut Workspace<N>) -> Option<Outcome> {
+    pub(crate) fn show<N>(&mut self, ui: &mut Ui, workspace: &mut Workspace<N>) -> Option<Outcome> {
         let stays = match &mut self.page {
             None => true,
             Some(Page::Adding(page)) => page.show(ui, workspace, &self.library),
@@ -194,7 +192,7 @@ impl Studio {
         if let Some(file) = dropped.only_file().filter(|_| fits && self.follows_recordings) {
             return Some(Outcome::Follow(file.clone()));
         }
-        // Nobody means another game's recordings for the sample.
+        // Recordings of another game cannot be meant for the sample, so there is no need to ask.
         let is_sample = document.path().is_none() && !document.is_unsaved();
         let reply = if is_sample && !fits {
             Reply::Given(Use::NewAgent)
@@ -211,7 +209,7 @@ impl Studio {
     }
 
     /// The new agent. Its page closes.
-    pub fn take_agent(&mut self) -> Option<Made> {
+    pub(crate) fn take_agent(&mut self) -> Option<Made> {
         let Some(Page::NewAgent(page)) = &self.page else { return None };
         let made = page.made(&self.library)?;
         self.page = None;

@@ -17,7 +17,6 @@ enum Step {
 
 /// An agent that has just been made.
 #[derive(Debug)]
-#[non_exhaustive]
 pub struct Made {
     /// It has no file yet.
     pub document: Document,

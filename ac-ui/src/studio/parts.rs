@@ -73,12 +73,14 @@ pub(super) fn marks(ui: &mut Ui, before: Option<&Marks>, now: &Marks) {
         let help = "How often the agent's likeliest action is the one that was played";
         figure(ui, "Agreement", both(|marks| marks.score.agreement()), 1.0).on_hover_text(help);
         let help = "The odds that the agent gave to the action that was played, on average";
-        figure(ui, "Odds of what was played", both(|marks| marks.odds), 1.0).on_hover_text(help);
+        figure(ui, "Odds of what was played", both(|marks| marks.score.odds()), 1.0).on_hover_text(help);
         let unanswered = both(|marks| marks.score.no_answer as f64 / marks.score.decisions.max(1) as f64);
         figure(ui, "No answer", unanswered, -1.0)
             .on_hover_text("How often the agent would not know what to do");
     });
-    let (decisions, baseline) = (words::count(now.score.decisions, "decision"), now.baseline * 100.0);
+    widgets::axis_errors(ui, before.map(|marks| &marks.score), &now.score);
+    let (decisions, baseline) =
+        (words::count(now.score.decisions, "decision"), now.baseline.agreement() * 100.0);
     widgets::note(
         ui,
         format!(

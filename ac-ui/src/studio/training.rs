@@ -84,7 +84,7 @@ impl TrainingPage {
         self.draft = Job::take(&mut self.drafting).or(self.draft.take());
         if let Some(trained) = Job::take(&mut self.training) {
             self.trained = Some(trained);
-            // The buttons have been drawn already.
+            // The buttons were drawn before this result came, so they need another frame.
             ui.ctx().request_repaint();
         }
         CentralPanel::default().frame(parts::margins(ui)).show(ui, |ui| {

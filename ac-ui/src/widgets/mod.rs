@@ -3,6 +3,7 @@
 pub mod fields;
 mod selector_box;
 
+use ac_core::Score;
 pub use ac_core::picture::percent;
 use egui::{
     Button, Color32, Frame, Label, Margin, Response, RichText, Sense, TextStyle, Ui, WidgetInfo, WidgetType,
@@ -95,4 +96,11 @@ fn boxed<T>(ui: &mut Ui, fill: Color32, border: Color32, contents: impl FnOnce(&
 pub fn select_all(state: &mut egui::text_edit::TextEditState, text: &str) {
     use egui::text::{CCursor, CCursorRange};
     state.cursor.set_char_range(Some(CCursorRange::two(CCursor::new(0), CCursor::new(text.chars().count()))));
+}
+
+/// The mean error of each axis, if there are any, beside what it was `before` if that differs.
+pub fn axis_errors(ui: &mut Ui, before: Option<&Score>, now: &Score) {
+    let Some(errors) = now.axis_errors_text() else { return };
+    let was = before.and_then(Score::axis_errors_text).filter(|was| *was != errors);
+    ui.label(format!("Mean error: {errors}{}", was.map(|was| format!(" (was {was})")).unwrap_or_default()));
 }

@@ -39,7 +39,7 @@ impl SelectorBox {
     }
 
     /// Shows a field for another language. `suggest` gives words, each with the whole text that it leads to.
-    pub fn show_with(
+    pub(crate) fn show_with(
         &mut self,
         ui: &mut Ui,
         label: &str,

@@ -3,19 +3,22 @@
 use std::path::PathBuf;
 
 use ac_core::{
-    Edit, ErrorKind, Knowledge,
+    Edit, Knowledge,
     explore::{Change, Pick, Selection},
-    words,
+    files,
 };
-use ac_ui::{document::Document, kit};
+use ac_ui::kit;
+use egui::Context;
 
-use super::{Dialog, EditCommand, ViewCommand, Viewer};
-use crate::panels::{Author, Generalize, Tab};
+use super::Viewer;
+use crate::{
+    command::{Command, EditCommand, ViewCommand},
+    panels::{Author, Generalize},
+};
 
 impl Viewer {
     pub(super) fn run_edit_command(&mut self, command: EditCommand) {
-        let Some(document) = self.workspace.document() else { return };
-        let (knowledge, done) = (document.knowledge().clone(), document.history().done());
+        let Some(knowledge) = self.knowledge().cloned() else { return };
         let selection = &self.viewing.selection;
         let what = self.viewing.describe_selection();
         match command {
@@ -28,13 +31,29 @@ impl Viewer {
             EditCommand::Reweight(by) => {
                 self.apply(knowledge, format!("Reweight {what} by {by}"), selection.reweight(by))
             }
-            EditCommand::Merge(path, prefer) => self.merge(knowledge, path, prefer),
-            EditCommand::Author => self.dialog = Some(Dialog::Author(Author::new(&knowledge, &self.viewing))),
-            EditCommand::Generalize => self.dialog = Some(Dialog::Generalize(Generalize::new(&knowledge))),
-            EditCommand::Name(attribute, value) => self.ask_for_names(&attribute, &value),
-            EditCommand::Undo => self.go_to(done.saturating_sub(1)),
-            EditCommand::Redo => self.go_to(done + 1),
-            EditCommand::GoTo(done) => self.go_to(done),
+            EditCommand::ApplyFile(path) => self.apply_file(knowledge, path),
+            EditCommand::Merge(path) => self.merge(knowledge, path),
+            EditCommand::MergeAgain(choices) => self.merge_again(choices),
+            EditCommand::Author => {
+                let mut form = Author::new(&knowledge, &self.viewing);
+                self.shell.open_dialog(move |ctx: &Context| form.show(ctx).map(Command::Edit));
+            }
+            EditCommand::Generalize => {
+                let mut form = Generalize::new(&knowledge);
+                self.shell.open_dialog(move |ctx: &Context| form.show(ctx).map(Command::Edit));
+            }
+            EditCommand::Name(attribute, value) => {
+                let then = |named, label| EditCommand::UseNames(Box::new(named), label).into();
+                self.shell.ask_for_names(&attribute, &value, self.shell.recording_folders(None), then);
+            }
+            EditCommand::UseNames(named, label) => {
+                self.commit(Change::to(&knowledge, *named, &label, Vec::new()), format!("Done: {label}"));
+                self.shell.find_fonts();
+            }
+            EditCommand::GoTo(done) => {
+                self.shell.workspace.change(|document| document.go_to(done));
+                self.follow_document();
+            }
         }
     }
 
@@ -55,72 +74,49 @@ impl Viewer {
             let added = authored
                 .zip(viewer.knowledge())
                 .and_then(|(text, knowledge)| Pick::search(knowledge, &text).ok());
-            added.into_iter().for_each(|pick| viewer.ask(ViewCommand::Reveal(Selection::of([pick]))));
+            added.into_iter().for_each(|pick| viewer.shell.ask(ViewCommand::Reveal(Selection::of([pick]))));
         });
     }
 
-    pub(super) fn commit(&mut self, change: Change, done: String) {
-        change.warnings().iter().for_each(|warning| self.workspace.notices.warn(warning));
+    fn apply_file(&mut self, knowledge: Knowledge, path: PathBuf) {
+        let (edits, warning) = match files::load(&path, Edit::parse_all) {
+            Ok(loaded) => loaded,
+            Err(error) => return self.shell.workspace.notices.error(error),
+        };
+        if let Some(warning) = warning {
+            self.shell.workspace.notices.warn(warning);
+        }
+        let label = format!("Apply {}", kit::file_name(&path));
+        let done = format!("Done: {label}");
+        let work = move |_: &_| {
+            Change::of_edits_file(&knowledge, &label, &edits).map_err(|error| error.in_file(path))
+        };
+        self.start("Changing", work, move |viewer, change| _ = viewer.commit(change, done));
+    }
+
+    /// Returns whether it changed anything.
+    pub(super) fn commit(&mut self, change: Change, done: String) -> bool {
+        change.warnings().iter().for_each(|warning| self.shell.workspace.notices.warn(warning));
         let recordings = |viewer: &Self| viewer.knowledge().map(|knowledge| knowledge.recordings().count());
         let before = recordings(self);
-        if self.change_document(|document| document.push(change)) {
-            self.workspace.notices.info(done);
+        let changed = self.shell.workspace.change(|document| document.push(change)) == Some(true);
+        self.follow_document();
+        if changed {
+            self.shell.workspace.notices.info(done);
             if recordings(self) > before {
-                self.cover_names();
+                self.shell.find_fonts();
             }
         } else {
-            self.workspace.notices.info("That changes nothing.");
+            self.shell.workspace.notices.info("That changes nothing.");
         }
-    }
-
-    fn go_to(&mut self, done: usize) {
-        self.change_document(|document| document.go_to(done));
-    }
-
-    /// `change` says whether it changed anything.
-    fn change_document(&mut self, change: impl FnOnce(&mut Document) -> bool) -> bool {
-        let changed = self.workspace.change(change) == Some(true);
-        self.follow_document();
         changed
     }
 
     /// Has the graph show the document as it is now, unless a page hides it.
     pub(super) fn follow_document(&mut self) {
-        let Some(document) = self.workspace.document().filter(|_| !self.studio.is_open()) else { return };
+        let Some(document) = self.shell.document().filter(|_| !self.shell.studio.is_open()) else { return };
         if std::mem::replace(&mut self.shown_version, document.version()) != document.version() {
             self.viewing.follow(document.knowledge());
         }
-    }
-
-    fn merge(&mut self, own: Knowledge, path: PathBuf, prefer: Option<usize>) {
-        let (name, file) = (kit::file_name(&path), path.clone());
-        let label = format!("Merge {name}");
-        let work = move |_: &_| {
-            let both = [own, Knowledge::load(&file)?];
-            match Knowledge::merge(&both, prefer) {
-                Ok(merged) => {
-                    let added = merged.knowledge.len().saturating_sub(both[0].len());
-                    Ok(Ok((
-                        Change::to(&both[0], merged.knowledge, &label, Vec::new()),
-                        merged.warnings,
-                        added,
-                    )))
-                }
-                Err(error)
-                    if error.kind() == ErrorKind::Mismatch && Knowledge::merge(&both, Some(0)).is_ok() =>
-                {
-                    Ok(Err(error))
-                }
-                Err(error) => Err(error.in_file(file)),
-            }
-        };
-        self.start("Merging", work, move |viewer, merged| match merged {
-            Ok((change, warnings, added)) => {
-                warnings.into_iter().for_each(|warning| viewer.workspace.notices.warn(warning));
-                viewer.commit(change, format!("Merged {name}: {} added.", words::count(added, "step")));
-                viewer.panels.tab = Tab::Trainers;
-            }
-            Err(disagreement) => viewer.dialog = Some(Dialog::Prefer(path, disagreement.cause().to_owned())),
-        });
     }
 }

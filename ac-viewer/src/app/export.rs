@@ -38,7 +38,7 @@ impl Viewer {
         let done = format!("Exported {}.", kit::file_name(&path));
         self.start_writing(
             move || write(&path, &picture, &layout),
-            |viewer, ()| viewer.workspace.notices.info(done),
+            |viewer, ()| viewer.shell.workspace.notices.info(done),
         );
     }
 }

@@ -1,35 +1,29 @@
 //! The editor. Panels draw and ask; afterwards the commands are carried out in order, the slow ones on another thread.
 
-mod command;
-mod dialogs;
 mod editing;
 mod export;
 mod files;
-mod memory;
-mod moment;
-mod naming;
-mod trial;
-mod viewing;
+mod merging;
+mod watching;
 
-use std::{collections::VecDeque, path::PathBuf};
+use std::path::PathBuf;
 
 use ac_core::{Knowledge, Progress, Result, StepId};
-use ac_samples::boxing::Ring;
+use ac_samples::boxing::{self, Ring};
 use ac_ui::{
     canvas::Canvas,
-    document::Workspace,
-    kit::{self, Job, Store, shortcuts},
-    play_it::PlayIt,
-    studio::{self, Library, Outcome, Studio, Task},
-    theme,
+    kit::{self, Job, Store},
+    play_it::Question,
+    shell::{Opening, Program, Shell, ShellCommand},
+    studio::{self, Outcome, Task},
 };
-use dialogs::Dialog;
 use egui::{Context, Ui};
 
-use crate::panels::{Panels, Tab};
-
-pub(crate) use command::{Command, EditCommand, FileCommand, Next, Purpose, SHORTCUTS, ViewCommand};
-pub(crate) use viewing::Viewing;
+use crate::{
+    command::{Command, EditCommand, FileCommand, GESTURES, SHORTCUTS, Tab},
+    panels::{self, Panels},
+    viewing::Viewing,
+};
 
 /// What is left to do on the window's thread once a task has ended.
 type Finish = Box<dyn FnOnce(&mut Viewer) + Send>;
@@ -44,64 +38,57 @@ struct Work {
 
 /// The `ac-viewer` window.
 pub struct Viewer {
-    ctx: Context,
-    store: Store,
-    workspace: Workspace<Next>,
-    studio: Studio,
+    shell: Shell<Command>,
     /// The version of the document that `viewing` was last given.
     shown_version: u64,
     viewing: Viewing,
     panels: Panels,
-    /// Each with the epoch of the graph that was on show when it was given.
-    commands: VecDeque<(u64, Command)>,
+    /// The epoch of the graph that was on show when the queue was last empty. No queued command is older.
+    queued_since: u64,
     task: Work,
-    dialog: Option<Dialog>,
-    listing_shortcuts: bool,
-    play_it: PlayIt,
 }
 
 impl Viewer {
     /// Starts to open the knowledge file at `path`, or else the boxing sample. Recordings there start a new agent.
     pub fn new(ctx: &Context, store: Store, path: Option<PathBuf>) -> Self {
-        match path {
-            Some(path) if studio::holds_recordings(&path) => Self::with_recordings(ctx, store, vec![path]),
-            path => Self::starting_with(
-                ctx,
-                store,
-                FileCommand::Leave(path.map_or(Next::Sample, Next::File)).into(),
-            ),
-        }
+        let first = match path {
+            Some(path) if studio::holds_recordings(&path) => ShellCommand::Studio(Task::NewAgent(vec![path])),
+            Some(path) => ShellCommand::open(path),
+            None => ShellCommand::Open(Opening::Sample),
+        };
+        Self::starting_with(ctx, store, first)
     }
 
     /// Starts a new agent from these recordings or folders.
     pub fn with_recordings(ctx: &Context, store: Store, paths: Vec<PathBuf>) -> Self {
-        Self::starting_with(ctx, store, Command::Studio(Task::NewAgent(paths)))
+        Self::starting_with(ctx, store, ShellCommand::Studio(Task::NewAgent(paths)))
     }
 
-    fn starting_with(ctx: &Context, store: Store, first: Command) -> Self {
-        theme::install(ctx);
-        theme::restore(ctx, &store);
+    fn starting_with(ctx: &Context, store: Store, first: ShellCommand) -> Self {
+        let program = Program {
+            name: "ac-viewer",
+            other_window: watching::PROGRAM,
+            shortcuts: SHORTCUTS,
+            gestures: GESTURES,
+            bundled_recording: boxing::sample_recording,
+            built_in_game: Ring::for_knowledge,
+        };
         let shared = Store::at(store.folder().with_file_name("shared"));
-        let library = Library::new(shared.clone(), ac_samples::boxing::sample_recording);
+        let mut shell = Shell::new(ctx, program, &store, &shared);
+        shell.ask(first);
         Self {
-            ctx: ctx.clone(),
-            workspace: Workspace::new(ctx, &store),
-            studio: Studio::new(ctx, library),
+            shell,
             shown_version: 0,
             viewing: Viewing::new(ctx, &store),
             panels: Panels::default(),
-            commands: [(0, first)].into(),
+            queued_since: 0,
             task: Work { doing: "", job: None, cancellable: false },
-            dialog: None,
-            listing_shortcuts: false,
-            play_it: PlayIt::new(&shared, Ring::for_knowledge),
-            store,
         }
     }
 
     /// The open knowledge, with its changes.
     pub fn knowledge(&self) -> Option<&Knowledge> {
-        self.workspace.knowledge()
+        self.shell.workspace.knowledge()
     }
 
     /// The selected steps.
@@ -116,69 +103,57 @@ impl Viewer {
 
     /// The window's title.
     pub fn title(&self) -> &str {
-        self.workspace.title()
+        self.shell.workspace.title()
     }
 
     /// Whether something that was asked for is not yet on the screen.
     pub fn is_busy(&self) -> bool {
-        !self.commands.is_empty()
-            || self.is_working()
-            || self.studio.is_busy()
+        self.shell.is_busy()
+            || self.task.job.is_some()
             || self.viewing.progress().is_some()
-            || !self.studio.is_open() && self.panels.is_busy()
-            || self.play_it.is_busy()
+            || !self.shell.studio.is_open() && self.panels.is_busy()
     }
 
     /// Draws one frame in `ui`, and carries out what was asked in it.
     pub fn show(&mut self, ui: &mut Ui) {
         self.collect_results();
-        let mut asked = shortcuts::pressed(&self.ctx, SHORTCUTS);
-        asked.retain(|command| self.is_possible(command));
-        asked.extend(self.dropped_files());
+        if self.shell.queue.is_empty() {
+            self.queued_since = self.viewing.epoch;
+        }
+        let mut asked = self.shell.pressed(|command| matches!(command, Command::Shell(_) | Command::File(_)));
         let working =
             self.task.job.as_ref().map(|job| (self.task.doing, job.fraction(), self.task.cancellable));
-        let working = working.or(self.workspace.is_saving().then_some(("Saving", 0.0, false)));
+        let working = working.or(self.shell.workspace.is_saving().then_some(("Saving", 0.0, false)));
         let working = working.or(self.viewing.progress().map(|fraction| ("Laying out", fraction, true)));
-        if !self.studio.hides_menus() {
-            self.panels.menu_bar(
-                ui,
-                self.workspace.document(),
-                &self.viewing,
-                (&self.workspace.recent, &self.store),
-                self.studio.is_open(),
-                &mut asked,
-            );
+        if !self.shell.studio.hides_menus() {
+            panels::menu_bar(ui, &self.shell, &self.viewing, &mut asked);
         }
-        let covered = self.studio.is_open();
-        self.show_studio(ui);
+        let covered = self.shell.studio.is_open();
+        if let Some(Outcome::Closed) = self.shell.show_studio(ui) {
+            self.follow_document();
+        }
         if !covered {
             if self.panels.status_bar(ui, &self.viewing, working) {
                 self.cancel();
             }
-            self.panels.body(ui, self.workspace.document(), &mut self.viewing, working.is_some(), &mut asked);
+            self.panels.body(ui, self.shell.document(), &mut self.viewing, working.is_some(), &mut asked);
         }
-        asked.into_iter().for_each(|command| self.ask(command));
+        self.shell.queue.extend(asked);
+        self.take_dropped();
         self.show_trial();
-        self.show_dialog();
         // An answer may start a task, and there is only room for one.
         if self.task.job.is_none() {
-            for event in self.workspace.show() {
+            for event in self.shell.show_questions() {
                 self.act_on(event);
             }
         }
-        shortcuts::window(&self.ctx, &mut self.listing_shortcuts, SHORTCUTS, &command::GESTURES);
-        self.workspace.notices.show(&self.ctx, self.viewing.canvas.rect().unwrap_or(self.ctx.content_rect()));
         self.run_commands();
-        self.workspace.set_title("ac-viewer");
-    }
-
-    fn ask(&mut self, command: impl Into<Command>) {
-        self.commands.push_back((self.viewing.epoch, command.into()));
+        self.shell.end_frame(self.viewing.canvas.rect().unwrap_or(self.shell.ctx.content_rect()));
     }
 
     /// Whether commands must wait.
     fn is_working(&self) -> bool {
-        self.task.job.is_some() || self.workspace.is_saving()
+        self.task.job.is_some() || self.shell.workspace.is_saving()
     }
 
     fn collect_results(&mut self) {
@@ -186,73 +161,56 @@ impl Viewer {
             Some(Ok(finish)) => finish(self),
             Some(Err(error)) => {
                 // What was asked for next may have counted on this.
-                self.commands.clear();
-                self.workspace.notices.error(error);
+                self.shell.queue.clear();
+                self.shell.workspace.notices.error(error);
             }
             None => {}
         }
         if let Err(error) = self.viewing.collect() {
-            self.workspace.notices.error(error);
+            self.shell.workspace.notices.error(error);
         }
-        self.workspace.notice_change_elsewhere();
+        self.shell.workspace.notice_change_elsewhere();
     }
 
-    /// Keys must not act on what a page of the studio hides.
-    fn is_possible(&self, command: &Command) -> bool {
-        if self.studio.hides_menus() {
-            return *command == FileCommand::Leave(Next::Quit).into();
+    fn take_dropped(&mut self) {
+        let paths = kit::dropped(&self.shell.ctx);
+        if paths.is_empty() || self.shell.is_asking() {
+            return;
         }
-        !(self.studio.is_open() && command.needs_graph())
-    }
-
-    fn show_studio(&mut self, ui: &mut Ui) {
-        match self.studio.show(ui, &mut self.workspace) {
-            Some(Outcome::Made) => self.ask(FileCommand::Leave(Next::NewAgent)),
-            Some(Outcome::Closed) => {
-                self.follow_document();
-                self.cover_names();
-            }
-            _ => {}
-        }
-    }
-
-    fn dropped_files(&self) -> Option<Command> {
-        let paths = kit::dropped(&self.ctx);
-        let path = paths.first().filter(|_| self.dialog.is_none() && !self.workspace.is_asking())?.clone();
-        if self.studio.hides_menus() || paths.iter().all(|path| studio::holds_recordings(path)) {
-            return Some(Command::Studio(Task::Dropped(paths)));
-        }
-        let is_profile = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"));
-        Some(match self.knowledge() {
-            Some(_) if is_profile => FileCommand::UseProfile(path).into(),
-            Some(_) if self.panels.tab == Tab::Trainers => EditCommand::Merge(path, None).into(),
-            _ => FileCommand::Leave(Next::File(path)).into(),
-        })
+        let (is_open, tab) = (self.knowledge().is_some(), self.panels.tab);
+        self.shell.take_dropped(paths, |mut paths| match paths.remove(0) {
+            path if is_open && kit::has_extension(&path, &["toml"]) => FileCommand::UseProfile(path).into(),
+            path if is_open && tab == Tab::Trainers => EditCommand::Merge(path).into(),
+            path => ShellCommand::open(path).into(),
+        });
     }
 
     fn run_commands(&mut self) {
         while !self.is_working()
-            && let Some((epoch, command)) = self.commands.pop_front()
+            && let Some(command) = self.shell.queue.pop_front()
         {
             match command {
+                Command::Shell(command) => {
+                    if let Some(event) = self.shell.run(command) {
+                        self.act_on(event);
+                    }
+                }
                 Command::File(command) => self.run_file_command(command),
                 Command::Edit(command) => self.run_edit_command(command),
                 Command::View(command) => {
-                    if let Some(remark) = self.viewing.run(command, epoch) {
-                        self.workspace.notices.info(remark);
+                    if let Some(remark) = self.viewing.run(command, self.queued_since) {
+                        self.shell.workspace.notices.info(remark);
                     }
                 }
-                Command::Watch(step) if epoch == self.viewing.epoch => self.watch_moment(step),
-                Command::Watch(_) => {}
+                Command::Watch(step, epoch) if epoch == self.viewing.epoch => self.watch_moment(step, None),
+                Command::Watch(..) => {}
                 Command::Tab(tab) => self.panels.tab = tab,
                 Command::Search => self.panels.focus_search = true,
                 Command::ToggleTable => self.panels.table_open ^= true,
                 Command::ToggleSidebar => self.panels.sidebar_closed ^= true,
-                Command::PlayIt => self.start_trial(),
-                Command::Studio(task) => self.studio.begin(task, self.workspace.document()),
-                Command::Shortcuts => self.listing_shortcuts = true,
+                Command::PlayIt => self.shell.start_trial(Question::BeforeAndAfter),
             }
-            self.ctx.request_repaint();
+            self.shell.ctx.request_repaint();
         }
     }
 
@@ -263,7 +221,7 @@ impl Viewer {
         work: impl FnOnce(&Progress) -> Result<T> + Send + 'static,
         finish: impl FnOnce(&mut Self, T) + Send + 'static,
     ) {
-        let job = Job::spawn(&self.ctx, move |progress| {
+        let job = Job::spawn(&self.shell.ctx, move |progress| {
             let result = work(progress)?;
             Ok(Box::new(move |viewer: &mut Self| finish(viewer, result)) as Finish)
         });
@@ -281,7 +239,7 @@ impl Viewer {
     }
 
     fn cancel(&mut self) {
-        self.commands.clear();
+        self.shell.queue.clear();
         if self.task.job.take().is_none() {
             self.viewing.cancel();
         }
@@ -291,9 +249,7 @@ impl Viewer {
 impl eframe::App for Viewer {
     fn logic(&mut self, _: &Context, _: &mut eframe::Frame) {
         // A task may be about to make a change, or be writing a file.
-        if self.workspace.holds_back_closing(self.task.job.is_some() && self.knowledge().is_some()) {
-            self.ask(FileCommand::Leave(Next::Quit));
-        }
+        self.shell.guard_closing(self.task.job.is_some() && self.knowledge().is_some());
     }
 
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {

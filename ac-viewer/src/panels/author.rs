@@ -8,7 +8,7 @@ use ac_ui::{
 };
 use egui::{Button, ComboBox, Context, DragValue, Grid, ScrollArea, TextEdit, Ui};
 
-use crate::app::{EditCommand, Viewing};
+use crate::{command::EditCommand, viewing::Viewing};
 
 #[derive(Clone)]
 struct Draft {
@@ -106,7 +106,12 @@ impl Author {
             let given =
                 names.iter().zip(&draft.values).filter(|(attribute, _)| !is_derived(attribute, number));
             let situation = given.map(|(attribute, value)| (attribute.name.clone(), value.clone())).collect();
-            AuthoredStep { action: draft.action.clone(), duration: draft.duration, situation }
+            AuthoredStep {
+                action: draft.action.clone(),
+                duration: draft.duration,
+                situation,
+                ..AuthoredStep::default()
+            }
         };
         let edit = Edit::Add(Sequence {
             name: self.name.trim().into(),
@@ -200,5 +205,5 @@ fn choose<'a>(
                 }
             }
         });
-    shown.response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::ComboBox, true, name));
+    widgets::fields::named(shown.response, egui::WidgetType::ComboBox, name);
 }

@@ -6,15 +6,17 @@ use ac_core::{
     words,
 };
 use ac_ui::{
+    shell::{Opening, ShellCommand},
     theme::Palette,
     widgets::{self, SelectorBox},
 };
 use egui::{Align, Button, Label, Layout, Panel, ProgressBar, RichText, TextEdit, Ui};
 
-use super::{Desk, Panels, Tab, more_rows};
+use super::{Desk, Panels, more_rows};
 use crate::{
-    app::{Command, EditCommand, FileCommand, Next, ViewCommand, Viewing},
+    command::{Command, FileCommand, Tab, ViewCommand},
     view::Focus,
+    viewing::Viewing,
 };
 
 #[derive(Default)]
@@ -57,8 +59,8 @@ impl Panels {
     pub(super) fn toolbar(&mut self, ui: &mut Ui, desk: &mut Desk<'_>) {
         ui.horizontal(|ui| {
             for (name, change, command) in [
-                ("Undo", desk.document.undoable(), EditCommand::Undo),
-                ("Redo", desk.document.redoable(), EditCommand::Redo),
+                ("Undo", desk.document.undoable(), ShellCommand::Undo),
+                ("Redo", desk.document.redoable(), ShellCommand::Redo),
             ] {
                 let button = ui.add_enabled(change.is_some(), Button::new(name));
                 if button.on_hover_text(change.unwrap_or_default()).clicked() {
@@ -82,6 +84,9 @@ impl Panels {
         }
         if desk.document.changed_elsewhere() {
             changed_elsewhere(ui, desk);
+        }
+        if ac_ui::edits::lapsed_banner(ui, desk.document) {
+            desk.ask(Command::Tab(super::Tab::History));
         }
         self.misspellings(ui, desk);
         narrowing(ui, desk);
@@ -140,7 +145,7 @@ impl Panels {
         let mut cancel = false;
         Panel::bottom("status").exact_size(27.0).show(ui, |ui| {
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                // Quick work would only flicker.
+                // Progress is shown after a delay, or the bar would flicker for quick work.
                 let now = ui.input(|input| input.time);
                 let since = working.map(|_| self.working_since.unwrap_or(now));
                 self.working_since = since;
@@ -168,13 +173,8 @@ fn changed_elsewhere(ui: &mut Ui, desk: &mut Desk<'_>) {
     widgets::banner(ui, Palette::of(ui).warning, |ui| {
         ui.horizontal_wrapped(|ui| {
             ui.label(format!("Something else has changed {}.", desk.document.name()));
-            if let Some(path) = desk.document.path() {
-                desk.button(
-                    ui,
-                    "Reload",
-                    "Open the file as it is now",
-                    FileCommand::Leave(Next::File(path.to_owned())),
-                );
+            if desk.document.path().is_some() {
+                desk.button(ui, "Reload", "Open the file as it is now", ShellCommand::Open(Opening::Again));
             }
             if desk.document.is_unsaved() && desk.document.unsaved_edits().is_some() {
                 desk.button(

@@ -1,10 +1,20 @@
 //! The middle of the window: the canvas and its legend.
 
-use ac_ui::{canvas::Event, naming, theme::Palette, widgets};
+use ac_ui::{
+    canvas::Event,
+    naming,
+    shell::{Opening, ShellCommand},
+    studio::Task,
+    theme::Palette,
+    widgets,
+};
 use egui::{Align2, FontId, Label, RichText, Sense, Shape, Stroke, Ui, UiBuilder, vec2};
 
-use super::{Desk, Tab, menus};
-use crate::app::{Command, EditCommand, FileCommand, Next, Purpose, Viewing};
+use super::{Desk, menus};
+use crate::{
+    command::{Command, EditCommand, FileCommand, Purpose, Tab},
+    viewing::Viewing,
+};
 
 pub(super) fn canvas(ui: &mut Ui, viewing: &mut Viewing, tab: &mut Tab, asked: &mut Vec<Command>) {
     let (response, event) = viewing.canvas.show(ui);
@@ -105,13 +115,13 @@ pub(super) fn empty(ui: &mut Ui, busy: bool, asked: &mut Vec<Command>) {
         ui.heading("No knowledge is open");
         widgets::note(ui, "Drop recordings or a knowledge file (.ac) here, or:");
         if widgets::primary(ui, "New agent from recordings…").clicked() {
-            asked.push(Command::Studio(ac_ui::studio::Task::NewAgent(Vec::new())));
+            asked.push(ShellCommand::Studio(Task::NewAgent(Vec::new())).into());
         }
         if ui.button("Open a file…").clicked() {
             asked.push(FileCommand::Ask(Purpose::Open).into());
         }
         if ui.button("Try the boxing sample").clicked() {
-            asked.push(FileCommand::Leave(Next::Sample).into());
+            asked.push(ShellCommand::Open(Opening::Sample).into());
         }
     });
 }

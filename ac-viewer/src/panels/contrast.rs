@@ -13,9 +13,9 @@ use ac_ui::{
 };
 use egui::{Button, ComboBox, ProgressBar, Ui, WidgetType, vec2};
 
-use super::{Desk, Tab, more_rows};
+use super::{Desk, more_rows};
 use crate::{
-    app::{Command, ViewCommand},
+    command::{Command, Tab, ViewCommand},
     view::{GroupBy, Settings},
 };
 
@@ -176,7 +176,7 @@ fn examples(ui: &mut Ui, desk: &mut Desk<'_>, steps: &[StepId]) {
         for step in steps.iter().filter_map(|&id| knowledge.step(id)) {
             let help = format!("Open row {} of {} in ac-gameviewer", step.row(), step.recording());
             if ui.link(format!("▶\u{a0}{}", desk.action(step.action()))).on_hover_text(help).clicked() {
-                desk.ask(Command::Watch(step.id()));
+                desk.ask(Command::Watch(step.id(), desk.viewing.epoch));
             }
         }
     });

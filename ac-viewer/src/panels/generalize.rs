@@ -9,7 +9,7 @@ use ac_ui::{
 use egui::{Context, ScrollArea, Ui};
 
 use super::sidebar;
-use crate::app::EditCommand;
+use crate::command::EditCommand;
 
 pub(crate) struct Generalize {
     knowledge: Knowledge,

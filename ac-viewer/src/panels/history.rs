@@ -1,11 +1,11 @@
-//! The changes made so far, and the bans in force.
+//! The changes made since opening, and the edits and bans that the knowledge remembers.
 
-use ac_core::{Edit, words};
-use ac_ui::{document::Saving, widgets};
-use egui::{Button, Label, RichText, Ui, vec2};
+use ac_core::{ListedEdit, words};
+use ac_ui::{document::Saving, edits, shell::ShellCommand, widgets};
+use egui::{Button, RichText, Ui, vec2};
 
-use super::Desk;
-use crate::app::{EditCommand, FileCommand};
+use super::{Desk, more_rows};
+use crate::command::EditCommand;
 
 pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
     let history = desk.document.history();
@@ -24,32 +24,55 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
             }
         }
     });
-    ui.add_space(4.0);
-    ui.add_enabled_ui(history.done() > 0, |ui| {
+    remembered(ui, desk);
+    bans(ui, desk);
+    ui.add_space(8.0);
+    ui.add_enabled_ui(!desk.document.listed().is_empty(), |ui| {
         desk.button(
             ui,
             "Save as an edits file…",
-            "Keep these changes apart from the knowledge",
-            FileCommand::SaveAs(Saving::Edits),
+            "Keep these edits and bans apart from the knowledge",
+            ShellCommand::SaveAs(Saving::Edits),
         );
     });
     widgets::note(ui, "After more training, this makes the same changes again:");
     ui.monospace("ac-processor learn … --edits FILE");
+}
 
-    widgets::heading(ui, "Bans in force");
-    let bans = desk.document.knowledge().bans();
+fn remembered(ui: &mut Ui, desk: &Desk<'_>) {
+    widgets::heading(ui, "Edits in this knowledge");
+    let listed: Vec<&ListedEdit> =
+        desk.document.listed().iter().filter(|edit| !edits::is_ban(edit)).collect();
+    let remark = match listed.is_empty() {
+        true => "None.",
+        false => "Each holds for every trainer, unless it says for whom.",
+    };
+    widgets::note(ui, remark);
+    // A lapse must not be hidden at the end of a long list.
+    let first = listed.iter().rposition(|edit| edit.lapsed.is_some()).map_or(0, |last| last + 1).max(20);
+    more_rows(ui, "edits", listed.len(), first, |ui, at| {
+        widgets::card(ui, |ui| edits::line(ui, &listed[at].summary, listed[at].lapsed.as_deref()));
+    });
+}
+
+fn bans(ui: &mut Ui, desk: &mut Desk<'_>) {
+    widgets::heading(ui, "Bans");
+    let mut bans: Vec<_> = desk.document.bans().iter().collect();
+    bans.sort_by_key(|ban| ban.lapsed.is_none());
     if bans.is_empty() {
         widgets::note(ui, "None.");
     }
-    super::more_rows(ui, "bans", bans.len(), 20, |ui, at| {
-        let (ban, named) = (bans[at].to_string(), bans[at].with_names(desk.document.knowledge().profile()));
+    more_rows(ui, "bans", bans.len(), 20, |ui, at| {
+        let ban = bans[at];
         widgets::card(ui, |ui| {
-            ui.add(Label::new(&named).wrap());
-            let lift = EditCommand::Apply(
-                format!("Lift the ban on {}", words::excerpt(&named)),
-                vec![Edit::Unban(ban)],
+            edits::line(ui, &ban.text, ban.lapsed.as_deref());
+            let label = format!("Lift the ban on {}", words::excerpt(&ban.text));
+            desk.button(
+                ui,
+                "Lift this ban",
+                "Allow it again",
+                EditCommand::Apply(label, vec![ban.lift.clone()]),
             );
-            desk.button(ui, "Lift this ban", "Allow it again", lift);
         });
     });
 }

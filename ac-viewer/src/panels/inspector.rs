@@ -7,14 +7,15 @@ use ac_core::{
 };
 use ac_ui::{
     naming,
+    shell::ShellCommand,
     theme::Palette,
     widgets::{self, percent},
 };
 use egui::{Align, CollapsingHeader, DragValue, Label, Layout, RichText, Sense, Ui};
 
-use super::{Desk, Tab, more_rows};
+use super::{Desk, more_rows};
 use crate::{
-    app::{Command, EditCommand, ViewCommand},
+    command::{Command, EditCommand, Tab, ViewCommand},
     view::Focus,
 };
 
@@ -108,12 +109,17 @@ fn bans(ui: &mut Ui, desk: &mut Desk<'_>) {
         all if all == steps.len() => "Banned.".to_owned(),
         some => format!("Banned: {} of these steps.", words::thousands(some)),
     };
+    let prohibitions = &desk.viewing.summary.prohibitions;
     widgets::banner(ui, Palette::of(ui).danger, |ui| {
         ui.horizontal_wrapped(|ui| {
             ui.label(text);
-            if ui.link("See the bans").clicked() {
+            if prohibitions.iter().any(|by| by.filter.is_none()) && ui.link("See the bans").clicked() {
                 desk.ask(Command::Tab(Tab::History));
             }
+        });
+        more_rows(ui, "prohibitions", prohibitions.len(), 3, |ui, at| {
+            let prohibition = &prohibitions[at];
+            ui.add(Label::new(format!("{prohibition}.")).wrap()).on_hover_text(&prohibition.selector);
         });
     });
 }
@@ -155,7 +161,7 @@ fn introduction(ui: &mut Ui, desk: &mut Desk<'_>) {
     ui.label("Search to see only one kind of situation, or one action.");
     ui.label("Right-click a situation to give its values names.");
     if ui.link("All keys and gestures").clicked() {
-        desk.ask(Command::Shortcuts);
+        desk.ask(ShellCommand::Help);
     }
 }
 
@@ -173,7 +179,7 @@ fn actions(ui: &mut Ui, desk: &mut Desk<'_>, summary: &Summary) {
             let odds = graph.odds_after_bans(node);
             widgets::bar(ui, "Odds in its situation", odds as f32, &percent(odds), accent);
             if (odds - graph.odds(node)).abs() > 1e-9 {
-                widgets::note(ui, format!("Without bans, {}.", percent(graph.odds(node))));
+                widgets::note(ui, format!("Without bans and reject filters, {}.", percent(graph.odds(node))));
             }
         }
         ui.label(format!("Lasts {}.", frames(only.durations)));
@@ -279,7 +285,7 @@ fn recording(ui: &mut Ui, desk: &mut Desk<'_>, steps: &[StepId]) {
                 help += &format!(" for {}", words::count(step.duration() as usize, "frame"));
             }
             if ui.link(step.row().to_string()).on_hover_text(help).clicked() {
-                desk.ask(Command::Watch(id));
+                desk.ask(Command::Watch(id, desk.viewing.epoch));
             }
         });
     });

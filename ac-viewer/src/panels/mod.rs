@@ -8,6 +8,7 @@ mod generalize;
 mod history;
 mod inspector;
 mod menus;
+mod merged;
 mod prune;
 mod sequences;
 mod sidebar;
@@ -19,25 +20,15 @@ use ac_ui::{document::Document, theme::Palette};
 use egui::{Button, CentralPanel, Frame, Panel, ScrollArea, Ui};
 
 use crate::{
-    app::{Command, Viewing},
+    command::{Command, Tab},
     view::{Settings, View},
+    viewing::Viewing,
 };
 
 pub(crate) use author::Author;
 pub(crate) use generalize::Generalize;
-
-/// The pages of the panel on the right.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Tab {
-    #[default]
-    Inspect,
-    Sequences,
-    Prune,
-    Trainers,
-    /// The second page of Trainers.
-    Contrast,
-    History,
-}
+pub(crate) use menus::menu_bar;
+pub(crate) use merged::{LastMerge, Sides};
 
 /// What a panel reads, and where it puts its commands.
 struct Desk<'a> {
@@ -85,6 +76,7 @@ pub(crate) struct Panels {
     pub(crate) table_open: bool,
     pub(crate) sidebar_closed: bool,
     pub(crate) focus_search: bool,
+    pub(crate) last_merge: Option<LastMerge>,
     working_since: Option<f64>,
     /// The warnings about the profile that the user has hidden.
     dismissed: Vec<String>,
@@ -177,7 +169,10 @@ impl Panels {
             Tab::Inspect => self.inspector.show(ui, desk),
             Tab::Sequences => self.sequences.show(ui, desk),
             Tab::Prune => self.prune.show(ui, desk),
-            Tab::Trainers => self.trainers.show(ui, desk),
+            Tab::Trainers => {
+                self.last_merge.take_if(|last| last.of(desk.document).is_some() && last.show(ui, desk));
+                self.trainers.show(ui, desk);
+            }
             Tab::Contrast => self.contrast.show(ui, desk),
             Tab::History => history::show(ui, desk),
         });

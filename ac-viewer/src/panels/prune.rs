@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use ac_core::{
-    Edit, Knowledge, LookAhead, Prune, Rare, Removal, Result, StepId,
+    Edit, Knowledge, LookAhead, NodesBy, Prune, Rare, Removal, Result, StepId,
     explore::{Pick, Selection},
     words,
 };
@@ -17,7 +17,7 @@ use egui::{DragValue, Ui};
 
 use super::{Desk, more_rows, sidebar::level_box};
 use crate::{
-    app::{EditCommand, ViewCommand},
+    command::{EditCommand, ViewCommand},
     view::{Focus, GroupBy},
 };
 
@@ -114,7 +114,7 @@ impl Pruning {
         let profile = desk.graph().knowledge().profile();
         let number =
             |grouping: &GroupBy| if let GroupBy::Level(level) = grouping { Some(*level) } else { None };
-        // Nodes have most steps at the level with fewest attributes.
+        // Fall back on the level with fewest attributes, whose nodes have the most steps to judge by.
         let levels =
             profile.abstractions().iter().enumerate().filter(|(_, level)| !level.attributes.is_empty());
         let coarsest = levels.min_by_key(|(_, level)| level.attributes.len()).map_or(0, |(number, _)| number);
@@ -132,9 +132,13 @@ impl Pruning {
 
     /// What is asked for, once it is all filled in.
     fn prune(&self, level: usize) -> Option<Prune> {
-        let look_ahead =
-            |reaches| LookAhead { reaches, within: self.within, share: self.percent / 100.0, level };
-        let rare = self.rare.then_some(Rare { min_count: self.min_count, level });
+        let look_ahead = |reaches| LookAhead {
+            reaches,
+            within: self.within,
+            share: self.percent / 100.0,
+            grouping: NodesBy::Level(level),
+        };
+        let rare = self.rare.then_some(Rare { min_count: self.min_count, grouping: NodesBy::Level(level) });
         let prune = Prune::new(self.matching.selector()?, rare, self.doomed.selector()?.map(look_ahead));
         (prune != Prune::default()).then_some(prune)
     }
@@ -174,6 +178,7 @@ impl Preview {
         if going == 0 {
             return false;
         }
+        self.losses_by_action(ui, desk);
         widgets::note(ui, format!("{} would be cut.", words::count(removal.chains_cut, "chain")));
         if !desk
             .viewing
@@ -199,6 +204,7 @@ impl Preview {
                 desk.ask(ViewCommand::Focus(Focus::Around(doomed)));
             }
         });
+        widgets::heading(ui, "By trainer");
         let trainers = &desk.view.level.overlap.trainers;
         more_rows(ui, "losses", trainers.len(), 6, |ui, at| {
             let lost = removal.per_trainer.get(&trainers[at].name).copied().unwrap_or(0);
@@ -207,6 +213,20 @@ impl Preview {
             widgets::bar(ui, &trainers[at].name, share as f32, &figures, palette.edge);
         });
         asked
+    }
+
+    fn losses_by_action(&self, ui: &mut Ui, desk: &Desk<'_>) {
+        let (losses, palette) = (&self.removal.per_action, Palette::of(ui));
+        more_rows(ui, "losses by action", losses.partition_point(|loss| loss.removed > 0), 5, |ui, at| {
+            let loss = &losses[at];
+            let (removed, all) = (words::thousands(loss.removed), words::thousands(loss.removed + loss.kept));
+            let (figures, colour) = if loss.is_total() {
+                (format!("⚠ wiped out · {removed}"), palette.danger)
+            } else {
+                (format!("loses {} · {removed} of {all}", percent(loss.share())), palette.edge)
+            };
+            widgets::bar(ui, &desk.action(&loss.action), loss.share() as f32, &figures, colour);
+        });
     }
 }
 

@@ -5,7 +5,7 @@ use ac_ui::{kit::Cached, theme::Palette, widgets};
 use egui::{Button, RichText, Ui, vec2};
 
 use super::Desk;
-use crate::{app::ViewCommand, view::Focus};
+use crate::{command::ViewCommand, view::Focus};
 
 pub(super) struct Sequences {
     length: usize,
@@ -44,7 +44,7 @@ impl Sequences {
         }
         let inputs = (self.length, desk.settings.hidden().to_vec(), settings.search.clone());
         let work = move |(length, hidden, _): (usize, Vec<String>, _)| {
-            Ok(ActionSequence::commonest_from(&knowledge, search.as_ref(), length, &hidden, 50))
+            Ok(ActionSequence::commonest(&knowledge, search.as_ref(), length, &hidden, 50))
         };
         let Some(Ok(found)) = self.found.get(ui.ctx(), desk.viewing.epoch, inputs, work) else { return };
         if found.is_empty() {

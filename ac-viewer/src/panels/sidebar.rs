@@ -6,7 +6,7 @@ use egui::{Button, ComboBox, Popup, PopupCloseBehavior, ScrollArea, Slider, Ui};
 
 use super::Desk;
 use crate::{
-    app::ViewCommand,
+    command::ViewCommand,
     placement::Arrangement,
     view::{Colouring, Focus, GroupBy, Level, Settings},
 };
@@ -110,7 +110,7 @@ pub(super) fn level_box(
                 .on_hover_text(words::list(names));
         }
     });
-    shown.response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::ComboBox, true, name));
+    widgets::fields::named(shown.response, egui::WidgetType::ComboBox, name);
 }
 
 fn hiding(ui: &mut Ui, settings: &mut Settings, level: &Level) {

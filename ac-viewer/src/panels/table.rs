@@ -8,8 +8,8 @@ use ac_ui::{kit::Cached, theme::Palette, widgets};
 use egui::{Align, Button, Label, Layout, RichText, ScrollArea, Sense, Ui};
 use egui_extras::TableBuilder;
 
-use super::{Desk, Tab};
-use crate::app::{Command, ViewCommand};
+use super::Desk;
+use crate::command::{Command, Tab, ViewCommand};
 
 const FIGURES: [(Column, &str, f32); 5] = [
     (Column::Action, "Action", 130.0),

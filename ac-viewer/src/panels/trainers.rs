@@ -12,11 +12,11 @@ use ac_ui::{
     theme::Palette,
     widgets::{self, fields, percent},
 };
-use egui::{Id, Key, Slider, TextEdit, Ui, WidgetType};
+use egui::{Event, Id, Key, Slider, TextEdit, Ui, WidgetType};
 
 use super::{Desk, centre, more_rows};
 use crate::{
-    app::{EditCommand, FileCommand, Purpose, ViewCommand},
+    command::{EditCommand, FileCommand, Purpose, ViewCommand},
     view::{Colouring, Settings},
 };
 
@@ -31,6 +31,14 @@ pub(super) struct Trainers {
     dragged: Option<(usize, f64)>,
     /// The trainer whose share is being typed, and the text so far.
     typed: Option<(usize, String)>,
+    renaming: Option<Renaming>,
+}
+
+/// A trainer's name, while it is being typed over.
+struct Renaming {
+    from: String,
+    to: String,
+    is_fresh: bool,
 }
 
 impl Trainers {
@@ -87,15 +95,44 @@ impl Trainers {
                 }
             });
         });
-        widgets::note(
-            ui,
-            format!("{}, {}", words::count(*steps, "step"), words::count(*own_nodes, "unshared node")),
-        );
+        ui.horizontal_wrapped(|ui| {
+            widgets::note(
+                ui,
+                format!("{}, {}", words::count(*steps, "step"), words::count(*own_nodes, "unshared node")),
+            );
+            let rename =
+                fields::named(ui.small_button("Rename"), WidgetType::Button, &format!("Rename {name}"));
+            if rename.clicked() {
+                self.renaming = Some(Renaming { from: name.clone(), to: name.clone(), is_fresh: true });
+            }
+        });
+        self.rename(ui, desk, name);
         if all.len() > 1 {
             self.share(ui, desk, number);
             if let Some(answers) = self.answers.last(desk.viewing.epoch) {
                 let share = percent(answers.get(name).copied().unwrap_or(0.0));
                 widgets::note(ui, format!("Gives about {share} of the answers"));
+            }
+        }
+    }
+
+    /// The field for a new name, if this is the trainer who is to get one. Leaving it renames them; Escape does not.
+    fn rename(&mut self, ui: &mut Ui, desk: &mut Desk<'_>, name: &str) {
+        let Some(renaming) = self.renaming.as_mut().filter(|renaming| renaming.from == name) else { return };
+        let id = Id::new("trainer's name");
+        let mut field = TextEdit::singleline(&mut renaming.to).id(id).desired_width(f32::INFINITY).show(ui);
+        let response = fields::named(field.response.response, WidgetType::TextEdit, "New name");
+        if std::mem::take(&mut renaming.is_fresh) {
+            response.request_focus();
+            widgets::select_all(&mut field.state, &renaming.to);
+            field.state.store(ui.ctx(), id);
+        } else if let Some(Renaming { from, to, .. }) = self.renaming.take_if(|_| !response.has_focus()) {
+            let to = to.trim().to_owned();
+            if to != from && !is_escaped(ui) {
+                desk.ask(EditCommand::Apply(
+                    format!("Rename {from} to {to}"),
+                    vec![Edit::RenameTrainer { from, to }],
+                ));
             }
         }
     }
@@ -153,8 +190,14 @@ impl Trainers {
         }
         let (_, text) = self.typed.take_if(|(typed, _)| *typed == number && !response.has_focus())?;
         let share = text.trim().trim_end_matches('%').trim().parse::<f64>().ok();
-        share.filter(|share| share.is_finite() && !ui.input(|input| input.key_pressed(Key::Escape)))
+        share.filter(|share| share.is_finite() && !is_escaped(ui))
     }
+}
+
+/// Escape takes the focus from a field, so the window's shortcuts have consumed it by the time the field is drawn.
+fn is_escaped(ui: &Ui) -> bool {
+    let is_escape = |event: &Event| matches!(event, Event::Key { key: Key::Escape, pressed: true, .. });
+    ui.input(|input| input.raw.events.iter().any(is_escape))
 }
 
 fn common(ui: &mut Ui, desk: &mut Desk<'_>) {

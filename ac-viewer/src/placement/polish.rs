@@ -27,7 +27,7 @@ pub(super) struct Sketch<'a> {
 impl Sketch<'_> {
     /// The best places found for the nodes that are not `fixed`, within `frame`.
     pub(super) fn polished(&self, fixed: &[bool], frame: Rect, progress: &Progress) -> Result<Vec<Pos2>> {
-        // Where it ends is partly luck, so a picture small enough gets several goes.
+        // The search is random, so a small picture is polished several times.
         let goes = (150 / self.places.len().max(1)).clamp(1, 6);
         progress.start((goes * ROUNDS) as u64);
         let go = |number: usize| {

@@ -31,7 +31,7 @@ pub(super) fn choose(graph: &Graph, settings: &Settings) -> (Part, Lit) {
 
 /// `part` with more of what comes before and after `items`.
 pub(super) fn expanded(graph: &Graph, part: &Part, items: &[Item], limits: &Limits) -> Part {
-    // Each takes a pass over the graph, and more would flood the picture.
+    // Expanding an item takes a pass over the graph, and expanding many would flood the picture.
     const MOST: usize = 8;
     let mut part = part.clone();
     let has_situation = items.iter().any(|item| matches!(item, Item::Situation(_)));

@@ -51,7 +51,7 @@ impl Level {
         Self { overlap, actions, labels, misspellings, keys, banned: banned_steps(knowledge), graph }
     }
 
-    /// How many of `steps` a ban rejects in their own situations.
+    /// How many of `steps` a ban or a reject filter forbids in their own situations.
     pub(crate) fn banned_among(&self, steps: &[StepId]) -> usize {
         steps.iter().filter(|step| self.banned.get(step.index()) == Some(&true)).count()
     }
@@ -213,14 +213,12 @@ impl View {
         &self.level.graph
     }
 
-    /// Gives the scene's action nodes their colours, and strikes out the banned ones.
+    /// Gives the scene's action nodes their colours.
     pub(crate) fn colour(&mut self, scene: &mut Scene) {
-        let (graph, nodes) = (&self.level.graph, self.part.action_nodes());
-        self.legend = Legend::new(&self.level, self.settings.colouring, nodes);
+        self.legend = Legend::new(&self.level, self.settings.colouring, self.part.action_nodes());
         let looks = scene.looks.iter_mut().skip(self.part.situations().len());
-        for ((look, &node), &category) in looks.zip(nodes).zip(&self.legend.categories) {
+        for (look, &category) in looks.zip(&self.legend.categories) {
             look.category = category;
-            look.banned = graph.is_banned(node);
         }
     }
 

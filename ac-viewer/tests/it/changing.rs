@@ -5,6 +5,13 @@ use egui_kittest::kittest::Queryable;
 
 use crate::support::{Folder, PROFILE, alice, bob, count, learn};
 
+fn steps(knowledge: &Knowledge) -> Vec<String> {
+    knowledge
+        .steps()
+        .map(|step| format!("{step:?} by {}, weighing {}", step.trainer(), step.weight()))
+        .collect()
+}
+
 #[test]
 fn open_search_prune_undo_merge_save_and_reopen() {
     let folder = Folder::new();
@@ -21,6 +28,9 @@ fn open_search_prune_undo_merge_save_and_reopen() {
     window.click("Prune");
     window.click("Rarely seen");
     assert_eq!(window.marked(Mark::Doomed), ["idle", "taunt"]);
+    assert!(
+        window.says("every step of 2 actions: `idle` and `taunt`") && window.says("taunt: ⚠ wiped out · 1")
+    );
     assert_eq!(window.knowledge().len(), 10);
     window.click("Prune 2 steps");
     assert_eq!(window.knowledge().actions(), ["hook", "jab", "walk"]);
@@ -42,7 +52,7 @@ fn open_search_prune_undo_merge_save_and_reopen() {
     let expected = Knowledge::merge(&[pruned, bob()], None).unwrap().knowledge;
     let window = folder.open("alice.ac");
     assert_eq!(window.knowledge().len(), 12);
-    assert_eq!(window.knowledge().without_edit_list().to_bytes(), expected.without_edit_list().to_bytes());
+    assert_eq!(steps(window.knowledge()), steps(&expected));
     assert_eq!(window.knowledge().edits().len(), 1);
     assert!(!window.says("Restore your changes?"));
 }
@@ -55,6 +65,7 @@ fn prunes_by_selector_and_by_look_ahead() {
     window.click("Matching a selector");
     window.fill("Which steps", "action = walk and row > 0");
     assert_eq!(window.marked(Mark::Thinned), ["walk"]);
+    assert!(window.says("walk: loses 67% · 2 of 3") && !window.says("wiped out"));
     window.click("Leading to trouble (look-ahead)");
     window.click("Matching a selector");
     window.fill("What counts as trouble", "pose = lean");
@@ -93,6 +104,17 @@ fn the_history_is_an_edits_file_that_applies_after_more_training() {
 }
 
 #[test]
+fn what_a_reject_filter_forbids_is_struck_out_and_the_filter_is_named() {
+    let folder = Folder::new();
+    let profile = format!("{PROFILE}[[filter]]\nname = 'no jabs'\nverdict = 'reject'\nwhen = 'action = jab'");
+    learn(&profile, "carol", "close stand jab, close stand hook").save(folder.path("carol.ac")).unwrap();
+    let mut window = folder.open("carol.ac");
+    assert_eq!(window.viewer().canvas().scene().looks.iter().filter(|look| look.banned).count(), 1);
+    window.click_node("jab");
+    assert!(window.says("The profile's filter “no jabs” forbids 1 step.") && !window.says("See the bans"));
+}
+
+#[test]
 fn a_lifted_ban_leaves_nothing_unsaved() {
     let folder = Folder::new();
     let mut window = folder.open("alice.ac");
@@ -119,26 +141,7 @@ fn a_drag_of_a_share_is_one_step_and_a_trainer_can_be_taken_out() {
     window.ctrl(Key::Z);
     assert_eq!(window.knowledge().to_bytes(), merged.to_bytes());
     window.click("Take out");
-    assert_eq!(window.knowledge().without_edit_list().to_bytes(), alice().to_bytes());
-}
-
-#[test]
-fn merging_asks_whose_levels_hold_and_refuses_other_attributes() {
-    let folder = Folder::new();
-    learn(&format!("{PROFILE}[[confidence]]\nabstraction = 1"), "carol", "far lean duck")
-        .save(folder.path("levels.ac"))
-        .unwrap();
-    learn(&format!("{PROFILE}[[attribute]]\nname = 'last'\nprevious = 'action'"), "dan", "far lean duck")
-        .save(folder.path("other.ac"))
-        .unwrap();
-    let mut window = folder.open("alice.ac");
-    window.ctrl(Key::M);
-    window.enter("other.ac");
-    assert!(window.says("other.ac: ") && window.knowledge().len() == 10);
-    window.ctrl(Key::M);
-    window.enter("levels.ac");
-    window.click("Take theirs");
-    assert_eq!((window.knowledge().len(), window.knowledge().profile().confidence().len()), (11, 2));
+    assert_eq!(steps(window.knowledge()), steps(&alice()));
 }
 
 #[test]

@@ -11,7 +11,9 @@ fn a_difference_is_told_lights_up_and_offers_moments_to_watch() {
     let play =
         |answer: &str| vec![format!("far stand walk, close stand jab, close lean {answer}"); 60].join(",");
     let parts = [learn(PROFILE, "alice", &play("hook")), learn(PROFILE, "bob", &play("block"))];
-    Knowledge::merge(&parts, None).unwrap().knowledge.save(folder.path("both.ac")).unwrap();
+    // Without rows, watching a moment asks a question in place of starting another program.
+    let both = Knowledge::merge(&parts, None).unwrap().knowledge.shipped().unwrap();
+    both.save(folder.path("both.ac")).unwrap();
     let mut window = folder.open("both.ac");
     window.click("Trainers");
     window.click("Contrast");
@@ -20,7 +22,7 @@ fn a_difference_is_told_lights_up_and_offers_moments_to_watch() {
     assert!(window.marked(Mark::Selected).contains(&"hook".to_owned()));
     assert!(window.says("alice: 100% of 60 steps") && window.says("▶\u{a0}block"));
     window.click_containing("▶\u{a0}hook");
-    assert!(window.says("alice.csv"), "it asks where the recording is");
+    assert!(window.says("Which folder holds"));
 }
 
 #[test]

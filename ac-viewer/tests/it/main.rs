@@ -4,7 +4,9 @@
 
 mod changing;
 mod contrast;
+mod keeping;
 mod making;
+mod merging;
 mod reading;
 mod safety;
 mod seeing;

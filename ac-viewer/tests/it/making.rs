@@ -241,13 +241,17 @@ fn attributes_are_added_cut_labelled_renamed_and_removed_and_the_edits_stay() {
 }
 
 #[test]
-fn without_its_recordings_the_page_asks_for_their_folder() {
+fn without_its_logs_the_page_learns_from_the_kept_rows_and_asks_only_for_other_columns() {
     let folder = Folder::new();
     let mut window = keeper(&folder);
+    let before = window.knowledge().clone();
     fs::rename(folder.path("logs"), folder.path("moved")).unwrap();
     window.click("Attributes");
-    assert!(window.says("these cannot be found: monday.csv"));
+    assert!(!window.says("Choose their folder…") && window.says("held out in turn"));
+    window.click_containing("Add an attribute");
+    assert!(window.says("No log was found for 1 recording"));
     window.click("Choose their folder…");
     window.give_path(&folder.path("moved"));
-    assert!(!window.says("cannot be found") && window.says("held out in turn"));
+    assert!(!window.says("No log was found"));
+    assert_eq!(window.knowledge(), &before);
 }

@@ -46,7 +46,7 @@ fn a_value_is_named_where_it_is_met_and_found_by_its_name() {
     }
     window.settle();
     window.click("Name distance: far…");
-    window.until(|window| window.says("alice.csv, which was not found"));
+    window.until(|window| window.says("In alice.csv, see rows"));
     window.write("across the ring");
     window.0.get_by_label("Paste a list").focus();
     window.settle();

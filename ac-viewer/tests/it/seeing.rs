@@ -243,11 +243,14 @@ fn groups_by_ticked_attributes() {
 }
 
 #[test]
-fn watching_a_moment_asks_where_the_recording_is() {
+fn watching_a_moment_of_a_file_without_rows_asks_where_the_recording_is() {
     let folder = Folder::new();
+    let released = concat!(env!("CARGO_MANIFEST_DIR"), "/../ac-ui/tests/released/alice.ac");
+    std::fs::copy(released, folder.path("alice.ac")).unwrap();
     let mut window = folder.open("alice.ac");
-    window.search("taunt");
-    window.click("9");
+    let last = window.knowledge().steps().last().unwrap().row();
+    window.search(&format!("row = {last}"));
+    window.click(&last.to_string());
     assert!(window.says("Which folder holds alice.csv?"));
     window.give_path(&folder.path("state"));
     assert!(window.says("holds no alice.csv"));

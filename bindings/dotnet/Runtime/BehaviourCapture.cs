@@ -91,7 +91,7 @@ namespace BehaviourCapture
         public Knowledge Merged(Knowledge other) => Made(Native.ac_knowledge_merge(this, other, out IntPtr made), made);
         /// <summary>New knowledge with the text of an edits file applied.</summary>
         public Knowledge Edited(string edits) => Made(Native.ac_knowledge_edit(this, NativeText.Of(edits), out IntPtr made), made);
-        /// <summary>The warnings of this thread's last edit or merge, one a line.</summary>
+        /// <summary>The warnings of this thread's last edit, merge or save, one a line.</summary>
         public static string LastWarnings => NativeText.Read(Native.ac_last_warnings());
         public static string LibraryVersion => NativeText.Read(Native.ac_version());
 

@@ -59,11 +59,12 @@ impl ActingKnowledge {
         logged(WHO, learn(&profile, recordings.as_slice(), &trainer.to_string())).map(Self::fixed)
     }
 
-    /// Writes a knowledge file, with any steps learned live. It refuses to replace a file of another kind.
+    /// Writes a knowledge file, with any steps learned live. It refuses to replace a file of another kind, and
+    /// keeps one with edits or play that this lacks as `PATH.bak`.
     #[func]
     fn save(&self, path: GString) -> Status {
-        let saved = paths::for_writing(&path).and_then(|path| self.contents()?.save_over_knowledge(path));
-        status(logged(WHO, saved))
+        let saved = paths::for_writing(&path).and_then(|path| self.contents()?.save(path));
+        status(logged(WHO, saved.map(|backup| warn(backup.map(|backup| backup.to_string()).as_slice()))))
     }
 
     /// How many steps it has now, observed ones included.

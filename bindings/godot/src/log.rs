@@ -18,7 +18,7 @@ pub(crate) fn status(done: Option<()>) -> Status {
     if done.is_some() { Status::OK } else { Status::FAILED }
 }
 
-pub(crate) fn warn(warnings: &[String]) {
+pub(crate) fn warn(warnings: &[impl std::fmt::Display]) {
     for warning in warnings {
         godot_warn!("{warning}");
     }

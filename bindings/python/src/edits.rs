@@ -25,7 +25,10 @@ pub(crate) fn read(given: &Bound<PyTuple>) -> PyResult<Vec<Edit>> {
             warn(given.py(), warning)?;
             edits.extend(in_file);
         } else {
-            edits.extend(from_dict(&item, edits.len() + 1)?);
+            // Unlike a file, a dict is given on purpose each time.
+            edits.extend(
+                from_dict(&item, edits.len() + 1)?.into_iter().map(|edit| Edit::Again(Box::new(edit))),
+            );
         }
     }
     Ok(edits)

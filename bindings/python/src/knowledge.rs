@@ -81,19 +81,15 @@ impl Knowledge {
 
     /// Writes a knowledge file. A crash leaves the old file or the new one.
     ///
-    /// It refuses to replace a file of another kind. One that has edits which this lacks is kept as `PATH.bak`.
+    /// It refuses to replace a file of another kind. One with edits or play that this lacks is kept as `PATH.bak`.
     fn save(&self, py: Python, path: PathBuf) -> PyResult<()> {
-        let backup = work::run(py, |_| {
-            let contents = self.contents();
-            // Live knowledge is saved over and over, and its rewards would count as lost edits each time.
-            let is_live = matches!(self.0, Source::Live(_));
-            let backup = if is_live { None } else { contents.back_up_edits_at(&path)? };
-            contents.save_over_knowledge(&path)?;
-            Ok(backup)
-        })?;
-        let Some(backup) = backup else { return Ok(()) };
-        let (path, backup) = (path.display(), backup.display());
-        warn(py, [format!("{path}: it held edits that the new knowledge lacks, so it was kept as {backup}")])
+        let backup = work::run(py, |_| self.contents().save(&path))?;
+        warn(py, backup)
+    }
+
+    /// New knowledge for a game. It decides exactly as this does, and has no rows, edits or names of recordings.
+    fn shipped(&self, py: Python) -> PyResult<Self> {
+        work::run(py, |_| Ok(Self::fixed(Index::new(&self.contents().shipped()?))))
     }
 
     /// The bytes that `save` would write.
@@ -126,7 +122,7 @@ impl Knowledge {
     #[getter]
     fn edits(&self) -> Vec<String> {
         let listed = self.with_index(|index| index.knowledge().edits());
-        listed.into_iter().map(|listed| listed.summary).collect()
+        listed.iter().map(ToString::to_string).collect()
     }
 
     /// How many steps a selector picks, such as "action = jab and distance = close".
@@ -143,6 +139,7 @@ impl Knowledge {
     /// New knowledge with these edits applied in order.
     ///
     /// Each is a dict with the keys of one `[[edit]]`, such as `{"remove": "action = taunt"}`, or the path of an edits file.
+    /// Of a file, only what is new is applied.
     #[pyo3(signature = (*edits))]
     fn edited(&self, py: Python, edits: &Bound<PyTuple>) -> PyResult<Self> {
         let edits = edits::read(edits)?;
@@ -168,7 +165,7 @@ impl Knowledge {
         Ok(Self::fixed(index))
     }
 
-    /// New knowledge with the steps and bans of both, whose profiles must agree.
+    /// New knowledge with the play and the edits of both. If their profiles differ, it has one of them.
     fn merged(&self, py: Python, other: &Self) -> PyResult<Self> {
         let (index, warnings) = work::run(py, |_| {
             let merged = ac_core::Knowledge::merge(&[self.contents(), other.contents()], None)?;

@@ -75,7 +75,7 @@ def test_a_recording_is_explained(knowledge, log):
     with pytest.raises(ValueError, match="row 2"):
         knowledge.explain(other, row=2)
     with pytest.warns(ag.ActingGraphWarning, match="own steps are left out"):
-        assert knowledge.explain(log, row=0)[0].level is None
+        assert knowledge.explain(log, row=0)[0].level == 1, "the other takes answer"
 
 
 def poll_until_news(watched):

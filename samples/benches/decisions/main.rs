@@ -3,11 +3,13 @@
 //! `cargo bench -p ac-samples --bench decisions`. With `AC_REAL_PLAY` set, it includes the Melee games.
 //! Criterion measures each contender alone, and compares it with the last run. Then, for the ratios, the contenders
 //! take turns pass by pass, and each decision counts with its best time, which leaves out interruptions.
+//! With `-- growth`, only the tables of what must not take longer with more steps are made.
 
 mod cases;
 #[path = "../common/mod.rs"]
 mod common;
 mod contenders;
+mod growth;
 mod papers;
 
 use std::{
@@ -101,6 +103,10 @@ fn load(path: &str) -> Result<()> {
 fn main() -> Result<()> {
     if let Ok(path) = env::var(LOAD) {
         return load(&path);
+    }
+    growth::run()?;
+    if env::args().any(|argument| argument == "growth") {
+        return Ok(());
     }
     let boxing = cases::boxing(&[4_000, 100_000, 1_000_000])?;
     let melee = env::var_os("AC_REAL_PLAY").map(|folder| Path::new(&folder).join("melee"));

@@ -76,7 +76,7 @@ fn scan<'a>(case: &Case, asked: &'a [Asked]) -> Pass<'a> {
 
 /// With `distinct`, steps at one point are stored once. It then needs fewer points, but finds more than are wanted.
 fn kd_tree<'a>(case: &Case, asked: &'a [Asked], distinct: bool) -> Result<Pass<'a>> {
-    let mut costs = case.knowledge.profile().confidence()[0].costs.clone();
+    let mut costs = case.knowledge.profile().confidence()[0].search.costs().to_vec();
     costs.retain(|cost| cost.cost > 0);
     ensure!(costs.len() == QUANTITIES, "the profile no longer has {QUANTITIES} quantities");
     let point = move |codes: &[u16]| -> [u32; QUANTITIES] {

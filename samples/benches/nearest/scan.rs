@@ -33,7 +33,7 @@ fn coordinate(code: u16, is_category: bool) -> u16 {
 impl Scan {
     pub(crate) fn new(knowledge: &Knowledge) -> Self {
         let attributes = knowledge.profile().attributes();
-        let mut costs = knowledge.profile().confidence()[0].costs.clone();
+        let mut costs = knowledge.profile().confidence()[0].search.costs().to_vec();
         costs.retain(|cost| cost.cost > 0);
         costs.sort_by_key(|cost| attributes[cost.attribute].is_binned());
         let categories = costs.partition_point(|cost| !attributes[cost.attribute].is_binned());

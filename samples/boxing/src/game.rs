@@ -372,6 +372,7 @@ impl eframe::App for Game {
             ctx.request_repaint();
         }
         self.gym.troubles().into_iter().for_each(|trouble| self.notices.error(trouble));
+        self.gym.warnings().into_iter().for_each(|warning| self.notices.warn(warning));
         // Over the ring, a message would hide the boxers or the button that starts the bout.
         self.notices.show(&ctx, corner);
     }

@@ -6,7 +6,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use ac_core::{Error, Knowledge, Learner, Profile, Recorder, Result, Row, files};
+use ac_core::{Error, Knowledge, Learner, Profile, Recorder, Replacing, Result, Row, files};
 use ac_samples::boxing;
 
 const TRAINER: &str = "you";
@@ -19,6 +19,7 @@ pub(crate) struct Gym {
     unsaved: Vec<Knowledge>,
     bout: Option<Recording>,
     troubles: Vec<Error>,
+    warnings: Vec<String>,
 }
 
 struct Recording {
@@ -30,7 +31,14 @@ struct Recording {
 
 impl Gym {
     pub(crate) fn open(folder: PathBuf) -> Self {
-        let mut gym = Self { folder, knowledge: None, unsaved: Vec::new(), bout: None, troubles: Vec::new() };
+        let mut gym = Self {
+            folder,
+            knowledge: None,
+            unsaved: Vec::new(),
+            bout: None,
+            troubles: Vec::new(),
+            warnings: Vec::new(),
+        };
         gym.end_bout();
         gym
     }
@@ -61,6 +69,11 @@ impl Gym {
     /// The failures since this was last called.
     pub(crate) fn troubles(&mut self) -> Vec<Error> {
         std::mem::take(&mut self.troubles)
+    }
+
+    /// What adding bouts to the knowledge has warned of since the last call.
+    pub(crate) fn warnings(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.warnings)
     }
 
     /// Records one frame. The first of a bout begins a new file.
@@ -116,20 +129,23 @@ impl Gym {
         if let Err(error) = self.save() {
             self.troubles.push(error.in_file(self.knowledge_path()));
             let parts: Vec<_> = self.knowledge.iter().chain(&self.unsaved).cloned().collect();
-            self.knowledge = merge(&parts).or_else(|_| merge(&self.unsaved)).ok();
+            let whole = together(&parts, &mut Vec::new());
+            self.knowledge = whole.or_else(|_| together(&self.unsaved, &mut Vec::new())).ok().flatten();
         }
     }
 
     /// Reads the file afresh, so that edits made in the viewer are kept and take effect.
     fn save(&mut self) -> Result<()> {
         let path = self.knowledge_path();
+        let turn = files::lock(&path);
         let saved = path.exists().then(|| Knowledge::load(&path)).transpose()?;
         if self.unsaved.is_empty() {
             self.knowledge = saved;
             return Ok(());
         }
-        let knowledge = merge(&saved.into_iter().chain(self.unsaved.clone()).collect::<Vec<_>>())?;
-        knowledge.save(&path)?;
+        let parts: Vec<_> = saved.into_iter().chain(self.unsaved.clone()).collect();
+        let Some(knowledge) = together(&parts, &mut self.warnings)? else { return Ok(()) };
+        knowledge.save_in_turn(&path, &turn, Replacing::Source)?;
         self.knowledge = Some(knowledge);
         self.unsaved.clear();
         // With the profile beside them, the recordings can be learned again by hand.
@@ -152,9 +168,16 @@ impl Gym {
     }
 }
 
-/// Where the parts' levels or filters differ, the first one's hold.
-fn merge(parts: &[Knowledge]) -> Result<Knowledge> {
-    Ok(Knowledge::merge(parts, Some(0))?.knowledge)
+/// The first knowledge, with the play of the others. Its profile and its edits hold for all.
+fn together(parts: &[Knowledge], warnings: &mut Vec<String>) -> Result<Option<Knowledge>> {
+    let Some((first, later)) = parts.split_first() else { return Ok(None) };
+    let mut whole = first.clone();
+    for bout in later {
+        let extended = whole.extended(bout)?;
+        warnings.extend(extended.warnings);
+        whole = extended.knowledge;
+    }
+    Ok(Some(whole))
 }
 
 impl Drop for Gym {

@@ -71,7 +71,6 @@ enum Claim<S> {
 
 /// How one expectation fared.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct Finding {
     /// The expectation's name.
     pub name: String,
@@ -89,7 +88,6 @@ pub struct Finding {
 
 /// A decision that counts against an expectation.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct Failure {
     /// The recording's path.
     pub recording: String,
@@ -120,13 +118,8 @@ impl Expectations {
         if self.recordings.is_empty() { Self { recordings, ..self } } else { self }
     }
 
-    /// Follows each recording once, and judges every expectation. One of a score fails, as it has no game to play.
-    pub fn run(&self, knowledge: &Knowledge, progress: &Progress) -> Result<Vec<Finding>> {
-        self.run_with(knowledge, None, progress)
-    }
-
-    /// Like [`run`](Self::run), with a game in which to play for the expectations of a score.
-    pub fn run_with(
+    /// Follows each recording once, and judges every expectation. One of a score fails unless there is a game to play.
+    pub fn run(
         &self,
         knowledge: &Knowledge,
         trial: Option<(&dyn Game, &trial::Settings)>,

@@ -25,7 +25,6 @@ const EXAMPLES: usize = 4;
 
 /// The differences between two trainers' play.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct Contrast {
     /// The two trainers. Every pair of figures is in this order.
     pub trainers: [String; 2],
@@ -37,7 +36,6 @@ pub struct Contrast {
 
 /// An action that one trainer chooses more often than the other in some situations. It displays as a sentence.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct Difference {
     /// A selector of the situations. If they differ everywhere, it names only the two trainers.
     pub when: String,

@@ -2,7 +2,6 @@
 
 use serde::Serialize;
 
-use super::share;
 use crate::model::profile::{Confidence, Profile, Search};
 use crate::play::replay::Replay;
 
@@ -18,7 +17,6 @@ pub struct BeforeAfter<T> {
 
 /// What a change did to a recording's decisions.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct Changes {
     /// The moments whose odds changed. Another draw, or the same odds from another level, is no change.
     pub moments: Vec<usize>,
@@ -42,10 +40,7 @@ impl Changes {
         };
         Self {
             moments: changes(before, after),
-            agreement: BeforeAfter {
-                before: share(old.agreed, old.decisions),
-                after: share(new.agreed, new.decisions),
-            },
+            agreement: BeforeAfter { before: old.agreement(), after: new.agreement() },
             no_answer: BeforeAfter { before: old.no_answer, after: new.no_answer },
             levels: origins.into_iter().zip(new_answers).map(level).collect(),
         }
@@ -85,7 +80,7 @@ fn origins(old: &Profile, new: &Profile) -> Vec<Option<usize>> {
                 Search::Match { abstraction: 0, chain, dynamic, min_count },
                 profile.abstractions()[abstraction].attributes.clone(),
             ),
-            other => (other, level.costs.iter().flat_map(|it| [it.attribute, it.cost as usize]).collect()),
+            _ => (level.search.clone(), Vec::new()),
         };
         profile.confidence().iter().map(meaning).collect()
     };

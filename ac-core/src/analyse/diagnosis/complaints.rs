@@ -50,7 +50,6 @@ impl ComplaintKind {
 
 /// One complaint, measured.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct Complaint {
     /// Which.
     pub kind: ComplaintKind,
@@ -64,12 +63,9 @@ pub struct Complaint {
     pub troubling: bool,
     /// What to try.
     pub advice: Vec<String>,
-    /// One piece of that advice, ready to apply.
+    /// Pieces of that advice that are ready to apply, each instead of the others.
     #[serde(skip)]
-    pub remedy: Option<Remedy>,
-    /// More that are ready to apply, each instead of that one.
-    #[serde(skip)]
-    pub other_remedies: Vec<Remedy>,
+    pub remedies: Vec<Remedy>,
 }
 
 impl Complaint {
@@ -132,7 +128,6 @@ pub(super) fn few_answers(knowledge: &Knowledge, cases: &[Case]) -> Complaint {
     if !unanswered.is_empty() {
         remedies.extend(remedies::nearest_at_last(knowledge));
     }
-    let mut remedies = remedies.into_iter();
     let relax = if has_nearest_level(knowledge) {
         "A nearest level answers unless `within`, `chain` or `min_count` stops it, or every step is rejected or left out."
     } else {
@@ -148,8 +143,7 @@ pub(super) fn few_answers(knowledge: &Knowledge, cases: &[Case]) -> Complaint {
             specific,
             [relax, "Record more play in the situations under \"Record these next\"."],
         ),
-        remedy: remedies.next(),
-        other_remedies: remedies.collect(),
+        remedies,
     }
 }
 
@@ -194,8 +188,7 @@ pub(super) fn too_many_candidates(
         judged: true,
         troubling: share(total, answers.len()) > CROWDED,
         advice: sentences(specific, [tighten]),
-        remedy: None,
-        other_remedies: Vec::new(),
+        remedies: Vec::new(),
     }
 }
 
@@ -236,8 +229,7 @@ pub(super) fn weak_play(cases: &[Case], filters: &[FilterFigures], bad: Option<&
                 "Ban a move that is never right, or remove a weak trainer's steps.",
             ],
         ),
-        remedy: None,
-        other_remedies: Vec::new(),
+        remedies: Vec::new(),
     }
 }
 
@@ -270,7 +262,6 @@ pub(super) fn broken_chains(knowledge: &Knowledge, cases: &[Case]) -> Option<Com
                 "Longer chains look more purposeful, but can lower agreement: compare before and after.",
             ],
         ),
-        remedy: remedies::looser_chain(profile),
-        other_remedies: Vec::new(),
+        remedies: Vec::from_iter(remedies::looser_chain(profile)),
     })
 }

@@ -10,7 +10,7 @@ use crate::base::error::Result;
 use crate::base::progress::Progress;
 use crate::model::knowledge::Knowledge;
 use crate::play::index::Index;
-use crate::play::replay::{ActionShares, Replay, Script};
+use crate::play::replay::{Replay, Score, Script};
 
 /// The knowledge is cut to one part in each of these.
 const PARTS: [usize; 4] = [8, 4, 2, 1];
@@ -21,21 +21,16 @@ const WORTHWHILE_LOSS: f64 = 0.02;
 
 /// How an agent does with some of the steps.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct CurvePoint {
     /// How many steps it had.
     pub steps: usize,
-    /// The share of decisions whose likeliest action was the recorded one.
-    pub agreement: f64,
-    /// The decisions that no level answered.
-    pub no_answer: usize,
-    /// See [`Replay::log_loss`]. The shares mixed in are those of all the steps.
-    pub log_loss: f64,
+    /// What it scored with them.
+    #[serde(flatten)]
+    pub score: Score,
 }
 
 /// How an agent improves as its knowledge doubles.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct LearningCurve {
     /// With an eighth, a quarter, half and all of the steps.
     pub points: Vec<CurvePoint>,
@@ -53,32 +48,20 @@ pub fn learning_curve(
     progress: &Progress,
 ) -> Result<LearningCurve> {
     progress.start((PARTS.len() * scripts.len()) as u64);
-    let (mut points, mut decisions) = (Vec::new(), 0);
-    let shares = ActionShares::of(knowledge);
+    let mut points = Vec::new();
     for part in PARTS {
-        let index = Index::new(&first_part(knowledge, part));
-        let (mut agreed, mut no_answer, mut loss) = (0, 0, 0.0);
-        decisions = 0;
+        let (index, mut score) = (Index::new(&first_part(knowledge, part)), Score::default());
         for script in scripts {
             progress.advance(1)?;
-            let replay = Replay::brief(&index, script, include_self);
-            let score = replay.score();
-            loss += replay.log_loss(&shares) * score.decisions as f64;
-            (decisions, agreed, no_answer) =
-                (decisions + score.decisions, agreed + score.agreed, no_answer + score.no_answer);
+            score += &Replay::brief(&index, script, include_self).score();
         }
-        points.push(CurvePoint {
-            steps: index.knowledge().len(),
-            agreement: share(agreed, decisions),
-            no_answer,
-            log_loss: loss / decisions.max(1) as f64,
-        });
+        points.push(CurvePoint { steps: index.knowledge().len(), score });
     }
-    let (half, all) = (&points[PARTS.len() - 2], &points[PARTS.len() - 1]);
-    let gains =
-        [all.agreement - half.agreement, share(half.no_answer, decisions) - share(all.no_answer, decisions)];
+    let (half, all) = (&points[PARTS.len() - 2].score, &points[PARTS.len() - 1].score);
+    let answers = share(half.no_answer, half.decisions) - share(all.no_answer, all.decisions);
+    let gains = [all.agreement() - half.agreement(), answers];
     let every_frame = knowledge.profile().recording().every_frame;
-    let loss = all.log_loss - half.log_loss;
+    let loss = all.log_loss() - half.log_loss();
     let more_would_help =
         if every_frame { -loss >= WORTHWHILE_LOSS } else { gains.iter().any(|&gain| gain >= WORTHWHILE) };
     let verdict = match more_would_help {

@@ -17,7 +17,6 @@ const MOST_TERMS: usize = 3;
 
 /// Situations that want more recordings.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct Gap {
     /// Describes them.
     pub selector: String,

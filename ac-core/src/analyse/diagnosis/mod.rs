@@ -1,28 +1,29 @@
 //! What is wrong with an agent, judged by following recordings, and what to try.
 
+mod baselines;
 mod changes;
 mod complaints;
 mod curve;
 mod gaps;
 mod holding;
-mod prediction;
 mod remedies;
 mod weak_play;
 
 use std::fmt;
 
+pub use baselines::Baselines;
 pub use changes::{BeforeAfter, Changes, changes};
 pub use complaints::{Complaint, ComplaintKind};
 pub use curve::{CurvePoint, LearningCurve, learning_curve};
 pub use gaps::Gap;
-pub use holding::Holding;
-pub use prediction::{Baselines, Prediction};
 pub use remedies::Remedy;
 use serde::Serialize;
 pub(crate) use weak_play::odds_of_copying;
 
 use crate::analyse::why;
 use crate::base::words;
+use crate::design::holds::HeldFrames;
+pub use crate::design::holds::Holding;
 use crate::model::knowledge::Knowledge;
 use crate::model::profile::{LevelNumber, Verdict};
 use crate::model::selector::Selector;
@@ -38,7 +39,6 @@ pub struct Options {
 
 /// What one confidence level did.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct LevelFigures {
     /// Which.
     pub level: LevelNumber,
@@ -56,7 +56,6 @@ pub struct LevelFigures {
 
 /// What one filter or ban did.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct FilterFigures {
     /// Its name.
     pub name: String,
@@ -68,19 +67,14 @@ pub struct FilterFigures {
 
 /// The figures of one or more recordings. `Display` writes the summary and the complaints.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct Diagnosis {
-    /// How often the agent was asked.
-    pub decisions: usize,
-    /// The decisions whose likeliest action was the recorded one.
-    pub agreed: usize,
-    /// Their share.
-    pub agreement: f64,
-    /// The decisions that no level answered.
-    pub no_answer: usize,
-    /// Log loss, and the baselines.
+    /// How well the agent predicts them.
     #[serde(flatten)]
-    pub prediction: Prediction,
+    pub score: Score,
+    /// What the agent should beat.
+    pub baselines: Baselines,
+    /// Why agreement says little about this agent, if that is so.
+    pub agreement_caveat: Option<String>,
     /// With held controls, how long actions are held.
     pub holding: Option<Holding>,
     /// One for each confidence level.
@@ -124,14 +118,16 @@ impl Diagnosis {
             let decisions = replay.decisions().iter().enumerate();
             cases.extend(decisions.map(|(moment, decision)| Case { recording, replay, moment, decision }));
         }
-        let Score { decisions, agreed, no_answer } = replays.iter().map(|replay| replay.score()).sum();
+        let score: Score = replays.iter().map(|replay| replay.score()).sum();
+        let baselines = Baselines::of(replays);
         // A wait counts as its level's answer, but the score and the complaints are about actions.
         cases.retain(|case| case.action().is_some() || case.decision.waits);
         let levels = level_figures(knowledge, &cases);
         cases.retain(|case| case.action().is_some());
         let filters = filter_figures(knowledge, &cases);
         // Where nearly everything has an answer, the worst that is left is an answer from the foot of the ladder.
-        let low = complaints::low_levels_from(knowledge).filter(|_| share(no_answer, decisions) < 0.01);
+        let low =
+            complaints::low_levels_from(knowledge).filter(|_| share(score.no_answer, score.decisions) < 0.01);
         let is_poor =
             |case: &Case| case.decision.level.is_none_or(|level| low.is_some_and(|low| level >= low));
         let mut complaints = vec![
@@ -141,16 +137,16 @@ impl Diagnosis {
         ];
         complaints.extend(complaints::broken_chains(knowledge, &cases));
         let mut holding = None;
-        if let Some(frames) = holding::Frames::of(knowledge, replays) {
+        if knowledge.profile().recording().every_frame {
+            let frames: HeldFrames = replays.iter().map(|replay| HeldFrames::of(replay)).collect();
             let steadiness = knowledge.profile().play().steadiness;
-            complaints.push(frames.complaint(*holding.insert(frames.holding(steadiness)), steadiness));
+            holding = frames.holding(steadiness);
+            complaints.extend(holding.map(|holding| holding::complaint(&frames, holding, steadiness)));
         }
         Self {
-            decisions,
-            agreed,
-            agreement: share(agreed, decisions),
-            no_answer,
-            prediction: Prediction::of(knowledge, replays, share(agreed, decisions)),
+            agreement_caveat: baselines.caveat(knowledge.profile().recording(), score.agreement()),
+            score,
+            baselines,
             holding,
             complaints,
             record_next: gaps::find(knowledge.profile(), replays, &cases, is_poor),
@@ -163,11 +159,30 @@ impl Diagnosis {
     pub fn summary(&self) -> String {
         format!(
             "{}: {:.1}% agree with the recording, and {} {} no answer.",
-            words::count(self.decisions, "decision"),
-            self.agreement * 100.0,
-            words::thousands(self.no_answer),
-            if self.no_answer == 1 { "has" } else { "have" }
+            words::count(self.score.decisions, "decision"),
+            self.score.agreement() * 100.0,
+            words::thousands(self.score.no_answer),
+            if self.score.no_answer == 1 { "has" } else { "have" }
         )
+    }
+
+    /// The rest of the score, the baselines and the caveat, a line each.
+    pub fn details(&self) -> String {
+        let Baselines { repeat_last_action, commonest_action, shares_log_loss } = self.baselines;
+        let (repeat, common, loss) =
+            (repeat_last_action * 100.0, commonest_action * 100.0, self.score.log_loss());
+        let axes = self.score.axis_errors_text();
+        let lines = [
+            axes.map(|errors| format!("Mean error, in each axis's own units: {errors}.")),
+            Some(format!(
+                "Repeating the last action would agree in {repeat:.1}%, and always the commonest in {common:.1}%."
+            )),
+            Some(format!(
+                "Log loss: {loss:.3}, where lower is better. The overall action shares alone give {shares_log_loss:.3}."
+            )),
+            self.agreement_caveat.clone(),
+        ];
+        lines.into_iter().flatten().map(|line| line + "\n").collect()
     }
 }
 
@@ -206,7 +221,7 @@ fn filter_figures(knowledge: &Knowledge, cases: &[Case]) -> Vec<FilterFigures> {
 
 impl fmt::Display for Diagnosis {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}\n{}", self.summary(), self.prediction)?;
+        write!(f, "{}\n{}", self.summary(), self.details())?;
         for complaint in &self.complaints {
             writeln!(f, "\n{}: {}\n  {}", complaint.kind.title(), complaint.verdict(), complaint.figure)?;
         }

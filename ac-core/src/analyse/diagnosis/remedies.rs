@@ -10,7 +10,6 @@ use crate::model::profile::{Nearest, Profile, Search};
 
 /// A change that is likely to ease a complaint.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Remedy {
     /// What it does, as a button would say it.
     pub label: String,
@@ -19,10 +18,7 @@ pub struct Remedy {
 }
 
 fn level(abstraction: usize, chain: bool) -> Entry {
-    Entry::Confidence {
-        name: None,
-        search: Search::Match { abstraction, chain, dynamic: true, min_count: 1 },
-    }
+    Entry::Confidence(Search::Match { abstraction, chain, dynamic: true, min_count: 1 }.into())
 }
 
 /// Among the abstraction levels that confidence levels use, with or without chains, the one with fewest attributes.
@@ -97,7 +93,8 @@ struct Witness {
 }
 
 impl Witness {
-    /// A case rules out one value and one recording, its own. So of five steps, no three of which share either, one will do.
+    /// Keeps only as many witnesses as any case can need. A case cannot use those with its own value or from its own
+    /// recording. At most two are kept for each value and each recording, so it loses at most four of the five.
     fn join(self, kept: &mut Vec<Self>) {
         let same_code = kept.iter().filter(|other| other.code == self.code).count();
         let same_recording = kept.iter().filter(|other| other.recording == self.recording).count();
@@ -129,12 +126,12 @@ pub(super) fn nearest_at_last(knowledge: &Knowledge) -> Option<Remedy> {
     let ladder = knowledge.profile().confidence();
     let mut entry = None;
     for level in ladder {
-        let Search::Nearest(own) = level.search else { continue };
-        let nearest = Nearest { within: None, chain: false, min_count: 1, ..own };
-        if nearest == own {
+        let Search::Nearest(own) = &level.search else { continue };
+        let nearest = Nearest { within: None, chain: false, min_count: 1, ..own.clone() };
+        if nearest == *own {
             return None;
         }
-        entry = Some(Entry::Nearest { name: None, nearest, costs: level.costs.clone() });
+        entry = Some(Entry::Confidence(Search::Nearest(nearest).into()));
     }
     let entry = entry.unwrap_or_else(|| change::nearest_level(knowledge));
     let label = "Add a last level that takes the nearest steps".to_owned();

@@ -36,7 +36,6 @@ impl StepChanges {
 
 /// Everything that differs, with settings as one sentence each.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
 pub struct Difference {
     /// All the steps.
     pub steps: StepChanges,
@@ -125,7 +124,6 @@ fn match_steps<'a>(old: &'a Knowledge, new: &'a Knowledge, mut count: impl FnMut
 
 /// What an agent would do at one moment.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct Choice {
     /// The confidence level that answers.
     pub level: Option<LevelNumber>,
@@ -135,7 +133,6 @@ pub struct Choice {
 
 /// A moment at which two agents' odds differ.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct ChangedDecision {
     /// The data row, counted from 0.
     pub row: u32,

@@ -140,7 +140,7 @@ fn describe_level(level: &Confidence) -> String {
     let name = level.name.as_ref().map(|name| format!("`{name}`, ")).unwrap_or_default();
     match level.search {
         Search::Wait { frames } => format!("{name}a wait of {}", words::count(frames as usize, "frame")),
-        Search::Nearest(Nearest { steps, within, halving, chain, min_count }) => {
+        Search::Nearest(Nearest { steps, within, halving, chain, min_count, .. }) => {
             let mut parts = vec![format!("{name}the nearest {steps}")];
             parts.extend(within.map(|within| format!("within {within}")));
             parts.extend((halving != Nearest::DEFAULT_HALVING).then(|| format!("halving {halving}")));
@@ -149,14 +149,11 @@ fn describe_level(level: &Confidence) -> String {
             parts.join(" + ")
         }
         Search::Match { abstraction, chain, dynamic, min_count } => {
-            let options = [
-                (chain, "chain".into()),
-                (dynamic, "dynamic".into()),
-                (min_count > 1, format!("min_count {min_count}")),
-            ];
-            let options: String =
-                options.iter().filter(|(on, _)| *on).map(|(_, word)| format!(" + {word}")).collect();
-            format!("{name}abstraction {abstraction}{options}")
+            let mut parts = vec![format!("{name}abstraction {abstraction}")];
+            parts.extend(chain.then(|| "chain".to_owned()));
+            parts.extend(dynamic.then(|| "dynamic".to_owned()));
+            parts.extend((min_count > 1).then(|| format!("min_count {min_count}")));
+            parts.join(" + ")
         }
     }
 }

@@ -18,7 +18,6 @@ const MOST_CONFIRMED: usize = 3;
 
 /// The best of some entrants.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct Chosen {
     /// How each did on the seeds that it was chosen on.
     pub candidates: Vec<Outcome>,
@@ -48,7 +47,6 @@ pub fn choose(
 
 /// The agent with one filter or level switched off.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct Experiment {
     /// What is switched off, such as "the filter 'defer non-punches'".
     pub without: String,
@@ -65,7 +63,6 @@ pub struct Experiment {
 
 /// What switching off each filter and level does to an agent's score.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct SwitchedOff {
     /// The agent as it is.
     pub as_it_is: Outcome,

@@ -10,7 +10,7 @@ use tempfile::TempDir;
 
 use super::{Entrant, Game, Order, Player, Recording, process, running};
 use crate::base::error::{Error, ErrorKind, Result};
-use crate::base::words;
+use crate::base::{files, words};
 
 const KNOWLEDGE: &str = "{knowledge}";
 const SEED: &str = "{seed}";
@@ -80,7 +80,7 @@ impl Game for GameCommand {
         }
         let folder = running::scratch_folder()?;
         let knowledge = folder.path().join("agent.ac");
-        entrant.knowledge.save(&knowledge)?;
+        files::write_atomically(&knowledge, entrant.knowledge.to_bytes())?;
         Ok(Box::new(Entered { command: self, knowledge, _copy: Some(folder) }))
     }
 

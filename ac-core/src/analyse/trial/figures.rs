@@ -9,7 +9,6 @@ const CHANCE: f64 = 0.05;
 
 /// One run of one entrant.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct Run {
     /// What decided its luck.
     pub seed: u64,
@@ -26,7 +25,6 @@ fn shown<S: Serializer>(path: &Option<PathBuf>, serializer: S) -> Result<S::Ok, 
 
 /// How one entrant did. `Display` writes the mean with its error.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct Outcome {
     /// The entrant's name.
     #[serde(rename = "file")]
@@ -42,7 +40,6 @@ pub struct Outcome {
 
 /// One entrant's scores less another's, seed by seed. `Display` writes the mean with its error.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct Difference {
     /// The mean.
     pub mean: f64,

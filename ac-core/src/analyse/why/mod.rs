@@ -1,7 +1,7 @@
 //! A decision in words: one sentence, each level's search, the nearest situations, and why not another action.
 
-mod costs;
 mod held;
+mod nearby;
 mod nearest;
 mod selectors;
 mod sentence;
@@ -13,8 +13,8 @@ use std::{
     sync::OnceLock,
 };
 
-pub use costs::CostLine;
-pub use nearest::{Difference, Nearby};
+pub use nearby::{Mismatch, Nearby};
+pub use nearest::CostLine;
 pub use selectors::Selectors;
 use serde::Serialize;
 pub use why_not::{Reason, WhyNot};
@@ -45,7 +45,6 @@ pub enum Standing {
 
 /// One level's part in a decision.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct Rung {
     /// Which level.
     pub level: LevelNumber,
@@ -59,7 +58,6 @@ pub struct Rung {
 
 /// A candidate, and what the filters made of it.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct Judged {
     /// Which step.
     pub step: StepId,
@@ -73,7 +71,6 @@ pub struct Judged {
 
 /// The numbers that go with an answer.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct Parameters {
     /// The action that they go with.
     pub action: String,
@@ -121,9 +118,9 @@ pub struct Explanation {
 /// A level's own name, or else what it does: "spacing, chain, dynamic" or "wait 10 frames".
 pub(crate) fn level_name(profile: &Profile, level: LevelNumber) -> String {
     let level = &profile.confidence()[level.index()];
-    match (&level.name, level.search) {
+    match (&level.name, &level.search) {
         (Some(name), _) => words::excerpt(name),
-        (None, Search::Wait { frames }) => format!("wait {}", words::count(frames as usize, "frame")),
+        (None, &Search::Wait { frames }) => format!("wait {}", words::count(frames as usize, "frame")),
         (None, Search::Nearest(nearest)) => {
             let mut parts = vec![format!("the nearest {}", nearest.steps)];
             parts.extend(nearest.within.map(|within| format!("within {within}")));
@@ -131,7 +128,7 @@ pub(crate) fn level_name(profile: &Profile, level: LevelNumber) -> String {
             parts.extend((nearest.min_count > 1).then(|| format!("at least {}", nearest.min_count)));
             parts.join(", ")
         }
-        (None, Search::Match { abstraction, chain, dynamic, min_count }) => {
+        (None, &Search::Match { abstraction, chain, dynamic, min_count }) => {
             let name = words::excerpt(&profile.abstractions()[abstraction].name);
             let mut parts =
                 vec![if name == abstraction.to_string() { format!("abstraction {name}") } else { name }];
@@ -280,23 +277,19 @@ impl Explanation {
         &self.rungs
     }
 
-    fn search(&self, level: LevelNumber) -> Search {
-        self.knowledge.profile().confidence()[level.index()].search
+    fn search(&self, level: LevelNumber) -> &Search {
+        &self.knowledge.profile().confidence()[level.index()].search
     }
 
     /// The attributes that a level matches on. A nearest level has [`rates`](Self::rates) instead.
     fn attributes(&self, level: LevelNumber) -> &[usize] {
-        match self.search(level) {
-            Search::Match { abstraction, .. } => {
-                &self.knowledge.profile().abstractions()[abstraction].attributes
-            }
-            Search::Wait { .. } | Search::Nearest(_) => &[],
-        }
+        let abstractions = self.knowledge.profile().abstractions();
+        self.search(level).abstraction().map_or(&[], |number| &abstractions[number].attributes)
     }
 
     fn min_count(&self, level: LevelNumber) -> u32 {
         match self.search(level) {
-            Search::Match { min_count, .. } => min_count,
+            Search::Match { min_count, .. } => *min_count,
             Search::Nearest(nearest) => nearest.min_count,
             Search::Wait { .. } => 0,
         }

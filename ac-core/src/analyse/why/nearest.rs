@@ -1,71 +1,126 @@
-//! The stored situations that a level came closest to matching.
+//! Explaining a nearest level: what each attribute costs a step, and which steps are cheapest.
 
-use std::{cmp::Reverse, fmt};
+use std::cmp::Reverse;
 
-use foldhash::HashMap;
 use serde::Serialize;
 
-use super::Explanation;
-use crate::base::words;
-use crate::model::knowledge::{Code, Step, StepId};
-use crate::model::profile::{LevelNumber, Search};
+use super::{Explanation, Mismatch, Nearby};
+use crate::model::knowledge::{Step, StepId};
+use crate::model::profile::{Cost, LevelNumber};
 use crate::play::replay::Replay;
 
-/// An attribute that kept a stored situation from matching.
+/// A ban from a nearest level names this many attributes. With all of them it would hardly ever apply again.
+const BAN_ATTRIBUTES: usize = 3;
+/// How many steps are priced to find the attributes that matter most.
+const SAMPLE: usize = 256;
+
+/// One line of a nearest level's explanation: an attribute, and what it cost each of some steps.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
-pub struct Difference {
-    /// Its name.
+pub struct CostLine {
+    /// The attribute's name.
     pub attribute: String,
-    /// Its value now.
+    /// Its value now, by its display name if it has one.
     pub now: String,
-    /// Its value in the stored situation.
-    pub stored: String,
-    /// Those two as people should see them.
-    #[serde(skip)]
-    shown: [String; 2],
-}
-
-impl fmt::Display for Difference {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let [attribute, stored, now] =
-            [&self.attribute, &self.shown[1], &self.shown[0]].map(|text| words::excerpt(text));
-        write!(f, "{attribute} was {stored}, not {now}")
-    }
-}
-
-/// A stored situation, as one level sees it.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
-pub struct Nearby {
-    /// The first step that starts from it.
-    pub step: StepId,
-    /// How many do.
-    pub steps: usize,
-    /// Their actions, commonest first.
-    pub actions: Vec<String>,
-    /// What does not match. At a nearest level, the dearest comes first.
-    pub differences: Vec<Difference>,
-    /// What it costs, if it is a nearest level.
-    pub cost: Option<u32>,
+    /// What the level charges: for each bin apart, or for a category that differs.
+    pub rate: u32,
+    /// Its value in each step, likewise.
+    pub stored: Vec<String>,
+    /// What that cost each step.
+    pub costs: Vec<u32>,
 }
 
 impl Explanation {
-    /// Up to `most` of the situations with the fewest attributes that do not match at `level`, the commonest first.
-    /// At a nearest level they are the cheapest steps. A chain level looks only at the steps that go on from the chain.
-    pub fn nearest(&self, replay: &Replay, level: LevelNumber, most: usize) -> Vec<Nearby> {
-        match self.search(level) {
-            Search::Match { chain: true, .. } => self.nearest_among(replay, level, self.chain_steps(), most),
-            Search::Match { .. } => self.nearest_among(replay, level, self.knowledge.steps(), most),
-            Search::Nearest(nearest) if nearest.chain => {
-                self.cheapest_among(replay, level, self.chain_steps(), most)
+    /// What each attribute cost each of `steps` at `level`, the dearest attribute first.
+    /// It is empty unless that is a nearest level.
+    ///
+    /// # Panics
+    /// If the knowledge has no such step.
+    pub fn cost_table(&self, level: LevelNumber, steps: &[StepId]) -> Vec<CostLine> {
+        let (profile, mut lines) = (self.knowledge.profile(), Vec::new());
+        for &rate in self.rates(level) {
+            let mut line = CostLine {
+                attribute: profile.attributes()[rate.attribute].name.clone(),
+                now: profile.shown_value(rate.attribute, &self.now[rate.attribute]).into_owned(),
+                rate: rate.cost,
+                stored: Vec::new(),
+                costs: Vec::new(),
+            };
+            for &step in steps {
+                let step = self.knowledge.step_at(step);
+                line.stored.push(
+                    profile.shown_value(rate.attribute, step.situation().value(rate.attribute)).into_owned(),
+                );
+                line.costs.push(self.charge(rate, step));
             }
-            Search::Nearest(_) => self.cheapest_among(replay, level, self.knowledge.steps(), most),
-            Search::Wait { .. } => Vec::new(),
+            lines.push(line);
         }
+        lines.sort_by_key(|line| Reverse(line.costs.iter().copied().map(u64::from).sum::<u64>()));
+        lines
     }
 
-    fn cheapest_among<'a>(
+    /// The attributes that a level charges for.
+    pub(super) fn rates(&self, level: LevelNumber) -> impl Iterator<Item = &Cost> {
+        self.search(level).costs().iter().filter(|rate| rate.cost > 0)
+    }
+
+    /// What one attribute costs a step.
+    fn charge(&self, rate: Cost, step: Step) -> u32 {
+        if step.origin().authored && !self.knowledge.is_given(step, rate.attribute) {
+            return 0;
+        }
+        let attribute = &self.knowledge.profile().attributes()[rate.attribute];
+        rate.cost * attribute.apart(self.codes[rate.attribute], step.situation().codes()[rate.attribute])
+    }
+
+    /// What all of a level's attributes cost a step.
+    pub(super) fn total_cost(&self, level: LevelNumber, step: Step) -> u32 {
+        self.rates(level).fold(0, |total: u32, &rate| total.saturating_add(self.charge(rate, step)))
+    }
+
+    /// The attributes for which a level passes an authored step over: they were given, differ, and have no cost.
+    pub(super) fn unpriced_differences(&self, level: LevelNumber, step: Step) -> impl Iterator<Item = usize> {
+        let attributes = 0..if step.origin().authored { self.codes.len() } else { 0 };
+        attributes.filter(move |&attribute| {
+            self.knowledge.is_given(step, attribute)
+                && step.situation().codes()[attribute] != self.codes[attribute]
+                && self.rates(level).all(|rate| rate.attribute != attribute)
+        })
+    }
+
+    /// The attributes that cost a step anything, the dearest first, each with its cost.
+    pub(super) fn costly_differences(&self, level: LevelNumber, step: Step) -> Vec<(Mismatch, u32)> {
+        let mut differences = Vec::new();
+        for &rate in self.rates(level) {
+            let cost = self.charge(rate, step);
+            if cost > 0 {
+                differences.push((self.difference(rate.attribute, step), cost));
+            }
+        }
+        differences.sort_by_key(|(_, cost)| Reverse(*cost));
+        differences
+    }
+
+    /// The `most` cheapest of `steps` at a level, each with its cost. Of equals, the earliest come first.
+    /// Authored steps that the level passes over are left out.
+    pub(super) fn cheapest<'a>(
+        &self,
+        level: LevelNumber,
+        steps: impl Iterator<Item = Step<'a>>,
+        most: usize,
+    ) -> Vec<(u32, Step<'a>)> {
+        let mut cheapest: Vec<(u32, Step)> = Vec::new();
+        for step in steps.filter(|&step| self.unpriced_differences(level, step).next().is_none()) {
+            let cost = self.total_cost(level, step);
+            let place = cheapest.partition_point(|(other, _)| *other <= cost);
+            if place < most {
+                cheapest.insert(place, (cost, step));
+                cheapest.truncate(most);
+            }
+        }
+        cheapest
+    }
+
+    pub(super) fn cheapest_among<'a>(
         &self,
         replay: &Replay,
         level: LevelNumber,
@@ -88,83 +143,18 @@ impl Explanation {
         nearby
     }
 
-    pub(super) fn difference(&self, attribute: usize, step: Step) -> Difference {
-        let (profile, stored) = (self.knowledge.profile(), step.situation().value(attribute));
-        Difference {
-            attribute: profile.attributes()[attribute].name.clone(),
-            now: self.now[attribute].clone(),
-            stored: stored.to_owned(),
-            shown: [self.now[attribute].as_str(), stored]
-                .map(|value| profile.shown_value(attribute, value).into_owned()),
-        }
+    /// The attributes that do most to set the current situation apart: they cost the knowledge's steps most.
+    pub(super) fn most_telling(&self, level: LevelNumber) -> Vec<usize> {
+        let mut rates: Vec<Cost> = self.rates(level).copied().collect();
+        rates.sort_by_cached_key(|&rate| Reverse(self.sampled_cost(rate)));
+        rates.iter().take(BAN_ATTRIBUTES).map(|rate| rate.attribute).collect()
     }
 
-    /// The steps that directly follow one of the chain's.
-    pub(super) fn chain_steps(&self) -> impl Iterator<Item = Step<'_>> {
-        let next = |id: &StepId| self.knowledge.step(StepId::from_index(id.index() + 1));
-        self.chain().iter().filter_map(next).filter(|step| step.follows())
-    }
-
-    pub(super) fn nearest_among<'a>(
-        &self,
-        replay: &Replay,
-        level: LevelNumber,
-        steps: impl Iterator<Item = Step<'a>>,
-        most: usize,
-    ) -> Vec<Nearby> {
-        let (attributes, matching) = (self.attributes(level), self.matching_codes(replay, level));
-        let differing = |step: Step<'a>| {
-            let codes = step.situation().codes();
-            attributes
-                .iter()
-                .zip(&matching)
-                .filter(move |&(&a, matches)| !matches[usize::from(codes[a])])
-                .map(|(&a, _)| a)
-        };
-        // Steps one attribute further out fill the list when there are few at the least distance.
-        let (mut least, mut close) = (usize::MAX - 2, Vec::new());
-        for step in steps {
-            let distance = differing(step).take(least + 2).count();
-            if distance <= least + 1 && !replay.leaves_out(step.id(), self.moment) {
-                least = least.min(distance);
-                close.push((distance, step));
-            }
+    fn sampled_cost(&self, rate: Cost) -> u64 {
+        let mut total = 0;
+        for place in (0..self.knowledge.len()).step_by(self.knowledge.len() / SAMPLE + 1) {
+            total += u64::from(self.charge(rate, self.knowledge.step_at(StepId::from_index(place))));
         }
-        let mut groups: HashMap<_, Vec<Step>> = HashMap::default();
-        for (distance, step) in close.into_iter().filter(|(distance, _)| *distance <= least + 1) {
-            let key: Vec<_> =
-                differing(step).map(|attribute| (attribute, step.situation().codes()[attribute])).collect();
-            groups.entry((distance, key)).or_default().push(step);
-        }
-        let mut groups: Vec<_> = groups.into_iter().collect();
-        groups
-            .sort_unstable_by_key(|((distance, _), steps)| (*distance, Reverse(steps.len()), steps[0].id()));
-        groups.iter().take(most).map(|(_, steps)| self.nearby(steps, differing(steps[0]))).collect()
-    }
-
-    /// For each of the level's attributes, which stored codes match the current value.
-    fn matching_codes(&self, replay: &Replay, level: LevelNumber) -> Vec<Vec<bool>> {
-        let dynamic = matches!(self.search(level), Search::Match { dynamic: true, .. });
-        let codes = |&attribute: &usize| {
-            let (names, now) = (&self.knowledge.vocabulary.attributes[attribute], &self.now[attribute]);
-            let matches =
-                |stored: &str| stored == now || dynamic && replay.index().is_near(attribute, now, stored);
-            (0..names.len()).map(|code| matches(names.name(code as Code))).collect()
-        };
-        self.attributes(level).iter().map(codes).collect()
-    }
-
-    fn nearby(&self, steps: &[Step], differing: impl Iterator<Item = usize>) -> Nearby {
-        let mut counts = HashMap::<&str, usize>::default();
-        steps.iter().for_each(|step| *counts.entry(step.action()).or_default() += 1);
-        let mut actions: Vec<_> = counts.into_iter().collect();
-        actions.sort_unstable_by_key(|&(action, count)| (Reverse(count), action));
-        Nearby {
-            step: steps[0].id(),
-            steps: steps.len(),
-            actions: actions.into_iter().map(|(action, _)| action.to_owned()).collect(),
-            differences: differing.map(|attribute| self.difference(attribute, steps[0])).collect(),
-            cost: None,
-        }
+        total
     }
 }

@@ -1,20 +1,12 @@
 //! Selectors that pick out a candidate, for banning or removing it.
 
-use std::cmp::Reverse;
-
 use super::Explanation;
-use crate::model::knowledge::{Code, Step, StepId};
-use crate::model::profile::{Cost, LevelNumber, Search};
+use crate::model::knowledge::{Code, Step};
+use crate::model::profile::{LevelNumber, Search};
 use crate::model::selector::Selector;
-
-/// A ban from a nearest level names this many attributes. With all of them it would hardly ever apply again.
-const BAN_ATTRIBUTES: usize = 3;
-/// How many steps are priced to find the attributes that matter most.
-const SAMPLE: usize = 256;
 
 /// Selectors for editing a candidate away.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Selectors {
     /// The step itself.
     pub step: String,
@@ -102,20 +94,5 @@ impl Explanation {
             terms += &self.term(prefix, attribute, "<=", &labels[high - 1]);
         }
         terms
-    }
-
-    /// The attributes that do most to set the current situation apart: they cost the knowledge's steps most.
-    fn most_telling(&self, level: LevelNumber) -> Vec<usize> {
-        let mut rates: Vec<Cost> = self.rates(level).copied().collect();
-        rates.sort_by_cached_key(|&rate| Reverse(self.sampled_cost(rate)));
-        rates.iter().take(BAN_ATTRIBUTES).map(|rate| rate.attribute).collect()
-    }
-
-    fn sampled_cost(&self, rate: Cost) -> u64 {
-        let mut total = 0;
-        for place in (0..self.knowledge.len()).step_by(self.knowledge.len() / SAMPLE + 1) {
-            total += u64::from(self.charge(rate, self.knowledge.step_at(StepId::from_index(place))));
-        }
-        total
     }
 }

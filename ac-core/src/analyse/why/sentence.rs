@@ -45,7 +45,7 @@ impl Explanation {
 
     fn answer(&self, level: &LevelTrace) -> String {
         let number = level.level;
-        if let Search::Wait { frames } = self.search(number) {
+        if let Search::Wait { frames } = *self.search(number) {
             return format!("wait {}, from level {number}.", words::count(frames as usize, "frame"));
         }
         let action = match level.odds.iter().find(|(action, _)| Some(action) == self.drawn.as_ref()) {

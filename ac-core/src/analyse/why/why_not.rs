@@ -9,7 +9,6 @@ use crate::base::symbol::Symbol;
 use crate::base::{limits, words};
 use crate::model::knowledge::Step;
 use crate::model::profile::{LevelNumber, Nearest, Rule, Search, Verdict};
-use crate::model::selector::Selector;
 use crate::play::decide::{Fate, LevelTrace};
 use crate::play::replay::Replay;
 
@@ -44,7 +43,6 @@ pub enum Reason {
 
 /// The answer to "why not this action?".
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
 pub struct WhyNot {
     /// The action asked about.
     pub action: String,
@@ -60,7 +58,7 @@ impl Explanation {
         let name = self.label(action);
         let (reason, text) = (self.in_the_draw(action, &name))
             .or_else(|| self.taken_out(action, &name))
-            .or_else(|| self.barred(action, &name))
+            .or_else(|| self.barred(replay, action, &name))
             .or_else(|| self.of_other_trainers(action, &name))
             .unwrap_or_else(|| self.not_found(replay, action, &name));
         WhyNot { action: action.to_owned(), reason, text }
@@ -121,35 +119,47 @@ impl Explanation {
     }
 
     /// Every step with the action is barred here, so no level could give it, whatever the situation is like.
-    fn barred(&self, action: &str, name: &str) -> Option<(Reason, String)> {
+    fn barred(&self, replay: &Replay, action: &str, name: &str) -> Option<(Reason, String)> {
         let mut filters = BTreeSet::new();
-        let rejecting = self.rejecting_now();
+        let ladder = self.knowledge.profile().confidence();
+        let always_borrows = !ladder.iter().any(|level| matches!(level.search, Search::Match { .. }));
+        let rejection = self.rejection(replay, always_borrows);
         for step in self.knowledge.steps().filter(|step| step.action() == action) {
             if !self.inquiry.is_legal(action) {
                 return Some((Reason::Illegal, format!("The game said that {name} is not legal now.")));
             }
-            filters.insert(rejecting.iter().find(|(_, selector)| selector.selects(step))?.0);
+            filters.insert(rejection(step)?);
         }
+        let who = self.who_rejects(filters)?;
+        Some((Reason::Filter, format!("No level can give {name} here: {who} every step that has it.")))
+    }
+
+    /// "'a' rejects", or "'a' and 'b' reject". `None` for no filter.
+    fn who_rejects(&self, filters: BTreeSet<usize>) -> Option<String> {
         let verb = match filters.len() {
             0 => return None,
             1 => "rejects",
             _ => "reject",
         };
-        let who = words::list(filters.into_iter().map(|filter| self.filter_name(filter)));
-        Some((Reason::Filter, format!("No level can give {name} here: {who} {verb} every step that has it.")))
+        Some(format!("{} {verb}", words::list(filters.into_iter().map(|filter| self.filter_name(filter)))))
     }
 
-    /// The bans and reject filters that apply in the current situation, each with its number.
-    fn rejecting_now(&self) -> Vec<(usize, &Selector)> {
+    /// The number of a filter or an edit that rejects a step in the current situation, at a level that `borrows` or not.
+    fn rejection(&self, replay: &Replay, borrows: bool) -> impl Fn(Step) -> Option<usize> {
+        let index = &replay.index().0;
         let mut rejecting = Vec::new();
-        for (number, filter) in self.trace.filters.iter().enumerate() {
+        for (number, filter) in index.filters[..index.general_filters].iter().enumerate() {
             if let (Verdict::Reject, Rule::When(selector)) = (filter.verdict, &filter.rule)
                 && selector.holds_now(self.inquiry.now())
             {
                 rejecting.push((number, selector));
             }
         }
-        rejecting
+        let if_borrowed = borrows.then(|| index.borrowed.rejection_in(self.inquiry.now()));
+        move |step| {
+            let anywhere = rejecting.iter().find(|(_, selector)| selector.selects(step));
+            anywhere.map(|(number, _)| *number).or_else(|| if_borrowed.as_ref()?(step))
+        }
     }
 
     fn not_found(&self, replay: &Replay, action: &str, name: &str) -> (Reason, String) {
@@ -161,17 +171,20 @@ impl Explanation {
             return (Reason::Outranked, format!("No level that searches is reached.{offer}"));
         };
         // A rejected step would not count however well it matched, so how it differs is beside the point.
-        let rejecting = self.rejecting_now();
-        let mut steps = Vec::new();
-        for step in self.knowledge.steps().filter(|step| step.action() == action) {
-            if !replay.leaves_out(step.id(), self.moment)
-                && !rejecting.iter().any(|(_, selector)| selector.selects(step))
-            {
-                steps.push(step);
+        let rejection = self.rejection(replay, matches!(self.search(level), Search::Nearest(_)));
+        let (mut steps, mut filters) = (Vec::new(), BTreeSet::new());
+        let own = self.knowledge.steps().filter(|step| step.action() == action);
+        for step in own.filter(|step| !replay.leaves_out(step.id(), self.moment)) {
+            match rejection(step) {
+                Some(filter) => drop(filters.insert(filter)),
+                None => steps.push(step),
             }
         }
         if steps.is_empty() {
-            return (Reason::NeverSeen, self.never_seen(replay, action, name));
+            return match self.who_rejects(filters) {
+                Some(who) => (Reason::Filter, format!("At level {level}, {who} every {name} here.{offer}")),
+                None => (Reason::NeverSeen, self.never_seen(replay, action, name)),
+            };
         }
         let obstacle = match self.search(level) {
             Search::Nearest(nearest) => self.too_dear(level, nearest, &steps, name),
@@ -210,10 +223,20 @@ impl Explanation {
     }
 
     /// What the cheapest of `steps` costs beyond those that count at a nearest level. `None` if it is cheap enough.
-    fn too_dear(&self, level: LevelNumber, nearest: Nearest, steps: &[Step], name: &str) -> Option<String> {
-        let (cost, step) = self.cheapest(level, steps.iter().copied(), 1).pop()?;
+    fn too_dear(&self, level: LevelNumber, nearest: &Nearest, steps: &[Step], name: &str) -> Option<String> {
+        let Some((cost, step)) = self.cheapest(level, steps.iter().copied(), 1).pop() else {
+            let step = *steps.first()?;
+            let differences = self.unpriced_differences(level, step);
+            let differences =
+                Vec::from_iter(differences.map(|attribute| self.difference(attribute, step).to_string()));
+            return Some(format!(
+                "Level {level} passes over the authored {name}: {}.",
+                first_few(&differences)
+            ));
+        };
         let counted: Vec<u32> = (self.matched(level).iter())
             .filter(|candidate| !matches!(candidate.fate, Fate::Rejected(_) | Fate::Illegal))
+            .filter(|candidate| !self.knowledge.step_at(candidate.step).origin().authored)
             .map(|candidate| candidate.cost)
             .collect();
         let (limit, start) = match counted.iter().max() {

@@ -15,14 +15,11 @@ const MOST_ROWS: usize = 40_000;
 
 /// How well an agent predicts play that it was not shown.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Marks {
     /// Its agreement, and how often it has no answer.
     pub score: Score,
-    /// The mean odds that it gave to the action that was played.
-    pub odds: f64,
-    /// The agreement of always choosing the knowledge's commonest action.
-    pub baseline: f64,
+    /// The score of ignoring the situation.
+    pub baseline: Score,
     /// What it was tested on, in words.
     pub basis: String,
 }
@@ -42,20 +39,12 @@ impl Marks {
         let index = Index::new(knowledge);
         let follow = tables.par_iter().map(|table| {
             progress.advance(1)?;
-            Ok(Replay::held_out(&index, &table.script(knowledge.profile())?))
+            Ok(Replay::new(&index, &table.script(knowledge.profile())?, false))
         });
         let replays = follow.collect::<Result<Vec<Replay>>>()?;
 
-        let commonest = crate::design::attributes::commonest_actions(knowledge).into_iter().next();
-        let (mut odds, mut common) = (0.0, 0);
-        for replay in &replays {
-            for (moment, decision) in replay.script().moments().iter().zip(replay.decisions()) {
-                let Some(action) = &moment.action else { continue };
-                odds += decision.odds_of(action);
-                common += usize::from(Some(action) == commonest.as_ref());
-            }
-        }
-        let score: Score = replays.iter().map(Replay::score).sum();
+        let score = replays.iter().map(Replay::score).sum();
+        let baseline = replays.iter().map(|replay| index.baseline(replay.script())).sum();
         let some = if tables.len() < all.len() { format!("{} of ", tables.len()) } else { String::new() };
         let basis = match replays.first().and_then(Replay::held_out_part) {
             Some(part) => format!("the only recording, with each {part} held out in turn"),
@@ -64,7 +53,6 @@ impl Marks {
             }
             None => format!("{some}{}", words::count(all.len(), "held-out recording")),
         };
-        let decisions = score.decisions.max(1) as f64;
-        Ok(Self { score, odds: odds / decisions, baseline: common as f64 / decisions, basis })
+        Ok(Self { score, baseline, basis })
     }
 }

@@ -18,7 +18,6 @@ use crate::model::profile::Profile;
 
 /// An agent that has been learned and tested.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Trained {
     /// What it knows.
     pub knowledge: Knowledge,
@@ -81,9 +80,10 @@ pub fn train(
 
 /// The same profile under another name.
 pub fn named(profile: &Profile, name: &str) -> Result<Profile> {
-    let mut document = toml_list::parse(profile.text())?;
-    toml_list::set(document.as_table_mut(), "name", name);
-    Profile::parse(&document.to_string())
+    profile.edited(|document| {
+        toml_list::set(document.as_table_mut(), "name", name);
+        Ok(())
+    })
 }
 
 fn tables(logs: &[Log], profile: &Profile, progress: &Progress) -> Result<Vec<Table>> {

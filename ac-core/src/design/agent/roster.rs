@@ -26,7 +26,6 @@ pub enum Purpose {
 
 /// One recording on a roster.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Entrant {
     /// The recording.
     pub log: Log,
@@ -38,7 +37,6 @@ pub struct Entrant {
 
 /// Recordings, in the order given.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Roster {
     /// The recordings.
     pub entrants: Vec<Entrant>,

@@ -1,7 +1,7 @@
 //! Suggesting how a half-typed formula could go on.
 
 use crate::base::row::Columns;
-use crate::design::tune::write::column_term;
+use crate::design::change::attribute::column_term;
 use crate::model::profile::formula;
 
 /// The columns and functions that fit the last word of `text`, best first, each with the whole formula that it gives.

@@ -9,19 +9,19 @@ mod text;
 use std::{fmt, sync::Arc};
 
 pub use completion::complete_formula;
-pub use definition::{Bins, Definition, Input};
-pub(super) use spread::commonest_actions;
+pub use definition::Definition;
 pub use spread::{Bar, Spread};
 use toml_edit::DocumentMut;
 
-use super::retrain::{Relearned, relearn};
-use crate::base::error::{Error, Result};
+pub use super::change::attribute::{Bins, Input};
+use super::retrain::relearn;
+use crate::base::error::Result;
 use crate::base::progress::Progress;
 use crate::import::{Log, Table};
-use crate::model::edit::Edit;
+use crate::model::build::Relearned;
+use crate::model::edit::{Edit, Entry};
 use crate::model::knowledge::{Knowledge, Vocabulary};
 use crate::model::profile::Profile;
-use crate::model::selector::Selector;
 
 /// One change to a profile's attributes or tags, each of which is known by its name.
 ///
@@ -70,25 +70,19 @@ impl AttributeChange {
             text::set_bins(&mut document, old.profile(), name, &bins)?;
         }
         let followed = references::follow(old, document, self)?;
-        let mut knowledge = old.clone();
-        knowledge.bans.clear();
-        let mut warnings = followed.warnings;
-        if self.needs_recordings() {
+        // The bans have followed the change in their own way, so they are put back afterwards.
+        let is_followed = |entry: &Entry| entry.is_ban() && entry.lapsed.is_none();
+        let rest = old.edit_list.iter().filter(|entry| !is_followed(entry)).cloned().collect();
+        let unbanned = old.clone().with_edit_list(rest);
+        let changed = if self.needs_recordings() {
             let logs: Vec<Log> = tables.iter().map(|table| table.log().clone()).collect();
-            let changed = relearn(&knowledge, &logs, &followed.profile, progress)?;
-            knowledge = changed.knowledge;
-            warnings.extend(changed.warnings);
+            relearn(&unbanned, &logs, &followed.profile, progress)?
         } else {
-            let edits = knowledge.edits_under(&followed.profile);
-            warnings.extend(edits.warnings);
-            knowledge = knowledge.with_edit_list(edits.list);
-            knowledge.bans = edits.bans;
-            rename_in_place(&mut knowledge, followed.profile);
-        }
-        knowledge.bans.extend(followed.bans);
-        knowledge.bans.sort_by_cached_key(Selector::to_string);
-        knowledge.bans.dedup();
-        Ok(Relearned { knowledge, warnings })
+            unbanned.converted(|steps| Ok(renamed_in_place(steps, &followed.profile)))?
+        };
+        let list = changed.knowledge.edit_list.iter().cloned().chain(followed.bans).collect();
+        let warnings = [followed.warnings, changed.warnings].concat();
+        Ok(Relearned { knowledge: changed.knowledge.with_edit_list(list), warnings })
     }
 }
 
@@ -104,19 +98,14 @@ fn bins_to_suit(old: &Profile, document: &DocumentMut, name: &str, tables: &[Tab
 }
 
 /// For a profile that differs only in names: the steps store codes, which mean what they did.
-fn rename_in_place(knowledge: &mut Knowledge, profile: Profile) {
-    let relabelled = Vocabulary::new(&profile).attributes;
-    for (names, new) in Arc::make_mut(&mut knowledge.vocabulary).attributes.iter_mut().zip(relabelled) {
+fn renamed_in_place(steps: &Knowledge, profile: &Profile) -> Knowledge {
+    let mut vocabulary = Vocabulary::clone(&steps.vocabulary);
+    for (names, new) in vocabulary.attributes.iter_mut().zip(Vocabulary::new(profile).attributes) {
         if new.is_binned() {
             *names = new;
         }
     }
-    knowledge.profile = profile;
-}
-
-/// A line of a text that the user has not seen would only mislead, so the error names none.
-fn parse(document: &DocumentMut) -> Result<Profile> {
-    Profile::parse(&document.to_string()).map_err(|error| Error::new(error.kind(), error.cause()))
+    Knowledge::arranged(profile.clone(), Arc::new(vocabulary), steps.tracks.clone()).in_place_of(steps)
 }
 
 /// Its name in a history.

@@ -4,17 +4,17 @@ use std::ops::RangeInclusive;
 
 use toml_edit::{Array, DocumentMut, InlineTable, Item, TableLike, Value};
 
-use super::definition::name_of;
-use super::{AttributeChange, parse};
+use super::AttributeChange;
 use crate::base::error::{Error, Result};
 use crate::base::toml_list;
+use crate::model::edit::{Change, Edit, Entry};
 use crate::model::knowledge::Knowledge;
 use crate::model::profile::{Attribute, Near, Profile, Rule};
 use crate::model::selector::{Selector, Successor};
 
 pub(super) struct Followed {
     pub(super) profile: Profile,
-    pub(super) bans: Vec<Selector>,
+    pub(super) bans: Vec<Entry>,
     pub(super) warnings: Vec<String>,
 }
 
@@ -65,9 +65,15 @@ pub(super) fn follow(
             }
         }
     }
-    let bans =
-        old.bans().iter().map(|ban| carry_over(ban, format!("the ban `{ban}`"))).collect::<Result<_>>()?;
-    Ok(Followed { profile: parse(&document)?, bans, warnings })
+    let mut bans = Vec::new();
+    for entry in old.edit_list.iter().filter(|entry| entry.lapsed.is_none()) {
+        if let Some(Edit::Ban(text)) = entry.edit() {
+            let carried =
+                carry_over(&Selector::parse_filter(text, old.profile())?, format!("the ban `{text}`"))?;
+            bans.push(Entry { change: Change::Edit(Edit::Ban(carried.to_string())), ..entry.clone() });
+        }
+    }
+    Ok(Followed { profile: Profile::from_document(&document)?, bans, warnings })
 }
 
 /// The profile without what names bins or tags, which is enough to tell their new names.
@@ -77,7 +83,7 @@ fn without_selectors(document: &DocumentMut) -> Result<Profile> {
     for table in toml_list::entries(&mut document, "attribute") {
         table.remove("near");
     }
-    parse(&document)
+    Profile::from_document(&document)
 }
 
 fn rename(document: &mut DocumentMut, from: &str, to: &str) {
@@ -129,7 +135,7 @@ fn has_merged_bins(bins: &[RangeInclusive<usize>]) -> bool {
 
 fn follow_neighbours(document: &mut DocumentMut, old: &Profile, new: &Profile, successors: &[Successor]) {
     for table in toml_list::entries(document, "attribute") {
-        let Ok(place) = new.attribute(name_of(table)) else { continue };
+        let Ok(place) = new.attribute(toml_list::name_of(table)) else { continue };
         let (Some(before), after) = (old.attributes().get(place), &new.attributes()[place]) else { continue };
         if before.is_binned() != after.is_binned() {
             table.remove("near");

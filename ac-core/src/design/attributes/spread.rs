@@ -171,7 +171,7 @@ fn numbers_in(table: &Table, rows: usize, uncut: &Profile, actions: &[String]) -
     Ok(samples)
 }
 
-pub(crate) fn commonest_actions(knowledge: &Knowledge) -> Vec<String> {
+fn commonest_actions(knowledge: &Knowledge) -> Vec<String> {
     let mut counts = BTreeMap::<_, usize>::new();
     for step in knowledge.steps() {
         *counts.entry(step.action_code()).or_default() += 1;

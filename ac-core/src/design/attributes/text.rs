@@ -1,15 +1,13 @@
 //! Making a change in the one table of the profile's text that it is about.
 
-use toml_edit::{Array, DocumentMut, Item, TableLike, Value};
+use toml_edit::{Array, DocumentMut, Item, TableLike};
 
-use super::definition::{Bins, Input, name_of};
-use super::{AttributeChange, parse};
+use super::AttributeChange;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::toml_list;
+use crate::design::change::attribute::{Bins, column_term};
+use crate::design::change::keys::set_or_remove;
 use crate::model::profile::{Profile, default_labels};
-
-/// The keys that say how an attribute's values are grouped and named.
-const BIN_KEYS: [&str; 5] = ["cuts", "bins", "range", "labels", "names"];
 
 /// The profile's text with `change` made, but not yet followed by what refers to the attribute or tag.
 ///
@@ -21,7 +19,7 @@ pub(super) fn edited(profile: &Profile, change: &AttributeChange) -> Result<Docu
             check_name(name)?;
             let mut table = toml_edit::Table::new();
             toml_list::set(&mut table, "name", name.trim());
-            set_input(&mut table, input);
+            input.write(&mut table);
             toml_list::push(&mut document, "attribute", table);
         }
         AttributeChange::Remove(_) => {}
@@ -30,11 +28,11 @@ pub(super) fn edited(profile: &Profile, change: &AttributeChange) -> Result<Docu
             let table = table_of(&mut document, old)?;
             if !table.contains_key("from") && !table.contains_key("previous") {
                 // In braces, a column's name is never taken for arithmetic.
-                toml_list::set(table, "from", crate::design::tune::write::column_term(old));
+                toml_list::set(table, "from", column_term(old));
             }
             toml_list::set(table, "name", new.trim());
         }
-        AttributeChange::Input(name, input) => set_input(table_of(&mut document, name)?, input),
+        AttributeChange::Input(name, input) => input.write(table_of(&mut document, name)?),
         AttributeChange::Bins(name, bins) => set_bins(&mut document, profile, name, bins)?,
         AttributeChange::Labels(name, labels) => set_labels(table_of(&mut document, name)?, labels),
         AttributeChange::Tag(name, actions) => set_tag(&mut document, name, actions)?,
@@ -67,59 +65,20 @@ fn check_name(name: &str) -> Result<()> {
 }
 
 fn table_of<'a>(document: &'a mut DocumentMut, name: &str) -> Result<&'a mut dyn TableLike> {
-    let mut tables = toml_list::entries(document, "attribute").into_iter();
-    // From the end, so that a new attribute with a name that is taken is the one found.
-    tables
-        .rfind(|table| name_of(*table) == name.trim())
+    toml_list::named(document, "attribute", name)
         .ok_or_else(|| refusal(format!("there is no attribute `{name}`")))
-}
-
-fn remove_keys(table: &mut dyn TableLike, keys: &[&str]) {
-    for key in keys {
-        table.remove(key);
-    }
-}
-
-fn set_input(table: &mut dyn TableLike, input: &Input) {
-    match input {
-        Input::Formula(from) => {
-            remove_keys(table, &["previous", "back", "change"]);
-            toml_list::set(table, "from", from.trim());
-        }
-        Input::Change(from, rows) => {
-            remove_keys(table, &["previous", "back"]);
-            toml_list::set(table, "from", from.trim());
-            toml_list::set(table, "change", *rows as i64);
-        }
-        Input::Previous(of, back) => {
-            remove_keys(table, &["from", "change"]);
-            if of != "duration" {
-                remove_keys(table, &BIN_KEYS);
-            }
-            toml_list::set(table, "previous", of);
-            toml_list::set(table, "back", *back as i64);
-        }
-    }
 }
 
 /// `profile` is the one before the change, whose labels are kept as far as they still apply.
 pub(super) fn set_bins(document: &mut DocumentMut, profile: &Profile, name: &str, bins: &Bins) -> Result<()> {
     let table = table_of(document, name)?;
-    match bins {
-        Bins::None => remove_keys(table, &BIN_KEYS[..4]),
-        Bins::Even(count, range) => {
-            remove_keys(table, &["cuts", "labels", "names"]);
-            toml_list::set(table, "bins", *count as i64);
-            toml_list::set(table, "range", numbers(range));
-        }
-        Bins::Cuts(cuts) => {
-            remove_keys(table, &["bins", "range", "names"]);
-            toml_list::set(table, "cuts", numbers(cuts));
-            if let (true, Ok(place)) = (table.contains_key("labels"), profile.attribute(name)) {
-                let old = &profile.attributes()[place];
-                set_labels(table, &labels_after(&old.cuts, &old.labels, cuts));
-            }
-        }
+    bins.write(table);
+    if let Bins::Cuts(cuts) = bins
+        && table.contains_key("labels")
+        && let Ok(place) = profile.attribute(name)
+    {
+        let old = &profile.attributes()[place];
+        set_labels(table, &labels_after(&old.cuts, &old.labels, cuts));
     }
     Ok(())
 }
@@ -147,19 +106,8 @@ fn labels_after(old_cuts: &[f64], old_labels: &[String], cuts: &[f64]) -> Vec<St
 }
 
 fn set_labels(table: &mut dyn TableLike, labels: &[String]) {
-    if labels.is_empty() {
-        table.remove("labels");
-    } else {
-        toml_list::set(table, "labels", Array::from_iter(labels.iter().map(|label| label.trim())));
-    }
-}
-
-fn numbers(numbers: &[f64]) -> Array {
-    let is_whole = |number: f64| number.fract() == 0.0 && number.abs() < 1e15;
-    numbers
-        .iter()
-        .map(|&number| if is_whole(number) { Value::from(number as i64) } else { number.into() })
-        .collect()
+    let list = Array::from_iter(labels.iter().map(|label| label.trim()));
+    set_or_remove(table, "labels", (!labels.is_empty()).then_some(list));
 }
 
 fn set_tag(document: &mut DocumentMut, name: &str, actions: &[String]) -> Result<()> {
@@ -189,5 +137,5 @@ pub(super) fn only_uncut(document: &DocumentMut, name: &str) -> Result<Profile> 
     }
     document.retain(|key, _| ["recording", "axis"].contains(&key));
     toml_list::push(&mut document, "attribute", alone);
-    parse(&document)
+    Profile::from_document(&document)
 }

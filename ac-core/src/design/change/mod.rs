@@ -1,22 +1,23 @@
 //! Changing a profile's levels, costs, neighbours and filters in its text, so that comments and order survive.
-//! Other attributes need the recordings as well: see [`relearn`].
+//! For other attributes, see [`retrain::relearn`](crate::retrain::relearn).
 
+pub(crate) mod attribute;
+pub(crate) mod keys;
+pub(crate) mod level;
 mod nearest;
-mod relearn;
 
 use std::fmt;
 
+use keys::{set_or_remove, set_play};
 pub use nearest::{nearest_level, starting_cost};
-pub use relearn::relearn;
 use toml_edit::{Array, DocumentMut, InlineTable, TableLike, Value};
 
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::{toml_list, words};
-use crate::model::profile::{Cost, Near, Nearest, Profile, Rule, Search, Verdict};
+use crate::model::profile::{Confidence, Near, Profile, Rule, Verdict};
 
 /// One of a profile's ordered lists.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub enum List {
     /// The ladder. Position 0 is confidence level 1.
     Confidence,
@@ -28,24 +29,9 @@ pub enum List {
 
 /// The contents of one entry of a [`List`].
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub enum Entry {
-    /// A confidence level. A nearest level keeps the costs that it has, and a new one has none.
-    Confidence {
-        /// Its name, if it has one.
-        name: Option<String>,
-        /// What it does.
-        search: Search,
-    },
-    /// A nearest level, with its costs.
-    Nearest {
-        /// Its name, if it has one.
-        name: Option<String>,
-        /// How it searches.
-        nearest: Nearest,
-        /// What each attribute costs a step.
-        costs: Vec<Cost>,
-    },
+    /// A confidence level.
+    Confidence(Confidence),
     /// An abstraction level.
     Abstraction {
         /// Its name.
@@ -66,7 +52,6 @@ pub enum Entry {
 
 /// One change to a profile that leaves its steps valid. Positions count from 0.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub enum Change {
     /// Adds an entry, which gets this position.
     Insert(usize, Entry),
@@ -116,7 +101,7 @@ impl List {
 impl Entry {
     fn list(&self) -> List {
         match self {
-            Self::Confidence { .. } | Self::Nearest { .. } => List::Confidence,
+            Self::Confidence(_) => List::Confidence,
             Self::Abstraction { .. } => List::Abstraction,
             Self::Filter { .. } => List::Filter,
         }
@@ -127,39 +112,41 @@ impl Change {
     /// The profile with this change made. Confidence levels keep their abstraction levels when those are
     /// renamed or renumbered.
     pub fn apply(&self, profile: &Profile) -> Result<Profile> {
-        let mut document = toml_list::parse(profile.text())?;
+        profile.edited(|document| self.write(document, profile))
+    }
+
+    fn write(&self, document: &mut DocumentMut, profile: &Profile) -> Result<()> {
         match self {
             Self::Insert(at, entry) => {
-                reorder(&mut document, profile, entry.list(), |order| {
+                reorder(document, profile, entry.list(), |order| {
                     (*at <= order.len()).then(|| order.insert(*at, None))
                 })?;
-                write(&mut document, profile, *at, entry)?;
+                write_entry(document, profile, *at, entry)?;
             }
-            Self::Replace(at, entry) => write(&mut document, profile, *at, entry)?,
-            Self::Remove(list, at) => reorder(&mut document, profile, *list, |order| {
-                (*at < order.len()).then(|| _ = order.remove(*at))
-            })?,
-            Self::Move(list, from, to) => reorder(&mut document, profile, *list, |order| {
+            Self::Replace(at, entry) => write_entry(document, profile, *at, entry)?,
+            Self::Remove(list, at) => {
+                reorder(document, profile, *list, |order| (*at < order.len()).then(|| _ = order.remove(*at)))?
+            }
+            Self::Move(list, from, to) => reorder(document, profile, *list, |order| {
                 (*from.max(to) < order.len()).then(|| {
                     let moved = order.remove(*from);
                     order.insert(*to, moved);
                 })
             })?,
             Self::Near(attribute, near) => {
-                let mut attributes = toml_list::entries(&mut document, "attribute");
-                write_near(*attributes.get_mut(*attribute).ok_or_else(|| no_such("attribute"))?, near);
+                // By name, since a hidden attribute has a table but no number.
+                let name = profile.attributes().get(*attribute).map(|attribute| &attribute.name);
+                let table = name.and_then(|name| toml_list::named(document, "attribute", name));
+                write_near(table.ok_or_else(|| no_such("attribute"))?, near);
             }
             Self::Cost { level, attribute, cost } => {
-                let mut levels = toml_list::entries(&mut document, "confidence");
-                let level = levels.get_mut(*level).ok_or_else(|| no_such("confidence level"))?;
-                nearest::write_cost(*level, profile, *attribute, *cost)?;
+                level::write_cost(table_at(document, List::Confidence, *level)?, profile, *attribute, *cost)?;
             }
-            Self::Steadiness(steadiness) => nearest::write_play(&mut document, "steadiness", *steadiness),
-            Self::Reaction(rows) => nearest::write_play(&mut document, "reaction", f64::from(*rows)),
-            Self::Mistakes(share) => nearest::write_play(&mut document, "mistakes", *share),
+            Self::Steadiness(steadiness) => set_play(document, "steadiness", *steadiness, None),
+            Self::Reaction(rows) => set_play(document, "reaction", f64::from(*rows), None),
+            Self::Mistakes(share) => set_play(document, "mistakes", *share, None),
         }
-        // A line of a text that the user has not seen would only mislead.
-        Profile::parse(&document.to_string()).map_err(|error| Error::new(error.kind(), error.cause()))
+        Ok(())
     }
 }
 
@@ -194,11 +181,8 @@ fn no_such(noun: &str) -> Error {
     Error::new(ErrorKind::Argument, format!("the profile has no such {noun}"))
 }
 
-fn abstraction_of(search: &Search) -> Option<usize> {
-    match search {
-        Search::Match { abstraction, .. } => Some(*abstraction),
-        Search::Wait { .. } | Search::Nearest(_) => None,
-    }
+fn table_at(document: &mut DocumentMut, list: List, at: usize) -> Result<&mut dyn TableLike> {
+    toml_list::entries(document, list.key()).into_iter().nth(at).ok_or_else(|| no_such(list.noun()))
 }
 
 /// Rearranges a list as `change` rearranges its positions. `change` gives `None` for a position out of range.
@@ -221,8 +205,8 @@ fn renumber_references(document: &mut DocumentMut, profile: &Profile, order: &[O
     let mut orphans = Vec::new();
     let levels = toml_list::entries(document, "confidence").into_iter().zip(profile.confidence());
     for (position, (entry, level)) in levels.enumerate() {
-        let Some(old @ 1..) = abstraction_of(&level.search) else { continue };
-        let by_name = reference(entry).is_some_and(|name| name.parse::<usize>().is_err());
+        let Some(old @ 1..) = level.search.abstraction() else { continue };
+        let by_name = abstraction_named_by(entry).is_some_and(|name| name.parse::<usize>().is_err());
         match order.iter().position(|from| *from == Some(old - 1)) {
             None => orphans.push((position + 1).to_string()),
             Some(new) if !by_name => toml_list::set(entry, "abstraction", new as i64 + 1),
@@ -237,109 +221,35 @@ fn renumber_references(document: &mut DocumentMut, profile: &Profile, order: &[O
     Err(Error::new(ErrorKind::Profile, format!("{users} this abstraction level; change that first")))
 }
 
-/// The name by which a confidence level refers to its abstraction level.
-fn reference(level: &dyn TableLike) -> Option<&str> {
+fn abstraction_named_by(level: &dyn TableLike) -> Option<&str> {
     level.get("abstraction")?.as_str()
 }
 
-fn write(document: &mut DocumentMut, profile: &Profile, at: usize, entry: &Entry) -> Result<()> {
-    let names: Vec<Option<String>> = (toml_list::entries(document, "abstraction").iter())
-        .map(|table| Some(table.get("name")?.as_str()?.to_owned()))
-        .collect();
-    let mut tables = toml_list::entries(document, entry.list().key());
-    let table = &mut **tables.get_mut(at).ok_or_else(|| no_such(entry.list().noun()))?;
+fn write_entry(document: &mut DocumentMut, profile: &Profile, at: usize, entry: &Entry) -> Result<()> {
+    let table = table_at(document, entry.list(), at)?;
     match entry {
-        Entry::Confidence { name, search } => {
-            set_or_remove(table, "name", name.as_deref());
-            // A name such as "2" would be read as a level's number.
-            let usable = |name: &&String| name.parse::<usize>().is_err();
-            let place = abstraction_of(search).and_then(|level| level.checked_sub(1));
-            write_search(table, search, place.and_then(|place| names.get(place)?.as_ref()).filter(usable));
-        }
-        Entry::Nearest { name, nearest, costs } => {
-            set_or_remove(table, "name", name.as_deref());
-            write_search(table, &Search::Nearest(*nearest), None);
-            nearest::write_costs(table, profile, costs)?;
+        Entry::Confidence(level) => {
+            let names = Vec::from_iter(profile.abstractions().iter().map(|level| level.name.clone()));
+            level::write_level(table, level, profile, &names)?;
         }
         Entry::Filter { name, verdict, rule } => write_filter(table, name, *verdict, rule),
         Entry::Abstraction { name, attributes } => {
             let kept = attributes.iter().map(|&number| profile.attributes().get(number).map(|it| &*it.name));
             let kept: Vec<&str> = kept.collect::<Option<_>>().ok_or_else(|| no_such("attribute"))?;
+            let old_name = table.get("name").and_then(|name| name.as_str()).map(str::to_owned);
             // A level without a name goes by its number.
-            if names[at].is_some() || *name != (at + 1).to_string() {
+            if old_name.is_some() || *name != (at + 1).to_string() {
                 toml_list::set(table, "name", name);
             }
             write_names(table, "attributes", &kept);
-            for level in toml_list::entries(document, "confidence") {
-                if names[at].is_some() && reference(level) == names[at].as_deref() {
-                    let numeric = name.parse::<usize>().is_ok();
-                    toml_list::set(
-                        level,
-                        "abstraction",
-                        if numeric { Value::from(at as i64 + 1) } else { name.into() },
-                    );
+            for user in toml_list::entries(document, "confidence") {
+                if old_name.is_some() && abstraction_named_by(user) == old_name.as_deref() {
+                    toml_list::set(user, "abstraction", level::reference(at + 1, Some(name)));
                 }
             }
         }
     }
     Ok(())
-}
-
-fn set_or_remove(table: &mut dyn TableLike, key: &str, value: Option<impl Into<Value>>) {
-    match value {
-        Some(value) => toml_list::set(table, key, value),
-        None => drop(table.remove(key)),
-    }
-}
-
-/// Sets a key, but does not add one only to say its default.
-fn set_unless_default<T: Into<Value> + PartialEq>(
-    table: &mut dyn TableLike,
-    key: &str,
-    value: T,
-    default: T,
-) {
-    let commented = |item: &toml_edit::Item| item.to_string().contains('#');
-    let wanted = value != default || table.get(key).is_some_and(commented);
-    set_or_remove(table, key, wanted.then_some(value));
-}
-
-fn write_search(table: &mut dyn TableLike, search: &Search, abstraction_name: Option<&String>) {
-    match *search {
-        Search::Match { abstraction, chain, dynamic, min_count } => {
-            remove_keys(table, &["wait", "nearest", "costs", "within", "halving"]);
-            let by_number = table.get("abstraction").is_some_and(|item| item.is_integer());
-            match abstraction_name {
-                Some(name) if !by_number => toml_list::set(table, "abstraction", name),
-                _ => toml_list::set(table, "abstraction", abstraction as i64),
-            }
-            set_unless_default(table, "chain", chain, false);
-            set_unless_default(table, "dynamic", dynamic, false);
-            set_unless_default(table, "min_count", min_count as i64, 1);
-        }
-        Search::Nearest(Nearest { steps, within, halving, chain, min_count }) => {
-            remove_keys(table, &["wait", "abstraction", "dynamic"]);
-            toml_list::set(table, "nearest", i64::from(steps));
-            set_or_remove(table, "within", within.map(i64::from));
-            set_unless_default(table, "halving", halving.into(), i64::from(Nearest::DEFAULT_HALVING));
-            set_unless_default(table, "chain", chain, false);
-            set_unless_default(table, "min_count", i64::from(min_count), 1);
-            if !table.contains_key("costs") {
-                toml_list::set(table, "costs", InlineTable::new());
-            }
-        }
-        Search::Wait { frames } => {
-            remove_keys(table, &["abstraction", "chain", "dynamic", "min_count"]);
-            remove_keys(table, &["nearest", "costs", "within", "halving"]);
-            toml_list::set(table, "wait", i64::from(frames));
-        }
-    }
-}
-
-fn remove_keys(table: &mut dyn TableLike, keys: &[&str]) {
-    for key in keys {
-        table.remove(key);
-    }
 }
 
 fn write_filter(table: &mut dyn TableLike, name: &str, verdict: Verdict, rule: &Rule) {

@@ -4,13 +4,14 @@ use std::collections::BTreeSet;
 
 use toml_edit::ArrayOfTables;
 
-use super::bins::{Bins, rounded};
-use super::kinds::Kind;
+use super::bins::rounded;
+use super::kinds::ColumnKind;
 use super::pace::Take;
-use super::pairs::{self, Difference};
+use super::pairs::{self, Subtraction};
 use super::survey::{Column, share};
 use crate::base::{limits, words};
-use crate::design::tune::write::{NewAttribute, Origin, column_term, number, put_above, unused};
+use crate::design::change::attribute::{Bins, Input, NewAttribute, column_term, unused};
+use crate::design::change::keys::{number, put_above};
 use crate::model::profile::formula::Formula;
 use crate::model::profile::{RecordingSettings, Rows};
 
@@ -44,7 +45,7 @@ pub(super) struct Attributes<'a> {
 
 impl<'a> Attributes<'a> {
     pub(super) fn draft(
-        columns: &[(&Column, Kind)],
+        columns: &[(&Column, ColumnKind)],
         takes: &'a [Take],
         settings: &RecordingSettings,
     ) -> Self {
@@ -59,9 +60,9 @@ impl<'a> Attributes<'a> {
         let (mut categories, mut measured) = (Vec::new(), Vec::new());
         for &(column, ref kind) in columns {
             let (name, from) = (name_of(column), formula_of(column));
-            if *kind == Kind::Category {
+            if *kind == ColumnKind::Category {
                 categories
-                    .push((all.add(&name, Origin::From(from), None, &describe_category(column)), column));
+                    .push((all.add(&name, Input::Formula(from), None, &describe_category(column)), column));
             } else {
                 let values = (0..column.codes.len()).map(|row| column.number(row)).collect();
                 measured.push(all.add_quantity(Quantity { name, from, values }));
@@ -90,10 +91,10 @@ impl<'a> Attributes<'a> {
     }
 
     /// Returns the name that it got.
-    fn add(&mut self, name: &str, origin: Origin, bins: Option<Bins>, comment: &str) -> String {
+    fn add(&mut self, name: &str, input: Input, bins: Option<Bins>, comment: &str) -> String {
         let name = unused(name, &mut self.names);
         if self.tables.len() < limits::ATTRIBUTES {
-            let mut table = NewAttribute { name: name.clone(), origin, cuts: Vec::new() }.table();
+            let mut table = NewAttribute { name: name.clone(), input, cuts: Vec::new() }.table();
             if let Some(bins) = bins {
                 bins.write(&mut table);
             }
@@ -119,7 +120,7 @@ impl<'a> Attributes<'a> {
             let comment =
                 format!("A quantity, from {} to {}.", number(rounded(least, 4)), number(rounded(most, 4)));
             quantity.name =
-                self.add(&quantity.name, Origin::From(quantity.from.clone()), Some(bins), &comment);
+                self.add(&quantity.name, Input::Formula(quantity.from.clone()), Some(bins), &comment);
         }
         quantity
     }
@@ -159,12 +160,12 @@ impl<'a> Attributes<'a> {
             let Quantity { name, from, .. } = &measured[place];
             let bins = self.bins(self.rates(&measured[place])).map(|(bins, ..)| bins);
             let comment = format!("A rate: how much {name} has changed over the last {RATE_ROWS} rows.");
-            self.add(&format!("{name}_change"), Origin::Change(from.clone(), RATE_ROWS), bins, &comment);
+            self.add(&format!("{name}_change"), Input::Change(from.clone(), RATE_ROWS), bins, &comment);
         }
     }
 
     fn add_history(&mut self, has_frames: bool, mut categories: Vec<(String, &Column)>) {
-        let past = |of: &str, back| Origin::Previous(of.to_owned(), back);
+        let past = |of: &str, back| Input::Previous(of.to_owned(), back);
         self.add("last_action", past("action", 1), None, "History: what the player did one step ago.");
         self.add("action_2_back", past("action", 2), None, "History: and the step before that.");
         self.add("action_3_back", past("action", 3), None, "History: and the one before that.");
@@ -202,14 +203,14 @@ fn commonest(values: &[f64]) -> f64 {
     sorted.chunk_by(|a, b| a == b).max_by_key(|run| run.len()).map_or(f64::NAN, |run| run[0])
 }
 
-fn difference(difference: &Difference) -> Option<Quantity> {
-    let Difference { name, theirs, ours } = difference;
+fn difference(difference: &Subtraction) -> Option<Quantity> {
+    let Subtraction { name, theirs, ours } = difference;
     let values = (0..ours.codes.len()).map(|row| theirs.number(row) - ours.number(row)).collect();
     Some(Quantity { name: name.clone(), from: arithmetic(difference)?, values })
 }
 
 /// The first column that says which way something faces, as -1 or 1. That is usually the player's.
-fn facing<'a>(columns: &[(&'a Column, Kind)]) -> Option<&'a Column> {
+fn facing<'a>(columns: &[(&'a Column, ColumnKind)]) -> Option<&'a Column> {
     let is_direction = |column: &&Column| {
         column.present().count() == 2
             && column.present().all(|value| value.number.abs() == 1.0)
@@ -238,7 +239,7 @@ fn distance(name: String, offsets: &[Quantity]) -> Option<Quantity> {
 }
 
 /// `None` if arithmetic cannot spell a column's name.
-fn arithmetic(Difference { theirs, ours, .. }: &Difference) -> Option<String> {
+fn arithmetic(Subtraction { theirs, ours, .. }: &Subtraction) -> Option<String> {
     let is_spellable = [theirs, ours].iter().all(|column| !column.name.contains('}'));
     is_spellable.then(|| format!("{} - {}", column_term(&theirs.name), column_term(&ours.name)))
 }
@@ -266,6 +267,6 @@ fn describe_category(column: &Column) -> String {
     }
 }
 
-fn quantities<'a>(columns: &[(&'a Column, Kind)]) -> Vec<&'a Column> {
-    columns.iter().filter(|(_, kind)| *kind == Kind::Quantity).map(|&(column, _)| column).collect()
+fn quantities<'a>(columns: &[(&'a Column, ColumnKind)]) -> Vec<&'a Column> {
+    columns.iter().filter(|(_, kind)| *kind == ColumnKind::Quantity).map(|&(column, _)| column).collect()
 }

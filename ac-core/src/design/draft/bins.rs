@@ -1,9 +1,7 @@
 //! Choosing a quantity's bins from its values.
 
-use toml_edit::{Array, Table, value};
-
+use crate::design::change::attribute::Bins;
 use crate::design::tune::cuts::even_cuts;
-use crate::design::tune::write::number;
 
 /// Evenly spaced bins are as fine as a round width allows, up to this many.
 const MOST_EVEN_BINS: f64 = 100.0;
@@ -12,17 +10,11 @@ const STEPS_A_BIN: usize = 20;
 /// A gap between values is a leap if it is this many times as wide as the range before it.
 const LEAP: f64 = 1.0;
 
-/// How a quantity is divided.
-pub(super) enum Bins {
-    Cuts(Vec<f64>),
-    Even { bins: usize, range: [f64; 2] },
-}
-
 impl Bins {
     /// About equally full bins, which tell apart best what is common. `sorted` must not be empty.
     pub(super) fn equally_full(sorted: &[f64]) -> Self {
         let cuts = even_cuts(sorted, (sorted.len() / STEPS_A_BIN).clamp(3, 24));
-        // It may vary only in the middle of steps, so far.
+        // With one value at every step there is nothing to cut, but a quantity needs a cut.
         Self::Cuts(if cuts.is_empty() { vec![sorted[0]] } else { cuts })
     }
 
@@ -37,7 +29,7 @@ impl Bins {
         if !(2.0..=MOST_EVEN_BINS).contains(&(last - first)) || first.abs().max(last.abs()) > 1e9 {
             return Self::equally_full(sorted);
         }
-        Self::Even { bins: (last - first) as usize, range: [first, last].map(|end| rounded(end * width, 12)) }
+        Self::Even((last - first) as usize, [first, last].map(|end| rounded(end * width, 12)))
     }
 
     /// Three equally wide bins, for an axis. `sorted` must not be empty.
@@ -48,17 +40,6 @@ impl Bins {
         Self::Cuts(
             [low + third, low + 2.0 * third].map(|cut| rounded((cut / width).round() * width, 15)).into(),
         )
-    }
-
-    pub(super) fn write(&self, table: &mut Table) {
-        let list = |numbers: &[f64]| value(numbers.iter().copied().map(number).collect::<Array>());
-        match self {
-            Self::Cuts(cuts) => table["cuts"] = list(cuts),
-            Self::Even { bins, range } => {
-                table["bins"] = value(*bins as i64);
-                table["range"] = list(range);
-            }
-        }
     }
 }
 

@@ -3,15 +3,15 @@
 use toml_edit::{Array, ArrayOfTables, DocumentMut, Item, value};
 
 use super::attributes::Attributes;
-use super::bins::Bins;
-use super::kinds::Kind;
+use super::kinds::ColumnKind;
 use super::survey::Column;
 use super::{Settings, pace, parse, recording};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::progress::Progress;
 use crate::base::{toml_list, words};
+use crate::design::change::attribute::Bins;
+use crate::design::change::keys::put_above;
 use crate::design::tune::parts::Part;
-use crate::design::tune::write::put_above;
 use crate::design::tune::{self, nearest};
 use crate::import::Table;
 use crate::model::profile::{Profile, Rows};
@@ -24,7 +24,7 @@ const TELLING: usize = 3;
 /// The columns that the body is made of.
 pub(super) struct Material<'a> {
     pub(super) tables: &'a [Table],
-    pub(super) attributes: &'a [(&'a Column, Kind)],
+    pub(super) attributes: &'a [(&'a Column, ColumnKind)],
     pub(super) axes: &'a [&'a Column],
 }
 
@@ -106,7 +106,7 @@ fn with_level(tables: &[Table], profile: &Profile, progress: &Progress) -> Resul
     let settings = tune::Settings { effort: EFFORT, ..tune::Settings::default() };
     progress.start(nearest::work(profile, &settings)?);
     let profile = nearest::propose(&parts, profile, &settings, progress)?;
-    let costs = profile.confidence().iter().flat_map(|level| &level.costs).take(TELLING);
+    let costs = profile.confidence().iter().flat_map(|level| level.search.costs()).take(TELLING);
     let telling: Vec<&str> = costs.map(|cost| profile.attributes()[cost.attribute].name.as_str()).collect();
     let mut document = toml_list::parse(profile.text())?;
     for count in (1..=telling.len()).rev() {

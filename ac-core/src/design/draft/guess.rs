@@ -7,7 +7,7 @@ use toml_edit::{Item, Table};
 
 use super::Settings;
 use super::controls::{self, Found};
-use super::kinds::{self, Acting, Kind};
+use super::kinds::{self, Acting, ColumnKind};
 use super::leaks;
 use super::roles::{Assignment, Candidate, Role};
 use super::survey::{Column, Survey};
@@ -107,7 +107,7 @@ impl<'a> Guess<'a> {
         }
         for name in &settings.attributes {
             for (name, column) in columns_called(survey, name)? {
-                let is_quantity = kinds::by_values(survey, column) == Kind::Quantity;
+                let is_quantity = kinds::by_values(survey, column) == ColumnKind::Quantity;
                 self.roles.give(
                     column.place,
                     &name,
@@ -224,10 +224,12 @@ impl<'a> Guess<'a> {
 /// The role of a column that is neither a control nor bookkeeping, and why it is no attribute if it is none.
 fn role_for(survey: &Survey, column: &Column, acting: &Acting) -> (Role, String) {
     match kinds::kind(survey, column, acting) {
-        Kind::Category => (Role::Category, String::new()),
-        Kind::Quantity => (Role::Quantity, String::new()),
-        Kind::LeftOut(reason) if leaks::is_parameter(survey, column, acting) => (Role::Parameter, reason),
-        Kind::LeftOut(reason) => (Role::LeftOut, reason),
+        ColumnKind::Category => (Role::Category, String::new()),
+        ColumnKind::Quantity => (Role::Quantity, String::new()),
+        ColumnKind::LeftOut(reason) if leaks::is_parameter(survey, column, acting) => {
+            (Role::Parameter, reason)
+        }
+        ColumnKind::LeftOut(reason) => (Role::LeftOut, reason),
     }
 }
 

@@ -21,7 +21,7 @@ const CATEGORY_WORDS: &str = "id state type kind anim animation char character m
 const QUANTITY_WORDS: &str = "x y z pos position health hp percent score speed distance angle energy ammo frame frames time count damage height";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(super) enum ColumnKind {
     Category,
     Quantity,
     /// With the reason.
@@ -73,7 +73,7 @@ impl<'a> Acting<'a> {
 }
 
 /// The kind of one of the survey's columns.
-pub(super) fn kind(survey: &Survey, column: &Column, acting: &Acting) -> Kind {
+pub(super) fn kind(survey: &Survey, column: &Column, acting: &Acting) -> ColumnKind {
     let is_sure = acting.steps.len() >= ENOUGH_STEPS;
     let reason = if MARK_COLUMNS.contains(&fold(&column.name).as_str()) {
         "it is an agent's mark, not part of the game".to_owned()
@@ -100,14 +100,18 @@ pub(super) fn kind(survey: &Survey, column: &Column, acting: &Acting) -> Kind {
     } else if column.values.len() > MOST_NAMES.min(column.codes.len() / 2).max(20) {
         format!("it has {}, too many to recur", words::count(column.values.len(), "different value"))
     } else {
-        return Kind::Category;
+        return ColumnKind::Category;
     };
-    Kind::LeftOut(reason)
+    ColumnKind::LeftOut(reason)
 }
 
 /// The kind of attribute that suits a column, if it is to be one.
-pub(super) fn by_values(survey: &Survey, column: &Column) -> Kind {
-    if column.is_numeric() && !holds_codes(survey, column) { Kind::Quantity } else { Kind::Category }
+pub(super) fn by_values(survey: &Survey, column: &Column) -> ColumnKind {
+    if column.is_numeric() && !holds_codes(survey, column) {
+        ColumnKind::Quantity
+    } else {
+        ColumnKind::Category
+    }
 }
 
 fn are_twins(one: &Column, other: &Column) -> bool {

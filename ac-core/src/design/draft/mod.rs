@@ -72,23 +72,19 @@ pub struct Settings {
 
 /// A drafted profile.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Draft {
     /// It learns the recordings as it stands. Its text has comments.
     pub profile: Profile,
     /// The columns that no attribute reads.
     pub left_out: Vec<LeftOut>,
     /// What the user should know.
-    pub warnings: Vec<String>,
-    /// The same warnings, each with its kind.
-    pub detailed_warnings: Vec<Warning>,
+    pub warnings: Vec<Warning>,
     /// What each column is for.
     pub roles: Vec<ColumnRole>,
 }
 
 /// A column that a draft does not use.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
 pub struct LeftOut {
     /// Its name.
     pub column: String,

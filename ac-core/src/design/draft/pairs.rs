@@ -80,19 +80,19 @@ pub(super) fn figures<'a>(quantities: &[&'a Column]) -> Vec<Figure<'a>> {
 }
 
 /// A quantity of another figure's, less the player's.
-pub(super) struct Difference<'a> {
+pub(super) struct Subtraction<'a> {
     pub(super) name: String,
     pub(super) theirs: &'a Column,
     pub(super) ours: &'a Column,
 }
 
 /// For each other figure, how far it is from the player along each axis that they share.
-pub(super) fn offsets<'a>(figures: &[Figure<'a>]) -> Vec<(String, Vec<Difference<'a>>)> {
+pub(super) fn offsets<'a>(figures: &[Figure<'a>]) -> Vec<(String, Vec<Subtraction<'a>>)> {
     let Some((player, others)) = figures.split_first() else { return Vec::new() };
     let offset = |other: &Figure<'a>| {
         let prefix = if others.len() == 1 { String::new() } else { format!("{}_", other.name()) };
         let along = |axis: usize| {
-            Some(Difference {
+            Some(Subtraction {
                 name: format!("{prefix}offset_{}", AXES[axis]),
                 theirs: other.axes[axis]?,
                 ours: player.axes[axis]?,
@@ -104,7 +104,7 @@ pub(super) fn offsets<'a>(figures: &[Figure<'a>]) -> Vec<(String, Vec<Difference
 }
 
 /// The rival's quantities that the player has too, other than places.
-pub(super) fn gaps<'a>(quantities: &[&'a Column]) -> Vec<Difference<'a>> {
+pub(super) fn gaps<'a>(quantities: &[&'a Column]) -> Vec<Subtraction<'a>> {
     let owned_by = |column: &'a Column, owners: &[&str]| {
         let (owner, measure) = column.words.split_first()?;
         (owners.contains(&owner.as_str()) && measure.len() == 1 && !column.mentions(&AXES))
@@ -113,7 +113,7 @@ pub(super) fn gaps<'a>(quantities: &[&'a Column]) -> Vec<Difference<'a>> {
     let gap = |&ours: &&'a Column| {
         let measure = owned_by(ours, &SELVES)?;
         let theirs = quantities.iter().find(|theirs| owned_by(theirs, &RIVALS) == Some(measure))?;
-        Some(Difference { name: format!("{measure}_gap"), theirs, ours })
+        Some(Subtraction { name: format!("{measure}_gap"), theirs, ours })
     };
     quantities.iter().filter_map(gap).collect()
 }

@@ -85,8 +85,7 @@ fn read_with(logs: &[Log], keys: &Keys, whole_lists: &[String], progress: &Progr
     form.drafting = true;
     let mut tables = import::tables(logs, &form, progress)?;
     tables.sort_by_key(|table| (table.log().name(), table.len()));
-    let mut warnings: Vec<Warning> =
-        tables.iter().flat_map(|table| table.detailed_warnings().to_vec()).collect();
+    let mut warnings: Vec<Warning> = tables.iter().flat_map(|table| table.warnings().to_vec()).collect();
     let Some(longest) = tables.iter().max_by_key(|table| table.len()).filter(|table| !table.is_empty())
     else {
         return Err(Error::new(ErrorKind::Recording, "it has a header but no rows").in_file(logs[0].path()));

@@ -105,7 +105,6 @@ impl Role {
 
 /// One column's role.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
 pub struct ColumnRole {
     /// Its name.
     pub column: String,
@@ -117,7 +116,6 @@ pub struct ColumnRole {
 
 /// Columns that may be what the player did.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
 pub struct Candidate {
     /// Each with the role that it would have, as [`Settings::roles`](super::Settings::roles) takes them.
     pub columns: Vec<(String, Role)>,
@@ -143,7 +141,6 @@ impl Candidate {
 
 /// The role of every column: as given, or else as guessed.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Roles {
     /// In the recordings' order.
     pub columns: Vec<ColumnRole>,

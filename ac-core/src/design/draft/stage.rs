@@ -3,10 +3,11 @@
 use toml_edit::{ArrayOfTables, Item, Table, value};
 
 use super::attributes::formula_of;
-use super::kinds::Kind;
+use super::kinds::ColumnKind;
 use super::pairs::{self, Figure, RIVALS, SELVES};
 use super::survey::Column;
-use crate::design::tune::write::{column_term, number, put_above};
+use crate::design::change::attribute::column_term;
+use crate::design::change::keys::{number, put_above};
 
 const FACING_WORDS: [&str; 5] = ["facing", "faces", "face", "dir", "direction"];
 const ANGLE_WORDS: [&str; 6] = ["angle", "heading", "yaw", "rotation", "rot", "orientation"];
@@ -25,11 +26,11 @@ const COLOURS: [&str; 2] = ["blue", "orange"];
 const TRAIL: i64 = 30;
 
 /// The `[stage]` table, if there are coordinates.
-pub(super) fn draft(columns: &[(&Column, Kind)]) -> Option<Table> {
-    let of_kind = |wanted: Kind| -> Vec<&Column> {
+pub(super) fn draft(columns: &[(&Column, ColumnKind)]) -> Option<Table> {
+    let of_kind = |wanted: ColumnKind| -> Vec<&Column> {
         columns.iter().filter(|(_, kind)| *kind == wanted).map(|&(column, _)| column).collect()
     };
-    let (quantities, categories) = (of_kind(Kind::Quantity), of_kind(Kind::Category));
+    let (quantities, categories) = (of_kind(ColumnKind::Quantity), of_kind(ColumnKind::Category));
     let all: Vec<&Column> = columns.iter().map(|&(column, _)| column).collect();
     let mut figures = pairs::figures(&quantities);
     figures.retain(|figure| figure.axes[..2].iter().any(Option::is_some));

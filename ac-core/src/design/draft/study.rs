@@ -4,7 +4,7 @@ use toml_edit::{DocumentMut, Item, value};
 
 use super::body::{self, Material};
 use super::guess::Guess;
-use super::kinds::Kind;
+use super::kinds::ColumnKind;
 use super::reading::{self, Read};
 use super::roles::{Candidate, ColumnRole, Role, Roles};
 use super::{Draft, LeftOut, Settings, parse, recording, review, stage};
@@ -100,8 +100,8 @@ impl Study {
         let mut columns = Vec::new();
         for (place, column) in guess.roles.in_order() {
             match column.role {
-                Role::Category => columns.push((&self.0.survey.columns[*place], Kind::Category)),
-                Role::Quantity => columns.push((&self.0.survey.columns[*place], Kind::Quantity)),
+                Role::Category => columns.push((&self.0.survey.columns[*place], ColumnKind::Category)),
+                Role::Quantity => columns.push((&self.0.survey.columns[*place], ColumnKind::Quantity)),
                 _ => {}
             }
         }
@@ -124,8 +124,7 @@ impl Study {
         let mut warnings = self.0.warnings.clone();
         warnings.extend(guess.warnings.iter().map(|text| Warning::new(WarningKind::Guess, text)));
         warnings.extend(doubts.into_iter().map(|text| Warning::new(WarningKind::Draft, text)));
-        let texts = warnings.iter().map(Warning::to_string).collect();
-        Ok(Draft { profile, left_out, warnings: texts, detailed_warnings: warnings, roles })
+        Ok(Draft { profile, left_out, warnings, roles })
     }
 
     /// The user's keys, and those that reading found.

@@ -9,139 +9,108 @@ use rayon::prelude::*;
 
 use crate::base::error::Result;
 use crate::base::progress::Progress;
+use crate::base::warning::WarningKind;
 use crate::import::recognize::recordings_in;
 use crate::import::{self, Learning, Log};
-use crate::model::edit::Edit;
-use crate::model::forming::DEFAULT_TRAINER;
-use crate::model::knowledge::{Knowledge, Origin, RecordingHash, Step};
+use crate::model::build::{Merged, without_repeats};
+use crate::model::edit::{Edit, Entry};
+use crate::model::knowledge::{Knowledge, Recording, Step};
 
 /// The result of [`add`].
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Added {
     /// The old steps and the new.
     pub knowledge: Knowledge,
     /// What the recordings teach alone, and what became of their rows.
     pub learning: Learning,
-    /// Each remembered edit that was repeated, and how many of the new steps it selected.
+    /// Each remembered edit that changes steps, and how many of the new ones it changed.
     pub edits: Vec<(Edit, usize)>,
     /// What the user should know, the warnings of `learning` included.
     pub warnings: Vec<String>,
 }
 
-/// Learns `logs` with the profile of `old`, and adds their steps to it.
+/// Learns `logs` with the profile of `old`, and gives what all the recordings give with its [edits](Knowledge::edits).
 ///
-/// The old steps stay as they were edited, and the [remembered edits](Knowledge::edits) are repeated on the new ones.
 /// A log that was learned before adds only the rows that it has gained, and keeps its trainer unless one is named.
 pub fn add(old: &Knowledge, logs: &[Log], trainer: Option<&str>, progress: &Progress) -> Result<Added> {
-    let learning = import::learn(logs, old.profile(), trainer, progress)?;
-    let earlier = earlier_versions(old, logs, &learning, progress)?;
-    let fresh = with_known_trainers(&learning.knowledge, old, &earlier, trainer.is_some())?;
-    let check = |short: &Origin, long: &Origin| Some(earlier.get(&long.hash)?.contains(&short.hash));
-    let merged = Knowledge::merge_checked(&[old.clone(), fresh], Some(0), &check)?;
+    // A recording that was merged in may be read by other columns, which a log that has grown from it must keep too.
+    let merged_in = old.kept.iter().filter(|recording| !recording.reading.own_keys.is_empty());
+    let theirs =
+        merged_in.flat_map(|it| it.rows.columns().names().map(str::to_owned).chain(it.absent.clone()));
+    let theirs: BTreeSet<String> = theirs.collect();
+    let learning = import::learn_keeping(logs, old.profile(), trainer, &theirs, progress)?;
+    let old = old.adopting(&earlier_states(old, logs, &learning, progress)?)?;
+    let old = &with_last_rows_completed(&old, &learning.knowledge)?;
 
-    let mut old_rows = BTreeMap::new();
-    for origin in old.recordings() {
-        let longest = merged.grown.get(&origin.hash).copied().unwrap_or(origin.hash);
-        let rows = old_rows.entry((origin.trainer.as_str(), longest, origin.view.as_str())).or_default();
-        *rows = origin.rows.max(*rows);
-    }
-    let is_new = |step: Step| old_rows.get(&step.origin().identity()).is_none_or(|&rows| step.row() >= rows);
-    let warnings = [learning.warnings.clone(), merged.warnings].concat();
-    let mut added = Added { knowledge: merged.knowledge, learning, edits: Vec::new(), warnings };
-    added.repeat_edits(old, &is_new, progress)?;
-    let mut seen = BTreeSet::new();
-    added.warnings.retain(|warning| seen.insert(warning.clone()));
-    Ok(added)
+    let mut edits = Vec::new();
+    let count_new = |merged: &Merged, entry: &Entry, steps: &Knowledge, factors: &[f64]| {
+        let is_new = new_steps(old, merged);
+        let changed =
+            steps.steps().zip(factors).filter(|&(step, factor)| *factor != 1.0 && is_new(step)).count();
+        edits.extend(entry.written().filter(|_| entry.lapsed.is_none()).map(|edit| (edit, changed)));
+        progress.advance(0)
+    };
+    let merged = old.extended_watching(&learning.knowledge, count_new)?;
+    let knowledge =
+        if theirs.is_empty() { merged.knowledge } else { merged.knowledge.narrowed_to(old.profile())? };
+
+    // A name that the new logs lack is misspelt only if the old ones lack it too.
+    let of_logs = learning.warnings.iter().filter(|warning| warning.kind != WarningKind::Spelling);
+    let mut warnings: Vec<String> = of_logs.map(ToString::to_string).chain(merged.warnings).collect();
+    warnings.extend(knowledge.misspellings());
+    let unrepeated =
+        knowledge.edits().into_iter().filter(|listed| listed.edit.is_none() || listed.lapsed.is_some());
+    warnings.extend(unrepeated.map(|listed| format!("not repeated on the new steps: {listed}")));
+    Ok(Added { knowledge, learning, edits, warnings: without_repeats(warnings) })
 }
 
-/// For each recording that was just learned, those of `old` that it is or has grown from.
-type Earlier = BTreeMap<RecordingHash, Vec<RecordingHash>>;
+/// Tells whether a step begins on a row that `old` did not have.
+fn new_steps<'a>(old: &'a Knowledge, merged: &Merged) -> impl Fn(Step) -> bool + use<'a> {
+    let mut old_rows = BTreeMap::new();
+    for origin in old.recordings() {
+        for &hash in merged.became.get(&origin.hash).into_iter().flatten().chain([&origin.hash]) {
+            old_rows.insert((origin.trainer.as_str(), hash, origin.view.as_str()), origin.rows);
+        }
+    }
+    move |step| old_rows.get(&step.origin().identity()).is_none_or(|&rows| step.row() >= rows)
+}
 
-fn earlier_versions(
+/// The rows of each recording that `old` has only the steps of, and that one of the logs is or has grown from.
+fn earlier_states(
     old: &Knowledge,
     logs: &[Log],
     learning: &Learning,
     progress: &Progress,
-) -> Result<Earlier> {
-    let known =
-        old.recordings().filter(|origin| !origin.authored).map(|origin| (origin.rows, origin.hash)).collect();
+) -> Result<Vec<Recording>> {
+    let known = old.extents_without_rows();
     let hashes: BTreeMap<_, _> = learning.files.iter().map(|file| (&*file.path, file.hash)).collect();
-    let learned: Vec<_> = logs.iter().filter_map(|log| Some((log, *hashes.get(log.path())?))).collect();
-    let versions = learned.into_par_iter().map(|(log, hash)| {
+    let kept = |log: &Log| learning.knowledge.kept_of(*hashes.get(log.path())?).first();
+    let learned: Vec<_> =
+        logs.iter().filter(|_| !known.is_empty()).filter_map(|log| Some((log, kept(log)?))).collect();
+    let states = learned.into_par_iter().map(|(log, recording)| {
         let found = recordings_in(log, &old.profile().recording().form, &known, progress)?;
-        Ok((hash, found.into_iter().map(|(_, hash)| hash).collect()))
+        found.into_iter().map(|extent| recording.cut_to(extent)).collect::<Result<Vec<_>>>()
     });
-    versions.collect()
+    Ok(states.collect::<Result<Vec<_>>>()?.concat())
 }
 
-/// `fresh`, with the trainers of `old` where nobody named one, and without those whom an edit took out.
-fn with_known_trainers(
-    fresh: &Knowledge,
-    old: &Knowledge,
-    earlier: &Earlier,
-    is_named: bool,
-) -> Result<Knowledge> {
-    let trainers: BTreeMap<_, _> =
-        old.recordings().map(|origin| ((origin.hash, &origin.view), &origin.trainer)).collect();
-    let (edits, present) = (old.edits(), old.trainers());
-    let mut tracks = Vec::new();
-    for mut track in fresh.tracks.iter().cloned() {
-        let Origin { trainer, hash, view, .. } = &*track.origin;
-        let versions = earlier.get(hash).map_or(&[][..], Vec::as_slice);
-        let dropping = Some(Edit::DropTrainer(trainer.clone()));
-        // Adding a recording of a trainer who was taken out brings them back. Adding more of a shared one does not.
-        if !versions.is_empty()
-            && !present.contains_key(trainer.as_str())
-            && edits.iter().any(|listed| listed.edit == dropping)
-        {
-            continue;
-        }
-        let known =
-            versions.iter().find_map(|&version| trainers.get(&(version, view))).map(|&name| name.clone());
-        if let Some(known) = known.filter(|_| {
-            !is_named && trainer == DEFAULT_TRAINER && old.profile().recording().trainer.is_none()
-        }) {
-            Arc::make_mut(&mut track.origin).trainer = known;
-        }
-        tracks.push(track);
-    }
-    fresh.with_tracks(tracks)
-}
-
-impl Added {
-    fn repeat_edits(
-        &mut self,
-        old: &Knowledge,
-        is_new: &dyn Fn(Step) -> bool,
-        progress: &Progress,
-    ) -> Result<()> {
-        let (listed, mut shared, mut last_share) = (old.edits(), Vec::new(), None);
-        progress.start(listed.len() as u64);
-        for listed in &listed {
-            progress.advance(1)?;
-            match (&listed.edit, &listed.lapsed) {
-                (Some(Edit::Generalize { .. } | Edit::Ban(_)), _) => {}
-                (None, _) | (_, Some(_)) => {
-                    self.warnings.push(format!("not repeated on the new steps: {listed}"))
-                }
-                (Some(edit @ Edit::Share(shares)), _) => {
-                    shared.extend(shares.keys().map(String::as_str));
-                    last_share = Some(edit);
-                }
-                (Some(edit), _) => {
-                    if let Some(applied) = self.knowledge.repeat_edit(edit, is_new)? {
-                        self.knowledge = applied.knowledge;
-                        self.edits.push((edit.clone(), applied.selected));
-                    }
-                }
+/// A log that was learned while the game was writing it may have ended inside a number. The same file says what that was.
+fn with_last_rows_completed(old: &Knowledge, new: &Knowledge) -> Result<Knowledge> {
+    let by_name: BTreeMap<&String, &Arc<Recording>> =
+        new.kept.iter().map(|recording| (&recording.name, recording)).collect();
+    let (mut kept, mut became) = (Vec::new(), BTreeMap::new());
+    for own in old.kept.iter() {
+        let is_begun_alike = |whole: &&&Arc<Recording>| {
+            whole.hash != own.hash
+                && own.checkpoints.split_last().is_some_and(|(_, early)| whole.checkpoints.starts_with(early))
+        };
+        kept.push(match by_name.get(&own.name).filter(is_begun_alike) {
+            Some(whole) if own.rows.is_cut_from(&whole.rows)? => {
+                became.insert(own.hash, BTreeSet::from([whole.hash]));
+                Arc::new(Recording { reading: own.reading.clone(), ..Recording::clone(whole) })
             }
-        }
-        if let Some(edit) = last_share {
-            let applied = self.knowledge.restore_shares(&shared, old, is_new)?;
-            self.knowledge = applied.knowledge;
-            self.edits.push((edit.clone(), applied.selected));
-        }
-        Ok(())
+            _ => own.clone(),
+        });
     }
+    if became.is_empty() { Ok(old.clone()) } else { old.following(&became).with_kept(kept).formed_again() }
 }

@@ -1,8 +1,8 @@
-//! Changing what knowledge was learned from or with, and keeping the designer's edits.
+//! Changing what knowledge was learned from or with, where that takes reading logs.
 
 mod add;
-mod authored;
 mod relearn;
 
 pub use add::{Added, add};
-pub use relearn::{Relearned, needs_recordings, profile_for_merging, relearn};
+pub(crate) use relearn::logs_wanted;
+pub use relearn::{merge, needs_recordings, relearn, why_logs_are_needed};

@@ -7,12 +7,11 @@ pub(crate) mod cuts;
 mod ladder;
 pub(crate) mod nearest;
 pub(crate) mod parts;
-pub(crate) mod write;
+mod write;
 
 pub use nearest::Attention;
 pub use parts::HeldOut;
-use parts::{Exam, Grade, Part};
-use write::Level;
+use parts::{Exam, Part};
 
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::progress::Progress;
@@ -74,7 +73,6 @@ impl Default for Settings {
 
 /// A tuned profile, and how it scores. Every score is from replays of parts whose own steps were left out.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Tuned {
     /// The tuned profile, or the one given if nothing better was found.
     pub profile: Profile,
@@ -84,10 +82,6 @@ pub struct Tuned {
     pub after: Score,
     /// The score of always choosing the commonest action.
     pub baseline: Score,
-    /// The [log loss](crate::Replay::log_loss) of the profile given.
-    pub log_loss_before: f64,
-    /// That of the tuned profile.
-    pub log_loss_after: f64,
     /// What the tuned nearest level pays attention to, most first. Empty for a ladder.
     pub attention: Vec<Attention>,
     /// A fair estimate of the gain, if there are enough parts for one.
@@ -102,9 +96,19 @@ pub struct Tuned {
     pub warnings: Vec<String>,
 }
 
+impl Tuned {
+    /// Takes `chosen` as the result of tuning `given`, and describes that. It is `given` itself, or has the tuned costs.
+    pub(crate) fn settle_on(&mut self, chosen: Profile, given: &Profile) {
+        if chosen.text() == given.text() && chosen.text() != self.profile.text() {
+            self.attention.clear();
+        }
+        self.changes = changes(given, &chosen);
+        self.profile = chosen;
+    }
+}
+
 /// A shorter search on three quarters of the parts, scored on the quarter that it never saw.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
+#[derive(Clone, Debug, serde::Serialize)]
 pub struct Rehearsal {
     /// The score there of the profile given.
     pub before: Score,
@@ -114,7 +118,7 @@ pub struct Rehearsal {
 
 impl Rehearsal {
     /// Whether agreement fell by more than chance would make it.
-    fn went_badly(self) -> bool {
+    fn went_badly(&self) -> bool {
         self.after.agreed + self.after.decisions.isqrt() / 2 < self.before.agreed
     }
 }
@@ -144,14 +148,14 @@ impl Settings {
     }
 
     /// Whether what was found should replace the profile given.
-    fn prefers(&self, profile: &Profile, before: Grade, after: Grade) -> bool {
+    fn prefers(&self, profile: &Profile, before: &Score, after: &Score) -> bool {
         // With held controls, a ladder that plays badly can predict best: see `is_misleading`.
         let scores_mislead = profile.recording().every_frame;
         match self.method {
             _ if scores_mislead || self.names_attributes() => true,
-            Method::Nearest => after.log_loss < before.log_loss,
+            Method::Nearest => after.log_loss() < before.log_loss(),
             Method::Ladder => {
-                after.score.agreed > before.score.agreed
+                after.agreed > before.agreed
                     || profile.confidence().iter().any(|level| matches!(level.search, Search::Nearest(_)))
             }
         }
@@ -175,7 +179,7 @@ pub fn tune(logs: &[Log], profile: &Profile, settings: &Settings, progress: &Pro
     let rehearses = parts.len() >= REHEARSAL;
     progress.start(work + if rehearses { shorter.work(profile)? } else { 0 });
     let exam = Exam::new(&parts, &parts, profile, MOST_ASKED)?;
-    let (before, baseline) = (exam.grade(profile)?, exam.baseline());
+    let (before, baseline) = (exam.score(profile)?, exam.baseline());
     let rehearsal = rehearses.then(|| rehearse(&parts, profile, &shorter, progress)).transpose()?;
     let found = propose(&parts, profile, settings, progress)?;
     let exam =
@@ -184,27 +188,25 @@ pub fn tune(logs: &[Log], profile: &Profile, settings: &Settings, progress: &Pro
     if settings.method == Method::Ladder {
         tuned = ladder::polish(&exam, tuned, settings, progress)?;
     }
-    let mut after = exam.grade(&tuned)?;
-    if !settings.prefers(profile, before, after) {
-        (tuned, after) = (profile.clone(), before);
-    } else if rehearsal.is_some_and(Rehearsal::went_badly) && settings.method == Method::Ladder {
+    let mut after = exam.score(&tuned)?;
+    if !settings.prefers(profile, &before, &after) {
+        (tuned, after) = (profile.clone(), before.clone());
+    } else if rehearsal.as_ref().is_some_and(Rehearsal::went_badly) && settings.method == Method::Ladder {
         warnings.push(
             "on play that the search never saw, tuning did worse than the profile given; record more".into(),
         );
     }
-    if before.score.decisions < FEW_STEPS {
-        let decisions = words::count(before.score.decisions, "decision");
+    if before.decisions < FEW_STEPS {
+        let decisions = words::count(before.decisions, "decision");
         warnings.push(format!("with only {decisions}, what tuning finds is mostly chance; record more"));
     }
     Ok(Tuned {
         changes: changes(profile, &tuned),
         attention: nearest::attention(exam.knowledge(), &tuned),
         profile: tuned,
-        before: before.score,
-        after: after.score,
+        before,
+        after,
         baseline,
-        log_loss_before: before.log_loss,
-        log_loss_after: after.log_loss,
         rehearsal,
         held_out,
         parts: parts.len(),
@@ -235,18 +237,18 @@ fn rehearse(
     }
     let found = propose(&seen, profile, settings, progress)?;
     let score =
-        |profile: &Profile| Exam::new(&seen, &unseen, profile, MOST_ASKED / REHEARSAL)?.grade(profile);
-    Ok(Rehearsal { before: score(profile)?.score, after: score(&found)?.score })
+        |profile: &Profile| Exam::new(&seen, &unseen, profile, MOST_ASKED / REHEARSAL)?.score(profile);
+    Ok(Rehearsal { before: score(profile)?, after: score(&found)? })
 }
 
 fn without_costly_chains(exam: &Exam, found: Profile) -> Result<Profile> {
-    let mut ladder = Level::all_of(&found);
-    if !ladder.iter().any(Level::follows_chain) {
+    let mut ladder = found.confidence().to_vec();
+    if !ladder.iter().any(|level| level.search.follows_chain()) {
         return Ok(found);
     }
-    ladder.retain(|level| !level.follows_chain());
+    ladder.retain(|level| !level.search.follows_chain());
     let unchained = write::with_confidence(&found, &ladder)?;
-    let (with, without) = (exam.grade(&found)?.score, exam.grade(&unchained)?.score);
+    let (with, without) = (exam.score(&found)?, exam.score(&unchained)?);
     Ok(if without.agreed > with.agreed + with.decisions / CHAINS_MAY_COST { unchained } else { found })
 }
 

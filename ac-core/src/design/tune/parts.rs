@@ -1,9 +1,6 @@
 //! Dividing recordings into parts that are held out in turn, and scoring a profile on them with real replays.
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    ops::Range,
-};
+use std::{collections::BTreeSet, ops::Range};
 
 use rayon::prelude::*;
 
@@ -13,7 +10,7 @@ use crate::model::forming::Learner;
 use crate::model::knowledge::Knowledge;
 use crate::model::profile::Profile;
 use crate::play::index::Index;
-use crate::play::replay::{ActionShares, Replay, Score, Script, ScriptBuilder};
+use crate::play::replay::{Replay, Score, Script, ScriptBuilder};
 
 /// With fewer recordings than this, they are divided.
 const ENOUGH_RECORDINGS: usize = 4;
@@ -81,7 +78,7 @@ impl<'a> Part<'a> {
         let name = format!("{} from row {:010}", self.table.log().name(), self.rows.start);
         let name = if self.rows.len() == self.table.len() { self.table.log().name() } else { name };
         let mut learner =
-            Learner::new(profile, self.table.columns(), &name, None).map_err(|e| self.in_file(e))?;
+            Learner::without_rows(profile, self.table.columns(), &name, None).map_err(|e| self.in_file(e))?;
         self.table.each_row(self.rows.clone(), |row| learner.push(row))?;
         Ok(learner.finish().map_err(|error| self.in_file(error))?.knowledge)
     }
@@ -113,13 +110,6 @@ pub(super) struct Exam {
     scripts: Vec<Script>,
 }
 
-/// How well a profile predicts an exam's recordings.
-#[derive(Clone, Copy)]
-pub(super) struct Grade {
-    pub(super) score: Score,
-    pub(super) log_loss: f64,
-}
-
 impl Exam {
     /// It asks about every part or, if those hold over `most_steps`, about evenly spread ones that hold about so many.
     pub(super) fn new(
@@ -148,31 +138,13 @@ impl Exam {
         Ok(self.scripts.par_iter().map(|script| read(&Replay::new(&index, script, false))).collect())
     }
 
-    pub(super) fn grade(&self, profile: &Profile) -> Result<Grade> {
-        let shares = ActionShares::of(&self.knowledge);
-        let (mut score, mut loss) = (Score::default(), 0.0);
-        for (own, log_loss) in self.replay(profile, |replay| (replay.score(), replay.log_loss(&shares)))? {
-            score += own;
-            loss += log_loss * own.decisions as f64;
-        }
-        Ok(Grade { score, log_loss: loss / score.decisions.max(1) as f64 })
+    pub(super) fn score(&self, profile: &Profile) -> Result<Score> {
+        Ok(self.replay(profile, Replay::score)?.into_iter().sum())
     }
 
-    /// The score of always choosing the commonest action of the other recordings.
     pub(super) fn baseline(&self) -> Score {
-        let (mut all, mut own) = (BTreeMap::new(), BTreeMap::new());
-        for step in self.knowledge.steps() {
-            *all.entry(step.action()).or_insert(0_usize) += 1;
-            *own.entry((step.origin().hash, step.action())).or_insert(0) += 1;
-        }
-        let score = |script: &Script| {
-            let elsewhere = |action: &&str| all[action] - own.get(&(script.hash(), *action)).unwrap_or(&0);
-            let commonest = all.keys().copied().rev().max_by_key(elsewhere);
-            let actions = script.moments().iter().filter_map(|moment| moment.action.as_deref());
-            let agreed = actions.clone().filter(|&action| Some(action) == commonest).count();
-            Score { decisions: actions.count(), agreed, no_answer: 0 }
-        };
-        self.scripts.iter().map(score).sum()
+        let index = Index::new(&self.knowledge);
+        self.scripts.iter().map(|script| index.baseline(script)).sum()
     }
 }
 

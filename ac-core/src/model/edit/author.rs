@@ -2,16 +2,17 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use super::parameters::{self, Numbers};
+use super::derive::find;
+use super::parameters;
 use super::{Applied, refusal};
 use crate::base::error::Result;
 use crate::base::symbol::{self, MISSING, Symbol};
 use crate::base::{hash, words};
-use crate::model::knowledge::{Code, Knowledge, Origin, Record, RecordingHash, TrackBuilder, Weight};
+use crate::model::knowledge::{Code, Knowledge, Origin, Record, RecordingHash, Track, TrackBuilder, Weight};
 use crate::model::profile::{Attribute, Profile, Search};
 
 /// Steps that follow one another in a take of their own.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Sequence {
     /// What the steps give as their recording.
     pub name: String,
@@ -27,7 +28,7 @@ impl Sequence {
 }
 
 /// One step of a [`Sequence`].
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct AuthoredStep {
     /// What to do.
     pub action: String,
@@ -36,6 +37,8 @@ pub struct AuthoredStep {
     /// Values by attribute name. One left out is derived from the others if it can be. Otherwise it keeps its value
     /// from the step before, or follows its history.
     pub situation: BTreeMap<String, String>,
+    /// Numbers by the name of an axis or of a column.
+    pub parameters: BTreeMap<String, f64>,
 }
 
 /// A value with its name, which a category needs if it is new.
@@ -85,16 +88,22 @@ impl Sequence {
                 values.chain([&step.action]).map(|text| Symbol::of_name(text).bits()).fold(sum, hash::chain);
             sum = hash::chain(sum, step.duration.into());
         }
+        for (place, step) in (0..).zip(&self.steps) {
+            for (name, &value) in &step.parameters {
+                let number = [place, hash::of_text(name), Symbol::of_number(value).bits()];
+                sum = number.into_iter().fold(sum, hash::chain);
+            }
+        }
         RecordingHash(sum)
     }
 }
 
 impl Knowledge {
-    pub(crate) fn with_sequence(&self, written: &Sequence, numbers: &[Numbers]) -> Result<Applied> {
-        let (mut sequence, guesses) = written.completed(&self.profile);
+    pub(crate) fn with_sequence(&self, written: &Sequence) -> Result<Applied> {
+        let (mut sequence, guessed) = written.completed(&self.profile);
         let mut values = Vec::new();
         for (place, step) in sequence.steps.iter_mut().enumerate() {
-            let resolved = parameters::resolve(self.profile.recording(), &step.action, numbers.get(place));
+            let resolved = parameters::resolve(self.profile.recording(), &step.action, &step.parameters);
             let (action, own) = resolved.map_err(|error| error.at(format_args!("step {}", place + 1)))?;
             step.action = action;
             values.push(own);
@@ -138,22 +147,46 @@ impl Knowledge {
             track.push(record, true, codes, steps.get(row as usize + 1).map(|(_, next)| &next[..]));
             track.set_parameters(&values[row as usize]);
         }
-        let track = track.finish(Origin {
+        let mut track = track.finish(Origin {
             trainer: sequence.trainer.clone(),
             recording: sequence.name.clone(),
-            hash: written.hash_with(numbers),
+            hash: written.hash(),
             view: String::new(),
             rows: steps.len() as u32,
             authored: true,
         });
+        track.guessed = Some(guessed.iter().cloned().collect());
         let others = self.tracks.iter().filter(|other| other.origin.identity() != track.origin.identity());
         let tracks = others.chain([&track]).cloned().collect();
-        let knowledge =
-            Self::assemble(self.profile.clone(), Arc::new(vocabulary), tracks, self.bans.clone())?;
+        let knowledge = Self::assemble(self.profile.clone(), Arc::new(vocabulary), tracks)?.in_place_of(self);
         let mut warnings = self.misspelt_in(written);
-        warnings.extend(guesses);
+        warnings.extend(written.guess_warning(&guessed));
         warnings.extend(unreachable_start(sequence, &self.profile));
         Ok(Applied { knowledge, selected: steps.len(), warnings })
+    }
+
+    /// The knowledge with a sequence that is on its list. One that has lapsed gives the values that still fit, and is
+    /// not taken to hold wherever the others are.
+    pub(super) fn with_listed_sequence(self, written: &Sequence, has_lapsed: bool) -> Result<Self> {
+        let hash = written.hash();
+        let is_it = |track: &Track, hash| track.origin.identity() == (written.trainer.as_str(), hash, "");
+        if self.tracks.iter().any(|track| is_it(track, hash) && !track.is_kept()) {
+            return Ok(self);
+        }
+        if !has_lapsed {
+            return Ok(self.with_sequence(written)?.knowledge);
+        }
+        let mut fitting = written.clone();
+        for step in &mut fitting.steps {
+            step.situation
+                .retain(|name, text| find(&self.profile, name).is_some_and(|it| value(it, text).is_ok()));
+            step.parameters.retain(|name, _| self.profile.recording().parameter(name).is_some());
+        }
+        let Ok(Applied { knowledge, .. }) = Self::empty(&self.profile).with_sequence(&fitting) else {
+            return Ok(self);
+        };
+        let track = Track { guessed: None, ..knowledge.tracks[0].with_origin(|origin| origin.hash = hash) };
+        Self::joined(&self.profile, &[knowledge.rearranged(vec![track]), self.clone()])
     }
 
     fn misspelt_in(&self, sequence: &Sequence) -> Vec<String> {
@@ -167,22 +200,21 @@ impl Knowledge {
     }
 }
 
-/// An attribute left out of the first step is `missing`, which in play it seldom is.
+/// An attribute left out of the first step is `missing`, which in play it seldom is. A nearest level does not mind.
 fn unreachable_start(sequence: &Sequence, profile: &Profile) -> Option<String> {
-    let mut fewest: Option<(Vec<&String>, Search)> = None;
-    for level in profile.confidence() {
+    let starting =
+        profile.confidence().iter().filter(|level| !level.search.waits() && !level.search.follows_chain());
+    let lacking = starting.map(|level| {
         let mut lacking: Vec<&String> =
             profile.attributes_of(level).into_iter().map(|place| &profile.attributes()[place].name).collect();
-        lacking.retain(|name| !sequence.steps[0].situation.contains_key(*name));
-        let can_start = !level.search.waits() && !level.search.follows_chain();
-        if can_start && fewest.as_ref().is_none_or(|(names, _)| lacking.len() < names.len()) {
-            fewest = Some((lacking, level.search));
-        }
-    }
-    let (lacking, search) = fewest.filter(|(names, _)| !names.is_empty())?;
-    let effect = match search {
-        Search::Nearest(_) => "which costs it as much as the furthest value would at a nearest level",
-        _ => "so it is found only where that is missing",
-    };
-    Some(format!("the first step of `{}` gives no {}, {effect}", sequence.name, words::quoted_list(lacking)))
+        lacking.retain(|name| {
+            !matches!(level.search, Search::Nearest(_)) && !sequence.steps[0].situation.contains_key(*name)
+        });
+        lacking
+    });
+    let lacking = words::quoted_list(lacking.min_by_key(Vec::len).filter(|names| !names.is_empty())?);
+    Some(format!(
+        "the first step of `{}` gives no {lacking}, so it is found only where that is missing",
+        sequence.name
+    ))
 }

@@ -111,20 +111,27 @@ fn compute(formula: &Formula, given: &Given) -> Option<Span> {
 }
 
 impl Sequence {
-    /// The sequence with a value for every attribute that can be derived, and a warning if some had to be guessed.
-    pub(super) fn completed(&self, profile: &Profile) -> (Self, Option<String>) {
+    /// The sequence with a value for every attribute that can be derived, and those of them that had to be guessed.
+    pub(super) fn completed(&self, profile: &Profile) -> (Self, BTreeSet<String>) {
         self.derived(self.clone(), profile, profile)
     }
 
-    /// The sequence in the terms of a `new` profile, with warnings of the values that had to be guessed or given up.
+    /// The attributes that it gives, and for which a `new` profile has none.
+    pub(crate) fn lost_under(&self, old: &Profile, new: &Profile) -> BTreeSet<&String> {
+        let is_lost = |name: &String| match find(old, name) {
+            Some(was) => !new.attributes().iter().any(|attribute| attribute.has_source_of(was)),
+            None => find(new, name).is_none(),
+        };
+        let given = self.steps.iter().flat_map(|step| &step.situation);
+        given.filter(|(name, text)| *text != MISSING && is_lost(name)).map(|(name, _)| name).collect()
+    }
+
+    /// The sequence in the terms of a `new` profile, with a warning if values had to be guessed.
     pub(crate) fn carried(&self, old: &Profile, new: &Profile) -> (Self, Vec<String>) {
-        let (mut kept, mut lost) = (self.clone(), BTreeSet::new());
+        let mut kept = self.clone();
         for step in &mut kept.steps {
             step.situation.retain(|name, text| {
                 let Some(was) = find(old, name) else { return true };
-                if !new.attributes().iter().any(|attribute| attribute.has_source_of(was)) && text != MISSING {
-                    lost.insert(name.clone());
-                }
                 find(new, name).is_some_and(|is| {
                     let is_number = was.symbol_of(text).is_err() && is.symbol_of(text).is_err();
                     was.difference(is).is_none() || is_number && was.has_source_of(is)
@@ -132,22 +139,25 @@ impl Sequence {
             });
         }
         if kept == *self {
-            let guesses = self.completed(new).1.filter(|now| Some(now) != self.completed(old).1.as_ref());
-            return (kept, Vec::from_iter(guesses));
+            let guessed = Some(self.completed(new).1).filter(|now| *now != self.completed(old).1);
+            return (kept, Vec::from_iter(guessed.and_then(|guessed| self.guess_warning(&guessed))));
         }
-        let (carried, guesses) = self.derived(kept, old, new);
-        let lost = (!lost.is_empty()).then(|| {
+        let (carried, guessed) = self.derived(kept, old, new);
+        (carried, Vec::from_iter(self.guess_warning(&guessed)))
+    }
+
+    pub(super) fn guess_warning(&self, guessed: &BTreeSet<String>) -> Option<String> {
+        (!guessed.is_empty()).then(|| {
             format!(
-                "the steps of `{}` give {}, for which the profile has no attribute",
+                "the steps of `{}` do not settle {}, so the middle of the bins that they give was taken; give numbers to be exact",
                 self.name,
-                words::quoted_list(lost)
+                words::quoted_list(guessed)
             )
-        });
-        (carried, lost.into_iter().chain(guesses).collect())
+        })
     }
 
     /// Adds to `result` the values of `new`'s attributes that follow from ours, which are in terms of `old`.
-    fn derived(&self, mut result: Self, old: &Profile, new: &Profile) -> (Self, Option<String>) {
+    fn derived(&self, mut result: Self, old: &Profile, new: &Profile) -> (Self, BTreeSet<String>) {
         let (mut given, mut written, mut guessed) = (Given::new(), BTreeSet::new(), BTreeSet::new());
         for (step, filled) in self.steps.iter().zip(&mut result.steps) {
             // A value holds until another is given, unless it is history, which moves on by itself.
@@ -164,18 +174,11 @@ impl Sequence {
             for target in new.attributes().iter().filter(|target| !written.contains(&target.name)) {
                 if let Some((value, is_sure)) = derive(target, &given) {
                     filled.situation.insert(target.name.clone(), value);
-                    guessed.extend((!is_sure).then_some(&target.name));
+                    guessed.extend((!is_sure).then(|| target.name.clone()));
                 }
             }
         }
-        let warning = (!guessed.is_empty()).then(|| {
-            format!(
-                "the steps of `{}` do not settle {}, so the middle of the bins that they give was taken; give numbers to be exact",
-                self.name,
-                words::quoted_list(guessed)
-            )
-        });
-        (result, warning)
+        (result, guessed)
     }
 }
 

@@ -1,35 +1,39 @@
 //! Edits: changes to knowledge as values. They select by content, so they can be applied again after more training.
 
+mod applying;
 mod author;
 mod blend;
-#[cfg_attr(not(feature = "tools"), allow(dead_code, reason = "a game never relearns"))]
+pub(crate) mod borrowing;
 mod carry;
-#[cfg_attr(not(feature = "tools"), allow(dead_code, reason = "a game never relearns"))]
 mod derive;
+mod effect;
+mod entry;
 mod file;
-#[cfg_attr(not(feature = "tools"), allow(dead_code, reason = "a game never relearns"))]
 mod listed;
 mod names;
 pub(crate) mod parameters;
 mod prune;
+mod trainers;
 
 use std::{collections::BTreeMap, fmt};
 
+pub use applying::Applied;
 pub use author::{AuthoredStep, Sequence};
+pub(crate) use entry::{Change, Entry, UNLISTED, put_in_order};
 pub use listed::ListedEdit;
-pub use prune::{LookAhead, Prune, Rare, Removal};
+pub use prune::{LookAhead, NodesBy, Prune, Rare, Removal};
 
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::words;
-use crate::model::knowledge::{Knowledge, Step, StepId, Weight};
+use crate::model::knowledge::{Knowledge, REMOVED};
 use crate::model::profile::Profile;
-use crate::model::selector::Selector;
+use crate::model::selector::Scope;
 
 /// One change to knowledge. Selectors are kept as text, and read when the edit is applied.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Edit {
-    /// Deletes the selected steps, and cuts chains there. Coarser levels may still offer the action from elsewhere.
+    /// Deletes the selected steps, and cuts chains there. Coarser exact levels may still offer the action from elsewhere.
     Remove(String),
     /// Multiplies the selected steps' weights.
     Reweight {
@@ -57,191 +61,21 @@ pub enum Edit {
     DropTrainer(String),
     /// Has the named trainers take turns at playing, in these proportions. It replaces any earlier blend.
     Blend(BTreeMap<String, f64>),
-    /// Like [`Add`](Self::Add), for steps that give numbers for axes or parameters.
-    AddWithParameters {
-        /// The steps.
-        sequence: Sequence,
-        /// For each of them, its numbers by the name of an axis or of a column.
-        parameters: Vec<BTreeMap<String, f64>>,
+    /// Gives a trainer another name, which their later play gets too.
+    RenameTrainer {
+        /// The name that they have.
+        from: String,
+        /// The new one.
+        to: String,
     },
-}
-
-/// The result of an edit.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Applied {
-    /// The edited knowledge. [`Undo::between`](crate::Undo::between) gives the way back.
-    pub knowledge: Knowledge,
-    /// How many steps the edit selected or added.
-    pub selected: usize,
-    /// What the designer should know, such as that it selected nothing.
-    pub warnings: Vec<String>,
+    /// An edit that picks steps, for some of the play alone. [`Knowledge::edits`] gives these.
+    Scoped(Box<Self>, Scope),
+    /// An edit that [`Knowledge::apply_all`] applies even if the knowledge has had it before.
+    Again(Box<Self>),
 }
 
 fn refusal(cause: impl Into<String>) -> Error {
     Error::new(ErrorKind::Edit, cause)
-}
-
-fn positive(number: f64, what: &str) -> Result<f64> {
-    match number > 0.0 && number.is_finite() {
-        true => Ok(number),
-        false => Err(refusal(format!(
-            "{what} must be above 0, not {number}; to be rid of steps, remove or ban them"
-        ))),
-    }
-}
-
-impl Knowledge {
-    /// What each edit gives, when applied to the result of the one before it. An error names the edit by its number.
-    pub fn apply_all(&self, edits: &[Edit]) -> Result<Vec<Applied>> {
-        let mut all = Vec::<Applied>::new();
-        for (number, edit) in (1..).zip(edits) {
-            let applied = all.last().map_or(self, |last| &last.knowledge).apply(edit);
-            all.push(applied.map_err(|error| error.at(format_args!("edit {number}")))?);
-        }
-        Ok(all)
-    }
-
-    /// The knowledge after an edit, which it [remembers](Self::edits).
-    pub fn apply(&self, edit: &Edit) -> Result<Applied> {
-        let applied = self.changed_by(edit)?;
-        Ok(Applied { knowledge: applied.knowledge.with_edit_list(self.edit_list_with(edit)), ..applied })
-    }
-
-    fn changed_by(&self, edit: &Edit) -> Result<Applied> {
-        match edit {
-            Edit::Remove(text) => {
-                let selector = Selector::parse(text, &self.profile)?;
-                let knowledge = self.keep(|step| !selector.selects(step));
-                let selected = self.len() - knowledge.len();
-                Ok(Applied { knowledge, selected, warnings: self.misses(&selector, selected) })
-            }
-            Edit::Reweight { selector, by } => {
-                let (selector, by) = (Selector::parse(selector, &self.profile)?, positive(*by, "`by`")?);
-                let mut applied = self.reweighted(|step| selector.selects(step).then_some(by))?;
-                applied.warnings.extend(self.misses(&selector, applied.selected));
-                Ok(applied)
-            }
-            Edit::Ban(text) => self.with_ban(text, true),
-            Edit::Unban(text) => self.with_ban(text, false),
-            Edit::Add(sequence) => self.with_sequence(sequence, &[]),
-            Edit::AddWithParameters { sequence, parameters } => self.with_sequence(sequence, parameters),
-            Edit::Prune(prune) => {
-                let Removal { steps, warnings, .. } = self.plan_prune(prune)?;
-                Ok(Applied { knowledge: self.without(&steps), selected: steps.len(), warnings })
-            }
-            Edit::Share(shares) => self.shared(shares),
-            Edit::Blend(shares) => self.blended(shares),
-            Edit::Generalize { drop } => self.generalized(drop),
-            Edit::DropTrainer(name) => {
-                let tracks = self.tracks.iter().filter(|track| track.origin.trainer != *name);
-                let knowledge = self.with_tracks(tracks.cloned().collect())?;
-                let selected = self.len() - knowledge.len();
-                Ok(Applied {
-                    knowledge,
-                    selected,
-                    warnings: (selected == 0).then(|| self.no_trainer(name)).into_iter().collect(),
-                })
-            }
-        }
-    }
-
-    /// The knowledge without these steps.
-    pub fn without(&self, steps: &[StepId]) -> Self {
-        let mut steps = steps.to_vec();
-        steps.sort_unstable();
-        steps.dedup();
-        let mut doomed = steps.iter().peekable();
-        self.keep(|step| doomed.next_if_eq(&&step.id()).is_none())
-    }
-
-    /// What to say about a selector that picked `selected` steps.
-    fn misses(&self, selector: &Selector, selected: usize) -> Vec<String> {
-        let nothing = (selected == 0).then(|| format!("`{selector}` selects nothing"));
-        nothing.into_iter().chain(self.doubts(selector)).collect()
-    }
-
-    fn no_trainer(&self, name: &str) -> String {
-        format!("there is no trainer `{name}`{}", words::hint(name, self.trainers().into_keys()))
-    }
-
-    fn reweighted(&self, factor: impl Fn(Step) -> Option<f64>) -> Result<Applied> {
-        let (mut selected, mut bounded) = (0, 0);
-        let tracks = self.rewritten(|step| {
-            let Some(factor) = factor(step) else { return Some(step.record.weight) };
-            let (weight, at_bound) = step.record.weight.times(factor);
-            selected += 1;
-            bounded += usize::from(at_bound);
-            Some(weight)
-        });
-        let warning = (bounded > 0).then(|| {
-            let (steps, least, most) =
-                (words::count(bounded, "step"), Weight::LEAST.to_f64(), Weight::MOST.to_f64());
-            format!("{steps} stopped at the bounds of a weight, {least:.6} and {most}")
-        });
-        Ok(Applied {
-            knowledge: self.with_tracks(tracks)?,
-            selected,
-            warnings: warning.into_iter().collect(),
-        })
-    }
-
-    fn with_ban(&self, text: &str, banned: bool) -> Result<Applied> {
-        let selector = Selector::parse_filter(text, &self.profile)?;
-        let mut bans = self.bans.clone();
-        bans.retain(|ban| *ban != selector);
-        let has_effect = banned || bans.len() < self.bans.len();
-        let selected = self.steps().filter(|&step| has_effect && selector.selects(step)).count();
-        let warnings = match banned {
-            true => self.misses(&selector, selected),
-            false if !has_effect => vec![format!("there is no ban `{selector}`")],
-            false => Vec::new(),
-        };
-        bans.extend(banned.then_some(selector));
-        let knowledge =
-            Self::arranged(self.profile.clone(), self.vocabulary.clone(), self.tracks.clone(), bans);
-        Ok(Applied { knowledge, selected, warnings })
-    }
-
-    fn shared(&self, shares: &BTreeMap<String, f64>) -> Result<Applied> {
-        let trainers = self.trainers();
-        let (mut weight, mut whole) = (0.0, 0.0);
-        for (name, &share) in shares {
-            weight += trainers.get(name.as_str()).ok_or_else(|| refusal(self.no_trainer(name)))?.weight;
-            whole += positive(share, &format!("the share of `{name}`"))?;
-        }
-        let factor = |(name, share): (&String, &f64)| share / whole * weight / trainers[name.as_str()].weight;
-        let factors: BTreeMap<&str, f64> =
-            shares.iter().map(|share| (share.0.as_str(), factor(share))).collect();
-        let mut applied = self.reweighted(|step| factors.get(step.trainer()).copied())?;
-        if shares.len() < 2 {
-            applied.warnings.push(
-                "shares divide the named trainers' weight, so naming only one changes nothing".to_owned(),
-            );
-        }
-        Ok(applied)
-    }
-
-    fn generalized(&self, names: &[String]) -> Result<Applied> {
-        let dropped = names.iter().map(|name| self.profile.attribute(name)).collect::<Result<Vec<_>>>()?;
-        let (profile, mut warnings) = self.profile.without(&dropped)?;
-        let mut bans = Vec::new();
-        for ban in &self.bans {
-            match ban.attributes().find(|attribute| dropped.contains(attribute)) {
-                Some(lost) => {
-                    let name = &self.profile.attributes()[lost].name;
-                    warnings.push(format!("the ban `{ban}` names `{name}`, so it was removed"));
-                }
-                None => bans.push(Selector::parse_filter(&ban.to_string(), &profile)?),
-            }
-        }
-        let (vocabulary, tracks) = self.translated(&profile, None)?;
-        Ok(Applied {
-            knowledge: Self::arranged(profile, vocabulary, tracks, bans),
-            selected: self.len(),
-            warnings,
-        })
-    }
 }
 
 impl Edit {
@@ -250,11 +84,73 @@ impl Edit {
     #[must_use]
     pub fn pinned(&self, profile: &Profile) -> Self {
         let mut pinned = match self {
-            Self::Prune(prune) => Self::Prune(prune.pinned(profile)),
+            Self::Prune(prune) => Self::Prune(prune.spelled_out(profile, 1)),
+            Self::Scoped(edit, scope) => return Self::Scoped(Box::new(edit.pinned(profile)), scope.clone()),
+            Self::Again(edit) => return Self::Again(Box::new(edit.pinned(profile))),
             other => other.clone(),
         };
         pinned.replace_names(profile);
         pinned
+    }
+
+    /// Whether it gives an abstraction level by a number that means other attributes under each profile.
+    pub fn names_a_level(&self, profile: &Profile) -> bool {
+        matches!(self.clone().unwrapped().0, Self::Prune(prune) if prune.spelled_out(profile, 1) != prune)
+    }
+
+    /// The edit within any that wrap it, and its scope.
+    pub(crate) fn unwrapped(self) -> (Self, Scope) {
+        match self {
+            Self::Scoped(edit, scope) => (edit.unwrapped().0, scope),
+            Self::Again(edit) => edit.unwrapped(),
+            edit => (edit, Scope::default()),
+        }
+    }
+
+    /// The sequence that it adds, if it is that kind of edit.
+    pub(crate) fn added(&self) -> Option<&Sequence> {
+        if let Self::Add(sequence) = self { Some(sequence) } else { None }
+    }
+
+    pub(crate) fn takes_scope(&self) -> bool {
+        matches!(self, Self::Remove(_) | Self::Reweight { .. } | Self::Ban(_) | Self::Prune(_))
+    }
+
+    /// If it treats each step by itself: the selector of those that it changes, and the factor for their weights.
+    pub(crate) fn rule(&self) -> Option<(&String, f64)> {
+        match self {
+            Self::Remove(selector)
+            | Self::Prune(Prune { selector: Some(selector), rare: None, doomed: None, .. }) => {
+                Some((selector, REMOVED))
+            }
+            Self::Reweight { selector, by } => Some((selector, *by)),
+            _ => None,
+        }
+    }
+
+    /// The text of each selector in it.
+    pub(crate) fn selectors(&self) -> impl Iterator<Item = &String> {
+        let (first, second) = match self {
+            Self::Remove(selector) | Self::Ban(selector) | Self::Reweight { selector, .. } => {
+                (Some(selector), None)
+            }
+            Self::Prune(prune) => (prune.selector.as_ref(), prune.doomed.as_ref().map(|look| &look.reaches)),
+            _ => (None, None),
+        };
+        first.into_iter().chain(second)
+    }
+
+    pub(crate) fn selectors_mut(&mut self) -> impl Iterator<Item = &mut String> {
+        let (first, second) = match self {
+            Self::Remove(selector) | Self::Ban(selector) | Self::Reweight { selector, .. } => {
+                (Some(selector), None)
+            }
+            Self::Prune(prune) => {
+                (prune.selector.as_mut(), prune.doomed.as_mut().map(|look| &mut look.reaches))
+            }
+            _ => (None, None),
+        };
+        first.into_iter().chain(second)
     }
 
     /// The edit that keeps only the attributes of one abstraction level.
@@ -278,7 +174,7 @@ impl fmt::Display for Edit {
             Self::Reweight { selector, by } => write!(f, "reweight {selector} by {by}"),
             Self::Ban(selector) => write!(f, "ban {selector}"),
             Self::Unban(selector) => write!(f, "unban {selector}"),
-            Self::Add(sequence) | Self::AddWithParameters { sequence, .. } => {
+            Self::Add(sequence) => {
                 write!(f, "add `{}` ({})", sequence.name, words::count(sequence.steps.len(), "step"))
             }
             Self::Prune(prune) => write!(f, "prune {prune}"),
@@ -287,6 +183,9 @@ impl fmt::Display for Edit {
             Self::Blend(shares) => write!(f, "blend {}", list_shares(shares)),
             Self::Generalize { drop } => write!(f, "generalize by dropping {}", words::list(drop)),
             Self::DropTrainer(name) => write!(f, "take out trainer {name}"),
+            Self::RenameTrainer { from, to } => write!(f, "rename trainer {from} to {to}"),
+            Self::Scoped(edit, scope) => write!(f, "{edit}{}", entry::for_whom(scope)),
+            Self::Again(edit) => edit.fmt(f),
         }
     }
 }

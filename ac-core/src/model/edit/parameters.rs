@@ -2,50 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use super::{Edit, Sequence, refusal};
+use super::refusal;
 use crate::base::error::Result;
-use crate::base::symbol::Symbol;
-use crate::base::{hash, words};
-use crate::model::knowledge::RecordingHash;
+use crate::base::words;
 use crate::model::profile::{Axis, RecordingSettings};
 
 /// One step's numbers, by the name of an axis or of a column.
 pub(crate) type Numbers = BTreeMap<String, f64>;
-
-impl Edit {
-    /// The edit that adds a sequence whose steps have these numbers, which may be none.
-    pub(crate) fn adding(sequence: Sequence, parameters: Vec<Numbers>) -> Self {
-        match parameters.iter().all(Numbers::is_empty) {
-            true => Self::Add(sequence),
-            false => Self::AddWithParameters { sequence, parameters },
-        }
-    }
-
-    /// The sequence that it adds and its steps' numbers, if it is that kind of edit.
-    #[cfg(feature = "tools")]
-    pub(crate) fn added(&self) -> Option<(&Sequence, &[Numbers])> {
-        match self {
-            Self::Add(sequence) => Some((sequence, &[])),
-            Self::AddWithParameters { sequence, parameters } => Some((sequence, parameters)),
-            _ => None,
-        }
-    }
-}
-
-impl Sequence {
-    /// Sequences that differ only in their numbers are different recordings.
-    pub(crate) fn hash_with(&self, parameters: &[Numbers]) -> RecordingHash {
-        let mut sum = self.hash().0;
-        for (step, numbers) in (0..).zip(parameters) {
-            for (name, &value) in numbers {
-                sum = [step, hash::of_text(name), Symbol::of_number(value).bits()]
-                    .into_iter()
-                    .fold(sum, hash::chain);
-            }
-        }
-        RecordingHash(sum)
-    }
-}
 
 /// An action without the parts that name its axes' bins.
 pub(crate) fn without_axes(action: &str, axes: &[Axis]) -> String {
@@ -59,10 +22,10 @@ pub(crate) fn without_axes(action: &str, axes: &[Axis]) -> String {
 pub(super) fn resolve(
     settings: &RecordingSettings,
     action: &str,
-    given: Option<&Numbers>,
+    given: &Numbers,
 ) -> Result<(String, Vec<f64>)> {
     let mut values = vec![f64::NAN; settings.parameter_columns().count()];
-    for (name, &value) in given.into_iter().flatten() {
+    for (name, &value) in given {
         let Some(place) = settings.parameter(name) else {
             let known =
                 settings.parameter_columns().chain(settings.axes.iter().map(|axis| axis.name.as_str()));

@@ -12,12 +12,12 @@ use crate::base::error::Result;
 use crate::base::{limits, words};
 use crate::model::graph::Graph;
 use crate::model::knowledge::{Knowledge, Step, StepId};
+use crate::model::losses::ActionLoss;
 use crate::model::profile::Profile;
-use crate::model::selector::Selector;
+use crate::model::selector::{Scope, Selector};
 
 /// Which steps to remove: those that meet every test given.
 #[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
 pub struct Prune {
     /// Steps that this selects.
     pub selector: Option<String>,
@@ -25,48 +25,56 @@ pub struct Prune {
     pub rare: Option<Rare>,
     /// Steps of action nodes that end badly.
     pub doomed: Option<LookAhead>,
-    /// The attributes that tell `rare` nodes apart, in place of its level's.
-    pub rare_by: Option<Vec<String>>,
-    /// The same for `doomed`.
-    pub doomed_by: Option<Vec<String>>,
 }
 
 impl Prune {
     /// The prune with these tests.
     pub fn new(selector: Option<String>, rare: Option<Rare>, doomed: Option<LookAhead>) -> Self {
-        Self { selector, rare, doomed, ..Self::default() }
+        Self { selector, rare, doomed }
     }
 
-    /// Level 0 is every attribute under any profile, so it stays as it is.
-    pub(super) fn pinned(&self, profile: &Profile) -> Self {
+    pub(super) fn groupings(&self) -> impl Iterator<Item = &NodesBy> {
+        self.rare.iter().map(|rare| &rare.grouping).chain(self.doomed.iter().map(|look| &look.grouping))
+    }
+
+    pub(super) fn groupings_mut(&mut self) -> impl Iterator<Item = &mut NodesBy> {
+        let rare = self.rare.iter_mut().map(|rare| &mut rare.grouping);
+        rare.chain(self.doomed.iter_mut().map(|look| &mut look.grouping))
+    }
+
+    /// The prune with attributes in place of each level's number from `lowest` on. Level 0 is every attribute.
+    pub(super) fn spelled_out(&self, profile: &Profile, lowest: usize) -> Self {
         let mut pinned = self.clone();
-        let rare = pinned.rare.as_mut().map(|rare| (&mut rare.level, &mut pinned.rare_by));
-        let doomed = pinned.doomed.as_mut().map(|look| (&mut look.level, &mut pinned.doomed_by));
-        for (level, by) in rare.into_iter().chain(doomed) {
-            if let Some(abstraction) =
-                profile.abstractions().get(*level).filter(|_| *level > 0 && by.is_none())
+        for grouping in pinned.groupings_mut() {
+            if let NodesBy::Level(level) = *grouping
+                && level >= lowest
+                && let Some(abstraction) = profile.abstractions().get(level)
             {
-                *by = Some(
-                    abstraction
-                        .attributes
-                        .iter()
-                        .map(|&place| profile.attributes()[place].name.clone())
-                        .collect(),
-                );
-                *level = 0;
+                let names =
+                    abstraction.attributes.iter().map(|&place| profile.attributes()[place].name.clone());
+                *grouping = NodesBy::Attributes(names.collect());
             }
         }
         pinned
     }
 }
 
+/// What tells action nodes apart, beside their actions.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum NodesBy {
+    /// The attributes of this abstraction level.
+    Level(usize),
+    /// The attributes with these names.
+    Attributes(Vec<String>),
+}
+
 /// Action nodes with few steps.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Rare {
     /// A node with a count under this goes.
     pub min_count: usize,
-    /// The abstraction level at which nodes are counted.
-    pub level: usize,
+    /// Which steps make one node.
+    pub grouping: NodesBy,
 }
 
 /// Action nodes whose steps mostly lead somewhere bad.
@@ -78,13 +86,12 @@ pub struct LookAhead {
     pub within: usize,
     /// A node goes if at least this share of its steps, from 0 to 1, get there.
     pub share: f64,
-    /// The abstraction level of the nodes.
-    pub level: usize,
+    /// Which steps make one node.
+    pub grouping: NodesBy,
 }
 
 /// What a prune would remove.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct Removal {
     /// The steps, in order.
     pub steps: Vec<StepId>,
@@ -92,6 +99,8 @@ pub struct Removal {
     pub kept: usize,
     /// How many each trainer would lose.
     pub per_trainer: BTreeMap<String, usize>,
+    /// What each action would lose and keep, worst share first. Those that lose nothing come last.
+    pub per_action: Vec<ActionLoss>,
     /// How many stretches of removed steps had a kept step directly before or after them.
     pub chains_cut: usize,
     /// Such as that most of the knowledge would go.
@@ -101,17 +110,38 @@ pub struct Removal {
 impl Knowledge {
     /// What [`Edit::Prune`](crate::Edit::Prune) would remove.
     pub fn plan_prune(&self, prune: &Prune) -> Result<Removal> {
+        self.plan_prune_in(prune, &Scope::default())
+    }
+
+    pub(super) fn plan_prune_in(&self, prune: &Prune, scope: &Scope) -> Result<Removal> {
+        let (goes, mut warnings) = (self.pruned_by(prune, scope)?, Vec::new());
+        for text in prune.selector.iter().chain(prune.doomed.as_ref().map(|look| &look.reaches)) {
+            warnings.extend(self.doubts(&Selector::parse(text, &self.profile)?));
+        }
+        Ok(self.removal(&goes, warnings))
+    }
+
+    /// For each step, whether a prune removes it. Steps outside its scope do not count towards a node.
+    pub(super) fn pruned_by(&self, prune: &Prune, scope: &Scope) -> Result<Vec<bool>> {
+        if !scope.covers_all() {
+            let inside = self.keep(|step| scope.covers(step.origin()));
+            let pins = Scope { contents: scope.contents.clone(), ..Scope::default() };
+            let mut goes = inside.pruned_by(prune, &pins)?.into_iter();
+            return Ok(self
+                .steps()
+                .map(|step| scope.covers(step.origin()) && goes.next() == Some(true))
+                .collect());
+        }
         if *prune == Prune::default() {
             return Err(refusal("say what to prune: a selector, a least count or a look-ahead"));
         }
-        let (mut goes, mut warnings) = (vec![true; self.len()], Vec::new());
+        let mut goes = vec![true; self.len()];
         if let Some(text) = &prune.selector {
-            let selector = Selector::parse(text, &self.profile)?;
+            let selector = Selector::parse(text, &self.profile)?.within(scope);
             self.steps().zip(&mut goes).for_each(|(step, goes)| *goes = selector.selects(step));
-            warnings.extend(self.doubts(&selector));
         }
-        if let Some(Rare { min_count, level }) = prune.rare {
-            spare_nodes(&self.graph_for(level, &prune.rare_by)?, &mut goes, |steps| steps.len() >= min_count);
+        if let Some(Rare { min_count, grouping }) = &prune.rare {
+            spare_nodes(&self.graph_for(grouping)?, &mut goes, |steps| steps.len() >= *min_count);
         }
         if let Some(look) = &prune.doomed {
             if !((1..=limits::HISTORY).contains(&look.within) && look.share > 0.0 && look.share <= 1.0) {
@@ -120,19 +150,21 @@ impl Knowledge {
                     "a look-ahead needs from 1 to {most} steps, and a share above 0 and at most 1"
                 )));
             }
-            let selector = Selector::parse(&look.reaches, &self.profile)?;
+            let selector = Selector::parse(&look.reaches, &self.profile)?.within(scope);
             let distances = self.distances_to(&selector);
-            spare_nodes(&self.graph_for(look.level, &prune.doomed_by)?, &mut goes, |steps| {
+            spare_nodes(&self.graph_for(&look.grouping)?, &mut goes, |steps| {
                 let bad = steps.iter().filter(|step| distances[step.index()] <= look.within).count();
                 (bad as f64 / steps.len() as f64) < look.share
             });
-            warnings.extend(self.doubts(&selector));
         }
-        Ok(self.removal(&goes, warnings))
+        Ok(goes)
     }
 
-    fn graph_for(&self, level: usize, by: &Option<Vec<String>>) -> Result<Graph> {
-        let Some(names) = by else { return Graph::at_level(self, level) };
+    fn graph_for(&self, grouping: &NodesBy) -> Result<Graph> {
+        let names = match grouping {
+            NodesBy::Level(level) => return Graph::at_level(self, *level),
+            NodesBy::Attributes(names) => names,
+        };
         let attributes =
             names.iter().map(|name| self.profile.attribute(name)).collect::<Result<BTreeSet<_>>>()?;
         Ok(Graph::over(self, &Vec::from_iter(attributes)))
@@ -174,8 +206,15 @@ impl Knowledge {
             let (removed, all) = (words::thousands(steps.len()), words::count(self.len(), "step"));
             warnings.push(format!("this removes most of the knowledge: {removed} of {all} ({share:.1}%)"));
         }
+        let per_action = ActionLoss::of_each(self, goes);
+        let gone: Vec<_> =
+            per_action.iter().filter(|loss| loss.is_total()).map(|loss| &loss.action).collect();
+        if !gone.is_empty() {
+            let (actions, names) = (words::count(gone.len(), "action"), words::quoted_list(gone));
+            warnings.push(format!("this removes every step of {actions}: {names}"));
+        }
         let per_trainer = lost.into_iter().map(|(name, steps)| (name.to_owned(), steps)).collect();
-        Removal { steps, kept, per_trainer, chains_cut, warnings }
+        Removal { steps, kept, per_trainer, per_action, chains_cut, warnings }
     }
 }
 
@@ -184,27 +223,24 @@ fn spare_nodes(graph: &Graph, goes: &mut [bool], is_spared: impl Fn(&[StepId]) -
     nodes.filter(|steps| is_spared(steps)).flatten().for_each(|step| goes[step.index()] = false);
 }
 
-fn grouping(level: usize, by: &Option<Vec<String>>) -> String {
-    match by {
-        Some(names) if names.is_empty() => "by action alone".to_owned(),
-        Some(names) => format!("by {}", words::list(names)),
-        None => format!("at level {level}"),
+impl fmt::Display for NodesBy {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Attributes(names) if names.is_empty() => f.write_str("by action alone"),
+            Self::Attributes(names) => write!(f, "by {}", words::list(names)),
+            Self::Level(level) => write!(f, "at level {level}"),
+        }
     }
 }
 
 impl fmt::Display for Prune {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let rare = self.rare.map(|rare| {
-            format!(
-                "action nodes with a count under {} {}",
-                rare.min_count,
-                grouping(rare.level, &self.rare_by)
-            )
+        let rare = (self.rare.as_ref()).map(|Rare { min_count, grouping }| {
+            format!("action nodes with a count under {min_count} {grouping}")
         });
-        let doomed = self.doomed.as_ref().map(|LookAhead { reaches, within, share, level }| {
+        let doomed = self.doomed.as_ref().map(|LookAhead { reaches, within, share, grouping }| {
             let (share, within) = (100.0 * share, words::count(*within, "step"));
-            let nodes = grouping(*level, &self.doomed_by);
-            format!("action nodes {nodes} where {share:.0}% or more reach {reaches} within {within}")
+            format!("action nodes {grouping} where {share:.0}% or more reach {reaches} within {within}")
         });
         f.write_str(
             &[self.selector.clone(), rare, doomed].into_iter().flatten().collect::<Vec<_>>().join(", among "),

@@ -257,7 +257,7 @@ impl Binding {
     }
 
     /// The row's axes and parameters, NaN for one that is empty or infinite.
-    pub(super) fn read_parameters(&self, row: &Row) -> impl Iterator<Item = f64> {
+    pub(crate) fn read_parameters(&self, row: &Row) -> impl Iterator<Item = f64> {
         let number = |&column: &usize| row.cell(column).number().filter(|number| number.is_finite());
         self.parameters.iter().map(move |column| number(column).unwrap_or(f64::NAN))
     }
@@ -311,6 +311,16 @@ impl Binding {
     #[inline]
     pub(crate) fn looks_back(&self) -> bool {
         self.profile.recording().delay > 0 || self.profile.recording().state_after_action
+    }
+
+    /// Enough rows for the situation of the step after them to be formed again, unless steps are very long.
+    pub(crate) fn rows_looked_back(&self) -> u32 {
+        const LEAST: usize = 256;
+        /// Several players' rows may be interleaved, and a step may have several.
+        const SPREAD: usize = 8;
+        let longest =
+            self.past.iter().map(|past| past.back).chain(self.changes.iter().map(|change| change.rows)).max();
+        (LEAST + SPREAD * (longest.unwrap_or(0) + self.profile.recording().delay)) as u32
     }
 
     /// Equal for two bindings if history formed with one means the same to the other.

@@ -58,6 +58,11 @@ impl Lanes {
         Ok(lane)
     }
 
+    /// For rows whose numbers begin at `first`.
+    pub(crate) fn starting_at(first: u32) -> Self {
+        Self { rows: first, ..Self::default() }
+    }
+
     pub(crate) fn rows(&self) -> u32 {
         self.rows
     }

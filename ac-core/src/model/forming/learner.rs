@@ -1,14 +1,19 @@
 //! Learning one recording, row by row.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
 
 use serde::Serialize;
 
 use super::stepper::Skip;
-use super::{Advance, Finished, Observer, Sink};
+use super::{Advance, Finished, Keeper, Lanes, Observer, Sink};
 use crate::base::error::Result;
 use crate::base::row::{Columns, Row};
-use crate::model::knowledge::{Knowledge, RecordingHash, Track, TrackBuilder, Vocabulary};
+use crate::model::knowledge::{
+    Knowledge, Packing, Recording, RecordingHash, Source, Track, TrackBuilder, Vocabulary,
+};
 use crate::model::profile::Profile;
 
 /// What became of a recording's rows: `used` and the `skipped` add up to `rows`.
@@ -25,7 +30,6 @@ pub struct RowAccount {
 
 /// What was learned from one recording.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Learned {
     /// Its steps.
     pub knowledge: Knowledge,
@@ -86,6 +90,16 @@ impl Learner {
     /// `recording` is the name that steps will give as their origin, usually a file's.
     /// `trainer` holds unless the profile names a column for it.
     pub fn new(profile: &Profile, columns: &Columns, recording: &str, trainer: Option<&str>) -> Result<Self> {
+        Ok(Self::without_rows(profile, columns, recording, trainer)?.keeping(&profile.kept_columns(columns)))
+    }
+
+    /// For knowledge that is only looked at, and then thrown away.
+    pub(crate) fn without_rows(
+        profile: &Profile,
+        columns: &Columns,
+        recording: &str,
+        trainer: Option<&str>,
+    ) -> Result<Self> {
         Ok(Self {
             observer: Observer::new(profile, columns, trainer)?,
             recording: recording.to_owned(),
@@ -93,6 +107,12 @@ impl Learner {
             skips: BTreeMap::new(),
             account: RowAccount::default(),
         })
+    }
+
+    /// Has it keep these columns of its rows.
+    pub(crate) fn keeping(mut self, columns: &BTreeSet<String>) -> Self {
+        self.observer.keeper = Some(Keeper::new(columns, &self.observer.binding.columns, Packing::AtOnce));
+        self
     }
 
     /// Takes in the next row. An error names the column; the caller knows the file and the line.
@@ -136,11 +156,49 @@ impl Learner {
             };
             *self.account.skipped.entry(reason).or_default() += rows;
         }
-        let tracks = self.store.tracks.into_iter().enumerate();
-        let tracks: Vec<Track> =
-            tracks.map(|(n, track)| track.finish(self.observer.origin(n, &self.recording))).collect();
-        let knowledge =
-            Knowledge::assemble(profile.clone(), Arc::new(self.store.vocabulary), tracks, Vec::new())?;
+        let (kept, mut tracks) = (self.observer.recording(&self.recording)?, Vec::new());
+        let source = if kept.is_some() { Source::Kept } else { Source::Lost };
+        for (number, track) in self.store.tracks.into_iter().enumerate() {
+            tracks.push(Track { source, ..track.finish(self.observer.origin(number, &self.recording)) });
+        }
+        let knowledge = Knowledge::assemble(profile.clone(), Arc::new(self.store.vocabulary), tracks)?
+            .with_kept(kept.into_iter().map(Arc::new).collect());
         Ok(Learned { knowledge, account: self.account, hash: self.observer.lanes.hash() })
+    }
+}
+
+impl Recording {
+    /// Knowledge of this recording alone, as its rows give it under a profile.
+    pub(crate) fn learn(self: &Arc<Self>, profile: &Profile) -> Result<Knowledge> {
+        let own = profile.with_own_keys(&self.reading.own_keys)?;
+        let steps = self.steps(&own).map_err(|error| error.at(format_args!("recording `{}`", self.name)))?;
+        let mut tracks =
+            steps.rewritten(|step| (step.row() >= self.remembered_from).then_some(step.record.weight));
+        tracks.retain(|track| !self.reading.left_out.contains(&track.origin.trainer));
+        for track in &mut tracks {
+            // Only the whole rows would give the hash again.
+            Arc::make_mut(&mut track.origin).hash = self.hash;
+            track.source = Source::Kept;
+        }
+        Ok(Knowledge::arranged(profile.clone(), steps.vocabulary, tracks).with_kept(vec![self.clone()]))
+    }
+
+    fn steps(&self, profile: &Profile) -> Result<Knowledge> {
+        let (columns, first) = (profile.columns_to_read(self.rows.columns()), self.rows.range().start);
+        let mut learner = Learner::without_rows(profile, &columns, &self.name, None)?;
+        (learner.observer.reading, learner.observer.lanes) =
+            (self.reading.clone(), Lanes::starting_at(first));
+        let mut cursor = self.rows.cursor(&columns, first);
+        while let Some(number) = cursor.advance()? {
+            if self.take_ends.contains(&number) {
+                learner.end_take();
+            }
+            if let Err(error) = learner.push(cursor.row())
+                && !self.refused.contains(&number)
+            {
+                return Err(error.at(format_args!("row {number}")));
+            }
+        }
+        Ok(learner.finish()?.knowledge)
     }
 }

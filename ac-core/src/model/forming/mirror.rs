@@ -7,21 +7,7 @@ use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::limits;
 use crate::base::row::{Cell, Columns, Row, fold};
 use crate::base::symbol::Symbol;
-use crate::model::profile::Mirror;
-
-/// What the `*` of `pattern` stands for in `name`; empty if there is none and they are equal.
-fn star<'a>(pattern: &str, name: &'a str) -> Option<&'a str> {
-    match pattern.split_once('*') {
-        Some((start, end)) => name.strip_prefix(start)?.strip_suffix(end),
-        None => (pattern == name).then_some(""),
-    }
-}
-
-/// The name that changes places with `name`.
-fn partner([one, other]: &[String; 2], name: &str) -> Option<String> {
-    let across = |from: &str, to: &str| star(from, name).map(|middle| to.replacen('*', middle, 1));
-    across(one, other).or_else(|| across(other, one))
-}
+use crate::model::profile::{Mirror, partner, star};
 
 /// For each column, the column that takes its place. One without a partner stays.
 pub(super) fn swapped(columns: &Columns, pairs: &[[String; 2]]) -> Result<Vec<usize>> {

@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 
 use super::mirror::Reflector;
 use super::stepper::Skip;
-use super::{Advance, Binding, Lanes, Stepper};
+use super::{Advance, Binding, Keeper, Lanes, Stepper};
 use crate::base::error::Result;
 use crate::base::limits;
 use crate::base::row::{Columns, Row};
 use crate::base::symbol::Symbol;
-use crate::model::knowledge::{Code, Origin, Record, Vocabulary, Weight};
+use crate::model::knowledge::{Code, Origin, Reading, Record, Recording, Step, Vocabulary, Weight};
 use crate::model::profile::Profile;
 
 /// The trainer of steps that name none.
@@ -37,7 +37,9 @@ pub(crate) struct Observer {
     pub(crate) binding: Binding,
     pub(crate) lanes: Lanes,
     reflector: Option<Reflector>,
-    trainer: Option<String>,
+    pub(crate) reading: Reading,
+    /// `None` if the rows are not to be kept.
+    pub(crate) keeper: Option<Keeper>,
     /// For each lane the player, and if there is a mirror their image after them.
     players: Vec<Player>,
     /// Each track's trainer and view, with how many takes it has begun.
@@ -57,6 +59,8 @@ struct Player {
     /// The time of the take's latest row that was part of a step.
     time: Option<f64>,
     parameters: Vec<f64>,
+    /// If the game has just ended the take, the row before which it did so, and the take as it was.
+    ended: Option<(u32, Stepper)>,
 }
 
 impl Player {
@@ -74,12 +78,15 @@ impl Player {
 impl Observer {
     pub(crate) fn new(profile: &Profile, columns: &Columns, trainer: Option<&str>) -> Result<Self> {
         let binding = Binding::new(profile, columns)?;
+        // Naming the default changes nothing, unless players would name their own trainers.
+        let trainer = trainer.filter(|name| *name != DEFAULT_TRAINER || profile.recording().player.is_some());
         let mirror = profile.recording().mirror.as_ref();
         Ok(Self {
             reflector: mirror.map(|mirror| Reflector::new(mirror, &binding)).transpose()?,
             binding,
             lanes: Lanes::default(),
-            trainer: trainer.map(str::to_owned),
+            reading: Reading { trainer: trainer.map(str::to_owned), ..Reading::default() },
+            keeper: None,
             players: Vec::new(),
             tracks: Vec::new(),
             track_numbers: BTreeMap::new(),
@@ -91,6 +98,22 @@ impl Observer {
     #[inline]
     pub(crate) fn push(&mut self, row: &Row, sink: &mut impl Sink) -> Result<Advance> {
         let (number, lane) = self.lanes.admit(&self.binding, row)?;
+        let advance = self.push_in_lane(lane, row, number, sink);
+        if let Some(keeper) = &mut self.keeper {
+            keeper.push(row, number, self.lanes.hash());
+            keeper.refused.extend(advance.is_err().then_some(number));
+        }
+        advance
+    }
+
+    #[inline]
+    fn push_in_lane(
+        &mut self,
+        lane: Option<usize>,
+        row: &Row,
+        number: u32,
+        sink: &mut impl Sink,
+    ) -> Result<Advance> {
         let Some(lane) = lane else { return Ok(Advance::Skipped(Skip::OtherPlayer)) };
         let Some(mut reflector) = self.reflector.take() else {
             return self.advance(lane, row, number, false, sink);
@@ -119,9 +142,16 @@ impl Observer {
                 time: None,
                 situation: Vec::new(),
                 parameters: Vec::new(),
+                ended: None,
             });
         }
         let player = &mut self.players[who];
+        // An end that the row shows by itself is not noted, so that a game and its log give the same knowledge.
+        if let Some(((before, mut take), keeper)) = player.ended.take().zip(self.keeper.as_mut())
+            && !take.enter(&self.binding, row)
+        {
+            keeper.take_ends.insert(before);
+        }
         if player.stepper.enter(&self.binding, row) {
             player.finish(None, sink);
             player.time = None;
@@ -200,6 +230,7 @@ impl Observer {
     pub(crate) fn end_take(&mut self, sink: &mut impl Sink) {
         for player in &mut self.players {
             player.finish(None, sink);
+            player.ended.get_or_insert_with(|| (self.lanes.rows(), player.stepper.clone()));
             player.stepper.end_take();
         }
     }
@@ -207,7 +238,7 @@ impl Observer {
     /// A track's trainer and view, given what the trainer's and the player's columns hold.
     fn track_key(&self, trainer: Option<String>, player: Option<String>, mirrored: bool) -> (String, String) {
         let is_session = self.binding.profile.recording().session.is_some();
-        let trainer = trainer.or(self.trainer.clone()).or(player.clone().filter(|_| !is_session));
+        let trainer = trainer.or(self.reading.trainer.clone()).or(player.clone().filter(|_| !is_session));
         let swapped = !self.binding.profile.recording().swap.is_empty();
         let view = [
             player.map(|name| format!("{} {name}", if is_session { "session" } else { "player" })),
@@ -215,7 +246,7 @@ impl Observer {
             mirrored.then(|| "mirrored".to_owned()),
         ];
         let view = view.into_iter().flatten().collect::<Vec<_>>().join(", ");
-        (trainer.unwrap_or_else(|| DEFAULT_TRAINER.to_owned()), view)
+        (self.reading.name_of(trainer.as_deref().unwrap_or(DEFAULT_TRAINER)).to_owned(), view)
     }
 
     fn origin_of(&self, (trainer, view): (String, String), recording: &str) -> Origin {
@@ -227,6 +258,43 @@ impl Observer {
     pub(crate) fn origin(&self, track: usize, recording: &str) -> Origin {
         let (trainer, view, _) = self.tracks[track].clone();
         self.origin_of((trainer, view), recording)
+    }
+
+    /// The rows so far, if it keeps them and has had any.
+    pub(crate) fn recording(&self, name: &str) -> Result<Option<Recording>> {
+        let keeper = self.keeper.as_ref().filter(|_| self.lanes.rows() > 0);
+        keeper.map(|keeper| keeper.recording(name, self.lanes.hash(), self.reading.clone())).transpose()
+    }
+
+    /// Whether a step has begun and is not over yet.
+    pub(crate) fn is_running(&self, step: Step) -> bool {
+        self.players.iter().filter_map(|player| player.running).any(|(track, record)| {
+            let (trainer, view, _) = &self.tracks[track];
+            (record.row, trainer, view) == (step.row(), &step.origin().trainer, &step.origin().view)
+        })
+    }
+
+    /// Gives a trainer another name, in the tracks that have begun too.
+    pub(crate) fn rename(&mut self, from: &str, to: &str) {
+        self.reading.rename(from, to, &self.binding.profile);
+        for (trainer, ..) in self.tracks.iter_mut().filter(|(trainer, ..)| trainer == from) {
+            to.clone_into(trainer);
+        }
+        // If two tracks have become one, its next take comes after those of both.
+        let takes = self.tracks.iter().filter(|(trainer, ..)| trainer == to).map(|(.., takes)| takes).sum();
+        let is_joined = |place: usize, (trainer, view, _): &(String, String, u32)| {
+            self.tracks
+                .iter()
+                .enumerate()
+                .any(|(other, (name, own, _))| other != place && (name, own) == (trainer, view))
+        };
+        for place in
+            Vec::from_iter((0..self.tracks.len()).filter(|&place| is_joined(place, &self.tracks[place])))
+        {
+            self.tracks[place].2 = takes;
+        }
+        let keys = self.tracks.iter().map(|(trainer, view, _)| (trainer.clone(), view.clone()));
+        self.track_numbers = keys.zip(0..).collect();
     }
 
     /// The origin of every track that has begun.

@@ -3,7 +3,7 @@
 use hashbrown::HashTable;
 
 use super::grouping::Ranges;
-use super::{ActionNode, ActionNodeId, Graph, Grouping, SituationId, SituationNode, Transition, is_banned};
+use super::{ActionNode, ActionNodeId, Forbidden, Graph, Grouping, SituationId, SituationNode, Transition};
 use crate::base::hash;
 use crate::model::knowledge::{Code, Knowledge, Step, StepId, Weight};
 use crate::model::selector::Selector;
@@ -46,6 +46,7 @@ impl Graph {
             node_of: vec![ActionNodeId::NONE; knowledge.len()],
             outcome_of: vec![None; knowledge.len()],
             is_held_on: vec![false; knowledge.len()],
+            forbidden: Forbidden::of(knowledge),
         };
         let mut known = Known::new();
         let mut entries = graph.find_situations(knowledge, &mut known);
@@ -88,7 +89,7 @@ impl Graph {
                 action,
                 step: step.id(),
                 weight: step.record.weight,
-                banned: is_banned(knowledge, step),
+                banned: self.forbidden.contains(step),
             });
         }
         entries
@@ -183,7 +184,7 @@ impl Graph {
             if let Some(id) = self.find(known, self.hash(codes), codes) {
                 let situation = &mut self.situations[id.index()];
                 situation.weight += step.weight();
-                if !is_banned(knowledge, step) {
+                if !self.forbidden.contains(step) {
                     situation.allowed_weight += step.weight();
                 }
             }

@@ -1,15 +1,17 @@
 //! The acting graph at one abstraction level, derived from the steps.
 
 mod building;
+mod forbidding;
 mod grouping;
 mod selecting;
 
 use std::borrow::Cow;
 use std::ops::Range;
 
+pub(crate) use forbidding::Forbidden;
+pub use forbidding::Prohibition;
 pub use grouping::Grouping;
 use grouping::Ranges;
-pub(crate) use selecting::is_banned;
 use serde::Serialize;
 
 use crate::base::error::{Error, ErrorKind, Result};
@@ -45,7 +47,6 @@ impl ActionNodeId {
 
 /// A situation that a step starts from or leads to.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct SituationNode {
     /// How many steps start from it.
     pub count: usize,
@@ -60,7 +61,6 @@ pub struct SituationNode {
 
 /// All steps with one action and one situation.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct ActionNode {
     /// Where they start from.
     pub situation: SituationId,
@@ -80,7 +80,6 @@ pub struct ActionNode {
 
 /// An action node and one of its outcomes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Transition {
     /// Where it starts.
     pub node: ActionNodeId,
@@ -109,6 +108,7 @@ pub struct Graph {
     outcome_of: Vec<Option<SituationId>>,
     /// For each step, whether the next one only goes on holding its action in the same situation.
     is_held_on: Vec<bool>,
+    forbidden: Forbidden,
 }
 
 impl Graph {
@@ -273,7 +273,7 @@ impl Graph {
         node.weight / self.situations[node.situation.index()].weight
     }
 
-    /// Its share of the weight that the bans leave in its situation.
+    /// Its share of the weight that bans and reject filters leave in its situation.
     pub fn odds_after_bans(&self, node: ActionNodeId) -> f64 {
         if self.is_banned(node) {
             return 0.0;
@@ -282,7 +282,7 @@ impl Graph {
         node.allowed_weight / self.situations[node.situation.index()].allowed_weight
     }
 
-    /// Whether bans reject all of an action node's steps, each in its own situation.
+    /// Whether bans and reject filters forbid all of an action node's steps, each in its own situation.
     pub fn is_banned(&self, node: ActionNodeId) -> bool {
         self.nodes[node.index()].allowed_weight == 0.0
     }

@@ -1,7 +1,7 @@
-//! What a graph asks of selectors: which steps a search narrows it to, and which steps are banned.
+//! What a graph asks of selectors: which steps a search narrows it to.
 
+#[cfg(feature = "tools")]
 use crate::base::symbol::Symbol;
-use crate::model::knowledge::{Knowledge, Step};
 use crate::model::selector::{Field, Selector};
 
 impl Selector {
@@ -23,14 +23,4 @@ impl Selector {
     pub(super) fn term_texts(&self) -> impl Iterator<Item = String> {
         self.0.iter().map(|term| term.phrase.to_string())
     }
-}
-
-/// Whether a ban rejects the step when the agent is in that step's own situation.
-pub(crate) fn is_banned(knowledge: &Knowledge, step: Step) -> bool {
-    let mut bans = knowledge.bans().iter().filter(|ban| ban.selects(step)).peekable();
-    if bans.peek().is_none() {
-        return false;
-    }
-    let now: Vec<Symbol> = step.situation().symbols().collect();
-    bans.any(|ban| ban.holds_now(&now))
 }

@@ -1,38 +1,43 @@
-//! Knowledge: a profile and the steps learned with it. Everything else is derived from these.
+//! Knowledge: a profile, the recordings' rows and a list of edits, with the steps that those give.
 
-mod edit_list;
 mod file;
-mod grown;
 mod lookup;
-mod merge;
+pub(crate) mod marks;
+mod recording;
+mod rows;
 mod selecting;
 mod spelling;
 mod step;
 mod track;
+mod translating;
 mod undo;
 mod vocabulary;
 
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, BTreeSet},
     fmt,
     ops::Range,
     sync::{Arc, OnceLock},
 };
 
-pub(crate) use edit_list::Entry;
-pub use file::FORMAT_VERSION;
+pub use file::{Backup, FORMAT_VERSION, Replacing};
 pub(crate) use lookup::play_mark;
-pub use merge::Merged;
+pub(crate) use marks::{Mark, REMOVED};
+pub(crate) use recording::{EarlierStates, Reading, Recording, split_by};
+#[cfg(feature = "import")]
+pub(crate) use rows::Cursor;
+pub(crate) use rows::{KeptRows, Packing, RowWriter};
 use serde::Serialize;
 pub use step::{Situation, Step, StepId};
+pub(crate) use track::{Extent, Record, Source, Track, TrackBuilder, Weight};
 pub use track::{Origin, RecordingHash};
-pub(crate) use track::{Record, Track, TrackBuilder, Weight};
 pub use undo::Undo;
 pub use vocabulary::Code;
 pub(crate) use vocabulary::{Names, Vocabulary};
 
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::{limits, words};
+use crate::model::edit::{Entry, put_in_order};
 use crate::model::profile::{Filter, Profile, Rule, Verdict};
 use crate::model::selector::Selector;
 
@@ -45,9 +50,13 @@ pub struct Knowledge {
     pub(crate) tracks: Vec<Track>,
     /// Each track's first step id, then the number of steps.
     starts: Vec<u32>,
-    /// Sorted by their text, so that the order of edits and merges leaves no mark.
-    pub(crate) bans: Vec<Selector>,
+    /// The recordings whose rows it has, by hash.
+    pub(crate) kept: Arc<[Arc<Recording>]>,
     pub(crate) edit_list: Arc<[Entry]>,
+    /// The bans on that list that are in force.
+    bans: Arc<[Selector]>,
+    /// The profile and the edits of the file that it comes from, by which a save tells what others have changed there.
+    as_read: Option<(Profile, Arc<[Entry]>)>,
     lookup: OnceLock<Arc<lookup::Lookup>>,
 }
 
@@ -64,15 +73,14 @@ pub struct TrainerTotal {
 impl Knowledge {
     /// Knowledge with no steps, such as an agent that learns live begins with.
     pub fn empty(profile: &Profile) -> Self {
-        Self::arranged(profile.clone(), Arc::new(Vocabulary::new(profile)), Vec::new(), Vec::new())
+        Self::arranged(profile.clone(), Arc::new(Vocabulary::new(profile)), Vec::new())
     }
 
-    /// Puts the parts in their standard order, and holds them to the limits.
+    /// Puts the tracks in their standard order, and holds them to the limits. It has no rows and no edits yet.
     pub(crate) fn assemble(
         profile: Profile,
         vocabulary: Arc<Vocabulary>,
         tracks: Vec<Track>,
-        bans: Vec<Selector>,
     ) -> Result<Self> {
         let records = || tracks.iter().flat_map(|track| track.records.iter());
         let fault = if tracks.iter().map(|track| track.records.len()).sum::<usize>() > limits::STEPS {
@@ -80,38 +88,73 @@ impl Knowledge {
         } else if records().map(|record| u128::from(record.weight.0)).sum::<u128>() >> 62 != 0 {
             "the steps' weights add up to more than a draw can count".to_owned()
         } else {
-            return Ok(Self::arranged(profile, vocabulary, tracks, bans));
+            return Ok(Self::arranged(profile, vocabulary, tracks));
         };
         Err(Error::new(ErrorKind::Limit, fault))
     }
 
-    /// For parts that are known to be within the limits.
-    pub(crate) fn arranged(
-        profile: Profile,
-        vocabulary: Arc<Vocabulary>,
-        mut tracks: Vec<Track>,
-        mut bans: Vec<Selector>,
-    ) -> Self {
+    /// For tracks that are known to be within the limits.
+    pub(crate) fn arranged(profile: Profile, vocabulary: Arc<Vocabulary>, mut tracks: Vec<Track>) -> Self {
         tracks.sort_by(|a, b| a.origin.cmp(&b.origin));
-        bans.sort_by_cached_key(Selector::to_string);
-        bans.dedup();
         let mut starts = vec![0];
         for track in &tracks {
             starts.push(starts[starts.len() - 1] + track.records.len() as u32);
         }
-        Self { profile, vocabulary, tracks, starts, bans, edit_list: Arc::default(), lookup: OnceLock::new() }
+        let (kept, edit_list, bans) = Default::default();
+        Self {
+            profile,
+            vocabulary,
+            tracks,
+            starts,
+            kept,
+            edit_list,
+            bans,
+            as_read: None,
+            lookup: OnceLock::new(),
+        }
+    }
+
+    /// These steps with the rows and the list of edits of `other`.
+    pub(crate) fn in_place_of(self, other: &Self) -> Self {
+        let (kept, edit_list) = (other.kept.clone(), other.edit_list.clone());
+        match self.profile.is(&other.profile) {
+            true => Self { kept, edit_list, bans: other.bans.clone(), ..self }.read_like(other),
+            false => Self { kept, ..self }.with_edit_list(edit_list.to_vec()).read_like(other),
+        }
+    }
+
+    /// The same knowledge, as coming from the file that `other` does.
+    pub(crate) fn read_like(self, other: &Self) -> Self {
+        Self { as_read: other.as_read.clone(), ..self }
     }
 
     pub(crate) fn with_tracks(&self, tracks: Vec<Track>) -> Result<Self> {
-        let knowledge =
-            Self::assemble(self.profile.clone(), self.vocabulary.clone(), tracks, self.bans.clone())?;
-        Ok(knowledge.with_edit_list(self.edit_list.clone()))
+        Ok(Self::assemble(self.profile.clone(), self.vocabulary.clone(), tracks)?.in_place_of(self))
     }
 
     /// Like [`with_tracks`](Self::with_tracks), for tracks that are known to be within the limits.
     pub(crate) fn rearranged(&self, tracks: Vec<Track>) -> Self {
-        Self::arranged(self.profile.clone(), self.vocabulary.clone(), tracks, self.bans.clone())
-            .with_edit_list(self.edit_list.clone())
+        Self::arranged(self.profile.clone(), self.vocabulary.clone(), tracks).in_place_of(self)
+    }
+
+    /// The same steps, which these recordings must give.
+    pub(crate) fn with_kept(self, mut kept: Vec<Arc<Recording>>) -> Self {
+        kept.sort_by(|a, b| (a.hash, &a.reading).cmp(&(b.hash, &b.reading)));
+        Self { kept: kept.into(), ..self }
+    }
+
+    /// The same steps, which must show what these edits did.
+    pub(crate) fn with_edit_list(self, mut list: Vec<Entry>) -> Self {
+        put_in_order(&mut list);
+        let bans =
+            list.iter().filter(|entry| entry.is_ban()).filter_map(|entry| entry.selector(&self.profile));
+        Self { bans: bans.collect(), edit_list: list.into(), ..self }
+    }
+
+    /// The readings of one recording whose rows it has.
+    pub(crate) fn kept_of(&self, recording: RecordingHash) -> &[Arc<Recording>] {
+        let from = self.kept.partition_point(|kept| kept.hash < recording);
+        &self.kept[from..self.kept.partition_point(|kept| kept.hash <= recording)]
     }
 
     /// The profile that it was learned with.
@@ -124,27 +167,7 @@ impl Knowledge {
         self.profile.attribute_difference(profile, ["", ""]).is_none()
     }
 
-    /// The same steps and bans under other levels and filters. The attributes must be the same.
-    pub fn with_profile(&self, profile: Profile) -> Result<Self> {
-        if let Some(difference) =
-            self.profile.attribute_difference(&profile, ["the knowledge", "the profile"])
-        {
-            let cause = format!("the profile's attributes must be those of the knowledge, but {difference}");
-            return Err(Error::new(ErrorKind::Mismatch, cause));
-        }
-        let bans = self.bans_under(&profile)?;
-        let (vocabulary, tracks) = self.translated(&profile, None)?;
-        Ok(Self::arranged(profile, vocabulary, tracks, bans).with_edit_list(self.edit_list.clone()))
-    }
-
-    /// The bans, read again since they mean nothing apart from a profile.
-    pub(crate) fn bans_under(&self, profile: &Profile) -> Result<Vec<Selector>> {
-        let read =
-            |ban: &Selector| Selector::parse_filter(&ban.to_string(), profile).map_err(|e| e.at("a ban"));
-        self.bans.iter().map(read).collect()
-    }
-
-    /// The selectors of the `ban` edits applied to it.
+    /// The selectors of the bans that are in force. One that is not for everyone names its trainers.
     pub fn bans(&self) -> &[Selector] {
         &self.bans
     }
@@ -183,6 +206,11 @@ impl Knowledge {
             total.weight += Weight(track.records.iter().map(|record| record.weight.0).sum()).to_f64();
         }
         trainers
+    }
+
+    /// Every trainer of a recording, even if their steps have all been removed since.
+    pub(crate) fn recorded_trainers(&self) -> BTreeSet<String> {
+        self.recordings().filter(|origin| !origin.authored).map(|origin| origin.trainer.clone()).collect()
     }
 
     /// Every origin that was learned, in order, even if its steps have all been removed since.
@@ -251,7 +279,7 @@ impl Knowledge {
 
     #[inline]
     fn step_in(&self, track: usize, place: usize) -> Step<'_> {
-        let Track { origin, situations, parameters, records } = &self.tracks[track];
+        let Track { origin, situations, parameters, records, .. } = &self.tracks[track];
         Step {
             id: StepId(self.starts[track] + place as u32),
             follows: place > 0 && records[place].follows(&records[place - 1]),
@@ -278,9 +306,13 @@ impl Knowledge {
         selector.doubts(self)
     }
 
-    /// Only the steps that `keep` accepts. Chains are cut where the others were.
+    /// Only the steps that `keep` accepts, as for a test or a benchmark. Chains are cut where the others were.
+    ///
+    /// No edit could repeat that, so the result has no rows. To change an agent, [`apply`](Self::apply) an edit.
     pub fn keep(&self, mut keep: impl FnMut(Step) -> bool) -> Self {
-        self.rearranged(self.rewritten(|step| keep(step).then_some(step.record.weight)))
+        let mut tracks = self.rewritten(|step| keep(step).then_some(step.record.weight));
+        tracks.iter_mut().for_each(|track| track.source = Source::Lost);
+        self.rearranged(tracks).with_kept(Vec::new())
     }
 
     /// The tracks with each step given a weight, or removed. A track that comes out the same is shared.
@@ -315,12 +347,13 @@ impl PartialEq for Knowledge {
         let pairs = || self.tracks.iter().zip(&other.tracks);
         let facts = |record: &Record| (record.row, record.weight);
         let alike = |(ours, theirs): (&Track, &Track)| {
-            ours.origin == theirs.origin
+            (&ours.origin, ours.source) == (&theirs.origin, theirs.source)
                 && (Arc::ptr_eq(&ours.records, &theirs.records)
                     || ours.records.iter().map(facts).eq(theirs.records.iter().map(facts)))
         };
         let shared = |(ours, theirs): (&Track, &Track)| Arc::ptr_eq(&ours.situations, &theirs.situations);
-        (self.profile.text(), &self.bans, &self.starts) == (other.profile.text(), &other.bans, &other.starts)
+        (self.profile.text(), &self.starts) == (other.profile.text(), &other.starts)
+            && (Arc::ptr_eq(&self.kept, &other.kept) || self.kept == other.kept)
             && self.edit_list == other.edit_list
             && pairs().all(alike)
             && (pairs().all(shared) || self.to_bytes() == other.to_bytes())

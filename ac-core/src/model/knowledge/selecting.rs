@@ -4,7 +4,7 @@ use super::{Knowledge, Step};
 use crate::base::symbol::{MISSING, Symbol};
 use crate::base::words;
 use crate::model::selector::syntax::Operator;
-use crate::model::selector::{Field, Selector, Term};
+use crate::model::selector::{Field, Forms, Selector, Term};
 
 impl Selector {
     /// Whether the step meets every term but those on `now.`.
@@ -39,25 +39,45 @@ impl Selector {
     /// A warning for each action, trainer, recording or category's value that no step has.
     pub(crate) fn doubts(&self, knowledge: &Knowledge) -> Vec<String> {
         let mut doubts = Vec::new();
-        for Term { phrase, field, .. } in self.0.iter().filter(|term| !term.phrase.operator.orders()) {
-            let known: Vec<&str> = match *field {
-                Field::Action => knowledge.actions(),
-                Field::Trainer => knowledge.trainers().into_keys().collect(),
-                Field::Recording => knowledge.recordings().map(|origin| origin.recording.as_str()).collect(),
+        for (Term { phrase, field, .. }, value, known) in self.unknown_names(knowledge) {
+            let names = display_names(*field, knowledge);
+            let (field, hint) = (&phrase.field, words::hint(value, names.chain(known)));
+            doubts.push(format!("no step has `{}` as its {field}{hint}", words::excerpt(value)));
+        }
+        doubts
+    }
+
+    /// Each name that no step has, with its term and the names that steps do have there.
+    pub(in crate::model) fn unknown_names<'a>(
+        &'a self,
+        knowledge: &'a Knowledge,
+    ) -> Vec<(&'a Term, &'a String, Vec<&'a str>)> {
+        let mut unknown = Vec::new();
+        for term in self.0.iter().filter(|term| !term.phrase.operator.orders() && term.scope.is_none()) {
+            let (known, are_actions): (Vec<&str>, bool) = match term.field {
+                Field::Action => (knowledge.actions(), true),
+                Field::Trainer => (knowledge.trainers().into_keys().collect(), false),
+                Field::Recording => {
+                    (knowledge.recordings().map(|origin| &*origin.recording).collect(), false)
+                }
                 Field::Situation(attribute) | Field::Outcome(attribute) | Field::Now(attribute) => {
-                    knowledge.values(attribute)
+                    let source = knowledge.profile.attributes()[attribute].previous();
+                    (knowledge.values(attribute), source.is_some_and(|(of, _)| of == "action"))
                 }
                 _ => continue,
             };
             let symbols: Vec<Symbol> =
                 known.iter().chain(&[MISSING]).map(|name| Symbol::of_name(name)).collect();
-            for value in phrase.values.iter().filter(|value| !symbols.contains(&Symbol::of_name(value))) {
-                let names = display_names(*field, knowledge);
-                let (field, hint) = (&phrase.field, words::hint(value, names.chain(known.iter().copied())));
-                doubts.push(format!("no step has `{}` as its {field}{hint}", words::excerpt(value)));
-            }
+            let has_form = |value: &String| {
+                let forms = Forms::of([value], knowledge.profile.recording()).filter(|_| are_actions);
+                forms.is_some_and(|forms| known.iter().any(|action| forms.include(action)))
+            };
+            let is_unknown = |value: &&String| !symbols.contains(&Symbol::of_name(value)) && !has_form(value);
+            unknown.extend(
+                term.phrase.values.iter().filter(is_unknown).map(|value| (term, value, known.clone())),
+            );
         }
-        doubts
+        unknown
     }
 }
 
@@ -75,13 +95,18 @@ fn display_names(field: Field, knowledge: &Knowledge) -> impl Iterator<Item = &s
 impl Term {
     #[inline]
     fn selects(&self, step: Step) -> bool {
-        let named = |name: &str| {
-            self.phrase.values.iter().any(|value| value == name) == (self.phrase.operator == Operator::Is)
-        };
         let value = match self.field {
-            Field::Action | Field::Tag => step.action_symbol(),
-            Field::Trainer => return self.passes_trainer(step.trainer()),
-            Field::Recording => return named(step.recording()),
+            Field::Action | Field::Tag => return self.passes_action(step.action_symbol(), || step.action()),
+            Field::Trainer => {
+                let by_name = || self.passes_trainer(step.trainer());
+                return self.scope.as_ref().map_or_else(by_name, |scope| scope.covers(step.origin()));
+            }
+            Field::Recording => {
+                let bore = |name: &String| {
+                    self.scope.as_ref().map_or(step.recording() == name, |scope| scope.bore(name, step))
+                };
+                return self.phrase.values.iter().any(bore) == (self.phrase.operator == Operator::Is);
+            }
             Field::Row => Symbol::of_number(step.row().into()),
             Field::Time => Symbol::of_number(step.time()),
             Field::Duration => Symbol::of_number(step.duration().into()),

@@ -1,17 +1,24 @@
 //! Names that are probably misspelt. A profile may rightly name what nobody did, so only near misses count.
+//! `committed` is the exception: a move that it fails to name is silently learned as a held control.
+
+use std::collections::BTreeSet;
 
 use super::{Knowledge, Names};
 use crate::base::row::fold;
-use crate::base::{symbol, words};
+use crate::base::symbol::{self, Symbol};
+use crate::base::words;
+use crate::model::edit::parameters::without_axes;
 use crate::model::profile::{Near, Rule};
 
 impl Knowledge {
     /// A warning for each name in the profile that no step has, and that is a near miss of one that steps have.
+    /// A name in `committed` gets one whenever it misses, near or not.
     pub fn misspellings(&self) -> Vec<String> {
         let mut warnings = Vec::new();
         let mut report = |place: String, doubts: Vec<String>| {
             warnings.extend(doubts.iter().map(|doubt| format!("the profile's {place}: {doubt}")));
         };
+        report("`committed`".into(), self.doubtful_committed());
         for skip in &self.profile.recording().skip {
             let doubts = skip.named().flat_map(|(column, values)| self.misspelt_in_column(column, values));
             report("`skip`".into(), doubts.collect());
@@ -34,6 +41,36 @@ impl Knowledge {
             }
         }
         warnings
+    }
+
+    /// The names in `committed` that no action has, and those that lack the axes which their actions' names end in.
+    fn doubtful_committed(&self) -> Vec<String> {
+        let (settings, actions) = (self.profile.recording(), all(&self.vocabulary.actions));
+        let moves: Vec<String> = actions.iter().map(|action| without_axes(action, &settings.axes)).collect();
+        let known: Vec<&str> = moves.iter().map(String::as_str).chain(actions.iter().copied()).collect();
+        let (mut doubts, mut unknown) = (Vec::new(), Vec::new());
+        for name in BTreeSet::from_iter(&settings.committed) {
+            let is_named = |other: &str| Symbol::of_label(other) == Symbol::of_label(name);
+            let mut still_held = Vec::new();
+            for (action, _) in actions.iter().zip(&moves).filter(|(_, plain)| is_named(plain)) {
+                still_held.extend(settings.is_held(Symbol::of_label(action)).then(|| format!("{action:?}")));
+            }
+            if !still_held.is_empty() {
+                doubts.push(format!(
+                    "`{}` has no effect where an axis is part of the action's name; write {}",
+                    words::excerpt(name),
+                    still_held.join(", ")
+                ));
+            } else if !known.iter().any(|other| is_named(other)) {
+                let slips = misspelt("action", [name], &known);
+                unknown.extend(slips.is_empty().then_some(name));
+                doubts.extend(slips);
+            }
+        }
+        if !unknown.is_empty() {
+            doubts.push(format!("no step's action matches {}", words::quoted_list(unknown)));
+        }
+        doubts
     }
 
     /// Display names for misspelt values, and those that hide another value from selectors.
@@ -86,7 +123,7 @@ fn all(names: &Names) -> Vec<&str> {
 }
 
 fn misspelt<'a>(field: &str, given: impl IntoIterator<Item = &'a String>, known: &[&str]) -> Vec<String> {
-    let given: std::collections::BTreeSet<&String> = given.into_iter().collect();
+    let given: BTreeSet<&String> = given.into_iter().collect();
     let doubt = |name: &String| {
         let meant = words::near_miss(name, known).filter(|_| !known.contains(&&*symbol::canonical(name)))?;
         let (name, meant) = (words::excerpt(name), words::excerpt(meant));

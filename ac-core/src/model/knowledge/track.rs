@@ -22,9 +22,11 @@ impl Serialize for RecordingHash {
     }
 }
 
+/// A recording as far as some row: how many rows that makes, and the hash of the whole.
+pub(crate) type Extent = (u32, RecordingHash);
+
 /// Who played some steps, and in which recording. Origins sort in the order of the steps.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
-#[non_exhaustive]
 pub struct Origin {
     /// Who played.
     pub trainer: String,
@@ -90,7 +92,18 @@ impl Record {
     }
 }
 
-/// One origin's steps, by row. A track whose steps are all removed stays, so that a merge keeps them removed.
+/// Whether a track's steps can be made again.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Source {
+    /// The knowledge has their rows, or the edit that authored them.
+    Kept,
+    /// They are all there is, with what edits did to them, as in a file of version 1 or 2.
+    Lost,
+    /// Likewise, but the knowledge that they were shipped from has the rest.
+    Shipped,
+}
+
+/// One origin's steps, by row. A track whose steps are all removed stays, as its trainer is still known.
 #[derive(Clone, Debug)]
 pub(crate) struct Track {
     pub(crate) origin: Arc<Origin>,
@@ -99,18 +112,31 @@ pub(crate) struct Track {
     /// For each slot, the parameters of the step that starts there. Those past its end are NaN.
     pub(crate) parameters: Arc<Vec<f64>>,
     pub(crate) records: Arc<Vec<Record>>,
+    pub(crate) source: Source,
+    /// If only the values that an author gave count, the attributes whose values were guessed from those.
+    pub(crate) guessed: Option<Arc<[String]>>,
 }
 
 impl Track {
+    pub(crate) fn is_kept(&self) -> bool {
+        self.source == Source::Kept
+    }
+
+    /// The same steps with a changed origin.
+    pub(crate) fn with_origin(&self, change: impl FnOnce(&mut Origin)) -> Self {
+        let mut track = self.clone();
+        change(Arc::make_mut(&mut track.origin));
+        track
+    }
+
     /// The step that begins on a row.
     pub(crate) fn record_at(&self, row: u32) -> Option<&Record> {
         self.records.binary_search_by_key(&row, |record| record.row).ok().map(|place| &self.records[place])
     }
 
     /// A track of the same origin with no steps, which fits any profile.
-    #[cfg(feature = "tools")]
     pub(crate) fn emptied(&self) -> Self {
-        TrackBuilder::default().finish((*self.origin).clone())
+        Self { source: self.source, ..TrackBuilder::default().finish((*self.origin).clone()) }
     }
 }
 
@@ -173,6 +199,8 @@ impl TrackBuilder {
             situations: Arc::new(self.situations),
             parameters: Arc::new(self.parameters),
             records: Arc::new(self.records),
+            source: Source::Kept,
+            guessed: None,
         }
     }
 }

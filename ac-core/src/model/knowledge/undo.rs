@@ -2,16 +2,16 @@
 
 use std::sync::Arc;
 
-use super::{Entry, Knowledge, Origin, Record, Track, Vocabulary};
+use super::{Knowledge, Origin, Record, Recording, Source, Track, Vocabulary};
+use crate::model::edit::Entry;
 use crate::model::profile::Profile;
-use crate::model::selector::Selector;
 
 /// What it takes to get one knowledge back from another.
 #[derive(Clone, Debug)]
 pub struct Undo {
     profile: Profile,
     vocabulary: Arc<Vocabulary>,
-    bans: Vec<Selector>,
+    kept: Arc<[Arc<Recording>]>,
     edit_list: Arc<[Entry]>,
     tracks: Vec<Way>,
 }
@@ -21,7 +21,7 @@ enum Way {
     /// The later knowledge has nothing to build this track from.
     Whole(Track),
     /// The later knowledge's track at `place`, without the slots in `drop` and with the records in `put`.
-    Patch { place: usize, origin: Arc<Origin>, drop: Vec<u32>, put: Vec<Record> },
+    Patch { place: usize, origin: Arc<Origin>, source: Source, drop: Vec<u32>, put: Vec<Record> },
 }
 
 impl Undo {
@@ -45,12 +45,12 @@ impl Undo {
                     not_in(old, new).copied().collect(),
                 ),
             };
-            Way::Patch { place, origin: track.origin.clone(), drop, put }
+            Way::Patch { place, origin: track.origin.clone(), source: track.source, drop, put }
         };
         Self {
             profile: before.profile.clone(),
             vocabulary: before.vocabulary.clone(),
-            bans: before.bans.clone(),
+            kept: before.kept.clone(),
             edit_list: before.edit_list.clone(),
             tracks: before.tracks.iter().map(way).collect(),
         }
@@ -63,8 +63,9 @@ impl Undo {
     pub fn revert(&self, after: &Knowledge) -> Knowledge {
         let restore = |way: &Way| match way {
             Way::Whole(track) => track.clone(),
-            Way::Patch { place, origin, drop, put } => {
-                let mut track = Track { origin: origin.clone(), ..after.tracks[*place].clone() };
+            Way::Patch { place, origin, source, drop, put } => {
+                let mut track =
+                    Track { origin: origin.clone(), source: *source, ..after.tracks[*place].clone() };
                 if !(drop.is_empty() && put.is_empty()) {
                     let kept =
                         track.records.iter().filter(|record| drop.binary_search(&record.slot).is_err());
@@ -76,8 +77,8 @@ impl Undo {
             }
         };
         let tracks = self.tracks.iter().map(restore).collect();
-        Knowledge::arranged(self.profile.clone(), self.vocabulary.clone(), tracks, self.bans.clone())
-            .with_edit_list(self.edit_list.clone())
+        let steps = Knowledge::arranged(self.profile.clone(), self.vocabulary.clone(), tracks);
+        Knowledge { kept: self.kept.clone(), ..steps }.with_edit_list(self.edit_list.to_vec())
     }
 }
 

@@ -11,7 +11,6 @@ use crate::base::{limits, words};
 
 /// One discretized fact about the game: ordered bins if it has cuts, otherwise a category.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Attribute {
     /// What selectors and abstraction levels call it.
     pub name: String,
@@ -113,12 +112,22 @@ impl Attribute {
                 (from, None) => format!("`{from}`"),
             },
         };
+        /// Longer lists of cuts are summed up.
+        const LISTED: usize = 6;
+        let span = |attribute: &Self| match attribute.cuts.first().zip(attribute.cuts.last()) {
+            Some((first, last)) => {
+                format!("{} from {first} to {last}", words::count(attribute.cuts.len(), "cut"))
+            }
+            None => "no cuts".to_owned(),
+        };
         let (what, ours, theirs) = if self.source != other.source || self.change != other.change {
             ("comes from", origin(self), origin(other))
+        } else if self.cuts != other.cuts && self.cuts.len().max(other.cuts.len()) > LISTED {
+            ("has", span(self), span(other))
         } else if self.cuts != other.cuts {
             ("has the cuts", format!("{:?}", self.cuts), format!("{:?}", other.cuts))
-        } else if self.labels != other.labels {
-            ("has the labels", format!("{:?}", self.labels), format!("{:?}", other.labels))
+        } else if let Some((ours, theirs)) = self.labels.iter().zip(&other.labels).find(|(a, b)| a != b) {
+            ("has the label", format!("`{ours}`"), format!("`{theirs}`"))
         } else {
             return None;
         };

@@ -6,7 +6,6 @@ use crate::base::error::Result;
 
 /// An analog control. Its value is a parameter of every step, and its bin is a part of the action's name.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Axis {
     /// What actions call it.
     pub name: String,

@@ -72,6 +72,16 @@ impl Form {
         "unroll",
     ];
 
+    /// Has a file that names no columns of its own give those that another profile reads, too.
+    #[cfg(feature = "tools")]
+    pub(crate) fn expect_also(&mut self, other: &Self) {
+        let (ours, theirs) = (&mut self.expected, &other.expected);
+        for (own, more) in [(&mut ours.columns, &theirs.columns), (&mut ours.values, &theirs.values)] {
+            let new: Vec<String> = more.iter().filter(|name| !own.contains(name)).cloned().collect();
+            own.extend(new);
+        }
+    }
+
     pub(crate) fn read(section: Section) -> Result<Self> {
         let short_rows = [("fill", ShortRows::Fill), ("skip", ShortRows::Skip)];
         Ok(Self {

@@ -17,7 +17,7 @@ impl Profile {
         let needed = self.with_inputs(kept.clone());
 
         toml_list::retain(&mut document, "attribute", |table| {
-            let name = table.get("name").and_then(Item::as_str).unwrap_or_default().trim().to_owned();
+            let name = toml_list::name_of(table).to_owned();
             if !kept.contains(name.as_str()) {
                 table.insert("hidden", toml_edit::value(true));
             }
@@ -58,7 +58,7 @@ impl Profile {
             }));
             lost.is_none()
         });
-        Ok((Self::parse(&document.to_string())?, warnings))
+        Ok((Self::from_document(&document)?, warnings))
     }
 
     /// `names`, and every attribute that a history among them is fed by.

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::Serialize;
 
 use super::Profile;
-use super::nearest::{self, Cost, Nearest};
+use super::nearest::{Cost, Nearest};
 use super::section::{Entry, Section};
 use crate::base::error::Result;
 use crate::base::{limits, words};
@@ -13,7 +13,6 @@ use crate::model::selector::Selector;
 
 /// A subset of the attributes.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Abstraction {
     /// Level 0 is called `all`, and a level without a name by its number.
     pub name: String,
@@ -50,19 +49,22 @@ impl fmt::Display for LevelNumber {
 
 /// One rung of the ladder that an agent goes down.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Confidence {
     /// The designer's name for it.
     pub name: Option<String>,
     /// What it does.
     pub search: Search,
-    /// What each attribute costs a step, if it is a nearest level.
-    pub costs: Vec<Cost>,
+}
+
+/// A level without a name.
+impl From<Search> for Confidence {
+    fn from(search: Search) -> Self {
+        Self { name: None, search }
+    }
 }
 
 /// What a confidence level does.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Search {
     /// Looks for steps like the current situation.
     Match {
@@ -85,20 +87,32 @@ pub enum Search {
 }
 
 impl Search {
+    /// The keys of a level that matches.
+    pub(crate) const MATCH_KEYS: [&str; 4] = ["abstraction", "chain", "dynamic", "min_count"];
+
+    /// The abstraction level whose attributes must match, if it is a level that matches.
+    pub fn abstraction(&self) -> Option<usize> {
+        if let Self::Match { abstraction, .. } = self { Some(*abstraction) } else { None }
+    }
+
+    /// What each attribute costs a step. Only a nearest level has any.
+    pub fn costs(&self) -> &[Cost] {
+        if let Self::Nearest(nearest) = self { &nearest.costs } else { &[] }
+    }
+
     /// Whether only steps that go on from the last one used count.
-    pub fn follows_chain(self) -> bool {
+    pub fn follows_chain(&self) -> bool {
         matches!(self, Self::Match { chain: true, .. } | Self::Nearest(Nearest { chain: true, .. }))
     }
 
     /// Whether it is a wait, and searches nothing.
-    pub fn waits(self) -> bool {
+    pub fn waits(&self) -> bool {
         matches!(self, Self::Wait { .. })
     }
 }
 
 /// A rule that rejects a step or marks it weak.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Filter {
     /// What explanations call it.
     pub name: String,
@@ -158,20 +172,16 @@ pub(super) fn read_abstractions(root: Section, profile: &Profile) -> Result<Vec<
 }
 
 pub(super) fn read_confidence(root: Section, profile: &Profile) -> Result<Vec<Confidence>> {
-    const MATCH_KEYS: [&str; 4] = ["abstraction", "chain", "dynamic", "min_count"];
-    let search_keys = [MATCH_KEYS, nearest::KEYS].concat();
+    let search_keys = [Search::MATCH_KEYS, Nearest::KEYS].concat();
     let mut levels = Vec::new();
     for section in sections(root, "confidence", &[&search_keys[..], &["name", "wait"]].concat())? {
-        let mut costs = Vec::new();
         let search = if let Some(wait) = section.get("wait") {
             if let Some(other) = search_keys.iter().find_map(|key| section.get(key)) {
                 return Err(other.error(format!("a level that waits has no `{}`", other.key)));
             }
             Search::Wait { frames: wait.positive()? }
-        } else if nearest::KEYS.iter().any(|key| section.get(key).is_some()) {
-            let nearest = Nearest::read(section)?;
-            costs = nearest::read_costs(section, profile)?;
-            Search::Nearest(nearest)
+        } else if Nearest::KEYS.iter().any(|key| section.get(key).is_some()) {
+            Search::Nearest(Nearest::read(section, profile)?)
         } else {
             let level = section.require("abstraction")?;
             Search::Match {
@@ -181,7 +191,7 @@ pub(super) fn read_confidence(root: Section, profile: &Profile) -> Result<Vec<Co
                 min_count: section.optional("min_count", Entry::positive)?.unwrap_or(1),
             }
         };
-        levels.push(Confidence { name: section.optional("name", Entry::string)?, search, costs });
+        levels.push(Confidence { name: section.optional("name", Entry::string)?, search });
     }
     Ok(levels)
 }

@@ -3,6 +3,7 @@
 mod attribute;
 mod axis;
 mod bins;
+mod columns;
 mod difficulty;
 mod form;
 pub(crate) mod formula;
@@ -11,17 +12,18 @@ mod ladder;
 mod names;
 mod naming;
 mod nearest;
+mod own_keys;
 mod play;
 mod recording;
 mod recording_keys;
+mod rewriting;
 pub(crate) mod section;
 mod selectors;
-mod version_1;
 
 use std::{
     collections::BTreeMap,
     path::{Path, PathBuf},
-    sync::Arc,
+    sync::{Arc, OnceLock},
 };
 
 pub use attribute::{Attribute, Near};
@@ -29,6 +31,7 @@ pub(crate) use attribute::{Past, Source};
 pub use axis::Axis;
 #[cfg(feature = "tools")]
 pub(crate) use bins::default_labels;
+pub(crate) use columns::{partner, star};
 pub use difficulty::Difficulty;
 pub(crate) use form::Expected;
 pub use form::Form;
@@ -36,6 +39,7 @@ pub use form::Form;
 pub(crate) use form::ShortRows;
 pub use ladder::{Abstraction, Confidence, Filter, LevelNumber, Rule, Search, Verdict};
 pub use nearest::{Cost, Nearest};
+pub(crate) use own_keys::OwnKeys;
 pub use play::PlaySettings;
 pub(crate) use recording::Mirror;
 pub use recording::{RecordingSettings, Rows};
@@ -71,7 +75,8 @@ struct Contents {
     abstractions: Vec<Abstraction>,
     confidence: Vec<Confidence>,
     filters: Vec<Filter>,
-    fits_version_1: bool,
+    /// Found when they are first needed.
+    stage_inputs: OnceLock<Vec<formula::Formula>>,
 }
 
 impl Profile {
@@ -128,7 +133,7 @@ impl Profile {
             abstractions: Vec::new(),
             confidence: Vec::new(),
             filters: Vec::new(),
-            fits_version_1: version_1::has_only_its_keys(root),
+            stage_inputs: OnceLock::new(),
         }));
         Arc::make_mut(&mut profile.0).recording.form.expected = profile.expected_columns();
         // Each of these names things in the ones before it.
@@ -217,7 +222,9 @@ impl Profile {
     pub fn attributes_of(&self, level: &Confidence) -> Vec<usize> {
         match level.search {
             Search::Match { abstraction, .. } => self.abstractions()[abstraction].attributes.clone(),
-            _ => level.costs.iter().filter(|cost| cost.cost > 0).map(|cost| cost.attribute).collect(),
+            _ => {
+                level.search.costs().iter().filter(|cost| cost.cost > 0).map(|cost| cost.attribute).collect()
+            }
         }
     }
 
@@ -273,7 +280,14 @@ impl Profile {
             profile.abstractions().iter().map(|level| level.attributes.iter().map(name).collect()).collect()
         };
         let searches = |profile: &Self| -> Vec<_> {
-            profile.confidence().iter().map(|level| (level.search, profile.costs_by_name(level))).collect()
+            // Two profiles may number their attributes differently, so costs are compared by name.
+            let comparable = |level: &Confidence| match level.search.clone() {
+                Search::Nearest(nearest) => {
+                    (Search::Nearest(Nearest { costs: Vec::new(), ..nearest }), profile.costs_by_name(level))
+                }
+                other => (other, BTreeMap::new()),
+            };
+            profile.confidence().iter().map(comparable).collect()
         };
         let near = self.attributes().iter().find(|ours| {
             other.attributes().iter().any(|theirs| theirs.name == ours.name && theirs.near != ours.near)
@@ -297,13 +311,8 @@ impl Profile {
 
     /// A level's costs in a form that can be compared with another profile's.
     pub(crate) fn costs_by_name(&self, level: &Confidence) -> BTreeMap<String, u32> {
-        let costs = level.costs.iter().filter(|cost| cost.cost > 0);
+        let costs = level.search.costs().iter().filter(|cost| cost.cost > 0);
         costs.map(|cost| (self.attributes()[cost.attribute].name.clone(), cost.cost)).collect()
-    }
-
-    /// Whether a program that reads only version 1 of the knowledge file would understand it.
-    pub(crate) fn fits_version_1(&self) -> bool {
-        self.0.fits_version_1
     }
 }
 

@@ -28,12 +28,11 @@ impl Profile {
         }
         let mut document = toml_list::parse(self.text())?;
         let has_headings = document.get("attribute").is_some_and(|list| !list.is_value());
-        let mut tables = toml_list::entries(&mut document, "attribute");
-        if let Some(table) = tables.iter_mut().find(|table| name_of(**table) == Some(owner)) {
-            write(*table, &wanted, has_headings);
+        if let Some(table) = toml_list::named(&mut document, "attribute", owner) {
+            write(table, &wanted, has_headings);
         }
         // A filter that used an old name is given the value itself.
-        let renamed = Self::parse(&document.to_string());
+        let renamed = Self::from_document(&document);
         let tables = toml_list::entries(&mut document, "filter");
         for (place, (table, filter)) in tables.into_iter().zip(self.filters()).enumerate() {
             let is_same = renamed.as_ref().is_ok_and(|profile| profile.filters()[place] == *filter);
@@ -41,7 +40,7 @@ impl Profile {
                 toml_list::set(table, "when", selector.to_string());
             }
         }
-        Self::parse(&document.to_string()).map_err(|error| Error::new(error.kind(), error.cause()))
+        Self::from_document(&document)
     }
 
     /// Whether the values of the attribute at this place can be given display names.
@@ -80,10 +79,6 @@ impl Profile {
         }
         profile
     }
-}
-
-fn name_of(table: &dyn TableLike) -> Option<&str> {
-    table.get("name")?.as_str().map(str::trim)
 }
 
 /// Names that stay keep their lines and comments. Without `has_headings`, the attribute is an inline table.

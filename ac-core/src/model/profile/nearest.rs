@@ -5,12 +5,11 @@ use super::{Attribute, Profile};
 use crate::base::error::Result;
 use crate::base::limits;
 
-pub(super) const KEYS: [&str; 4] = ["nearest", "costs", "within", "halving"];
-
-/// How a nearest level searches. Its costs are in [`Confidence::costs`](super::Confidence::costs).
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
+/// How a nearest level searches.
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Nearest {
+    /// What each attribute costs a step, in the order written.
+    pub costs: Vec<Cost>,
     /// How many of the cheapest steps count. So do those that tie with the last.
     pub steps: u32,
     /// Dearer steps do not count, so that the ladder can go on.
@@ -25,7 +24,6 @@ pub struct Nearest {
 
 /// What one attribute costs a step at a nearest level.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Cost {
     /// Its place in [`Profile::attributes`].
     pub attribute: usize,
@@ -55,15 +53,17 @@ impl Attribute {
 }
 
 impl Nearest {
+    /// The keys that only a nearest level has.
+    pub(crate) const KEYS: [&str; 4] = ["nearest", "costs", "within", "halving"];
     /// The `halving` of a level that gives none.
     pub const DEFAULT_HALVING: u32 = 10;
 
     /// A search for this many steps, with every other key at its default.
-    pub fn new(steps: u32) -> Self {
-        Self { steps, within: None, halving: Self::DEFAULT_HALVING, chain: false, min_count: 1 }
+    pub fn new(steps: u32, costs: Vec<Cost>) -> Self {
+        Self { costs, steps, within: None, halving: Self::DEFAULT_HALVING, chain: false, min_count: 1 }
     }
 
-    pub(super) fn read(section: Section) -> Result<Self> {
+    pub(super) fn read(section: Section, profile: &Profile) -> Result<Self> {
         section.refuse(
             &["abstraction", "dynamic"],
             "cannot be given at a nearest level, which goes by its `costs`",
@@ -76,6 +76,7 @@ impl Nearest {
             halving: halving.map_or(Self::DEFAULT_HALVING, |halving| halving as u32),
             chain: section.flag("chain")?,
             min_count: section.optional("min_count", Entry::positive)?.unwrap_or(1),
+            costs: read_costs(section, profile)?,
         };
         if nearest.min_count > nearest.steps {
             section.refuse(&["min_count"], "cannot be more than `nearest`")?;
@@ -84,8 +85,7 @@ impl Nearest {
     }
 }
 
-/// In the order written.
-pub(super) fn read_costs(section: Section, profile: &Profile) -> Result<Vec<Cost>> {
+fn read_costs(section: Section, profile: &Profile) -> Result<Vec<Cost>> {
     let mut costs = Vec::new();
     for entry in section.require("costs")?.section()?.entries() {
         let attribute = profile.attribute(entry.key).map_err(|error| entry.error(error.cause()))?;

@@ -11,7 +11,6 @@ use crate::model::selector::Condition;
 
 /// How a recording's rows become steps. Every name here is a column's.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct RecordingSettings {
     /// The column that holds the action, unless `buttons` do.
     pub action: Option<String>,

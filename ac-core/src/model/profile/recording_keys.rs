@@ -2,10 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use toml_edit::{DocumentMut, Item};
-
 use super::{Form, Profile};
 use crate::base::row::fold;
+use crate::base::toml_list;
 
 /// These choose whose play is read, and from what kind of file. The steps mean the same.
 const HARMLESS: [&str; 3] = ["players", "swap", "mirror"];
@@ -62,11 +61,13 @@ impl Profile {
 
     /// The key's value as it is written, on one line.
     pub(crate) fn recording_value(&self, key: &str) -> String {
-        let document = self.text().parse::<DocumentMut>().unwrap_or_default();
-        let item = document.get("recording").and_then(|table| table.get(key)).cloned();
-        item.and_then(|item| Item::into_value(item).ok()).map_or("not set".into(), |mut value| {
-            value.decor_mut().clear();
-            value.to_string().split_whitespace().collect::<Vec<_>>().join(" ")
-        })
+        let text = self.recording_text(key).unwrap_or_else(|| "not set".to_owned());
+        text.split_whitespace().collect::<Vec<_>>().join(" ")
+    }
+
+    /// The key's value as TOML, if it is set.
+    pub(super) fn recording_text(&self, key: &str) -> Option<String> {
+        let item = toml_list::parse(self.text()).ok()?.get("recording")?.get(key)?.clone();
+        Some(item.into_value().ok()?.decorated("", "").to_string())
     }
 }

@@ -7,7 +7,7 @@ use crate::base::error::Result;
 use crate::base::symbol::{Symbol, canonical};
 use crate::base::words;
 use crate::model::selector::syntax::{self, Operator, Phrase, Test};
-use crate::model::selector::{FIXED_FIELDS, Field, Selector, Term};
+use crate::model::selector::{FIXED_FIELDS, Field, Forms, Selector, Term};
 
 impl Selector {
     /// Reads a selector of stored steps.
@@ -48,7 +48,7 @@ impl Term {
                 *value = profile.attributes()[attribute].value_of(value).to_owned();
             }
         }
-        let test = match field {
+        let mut test = match field {
             Field::Action | Field::Tag | Field::Trainer | Field::Recording if phrase.operator.orders() => {
                 return Err(phrase.error(format!("`{}` is a name: compare it with = or !=", phrase.field)));
             }
@@ -72,7 +72,21 @@ impl Term {
         let has_column = profile.recording().trainer.is_some() || profile.recording().player.is_some();
         let logged = phrase.values.iter().filter(|_| field == Field::Trainer && has_column);
         let as_logged = logged.map(|value| canonical(value)).collect();
-        Ok(Self { phrase, field, test, as_logged })
+        let settings = profile.recording();
+        let forms = match field {
+            Field::Action => Forms::of(&phrase.values, settings),
+            Field::Tag => Forms::of(phrase.values.iter().flat_map(|tag| &profile.tags()[tag]), settings),
+            Field::Situation(place) | Field::Outcome(place) | Field::Now(place) => {
+                let is_action = profile.attributes()[place].previous().is_some_and(|(of, _)| of == "action");
+                let forms =
+                    Forms::of(&phrase.values, settings).filter(|_| is_action && !test.operator.orders());
+                let names = forms.and_then(|forms| forms.spelled_out(settings)).unwrap_or_default();
+                test.values.extend(names.iter().map(|name| Symbol::of_name(name)));
+                None
+            }
+            _ => None,
+        };
+        Ok(Self { phrase, field, test, as_logged, forms, scope: None })
     }
 }
 

@@ -3,19 +3,23 @@
 //! `profile::selectors` looks its names up in a profile, and `knowledge::selecting` applies it to steps.
 
 mod condition;
+mod forms;
 #[cfg(feature = "tools")]
 mod rewrite;
+mod scope;
 pub(super) mod syntax;
 
-use std::{borrow::Cow, fmt};
+use std::{borrow::Cow, fmt, sync::Arc};
 
 pub(crate) use condition::{BoundCondition, Condition};
+pub(crate) use forms::Forms;
 #[cfg(feature = "tools")]
 pub(crate) use rewrite::Successor;
+pub use scope::Scope;
 use syntax::{Phrase, Test};
 
 use crate::base::error::Result;
-use crate::base::symbol::Symbol;
+use crate::base::symbol::{MISSING, Symbol};
 
 /// Terms joined by `and`, checked against one profile and meaningful only with it.
 ///
@@ -35,9 +39,22 @@ pub(super) struct Term {
     pub(super) test: Test,
     /// If trainers come from a column, the values as cells spell them: one logged as `1.0` is called `1`.
     pub(super) as_logged: Vec<String>,
+    /// The actions that it names, if the profile has axes.
+    pub(super) forms: Option<Forms>,
+    /// In an edit, this says which play a term on the trainer or the recording is about.
+    pub(super) scope: Option<Arc<Scope>>,
 }
 
 impl Term {
+    /// Whether a term on the action or its tag is met by the action with this symbol and name.
+    #[inline]
+    pub(super) fn passes_action<'a>(&self, action: Symbol, name: impl FnOnce() -> &'a str) -> bool {
+        match &self.forms {
+            Some(forms) => forms.include(name()) == (self.phrase.operator == syntax::Operator::Is),
+            None => self.test.passes(action),
+        }
+    }
+
     /// Whether a term on the trainer is met by the one of this name.
     #[inline]
     pub(super) fn passes_trainer(&self, name: &str) -> bool {
@@ -107,7 +124,10 @@ impl Selector {
         self.0.iter().all(|term| match term.field {
             Field::Trainer => term.passes_trainer(facts.trainer),
             Field::Recording => term.test.passes(Symbol::of_label(facts.recording)),
-            Field::Action | Field::Tag => term.test.passes(facts.action),
+            Field::Action | Field::Tag => {
+                let symbol = facts.action.map_or(Symbol::MISSING, Symbol::of_label);
+                term.passes_action(symbol, || facts.action.unwrap_or(MISSING))
+            }
             Field::Row => term.test.passes(Symbol::of_number(facts.row.into())),
             Field::Time => term.test.passes(Symbol::of_number(facts.time)),
             Field::Duration => term.test.passes(Symbol::of_number(facts.duration.into())),
@@ -129,9 +149,9 @@ impl Selector {
     /// The sum of the odds of the actions that it picks. It must [name only actions](Self::names_only_actions).
     #[cfg(feature = "tools")]
     pub(crate) fn share_of(&self, odds: &[(String, f64)]) -> f64 {
-        let picked = odds
-            .iter()
-            .filter(|(action, _)| self.0.iter().all(|term| term.test.passes(Symbol::of_label(action))));
+        let picked = odds.iter().filter(|(action, _)| {
+            self.0.iter().all(|term| term.passes_action(Symbol::of_label(action), || action))
+        });
         picked.fold(0.0, |sum, (_, odds)| sum + odds)
     }
 
@@ -163,11 +183,35 @@ pub(crate) fn check_syntax(text: &str) -> Result<()> {
     syntax::parse(text).map(drop)
 }
 
+/// A selector's text with other values for one of the fields that are names, such as `trainer`.
+pub(crate) fn with_values(text: &str, field: &str, new: impl Fn(&str) -> Option<Vec<String>>) -> String {
+    let Ok(mut phrases) = syntax::parse(text) else { return text.to_owned() };
+    let mut is_changed = false;
+    for phrase in phrases.iter_mut().filter(|phrase| phrase.field == field && !phrase.quoted) {
+        let values =
+            phrase.values.iter().flat_map(|value| new(value).unwrap_or(vec![value.clone()])).collect();
+        is_changed |= std::mem::replace(&mut phrase.values, values) != phrase.values;
+    }
+    match is_changed {
+        true => phrases.iter().map(Phrase::to_string).collect::<Vec<_>>().join(" and "),
+        false => text.to_owned(),
+    }
+}
+
+/// The values that a selector's text gives for one of those fields.
+pub(crate) fn values_of(text: &str, field: &str) -> Vec<String> {
+    let phrases = syntax::parse(text).unwrap_or_default().into_iter();
+    phrases
+        .filter(|phrase| phrase.field == field && !phrase.quoted)
+        .flat_map(|phrase| phrase.values)
+        .collect()
+}
+
 /// A moment of a recording that has not been learned.
 pub(crate) struct Facts<'a> {
     pub(crate) situation: &'a [Symbol],
     pub(crate) outcome: Option<&'a [Symbol]>,
-    pub(crate) action: Symbol,
+    pub(crate) action: Option<&'a str>,
     pub(crate) row: u32,
     pub(crate) time: f64,
     pub(crate) duration: u32,
@@ -182,7 +226,8 @@ fn write_joined<'a>(f: &mut fmt::Formatter<'_>, phrases: impl Iterator<Item = &'
 /// The selector in a standard spelling, which reads back as the same selector.
 impl fmt::Display for Selector {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write_joined(f, self.0.iter().map(|term| &term.phrase))
+        // The term for a scope that leaves out no trainer has nothing to show.
+        write_joined(f, self.0.iter().map(|term| &term.phrase).filter(|phrase| !phrase.values.is_empty()))
     }
 }
 

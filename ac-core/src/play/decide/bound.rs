@@ -69,13 +69,14 @@ impl Bound {
         }
     }
 
-    /// Of all that was [added](Self::add), keeps what costs no more than the last step wanted.
+    /// Of all that was [added](Self::add), keeps what costs no more than the last step wanted, and returns that cost.
+    /// With fewer steps than that, it returns the level's own limit.
     #[inline]
-    pub(super) fn settle(&self, found: &mut Vec<Found>) {
+    pub(super) fn settle(&self, found: &mut Vec<Found>) -> u16 {
         let within = move_to_front(found, |cost| cost <= self.cost);
         found.truncate(within);
         if self.total < self.wanted {
-            return;
+            return self.cost;
         }
         // The last step wanted is in the top band, so only the few in that band need sorting.
         let mut end = move_to_front(found, |cost| band_of(cost) < self.top);
@@ -86,6 +87,7 @@ impl Bound {
             end += 1;
         }
         found.truncate(end);
+        found[end - 1].cost
     }
 }
 

@@ -49,14 +49,14 @@ impl ActionWeights {
     #[inline]
     pub(crate) fn count(&mut self, index: &Tables, search: &Searcher) {
         self.actions[self.ranks.clone()].fill((0, 0));
-        let (mut first, mut end, mut total) = (usize::MAX, 0, 0);
+        let (mut first, mut end, mut total) = (usize::MAX, 0, 0_i64);
         for piece in &search.pieces {
             let rank = usize::from(index.ranks[usize::from(piece.action)]);
             let weight = i64::from(search.keeps(piece)) * piece.weight(index);
-            self.actions[rank] = (piece.action, self.actions[rank].1 + weight);
+            self.actions[rank] = (piece.action, self.actions[rank].1.wrapping_add(weight));
             first = first.min(rank);
             end = end.max(rank + 1);
-            total += weight;
+            total = total.wrapping_add(weight);
         }
         self.ranks = first.min(end)..end;
         self.total = total as u64;
@@ -155,14 +155,14 @@ fn step_at(
         }
         let member = longest.members(index)[guess(longest.members(index))];
         let pivot = member.position;
-        let (mut below, mut up_to) = (0, 0);
+        let (mut below, mut up_to) = (0_i64, 0_i64);
         for Split { piece, before, after } in pieces.iter_mut() {
             let members = piece.members(index);
             *before = count_before(members, pivot, guess(members));
             *after =
                 *before + usize::from(members.get(*before).is_some_and(|member| member.position == pivot));
-            below += piece.weight_of_first(index, *before);
-            up_to += piece.weight_of_first(index, *after);
+            below = below.wrapping_add(piece.weight_of_first(index, *before));
+            up_to = up_to.wrapping_add(piece.weight_of_first(index, *after));
         }
         if (below..up_to).contains(&point) {
             return Some((longest, member));
@@ -204,15 +204,6 @@ pub(crate) fn heaviest_step(
     memory: &Memory,
     action: Code,
 ) -> Option<Position> {
-    let mut best = None;
-    for piece in kept(search, action) {
-        for (position, weight) in piece.steps(index, memory) {
-            best = best.max(Some((weight, std::cmp::Reverse(position))));
-            // No later step of the piece can beat this one, which is the first when all weigh the same.
-            if weight == index.heaviest.0.saturating_mul(piece.votes.into()) {
-                break;
-            }
-        }
-    }
+    let best = kept(search, action).filter_map(|piece| piece.heaviest(index, memory)).max();
     best.map(|(_, position)| position.0)
 }

@@ -18,6 +18,7 @@ mod rules;
 mod search;
 mod steady;
 mod trace;
+mod votes;
 
 pub(crate) use agent::MOST_CREDITED;
 pub use agent::{Agent, Answer, Mode, Snapshot};

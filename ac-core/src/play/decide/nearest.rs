@@ -1,16 +1,16 @@
-//! A nearest level's search: find the cheapest steps that are allowed, rank them, and give each its votes.
+//! A nearest level's search: find the cheapest steps that are allowed, add the authored ones as near, and rank them.
 
 use super::bound::{Bound, Found};
 use super::memory::Memory;
 use super::piece::Piece;
 use super::search::{Judge, Searcher};
 use crate::base::limits;
-use crate::play::index::{Alike, Collector, KindSet, NearestPlan, NodeId, Probe, Rung, Span, Tables, Waves};
+use crate::play::index::{
+    Alike, Collector, KindSet, NearestPlan, NodeId, Probe, Run, Rung, Span, Tables, Waves,
+};
 
 /// An agent has room for this many different situations to tie with the last step. More make its buffers grow.
 const TIES: usize = 4096;
-/// The cheapest step's votes take up to this many bits.
-const VOTE_BITS: u32 = 24;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct NearestBuffers {
@@ -18,6 +18,16 @@ pub(super) struct NearestBuffers {
     waves: Waves,
     /// What has been within the bound so far.
     found: Vec<Found>,
+    /// The recently used nodes, if the table's runs are of several nodes.
+    recent: Vec<Recent>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Recent {
+    /// The runs that its steps lie among.
+    bucket: Span,
+    node: NodeId,
+    age: u32,
 }
 
 /// Which steps a search can take or pass over by their kind, without a closer look.
@@ -32,12 +42,15 @@ pub(super) struct Screen {
 impl NearestBuffers {
     /// Makes room for the index's nearest levels, and returns how many pieces they may need.
     pub(super) fn reserve(&mut self, index: &Tables) -> usize {
-        let mut pieces = 0;
+        let (mut pieces, mut authored) = (0, 0);
+        self.recent.clear();
+        self.recent.reserve(index.repeats);
         self.probes.clear();
         self.found.clear();
         for rung in &index.rungs {
             if let Rung::Nearest(plan) = rung {
                 pieces = pieces.max(index.len().min(2 * plan.settings.steps as usize + TIES));
+                authored = authored.max(index.tables[plan.table].authored.len());
                 self.probes.reserve(plan.metric.terms().len());
             }
         }
@@ -45,7 +58,7 @@ impl NearestBuffers {
             tree.make_room_in(&mut self.waves);
         }
         self.found.reserve(pieces);
-        pieces
+        pieces + authored
     }
 }
 
@@ -115,9 +128,9 @@ impl<J: Judge> Gathering<'_, J> {
     /// Prices each run of the steps that go on with the chain.
     fn take_chain(&mut self, plan: &NearestPlan, probes: &[Probe]) {
         let (index, table) = (self.index, &self.index.tables[plan.table]);
-        let Some(hash) = self.searcher.hash(index, plan.table, self.memory) else { return };
-        let bucket = table.bucket(hash);
-        for (start, run) in (bucket.start..).zip(table.runs(bucket)) {
+        let bucket = self.searcher.chain_bucket(index, plan, self.memory);
+        let runs = (bucket.start..).zip(table.runs(bucket));
+        for (start, run) in runs.filter(|(_, run)| !run.shared.kind.is_authored()) {
             let situation = index.nodes.situation(run.shared.node);
             let point = plan.metric.point(|attribute| index.layout.fields[attribute].read(situation));
             let cost = plan.metric.cost(probes, point);
@@ -143,12 +156,15 @@ impl Searcher {
         if self.left_out.iter().map(ExactSizeIterator::len).sum::<usize>() == index.len() {
             return false;
         }
-        self.gather(index, plan, memory, judge);
+        index.borrowed.find_holding(&self.now, &mut self.holding);
+        self.find_recent(index, plan, memory, judge);
+        let dearest = self.gather(index, plan, memory, judge);
         self.pieces.clear();
         for place in 0..self.nearest.found.len() {
             let Found { cost, runs, .. } = self.nearest.found[place];
             self.add_pieces(index, plan.table, runs, cost, memory);
         }
+        self.add_authored(index, plan, dearest, memory);
         let answers = self.reject_and_rank(index, plan.settings.min_count, memory, judge);
         if answers {
             self.give_votes(index, plan.settings.halving);
@@ -156,8 +172,30 @@ impl Searcher {
         answers
     }
 
-    /// Fills the list of what was found with the steps that count, and no dearer ones.
-    fn gather(&mut self, index: &Tables, plan: &NearestPlan, memory: &Memory, judge: &mut impl Judge) {
+    /// The runs of the steps that go on with the chain.
+    fn chain_bucket(&self, index: &Tables, plan: &NearestPlan, memory: &Memory) -> Span {
+        let hash = self.hash(index, plan.table, memory);
+        hash.map_or(Span::default(), |hash| index.tables[plan.table].bucket(hash))
+    }
+
+    /// Finds the recent nodes that need [pieces](super::piece) of their own. With filters in code, every step gets one.
+    #[inline]
+    fn find_recent(&mut self, index: &Tables, plan: &NearestPlan, memory: &Memory, judge: &impl Judge) {
+        self.nearest.recent.clear();
+        let table = &index.tables[plan.table];
+        if table.by_node || !judge.verdicts().is_empty() {
+            return;
+        }
+        for (age, &node) in (0..).zip(memory.ids()) {
+            if node != NodeId::NONE && memory.age(node) == age {
+                let bucket = table.bucket(table.hash(index.nodes.situation(node)));
+                self.nearest.recent.push(Recent { bucket, node, age });
+            }
+        }
+    }
+
+    /// Fills the list of what was found with the recorded steps that count, and returns the most that one may cost.
+    fn gather(&mut self, index: &Tables, plan: &NearestPlan, memory: &Memory, judge: &mut impl Judge) -> u16 {
         let mut probes = std::mem::take(&mut self.nearest.probes);
         let mut waves = std::mem::take(&mut self.nearest.waves);
         let point = plan.metric.point(|attribute| index.layout.fields[attribute].read(&self.key));
@@ -176,14 +214,16 @@ impl Searcher {
             Some(tree) => index.trees[tree].search(&probes, &mut waves, &mut gathering),
             None => gathering.take_chain(plan, &probes),
         }
-        gathering.bound.settle(&mut gathering.searcher.nearest.found);
+        let dearest = gathering.bound.settle(&mut gathering.searcher.nearest.found);
         self.nearest.probes = probes;
         self.nearest.waves = waves;
+        dearest
     }
 
     #[inline]
     fn add_pieces(&mut self, index: &Tables, table: usize, runs: Span, cost: u16, memory: &Memory) {
-        for run in index.tables[table].runs(runs) {
+        let is_recorded = |run: &&Run| !run.shared.kind.is_authored();
+        for run in index.tables[table].runs(runs).iter().filter(is_recorded) {
             let mut piece = Piece::of(index, table, run);
             piece.cost = cost;
             if index.repeats > 0 && piece.node != NodeId::NONE {
@@ -191,24 +231,44 @@ impl Searcher {
             }
             self.pieces.push(piece);
         }
-    }
-
-    /// Votes halve for each `halving` of cost above the cheapest step that is kept, and fall in a straight line between.
-    fn give_votes(&mut self, index: &Tables, halving: u32) {
-        let (mut cheapest, mut weight) = (u16::MAX, 0);
-        for piece in self.pieces.iter().filter(|piece| self.keeps(piece)) {
-            cheapest = cheapest.min(piece.cost);
-            weight += piece.weight(index);
-        }
-        // Very heavy steps get coarser votes, so that all of them together still fit a draw.
-        let bits = VOTE_BITS.min(weight.leading_zeros() - 2);
-        let unit = (1 << bits) / (2 * halving);
-        for place in 0..self.pieces.len() {
-            if self.keeps(&self.pieces[place]) {
-                let above = u32::from(self.pieces[place].cost - cheapest);
-                let votes = (unit * (2 * halving - above % halving)).unbounded_shr(above / halving);
-                self.pieces[place].votes = votes.max(1);
+        let Some(by_node) = index.node_table else { return };
+        for &Recent { node, age, .. } in self.nearest.recent.iter().filter(|recent| recent.bucket == runs) {
+            for run in index.tables[by_node].runs_of(index.nodes.situation(node), node).filter(is_recorded) {
+                let mut piece = Piece::of(index, by_node, run);
+                piece.cost = cost;
+                self.pieces.extend([piece.negated(), piece.aged(index, age)]);
             }
         }
+    }
+
+    /// Adds the authored steps that cost at most `dearest`. They take no recorded step's place among the nearest.
+    #[inline]
+    fn add_authored(&mut self, index: &Tables, plan: &NearestPlan, dearest: u16, memory: &Memory) {
+        let table = &index.tables[plan.table];
+        if table.authored.is_empty() {
+            return;
+        }
+        let runs = match plan.tree {
+            Some(_) => &table.authored,
+            None => table.runs(self.chain_bucket(index, plan, memory)),
+        };
+        for run in runs.iter().filter(|run| run.shared.kind.is_authored()) {
+            let Some(cost) = self.cost_of_given(index, plan, run, dearest) else { continue };
+            let mut piece = Piece::of(index, plan.table, run);
+            let Some(first) = piece.members(index).first() else { continue };
+            (piece.cost, piece.node) = (cost, index.places.placed(first.position).node);
+            self.pieces.push(piece.aged(index, memory.age(piece.node)));
+        }
+    }
+
+    /// What an authored run costs. `None` if that is over `dearest`, or it differs in an attribute that has no cost.
+    #[inline]
+    fn cost_of_given(&self, index: &Tables, plan: &NearestPlan, run: &Run, dearest: u16) -> Option<u16> {
+        index.kinds.get(run.shared.kind).given.iter().try_fold(0_u16, |total, &(attribute, given)| {
+            let current = index.layout.fields[attribute].read(&self.key);
+            let cost =
+                if given == current { 0 } else { plan.metric.cost_between(attribute, given, current)? };
+            total.checked_add(cost).filter(|&total| total <= dearest)
+        })
     }
 }

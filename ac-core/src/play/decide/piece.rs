@@ -3,12 +3,15 @@
 //! A `repeats` filter treats the steps of a recently used node differently, but they lie scattered in a run of many
 //! nodes. To avoid visiting that run's steps, the node's steps are added twice more: once as a *negative* piece, whose
 //! count and weight cancel theirs in the run, and once as an ordinary piece that the filter can select.
+//! What cancels may have more votes than a draw can count, so sums of votes wrap: only their net result is in range.
 
-use std::ops::Range;
+use std::{cmp::Reverse, ops::Range};
 
 use super::memory::Memory;
 use crate::model::knowledge::Code;
-use crate::play::index::{KindId, Member, NodeId, Position, RepeatVerdicts, Run, Span, Tables, reject_bit};
+use crate::play::index::{
+    AxisSum, KindId, Member, NodeId, Position, RepeatVerdicts, Run, Span, Summary, Tables, reject_bit,
+};
 
 /// Why a piece takes no part in ranking.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,7 +44,7 @@ pub(crate) struct Piece {
     /// What each of its steps costs at a nearest level.
     pub(super) cost: u16,
     /// Its steps' weights count this many times in a draw. That is once, except at a nearest level.
-    pub(super) votes: u32,
+    pub(super) votes: u64,
 }
 
 impl Piece {
@@ -87,7 +90,7 @@ impl Piece {
 
     #[inline]
     fn signed(&self, amount: u64) -> i64 {
-        if self.negative { -(amount as i64) } else { amount as i64 }
+        if self.negative { (amount as i64).wrapping_neg() } else { amount as i64 }
     }
 
     #[inline]
@@ -102,7 +105,7 @@ impl Piece {
 
     #[inline]
     pub(super) fn weight_of_first(&self, index: &Tables, steps: usize) -> i64 {
-        self.signed(self.own_weight_of_first(index, steps) * u64::from(self.votes))
+        self.signed(self.own_weight_of_first(index, steps).wrapping_mul(self.votes))
     }
 
     /// The same as the knowledge has it: without the sign and the votes.
@@ -124,12 +127,83 @@ impl Piece {
     #[inline]
     pub(super) fn member_at(&self, index: &Tables, point: u64) -> Option<Member> {
         let passed = match index.uniform {
-            true => (point / (index.heaviest.0 * u64::from(self.votes))) as usize,
-            false => {
-                self.sums(index).partition_point(|sum| (sum - self.base) * u64::from(self.votes) <= point)
-            }
+            true => (point / (index.heaviest.0 * self.votes)) as usize,
+            false => self.sums(index).partition_point(|sum| (sum - self.base) * self.votes <= point),
         };
         self.members(index).get(passed).copied()
+    }
+
+    #[inline]
+    fn own_weight_at(&self, index: &Tables, place: usize) -> u64 {
+        self.own_weight_of_first(index, place + 1) - self.own_weight_of_first(index, place)
+    }
+
+    /// Whether negative pieces may take some of its steps away.
+    #[inline]
+    fn is_mixed(&self, memory: &Memory) -> bool {
+        self.node == NodeId::NONE && !memory.ids().is_empty()
+    }
+
+    /// Whether its steps are authored ones, at a nearest level, which differ from the current situation.
+    #[inline]
+    pub(super) fn is_stray(&self) -> bool {
+        self.kind.is_authored() && self.cost > 0
+    }
+
+    #[inline]
+    fn cover(&self, index: &Tables, mut visit: impl FnMut(Range<usize>, Option<&Summary>) -> bool) {
+        let members = self.members(index);
+        index.summaries[usize::from(self.table)].cover(members, 0..members.len(), &mut visit);
+    }
+
+    /// The greatest of its [`steps`](Self::steps), by weight and then by being early.
+    #[inline]
+    pub(super) fn heaviest(&self, index: &Tables, memory: &Memory) -> Option<(u64, Reverse<Position>)> {
+        let first = self.members(index).first().filter(|_| !self.negative)?.position;
+        let mixed = self.is_mixed(memory);
+        let counts = |position| !mixed || memory.age(index.places.placed(position).node) == u32::MAX;
+        if self.own_weight_at(index, 0) == index.heaviest.0 && counts(first) {
+            return Some((index.heaviest.0 * self.votes, Reverse(first)));
+        }
+        let mut best = None;
+        self.cover(index, |range, summary| {
+            let Some(summary) = summary else {
+                for place in range {
+                    let position = self.members(index)[place].position;
+                    let step = Some((self.own_weight_at(index, place), Reverse(position)));
+                    if step > best && counts(position) {
+                        best = step;
+                    }
+                }
+                return true;
+            };
+            let leader = summary.leaders.iter().find(|leader| !mixed || memory.age(leader.node) == u32::MAX);
+            best = best.max(leader.map(|leader| (leader.weight.0, Reverse(leader.position))));
+            leader.is_some() || summary.is_complete
+        });
+        best.map(|(weight, position)| (weight * self.votes, position))
+    }
+
+    /// Adds its steps' values of an axis to `sum`, by their votes. A negative piece takes them away.
+    pub(super) fn add_axis(&self, index: &Tables, axis: usize, sum: &mut AxisSum) {
+        let mut own = AxisSum::default();
+        self.cover(index, |range, summary| {
+            match summary {
+                Some(summary) => own.add(summary.axes[axis], 1),
+                None => {
+                    for place in range {
+                        let value =
+                            index.step(self.members(index)[place].position).parameter_values().nth(axis);
+                        own.add(
+                            AxisSum::of(value.unwrap_or(f64::NAN)),
+                            self.own_weight_at(index, place).into(),
+                        );
+                    }
+                }
+            }
+            true
+        });
+        sum.add(own, self.signed(self.votes).into());
     }
 
     /// Its steps and their weights, in order, without those that a negative piece takes away.
@@ -139,11 +213,10 @@ impl Piece {
         index: &'a Tables,
         memory: &'a Memory,
     ) -> impl Iterator<Item = (Position, u64)> + 'a {
-        let mixed = self.node == NodeId::NONE && !memory.ids().is_empty();
+        let mixed = self.is_mixed(memory);
         let members = if self.negative { &[] } else { self.members(index) };
-        let weight = |place| self.weight_of_first(index, place + 1) - self.weight_of_first(index, place);
-        let steps =
-            members.iter().enumerate().map(move |(place, step)| (step.position, weight(place) as u64));
+        let weight = |place| self.own_weight_at(index, place).wrapping_mul(self.votes);
+        let steps = members.iter().enumerate().map(move |(place, step)| (step.position, weight(place)));
         steps.filter(move |&(position, _)| {
             !mixed || memory.age(index.places.placed(position).node) == u32::MAX
         })

@@ -9,7 +9,7 @@ use crate::base::symbol::Symbol;
 use crate::model::knowledge::{Code, Step};
 use crate::model::profile::{Rule, Verdict};
 use crate::play::index::{
-    FIRST_TABLES, KindSet, LAST_REJECT_BIT, NodeId, Plan, Position, Run, Span, Tables, hash_after,
+    FIRST_TABLES, Holding, KindSet, LAST_REJECT_BIT, NodeId, Plan, Position, Run, Span, Tables, hash_after,
 };
 
 /// What became of a candidate.
@@ -69,6 +69,8 @@ pub(crate) struct Searcher {
     /// Whether a nearest level keeps all the rejected steps that it passes over, which only explanations need.
     pub(crate) explains: bool,
     pub(super) nearest: NearestBuffers,
+    /// The edits that hold for borrowed steps in the search that was made last.
+    pub(super) holding: Holding,
 }
 
 /// A summary of the pieces that have not been rejected.
@@ -97,7 +99,8 @@ impl Searcher {
         self.key.clear();
         self.key.resize(index.layout.words, 0);
         self.buckets.resize(index.tables.len(), None);
-        self.holds.resize(index.filters.len(), None);
+        self.holds.resize(index.general_filters, None);
+        self.holding.clear_for(&index.borrowed);
     }
 
     /// Readies the searches of `now`.
@@ -138,6 +141,7 @@ impl Searcher {
         judge: &mut impl Judge,
     ) -> bool {
         self.pieces.clear();
+        self.holding.rejects = false;
         let probe = || {
             let hash = self.hash(index, plan.table, memory);
             hash.map_or(Span::default(), |hash| index.tables[plan.table].bucket(hash))
@@ -236,9 +240,10 @@ impl Searcher {
     /// What can be said in this decision of steps by their kind alone.
     pub(super) fn screen_kinds(&mut self, index: &Tables, judge: &impl Judge) -> Screen {
         let mut screen = Screen { wanted: KindSet::ALL, doubtful: KindSet::NONE };
-        let mut rejects_by_kind = !judge.allows_all() || self.avoided.is_some() || self.trainer.is_some();
+        let mut rejects_by_kind =
+            self.holding.rejects || !judge.allows_all() || self.avoided.is_some() || self.trainer.is_some();
         let mut rejects_singly = !self.left_out.is_empty() || bits_of(judge, Verdict::Reject) != 0;
-        for (number, filter) in index.filters.iter().enumerate() {
+        for (number, filter) in index.filters[..index.general_filters].iter().enumerate() {
             match filter.rule {
                 _ if filter.verdict == Verdict::Weak => {}
                 Rule::When(_) => rejects_by_kind |= self.holds_now(index, number),
@@ -247,10 +252,11 @@ impl Searcher {
         }
         if rejects_by_kind {
             screen.wanted = KindSet::NONE;
-            for (id, kind) in index.kinds.all() {
+            for (id, kind) in index.kinds.recorded() {
                 let is_searched = kind.turns.include(self.trainer);
                 let is_refused = self.avoided == Some(kind.action)
                     || !judge.is_legal(kind.symbol)
+                    || self.holding.rejects_any(&kind.edits)
                     || kind.rejects.iter().any(|&filter| self.holds_now(index, filter as usize));
                 if is_refused || !is_searched {
                     screen.doubtful.add(KindSet::of(id));
@@ -359,7 +365,7 @@ impl Searcher {
             }
             reject_bits &= reject_bits - 1;
         }
-        !judge.allows_all() || !judge.verdicts().is_empty() || self.avoided.is_some()
+        self.holding.rejects || !judge.allows_all() || !judge.verdicts().is_empty() || self.avoided.is_some()
     }
 
     fn reject(&mut self, index: &Tables, judge: &impl Judge) {
@@ -373,12 +379,12 @@ impl Searcher {
                 .map(|&filter| filter as usize)
                 .find(|&filter| self.holds_now(index, filter));
             let by_age = index.by_age.get(age as usize).and_then(|verdicts| verdicts.rejected_by);
+            let by_edit = index.borrowed.rejections(&kind.edits, &self.holding).min();
             let by_code = (coded & rejecting != 0)
                 .then(|| index.filters.len() + (coded & rejecting).trailing_zeros() as usize);
             if !judge.is_legal(kind.symbol) {
                 self.pieces[place].refusal = Some(Refusal::Illegal);
-            } else if let Some(filter) = by_terms.or(by_age).or(by_code) {
-                let first = by_age.map_or(filter, |earlier| earlier.min(filter));
+            } else if let Some(first) = [by_terms, by_age, by_edit, by_code].into_iter().flatten().min() {
                 self.pieces[place].refusal = Some(Refusal::Filter(first as u32));
             } else if self.avoided == Some(kind.action) {
                 self.pieces[place].refusal = Some(Refusal::Avoided);
@@ -389,10 +395,20 @@ impl Searcher {
     /// Drops what a weak filter selects, unless that is all that is left.
     #[inline]
     fn rank(&mut self, filter: u64) {
-        let spared =
-            |piece: &Piece| i64::from(self.keeps(piece) & (piece.weak & filter == 0)) * piece.count();
-        let spared: i64 = self.pieces.iter().map(spared).sum();
-        self.dropping |= if spared == 0 { 0 } else { filter };
+        let (mut spared, mut strays) = (0, 0);
+        for piece in &self.pieces {
+            let steps = i64::from(self.keeps(piece) & (piece.weak & filter == 0)) * piece.count();
+            spared += steps;
+            strays += i64::from(piece.is_stray()) * steps;
+        }
+        // Authored steps that do not match must not be all that is left where there were others.
+        let has_others = || {
+            let others = self.pieces.iter().filter(|piece| self.keeps(piece) && !piece.is_stray());
+            others.map(Piece::count).sum::<i64>() > 0
+        };
+        if spared > strays || (spared > 0 && !has_others()) {
+            self.dropping |= filter;
+        }
     }
 
     /// Whether the filter's terms on `now.` hold, if it has any.
@@ -408,6 +424,7 @@ impl Searcher {
     pub(crate) fn selects(&mut self, index: &Tables, filter: usize, piece: &Piece) -> bool {
         let kind = index.kinds.get(piece.kind);
         match index.filters.get(filter).map(|filter| &filter.rule) {
+            Some(_) if index.borrowed.rejections(&kind.edits, &self.holding).any(|by| by == filter) => true,
             Some(Rule::When(_)) => {
                 let is_weak = index.weak.binary_search(&filter).is_ok_and(|bit| kind.weak >> bit & 1 == 1);
                 (is_weak || kind.rejects.contains(&(filter as u32))) && self.holds_now(index, filter)

@@ -10,11 +10,11 @@ use crate::play::index::{Rung, Tables};
 
 /// Why a decision came out as it did.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Trace {
     /// Every confidence level, those below the winner too.
     pub levels: Vec<LevelTrace>,
-    /// What the filters' numbers mean: the profile's, then the bans, then those written in code.
+    /// What the filters' numbers mean: the profile's, then the bans, then the removals that reject borrowed steps,
+    /// then those written in code.
     pub filters: Vec<Filter>,
     /// The level that answered, if one did.
     pub winner: Option<LevelNumber>,
@@ -30,7 +30,6 @@ pub struct Trace {
 
 /// One confidence level's search.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct LevelTrace {
     /// Which level.
     pub level: LevelNumber,
@@ -77,7 +76,6 @@ pub enum LevelStatus {
 
 /// A step that matched.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Candidate {
     /// Which step.
     pub step: StepId,

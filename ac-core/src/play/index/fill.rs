@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use super::key::Layout;
+use super::kinds::Criteria;
 use super::nodes::Nodes;
 use super::table::{Group, Table};
-use super::{KindId, Member, NodeId, NodeKey, Placed, Tables};
+use super::{KindId, Member, NodeId, NodeKey, Placed, Rung, Tables};
 use crate::base::{hash, parallel};
 use crate::model::knowledge::{Knowledge, Step, Track, Weight};
 
@@ -68,6 +69,7 @@ impl Tables {
         });
         self.tables = tables;
         self.fill_trees(earlier);
+        self.summarize(growable);
     }
 
     fn fill_trees(&mut self, earlier: Option<&Self>) {
@@ -90,7 +92,15 @@ impl Tables {
 
     /// Returns each step's kind.
     fn find_nodes_and_kinds(&mut self, earlier: Option<&Self>) -> Vec<KindId> {
-        let Self { knowledge, layout, nodes, places, lineage, neighbours, kinds, filters, blend, .. } = self;
+        let criteria = Criteria {
+            knowledge: &self.knowledge,
+            filters: &self.filters[..self.general_filters],
+            blend: &self.blend,
+            borrowed: self.rungs.iter().any(Rung::is_nearest).then_some(&self.borrowed),
+        };
+        let knowledge = &self.knowledge;
+        let (layout, nodes, places) = (&self.layout, &mut self.nodes, &mut self.places);
+        let (lineage, neighbours, kinds) = (&mut self.lineage, &mut self.neighbours, &mut self.kinds);
         let find_nodes = || match earlier {
             Some(earlier) => {
                 nodes.clone_from(&earlier.nodes);
@@ -103,7 +113,7 @@ impl Tables {
             let mut found = Vec::with_capacity(knowledge.len());
             knowledge.steps().for_each(|step| {
                 neighbours.count(step, 1);
-                found.push(kinds.of(step, filters, blend));
+                found.push(kinds.of(step, criteria));
             });
             neighbours.refresh(&knowledge.vocabulary, None);
             found

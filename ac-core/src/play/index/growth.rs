@@ -2,11 +2,52 @@
 
 use std::sync::Arc;
 
+use super::blend::Blend;
+use super::kinds::Criteria;
 use super::places::{LiveStep, Place};
-use super::{Member, NodeId, NodeKey, Position, Tables, new_stamp};
-use crate::model::knowledge::{Code, Record, Step, StepId, Weight};
+use super::summary::Source;
+use super::{Member, NodeId, NodeKey, Position, Rung, Tables, new_stamp};
+use crate::model::knowledge::{Code, Knowledge, Origin, Record, Step, StepId, Weight};
+
+/// A live track's steps, each with whether it directly follows the one before.
+pub(crate) type Observed = (Origin, Vec<(NewStep, bool)>);
 
 impl Tables {
+    /// An index to which steps can be added. `observed` is sorted by trainer and view, and is all of one recording.
+    /// It must have a track, if only an empty one, to give that recording's name.
+    pub(crate) fn growable(stored: Knowledge, observed: Vec<Observed>) -> Self {
+        let played = observed.iter().filter(|(_, steps)| !steps.is_empty());
+        let blend = Blend::of(&stored, &Vec::from_iter(played.map(|(origin, _)| origin.clone())));
+        let origins = observed.iter().map(|(origin, _)| origin.clone()).collect();
+        let mut index = Self::build(stored, blend, origins, None);
+        index.nodes.make_room_to_grow();
+        for table in &mut index.tables {
+            table.make_room_to_grow();
+        }
+        for tree in &mut index.trees {
+            tree.make_room_to_grow();
+        }
+        for (track, (_, steps)) in observed.into_iter().enumerate() {
+            for (step, follows) in steps {
+                index.append(track, step, follows);
+            }
+        }
+        index
+    }
+
+    /// The live track for an origin's next step. It may be new, and then later tracks have other numbers than before.
+    /// `None` if there are no positions left there, so that the index must be built again.
+    pub(crate) fn track_for(&mut self, origin: &Origin) -> Option<usize> {
+        self.places.track_for(&self.knowledge, origin)
+    }
+
+    /// Whether the index must be built again for its blend. Ask when a track gains its first step or loses its last.
+    pub(crate) fn is_blend_stale(&self) -> bool {
+        let played = self.places.live.iter().filter(|track| !track.steps.is_empty());
+        let origins: Vec<Origin> = played.map(|track| (*track.origin).clone()).collect();
+        Blend::of(&self.knowledge, &origins).trainers != self.blend.trainers
+    }
+
     /// Adds a step after the last one of a live track, which must have a position left.
     pub(crate) fn append(&mut self, track: usize, step: NewStep, follows: bool) {
         let NewStep { record, situations, parameters, born } = step;
@@ -94,12 +135,24 @@ impl Tables {
     ) {
         let step = self.places.step(&self.knowledge, position);
         let (node, after) = (self.places.placed(position).node, self.after(step, position));
-        let (kind, member) = (self.kinds.of(step, &self.filters, &self.blend), Member::of(step, position));
-        for table in self.tables.iter_mut().filter(|table| wanted(table.chained)) {
+        let criteria = Criteria {
+            knowledge: &self.knowledge,
+            filters: &self.filters[..self.general_filters],
+            blend: &self.blend,
+            borrowed: self.rungs.iter().any(Rung::is_nearest).then_some(&self.borrowed),
+        };
+        let (mut kind, member) = (self.kinds.of(step, criteria), Member::of(step, position));
+        if let Place::Live { .. } = self.places.place(position) {
+            kind = kind.live();
+        }
+        let tables = self.tables.iter_mut().zip(&mut self.summaries);
+        for (table, summaries) in tables.filter(|(table, _)| wanted(table.chained)) {
             let address = table.address(self.nodes.situation(node), node, kind);
             let address = if table.chained { after.map(|after| address.after(after)) } else { Some(address) };
             if let Some(address) = address {
-                table.update(address, member, was, is);
+                summaries.drop_around(table.members.get(table.members_at(address)), position);
+                let run = table.update(address, member, was, is);
+                summaries.fill(Source { knowledge: &self.knowledge, places: &self.places, table }, run);
             }
         }
         if was.is_none() != is.is_none() && wanted(false) {

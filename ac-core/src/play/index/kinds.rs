@@ -3,13 +3,35 @@
 use foldhash::HashMap;
 
 use super::blend::{Blend, Turns};
+use super::borrowed::{BorrowedEdits, EditSet};
 use crate::base::symbol::Symbol;
-use crate::model::knowledge::{Code, Step};
+use crate::model::knowledge::{Code, Knowledge, Step};
 use crate::model::profile::{Filter, Rule, Verdict};
 
-/// A place among the [`Kinds`].
+/// A place among the [`Kinds`], with two flags in its highest bits.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct KindId(pub(super) u32);
+
+impl KindId {
+    const LIVE: u32 = 1 << 31;
+    const AUTHORED: u32 = 1 << 30;
+
+    /// Whether its steps are authored ones, which a nearest level prices by what was [given](Kind::given).
+    #[inline]
+    pub(crate) fn is_authored(self) -> bool {
+        self.0 & Self::AUTHORED != 0
+    }
+
+    /// The same kind for a step learned live. It goes in a run of its own, so that adding it moves no stored step.
+    pub(super) fn live(self) -> Self {
+        Self(self.0 | Self::LIVE)
+    }
+
+    #[inline]
+    fn place(self) -> usize {
+        (self.0 & !(Self::LIVE | Self::AUTHORED)) as usize
+    }
+}
 
 /// Some kinds, as the bits of a word. Kinds whose ids are 64 apart share a bit, so a set may hold more than was put in.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -48,10 +70,41 @@ pub(crate) struct Kind {
     /// A bit for each weak filter, in their order.
     pub(crate) weak: u32,
     pub(crate) turns: Turns,
+    /// The edits that reach its steps when they are borrowed.
+    pub(crate) edits: EditSet,
+    /// For an authored kind, the attributes that were given, and their codes. Its steps are all of one node.
+    pub(crate) given: Box<[(usize, Code)]>,
+}
+
+/// All that tells kinds of step apart.
+#[derive(Clone, Copy)]
+pub(super) struct Criteria<'a> {
+    pub(super) knowledge: &'a Knowledge,
+    /// Those that apply at every level.
+    pub(super) filters: &'a [Filter],
+    pub(super) blend: &'a Blend,
+    /// `None` if the ladder has no nearest level.
+    pub(super) borrowed: Option<&'a BorrowedEdits>,
+}
+
+impl Criteria<'_> {
+    #[inline]
+    fn sets_apart_as_authored(self, step: Step) -> bool {
+        self.borrowed.is_some() && step.origin().authored
+    }
 }
 
 impl Kind {
-    fn of(step: Step, filters: &[Filter], turns: Turns) -> Self {
+    fn of(step: Step, criteria: Criteria) -> Self {
+        let Criteria { knowledge, filters, blend, borrowed } = criteria;
+        let mut edits = EditSet::default();
+        if let Some(borrowed) = borrowed {
+            edits.clear_for(borrowed.len());
+            borrowed.reaching(step).for_each(|edit| edits.insert(edit));
+        }
+        let given = step.situation().codes().iter().copied().enumerate().filter(|&(attribute, _)| {
+            criteria.sets_apart_as_authored(step) && knowledge.is_given(step, attribute)
+        });
         let (mut rejects, mut reject_bits, mut weak, mut weak_seen) = (Vec::new(), 0, 0, 0);
         for (number, filter) in filters.iter().enumerate() {
             if filter.verdict == Verdict::Weak {
@@ -68,7 +121,9 @@ impl Kind {
             rejects: rejects.into(),
             reject_bits,
             weak,
-            turns,
+            turns: blend.turns_of(step),
+            edits,
+            given: given.collect(),
         }
     }
 }
@@ -90,7 +145,8 @@ pub(crate) fn reject_bit(filter: usize) -> u32 {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Kinds {
     kinds: Vec<Kind>,
-    /// By the action's code, the turns, and then the filters.
+    recorded: Vec<KindId>,
+    /// By the action's code, the turns, the filters, the edits, and then an authored step's situation.
     ids: HashMap<Box<[u32]>, KindId>,
     scratch: Vec<u32>,
 }
@@ -98,29 +154,41 @@ pub(crate) struct Kinds {
 impl Kinds {
     #[inline]
     pub(crate) fn get(&self, kind: KindId) -> &Kind {
-        &self.kinds[kind.0 as usize]
+        &self.kinds[kind.place()]
     }
 
-    pub(crate) fn all(&self) -> impl Iterator<Item = (KindId, &Kind)> {
-        (0..).map(KindId).zip(&self.kinds)
+    /// All but the [authored](KindId::is_authored) ones.
+    pub(crate) fn recorded(&self) -> impl Iterator<Item = (KindId, &Kind)> {
+        self.recorded.iter().map(|&kind| (kind, self.get(kind)))
     }
 
     #[inline]
-    pub(crate) fn of(&mut self, step: Step, filters: &[Filter], blend: &Blend) -> KindId {
-        let turns = blend.turns_of(step);
+    pub(super) fn of(&mut self, step: Step, criteria: Criteria) -> KindId {
+        let Criteria { knowledge, filters, blend, borrowed } = criteria;
         self.scratch.clear();
         self.scratch.push(step.action_code().into());
-        self.scratch.push(turns.number());
+        self.scratch.push(blend.turns_of(step).number());
         for (number, filter) in (0..).zip(filters) {
             if selects(filter, step) {
                 self.scratch.push(number);
             }
         }
+        if let Some(borrowed) = borrowed {
+            self.scratch.extend(borrowed.reaching(step).map(|edit| (filters.len() + edit) as u32));
+        }
+        let is_authored = criteria.sets_apart_as_authored(step);
+        if is_authored {
+            self.scratch.push(u32::MAX);
+            for (attribute, &code) in step.situation().codes().iter().enumerate() {
+                self.scratch.extend([code.into(), u32::from(knowledge.is_given(step, attribute))]);
+            }
+        }
         if let Some(&kind) = self.ids.get(&self.scratch[..]) {
             return kind;
         }
-        let kind = KindId(self.kinds.len() as u32);
-        self.kinds.push(Kind::of(step, filters, turns));
+        let kind = KindId(self.kinds.len() as u32 | if is_authored { KindId::AUTHORED } else { 0 });
+        self.kinds.push(Kind::of(step, criteria));
+        self.recorded.extend((!is_authored).then_some(kind));
         self.ids.insert(self.scratch[..].into(), kind);
         kind
     }

@@ -2,10 +2,12 @@
 //!
 //! Situations are packed into bit fields (`key`). Each abstraction level that the ladder uses gets a hash table
 //! (`table`), and each confidence level a plan for searching one (`plan`). A nearest level also gets a tree (`nearest`).
-//! What filters say about a step is worked out once, here (`kinds`).
+//! What filters say about a step is worked out once, here (`kinds`), and so is what edits say of it at a
+//! nearest level (`borrowed`). Long runs of steps have summaries (`summary`), so that no decision goes through them.
 //! An index for live learning is *growable*: steps come and go in place (`growth`).
 
 mod blend;
+mod borrowed;
 mod fill;
 mod growth;
 mod key;
@@ -16,6 +18,7 @@ mod nodes;
 mod places;
 mod plan;
 mod pool;
+mod summary;
 mod table;
 mod thinning;
 
@@ -28,7 +31,9 @@ use std::{
 };
 
 use blend::Blend;
-pub(crate) use growth::NewStep;
+use borrowed::BorrowedEdits;
+pub(crate) use borrowed::Holding;
+pub(crate) use growth::{NewStep, Observed};
 use key::Layout;
 use kinds::Kinds;
 pub(crate) use kinds::{KindId, KindSet, LAST_REJECT_BIT, reject_bit};
@@ -42,12 +47,17 @@ use places::Places;
 use plan::Ladder;
 pub(crate) use plan::{FIRST_TABLES, Plan, Rung};
 pub(crate) use pool::Span;
+use summary::Summaries;
+pub(crate) use summary::{AxisSum, Summary};
 use table::Table;
 pub(crate) use table::{Member, Position, Run, hash_after};
+
+use std::sync::OnceLock;
 
 use crate::base::symbol::Symbol;
 use crate::model::knowledge::{Code, Knowledge, Origin, Step, StepId, Weight};
 use crate::model::profile::{Filter, Rule, Verdict};
+use crate::play::replay::ActionShares;
 
 /// Knowledge made ready for deciding. Any number of agents and threads share one, and cloning is cheap.
 #[derive(Clone)]
@@ -56,7 +66,12 @@ pub struct Index(pub(crate) Arc<Tables>);
 #[derive(Clone)]
 pub(crate) struct Tables {
     pub(crate) knowledge: Knowledge,
+    /// See [`Index::filters`].
     pub(crate) filters: Vec<Filter>,
+    /// How many of those apply at every level. The rest only give names to `borrowed` edits.
+    pub(crate) general_filters: usize,
+    /// Empty unless the ladder has a nearest level.
+    pub(crate) borrowed: BorrowedEdits,
     /// The numbers of the weak filters.
     pub(crate) weak: Vec<usize>,
     /// What the `repeats` filters say of the node used last, of the one before it, and so on.
@@ -70,6 +85,8 @@ pub(crate) struct Tables {
     pub(crate) kinds: Kinds,
     pub(crate) rungs: Vec<Rung>,
     pub(crate) tables: Vec<Table>,
+    /// One for each table.
+    pub(crate) summaries: Vec<Summaries>,
     pub(crate) trees: Vec<BucketTree>,
     pub(crate) node_table: Option<usize>,
     /// The tables that the ladder asks first.
@@ -89,6 +106,8 @@ pub(crate) struct Tables {
     grouping: u64,
     /// Whether the steps that a replay leaves out are gone from the tables already.
     pub(crate) is_thinned: bool,
+    /// Counted when a replay is first scored.
+    pub(crate) shares: OnceLock<ActionShares>,
 }
 
 /// What the `repeats` filters say of a node that was used some number of decisions ago.
@@ -124,12 +143,12 @@ fn new_stamp() -> u64 {
 impl Index {
     /// Builds the tables that the profile's confidence levels use, and no others.
     pub fn new(knowledge: &Knowledge) -> Self {
-        Self(Arc::new(Tables::build(knowledge.clone(), None, None)))
+        Self(Arc::new(Tables::build(knowledge.clone(), Blend::of(knowledge, &[]), Vec::new(), None)))
     }
 
     /// What [`new`](Self::new) gives, but sooner where `knowledge` is this index's own under other levels.
     pub fn rebuilt(&self, knowledge: &Knowledge) -> Self {
-        Self(Arc::new(Tables::build(knowledge.clone(), None, Some(&self.0))))
+        Self(Arc::new(Tables::build(knowledge.clone(), Blend::of(knowledge, &[]), Vec::new(), Some(&self.0))))
     }
 
     /// What it was built from. Steps learned live are in [`Live::knowledge`](crate::Live::knowledge).
@@ -137,7 +156,7 @@ impl Index {
         &self.0.knowledge
     }
 
-    /// The profile's filters, then the bans.
+    /// The profile's filters, then the bans, then the removals that reject borrowed steps at a nearest level.
     pub fn filters(&self) -> &[Filter] {
         &self.0.filters
     }
@@ -164,25 +183,33 @@ impl fmt::Debug for Index {
 }
 
 impl Tables {
-    /// With `live` origins, even none, the index is growable: steps can be added to those origins and taken away.
+    /// With any `live` origins, the index is [growable](Self::growable).
     /// Where `earlier` has the very same table, it is copied and not filled again.
-    pub(crate) fn build(mut knowledge: Knowledge, live: Option<Vec<Origin>>, earlier: Option<&Self>) -> Self {
+    fn build(mut knowledge: Knowledge, blend: Blend, live: Vec<Origin>, earlier: Option<&Self>) -> Self {
         let profile = knowledge.profile.clone();
         let neighbours = Neighbours::new(&profile, Arc::make_mut(&mut knowledge.vocabulary));
-        let growable = live.is_some();
+        let growable = !live.is_empty();
         let layout = Layout::new(&knowledge.vocabulary, growable);
-        let filters = knowledge.filters();
+        let mut filters = knowledge.filters();
         let weak: Vec<usize> =
             (0..filters.len()).filter(|&number| filters[number].verdict == Verdict::Weak).collect();
         let repeats = filters.iter().map(repeat_depth).max().unwrap_or(0);
         let Ladder { rungs, tables, trees, node_table, first_tables } =
             Ladder::new(&profile, &layout, &neighbours, repeats > 0);
+        let general_filters = filters.len();
+        let borrowed = match rungs.iter().any(Rung::is_nearest) {
+            true => BorrowedEdits::of(&knowledge, &mut filters),
+            false => BorrowedEdits::default(),
+        };
         let mut index = Self {
             by_age: (0..repeats).map(|age| RepeatVerdicts::at_age(age, &filters, &weak)).collect(),
             weak,
             filters,
+            general_filters,
+            borrowed,
+            summaries: Vec::new(),
             repeats,
-            blend: Blend::of(&knowledge, live.as_deref().unwrap_or_default()),
+            blend,
             nodes: Nodes::new(&profile, &layout),
             layout,
             neighbours,
@@ -192,7 +219,7 @@ impl Tables {
             trees,
             node_table,
             first_tables,
-            places: Places::new(&knowledge, live.unwrap_or_default()),
+            places: Places::new(&knowledge, live),
             ranks: knowledge.vocabulary.actions.ranks(),
             heaviest: Weight::ONE,
             uniform: true,
@@ -200,6 +227,7 @@ impl Tables {
             lineage: 0,
             grouping: 0,
             is_thinned: false,
+            shares: OnceLock::new(),
             knowledge,
         };
         index.fill(growable, earlier);

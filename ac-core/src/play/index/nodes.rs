@@ -3,6 +3,7 @@
 use hashbrown::HashTable;
 
 use super::key::Layout;
+use super::pool::spare;
 use crate::base::hash;
 use crate::model::knowledge::Step;
 use crate::model::profile::Profile;
@@ -48,6 +49,12 @@ impl Nodes {
             by_key: HashTable::new(),
             free: Vec::new(),
         }
+    }
+
+    pub(super) fn make_room_to_grow(&mut self) {
+        let nodes = spare(self.by_key.len());
+        self.records.reserve(nodes * self.stride);
+        self.by_key.reserve(nodes, |known| known.key.0);
     }
 
     #[inline]

@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 
 use super::key::{Field, Layout, Mask};
-use super::nearest::{self, BucketTree, Metric, NearestPlan};
+use super::nearest::{BucketTree, NearestPlan};
 use super::neighbours::Neighbours;
 use super::pool::Span;
 use super::table::{Run, Table, leap};
 use crate::model::knowledge::Code;
-use crate::model::profile::{Nearest, Profile, Search};
+use crate::model::profile::{Profile, Search};
 
 /// How many tables a decision probes before it knows that it needs them.
 pub(crate) const FIRST_TABLES: usize = 3;
@@ -19,6 +19,12 @@ pub(crate) enum Rung {
     Match(Plan),
     Nearest(NearestPlan),
     Wait(u32),
+}
+
+impl Rung {
+    pub(crate) fn is_nearest(&self) -> bool {
+        matches!(self, Self::Nearest(_))
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -67,8 +73,8 @@ impl Test {
 }
 
 impl Plan {
-    fn new(layout: &Layout, level: &Level, number: usize, table: &Table, sorted: &[usize]) -> Self {
-        let Level { exact, near, min_count, .. } = level;
+    fn new(layout: &Layout, level: &MatchLevel, number: usize, table: &Table, sorted: &[usize]) -> Self {
+        let MatchLevel { exact, near, min_count, .. } = level;
         let is_tested = |attribute: &usize| exact.contains(attribute) || near.contains(attribute);
         let leading = table.sorted.iter().take_while(|(field, _)| exact.contains(&field.attribute)).count();
         let (leading, rest) = table.sorted.split_at(leading);
@@ -144,7 +150,7 @@ pub(crate) struct Ladder {
 }
 
 /// What one search matches.
-struct Level {
+struct MatchLevel {
     exact: Vec<usize>,
     near: Vec<usize>,
     abstraction: usize,
@@ -152,7 +158,7 @@ struct Level {
     min_count: u32,
 }
 
-impl Level {
+impl MatchLevel {
     /// The levels of one abstraction level share a table. Few steps follow one node, so all chain levels share one.
     fn table(&self) -> Option<usize> {
         (!self.chain).then_some(self.abstraction)
@@ -160,7 +166,7 @@ impl Level {
 }
 
 /// The attributes that all these levels match exactly, and the others in the order to sort by.
-fn arrange(levels: &[&Level], width: usize) -> (Vec<usize>, Vec<usize>) {
+fn arrange(levels: &[&MatchLevel], width: usize) -> (Vec<usize>, Vec<usize>) {
     let (mut exactly, mut nearly) = (vec![0; width], vec![0; width]);
     for level in levels {
         level.exact.iter().for_each(|&attribute| exactly[attribute] += 1);
@@ -184,13 +190,13 @@ impl Ladder {
                 let attributes = profile.abstractions()[abstraction].attributes.iter();
                 let (near, exact) =
                     attributes.partition(|&&attribute| dynamic && neighbours.has_any(attribute));
-                levels.push(Level { exact, near, abstraction, chain, min_count });
+                levels.push(MatchLevel { exact, near, abstraction, chain, min_count });
             }
         }
         // A `repeats` filter finds a node's steps by an exact search on every attribute.
         let exact = (0..layout.fields.len()).collect();
-        let by_node = Level { exact, near: Vec::new(), abstraction: 0, chain: false, min_count: 1 };
-        let mut sharing = BTreeMap::<Option<usize>, Vec<&Level>>::new();
+        let by_node = MatchLevel { exact, near: Vec::new(), abstraction: 0, chain: false, min_count: 1 };
+        let mut sharing = BTreeMap::<Option<usize>, Vec<&MatchLevel>>::new();
         for level in levels.iter().chain(repeats.then_some(&by_node)) {
             sharing.entry(level.table()).or_default().push(level);
         }
@@ -205,11 +211,14 @@ impl Ladder {
         for confidence in profile.confidence() {
             if let Search::Wait { frames } = confidence.search {
                 rungs.push(Rung::Wait(frames));
-            } else if let Search::Nearest(settings) = confidence.search {
-                let metric = nearest::metric_of(confidence, profile);
-                let table = place_among(&mut tables, nearest_table(layout, &metric, settings, repeats));
-                let tree = (!settings.chain).then(|| tree_for(&mut trees, table, &metric));
-                rungs.push(Rung::Nearest(NearestPlan { settings, metric, table, tree }));
+            } else if let Search::Nearest(nearest) = &confidence.search {
+                rungs.push(Rung::Nearest(NearestPlan::new(
+                    nearest,
+                    profile,
+                    layout,
+                    &mut tables,
+                    &mut trees,
+                )));
             } else if let Some(level) = searches.next() {
                 let number = sharing.range(..level.table()).count();
                 rungs.push(Rung::Match(Plan::new(
@@ -227,31 +236,4 @@ impl Ladder {
         let node_table = repeats.then(|| sharing.range(..by_node.table()).count());
         Self { rungs, tables, trees, node_table, first_tables }
     }
-}
-
-fn nearest_table(layout: &Layout, metric: &Metric, settings: Nearest, repeats: bool) -> Table {
-    if settings.chain {
-        return Table::new(layout, &[], &[], true);
-    }
-    let attributes: Vec<usize> = metric.terms().iter().map(|term| term.attribute).collect();
-    let mut table = Table::new(layout, &attributes, &[], false);
-    // A `repeats` filter can then tell from each run whether it is of a recent node.
-    table.by_node |= repeats;
-    table
-}
-
-/// The number of a table that is arranged like this one, which is added if there is none.
-fn place_among(tables: &mut Vec<Table>, table: Table) -> usize {
-    tables.iter().position(|known| known.is_arranged_like(&table)).unwrap_or_else(|| {
-        tables.push(table);
-        tables.len() - 1
-    })
-}
-
-/// Likewise for a tree.
-fn tree_for(trees: &mut Vec<BucketTree>, table: usize, metric: &Metric) -> usize {
-    trees.iter().position(|known| known.metric() == metric).unwrap_or_else(|| {
-        trees.push(BucketTree::empty(table, metric.clone()));
-        trees.len() - 1
-    })
 }

@@ -16,13 +16,18 @@ impl Span {
     }
 }
 
-/// If `growable`, each list owns the next power of two of its length, and can grow and shrink.
+/// A list that is added while the pool is `growable` owns the next power of two of its length, and can grow and shrink.
 #[derive(Clone, Debug)]
 pub(crate) struct Pool<T> {
     items: Vec<T>,
     growable: bool,
     /// The starts of unused blocks, by the logarithm of their size.
     free: [Vec<u32>; 32],
+}
+
+/// How many more a growable index has room for beside `stored` items, so that its first steps reallocate nothing.
+pub(super) fn spare(stored: usize) -> usize {
+    stored / 2 + 64
 }
 
 fn room(len: u32) -> u32 {
@@ -32,6 +37,12 @@ fn room(len: u32) -> u32 {
 impl<T: Copy + Default> Pool<T> {
     pub(crate) fn new(growable: bool, capacity: usize) -> Self {
         Self { items: Vec::with_capacity(capacity), growable, free: Default::default() }
+    }
+
+    /// Makes it growable, with room to spare.
+    pub(crate) fn make_room_to_grow(&mut self) {
+        self.growable = true;
+        self.items.reserve(spare(self.items.len()));
     }
 
     /// A pool with the same lists in the same places, full of default values.

@@ -11,7 +11,7 @@ use hashbrown::HashTable;
 use super::key::{Field, Layout, Mask};
 use super::kinds::KindId;
 use super::nodes::{NodeId, NodeKey};
-use super::pool::{Pool, Span};
+use super::pool::{Pool, Span, spare};
 use crate::base::parallel;
 use crate::model::knowledge::{Step, Weight};
 
@@ -98,6 +98,8 @@ pub(crate) struct Table {
     pub(crate) members: Pool<Member>,
     /// Beside each member, the running total of its run's weights. `None` if all weights are equal and cannot change.
     sums: Option<Pool<u64>>,
+    /// The runs of [authored](KindId::is_authored) steps. They are stored ones, so their members never move.
+    pub(crate) authored: Vec<Run>,
     /// No bucket has ever had more runs than this.
     pub(crate) widest: usize,
 }
@@ -122,6 +124,7 @@ impl Table {
             runs: Pool::new(false, 0),
             members: Pool::new(false, 0),
             sums: None,
+            authored: Vec::new(),
             widest: 0,
         }
     }
@@ -159,7 +162,7 @@ impl Table {
         let runs = groups.chunk_by(same_run).count();
         self.buckets = HashTable::with_capacity(groups.chunk_by(same_bucket).count());
         self.runs = Pool::new(growable, runs);
-        self.members = Pool::new(growable, groups.iter().map(|group| group.steps as usize).sum());
+        self.members = Pool::new(false, groups.iter().map(|group| group.steps as usize).sum());
         // For each group its run, and for each run the part of it that is filled so far.
         let numbers = groups.iter().map(|group| group.number as usize + 1).max().unwrap_or(0);
         let (mut run_of, mut filled) = (vec![0; numbers], Vec::with_capacity(runs));
@@ -171,7 +174,9 @@ impl Table {
                 let steps = run.iter().map(|group| group.steps as usize).sum();
                 let members = self.members.add(std::iter::repeat_n(Member::default(), steps));
                 filled.push(Span { len: 0, ..members });
-                Run { shared: run[0].address.shared, members }
+                let run = Run { shared: run[0].address.shared, members };
+                self.authored.extend(run.shared.kind.is_authored().then_some(run));
+                run
             }));
             let hash = bucket[0].address.hash;
             self.widest = self.widest.max(runs.len as usize);
@@ -188,6 +193,14 @@ impl Table {
                 sums[place] = sums[place.saturating_sub(1)] + weight.0;
             }
         });
+    }
+
+    /// Readies a table that was filled as growable for its first live steps.
+    pub(super) fn make_room_to_grow(&mut self) {
+        self.buckets.reserve(spare(self.buckets.len()), |bucket| bucket.hash);
+        self.runs.make_room_to_grow();
+        self.members.make_room_to_grow();
+        self.sums.iter_mut().for_each(Pool::make_room_to_grow);
     }
 
     /// The hash of a situation's bucket. A chained table needs [`hash_after`] as well.
@@ -251,8 +264,23 @@ impl Table {
         self.sums.as_ref().expect("weights that differ are summed").get(members)
     }
 
+    /// The weight of one of a run's members. `None` if the table keeps none, because all weigh the same.
+    #[inline]
+    pub(super) fn weight_in(&self, run: Span, place: usize) -> Option<Weight> {
+        let sums = self.sums.as_ref()?.get(run);
+        Some(Weight(sums[place] - sums[..place].last().unwrap_or(&0)))
+    }
+
+    /// The members of the run at an address, which may be none.
+    pub(super) fn members_at(&self, address: Address) -> Span {
+        let runs = self.runs(self.bucket(address.hash));
+        let run = runs.binary_search_by_key(&address.shared, |run| run.shared);
+        run.map_or(Span::default(), |run| runs[run].members)
+    }
+
     /// Keeps only some steps. Every run stays in its place, so the table can no longer grow.
     pub(super) fn retain(&mut self, keep: impl Fn(Position) -> bool) {
+        self.authored.clear();
         for bucket in &self.buckets {
             for run in self.runs.get_mut(bucket.runs) {
                 let (members, mut sums) = (
@@ -273,18 +301,20 @@ impl Table {
                     }
                 }
                 run.members.len = kept as u32;
+                self.authored.extend((run.shared.kind.is_authored() && kept > 0).then_some(*run));
             }
         }
     }
 
     /// Adds, reweights or removes one step of a growable table. `None` is a step that is not there.
+    /// Returns the members that its run then has.
     pub(crate) fn update(
         &mut self,
         address: Address,
         member: Member,
         was: Option<Weight>,
         is: Option<Weight>,
-    ) {
+    ) -> Span {
         let Address { hash, shared } = address;
         let slot = self.buckets.entry(hash, |bucket| bucket.hash == hash, |bucket| bucket.hash);
         let mut slot = slot.or_insert(Bucket { hash, runs: Span::default() });
@@ -312,12 +342,14 @@ impl Table {
             sums.remove(&mut sum_span, place);
             self.members.remove(members, place);
         }
+        let members = *members;
         if members.len == 0 {
             self.runs.remove(runs, run);
         }
         if runs.len == 0 {
             slot.remove();
         }
+        members
     }
 }
 

@@ -33,6 +33,7 @@ impl Tables {
             let situation_at = |position| self.nodes.situation(self.places.placed(position).node);
             tree.fill(&thinned.tables[tree.table], &self.layout, situation_at);
         }
+        thinned.summarize(false);
         Some(thinned)
     }
 }

@@ -1,8 +1,9 @@
 //! Learning while the game runs: observing, forgetting and rewards.
 
 mod rewarded;
+mod whole;
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use foldhash::HashMap;
 use rewarded::Rewarded;
@@ -10,9 +11,11 @@ use rewarded::Rewarded;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::hash;
 use crate::base::row::{Columns, Row};
-use crate::model::edit::{Applied, Edit};
-use crate::model::forming::{Finished, Observer, Sink};
-use crate::model::knowledge::{Knowledge, Origin, Record, Step, Track, TrackBuilder, Vocabulary};
+use crate::model::forming::{Finished, Keeper, Observer, Sink};
+use crate::model::knowledge::{
+    EarlierStates, Knowledge, Origin, Packing, REMOVED, Record, RecordingHash, Step, StepId, Vocabulary,
+};
+use crate::model::selector::Selector;
 use crate::play::decide::Agent;
 use crate::play::index::{Index, NewStep, Tables};
 use crate::play::reward::Rewarding;
@@ -61,6 +64,37 @@ pub struct Live {
     settings: LiveSettings,
     frozen: bool,
     rewarded: Rewarded,
+    /// The edits that hold for each step as it arrives, with their factors for its weight.
+    rules: Vec<(Selector, f64)>,
+    /// The hash that the observed rows had when the index was last built.
+    built_as: RecordingHash,
+    handed_out: HandedOut,
+}
+
+/// The hashes of the observed rows at the latest times that the knowledge was asked for, as it is for a save.
+#[derive(Debug, Default)]
+struct HandedOut(Mutex<Vec<RecordingHash>>);
+
+impl HandedOut {
+    /// With an older save, a game only takes more care than it need.
+    const MOST: usize = 1024;
+
+    /// Notes one more, and gives them all.
+    fn with(&self, hash: RecordingHash) -> EarlierStates {
+        let mut hashes = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if hashes.last() != Some(&hash) {
+            hashes.push(hash);
+        }
+        let excess = hashes.len().saturating_sub(Self::MOST);
+        hashes.drain(..excess);
+        EarlierStates(hashes.clone())
+    }
+}
+
+impl Clone for HandedOut {
+    fn clone(&self) -> Self {
+        Self(Mutex::new(self.0.lock().unwrap_or_else(PoisonError::into_inner).clone()))
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -76,9 +110,6 @@ struct Store {
     /// How often the index has been built.
     builds: u64,
 }
-
-/// A live track's steps, each with whether it directly follows the one before.
-type Observed = (Origin, Vec<(NewStep, bool)>);
 
 impl Sink for Store {
     fn vocabulary(&mut self) -> &mut Vocabulary {
@@ -102,7 +133,9 @@ impl Sink for Store {
 
 impl Store {
     fn tables(&mut self) -> &mut Tables {
-        Arc::make_mut(&mut self.index.0)
+        let tables = Arc::make_mut(&mut self.index.0);
+        tables.shares.take();
+        tables
     }
 }
 
@@ -123,7 +156,8 @@ impl Live {
     pub fn new(knowledge: &Knowledge, columns: &Columns, settings: LiveSettings) -> Result<Self> {
         settings.rewarding.check()?;
         checked_window(settings.window)?;
-        let observer = Observer::new(knowledge.profile(), columns, settings.trainer.as_deref())?;
+        let mut observer = Observer::new(knowledge.profile(), columns, settings.trainer.as_deref())?;
+        knowledge.renamings().for_each(|(from, to)| observer.rename(from, to));
         let index = Index::new(&Knowledge::empty(knowledge.profile()));
         let store = Store {
             index,
@@ -133,9 +167,31 @@ impl Live {
             ahead: 0.0,
             builds: 0,
         };
-        let mut live = Self { store, observer, settings, frozen: false, rewarded: Rewarded::default() };
+        let (rewarded, rules, built_as) = (Rewarded::default(), Vec::new(), observer.lanes.hash());
+        let mut live = Self {
+            store,
+            observer,
+            settings,
+            frozen: false,
+            rewarded,
+            rules,
+            built_as,
+            handed_out: HandedOut::default(),
+        };
+        live.restart(knowledge);
         live.build(knowledge.clone(), Vec::new());
         Ok(live)
+    }
+
+    /// Begins a new recording, which is to be added to this knowledge.
+    fn restart(&mut self, stored: &Knowledge) {
+        let columns = &self.observer.binding.columns;
+        self.observer.keeper =
+            Some(Keeper::new(&stored.profile().kept_columns(columns), columns, Packing::Later));
+        self.observer.reading.left_out = stored.staying_out(&[self.settings.trainer.as_deref()]);
+        self.handed_out = HandedOut::default();
+        self.observer.restart();
+        self.store.open.clear();
     }
 
     /// What agents decide with. Borrow it for each call: while a clone is kept, the next change copies it all.
@@ -175,36 +231,73 @@ impl Live {
 
     fn file_arrivals(&mut self) {
         while !self.store.arrived.is_empty() {
-            let (number, step) = self.store.arrived.remove(0);
+            let (number, mut step) = self.store.arrived.remove(0);
             let origin = self.observer.origin(number, &self.settings.recording);
-            let find = |live: &Self| {
-                live.index().0.places.live.iter().position(|track| same_source(&track.origin, &origin))
-            };
-            if find(self).is_none_or(|track| self.index().0.places.live[track].is_full()) {
-                // A trainer whom a column names needs a place of their own among the steps.
-                let mut observed = self.observed(&self.knowledge());
-                observed.push((origin.clone(), Vec::new()));
-                self.build(self.index().knowledge().clone(), observed);
+            if self.observer.reading.left_out.contains(&origin.trainer) {
+                continue;
             }
-            let Some(track) = find(self) else { continue };
+            if self.store.tables().track_for(&origin).is_none() {
+                self.rebuild(Some(origin.clone()));
+            }
+            let Some(track) = self.store.tables().track_for(&origin) else { continue };
             let before = match step.record.ends_take {
                 true => self.store.open.remove(&number),
                 false => self.store.open.insert(number, step.record.row),
             };
+            if !self.apply_rules(&mut step, track) {
+                continue;
+            }
             let last = self.index().0.places.live[track].steps.back().map(|last| last.record.row);
             self.store.tables().append(track, step, before.is_some() && before == last);
+            if last.is_none() && self.index().0.is_blend_stale() {
+                self.rebuild(None);
+            }
         }
+    }
+
+    /// Has the edits that go step by step treat a new one as they did the others. Returns false if one removes it.
+    fn apply_rules(&self, new: &mut NewStep, track: usize) -> bool {
+        let Tables { knowledge, places, .. } = &*self.index().0;
+        let mut weight = new.record.weight;
+        let step = Step {
+            id: StepId(0),
+            follows: false,
+            vocabulary: &knowledge.vocabulary,
+            origin: &places.live[track].origin,
+            record: &Record { slot: 0, ..new.record },
+            situations: &new.situations,
+            parameters: &new.parameters,
+        };
+        for &(_, factor) in self.rules.iter().filter(|(selector, _)| selector.selects(step)) {
+            if factor == REMOVED {
+                return false;
+            }
+            weight = weight.times(factor).0;
+        }
+        new.record.weight = weight;
+        true
     }
 
     fn forget(&mut self) {
         let Some(window) = self.settings.window.filter(|_| !self.frozen) else { return };
+        let mut has_emptied = false;
         for track in 0..self.index().0.places.live.len() {
             while let live = &self.store.index.0.places.live[track]
                 && live.steps.front().is_some_and(|step| step.born < self.store.clock - window)
             {
                 self.rewarded.forget(self.store.index.0.step(live.first));
+                if let Some(keeper) = &mut self.observer.keeper {
+                    keeper.forget_before(
+                        live.steps[0].record.row + 1,
+                        self.observer.binding.rows_looked_back(),
+                    );
+                }
+                has_emptied |= live.steps.len() == 1;
                 self.store.tables().forget_oldest(track);
             }
+        }
+        if has_emptied && self.index().0.is_blend_stale() {
+            self.rebuild(None);
         }
     }
 
@@ -242,6 +335,8 @@ impl Live {
                 continue;
             }
             let step = index.step(used.position);
+            let state = [index.lineage, used.key.0, self.observer.lanes.hash().0, amount.to_bits()];
+            self.rewarded.begin(state.into_iter().fold(0, hash::chain));
             let was = step.record.weight;
             let weight = self.rewarded.apply(step, &rewarding, factor);
             self.store.tables().reweigh(used.position, weight);
@@ -249,164 +344,4 @@ impl Live {
         }
         changed
     }
-
-    /// Everything that it knows now, to save or to look at. After [`end_take`](Self::end_take), and with nothing
-    /// forgotten or rewarded, it is what learning the same rows from a file would give.
-    pub fn knowledge(&self) -> Knowledge {
-        let Tables { knowledge, places, .. } = &*self.index().0;
-        let mut tracks = knowledge.tracks.clone();
-        for origin in self.observer.origins(&self.settings.recording) {
-            let mut track = TrackBuilder::default();
-            for live in places.live.iter().filter(|live| same_source(&live.origin, &origin)) {
-                for step in &live.steps {
-                    let (situation, outcome) =
-                        step.situations.split_at(knowledge.profile().attributes().len());
-                    track.push(
-                        step.record,
-                        step.after.is_some(),
-                        situation,
-                        Some(outcome).filter(|_| !step.record.ends_take),
-                    );
-                    track.set_parameters(&step.parameters);
-                }
-            }
-            // The very same play may have been saved and loaded already.
-            if !knowledge.recordings().any(|stored| stored.identity() == origin.identity()) {
-                tracks.push(track.finish(origin));
-            }
-        }
-        knowledge.rearranged(tracks)
-    }
-
-    /// Applies an edit to the stored and the observed steps alike. It rebuilds the index.
-    pub fn edit(&mut self, edit: &Edit) -> Result<Applied> {
-        let before = self.before_edits(std::slice::from_ref(edit));
-        let applied = before.apply(edit)?;
-        self.take_up(&before, &applied.knowledge)?;
-        Ok(applied)
-    }
-
-    /// Applies all of the edits or, if one fails, none. It rebuilds the index once.
-    pub fn edit_all(&mut self, edits: &[Edit]) -> Result<Vec<Applied>> {
-        // On a copy, since the take is ended before an edit can fail.
-        let mut edited = self.clone();
-        let before = edited.before_edits(edits);
-        let all = before.apply_all(edits)?;
-        edited.take_up(&before, all.last().map_or(&before, |last| &last.knowledge))?;
-        *self = edited;
-        Ok(all)
-    }
-
-    /// A take cannot go on under other attributes.
-    fn before_edits(&mut self, edits: &[Edit]) -> Knowledge {
-        if edits.iter().any(|edit| matches!(edit, Edit::Generalize { .. })) {
-            self.end_take();
-        }
-        self.knowledge()
-    }
-
-    fn take_up(&mut self, before: &Knowledge, edited: &Knowledge) -> Result<()> {
-        let observed = self.observed(edited);
-        let is_stored = |track: &&Track| !observed.iter().any(|(origin, _)| *origin == *track.origin);
-        let stored = edited.with_tracks(edited.tracks.iter().filter(is_stored).cloned().collect())?;
-        self.observer.rebind(edited.profile())?;
-        self.rewarded.follow_edit(before, edited);
-        self.build(stored, observed);
-        Ok(())
-    }
-
-    /// Puts other knowledge under the observed steps, and rebuilds the index.
-    ///
-    /// Its attributes must be the same. Observed steps that it already holds, from an earlier save, count as its own.
-    pub fn reload(&mut self, knowledge: &Knowledge) -> Result<()> {
-        let profile = knowledge.profile();
-        self.index().knowledge().with_profile(profile.clone())?;
-        if !self.observer.suits(profile)? {
-            self.end_take();
-        }
-        let ours = self.knowledge().with_profile(profile.clone())?;
-        // The running step is in our codes, so the new steps take them on.
-        let (vocabulary, tracks) = knowledge.translated(profile, Some(ours.vocabulary.clone()))?;
-        let stored = Knowledge::assemble(profile.clone(), vocabulary, tracks, knowledge.bans.clone())?
-            .with_edit_list(knowledge.edit_list.clone());
-        let mut observed = self.observed(&ours);
-        for (origin, steps) in &mut observed {
-            let saves =
-                (0..stored.tracks.len()).filter(|&track| same_source(&stored.tracks[track].origin, origin));
-            for last in saves.filter_map(|track| stored.steps_of(track).last()) {
-                if steps.iter().any(|(step, _)| is_copy(step, last)) {
-                    steps.retain(|(step, _)| step.record.row > last.row());
-                }
-            }
-        }
-        self.observer.rebind(profile)?;
-        self.build(stored, observed);
-        Ok(())
-    }
-
-    /// Forgets everything observed and undoes every reward. Edits stay.
-    pub fn reset(&mut self) {
-        let stored = self.index().knowledge();
-        let stored = stored.rearranged(stored.rewritten(|step| Some(self.rewarded.first_weight(step))));
-        self.observer.restart();
-        self.rewarded = Rewarded::default();
-        self.store.open.clear();
-        self.build(stored, Vec::new());
-    }
-
-    /// The observed steps as they stand in `all`, which is [`knowledge`](Self::knowledge) or was made from it.
-    fn observed(&self, all: &Knowledge) -> Vec<Observed> {
-        let origins: Vec<Origin> = self.observer.origins(&self.settings.recording).collect();
-        let is_stored =
-            |track: &Track| self.index().knowledge().recordings().any(|stored| *stored == *track.origin);
-        let live = all
-            .tracks
-            .iter()
-            .enumerate()
-            .filter(|(_, track)| origins.contains(&track.origin) && !is_stored(track));
-        let observed = live.map(|(number, track)| {
-            let old = self.index().0.places.live.iter().find(|old| same_source(&old.origin, &track.origin));
-            let steps = all.steps_of(number).map(|step| {
-                let born = old.and_then(|old| {
-                    old.steps.get(old.steps.partition_point(|old| old.record.row < step.row()))
-                });
-                let situations =
-                    [step.situation().codes(), step.outcome().map_or(&[], |outcome| outcome.codes())]
-                        .concat()
-                        .into();
-                (
-                    NewStep {
-                        record: *step.record,
-                        situations,
-                        parameters: step.parameter_values().collect(),
-                        born: born.map_or(self.store.clock, |old| old.born),
-                    },
-                    step.follows(),
-                )
-            });
-            ((*track.origin).clone(), steps.collect())
-        });
-        observed.collect()
-    }
-
-    fn build(&mut self, stored: Knowledge, mut observed: Vec<Observed>) {
-        // Places made now spare the first observed step a rebuild.
-        observed.extend(self.observer.expected(&self.settings.recording).map(|origin| (origin, Vec::new())));
-        observed.sort_by(|(a, _), (b, _)| (&a.trainer, &a.view).cmp(&(&b.trainer, &b.view)));
-        observed.dedup_by(|(later, _), (earlier, _)| same_source(later, earlier));
-        let mut tables =
-            Tables::build(stored, Some(observed.iter().map(|(origin, _)| origin.clone()).collect()), None);
-        self.store.builds += 1;
-        tables.lineage = hash::chain(tables.lineage, self.store.builds);
-        for (track, (_, steps)) in observed.into_iter().enumerate() {
-            steps.into_iter().for_each(|(step, follows)| tables.append(track, step, follows));
-        }
-        self.store.index = Index(Arc::new(tables));
-    }
-}
-
-fn is_copy(observed: &NewStep, stored: Step) -> bool {
-    let facts = |record: &Record| (record.row, record.action, record.duration, record.take);
-    facts(&observed.record) == facts(stored.record)
-        && observed.situations.starts_with(stored.situation().codes())
 }

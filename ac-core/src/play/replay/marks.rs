@@ -14,7 +14,6 @@ use crate::play::decide::{CodeFilters, Legal, Pick, random};
 
 /// What an agent answered when the recording was made.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Request {
     /// The action that it chose. `None` for a wait, which has a level, and for no answer, which has none.
     pub choice: Option<String>,

@@ -4,25 +4,22 @@
 #[cfg(feature = "tools")]
 mod answer;
 mod brief;
-mod loss;
 mod marks;
 mod overlap;
 mod parts;
+mod score;
 mod script;
 
-use std::{
-    collections::BTreeMap,
-    ops::{AddAssign, Range},
-};
+use std::{collections::BTreeMap, ops::Range};
 
-pub use loss::ActionShares;
-#[cfg(feature = "tools")]
-pub(crate) use loss::SHARES_MIXED_IN;
 use marks::GameRules;
 pub use marks::Request;
 use parts::Parts;
+pub(crate) use score::ActionShares;
+#[cfg(feature = "tools")]
+pub(crate) use score::SHARES_MIXED_IN;
+pub use score::Score;
 pub use script::{Moment, Script, ScriptBuilder};
-use serde::Serialize;
 
 use crate::base::symbol::Symbol;
 use crate::model::knowledge::StepId;
@@ -33,7 +30,6 @@ use crate::play::index::{Index, NodeKey, Tables};
 
 /// What the agent makes of one moment.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Decision {
     /// The moment's row.
     pub row: u32,
@@ -47,6 +43,8 @@ pub struct Decision {
     pub drawn: Option<String>,
     /// The step that it came from.
     pub drawn_step: Option<StepId>,
+    /// The value that it gives each axis.
+    pub axes: Vec<f64>,
     /// How many steps were left after ranking.
     pub candidates: usize,
     /// Whether the level that answered goes on with a chain.
@@ -70,41 +68,6 @@ impl Decision {
     /// One action's probability.
     pub fn odds_of(&self, action: &str) -> f64 {
         self.odds.iter().find(|(name, _)| name == action).map_or(0.0, |(_, odds)| *odds)
-    }
-}
-
-/// How well an agent predicts a recording.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
-pub struct Score {
-    /// The moments at which something was done.
-    pub decisions: usize,
-    /// Those whose likeliest action is the recorded one.
-    pub agreed: usize,
-    /// Those at which no level answered.
-    pub no_answer: usize,
-}
-
-impl Score {
-    /// `agreed` as a share of `decisions`, or 0 if there are none.
-    pub fn agreement(&self) -> f64 {
-        self.agreed as f64 / self.decisions.max(1) as f64
-    }
-}
-
-impl AddAssign for Score {
-    fn add_assign(&mut self, other: Self) {
-        self.decisions += other.decisions;
-        self.agreed += other.agreed;
-        self.no_answer += other.no_answer;
-    }
-}
-
-impl std::iter::Sum for Score {
-    fn sum<I: Iterator<Item = Self>>(scores: I) -> Self {
-        let mut total = Self::default();
-        scores.for_each(|score| total += score);
-        total
     }
 }
 
@@ -155,35 +118,24 @@ pub struct Replay {
 
 impl Replay {
     /// Follows the script. If the knowledge was learned from that recording, its own steps would match
-    /// perfectly, so they are left out unless `include_self` is set.
+    /// perfectly, so they are left out unless `include_self` is set. If the knowledge has no other recording, nothing
+    /// would be left, so then only the take or stretch in hand is left out.
     pub fn new(index: &Index, script: &Script, include_self: bool) -> Self {
-        Self::follow(index, script, include_self, false, None)
+        Self::follow(index, script, include_self, false)
     }
 
     /// Like [`new`](Self::new), in less memory. Where over 64 actions have a chance, a decision's `odds` hold only the
     /// likeliest, the recorded one, and those with 1 in 64 or more. [`odds_at`](Self::odds_at) gives them all.
     pub fn brief(index: &Index, script: &Script, include_self: bool) -> Self {
-        Self::follow(index, script, include_self, true, None)
+        Self::follow(index, script, include_self, true)
     }
 
-    /// Follows the script without its own steps. If the knowledge has no other recording, nothing would be left, so
-    /// then only the take or stretch in hand is left out.
-    pub fn held_out(index: &Index, script: &Script) -> Self {
-        Self::follow(index, script, false, false, Parts::of_only_recording(index, script))
-    }
-
-    /// `take` or `stretch`, if [`held_out`](Self::held_out) left out one of those at a time.
+    /// `take` or `stretch`, if one of those was left out at a time.
     pub fn held_out_part(&self) -> Option<&'static str> {
         self.parts.as_ref().map(|parts| if parts.are_takes { "take" } else { "stretch" })
     }
 
-    fn follow(
-        index: &Index,
-        script: &Script,
-        include_self: bool,
-        is_brief: bool,
-        parts: Option<Parts>,
-    ) -> Self {
+    fn follow(index: &Index, script: &Script, include_self: bool, is_brief: bool) -> Self {
         let knowledge = index.knowledge();
         let own = if include_self { &[] } else { knowledge.tracks_of(script.hash()) };
         let own = own.iter().map(|&track| knowledge.ids_of(track)).filter(|ids| !ids.is_empty());
@@ -197,7 +149,7 @@ impl Replay {
                 .collect(),
             left_out: own.map(|ids| position(ids.start)..position(ids.end - 1) + 1).collect(),
             is_brief,
-            parts,
+            parts: if include_self { None } else { Parts::of_only_recording(index, script) },
             decisions: Vec::with_capacity(script.moments().len()),
             recalls: Vec::with_capacity(script.moments().len()),
             used: Vec::new(),
@@ -299,6 +251,11 @@ impl Replay {
             Outcome::Wait { level, .. } => (Some(level), None),
             Outcome::Nothing => (None, None),
         };
+        let (mut axes, axis_count) = (Vec::new(), index.knowledge.profile().recording().axes.len());
+        if let Some(level) = level.filter(|_| drawn.is_some() && axis_count > 0) {
+            chooser.read_parameters(index, level, &mut axes);
+            axes.truncate(axis_count);
+        }
         let (actions, odds) = match blended {
             _ if drawn.is_none() => (0, Vec::new()),
             Some(odds) => (odds.len(), odds),
@@ -332,6 +289,7 @@ impl Replay {
             actions,
             drawn,
             drawn_step,
+            axes,
             candidates: kept as usize,
             by_chain,
             chain_broken: chain.is_some() && !by_chain && !waits && ladder.iter().any(chains),
@@ -364,29 +322,11 @@ impl Replay {
         !self.left_out.is_empty()
     }
 
-    /// Whether they were all that it has, so that no search could find anything.
-    pub fn left_out_all(&self) -> bool {
-        let hash = self.script.hash();
-        let mut tracks = self.index.knowledge().tracks.iter();
-        self.parts.is_none()
-            && self.left_out_self()
-            && tracks.all(|track| track.origin.hash == hash || track.records.is_empty())
-    }
-
     /// Whether this is one of the steps that were left out at a moment.
     #[cfg(feature = "tools")]
     pub(crate) fn leaves_out(&self, step: StepId, moment: usize) -> bool {
         let part = self.parts.as_ref().map(|parts| parts.left_out_at(self.script.moments()[moment].row));
         part.unwrap_or(&self.left_out).iter().any(|range| range.contains(&self.index.0.places.position(step)))
-    }
-
-    /// How well the agent predicts what was done.
-    pub fn score(&self) -> Score {
-        let score = |(moment, decision): (&Moment, &Decision)| {
-            let agreed = decision.likeliest() == Some(moment.action.as_deref()?);
-            Some(Score { decisions: 1, agreed: agreed.into(), no_answer: decision.level.is_none().into() })
-        };
-        self.script.moments().iter().zip(&self.decisions).filter_map(score).sum()
     }
 
     /// Like [`Script::selects`], but where no column names the trainer, it is whoever the recording was learned as.

@@ -5,7 +5,6 @@ use std::sync::Arc;
 use super::marks::{GameRules, MarkColumns, Request};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::row::{Columns, Row};
-use crate::base::symbol::Symbol;
 use crate::model::forming::{Advance, Binding, DEFAULT_TRAINER, Lanes, Stepper};
 use crate::model::knowledge::{Code, RecordingHash, Situation, Vocabulary};
 use crate::model::profile::Profile;
@@ -15,7 +14,6 @@ use crate::play::reward::{BoundReward, Reward};
 
 /// The first row of a step or, in an agent's recording, a row on which it was asked.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Moment {
     /// The data row, counted from 0.
     pub row: u32,
@@ -33,6 +31,8 @@ pub struct Moment {
     pub request: Option<Request>,
     /// The rewards from this row until the next moment: see [`ScriptBuilder::reward`].
     pub reward: f64,
+    /// The row's value for each axis, NaN where there is none.
+    pub(super) axes: Box<[f64]>,
     slot: usize,
     /// Who played, if a column says so.
     pub(super) trainer: Option<Arc<str>>,
@@ -121,7 +121,7 @@ impl Script {
         let later =
             self.moments().iter().enumerate().skip(moment + 1).take_while(|(_, next)| next.take == take);
         let outcome = later.filter(|(_, next)| next.begins_step).map(|(next, _)| symbols(next)).next();
-        let action = action.as_deref().map_or(Symbol::MISSING, Symbol::of_label);
+        let action = action.as_deref();
         selector.holds_of(&Facts {
             situation: &symbols(moment),
             outcome: outcome.as_deref(),
@@ -264,6 +264,11 @@ impl ScriptBuilder {
             duration: 0,
             request,
             reward: 0.0,
+            axes: self
+                .binding
+                .read_parameters(row)
+                .take(self.binding.profile.recording().axes.len())
+                .collect(),
             slot,
             trainer,
             player: who,
@@ -292,10 +297,15 @@ impl ScriptBuilder {
 
     /// Ends the recording.
     pub fn finish(self) -> Script {
+        self.finish_as(None)
+    }
+
+    /// Likewise, for rows that may be known by another `hash` than their own.
+    pub(crate) fn finish_as(self, hash: Option<RecordingHash>) -> Script {
         let Self { binding, lanes, vocabulary, situations, mut moments, recording, trainer, .. } = self;
         // Interleaved players' takes are told one after another.
         moments.sort_by_key(|moment| moment.take);
-        let (hash, rows) = (lanes.hash(), lanes.rows());
+        let (hash, rows) = (hash.unwrap_or(lanes.hash()), lanes.rows());
         Script(Arc::new(Contents {
             profile: binding.profile,
             vocabulary,

@@ -8,7 +8,6 @@ const OPERATOR_MARKS: [char; 4] = ['=', '!', '<', '>'];
 
 /// One way to go on with a selector.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Completion {
     /// The field, operator or value that is offered.
     pub word: String,

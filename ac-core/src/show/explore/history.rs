@@ -14,6 +14,17 @@ pub struct Change {
 }
 
 impl Change {
+    /// Applies a file of edits, without those that the knowledge has had already.
+    pub fn of_edits_file(before: &Knowledge, label: &str, edits: &[Edit]) -> Result<Self> {
+        let (mut after, mut done, mut warnings) = (before.clone(), Vec::new(), Vec::new());
+        for (edit, applied) in edits.iter().zip(before.apply_all(edits)?) {
+            done.extend((applied.knowledge != after).then(|| edit.pinned(after.profile())));
+            after = applied.knowledge;
+            warnings.extend(applied.warnings);
+        }
+        Ok(Self { warnings, ..Self::to(before, after, label, done) })
+    }
+
     /// Applies `edits` in order. If one fails, so does the whole change.
     pub fn of_edits(
         before: &Knowledge,
@@ -74,10 +85,7 @@ impl History {
 
     /// Adds a change of the current knowledge, in place of those undone. Returns false if it changes nothing.
     pub fn push(&mut self, change: Change) -> bool {
-        // A blend is the one edit that changes only the list.
-        if change.after.blend() == self.current.blend()
-            && change.after.without_edit_list() == self.current.without_edit_list()
-        {
+        if change.after.plays_like(&self.current) {
             return false;
         }
         self.entries.truncate(self.done);

@@ -1,7 +1,9 @@
 //! Looking into knowledge and changing it by hand: what a graph editor needs beyond drawing.
 
 mod completion;
+mod edits;
 mod history;
+mod merging;
 mod naming;
 mod overlap;
 mod query;
@@ -12,7 +14,9 @@ mod summary;
 mod table;
 
 pub use completion::Completion;
+pub use edits::{ListedBan, Repeatable};
 pub use history::{Change, History};
+pub use merging::{MergeChoices, MergeReport, merge_two};
 pub use naming::Naming;
 pub use overlap::{Overlap, TrainerOverlap};
 pub use query::query;

@@ -5,7 +5,7 @@ use std::{cmp::Reverse, collections::BTreeMap};
 use super::completion::terms;
 use crate::base::error::Result;
 use crate::model::edit::{Edit, Prune};
-use crate::model::graph::{ActionNodeId, Graph, SituationId, is_banned};
+use crate::model::graph::{ActionNodeId, Forbidden, Graph, SituationId};
 use crate::model::knowledge::{Knowledge, StepId};
 use crate::model::profile::Profile;
 use crate::model::selector::Selector;
@@ -222,7 +222,8 @@ impl Selection {
     }
 }
 
-/// For each step, whether a ban rejects it when the agent is in that step's own situation.
+/// For each step, whether a ban or a reject filter forbids it when the agent is in that step's own situation.
 pub fn banned_steps(knowledge: &Knowledge) -> Vec<bool> {
-    knowledge.steps().map(|step| is_banned(knowledge, step)).collect()
+    let forbidden = Forbidden::of(knowledge);
+    knowledge.steps().map(|step| forbidden.contains(step)).collect()
 }

@@ -4,13 +4,12 @@ use std::{cmp::Reverse, ops::Range};
 
 use foldhash::HashMap;
 
-use crate::model::graph::{ActionNodeId, Graph, is_banned};
+use crate::model::graph::{ActionNodeId, Forbidden, Graph};
 use crate::model::knowledge::{Code, Knowledge, Step, StepId};
 use crate::model::selector::Selector;
 
 /// Actions that were played one after another within a take. An action that is held counts once.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct ActionSequence {
     /// In the order played.
     pub actions: Vec<String>,
@@ -34,7 +33,7 @@ struct Move {
     steps: Range<usize>,
     /// Whether the search selects any of them.
     is_found: bool,
-    /// Whether bans reject all of them.
+    /// Whether bans and reject filters forbid all of them.
     is_banned: bool,
 }
 
@@ -49,6 +48,7 @@ struct Moves {
 impl Moves {
     fn new(knowledge: &Knowledge, search: Option<&Selector>, passing_over: &[String]) -> Self {
         let mut all = Self::default();
+        let forbidden = Forbidden::of(knowledge);
         let (mut start, mut before) = (0, None);
         for step in knowledge.steps() {
             let is_held_on = before.replace(step).is_some_and(|before| holds_on(knowledge, before, step));
@@ -67,7 +67,7 @@ impl Moves {
             if let Some(last) = all.moves.last_mut() {
                 last.steps.end = place + 1;
                 last.is_found = last.is_found || search.is_none_or(|search| search.selects(step));
-                last.is_banned = last.is_banned && is_banned(knowledge, step);
+                last.is_banned = last.is_banned && forbidden.contains(step);
             }
         }
         all.stretches.push(start..all.moves.len());
@@ -84,17 +84,8 @@ impl Moves {
 
 impl ActionSequence {
     /// The `most` commonest sequences of `length` actions. Those in `passing_over`, such as idling, may come between.
+    /// With a `search`, only those that begin with a step that it selects.
     pub fn commonest(
-        knowledge: &Knowledge,
-        length: usize,
-        passing_over: &[String],
-        most: usize,
-    ) -> Vec<Self> {
-        Self::commonest_from(knowledge, None, length, passing_over, most)
-    }
-
-    /// The same, of the sequences that begin with a step that `search` selects.
-    pub fn commonest_from(
         knowledge: &Knowledge,
         search: Option<&Selector>,
         length: usize,

@@ -5,12 +5,11 @@ use std::{cmp::Reverse, hash::Hash};
 use foldhash::HashMap;
 
 use super::sequences::holds_on;
-use crate::model::graph::{Graph, SituationId, is_banned};
-use crate::model::knowledge::{Knowledge, Step, StepId};
+use crate::model::graph::{Forbidden, Graph, Prohibition, SituationId};
+use crate::model::knowledge::{Step, StepId};
 
 /// Something that steps have in common, and how many have it.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Tally<T> {
     /// What they have in common.
     pub value: T,
@@ -34,9 +33,8 @@ pub struct Durations {
 
 /// One action among the steps.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct ActionSummary {
-    /// Its name and its steps. The share is its odds among them, after bans.
+    /// Its name and its steps. The share is its odds among them, after bans and reject filters.
     pub tally: Tally<String>,
     /// How long it was held.
     pub durations: Durations,
@@ -58,12 +56,15 @@ pub struct Summary {
     pub trainers: Vec<Tally<String>>,
     /// The steps of each recording, in their order. A run of a held action is given by its first step.
     pub recordings: Vec<Vec<StepId>>,
+    /// The reject filters, and then the bans, that forbid any of the steps.
+    pub prohibitions: Vec<Prohibition>,
 }
 
 impl Summary {
     /// Sums up `steps` of the knowledge that `graph` was made from. They must be in order.
     pub fn of(graph: &Graph, steps: &[StepId]) -> Self {
         let knowledge = graph.knowledge();
+        let prohibitions = graph.prohibitions(steps);
         let steps: Vec<Step<'_>> = steps.iter().filter_map(|&id| knowledge.step(id)).collect();
         let mut durations = HashMap::<&str, Vec<u32>>::default();
         let mut recordings: Vec<Vec<StepId>> = Vec::new();
@@ -82,8 +83,8 @@ impl Summary {
             let durations = durations.get_mut(tally.value.as_str()).map(|all| Durations::of(all));
             actions.push(ActionSummary { tally, durations: durations.unwrap_or_default() });
         }
-        if !knowledge.bans().is_empty() {
-            apply_bans(knowledge, &steps, &mut actions);
+        if !prohibitions.is_empty() {
+            apply_bans(&Forbidden::of(knowledge), &steps, &mut actions);
         }
         let mut ends = steps.clone();
         ends.retain(|step| graph.contains(step.id()) && graph.ends_run(step.id()));
@@ -95,6 +96,7 @@ impl Summary {
             outcomes: tally(&ends, outcome, outcome),
             trainers: tally(&steps, Step::trainer, |step| step.trainer().to_owned()),
             recordings,
+            prohibitions,
         }
     }
 
@@ -120,10 +122,10 @@ impl Durations {
     }
 }
 
-/// Gives each action its share of the weight that bans leave.
-fn apply_bans(knowledge: &Knowledge, steps: &[Step], actions: &mut [ActionSummary]) {
+/// Gives each action its share of the weight that bans and reject filters leave.
+fn apply_bans(forbidden: &Forbidden, steps: &[Step], actions: &mut [ActionSummary]) {
     let (mut weights, mut total) = (HashMap::<&str, f64>::default(), 0.0);
-    for &step in steps.iter().filter(|&&step| !is_banned(knowledge, step)) {
+    for &step in steps.iter().filter(|&&step| !forbidden.contains(step)) {
         *weights.entry(step.action()).or_default() += step.weight();
         total += step.weight();
     }

@@ -23,13 +23,12 @@ pub enum Column {
 
 /// One action node's figures.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct NodeRow {
     /// The action node.
     pub node: ActionNodeId,
     /// Its count.
     pub steps: usize,
-    /// Its odds in its situation, after bans.
+    /// Its odds in its situation, after bans and reject filters.
     pub odds: f64,
     /// Its steps' total weight.
     pub weight: f64,

@@ -41,6 +41,10 @@ pub fn json(graph: &Graph, part: &Part, out: &mut dyn Write) -> io::Result<()> {
         for (column, mean) in parameter_columns(graph).zip(mean_parameters(graph, id)) {
             item["parameters"][column] = serde_json::json!(mean);
         }
+        let prohibitions = graph.prohibitions_of(id);
+        if !prohibitions.is_empty() {
+            item["forbidden_by"] = serde_json::json!(prohibitions);
+        }
         item
     });
     json_list(out, "action_nodes", action_nodes)?;

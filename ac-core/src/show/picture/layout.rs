@@ -24,7 +24,6 @@ pub struct Layout {
 
 /// The course of an edge, from the rim of one node to the rim of the other.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Curve {
     /// Cubic Bézier curves: the start, then two control points and an end for each.
     pub points: Vec<Point>,

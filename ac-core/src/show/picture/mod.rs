@@ -45,7 +45,6 @@ pub enum Item {
 
 /// One labelled shape.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Node {
     /// What it stands for.
     pub item: Item,
@@ -59,13 +58,14 @@ pub struct Node {
     pub size: Point,
     /// Red, green and blue, in place of the usual colour of its kind.
     pub fill: Option<[u8; 3]>,
+    /// Whether bans and reject filters forbid all of an action node's steps. Its `detail` says which do.
+    pub banned: bool,
     /// Whether the part was chosen around it.
     pub focus: bool,
 }
 
 /// An arrow from a situation to an action node, or from an action node to an outcome.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Edge {
     /// Its start, in [`Picture::nodes`].
     pub from: usize,
@@ -73,7 +73,7 @@ pub struct Edge {
     pub to: usize,
     /// The steps that go this way. A run of a held action counts once.
     pub count: usize,
-    /// The odds of the action after bans, or the outcome's share of the action node's steps or runs.
+    /// The odds of the action after bans and reject filters, or the outcome's share of the action node's steps or runs.
     pub share: f64,
     /// Empty where the nodes' labels say it all.
     pub label: String,
@@ -164,9 +164,12 @@ impl Node {
             label.push(format!("held {}", words::count(frames, "frame")));
         }
         let hidden = 1.0 - drawn as f64 / node.runs as f64;
-        let mut detail = String::new();
-        if label[0] != action || hidden > 0.0 {
+        let (mut detail, prohibitions) = (String::new(), graph.prohibitions_of(id));
+        if label[0] != action || hidden > 0.0 || !prohibitions.is_empty() {
             detail = format!("{}\n{}", words::in_full(action), label[1..].join("\n"));
+        }
+        for prohibition in prohibitions {
+            detail += &format!("\n{prohibition}");
         }
         if hidden > 0.0 {
             detail += &format!("\n{} of its outcomes have no arrow here", percent(hidden));
@@ -174,7 +177,7 @@ impl Node {
         if hidden >= MUCH_HIDDEN {
             label.push(format!("{} elsewhere", percent(hidden)));
         }
-        Self::new(Item::Action(id), label, detail, node.count)
+        Self { banned: graph.is_banned(id), ..Self::new(Item::Action(id), label, detail, node.count) }
     }
 
     fn new(item: Item, label: Vec<String>, detail: String, count: usize) -> Self {
@@ -182,7 +185,7 @@ impl Node {
             Item::Action(_) => geometry::triangle_above(&label),
             _ => geometry::ellipse_around(&label),
         };
-        Self { item, label, detail, count, size, fill: None, focus: false }
+        Self { item, label, detail, count, size, fill: None, banned: false, focus: false }
     }
 }
 

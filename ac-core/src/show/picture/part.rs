@@ -136,7 +136,6 @@ impl Pieces {
 
 /// How many things of one kind a part has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
-#[non_exhaustive]
 pub struct Shown {
     /// In the part.
     pub shown: usize,
@@ -146,7 +145,6 @@ pub struct Shown {
 
 /// How much of a graph a part is. Displayed as "12 of 900 situations, …".
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
-#[non_exhaustive]
 pub struct Coverage {
     /// Situations.
     pub situations: Shown,

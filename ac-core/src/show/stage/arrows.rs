@@ -13,7 +13,6 @@ const YELLOW: Colour = [0xf2, 0xd3, 0x52, 0xff];
 
 /// Where an action is aimed.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Arrow {
     /// Its tail.
     pub from: Point,

@@ -84,15 +84,10 @@ impl StageChange {
                 toml_list::push(&mut stage, list.key(), entry);
             }
             Self::Set(list, place, fields) => {
-                match toml_list::entries(&mut stage, list.key()).get_mut(*place) {
-                    Some(entry) => write(*entry, fields),
-                    None => {
-                        return Err(Error::new(
-                            ErrorKind::Argument,
-                            format!("the stage has no such {}", list.key()),
-                        ));
-                    }
-                }
+                let entry = toml_list::entries(&mut stage, list.key()).into_iter().nth(*place);
+                let missing =
+                    || Error::new(ErrorKind::Argument, format!("the stage has no such {}", list.key()));
+                write(entry.ok_or_else(missing)?, fields);
             }
             Self::Remove(list, place) => {
                 let mut places = 0..;
@@ -103,9 +98,9 @@ impl StageChange {
         let stage = stage.into_table();
         document["stage"] =
             if is_inline { toml_edit::value(stage.into_inline_table()) } else { Item::Table(stage) };
-        // A line of a text that the user has not seen would only mislead.
-        let checked = Profile::parse(&document.to_string()).and_then(|new| Stage::of(&new).map(|_| new));
-        checked.map_err(|error| Error::new(error.kind(), error.cause()))
+        let changed = Profile::from_document(&document)?;
+        Stage::of(&changed).map_err(|error| Error::new(error.kind(), error.cause()))?;
+        Ok(changed)
     }
 }
 

@@ -24,7 +24,6 @@ use crate::model::profile::section::{Entry, Toml};
 
 /// A checked `[stage]` table.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Stage {
     /// The world's x at the left and right edges of the view.
     pub x: Option<[f32; 2]>,

@@ -22,7 +22,6 @@ pub struct Scene {
 
 /// A piece of the arena.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Shape {
     /// Where it is.
     pub outline: Outline,
@@ -48,7 +47,6 @@ pub enum Outline {
 
 /// Something that moves.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Figure {
     /// Which of the stage's figures it is, from 0. The first is the player.
     pub number: usize,
@@ -101,7 +99,6 @@ pub enum Side {
 
 /// A quantity with a range.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Bar {
     /// What it measures.
     pub name: String,
@@ -119,7 +116,6 @@ pub struct Bar {
 
 /// A line of text.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Label {
     /// What it says.
     pub text: String,

@@ -111,12 +111,12 @@ fn numbers_stay_with_their_steps_through_edits_undo_and_merging() {
 }
 
 #[test]
-fn knowledge_with_other_axes_does_not_merge() {
-    for (right, other) in [("0.25]", "0.5]"), ("['power']", "[]")] {
-        let parts = [learn(PROFILE, LOG), learn(&PROFILE.replace(right, other), LOG)];
-        let error = Knowledge::merge(&parts, Some(0)).unwrap_err().to_string();
-        assert!(error.contains("different axes or parameters"), "{error}");
-    }
+fn knowledge_with_other_axes_merges_if_it_has_kept_their_columns() {
+    let parts = [learn(PROFILE, LOG), learn(&PROFILE.replace("0.25]", "0.5]"), LOG)];
+    assert_eq!(Knowledge::merge(&parts, Some(0)).unwrap().knowledge, parts[0]);
+    let parts = [learn(PROFILE, LOG), learn(&PROFILE.replace("['power']", "[]"), LOG)];
+    let error = Knowledge::merge(&parts, Some(0)).unwrap_err().to_string();
+    assert!(error.contains("input 2") && error.contains("has not kept `power`"), "{error}");
 }
 
 #[test]
@@ -178,11 +178,11 @@ fn an_authored_step_gives_an_axis_by_its_bin_or_by_its_value() {
 }
 
 #[test]
-fn one_recording_with_other_numbers_does_not_merge() {
+fn one_recording_with_other_mirrors_counts_once() {
     let mirrored =
         |centre: u32| PROFILE.replace("[recording]", &format!("[recording]\nmirror.about.power = {centre}"));
-    let error = Knowledge::merge(&[learn(&mirrored(0), LOG), learn(&mirrored(50), LOG)], None).unwrap_err();
-    assert!(error.to_string().contains("row 3: the inputs learned this step differently"), "{error}");
+    let parts = [learn(&mirrored(0), LOG), learn(&mirrored(50), LOG)];
+    assert_eq!(crate::facts(&Knowledge::merge(&parts, Some(1)).unwrap().knowledge), crate::facts(&parts[1]));
 }
 
 #[test]

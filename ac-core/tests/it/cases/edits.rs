@@ -1,8 +1,8 @@
 use std::collections::BTreeMap;
 
 use ac_core::{
-    Agent, Answer, Columns, Edit, Index, Knowledge, Live, LiveSettings, LookAhead, Profile, Prune, Rare,
-    Reward, Rewarding, Row, ScriptBuilder,
+    Agent, Answer, Columns, Edit, Index, Knowledge, Live, LiveSettings, LookAhead, NodesBy, Profile, Prune,
+    Rare, Reward, Rewarding, Row, ScriptBuilder,
 };
 
 use super::{BOUT, DUEL, learn, story, try_learn};
@@ -40,11 +40,12 @@ fn an_edit_that_selects_nothing_says_so() {
 #[test]
 fn prunes_go_by_count_and_by_look_ahead() {
     let knowledge = learn(DUEL, BOUT);
-    let doomed =
-        |within, share| Some(LookAhead { reaches: "hurt = true".to_owned(), within, share, level: 1 });
-    let rare = Some(Rare { min_count: 2, level: 1 });
+    let doomed = |within, share| {
+        Some(LookAhead { reaches: "hurt = true".to_owned(), within, share, grouping: NodesBy::Level(1) })
+    };
+    let rare = Some(Rare { min_count: 2, grouping: NodesBy::Level(1) });
     for (prune, steps, chains_cut) in [
-        (Prune::new(None, rare, None), vec![0, 3], 2),
+        (Prune::new(None, rare.clone(), None), vec![0, 3], 2),
         (Prune::new(Some("tag = punch".to_owned()), rare, None), vec![3], 1),
         (Prune::new(None, None, doomed(1, 1.0)), vec![3], 1),
         (Prune::new(None, None, doomed(1, 0.5)), vec![2, 3, 6], 2),
@@ -52,8 +53,9 @@ fn prunes_go_by_count_and_by_look_ahead() {
     ] {
         let removal = knowledge.plan_prune(&prune).unwrap();
         assert_eq!(removal.steps.iter().map(|step| step.index()).collect::<Vec<_>>(), steps, "{prune}");
+        let of_most = removal.warnings.iter().filter(|warning| !warning.contains("every step of"));
         assert_eq!(
-            (removal.chains_cut, removal.warnings.len()),
+            (removal.chains_cut, of_most.count()),
             (chains_cut, usize::from(steps.len() > 4)),
             "{prune}"
         );
@@ -61,14 +63,34 @@ fn prunes_go_by_count_and_by_look_ahead() {
 }
 
 #[test]
+fn a_small_prune_lists_its_losses_by_action_and_names_those_that_go_entirely() {
+    let profile = "recording = { action = 'a', rows = 'decisions' }\nattribute = [{ name = 'x' }]";
+    let log =
+        ["x,a", &"\n0,walk".repeat(97), "\n1,walk\n1,walk\n0,jab\n1,jab\n1,hook\n1,upper\n1,upper\n0,duck"];
+    let knowledge = learn(profile, &log.concat());
+    let plan =
+        |selector: &str| knowledge.plan_prune(&Prune::new(Some(selector.to_owned()), None, None)).unwrap();
+    let removal = plan("x = 1");
+    assert_eq!(
+        Vec::from_iter(removal.per_action.iter().map(|loss| (loss.action.as_str(), loss.removed, loss.kept))),
+        [("upper", 2, 0), ("hook", 1, 0), ("jab", 1, 1), ("walk", 2, 97), ("duck", 0, 1)]
+    );
+    assert_eq!(removal.warnings, ["this removes every step of 2 actions: `upper` and `hook`"]);
+    assert_eq!(plan("x = 1 and action = walk,jab").warnings, [""; 0]);
+}
+
+#[test]
 fn generalizing_keeps_comments_hidden_inputs_and_level_numbers() {
     let profile = format!("{DUEL}\n[[attribute]]\nname = 'was_hurt'\nprevious = 'hurt'");
     let (banned, _) = edited(&learn(&profile, BOUT), "ban = 'outcome.hurt = true'");
     let (general, warnings) = edited(&banned, "generalize.drop = ['hurt']");
-    assert!(warnings[0].contains("filter `careful`") && warnings[1].contains("ban `outcome.hurt = true`"));
+    assert!(
+        warnings[0].contains("filter `careful`")
+            && warnings[1].contains("`ban outcome.hurt = true` has lapsed")
+    );
     assert!(general.profile().text().contains("# How far apart"));
     assert_eq!(general.profile().abstractions()[1].attributes, [0]);
-    assert_eq!(general.without_edit_list().to_bytes(), learn(general.profile().text(), BOUT).to_bytes());
+    assert_eq!(crate::facts(&general), crate::facts(&learn(general.profile().text(), BOUT)));
 }
 
 #[test]
@@ -95,24 +117,30 @@ fn shares_keep_the_named_trainers_combined_weight() {
 #[test]
 fn a_merge_names_what_differs_and_prefer_settles_it() {
     let plain = learn(DUEL, BOUT);
-    let (heavy, _) = edited(&plain, "reweight = 'action = hook'\nby = 3");
-    for (other, expected, can_prefer) in [
-        (
-            learn(&DUEL.replace("60", "70"), BOUT),
-            "`distance` has the cuts [20.0, 60.0] in one and [20.0, 70.0]",
-            false,
-        ),
-        (learn(&DUEL.replace("\"weak\"", "\"reject\""), BOUT), "they differ in the filter `careful`", true),
-        (heavy, "row 3: this step weighs 1 in one input and 3 in another", true),
+    for (other, expected) in [
+        (learn(&DUEL.replace("60", "70"), BOUT), "they differ in their attributes, so it was learned again"),
+        (learn(&DUEL.replace("\"weak\"", "\"reject\""), BOUT), "they differ in the filter `careful`"),
     ] {
-        let parts = [plain.clone(), other];
-        let error = Knowledge::merge(&parts, None).unwrap_err().to_string();
-        assert!(error.contains(expected), "{error}");
-        assert_eq!(
-            Knowledge::merge(&parts, Some(1)).ok().map(|merged| merged.knowledge),
-            can_prefer.then(|| parts[1].clone())
-        );
+        let merged = Knowledge::merge(&[plain.clone(), other.clone()], Some(1)).unwrap();
+        assert!(merged.warnings[0].contains(expected), "{:?}", merged.warnings);
+        assert_eq!(merged.knowledge, other);
     }
+    let (heavy, _) = edited(&plain, "reweight = 'action = hook'\nby = 3");
+    assert_eq!(Knowledge::merge(&[plain, heavy.clone()], None).unwrap().knowledge, heavy);
+}
+
+#[test]
+fn steps_without_rows_merge_only_where_they_agree() {
+    let bare = |profile: &str, by| {
+        edited(&learn(profile, BOUT), &format!("reweight = 'action = hook'\nby = {by}")).0.keep(|_| true)
+    };
+    let parts = [bare(DUEL, 2), bare(DUEL, 3)];
+    let error = Knowledge::merge(&parts, None).unwrap_err().to_string();
+    assert!(error.contains("row 3: this step weighs 2 in one input and 3 in another"), "{error}");
+    assert_eq!(crate::facts(&Knowledge::merge(&parts, Some(1)).unwrap().knowledge), crate::facts(&parts[1]));
+    let error =
+        Knowledge::merge(&[bare(DUEL, 2), bare(&DUEL.replace("60", "70"), 2)], None).unwrap_err().to_string();
+    assert!(error.contains("no rows") && error.contains("has the cuts [20.0, 70.0]"), "{error}");
 }
 
 #[test]
@@ -127,7 +155,7 @@ fn a_merge_warns_of_play_that_counts_twice_and_of_names_that_differ_in_case() {
             "the actions `Jab` and `jab` differ only in letter case, a full stop or how letters are encoded, and stay apart",
         ),
     ] {
-        assert_eq!(Knowledge::merge(&[by("a", BOUT), other], None).unwrap().warnings, [expected]);
+        assert_eq!(Knowledge::merge(&[by("a", BOUT), other], None).unwrap().warnings[0], expected);
     }
 }
 
@@ -154,18 +182,11 @@ fn rewards_move_weights_within_their_bounds_live_and_offline() {
 }
 
 #[test]
-fn one_recording_learned_in_two_ways_is_refused_in_either_order() {
+fn one_recording_learned_in_two_ways_counts_once_in_either_order() {
     let timed = DUEL.replace("take = [", "time = 'distance'\ntake = [");
     let [plain, timed] = [DUEL, &timed].map(|profile| learn(profile, BOUT));
-    for parts in [[plain.clone(), timed.clone()], [timed, plain]] {
-        let error = Knowledge::merge(&parts, None).unwrap_err().to_string();
-        assert!(error.contains("row 0: the inputs learned this step differently"), "{error}");
-    }
-}
-
-#[test]
-fn steps_to_remove_may_come_in_any_order() {
-    let knowledge = learn(DUEL, BOUT);
-    let left = knowledge.without(&[6, 0, 0, 2].map(ac_core::StepId::from_index));
-    assert_eq!(left.steps().map(|step| step.row()).collect::<Vec<_>>(), [1, 3, 4, 5, 7]);
+    let orders = [[plain.clone(), timed.clone()], [timed, plain.clone()]];
+    let [one, other] = orders.map(|parts| Knowledge::merge(&parts, None).unwrap());
+    assert_eq!((one.knowledge.len(), &one.knowledge), (plain.len(), &other.knowledge));
+    assert!(one.warnings[0].contains("`time` under [recording]"), "{:?}", one.warnings);
 }

@@ -1,10 +1,11 @@
 use std::path::PathBuf;
 
 use ac_core::{
-    Agent, Answer, Columns, Edit, ErrorKind, FORMAT_VERSION, Index, Knowledge, Profile, Row, Snapshot, files,
+    Agent, Answer, Columns, Edit, ErrorKind, FORMAT_VERSION, Index, Knowledge, Row, Snapshot, files,
 };
 
 use super::{BOUT, DUEL, learn, story, try_learn};
+use crate::facts;
 
 fn fixture(version: u32, name: &str) -> PathBuf {
     [env!("CARGO_MANIFEST_DIR"), "tests", "formats", &version.to_string(), name].iter().collect()
@@ -16,27 +17,36 @@ fn rebuilt(version: u32) -> Knowledge {
         ["profile.toml", "log.csv"].map(|name| files::read_text(fixture(version, name)).unwrap());
     let learned = try_learn(&profile, &log, None).unwrap().knowledge;
     let edits = Edit::load_all(fixture(version, "edits.toml")).unwrap();
-    let edited = edits.iter().fold(learned, |knowledge, edit| knowledge.apply(edit).unwrap().knowledge);
-    if version == 1 { edited.without_edit_list() } else { edited }
+    edits.iter().fold(learned, |knowledge, edit| knowledge.apply(edit).unwrap().knowledge)
 }
 
 #[test]
 fn the_files_of_every_format_version_open_whole() {
     for version in 1..=FORMAT_VERSION {
-        let saved = Knowledge::load(fixture(version, "knowledge.ac")).unwrap();
+        let (saved, rebuilt) = (Knowledge::load(fixture(version, "knowledge.ac")).unwrap(), rebuilt(version));
         assert_eq!(story(&saved), files::read_text(fixture(version, "steps.txt")).unwrap().trim());
-        assert_eq!(saved, rebuilt(version));
-        assert_eq!(Profile::load(fixture(version, "profile.toml")).unwrap().name(), saved.profile().name());
+        assert_eq!((facts(&saved), saved.bans()), (facts(&rebuilt), rebuilt.bans()));
+        assert_eq!(saved.profile().text(), rebuilt.profile().text());
+        assert!(version == 1 || saved.edits().len() == rebuilt.edits().len(), "version {version}");
+        assert_eq!(Knowledge::from_bytes(&saved.to_bytes()).unwrap(), saved);
     }
 }
 
 #[test]
-fn this_build_writes_the_bytes_of_every_fixture() {
+fn this_build_writes_the_bytes_of_the_newest_fixture() {
+    assert!(
+        rebuilt(FORMAT_VERSION).to_bytes() == std::fs::read(fixture(FORMAT_VERSION, "knowledge.ac")).unwrap()
+    );
+}
+
+#[test]
+fn the_files_of_every_format_version_keep_their_steps_when_their_log_is_added() {
     for version in 1..=FORMAT_VERSION {
-        assert!(
-            rebuilt(version).to_bytes() == std::fs::read(fixture(version, "knowledge.ac")).unwrap(),
-            "version {version}"
-        );
+        let saved = Knowledge::load(fixture(version, "knowledge.ac")).unwrap();
+        let log = [ac_core::import::Log::file(fixture(version, "log.csv"))];
+        let added = ac_core::retrain::add(&saved, &log, None, &Default::default()).unwrap().knowledge;
+        assert_eq!((saved.has_all_rows(), added.has_all_rows()), (version > 2, true));
+        assert_eq!(facts(&added), facts(&saved), "version {version}");
     }
 }
 
@@ -48,7 +58,7 @@ fn a_game_does_not_save_over_a_recording() {
     {
         let path = folder.path().join(name);
         std::fs::write(&path, contents).unwrap();
-        assert_eq!(knowledge.save_over_knowledge(&path).is_ok(), is_replaced, "{name}");
+        assert_eq!(knowledge.save(&path).is_ok(), is_replaced, "{name}");
         assert_eq!(std::fs::read(&path).unwrap() != contents.as_bytes(), is_replaced, "{name}");
     }
 }

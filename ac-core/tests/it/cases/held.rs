@@ -108,3 +108,25 @@ fn faulty_settings_are_named() {
         assert_eq!(Profile::parse(&profile(2.0).replace(right, wrong)).unwrap_err().to_string(), expected);
     }
 }
+
+#[test]
+fn a_committed_name_that_has_no_effect_is_warned_of() {
+    let warnings = |committed: &str, axis: &str| {
+        let profile = format!(
+            "recording = {{ action = 'a', every_frame = true, committed = [{committed}] }}
+            attribute = [{{ name = 'x' }}]\n{axis}"
+        );
+        let warnings = learn(&profile, "x,a,steer\n1,walk,0\n2,punch,-1\n3,punch,1").misspellings();
+        warnings.join("\n").replace("the profile's `committed`: ", "")
+    };
+    assert_eq!(warnings("'punch'", ""), "");
+    assert_eq!(warnings("'pnuch'", ""), "no step has `pnuch` as its action; did you mean `punch`?");
+    assert_eq!(warnings("'punch', 'kick', 'throw'", ""), "no step's action matches `kick` and `throw`");
+
+    let axis = "axis = [{ name = 'steer', cuts = [0], labels = ['low', 'high'] }]";
+    let bare = "`punch` has no effect where an axis is part of the action's name; write";
+    assert_eq!(warnings("'punch'", axis), format!(r#"{bare} "punch+steer_high", "punch+steer_low""#));
+    assert_eq!(warnings("'punch', 'punch+steer_low'", axis), format!(r#"{bare} "punch+steer_high""#));
+    assert_eq!(warnings("'punch', 'punch+steer_low', 'punch+steer_high'", axis), "");
+    assert_eq!(warnings("'pnuch'", axis), "no step has `pnuch` as its action; did you mean `punch`?");
+}

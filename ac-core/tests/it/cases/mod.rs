@@ -2,6 +2,7 @@
 
 mod axes;
 mod blend;
+mod borrowing;
 mod difficulty;
 mod edits;
 mod file;
@@ -11,6 +12,7 @@ mod live;
 mod motion;
 mod nearest;
 mod profile;
+mod rows;
 mod watcher;
 
 use ac_core::{Agent, Answer, Columns, Index, Knowledge, Learned, Learner, Profile, Result, Row};

@@ -114,21 +114,3 @@ fn faulty_levels_are_named() {
         assert!(error.starts_with(expected), "{error}");
     }
 }
-
-#[test]
-fn only_knowledge_that_needs_something_new_is_written_as_version_2() {
-    let version = |recording: &str, more: &str| {
-        let profile = format!("[recording]\naction = 'a'\n{recording}\n[[attribute]]\nname = 'x'\n{more}");
-        let knowledge = learn(&profile, LOG);
-        let bytes = knowledge.to_bytes();
-        assert_eq!(Knowledge::from_bytes(&bytes).unwrap().to_bytes(), bytes);
-        let agent = Agent::new(&Index::new(&knowledge), rows(LOG)[0].columns(), 1).unwrap();
-        (bytes[8], agent.snapshot().to_bytes()[8])
-    };
-    assert_eq!(version("delay = 1", "cuts = [5]\n[[confidence]]\nabstraction = 0"), (1, 1));
-    assert_eq!(version("", "[[confidence]]\nnearest = 1\ncosts.x = 1"), (2, 1));
-    assert_eq!(version("", "bins = 2\nrange = [0, 1]"), (2, 1));
-    assert_eq!(version("", "change = 1"), (2, 2));
-    assert_eq!(version("every_frame = true", "").0, 2);
-    assert_eq!(version("parameters = 'x'", "").0, 2);
-}

@@ -1,8 +1,8 @@
 use std::collections::BTreeMap;
 
 use ac_core::{
-    Agent, Answer, Difficulty, Edit, Fate, Index, Mode, Recorder, Replay, Row, Script, ScriptBuilder,
-    Snapshot, Verdict,
+    Agent, Answer, Columns, Difficulty, Edit, Fate, Index, Learner, Live, LiveSettings, Mode, Profile,
+    Recorder, Replay, Row, Script, ScriptBuilder, Snapshot, Verdict,
 };
 
 use proptest::{bool::weighted, collection::vec, option, prelude::any, sample};
@@ -10,7 +10,7 @@ use proptest::{bool::weighted, collection::vec, option, prelude::any, sample};
 use super::{
     check,
     model::{self, Model, odds},
-    random::{ACTIONS, Game, Level, Rule, STEERING, action, case, joined, play},
+    random::{ACTIONS, Effect, Game, Level, STEERING, Selecting, action, case, joined, play},
 };
 
 fn script(game: &Game, rows: &[Row]) -> Script {
@@ -21,16 +21,17 @@ fn script(game: &Game, rows: &[Row]) -> Script {
 
 #[test]
 fn following_a_recording_agrees_with_the_model_at_every_level() {
-    let (mut answered, mut deep) = (0, 0);
+    let (mut answered, mut deep, mut removed, mut authored) = (0, 0, 0, 0);
     check(
         120,
         (case(&[""]), 0..4_usize, option::weighted(0.67, vec(play(true), 80))),
         |(case, edits, unseen)| {
-            let (game, knowledge) = (&case.game, case.edited(edits));
+            let (game, (knowledge, edits)) = (&case.game, case.edited_in_regions(edits));
             let rows = unseen.map_or_else(|| case.recording(2), |play| game.rows(&play));
             let script = script(game, &rows);
             let replay = Replay::new(&Index::new(&knowledge), &script, false);
             let mut model = Model::new(game, &knowledge);
+            model.edits = edits;
             model.left_out = knowledge.steps().filter(|step| step.origin().hash == script.hash()).collect();
             assert_eq!(replay.left_out_self(), !model.left_out.is_empty());
             for (number, (moment, decision)) in
@@ -56,6 +57,12 @@ fn following_a_recording_agrees_with_the_model_at_every_level() {
                     });
                     let is_deep = knowledge.len() > 2500 && matches!(level, Level::Nearest(_));
                     deep += usize::from(is_deep && !kept.is_empty());
+                    if matches!(level, Level::Nearest(_)) {
+                        let is_removal = |by: usize| trace.filters[by].name.starts_with("remove: ");
+                        let is_removed = |fate| matches!(fate, Fate::Rejected(by) if is_removal(by));
+                        removed += usize::from(traced.candidates.iter().any(|it| is_removed(it.fate)));
+                        authored += usize::from(kept.iter().any(|(step, _)| step.origin().authored));
+                    }
                     assert_eq!(traced.found(), traced.candidates.len());
                     assert_eq!(found.collect::<Vec<_>>(), expected.collect::<Vec<_>>(), "moment {number}");
                     assert_eq!(traced.odds, odds(&kept), "moment {number}");
@@ -69,11 +76,16 @@ fn following_a_recording_agrees_with_the_model_at_every_level() {
                 let kept = answer.unwrap_or_default().1;
                 assert_eq!((&decision.odds, decision.candidates), (&odds(&kept), kept.len()));
                 answered += usize::from(!kept.is_empty());
-                model.follow(&now, moment.action.as_deref().unwrap());
+                let used = model.follow(&now, moment.action.as_deref().unwrap());
+                assert_eq!(decision.used, used.map(|step| step.id()), "moment {number}");
             }
         },
     );
     assert!(answered > 4000, "only {answered} moments had an answer to compare");
+    assert!(
+        removed > 100 && authored > 100,
+        "only {removed} searches met a removal, {authored} an authored step"
+    );
     assert!(deep > 200, "only {deep} searches of a deep tree were compared");
 }
 
@@ -86,15 +98,15 @@ fn an_agent_draws_the_step_that_the_model_draws() {
     let inputs =
         (case(&["rows = 'decisions'"]), 0..4_usize, vec(play(true), 100), game_rules, weighted(0.25));
     check(120, inputs, |(case, edits, play, game_rules, has_code)| {
-        let (game, mut knowledge, seed) = (&case.game, case.edited(edits), case.seed);
-        let has_ban = seed.is_multiple_of(3);
-        if has_ban {
+        let (game, (mut knowledge, mut edits), seed) = (&case.game, case.edited_in_regions(edits), case.seed);
+        if seed.is_multiple_of(3) {
+            edits.push(Selecting { terms: case.ban.clone(), effect: Effect::Ban, spared: Vec::new() });
             knowledge = knowledge.apply(&Edit::Ban(joined(&case.ban))).unwrap().knowledge;
         }
         let (index, rows) = (Index::new(&knowledge), game.rows(&play));
         let (mut agent, script) = (Agent::new(&index, &game.columns, seed).unwrap(), script(game, &rows));
         let (mut model, mut waited) = (Model::new(game, &knowledge), false);
-        model.ban = has_ban.then(|| Rule::When(case.ban.clone()));
+        model.edits = edits;
         model.has_code = has_code;
         if has_code {
             agent.add_filter("weak", Verdict::Weak, |_, step| model::weak_in_code(step)).unwrap();
@@ -131,9 +143,9 @@ fn an_agent_draws_the_step_that_the_model_draws() {
                     assert_eq!(trace.drawn, Some(step.id()), "row {number}");
                     let done = instead.unwrap_or(action);
                     if done == action {
-                        model.count_as_used(Some(step))
+                        model.count_as_used(Some(step));
                     } else {
-                        model.follow(&now, done)
+                        model.follow(&now, done);
                     }
                     row.set_text(0, done);
                     drawn += 1;
@@ -244,7 +256,7 @@ fn an_agents_recording_replays_exactly() {
 
 #[test]
 fn an_index_rebuilt_from_another_decides_as_a_new_one() {
-    use ac_core::tuning::{Change, List};
+    use ac_core::change::{Change, List};
     let changes = vec((weighted(0.33), 0..4, any::<sample::Index>()), 4);
     check(120, (case(&[""]), vec(play(true), 60), changes), |(case, play, changes)| {
         let (mut knowledge, script) = (case.knowledge(), script(&case.game, &case.game.rows(&play)));
@@ -292,4 +304,85 @@ fn a_trainers_turn_in_a_blend_is_a_search_of_their_steps_alone() {
         }
     });
     assert!(compared > 1000, "only {compared} answers were compared");
+}
+
+/// Hundreds of steps tie, so a decision reads summaries, while its trace lists each step.
+#[test]
+fn among_many_tied_steps_the_heaviest_and_the_mean_are_those_of_the_listed_candidates() {
+    let levels =
+        sample::select(&["{ abstraction = 1 }", "{ nearest = 300, halving = 2, costs = { x = 1 } }"][..]);
+    let filter =
+        option::weighted(0.7, (sample::select(&["weak", "reject"][..]), sample::select(&[1, 4, 40][..])));
+    let play = vec((0..2_u8, 0..60_u8, weighted(0.8), 0..1000_u16, -3..4_i8), 2400);
+    let mut compared = 0;
+    check(16, (levels, filter, play), |(level, filter, play)| {
+        let filter = filter.map(|(verdict, last)| format!("{{ verdict = '{verdict}', repeats = {last} }}"));
+        let profile = Profile::parse(&format!(
+            "recording = {{ action = 'move', rows = 'decisions' }}
+            attribute = [{{ name = 'x', cuts = [1] }}, {{ name = 'y' }}]
+            axis = [{{ name = 'steer', cuts = [0], labels = ['left', 'right'] }}]
+            abstraction = [{{ attributes = ['x'] }}]
+            confidence = [{level}]
+            filter = [{}]",
+            filter.unwrap_or_default()
+        ))
+        .unwrap();
+        let columns = Columns::new(["x", "y", "move", "steer"]);
+        let rows = Vec::from_iter(play.iter().map(|&(x, y, idles, steer, _)| {
+            let mut row = Row::new(&columns);
+            row.set_number(0, x.into());
+            row.set_number(1, if y < 20 { y % 2 } else { y }.into());
+            row.set_text(2, if idles { "idle" } else { "jump" });
+            row.set_number(3, f64::from(steer) / 999.0);
+            row
+        }));
+        let mut learner = Learner::new(&profile, &columns, "stored", None).unwrap();
+        rows[..1200].iter().for_each(|row| learner.push(row).unwrap());
+        let heavier = Edit::Reweight { selector: "y = 1".to_owned(), by: 1000.0 };
+        let stored = learner.finish().unwrap().knowledge.apply(&heavier).unwrap().knowledge;
+        let mut settings = LiveSettings::default();
+        settings.window = Some(600.0);
+        let mut live = Live::new(&stored, &columns, settings).unwrap();
+        let mut agent = Agent::new(live.index(), &columns, 1).unwrap();
+        agent.set_mode(Mode::Heaviest);
+        for (number, (row, &(.., reward))) in rows.iter().zip(&play).enumerate().skip(1200) {
+            live.observe(row).unwrap();
+            let trace = (number % 10 == 0).then(|| agent.trace(live.index(), row).unwrap());
+            let acts = matches!(agent.decide(live.index(), row).unwrap(), Answer::Act { .. });
+            if let Some(trace) = trace.filter(|_| acts) {
+                let knowledge = live.knowledge();
+                let step = |id| knowledge.step(id).unwrap();
+                let steer = |id| step(id).parameters().next().unwrap().1;
+                let (drawn, mut alike) = (trace.drawn.unwrap(), trace.levels[0].candidates.clone());
+                alike.retain(|it| it.fate == Fate::Kept && step(it.step).action() == step(drawn).action());
+                assert_eq!(drawn, alike.iter().rev().max_by_key(|it| it.vote).unwrap().step);
+                let votes: f64 = alike.iter().map(|it| it.vote as f64).sum();
+                let mean = alike.iter().map(|it| it.vote as f64 * steer(it.step)).sum::<f64>() / votes;
+                let expected = if level.contains("nearest") { mean } else { steer(drawn) };
+                assert!((agent.parameter("steer").unwrap() - expected).abs() < 1e-8, "row {number}");
+                compared += usize::from(alike.len() > 100);
+            }
+            agent.report(live.index(), row).unwrap();
+            live.reward(&agent, f64::from(reward) / 10.0);
+        }
+    });
+    assert!(compared > 1000, "only {compared} answers had many steps");
+}
+
+#[test]
+fn a_live_trainer_is_in_a_blend_just_while_they_have_steps() {
+    check(10, (case(&["rows = 'decisions'"]), vec(play(true), 40)), |(case, play)| {
+        let (game, shares) = (&case.game, [("a".to_owned(), 1.0), ("z".to_owned(), 1.0)]);
+        let edits = [Edit::Blend(shares.into()), Edit::DropTrainer("a".to_owned())];
+        let stored = case.knowledge().apply_all(&edits).unwrap().pop().unwrap().knowledge;
+        let mut settings = LiveSettings::default();
+        settings.trainer = Some("a".to_owned());
+        let mut live = Live::new(&stored, &game.columns, settings).unwrap();
+        for (number, row) in game.rows(&play).iter().enumerate() {
+            live.set_window((number % 10 > 6).then_some(0.0)).unwrap();
+            live.observe(row).unwrap();
+            let agent = Agent::new(live.index(), &game.columns, number as u64).unwrap();
+            assert_eq!(agent.trace(live.index(), row), agent.trace(&Index::new(&live.knowledge()), row));
+        }
+    });
 }

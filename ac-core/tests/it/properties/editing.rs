@@ -35,7 +35,7 @@ fn a_step_removed_from_either_side_of_a_merge_stays_removed() {
         };
         let sides = removals.each_ref().map(|edit| without(&whole, edit));
         let [both, in_turn] = [merged(&sides), without(&sides[0], &removals[1])];
-        assert!(both.without_edit_list().to_bytes() == in_turn.without_edit_list().to_bytes());
+        assert!(crate::facts(&both) == crate::facts(&in_turn));
         assert!(
             both.edits().len() == in_turn.edits().len()
                 && both.edits().iter().all(|edit| in_turn.edits().contains(edit))
@@ -106,11 +106,11 @@ fn merging_a_log_with_its_own_start_gives_the_whole_log_with_the_starts_removals
         |(case, play, cut)| {
             let (rows, selector) = (case.game.rows(&play), format!("{} and row > 20", case.selectors[0]));
             let [start, whole] = [&rows[..cut], &rows].map(|rows| case.game.learn(rows, "log", "a"));
-            let edited = start.apply(&Edit::Remove(selector)).unwrap().knowledge;
-            let kept: BTreeSet<u32> = edited.steps().map(|step| step.row()).collect();
-            let expected = whole.keep(|step| step.row() as usize >= cut || kept.contains(&step.row()));
+            let removal = Edit::Remove(selector);
+            let edited = start.apply(&removal).unwrap().knowledge;
+            let expected = whole.apply(&removal).unwrap().knowledge;
             for parts in [[edited.clone(), whole.clone()], [whole, edited]] {
-                assert!(merged(&parts).without_edit_list().to_bytes() == expected.to_bytes());
+                assert!(merged(&parts).to_bytes() == expected.to_bytes());
             }
         },
     );

@@ -1,4 +1,4 @@
-use ac_core::{Agent, Answer, Edit, Index, Knowledge, Live, LiveSettings};
+use ac_core::{Agent, Answer, Edit, Index, Knowledge, Live, LiveSettings, Prune};
 
 use proptest::{array::uniform2, bool::weighted, collection::vec};
 
@@ -22,6 +22,14 @@ fn live(game: &Game, knowledge: &Knowledge, window: Option<f64>) -> Live {
     Live::new(knowledge, &game.columns, settings).unwrap()
 }
 
+/// A prune that counts reaches observed steps only in a save, which then differs from the index: see `routes`.
+fn step_by_step(edit: &Edit) -> Edit {
+    match edit {
+        Edit::Prune(prune) => Edit::Prune(Prune::new(prune.selector.clone(), None, None)),
+        other => other.clone(),
+    }
+}
+
 #[test]
 fn observing_gives_the_knowledge_of_learning_afterwards_and_forgetting_that_of_removing() {
     check(40, (case(&OPTIONS), vec(play(true), 300)), |(case, play)| {
@@ -30,11 +38,12 @@ fn observing_gives_the_knowledge_of_learning_afterwards_and_forgetting_that_of_r
         let learned = merged(&[stored.clone(), game.learn(&rows, "live", "guest")]);
         let recent =
             learned.apply(&Edit::Remove("recording = live and time < 199".to_owned())).unwrap().knowledge;
-        for (window, expected) in [(None, learned), (Some(100.0), recent.without_edit_list())] {
+        for (window, expected) in [(None, learned.clone()), (Some(100.0), recent)] {
             let mut live = live(game, &stored, window);
             rows.iter().for_each(|row| live.observe(row).unwrap());
             live.end_take();
-            assert!(live.knowledge().to_bytes() == expected.to_bytes(), "window {window:?}");
+            assert!(crate::facts(&live.knowledge()) == crate::facts(&expected), "window {window:?}");
+            assert!(window.is_some() || live.knowledge().to_bytes() == learned.to_bytes());
             let mut agent = Agent::new(live.index(), &game.columns, seed).unwrap();
             rows.iter().for_each(|row| agent.report(live.index(), row).unwrap());
             live.reward(&agent, 3.0);
@@ -58,7 +67,7 @@ fn any_mix_of_observing_forgetting_rewards_edits_and_reloads_decides_as_a_fresh_
         for ((seen, mut row), (call, number)) in rows.zip(calls) {
             live.observe(&seen).unwrap();
             match call {
-                0 => drop(live.edit(&case.edits[number % 5]).unwrap()),
+                0 => drop(live.edit(&step_by_step(&case.edits[number % 5])).unwrap()),
                 1 => drop(live.edit(&Edit::Ban(case.selectors[number % 2].clone())).unwrap()),
                 2 => live
                     .reload(&Knowledge::from_bytes(&merged(&parts[number % 4..]).to_bytes()).unwrap())

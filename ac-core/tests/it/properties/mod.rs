@@ -7,6 +7,7 @@ mod editing;
 mod live;
 mod model;
 mod random;
+mod routes;
 
 use std::cell::RefCell;
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use ac_core::{Knowledge, MISSING, Step};
 
-use super::random::{Game, Level, Near, Nearest, Rule, Term};
+use super::random::{Effect, Game, Level, Near, Nearest, Rule, Selecting, Term};
 
 /// A level-0 action node.
 type Node<'a> = (&'a [u16], &'a str);
@@ -21,6 +21,11 @@ fn node(step: Step<'_>) -> Node<'_> {
 
 fn weight(step: Step) -> u64 {
     (step.weight() * f64::from(1 << 20)) as u64
+}
+
+/// Whether it is an authored step that does not match, at a nearest level.
+fn is_stray((step, cost): Priced) -> bool {
+    step.origin().authored && cost > 0
 }
 
 /// The random number of an agent's request: SplitMix64's output at that place.
@@ -44,7 +49,7 @@ pub(super) struct Model<'a> {
     steps: Vec<Step<'a>>,
     pub(super) left_out: Vec<Step<'a>>,
     pub(super) illegal: Vec<&'a str>,
-    pub(super) ban: Option<Rule>,
+    pub(super) edits: Vec<Selecting>,
     /// Whether the agent has [`rejected_in_code`] and [`weak_in_code`] as filters.
     pub(super) has_code: bool,
     pub(super) chain: Option<Node<'a>>,
@@ -58,7 +63,7 @@ impl<'a> Model<'a> {
             steps: knowledge.steps().collect(),
             left_out: Vec::new(),
             illegal: Vec::new(),
-            ban: None,
+            edits: Vec::new(),
             has_code: false,
             chain: None,
             used: Vec::new(),
@@ -94,8 +99,8 @@ impl<'a> Model<'a> {
         }
     }
 
-    fn selects(&self, rule: &Rule, step: Step, now: &[&str]) -> bool {
-        let holds = |term: &Term| match term {
+    fn holds(term: &Term, step: Step, now: &[&str]) -> bool {
+        match term {
             Term::Action(action, is) => (step.action() == *action) == *is,
             Term::Situation(attribute, value, is) => (step.situation().value(*attribute) == value) == *is,
             Term::Outcome(attribute, value, is) => {
@@ -103,17 +108,48 @@ impl<'a> Model<'a> {
             }
             Term::Now(attribute, value, is) => (now[*attribute] == value) == *is,
             Term::Lasts(frames) => step.duration() >= *frames,
-        };
+        }
+    }
+
+    fn selects(&self, rule: &Rule, step: Step, now: &[&str]) -> bool {
         match rule {
-            Rule::When(terms) => terms.iter().all(holds),
+            Rule::When(terms) => terms.iter().all(|term| Self::holds(term, step, now)),
             Rule::Repeats(depth) => self.used.iter().rev().take(*depth).any(|used| *used == node(step)),
         }
     }
 
-    fn is_allowed(&self, step: Step, now: &[&str]) -> bool {
-        let rejecting = self.game.filters.iter().filter(|(rejects, _)| *rejects).map(|(_, rule)| rule);
-        let is_rejected = rejecting.chain(&self.ban).any(|rule| self.selects(rule, step, now));
+    /// What the edits do that would select a step in the current situation, and do not in its own.
+    fn effects_if_borrowed(&self, step: Step, now: &[&str]) -> impl Iterator<Item = Effect> {
+        let holds_here = move |term: &Term| match term {
+            Term::Situation(attribute, value, is) => (now[*attribute] == value) == *is,
+            other => Self::holds(other, step, now),
+        };
+        let edits = self.edits.iter().filter(move |edit| {
+            edit.terms.iter().all(holds_here) && !edit.terms.iter().all(|term| Self::holds(term, step, now))
+        });
+        edits.filter(move |edit| !edit.spared.contains(&step.origin().hash)).map(|edit| edit.effect)
+    }
+
+    fn is_allowed(&self, step: Step, now: &[&str], is_borrowed: bool) -> bool {
+        let mut rejecting = self.game.filters.iter().filter(|(rejects, _)| *rejects).map(|(_, rule)| rule);
+        let mut bans = self.edits.iter().filter(|edit| matches!(edit.effect, Effect::Ban));
+        let is_rejected = rejecting.any(|rule| self.selects(rule, step, now))
+            || bans.any(|ban| ban.terms.iter().all(|term| Self::holds(term, step, now)))
+            || is_borrowed
+                && self.effects_if_borrowed(step, now).any(|it| !matches!(it, Effect::Reweight(_)));
         !(is_rejected || self.illegal.contains(&step.action()) || self.has_code && rejected_in_code(step))
+    }
+
+    /// The product of the reweightings of a borrowed step, as a weight.
+    fn factor(&self, step: Step, now: &[&str]) -> u64 {
+        let mut product = 1_u128 << 20;
+        for effect in self.effects_if_borrowed(step, now) {
+            if let Effect::Reweight(by) = effect {
+                product =
+                    ((product * (by * f64::from(1 << 20)).round() as u128) >> 20).clamp(1, 1_000_000 << 20);
+            }
+        }
+        product as u64
     }
 
     /// The steps that a level looks at.
@@ -136,12 +172,15 @@ impl<'a> Model<'a> {
         steps.into_iter().map(|step| (step, 0)).collect()
     }
 
-    fn cost(&self, level: &Nearest, step: Step, now: &[&str]) -> u32 {
+    /// `None` for an authored step that differs in something which was given and has no cost.
+    fn cost(&self, level: &Nearest, step: Step, now: &[&str]) -> Option<u32> {
         let mut total = 0;
         for (place, stored) in step.situation().values().enumerate() {
             let (attribute, current) = (&self.game.attributes[place], now[place]);
-            let apart = if stored == current {
+            let apart = if stored == current || step.origin().authored && stored == MISSING {
                 0
+            } else if step.origin().authored && level.costs[place] == 0 {
+                return None;
             } else if !attribute.binned {
                 1
             } else if stored == MISSING || current == MISSING {
@@ -151,17 +190,18 @@ impl<'a> Model<'a> {
             };
             total += apart * level.costs[place];
         }
-        total
+        Some(total)
     }
 
-    /// The cheapest steps that are allowed, their ties, and the steps passed over on the way to them.
+    /// The cheapest recorded steps that are allowed, their ties, and the other steps that cost no more.
     fn nearest(&self, level: &Nearest, now: &[&str]) -> Vec<Priced<'a>> {
         let mut steps = Vec::new();
         for step in self.available(level.chain) {
-            steps.push((step, self.cost(level, step, now)));
+            steps.extend(self.cost(level, step, now).map(|cost| (step, cost)));
         }
         steps.retain(|(_, cost)| *cost <= level.within.unwrap_or(50_000));
-        let allowed = steps.iter().filter(|(step, _)| self.is_allowed(*step, now));
+        let allowed =
+            steps.iter().filter(|(step, _)| !step.origin().authored && self.is_allowed(*step, now, true));
         let mut costs: Vec<u32> = allowed.map(|(_, cost)| *cost).collect();
         costs.sort_unstable();
         if let Some(last) = costs.get(level.steps - 1) {
@@ -180,7 +220,7 @@ impl<'a> Model<'a> {
             Level::Wait(_) => return Default::default(),
         };
         let mut steps = matched.clone();
-        steps.retain(|(step, _)| self.is_allowed(*step, now));
+        steps.retain(|(step, _)| self.is_allowed(*step, now, matches!(level, Level::Nearest(_))));
         if steps.len() < min_count {
             steps.clear();
         }
@@ -189,7 +229,7 @@ impl<'a> Model<'a> {
         }
         rank(&mut steps, |step| self.has_code && weak_in_code(step));
         match level {
-            Level::Nearest(level) => (matched, votes(&steps, level.halving)),
+            Level::Nearest(level) => (matched, votes(&steps, level.halving, |step| self.factor(step, now))),
             _ => (matched, steps.iter().map(|&(step, _)| (step, weight(step))).collect()),
         }
     }
@@ -220,35 +260,53 @@ impl<'a> Model<'a> {
         self.used.extend(step.map(node));
     }
 
-    pub(super) fn follow(&mut self, now: &[&str], action: &str) {
+    /// Returns the step that counts as used.
+    pub(super) fn follow(&mut self, now: &[&str], action: &str) -> Option<Step<'a>> {
         let kept = self.descend(now, false).unwrap_or_default().1;
         let alike = kept.into_iter().rev().filter(|(step, _)| step.action() == action);
-        self.count_as_used(alike.max_by_key(|(_, votes)| *votes).map(|(step, _)| step));
+        let used = alike.max_by_key(|(_, votes)| *votes).map(|(step, _)| step);
+        self.count_as_used(used);
+        used
     }
 }
 
-/// Drops the steps that a weak filter selects, unless that is all of them.
+/// Drops the steps that a weak filter selects, unless that is all of them, or all but authored ones that do not match.
 fn rank(steps: &mut Vec<Priced>, selects: impl Fn(Step) -> bool) {
-    if !steps.iter().all(|(step, _)| selects(*step)) {
+    let has_others = !steps.iter().copied().all(is_stray);
+    if steps.iter().any(|&priced| !(selects(priced.0) || has_others && is_stray(priced))) {
         steps.retain(|(step, _)| !selects(*step));
     }
 }
 
-/// A step's weight, times a factor that halves for each `halving` above the cheapest and is straight in between.
-fn votes<'a>(steps: &[Priced<'a>], halving: u32) -> Vec<Voted<'a>> {
-    let cheapest = steps.iter().map(|(_, cost)| *cost).min().unwrap_or(0);
+/// A step's weight, times a share that halves for each `halving` above the cheapest and is straight in between.
+fn votes<'a>(steps: &[Priced<'a>], halving: u32, factor: impl Fn(Step) -> u64) -> Vec<Voted<'a>> {
+    let is_meant = |&(step, cost): &Priced| step.origin().authored && cost == 0;
+    let recorded = steps.iter().filter(|(step, _)| !step.origin().authored).map(|(_, cost)| *cost).min();
+    let cost = |&priced: &Priced| priced.1.max(recorded.filter(|_| is_stray(priced)).unwrap_or(0));
+    let cheapest = steps.iter().map(cost).min().unwrap_or(0);
+    let highest = steps.iter().map(|(step, _)| factor(*step)).max().unwrap_or(1);
     let total: u64 = steps.iter().map(|(step, _)| weight(*step)).sum();
     let mut most = 1_u64 << 24;
-    while u128::from(most) * u128::from(total) >= 1 << 62 {
+    while u128::from(most) * u128::from(total) >= 1 << if steps.iter().any(is_meant) { 61 } else { 62 } {
         most /= 2;
     }
-    let mut voted = Vec::new();
-    for &(step, cost) in steps {
-        let (halvings, rest) = ((cost - cheapest) / halving, (cost - cheapest) % halving);
-        let factor = most / u64::from(2 * halving) * u64::from(2 * halving - rest);
-        voted.push((step, weight(step) * factor.unbounded_shr(halvings).max(1)));
-    }
-    voted
+    let share = |priced: &Priced| {
+        let (halvings, rest) = ((cost(priced) - cheapest) / halving, (cost(priced) - cheapest) % halving);
+        let share = most / u64::from(2 * halving) * u64::from(2 * halving - rest);
+        (share.unbounded_shr(halvings).max(1) * factor(priced.0) / highest).max(1)
+    };
+    let sum = |meant: bool| -> u128 {
+        let steps = steps.iter().filter(|priced| is_meant(priced) == meant);
+        steps.map(|priced| u128::from(weight(priced.0) * share(priced))).sum()
+    };
+    let (meant, others) = (sum(true), sum(false));
+    let voted = steps.iter().map(|priced| match is_meant(priced) && meant <= others {
+        true => {
+            (priced.0, weight(priced.0) * (u128::from(share(priced)) * (others + 1)).div_ceil(meant) as u64)
+        }
+        false => (priced.0, weight(priced.0) * share(priced)),
+    });
+    voted.collect()
 }
 
 pub(super) fn odds(steps: &[Voted]) -> Vec<(String, f64)> {

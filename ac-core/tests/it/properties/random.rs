@@ -1,12 +1,9 @@
 //! Random games: a profile, the same profile as plain data for the model, rows and edits.
 
-use std::{
-    collections::BTreeMap,
-    fmt::{self, Write},
-};
+use std::fmt::{self, Write};
 
 use ac_core::{
-    AuthoredStep, Columns, Edit, Knowledge, Learner, LookAhead, Profile, Prune, Rare, Row, Sequence,
+    AuthoredStep, Columns, Edit, Knowledge, Learner, LookAhead, NodesBy, Profile, Prune, Rare, Row, Sequence,
 };
 use proptest::{
     array::{uniform2, uniform3, uniform4},
@@ -76,6 +73,35 @@ pub(super) enum Rule {
     Repeats(usize),
 }
 
+/// An edit that is all in its selector.
+#[derive(Clone, Debug)]
+pub(super) struct Selecting {
+    pub(super) terms: Vec<Term>,
+    pub(super) effect: Effect,
+    /// The sequences that were authored after it.
+    pub(super) spared: Vec<ac_core::RecordingHash>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Effect {
+    Ban,
+    Remove,
+    Prune,
+    Reweight(f64),
+}
+
+impl Selecting {
+    fn edit(&self) -> Edit {
+        let selector = joined(&self.terms);
+        match self.effect {
+            Effect::Ban => Edit::Ban(selector),
+            Effect::Remove => Edit::Remove(selector),
+            Effect::Prune => Edit::Prune(Prune::new(Some(selector), None, None)),
+            Effect::Reweight(by) => Edit::Reweight { selector, by },
+        }
+    }
+}
+
 #[derive(Clone)]
 pub(super) struct Game {
     pub(super) profile: Profile,
@@ -117,6 +143,10 @@ pub(super) struct Case {
     training: [Vec<Play>; 4],
     /// Edits of the steps, which leave the filters and the attributes alone.
     pub(super) edits: Vec<Edit>,
+    /// Those of the `edits` that the model must know of, in their places.
+    selecting: Vec<Option<Selecting>>,
+    /// Edits of one action in one region: none, a few, or more than fit the bits of a word.
+    regional: Vec<Selecting>,
     pub(super) selectors: [String; 2],
     pub(super) ban: Vec<Term>,
     pub(super) seed: u64,
@@ -225,23 +255,53 @@ fn filters(width: usize) -> impl Strategy<Value = Vec<(bool, Rule)>> {
     (bans, vec((weighted(0.33), rule), 0..5)).prop_map(|(bans, filters)| [bans, filters].concat())
 }
 
-fn edit(width: usize) -> impl Strategy<Value = Edit> {
-    let step = (select(&["jab", "brand new"][..]), value(6)).prop_map(|(action, value)| AuthoredStep {
-        action: action.to_owned(),
-        duration: 3,
-        situation: BTreeMap::from([("a0".to_owned(), value)]),
+fn edit(width: usize) -> impl Strategy<Value = (Edit, Option<Selecting>)> {
+    let also = option::of((0..width.min(4), value(2)));
+    let step = (select(&["jab", "brand new"][..]), value(6), also).prop_map(|(action, value, also)| {
+        let given = also.into_iter().chain([(0, value)]);
+        let situation = given.map(|(attribute, value)| (format!("a{attribute}"), value)).collect();
+        AuthoredStep { action: action.to_owned(), duration: 3, situation, ..AuthoredStep::default() }
     });
-    let parts = (0..6, selector(width), vec(step, 3), select(&[0.3, 2.0, 7.5, 1e5][..]));
-    parts.prop_map(|(kind, selector, steps, by)| match kind {
-        0 => Edit::Remove(selector),
-        1 => Edit::Prune(Prune::new(Some(selector), Some(Rare { min_count: 2, level: 1 }), None)),
-        2 => {
-            let doomed = LookAhead { reaches: "a0 = v1".to_owned(), within: 2, share: 0.75, level: 0 };
-            Edit::Prune(Prune::new(Some(selector), None, Some(doomed)))
-        }
-        3 => Edit::Add(Sequence { name: "combo".to_owned(), trainer: "m".to_owned(), steps }),
-        _ => Edit::Reweight { selector, by },
+    let parts = (0..7, vec(term(width, false), 2), vec(step, 3), select(&[0.3, 2.0, 7.5, 1e5][..]));
+    parts.prop_map(|(kind, terms, steps, by)| {
+        let prune = |rare, doomed| (Edit::Prune(Prune::new(Some(joined(&terms)), rare, doomed)), None);
+        let effect = match kind {
+            0 => Effect::Remove,
+            1 => return prune(Some(Rare { min_count: 2, grouping: NodesBy::Level(1) }), None),
+            2 => {
+                let doomed = LookAhead {
+                    reaches: "a0 = v1".to_owned(),
+                    within: 2,
+                    share: 0.75,
+                    grouping: NodesBy::Level(0),
+                };
+                return prune(None, Some(doomed));
+            }
+            3 | 4 => {
+                return (
+                    Edit::Add(Sequence { name: "combo".to_owned(), trainer: "m".to_owned(), steps }),
+                    None,
+                );
+            }
+            _ => Effect::Reweight(by),
+        };
+        let selecting = Selecting { terms, effect, spared: Vec::new() };
+        (selecting.edit(), Some(selecting))
     })
+}
+
+fn regional(width: usize) -> impl Strategy<Value = Vec<Selecting>> {
+    let effects =
+        [Effect::Ban, Effect::Remove, Effect::Prune, Effect::Reweight(0.001), Effect::Reweight(3.0)];
+    let one = |places: usize| {
+        let place = (0..width.min(3), value(5))
+            .prop_map(|(attribute, value)| Term::Situation(attribute, value, true));
+        (vec(place, places), action(), select(effects.to_vec())).prop_map(|(mut terms, action, effect)| {
+            terms.push(Term::Action(action, true));
+            Selecting { terms, effect, spared: Vec::new() }
+        })
+    };
+    prop_oneof![4 => Just(Vec::new()), 4 => vec(one(1), 1..6), 1 => vec(one(2), 70..90)]
 }
 
 /// One game in four is far wider than 128 bits. One in sixteen is *crowded*, with thousands of different situations,
@@ -272,15 +332,17 @@ fn shaped_case(
             },
         );
         let training = uniform4(vec(play(false), if crowded { 900..1100 } else { 20..270 }));
-        (game, training, vec(edit(width), 5), uniform2(selector(width)), vec(term(width, true), 1..3))
+        (
+            game,
+            training,
+            (vec(edit(width), 5), regional(width)),
+            uniform2(selector(width)),
+            vec(term(width, true), 1..3),
+        )
     });
-    (fitting, any::<u64>()).prop_map(|((game, training, edits, selectors, ban), seed)| Case {
-        game,
-        training,
-        edits,
-        selectors,
-        ban,
-        seed,
+    (fitting, any::<u64>()).prop_map(|((game, training, (edits, regional), selectors, ban), seed)| {
+        let (edits, selecting) = edits.into_iter().unzip();
+        Case { game, training, edits, selecting, regional, selectors, ban, seed }
     })
 }
 
@@ -443,6 +505,23 @@ impl Case {
         let shares =
             [("a".to_owned(), 1.0), ("z".to_owned(), 2.0)].into_iter().filter(|_| self.seed % 3 == 1);
         self.knowledge().apply(&Edit::Blend(shares.collect())).unwrap().knowledge
+    }
+
+    /// The knowledge after this many of the edits and then the regional ones, with what the model must know of them.
+    pub(super) fn edited_in_regions(&self, edits: usize) -> (Knowledge, Vec<Selecting>) {
+        let apply = |knowledge: Knowledge, edit: &Selecting| knowledge.apply(&edit.edit()).unwrap().knowledge;
+        let mut selecting = Vec::<Selecting>::new();
+        for (edit, own) in self.edits.iter().zip(&self.selecting).take(edits) {
+            if let Edit::Add(_) = edit {
+                let alone = Knowledge::empty(&self.game.profile).apply(edit).unwrap().knowledge;
+                selecting
+                    .iter_mut()
+                    .for_each(|earlier| earlier.spared.extend(alone.recordings().map(|it| it.hash)));
+            }
+            selecting.extend(own.clone());
+        }
+        selecting.extend(self.regional.clone());
+        (self.regional.iter().fold(self.edited(edits), apply), selecting)
     }
 
     /// The knowledge after this many of the edits.

@@ -163,10 +163,13 @@ impl ComparePage {
         });
         let Some(path) = self.expectations.clone() else { return };
         let inputs = Inputs { baseline: None, selector: String::new(), ..self.inputs(document, session) };
-        let (knowledge, open) = (document.knowledge().clone(), session.game.table.log().path().to_owned());
+        let (knowledge, open) = (
+            document.knowledge().clone(),
+            crate::recordings::file_of(session.game.table.log()).map(PathBuf::from),
+        );
         let work = move |(inputs, path, _): (Inputs, PathBuf, u32)| {
-            let recordings = if inputs.held_out.is_empty() { vec![open] } else { inputs.held_out };
-            Expectations::load(path)?.or_recordings(recordings).run(&knowledge, &Progress::default())
+            let recordings = if inputs.held_out.is_empty() { Vec::from_iter(open) } else { inputs.held_out };
+            Expectations::load(path)?.or_recordings(recordings).run(&knowledge, None, &Progress::default())
         };
         match self.findings.get(ui.ctx(), document.version(), (inputs, path, self.requests), work) {
             None => drop(widgets::note(ui, "Checking…")),

@@ -58,6 +58,15 @@ pub(super) fn scores(
             figures(ui, was.map(|(_, figures)| figures), now);
         }
     });
+    for (axis, now) in after.together.score.axis_errors() {
+        let was =
+            before.and_then(|before| before.together.score.axis_errors().find(|(other, _)| *other == axis));
+        let was = was.map_or(now, |(_, error)| error);
+        ui.horizontal(|ui| {
+            ui.label(format!("Mean error of {axis}"));
+            cell(ui, [was, now].map(|error| format!("{error:.3}")), now < was);
+        });
+    }
 }
 
 /// The rest of a row.
@@ -65,7 +74,11 @@ fn figures(ui: &mut Ui, before: Option<&Figures>, now: &Figures) {
     let was = before.unwrap_or(now);
     let agreements = [was, now].map(|figures| format!("{:.1}%", figures.score.agreement() * 100.0));
     cell(ui, agreements, now.score.agreement() > was.score.agreement());
-    cell(ui, [was, now].map(|figures| format!("{:.2}", figures.log_loss)), now.log_loss < was.log_loss);
+    cell(
+        ui,
+        [was, now].map(|figures| format!("{:.2}", figures.score.log_loss())),
+        now.score.log_loss() < was.score.log_loss(),
+    );
     let unanswered = [was, now].map(|figures| words::thousands(figures.score.no_answer));
     cell(ui, unanswered, now.score.no_answer < was.score.no_answer);
     ui.end_row();

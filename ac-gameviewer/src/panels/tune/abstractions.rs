@@ -1,8 +1,8 @@
 //! The abstraction levels: which attributes each keeps.
 
 use ac_core::{
-    Profile, Search,
-    tuning::{self, Change, Entry, List},
+    Profile,
+    change::{self, Change, Entry, List},
     words,
 };
 use ac_ui::widgets::{self, fields};
@@ -19,7 +19,7 @@ pub(super) fn show(ui: &mut Ui, profile: &Profile, commands: &mut Vec<Command>) 
     }
     if ui.button("Add an abstraction level").clicked() {
         let attributes = profile.abstractions()[listed.len()].attributes.clone();
-        let name = tuning::unused_name(profile, "new level");
+        let name = change::unused_name(profile, "new level");
         change(commands, Change::Insert(listed.len(), Entry::Abstraction { name, attributes }));
     }
 }
@@ -55,8 +55,8 @@ fn card(ui: &mut Ui, profile: &Profile, at: usize, commands: &mut Vec<Command>) 
 }
 
 fn users(profile: &Profile, number: usize) -> String {
-    let uses = |search| matches!(search, Search::Match { abstraction, .. } if abstraction == number);
-    let levels = profile.confidence().iter().zip(1..).filter(|(level, _)| uses(level.search));
+    let levels =
+        profile.confidence().iter().zip(1..).filter(|(level, _)| level.search.abstraction() == Some(number));
     match &levels.map(|(_, number): (_, usize)| number.to_string()).collect::<Vec<_>>()[..] {
         [] => "no confidence level uses it yet".to_owned(),
         [only] => format!("used by confidence level {only}"),

@@ -19,13 +19,13 @@ pub(super) fn show(ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) 
     widgets::card(ui, |ui| {
         ui.columns_const(|[agreement, loss, unanswered, changed]| {
             let before = changes.map(|changes| changes.agreement.before * 100.0);
-            figure(agreement, "Agreement", before, now.agreement * 100.0, 1.0, |share| {
+            figure(agreement, "Agreement", before, now.score.agreement() * 100.0, 1.0, |share| {
                 format!("{share:.1}%")
             });
-            let before = session.comparison.as_ref().map(|it| it.before.diagnosis.prediction.log_loss);
-            figure(loss, "Log loss", before, now.prediction.log_loss, -1.0, |loss| format!("{loss:.3}"));
+            let before = session.comparison.as_ref().map(|it| it.before.diagnosis.score.log_loss());
+            figure(loss, "Log loss", before, now.score.log_loss(), -1.0, |loss| format!("{loss:.3}"));
             let before = changes.map(|changes| changes.no_answer.before as f64);
-            figure(unanswered, "No answer", before, now.no_answer as f64, -1.0, |count| {
+            figure(unanswered, "No answer", before, now.score.no_answer as f64, -1.0, |count| {
                 words::thousands(count as usize)
             });
             changed.label(RichText::new("Odds changed").small().weak());
@@ -34,6 +34,11 @@ pub(super) fn show(ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) 
                 None => drop(widgets::note(changed, "No change yet")),
             }
         });
+        widgets::axis_errors(
+            ui,
+            session.comparison.as_ref().map(|it| &it.before.diagnosis.score),
+            &now.score,
+        );
         ui.horizontal(|ui| {
             if widgets::primary(ui, "Play it")
                 .on_hover_text("In your game, before and after the unsaved changes")
@@ -41,7 +46,10 @@ pub(super) fn show(ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) 
             {
                 commands.push(Command::Trial(Question::BeforeAndAfter));
             }
-            let remark = match now.prediction.agreement_caveat {
+            let remark = match now.agreement_caveat {
+                Some(_) if now.score.axis_errors().next().is_some() => {
+                    "Agreement is no guide here. Go by the error."
+                }
                 Some(_) => "Agreement is no guide here. Go by log loss (lower is better).",
                 None => "These figures measure likeness. Only play measures skill.",
             };

@@ -1,6 +1,6 @@
 //! How much worse than its trainer the agent plays.
 
-use ac_core::{Difficulty, limits, tuning::Change};
+use ac_core::{Difficulty, change::Change, limits};
 use ac_ui::widgets::{self, fields};
 use egui::Ui;
 

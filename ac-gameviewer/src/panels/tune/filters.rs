@@ -1,11 +1,13 @@
 //! The profile's filters and the knowledge's bans.
 
 use ac_core::{
-    Edit, Filter, Knowledge, Result, Rule, Selector, Verdict, limits,
-    tuning::{Change, Entry, List},
-    words,
+    Filter, Knowledge, Result, Rule, Selector, Verdict,
+    change::{Change, Entry, List},
+    limits, words,
 };
 use ac_ui::{
+    document::Document,
+    edits,
     theme::Palette,
     widgets::{self, SelectorBox, fields},
 };
@@ -61,7 +63,6 @@ impl Filters {
         } else if ui.add_enabled(self.draft.is_none(), egui::Button::new("Add a filter")).clicked() {
             self.draft = Some(Draft::of(None));
         }
-        bans(ui, knowledge, session, commands);
     }
 
     fn summary(
@@ -178,20 +179,23 @@ fn activity(ui: &mut Ui, filter: usize, session: &Session, commands: &mut Vec<Co
     }
 }
 
-fn bans(ui: &mut Ui, knowledge: &Knowledge, session: &Session, commands: &mut Vec<Command>) {
+pub(super) fn bans(ui: &mut Ui, document: &Document, session: &Session, commands: &mut Vec<Command>) {
     widgets::heading(ui, "Bans");
-    if knowledge.bans().is_empty() {
+    if document.bans().is_empty() {
         widgets::note(ui, "None. To ban a candidate, open its … menu under Why.");
     }
-    for (number, ban) in knowledge.bans().iter().enumerate() {
+    for ban in document.bans() {
         widgets::card(ui, |ui| {
-            ui.label(RichText::new(ban.to_string()).monospace());
+            edits::line(ui, RichText::new(&ban.text).monospace(), ban.lapsed.as_deref());
             ui.horizontal(|ui| {
                 if ui.button("Lift the ban").clicked() {
-                    commands.push(Command::Edit(Edit::Unban(ban.to_string())));
+                    commands.push(Command::Edit(ban.lift.clone()));
                 }
-                activity(ui, knowledge.profile().filters().len() + number, session, commands);
+                if let Some(filter) = ban.filter {
+                    activity(ui, filter, session, commands);
+                }
             });
         });
     }
+    edits::lapsed_list(ui, document.listed().iter().filter(|edit| !edits::is_ban(edit)));
 }

@@ -2,7 +2,7 @@
 
 use ac_core::{
     Confidence, Knowledge, LevelNumber, Profile, Search,
-    tuning::{self, Change, Entry, List},
+    change::{self, Change, Entry, List},
     words,
 };
 use ac_ui::{
@@ -44,8 +44,9 @@ pub(super) fn show(ui: &mut Ui, knowledge: &Knowledge, session: &Session, comman
         ui.end_row();
         for (at, level) in profile.confidence().iter().enumerate() {
             handle(ui, at, profile.confidence().len(), commands);
-            if let Some(search) = search_fields(ui, profile, at, level.search) {
-                change(commands, Change::Replace(at, Entry::Confidence { name: level.name.clone(), search }));
+            if let Some(search) = search_fields(ui, profile, at, &level.search) {
+                let level = Confidence { name: level.name.clone(), search };
+                change(commands, Change::Replace(at, Entry::Confidence(level)));
             }
             answers(ui, at, session, commands);
             fields::more(ui, &format!("More for level {}", at + 1), |ui| {
@@ -63,7 +64,7 @@ pub(super) fn show(ui: &mut Ui, knowledge: &Knowledge, session: &Session, comman
             if ui.button(label).clicked() {
                 change(
                     commands,
-                    Change::Insert(profile.confidence().len(), Entry::Confidence { name: None, search }),
+                    Change::Insert(profile.confidence().len(), Entry::Confidence(search.into())),
                 );
             }
         }
@@ -72,7 +73,7 @@ pub(super) fn show(ui: &mut Ui, knowledge: &Knowledge, session: &Session, comman
             .on_hover_text("Takes the steps most alike, however unlike")
             .clicked()
         {
-            change(commands, Change::Insert(profile.confidence().len(), tuning::nearest_level(knowledge)));
+            change(commands, Change::Insert(profile.confidence().len(), change::nearest_level(knowledge)));
         }
     });
 }
@@ -98,9 +99,9 @@ fn handle(ui: &mut Ui, at: usize, levels: usize, commands: &mut Vec<Command>) {
 }
 
 /// Four cells. Returns the search if the user changed it.
-fn search_fields(ui: &mut Ui, profile: &Profile, at: usize, old: Search) -> Option<Search> {
+fn search_fields(ui: &mut Ui, profile: &Profile, at: usize, old: &Search) -> Option<Search> {
     let name = |field: &str| format!("{field} of level {}", at + 1);
-    let mut search = old;
+    let mut search = old.clone();
     match &mut search {
         Search::Match { abstraction, chain, dynamic, min_count } => {
             let combo = ComboBox::from_id_salt(name("Abstraction")).width(160.0).height(400.0).truncate();
@@ -151,9 +152,8 @@ fn search_fields(ui: &mut Ui, profile: &Profile, at: usize, old: Search) -> Opti
             let least = fields::number(ui, &name("Minimum"), nearest.min_count, 1..=nearest.steps);
             nearest.min_count = least.unwrap_or(nearest.min_count).min(nearest.steps);
         }
-        _ => {}
     }
-    (search != old).then_some(search)
+    (search != *old).then_some(search)
 }
 
 fn answers(ui: &mut Ui, at: usize, session: &Session, commands: &mut Vec<Command>) {
@@ -186,14 +186,10 @@ fn menu(ui: &mut Ui, profile: &Profile, at: usize, level: &Confidence, commands:
     if let Some(name) = fields::text(ui, &format!("Name of level {}", at + 1), name, "Name (optional)", 140.0)
     {
         let name = Some(name.trim().to_owned()).filter(|name| !name.is_empty());
-        change(commands, Change::Replace(at, Entry::Confidence { name, search: level.search }));
+        change(commands, Change::Replace(at, Entry::Confidence(Confidence { name, ..level.clone() })));
     }
     if fields::item(ui, "Duplicate", true) {
-        let copy = match level.search {
-            Search::Nearest(nearest) => Entry::Nearest { name: None, nearest, costs: level.costs.clone() },
-            search => Entry::Confidence { name: None, search },
-        };
-        change(commands, Change::Insert(at + 1, copy));
+        change(commands, Change::Insert(at + 1, Entry::Confidence(level.search.clone().into())));
     }
     order_items(ui, List::Confidence, at, profile.confidence().len(), commands);
 }

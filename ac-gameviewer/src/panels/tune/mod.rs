@@ -8,11 +8,8 @@ mod levels;
 mod nearest;
 mod neighbours;
 
-use ac_core::{
-    Knowledge,
-    tuning::{Change, List},
-};
-use ac_ui::{theme::Palette, widgets::fields};
+use ac_core::change::{Change, List};
+use ac_ui::{document::Document, theme::Palette, widgets::fields};
 use egui::{Align, Layout, ScrollArea, Ui};
 
 use crate::{command::Command, session::Session};
@@ -29,18 +26,24 @@ enum Part {
 #[derive(Default)]
 pub(crate) struct TunePage {
     part: Part,
+    scrolls_to_bans: bool,
     filters: filters::Filters,
 }
 
 impl TunePage {
-    /// `knowledge` is the newest version, which the session's figures follow a moment later.
+    pub(crate) fn show_bans(&mut self) {
+        (self.part, self.scrolls_to_bans) = (Part::Filters, true);
+    }
+
+    /// `document` has the newest version, which the session's figures follow a moment later.
     pub(crate) fn show(
         &mut self,
         ui: &mut Ui,
-        knowledge: &Knowledge,
+        document: &Document,
         session: &Session,
         commands: &mut Vec<Command>,
     ) {
+        let knowledge = document.knowledge();
         changes::show(ui, session, commands);
         // The old part is drawn once more, so that a field in it can hand over what was typed.
         let part = self.part;
@@ -73,7 +76,13 @@ impl TunePage {
                 }
                 Part::Abstraction => abstractions::show(ui, knowledge.profile(), commands),
                 Part::Neighbours => neighbours::show(ui, knowledge, commands),
-                Part::Filters => self.filters.show(ui, knowledge, session, commands),
+                Part::Filters => {
+                    self.filters.show(ui, knowledge, session, commands);
+                    if std::mem::take(&mut self.scrolls_to_bans) {
+                        ui.scroll_to_cursor(Some(Align::TOP));
+                    }
+                    filters::bans(ui, document, session, commands);
+                }
             }
         });
     }

@@ -1,9 +1,9 @@
 //! A nearest level's costs and keys, and the steadiness of held controls.
 
 use ac_core::{
-    Confidence, Knowledge, Nearest, PlaySettings, Search, limits,
-    tuning::{self, Change, Entry},
-    words,
+    Confidence, Knowledge, Nearest, PlaySettings, Search,
+    change::{self, Change, Entry},
+    limits, words,
 };
 use ac_ui::widgets::{self, fields};
 use egui::{Align, Label, Layout, ScrollArea, Ui, WidgetType, vec2};
@@ -22,10 +22,10 @@ pub(super) fn show(ui: &mut Ui, knowledge: &Knowledge, session: &Session, comman
         widgets::card(ui, |ui| steadiness(ui, profile.play().steadiness, session, commands));
     }
     for (at, level) in profile.confidence().iter().enumerate() {
-        if let Search::Nearest(nearest) = level.search {
+        if let Search::Nearest(nearest) = &level.search {
             widgets::heading(ui, format!("Costs of level {}", at + 1));
             widgets::card(ui, |ui| {
-                costs(ui, knowledge, at, level, commands);
+                costs(ui, knowledge, at, nearest, commands);
                 ui.separator();
                 keys(ui, at, level, nearest, commands);
             });
@@ -63,20 +63,14 @@ fn steadiness(ui: &mut Ui, now: f64, session: &Session, commands: &mut Vec<Comma
     );
 }
 
-fn costs(
-    ui: &mut Ui,
-    knowledge: &Knowledge,
-    level: usize,
-    confidence: &Confidence,
-    commands: &mut Vec<Command>,
-) {
+fn costs(ui: &mut Ui, knowledge: &Knowledge, level: usize, nearest: &Nearest, commands: &mut Vec<Command>) {
     let attributes = knowledge.profile().attributes();
     widgets::note(
         ui,
         "The higher its cost, the more the agent goes by an attribute. Bins cost it for each bin apart.",
     );
     ui.spacing_mut().item_spacing.y = 2.0;
-    for cost in &confidence.costs {
+    for cost in &nearest.costs {
         let (attribute, name) = (cost.attribute, &attributes[cost.attribute].name);
         ui.horizontal(|ui| {
             name_column(ui, name);
@@ -95,15 +89,15 @@ fn costs(
             }
         });
     }
-    if confidence.costs.len() == attributes.len() {
+    if nearest.costs.len() == attributes.len() {
         return;
     }
     let menu = fields::sticky_menu(ui, "Add an attribute", |ui| {
         ScrollArea::vertical().max_height(280.0).show(ui, |ui| {
             for (attribute, unused) in attributes.iter().enumerate() {
-                let is_listed = confidence.costs.iter().any(|cost| cost.attribute == attribute);
+                let is_listed = nearest.costs.iter().any(|cost| cost.attribute == attribute);
                 if !is_listed && fields::item(ui, &words::excerpt(&unused.name), true) {
-                    let cost = tuning::starting_cost(knowledge, attribute).or(Some(1));
+                    let cost = change::starting_cost(knowledge, attribute).or(Some(1));
                     change(commands, Change::Cost { level, attribute, cost });
                 }
             }
@@ -112,8 +106,8 @@ fn costs(
     fields::named(menu, WidgetType::Button, &format!("Add an attribute to level {}", level + 1));
 }
 
-fn keys(ui: &mut Ui, at: usize, level: &Confidence, old: Nearest, commands: &mut Vec<Command>) {
-    let mut nearest = old;
+fn keys(ui: &mut Ui, at: usize, level: &Confidence, old: &Nearest, commands: &mut Vec<Command>) {
+    let mut nearest = old.clone();
     ui.horizontal(|ui| {
         ui.label("A step's vote halves for each");
         let name = format!("Halving of level {}", at + 1);
@@ -134,8 +128,8 @@ fn keys(ui: &mut Ui, at: usize, level: &Confidence, old: Nearest, commands: &mut
             _ => is_limited.then_some(limits::TOTAL_COST.min(10 * old.halving)),
         };
     });
-    if nearest != old {
-        let entry = Entry::Confidence { name: level.name.clone(), search: Search::Nearest(nearest) };
-        change(commands, Change::Replace(at, entry));
+    if nearest != *old {
+        let level = Confidence { name: level.name.clone(), search: Search::Nearest(nearest) };
+        change(commands, Change::Replace(at, Entry::Confidence(level)));
     }
 }

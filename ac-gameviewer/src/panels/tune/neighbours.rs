@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use ac_core::{Attribute, Knowledge, Near, tuning::Change, words};
+use ac_core::{Attribute, Knowledge, Near, change::Change, words};
 use ac_ui::widgets::{self, fields};
 use egui::{CollapsingHeader, ComboBox, Grid, ScrollArea, Ui, WidgetType};
 

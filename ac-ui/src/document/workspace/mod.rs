@@ -1,13 +1,17 @@
 //! A window's document, and the questions that keep it safe: on saving, on leaving it and after a crash.
 
 mod saving;
+mod shipping;
 
 use std::path::{Path, PathBuf};
 
 use ac_core::Knowledge;
 use egui::{Context, ViewportCommand};
 
-use self::saving::{Written, suggested_path};
+use self::{
+    saving::{Written, suggested_path},
+    shipping::Shipped,
+};
 use super::{
     disk::DiskFile,
     recovery::{Abandoned, Recovery},
@@ -19,7 +23,6 @@ use crate::kit::{self, FileDialog, Job, Notices, Recent, Reply, Store, Title, fi
 
 /// What of a document can be saved.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Saving {
     /// All of it.
     Knowledge,
@@ -27,14 +30,16 @@ pub enum Saving {
     Profile,
     /// Its edits.
     Edits,
+    /// What a game needs of it.
+    Shipped,
 }
 
 /// What the window must act on.
 #[derive(Debug)]
 pub enum Event<N> {
-    /// The user has decided about unsaved changes, so what was given to [`Workspace::leave`] can be done.
+    /// The user has decided about unsaved changes, so what waited for that can be done.
     Proceed(N),
-    /// The user wants this work back: give it to [`Document::restore`], then to [`Workspace::take_over`].
+    /// The user wants this work back: give it to [`Document::restore`].
     Restore(Abandoned),
     /// The knowledge was saved here.
     Saved(PathBuf),
@@ -71,6 +76,7 @@ pub struct Workspace<N> {
     question: Option<Question>,
     /// The knowledge being written. It gives `None` if something else has changed the file.
     writing: Option<Job<Option<Written>>>,
+    shipping: Option<Job<Shipped>>,
     /// What waits for a save to end.
     next: Option<N>,
     events: Vec<Event<N>>,
@@ -94,6 +100,7 @@ impl<N> Workspace<N> {
             title: Title::default(),
             question: Recovery::abandoned(store).pop().map(Question::Recover),
             writing: None,
+            shipping: None,
             next: None,
             events: Vec::new(),
             quitting: false,
@@ -117,21 +124,21 @@ impl<N> Workspace<N> {
 
     /// Whether the knowledge is being written. No other document may be installed until it is.
     pub fn is_saving(&self) -> bool {
-        self.writing.is_some()
+        self.writing.is_some() || self.shipping.is_some()
     }
 
     /// Whether a question is open.
-    pub fn is_asking(&self) -> bool {
+    pub(crate) fn is_asking(&self) -> bool {
         self.question.is_some()
     }
 
     /// Takes back the open question.
-    pub fn dismiss(&mut self) {
+    pub(crate) fn dismiss(&mut self) {
         (self.question, self.next) = (None, None);
     }
 
     /// Replaces the document, without asking.
-    pub fn install(&mut self, document: Document) {
+    pub(crate) fn install(&mut self, document: Document) {
         self.document = Some(document);
         self.notices.move_on();
         self.follow_file();
@@ -155,7 +162,7 @@ impl<N> Workspace<N> {
     }
 
     /// Deletes work that was restored and installed, but only once this window's own copy of it is on the disk.
-    pub fn take_over(&mut self, work: Abandoned) {
+    pub(crate) fn take_over(&mut self, work: Abandoned) {
         self.recovery.flush();
         match self.recovery.failure() {
             None => work.discard(),
@@ -174,7 +181,7 @@ impl<N> Workspace<N> {
     }
 
     /// Gives `next` back if nothing would be lost. Otherwise asks, and it comes back as an [`Event::Proceed`].
-    pub fn leave(&mut self, next: N) -> Option<N> {
+    pub(crate) fn leave(&mut self, next: N) -> Option<N> {
         if !self.is_saving() {
             if !self.is_unsaved() {
                 return Some(next);
@@ -186,7 +193,7 @@ impl<N> Workspace<N> {
     }
 
     /// Like [`leave`](Self::leave), for quitting: it first asks about a new agent that has not been opened.
-    pub fn leave_all(&mut self, next: N) -> Option<N> {
+    pub(crate) fn leave_all(&mut self, next: N) -> Option<N> {
         if self.new_agent.is_none() {
             return self.leave(next);
         }
@@ -222,9 +229,10 @@ impl<N> Workspace<N> {
     fn save_new_agent(&mut self, path: &Path) {
         let Some(agent) = &self.new_agent else { return };
         match agent.save(path) {
-            Ok(()) => {
+            Ok(backup) => {
                 self.recent.add(path);
                 self.notices.info(format!("Saved {}.", file_name(path)));
+                backup.into_iter().for_each(|backup| self.notices.warn(backup.to_string()));
                 self.go_on_from_new_agent();
             }
             Err(error) => self.fail(error),
@@ -237,7 +245,7 @@ impl<N> Workspace<N> {
     }
 
     /// Closes the window, whatever is unsaved.
-    pub fn quit(&mut self) {
+    pub(crate) fn quit(&mut self) {
         if let Some(agent) = &self.new_agent {
             agent.recovery.clear();
             agent.recovery.flush();
@@ -249,9 +257,7 @@ impl<N> Workspace<N> {
     }
 
     /// Whether a request to close was held back just now, since there is unsaved work or the window is `busy` with some.
-    ///
-    /// Call it from [`eframe::App::logic`], which also runs while the window is minimized.
-    pub fn holds_back_closing(&self, busy: bool) -> bool {
+    pub(crate) fn holds_back_closing(&self, busy: bool) -> bool {
         let at_risk =
             !self.quitting && (busy || self.is_unsaved() || self.is_saving() || self.has_new_agent());
         let held = at_risk && self.ctx.input(|input| input.viewport().close_requested());
@@ -278,6 +284,11 @@ impl<N> Workspace<N> {
     pub fn show(&mut self) -> Vec<Event<N>> {
         match Job::take(&mut self.writing) {
             Some(Ok(written)) => self.finish_writing(written),
+            Some(Err(error)) => self.fail(error),
+            None => {}
+        }
+        match Job::take(&mut self.shipping) {
+            Some(Ok(shipped)) => self.finish_shipping(shipped),
             Some(Err(error)) => self.fail(error),
             None => {}
         }
@@ -330,7 +341,7 @@ impl<N> Workspace<N> {
     }
 
     /// Opens the document's file in another of the suite's programs. A sample has none, and that program opens its own.
-    pub fn open_in(&mut self, program: &str) {
+    pub(crate) fn open_in(&mut self, program: &str) {
         match kit::launch(program, self.document().and_then(Document::path)) {
             Ok(()) => self.notices.info(format!("Opening {} in {program}.", self.name())),
             Err(error) => self.notices.error(error),
@@ -342,7 +353,7 @@ impl<N> Workspace<N> {
     }
 
     /// Call every frame, to keep the window's title up to date.
-    pub fn set_title(&mut self, program: &str) {
+    pub(crate) fn set_title(&mut self, program: &str) {
         let (name, unsaved) = (self.name(), self.is_unsaved());
         self.title.set(&self.ctx, program, &name, unsaved);
     }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use ac_core::{Edit, Result, files, words};
+use ac_core::{Backup, Edit, Knowledge, Replacing, Result, explore::Repeatable, files, words};
 
 use super::{Event, Question, Saving, Workspace};
 use crate::document::{
@@ -14,8 +14,8 @@ use crate::kit::{FileDialog, Job, file_name};
 pub(super) struct Written {
     saved: Saved,
     file: DiskFile,
-    /// A copy of the file that was replaced, if that held edits which are not in this one.
-    backup: Option<PathBuf>,
+    /// A copy of the file that was replaced, if that held edits or play which are not in this one.
+    backup: Option<Backup>,
 }
 
 impl<N> Workspace<N> {
@@ -28,7 +28,7 @@ impl<N> Workspace<N> {
     }
 
     /// Gives `next` back if all is saved. Otherwise saves, and it comes back as an [`Event::Proceed`].
-    pub fn save_before(&mut self, next: N) -> Option<N> {
+    pub(crate) fn save_before(&mut self, next: N) -> Option<N> {
         if !self.is_unsaved() && !self.is_saving() {
             return Some(next);
         }
@@ -38,11 +38,14 @@ impl<N> Workspace<N> {
     }
 
     /// Asks where to save.
-    pub fn save_as(&mut self, what: Saving) {
+    pub(crate) fn save_as(&mut self, what: Saving) {
         let Some(document) = self.document() else { return };
         let dialog = match (what, document.profile_file()) {
             (Saving::Knowledge, _) => {
                 FileDialog::save("Save the knowledge", "ac", &self.suggested_path("ac"))
+            }
+            (Saving::Shipped, _) => {
+                FileDialog::save("Ship a small copy for the game", "ac", &self.suggested_path("shipped.ac"))
             }
             (Saving::Edits, _) => {
                 FileDialog::save("Save the edits", "toml", &self.suggested_path("edits.toml"))
@@ -63,6 +66,7 @@ impl<N> Workspace<N> {
     pub(super) fn write(&mut self, what: Saving, path: PathBuf) {
         let written = match what {
             Saving::Knowledge => return self.write_knowledge(path, None),
+            Saving::Shipped => return self.ship(path),
             Saving::Profile => self.write_profile(&path),
             Saving::Edits => self.write_edits(&path),
         };
@@ -76,14 +80,20 @@ impl<N> Workspace<N> {
     fn write_knowledge(&mut self, path: PathBuf, expected: Option<DiskFile>) {
         let Some(document) = self.document().filter(|_| !self.is_saving()) else { return };
         let saved = document.snapshot();
+        // A column that is no longer read leaves the rows, and this file may be the last that has it.
+        let columns = saved.knowledge.profile().columns();
+        let is_narrower = |old: &Knowledge| old.profile().columns().iter().any(|it| !columns.contains(it));
+        let replacing = match expected.is_some() && !document.before_changes().is_some_and(is_narrower) {
+            true => Replacing::Source,
+            false => Replacing::Unknown,
+        };
         self.writing = Some(Job::spawn(&self.ctx, move |_| {
-            let bytes = saved.knowledge.to_bytes();
-            let _turn = ac_core::files::lock(&path);
+            let turn = files::lock(&path);
             if expected.as_ref().is_some_and(|file| file.is_outdated()) {
                 return Ok(None);
             }
-            let backup = if expected.is_none() { saved.knowledge.back_up_edits_at(&path)? } else { None };
-            Ok(Some(Written { saved, file: DiskFile::write(&path, &bytes)?, backup }))
+            let backup = saved.knowledge.save_in_turn(&path, &turn, replacing)?;
+            Ok(Some(Written { saved, file: DiskFile::as_it_is(&path), backup }))
         }));
     }
 
@@ -103,10 +113,7 @@ impl<N> Workspace<N> {
         let stale = document.stale_profile_file().cloned();
         self.notices.info(done);
         if let Some(backup) = backup {
-            self.notices.warn(format!(
-                "The file that was there held other edits. It is kept as {}.",
-                file_name(&backup)
-            ));
+            self.notices.warn(backup.to_string());
         }
         self.follow_file();
         match stale {
@@ -130,7 +137,9 @@ impl<N> Workspace<N> {
 
     fn write_edits(&mut self, path: &Path) -> Result<()> {
         let Some(document) = &self.document else { return Ok(()) };
-        let (edits, left_out) = (document.edits(), words::list(document.history().beyond_edits()));
+        let Repeatable { edits, mut left_out, .. } = Repeatable::of(document.knowledge());
+        left_out.extend(document.history().beyond_edits().into_iter().map(str::to_owned));
+        let left_out = words::list(left_out);
         files::write_atomically(path, Edit::to_toml(&edits))?;
         let count = words::count(edits.len(), "edit");
         self.notices.info(format!("Saved {count} to {}. Give it to `learn` with --edits.", file_name(path)));

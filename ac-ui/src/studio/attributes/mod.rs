@@ -14,7 +14,7 @@ use ac_core::{
     words,
 };
 use editor::Editor;
-use egui::{Button, CentralPanel, Panel, RichText, ScrollArea, TextEdit, Ui, vec2};
+use egui::{Button, CentralPanel, Color32, Panel, RichText, ScrollArea, TextEdit, Ui, vec2};
 use input::NewAttribute;
 use tags::Tags;
 use work::{Order, Work};
@@ -184,21 +184,38 @@ impl AttributesPage {
         });
     }
 
+    /// What cannot be done for want of logs. Kept rows lack only other columns, so that is said where it may matter.
+    fn lack(&self, palette: Palette) -> Option<(Color32, String)> {
+        let shelf = self.work.shelf()?;
+        if !shelf.missing.is_empty() {
+            let names = words::list(shelf.missing.iter().map(|name| words::excerpt(name)));
+            let text = format!(
+                "To change what an attribute holds, the recordings are learned again, but these cannot be found: {names}."
+            );
+            return Some((palette.warning, text));
+        }
+        let kept = shelf.learned.iter().filter(|table| table.log().is_kept()).count();
+        (kept > 0 && (self.subject == Subject::New || self.work.problem.is_some())).then(|| {
+            let text = format!(
+                "No log was found for {}. The agent has kept the columns that it reads, so you can use those. Any other column needs the logs.",
+                words::count(kept, "recording")
+            );
+            (palette.accent, text)
+        })
+    }
+
     fn banners(&mut self, ui: &mut Ui, document: &Document) {
         let palette = Palette::of(ui);
-        if let Some(shelf) = self.work.shelf().filter(|shelf| !shelf.missing.is_empty()) {
-            let text = format!(
-                "To change what an attribute holds, the recordings are learned again, but these cannot be found: {}.",
-                words::list(shelf.missing.iter().map(|name| words::excerpt(name)))
-            );
-            widgets::banner(ui, palette.warning, |ui| {
+        ui.scope(|ui| {
+            let Some((colour, text)) = self.lack(palette) else { return };
+            widgets::banner(ui, colour, |ui| {
                 ui.label(text);
                 if ui.button("Choose their folder…").clicked() {
                     self.folder_dialog =
                         Some(FileDialog::folder("Which folder holds the recordings?", document.path()));
                 }
             });
-        }
+        });
         if let Some(path) = self.offer.clone() {
             widgets::banner(ui, palette.accent, |ui| {
                 ui.label(format!(

@@ -7,14 +7,8 @@ use std::{
 };
 
 use ac_core::{
-    Columns, Knowledge, Profile, Progress, Result,
-    agent::Marks,
-    attributes::AttributeChange,
-    explore::Change,
-    files,
-    import::Log,
-    retrain::{self, Relearned},
-    tune,
+    Columns, Knowledge, Profile, Progress, Relearned, Result, agent::Marks, attributes::AttributeChange,
+    explore::Change, files, import::Log, retrain, tune,
 };
 use egui::{Context, Ui};
 

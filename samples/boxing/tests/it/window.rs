@@ -264,6 +264,7 @@ fn a_ban_saved_during_a_bout_stops_the_punch_and_a_damaged_file_changes_nothing(
     until(&mut window, |window| thrown(window, Side::Blue) > before + 2);
 
     let banned = knowledge.apply(&Edit::Ban("tag = punch".into())).unwrap().knowledge;
+    fs::remove_file(folder.path().join("you.ac")).unwrap();
     banned.save(folder.path().join("you.ac")).unwrap();
     until(&mut window, |window| says(window, "now plays as saved"));
     window.run_steps(10);

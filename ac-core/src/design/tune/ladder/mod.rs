@@ -18,7 +18,7 @@ use search::Budget;
 
 use super::Settings;
 use super::parts::{Exam, Part, is_misleading};
-use super::write::{self, Level};
+use super::write;
 use crate::base::error::Result;
 use crate::base::progress::Progress;
 use crate::model::profile::{Confidence, Near, Profile, Search};
@@ -38,26 +38,26 @@ pub(super) fn propose(
     progress: &Progress,
 ) -> Result<Profile> {
     let pool = Pool::new(parts, profile, settings.keep_attributes)?;
-    let (chains, waits) = Level::chains_and_waits(profile, settings.most_levels);
+    let (chains, waits) = write::chains_and_waits(profile, settings.most_levels);
     let levels = settings.most_levels.saturating_sub(waits.len() + chains.len()).max(1);
     let budget = Budget { levels, work: work(settings.effort) };
     let rungs = search::search(&pool.sample, &pool.roles, rungs_of(profile), budget, progress)?;
-    let own = profile.attributes();
-    let name = |&feature: &usize| {
-        own.get(feature).map_or_else(|| &pool.new[feature - own.len()].name, |a| &a.name).clone()
-    };
-    let level = |Rung { shape, min_count }: &Rung| {
-        let attributes = shape.features.iter().map(name).collect();
-        Level::Match { attributes, chain: false, dynamic: shape.dynamic, min_count: *min_count }
-    };
-    let mut ladder: Vec<Level> = chains.into_iter().chain(rungs.iter().map(level)).collect();
+    // Of the new features, only those that a level uses become attributes.
+    let own = profile.attributes().len();
+    let is_used = |feature: &usize| rungs.iter().any(|rung| rung.shape.features.contains(feature));
+    let kept: Vec<usize> = (0..own).chain((own..own + pool.new.len()).filter(is_used)).collect();
+    let added: Vec<_> = kept[own..].iter().map(|feature| pool.new[feature - own].clone()).collect();
+    let (mut ladder, mut sets) = (chains, write::attribute_sets(profile));
+    for &Rung { ref shape, min_count } in &rungs {
+        ladder.push(
+            Search::Match { abstraction: sets.len(), chain: false, dynamic: shape.dynamic, min_count }.into(),
+        );
+        sets.push(shape.features.iter().map(|feature| kept.partition_point(|it| it < feature)).collect());
+    }
     // Following a recording passes waits over, so no score can place them. They go before the last resort.
     let last = ladder.len() - usize::from(ladder.len() > 1);
     ladder.splice(last..last, waits);
-    let is_used = |feature: usize| rungs.iter().any(|rung| rung.shape.features.contains(&feature));
-    let used = pool.new.iter().zip(own.len()..).filter(|&(_, feature)| is_used(feature));
-    let added: Vec<_> = used.map(|(attribute, _)| attribute.clone()).collect();
-    write::with_ladder(&write::with_attributes(profile, &added)?, &ladder)
+    write::with_ladder(&write::with_attributes(profile, &added)?, &ladder, &sets)
 }
 
 /// The profile's levels that match on attributes that tuning may use, and follow no chain.
@@ -81,9 +81,9 @@ pub(super) fn polish(
     settings: &Settings,
     progress: &Progress,
 ) -> Result<Profile> {
-    let (mut best, mut best_score) = (found.clone(), exam.grade(&found)?.score);
-    let mut ladder = Level::all_of(&found);
-    for (above, level) in levels_to_try(&found, &ladder) {
+    let (mut best, mut best_score) = (found.clone(), exam.score(&found)?);
+    let mut ladder = found.confidence().to_vec();
+    for (above, level) in levels_to_try(&found) {
         progress.advance(0)?;
         if ladder.len() >= settings.most_levels {
             break;
@@ -92,8 +92,8 @@ pub(super) fn polish(
             ladder.iter().position(|known| Some(known) == above.as_ref()).map_or(0, |place| place + 1);
         let mut longer = ladder.clone();
         longer.insert(place, level);
-        let profile = write::with_ladder(&found, &longer)?;
-        let score = exam.grade(&profile)?.score;
+        let profile = write::with_ladder(&found, &longer, &write::attribute_sets(&found))?;
+        let score = exam.score(&profile)?;
         if score.agreed > best_score.agreed + score.decisions.isqrt() / 8 {
             (ladder, best, best_score) = (longer, profile, score);
         }
@@ -103,18 +103,17 @@ pub(super) fn polish(
 
 /// A few dynamic copies of levels whose categories have neighbours, each with the level to go under; then a few
 /// chained copies, which go at the top.
-fn levels_to_try(profile: &Profile, ladder: &[Level]) -> Vec<(Option<Level>, Level)> {
+fn levels_to_try(profile: &Profile) -> Vec<(Option<Confidence>, Confidence)> {
     const TRIES: usize = 3;
-    let with_neighbours =
-        profile.attributes().iter().filter(|a| matches!(a.near, Near::Table(_) | Near::Observed));
+    let has_neighbours =
+        |&place: &usize| matches!(profile.attributes()[place].near, Near::Table(_) | Near::Observed);
     let (mut chains, mut trials) = (Vec::new(), Vec::new());
-    for level in ladder.iter().rev() {
-        let &Level::Match { ref attributes, dynamic, min_count, chain: false } = level else { continue };
-        chains.push(Level::Match { attributes: attributes.clone(), chain: true, dynamic, min_count: 1 });
-        if trials.len() < TRIES && with_neighbours.clone().any(|a| attributes.contains(&a.name)) {
-            let wider =
-                Level::Match { attributes: attributes.clone(), chain: false, dynamic: true, min_count };
-            trials.push((Some(level.clone()), wider));
+    for level in profile.confidence().iter().rev() {
+        let Search::Match { abstraction, dynamic, min_count, chain: false } = level.search else { continue };
+        chains.push(Search::Match { abstraction, chain: true, dynamic, min_count: 1 }.into());
+        if trials.len() < TRIES && profile.attributes_of(level).iter().any(has_neighbours) {
+            let wider = Search::Match { abstraction, chain: false, dynamic: true, min_count };
+            trials.push((Some(level.clone()), wider.into()));
         }
     }
     let spread = chains.len().div_ceil(TRIES).max(1);

@@ -7,9 +7,10 @@ use std::collections::BTreeSet;
 use super::sample::{self, Feature, Role, Sample};
 use crate::base::error::Result;
 use crate::base::limits;
+use crate::design::change::attribute::{Input, NewAttribute, column_term, unused};
 use crate::design::tune::cuts::{even_cuts, telling_borders};
 use crate::design::tune::parts::{self, Part, is_misleading};
-use crate::design::tune::write::{self, NewAttribute, Origin, unused};
+use crate::design::tune::write;
 use crate::model::profile::formula::Formula;
 use crate::model::profile::{Attribute, Near, Profile};
 
@@ -48,10 +49,10 @@ impl Pool {
             roles: Vec::new(),
             new: Vec::new(),
         };
-        let origins: Vec<Origin> =
-            own.iter().map(Origin::of).chain(sources.iter().map(|s| s.origin.clone())).collect();
+        let origins: Vec<Input> =
+            own.iter().map(Input::of).chain(sources.iter().map(|s| s.input.clone())).collect();
         let family =
-            |place: usize| origins.iter().position(|origin| *origin == origins[place]).unwrap_or(place);
+            |place: usize| origins.iter().position(|input| *input == origins[place]).unwrap_or(place);
         for (place, attribute) in own.iter().enumerate() {
             // One value for all steps tells the search nothing, so it never takes such a feature.
             let codes = if is_misleading(profile, place) {
@@ -90,7 +91,7 @@ fn histories(profile: &Profile) -> Vec<NewAttribute> {
         let name = if back == 1 { format!("last_{of}") } else { format!("{of}_{back}_back") };
         let durations = (2..30).chain((30..=300).step_by(10)).map(f64::from);
         let cuts = if of == "duration" { durations.collect() } else { Vec::new() };
-        NewAttribute { name, origin: Origin::Previous(of.to_owned(), back), cuts }
+        NewAttribute { name, input: Input::Previous(of.to_owned(), back), cuts }
     };
     let fixed = [("action", 1), ("action", 2), ("action", 3), ("duration", 1), ("duration", 2)];
     let present = profile.attributes().iter().filter(|attribute| attribute.from().is_some());
@@ -98,7 +99,7 @@ fn histories(profile: &Profile) -> Vec<NewAttribute> {
         .map(|attribute| attribute.name.as_str())
         .filter(|name| !["action", "duration"].contains(name));
     let is_known = |new: &NewAttribute| {
-        new.cuts.is_empty() && profile.attributes().iter().any(|a| Origin::of(a) == new.origin)
+        new.cuts.is_empty() && profile.attributes().iter().any(|a| Input::of(a) == new.input)
     };
     fixed
         .into_iter()
@@ -115,7 +116,7 @@ fn quantities(parts: &[Part], attributes: &[Attribute]) -> Vec<NewAttribute> {
     let mut seen = BTreeSet::new();
     let finely_cut = |name: String, from: String, values: &[f64]| NewAttribute {
         name,
-        origin: Origin::From(from),
+        input: Input::Formula(from),
         cuts: even_cuts(values, FINE_BINS),
     };
     for attribute in attributes {
@@ -125,7 +126,7 @@ fn quantities(parts: &[Part], attributes: &[Attribute]) -> Vec<NewAttribute> {
         };
         let (name, values) = (&attribute.name, values_of(parts, from));
         let term = if parts[0].table.columns().find(from).is_some() {
-            write::column_term(from)
+            column_term(from)
         } else {
             format!("({from})")
         };
@@ -197,7 +198,7 @@ fn cuttings(source: &NewAttribute, fine: Vec<u16>, sample: &Sample) -> Vec<(NewA
         let name = format!("{}_in_{}", source.name, borders.len() + 1);
         let cuts: Vec<f64> = borders.iter().map(|&border| source.cuts[border - 1]).collect();
         if !cuts.is_empty() {
-            let attribute = NewAttribute { name, origin: source.origin.clone(), cuts };
+            let attribute = NewAttribute { name, input: source.input.clone(), cuts };
             cuttings.push((attribute, fine.iter().map(code).collect()));
         }
     }

@@ -6,9 +6,9 @@ use super::sample::Sample;
 use super::score::{self, MIN_COUNTS, Partition, Shape};
 use crate::base::hash;
 use crate::design::tune::parts::{self, Exam, Part};
-use crate::design::tune::write::{self, Level};
+use crate::design::tune::write;
 use crate::import::{Log, Table};
-use crate::model::profile::{Form, Profile};
+use crate::model::profile::{Form, Profile, Search};
 
 const ATTRIBUTES: &str = r#"
     recording = { action = "move", take = ["round"] }
@@ -50,7 +50,7 @@ fn the_scorer_agrees_with_a_replay_on_random_ladders() {
         let exam = Exam::new(&parts, &parts, &profile, usize::MAX).unwrap();
         let sample = Sample::of(&parts::learn(&parts, &profile).unwrap(), usize::MAX >> 32);
         for seed in 0..40 {
-            let (mut ladder, mut answers) = (Vec::new(), vec![None; sample.len()]);
+            let (mut ladder, mut sets, mut answers) = (Vec::new(), Vec::new(), vec![None; sample.len()]);
             for place in 0..1 + seed % 4 {
                 let random = hash::chain(seed, place) as usize;
                 let features: Vec<usize> = (0..5).filter(|feature| random >> feature & 1 == 1).collect();
@@ -60,21 +60,17 @@ fn the_scorer_agrees_with_a_replay_on_random_ladders() {
                 for (answer, mark) in answers.iter_mut().zip(marks) {
                     *answer = answer.or((usize::from(mark.reached) > threshold).then_some(mark.agreed));
                 }
-                let attributes =
-                    shape.features.iter().map(|&a| profile.attributes()[a].name.clone()).collect();
-                ladder.push(Level::Match {
-                    attributes,
-                    chain: false,
-                    dynamic: shape.dynamic,
-                    min_count: MIN_COUNTS[threshold],
-                });
+                let (dynamic, min_count) = (shape.dynamic, MIN_COUNTS[threshold]);
+                ladder
+                    .push(Search::Match { abstraction: sets.len(), chain: false, dynamic, min_count }.into());
+                sets.push(shape.features);
             }
-            let real = exam.grade(&write::with_ladder(&profile, &ladder).unwrap()).unwrap().score;
+            let real = exam.score(&write::with_ladder(&profile, &ladder, &sets).unwrap()).unwrap();
             let count = |wanted| answers.iter().filter(|&&answer| answer == wanted).count();
             assert_eq!(
                 (answers.len(), count(Some(true)), count(None)),
                 (real.decisions, real.agreed, real.no_answer),
-                "{ladder:?}"
+                "{ladder:?} on {sets:?}"
             );
         }
     }

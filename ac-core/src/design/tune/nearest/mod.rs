@@ -3,7 +3,6 @@
 mod costs;
 mod examples;
 mod rarity;
-mod steadiness;
 mod steered;
 
 use std::f32::consts::LN_2;
@@ -15,12 +14,13 @@ use serde::Serialize;
 
 use super::Settings;
 use super::parts::{Exam, Part, is_misleading};
-use super::write::{self, Level};
+use super::write;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::progress::Progress;
 use crate::base::{hash, limits};
+use crate::design::holds::HeldFrames;
 use crate::model::knowledge::Knowledge;
-use crate::model::profile::{Nearest, Profile};
+use crate::model::profile::{Confidence, Cost, Nearest, Profile, Search};
 
 /// The most levels in a tuned ladder.
 const MOST_LEVELS: usize = 8;
@@ -54,7 +54,6 @@ const FAMILIAR: f32 = 0.98;
 
 /// An attribute that an agent pays attention to.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct Attention {
     /// Its name.
     pub attribute: String,
@@ -64,13 +63,14 @@ pub struct Attention {
 
 /// What the last nearest level of `profile`, if it has any, pays attention to in these steps, most first.
 pub(super) fn attention(knowledge: &Knowledge, profile: &Profile) -> Vec<Attention> {
-    let Some(level) = profile.confidence().iter().rfind(|level| !level.costs.is_empty()) else {
+    let Some(level) = profile.confidence().iter().rfind(|level| !level.search.costs().is_empty()) else {
         return Vec::new();
     };
-    let aspects: Vec<Aspect> = level.costs.iter().map(|cost| Aspect::Attribute(cost.attribute)).collect();
+    let aspects: Vec<Aspect> =
+        level.search.costs().iter().map(|cost| Aspect::Attribute(cost.attribute)).collect();
     let spreads = Examples::of(knowledge, &aspects, costs::most_steps(aspects.len())).spreads();
     let mut attention = Vec::new();
-    for (cost, spread) in level.costs.iter().zip(spreads).filter(|(cost, _)| cost.cost > 0) {
+    for (cost, spread) in level.search.costs().iter().zip(spreads).filter(|(cost, _)| cost.cost > 0) {
         let attribute = profile.attributes()[cost.attribute].name.clone();
         attention.push(Attention { attribute, share: f64::from(cost.cost) * f64::from(spread) });
     }
@@ -135,7 +135,7 @@ pub(crate) fn propose(
     for term in &mut terms {
         let Aspect::Attribute(attribute) = term.aspect else { continue };
         let whole = (term.cost * SCALE).round().max(1.0);
-        costs.push((profile.attributes()[attribute].name.clone(), whole as u32));
+        costs.push(Cost::new(attribute, whole as u32));
         term.cost = whole / SCALE;
     }
     let (voters, familiar) = try_voters(exam.knowledge(), &terms);
@@ -144,23 +144,24 @@ pub(crate) fn propose(
         let has_only_axes = recording.acting_columns().count() == recording.axes.len();
         Nearest {
             halving: if has_only_axes { AXES_HALVING } else { HELD_HALVING },
-            ..Nearest::new(HELD_VOTERS)
+            ..Nearest::new(HELD_VOTERS, costs)
         }
     } else {
-        Nearest { halving: HALVING, ..Nearest::new(voters as u32) }
+        Nearest { halving: HALVING, ..Nearest::new(voters as u32, costs) }
     };
-    let (mut ladder, waits) = Level::chains_and_waits(profile, settings.most_levels.min(MOST_LEVELS));
+    let (mut ladder, waits) = write::chains_and_waits(profile, settings.most_levels.min(MOST_LEVELS));
     if !waits.is_empty() && ladder.len() + waits.len() + 2 <= settings.most_levels {
         // A level without `within` always answers, so a wait under it would never be reached.
         let within = Some(((familiar * SCALE) as u32).min(limits::TOTAL_COST));
         let name = Some("familiar moments".to_owned());
-        ladder.push(Level::Nearest { name, search: Nearest { within, ..search }, costs: costs.clone() });
+        ladder.push(Confidence { name, search: Search::Nearest(Nearest { within, ..search.clone() }) });
         ladder.extend(waits);
     }
-    ladder.push(Level::Nearest { name: Some("most alike".to_owned()), search, costs });
+    ladder.push(Confidence { name: Some("most alike".to_owned()), search: Search::Nearest(search) });
     let mut tuned = write::with_confidence(profile, &ladder)?;
     if profile.recording().every_frame {
-        tuned = write::with_steadiness(&tuned, steadiness::choose(&exam, &tuned)?)?;
+        let frames = HeldFrames::from_iter(exam.replay(&tuned, HeldFrames::of)?);
+        tuned = write::with_steadiness(&tuned, frames.enough_steadiness())?;
     }
     Ok(tuned)
 }

@@ -1,28 +1,33 @@
 //! The knowledge file, as docs/file-format.md describes it. Equal knowledge gives equal bytes.
 
-mod edits;
+mod history;
+mod migration;
 mod parameters;
+mod rows;
+mod saving;
 mod v1;
 
 use std::{io::Read, path::Path, sync::Arc};
 
+pub use saving::{Backup, Replacing};
 use v1::{Contents, ENDS_TAKE, FOLLOWS, NEW_TAKE, NEW_WEIGHT, OWN_TIME, StoredStep, StoredTrack};
 
-use super::{Code, Knowledge, Names, Origin, Record, RecordingHash, Track, TrackBuilder, Vocabulary, Weight};
+use super::{
+    Code, Knowledge, Names, Origin, Record, RecordingHash, Source, Track, TrackBuilder, Vocabulary, Weight,
+};
 use crate::base::codec::{Format, KNOWLEDGE_MAGIC, Section};
-use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::error::{Error, Result};
 use crate::base::symbol::Symbol;
-use crate::base::{files, parallel, words};
+use crate::base::{parallel, words};
 use crate::model::profile::Profile;
-use crate::model::selector::Selector;
 
 /// The newest version of the knowledge file that this build reads and writes.
-pub const FORMAT_VERSION: u32 = 2;
+pub const FORMAT_VERSION: u32 = 3;
 
 const FORMAT: Format = Format {
     magic: *KNOWLEDGE_MAGIC,
     version: FORMAT_VERSION,
-    sections: &[parameters::NAME, edits::NAME],
+    sections: &[parameters::NAME, migration::EDITS, history::NAME, rows::SOURCES, rows::ROWS],
     noun: "knowledge file",
 };
 
@@ -76,32 +81,6 @@ impl Knowledge {
         Self::from_bytes(&bytes).map_err(|error| error.in_file(path))
     }
 
-    /// Writes a knowledge file atomically.
-    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        files::write_atomically(path, self.to_bytes())
-    }
-
-    /// Like [`save`](Self::save), but refuses to replace a file of another kind, such as a recording.
-    pub fn save_over_knowledge(&self, path: impl AsRef<Path>) -> Result<()> {
-        let (path, mut start) = (path.as_ref(), Vec::new());
-        if path.is_file() {
-            let read = std::fs::File::open(path)
-                .and_then(|file| file.take(FORMAT.magic.len() as u64).read_to_end(&mut start));
-            read.map_err(|error| Error::io("read", path, &error))?;
-            // A recorder's file is empty until its first row, and a crash can leave a file full of zeros.
-            let is_log = path
-                .extension()
-                .is_some_and(|end| ["csv", "tsv", "jsonl", "gz"].iter().any(|log| end == *log));
-            let is_blank = start.iter().all(|&byte| byte == 0) && !is_log;
-            if start != FORMAT.magic && !is_blank {
-                let cause = "it exists and is not a knowledge file; choose another name, or remove it first";
-                let error = Error::new(ErrorKind::Io, cause).caused_by(std::io::ErrorKind::AlreadyExists);
-                return Err(error.in_file(path));
-            }
-        }
-        self.save(path)
-    }
-
     /// The contents of its knowledge file.
     pub fn to_bytes(&self) -> Vec<u8> {
         let Vocabulary { attributes, actions, .. } = &*self.vocabulary;
@@ -114,10 +93,9 @@ impl Knowledge {
         let mut used = vec![false; actions.len()];
         self.steps().for_each(|step| used[usize::from(step.action_code())] = true);
         let actions = Listing::new(actions, &used);
-        let bans: Vec<String> = self.bans.iter().map(Selector::to_string).collect();
         let body = Contents {
             profile: self.profile.text(),
-            bans: bans.iter().map(String::as_str).collect(),
+            bans: Vec::new(),
             tracks: parallel::map((0..self.tracks.len()).collect(), |track| {
                 self.stored(track, &actions, &values)
             }),
@@ -125,11 +103,16 @@ impl Knowledge {
             values: values.into_iter().map(|listing| listing.names).collect(),
         };
         let mut sections = Vec::new();
-        if !self.profile.fits_version_1() {
-            sections.push(Section { name: parameters::NAME, bytes: parameters::write(self).into() });
+        let mut add = |name, bytes: Vec<u8>| sections.push(Section { name, bytes: bytes.into() });
+        if !self.vocabulary.parameters.is_empty() {
+            add(parameters::NAME, parameters::write(self));
         }
         if !self.edit_list.is_empty() {
-            sections.push(Section { name: edits::NAME, bytes: edits::write(&self.edit_list).into() });
+            add(history::NAME, history::write(&self.edit_list));
+        }
+        add(rows::SOURCES, rows::write_sources(self));
+        if !self.kept.is_empty() {
+            add(rows::ROWS, rows::write_rows(&self.kept));
         }
         FORMAT.encode(&body, &sections)
     }
@@ -179,14 +162,13 @@ impl Knowledge {
     /// Reads and validates the contents of a knowledge file.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         let (body, sections) = FORMAT.decode(bytes)?;
-        Self::from_body(body, &sections)
+        let read = Self::from_body(body, &sections)?;
+        Ok(Self { as_read: Some((read.profile.clone(), read.edit_list.clone())), ..read })
     }
 
     fn from_body(contents: Contents, sections: &[Section]) -> Result<Self> {
         let profile = Profile::parse(contents.profile).map_err(|error| error.at("its profile"))?;
-        let bans =
-            contents.bans.iter().map(|ban| Selector::parse_filter(ban, &profile).map_err(|e| e.at("a ban")));
-        let bans = bans.collect::<Result<_>>()?;
+        let section = |name| sections.iter().find(|section| section.name == name).map(|found| &*found.bytes);
         let mut vocabulary = Vocabulary::new(&profile);
         if contents.values.len() != vocabulary.attributes.len() {
             return Err(FORMAT.damaged("its lists of values do not fit its profile"));
@@ -200,21 +182,38 @@ impl Knowledge {
             stored.read(&vocabulary).map_err(|why| FORMAT.damaged(why).at(place))
         });
         let mut tracks = tracks.into_iter().collect::<Result<Vec<Track>>>()?;
-        let columns = match sections.iter().find(|section| section.name == parameters::NAME) {
-            Some(section) => FORMAT.contents(&section.bytes)?,
-            None => Vec::new(),
-        };
+        let columns = section(parameters::NAME).map_or(Ok(Vec::new()), |bytes| FORMAT.contents(bytes))?;
         parameters::read(&columns, vocabulary.parameters.len(), &mut tracks)
             .map_err(|why| FORMAT.damaged(why))?;
         let mut seen = foldhash::HashSet::default();
         if !tracks.iter().all(|track| seen.insert(track.origin.identity())) {
             return Err(FORMAT.damaged("it holds one recording twice"));
         }
-        let edit_list = match sections.iter().find(|section| section.name == edits::NAME) {
-            Some(section) => edits::read(FORMAT.contents(&section.bytes)?),
-            None => Vec::new(),
+        let unreadable = |name| FORMAT.damaged(format!("its section `{name}` cannot be read"));
+        let Some(sources) = section(rows::SOURCES) else {
+            for track in &mut tracks {
+                track.source = Source::Lost;
+                track.guessed = track.origin.authored.then(Arc::default);
+            }
+            let listed = section(migration::EDITS).map_or(Ok(Vec::new()), |bytes| FORMAT.contents(bytes))?;
+            return Self::assemble(profile, Arc::new(vocabulary), tracks)?.migrated(listed, &contents.bans);
         };
-        Ok(Self::assemble(profile, Arc::new(vocabulary), tracks, bans)?.with_edit_list(edit_list))
+        rows::read_sources(sources, &mut tracks).ok_or_else(|| unreadable(rows::SOURCES))?;
+        let kept = section(rows::ROWS).map_or(Some(Vec::new()), rows::read_rows);
+        let list = section(history::NAME).map_or(Some(Vec::new()), history::read);
+        let knowledge = Self::assemble(profile, Arc::new(vocabulary), tracks)?
+            .with_kept(kept.ok_or_else(|| unreadable(rows::ROWS))?)
+            .with_edit_list(list.ok_or_else(|| unreadable(history::NAME))?);
+        let needs_rows = |track: &&Track| track.is_kept() && !track.origin.authored;
+        match knowledge
+            .tracks
+            .iter()
+            .filter(needs_rows)
+            .find(|it| knowledge.kept_of(it.origin.hash).is_empty())
+        {
+            Some(track) => Err(FORMAT.damaged(format!("the rows of `{}` are gone", track.origin.recording))),
+            None => Ok(knowledge),
+        }
     }
 }
 

@@ -5,6 +5,7 @@ use super::metric::{LANES, Lanes, Metric, Probe, lanes_within};
 use super::split::{Located, split};
 use super::tree::{Entries, Node, Tree, VALUE_BITS};
 use crate::play::index::KindSet;
+use crate::play::index::pool::spare;
 
 /// A branch is built with about this many children where it can be, as halving seldom fills it exactly.
 const USUAL_CHILDREN: usize = 12;
@@ -26,6 +27,15 @@ impl Tree {
         };
         tree.root = tree.subtree(points);
         tree
+    }
+
+    pub(super) fn make_room_to_grow(&mut self) {
+        self.leaves.reserve(spare(self.leaves.len()));
+        self.coordinates.reserve(spare(self.coordinates.len()));
+        self.branches.reserve(spare(self.branches.len()));
+        self.ranges.reserve(spare(self.ranges.len()));
+        self.holders.reserve(spare(self.holders.len()));
+        self.kinds.reserve(spare(self.kinds.len()));
     }
 
     /// Halves the largest group of points until each is small enough to be a child.

@@ -99,7 +99,15 @@ impl Metric {
         total
     }
 
-    /// The same for sixteen points, given as one row of coordinates for each term.
+    /// What it costs that one attribute has one of two different codes and not the other. `None` if it has no cost.
+    #[inline]
+    pub(crate) fn cost_between(&self, attribute: usize, one: u16, other: u16) -> Option<u16> {
+        let term = self.terms.iter().find(|term| term.attribute == attribute)?;
+        let apart = if one == 0 || other == 0 { term.most_apart } else { one.abs_diff(other) };
+        Some(apart.min(term.most_apart) * term.cost)
+    }
+
+    /// The costs of sixteen points, given as one row of coordinates for each term.
     #[inline]
     pub(super) fn costs(&self, probes: &[Probe], rows: &[Lanes]) -> Lanes {
         let mut total = Lanes::splat(0);

@@ -17,7 +17,7 @@ use super::key::Layout;
 use super::kinds::KindSet;
 use super::pool::Span;
 use super::table::Table;
-use crate::model::profile::{Confidence, Nearest, Profile};
+use crate::model::profile::{Nearest, Profile};
 
 /// A nearest level, ready to run.
 #[derive(Clone, Debug)]
@@ -29,7 +29,36 @@ pub(crate) struct NearestPlan {
     pub(crate) tree: Option<usize>,
 }
 
+impl NearestPlan {
+    /// Adds the table and the tree that the level needs, unless an earlier level has the same.
+    pub(super) fn new(
+        level: &Nearest,
+        profile: &Profile,
+        layout: &Layout,
+        tables: &mut Vec<Table>,
+        trees: &mut Vec<BucketTree>,
+    ) -> Self {
+        let bins = |attribute: usize| profile.attributes()[attribute].labels.len();
+        let metric =
+            Metric::new(level.costs.iter().map(|cost| (cost.attribute, cost.cost, bins(cost.attribute))));
+        let priced: Vec<usize> = metric.terms().iter().map(|term| term.attribute).collect();
+        let wanted = Table::new(layout, if level.chain { &[] } else { &priced }, &[], level.chain);
+        let table = tables.iter().position(|known| known.is_arranged_like(&wanted)).unwrap_or_else(|| {
+            tables.push(wanted);
+            tables.len() - 1
+        });
+        let tree = (!level.chain).then(|| {
+            trees.iter().position(|known| *known.metric() == metric).unwrap_or_else(|| {
+                trees.push(BucketTree::empty(table, metric.clone()));
+                trees.len() - 1
+            })
+        });
+        Self { settings: level.clone(), metric, table, tree }
+    }
+}
+
 /// Runs of a table that cost the same, with how many steps they hold and of which kinds.
+/// Authored steps are not counted, since they are priced apart.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Alike {
     pub(crate) runs: Span,
@@ -40,7 +69,7 @@ pub(crate) struct Alike {
 impl Alike {
     pub(crate) fn of(table: &Table, runs: Span) -> Self {
         let mut alike = Self { runs, steps: 0, kinds: KindSet::NONE };
-        for run in table.runs(runs) {
+        for run in table.runs(runs).iter().filter(|run| !run.shared.kind.is_authored()) {
             alike.steps += run.members.len;
             alike.kinds.add(KindSet::of(run.shared.kind));
         }
@@ -53,11 +82,6 @@ impl Alike {
 pub(crate) struct BucketTree {
     pub(super) table: usize,
     tree: Tree,
-}
-
-pub(super) fn metric_of(level: &Confidence, profile: &Profile) -> Metric {
-    let bins = |attribute: usize| profile.attributes()[attribute].labels.len();
-    Metric::new(level.costs.iter().map(|cost| (cost.attribute, cost.cost, bins(cost.attribute))))
 }
 
 impl BucketTree {
@@ -81,10 +105,11 @@ impl BucketTree {
         for runs in table.buckets() {
             // The runs of a thinned table may be empty.
             let first = table.runs(runs).iter().find_map(|run| table.members.get(run.members).first());
-            let Some(first) = first else { continue };
+            let alike = Alike::of(table, runs);
+            let Some(first) = first.filter(|_| alike.steps > 0) else { continue };
             let situation = situation_at(first.position);
             coordinates.extend(metric.point(|attribute| layout.fields[attribute].read(situation)));
-            buckets.push(Alike::of(table, runs));
+            buckets.push(alike);
         }
         let width = metric.terms().len();
         let mut points = Vec::with_capacity(buckets.len());
@@ -92,6 +117,10 @@ impl BucketTree {
             points.push((&coordinates[number * width..][..width], bucket));
         }
         self.tree = Tree::build(metric, &mut points);
+    }
+
+    pub(super) fn make_room_to_grow(&mut self) {
+        self.tree.make_room_to_grow();
     }
 
     /// Takes up a change to the bucket of a packed situation.

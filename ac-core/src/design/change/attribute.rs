@@ -1,0 +1,144 @@
+//! Writing an attribute's name, input and bins into its table.
+
+use std::collections::BTreeSet;
+
+use toml_edit::{Table, TableLike};
+
+use super::keys::{numbers, remove_keys};
+use crate::base::toml_list;
+use crate::model::profile::{Attribute, Profile};
+
+/// What an attribute is read from.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Input {
+    /// A column, or arithmetic on columns.
+    Formula(String),
+    /// The change of a formula over this many rows.
+    Change(String, usize),
+    /// `action`, `duration` or an attribute, this many steps back.
+    Previous(String, usize),
+}
+
+impl Input {
+    pub(crate) fn of(attribute: &Attribute) -> Self {
+        let from = attribute.from().unwrap_or_default().to_owned();
+        match (attribute.previous(), attribute.change) {
+            (Some((of, back)), _) => Self::Previous(of.to_owned(), back),
+            (None, Some(rows)) => Self::Change(from, rows),
+            (None, None) => Self::Formula(from),
+        }
+    }
+
+    /// A name for a new attribute with this input, which `profile` does not have yet.
+    pub fn suggested_name(&self, profile: &Profile) -> String {
+        let text = match self {
+            Self::Formula(from) => from.clone(),
+            Self::Change(from, _) => format!("{from} change"),
+            Self::Previous(of, 1) => format!("last {of}"),
+            Self::Previous(of, back) => format!("{of} {back} back"),
+        };
+        let words: Vec<&str> =
+            text.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+        unused(&words.join("_"), &mut profile.inputs().map(|attribute| attribute.name.clone()).collect())
+    }
+
+    /// Whether an attribute with this input can have bins of its own.
+    pub fn may_have_bins(&self) -> bool {
+        !matches!(self, Self::Previous(of, _) if of != "duration")
+    }
+
+    pub(crate) fn write(&self, table: &mut dyn TableLike) {
+        match self {
+            Self::Formula(from) => {
+                remove_keys(table, &["previous", "back", "change"]);
+                toml_list::set(table, "from", from.trim());
+            }
+            Self::Change(from, rows) => {
+                remove_keys(table, &["previous", "back"]);
+                toml_list::set(table, "from", from.trim());
+                toml_list::set(table, "change", *rows as i64);
+            }
+            Self::Previous(of, back) => {
+                remove_keys(table, &["from", "change"]);
+                toml_list::set(table, "previous", of);
+                toml_list::set(table, "back", *back as i64);
+            }
+        }
+        if !self.may_have_bins() {
+            remove_keys(table, &["cuts", "bins", "range", "labels", "names"]);
+        }
+    }
+}
+
+/// How an attribute's values are grouped.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Bins {
+    /// Not at all: it is a category.
+    None,
+    /// By these rising borders.
+    Cuts(Vec<f64>),
+    /// In this many bins, evenly spaced between two numbers.
+    Even(usize, [f64; 2]),
+}
+
+impl Bins {
+    /// Labels stay only with cuts, where the caller may carry them over.
+    pub(crate) fn write(&self, table: &mut dyn TableLike) {
+        match self {
+            Self::None => remove_keys(table, &["cuts", "bins", "range", "labels"]),
+            Self::Cuts(cuts) => {
+                remove_keys(table, &["bins", "range", "names"]);
+                toml_list::set(table, "cuts", numbers(cuts));
+            }
+            Self::Even(count, range) => {
+                remove_keys(table, &["cuts", "labels", "names"]);
+                toml_list::set(table, "bins", *count as i64);
+                toml_list::set(table, "range", numbers(range));
+            }
+        }
+    }
+}
+
+/// An attribute that is not in a profile yet.
+#[derive(Clone, Debug)]
+pub(crate) struct NewAttribute {
+    pub(crate) name: String,
+    pub(crate) input: Input,
+    pub(crate) cuts: Vec<f64>,
+}
+
+impl NewAttribute {
+    /// Its table, without the keys that would only say their defaults.
+    pub(crate) fn table(&self) -> Table {
+        let mut table = Table::from_iter([("name", &self.name)]);
+        self.input.write(&mut table);
+        match &self.input {
+            Input::Formula(from) if *from == self.name => remove_keys(&mut table, &["from"]),
+            Input::Previous(_, 1) => remove_keys(&mut table, &["back"]),
+            _ => {}
+        }
+        if !self.cuts.is_empty() {
+            toml_list::set(&mut table, "cuts", numbers(&self.cuts));
+        }
+        table
+    }
+}
+
+/// `name`, numbered if it is taken. The result is taken from then on.
+pub(crate) fn unused(name: &str, taken: &mut BTreeSet<String>) -> String {
+    let mut free = name.to_owned();
+    let mut number = 1;
+    while !taken.insert(free.clone()) {
+        number += 1;
+        free = format!("{name}_{number}");
+    }
+    free
+}
+
+/// A column's name as arithmetic must spell it.
+pub(crate) fn column_term(name: &str) -> String {
+    let is_word = name.chars().all(|letter| letter.is_alphanumeric() || matches!(letter, '_' | '.'));
+    if is_word && name.starts_with(char::is_alphabetic) { name.to_owned() } else { format!("{{{name}}}") }
+}

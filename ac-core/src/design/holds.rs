@@ -1,0 +1,142 @@
+//! With held controls: how long an agent would hold an action, and the steadiness that makes that as long as its trainer did.
+
+use serde::Serialize;
+
+use crate::base::hash;
+use crate::base::symbol::Symbol;
+use crate::play::decide::{Steady, random};
+use crate::play::replay::Replay;
+
+/// The agent may change this many times as often. Any steadiness makes it react later, so it errs on the quick side.
+const MORE_CHANGES: f64 = 1.2;
+
+/// If an action's odds rise by more than this as soon as it has begun, the situation shows what the player is doing.
+/// The odds then hold an action by themselves, and any steadiness on top of that would only make the agent late.
+const SELF_EVIDENT: f64 = 0.4;
+
+/// For how many frames an action is held, on average.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Holding {
+    /// In the recordings.
+    pub recorded: f64,
+    /// By an agent that chooses steadily on the same odds. In a game its own actions would change what it sees.
+    pub agent: f64,
+}
+
+/// The agent's odds among held actions at one frame, and what the trainer did.
+struct Frame {
+    weights: Vec<(Symbol, i64)>,
+    done: Symbol,
+    /// Whether it comes right after the frame before it in the list.
+    follows: bool,
+}
+
+impl Frame {
+    fn total(&self) -> i64 {
+        self.weights.iter().map(|(_, weight)| weight).sum()
+    }
+
+    /// The odds of what was done.
+    fn odds(&self) -> f64 {
+        let own = self.weights.iter().find(|(action, _)| *action == self.done);
+        own.map_or(0, |(_, weight)| *weight) as f64 / self.total() as f64
+    }
+
+    /// A plain draw by weight.
+    fn draw(&self, random: u64) -> Symbol {
+        let mut point = (random % self.total() as u64) as i64;
+        for &(action, weight) in &self.weights {
+            if point < weight {
+                return action;
+            }
+            point -= weight;
+        }
+        self.done
+    }
+}
+
+/// The frames of some replays at which an action was held and the agent had an answer.
+pub(crate) struct HeldFrames(Vec<Frame>);
+
+impl FromIterator<Self> for HeldFrames {
+    fn from_iter<I: IntoIterator<Item = Self>>(parts: I) -> Self {
+        Self(parts.into_iter().flat_map(|part| part.0).collect())
+    }
+}
+
+impl HeldFrames {
+    pub(crate) fn of(replay: &Replay) -> Self {
+        let settings = replay.index().knowledge().profile().recording();
+        let (mut frames, mut last_take) = (Vec::new(), None);
+        for (moment, decision) in replay.script().moments().iter().zip(replay.decisions()) {
+            let done = moment.action.as_deref().map(Symbol::of_label).filter(|&it| settings.is_held(it));
+            let odds = decision.odds.iter();
+            let weights = odds.map(|(action, odds)| (Symbol::of_label(action), (odds * 1e9) as i64 + 1));
+            let weights: Vec<_> = weights.filter(|&(action, _)| settings.is_held(action)).collect();
+            match done.filter(|_| !weights.is_empty()) {
+                Some(done) => {
+                    frames.push(Frame { weights, done, follows: last_take == Some(moment.take) });
+                    last_take = Some(moment.take);
+                }
+                None => last_take = None,
+            }
+        }
+        Self(frames)
+    }
+
+    /// `None` if there are no frames.
+    pub(crate) fn holding(&self, steadiness: f64) -> Option<Holding> {
+        let starts = self.0.iter().filter(|frame| !frame.follows).count();
+        let mean_hold = |changes: usize| self.0.len() as f64 / (starts + changes) as f64;
+        (starts > 0).then(|| Holding {
+            recorded: mean_hold(self.trainers_changes()),
+            agent: mean_hold(self.agents_changes(steadiness)),
+        })
+    }
+
+    /// The least steadiness that is enough.
+    pub(crate) fn enough_steadiness(&self) -> f64 {
+        if self.gain_after_a_turn() > SELF_EVIDENT {
+            return 0.0;
+        }
+        let most_changes = MORE_CHANGES * self.trainers_changes() as f64;
+        let mut steadiness = 0.25;
+        while steadiness < 60.0 && self.agents_changes(steadiness) as f64 > most_changes {
+            steadiness += if steadiness < 5.0 { 0.25 } else { 1.0 };
+        }
+        steadiness
+    }
+
+    /// By how much the odds of a new action rise, on average, from its first frame to its second.
+    fn gain_after_a_turn(&self) -> f64 {
+        let (mut gain, mut turns) = (0.0, 0);
+        for [before, first, second] in self.0.array_windows() {
+            if first.follows && second.follows && before.done != first.done && first.done == second.done {
+                gain += second.odds() - first.odds();
+                turns += 1;
+            }
+        }
+        gain / f64::from(turns.max(1))
+    }
+
+    fn trainers_changes(&self) -> usize {
+        self.0.array_windows().filter(|[before, now]| now.follows && before.done != now.done).count()
+    }
+
+    /// How often an agent with these odds would change its action.
+    fn agents_changes(&self, steadiness: f64) -> usize {
+        let (mut steady, mut changes) = (Steady::default(), 0);
+        for (number, frame) in (0..).zip(&self.0) {
+            if !frame.follows {
+                steady.held = Some(frame.done);
+            }
+            let held = steady.held;
+            // With any steadiness the draw settles only the very first frame, where the agent starts as the trainer did.
+            let drawn = if steadiness == 0.0 { frame.draw(random(0, number)) } else { frame.done };
+            let chosen =
+                steady.choose(frame.weights.iter().copied(), drawn, steadiness, hash::chain(number, 0));
+            changes += usize::from(frame.follows && held != Some(chosen));
+        }
+        changes
+    }
+}

@@ -1,0 +1,76 @@
+//! The way from a profile through its text to a changed profile, and the changes that follow from edits to knowledge.
+
+use toml_edit::visit_mut::{self, VisitMut};
+use toml_edit::{Array, Decor, DocumentMut, Item, KeyMut, Table, Value};
+
+use super::Profile;
+use crate::base::error::{Error, Result};
+use crate::base::toml_list;
+
+impl Profile {
+    /// The profile that this one's text gives after `edit`. Comments and order survive.
+    pub(crate) fn edited(&self, edit: impl FnOnce(&mut DocumentMut) -> Result<()>) -> Result<Self> {
+        let mut document = toml_list::parse(self.text())?;
+        edit(&mut document)?;
+        Self::from_document(&document)
+    }
+
+    /// An error names no line, since the user has not seen this text.
+    pub(crate) fn from_document(document: &DocumentMut) -> Result<Self> {
+        Self::parse(&document.to_string()).map_err(|error| Error::new(error.kind(), error.cause()))
+    }
+
+    /// The profile with other text for its filters' selectors.
+    pub(crate) fn with_filters_rewritten(&self, rewrite: impl Fn(&str) -> String) -> Result<Self> {
+        let (mut document, mut is_changed) = (toml_list::parse(self.text())?, false);
+        for filter in toml_list::entries(&mut document, "filter") {
+            let old = filter.get("when").and_then(Item::as_str);
+            if let Some(new) = old.map(&rewrite).filter(|new| Some(new.as_str()) != old) {
+                toml_list::set(filter, "when", new);
+                is_changed = true;
+            }
+        }
+        if is_changed { Self::from_document(&document) } else { Ok(self.clone()) }
+    }
+
+    /// The profile without its comments, and without its name if a draft took that from one of these files.
+    pub(crate) fn without_remarks_on<'a>(&self, mut files: impl Iterator<Item = &'a String>) -> Result<Self> {
+        self.edited(|document| {
+            if files.any(|file| file == self.name() || file.split('.').next() == Some(self.name())) {
+                document.remove("name");
+            }
+            Uncommenter.visit_document_mut(document);
+            document.set_trailing("");
+            Ok(())
+        })
+    }
+}
+
+/// Comments are a part of the space around keys, values and tables.
+struct Uncommenter;
+
+impl VisitMut for Uncommenter {
+    fn visit_table_mut(&mut self, table: &mut Table) {
+        *table.decor_mut() = Decor::default();
+        visit_mut::visit_table_mut(self, table);
+    }
+
+    fn visit_table_like_kv_mut(&mut self, mut key: KeyMut<'_>, item: &mut Item) {
+        *key.leaf_decor_mut() = Decor::default();
+        *key.dotted_decor_mut() = Decor::default();
+        visit_mut::visit_table_like_kv_mut(self, key, item);
+    }
+
+    fn visit_array_mut(&mut self, array: &mut Array) {
+        array.set_trailing("");
+        visit_mut::visit_array_mut(self, array);
+    }
+
+    fn visit_value_mut(&mut self, value: &mut Value) {
+        *value.decor_mut() = Decor::default();
+        if let Value::InlineTable(table) = value {
+            table.set_trailing("");
+        }
+        visit_mut::visit_value_mut(self, value);
+    }
+}

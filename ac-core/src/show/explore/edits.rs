@@ -1,0 +1,68 @@
+//! The edits that knowledge remembers, as a window lists and saves them.
+
+use crate::model::edit::{Edit, ListedEdit};
+use crate::model::knowledge::Knowledge;
+use crate::model::selector;
+
+/// A ban, which may have lapsed.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ListedBan {
+    /// What it forbids, with display names, and to whom unless that is everyone.
+    pub text: String,
+    /// Its place in [`Knowledge::filters`], unless it can no longer act.
+    pub filter: Option<usize>,
+    /// What it names that no longer exists, if anything.
+    pub lapsed: Option<String>,
+    /// The edit that takes it away.
+    pub lift: Edit,
+}
+
+impl ListedBan {
+    /// Every ban of the knowledge.
+    pub fn all(knowledge: &Knowledge) -> Vec<Self> {
+        let (profile, mut bans) = (knowledge.profile(), Vec::new());
+        let mut places = profile.filters().len()..;
+        for entry in knowledge.edit_list.iter() {
+            let Some(Edit::Ban(written)) = entry.edit() else { continue };
+            let (text, filter, named) = match entry.selector(profile) {
+                Some(selector) => (selector.with_names(profile), places.next(), selector.to_string()),
+                None => (written.clone(), None, written.clone()),
+            };
+            bans.push(Self { text, filter, lapsed: entry.lapsed.clone(), lift: Edit::Unban(named) });
+        }
+        bans
+    }
+}
+
+/// What an edits file can hold of the edits that knowledge remembers.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Repeatable {
+    /// Those that can be applied again, each with its scope.
+    pub edits: Vec<Edit>,
+    /// A line on each of the others. One that has lapsed could make the whole file fail.
+    pub left_out: Vec<String>,
+}
+
+impl Repeatable {
+    /// Sorts the knowledge's edits into the two kinds.
+    pub fn of(knowledge: &Knowledge) -> Self {
+        let mut sorted = Self::default();
+        let all = knowledge.edits();
+        for (place, listed) in all.iter().enumerate() {
+            let fits = |edit: &&Edit| listed.lapsed.is_none() || lapses_by(edit, &all[place..]);
+            match listed.edit.as_ref().filter(fits) {
+                Some(edit) => sorted.edits.push(edit.clone()),
+                None => sorted.left_out.push(listed.to_string()),
+            }
+        }
+        sorted
+    }
+}
+
+/// Whether one of the `later` edits drops an attribute that it names. In a file it comes first, and so still fits.
+fn lapses_by(edit: &Edit, later: &[ListedEdit]) -> bool {
+    let edit = edit.clone().unwrapped().0;
+    let is_named = |name: &String| edit.selectors().any(|text| !selector::values_of(text, name).is_empty());
+    later.iter().any(|it| matches!(&it.edit, Some(Edit::Generalize { drop }) if drop.iter().any(is_named)))
+}

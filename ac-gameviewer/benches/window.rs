@@ -31,9 +31,9 @@ struct Window {
 }
 
 impl Window {
-    fn open(start: Start) -> Self {
+    fn open((store, start): (Store, Start)) -> Self {
         let ctx = Context::default();
-        let mut window = Self { viewer: GameViewer::new(&ctx, start), ctx, frames: 0 };
+        let mut window = Self { viewer: GameViewer::new(&ctx, store, start), ctx, frames: 0 };
         window.settle();
         window
     }
@@ -99,10 +99,8 @@ fn main() -> Result<()> {
     knowledge.save(&kb)?;
     Pairing::new(Boxer::Best, 1000).record(MINUTES, BufWriter::new(File::create(&log)?))?;
     let start = || {
-        let mut start =
-            Start::new(Store::at(folder.path().join("state")), Store::at(folder.path().join("shared")));
-        (start.knowledge, start.recording) = (Some(kb.clone()), Some(log.clone()));
-        start
+        let start = Start { knowledge: Some(kb.clone()), recording: Some(log.clone()), ..Start::default() };
+        (Store::at(folder.path().join("state")), start)
     };
     let mut window = Window::open(start());
     let decisions = window.viewer.diagnosis().context("the recording did not open")?.score.decisions;

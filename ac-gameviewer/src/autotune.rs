@@ -1,7 +1,5 @@
 //! "Tune for me": the search for better levels, on the recordings that the knowledge was learned from.
 
-use std::{path::PathBuf, time::Duration};
-
 use ac_core::{
     ErrorKind, Knowledge, Progress, Result, Score,
     import::Log,
@@ -10,29 +8,21 @@ use ac_core::{
     words,
 };
 use ac_ui::{
-    kit::{self, FileDialog, Job, Reply},
+    kit::{self, Cached, FileDialog, Job, Reply},
     shell::Dialog,
-    studio::Library,
+    studio::Whereabouts,
     theme::Palette,
     widgets,
 };
-use egui::{Context, ProgressBar, ScrollArea, Ui};
+use egui::{Context, ScrollArea, Ui};
 
 use crate::command::Command;
 
-/// The knowledge's recordings.
-#[derive(Clone, Default)]
-struct Found {
-    logs: Vec<Log>,
-    missing: Vec<String>,
-}
-
 pub(crate) struct AutoTune {
     knowledge: Knowledge,
-    library: Library,
-    folders: Vec<PathBuf>,
-    finding: Option<Job<Found>>,
-    found: Option<Found>,
+    whereabouts: Whereabouts,
+    /// The recordings that were found and the names of the others, by the number of folders searched.
+    found: Cached<(), (Vec<Log>, Vec<String>)>,
     folder_dialog: Option<FileDialog>,
     with_attributes: bool,
     searching: Option<Job<(Tuned, Knowledge)>>,
@@ -45,19 +35,16 @@ impl Dialog<Command> for AutoTune {
     }
 
     fn is_busy(&self) -> bool {
-        self.found.is_none() || self.searching.is_some()
+        self.found.latest().is_none() || self.searching.is_some()
     }
 }
 
 impl AutoTune {
-    /// It looks for the recordings in `folders`. A folder that the user names is remembered in `library`.
-    pub(crate) fn new(knowledge: &Knowledge, library: Library, folders: Vec<PathBuf>) -> Self {
+    pub(crate) fn new(knowledge: &Knowledge, whereabouts: Whereabouts) -> Self {
         Self {
             knowledge: knowledge.clone(),
-            library,
-            folders,
-            finding: None,
-            found: None,
+            whereabouts,
+            found: Cached::default(),
             folder_dialog: None,
             with_attributes: false,
             searching: None,
@@ -67,28 +54,27 @@ impl AutoTune {
 
     /// Gives the tuned knowledge if the user wants it.
     fn ask(&mut self, ctx: &Context) -> Reply<Knowledge> {
-        if let Some(dialog) = &mut self.folder_dialog {
-            let reply = dialog.show(ctx);
-            self.folder_dialog.take_if(|_| reply != Reply::Pending);
-            if let Reply::Given(folder) = reply {
-                self.library.add_folder(&folder);
-                self.folders.insert(0, folder);
-                self.found = None;
-            }
+        if self.folder_dialog.is_some() {
+            FileDialog::take(&mut self.folder_dialog, ctx)
+                .into_iter()
+                .for_each(|folder| self.whereabouts.add(folder));
             return Reply::Pending;
         }
-        self.keep_working(ctx);
+        self.result = Job::take(&mut self.searching).or(self.result.take());
+        let (knowledge, whereabouts) = (self.knowledge.clone(), self.whereabouts.clone());
+        let searched = whereabouts.folders.len() as u64;
+        self.found.get(ctx, searched, (), move |(), progress| {
+            Ok(whereabouts.find_all(&knowledge, progress).unwrap_or_default())
+        });
         kit::modal(ctx, "Tune for me", 540.0, |ui| match (&self.searching, &self.result) {
             (Some(job), _) => {
-                ui.label("Trying levels on play held out from learning…");
-                ui.add(ProgressBar::new(job.fraction()).desired_height(8.0));
-                ctx.request_repaint_after(Duration::from_millis(200));
-                close_button(ui, "Cancel")
+                widgets::progress(ui, "Trying levels on play held out from learning", job.fraction());
+                kit::buttons(ui, &[], "Cancel")
             }
             (None, Some(Ok((tuned, knowledge)))) => {
                 report(ui, tuned);
                 if *knowledge == self.knowledge {
-                    return close_button(ui, "Keep mine");
+                    return kit::buttons(ui, &[], "Keep mine");
                 }
                 kit::buttons(ui, &[("Use these levels", ())], "Keep mine").map(|()| knowledge.clone())
             }
@@ -96,32 +82,17 @@ impl AutoTune {
         })
     }
 
-    fn keep_working(&mut self, ctx: &Context) {
-        if let Some(found) = Job::take(&mut self.finding) {
-            self.found = Some(found.unwrap_or_default());
-        }
-        self.result = Job::take(&mut self.searching).or(self.result.take());
-        if self.found.is_none() && self.finding.is_none() {
-            let (knowledge, folders) = (self.knowledge.clone(), self.folders.clone());
-            let library = self.library.clone();
-            self.finding = Some(Job::spawn(ctx, move |progress| {
-                let (logs, missing) = library.find_all(&knowledge, &folders, progress)?;
-                Ok(Found { logs, missing })
-            }));
-        }
-    }
-
     fn offer(&mut self, ui: &mut Ui) -> Reply<Knowledge> {
         ui.label("Searches for the levels that agree most often with the trainers. Your filters and comments stay, and you see the result before anything changes.");
-        let Some(found) = &self.found else {
+        let Some(Ok((logs, missing))) = self.found.latest() else {
             widgets::note(ui, "Looking for the recordings that the knowledge was learned from…");
-            return close_button(ui, "Cancel");
+            return kit::buttons(ui, &[], "Cancel");
         };
-        let total = words::count(found.logs.len() + found.missing.len(), "recording");
-        ui.label(format!("Found {} of the knowledge's {total}.", found.logs.len()));
-        let kept = found.logs.iter().filter(|log| log.is_kept()).count();
-        let lack = match found.missing.is_empty() {
-            false => Some(format!("Not found: {}.", words::list(&found.missing))),
+        let total = words::count(logs.len() + missing.len(), "recording");
+        ui.label(format!("Found {} of the knowledge's {total}.", logs.len()));
+        let kept = logs.iter().filter(|log| log.is_kept()).count();
+        let lack = match missing.is_empty() {
+            false => Some(format!("Not found: {}.", words::list(missing))),
             true => (kept > 0 && self.with_attributes).then(|| {
                 let kept = words::count(kept, "recording");
                 format!("No log was found for {kept}, so the search has only the columns that the agent reads now.")
@@ -133,9 +104,9 @@ impl AutoTune {
                 self.folder_dialog = Some(FileDialog::folder("Which folder holds the recordings?", None));
             }
         }
-        self.with_attributes &= found.missing.is_empty();
+        self.with_attributes &= missing.is_empty();
         ui.add_enabled(
-            found.missing.is_empty(),
+            missing.is_empty(),
             egui::Checkbox::new(&mut self.with_attributes, "Search attributes and cuts too"),
         );
         if self.with_attributes {
@@ -145,24 +116,15 @@ impl AutoTune {
             );
         }
         if let Some(Err(error)) = &self.result {
-            ui.colored_label(Palette::of(ui).danger, error.to_string());
+            widgets::fault(ui, error);
         }
-        match kit::buttons(ui, if found.logs.is_empty() { &[] } else { &[("Search", ())] }, "Cancel") {
-            Reply::Cancelled => return Reply::Cancelled,
-            Reply::Pending => {}
-            Reply::Given(()) => {
-                let (knowledge, logs, relearn) =
-                    (self.knowledge.clone(), found.logs.clone(), self.with_attributes);
-                self.searching =
-                    Some(Job::spawn(ui.ctx(), move |progress| search(&knowledge, &logs, relearn, progress)));
-            }
-        }
-        Reply::Pending
+        kit::buttons(ui, if logs.is_empty() { &[] } else { &[("Search", ())] }, "Cancel").and_then(|()| {
+            let (knowledge, logs, relearn) = (self.knowledge.clone(), logs.clone(), self.with_attributes);
+            self.searching =
+                Some(Job::spawn(ui.ctx(), move |progress| search(&knowledge, &logs, relearn, progress)));
+            None
+        })
     }
-}
-
-fn close_button(ui: &mut Ui, label: &str) -> Reply<Knowledge> {
-    if kit::buttons::<()>(ui, &[], label) == Reply::Cancelled { Reply::Cancelled } else { Reply::Pending }
 }
 
 fn search(
@@ -215,9 +177,7 @@ fn report(ui: &mut Ui, tuned: &Tuned) {
     });
     ui.label(format!("That flatters a little, since the levels were chosen on the same play.{fair}"));
     ScrollArea::vertical().max_height(200.0).show(ui, |ui| {
-        for warning in &tuned.warnings {
-            ui.colored_label(palette.warning, warning);
-        }
+        widgets::warnings(ui, &tuned.warnings);
         for change in &tuned.changes {
             widgets::note(ui, change.replace('`', ""));
         }

@@ -9,11 +9,12 @@ use ac_core::{
     Error, ErrorKind, Profile, Progress, Result,
     blind::{self, Clip, Judgement, Player, Results, Tally},
     import::{self, Log, Table},
+    stage::{Stage, StageSettings},
     words,
 };
 use ac_ui::{
-    kit::{FileDialog, Job, Notices, Reply},
-    stage::{self, Labels, StageView},
+    kit::{FileDialog, Job, Notices},
+    stage::{self, Audience},
     theme::Palette,
     widgets,
 };
@@ -29,7 +30,7 @@ const PAGE_WIDTH: f32 = 620.0;
 struct Entrant {
     name: String,
     table: Table,
-    stage: StageView,
+    stage: Stage,
     played_by: Player,
 }
 
@@ -61,7 +62,7 @@ impl BlindTest {
     pub(crate) fn new(profile: &Profile, folder: &Path) -> Self {
         Self {
             profile: profile.clone(),
-            rate: stage::rate(profile),
+            rate: StageSettings::of(profile).rate,
             entrants: Vec::new(),
             judge: String::new(),
             clips: 9,
@@ -79,7 +80,9 @@ impl BlindTest {
 
     /// Adds recordings, or folders of them.
     pub(crate) fn add(&mut self, ctx: &egui::Context, paths: Vec<PathBuf>) {
-        self.read(ctx, move || Ok(import::find(&paths)?.logs));
+        if !paths.is_empty() {
+            self.read(ctx, move || Ok(import::find(&paths)?.logs));
+        }
     }
 
     pub(crate) fn read(
@@ -99,7 +102,7 @@ impl BlindTest {
             ui.horizontal(|ui| {
                 ui.set_height(30.0);
                 ui.heading("Blind test");
-                ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+                widgets::at_right(ui, |ui| {
                     open = !ui.button("Leave the blind test").clicked();
                 });
             });
@@ -124,12 +127,8 @@ impl BlindTest {
             }
         }
         self.reading.retain(Option::is_some);
-        match self.dialog.as_mut().map_or(Reply::Pending, |dialog| dialog.show(ctx)) {
-            Reply::Pending => return,
-            Reply::Cancelled => {}
-            Reply::Given(path) => self.add(ctx, vec![path]),
-        }
-        self.dialog = None;
+        let picked = FileDialog::take(&mut self.dialog, ctx);
+        self.add(ctx, picked);
     }
 
     fn setup(&mut self, ui: &mut Ui) -> Result<()> {
@@ -167,8 +166,7 @@ impl BlindTest {
             widgets::note(ui, "A fair test has recordings of both humans and computers.");
         }
         ui.add_space(8.0);
-        let start = ui.add_enabled_ui(!self.entrants.is_empty(), |ui| widgets::primary(ui, "Start")).inner;
-        if start.clicked() { self.start() } else { Ok(()) }
+        if widgets::main_button(ui, "Start", !self.entrants.is_empty()) { self.start() } else { Ok(()) }
     }
 
     fn settings(&mut self, ui: &mut Ui) {
@@ -197,6 +195,7 @@ impl BlindTest {
 
     fn play(&mut self, clips: Vec<Clip>) -> Result<()> {
         let Some(clip) = clips.last() else {
+            // The score is shown even if the file cannot be read.
             self.phase = Phase::Score { everyone: Vec::new() };
             self.phase = Phase::Score { everyone: Judgement::load_all(Path::new(&self.answers_path))? };
             return Ok(());
@@ -216,7 +215,7 @@ impl BlindTest {
         let answer = Panel::bottom("answer").show(ui, |ui| ask(ui, &question, clip, playhead)).inner;
         let entrant = &self.entrants[clip.recording];
         CentralPanel::default()
-            .show(ui, |ui| entrant.stage.show(ui, &entrant.table, playhead.row(), Labels::Hidden));
+            .show(ui, |ui| stage::show(ui, &entrant.stage, &entrant.table, playhead.row(), Audience::Judge));
         let Some(answer) = answer else { return Ok(()) };
         let judgement = Judgement::new(self.judge.trim(), &entrant.name, clip, entrant.played_by, answer);
         Judgement::append(Path::new(&self.answers_path), std::slice::from_ref(&judgement))?;
@@ -243,7 +242,7 @@ impl BlindTest {
 fn read(logs: &[Log], profile: &Profile, progress: &Progress) -> Result<Vec<Entrant>> {
     let entrant = |table: Table| {
         let no_stage = || Error::new(ErrorKind::Profile, "a blind test needs a [stage] table in the profile");
-        let stage = StageView::new(profile, &table).map_err(|error| error.in_file(table.log().path()))?;
+        let stage = Stage::new(profile, &table).map_err(|error| error.in_file(table.log().path()))?;
         let played_by =
             if table.columns().find("ac_choice").is_some() { Player::Computer } else { Player::Human };
         Ok(Entrant { name: table.log().name(), stage: stage.ok_or_else(no_stage)?, table, played_by })

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use ac_core::{Edit, Knowledge, LevelNumber, Origin, StepId, change::Change, stage::StageChange};
-use ac_ui::{document::Saving, kit::Shortcut, play_it::Question, shell::ShellCommand, studio::Task};
+use ac_ui::{kit::Shortcut, play_it::Question, shell::ShellCommand};
 use egui::{Key, Modifiers};
 
 /// A kind of place in a recording.
@@ -70,24 +70,14 @@ pub enum Tab {
 pub enum Command {
     /// Does what it does in every window.
     Shell(ShellCommand),
-    /// Opens knowledge, a recording or a profile, or several at once. Each is known by its extension.
-    Open(Vec<PathBuf>),
-    /// Asks for a knowledge file to open.
-    OpenKnowledge,
     /// Asks for a recording to open.
     OpenRecording,
-    /// Asks for a profile to use with the open steps.
-    OpenProfile,
     /// Follows a recording that the knowledge was learned from.
     Follow(Origin),
     /// Changes the profile, as one step of undo.
     Change(Vec<Change>),
     /// Changes the stage.
     Stage(StageChange),
-    /// Asks for display names for this attribute, beginning with this value.
-    Name(String, String),
-    /// Takes the knowledge with its new display names, and the name of the change.
-    UseNames(Box<Knowledge>, String),
     /// Edits the knowledge.
     Edit(Edit),
     /// Offers to search for better levels.
@@ -142,6 +132,13 @@ pub enum Command {
     Tell(String),
 }
 
+impl Command {
+    /// Opens a recording, a profile or knowledge.
+    pub fn open(path: PathBuf) -> Self {
+        Self::Shell(ShellCommand::OpenFiles(vec![path]))
+    }
+}
+
 impl From<ShellCommand> for Command {
     fn from(command: ShellCommand) -> Self {
         Self::Shell(command)
@@ -151,7 +148,6 @@ impl From<ShellCommand> for Command {
 const PLAIN: Modifiers = Modifiers::NONE;
 const SHIFT: Modifiers = Modifiers::SHIFT;
 const CTRL: Modifiers = Modifiers::COMMAND;
-const CTRL_SHIFT: Modifiers = CTRL.plus(SHIFT);
 
 pub(crate) static SHORTCUTS: &[Shortcut<Command>] = &[
     Shortcut::new(PLAIN, Key::Space, "Play or pause", Command::Play),
@@ -190,27 +186,8 @@ pub(crate) static SHORTCUTS: &[Shortcut<Command>] = &[
     Shortcut::new(PLAIN, Key::Num3, "Diagnosis", Command::Show(Tab::Diagnosis)),
     Shortcut::new(PLAIN, Key::Num4, "Bookmarks", Command::Show(Tab::Bookmarks)),
     Shortcut::new(PLAIN, Key::Num5, "Compare", Command::Show(Tab::Compare)),
-    Shortcut::new(
-        CTRL,
-        Key::N,
-        "New agent from recordings…",
-        Command::Shell(ShellCommand::Studio(Task::NewAgent(Vec::new()))),
-    ),
-    Shortcut::new(CTRL, Key::O, "Open knowledge…", Command::OpenKnowledge),
     Shortcut::new(CTRL, Key::L, "Open recording…", Command::OpenRecording),
-    Shortcut::new(CTRL, Key::S, "Save", Command::Shell(ShellCommand::Save)),
-    Shortcut::new(
-        CTRL_SHIFT,
-        Key::S,
-        "Save knowledge as…",
-        Command::Shell(ShellCommand::SaveAs(Saving::Knowledge)),
-    ),
-    Shortcut::new(CTRL, Key::Z, "Undo", Command::Shell(ShellCommand::Undo)),
-    Shortcut::new(CTRL_SHIFT, Key::Z, "Redo", Command::Shell(ShellCommand::Redo)),
-    Shortcut::new(CTRL, Key::Y, "Redo", Command::Shell(ShellCommand::Redo)),
     Shortcut::new(PLAIN, Key::F5, "Play it", Command::Trial(Question::BeforeAndAfter)),
-    Shortcut::new(CTRL, Key::Q, "Quit", Command::Shell(ShellCommand::Quit)),
-    Shortcut::new(PLAIN, Key::F1, "Keyboard shortcuts", Command::Shell(ShellCommand::Help)),
 ];
 
 pub(crate) const GESTURES: &[(&str, &str)] = &[

@@ -15,7 +15,7 @@ use ac_ui::{
     theme::Palette,
     widgets::{self, fields},
 };
-use egui::{ComboBox, Context, DragValue, Grid, TextEdit, Ui, WidgetType};
+use egui::{Context, DragValue, Grid, TextEdit, Ui};
 
 use crate::{game::Game, recordings, session::Session};
 
@@ -76,17 +76,12 @@ impl ExpectationForm {
                 format!("The odds are {} now, so it {verdict}.", widgets::percent(odds)),
             );
             if let Some(error) = &self.error {
-                ui.colored_label(Palette::of(ui).danger, error);
+                widgets::fault(ui, error);
             }
-            match kit::buttons(ui, &[("Save expectation", ())], "Cancel") {
-                Reply::Cancelled => return Reply::Cancelled,
-                Reply::Pending => {}
-                Reply::Given(()) => match self.save() {
-                    Ok(()) => return Reply::Given(format!("Added to {}", self.file)),
-                    Err(error) => self.error = Some(error.to_string()),
-                },
-            }
-            Reply::Pending
+            kit::buttons(ui, &[("Save expectation", ())], "Cancel").and_then(|()| {
+                self.error = self.save().err().map(|error| error.to_string());
+                self.error.is_none().then(|| format!("Added to {}", self.file))
+            })
         })
     }
 
@@ -96,11 +91,11 @@ impl ExpectationForm {
         ui.end_row();
         ui.label(format!("At row {}", words::thousands(self.row)));
         ui.horizontal(|ui| {
-            let subjects = &self.subjects;
-            let combo = ComboBox::from_id_salt("subject").width(150.0).height(320.0);
-            let combo =
-                combo.show_index(ui, &mut self.subject, subjects.len(), |place| &subjects[place].label);
-            fields::named(combo, WidgetType::ComboBox, "Expected action");
+            let (shown, all) =
+                (&self.subjects[self.subject].label, self.subjects.iter().map(|it| &it.label).enumerate());
+            self.subject = fields::choice(ui, "Expected action", 150.0, &self.subject, shown, all)
+                .inner
+                .unwrap_or(self.subject);
             ui.radio_value(&mut self.at_least, true, "at least");
             ui.radio_value(&mut self.at_least, false, "at most");
             ui.add(DragValue::new(&mut self.percent).range(0..=100).suffix("%"));

@@ -8,10 +8,9 @@ use ac_core::{
     diagnosis::{Diagnosis, Options},
     import::{Grown, Table},
     picture::ActionLabels,
-    stage::Lineup,
+    stage::{Lineup, Stage, StageSettings},
     why,
 };
-use ac_ui::stage::{self, StageView};
 
 use crate::command::Mark;
 
@@ -55,7 +54,7 @@ pub(crate) struct Game {
     pub(crate) diagnosis: Diagnosis,
     /// Names in the profile that are near misses of the steps' own.
     pub(crate) misspellings: Vec<String>,
-    pub(crate) stage: Result<Option<StageView>>,
+    pub(crate) stage: Result<Option<Stage>>,
     /// Rows a second.
     pub(crate) rate: f64,
     /// Whether the knowledge has steps from this recording.
@@ -165,14 +164,14 @@ impl Game {
         let mut game = Self {
             diagnosis,
             misspellings: knowledge.misspellings(),
-            stage: StageView::new(profile, &table),
-            rate: stage::rate(profile),
+            stage: Stage::new(profile, &table),
+            rate: StageSettings::of(profile).rate,
             learned_from: knowledge.recordings().any(|origin| origin.hash == script.hash()),
             lineup: Lineup::of(profile, &table),
             player: None,
             moments: Vec::new(),
             rows: Vec::new(),
-            labels: ActionLabels::with_others(knowledge, actions.iter().copied()),
+            labels: ActionLabels::new(knowledge, actions.iter().copied()),
             runs: Vec::new(),
             actions: actions.into_iter().map(str::to_owned).collect(),
             lanes: Default::default(),
@@ -181,14 +180,14 @@ impl Game {
             script,
             replay,
         };
-        game.follow(game.lineup.as_ref().is_some_and(Lineup::is_simultaneous).then_some(0));
+        game.follow(game.lineup.as_ref().is_some_and(|lineup| lineup.is_simultaneous).then_some(0));
         game
     }
 
     /// Keeps to one player's moments, or takes everyone's.
     pub(crate) fn follow(&mut self, player: Option<usize>) {
         self.player =
-            player.filter(|&player| self.lineup.as_ref().is_some_and(|all| player < all.names().len()));
+            player.filter(|&player| self.lineup.as_ref().is_some_and(|all| player < all.names.len()));
         let mut moments: Vec<usize> = (0..self.script.moments().len()).collect();
         moments.retain(|&moment| self.player.is_none() || self.player_of(self.row_of(moment)) == self.player);
         moments.sort_by_key(|&moment| self.row_of(moment));

@@ -1,6 +1,6 @@
 //! The game viewer: step through a recording, see why each action was chosen, and tune the levels.
 //!
-//! This library has no interface to build on. Its items are hidden from these docs: they are public only so that the
+//! This library has no interface to build on. Its items are public only so that the
 //! `ac-gameviewer` program, its tests and its benchmark can drive the window, and may change in any release.
 
 mod app;
@@ -22,7 +22,5 @@ mod timeline;
 mod transport;
 mod viewport;
 
-#[doc(hidden)]
 pub use app::{GameViewer, PROGRAM, Start};
-#[doc(hidden)]
 pub use command::{Command, Mark, Tab};

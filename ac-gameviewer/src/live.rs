@@ -12,7 +12,7 @@ use egui::Context;
 
 use crate::game::{Game, Inputs};
 
-/// How often the file is looked at.
+/// The rows that are written within this time are read together.
 const LOOK: Duration = Duration::from_millis(50);
 /// A recording that has not grown for this long is no longer called live.
 const QUIET: Duration = Duration::from_secs(2);
@@ -48,7 +48,7 @@ impl Live {
     pub(crate) fn new(ctx: &Context, path: &Path) -> Self {
         Self {
             path: path.to_owned(),
-            watch: Watch::every(ctx, path, LOOK),
+            watch: Watch::new(ctx, path, LOOK),
             is_behind: false,
             tail: None,
             reading: None,

@@ -4,7 +4,6 @@ use std::{borrow::Cow, sync::Arc};
 
 use ac_core::{Result, Selector, diagnosis::Changes, words};
 use ac_ui::{kit::Store, widgets::SelectorBox};
-use egui::Context;
 
 use crate::{
     bookmarks::Bookmarks,
@@ -18,6 +17,7 @@ use crate::{
 pub(crate) struct Comparison {
     pub(crate) before: Arc<Game>,
     pub(crate) changes: Changes,
+    /// The rows of those that the followed player made.
     rows: Vec<usize>,
 }
 
@@ -35,11 +35,7 @@ impl Followed {
             != (game.inputs.version, game.inputs.include_self);
         let comparison = (changed && before.rows == game.rows).then(|| {
             let changes = Changes::between(&before.replay, &game.replay);
-            Comparison {
-                before: Arc::clone(before),
-                rows: game.rows_where(|moment| changes.moments.binary_search(&moment).is_ok()),
-                changes,
-            }
+            Comparison { before: Arc::clone(before), changes, rows: Vec::new() }
         });
         Self { game, comparison }
     }
@@ -133,9 +129,7 @@ impl Session {
         if game.player != player {
             game.follow(player);
         }
-        if let Some(Comparison { changes, rows, .. }) = &mut self.comparison
-            && player != self.game.player
-        {
+        if let Some(Comparison { changes, rows, .. }) = &mut self.comparison {
             *rows = game.rows_where(|moment| changes.moments.binary_search(&moment).is_ok());
         }
         self.search.run(&game);
@@ -160,10 +154,6 @@ impl Session {
         self.comparison = None;
         self.bookmarks = Bookmarks::load(store, &self.game);
         Ok(())
-    }
-
-    pub(crate) fn advance(&mut self, ctx: &Context) {
-        self.playhead.advance(ctx, self.game.rate);
     }
 
     /// The decision in force at the playhead.

@@ -1,7 +1,7 @@
 //! Following one player of a recording that holds several.
 
 use ac_ui::widgets::fields;
-use egui::{ComboBox, Ui, WidgetType};
+use egui::Ui;
 
 use crate::{command::Command, game::Game, session::Session};
 
@@ -40,17 +40,17 @@ impl Session {
 
 /// The menu of players, if there are several.
 pub(crate) fn chooser(ui: &mut Ui, game: &Game, commands: &mut Vec<Command>) {
-    let Some(names) = game.lineup.as_ref().map(|lineup| lineup.names()) else { return };
+    let Some(names) = game.lineup.as_ref().map(|lineup| &lineup.names) else { return };
     let shown = game.player.map_or(EVERYONE, |player| &names[player]);
-    let combo =
-        ComboBox::from_id_salt("player").selected_text(ac_core::words::excerpt(shown)).show_ui(ui, |ui| {
-            let players = names.iter().enumerate().map(|(player, name)| (Some(player), name.as_str()));
-            for (player, name) in players.chain([(None, EVERYONE)]) {
-                if ui.selectable_label(game.player == player, name).clicked() {
-                    commands.push(Command::FollowPlayer(player));
-                }
-            }
-        });
-    fields::named(combo.response, WidgetType::ComboBox, "Player")
-        .on_hover_text("Whose decisions are shown. You can also click a player on the stage");
+    let players = names.iter().enumerate().map(|(player, name)| (Some(player), name.as_str()));
+    let list = fields::choice(
+        ui,
+        "Player",
+        100.0,
+        &game.player,
+        ac_core::words::excerpt(shown),
+        players.chain([(None, EVERYONE)]),
+    );
+    commands.extend(list.inner.map(Command::FollowPlayer));
+    list.response.on_hover_text("Whose decisions are shown. You can also click a player on the stage");
 }

@@ -1,8 +1,11 @@
 //! The buttons that move through the recording, and the search box.
 
 use ac_core::words;
-use ac_ui::{theme::Palette, widgets::fields};
-use egui::{Align, Button, ComboBox, Layout, RichText, Ui, WidgetType, vec2};
+use ac_ui::{
+    theme::Palette,
+    widgets::{self, fields},
+};
+use egui::{Align, Button, Layout, RichText, Ui, WidgetType, vec2};
 
 use crate::{
     command::{Command, Mark},
@@ -14,15 +17,16 @@ pub(crate) fn show(ui: &mut Ui, session: &mut Session, commands: &mut Vec<Comman
     ui.horizontal(|ui| {
         ui.scope(|ui| buttons(ui, session, commands));
         let speed = &mut session.playhead.speed;
-        let combo = ComboBox::from_id_salt("speed").width(62.0).selected_text(format!("{speed}×")).show_ui(
+        let list = fields::choice(
             ui,
-            |ui| {
-                for choice in SPEEDS {
-                    ui.selectable_value(speed, choice, format!("{choice}×"));
-                }
-            },
+            "Speed",
+            62.0,
+            speed,
+            format!("{speed}×"),
+            SPEEDS.map(|it| (it, format!("{it}×"))),
         );
-        fields::named(combo.response, WidgetType::ComboBox, "Speed").on_hover_text("Speed (Up and Down)");
+        *speed = list.inner.unwrap_or(*speed);
+        list.response.on_hover_text("Speed (Up and Down)");
         crate::team::chooser(ui, &session.game, commands);
         let (row, game) = (session.row(), &session.game);
         ui.monospace(format!("{} / {}", clock(row, game.rate), clock(game.table.len(), game.rate)));
@@ -30,7 +34,7 @@ pub(crate) fn show(ui: &mut Ui, session: &mut Session, commands: &mut Vec<Comman
         let last = game.table.len().saturating_sub(1) as u32;
         commands
             .extend(fields::number(ui, "Row", row as u32, 0..=last).map(|row| Command::GoTo(row as usize)));
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+        widgets::at_right(ui, |ui| {
             let marked = session.bookmarks.names().contains_key(&session.decision_row());
             let text = RichText::new(if marked { "★ Bookmarked" } else { "☆ Bookmark" });
             let button = ui.button(if marked { text.color(Palette::of(ui).lit) } else { text });

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, fmt};
 
-use ac_core::{picture, words};
+use ac_core::{why, words};
 use comfy_table::{CellAlignment, presets};
 
 /// Rows of cells. A heading that starts with `>` marks a column of figures, which is aligned to the right.
@@ -46,7 +46,7 @@ pub(crate) fn odds(odds: &BTreeMap<String, f64>) -> String {
     let mut odds: Vec<_> = odds.iter().collect();
     odds.sort_by(|a, b| b.1.total_cmp(a.1));
     let show =
-        |&(action, &odds): &(&String, &f64)| format!("{} {}", words::excerpt(action), picture::percent(odds));
+        |&(action, &odds): &(&String, &f64)| format!("{} {}", words::excerpt(action), why::percent(odds));
     let shown = odds.iter().take(MOST).map(show).collect::<Vec<_>>().join(", ");
     match odds.len() {
         0 => "no answer".into(),

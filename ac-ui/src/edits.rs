@@ -26,7 +26,7 @@ pub fn line(ui: &mut Ui, text: impl Into<RichText>, lapsed: Option<&str>) {
 }
 
 /// Warns of the document's lapsed edits, until the user hides those. Returns whether they want to see them all.
-pub fn lapsed_banner(ui: &mut Ui, document: &Document) -> bool {
+pub(crate) fn lapsed_banner(ui: &mut Ui, document: &Document) -> bool {
     let lapsed: Vec<&ListedEdit> = document.listed().iter().filter(|edit| edit.lapsed.is_some()).collect();
     let summaries: Vec<&str> = lapsed.iter().map(|edit| edit.summary.as_str()).collect();
     let hidden = Id::new(("lapsed", document.path(), summaries));
@@ -62,4 +62,15 @@ pub fn lapsed_list<'a>(ui: &mut Ui, edits: impl IntoIterator<Item = &'a ListedEd
             widgets::card(ui, |ui| line(ui, &edit.summary, edit.lapsed.as_deref()));
         }
     });
+}
+
+/// Undo and Redo, which name their changes under the pointer. A click gives how many changes are to be in force.
+pub fn undo_buttons(ui: &mut Ui, document: &Document) -> Option<usize> {
+    let mut button = |name, change: Option<&str>| {
+        ui.add_enabled(change.is_some(), egui::Button::new(name))
+            .on_hover_text(change.unwrap_or_default())
+            .clicked()
+    };
+    let (undo, redo) = (button("Undo", document.undoable()), button("Redo", document.redoable()));
+    undo.then(|| document.done() - 1).or(redo.then(|| document.done() + 1))
 }

@@ -3,13 +3,14 @@
 use std::path::PathBuf;
 
 use ac_core::{
-    Edit, Knowledge, StepId,
+    Edit, StepId,
     explore::{MergeChoices, Selection},
+    picture::Focus,
 };
-use ac_ui::{document::Saving, kit::Shortcut, shell::ShellCommand, studio::Task};
+use ac_ui::{kit::Shortcut, shell::ShellCommand};
 use egui::{Key, Modifiers};
 
-use crate::view::{Focus, Settings};
+use crate::view::Settings;
 
 /// The pages of the panel on the right.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -27,7 +28,9 @@ pub(crate) enum Tab {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Command {
     Shell(ShellCommand),
-    File(FileCommand),
+    /// Asks for a path, and then does this with it.
+    Ask(Purpose),
+    WithPath(Purpose, PathBuf),
     Edit(EditCommand),
     View(ViewCommand),
     Tab(Tab),
@@ -40,23 +43,9 @@ pub(crate) enum Command {
     Watch(StepId, u64),
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) enum FileCommand {
-    /// Asks for a path first.
-    Ask(Purpose),
-    /// Loads the file as something else has changed it, and applies the history's edits to that.
-    Reapply,
-    Export(PathBuf),
-    /// Looks in this folder for the recording of a step, and opens its moment in the game viewer.
-    WatchIn(StepId, PathBuf),
-    UseProfile(PathBuf),
-}
-
 /// What a path is wanted for.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Purpose {
-    Open,
-    Profile,
     Merge,
     ApplyEdits,
     /// With the usual extension.
@@ -72,16 +61,10 @@ pub(crate) enum EditCommand {
     Remove,
     Ban,
     Reweight(f64),
-    Merge(PathBuf),
     /// Does the last merge in another way.
     MergeAgain(MergeChoices),
-    ApplyFile(PathBuf),
     Author,
     Generalize,
-    /// Asks for display names for this attribute, beginning with this value.
-    Name(String, String),
-    /// Takes the knowledge with its new display names, and the name of the change.
-    UseNames(Box<Knowledge>, String),
     GoTo(usize),
 }
 
@@ -100,8 +83,6 @@ pub(crate) enum ViewCommand {
     Expand,
     OpenFiner,
     Back,
-    Frequent,
-    Overview,
     Arrange,
     Unpin,
     Fit,
@@ -112,12 +93,6 @@ pub(crate) enum ViewCommand {
 impl From<ShellCommand> for Command {
     fn from(command: ShellCommand) -> Self {
         Self::Shell(command)
-    }
-}
-
-impl From<FileCommand> for Command {
-    fn from(command: FileCommand) -> Self {
-        Self::File(command)
     }
 }
 
@@ -135,24 +110,10 @@ impl From<ViewCommand> for Command {
 
 const NONE: Modifiers = Modifiers::NONE;
 const CTRL: Modifiers = Modifiers::COMMAND;
-const CTRL_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
 
 pub(crate) static SHORTCUTS: &[Shortcut<Command>] = &[
-    Shortcut::new(
-        CTRL,
-        Key::N,
-        "New agent from recordings…",
-        Command::Shell(ShellCommand::Studio(Task::NewAgent(Vec::new()))),
-    ),
-    Shortcut::new(CTRL, Key::O, "Open…", Command::File(FileCommand::Ask(Purpose::Open))),
-    Shortcut::new(CTRL, Key::S, "Save", Command::Shell(ShellCommand::Save)),
-    Shortcut::new(CTRL_SHIFT, Key::S, "Save as…", Command::Shell(ShellCommand::SaveAs(Saving::Knowledge))),
-    Shortcut::new(CTRL, Key::M, "Merge a file…", Command::File(FileCommand::Ask(Purpose::Merge))),
-    Shortcut::new(CTRL, Key::E, "Export as PNG…", Command::File(FileCommand::Ask(Purpose::Export("png")))),
-    Shortcut::new(CTRL, Key::Q, "Quit", Command::Shell(ShellCommand::Quit)),
-    Shortcut::new(CTRL, Key::Z, "Undo", Command::Shell(ShellCommand::Undo)),
-    Shortcut::new(CTRL_SHIFT, Key::Z, "Redo", Command::Shell(ShellCommand::Redo)),
-    Shortcut::new(CTRL, Key::Y, "Redo", Command::Shell(ShellCommand::Redo)),
+    Shortcut::new(CTRL, Key::M, "Merge a file…", Command::Ask(Purpose::Merge)),
+    Shortcut::new(CTRL, Key::E, "Export as PNG…", Command::Ask(Purpose::Export("png"))),
     Shortcut::new(NONE, Key::Delete, "Remove the selection", Command::Edit(EditCommand::Remove)),
     Shortcut::new(CTRL, Key::B, "Ban the selection", Command::Edit(EditCommand::Ban)),
     Shortcut::new(CTRL, Key::F, "Search", Command::Search),
@@ -166,8 +127,18 @@ pub(crate) static SHORTCUTS: &[Shortcut<Command>] = &[
     Shortcut::new(NONE, Key::N, "Show neighbours", Command::View(ViewCommand::Expand)),
     Shortcut::new(NONE, Key::I, "Open into finer nodes", Command::View(ViewCommand::OpenFiner)),
     Shortcut::new(Modifiers::ALT, Key::ArrowLeft, "Previous view", Command::View(ViewCommand::Back)),
-    Shortcut::new(NONE, Key::Home, "Most frequent behaviour", Command::View(ViewCommand::Frequent)),
-    Shortcut::new(NONE, Key::O, "Overview of the whole level", Command::View(ViewCommand::Overview)),
+    Shortcut::new(
+        NONE,
+        Key::Home,
+        "Most frequent behaviour",
+        Command::View(ViewCommand::Focus(Focus::Frequent)),
+    ),
+    Shortcut::new(
+        NONE,
+        Key::O,
+        "Overview of the whole level",
+        Command::View(ViewCommand::Focus(Focus::Whole)),
+    ),
     Shortcut::new(NONE, Key::F, "Fit to the window", Command::View(ViewCommand::Fit)),
     Shortcut::new(NONE, Key::Plus, "Zoom in", Command::View(ViewCommand::ZoomIn)),
     Shortcut::new(NONE, Key::Equals, "Zoom in", Command::View(ViewCommand::ZoomIn)),
@@ -175,7 +146,6 @@ pub(crate) static SHORTCUTS: &[Shortcut<Command>] = &[
     Shortcut::new(CTRL, Key::T, "Table of action nodes", Command::ToggleTable),
     Shortcut::new(CTRL, Key::L, "View settings", Command::ToggleSidebar),
     Shortcut::new(NONE, Key::F5, "Play it", Command::PlayIt),
-    Shortcut::new(NONE, Key::F1, "Keyboard shortcuts", Command::Shell(ShellCommand::Help)),
 ];
 
 pub(crate) const GESTURES: &[(&str, &str)] = &[

@@ -21,7 +21,7 @@ struct Args {
 }
 
 fn main() -> ExitCode {
-    let Args { mut files } = terminal::arguments();
+    let Args { files } = terminal::arguments();
     if files.len() > 1
         && let Some(other) = files.iter().find(|path| !studio::holds_recordings(path))
     {
@@ -30,8 +30,5 @@ fn main() -> ExitCode {
         terminal::exit_with(&Args::command().error(ErrorKind::TooManyValues, cause));
     }
     let instead = "To draw a graph without a window, run: ac-processor export KB -o graph.svg";
-    kit::run("ac-viewer", instead, |ctx| match files.len() {
-        0 | 1 => Viewer::new(ctx, Store::of("ac-viewer"), files.pop()),
-        _ => Viewer::with_recordings(ctx, Store::of("ac-viewer"), files),
-    })
+    kit::run("ac-viewer", instead, |ctx| Viewer::new(ctx, Store::of("ac-viewer"), files))
 }

@@ -6,6 +6,7 @@
 use std::{hint::black_box, time::Duration};
 
 use ac_core::{Agent, Index, Result, Row};
+use ac_samples::common::Contestant;
 use ac_samples::soccer::{
     self, Fixture, Pairing, Team,
     game::{Action, FRAME_RATE, MATCH_TICKS, Position, Side, TICK_FRAMES},

@@ -1,9 +1,7 @@
 use ac_core::{
-    Columns, Edit, Graph, Knowledge, Learner, Profile, Progress, Row,
-    explore::{
-        ActionSequence, Change, Column, Completion, History, Overlap, Pick, Selection, Summary, banned_steps,
-        node_table,
-    },
+    Columns, Edit, Graph, Knowledge, Learner, Profile, Row,
+    explore::{ActionSequence, Overlap, Pick, Selection, Summary, complete_selector},
+    picture::{Focus, Limits, Part},
 };
 
 const PROFILE: &str = r#"
@@ -51,11 +49,17 @@ fn applied(knowledge: &Knowledge, edits: Vec<Edit>) -> Knowledge {
     edits.iter().fold(knowledge.clone(), |knowledge, edit| knowledge.apply(edit).unwrap().knowledge)
 }
 
+/// For each step, whether its summary says that it is banned.
+fn banned_steps(knowledge: &Knowledge) -> Vec<bool> {
+    let graph = Graph::at_level(knowledge, 0).unwrap();
+    knowledge.steps().map(|step| Summary::of(&graph, &[step.id()]).banned == 1).collect()
+}
+
 #[test]
 fn completion_offers_fields_operators_values_and_and() {
     let knowledge = knowledge();
     let offers = |text: &str| -> Vec<String> {
-        Completion::all(text, &knowledge, false).into_iter().map(|found| found.text).collect()
+        complete_selector(text, &knowledge, false).into_iter().map(|(_, whole)| whole).collect()
     };
     assert_eq!(offers("pl"), ["place = ", "outcome.place = "]);
     assert_eq!(offers("place "), ["place = ", "place != "]);
@@ -68,7 +72,7 @@ fn completion_offers_fields_operators_values_and_and() {
     assert_eq!(offers(r#"place = "out and"#), [r#"place = "out and about""#]);
     assert_eq!(offers(r#"outcome."time" >= l"#)[0], r#"outcome."time" >= late"#);
     assert!(offers("é and ☃ = \"").is_empty());
-    assert_eq!(Completion::all("now.p", &knowledge, true)[0].word, "now.place");
+    assert_eq!(complete_selector("now.p", &knowledge, true)[0].0, "now.place");
 }
 
 #[test]
@@ -76,16 +80,16 @@ fn removing_any_pick_removes_exactly_its_steps() {
     let knowledge = knowledge();
     for attributes in [&[][..], &[0], &[0, 1]] {
         let graph = Graph::over(&knowledge, attributes);
-        let situations = graph.situation_ids().map(|id| Pick::situation(&graph, id));
-        let nodes = graph.action_node_ids().map(|node| Pick::action_node(&graph, node));
-        let transitions =
-            graph.transitions().iter().map(|way| Pick::transition(&graph, way.node, way.outcome));
-        for selection in situations.chain(nodes).chain(transitions).map(|pick| Selection::of([pick])) {
+        let situations = graph.situation_ids().map(Pick::Situation);
+        let nodes = graph.action_node_ids().map(Pick::Action);
+        let transitions = graph.transitions().iter().map(|way| Pick::Transition(way.node, way.outcome));
+        for selection in situations.chain(nodes).chain(transitions).map(|pick| Selection::of(&graph, [pick]))
+        {
             assert_eq!(
-                crate::facts(&applied(&knowledge, selection.remove())),
-                crate::facts(&knowledge.keep(|step| !selection.steps().contains(&step.id())))
+                crate::facts(&applied(&knowledge, selection.selectors().map(Edit::Remove).collect())),
+                crate::facts(&knowledge.keep(|step| !selection.steps.contains(&step.id())))
             );
-            assert_eq!(selection.found_in(&knowledge).steps(), selection.steps());
+            assert_eq!(selection.found_in(&knowledge).steps, selection.steps);
         }
     }
 }
@@ -96,11 +100,10 @@ fn banning_or_narrowing_any_arrow_reaches_only_its_steps() {
     for attributes in [&[][..], &[0], &[0, 1]] {
         let graph = Graph::over(&knowledge, attributes);
         for way in graph.transitions() {
-            let pick = Pick::transition(&graph, way.node, way.outcome);
-            let narrowed = pick.narrowed(&knowledge, "action", graph.action(way.node)).unwrap();
-            let arrow = Selection::of([pick]);
-            let own: Vec<bool> = knowledge.steps().map(|step| arrow.steps().contains(&step.id())).collect();
-            for selection in [Selection::of([narrowed]), arrow] {
+            let arrow = Selection::of(&graph, [Pick::Transition(way.node, way.outcome)]);
+            let narrowed = arrow.narrowed(&knowledge, "action", graph.action(way.node)).unwrap();
+            let own: Vec<bool> = knowledge.steps().map(|step| arrow.steps.contains(&step.id())).collect();
+            for selection in [narrowed, arrow] {
                 assert_eq!(banned_steps(&applied(&knowledge, selection.ban(knowledge.profile()))), own);
             }
         }
@@ -112,10 +115,13 @@ fn nested_picks_are_reweighted_once_and_bans_go_by_now() {
     let knowledge = knowledge();
     let graph = Graph::over(&knowledge, &[0, 1]);
     let jab = graph.node_of(knowledge.steps().next().unwrap().id());
-    let node = Selection::of([Pick::action_node(&graph, jab)]);
-    let both = node.toggled(Pick::situation(&graph, graph.action_nodes()[jab.index()].situation));
+    let node = Selection::of(&graph, [Pick::Action(jab)]);
+    let both = node.toggled(&graph, Pick::Situation(graph.action_nodes()[jab.index()].situation));
     let weights: Vec<f64> =
-        applied(&knowledge, both.reweight(3.0)).steps().map(|step| step.weight()).collect();
+        applied(&knowledge, both.selectors().map(|selector| Edit::Reweight { selector, by: 3.0 }).collect())
+            .steps()
+            .map(|step| step.weight())
+            .collect();
     assert_eq!(weights, [3.0, 3.0, 1.0, 3.0, 1.0, 3.0, 3.0]);
 
     let ban = node.ban(knowledge.profile());
@@ -137,21 +143,23 @@ fn sequences_stop_at_takes_and_removed_steps_but_pass_over_hidden_actions() {
         pairs(&applied(&knowledge, vec![Edit::Remove("action = idle".into())]), &idle),
         ["jab-hook 1", "jab-duck 1"]
     );
-    let paths = ActionSequence::commonest(&knowledge, None, 2, &idle, 1)[0]
-        .paths(&Graph::over(&knowledge, &[0]), &idle);
-    assert_eq!(paths.iter().map(Vec::len).collect::<Vec<_>>(), [3, 2]);
+    let (commonest, graph) =
+        (ActionSequence::commonest(&knowledge, None, 2, &idle, 1), Graph::over(&knowledge, &[0]));
+    let limits = Limits { hidden: idle.to_vec(), ..Limits::default() };
+    let parts = [0, 1].map(|path| Part::new(&graph, &Focus::Sequence(commonest[0].clone(), path), &limits));
+    assert_eq!(parts.map(|part| (part.path.len(), part.paths)), [(3, 2), (2, 2)]);
 }
 
 #[test]
-fn summary_overlap_and_table() {
+fn summary_and_overlap() {
     let knowledge = applied(&knowledge(), vec![Edit::Reweight { selector: "action = duck".into(), by: 6.0 }]);
     let graph = Graph::over(&knowledge, &[1]);
-    let early = Selection::of([Pick::search(&knowledge, r#""time" = early"#).unwrap()]);
-    let summary = Summary::of(&graph, early.steps());
+    let early = Selection::search(&knowledge, r#""time" = early"#).unwrap();
+    let summary = Summary::of(&graph, &early.steps);
     let actions: Vec<_> = summary
         .actions
         .iter()
-        .map(|action| (action.tally.value.as_str(), action.tally.share, action.durations.median))
+        .map(|action| (action.value.as_str(), action.share, summary.durations[&action.value][1]))
         .collect();
     assert_eq!(actions, [("duck", 0.6, 1), ("jab", 0.3, 4), ("idle", 0.1, 1)]);
     assert_eq!((summary.trainers[0].value.as_str(), summary.trainers[0].share), ("bo b", 0.7));
@@ -161,10 +169,6 @@ fn summary_overlap_and_table() {
     let overlap = Overlap::of(&graph);
     let own: Vec<_> = overlap.trainers.iter().map(|trainer| (trainer.own_nodes, trainer.own_steps)).collect();
     assert_eq!((overlap.common_nodes, own), (1, vec![(2, 3), (1, 1)]));
-
-    let rows = node_table(&graph, &["idle".into()], Column::Duration, true);
-    let rows: Vec<_> = rows.iter().map(|row| (graph.action(row.node), row.duration)).collect();
-    assert_eq!(rows, [("hook", 6.0), ("jab", 5.0), ("duck", 1.0)]);
 }
 
 #[test]
@@ -172,39 +176,11 @@ fn an_outcome_is_told_by_what_sets_it_apart() {
     let steps = ["1|ring|0|jab|1", "1|out|0|idle|1", "2|ring|0|jab|1", "2|out|9|idle|1"];
     let knowledge = learn("ann", &steps);
     let graph = Graph::at_level(&knowledge, 0).unwrap();
-    let jabs = Selection::of([Pick::search(&knowledge, "action = jab").unwrap()]);
-    let summary = Summary::of(&graph, jabs.steps());
+    let jabs = Selection::search(&knowledge, "action = jab").unwrap();
+    let summary = Summary::of(&graph, &jabs.steps);
     let mut changes: Vec<_> =
         summary.outcomes.iter().map(|outcome| summary.changes(&graph, outcome.value.unwrap())).collect();
     changes.sort();
     // Both leave the ring, so the one that is also late says that first.
     assert_eq!(changes, [vec![0], vec![1, 0]]);
-}
-
-#[test]
-fn history_reaches_every_state_from_every_other() {
-    let edits = [
-        Edit::Remove("action = idle".into()),
-        Edit::Generalize { drop: vec!["time".into()] },
-        Edit::Ban("action = duck".into()),
-        Edit::DropTrainer("ann".into()),
-    ];
-    let mut history = History::new(knowledge());
-    let mut states = vec![history.knowledge().to_bytes()];
-    let change = |history: &History, edit: &Edit| {
-        Change::of_edits(history.knowledge(), "edit", vec![edit.clone()], &Progress::default()).unwrap()
-    };
-    for edit in &edits {
-        assert!(history.push(change(&history, edit)));
-        states.push(history.knowledge().to_bytes());
-    }
-    for done in (0..5).flat_map(|from| (0..5).flat_map(move |to| [from, to])) {
-        history.go_to(done);
-        assert_eq!((&history.knowledge().to_bytes(), &history.edits()[..]), (&states[done], &edits[..done]));
-    }
-    history.go_to(1);
-    assert!(!history.push(change(&history, &edits[0])), "an edit that changes nothing keeps the redos");
-    assert_eq!(history.labels().len(), 4);
-    assert!(history.push(change(&history, &edits[2])));
-    assert_eq!(history.labels().len(), 2);
 }

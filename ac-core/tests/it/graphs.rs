@@ -2,8 +2,11 @@
 
 use ac_core::{
     Columns, Edit, Graph, Grouping, Knowledge, Learner, Profile, Row, Selector,
-    explore::{ActionSequence, Column, Pick, Selection, Shares, Summary, node_table},
-    picture::{ActionLabels, Item, Limits, Part, Picture, first_grouping, first_limits, joined_grouping},
+    explore::{ActionSequence, Pick, Selection, Summary},
+    export::Format,
+    picture::{
+        ActionLabels, Focus, Item, Limits, Part, Picture, first_grouping, first_limits, joined_grouping,
+    },
 };
 
 /// Each of `rows` has a word for each of the `columns`.
@@ -38,6 +41,10 @@ const PLACES: &str = "recording = { action = 'act', rows = 'decisions' }\nattrib
 
 fn places(rows: &str) -> Knowledge {
     learn(PLACES, "place act", rows.split(','))
+}
+
+pub(crate) fn whole(graph: &Graph) -> Part {
+    Part::new(graph, &Focus::Whole, &Limits::default())
 }
 
 fn selector(text: &str, knowledge: &Knowledge) -> Selector {
@@ -78,19 +85,18 @@ const FINE: &str = "bins = 50, range = [0, 1]";
 /// Every node's and arrow's edits reach its own steps and no others.
 #[track_caller]
 fn assert_picks_are_exact(graph: &Graph) {
-    let mut picks: Vec<Pick> = graph.situation_ids().map(|id| Pick::situation(graph, id)).collect();
-    picks.extend(graph.action_node_ids().map(|node| Pick::action_node(graph, node)));
-    picks.extend(graph.transitions().iter().map(|way| Pick::transition(graph, way.node, way.outcome)));
+    let mut picks: Vec<Pick> = graph.situation_ids().map(Pick::Situation).collect();
+    picks.extend(graph.action_node_ids().map(Pick::Action));
+    picks.extend(graph.transitions().iter().map(|way| Pick::Transition(way.node, way.outcome)));
     for pick in picks {
-        let (selection, mut reached) = (Selection::of([pick]), Vec::new());
-        for edit in selection.remove() {
-            let Edit::Remove(text) = edit else { panic!("{edit}") };
+        let (selection, mut reached) = (Selection::of(graph, [pick]), Vec::new());
+        for text in selection.selectors() {
             reached.extend(graph.knowledge().select(&selector(&text, graph.knowledge())));
         }
-        assert_eq!(reached, selection.steps(), "{}", selection.picks()[0].description());
+        assert_eq!(reached, selection.steps, "{:?}", selection.text);
     }
     for way in graph.transitions() {
-        assert_eq!(Selection::of([Pick::transition(graph, way.node, way.outcome)]).steps().len(), way.count);
+        assert_eq!(Selection::of(graph, [Pick::Transition(way.node, way.outcome)]).steps.len(), way.count);
     }
 }
 
@@ -126,8 +132,9 @@ fn the_first_picture_is_by_the_games_own_attributes_and_holds_half_of_the_steps(
         let knowledge = steering(recording, FINE);
         let graph = Graph::grouped(&knowledge, &first_grouping(&knowledge, None), None);
         assert_eq!(graph.attributes(), [2, 4]);
-        let steps = Part::frequent(&graph, &first_limits(&graph)).coverage(&graph).steps;
-        assert!(steps.shown * 2 >= steps.total, "{steps:?}");
+        let steps = Part::new(&graph, &Focus::Frequent, &first_limits(&graph)).coverage(&graph);
+        let steps = &serde_json::json!(steps)["steps"];
+        assert!(steps["shown"].as_u64().unwrap() * 2 >= steps["total"].as_u64().unwrap(), "{steps}");
     }
 }
 
@@ -140,18 +147,14 @@ fn a_search_keeps_the_odds_and_shows_what_leads_out_of_it() {
         Graph::grouped(&knowledge, &first_grouping(&knowledge, Some(&search)), Some(&search))
     };
     let ledge = narrowed("place = ledge");
-    let picture = Picture::new(&ledge, &Part::whole(&ledge));
+    let picture = Picture::new(&ledge, &whole(&ledge));
     assert_eq!(action_labels(&picture), ["climb, 67% · 2×", "drop, 33% · 1×"]);
     assert_eq!(ledge.situations().len(), 3);
-    assert_eq!(node_table(&ledge, &[], Column::Steps, true).len(), 2);
     let sequences = ActionSequence::commonest(&knowledge, ledge.search(), 2, &[], 9);
     assert_eq!(Vec::from_iter(sequences.iter().map(|it| it.actions.join(" "))), ["climb run", "drop fall"]);
 
     let climb = narrowed("action = climb");
-    assert_eq!(
-        action_labels(&Picture::new(&climb, &Part::whole(&climb))),
-        ["climb, 67% · 2×", "climb, 33% · 1×"]
-    );
+    assert_eq!(action_labels(&Picture::new(&climb, &whole(&climb))), ["climb, 67% · 2×", "climb, 33% · 1×"]);
     assert_picks_are_exact(&climb);
     assert_picks_are_exact(&narrowed("row < 3"));
 }
@@ -174,7 +177,7 @@ fn a_held_action_is_no_loop() {
     let knowledge = learn(profile, "place act", rows.split(','));
     let graph = Graph::at_level(&knowledge, 0).unwrap();
     assert_eq!(
-        action_labels(&Picture::new(&graph, &Part::whole(&graph))),
+        action_labels(&Picture::new(&graph, &whole(&graph))),
         [
             "idle, 11% · 1×, held 1 frame",
             "run, 89% · 2×, held 4 frames",
@@ -184,13 +187,15 @@ fn a_held_action_is_no_loop() {
     );
     assert_eq!(graph.transitions().iter().map(|way| way.count).sum::<usize>(), 5);
     assert_picks_are_exact(&graph);
-    assert_eq!(node_table(&graph, &[], Column::Steps, true)[0].duration, 4.0);
 
     let all = Summary::of(&graph, &knowledge.select(&selector("action = run", &knowledge)));
-    assert_eq!((all.actions[0].durations.median, all.recordings[0].len()), (5, 2));
+    assert_eq!((all.durations["run"][1], all.recordings[0].len()), (5, 2));
     let sequences = ActionSequence::commonest(&knowledge, None, 4, &[], 9);
     assert_eq!(Vec::from_iter(sequences.iter().map(|it| it.actions.join(" "))), ["run kick run idle"]);
-    assert_eq!(sequences[0].paths(&graph, &[])[0].len(), 5);
+    assert_eq!(
+        Part::new(&graph, &Focus::Sequence(sequences[0].clone(), 0), &Limits::default()).path.len(),
+        5
+    );
 }
 
 #[test]
@@ -199,11 +204,10 @@ fn a_rare_outcome_does_not_stand_for_its_node() {
     let knowledge = learn(PLACES, "place act", rows.chain(["floor jump".to_owned()]));
     let graph = Graph::at_level(&knowledge, 0).unwrap();
     let jump = graph.action_node_ids().find(|&node| graph.action(node) == "jump").unwrap();
-    let picture =
-        Picture::new(&graph, &Part::of(&graph, [], [jump]).with_outcomes(Limits::default().outcomes));
+    let picture = Picture::new(&graph, &Part::of(&graph, [], [jump], Limits::default().outcomes));
     assert!(picture.nodes.iter().all(|node| node.item != Item::End));
     assert_eq!(action_labels(&picture), ["jump, 100% · 41×, 100% elsewhere"]);
-    let with_end = Picture::new(&graph, &Part::of(&graph, [], [jump]));
+    let with_end = Picture::new(&graph, &Part::of(&graph, [], [jump], usize::MAX));
     assert_eq!(action_labels(&with_end), ["jump, 100% · 41×, 98% elsewhere"]);
 }
 
@@ -213,12 +217,11 @@ fn a_ban_gives_its_odds_to_the_other_actions() {
     let banned = knowledge.apply(&Edit::Ban("action = jab and now.place = ring".into())).unwrap().knowledge;
     let graph = Graph::at_level(&banned, 0).unwrap();
     assert_eq!(
-        action_labels(&Picture::new(&graph, &Part::whole(&graph))),
+        action_labels(&Picture::new(&graph, &whole(&graph))),
         ["duck, 50% · 1×", "hook, 50% · 1×", "jab, banned · 3×", "jab, 100% · 1×"]
     );
-    assert_eq!(node_table(&graph, &[], Column::Steps, true)[0].odds, 0.0);
     let ring = Summary::of(&graph, &banned.select(&selector("place = ring", &banned)));
-    assert_eq!(Vec::from_iter(ring.actions.iter().map(|action| action.tally.share)), [0.5, 0.5, 0.0]);
+    assert_eq!(Vec::from_iter(ring.actions.iter().map(|action| action.share)), [0.5, 0.5, 0.0]);
     let sequences = ActionSequence::commonest(&banned, None, 2, &[], 9);
     assert_eq!(
         Vec::from_iter(sequences.iter().map(|it| (it.count, it.banned))),
@@ -238,7 +241,7 @@ fn a_reject_filter_is_marked_as_a_ban_is_and_both_are_named() {
     let knowledge =
         learn(&profile, "place act", "ring jab, ring jab, ring hook, ring duck, ropes jab".split(','));
     let graph = Graph::at_level(&knowledge, 0).unwrap();
-    let picture = Picture::new(&graph, &Part::whole(&graph));
+    let picture = Picture::new(&graph, &whole(&graph));
     assert_eq!(
         action_labels(&picture),
         ["duck, 50% · 1×", "hook, 50% · 1×", "jab, banned · 2×", "jab, 100% · 1×"]
@@ -246,14 +249,14 @@ fn a_reject_filter_is_marked_as_a_ban_is_and_both_are_named() {
     let banned = Vec::from_iter(picture.nodes.iter().filter(|node| node.banned).map(|node| &node.detail));
     assert_eq!(banned, ["jab\nbanned · 2×\nThe profile's filter “no jabs” forbids 2 steps"]);
     let ring = Summary::of(&graph, &knowledge.select(&selector("place = ring", &knowledge)));
-    assert_eq!(Vec::from_iter(ring.actions.iter().map(|action| action.tally.share)), [0.5, 0.5, 0.0]);
+    assert_eq!(Vec::from_iter(ring.actions.iter().map(|action| action.share)), [0.5, 0.5, 0.0]);
     assert_eq!(
         ActionSequence::commonest(&knowledge, None, 2, &[], 9).iter().map(|it| it.banned).sum::<usize>(),
         2
     );
 
     let mut json = Vec::new();
-    ac_core::export::json(&graph, &Part::whole(&graph), &mut json).unwrap();
+    Format::Json.write(&graph, &whole(&graph), &mut json).unwrap();
     let json: serde_json::Value = serde_json::from_slice(&json).unwrap();
     let jab = &json["action_nodes"][2];
     assert_eq!((jab["odds"].as_f64(), jab["odds_after_bans"].as_f64()), (Some(0.5), Some(0.0)));
@@ -277,28 +280,9 @@ fn long_actions_are_never_cut_to_the_same_label() {
         "special_move_number_two_and_a_half_or_a_little_more_B_with_a_long_ending",
         "jab",
     ];
-    let labels =
-        ActionLabels::of(&learn(PLACES, "place act", actions.map(|action| format!("ring {action}"))));
+    let knowledge = learn(PLACES, "place act", actions.map(|action| format!("ring {action}")));
+    let labels = ActionLabels::new(&knowledge, []);
     let shown = actions.map(|action| labels.get(action));
     assert_eq!(shown[..2], ["specia…one_with_a_long_en…", "specia…two_with_a_long_en…"]);
     assert_eq!(std::collections::BTreeSet::from(shown).len(), actions.len());
-}
-
-#[test]
-fn shares_that_are_set_in_turn_stay_as_they_were_set() {
-    let parts = [("a", 7), ("b", 2), ("c", 1)]
-        .map(|(name, steps)| learn_as(name, PLACES, "place act", vec!["ring jab"; steps]));
-    let (mut knowledge, mut shares) = (Knowledge::merge(&parts, None).unwrap().knowledge, Shares::default());
-    shares.follow(&knowledge);
-    let mut set = |name: &str, share: f64| {
-        shares.set(name, share);
-        knowledge = knowledge.apply(&shares.edit()).unwrap().knowledge;
-        shares.follow(&knowledge);
-        ["a", "b", "c"].map(|name| shares.get(name).round())
-    };
-    assert_eq!(set("a", 50.0), [50.0, 33.0, 17.0]);
-    assert_eq!(set("b", 30.0), [50.0, 30.0, 20.0]);
-    assert_eq!(set("c", 20.0), [50.0, 30.0, 20.0]);
-    assert_eq!(set("c", 40.0), [30.0, 30.0, 40.0]);
-    assert_eq!(set("a", 93.0), [93.0, 3.0, 4.0]);
 }

@@ -26,7 +26,6 @@ mod picture;
 mod properties;
 mod stage;
 mod tail;
-mod teams;
 mod tuning;
 mod why;
 

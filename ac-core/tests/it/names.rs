@@ -4,9 +4,8 @@ use std::collections::BTreeMap;
 
 use ac_core::{
     Edit, Graph, Knowledge, Profile, Selector,
-    explore::{Completion, Naming, query},
+    explore::{Naming, Selection, complete_selector},
     export::Format,
-    picture::Part,
 };
 
 use crate::graphs::learn;
@@ -37,7 +36,7 @@ fn a_selector_takes_the_name_or_the_value() {
         ("On the ledge", 3),
         ("before != 'on the ledge', 14", 2),
     ] {
-        assert_eq!(knowledge.select(&query(text, &knowledge).unwrap()).len(), steps, "{text}");
+        assert_eq!(Selection::search(&knowledge, text).unwrap().steps.len(), steps, "{text}");
     }
     let read = |text| Selector::parse(text, knowledge.profile()).unwrap();
     assert_eq!(
@@ -45,7 +44,7 @@ fn a_selector_takes_the_name_or_the_value() {
         "outcome.state = \"on the ledge\""
     );
     assert!(knowledge.doubts(&read("state = on the legde"))[0].ends_with("did you mean `on the ledge`?"));
-    assert_eq!(Completion::all("ledg", &knowledge, false)[0].text, "state = \"on the ledge\"");
+    assert_eq!(complete_selector("ledg", &knowledge, false)[0].1, "state = \"on the ledge\"");
 }
 
 #[test]
@@ -53,7 +52,7 @@ fn every_export_has_the_names() {
     let graph = Graph::at_level(&knowledge(LEDGE), 0).unwrap();
     for format in [Format::Dot, Format::Svg, Format::GraphMl, Format::Csv, Format::Json] {
         let mut bytes = Vec::new();
-        format.write(&graph, &Part::whole(&graph), &mut bytes).unwrap();
+        format.write(&graph, &crate::graphs::whole(&graph), &mut bytes).unwrap();
         assert!(String::from_utf8(bytes).unwrap().contains("on the ledge"), "{format:?}");
     }
 }
@@ -145,6 +144,6 @@ fn a_list_of_names_is_read_as_people_save_it() {
 #[test]
 fn a_values_moments_are_where_it_comes_up() {
     let naming = Naming::new(&knowledge(""), 0).unwrap();
-    assert_eq!(naming.values()[0], ("253".to_owned(), 3));
+    assert_eq!(naming.values[0], ("253".to_owned(), 3));
     assert_eq!(naming.moments("253", 5).unwrap().1, [0, 2, 4]);
 }

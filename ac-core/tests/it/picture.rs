@@ -5,7 +5,8 @@ use std::collections::{BTreeSet, HashSet};
 use ac_core::{
     Columns, Graph, Learner, Profile, Row, SituationId,
     compare::{Comparison, Style},
-    picture::{Item, Layout, Limits, Part, Picture, Point},
+    explore::{Pick, Selection},
+    picture::{Focus, Item, Layout, Limits, Part, Picture, Point},
 };
 
 /// One take of `steps` steps, whose four attributes each have this many `values`.
@@ -47,11 +48,11 @@ fn is_connected(picture: &Picture) -> bool {
 fn the_frequent_part_is_connected_and_fills_its_limits() {
     let limits = Limits::default();
     for graph in graphs() {
-        let part = Part::frequent(&graph, &limits);
-        assert_eq!(part.situations().len(), graph.situations().len().min(limits.situations));
-        for &id in part.situations() {
+        let part = Part::new(&graph, &Focus::Frequent, &limits);
+        assert_eq!(part.situations.len(), graph.situations().len().min(limits.situations));
+        for &id in &part.situations {
             assert!(
-                graph.actions_of(id).filter(|node| part.action_nodes().contains(node)).count()
+                graph.actions_of(id).filter(|node| part.action_nodes.contains(node)).count()
                     <= limits.actions
             );
         }
@@ -62,7 +63,7 @@ fn the_frequent_part_is_connected_and_fills_its_limits() {
 #[test]
 fn the_whole_has_every_step_and_a_label_of_its_own_for_each_situation() {
     for graph in graphs() {
-        let picture = Picture::new(&graph, &Part::whole(&graph));
+        let picture = Picture::new(&graph, &crate::graphs::whole(&graph));
         assert_eq!(picture.edges.iter().map(|edge| edge.count).sum::<usize>(), 2 * graph.knowledge().len());
         let situations = picture.nodes.iter().filter(|node| matches!(node.item, Item::Situation(_)));
         assert_eq!(
@@ -75,22 +76,27 @@ fn the_whole_has_every_step_and_a_label_of_its_own_for_each_situation() {
 #[test]
 fn expanding_adds_to_a_neighbourhood_and_keeps_it_connected() {
     let (graph, centre, limits) = (random_graph(1, 400, 3), SituationId::from_index(7), Limits::default());
-    let mut part = Part::around(&graph, &[centre], &limits);
-    let before = part.action_nodes().to_vec();
-    part.expand(&graph, part.situations()[9], &limits);
-    assert!(part.action_nodes().len() > before.len() && part.action_nodes().starts_with(&before));
+    let around = Focus::Around(Selection::of(&graph, [Pick::Situation(centre)]));
+    let part = Part::new(&graph, &around, &limits);
+    let (before, rim) = (part.action_nodes.clone(), Item::Situation(part.situations[9]));
+    let part = part.expanded(&graph, &[rim], &limits);
+    assert!(part.action_nodes.len() > before.len() && part.action_nodes.starts_with(&before));
     let picture = Picture::new(&graph, &part);
     assert!(is_connected(&picture));
     let focus: Vec<Item> = picture.nodes.iter().filter(|node| node.focus).map(|node| node.item).collect();
-    assert_eq!(focus, [Item::Situation(centre)]);
+    let own = before.into_iter().filter(|node| graph.action_nodes()[node.index()].situation == centre);
+    assert!(!focus.is_empty());
+    assert_eq!(focus, Vec::from_iter(own.map(Item::Action)));
 }
 
 #[test]
 fn layered_nodes_never_overlap_and_every_edge_joins_its_nodes() {
     for graph in graphs() {
-        for part in
-            [Part::of(&graph, [], []), Part::frequent(&graph, &Limits::default()), Part::whole(&graph)]
-        {
+        for part in [
+            Part::default(),
+            Part::new(&graph, &Focus::Frequent, &Limits::default()),
+            crate::graphs::whole(&graph),
+        ] {
             let picture = Picture::new(&graph, &part);
             let Layout { centres, curves, .. } = Layout::layered(&picture);
             let is_within = |a: Point, b: Point, size: Point| {
@@ -104,7 +110,11 @@ fn layered_nodes_never_overlap_and_every_edge_joins_its_nodes() {
                 for (node, end) in
                     [(edge.from, curve.points[0]), (edge.to, curve.points[curve.points.len() - 1])]
                 {
-                    assert!(is_within(end, centres[node], picture.nodes[node].size + Point::new(6.0, 6.0)));
+                    assert!(is_within(
+                        end,
+                        centres[node],
+                        picture.nodes[node].size + Point { x: 6.0, y: 6.0 }
+                    ));
                 }
             }
         }
@@ -114,10 +124,10 @@ fn layered_nodes_never_overlap_and_every_edge_joins_its_nodes() {
 #[test]
 fn a_picture_can_be_drawn_at_the_callers_positions() {
     let graph = random_graph(0, 6, 2);
-    let mut picture = Picture::new(&graph, &Part::whole(&graph));
+    let mut picture = Picture::new(&graph, &crate::graphs::whole(&graph));
     picture.nodes[0].fill = Some([1, 2, 3]);
     // The other nodes are given no position, and so all have the same one.
-    let (layout, mut svg) = (Layout::from_centres(&picture, vec![Point::new(123.0, -456.0)]), Vec::new());
+    let (layout, mut svg) = (Layout::from_centres(&picture, vec![Point { x: 123.0, y: -456.0 }]), Vec::new());
     ac_core::export::svg(&picture, &layout, &mut svg).unwrap();
     let svg = String::from_utf8(svg).unwrap();
     assert!(svg.contains(r#"cx="123.0" cy="-456.0""#) && svg.contains("#010203") && !svg.contains("NaN"));
@@ -148,9 +158,10 @@ fn distances_on_the_map_of_styles_show_dissimilarity() {
 #[test]
 fn the_arrows_shown_do_not_depend_on_the_order_of_the_nodes() {
     for graph in graphs() {
-        let arrows = |nodes: &[_]| -> BTreeSet<_> {
-            let part = Part::of(&graph, graph.situation_ids(), nodes.iter().copied()).with_outcomes(1);
-            part.transitions(&graph).iter().map(|way| (way.node, way.outcome)).collect()
+        let arrows = |nodes: &[_]| -> HashSet<_> {
+            let part = Part::of(&graph, graph.situation_ids(), nodes.iter().copied(), 1);
+            let Picture { nodes, edges, .. } = Picture::new(&graph, &part);
+            edges.iter().map(|edge| (nodes[edge.from].item, nodes[edge.to].item)).collect()
         };
         let mut nodes: Vec<_> = graph.action_node_ids().collect();
         let forwards = arrows(&nodes);

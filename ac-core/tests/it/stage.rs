@@ -1,14 +1,23 @@
 //! The `[stage]` table.
 
 use ac_core::{
-    Columns, Profile, Row,
-    stage::{Outline, Pose, Stage},
+    Profile,
+    import::{Log, Table},
+    stage::{Outline, Pose, Scene, Stage, StageChange, StageList, StageSettings},
 };
 
 const HEAD: &str = "[recording]\naction = \"move\"\n[[attribute]]\nname = \"x\"\n";
 
-fn stage(text: &str) -> ac_core::Result<Option<Stage>> {
-    Stage::of(&Profile::parse(&format!("{HEAD}{text}")).unwrap())
+fn profile(text: &str) -> Profile {
+    Profile::parse(&format!("{HEAD}{text}")).unwrap()
+}
+
+/// The first row of `log`, on the stage in `text`.
+fn scene(text: &str, log: &str) -> ac_core::Result<Option<Scene>> {
+    let profile = profile(text);
+    let table =
+        Table::read(&Log::memory("log.csv", log.as_bytes().to_vec()), &profile.recording().form).unwrap();
+    Ok(Stage::new(&profile, &table)?.map(|stage| stage.scene(&table, 0, false)))
 }
 
 #[test]
@@ -24,12 +33,7 @@ fn a_row_becomes_a_scene() {
         [[stage.figure]]
         x = "gone"
     "##;
-    let columns = Columns::new(["move", "x", "health", "gone"]);
-    let mut row = Row::new(&columns);
-    for (column, value) in ["jab", "2.504", "50"].into_iter().enumerate() {
-        row.set_text(column, value);
-    }
-    let scene = stage(text).unwrap().unwrap().bind(&columns).unwrap().scene(&row);
+    let scene = scene(text, "move,x,health,gone\njab,2.504,50,\n").unwrap().unwrap();
     let [shape] = &scene.shapes[..] else { panic!("{scene:?}") };
     assert_eq!((&shape.outline, shape.colour), (&Outline::Circle([3.504, 0.0], 2.0), [1, 2, 3, 4]));
     let [figure] = &scene.figures[..] else { panic!("{scene:?}") };
@@ -61,30 +65,23 @@ fn errors_give_the_line_and_the_cause() {
         ),
         ("[[stage.label]]\ntext = \"{x\"", "line 6: a `{` in `text` has no `}`"),
     ] {
-        assert_eq!(stage(text).unwrap_err().to_string(), expected);
+        assert_eq!(scene(text, "move,x\njab,1\n").unwrap_err().to_string(), expected);
     }
 }
 
 #[test]
 fn a_column_that_the_recording_lacks_is_named_with_its_line() {
-    let stage = stage("[[stage.figure]]\nx = \"self_x\"").unwrap().unwrap();
-    let error = stage.bind(&Columns::new(["selfx"])).unwrap_err().to_string();
+    let error = scene("[[stage.figure]]\nx = \"self_x\"", "move,selfx\njab,1\n").unwrap_err().to_string();
     assert_eq!(error, "[stage], line 6 of the profile: there is no column `self_x`; did you mean `selfx`?");
 }
 
 #[test]
-fn every_sample_profile_has_a_stage() {
-    for name in ["boxing", "melee", "badminton"] {
-        let path = format!("{}/../samples/profiles/{name}.toml", env!("CARGO_MANIFEST_DIR"));
-        assert!(!Stage::of(&Profile::load(path).unwrap()).unwrap().unwrap().is_empty());
-    }
-    assert!(stage("").unwrap().is_none());
+fn a_profile_need_not_have_a_stage() {
+    assert!(scene("", "move,x\njab,1\n").unwrap().is_none());
 }
 
 #[test]
 fn a_form_changes_a_stage_however_it_is_spelled() {
-    use ac_core::stage::{StageChange, StageList};
-
     let fields =
         |pairs: &[(&str, &str)]| pairs.iter().map(|&(key, text)| (key.into(), text.into())).collect();
     let changes = [
@@ -101,7 +98,7 @@ fn a_form_changes_a_stage_however_it_is_spelled() {
         format!("stage = {{ figure = {{ x = 1 }} }}\n{HEAD}"),
     ] {
         let mut profile = Profile::parse(&text).unwrap();
-        let before = StageList::Figure.fields(&profile);
+        let before = StageSettings::of(&profile).figures;
         for change in &changes {
             profile = change.apply(&profile).unwrap();
         }
@@ -109,29 +106,28 @@ fn a_form_changes_a_stage_however_it_is_spelled() {
         let turn = StageChange::Set(StageList::Figure, last, fields(&[("facing", "x - 1"), ("trail", "5")]));
         profile = turn.apply(&profile).unwrap();
         let wanted = fields(&[("name", "7"), ("x", "x"), ("facing", "x - 1"), ("trail", "5")]);
-        assert_eq!(StageList::Figure.fields(&profile)[last], wanted);
-        assert!(Stage::of(&profile).unwrap().unwrap().flip_y);
+        assert_eq!(StageSettings::of(&profile).figures[last], wanted);
+        assert!(StageSettings::of(&profile).flip_y);
         assert_eq!(profile.text().contains("# Mine."), text.contains("# Mine."));
         let wrong = StageChange::Set(StageList::Bar, 0, fields(&[("max", "")])).apply(&profile);
         assert_eq!(wrong.unwrap_err().to_string(), "`max` is missing");
         profile = StageChange::Remove(StageList::Figure, last).apply(&profile).unwrap();
-        assert_eq!(StageList::Figure.fields(&profile), before);
+        assert_eq!(StageSettings::of(&profile).figures, before);
     }
 }
 
 #[test]
 fn a_stages_text_shows_display_names_and_a_bare_stage_gets_axes() {
-    let named = stage("names = { 3 = 'on the ledge' }\n[[stage.label]]\ntext = 'is {X}'").unwrap().unwrap();
-    assert!(named.axes && named.area);
-    let mut row = Row::new(&Columns::new(["x"]));
-    row.set_number(0, 3.0);
-    assert_eq!(named.bind(row.columns()).unwrap().scene(&row).labels[0].text, "is on the ledge");
-    assert!(!stage("[[stage.shape]]\nbox = [0, 0, 1, 1]").unwrap().unwrap().axes);
+    let named = "names = { 3 = 'on the ledge' }\n[[stage.label]]\ntext = 'is {X}'";
+    let settings = StageSettings::of(&profile(named));
+    assert!(settings.axes && settings.area);
+    assert_eq!(scene(named, "move,x\njab,3\n").unwrap().unwrap().labels[0].text, "is on the ledge");
+    assert!(!StageSettings::of(&profile("[[stage.shape]]\nbox = [0, 0, 1, 1]")).axes);
 }
 
 #[test]
 fn a_drafted_stage_has_facing_trails_bars_and_scores() {
-    use ac_core::{Progress, draft, import::Log, stage::StageList};
+    use ac_core::{Progress, draft};
 
     let mut log =
         "action,self_x,self_y,self_facing,self_health,self_score,opp_x,opp_y,opp_angle,opp_health\n"
@@ -149,7 +145,7 @@ fn a_drafted_stage_has_facing_trails_bars_and_scores() {
     }
     let logs = [Log::memory("log.csv", log.into_bytes())];
     let profile = draft::draft(&logs, &draft::Settings::default(), &Progress::default()).unwrap().profile;
-    let (figures, bars) = (StageList::Figure.fields(&profile), StageList::Bar.fields(&profile));
+    let (figures, bars) = (StageSettings::of(&profile).figures, StageSettings::of(&profile).bars);
     assert_eq!([&figures[0]["facing"], &figures[0]["trail"]], ["self_facing", "30"]);
     assert_eq!(figures[1]["angle"], "opp_angle * 57.2958");
     assert_eq!(
@@ -157,5 +153,6 @@ fn a_drafted_stage_has_facing_trails_bars_and_scores() {
         [["self_health", "96", "left"], ["opp_health", "96", "right"]]
     );
     assert!(profile.text().contains("score {self_score}"));
-    assert!(Stage::of(&profile).unwrap().unwrap().axes);
+    let table = Table::read(&logs[0], &profile.recording().form).unwrap();
+    assert!(Stage::new(&profile, &table).unwrap().unwrap().axes);
 }

@@ -1,16 +1,16 @@
 //! Carrying out commands.
 
-use ac_core::{Edit, Knowledge, Result, change::Change, explore, stage::StageChange};
+use ac_core::{Edit, Profile, Result, explore::Change, words};
 use ac_ui::{
     kit::{FileDialog, RECORDING_EXTENSIONS},
     play_it::{self, Question},
-    shell::{Event, Opening, ShellCommand},
+    shell::ShellCommand,
 };
 use egui::Context;
 
 use super::{
     GameViewer,
-    opening::{self, Request},
+    opening::{Request, Source},
 };
 use crate::{
     autotune::AutoTune,
@@ -40,56 +40,37 @@ impl GameViewer {
     fn carry_out(&mut self, command: Command) -> Result<()> {
         match command {
             Command::Shell(command) => self.run_in_shell(command),
-            Command::Open(paths) if paths.iter().any(|path| opening::is_knowledge(path)) => {
-                self.run_in_shell(ShellCommand::Open(Opening::Files(paths)));
-            }
-            Command::Open(paths) => self.open(Request::of_files(paths)),
-            Command::Follow(origin) => self.follow_origin(origin),
+            Command::Follow(origin) => self.open(Request::of(Source::Learned(origin))),
             Command::Visit(step) => self.visit(step),
             Command::VisitIn(folder, origin, row) => {
                 self.shell.studio.library.add_folder(&folder);
                 self.visit_origin(origin, row);
             }
             Command::Back => self.go_back(),
-            Command::OpenKnowledge => {
-                self.ask_to_open(FileDialog::open("Open knowledge", &["ac"], self.shell.path()))
-            }
             Command::OpenRecording => {
                 let near = self.wanted.as_ref().and_then(recordings::file_of).or(self.shell.path());
-                self.ask_to_open(FileDialog::open("Open a recording", RECORDING_EXTENSIONS, near));
+                let dialog = FileDialog::open("Open a recording", RECORDING_EXTENSIONS, near);
+                self.shell.ask_for_path(dialog, Command::open);
             }
-            Command::OpenProfile => {
-                self.ask_to_open(FileDialog::open(
-                    "Use a profile with these steps",
-                    &["toml"],
-                    self.shell.path(),
-                ));
+            Command::Change(changes) => {
+                let label = changes.last().map(ToString::to_string).unwrap_or_default();
+                self.change_profile(&label, |old| {
+                    changes.iter().try_fold(old.clone(), |profile, it| it.apply(&profile))
+                })?;
             }
-            Command::Change(changes) => self.change_profile(&changes)?,
-            Command::Stage(change) => self.change_stage(&change)?,
-            Command::Name(attribute, value) => {
-                // The names must not land on knowledge that is still being opened.
-                self.opening = None;
-                let then = |named, label| Command::UseNames(Box::new(named), label);
-                self.shell.ask_for_names(&attribute, &value, self.places(), then);
-            }
-            Command::UseNames(named, label) => self.commit(*named, &label, None),
+            Command::Stage(change) => self.change_profile(&change.to_string(), |old| change.apply(old))?,
             Command::Edit(edit) => self.edit(edit)?,
+            Command::UseTuned(tuned) => {
+                self.run_in_shell(ShellCommand::Replace(tuned, "tune".into()));
+                self.panels.tab = Tab::Tune;
+            }
             Command::IncludeSelf => self.include_self = !self.include_self,
             Command::Show(tab) => self.panels.tab = tab,
             Command::ShowBans => self.panels.show_bans(),
             Command::Tell(message) => self.shell.workspace.notices.info(message),
             Command::Tune => {
-                // The result must not land on knowledge that is still being opened.
-                self.opening = None;
-                if let Some(knowledge) = self.knowledge() {
-                    let tune = AutoTune::new(knowledge, self.shell.studio.library.clone(), self.places());
-                    self.shell.open_dialog(tune);
-                }
-            }
-            Command::UseTuned(tuned) => {
-                self.commit(*tuned, "tune", None);
-                self.panels.tab = Tab::Tune;
+                let Some(knowledge) = self.knowledge() else { return Ok(()) };
+                self.shell.open_dialog(AutoTune::new(knowledge, self.shell.whereabouts()));
             }
             Command::Expect(row) => {
                 let Some(session) = &self.session else { return Ok(()) };
@@ -121,30 +102,10 @@ impl GameViewer {
         }
     }
 
-    pub(super) fn act_on(&mut self, event: Event) {
-        match event {
-            Event::Open(Opening::Files(paths)) => self.open(Request::of_files(paths)),
-            Event::Open(Opening::Sample) => self.open(Request::sample()),
-            Event::Open(Opening::Again) => self.reload(),
-            Event::Restore(work) => self.open(Request::restore(work)),
-            Event::Made(made) => self.open_new_agent(*made),
-            Event::Stepped(text) => {
-                // A file still being opened would replace the result without asking.
-                self.opening = None;
-                self.shell.workspace.notices.info(text);
-            }
-            Event::Saved(_) => self.map_folders = None,
-        }
-    }
-
-    fn ask_to_open(&mut self, dialog: FileDialog) {
-        self.shell.ask_for_path(dialog, |path| Command::Open(vec![path]));
-    }
-
     /// Draws the trial's window. A run is followed with the knowledge as it is now, whichever played it.
     pub(super) fn show_trial(&mut self) {
         match self.shell.show_trial() {
-            Some(play_it::Event::Watch(_, recording)) => self.shell.ask(Command::Open(vec![recording])),
+            Some(play_it::Event::Watch(_, recording)) => self.shell.ask(Command::open(recording)),
             Some(play_it::Event::Change(change)) => {
                 self.shell.ask(Command::Change(vec![change]));
                 self.shell.ask(Command::Trial(Question::BeforeAndAfter));
@@ -163,56 +124,29 @@ impl GameViewer {
         }
     }
 
-    fn change_stage(&mut self, change: &StageChange) -> Result<()> {
+    /// The page shows what it did, so it needs no message.
+    fn change_profile(
+        &mut self,
+        label: &str,
+        change: impl FnOnce(&Profile) -> Result<Profile>,
+    ) -> Result<()> {
         let Some(knowledge) = self.knowledge() else { return Ok(()) };
-        let changed = knowledge.with_profile(change.apply(knowledge.profile())?)?;
-        self.commit(changed, &change.to_string(), None);
-        Ok(())
-    }
-
-    fn change_profile(&mut self, changes: &[Change]) -> Result<()> {
-        let (Some(knowledge), Some(last)) = (self.knowledge(), changes.last()) else { return Ok(()) };
-        let profile =
-            changes.iter().try_fold(knowledge.profile().clone(), |profile, change| change.apply(&profile))?;
-        let changed = knowledge.with_profile(profile)?;
-        self.commit(changed, &last.to_string(), None);
+        let changed = knowledge.with_profile(change(knowledge.profile())?)?;
+        self.shell.workspace.change(|document| document.replace(changed, label));
         Ok(())
     }
 
     fn edit(&mut self, edit: Edit) -> Result<()> {
         let Some(knowledge) = self.knowledge() else { return Ok(()) };
         let applied = knowledge.apply(&edit)?;
-        let unchanged = applied.knowledge == *knowledge;
-        for warning in applied.warnings {
-            self.shell.workspace.notices.warn(warning);
-        }
-        if unchanged {
-            self.shell.workspace.notices.info("That changes nothing.");
-            return Ok(());
-        }
-        let removed = ac_core::words::count(applied.selected, "step");
-        let done = match &edit {
-            Edit::Remove(_) => format!("remove {removed}"),
+        let label = match &edit {
+            Edit::Remove(_) => format!("remove {}", words::count(applied.selected, "step")),
             Edit::Ban(_) => "add a ban".to_owned(),
             Edit::Unban(_) => "lift a ban".to_owned(),
             other => other.to_string(),
         };
-        self.shell.workspace.notices.info(format!("Done: {done}. Ctrl+Z takes it back."));
-        self.commit(applied.knowledge, &done, Some(edit));
+        let change = Change::to(knowledge, applied.knowledge, &label);
+        self.shell.commit(Change { edits: vec![edit], warnings: applied.warnings, ..change });
         Ok(())
-    }
-
-    /// Makes `knowledge` the current version.
-    fn commit(&mut self, knowledge: Knowledge, label: &str, edit: Option<Edit>) {
-        // A file still being opened would replace the change without asking.
-        self.opening = None;
-        self.shell.workspace.change(|document| {
-            document.push(explore::Change::to(
-                document.knowledge(),
-                knowledge,
-                label,
-                edit.into_iter().collect(),
-            ))
-        });
     }
 }

@@ -1,13 +1,13 @@
 //! Where each part of the window goes.
 
 use ac_ui::{
-    edits,
-    shell::{Opening, ShellCommand},
-    studio::{Outcome, Task},
+    edits, shell,
+    stage::{self, Audience},
+    studio::Outcome,
     theme::Palette,
     widgets,
 };
-use egui::{Align, CentralPanel, Frame, Layout, Margin, Panel, Rect, RichText, Ui, UiBuilder};
+use egui::{Align, CentralPanel, Frame, Layout, Margin, Panel, Rect, Ui, UiBuilder};
 
 use super::GameViewer;
 use crate::{command::Command, plots, timeline, transport};
@@ -20,23 +20,17 @@ impl GameViewer {
         }
         let covered = self.shell.studio.is_open();
         match self.shell.show_studio(ui) {
-            Some(Outcome::Follow(path)) => commands.push(Command::Open(vec![path])),
+            Some(Outcome::Follow(path)) => commands.push(Command::open(path)),
             Some(Outcome::Closed) => self.recordings.refresh(),
             Some(Outcome::Made) | None => {}
         }
         if covered {
-            self.map_folders = None;
             return self.shell.ctx.content_rect().shrink(72.0);
-        }
-        if !self.panels.shows_map() {
-            self.map_folders = None;
-        } else if self.map_folders.is_none() {
-            self.map_folders = Some(self.places());
         }
         let (Some(document), Some(session)) = (self.shell.document(), &mut self.session) else {
             return CentralPanel::default().show(ui, |ui| self.welcome(ui, commands)).response.rect;
         };
-        session.advance(ui.ctx());
+        session.playhead.advance(ui.ctx(), session.game.rate);
         let padded = Frame::side_top_panel(ui.style()).inner_margin(Margin::symmetric(8, 6));
         Panel::bottom("timeline").frame(padded).resizable(false).show(ui, |ui| {
             transport::show(ui, session, commands);
@@ -56,17 +50,22 @@ impl GameViewer {
             .default_size(height * 0.39)
             .size_range(34.0..=(height - 200.0).max(34.0))
             .show(ui, |ui| {
-                self.panels.lower(ui, session, self.map_folders.as_deref().unwrap_or_default(), commands);
+                self.panels.lower(ui, session, &self.shell, commands);
             });
         CentralPanel::default().frame(padded).show(ui, |ui| {
             self.banners(ui, commands);
-            self.lapsed_banner(ui, commands);
             self.live_banner(ui, commands);
             let Some(session) = &self.session else { return };
             match &session.game.stage {
                 Ok(Some(stage)) => {
                     let considered = self.panels.considered(session);
-                    let clicked = stage.show_decision(ui, &session.game.table, session.row(), considered);
+                    let clicked = stage::show(
+                        ui,
+                        stage,
+                        &session.game.table,
+                        session.row(),
+                        Audience::Student(considered),
+                    );
                     commands.extend(clicked.map(|player| Command::FollowPlayer(Some(player))));
                 }
                 _ => plots::show(ui, session, commands),
@@ -77,6 +76,10 @@ impl GameViewer {
 
     fn banners(&self, ui: &mut Ui, commands: &mut Vec<Command>) {
         let (palette, Some(session)) = (Palette::of(ui), &self.session) else { return };
+        let document = self.shell.document().filter(|_| !self.shell.is_opening());
+        if document.is_some_and(|document| shell::banners(ui, document, commands)) {
+            commands.push(Command::ShowBans);
+        }
         let mut banner = |colour, text: &str, button: Option<(&str, Command)>| {
             widgets::banner(ui, colour, |ui| {
                 ui.horizontal_wrapped(|ui| {
@@ -87,15 +90,6 @@ impl GameViewer {
                 });
             });
         };
-        if self.shell.document().is_some_and(|document| document.changed_elsewhere())
-            && self.opening.is_none()
-        {
-            banner(
-                palette.warning,
-                "The knowledge file has changed on disk.",
-                Some(("Reload it", ShellCommand::Open(Opening::Again).into())),
-            );
-        }
         if let Some((log, _)) = self.trail.last() {
             let text = format!("This is the trainer's recording, {}.", session.game.table.log().name());
             banner(palette.lit, &text, Some((&format!("Back to {}", log.name()), Command::Back)));
@@ -122,51 +116,22 @@ impl GameViewer {
         }
     }
 
-    fn lapsed_banner(&self, ui: &mut Ui, commands: &mut Vec<Command>) {
-        if self.shell.document().is_some_and(|document| edits::lapsed_banner(ui, document)) {
-            commands.push(Command::ShowBans);
-        }
-    }
-
     /// The window with no recording in it.
     fn welcome(&mut self, ui: &mut Ui, commands: &mut Vec<Command>) {
-        ui.add_space(ui.available_height() * 0.12);
-        ui.vertical_centered(|ui| {
-            ui.set_max_width(620.0);
-            if self.opening.is_some() {
-                ui.heading("Opening…");
-                return;
-            }
-            let (title, first, second) = match self.knowledge() {
-                Some(_) => ("Open a recording to follow", Command::OpenRecording, Command::OpenKnowledge),
-                None => (
-                    "Open a knowledge file",
-                    Command::OpenKnowledge,
-                    ShellCommand::Open(Opening::Sample).into(),
-                ),
-            };
-            ui.label(RichText::new(title).size(24.0));
-            widgets::note(ui, "You can also drop files on this window.");
-            ui.add_space(8.0);
+        let title =
+            if self.knowledge().is_some() { "Open a recording to follow" } else { "No knowledge is open" };
+        let chosen = shell::welcome(ui, title, self.is_opening(), |ui| {
             if let Some(trouble) = &self.trouble {
                 widgets::banner(ui, Palette::of(ui).danger, |ui| ui.label(trouble));
-                ui.add_space(8.0);
             }
             self.recording_list(ui, commands);
+            let Some(document) = self.shell.document() else { return };
+            ui.with_layout(Layout::top_down(Align::Min), |ui| edits::lapsed_list(ui, document.listed()));
             ui.add_space(8.0);
-            let label = |command: &Command| match command {
-                Command::OpenRecording => "Choose a recording…",
-                Command::OpenKnowledge => "Choose knowledge…",
-                _ => "Open the boxing sample",
-            };
-            commands.extend(widgets::primary(ui, label(&first)).clicked().then_some(first));
-            commands.extend(ui.button(label(&second)).clicked().then_some(second));
-            if ui.button("New agent from recordings…").clicked() {
-                commands.push(ShellCommand::Studio(Task::NewAgent(Vec::new())).into());
-            }
-            if let Some(document) = self.shell.document() {
-                ui.with_layout(Layout::top_down(Align::Min), |ui| edits::lapsed_list(ui, document.listed()));
-            }
+            commands.extend(
+                widgets::primary(ui, "Choose a recording…").clicked().then_some(Command::OpenRecording),
+            );
         });
+        commands.extend(chosen.map(Command::Shell));
     }
 }

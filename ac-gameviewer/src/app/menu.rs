@@ -2,13 +2,12 @@
 
 use ac_core::words;
 use ac_ui::{
-    document::Saving,
     play_it::Question,
-    shell::{self, Opening, ShellCommand},
+    shell::{self, ShellCommand},
     studio::{Listed, Task},
-    theme,
+    theme, widgets,
 };
-use egui::{Align, Label, Layout, MenuBar, RichText, Ui};
+use egui::{Label, MenuBar, RichText, Ui};
 
 use super::GameViewer;
 use crate::command::{Command, Mark, SHORTCUTS};
@@ -18,7 +17,10 @@ type Menu<'a> = shell::Menu<'a, Command>;
 impl GameViewer {
     pub(super) fn menu_bar(&mut self, ui: &mut Ui, commands: &mut Vec<Command>) {
         MenuBar::new().ui(ui, |ui| {
-            ui.menu_button("File", |ui| self.file_menu(Menu::new(ui, SHORTCUTS, commands)));
+            ui.menu_button("File", |ui| {
+                Menu::new(ui, SHORTCUTS, commands)
+                    .file(&self.shell, |menu, open| menu.keyed(open, [Command::OpenRecording]))
+            });
             ui.add_enabled_ui(!self.shell.studio.is_open(), |ui| {
                 ui.menu_button("Edit", |ui| self.edit_menu(Menu::new(ui, SHORTCUTS, commands)));
                 ui.menu_button("Go", |ui| self.go_menu(Menu::new(ui, SHORTCUTS, commands)));
@@ -35,8 +37,8 @@ impl GameViewer {
                 ui.separator();
                 ui.add_enabled_ui(self.knowledge().is_some(), |ui| self.agent_buttons(ui, commands));
             });
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                let busy = if self.opening.is_some() { "Opening…   " } else { "" };
+            widgets::at_right(ui, |ui| {
+                let busy = if self.is_opening() { "Opening…   " } else { "" };
                 ui.add(Label::new(RichText::new(format!("{busy}{}", self.summary())).weak()).truncate());
             });
         });
@@ -51,14 +53,7 @@ impl GameViewer {
             menu.plain(true, "Follow another recording…", Command::OpenRecording);
             menu.plain(true, "Learn more recordings…", ShellCommand::Studio(Task::AddRecordings(Vec::new())));
         });
-        let mut menu = Menu::new(ui, SHORTCUTS, commands);
-        menu.plain(true, "Attributes", ShellCommand::Studio(Task::Attributes));
-        let label = if self.shell.workspace.is_unsaved() {
-            "Save and open in graph viewer"
-        } else {
-            "Open in graph viewer"
-        };
-        menu.plain(true, label, ShellCommand::OpenInOtherWindow);
+        Menu::new(ui, SHORTCUTS, commands).elsewhere(&self.shell, "graph viewer");
     }
 
     /// The recordings that belong to the open knowledge.
@@ -67,7 +62,7 @@ impl GameViewer {
         let current =
             self.session.as_ref().map(|session| session.game.table.log().name()).unwrap_or_default();
         match self.recordings.show(ui, document, &self.shell.studio.library, &current) {
-            Some(Listed::HeldOut(path)) => commands.push(Command::Open(vec![path])),
+            Some(Listed::HeldOut(path)) => commands.push(Command::open(path)),
             Some(Listed::Learned(origin)) => commands.push(Command::Follow(origin)),
             None => {}
         }
@@ -82,23 +77,6 @@ impl GameViewer {
             Some(session) => format!("{knowledge} following {}", session.game.table.log().name()),
             None => knowledge,
         }
-    }
-
-    fn file_menu(&self, mut menu: Menu) {
-        let open = self.knowledge().is_some();
-        menu.learning(open);
-        menu.ui.separator();
-        menu.keyed(true, [Command::OpenKnowledge]);
-        menu.keyed(open, [Command::OpenRecording]);
-        menu.plain(open, "Open profile…", Command::OpenProfile);
-        menu.recent(&self.shell.workspace.recent, |path| Command::Open(vec![path]));
-        menu.plain(true, "Open the boxing sample", ShellCommand::Open(Opening::Sample));
-        menu.ui.separator();
-        menu.saving(open);
-        menu.saving_edits(self.shell.document());
-        menu.plain(open, "Ship…", ShellCommand::SaveAs(Saving::Shipped));
-        menu.ui.separator();
-        menu.keyed(true, [ShellCommand::Quit]);
     }
 
     fn edit_menu(&self, mut menu: Menu) {

@@ -8,15 +8,16 @@ mod watching;
 
 use std::path::PathBuf;
 
-use ac_core::{Knowledge, diagnosis::Diagnosis, import::Log};
+use ac_core::{Knowledge, Result, diagnosis::Diagnosis, import::Log};
 use ac_samples::boxing::{self, Ring};
 use ac_ui::{
-    kit::{self, Job, Store},
-    shell::{Program, Shell, ShellCommand},
-    studio::{self, RecordingList, Task},
+    document::Document,
+    kit::{self, Job, RECORDING_EXTENSIONS, Store, has_extension},
+    shell::{Opening, Program, Shell, ShellCommand},
+    studio::{self, RecordingList},
 };
 use egui::{Context, Ui};
-use opening::{Opened, Request};
+use opening::{Found, Request, Source};
 
 use crate::{
     blind::BlindTest,
@@ -31,38 +32,26 @@ use crate::{
 pub const PROGRAM: &str = "ac-gameviewer";
 
 /// What to open first. With neither knowledge nor a recording, it is the boxing sample.
-#[derive(Debug)]
+#[derive(Debug, Default, clap::Args)]
 pub struct Start {
-    /// A knowledge file.
+    /// A knowledge file
+    #[arg(value_name = "KB")]
     pub knowledge: Option<PathBuf>,
-    /// A recording.
+    /// A recording to follow
+    #[arg(value_name = "LOG")]
     pub recording: Option<PathBuf>,
-    /// In its place, the name or the hash of a recording that the knowledge was learned from.
+    /// Follow a recording that the knowledge was learned from, by its name or its hash. It needs no log
+    #[arg(long, value_name = "RECORDING", requires = "knowledge", conflicts_with = "recording")]
     pub learned: Option<String>,
-    /// A profile to use with the knowledge's steps.
-    pub profile: Option<PathBuf>,
-    /// The row to show.
+    /// Open at this data row, counted from 0
+    #[arg(long, value_name = "N")]
     pub row: Option<usize>,
-    /// Whether a recording may match its own steps.
+    /// Try this profile's levels, filters and stage on the same steps, and save changes to it
+    #[arg(long, value_name = "P", requires = "knowledge")]
+    pub profile: Option<PathBuf>,
+    /// Let a recording that the knowledge was learned from match its own steps
+    #[arg(long)]
     pub include_self: bool,
-    store: Store,
-    shared: Store,
-}
-
-impl Start {
-    /// The program remembers things in `store`, and shares the folders of recordings with ac-viewer in `shared`.
-    pub fn new(store: Store, shared: Store) -> Self {
-        Self {
-            knowledge: None,
-            recording: None,
-            learned: None,
-            profile: None,
-            row: None,
-            include_self: false,
-            store,
-            shared,
-        }
-    }
 }
 
 /// The whole program.
@@ -77,52 +66,65 @@ pub struct GameViewer {
     /// The way back from trainers' recordings.
     trail: Vec<(Log, usize)>,
     include_self: bool,
-    opening: Option<Job<Opened>>,
+    /// What the command line asks for, until its knowledge is open.
+    first: Option<Request>,
+    /// What `opening` is for.
+    request: Request,
+    opening: Option<Job<Found>>,
     following: Option<Job<Followed>>,
     /// What was last sent to be followed, so that a failure is not tried again in every frame.
     attempted: Option<Inputs>,
     live: Option<Live>,
     /// Recordings named alone at the start. Once the sample is open, they count as dropped on it.
     first_recordings: Option<PathBuf>,
-    /// Where the map looks for trainers' recordings. Read when it comes into view, and after a file is opened.
-    map_folders: Option<Vec<PathBuf>>,
     panels: Panels,
     blind: Option<BlindTest>,
 }
 
 impl GameViewer {
     /// Begins to open what `start` names. The window shows at once.
-    pub fn new(ctx: &Context, mut start: Start) -> Self {
+    pub fn new(ctx: &Context, store: Store, start: Start) -> Self {
         let program = Program {
             name: PROGRAM,
             other_window: "ac-viewer",
             shortcuts: SHORTCUTS,
             gestures: GESTURES,
+            sample,
             bundled_recording: boxing::sample_recording,
             built_in_game: Ring::for_knowledge,
         };
+        let Start { mut knowledge, mut recording, learned, profile, row, include_self } = start;
+        let is_alone = recording.is_none() && learned.is_none() && row.is_none();
+        let first_recordings = knowledge.take_if(|path| is_alone && studio::holds_recordings(path));
+        // A recording may come first.
+        if knowledge.as_ref().is_some_and(|first| has_extension(first, RECORDING_EXTENSIONS)) {
+            std::mem::swap(&mut knowledge, &mut recording);
+        }
+        let wanted = recording.map(Log::file);
+        let source = learned.map(Source::Named).or(wanted.clone().map(Source::Log)).unwrap_or_default();
         let mut viewer = Self {
-            shell: Shell::new(ctx, program, &start.store, &start.shared),
+            shell: Shell::new(ctx, program, &store),
             recordings: RecordingList::default(),
             session: None,
-            wanted: None,
+            wanted,
             trouble: None,
             trail: Vec::new(),
-            include_self: start.include_self,
+            include_self,
+            first: Some(Request { row, profile, ..Request::of(source) }),
+            request: Request::default(),
             opening: None,
             following: None,
             attempted: None,
             live: None,
-            first_recordings: None,
-            map_folders: None,
+            first_recordings,
             panels: Panels::default(),
             blind: None,
         };
         viewer.shell.workspace.keeps_profile_file = true;
         viewer.shell.studio.follows_recordings = true;
-        let alone = start.recording.is_none() && start.learned.is_none() && start.row.is_none();
-        viewer.first_recordings = start.knowledge.take_if(|path| alone && studio::holds_recordings(path));
-        viewer.open(Request::at_start(start));
+        viewer.run(ShellCommand::Open(
+            knowledge.map_or(Opening::Sample, |path| Opening::File(path, Vec::new())),
+        ));
         viewer
     }
 
@@ -134,6 +136,10 @@ impl GameViewer {
             || self.live.as_ref().is_some_and(Live::is_busy)
             || self.panels.is_busy()
             || self.blind.as_ref().is_some_and(BlindTest::is_busy)
+    }
+
+    fn is_opening(&self) -> bool {
+        self.shell.is_opening() || self.opening.is_some()
     }
 
     /// The open knowledge, with any unsaved changes.
@@ -160,15 +166,10 @@ impl GameViewer {
     pub fn show(&mut self, ui: &mut Ui) {
         self.collect_work();
         self.watch_recording();
-        if let Some(path) = self.first_recordings.take_if(|_| self.opening.is_none()) {
-            self.run(ShellCommand::Studio(Task::Dropped(vec![path])));
-        }
         let dropped = kit::dropped(&self.shell.ctx);
         let mut quiet_place = self.shell.ctx.content_rect().shrink(64.0);
         if let Some(blind) = &mut self.blind {
-            if !dropped.is_empty() {
-                blind.add(&self.shell.ctx, dropped);
-            }
+            blind.add(&self.shell.ctx, dropped);
             if !blind.show(ui, &mut self.shell.workspace.notices) {
                 self.blind = None;
             }
@@ -183,22 +184,24 @@ impl GameViewer {
             self.shell.queue.extend(commands);
             self.show_trial();
             self.shell.queue.extend(keys);
-            if !dropped.is_empty() {
-                // An open question's answer would be applied to other knowledge than it asked about.
-                self.shell.dismiss();
-                self.shell.take_dropped(dropped, Command::Open);
-            }
+            self.shell.take_dropped(dropped);
             self.run_commands();
         }
         for event in self.shell.show_questions() {
             self.act_on(event);
         }
+        self.first.take_if(|_| !self.shell.is_opening());
         self.run_commands();
         if !self.shell.studio.is_open() {
             self.follow_changes();
         }
         self.shell.end_frame(quiet_place);
     }
+}
+
+fn sample() -> Result<(Document, Option<Log>)> {
+    let (knowledge, recording) = boxing::sample()?;
+    Ok((Document::sample("Boxing sample", knowledge), Some(recording)))
 }
 
 fn saves_or_quits(command: &Command) -> bool {

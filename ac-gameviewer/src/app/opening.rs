@@ -1,4 +1,4 @@
-//! Opening files and following recordings, off the window's thread.
+//! Opening recordings and following them, off the window's thread.
 
 use std::{
     path::{Path, PathBuf},
@@ -10,14 +10,14 @@ use ac_core::{
     import::{Log, Table},
     words,
 };
-use ac_samples::boxing;
 use ac_ui::{
-    document::{Abandoned, Document},
-    kit::{FileDialog, Job, RECORDING_EXTENSIONS, has_extension},
-    studio::{Library, Made},
+    document::Document,
+    kit::{FileDialog, Job},
+    shell::{Companions, Event, Opening, ShellCommand},
+    studio::Task,
 };
 
-use super::{GameViewer, Start};
+use super::GameViewer;
 use crate::{
     command::Command,
     game::{Game, Inputs},
@@ -25,108 +25,41 @@ use crate::{
     session::{Followed, Session},
 };
 
-/// Knowledge may have been saved under any name, so a file of no known kind is tried.
-pub(super) fn is_knowledge(path: &Path) -> bool {
-    let is_other = has_extension(path, RECORDING_EXTENSIONS) || has_extension(path, &["toml"]);
-    has_extension(path, &["ac"]) || !is_other && Knowledge::load(path).is_ok()
+/// Which recording to open.
+#[derive(Clone, Default)]
+pub(super) enum Source {
+    Log(Log),
+    /// One that the knowledge was learned from, which must be looked for.
+    Learned(Origin),
+    /// The same, by its name or its hash.
+    Named(String),
+    /// The one that was asked for last, if there is one and it fits.
+    #[default]
+    Last,
 }
 
-enum Source {
-    Sample,
-    File(PathBuf),
-    /// Unsaved work from a program that did not close.
-    Restored(Abandoned),
-}
-
-/// What to open. Whatever it leaves out stays as it is.
+/// A recording to open, and what to do then.
 #[derive(Default)]
 pub(super) struct Request {
-    knowledge: Option<Source>,
-    profile: Option<PathBuf>,
-    recording: Option<Log>,
-    /// The name or the hash of a trainer's recording.
-    learned: Option<String>,
-    /// A trainer's recording, to be looked for in these folders.
-    origin: Option<(Origin, Vec<PathBuf>)>,
-    row: Option<usize>,
-    /// The way back, once the recording is open.
-    trail: Vec<(Log, usize)>,
+    pub(super) source: Source,
+    pub(super) row: Option<usize>,
+    /// A profile to use with the knowledge's steps.
+    pub(super) profile: Option<PathBuf>,
+    /// The way back.
+    pub(super) trail: Vec<(Log, usize)>,
 }
 
 impl Request {
-    pub(super) fn sample() -> Self {
-        Self { knowledge: Some(Source::Sample), ..Self::default() }
-    }
-
-    pub(super) fn restore(work: Abandoned) -> Self {
-        Self { knowledge: Some(Source::Restored(work)), ..Self::default() }
-    }
-
-    fn knowledge(path: PathBuf) -> Self {
-        Self { knowledge: Some(Source::File(path)), ..Self::default() }
-    }
-
-    pub(super) fn at_start(start: Start) -> Self {
-        // A recording may come first, or alone.
-        let (knowledge, recording) = match (start.knowledge, start.recording) {
-            (Some(first), second) if has_extension(&first, RECORDING_EXTENSIONS) => (second, Some(first)),
-            in_order => in_order,
-        };
-        Self {
-            knowledge: Some(knowledge.map_or(Source::Sample, Source::File)),
-            recording: recording.map(Log::file),
-            learned: start.learned,
-            profile: start.profile,
-            row: start.row,
-            ..Self::default()
-        }
-    }
-
-    pub(super) fn of_files(paths: Vec<PathBuf>) -> Self {
-        let mut request = Self::default();
-        for path in paths {
-            if is_knowledge(&path) {
-                request.knowledge = Some(Source::File(path));
-            } else if has_extension(&path, &["toml"]) {
-                request.profile = Some(path);
-            } else {
-                request.recording = Some(Log::file(path));
-            }
-        }
-        request
-    }
-
-    fn visit(origin: Origin, row: usize, folders: Vec<PathBuf>, trail: Vec<(Log, usize)>) -> Self {
-        Self { origin: Some((origin, folders)), row: Some(row), trail, ..Self::default() }
+    pub(super) fn of(source: Source) -> Self {
+        Self { source, ..Self::default() }
     }
 }
 
-/// What came of a request.
-#[derive(Default)]
-pub(super) struct Opened {
-    document: Option<Document>,
-    /// The work that the document was restored from.
-    restored: Option<Abandoned>,
-    profile: Option<PathBuf>,
-    game: Option<Result<Game>>,
-    /// Whether the user named the recording, and did not merely leave it open.
-    named: bool,
-    /// A trainer's recording that was not found.
-    lost: Option<Origin>,
-    row: Option<usize>,
-    trail: Vec<(Log, usize)>,
-}
-
-fn read_document(source: &Source, recording: &mut Option<Log>) -> Result<Document> {
-    Ok(match source {
-        Source::File(path) => Document::load(path)?.with_profile_file(),
-        Source::Sample => {
-            let sample = boxing::sample()?;
-            recording.get_or_insert(Log::memory(sample.recording_name, sample.recording));
-            Document::sample("Boxing sample", sample.knowledge)
-        }
-        Source::Restored(work) => Document::restore(work)?,
-    })
+/// What came of looking for a recording.
+pub(super) enum Found {
+    Game(Box<Game>),
+    Lost(Origin),
+    Nothing,
 }
 
 /// The recording with this name or hash.
@@ -139,87 +72,70 @@ fn learned_origin(knowledge: &Knowledge, wanted: &str) -> Result<Origin> {
     })
 }
 
-/// `current` is the open knowledge, and `open` the open recording.
-fn read(
-    mut request: Request,
-    current: Option<Knowledge>,
-    open: Option<Log>,
-    inputs: Inputs,
-    library: &Library,
-) -> Result<Opened> {
-    let document =
-        request.knowledge.as_ref().map(|source| read_document(source, &mut request.recording)).transpose()?;
-    let Some(knowledge) = document.as_ref().map(Document::knowledge).or(current.as_ref()) else {
-        return Err(Error::new(ErrorKind::Argument, "open a knowledge file first"));
-    };
-    if let Some(wanted) = &request.learned {
-        let folders = library.folders(knowledge, document.as_ref().and_then(Document::path));
-        match learned_origin(knowledge, wanted) {
-            Ok(origin) => request.origin = Some((origin, folders)),
-            Err(error) => {
-                return Ok(Opened { document, game: Some(Err(error)), named: true, ..Opened::default() });
-            }
-        }
-    }
-    if let Some((origin, folders)) = request.origin {
-        request.recording = library.find(knowledge, &origin, &folders);
-        if request.recording.is_none() {
-            let (profile, row) = (request.profile, request.row);
-            return Ok(Opened { document, profile, lost: Some(origin), row, ..Opened::default() });
-        }
-    }
-    let version = document.as_ref().map_or(inputs.version, Document::version);
-    let named = request.recording.is_some();
-    let game = request.recording.or(open.filter(|_| document.is_some())).map(|log| {
-        let table = Table::read(&log, &knowledge.profile().recording().form)?;
-        Game::new(Arc::new(table), knowledge, Inputs { version, ..inputs }, None)
-    });
-    let restored = match request.knowledge {
-        Some(Source::Restored(work)) => Some(work),
-        _ => None,
-    };
-    Ok(Opened {
-        document,
-        restored,
-        profile: request.profile,
-        game,
-        named,
-        lost: None,
-        row: request.row,
-        trail: request.trail,
-    })
-}
-
 impl GameViewer {
-    pub(super) fn open(&mut self, request: Request) {
-        if request.recording.is_some() {
-            self.wanted.clone_from(&request.recording);
+    pub(super) fn act_on(&mut self, event: Event) {
+        match event {
+            Event::Opened(Companions { recording, profile }) => {
+                (self.session, self.following, self.trouble) = (None, None, None);
+                // A new agent would look perfect on its own recordings.
+                self.include_self &= self.first.is_some() || self.shell.path().is_some();
+                let mut request = self.first.take().unwrap_or_default();
+                if let (Source::Last, Some(log)) = (&request.source, recording) {
+                    request.source = Source::Log(log);
+                }
+                self.open(Request { profile: profile.or(request.profile.take()), ..request });
+                let dropped = self.first_recordings.take().map(|path| Task::Dropped(vec![path]));
+                self.shell.queue.extend(dropped.map(|task| ShellCommand::Studio(task).into()));
+            }
+            // A recording that is in view is followed again as after any change.
+            Event::Reloaded if self.session.is_none() => self.open(Request::default()),
+            Event::Given(Companions { recording: Some(log), profile }) => {
+                self.open(Request { profile, ..Request::of(Source::Log(log)) });
+            }
+            Event::Given(Companions { profile: Some(path), .. }) => {
+                self.shell.ask(ShellCommand::UseProfile(path))
+            }
+            Event::Reloaded | Event::Given(_) | Event::Saved(_) => {}
         }
-        let mut current = self.knowledge().cloned();
-        let (open, mut inputs) = (self.wanted.clone(), self.inputs());
+    }
+
+    pub(super) fn open(&mut self, request: Request) {
+        if let Source::Log(log) = &request.source {
+            self.wanted = Some(log.clone());
+        }
+        let Some(mut knowledge) = self.knowledge().cloned() else {
+            return self
+                .shell
+                .workspace
+                .notices
+                .error("Open a knowledge file first, and then a recording to follow.");
+        };
+        let mut inputs = self.inputs();
         // To keep the before-and-after comparison, the new recording is followed with the knowledge from before the
         // last change. `follow_changes` then follows it with the current knowledge, and compares the two.
         if let Some(comparison) = self.session.as_ref().and_then(|session| session.comparison.as_ref())
-            && request.origin.is_none()
-            && current.as_ref().is_some_and(|now| {
-                now.profile().columns() == comparison.before.knowledge().profile().columns()
-            })
+            && matches!(request.source, Source::Log(_))
+            && knowledge.profile().columns() == comparison.before.knowledge().profile().columns()
         {
-            current = Some(comparison.before.knowledge().clone());
+            knowledge = comparison.before.knowledge().clone();
             inputs.version = comparison.before.inputs.version;
         }
-        let library = self.shell.studio.library.clone();
-        self.opening =
-            Some(Job::spawn(&self.shell.ctx, move |_| read(request, current, open, inputs, &library)));
-    }
-
-    pub(super) fn reload(&mut self) {
-        let Some(path) = self.shell.path() else { return };
-        let request = Request { trail: self.trail.clone(), ..Request::knowledge(path.to_owned()) };
-        if let Some(session) = &self.session {
-            self.wanted = Some(session.game.table.log().clone());
-        }
-        self.open(request);
+        let (source, last, whereabouts) =
+            (request.source.clone(), self.wanted.clone(), self.shell.whereabouts());
+        self.request = request;
+        self.opening = Some(Job::spawn(&self.shell.ctx, move |_| {
+            let follow = |log: Log| {
+                let table = Table::read(&log, &knowledge.profile().recording().form)?;
+                Ok(Found::Game(Box::new(Game::new(Arc::new(table), &knowledge, inputs, None)?)))
+            };
+            let origin = match source {
+                Source::Log(log) => return follow(log),
+                Source::Last => return Ok(last.and_then(|log| follow(log).ok()).unwrap_or(Found::Nothing)),
+                Source::Learned(origin) => origin,
+                Source::Named(name) => learned_origin(&knowledge, &name)?,
+            };
+            whereabouts.find(&knowledge, &origin).map_or(Ok(Found::Lost(origin)), follow)
+        }));
     }
 
     /// Opens the recording that `step`, of the knowledge in view, came from.
@@ -238,35 +154,14 @@ impl GameViewer {
     pub(super) fn visit_origin(&mut self, origin: Origin, row: usize) {
         let here = self.session.as_ref().map(|session| (session.game.table.log().clone(), session.row()));
         let trail = self.trail.iter().cloned().chain(here).collect();
-        self.open(Request::visit(origin, row, self.places(), trail));
-    }
-
-    /// Opens a learned recording at its start.
-    pub(super) fn follow_origin(&mut self, origin: Origin) {
-        self.open(Request { origin: Some((origin, self.places())), ..Request::default() });
-    }
-
-    pub(super) fn open_new_agent(&mut self, made: Made) {
-        (self.session, self.trouble, self.include_self) = (None, None, false);
-        self.adopt(made.document, None);
-        self.open(Request { recording: made.recording, ..Request::default() });
-        if made.save {
-            self.shell.workspace.save();
-        }
+        self.open(Request { row: Some(row), trail, ..Request::of(Source::Learned(origin)) });
     }
 
     pub(super) fn go_back(&mut self) {
         let mut trail = self.trail.clone();
         if let Some((log, row)) = trail.pop() {
-            self.open(Request { recording: Some(log), row: Some(row), trail, ..Request::default() });
+            self.open(Request { row: Some(row), trail, ..Request::of(Source::Log(log)) });
         }
-    }
-
-    /// Where trainers' recordings may be.
-    pub(super) fn places(&self) -> Vec<PathBuf> {
-        let recording =
-            self.session.as_ref().and_then(|session| recordings::file_of(session.game.table.log()));
-        self.shell.recording_folders(recording)
     }
 
     /// Where new files are offered a place.
@@ -286,18 +181,12 @@ impl GameViewer {
 
     /// Takes in what background work has finished, and notices a changed file.
     pub(super) fn collect_work(&mut self) {
-        // What is being saved must stay open until it is written.
-        let opened = if self.shell.workspace.is_saving() { None } else { Job::take(&mut self.opening) };
-        match opened {
-            Some(Ok(opened)) => self.take_in(opened),
-            Some(Err(error)) => self.report(error),
-            None => {}
+        if let Some(found) = Job::take(&mut self.opening) {
+            self.take_in(found);
         }
         match (Job::take(&mut self.following), &mut self.session) {
             (Some(Ok(followed)), Some(session)) => {
-                if let Some(warning) = followed.warning() {
-                    self.shell.workspace.notices.warn(warning);
-                }
+                self.shell.workspace.notices.warn_all(followed.warning());
                 session.take_in(followed);
             }
             (Some(Err(error)), _) => {
@@ -307,9 +196,9 @@ impl GameViewer {
             _ => {}
         }
         // A dialog's answer is about the knowledge as it was when asked, so the change waits for it.
-        let at_rest = !self.shell.is_asking() && self.opening.is_none();
+        let at_rest = !self.shell.is_asking() && !self.is_opening();
         if at_rest && self.shell.workspace.notice_change_elsewhere() && !self.shell.workspace.is_unsaved() {
-            self.reload();
+            self.shell.ask(ShellCommand::Open(Opening::Again));
         }
     }
 
@@ -321,91 +210,39 @@ impl GameViewer {
         }
     }
 
-    fn take_in(&mut self, opened: Opened) {
-        self.map_folders = None;
-        if let Some(origin) = opened.lost {
-            let dialog =
-                FileDialog::folder(&format!("Which folder holds {}?", origin.recording), self.shell.path());
-            let row = opened.row.unwrap_or(0);
-            self.shell.ask_for_path(dialog, move |folder| Command::VisitIn(folder, origin.clone(), row));
-        }
-        let replaced = opened.document.is_some();
-        let reloaded = opened.document.is_some_and(|document| self.adopt(document, opened.restored));
-        match opened.game {
-            Some(Ok(mut game)) => {
-                // A file that is read again becomes a version of the open document.
-                if replaced {
-                    game.inputs.version = self.inputs().version;
-                }
-                self.begin(game, opened.row, reloaded, opened.trail);
+    fn take_in(&mut self, found: Result<Found>) {
+        let Request { row, profile, trail, .. } = std::mem::take(&mut self.request);
+        self.trouble = None;
+        match found {
+            Ok(Found::Game(game)) => self.begin(*game, row, trail),
+            Ok(Found::Lost(origin)) => {
+                let dialog = FileDialog::folder(
+                    &format!("Which folder holds {}?", origin.recording),
+                    self.shell.path(),
+                );
+                self.shell.ask_for_path(dialog, move |folder| {
+                    Command::VisitIn(folder, origin.clone(), row.unwrap_or(0))
+                });
             }
-            Some(Err(error)) => {
-                self.session.take_if(|_| replaced);
-                self.trouble = None;
-                if opened.named || reloaded {
-                    self.report(error);
-                }
-            }
-            None => self.trouble = None,
+            Ok(Found::Nothing) => {}
+            Err(error) => self.report(error),
         }
-        if let Some(path) = opened.profile {
-            self.shell.use_profile(path);
-        }
+        self.shell.queue.extend(profile.map(|path| ShellCommand::UseProfile(path).into()));
     }
 
-    /// Returns whether it is the open file read again.
-    fn adopt(&mut self, document: Document, restored: Option<Abandoned>) -> bool {
-        self.following = None;
-        let open_path = self.shell.path();
-        if restored.is_none() && open_path.is_some() && open_path == document.path() {
-            self.shell
-                .workspace
-                .notices
-                .info(format!("Reloaded {}. Ctrl+Z brings back what it was.", document.name()));
-            self.shell.workspace.change(|open| open.reload(document));
-            self.shell.find_fonts();
-            return true;
+    fn begin(&mut self, game: Game, row: Option<usize>, trail: Vec<(Log, usize)>) {
+        let (log, workspace) = (game.table.log().clone(), &mut self.shell.workspace);
+        self.shell.recording = recordings::file_of(&log).map(Path::to_owned);
+        self.shell.recording.iter().for_each(|path| workspace.recent.add(path));
+        workspace.notices.move_on();
+        workspace.notices.warn_all(game.table.warnings());
+        workspace.notices.warn_all(game.replay.overlap_warning());
+        if row.is_some_and(|row| row >= game.table.len()) {
+            let rows = words::count(game.table.len(), "row");
+            workspace.notices.warn(format!("{} has only {rows}, counted from 0", log.name()));
         }
-        self.shell.install(document, restored);
-        false
-    }
-
-    fn begin(&mut self, game: Game, row: Option<usize>, reloaded: bool, trail: Vec<(Log, usize)>) {
-        let log = game.table.log().clone();
-        if let Some(path) = recordings::file_of(&log) {
-            self.shell.workspace.recent.add(path);
-        }
-        match &mut self.session {
-            Some(session)
-                if reloaded && row.is_none() && session.game.script.hash() == game.script.hash() =>
-            {
-                session.take_in(Followed::new(&session.game, game));
-            }
-            Some(session) if reloaded && row.is_none() && session.game.is_start_of(&game.table) => {
-                session.comparison = None;
-                if let Err(error) = session.grow(game, &self.shell.store) {
-                    self.shell.workspace.notices.error(error);
-                }
-            }
-            _ => {
-                self.shell.workspace.notices.move_on();
-                for warning in
-                    game.table.warnings().iter().map(ToString::to_string).chain(game.replay.overlap_warning())
-                {
-                    self.shell.workspace.notices.warn(warning);
-                }
-                if row.is_some_and(|row| row >= game.table.len()) {
-                    let rows = words::count(game.table.len(), "row");
-                    self.shell
-                        .workspace
-                        .notices
-                        .warn(format!("{} has only {rows}, counted from 0", log.name()));
-                }
-                self.session = Some(Session::new(game, row, &self.shell.store));
-            }
-        }
-        (self.wanted, self.trail, self.trouble, self.following, self.attempted) =
-            (Some(log), trail, None, None, None);
+        self.session = Some(Session::new(game, row, &self.shell.store));
+        (self.wanted, self.trail, self.following, self.attempted) = (Some(log), trail, None, None);
     }
 
     /// Follows the recording again if anything that its decisions depend on has changed.
@@ -420,10 +257,14 @@ impl GameViewer {
             let (before, knowledge) = (Arc::clone(&session.game), document.knowledge().clone());
             self.attempted = Some(inputs.clone());
             self.following = Some(Job::spawn(&self.shell.ctx, move |_| {
-                Ok(Followed::new(
-                    &before,
-                    Game::new(Arc::clone(&before.table), &knowledge, inputs, Some(&before))?,
-                ))
+                let form = &knowledge.profile().recording().form;
+                let game = match *form == before.knowledge().profile().recording().form {
+                    true => Game::new(Arc::clone(&before.table), &knowledge, inputs, Some(&before))?,
+                    false => {
+                        Game::new(Arc::new(Table::read(before.table.log(), form)?), &knowledge, inputs, None)?
+                    }
+                };
+                Ok(Followed::new(&before, game))
             }));
         }
     }

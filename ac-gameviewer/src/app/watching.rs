@@ -3,23 +3,28 @@
 use ac_ui::{shell::ShellCommand, theme::Palette, widgets};
 use egui::{Button, RichText, Ui};
 
-use super::{GameViewer, opening::Request};
+use super::{
+    GameViewer,
+    opening::{Request, Source},
+};
 use crate::{command::Command, live::Live};
 
 impl GameViewer {
     /// Watches the recording in view or, if none is, the one that could not be opened: the game may yet write it.
     pub(super) fn watch_recording(&mut self) {
+        let is_opening = self.is_opening();
         let in_view = self.session.as_ref().map(|session| session.game.table.log());
-        let Some(log) = in_view.or(self.wanted.as_ref()).filter(|log| log.is_file()) else {
+        let Some(log) = in_view.or(self.wanted.as_ref()).filter(|log| log.is_file()).cloned() else {
             self.live = None;
             return;
         };
         self.live.take_if(|live| live.path() != log.path());
         let live = self.live.get_or_insert_with(|| Live::new(&self.shell.ctx, log.path()));
         let Some(session) = &mut self.session else {
-            if self.opening.is_none() && self.shell.workspace.knowledge().is_some() && live.file_changed() {
-                let request = Request::of_files(vec![live.path().to_owned()]);
-                self.open(request);
+            if !is_opening && self.shell.document().is_some() && live.file_changed() {
+                // Its folder may be new, and so not yet watched.
+                *live = Live::new(&self.shell.ctx, log.path());
+                self.open(Request::of(Source::Log(log)));
             }
             return;
         };

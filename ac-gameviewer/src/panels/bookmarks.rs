@@ -1,7 +1,7 @@
 //! The Bookmarks page.
 
 use ac_ui::widgets::{self, fields};
-use egui::{Align, Layout, ScrollArea, Ui};
+use egui::{ScrollArea, Ui};
 
 use crate::{colours, command::Command, playhead::clock, session::Session};
 
@@ -18,7 +18,7 @@ pub(super) fn show(ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) 
                     if ui.link(clock(row, game.rate)).on_hover_text(format!("Go to row {row}")).clicked() {
                         commands.push(Command::GoTo(row));
                     }
-                    ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                    widgets::at_right(ui, |ui| {
                         if ui.button("Remove").clicked() {
                             commands.push(Command::NameBookmark(row, None));
                         }

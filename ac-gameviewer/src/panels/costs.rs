@@ -1,8 +1,8 @@
 //! A nearest level's explanation: a row for each attribute, a column for each candidate, and the cost where they meet.
 
 use ac_core::{why::CostLine, words};
-use ac_ui::theme::Palette;
-use egui::{Align, Align2, FontId, Label, Layout, RichText, Sense, Ui, WidgetInfo, WidgetType, vec2};
+use ac_ui::{theme::Palette, widgets};
+use egui::{Align2, FontId, Label, RichText, Sense, Ui, WidgetInfo, WidgetType, vec2};
 
 const ROW_HEIGHT: f32 = 17.0;
 const CELL_WIDTH: f32 = 34.0;
@@ -17,8 +17,8 @@ pub(super) fn table(ui: &mut Ui, lines: &[CostLine], first: usize, halving: u32)
         ui.spacing_mut().item_spacing = vec2(2.0, 1.0);
         ui.spacing_mut().interact_size.y = ROW_HEIGHT;
         ui.horizontal(|ui| {
-            text(ui, text_width * 0.58, RichText::new("What each attribute cost").weak());
-            text(ui, text_width * 0.42, RichText::new("now").weak());
+            widgets::cell(ui, text_width * 0.58, RichText::new("What each attribute cost").weak().size(12.0));
+            widgets::cell(ui, text_width * 0.42, RichText::new("now").weak().size(12.0));
             for number in first..first + columns {
                 ui.add_sized(
                     [CELL_WIDTH, ROW_HEIGHT],
@@ -28,8 +28,16 @@ pub(super) fn table(ui: &mut Ui, lines: &[CostLine], first: usize, halving: u32)
         });
         for line in lines {
             ui.horizontal(|ui| {
-                text(ui, text_width * 0.58, RichText::new(words::excerpt(&line.attribute)));
-                text(ui, text_width * 0.42, RichText::new(words::excerpt(&line.now)).color(palette.weak));
+                widgets::cell(
+                    ui,
+                    text_width * 0.58,
+                    RichText::new(words::excerpt(&line.attribute)).size(12.0),
+                );
+                widgets::cell(
+                    ui,
+                    text_width * 0.42,
+                    RichText::new(words::excerpt(&line.now)).color(palette.weak).size(12.0),
+                );
                 for column in 0..columns {
                     cell(ui, line, column, first + column, halving);
                 }
@@ -37,13 +45,6 @@ pub(super) fn table(ui: &mut Ui, lines: &[CostLine], first: usize, halving: u32)
         }
     });
     ui.add_space(4.0);
-}
-
-fn text(ui: &mut Ui, width: f32, text: RichText) {
-    ui.allocate_ui_with_layout(vec2(width, ROW_HEIGHT), Layout::left_to_right(Align::Center), |ui| {
-        ui.set_width(width);
-        ui.add(Label::new(text.size(12.0)).truncate());
-    });
 }
 
 /// The more of the step's vote a cost takes away, the stronger its colour.

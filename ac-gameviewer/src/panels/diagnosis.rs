@@ -13,7 +13,7 @@ use ac_ui::{
     theme::Palette,
     widgets::{self, SelectorBox},
 };
-use egui::{Align, Layout, RichText, ScrollArea, Ui};
+use egui::{RichText, ScrollArea, Ui};
 
 use crate::{
     command::{Command, Mark, Tab},
@@ -61,7 +61,7 @@ impl DiagnosisPage {
         let contents = |ui: &mut Ui| {
             ui.horizontal(|ui| {
                 ui.label(RichText::new(complaint.kind.title()).size(14.5));
-                ui.with_layout(Layout::right_to_left(Align::Center), |ui| match complaint.troubling {
+                widgets::at_right(ui, |ui| match complaint.troubling {
                     true => ui.colored_label(palette.warning, "⚠ worth a look"),
                     false if !complaint.judged => ui.weak("name a bad outcome to judge it"),
                     false => ui.colored_label(palette.good, "✔ fine"),
@@ -123,7 +123,7 @@ impl DiagnosisPage {
                     }));
                 }
             }
-            Some(Err(error)) => drop(ui.colored_label(Palette::of(ui).danger, error.to_string())),
+            Some(Err(error)) => widgets::fault(ui, error),
             Some(Ok(curve)) => {
                 for point in &curve.points {
                     let value = format!(
@@ -186,13 +186,11 @@ fn levels(ui: &mut Ui, game: &Game, commands: &mut Vec<Command>) {
 
 fn record_next(ui: &mut Ui, game: &Game, commands: &mut Vec<Command>) {
     widgets::heading(ui, "Record these next");
-    match game.diagnosis.record_next.is_empty() {
-        true => widgets::note(ui, "No situation keeps coming up without a good answer."),
-        false => widgets::note(
-            ui,
-            "The situations that most often get no good answer. Click one to find them all.",
-        ),
+    let remark = match game.diagnosis.record_next.is_empty() {
+        true => "No situation keeps coming up without a good answer.",
+        false => "The situations that most often get no good answer. Click one to find them all.",
     };
+    widgets::note(ui, remark);
     for gap in &game.diagnosis.record_next {
         ui.horizontal_top(|ui| {
             let count = format!("{} of {}", words::thousands(gap.decisions), words::thousands(gap.of));

@@ -56,9 +56,7 @@ impl Ladder {
         let open = self.chosen.unwrap_or(telling.map(|rung| rung.level)).filter(|_| !playing);
         ui.horizontal(|ui| {
             widgets::heading(ui, "The ladder");
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                ui.checkbox(&mut self.unfolded, "List every level")
-            });
+            widgets::at_right(ui, |ui| ui.checkbox(&mut self.unfolded, "List every level"));
         });
         ui.spacing_mut().item_spacing.y = 2.0;
         let idle = |rung: &Rung| {
@@ -187,7 +185,7 @@ fn candidate_row(
             ui.weak(format!("#{number}"));
         }
         // From the right, so that a long action's name gets what room is left.
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+        widgets::at_right(ui, |ui| {
             let name = format!("More for {} at row {}", step.action(), step.row());
             fields::more(ui, &name, |ui| candidate_menu(ui, game, &focus.explanation, level, step, commands));
             origin_link(ui, step, commands);
@@ -203,7 +201,7 @@ fn candidate_row(
             {
                 ui.colored_label(palette.lit, "drawn");
             }
-            ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+            widgets::at_left(ui, |ui| {
                 let action = RichText::new(game.labels.get(step.action()));
                 ui.add(
                     Label::new(if candidate.odds > 0.0 { action } else { action.weak().strikethrough() })
@@ -285,26 +283,16 @@ fn nearest_situations(
     for nearby in nearest {
         ui.add_space(3.0);
         ui.horizontal(|ui| {
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            widgets::at_right(ui, |ui| {
                 if let Some(step) = game.knowledge().step(nearby.step) {
                     origin_link(ui, step, commands);
                 }
+                let actions = words::list(nearby.actions.iter().map(|action| game.labels.get(action)));
                 let steps = match nearby.cost {
-                    Some(cost) => format!(
-                        "{}, at a cost of {cost}",
-                        words::list(nearby.actions.iter().map(|action| game.labels.get(action)))
-                    ),
-                    None => {
-                        format!(
-                            "{}: {}",
-                            words::count(nearby.steps, "step"),
-                            words::list(nearby.actions.iter().map(|action| game.labels.get(action)))
-                        )
-                    }
+                    Some(cost) => format!("{actions}, at a cost of {cost}"),
+                    None => format!("{}: {actions}", words::count(nearby.steps, "step")),
                 };
-                ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-                    ui.add(Label::new(steps).truncate())
-                });
+                widgets::at_left(ui, |ui| ui.add(Label::new(steps).truncate()));
             });
         });
         for difference in &nearby.differences {

@@ -1,10 +1,14 @@
 //! Under the stage: the graph around the chosen action, the situation, the attributes over time, a map, or the stage's form.
 
-use std::path::PathBuf;
-
 use ac_core::{RecordingHash, Search, words};
-use ac_ui::{canvas::Neighbourhood, naming, stage::StageForm, theme::Palette, widgets};
-use egui::{Align, Label, Layout, RichText, ScrollArea, Sense, Ui};
+use ac_ui::{
+    canvas::Neighbourhood,
+    shell::{self, Shell},
+    stage::StageForm,
+    theme::Palette,
+    widgets,
+};
+use egui::{Label, RichText, ScrollArea, Sense, Ui};
 
 use super::{map::MapPage, traced::Traced};
 use crate::{command::Command, game::Game, plots, session::Session};
@@ -30,12 +34,8 @@ pub(super) struct Lower {
 }
 
 impl Lower {
-    pub(super) fn shows_map(&self) -> bool {
-        self.view == View::Map
-    }
-
     pub(super) fn is_busy(&self) -> bool {
-        self.shows_map() && self.map.is_busy()
+        self.view == View::Map && self.map.is_busy()
     }
 
     pub(super) fn show(
@@ -43,12 +43,10 @@ impl Lower {
         ui: &mut Ui,
         session: &Session,
         focus: Option<&Traced>,
-        folders: &[PathBuf],
+        shell: &Shell<Command>,
         commands: &mut Vec<Command>,
     ) {
         let game = &session.game;
-        // The folders are only given once the map is in view, which is in the frame after the click.
-        let has_folders = self.shows_map();
         let abstraction = focus.and_then(|focus| abstraction_of(game, focus.moment));
         ui.set_min_height(ui.available_height());
         ui.horizontal(|ui| {
@@ -63,7 +61,7 @@ impl Lower {
             }
             ui.selectable_value(&mut self.view, View::Stage, "Edit the stage");
             let name = abstraction.map(|level| &game.knowledge().profile().abstractions()[level].name);
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| match (self.view, name) {
+            widgets::at_right(ui, |ui| match (self.view, name) {
                 (View::Graph, _) if focus.is_some_and(|focus| focus.chosen.is_some()) => key(ui, name),
                 (View::Situation, Some(name)) => {
                     caption(ui, format!("Bright: the attributes that “{name}” matched on"))
@@ -74,8 +72,7 @@ impl Lower {
         });
         match (self.view, focus) {
             (View::OverTime, _) => plots::show(ui, session, commands),
-            (View::Map, _) if has_folders => self.map.show(ui, game, folders),
-            (View::Map, _) => ui.ctx().request_repaint(),
+            (View::Map, _) => self.map.show(ui, game, shell),
             (View::Stage, _) => {
                 let of = (game.inputs.version, game.script.hash());
                 self.form.take_if(|(known, _)| *known != of);
@@ -90,10 +87,7 @@ impl Lower {
                     self.graph.take_if(|(version, _)| *version != game.inputs.version);
                     let new = || (game.inputs.version, Neighbourhood::new(game.knowledge()));
                     let (_, graph) = self.graph.get_or_insert_with(new);
-                    let clicked = match abstraction {
-                        Some(level) => graph.show(ui, level, chosen, focus.explanation.chain()),
-                        None => graph.show_broadly(ui, chosen, focus.explanation.chain()),
-                    };
+                    let clicked = graph.show(ui, abstraction, chosen, focus.explanation.chain());
                     commands.extend(clicked.map(Command::Visit));
                 }
                 None => {
@@ -160,11 +154,7 @@ fn situation(
                 let label = Label::new(RichText::new(text).size(12.5).color(colour)).truncate();
                 let label = column.add(label.sense(Sense::CLICK));
                 if profile.can_name(place) {
-                    label.context_menu(|ui| {
-                        if ui.button(naming::item_label(attribute, value)).clicked() {
-                            commands.push(Command::Name(attribute.name.clone(), value.to_owned()));
-                        }
-                    });
+                    label.context_menu(|ui| commands.extend(shell::naming_item(ui, attribute, value)));
                 }
             }
         });

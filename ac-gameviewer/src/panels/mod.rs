@@ -11,10 +11,8 @@ mod traced;
 mod tune;
 mod why;
 
-use std::path::PathBuf;
-
 use ac_core::{Knowledge, Profile, Result, Selector, stage::Arrow};
-use ac_ui::{document::Document, theme::Palette};
+use ac_ui::{document::Document, shell::Shell, widgets};
 use egui::{Button, RichText, Ui};
 
 use crate::{
@@ -83,15 +81,10 @@ impl Panels {
         &mut self,
         ui: &mut Ui,
         session: &Session,
-        folders: &[PathBuf],
+        shell: &Shell<Command>,
         commands: &mut Vec<Command>,
     ) {
-        self.lower.show(ui, session, self.why.focus(session), folders, commands);
-    }
-
-    /// Whether [`Self::lower`] needs the folders in which the trainers' recordings may be.
-    pub(crate) fn shows_map(&self) -> bool {
-        self.lower.shows_map()
+        self.lower.show(ui, session, self.why.focus(session), shell, commands);
     }
 
     /// The arrows of the candidates of the decision on the row in view.
@@ -111,13 +104,8 @@ fn selector_remarks(
     if text.trim().is_empty() {
         return;
     }
-    let palette = Palette::of(ui);
     match parse(text, knowledge.profile()) {
-        Err(error) => drop(ui.colored_label(palette.danger, error.cause())),
-        Ok(selector) => {
-            for doubt in knowledge.doubts(&selector) {
-                ui.colored_label(palette.warning, doubt);
-            }
-        }
+        Err(error) => widgets::fault(ui, error.cause()),
+        Ok(selector) => widgets::warnings(ui, knowledge.doubts(&selector)),
     }
 }

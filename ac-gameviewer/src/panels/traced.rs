@@ -3,12 +3,15 @@
 use std::sync::{Arc, Weak};
 
 use ac_core::{
-    Fate, Row, Step, StepId,
+    Fate, Step, StepId,
     stage::Arrow,
     why::{Explanation, Parameters},
 };
 
 use crate::game::Game;
+
+/// A coarse level may keep most of the knowledge, and more arrows than this tell nothing.
+const MOST_ARROWS: usize = 200;
 
 pub(super) struct Traced {
     pub(super) game: Weak<Game>,
@@ -28,7 +31,14 @@ impl Traced {
         let is_likeliest = |step: &StepId| game.knowledge().step(*step).map(Step::action) == likeliest;
         let candidates = explanation.winner().into_iter().flat_map(|level| explanation.matched(level));
         let kept = candidates.filter(|candidate| candidate.fate == Fate::Kept);
-        let arrows = arrows(game, moment, kept.clone().map(|candidate| candidate.step));
+        let steps =
+            kept.clone().take(MOST_ARROWS).filter_map(|candidate| game.knowledge().step(candidate.step));
+        let arrows = match &game.stage {
+            Ok(Some(stage)) => {
+                stage.considered(&game.table, game.row_of(moment), steps, game.knowledge().profile())
+            }
+            _ => Vec::new(),
+        };
         let likely = kept.filter(|candidate| is_likeliest(&candidate.step));
         let cheapest = likely.min_by_key(|candidate| candidate.cost).map(|candidate| candidate.step);
         let chosen = if game.was_asked(moment) { explanation.drawn() } else { cheapest };
@@ -41,17 +51,4 @@ impl Traced {
             arrows,
         }
     }
-}
-
-fn arrows(game: &Game, moment: usize, steps: impl Iterator<Item = StepId>) -> Vec<Arrow> {
-    /// A coarse level may keep most of the knowledge, and more arrows than this tell nothing.
-    const MOST_STEPS: usize = 200;
-    let stage = match &game.stage {
-        Ok(Some(stage)) if stage.bound().has_arrows() => stage.bound(),
-        _ => return Vec::new(),
-    };
-    let mut row = Row::new(game.table.columns());
-    game.table.fill(game.row_of(moment), &mut row);
-    let steps = steps.take(MOST_STEPS).filter_map(|step| game.knowledge().step(step));
-    stage.arrows_of(steps, &row, game.knowledge().profile())
 }

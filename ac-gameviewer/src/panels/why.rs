@@ -10,7 +10,7 @@ use ac_ui::{
     theme::Palette,
     widgets::{self, fields},
 };
-use egui::{ComboBox, Grid, Label, RichText, ScrollArea, Ui, WidgetType};
+use egui::{Grid, Label, RichText, ScrollArea, Ui};
 
 use super::{ladder::Ladder, traced::Traced};
 use crate::{colours, command::Command, game::Game, session::Session};
@@ -72,20 +72,12 @@ impl WhyPage {
         let mut action = self.asked.clone().or(done.map(str::to_owned));
         ui.horizontal(|ui| {
             ui.label("Why not");
-            let combo = ComboBox::from_id_salt("why not").height(360.0).width(150.0);
-            let combo = combo
-                .selected_text(game.labels.get(action.as_deref().unwrap_or("another action")))
-                .show_ui(ui, |ui| {
-                    for name in &game.actions {
-                        if ui
-                            .selectable_value(&mut action, Some(name.clone()), game.labels.get(name))
-                            .clicked()
-                        {
-                            self.asked = Some(name.clone());
-                        }
-                    }
-                });
-            fields::named(combo.response, WidgetType::ComboBox, "Why not this action?");
+            let shown = game.labels.get(action.as_deref().unwrap_or("another action"));
+            let all = game.actions.iter().map(|name| (Some(name.clone()), game.labels.get(name)));
+            if let Some(asked) = fields::choice(ui, "Why not this action?", 150.0, &action, shown, all).inner
+            {
+                (self.asked, action) = (asked.clone(), asked);
+            }
             ui.label("?");
         });
         let Some(action) = action else { return };
@@ -149,7 +141,7 @@ fn odds(ui: &mut Ui, game: &Game, moment: usize) -> Option<String> {
                 true => (format!("{}  (done)", game.labels.get(action)), palette.good),
                 false => (game.labels.get(action), palette.accent),
             };
-            if widgets::bar(ui, &label, share as f32, &widgets::percent(share), colour).clicked() {
+            if widgets::share_bar(ui, &label, share, "", colour).clicked() {
                 clicked = Some(action.to_owned());
             }
         }
@@ -158,14 +150,8 @@ fn odds(ui: &mut Ui, game: &Game, moment: usize) -> Option<String> {
             let all = rest.iter().map(|(_, (action, share))| {
                 format!("{} {}", game.labels.get(action), widgets::percent(*share))
             });
-            widgets::bar(
-                ui,
-                &words::count(rest.len(), "other"),
-                share as f32,
-                &widgets::percent(share),
-                palette.edge,
-            )
-            .on_hover_text(all.collect::<Vec<_>>().join("\n"));
+            widgets::share_bar(ui, &words::count(rest.len(), "other"), share, "", palette.edge)
+                .on_hover_text(all.collect::<Vec<_>>().join("\n"));
         }
     });
     clicked

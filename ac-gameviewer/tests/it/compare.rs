@@ -40,7 +40,7 @@ fn before_and_after_survive_opening_another_recording() {
     let mut window = folder.open("unseen.csv");
     window.click("Tune");
     window.click("Dynamic of level 5");
-    window.run(Command::Open(vec![folder.path("other.csv")]));
+    window.run(Command::open(folder.path("other.csv")));
     window.shows("following other.csv");
     window.shows("was 1");
     assert_eq!(window.app().diagnosis().unwrap().score.no_answer, 2);

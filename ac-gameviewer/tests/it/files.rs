@@ -32,7 +32,7 @@ fn a_recording_that_does_not_fit_names_the_columns_and_a_typed_path_replaces_it(
     window.fill("Path", folder.path("unseen.csv").to_str().unwrap());
     window.press(Key::Enter);
     assert_eq!(window.app().diagnosis().unwrap().score.decisions, 9);
-    window.run(Command::Open(vec![folder.path("other.csv")]));
+    window.run(Command::open(folder.path("other.csv")));
     window.shows("`on_ropes`");
     assert_eq!(window.app().diagnosis().unwrap().score.decisions, 9);
 }
@@ -46,23 +46,23 @@ fn bad_files_leave_the_open_recording_as_it_is() {
         [("empty.csv", ""), ("header.csv", &header), ("bad.ac", "x"), ("bad.toml", "[recording")]
     {
         fs::write(folder.path(name), text).unwrap();
-        window.run(Command::Open(vec![folder.path(name)]));
+        window.run(Command::open(folder.path(name)));
         assert_eq!(window.app().diagnosis().unwrap().score.decisions, 9);
         window.shows(name);
         window.click_containing("🗙");
     }
     fs::copy(folder.path("alice.ac"), folder.path("alice.brain")).unwrap();
-    window.run(Command::Open(vec![folder.path("alice.brain")]));
+    window.run(Command::open(folder.path("alice.brain")));
     assert_eq!(window.app().title(), "alice.brain - ac-gameviewer");
 }
 
 #[test]
 fn it_opens_at_a_row() {
     let folder = Folder::example();
-    let mut start = folder.start();
+    let mut start = ac_gameviewer::Start::default();
     (start.knowledge, start.recording, start.row) =
         (Some(folder.path("alice.ac")), Some(folder.path("alice.csv")), Some(8));
-    let window = Window::new(start);
+    let window = folder.window(start);
     assert_eq!(window.row(), 8);
     window.shows("at row 7");
 }
@@ -100,10 +100,10 @@ fn opening_other_knowledge_asks_about_unsaved_changes() {
     fs::copy(folder.path("alice.ac"), folder.path("copy.ac")).unwrap();
     let mut window = folder.open("unseen.csv");
     remove_a_level(&mut window);
-    window.run(Command::Open(vec![folder.path("copy.ac")]));
+    window.run(Command::open(folder.path("copy.ac")));
     window.click("Cancel");
     assert_eq!(levels(&window), 4);
-    window.run(Command::Open(vec![folder.path("copy.ac")]));
+    window.run(Command::open(folder.path("copy.ac")));
     window.click("Save");
     assert_eq!((levels(&window), window.app().title()), (5, "copy.ac - ac-gameviewer"));
     assert_eq!(folder.knowledge().profile().confidence().len(), 4);
@@ -173,11 +173,11 @@ fn a_profile_that_is_not_utf8_says_which_encoding_was_assumed() {
     let folder = Folder::example();
     fs::write(folder.path("other.toml"), [b"# Caf\xe9\n", folder.read("profile.toml").as_bytes()].concat())
         .unwrap();
-    let mut start = folder.start();
+    let mut start = ac_gameviewer::Start::default();
     start.knowledge = Some(folder.path("alice.ac"));
     start.recording = Some(folder.path("unseen.csv"));
     start.profile = Some(folder.path("other.toml"));
-    let window = Window::new(start);
+    let window = folder.window(start);
     window.shows("windows-1252");
     assert!(window.app().knowledge().unwrap().profile().text().starts_with("# Café"));
 }
@@ -188,7 +188,7 @@ fn a_profile_that_was_tried_and_undone_is_not_overwritten() {
     let other = folder.read("profile.toml") + "[[confidence]]\nwait = 2\n";
     fs::write(folder.path("other.toml"), &other).unwrap();
     let mut window = folder.open("unseen.csv");
-    window.run(Command::Open(vec![folder.path("other.toml")]));
+    window.run(Command::open(folder.path("other.toml")));
     window.run(ShellCommand::Undo);
     remove_a_level(&mut window);
     window.run(ShellCommand::Save);

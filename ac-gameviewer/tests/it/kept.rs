@@ -10,10 +10,10 @@ use crate::support::{Folder, Window};
 
 fn without_log(folder: &Folder, learned: Option<&str>) -> Window {
     _ = fs::remove_file(folder.path("alice.csv"));
-    let mut start = folder.start();
+    let mut start = ac_gameviewer::Start::default();
     (start.knowledge, start.learned) = (Some(folder.path("alice.ac")), learned.map(str::to_owned));
     start.row = learned.and(Some(7));
-    Window::new(start)
+    folder.window(start)
 }
 
 #[test]
@@ -56,7 +56,7 @@ fn a_profile_with_other_attributes_is_taken_without_logs() {
     let more = folder.read("profile.toml") + "\n[[attribute]]\nname = 'side'\nfrom = 'self_x'\ncuts = [5]\n";
     fs::write(folder.path("more.toml"), more).unwrap();
     let mut window = without_log(&folder, Some("alice.csv"));
-    window.run(Command::Open(vec![folder.path("more.toml")]));
+    window.run(Command::open(folder.path("more.toml")));
     window.click("Learn again with this profile");
     window.click("Done");
     let knowledge = window.app().knowledge().unwrap();

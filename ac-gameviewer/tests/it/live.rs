@@ -46,11 +46,11 @@ fn it_follows_new_rows_holds_a_moment_and_returns_to_now() {
 #[test]
 fn a_row_asked_for_stays_in_view_and_its_bookmark_outlasts_the_growth() {
     let folder = Folder::example();
-    let mut start = folder.start();
+    let mut start = ac_gameviewer::Start::default();
     start.knowledge = Some(folder.path("alice.ac"));
     start.recording = Some(folder.path("unseen.csv"));
     start.row = Some(0);
-    let mut window = Window::new(start);
+    let mut window = folder.window(start);
     window.press(Key::M);
     play_on(&folder, "9,0,10,stand,false,taunt\n");
     window.until(|window| window.has("Back to now"));

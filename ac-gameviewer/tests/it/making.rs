@@ -7,7 +7,7 @@ use ac_gameviewer::Command;
 use ac_ui::{shell::ShellCommand, studio::Task};
 use egui::Key;
 
-use crate::support::{Folder, Window};
+use crate::support::Folder;
 
 const TUTORIAL: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/tutorial");
 
@@ -58,9 +58,9 @@ fn a_new_agent_opens_on_its_held_out_recording_and_lists_the_others() {
     assert!(window.app().diagnosis().unwrap().score.agreement() > 0.85);
     drop(window);
 
-    let mut start = folder.start();
+    let mut start = ac_gameviewer::Start::default();
     start.knowledge = Some(folder.path("keeper.ac"));
-    let mut window = Window::new(start);
+    let mut window = folder.window(start);
     window.shows("tuesday.csv held out for testing");
     window.click_containing("monday.csv");
     window.shows("so each take of it is held out in turn");
@@ -79,7 +79,7 @@ fn a_profile_with_other_attributes_is_learned_again_with_the_edits_and_can_be_un
     let mut window = folder.open("unseen.csv");
     window.run(Command::Edit(ac_core::Edit::Remove("action = hook".into())));
     let before = window.app().knowledge().unwrap().clone();
-    window.run(Command::Open(vec![folder.path("other.toml")]));
+    window.run(Command::open(folder.path("other.toml")));
     window.click("Learn again with this profile");
     window.shows("was ");
     window.click("Done");

@@ -4,7 +4,7 @@ use ac_gameviewer::{Command, Mark};
 use ac_ui::shell::ShellCommand;
 use egui::{Key, Modifiers};
 
-use crate::support::{Folder, Window};
+use crate::support::Folder;
 
 /// The levels and filters of the worked example, row by row.
 const SENTENCES: [&str; 9] = [
@@ -108,7 +108,7 @@ fn a_stage_is_drawn_and_without_one_the_attributes_are() {
 #[test]
 fn the_sample_agent_would_do_what_it_did() {
     let folder = Folder::example();
-    let mut window = Window::new(folder.start());
+    let mut window = folder.window(ac_gameviewer::Start::default());
     window.shows("What it would do now");
     window.press(Key::D);
     window.shows("This recording has no disagreement");

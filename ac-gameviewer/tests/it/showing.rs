@@ -71,9 +71,9 @@ fn an_error_goes_when_another_file_is_opened() {
     let folder = Folder::example();
     std::fs::write(folder.path("broken.ac"), "no knowledge").unwrap();
     let mut window = folder.open("unseen.csv");
-    window.run(Command::Open(vec![folder.path("broken.ac")]));
+    window.run(Command::open(folder.path("broken.ac")));
     window.shows("broken.ac: ");
-    window.run(Command::Open(vec![folder.path("alice.csv")]));
+    window.run(Command::open(folder.path("alice.csv")));
     assert!(!window.has("broken.ac: "));
 }
 

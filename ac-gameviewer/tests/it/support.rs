@@ -59,23 +59,24 @@ impl Folder {
         Knowledge::load(self.path("alice.ac")).unwrap()
     }
 
-    pub(crate) fn start(&self) -> Start {
-        Start::new(Store::at(self.0.path().join(".state")), Store::at(self.0.path().join(".shared")))
+    pub(crate) fn window(&self, start: Start) -> Window {
+        Window::new(Store::at(self.0.path().join(".state")), start)
     }
 
     pub(crate) fn open(&self, recording: &str) -> Window {
-        let mut start = self.start();
+        let mut start = Start::default();
         (start.knowledge, start.recording) = (Some(self.path("alice.ac")), Some(self.path(recording)));
-        Window::new(start)
+        self.window(start)
     }
 }
 
 pub(crate) struct Window(pub(crate) Harness<'static, GameViewer>);
 
 impl Window {
-    pub(crate) fn new(start: Start) -> Self {
+    fn new(store: Store, start: Start) -> Self {
         let harness = Harness::builder().with_size([1280.0, 1100.0]);
-        let mut window = Self(harness.build_eframe(|creation| GameViewer::new(&creation.egui_ctx, start)));
+        let mut window =
+            Self(harness.build_eframe(|creation| GameViewer::new(&creation.egui_ctx, store, start)));
         window.settle();
         window
     }

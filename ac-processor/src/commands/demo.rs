@@ -5,6 +5,7 @@ use std::{
 
 use ac_core::{Index, Knowledge, Replay, files, import, words::count};
 use ac_samples::boxing::{self, Boxer, Pairing};
+use ac_samples::common::Contestant;
 use anyhow::{Context, Result};
 use clap::Parser;
 use flate2::{Compression, write::GzEncoder};
@@ -15,7 +16,7 @@ use serde_json::{Value, json};
 use crate::{Cli, console::Console, paths};
 
 const TRAINING_MINUTES: f64 = 15.0;
-const MATCHES: usize = 10;
+const MATCHES: u32 = 10;
 /// The recording of the agent's match, and the knowledge that it fights with.
 const FIGHT: &str = "fight.csv";
 const FIGHTER: &str = "best.ac";

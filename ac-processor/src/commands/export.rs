@@ -7,9 +7,10 @@ use std::{
 
 use ac_core::{
     Graph, Grouping, Knowledge,
+    explore::Selection,
     export::Format,
     files,
-    picture::{Coverage, LAYERED_NODES, Limits, Part, first_grouping, first_limits, joined_grouping},
+    picture::{Coverage, Focus, LAYERED_NODES, Limits, Part, first_grouping, first_limits, joined_grouping},
     words,
 };
 use anyhow::{Context, Result, bail};
@@ -119,9 +120,13 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
     let whole =
         args.all || !is_first && args.part == PartArgs::default() && (format != Format::Svg || is_small);
     let limits = if is_first { first_limits(&graph) } else { Limits::default() };
-    let part = if whole { Part::whole(&graph) } else { args.part.choose(&graph, limits, console)? };
+    let part = if whole {
+        Part::new(&graph, &Focus::Whole, &limits)
+    } else {
+        args.part.choose(&graph, limits, console)?
+    };
 
-    let nodes = part.situations().len() + part.action_nodes().len();
+    let nodes = part.situations.len() + part.action_nodes.len();
     if format == Format::Svg && nodes > LAYERED_NODES {
         let nodes = words::count(nodes, "node");
         console.warn(format_args!("{nodes} are too many to untangle; choose a part with --top or --around"));
@@ -194,12 +199,12 @@ impl PartArgs {
                 words::hint(name, knowledge.actions())
             ));
         }
-        let Some(text) = &self.around else { return Ok(Part::frequent(graph, &limits)) };
+        let Some(text) = &self.around else { return Ok(Part::new(graph, &Focus::Frequent, &limits)) };
         let steps = knowledge.select(&inputs::selector("--around", text, knowledge, console)?);
         if steps.is_empty() {
             bail!("--around: `{text}` selects no step, so there is nothing to draw");
         }
-        Ok(Part::around_steps(graph, &steps, &limits))
+        Ok(Part::new(graph, &Focus::Around(Selection::search(knowledge, text)?), &limits))
     }
 }
 

@@ -2,7 +2,7 @@ use std::{collections::BTreeMap, fmt, path::PathBuf, slice};
 
 use ac_core::{
     ActionLoss, Edit, Knowledge, LookAhead, NodesBy, Prune, Rare, Selector, limits,
-    picture::percent,
+    why::percent,
     words::{count, excerpt, thousands},
 };
 use anyhow::{Context, Result};

@@ -4,20 +4,11 @@ use ac_core::{Graph, StepId, picture::Item};
 
 use super::{Mark, Scene};
 
-/// Why steps are marked.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Emphasis {
-    /// Their action nodes and arrows, and the situations that have no other steps.
-    Selected,
-    /// Their whole paths, outcomes included.
-    Lit,
-    /// What would go with them, and what would only lose some steps.
-    Doomed,
-}
-
 /// Marks what `steps` go through. Other marks stay.
-pub fn mark_steps(scene: &mut Scene, graph: &Graph, steps: &[StepId], emphasis: Emphasis) {
+///
+/// Steps that are [`Mark::Lit`] mark their whole paths, outcomes included. Otherwise a situation is marked only if it
+/// has no other steps, and an action node that would keep some is [`Mark::Thinned`] in place of [`Mark::Doomed`].
+pub fn mark_steps(scene: &mut Scene, graph: &Graph, steps: &[StepId], emphasis: Mark) {
     if steps.is_empty() {
         return;
     }
@@ -26,9 +17,8 @@ pub fn mark_steps(scene: &mut Scene, graph: &Graph, steps: &[StepId], emphasis: 
     let hits_in = |node| graph.steps_of(node).iter().copied().filter(|step: &StepId| chosen[step.index()]);
     let mark = |hits: usize, count: usize| match emphasis {
         _ if hits == 0 => None,
-        Emphasis::Selected => Some(Mark::Selected),
-        Emphasis::Lit => Some(Mark::Lit),
-        Emphasis::Doomed => Some(if hits == count { Mark::Doomed } else { Mark::Thinned }),
+        Mark::Doomed if hits < count => Some(Mark::Thinned),
+        _ => Some(emphasis),
     };
     let Scene { picture, looks, edge_marks, .. } = scene;
     for (node, look) in picture.nodes.iter().zip(looks.iter_mut()) {
@@ -37,8 +27,7 @@ pub fn mark_steps(scene: &mut Scene, graph: &Graph, steps: &[StepId], emphasis: 
             Item::Situation(id) => graph.actions_of(id).map(|action| hits_in(action).count()).sum(),
             Item::End => 0,
         };
-        let in_part =
-            matches!(node.item, Item::Situation(_)) && hits < node.count && emphasis != Emphasis::Lit;
+        let in_part = matches!(node.item, Item::Situation(_)) && hits < node.count && emphasis != Mark::Lit;
         look.mark = mark(hits, node.count).filter(|_| !in_part).unwrap_or(look.mark);
     }
     for (edge, edge_mark) in picture.edges.iter().zip(edge_marks) {
@@ -54,7 +43,7 @@ pub fn mark_steps(scene: &mut Scene, graph: &Graph, steps: &[StepId], emphasis: 
             _ => 0,
         };
         *edge_mark = mark(hits, edge.count).filter(|&mark| mark != Mark::Thinned).unwrap_or(*edge_mark);
-        if hits > 0 && emphasis == Emphasis::Lit {
+        if hits > 0 && emphasis == Mark::Lit {
             looks[edge.to].mark = Mark::Lit;
         }
     }

@@ -50,7 +50,7 @@ fn add_edges(mesh: &mut Mesh, scene: &Scene, places: &[Pos2], canvas: Rect, pale
     {
         let colour =
             scene.edge_marks[edge].colour(palette).map_or(plain, |colour| colour.gamma_multiply(0.5));
-        let side = (to - from).normalized().rot90() * scene.thicknesses[edge] * 0.5;
+        let side = (to - from).normalized().rot90() * scene.picture.edges[edge].thickness * 0.5;
         fan(mesh, [from - side, from + side, to + side, to - side], colour);
     }
 }

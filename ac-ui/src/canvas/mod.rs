@@ -16,18 +16,14 @@ use std::sync::Arc;
 use camera::Camera;
 use detail::Detail;
 use egui::{CursorIcon, PointerButton, Pos2, Rect, Response, Sense, Shape, Ui, Vec2, WidgetInfo, WidgetType};
-#[doc(hidden)]
-pub use marks::{Emphasis, mark_steps};
+pub use marks::mark_steps;
 pub use neighbourhood::Neighbourhood;
-pub use scene::{Look, Mark, Scene};
-#[doc(hidden)]
-pub use scene::{point, pos};
+pub use scene::{Look, Mark, Scene, point, pos};
 
 use crate::theme::Palette;
 
 /// A node or an edge, by its position in the scene's picture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Target {
     /// A node.
     Node(usize),
@@ -37,7 +33,6 @@ pub enum Target {
 
 /// What the user did on the canvas.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub enum Event {
     /// A click, on the background if there is no target.
     Clicked(Option<Target>),

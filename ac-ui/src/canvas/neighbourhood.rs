@@ -8,7 +8,7 @@ use ac_core::{
 };
 use egui::Ui;
 
-use super::{Canvas, Emphasis, Event, Mark, Scene, Target, mark_steps};
+use super::{Canvas, Event, Mark, Scene, Target, mark_steps};
 use crate::kit::Job;
 
 /// The most nodes in one column.
@@ -43,17 +43,9 @@ impl Neighbourhood {
 
     /// Fills `ui` with the action node of `chosen` at an abstraction `level`, which is marked as selected, and lights
     /// up the way to it from `chain`, the steps of the action node used last. Returns a step of a clicked action node.
-    pub fn show(&mut self, ui: &mut Ui, level: usize, chosen: StepId, chain: &[StepId]) -> Option<StepId> {
-        self.knowledge.profile().abstractions().get(level)?;
-        self.show_at(ui, Some(level), chosen, chain)
-    }
-
-    /// The same by the few attributes that best explain the play, for a level that has no abstraction level.
-    pub fn show_broadly(&mut self, ui: &mut Ui, chosen: StepId, chain: &[StepId]) -> Option<StepId> {
-        self.show_at(ui, None, chosen, chain)
-    }
-
-    fn show_at(
+    ///
+    /// Without a level, it goes by the few attributes that best explain the play.
+    pub fn show(
         &mut self,
         ui: &mut Ui,
         level: Option<usize>,
@@ -62,6 +54,7 @@ impl Neighbourhood {
     ) -> Option<StepId> {
         self.graphs.extend(Job::take(&mut self.building).and_then(Result::ok));
         self.knowledge.step(chosen)?;
+        self.knowledge.profile().abstractions().get(level.unwrap_or(0))?;
         let Some(graph) = self.graphs.get(&level) else {
             let knowledge = self.knowledge.clone();
             let build = move |_: &_| match level {
@@ -112,7 +105,8 @@ fn scene(graph: &Graph, chosen: StepId, before: Option<StepId>) -> Scene {
     let reached = before.and_then(|step| graph.outcome_of(step));
 
     let situations = [source(node)].into_iter().chain(reached).chain(outcomes.iter().copied());
-    let mut picture = Picture::new(graph, &Part::of(graph, situations, actions.iter().copied().chain(last)));
+    let mut picture =
+        Picture::new(graph, &Part::of(graph, situations, actions.iter().copied().chain(last), usize::MAX));
     let Picture { nodes, edges, .. } = &mut picture;
     edges.retain(|edge| match nodes[edge.from].item {
         Item::Action(from) if from != node && Some(from) == last => {
@@ -149,8 +143,8 @@ fn scene(graph: &Graph, chosen: StepId, before: Option<StepId>) -> Scene {
     };
     let layout = Layout::from_centres(&picture, in_columns(&picture, column));
     let mut scene = Scene::new(picture, layout);
-    mark_steps(&mut scene, graph, before.as_slice(), Emphasis::Lit);
-    mark_steps(&mut scene, graph, &[chosen], Emphasis::Selected);
+    mark_steps(&mut scene, graph, before.as_slice(), Mark::Lit);
+    mark_steps(&mut scene, graph, &[chosen], Mark::Selected);
     for (look, shown) in scene.looks.iter_mut().zip(&scene.picture.nodes) {
         if shown.item == Item::Situation(source(node)) && look.mark == Mark::Plain {
             look.mark = Mark::Selected;
@@ -161,7 +155,7 @@ fn scene(graph: &Graph, chosen: StepId, before: Option<StepId>) -> Scene {
 
 /// Centres from left to right by `column`. Each column's first node is on the middle line, the rest below and above.
 fn in_columns(picture: &Picture, column: impl Fn(Item) -> usize) -> Vec<Point> {
-    const GAP: Point = Point::new(34.0, 10.0);
+    const GAP: Point = Point { x: 34.0, y: 10.0 };
     let (mut centres, mut left) = (vec![Point::default(); picture.nodes.len()], 0.0);
     for wanted in 0..5 {
         let members: Vec<_> =
@@ -171,7 +165,7 @@ fn in_columns(picture: &Picture, column: impl Fn(Item) -> usize) -> Vec<Point> {
         let lift = if members.len() % 2 == 0 { 0.5 } else { 0.0 };
         for (rank, (node, _)) in members.iter().enumerate() {
             let row = rank.div_ceil(2) as f32 * if rank % 2 == 1 { 1.0 } else { -1.0 };
-            centres[*node] = Point::new(left + width / 2.0, (row - lift) * height);
+            centres[*node] = Point { x: left + width / 2.0, y: (row - lift) * height };
         }
         // The arrows to outcomes carry labels.
         left += width + GAP.x * if wanted == 3 { 2.4 } else { 1.0 };

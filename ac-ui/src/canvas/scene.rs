@@ -7,7 +7,6 @@ use crate::theme::Palette;
 
 /// What is being said about a node or an edge.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Mark {
     /// Nothing.
     #[default]
@@ -26,7 +25,6 @@ pub enum Mark {
 
 /// How one node looks.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Look {
     /// What is being said about it.
     pub mark: Mark,
@@ -40,7 +38,6 @@ pub struct Look {
 
 /// What a [`Canvas`](super::Canvas) draws.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct Scene {
     /// The nodes and edges.
     pub picture: Picture,
@@ -50,7 +47,6 @@ pub struct Scene {
     pub looks: Vec<Look>,
     /// One for each edge.
     pub edge_marks: Vec<Mark>,
-    pub(super) thicknesses: Vec<f32>,
     /// The picture's sizes and kinds, packed, because every frame goes through them all.
     pub(super) bodies: Vec<(Vec2, bool)>,
     /// The nodes that stand out in a mesh, heaviest last, each with its count as a share of the greatest.
@@ -72,7 +68,6 @@ impl Scene {
         Self {
             looks: picture.nodes.iter().map(|node| Look { banned: node.banned, ..Look::default() }).collect(),
             edge_marks: vec![Mark::Plain; picture.edges.len()],
-            thicknesses: picture.thicknesses().collect(),
             bodies: picture.nodes.iter().map(body).collect(),
             prominent: prominent(&picture),
             heaviest,
@@ -162,5 +157,5 @@ pub fn pos(point: Point) -> Pos2 {
 
 /// egui's point as a picture's.
 pub fn point(pos: Pos2) -> Point {
-    Point::new(pos.x, pos.y)
+    Point { x: pos.x, y: pos.y }
 }

@@ -235,8 +235,8 @@ impl DisplayEdge<Piece, Piece, Directed, u32, NodeShape> for EdgeShape {
             None => palette.canvas.lerp_to_gamma(palette.edge, 0.7),
         };
         let colour = mark.colour(palette).unwrap_or(mark.dim(usual, palette));
-        let width =
-            scene.thicknesses[*number] * 0.85 + if mark.colour(palette).is_some() { 1.0 } else { 0.0 };
+        let width = scene.picture.edges[*number].thickness * 0.85
+            + if mark.colour(palette).is_some() { 1.0 } else { 0.0 };
         let Some(&tip) = course.last() else { return Vec::new() };
         // On a short arrow, a label would hide the arrow and a node's name.
         let span = (tip - course[0]).abs();

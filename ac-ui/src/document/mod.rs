@@ -7,7 +7,6 @@ mod disk;
 mod recovery;
 mod rescue;
 mod state;
-mod waiting;
 mod watch;
 mod workspace;
 

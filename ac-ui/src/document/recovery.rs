@@ -8,10 +8,7 @@ use std::{
     fs::{self, File},
     io::{BufRead, BufReader},
     path::{Path, PathBuf},
-    sync::{
-        Arc, Mutex,
-        mpsc::{self, Sender},
-    },
+    sync::{Arc, Mutex},
     thread,
     time::{SystemTime, UNIX_EPOCH},
 };
@@ -20,21 +17,35 @@ use ac_core::{Error, Result, files};
 
 use crate::kit::Store;
 
+/// The file that is being changed, and what to tell the user was done.
 type Header = (Option<PathBuf>, String);
 
-enum Order {
-    Keep(Header, Box<dyn FnOnce() -> Vec<u8> + Send>),
-    Clear,
-    /// Answered, by being dropped, when all earlier orders are done.
-    Flush(Sender<()>),
+/// Something to keep, and a way to make its bytes.
+type Work = (Header, Box<dyn FnOnce() -> Vec<u8> + Send>);
+
+/// Keeps the newest unsaved work on disk. It writes on another thread.
+pub(super) struct Recovery(Arc<Keeper>);
+
+#[derive(Default)]
+struct Keeper {
+    path: PathBuf,
+    /// What the disk should hold and does not yet. `Some(None)` is nothing.
+    due: Mutex<Option<Option<Work>>>,
+    /// The file's lock, while there is a file. Holding this mutex is the right to write.
+    lock: Mutex<Option<File>>,
+    failure: Mutex<Option<Error>>,
 }
 
-/// Keeps the newest unsaved work on disk, writing on its own thread.
-#[derive(Debug)]
-pub(super) struct Recovery {
-    orders: Option<Sender<Order>>,
-    writer: Option<thread::JoinHandle<()>>,
-    failure: Arc<Mutex<Option<Error>>>,
+impl Keeper {
+    fn catch_up(&self) -> Option<()> {
+        let mut lock = self.lock.lock().ok()?;
+        let due = self.due.lock().ok()?.take()?;
+        match due.map(|(header, bytes)| write(&self.path, &mut lock, header, &bytes())) {
+            None => remove(&self.path, lock.take()),
+            Some(written) => *self.failure.lock().ok()? = written.err(),
+        }
+        Some(())
+    }
 }
 
 impl Recovery {
@@ -42,67 +53,25 @@ impl Recovery {
     pub(super) fn new(store: &Store) -> Self {
         let started = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_nanos();
         let path = folder(store).join(format!("{started}-{}.work", std::process::id()));
-        let (orders, inbox) = mpsc::channel();
-        let failure = Arc::<Mutex<Option<Error>>>::default();
-        let report = Arc::clone(&failure);
-        let writer = thread::spawn(move || {
-            let mut lock = None;
-            while let Ok(first) = inbox.recv() {
-                let (mut newest, mut flushes) = (None, Vec::new());
-                for order in std::iter::once(first).chain(inbox.try_iter()) {
-                    match order {
-                        Order::Flush(waiter) => flushes.push(waiter),
-                        order => newest = Some(order),
-                    }
-                }
-                match newest {
-                    Some(Order::Keep(header, bytes)) => {
-                        if let (Err(error), Ok(mut slot)) =
-                            (write(&path, &mut lock, header, &bytes()), report.lock())
-                        {
-                            *slot = Some(error);
-                        }
-                    }
-                    Some(_) => remove(&path, lock.take()),
-                    None => {}
-                }
-            }
-        });
-        Self { orders: Some(orders), writer: Some(writer), failure }
+        Self(Arc::new(Keeper { path, ..Keeper::default() }))
     }
 
-    /// Replaces what is kept. `source` is the file being changed, and `summary` tells the user what was done.
-    pub(super) fn keep(
-        &self,
-        source: Option<&Path>,
-        summary: String,
-        bytes: impl FnOnce() -> Vec<u8> + Send + 'static,
-    ) {
-        let source = source.and_then(|path| std::path::absolute(path).ok());
-        self.send(Order::Keep((source, summary), Box::new(bytes)));
-    }
-
-    /// Deletes what is kept: it has been saved, or the user does not want it.
-    pub(super) fn clear(&self) {
-        self.send(Order::Clear);
+    /// Replaces what is kept. `None` deletes it: it has been saved, or the user does not want it.
+    pub(super) fn keep(&self, work: Option<Work>) {
+        if self.0.due.lock().is_ok_and(|mut due| due.replace(work).is_none()) {
+            let keeper = Arc::clone(&self.0);
+            thread::spawn(move || keeper.catch_up());
+        }
     }
 
     /// Waits until the disk is up to date.
     pub(super) fn flush(&self) {
-        let (waiter, done) = mpsc::channel();
-        self.send(Order::Flush(waiter));
-        let _ = done.recv();
+        self.0.catch_up();
     }
 
     /// Why the work could not be kept, once for each failure.
     pub(super) fn failure(&self) -> Option<Error> {
-        self.failure.lock().ok()?.take()
-    }
-
-    fn send(&self, order: Order) {
-        if let Some(orders) = &self.orders {
-            let _ = orders.send(order);
-        }
+        self.0.failure.lock().ok()?.take()
     }
 
     /// The work that programs no longer running left in `store`, oldest first.
@@ -117,8 +86,8 @@ impl Recovery {
 
 impl Drop for Recovery {
     fn drop(&mut self) {
-        self.orders = None;
-        let _ = self.writer.take().map(thread::JoinHandle::join);
+        self.flush();
+        let _ = self.0.lock.lock().map(|mut lock| lock.take());
     }
 }
 

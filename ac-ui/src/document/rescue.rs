@@ -37,10 +37,10 @@ impl Document {
     /// Brings the recovery copy up to date.
     pub(super) fn protect(&self, recovery: &Recovery) {
         if !self.is_unsaved() {
-            return recovery.clear();
+            return recovery.keep(None);
         }
         let summary = match self.undoable() {
-            Some(last) => format!("{}. The last was: {last}", words::count(self.history().done(), "change")),
+            Some(last) => format!("{}. The last was: {last}", words::count(self.done(), "change")),
             None if self.saved.is_none() => "It was never saved.".into(),
             None => "Changes were undone after the last save.".into(),
         };
@@ -50,13 +50,14 @@ impl Document {
         let file = self.file.clone().filter(|file| file.path.to_str().is_some());
         let profile_file = self.profile_file().filter(|known| known.file.path.to_str().is_some()).cloned();
         let title = self.name();
-        recovery.keep(self.path(), summary, move || {
+        let bytes = move || {
             let earlier_edits = Edit::to_toml(&edits[..saved_edits]);
             let unsaved_edits = Edit::to_toml(&edits[saved_edits..]);
             let header =
                 serde_json::json!(Header { title, file, profile_file, unsaved_edits, earlier_edits });
             [format!("{header}\n").into_bytes(), knowledge.to_bytes()].concat()
-        });
+        };
+        recovery.keep(Some(((self.path().map(ToOwned::to_owned), summary), Box::new(bytes))));
     }
 
     /// The work as one change to its file. The files are remembered as they were before the crash, so that saving
@@ -74,11 +75,10 @@ impl Document {
         if let Some(saved) = &mut document.saved {
             saved.edits.clone_from(&earlier);
         }
-        if !document.push(Change::to(document.knowledge(), knowledge, "Restored changes", unsaved.clone())) {
-            earlier.extend(unsaved);
-        }
-        let done = document.history().done();
-        document.versions[done].inherited_edits = earlier.into();
+        let change = Change::to(document.knowledge(), knowledge, "Restored changes");
+        document.push(Change { edits: unsaved.clone(), ..change });
+        earlier.extend(unsaved);
+        document.restate_edits(earlier);
         document.switch_profile_file(header.profile_file);
         if document.is_unsaved() {
             document.changed_elsewhere = header.file.as_ref().is_some_and(DiskFile::is_outdated);

@@ -3,29 +3,34 @@
 use std::{
     path::{Path, PathBuf},
     sync::{
-        Arc, OnceLock,
+        OnceLock,
         atomic::{AtomicU64, Ordering::Relaxed},
     },
 };
 
 use ac_core::{
-    Edit, Knowledge, ListedEdit, Result, Warning,
-    explore::{Change, History, ListedBan},
+    Edit, Knowledge, ListedEdit, Result, Undo, Warning,
+    explore::{Change, ListedBan},
 };
 
 use super::disk::{DiskFile, ProfileFile};
 use crate::kit::file_name;
 
-/// What the document knows of one point in its history, beside the knowledge.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Version {
+/// One point in the document's history. It holds a patch, and not a copy of the knowledge.
+#[derive(Debug, Default)]
+struct Version {
     id: u64,
+    /// The name of the change that led here.
+    label: String,
+    /// What an edits file can say of that change.
+    edits: Vec<Edit>,
+    /// After a reload or a crash, all the edits in force here, in place of those that the history shows.
+    restated_edits: Option<Vec<Edit>>,
+    /// Crosses that change, from whichever side of it the document is on.
+    patch: Option<Undo>,
     /// Its place in the document's profile files. Undoing the use of a profile must not leave that file to be
     /// overwritten by the earlier one.
     profile_file: usize,
-    /// Edits in force that stand in for the history's first `replaced_edits`, after a reload or a crash.
-    pub(super) inherited_edits: Arc<[Edit]>,
-    replaced_edits: usize,
 }
 
 /// The document as it was read or written.
@@ -40,9 +45,11 @@ pub(super) struct Saved {
 /// The open knowledge. Any [`Change`] can be undone, be it an edit, other attributes or more recordings.
 #[derive(Debug)]
 pub struct Document {
-    history: History,
+    knowledge: Knowledge,
     /// One for the knowledge as opened, and one for each change.
-    pub(super) versions: Vec<Version>,
+    versions: Vec<Version>,
+    /// How many changes are in force.
+    done: usize,
     /// What it is called until it has a file.
     title: String,
     /// Where to offer to save it until then.
@@ -68,7 +75,8 @@ impl Document {
     /// Knowledge that is in no file, and would be lost if it were not saved.
     pub fn unsaved(title: &str, knowledge: Knowledge) -> Self {
         Self {
-            history: History::new(knowledge),
+            knowledge,
+            done: 0,
             versions: vec![Version { id: new_id(), ..Version::default() }],
             title: title.to_owned(),
             folder: PathBuf::new(),
@@ -108,7 +116,7 @@ impl Document {
 
     /// The knowledge, with its changes.
     pub fn knowledge(&self) -> &Knowledge {
-        self.history.knowledge()
+        &self.knowledge
     }
 
     /// The knowledge as it was last read or saved, if it has changed since.
@@ -116,9 +124,14 @@ impl Document {
         self.saved.as_ref().filter(|_| self.differs).map(|saved| &saved.knowledge)
     }
 
-    /// The changes.
-    pub fn history(&self) -> &History {
-        &self.history
+    /// The name of each change, the undone ones included, oldest first.
+    pub fn labels(&self) -> impl Iterator<Item = &str> {
+        self.versions[1..].iter().map(|version| version.label.as_str())
+    }
+
+    /// How many changes are in force.
+    pub fn done(&self) -> usize {
+        self.done
     }
 
     /// A number that is different for every state of every document, and comes back with an undo.
@@ -127,7 +140,7 @@ impl Document {
     }
 
     fn current(&self) -> &Version {
-        &self.versions[self.history.done()]
+        &self.versions[self.done]
     }
 
     /// Its file, if it has one.
@@ -152,12 +165,12 @@ impl Document {
 
     /// The name of the change that undo would take back.
     pub fn undoable(&self) -> Option<&str> {
-        self.history.labels().nth(self.history.done().checked_sub(1)?)
+        self.labels().nth(self.done.checked_sub(1)?)
     }
 
     /// The name of the change that redo would make again.
     pub fn redoable(&self) -> Option<&str> {
-        self.history.labels().nth(self.history.done())
+        self.labels().nth(self.done)
     }
 
     /// All the edits that the knowledge remembers, those from before it was opened too.
@@ -172,35 +185,63 @@ impl Document {
 
     /// The edits made since it was opened that are still in force.
     pub fn edits(&self) -> Vec<Edit> {
-        let version = self.current();
-        [&version.inherited_edits, &self.history.edits()[version.replaced_edits..]].concat()
+        let mut edits = Vec::new();
+        for version in &self.versions[..=self.done] {
+            match &version.restated_edits {
+                Some(all) => edits.clone_from(all),
+                None => edits.extend_from_slice(&version.edits),
+            }
+        }
+        edits
+    }
+
+    pub(super) fn restate_edits(&mut self, all: Vec<Edit>) {
+        self.versions[self.done].restated_edits = Some(all);
+    }
+
+    /// The names of the changes in force that an edits file cannot hold.
+    pub(super) fn beyond_edits(&self) -> Vec<String> {
+        let others = self.versions[1..=self.done].iter().filter(|version| version.edits.is_empty());
+        others.map(|version| version.label.clone()).collect()
     }
 
     /// The edits made since the last save, if they are all that has changed.
     pub fn unsaved_edits(&self) -> Option<Vec<Edit>> {
         let saved = self.saved.as_ref()?;
         let since = self.edits().strip_prefix(&saved.edits[..])?.to_vec();
-        (self.history.beyond_edits().len() == saved.other_changes && !since.is_empty()).then_some(since)
+        (self.beyond_edits().len() == saved.other_changes && !since.is_empty()).then_some(since)
     }
 
     /// Makes a change, as one step of undo. Returns false if it changes nothing.
     pub fn push(&mut self, change: Change) -> bool {
-        let version = Version { id: new_id(), ..self.current().clone() };
-        if !self.history.push(change) {
-            return false;
-        }
-        self.versions.truncate(self.history.done());
-        self.versions.push(version);
+        let Change { label, edits, after, undo: patch @ Some(_), .. } = change else { return false };
+        let profile_file = self.current().profile_file;
+        self.done += 1;
+        self.versions.truncate(self.done);
+        self.versions.push(Version { id: new_id(), label, edits, restated_edits: None, patch, profile_file });
+        self.knowledge = after;
         self.compare();
         true
     }
 
-    /// Undoes or redoes changes until `done` of them, or all, are in force. Returns whether it moved.
-    pub fn go_to(&mut self, done: usize) -> bool {
-        let before = self.history.done();
-        self.history.go_to(done);
+    /// The same for a change that is no edit, such as other levels or more recordings.
+    pub fn replace(&mut self, knowledge: Knowledge, label: &str) -> bool {
+        self.push(Change::to(&self.knowledge, knowledge, label))
+    }
+
+    /// Undoes or redoes changes until `done` of them, or all, are in force.
+    pub fn go_to(&mut self, done: usize) {
+        let goal = done.min(self.versions.len() - 1);
+        while self.done != goal {
+            let next = if goal < self.done { self.done - 1 } else { self.done + 1 };
+            if let Some(patch) = &mut self.versions[next.max(self.done)].patch {
+                let other = patch.revert(&self.knowledge);
+                *patch = Undo::between(&self.knowledge, &other);
+                self.knowledge = other;
+            }
+            self.done = next;
+        }
         self.compare();
-        self.history.done() != before
     }
 
     /// Edits that cancel out, like a ban that is lifted, leave nothing unsaved.
@@ -214,11 +255,9 @@ impl Document {
         let own = self.profile_file().filter(|file| file.holds(newer.knowledge().profile()));
         let profile_file = own.or(newer.profile_file()).cloned();
         let inherited = self.saved.take().map(|saved| saved.edits).unwrap_or_default();
-        self.push(Change::to(self.knowledge(), newer.knowledge().clone(), "Reload", Vec::new()));
+        self.replace(newer.knowledge, "Reload");
         self.switch_profile_file(profile_file);
-        let version = &mut self.versions[self.history.done()];
-        version.inherited_edits = inherited.into();
-        version.replaced_edits = self.history.edits().len();
+        self.restate_edits(inherited);
         self.saved = Some(self.snapshot());
         (self.file, self.differs, self.changed_elsewhere) = (newer.file, false, false);
     }
@@ -228,7 +267,7 @@ impl Document {
     pub(crate) fn use_profile(&mut self, path: &Path, keep_file: bool) -> Result<Option<Warning>> {
         let (file, profile, warning) = ProfileFile::load(path)?;
         let changed = self.knowledge().with_profile(profile).map_err(|error| error.in_file(path))?;
-        self.push(Change::to(self.knowledge(), changed, &format!("Use {}", file_name(path)), Vec::new()));
+        self.replace(changed, &format!("Use {}", file_name(path)));
         if keep_file {
             self.switch_profile_file(Some(file));
         }
@@ -258,12 +297,12 @@ impl Document {
 
     /// For the current version and those made from it.
     pub(super) fn switch_profile_file(&mut self, file: Option<ProfileFile>) {
-        self.versions[self.history.done()].profile_file = self.profile_files.len();
+        self.versions[self.done].profile_file = self.profile_files.len();
         self.profile_files.push(file);
     }
 
     pub(super) fn snapshot(&self) -> Saved {
-        let other_changes = self.history.beyond_edits().len();
+        let other_changes = self.beyond_edits().len();
         Saved { knowledge: self.knowledge().clone(), edits: self.edits(), other_changes }
     }
 

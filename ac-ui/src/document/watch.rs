@@ -2,16 +2,13 @@
 
 use std::{
     fs,
-    path::Path,
-    sync::{
-        Arc,
-        atomic::{AtomicBool, Ordering::Relaxed},
-    },
-    thread,
-    time::{Duration, SystemTime},
+    path::{self, Path},
+    sync::{Arc, Mutex},
+    time::{Duration, Instant},
 };
 
 use egui::Context;
+use notify::{Config, PollWatcher, RecommendedWatcher, RecursiveMode::NonRecursive, Watcher};
 use serde::{Deserialize, Serialize};
 
 /// Stands for a file's contents at one moment.
@@ -42,42 +39,48 @@ impl std::fmt::Display for Stamp {
     }
 }
 
-/// Looks at a file twice a second, and wakes the window only when its size or time has changed.
-#[derive(Debug)]
-pub struct Watch(Arc<AtomicBool>);
+/// Wakes the window when a file changes.
+pub struct Watch {
+    /// When the oldest change that has not been reported is due.
+    due: Arc<Mutex<Option<Instant>>>,
+    ctx: Context,
+    /// The system tells of most changes at once. For those that it keeps quiet about, as on a network drive, the file
+    /// is polled as well.
+    _watchers: (Option<RecommendedWatcher>, Option<PollWatcher>),
+}
 
 impl Watch {
-    /// Watches `path` until dropped.
-    pub fn new(ctx: &Context, path: &Path) -> Self {
-        Self::every(ctx, path, Duration::from_millis(500))
-    }
-
-    /// The same, with this long between looks.
-    pub fn every(ctx: &Context, path: &Path, interval: Duration) -> Self {
-        let changed = Arc::new(AtomicBool::new(false));
-        let (flag, ctx, path) = (Arc::downgrade(&changed), ctx.clone(), path.to_owned());
-        let mut known = size_and_time(&path);
-        thread::spawn(move || {
-            loop {
-                thread::sleep(interval);
-                let Some(flag) = flag.upgrade() else { return };
-                let now = size_and_time(&path);
-                if std::mem::replace(&mut known, now) != now {
-                    flag.store(true, Relaxed);
-                    ctx.request_repaint();
-                }
+    /// Watches `path`, which need not exist yet, until dropped. The changes within `delay` count as one.
+    pub fn new(ctx: &Context, path: &Path, delay: Duration) -> Self {
+        let file = fs::canonicalize(path).or_else(|_| path::absolute(path)).unwrap_or_default();
+        // A save replaces the file with another, so it is the folder that must be watched.
+        let folder = file.ancestors().skip(1).find(|folder| folder.is_dir()).unwrap_or(&file);
+        let name = file.strip_prefix(folder).ok().and_then(|rest| rest.iter().next()).map(ToOwned::to_owned);
+        let due = Arc::<Mutex<Option<Instant>>>::default();
+        let (shared, window) = (Arc::clone(&due), ctx.clone());
+        let note = move |event: notify::Result<notify::Event>| {
+            let event = event.ok().filter(|event| !event.kind.is_access()).unwrap_or_default();
+            if event.paths.iter().any(|path| path.file_name() == name.as_deref())
+                && let Ok(mut due) = shared.lock()
+            {
+                due.get_or_insert(Instant::now() + delay);
+                window.request_repaint_after(delay);
             }
-        });
-        Self(changed)
+        };
+        let mut told = notify::recommended_watcher(note.clone()).ok();
+        told.take_if(|watcher| watcher.watch(folder, NonRecursive).is_err());
+        let mut polled = PollWatcher::new(note, Config::default().with_poll_interval(delay)).ok();
+        polled.take_if(|watcher| watcher.watch(&file, NonRecursive).is_err());
+        Self { due, ctx: ctx.clone(), _watchers: (told, polled) }
     }
 
     /// True once after each change, the program's own saves included.
     pub fn changed(&self) -> bool {
-        self.0.swap(false, Relaxed)
+        let Ok(mut due) = self.due.lock() else { return false };
+        if let Some(left) = due.and_then(|due| due.checked_duration_since(Instant::now())) {
+            self.ctx.request_repaint_after(left);
+            return false;
+        }
+        due.take().is_some()
     }
-}
-
-fn size_and_time(path: &Path) -> Option<(u64, SystemTime)> {
-    let metadata = fs::metadata(path).ok()?;
-    Some((metadata.len(), metadata.modified().ok()?))
 }

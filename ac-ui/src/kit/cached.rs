@@ -1,6 +1,6 @@
 //! A value that a panel shows, worked out on another thread whenever what it depends on changes.
 
-use ac_core::Result;
+use ac_core::{Progress, Result};
 use egui::Context;
 
 use super::Job;
@@ -26,7 +26,7 @@ impl<K: PartialEq + Clone + Send + 'static, T: Send + 'static> Cached<K, T> {
         ctx: &Context,
         epoch: u64,
         inputs: K,
-        work: impl FnOnce(K) -> Result<T> + Send + 'static,
+        work: impl FnOnce(K, &Progress) -> Result<T> + Send + 'static,
     ) -> Option<&Result<T>> {
         if let Some(value) = Job::take(&mut self.job) {
             self.value = Some(value);
@@ -38,7 +38,7 @@ impl<K: PartialEq + Clone + Send + 'static, T: Send + 'static> Cached<K, T> {
         // One at a time, so that dragging a slider does not start a thread in every frame.
         if self.job.is_none() && self.asked.as_ref().is_none_or(|(_, known)| *known != inputs) {
             self.asked = Some((epoch, inputs.clone()));
-            self.job = Some(Job::spawn(ctx, |_| work(inputs)));
+            self.job = Some(Job::spawn(ctx, |progress| work(inputs, progress)));
         }
         self.value.as_ref()
     }
@@ -52,6 +52,11 @@ impl<K: PartialEq + Clone + Send + 'static, T: Send + 'static> Cached<K, T> {
     /// What [`get`](Self::get) gave last.
     pub fn latest(&self) -> Option<&Result<T>> {
         self.value.as_ref()
+    }
+
+    /// How much of a value has been worked out, while one is.
+    pub fn fraction(&self) -> Option<f32> {
+        self.job.as_ref().map(Job::fraction)
     }
 
     /// Whether a value is being worked out.

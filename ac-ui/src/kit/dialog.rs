@@ -1,6 +1,6 @@
 //! Questions that must be answered before anything else.
 
-use egui::{Align, Context, Id, Key, Layout, Modal, Modifiers, Ui};
+use egui::{Context, Id, Key, Modal, Modifiers, Ui};
 
 use crate::widgets;
 
@@ -18,10 +18,15 @@ pub enum Reply<T> {
 impl<T> Reply<T> {
     /// The same reply, with `convert` applied to its answer.
     pub fn map<U>(self, convert: impl FnOnce(T) -> U) -> Reply<U> {
+        self.and_then(|answer| Some(convert(answer)))
+    }
+
+    /// The same, but the question stays open if `accept` gives `None`.
+    pub fn and_then<U>(self, accept: impl FnOnce(T) -> Option<U>) -> Reply<U> {
         match self {
             Self::Pending => Reply::Pending,
             Self::Cancelled => Reply::Cancelled,
-            Self::Given(answer) => Reply::Given(convert(answer)),
+            Self::Given(answer) => accept(answer).map_or(Reply::Pending, Reply::Given),
         }
     }
 }
@@ -50,15 +55,15 @@ pub fn modal<T>(
 }
 
 /// A dialog's last row: the `choices`, of which the first is the main one, and a button named `cancel`.
-pub fn buttons<T: Copy>(ui: &mut Ui, choices: &[(&str, T)], cancel: &str) -> Reply<T> {
+pub fn buttons<T: Clone>(ui: &mut Ui, choices: &[(&str, T)], cancel: &str) -> Reply<T> {
     let mut reply = Reply::Pending;
     ui.add_space(10.0);
     ui.horizontal(|ui| {
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            for (position, &(label, choice)) in choices.iter().enumerate() {
-                let button = if position == 0 { widgets::primary(ui, label) } else { ui.button(label) };
+        widgets::at_right(ui, |ui| {
+            for (position, (label, choice)) in choices.iter().enumerate() {
+                let button = if position == 0 { widgets::primary(ui, *label) } else { ui.button(*label) };
                 if button.clicked() {
-                    reply = Reply::Given(choice);
+                    reply = Reply::Given(choice.clone());
                 }
             }
             if ui.button(cancel).clicked() {
@@ -70,11 +75,19 @@ pub fn buttons<T: Copy>(ui: &mut Ui, choices: &[(&str, T)], cancel: &str) -> Rep
 }
 
 /// A question in words. Enter gives the first choice, which must be the one that loses nothing.
-pub fn ask<T: Copy>(ctx: &Context, title: &str, text: &str, choices: &[(&str, T)], cancel: &str) -> Reply<T> {
+pub fn ask<T: Clone>(
+    ctx: &Context,
+    title: &str,
+    text: &str,
+    choices: &[(&str, T)],
+    cancel: &str,
+) -> Reply<T> {
     modal(ctx, title, 420.0, |ui| {
         ui.label(text);
         match buttons(ui, choices, cancel) {
-            Reply::Pending if ui.input(|input| input.key_pressed(Key::Enter)) => Reply::Given(choices[0].1),
+            Reply::Pending if ui.input(|input| input.key_pressed(Key::Enter)) => {
+                Reply::Given(choices[0].1.clone())
+            }
             reply => reply,
         }
     })

@@ -6,7 +6,7 @@ use egui::{Align2, Context, Key, LayerId, Modifiers, Order, TextEdit, Ui};
 use egui_file_dialog::{DialogMode, DialogState};
 
 use super::{Reply, file_name};
-use crate::{theme::Palette, widgets};
+use crate::widgets;
 
 /// A dialog that asks for a path. Keep it, and call [`Self::show`] every frame until it is answered.
 #[derive(Debug)]
@@ -29,7 +29,7 @@ impl FileDialog {
         dialog
     }
 
-    /// Asks for any number of existing files and folders. Show it with [`Self::show_for_several`].
+    /// Asks for any number of existing files and folders. Show it with [`Self::take`].
     pub(crate) fn several(title: &str, extensions: &[&'static str], near: Option<&Path>) -> Self {
         let mut dialog = Self::new(title, extensions, near);
         dialog.browser.pick_multiple();
@@ -76,8 +76,19 @@ impl FileDialog {
         self.show_for_several(ctx).map(|mut paths| paths.pop().unwrap_or_default())
     }
 
-    /// Draws the dialog, and gives all that was picked.
-    pub(crate) fn show_for_several(&mut self, ctx: &Context) -> Reply<Vec<PathBuf>> {
+    /// Draws the dialog in `slot`, if there is one, and gives all that was picked. An answer empties the slot.
+    pub fn take(slot: &mut Option<Self>, ctx: &Context) -> Vec<PathBuf> {
+        let picked = match slot.as_mut().map(|dialog| dialog.show_for_several(ctx)) {
+            None | Some(Reply::Pending) => return Vec::new(),
+            Some(Reply::Cancelled) => Vec::new(),
+            Some(Reply::Given(paths)) => paths,
+        };
+        *slot = None;
+        ctx.request_repaint();
+        picked
+    }
+
+    fn show_for_several(&mut self, ctx: &Context) -> Reply<Vec<PathBuf>> {
         let reply = self.ask(ctx);
         // The Enter that answers this dialog must not answer the next question too.
         ctx.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Enter));
@@ -154,9 +165,7 @@ fn path_field(ui: &mut Ui, typed: &mut String, problem: &Option<String>, fresh: 
     let label = ui.label("Path");
     let field = ui.add(TextEdit::singleline(typed).desired_width(f32::INFINITY)).labelled_by(label.id);
     widgets::note(ui, "Pick from the list, or type or paste a path here and press Enter.");
-    if let Some(problem) = problem {
-        ui.colored_label(Palette::of(ui).warning, problem);
-    }
+    widgets::warnings(ui, problem);
     if *fresh && !ui.is_sizing_pass() {
         *fresh = !field.has_focus();
         field.request_focus();

@@ -17,7 +17,6 @@ pub use job::Job;
 pub use notices::Notices;
 pub use shortcuts::Shortcut;
 pub use store::{Recent, Store};
-pub(crate) use window::Title;
 pub use window::{dropped, launch, run};
 
 /// How the names of recordings end.

@@ -43,6 +43,11 @@ impl Notices {
         self.add(Severity::Warning, text.to_string());
     }
 
+    /// The same for each of `warnings`.
+    pub fn warn_all(&mut self, warnings: impl IntoIterator<Item = impl ToString>) {
+        warnings.into_iter().for_each(|warning| self.warn(warning));
+    }
+
     /// Says that something failed. It stays until dismissed, or until another file is opened.
     pub fn error(&mut self, text: impl ToString) {
         self.add(Severity::Error, text.to_string());
@@ -104,7 +109,7 @@ impl Notice {
                     ui.set_width(ui.available_width() - 26.0);
                     ui.add(Label::new(&self.text).wrap().selectable(true));
                 });
-                ui.add(egui::Button::new("🗙").small().frame(false)).on_hover_text("Dismiss").clicked()
+                widgets::fields::cross(ui, "Dismiss").clicked()
             });
             row.inner
         });

@@ -1,15 +1,15 @@
 //! One table of shortcuts drives the keyboard, the menus and the list shown to the user.
 
-use egui::{Button, Context, Grid, Key, KeyboardShortcut, Modifiers, ScrollArea, Ui};
+use egui::{Context, Grid, Key, KeyboardShortcut, Modifiers, ScrollArea, Ui};
 
 use super::{Reply, buttons, modal};
 
 /// Keys that give a command.
 #[derive(Clone, Debug)]
 pub struct Shortcut<C> {
-    keys: KeyboardShortcut,
-    label: &'static str,
-    command: C,
+    pub(crate) keys: KeyboardShortcut,
+    pub(crate) label: &'static str,
+    pub(crate) command: C,
 }
 
 impl<C> Shortcut<C> {
@@ -41,14 +41,6 @@ pub(crate) fn pressed<C: Clone>(ctx: &Context, table: &[Shortcut<C>]) -> Vec<C> 
     });
     active.retain(|shortcut| ctx.input_mut(|input| input.consume_shortcut(&shortcut.keys)));
     active.into_iter().map(|shortcut| shortcut.command.clone()).collect()
-}
-
-/// A menu item for `command`, with its label and keys from `table`. Returns whether it was clicked.
-pub(crate) fn item<C: PartialEq>(ui: &mut Ui, table: &[Shortcut<C>], command: &C, enabled: bool) -> bool {
-    table.iter().find(|shortcut| shortcut.command == *command).is_some_and(|shortcut| {
-        let keys = ui.ctx().format_shortcut(&shortcut.keys);
-        ui.add_enabled(enabled, Button::new(shortcut.label).shortcut_text(keys)).clicked()
-    })
 }
 
 /// While `open`, lists the shortcuts, and beside them the `gestures` as (how, what).

@@ -6,7 +6,6 @@ use std::{
 };
 
 use ac_core::{Error, ErrorKind, Result, files};
-use egui::Ui;
 use serde::{Serialize, de::DeserializeOwned};
 
 /// A folder of small named values.
@@ -98,21 +97,5 @@ impl Recent {
     /// The paths, newest first.
     pub fn paths(&self) -> &[PathBuf] {
         &self.paths
-    }
-
-    /// One menu item for each path. Returns the one clicked.
-    pub fn menu(&self, ui: &mut Ui) -> Option<PathBuf> {
-        if self.paths.is_empty() {
-            ui.weak("Nothing yet");
-        }
-        let mut chosen = None;
-        for path in &self.paths {
-            let folder = path.parent().map(super::file_name).unwrap_or_default();
-            let item = egui::Button::new(super::file_name(path)).shortcut_text(folder);
-            if ui.add(item).on_hover_text(path.display().to_string()).clicked() {
-                chosen = Some(path.clone());
-            }
-        }
-        chosen
     }
 }

@@ -1,4 +1,4 @@
-//! The window itself: opening it, its title, closing it and dropping files on it.
+//! The window itself: opening it, starting another, and dropping files on it.
 
 use std::{
     env,
@@ -9,7 +9,7 @@ use std::{
 
 use ac_core::{Error, ErrorKind, Result};
 use eframe::{EventLoopBuilder, UserEvent};
-use egui::{Align2, Context, FontId, Id, LayerId, Order, ViewportBuilder, ViewportCommand};
+use egui::{Align2, Context, FontId, Id, LayerId, Order, ViewportBuilder};
 
 use super::terminal;
 use crate::theme;
@@ -77,33 +77,6 @@ pub fn launch(program: &str, arguments: impl IntoIterator<Item = impl AsRef<OsSt
         })?;
     std::thread::spawn(move || child.wait());
     Ok(())
-}
-
-/// The window's title, which marks unsaved changes with a star.
-#[derive(Debug, Default)]
-pub(crate) struct Title(String);
-
-impl Title {
-    /// Call every frame: the window is told only of a change.
-    pub(crate) fn set(&mut self, ctx: &Context, program: &str, file_name: &str, unsaved: bool) {
-        let title = match file_name {
-            "" => program.to_owned(),
-            _ => format!(
-                "{}{} - {program}",
-                ac_core::words::excerpt(file_name),
-                if unsaved { "*" } else { "" }
-            ),
-        };
-        if title != self.0 {
-            ctx.send_viewport_cmd(ViewportCommand::Title(title.clone()));
-            self.0 = title;
-        }
-    }
-
-    /// The title as last set.
-    pub(crate) fn text(&self) -> &str {
-        &self.0
-    }
 }
 
 /// The files dropped on the window in this frame. While some hover over it, says that they can be dropped.

@@ -2,14 +2,19 @@
 
 use std::path::PathBuf;
 
-use ac_core::{Knowledge, Origin, Result, explore::Naming, import::Table, locate, words};
+use ac_core::{
+    Knowledge, Origin, Result,
+    explore::Naming,
+    import::Table,
+    stage::{Stage, StageSettings},
+    words,
+};
 use egui::Ui;
 
 use crate::{
     kit::Cached,
-    stage::{self, Labels, StageView},
-    studio::Bundled,
-    theme::Palette,
+    stage::{self, Audience},
+    studio::Whereabouts,
     widgets,
 };
 
@@ -20,7 +25,7 @@ const STILL: f64 = 0.7;
 const AFTER: f64 = 0.7;
 
 /// A recording, and its stage if the profile has one.
-type Footage = (Table, Option<StageView>);
+type Footage = (Table, Option<Stage>);
 
 /// The value that is being played.
 struct Playing {
@@ -32,8 +37,7 @@ struct Playing {
 
 pub(super) struct Clips {
     knowledge: Knowledge,
-    folders: Vec<PathBuf>,
-    bundled: Bundled,
+    whereabouts: Whereabouts,
     /// Rows a second.
     rate: f64,
     playing: Option<Playing>,
@@ -44,13 +48,13 @@ pub(super) struct Clips {
 }
 
 impl Clips {
-    pub(super) fn new(knowledge: &Knowledge, folders: Vec<PathBuf>, bundled: Bundled) -> Self {
-        let (rate, footage) = (stage::rate(knowledge.profile()), Cached::default());
-        Self { knowledge: knowledge.clone(), folders, bundled, rate, playing: None, footage, asked: 0 }
+    pub(super) fn new(knowledge: &Knowledge, whereabouts: Whereabouts) -> Self {
+        let (rate, footage) = (StageSettings::of(knowledge.profile()).rate, Cached::default());
+        Self { knowledge: knowledge.clone(), whereabouts, rate, playing: None, footage, asked: 0 }
     }
 
     pub(super) fn look_in(&mut self, folder: PathBuf) {
-        self.folders.insert(0, folder);
+        self.whereabouts.add(folder);
         self.asked += 1;
     }
 
@@ -67,18 +71,16 @@ impl Clips {
             widgets::note(ui, "No recording has this value.");
             return false;
         };
-        let (knowledge, wanted, folders, bundled) =
-            (self.knowledge.clone(), origin.clone(), self.folders.clone(), self.bundled);
+        let (knowledge, wanted, whereabouts) =
+            (self.knowledge.clone(), origin.clone(), self.whereabouts.clone());
         let name = words::excerpt(&origin.recording);
-        match self
-            .footage
-            .get(ui.ctx(), self.asked, (), move |()| read(&knowledge, &wanted, &folders, bundled))
+        match self.footage.get(ui.ctx(), self.asked, (), move |(), _| read(&knowledge, &wanted, &whereabouts))
         {
             None => {
                 *since = now;
                 ui.weak(format!("Reading {name}…"));
             }
-            Some(Err(error)) => drop(ui.colored_label(Palette::of(ui).danger, error.to_string())),
+            Some(Err(error)) => widgets::fault(ui, error),
             Some(Ok(None)) => {
                 widgets::note(ui, format!("Its moments are in {name}, which was not found."));
                 return ui.button("Choose its folder…").clicked();
@@ -102,7 +104,7 @@ impl Clips {
                     rows.len()
                 );
                 ui.add(egui::Label::new(caption).truncate());
-                stage.show(ui, table, row.min(table.len() - 1), Labels::Shown);
+                stage::show(ui, stage, table, row.min(table.len() - 1), Audience::Onlooker);
                 ui.ctx().request_repaint_after_secs(1.0 / 30.0);
             }
         }
@@ -117,15 +119,9 @@ fn place_in_clips(elapsed: f64, clips: usize) -> (usize, f64) {
     ((elapsed / length) as usize % clips, if into < 0.0 { into } else { (into - STILL).max(0.0) })
 }
 
-fn read(
-    knowledge: &Knowledge,
-    origin: &Origin,
-    folders: &[PathBuf],
-    bundled: Bundled,
-) -> Result<Option<Footage>> {
-    let found = bundled(knowledge, origin).or_else(|| locate::rows_of(knowledge, origin, folders));
-    let Some(log) = found else { return Ok(None) };
+fn read(knowledge: &Knowledge, origin: &Origin, whereabouts: &Whereabouts) -> Result<Option<Footage>> {
+    let Some(log) = whereabouts.rows_of(knowledge, origin) else { return Ok(None) };
     let table = Table::read(&log, &knowledge.profile().recording().form)?;
-    let stage = StageView::new(knowledge.profile(), &table)?;
+    let stage = Stage::new(knowledge.profile(), &table)?;
     Ok(Some((table, stage)))
 }

@@ -2,26 +2,19 @@
 
 mod clips;
 
-use std::path::PathBuf;
-
 use ac_core::{Knowledge, explore::Naming, files, words};
 use clips::Clips;
 use egui::{Align, Context, Event, Id, Key, Label, Layout, ScrollArea, TextEdit, Ui, WidgetType, vec2};
 
 use crate::{
     kit::{self, FileDialog, Reply},
-    studio::Bundled,
+    studio::Whereabouts,
     theme::Palette,
     widgets::{self, fields},
 };
 
 const HEIGHT: f32 = 340.0;
 const ROW: f32 = 24.0;
-
-enum Wanted {
-    List,
-    Folder,
-}
 
 /// Lists the values, commonest first, and plays moments of the one that is being named.
 pub(crate) struct NameDialog {
@@ -36,37 +29,30 @@ pub(crate) struct NameDialog {
     pasted: String,
     /// What came of the last list or the last try to finish, and whether it is a fault.
     remark: Option<(String, bool)>,
-    asking: Option<(FileDialog, Wanted)>,
+    /// For a list of names, or for the recordings' folder.
+    asking: Option<FileDialog>,
 }
 
 impl NameDialog {
     /// Begins with `value`, or else the commonest. `None` if the attribute is no category of this knowledge.
-    ///
-    /// Recordings are looked for in `folders`.
     pub(crate) fn new(
         knowledge: &Knowledge,
         attribute: &str,
         value: &str,
-        folders: Vec<PathBuf>,
-        bundled: Bundled,
+        whereabouts: Whereabouts,
     ) -> Option<Self> {
         let naming = Naming::new(knowledge, knowledge.profile().attribute(attribute).ok()?)?;
         Some(Self {
             attribute: attribute.to_owned(),
             total: knowledge.len(),
-            current: naming.values().iter().position(|(own, _)| own == value).unwrap_or(0),
+            current: naming.values.iter().position(|(own, _)| own == value).unwrap_or(0),
             is_fresh: true,
-            clips: Clips::new(knowledge, folders, bundled),
+            clips: Clips::new(knowledge, whereabouts),
             naming,
             pasted: String::new(),
             remark: None,
             asking: None,
         })
-    }
-
-    /// What to call the change in a history.
-    pub(crate) fn label(&self) -> String {
-        format!("Name values of {}", words::excerpt(&self.attribute))
     }
 
     /// Call it in every frame until it is answered. The answer is the knowledge with the new names.
@@ -111,10 +97,9 @@ impl NameDialog {
             ui.allocate_ui_with_layout(vec2(350.0, HEIGHT), top_down, |ui| self.values(ui)).inner;
         ui.allocate_ui_with_layout(vec2(ui.available_width(), HEIGHT), top_down, |ui| {
             ui.set_height(HEIGHT);
-            let Some((value, _)) = self.naming.values().get(self.current) else { return };
+            let Some((value, _)) = self.naming.values.get(self.current) else { return };
             if self.clips.show(ui, &self.naming, value) {
-                self.asking =
-                    Some((FileDialog::folder("Which folder holds the recordings?", None), Wanted::Folder));
+                self.asking = Some(FileDialog::folder("Which folder holds the recordings?", None));
             }
         });
         is_entered
@@ -128,7 +113,7 @@ impl NameDialog {
             list = list.vertical_scroll_offset(self.current.saturating_sub(3) as f32 * row);
         }
         let mut is_entered = false;
-        list.show_rows(ui, ROW, self.naming.values().len(), |ui, places| {
+        list.show_rows(ui, ROW, self.naming.values.len(), |ui, places| {
             for place in places {
                 is_entered |= ui.horizontal(|ui| self.value(ui, place)).inner;
             }
@@ -137,11 +122,11 @@ impl NameDialog {
     }
 
     fn value(&mut self, ui: &mut Ui, place: usize) -> bool {
-        let (value, steps) = self.naming.values()[place].clone();
+        let (value, steps) = self.naming.values[place].clone();
         ui.add_sized([80.0, ROW], Label::new(words::excerpt(&value)).truncate());
         let share = egui::RichText::new(widgets::percent(steps as f64 / self.total as f64)).weak();
         ui.add_sized([40.0, ROW], Label::new(share)).on_hover_text(words::count(steps, "step"));
-        let mut name = self.naming.name(&value).to_owned();
+        let mut name = self.naming.names.get(&value).cloned().unwrap_or_default();
         let field = TextEdit::singleline(&mut name).id(Id::new(("name of", place))).desired_width(190.0);
         let field = fields::named(ui.add(field), WidgetType::TextEdit, &format!("Name of {value}"));
         // A modal's first frame is only for measuring it.
@@ -154,7 +139,7 @@ impl NameDialog {
             field.scroll_to_me(Some(Align::Center));
         }
         if field.changed() {
-            self.naming.set(&value, &name);
+            self.naming.names.insert(value, name);
             self.remark = None;
         }
         field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter))
@@ -178,7 +163,7 @@ impl NameDialog {
             }
             if ui.button("Import a list…").clicked() {
                 let dialog = FileDialog::open("Import a list of names", &["csv", "tsv", "txt"], None);
-                self.asking = Some((dialog, Wanted::List));
+                self.asking = Some(dialog);
             }
         });
     }
@@ -191,23 +176,14 @@ impl NameDialog {
     }
 
     fn ask_for_path(&mut self, ctx: &Context) {
-        let Some((mut dialog, wanted)) = self.asking.take() else { return };
-        match (dialog.show(ctx), wanted) {
-            (Reply::Pending, wanted) => return self.asking = Some((dialog, wanted)),
-            (Reply::Cancelled, _) => {}
-            (Reply::Given(folder), Wanted::Folder) => self.clips.look_in(folder),
-            (Reply::Given(path), Wanted::List) => {
+        match FileDialog::take(&mut self.asking, ctx).pop() {
+            None => {}
+            Some(folder) if folder.is_dir() => self.clips.look_in(folder),
+            Some(path) => {
                 let taken = files::read_text(&path)
                     .and_then(|text| self.naming.read_list(&text).map_err(|error| error.in_file(&path)));
                 self.report(taken);
             }
         }
-        ctx.request_repaint();
     }
-}
-
-/// The label of the menu item that begins to name a value.
-pub fn item_label(attribute: &ac_core::Attribute, value: &str) -> String {
-    let verb = if attribute.names.contains_key(value) { "Rename" } else { "Name" };
-    format!("{verb} {}: {}…", words::excerpt(&attribute.name), words::excerpt(attribute.name_of(value)))
 }

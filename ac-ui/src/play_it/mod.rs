@@ -7,7 +7,6 @@ use std::{
     fs,
     path::{Path, PathBuf},
     sync::Arc,
-    time::Duration,
 };
 
 use ac_core::{
@@ -16,12 +15,11 @@ use ac_core::{
     files,
     trial::{self, Entrant, Game, GameCommand, Keep, Settings, SwitchedOff, Trial},
 };
-use egui::{Context, DragValue, ProgressBar, TextEdit, Ui, Window};
+use egui::{Context, DragValue, TextEdit, Ui, Window};
 
 use crate::{
     document::Document,
     kit::{Job, Store},
-    theme::Palette,
     widgets,
 };
 
@@ -184,12 +182,8 @@ impl PlayIt {
         let mut starts = false;
         ui.horizontal(|ui| {
             if let Some(job) = &self.job {
-                let fraction = job.fraction();
-                if ui.button("Stop").clicked() {
-                    self.job = None;
-                }
-                ui.add(ProgressBar::new(fraction).desired_height(8.0));
-                ui.ctx().request_repaint_after(Duration::from_millis(200));
+                widgets::progress(ui, "Playing", job.fraction());
+                self.job.take_if(|_| ui.button("Stop").clicked());
                 return;
             }
             let label = match self.question {
@@ -197,7 +191,7 @@ impl PlayIt {
                 Question::SwitchOff => "Try each switched off",
             };
             let can_start = setup.built_in.is_some() || !setup.command.trim().is_empty();
-            starts = ui.add_enabled_ui(can_start, |ui| widgets::primary(ui, label)).inner.clicked();
+            starts = widgets::main_button(ui, label, can_start);
             let label = ui.label("Runs for each");
             ui.add(DragValue::new(&mut setup.runs).range(2..=Settings::MOST_RUNS)).labelled_by(label.id);
         });
@@ -213,7 +207,7 @@ impl PlayIt {
         }
         match self.answer.as_ref()? {
             Err(error) => {
-                ui.colored_label(Palette::of(ui).danger, error.to_string());
+                widgets::fault(ui, error);
                 None
             }
             Ok(Answer::SwitchOff(found)) => results::switched_off(ui, found, is_current).map(Event::Change),
@@ -253,10 +247,10 @@ impl Setup {
                 "{knowledge}, {seed} and {recording} are filled in. Its last line of output gives the score, higher being better: {\"score\": 12.5}",
             );
         }
-        for warning in GameCommand::parse(&self.command).map(|command| command.warnings()).unwrap_or_default()
-        {
-            ui.colored_label(Palette::of(ui).warning, warning);
-        }
+        widgets::warnings(
+            ui,
+            GameCommand::parse(&self.command).map(|command| command.warnings()).unwrap_or_default(),
+        );
     }
 }
 

@@ -6,7 +6,7 @@ use ac_core::{
     change::Change,
     trial::{Difference, Experiment, Outcome, Run, SwitchedOff},
 };
-use egui::{Align, Color32, Grid, Label, Layout, RichText, ScrollArea, Ui, WidgetType};
+use egui::{Color32, Grid, Label, RichText, ScrollArea, Ui, WidgetType};
 
 use crate::{
     theme::Palette,
@@ -121,9 +121,9 @@ fn experiment_row(ui: &mut Ui, experiment: &Experiment) -> bool {
         });
     }
     ui.horizontal(|ui| {
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+        widgets::at_right(ui, |ui| {
             ui.colored_label(colour(ui, difference), format!("{difference}, {}", difference.verdict()));
-            ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+            widgets::at_left(ui, |ui| {
                 ui.add(Label::new(format!("Without {}", experiment.without)).truncate());
             });
         });

@@ -2,7 +2,6 @@
 
 use std::path::PathBuf;
 
-use ac_core::Knowledge;
 use egui::Context;
 
 use super::{Shell, ShellCommand};
@@ -29,42 +28,32 @@ impl<C, F: FnMut(&Context) -> Reply<C>> Dialog<C> for F {
 }
 
 impl<C: From<ShellCommand> + Clone + PartialEq> Shell<C> {
-    /// Opens a dialog, in place of any other.
+    /// Opens a dialog about the open knowledge, in place of any other.
     pub fn open_dialog(&mut self, dialog: impl Dialog<C> + 'static) {
+        // Its answer must not land on other knowledge.
+        self.stop_opening();
         self.dialog = Some(Box::new(dialog));
     }
 
     /// Asks for a path, of which `then` makes a command.
     pub fn ask_for_path(&mut self, mut dialog: FileDialog, then: impl Fn(PathBuf) -> C + 'static) {
-        self.open_dialog(move |ctx: &Context| dialog.show(ctx).map(&then));
+        self.dialog = Some(Box::new(move |ctx: &Context| dialog.show(ctx).map(&then)));
     }
 
-    /// Asks for display names for an attribute's values, beginning with `value`. Recordings are looked for in
-    /// `folders`. `then` is given the knowledge with the new names, and what to call the change.
-    pub fn ask_for_names(
-        &mut self,
-        attribute: &str,
-        value: &str,
-        folders: Vec<PathBuf>,
-        then: impl Fn(Knowledge, String) -> C + 'static,
-    ) {
+    pub(super) fn ask_for_names(&mut self, attribute: &str, value: &str) {
         let Some(knowledge) = self.workspace.knowledge() else { return };
-        let bundled = self.program.bundled_recording;
-        if let Some(mut names) = NameDialog::new(knowledge, attribute, value, folders, bundled) {
-            self.open_dialog(move |ctx: &Context| names.show(ctx).map(|named| then(named, names.label())));
-        }
+        let Some(mut names) = NameDialog::new(knowledge, attribute, value, self.whereabouts()) else {
+            return;
+        };
+        let label = format!("Name values of {}", ac_core::words::excerpt(attribute));
+        self.open_dialog(move |ctx: &Context| {
+            names.show(ctx).map(|named| ShellCommand::Replace(Box::new(named), label.clone()).into())
+        });
     }
 
     /// Whether a dialog, or a question about saving, is open.
     pub fn is_asking(&self) -> bool {
         self.dialog.is_some() || self.workspace.is_asking()
-    }
-
-    /// Takes back whatever is being asked.
-    pub fn dismiss(&mut self) {
-        self.dialog = None;
-        self.listing_shortcuts = false;
-        self.workspace.dismiss();
     }
 
     pub(super) fn show_dialog(&mut self) {

@@ -1,13 +1,11 @@
 //! Filling a menu with commands, and the items that every window has.
 
-use std::path::PathBuf;
-
 use egui::{Button, Ui};
 
-use super::ShellCommand;
+use super::{Opening, Shell, ShellCommand, command::with_shared_keys};
 use crate::{
     document::{Document, Saving},
-    kit::{Recent, Shortcut, shortcuts},
+    kit::{Shortcut, file_name},
     studio::Task,
 };
 
@@ -15,20 +13,22 @@ use crate::{
 pub struct Menu<'a, C> {
     /// For items that are not commands.
     pub ui: &'a mut Ui,
-    shortcuts: &'a [Shortcut<C>],
+    shortcuts: Vec<Shortcut<C>>,
     chosen: &'a mut Vec<C>,
 }
 
-impl<'a, C: From<ShellCommand> + PartialEq> Menu<'a, C> {
+impl<'a, C: From<ShellCommand> + Clone + PartialEq> Menu<'a, C> {
     /// The command of an item that is clicked is added to `chosen`.
-    pub fn new(ui: &'a mut Ui, shortcuts: &'a [Shortcut<C>], chosen: &'a mut Vec<C>) -> Self {
-        Self { ui, shortcuts, chosen }
+    pub fn new(ui: &'a mut Ui, shortcuts: &[Shortcut<C>], chosen: &'a mut Vec<C>) -> Self {
+        Self { ui, shortcuts: with_shared_keys(shortcuts), chosen }
     }
 
     /// Items that take their labels and keys from the table of shortcuts.
     pub fn keyed(&mut self, enabled: bool, commands: impl IntoIterator<Item = impl Into<C>>) {
         for command in commands.into_iter().map(Into::into) {
-            if shortcuts::item(self.ui, self.shortcuts, &command, enabled) {
+            let Some(shortcut) = self.shortcuts.iter().find(|it| it.command == command) else { continue };
+            let keys = self.ui.ctx().format_shortcut(&shortcut.keys);
+            if self.ui.add_enabled(enabled, Button::new(shortcut.label).shortcut_text(keys)).clicked() {
                 self.chosen.push(command);
             }
         }
@@ -48,28 +48,49 @@ impl<'a, C: From<ShellCommand> + PartialEq> Menu<'a, C> {
         }
     }
 
-    /// Making a new agent, and adding recordings to the open one.
-    pub fn learning(&mut self, is_open: bool) {
+    /// The File menu, with the window's `own` items before the last. It is told whether knowledge is open.
+    pub fn file(mut self, shell: &Shell<C>, own: impl FnOnce(&mut Self, bool)) {
+        let is_open = shell.document().is_some();
         self.keyed(true, [ShellCommand::Studio(Task::NewAgent(Vec::new()))]);
         self.plain(is_open, "Add recordings…", ShellCommand::Studio(Task::AddRecordings(Vec::new())));
-    }
-
-    /// The files opened last.
-    pub fn recent(&mut self, recent: &Recent, open: impl FnOnce(PathBuf) -> C) {
-        let path = self.ui.menu_button("Open recent", |ui| recent.menu(ui)).inner.flatten();
-        self.chosen.extend(path.map(open));
-    }
-
-    /// Saving the knowledge and its profile.
-    pub fn saving(&mut self, is_open: bool) {
+        self.ui.separator();
+        self.keyed(true, [ShellCommand::ChooseKnowledge]);
+        self.ui.menu_button("Open recent", |ui| {
+            if shell.workspace.recent.paths().is_empty() {
+                ui.weak("Nothing yet");
+            }
+            for path in shell.workspace.recent.paths() {
+                let item = Button::new(file_name(path))
+                    .shortcut_text(path.parent().map(file_name).unwrap_or_default());
+                if ui.add(item).on_hover_text(path.display().to_string()).clicked() {
+                    self.chosen.push(ShellCommand::OpenFiles(vec![path.clone()]).into());
+                }
+            }
+        });
+        self.plain(is_open, "Open profile…", ShellCommand::ChooseProfile);
+        self.plain(true, "Open the boxing sample", ShellCommand::Open(Opening::Sample));
+        self.ui.separator();
         self.keyed(is_open, [ShellCommand::Save, ShellCommand::SaveAs(Saving::Knowledge)]);
         self.plain(is_open, "Save profile as…", ShellCommand::SaveAs(Saving::Profile));
+        let is_edited = shell.document().is_some_and(|document| !document.listed().is_empty());
+        self.plain(is_edited, "Save edits as…", ShellCommand::SaveAs(Saving::Edits));
+        self.plain(is_open, "Ship…", ShellCommand::SaveAs(Saving::Shipped));
+        self.ui.separator();
+        own(&mut self, is_open);
+        self.ui.separator();
+        self.keyed(true, [ShellCommand::Quit]);
     }
 
-    /// Saving the knowledge's edits, if it has any.
-    pub fn saving_edits(&mut self, document: Option<&Document>) {
-        let edited = document.is_some_and(|document| !document.listed().is_empty());
-        self.plain(edited, "Save edits as…", ShellCommand::SaveAs(Saving::Edits));
+    /// The buttons for the Attributes page and for the suite's `other` window.
+    pub fn elsewhere(&mut self, shell: &Shell<C>, other: &str) {
+        let is_open = shell.document().is_some();
+        self.plain(
+            is_open && !shell.studio.is_open(),
+            "Attributes",
+            ShellCommand::Studio(Task::Attributes(None)),
+        );
+        let verb = if shell.workspace.is_unsaved() { "Save and open" } else { "Open" };
+        self.plain(is_open, &format!("{verb} in {other}"), ShellCommand::OpenInOtherWindow);
     }
 
     /// Undo and redo.

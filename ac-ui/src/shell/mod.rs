@@ -6,23 +6,26 @@
 mod command;
 mod dialog;
 mod menu;
+mod opening;
+mod widgets;
 
 use std::{
     collections::VecDeque,
     path::{Path, PathBuf},
 };
 
-use ac_core::ErrorKind;
-pub use command::{Event, Opening, ShellCommand};
+use ac_core::{Error, ErrorKind, Result, explore::Change, import::Log};
+pub use command::{Companions, Event, Opening, ShellCommand};
 pub use dialog::Dialog;
 use egui::{Context, Rect, Ui};
 pub use menu::Menu;
+pub use widgets::{banners, naming_item, welcome};
 
 use crate::{
-    document::{self, Abandoned, Document, Workspace},
-    kit::{Shortcut, Store, shortcuts},
+    document::{self, Document, Workspace},
+    kit::{FileDialog, Job, Shortcut, Store, file_name, shortcuts},
     play_it::{self, BuiltIn, PlayIt, Question},
-    studio::{self, Bundled, Library, Outcome, Studio, Task},
+    studio::{Bundled, Library, Outcome, Studio, Task, Whereabouts},
     theme,
 };
 
@@ -32,10 +35,12 @@ pub struct Program<C: 'static> {
     pub name: &'static str,
     /// That of the suite's other window.
     pub other_window: &'static str,
-    /// Its keys.
+    /// Its keys, beside those that every window has.
     pub shortcuts: &'static [Shortcut<C>],
     /// What the mouse does, as (how, what).
     pub gestures: &'static [(&'static str, &'static str)],
+    /// Makes the sample that comes with it, and perhaps a recording to show that on.
+    pub sample: fn() -> Result<(Document, Option<Log>)>,
     /// Finds the recordings that come with it.
     pub bundled_recording: Bundled,
     /// Finds the games that come with it.
@@ -54,15 +59,22 @@ pub struct Shell<C: 'static> {
     pub studio: Studio,
     /// The commands that have not been carried out yet.
     pub queue: VecDeque<C>,
+    /// The file of the recording in view. The knowledge's own may be near it.
+    pub recording: Option<PathBuf>,
     program: Program<C>,
+    shortcuts: Vec<Shortcut<C>>,
+    reading: Option<Job<opening::Read>>,
+    /// The version of the document that `reading` is to replace.
+    read_over: Option<u64>,
     play_it: PlayIt,
     dialog: Option<Box<dyn Dialog<C>>>,
     listing_shortcuts: bool,
 }
 
 impl<C: From<ShellCommand> + Clone + PartialEq> Shell<C> {
-    /// `store` is the program's own, and `shared` is what all windows remember together.
-    pub fn new(ctx: &Context, program: Program<C>, store: &Store, shared: &Store) -> Self {
+    /// `store` is the program's own. What all windows remember together is kept beside it.
+    pub fn new(ctx: &Context, program: Program<C>, store: &Store) -> Self {
+        let shared = &Store::at(store.folder().with_file_name("shared"));
         theme::install(ctx);
         theme::restore(ctx, store);
         Self {
@@ -72,6 +84,10 @@ impl<C: From<ShellCommand> + Clone + PartialEq> Shell<C> {
             studio: Studio::new(ctx, Library::new(shared.clone(), program.bundled_recording)),
             queue: VecDeque::new(),
             play_it: PlayIt::new(shared, program.built_in_game),
+            recording: None,
+            shortcuts: command::with_shared_keys(program.shortcuts),
+            reading: None,
+            read_over: None,
             program,
             dialog: None,
             listing_shortcuts: false,
@@ -88,15 +104,21 @@ impl<C: From<ShellCommand> + Clone + PartialEq> Shell<C> {
         self.document()?.path()
     }
 
-    /// Where the open knowledge's recordings may be. That includes the folders around `also_near`.
-    pub fn recording_folders(&self, also_near: Option<&Path>) -> Vec<PathBuf> {
-        let Some(knowledge) = self.workspace.knowledge() else { return Vec::new() };
-        self.studio.library.folders(knowledge, also_near.into_iter().chain(self.path()))
+    /// Where a dialog for a file starts.
+    pub fn near(&self) -> Option<&Path> {
+        self.path().or(self.workspace.recent.paths().first().map(PathBuf::as_path))
+    }
+
+    /// Where the open knowledge's recordings may be.
+    pub fn whereabouts(&self) -> Whereabouts {
+        let near = self.recording.as_deref().into_iter().chain(self.path());
+        self.studio.library.whereabouts(self.workspace.knowledge(), near)
     }
 
     /// Whether something that was asked for is not yet on the screen.
     pub fn is_busy(&self) -> bool {
         !self.queue.is_empty()
+            || self.is_opening()
             || self.workspace.is_saving()
             || self.studio.is_busy()
             || self.play_it.is_busy()
@@ -111,22 +133,13 @@ impl<C: From<ShellCommand> + Clone + PartialEq> Shell<C> {
     /// The commands whose keys were pressed. Keys must not act on what a page of the studio hides, so while one is
     /// open, only those that pass `works_on_pages` count.
     pub fn pressed(&self, works_on_pages: impl Fn(&C) -> bool) -> Vec<C> {
-        let mut commands = shortcuts::pressed(&self.ctx, self.program.shortcuts);
+        let mut commands = shortcuts::pressed(&self.ctx, &self.shortcuts);
         if self.studio.hides_menus() {
             commands.retain(|command| *command == ShellCommand::Quit.into());
         } else if self.studio.is_open() {
             commands.retain(works_on_pages);
         }
         commands
-    }
-
-    /// Queues a command for dropped files. Recordings go to the studio, and `otherwise` decides about the rest.
-    pub fn take_dropped(&mut self, paths: Vec<PathBuf>, otherwise: impl FnOnce(Vec<PathBuf>) -> C) {
-        if self.studio.hides_menus() || paths.iter().all(|path| studio::holds_recordings(path)) {
-            self.ask(ShellCommand::Studio(Task::Dropped(paths)));
-        } else {
-            self.ask(otherwise(paths));
-        }
     }
 
     /// Turns a request to close into [`ShellCommand::Quit`] if work is unsaved, or the window is `busy` with some.
@@ -141,7 +154,8 @@ impl<C: From<ShellCommand> + Clone + PartialEq> Shell<C> {
     /// Carries out a command. One that must wait for an answer or a save is finished by [`Self::show_questions`].
     pub fn run(&mut self, command: ShellCommand) -> Option<Event> {
         let command = match command {
-            ShellCommand::Open(_) | ShellCommand::OpenNewAgent => self.workspace.leave(command)?,
+            ShellCommand::Open(Opening::AgainWithEdits) => command,
+            ShellCommand::Open(_) => self.workspace.leave(command)?,
             ShellCommand::OpenInOtherWindow => self.workspace.save_before(command)?,
             ShellCommand::Quit => self.workspace.leave_all(command)?,
             harmless => harmless,
@@ -151,10 +165,23 @@ impl<C: From<ShellCommand> + Clone + PartialEq> Shell<C> {
 
     fn run_unasked(&mut self, command: ShellCommand) -> Option<Event> {
         match command {
-            ShellCommand::Open(opening) => return Some(Event::Open(opening)),
-            ShellCommand::OpenNewAgent => return Some(Event::Made(Box::new(self.studio.take_agent()?))),
-            ShellCommand::Undo => return self.workspace.change(undo)?,
-            ShellCommand::Redo => return self.workspace.change(redo)?,
+            ShellCommand::Open(opening) => return self.open(opening),
+            ShellCommand::OpenFiles(paths) => return self.open_files(paths),
+            ShellCommand::ChooseKnowledge => {
+                let dialog = FileDialog::open("Open knowledge", &["ac"], self.near());
+                self.ask_for_path(dialog, |path| ShellCommand::Open(Opening::File(path, Vec::new())).into());
+            }
+            ShellCommand::ChooseProfile => {
+                let dialog = FileDialog::open("Use a profile with these steps", &["toml"], self.near());
+                self.ask_for_path(dialog, |path| ShellCommand::UseProfile(path).into());
+            }
+            ShellCommand::UseProfile(path) => self.use_profile(path),
+            ShellCommand::Name(attribute, value) => self.ask_for_names(&attribute, &value),
+            ShellCommand::Replace(knowledge, label) => {
+                self.commit(Change::to(self.workspace.knowledge()?, *knowledge, &label));
+            }
+            ShellCommand::Undo => self.step("Undid", Document::undoable, -1)?,
+            ShellCommand::Redo => self.step("Redid", Document::redoable, 1)?,
             ShellCommand::OpenInOtherWindow => self.workspace.open_in(self.program.other_window),
             ShellCommand::Studio(task) => self.studio.begin(task, self.workspace.document()),
             ShellCommand::Save => self.workspace.save(),
@@ -165,36 +192,56 @@ impl<C: From<ShellCommand> + Clone + PartialEq> Shell<C> {
         None
     }
 
-    /// Replaces the open document, without asking. `restored` is the abandoned work that it was read from.
-    pub fn install(&mut self, document: Document, restored: Option<Abandoned>) {
-        self.studio.leave_document();
-        self.workspace.install(document);
-        if let Some(work) = restored {
-            self.workspace.take_over(work);
-        }
-        self.find_fonts();
+    fn step(&mut self, verb: &str, name: fn(&Document) -> Option<&str>, by: isize) -> Option<()> {
+        self.workspace.notices.info(format!("{verb}: {}", name(self.workspace.document()?)?));
+        self.workspace.change(|document| document.go_to(document.done().saturating_add_signed(by)))
     }
 
-    /// Takes the levels and filters of the profile in a file, and returns whether it could. A profile with other
-    /// attributes needs the recordings, so the studio offers to learn them again.
-    pub fn use_profile(&mut self, path: PathBuf) -> bool {
-        let keep_file = self.workspace.keeps_profile_file;
-        let Some(used) = self.workspace.change(|document| document.use_profile(&path, keep_file)) else {
-            return false;
-        };
-        match &used {
-            Ok(None) => {}
-            Ok(Some(warning)) => self.workspace.notices.warn(warning),
-            Err(error) if error.kind() == ErrorKind::Mismatch => {
-                self.studio.begin(Task::OtherAttributes(path), self.workspace.document());
-            }
-            Err(error) => self.workspace.notices.error(error),
+    /// Makes a change as one step of undo, and tells the user. Returns whether it changed anything.
+    pub fn commit(&mut self, change: Change) -> bool {
+        self.workspace.notices.warn_all(&change.warnings);
+        let label = change.label.clone();
+        let changed = self.workspace.change(|document| document.push(change)) == Some(true);
+        self.announce(changed, &label);
+        changed
+    }
+
+    fn announce(&mut self, changed: bool, label: &str) {
+        if changed {
+            self.workspace.notices.info(format!("Done: {label}. Ctrl+Z takes it back."));
+            self.find_fonts();
+        } else {
+            self.workspace.notices.info("That changes nothing.");
         }
-        used.is_ok()
+    }
+
+    /// Shows an error, and drops the queued commands, which may have counted on what failed.
+    pub fn fail(&mut self, error: Error) {
+        self.queue.clear();
+        self.workspace.notices.error(error);
+    }
+
+    fn use_profile(&mut self, path: PathBuf) {
+        let (keep_file, before) = (self.workspace.keeps_profile_file, self.document().map(Document::version));
+        match self.workspace.change(|document| document.use_profile(&path, keep_file)) {
+            Some(Ok(warning)) => {
+                self.workspace.notices.warn_all(warning);
+                let changed = self.document().map(Document::version) != before;
+                self.announce(changed, &format!("Use {}", file_name(&path)));
+            }
+            Some(Err(error)) if error.kind() == ErrorKind::Mismatch => {
+                self.studio.begin(Task::Attributes(Some(path)), self.workspace.document());
+            }
+            Some(Err(error)) => self.workspace.notices.error(error),
+            None => self
+                .workspace
+                .notices
+                .error("Open a knowledge file first, and then a profile to use with it."),
+        }
     }
 
     /// Looks for system fonts for any letters in the open knowledge that the built-in font lacks.
-    pub fn find_fonts(&self) {
+    fn find_fonts(&self) {
         let Some(document) = self.document() else { return };
         let (ctx, knowledge, name) = (self.ctx.clone(), document.knowledge().clone(), document.name());
         // Listing an attribute's values takes a pass over the steps.
@@ -227,7 +274,7 @@ impl<C: From<ShellCommand> + Clone + PartialEq> Shell<C> {
     pub fn show_studio(&mut self, ui: &mut Ui) -> Option<Outcome> {
         let outcome = self.studio.show(ui, &mut self.workspace);
         match outcome {
-            Some(Outcome::Made) => self.ask(ShellCommand::OpenNewAgent),
+            Some(Outcome::Made) => self.ask(ShellCommand::Open(Opening::NewAgent)),
             Some(Outcome::Closed) => self.find_fonts(),
             Some(Outcome::Follow(_)) | None => {}
         }
@@ -237,7 +284,7 @@ impl<C: From<ShellCommand> + Clone + PartialEq> Shell<C> {
     /// Draws the open dialog or question. Call it in every frame in which the window can act on the events.
     pub fn show_questions(&mut self) -> Vec<Event> {
         self.show_dialog();
-        let mut events = Vec::new();
+        let mut events = Vec::from_iter(self.finish_opening());
         for event in self.workspace.show() {
             match event {
                 document::Event::Proceed(command) => events.extend(self.run_unasked(command)),
@@ -245,7 +292,7 @@ impl<C: From<ShellCommand> + Clone + PartialEq> Shell<C> {
                 // What is queued was meant for the document that this replaces.
                 document::Event::Restore(work) => {
                     self.queue.clear();
-                    events.push(Event::Restore(work));
+                    self.restore(work);
                 }
                 // What is queued may have counted on the save.
                 document::Event::Failed => self.queue.clear(),
@@ -257,21 +304,8 @@ impl<C: From<ShellCommand> + Clone + PartialEq> Shell<C> {
 
     /// Draws the list of shortcuts and, in `notices_area`, the messages. Brings the title up to date.
     pub fn end_frame(&mut self, notices_area: Rect) {
-        let Program { name, shortcuts: keys, gestures, .. } = self.program;
-        shortcuts::window(&self.ctx, &mut self.listing_shortcuts, keys, gestures);
+        shortcuts::window(&self.ctx, &mut self.listing_shortcuts, &self.shortcuts, self.program.gestures);
         self.workspace.notices.show(&self.ctx, notices_area);
-        self.workspace.set_title(name);
+        self.workspace.set_title(self.program.name);
     }
-}
-
-fn undo(document: &mut Document) -> Option<Event> {
-    let text = format!("Undid: {}", document.undoable()?);
-    document.go_to(document.history().done() - 1);
-    Some(Event::Stepped(text))
-}
-
-fn redo(document: &mut Document) -> Option<Event> {
-    let text = format!("Redid: {}", document.redoable()?);
-    document.go_to(document.history().done() + 1);
-    Some(Event::Stepped(text))
 }

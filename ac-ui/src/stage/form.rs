@@ -3,12 +3,15 @@
 use ac_core::{
     Profile,
     import::Table,
-    stage::{Stage, StageChange, StageFields, StageList},
+    stage::{StageChange, StageList, StageSettings},
     words,
 };
-use egui::{Button, ComboBox, Grid, ScrollArea, Ui, WidgetType};
+use egui::{Grid, ScrollArea, Ui, WidgetType};
 
 use crate::widgets::{self, fields};
+
+/// An entry's keys, and their values as typed.
+type StageFields = std::collections::BTreeMap<String, String>;
 
 /// The ways for a figure to face: a key, what it is multiplied by, and what to call that.
 const FACINGS: [(&str, &str, &str); 3] = [
@@ -20,9 +23,7 @@ const SIDES: [&str; 3] = ["left", "centre", "right"];
 
 /// What the form shows of one profile and one recording.
 pub struct StageForm {
-    figures: Vec<StageFields>,
-    bars: Vec<StageFields>,
-    switches: [(&'static str, &'static str, bool); 3],
+    settings: StageSettings,
     /// The columns that hold numbers, each with the greatest of them.
     columns: Vec<(String, f64)>,
 }
@@ -37,18 +38,7 @@ impl StageForm {
                 columns.push((name.to_owned(), most));
             }
         }
-        let stage = Stage::of(profile).ok().flatten();
-        let stage = stage.as_ref();
-        Self {
-            figures: StageList::Figure.fields(profile),
-            bars: StageList::Bar.fields(profile),
-            switches: [
-                ("axes", "Axes", stage.is_none_or(|stage| stage.axes)),
-                ("area", "Shade where play happens", stage.is_none_or(|stage| stage.area)),
-                ("flip_y", "Upside down", stage.is_some_and(|stage| stage.flip_y)),
-            ],
-            columns,
-        }
+        Self { settings: StageSettings::of(profile), columns }
     }
 
     /// Returns the change that the user has just made, if any.
@@ -57,17 +47,23 @@ impl StageForm {
             widgets::note(ui, "This recording has no column of numbers, so there is nothing to draw.");
             return None;
         };
-        let mut changes = Vec::new();
+        let (StageSettings { figures, bars, axes, area, flip_y, .. }, mut changes) =
+            (&self.settings, Vec::new());
         ui.horizontal(|ui| {
             if ui.button("Add a figure").clicked() {
-                let name = format!("figure {}", self.figures.len() + 1);
+                let name = format!("figure {}", figures.len() + 1);
                 changes
                     .push(StageChange::Add(StageList::Figure, of(&[("name", &name), ("x", first_column)])));
             }
             if ui.button("Add a bar").clicked() {
                 changes.push(StageChange::Add(StageList::Bar, bar_of(first_column, *most)));
             }
-            for (key, label, mut is_on) in self.switches {
+            let switches = [
+                ("axes", "Axes", *axes),
+                ("area", "Shade where play happens", *area),
+                ("flip_y", "Upside down", *flip_y),
+            ];
+            for (key, label, mut is_on) in switches {
                 if ui.checkbox(&mut is_on, label).changed() {
                     changes.push(StageChange::Switch(key.to_owned(), is_on));
                 }
@@ -75,11 +71,11 @@ impl StageForm {
         });
         ScrollArea::both().id_salt("stage form").auto_shrink(false).show(ui, |ui| {
             let headings = ["Figure", "x", "y", "Faces", "Trail, in rows"];
-            list(ui, StageList::Figure, &headings, &self.figures, &mut changes, |ui, title, figure| {
+            list(ui, StageList::Figure, &headings, figures, &mut changes, |ui, title, figure| {
                 self.figure(ui, title, figure)
             });
             let headings = ["Bar", "Shows", "Empty at", "Full at", "Side"];
-            list(ui, StageList::Bar, &headings, &self.bars, &mut changes, |ui, title, bar| {
+            list(ui, StageList::Bar, &headings, bars, &mut changes, |ui, title, bar| {
                 self.bar(ui, title, bar)
             });
         });
@@ -101,13 +97,18 @@ impl StageForm {
             }
             for (key, factor, label) in FACINGS {
                 ui.menu_button(label, |ui| {
-                    if let Some((column, _)) =
-                        ScrollArea::vertical().show(ui, |ui| self.choices(ui, "")).inner
-                    {
-                        let formula =
-                            if factor.is_empty() { column.clone() } else { format!("{{{column}}}{factor}") };
-                        changed = of(&[(key, &formula)]);
-                    }
+                    ScrollArea::vertical().show(ui, |ui| {
+                        for (column, _) in
+                            self.columns.iter().filter(|it| ui.button(words::excerpt(&it.0)).clicked())
+                        {
+                            let formula = if factor.is_empty() {
+                                column.clone()
+                            } else {
+                                format!("{{{column}}}{factor}")
+                            };
+                            changed = of(&[(key, &formula)]);
+                        }
+                    });
                 });
             }
         });
@@ -132,34 +133,17 @@ impl StageForm {
         text(ui, title, "min", bar, 70.0, &mut changed);
         text(ui, title, "max", bar, 70.0, &mut changed);
         let own = bar.get("side").map_or(SIDES[0], String::as_str);
-        let sides =
-            ComboBox::from_id_salt((title, "side")).width(80.0).selected_text(own).show_ui(ui, |ui| {
-                for side in SIDES {
-                    if ui.selectable_label(side == own, side).clicked() {
-                        changed.insert("side".to_owned(), side.to_owned());
-                    }
-                }
-            });
-        fields::named(sides.response, WidgetType::ComboBox, &format!("{title}: side"));
+        let side =
+            fields::choice(ui, &format!("{title}: side"), 80.0, &own, own, SIDES.map(|side| (side, side)));
+        changed.extend(side.inner.map(|side| ("side".to_owned(), side.to_owned())));
         changed
     }
 
     /// A drop-down list of the columns. Returns the one that was picked just now.
     fn column(&self, ui: &mut Ui, name: &str, own: &str) -> Option<&(String, f64)> {
-        let list = ComboBox::from_id_salt(name).width(140.0).height(320.0).selected_text(cut(own));
-        let shown = list.show_ui(ui, |ui| self.choices(ui, own));
-        fields::named(shown.response, WidgetType::ComboBox, name);
-        shown.inner.flatten()
-    }
-
-    fn choices(&self, ui: &mut Ui, own: &str) -> Option<&(String, f64)> {
-        let mut picked = None;
-        for column in &self.columns {
-            if ui.selectable_label(column.0 == own, words::excerpt(&column.0)).clicked() {
-                picked = Some(column);
-            }
-        }
-        picked
+        let names = self.columns.iter().map(|(column, _)| (column.as_str(), words::excerpt(column)));
+        let picked = fields::choice(ui, name, 140.0, &own, cut(own), names).inner?;
+        self.columns.iter().find(|(column, _)| column == picked)
     }
 }
 
@@ -186,7 +170,7 @@ fn list(
             if !changed.is_empty() {
                 changes.push(StageChange::Set(list, place, changed));
             }
-            let remove = ui.add(Button::new("🗙").small().frame(false)).on_hover_text("Remove");
+            let remove = fields::cross(ui, "Remove");
             if fields::named(remove, WidgetType::Button, &format!("{title}: remove")).clicked() {
                 changes.push(StageChange::Remove(list, place));
             }

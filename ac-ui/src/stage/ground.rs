@@ -1,90 +1,80 @@
-//! What stands in for an arena that nobody has drawn: axes, and the area in which play happens.
+//! What lies under the figures: the arena, axes, and shading for where things happen.
 
-use ac_core::{Row, import::Table, stage::BoundStage};
-use egui::{Align2, Color32, FontId, Mesh, Painter, pos2};
+use ac_core::{
+    import::Table,
+    stage::{Density, Scene, Shape, Stage},
+};
+use egui::{Align2, Color32, FontId, Mesh, Painter, Sense, Ui, Vec2, WidgetInfo, WidgetType, pos2};
 
-use super::{BACKGROUND, Camera, TEXT, colour};
+use super::{BACKGROUND, Camera, TEXT, colour, paint_shape};
 
-/// The points of the area's grid, along each axis.
-const GRID: usize = 49;
-/// How many rows are looked at to find the area.
-const SAMPLED_ROWS: usize = 6000;
 /// The least distance between two lines of the axes, in screen points.
 const LINE_GAP: f32 = 56.0;
+const WARM: Color32 = Color32::from_rgb(0xf2, 0x6b, 0x3a);
+const HOT: Color32 = Color32::from_rgb(0xff, 0xf1, 0xa8);
 
-/// Where the figures go in a whole recording, as a colour for each point of a grid over the stage.
-#[derive(Debug)]
-pub(super) struct Area {
-    edges: [[f32; 2]; 2],
-    colours: Vec<Color32>,
+/// Fills `ui` with the stage as a map, on which a share of `hottest` is brightest.
+pub fn show_map(ui: &mut Ui, stage: &Stage, table: &Table, density: &Density, hottest: f32, name: &str) {
+    let (rect, response) = ui.allocate_exact_size(ui.available_size().max(Vec2::ZERO), Sense::hover());
+    response.widget_info(|| WidgetInfo::labeled(WidgetType::Image, true, format!("Map: {name}")));
+    let (painter, camera) =
+        (ui.painter_at(rect), Camera::new(stage.edges, rect.shrink(4.0), &Scene::default()));
+    paint(&painter, &camera, stage, &stage.scene(table, 0, false).shapes, &[]);
+    shade(&painter, &camera, stage, density, |share| {
+        // Taking the root keeps small values visible beside large ones.
+        let heat = (share / hottest.max(f32::MIN_POSITIVE)).min(1.0).sqrt();
+        WARM.lerp_to_gamma(HOT, heat * heat).gamma_multiply(heat)
+    });
 }
 
-impl Area {
-    pub(super) fn new(stage: &BoundStage, table: &Table, edges: [[f32; 2]; 2]) -> Self {
-        // For each figure, its colour and its visits to each point.
-        let mut figures: Vec<(Color32, Vec<f32>)> = Vec::new();
-        let mut row = Row::new(table.columns());
-        for number in (0..table.len()).step_by(table.len() / SAMPLED_ROWS + 1) {
-            table.fill(number, &mut row);
-            for figure in stage.scene(&row).figures {
-                if figures.len() <= figure.number {
-                    figures.resize(figure.number + 1, (Color32::TRANSPARENT, vec![0.0; GRID * GRID]));
-                }
-                let (tint, visits) = &mut figures[figure.number];
-                *tint = colour(figure.colour);
-                visit(visits, [0, 1].map(|axis| along(edges[axis], figure.at[axis])));
-            }
-        }
-        let mut colours = vec![Color32::TRANSPARENT; GRID * GRID];
-        for (tint, visits) in &figures {
-            let most = visits.iter().copied().fold(1.0, f32::max);
-            for (colour, visits) in colours.iter_mut().zip(visits) {
-                // Taking the root keeps rarely visited places visible beside busy ones.
-                *colour = colour.blend(tint.gamma_multiply(0.3 * (visits / most).powf(0.35)));
-            }
-        }
-        Self { edges, colours }
+/// Fills the painter's rectangle.
+pub(super) fn paint(
+    painter: &Painter,
+    camera: &Camera,
+    stage: &Stage,
+    shapes: &[Shape],
+    area: &[([u8; 4], Density)],
+) {
+    painter.rect_filled(painter.clip_rect(), 6.0, stage.background.map_or(BACKGROUND, colour));
+    shapes.iter().for_each(|shape| paint_shape(painter, camera, shape));
+    for (tint, density) in area {
+        let most = density.shares.iter().copied().fold(f32::MIN_POSITIVE, f32::max);
+        shade(painter, camera, stage, density, |share| {
+            colour(*tint).gamma_multiply(0.3 * (share / most).powf(0.35))
+        });
     }
-
-    pub(super) fn paint(&self, painter: &Painter, camera: &Camera) {
-        let mut mesh = Mesh::default();
-        for (point, &colour) in self.colours.iter().enumerate() {
-            let steps = [point % GRID, point / GRID];
-            let place = [0, 1].map(|axis| {
-                let [from, to] = self.edges[axis];
-                from + (to - from) * steps[axis] as f32 / (GRID - 1) as f32
-            });
-            mesh.colored_vertex(camera.place(place), colour);
-            if steps[0] > 0 && steps[1] > 0 {
-                let (here, below) = (point as u32, (point - GRID) as u32);
-                mesh.add_triangle(here, here - 1, below);
-                mesh.add_triangle(here - 1, below - 1, below);
-            }
-        }
-        painter.add(mesh);
+    if stage.axes {
+        paint_axes(painter, camera);
     }
 }
 
-/// A coordinate in points of the grid.
-fn along([from, to]: [f32; 2], value: f32) -> f32 {
-    (value - from) / (to - from) * (GRID - 1) as f32
-}
-
-/// Shares one visit among the points around a place, so that the area has soft edges.
-fn visit(visits: &mut [f32], [x, y]: [f32; 2]) {
-    const REACH: f32 = 2.0;
-    let near =
-        |at: f32| (at - REACH).ceil().max(0.0) as usize..((at + REACH).ceil().max(0.0) as usize).min(GRID);
-    for row in near(y) {
-        for column in near(x) {
-            let distance = (column as f32 - x).hypot(row as f32 - y);
-            visits[row * GRID + column] += (1.0 - distance / REACH).max(0.0).powi(2);
+/// Lays a density's grid over the stage, with a colour for each point's share.
+fn shade(
+    painter: &Painter,
+    camera: &Camera,
+    stage: &Stage,
+    density: &Density,
+    colour_of: impl Fn(f32) -> Color32,
+) {
+    let (mut mesh, side) = (Mesh::default(), density.shares.len().isqrt());
+    for (point, &share) in density.shares.iter().enumerate() {
+        let steps = [point % side, point / side];
+        let place = [0, 1].map(|axis| {
+            let [from, to] = stage.edges[axis];
+            from + (to - from) * steps[axis] as f32 / (side - 1) as f32
+        });
+        mesh.colored_vertex(camera.place(place), colour_of(share));
+        if steps[0] > 0 && steps[1] > 0 {
+            let (here, below) = (point as u32, (point - side) as u32);
+            mesh.add_triangle(here, here - 1, below);
+            mesh.add_triangle(here - 1, below - 1, below);
         }
     }
+    painter.add(mesh);
 }
 
 /// Faint lines at round coordinates, numbered along the left and the bottom.
-pub(super) fn paint_axes(painter: &Painter, camera: &Camera) {
+fn paint_axes(painter: &Painter, camera: &Camera) {
     let least = LINE_GAP / camera.scale.x.abs();
     let power = 10_f32.powf(least.log10().floor());
     let Some(step) = [1.0, 2.0, 5.0, 10.0].map(|round| round * power).into_iter().find(|&step| step >= least)

@@ -2,150 +2,64 @@
 
 mod form;
 mod ground;
-mod map;
 mod person;
 mod team;
 
 use ac_core::{
-    Profile, Result, Row, Rows,
     import::Table,
-    stage::{
-        Arrow, Bar, BoundStage, Colour, Figure, Label, Lineup, Outline, Point, Scene, Shape, Side, Stage,
-    },
+    stage::{Arrow, Bar, Figure, Label, Outline, Scene, Shape, Side, Stage},
     words,
 };
 use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Sense, Stroke, Ui, Vec2, WidgetInfo, WidgetType};
 use egui::{Id, Response, pos2, vec2};
 pub use form::StageForm;
-use ground::Area;
+pub use ground::show_map;
 
 const BACKGROUND: Color32 = Color32::from_rgb(0x12, 0x16, 0x1e);
 const TEXT: Color32 = Color32::from_rgb(0xe7, 0xea, 0xf0);
 const LINE_HEIGHT: f32 = 19.0;
 
-/// Rows a second at normal speed.
-pub fn rate(profile: &Profile) -> f64 {
-    let usual = if profile.recording().rows == Rows::Frames { 60.0 } else { 2.0 };
-    Stage::of(profile).ok().flatten().and_then(|stage| stage.rate).unwrap_or(usual)
+/// Who a stage is shown to.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Audience<'a> {
+    /// The judge of a blind test, who must see nothing that tells who is playing.
+    Judge,
+    /// Someone who only watches.
+    Onlooker,
+    /// Someone who studies a decision. They see the arrows that were only considered, and can click another player.
+    Student(&'a [Arrow]),
 }
 
-/// Whether words that could tell who is playing are shown.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Labels {
-    /// They are.
-    Shown,
-    /// They are not, as in a blind test.
-    Hidden,
-}
-
-/// A stage for one recording, with the part of the world to show.
-#[derive(Debug)]
-pub struct StageView {
-    stage: BoundStage,
-    /// Left and right, then bottom and top.
-    edges: [[f32; 2]; 2],
-    area: Option<Area>,
-    lineup: Option<Lineup>,
-}
-
-impl StageView {
-    /// `None` if the profile has nothing to draw.
-    pub fn new(profile: &Profile, table: &Table) -> Result<Option<Self>> {
-        let Some(stage) = Stage::of(profile)?.filter(|stage| !stage.is_empty()) else { return Ok(None) };
-        let given = [stage.x, stage.y];
-        let stage = stage.bind(table.columns())?;
-        let mut edges = [0, 1].map(|axis| given[axis].unwrap_or_else(|| extent(&stage, table, axis)));
-        if stage.stage().flip_y {
-            edges[1].reverse();
-        }
-        let area = stage.stage().area.then(|| Area::new(&stage, table, edges));
-        Ok(Some(Self { stage, edges, area, lineup: Lineup::of(profile, table) }))
+/// Fills `ui` with the picture of one row. Gives the other player who was clicked, by their number in the lineup.
+pub fn show(ui: &mut Ui, stage: &Stage, table: &Table, row: usize, audience: Audience) -> Option<usize> {
+    let (rect, response) = ui.allocate_exact_size(ui.available_size(), Sense::CLICK);
+    let (painter, scene) = (ui.painter_at(rect), stage.scene(table, row, audience == Audience::Judge));
+    let mut camera = Camera::new(stage.edges, rect.shrink(8.0), &scene);
+    camera.close_in(magnification(ui, &response), &scene.figures);
+    // In a blind test, the area would tell one recording's clips from another's.
+    let area = if audience == Audience::Judge { &[] } else { &stage.area[..] };
+    ground::paint(&painter, &camera, stage, &scene.shapes, area);
+    if let Audience::Student(considered) = audience {
+        considered.iter().for_each(|arrow| team::paint_arrow(&painter, &camera, arrow, 1.5, 0.3));
     }
-
-    /// The stage, for this recording's columns.
-    pub fn bound(&self) -> &BoundStage {
-        &self.stage
+    for arrow in &scene.arrows {
+        team::paint_arrow(&painter, &camera, arrow, 3.5, arrow.strength);
     }
-
-    /// Fills `ui` with the picture of one row.
-    pub fn show(&self, ui: &mut Ui, table: &Table, row_number: usize, labels: Labels) {
-        // A blind test plays through every row, and would flicker from one player's to the next.
-        let row_number = match &self.lineup {
-            Some(lineup) if labels == Labels::Hidden && lineup.is_simultaneous() => {
-                lineup.step(0, row_number, 0)
-            }
-            _ => row_number,
-        };
-        self.paint(ui, table, row_number, labels, None);
+    team::paint_others(&painter, &camera, &scene);
+    for figure in &scene.figures {
+        paint_trail(&painter, &camera, figure);
+        paint_figure(&painter, &camera, figure);
     }
-
-    /// The same, with faint arrows for what was only `considered`. It gives the other player who is clicked, if any,
-    /// by their number in the recording's [`Lineup`].
-    pub fn show_decision(
-        &self,
-        ui: &mut Ui,
-        table: &Table,
-        row_number: usize,
-        considered: &[Arrow],
-    ) -> Option<usize> {
-        self.paint(ui, table, row_number, Labels::Shown, Some(considered))
-    }
-
-    fn paint(
-        &self,
-        ui: &mut Ui,
-        table: &Table,
-        row_number: usize,
-        labels: Labels,
-        considered: Option<&[Arrow]>,
-    ) -> Option<usize> {
-        let (rect, response) = ui.allocate_exact_size(ui.available_size(), Sense::CLICK);
-        let painter = ui.painter_at(rect);
-        painter.rect_filled(rect, 6.0, self.stage.stage().background.map_or(BACKGROUND, colour));
-        let mut row = Row::new(table.columns());
-        table.fill(row_number, &mut row);
-        let mut scene = self.stage.scene(&row);
-        if labels == Labels::Hidden {
-            scene.bars.retain(|bar| bar.blind);
-            scene.labels.retain(|label| label.blind);
-            for figure in &mut scene.figures {
-                figure.name = if figure.number == 0 { "?" } else { "" }.to_owned();
-                figure.label.clear();
-            }
-        }
-        let mut camera = Camera::new(self.edges, rect.shrink(8.0), &scene);
-        camera.close_in(magnification(ui, &response), &scene.figures);
-        for shape in &scene.shapes {
-            paint_shape(&painter, &camera, shape);
-        }
-        // In a blind test, the area would tell one recording's clips from another's.
-        if let Some(area) = self.area.as_ref().filter(|_| labels == Labels::Shown) {
-            area.paint(&painter, &camera);
-        }
-        if self.stage.stage().axes {
-            ground::paint_axes(&painter, &camera);
-        }
-        self.paint_arrows(&painter, &camera, table, row_number, considered.unwrap_or_default());
-        let others = self.others(table, row_number);
-        team::paint_others(&painter, &camera, &others, &scene.figures);
-        for figure in &scene.figures {
-            let past = self.past(row_number).take(figure.trail + 1).map_while(|number| {
-                table.fill(number, &mut row);
-                self.stage.places(&row).nth(figure.number).flatten()
-            });
-            paint_trail(&painter, &camera, figure, past);
-            paint_figure(&painter, &camera, figure);
-        }
-        paint_names(&painter, &camera, &scene.figures);
-        paint_top(&painter, &camera, &scene.bars, &scene.labels);
-        response.widget_info(|| {
-            let names = scene.figures.iter().flat_map(|figure| [&figure.name, &figure.label]);
-            let texts = names.chain(scene.labels.iter().map(|label| &label.text));
-            let texts = words::list(texts.filter(|text| !text.is_empty()));
-            WidgetInfo::labeled(WidgetType::Image, true, format!("Stage: {texts}"))
-        });
-        considered.and_then(|_| self.pick(&painter, &camera, &response, &others))
-    }
+    paint_names(&painter, &camera, &scene.figures);
+    paint_top(&painter, &camera, &scene.bars, &scene.labels);
+    response.widget_info(|| {
+        let names = scene.figures.iter().flat_map(|figure| [&figure.name, &figure.label]);
+        let texts = names.chain(scene.labels.iter().map(|label| &label.text));
+        let texts = words::list(texts.filter(|text| !text.is_empty()));
+        WidgetInfo::labeled(WidgetType::Image, true, format!("Stage: {texts}"))
+    });
+    let lineup = stage.lineup.as_ref().filter(|_| matches!(audience, Audience::Student(_)))?;
+    team::pick(&painter, &camera, &response, &scene, &lineup.names)
 }
 
 /// The wheel zooms in on the players, and a double click shows the whole stage again.
@@ -163,22 +77,7 @@ fn magnification(ui: &Ui, response: &Response) -> f32 {
     })
 }
 
-/// Where the figures go along one axis, with a margin, and without the few rows that are far out.
-fn extent(stage: &BoundStage, table: &Table, axis: usize) -> [f32; 2] {
-    let mut row = Row::new(table.columns());
-    let mut values = Vec::new();
-    for number in (0..table.len()).step_by(table.len() / 1000 + 1) {
-        table.fill(number, &mut row);
-        values.extend(stage.places(&row).flatten().map(|place| place[axis]));
-    }
-    values.sort_unstable_by(f32::total_cmp);
-    let inner = &values[values.len() / 200..values.len() - values.len() / 200];
-    let (low, high) = (inner.first().unwrap_or(&0.0), inner.last().unwrap_or(&0.0));
-    let margin = if high > low { (high - low) * 0.15 } else { 1e-3 * low.abs().max(1.0) };
-    [low - margin, high + margin]
-}
-
-fn colour([red, green, blue, alpha]: Colour) -> Color32 {
+fn colour([red, green, blue, alpha]: [u8; 4]) -> Color32 {
     Color32::from_rgba_unmultiplied(red, green, blue, alpha)
 }
 
@@ -219,11 +118,11 @@ impl Camera {
         self.scale *= magnification;
     }
 
-    fn place(&self, [x, y]: Point) -> Pos2 {
+    fn place(&self, [x, y]: [f32; 2]) -> Pos2 {
         self.middle + (vec2(x, y) - self.centre) * self.scale
     }
 
-    fn world(&self, place: Pos2) -> Point {
+    fn world(&self, place: Pos2) -> [f32; 2] {
         ((place - self.middle) / self.scale + self.centre).into()
     }
 
@@ -249,20 +148,19 @@ fn paint_shape(painter: &Painter, camera: &Camera, shape: &Shape) {
         true => (colour(shape.colour), Stroke::NONE),
         false => (Color32::TRANSPARENT, Stroke::new(shape.width, colour(shape.colour))),
     };
-    let placed = |points: &[Point]| points.iter().map(|&point| camera.place(point)).collect();
+    let placed = |points: &[[f32; 2]]| points.iter().map(|&point| camera.place(point)).collect();
     match &shape.outline {
         Outline::Line(points) => painter.line(placed(points), stroke),
         Outline::Polygon(corners) => painter.add(egui::Shape::convex_polygon(placed(corners), fill, stroke)),
         Outline::Circle(centre, radius) => {
             painter.circle(camera.place(*centre), camera.length(*radius), fill, stroke)
         }
-        _ => return,
     };
 }
 
-fn paint_trail(painter: &Painter, camera: &Camera, figure: &Figure, past: impl Iterator<Item = Point>) {
+fn paint_trail(painter: &Painter, camera: &Camera, figure: &Figure) {
     let lift = if figure.pose.is_some() { camera.size_of(figure) / 2.0 } else { 0.0 };
-    let points: Vec<Pos2> = past.map(|point| camera.place(point) - vec2(0.0, lift)).collect();
+    let points: Vec<Pos2> = figure.trail.iter().map(|&point| camera.place(point) - vec2(0.0, lift)).collect();
     // A leap across the stage is a new take or a respawn, not a path.
     let path = points.windows(2).take_while(|pair| pair[0].distance(pair[1]) < camera.rect.height() / 3.0);
     for (age, pair) in path.enumerate() {

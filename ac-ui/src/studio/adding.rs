@@ -5,7 +5,6 @@ use std::path::PathBuf;
 use ac_core::{
     Knowledge,
     agent::Purpose,
-    explore::Change,
     retrain::{self, Added},
     words,
 };
@@ -15,6 +14,7 @@ use super::{library::Library, parts, roster::RosterPage};
 use crate::{
     document::{Document, Workspace},
     kit::Job,
+    widgets,
 };
 
 pub(super) struct AddingPage {
@@ -42,9 +42,7 @@ impl AddingPage {
         match Job::take(&mut self.learning) {
             Some(Ok((version, added))) if version == document.version() => {
                 self.finish(added.knowledge, workspace, library);
-                for warning in added.warnings {
-                    workspace.notices.warn(warning);
-                }
+                workspace.notices.warn_all(added.warnings);
                 return false;
             }
             // The file was read again meanwhile.
@@ -79,13 +77,13 @@ impl AddingPage {
         }
         let row = ui.horizontal(|ui| {
             match &self.learning {
-                Some(job) => parts::progress(ui, "Learning", job),
+                Some(job) => widgets::progress(ui, "Learning", job.fraction()),
                 None => drop(ui.weak("Your edits stay, and you can undo this.")),
             }
             let has_any = self.roster.count(Purpose::LeaveOut) < self.roster.roster.entrants.len();
-            parts::at_right(ui, |ui| {
+            widgets::at_right(ui, |ui| {
                 (
-                    parts::main_button(ui, "Add them", has_any && !self.is_busy()),
+                    widgets::main_button(ui, "Add them", has_any && !self.is_busy()),
                     ui.button("Cancel").clicked(),
                 )
             })
@@ -107,9 +105,7 @@ impl AddingPage {
         library.remember(&knowledge, &learned, &held_out);
         let added = knowledge.len().saturating_sub(workspace.knowledge().map_or(0, Knowledge::len));
         let label = format!("Add {}", words::count(learned.len(), "recording"));
-        workspace.change(|document| {
-            document.push(Change::to(document.knowledge(), knowledge, &label, Vec::new()))
-        });
+        workspace.change(|document| document.replace(knowledge, &label));
         let held = words::count(held_out.len(), "recording");
         let held = if held_out.is_empty() { String::new() } else { format!(" {held} held out for testing.") };
         workspace.notices.info(format!("Added {}.{held}", words::count(added, "step")));

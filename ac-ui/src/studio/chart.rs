@@ -6,7 +6,7 @@ use egui::{
     WidgetType, pos2, vec2,
 };
 
-use crate::theme::Palette;
+use crate::{theme::Palette, widgets};
 
 /// Room above the bars for the cuts' handles, and under them for the bins' labels and the scale.
 const ABOVE: f32 = 22.0;
@@ -61,8 +61,8 @@ pub(super) fn value_rows(ui: &mut Ui, spread: &Spread) {
     let most = spread.bars.iter().map(|bar| bar.total()).max().unwrap_or(0).max(1);
     for bar in spread.bars.iter().take(MOST) {
         ui.horizontal(|ui| {
-            super::parts::cell(ui, 170.0, words::excerpt(&bar.name));
-            super::parts::cell(ui, 60.0, egui::RichText::new(words::thousands(bar.total())).weak());
+            widgets::cell(ui, 170.0, words::excerpt(&bar.name));
+            widgets::cell(ui, 60.0, egui::RichText::new(words::thousands(bar.total())).weak());
             let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width() - 12.0, 14.0), Sense::hover());
             let width = rect.width() * (bar.total() as f32 / most as f32).sqrt();
             let mut left = rect.left();

@@ -12,7 +12,7 @@ use ac_core::{
     import::Log,
     words,
 };
-use egui::{Button, CentralPanel, Checkbox, Context, Panel, RichText, ScrollArea, TextEdit, Ui, WidgetType};
+use egui::{Button, CentralPanel, Context, Panel, RichText, TextEdit, Ui};
 
 use super::{
     parts, preview,
@@ -141,7 +141,7 @@ impl ColumnsPage {
             );
             ui.horizontal(|ui| self.keys(ui));
         } else if let Some(job) = &self.reading {
-            ui.horizontal(|ui| parts::progress(ui, "Reading the recordings", job));
+            ui.horizontal(|ui| widgets::progress(ui, "Reading the recordings", job.fraction()));
         } else {
             ui.weak("Looking at the columns…");
         }
@@ -220,23 +220,15 @@ impl ColumnsPage {
         ui.horizontal(|ui| self.tools(ui, &shown, roles));
         ui.spacing_mut().item_spacing.y = 2.0;
         ui.spacing_mut().scroll = egui::style::ScrollStyle::solid();
-        ScrollArea::vertical().id_salt("columns").auto_shrink(false).show_rows(
-            ui,
-            22.0,
-            shown.len(),
-            |ui, rows| {
-                for column in &shown[rows] {
-                    ui.horizontal(|ui| self.column(ui, column, read.spreads.get(&column.column), roles));
-                }
-            },
-        );
+        widgets::long_list(ui, "columns", shown.len(), |ui, place| {
+            self.column(ui, shown[place], read.spreads.get(&shown[place].column), roles);
+        });
     }
 
     /// Ticking many columns, and giving them one role.
     fn tools(&mut self, ui: &mut Ui, shown: &[&ColumnRole], roles: &Roles) {
-        let mut all = !shown.is_empty() && shown.iter().all(|column| self.ticked.contains(&column.column));
-        if fields::named(ui.add(Checkbox::without_text(&mut all)), WidgetType::Checkbox, "Tick all").changed()
-        {
+        let all = !shown.is_empty() && shown.iter().all(|column| self.ticked.contains(&column.column));
+        if let Some(all) = fields::tick(ui, "Tick all", all) {
             self.ticked = shown.iter().filter(|_| all).map(|column| column.column.clone()).collect();
         }
         let find =
@@ -253,7 +245,7 @@ impl ColumnsPage {
             }
         });
         widgets::note(ui, summary(roles));
-        if parts::at_right(ui, |ui| {
+        if widgets::at_right(ui, |ui| {
             ui.add_enabled(self.choices != Choices::default(), Button::new("Guess again"))
         })
         .clicked()
@@ -263,27 +255,19 @@ impl ColumnsPage {
     }
 
     fn column(&mut self, ui: &mut Ui, column: &ColumnRole, spread: Option<&Spread>, roles: &Roles) {
-        let (name, mut ticked) = (&column.column, self.ticked.contains(&column.column));
-        if fields::named(
-            ui.add(Checkbox::without_text(&mut ticked)),
-            WidgetType::Checkbox,
-            &format!("Tick {name}"),
-        )
-        .changed()
+        let name = &column.column;
+        if fields::tick(ui, &format!("Tick {name}"), self.ticked.contains(name)).is_some()
+            && !self.ticked.remove(name)
         {
-            if ticked {
-                self.ticked.insert(name.clone());
-            } else {
-                self.ticked.remove(name);
-            }
+            self.ticked.insert(name.clone());
         }
         let colour = colour(column.role, &Palette::of(ui));
-        parts::cell(ui, 230.0, RichText::new(words::excerpt(name)).color(colour));
+        widgets::cell(ui, 230.0, RichText::new(words::excerpt(name)).color(colour));
         let text = RichText::new(describe(column.role).0).color(colour);
         if let Some(role) = role_box(ui, &format!("Role of {name}"), text, Some(column.role)) {
             self.choices.give(std::slice::from_ref(name), role, roles);
         }
-        parts::column(ui, (ui.available_width() * 0.48).min(380.0), |ui| {
+        widgets::column(ui, (ui.available_width() * 0.48).min(380.0), |ui| {
             if let Some(spread) = spread {
                 preview::sketch(
                     ui,

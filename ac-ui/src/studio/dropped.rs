@@ -9,6 +9,7 @@ use ac_core::{
 };
 use egui::Context;
 
+use super::Task;
 use crate::kit::{self, Reply, file_name};
 
 /// Dropped files or folders, and how they stand to the open knowledge.
@@ -16,12 +17,6 @@ pub(super) struct Dropped {
     pub(super) paths: Vec<PathBuf>,
     /// The columns that the open knowledge needs and the first recording lacks.
     pub(super) lacking: Vec<String>,
-}
-
-#[derive(Clone, Copy)]
-pub(super) enum Use {
-    NewAgent,
-    Add,
 }
 
 impl Dropped {
@@ -45,17 +40,18 @@ impl Dropped {
     }
 
     /// `name` is the open knowledge's.
-    pub(super) fn ask(&self, ctx: &Context, name: &str) -> Reply<Use> {
+    pub(super) fn ask(&self, ctx: &Context, name: &str) -> Reply<Task> {
         let dropped = words::list(self.paths.iter().map(|path| file_name(path)));
+        let new_agent = ("Make a new agent", Task::NewAgent(self.paths.clone()));
         if self.lacking.is_empty() {
             let text = format!(
                 "The play in {dropped} can be added to {name}, which keeps its edits, or become an agent of its own."
             );
-            let choices = [("Add to this agent", Use::Add), ("Make a new agent", Use::NewAgent)];
+            let choices = [("Add to this agent", Task::AddRecordings(self.paths.clone())), new_agent];
             return kit::ask(ctx, "Learn from these recordings?", &text, &choices, "Cancel");
         }
         let text =
             format!("{name} needs columns that are not in {dropped}: {}.", words::quoted_list(&self.lacking));
-        kit::ask(ctx, "Recordings of another game?", &text, &[("Make a new agent", Use::NewAgent)], "Cancel")
+        kit::ask(ctx, "Recordings of another game?", &text, &[new_agent], "Cancel")
     }
 }

@@ -76,19 +76,19 @@ impl Library {
         batches
     }
 
-    /// The folders to search for the recordings of knowledge that is near `files`.
-    pub fn folders<'a>(
+    /// Where to search for the recordings of knowledge that is near `files`.
+    pub fn whereabouts<'a>(
         &self,
-        knowledge: &Knowledge,
+        knowledge: Option<&Knowledge>,
         files: impl IntoIterator<Item = &'a Path>,
-    ) -> Vec<PathBuf> {
-        let mut folders: Vec<PathBuf> =
-            self.batches_of(knowledge).into_iter().flat_map(|batch| batch.folders).collect();
+    ) -> Whereabouts {
+        let batches = knowledge.into_iter().flat_map(|knowledge| self.batches_of(knowledge));
+        let mut folders: Vec<PathBuf> = batches.flat_map(|batch| batch.folders).collect();
         folders.extend_from_slice(Recent::load(&self.shared, FOLDERS).paths());
         folders.extend(files.into_iter().flat_map(locate::folders_around));
         let mut seen = BTreeSet::new();
         folders.retain(|folder| seen.insert(folder.clone()));
-        folders
+        Whereabouts { library: self.clone(), folders }
     }
 
     /// The files that were held out for testing this knowledge, and have not been learned since.
@@ -106,43 +106,56 @@ impl Library {
         }
         files.into_iter().collect()
     }
+}
+
+/// The folders in which some knowledge's recordings may be. Searching them reads files, so keep that off the
+/// window's thread.
+#[derive(Clone, Debug)]
+pub struct Whereabouts {
+    library: Library,
+    /// The likeliest first.
+    pub folders: Vec<PathBuf>,
+}
+
+impl Whereabouts {
+    /// Adds a folder that the user has named, here and for later.
+    pub fn add(&mut self, folder: PathBuf) {
+        self.library.add_folder(&folder);
+        self.folders.insert(0, folder);
+    }
 
     /// The recording that `origin` names: its log, which has every column, or else the rows that were kept.
-    ///
-    /// This reads files, so keep it off the window's thread.
-    pub fn find(&self, knowledge: &Knowledge, origin: &Origin, folders: &[PathBuf]) -> Option<Log> {
-        (self.bundled)(knowledge, origin)
-            .or_else(|| locate::find_recording(knowledge, origin, folders).map(Log::file))
+    pub fn find(&self, knowledge: &Knowledge, origin: &Origin) -> Option<Log> {
+        (self.library.bundled)(knowledge, origin)
+            .or_else(|| locate::find_recording(knowledge, origin, &self.folders).map(Log::file))
             .or_else(|| Log::kept(knowledge, origin.hash))
     }
 
+    /// The same for drawing it on the stage, for which the kept rows often do.
+    pub fn rows_of(&self, knowledge: &Knowledge, origin: &Origin) -> Option<Log> {
+        (self.library.bundled)(knowledge, origin)
+            .or_else(|| locate::rows_of(knowledge, origin, &self.folders))
+    }
+
     /// The recordings that the knowledge has steps from, and the names of those that cannot be found.
-    pub fn find_all(
-        &self,
-        knowledge: &Knowledge,
-        folders: &[PathBuf],
-        progress: &Progress,
-    ) -> Result<(Vec<Log>, Vec<String>)> {
-        let bundled: Vec<Log> = learned_recordings(knowledge)
-            .into_iter()
-            .filter_map(|origin| (self.bundled)(knowledge, origin))
-            .collect();
-        let located = locate::recordings(knowledge, &bundled, folders, progress)?;
+    pub fn find_all(&self, knowledge: &Knowledge, progress: &Progress) -> Result<(Vec<Log>, Vec<String>)> {
+        let origins = learned_recordings(knowledge).into_iter();
+        let bundled: Vec<Log> =
+            origins.filter_map(|origin| (self.library.bundled)(knowledge, origin)).collect();
+        let located = locate::recordings(knowledge, &bundled, &self.folders, progress)?;
         Ok((located.logs, located.missing))
     }
 
-    pub(super) fn read(
-        &self,
-        knowledge: &Knowledge,
-        folders: &[PathBuf],
-        progress: &Progress,
-    ) -> Result<Shelf> {
-        let (logs, missing) = self.find_all(knowledge, folders, progress)?;
+    pub(super) fn read(&self, knowledge: &Knowledge, progress: &Progress) -> Result<Shelf> {
+        let (logs, missing) = self.find_all(knowledge, progress)?;
         let form = &knowledge.profile().recording().form;
         let learned = if logs.is_empty() { Vec::new() } else { import::tables(&logs, form, progress)? };
         // A test file that has since been spoilt is no reason to refuse a change.
-        let tables =
-            self.held_out(knowledge).into_iter().filter_map(|path| Table::read(&Log::file(path), form).ok());
+        let tables = self
+            .library
+            .held_out(knowledge)
+            .into_iter()
+            .filter_map(|path| Table::read(&Log::file(path), form).ok());
         Ok(Shelf { learned, held_out: tables.collect(), missing })
     }
 }

@@ -19,12 +19,11 @@ use std::path::{Path, PathBuf};
 
 use adding::AddingPage;
 use attributes::AttributesPage;
-use dropped::{Dropped, Use};
+use dropped::Dropped;
 use egui::{Context, Ui};
-pub use library::{Bundled, Library};
+pub use library::{Bundled, Library, Whereabouts};
 pub use list::{Listed, RecordingList};
-pub use new_agent::Made;
-use new_agent::{NewAgent, Wish};
+use new_agent::{Made, NewAgent, Wish};
 
 use crate::{
     document::{Document, Workspace},
@@ -40,10 +39,8 @@ pub enum Task {
     AddRecordings(Vec<PathBuf>),
     /// Finds out which of those two is wanted for recordings that were dropped on the window.
     Dropped(Vec<PathBuf>),
-    /// Shows the Attributes page.
-    Attributes,
-    /// Offers to learn the recordings again with the profile in this file, which has other attributes.
-    OtherAttributes(PathBuf),
+    /// Shows the Attributes page. Given a profile with other attributes, it offers to learn again with that.
+    Attributes(Option<PathBuf>),
 }
 
 /// What the viewer must act on.
@@ -132,15 +129,12 @@ impl Studio {
             (Task::NewAgent(paths) | Task::Dropped(paths), page, _) => {
                 *page = Some(Page::NewAgent(Box::new(NewAgent::new(ctx, paths, near))));
             }
-            (_, _, None) | (Task::Attributes, Some(Page::Attributes(_)), _) => {}
+            (_, _, None) | (Task::Attributes(None), Some(Page::Attributes(_)), _) => {}
             (Task::AddRecordings(paths), page, Some(document)) => {
                 *page = Some(Page::Adding(Box::new(AddingPage::new(ctx, document, paths))));
             }
-            (Task::Attributes, page, _) => {
-                *page = Some(Page::Attributes(Box::new(AttributesPage::new(&self.library, None))))
-            }
-            (Task::OtherAttributes(path), page, _) => {
-                *page = Some(Page::Attributes(Box::new(AttributesPage::new(&self.library, Some(path)))));
+            (Task::Attributes(offer), page, _) => {
+                *page = Some(Page::Attributes(Box::new(AttributesPage::new(offer))))
             }
         }
         self.ctx.request_repaint();
@@ -151,7 +145,7 @@ impl Studio {
         let stays = match &mut self.page {
             None => true,
             Some(Page::Adding(page)) => page.show(ui, workspace, &self.library),
-            Some(Page::Attributes(page)) => page.show(ui, workspace),
+            Some(Page::Attributes(page)) => page.show(ui, workspace, &self.library),
             Some(Page::NewAgent(page)) => match page.show(ui) {
                 Wish::Stay => true,
                 Wish::Cancel => false,
@@ -195,15 +189,14 @@ impl Studio {
         // Recordings of another game cannot be meant for the sample, so there is no need to ask.
         let is_sample = document.path().is_none() && !document.is_unsaved();
         let reply = if is_sample && !fits {
-            Reply::Given(Use::NewAgent)
+            Reply::Given(Task::NewAgent(dropped.paths.clone()))
         } else {
             dropped.ask(&self.ctx, &document.name())
         };
         match reply {
             Reply::Pending => self.dropped = Some(dropped),
             Reply::Cancelled => {}
-            Reply::Given(Use::NewAgent) => self.begin(Task::NewAgent(dropped.paths), Some(document)),
-            Reply::Given(Use::Add) => self.begin(Task::AddRecordings(dropped.paths), Some(document)),
+            Reply::Given(task) => self.begin(task, Some(document)),
         }
         None
     }

@@ -6,7 +6,7 @@ use ac_core::{agent::Purpose, import::Log};
 use egui::{Button, Context, Panel, RichText, Ui};
 
 use super::{columns::ColumnsPage, library::Library, parts, roster::RosterPage, training::TrainingPage};
-use crate::{document::Document, theme::Palette};
+use crate::{document::Document, theme::Palette, widgets};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Step {
@@ -17,13 +17,13 @@ enum Step {
 
 /// An agent that has just been made.
 #[derive(Debug)]
-pub struct Made {
+pub(crate) struct Made {
     /// It has no file yet.
-    pub document: Document,
+    pub(crate) document: Document,
     /// A recording to show it on: one that was held out, if any was.
-    pub recording: Option<Log>,
+    pub(crate) recording: Option<Log>,
     /// Whether the user asked to save it at once.
-    pub save: bool,
+    pub(crate) save: bool,
 }
 
 /// What the user did on the page.
@@ -110,10 +110,10 @@ impl NewAgent {
         if ui.button("Cancel").clicked() {
             wish = Wish::Cancel;
         }
-        parts::at_right(ui, |ui| {
+        widgets::at_right(ui, |ui| {
             match self.step {
                 Step::Recordings => {
-                    if parts::main_button(
+                    if widgets::main_button(
                         ui,
                         "Next",
                         self.roster.count(Purpose::Learn) > 0 && !self.is_busy(),
@@ -122,18 +122,18 @@ impl NewAgent {
                     }
                 }
                 Step::Columns => {
-                    if parts::main_button(ui, "Next", self.columns.is_ready()) {
+                    if widgets::main_button(ui, "Next", self.columns.is_ready()) {
                         step = Step::Learn;
                     }
                 }
                 Step::Learn if self.is_learned() => {
-                    self.save = parts::main_button(ui, "Save and open…", true);
+                    self.save = widgets::main_button(ui, "Save and open…", true);
                     if ui.button("Open without saving").clicked() || self.save {
                         wish = Wish::Open;
                     }
                 }
                 Step::Learn => {
-                    if parts::main_button(ui, "Learn", self.training.is_ready()) {
+                    if widgets::main_button(ui, "Learn", self.training.is_ready()) {
                         self.training.start(ui.ctx(), &self.roster.roster);
                     }
                 }

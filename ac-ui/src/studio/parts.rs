@@ -1,48 +1,13 @@
 //! Small widgets that the studio's pages share.
 
 use ac_core::{agent::Marks, words};
-use egui::{Align, Frame, Label, Layout, Margin, ProgressBar, Response, RichText, Ui, WidgetText, vec2};
+use egui::{Frame, Label, Margin, Response, RichText, Ui};
 
-use crate::{kit::Job, theme::Palette, widgets};
+use crate::{theme::Palette, widgets};
 
 /// The frame of a page's panels.
 pub(super) fn margins(ui: &Ui) -> Frame {
     Frame::side_top_panel(ui.style()).inner_margin(Margin::symmetric(12, 8))
-}
-
-/// Text in a column of this width, cut short if need be.
-pub(super) fn cell(ui: &mut Ui, width: f32, text: impl Into<WidgetText>) -> Response {
-    column(ui, width, |ui| ui.add(Label::new(text).truncate()))
-}
-
-/// `contents` in a column of this width.
-pub(super) fn column<T>(ui: &mut Ui, width: f32, contents: impl FnOnce(&mut Ui) -> T) -> T {
-    let shown = ui.allocate_ui_with_layout(
-        vec2(width, ui.spacing().interact_size.y),
-        Layout::left_to_right(Align::Center),
-        |ui| {
-            ui.set_width(width);
-            contents(ui)
-        },
-    );
-    shown.inner
-}
-
-/// `contents` from the right end of a row.
-pub(super) fn at_right<T>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> T) -> T {
-    ui.with_layout(Layout::right_to_left(Align::Center), contents).inner
-}
-
-/// The main button, which can be greyed out. Returns whether it was clicked.
-pub(super) fn main_button(ui: &mut Ui, text: &str, enabled: bool) -> bool {
-    ui.add_enabled_ui(enabled, |ui| widgets::primary(ui, text)).inner.clicked()
-}
-
-/// What is being done, and how far it has come.
-pub(super) fn progress<T: Send + 'static>(ui: &mut Ui, doing: &str, job: &Job<T>) {
-    ui.ctx().request_repaint_after_secs(0.25);
-    ui.label(format!("{doing}…"));
-    ui.add(ProgressBar::new(job.fraction()).desired_width(160.0).desired_height(8.0));
 }
 
 pub(super) fn problem(ui: &mut Ui, text: impl ToString) {
@@ -51,7 +16,7 @@ pub(super) fn problem(ui: &mut Ui, text: impl ToString) {
     });
 }
 
-pub(super) fn warnings(ui: &mut Ui, warnings: &[String]) {
+pub(super) fn warnings(ui: &mut Ui, warnings: &[impl std::fmt::Display]) {
     const MOST: usize = 8;
     if warnings.is_empty() {
         return;
@@ -61,7 +26,8 @@ pub(super) fn warnings(ui: &mut Ui, warnings: &[String]) {
             ui.add(Label::new(format!("⚠ {warning}")).wrap());
         }
         if warnings.len() > MOST {
-            ui.weak(format!("and {} more", warnings.len() - MOST)).on_hover_text(warnings[MOST..].join("\n"));
+            let rest = Vec::from_iter(warnings[MOST..].iter().map(ToString::to_string));
+            ui.weak(format!("and {} more", rest.len())).on_hover_text(rest.join("\n"));
         }
     });
 }

@@ -7,7 +7,7 @@ use ac_core::{
 };
 use egui::{Label, Rect, RichText, ScrollArea, Sense, Ui, vec2};
 
-use super::{chart, parts, roles};
+use super::{chart, roles};
 use crate::{theme::Palette, widgets};
 
 const ROWS: usize = 200;
@@ -74,7 +74,11 @@ pub(super) fn rows(ui: &mut Ui, table: &Table, roles: &Roles) {
                 let role =
                     roles.columns.iter().find(|column| column.column == name).map(|column| column.role);
                 let colour = role.map_or(palette.edge, |role| roles::colour(role, &palette));
-                parts::cell(ui, width_of(name), RichText::new(words::excerpt(name)).size(12.5).color(colour));
+                widgets::cell(
+                    ui,
+                    width_of(name),
+                    RichText::new(words::excerpt(name)).size(12.5).color(colour),
+                );
             }
         });
         let list = ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0);
@@ -82,7 +86,7 @@ pub(super) fn rows(ui: &mut Ui, table: &Table, roles: &Roles) {
             for row in rows {
                 ui.horizontal(|ui| {
                     for (column, name) in names.iter().enumerate() {
-                        parts::cell(
+                        widgets::cell(
                             ui,
                             width_of(name),
                             RichText::new(words::excerpt(&table.name(row, column))).size(12.5).weak(),

@@ -7,11 +7,11 @@ use ac_core::{
     import::{self, Found, TrainerFrom},
     words,
 };
-use egui::{CentralPanel, Checkbox, Context, Panel, RichText, ScrollArea, Ui, WidgetType};
+use egui::{CentralPanel, Context, Panel, RichText, Ui, WidgetType};
 
 use super::parts;
 use crate::{
-    kit::{FileDialog, Job, RECORDING_EXTENSIONS, Reply},
+    kit::{FileDialog, Job, RECORDING_EXTENSIONS},
     widgets::{self, fields},
 };
 
@@ -70,13 +70,8 @@ impl RosterPage {
             }
         }
         self.finding.retain(Option::is_some);
-        match self.dialog.as_mut().map_or(Reply::Pending, |dialog| dialog.show_for_several(ctx)) {
-            Reply::Pending => return,
-            Reply::Cancelled => {}
-            Reply::Given(paths) => self.add(ctx, paths),
-        }
-        self.dialog = None;
-        ctx.request_repaint();
+        let picked = FileDialog::take(&mut self.dialog, ctx);
+        self.add(ctx, picked);
     }
 
     /// Fills what is left of `ui`.
@@ -134,27 +129,14 @@ impl RosterPage {
                 }
             }
         });
-        ScrollArea::vertical().id_salt("trainers").auto_shrink(false).show_rows(
-            ui,
-            22.0,
-            trainers.len(),
-            |ui, rows| {
-                for (name, places) in &trainers[rows] {
-                    ui.horizontal(|ui| self.trainer(ui, name, places));
-                }
-            },
-        );
+        widgets::long_list(ui, "trainers", trainers.len(), |ui, place| {
+            self.trainer(ui, &trainers[place].0, &trainers[place].1);
+        });
     }
 
     fn trainer(&mut self, ui: &mut Ui, name: &str, places: &[usize]) {
-        let mut used = places.iter().any(|&place| self.roster.entrants[place].purpose != Purpose::LeaveOut);
-        if fields::named(
-            ui.add(Checkbox::without_text(&mut used)),
-            WidgetType::Checkbox,
-            &format!("Use {name}"),
-        )
-        .changed()
-        {
+        let used = places.iter().any(|&place| self.roster.entrants[place].purpose != Purpose::LeaveOut);
+        if let Some(used) = fields::tick(ui, &format!("Use {name}"), used) {
             self.set_used(places, used);
         }
         if let Some(new) = name_field(ui, &format!("Name of the trainer {name}"), name, 200.0) {
@@ -182,35 +164,20 @@ impl RosterPage {
             "The agent never learns a held-out recording, so testing on it is fair. With none, each part of the play is held out in turn.",
         );
         let entrants = &mut self.roster.entrants;
-        ScrollArea::vertical().id_salt("recordings").auto_shrink(false).show_rows(
-            ui,
-            22.0,
-            entrants.len(),
-            |ui, rows| {
-                for place in rows {
-                    let entrant = &mut entrants[place];
-                    let (name, path) = (entrant.log.name(), entrant.log.path().display().to_string());
-                    ui.horizontal(|ui| {
-                        let text = if entrant.purpose == Purpose::LeaveOut {
-                            RichText::new(&name).weak().strikethrough()
-                        } else {
-                            RichText::new(&name)
-                        };
-                        parts::cell(ui, (ui.available_width() - 450.0).clamp(80.0, 340.0), text)
-                            .on_hover_text(&path);
-                        if let Some(new) =
-                            name_field(ui, &format!("Trainer of {path}"), &entrant.trainer, 150.0)
-                        {
-                            entrant.trainer = new;
-                        }
-                        for (purpose, label) in PURPOSES {
-                            let choice = ui.radio_value(&mut entrant.purpose, purpose, label);
-                            fields::named(choice, WidgetType::RadioButton, &format!("{label} {name}"));
-                        }
-                    });
-                }
-            },
-        );
+        widgets::long_list(ui, "recordings", entrants.len(), |ui, place| {
+            let entrant = &mut entrants[place];
+            let (name, path) = (entrant.log.name(), entrant.log.path().display().to_string());
+            let text = RichText::new(&name);
+            let text = if entrant.purpose == Purpose::LeaveOut { text.weak().strikethrough() } else { text };
+            widgets::cell(ui, (ui.available_width() - 450.0).clamp(80.0, 340.0), text).on_hover_text(&path);
+            if let Some(new) = name_field(ui, &format!("Trainer of {path}"), &entrant.trainer, 150.0) {
+                entrant.trainer = new;
+            }
+            for (purpose, label) in PURPOSES {
+                let choice = ui.radio_value(&mut entrant.purpose, purpose, label);
+                fields::named(choice, WidgetType::RadioButton, &format!("{label} {name}"));
+            }
+        });
     }
 }
 

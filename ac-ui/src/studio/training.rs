@@ -110,18 +110,16 @@ impl TrainingPage {
         if let Some(job) = &self.training {
             let doing = self.doing.lock().map_or("Learning", |doing| *doing);
             let row = ui.horizontal(|ui| {
-                parts::progress(ui, doing, job);
+                widgets::progress(ui, doing, job.fraction());
                 ui.button("Stop").clicked()
             });
-            if row.inner {
-                self.training = None;
-            }
+            self.training.take_if(|_| row.inner);
         }
         if let Some(Err(error)) = &self.trained {
             parts::problem(ui, error);
         }
         if let Some(job) = &self.drafting {
-            ui.horizontal(|ui| parts::progress(ui, "Working out the attributes", job));
+            ui.horizontal(|ui| widgets::progress(ui, "Working out the attributes", job.fraction()));
             return;
         }
         match &self.draft {
@@ -136,7 +134,7 @@ impl TrainingPage {
 }
 
 fn summary(ui: &mut Ui, draft: &Draft) {
-    parts::warnings(ui, &draft.warnings.iter().map(ToString::to_string).collect::<Vec<_>>());
+    parts::warnings(ui, &draft.warnings);
     let (recording, attributes) = (draft.profile.recording(), draft.profile.attributes());
     ui.label(match recording.rows {
         Rows::Decisions => "Each row is one decision.",

@@ -11,7 +11,6 @@ use crate::kit::Store;
 
 /// The colours of one theme.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Palette {
     /// Whether this is the dark theme.
     pub dark: bool,
@@ -176,7 +175,6 @@ const CHOICES: [(&str, ThemePreference); 3] = [
 ];
 
 /// Menu items that choose the theme and remember the choice.
-#[doc(hidden)]
 pub fn menu(ui: &mut Ui, store: &Store) {
     let current = ui.ctx().options(|options| options.theme_preference);
     for (label, choice) in CHOICES {
@@ -188,7 +186,6 @@ pub fn menu(ui: &mut Ui, store: &Store) {
 }
 
 /// Returns to the theme last chosen in [`menu`].
-#[doc(hidden)]
 pub fn restore(ctx: &Context, store: &Store) {
     let saved: String = store.load("theme");
     if let Some((_, choice)) = CHOICES.into_iter().find(|(label, _)| *label == saved) {

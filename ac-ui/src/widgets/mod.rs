@@ -4,10 +4,10 @@ pub mod fields;
 mod selector_box;
 
 use ac_core::Score;
-pub use ac_core::picture::percent;
+pub use ac_core::why::percent;
 use egui::{
-    Button, Color32, Frame, Label, Margin, Response, RichText, Sense, TextStyle, Ui, WidgetInfo, WidgetType,
-    pos2,
+    Align, Button, Color32, Frame, Label, Layout, Margin, ProgressBar, Response, RichText, ScrollArea, Sense,
+    TextStyle, Ui, WidgetInfo, WidgetText, WidgetType, pos2,
     text::{LayoutJob, TextWrapping},
     vec2,
 };
@@ -32,12 +32,82 @@ pub fn primary(ui: &mut Ui, text: impl Into<String>) -> Response {
     ui.add(Button::new(RichText::new(text).color(palette.canvas)).fill(palette.accent))
 }
 
+/// Text in a column of this width, cut short if need be.
+pub fn cell(ui: &mut Ui, width: f32, text: impl Into<WidgetText>) -> Response {
+    column(ui, width, |ui| ui.add(Label::new(text).truncate()))
+}
+
+/// `contents` in a column of this width.
+pub fn column<T>(ui: &mut Ui, width: f32, contents: impl FnOnce(&mut Ui) -> T) -> T {
+    let shown = ui.allocate_ui_with_layout(
+        vec2(width, ui.spacing().interact_size.y),
+        Layout::left_to_right(Align::Center),
+        |ui| {
+            ui.set_width(width);
+            contents(ui)
+        },
+    );
+    shown.inner
+}
+
+/// `contents` from the right end of a row.
+pub fn at_right<T>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> T) -> T {
+    ui.with_layout(Layout::right_to_left(Align::Center), contents).inner
+}
+
+/// The main button, which can be greyed out. Returns whether it was clicked.
+pub fn main_button(ui: &mut Ui, text: &str, enabled: bool) -> bool {
+    ui.add_enabled_ui(enabled, |ui| primary(ui, text)).inner.clicked()
+}
+
+/// `contents` in the room that [`at_right`] has left, from its left end.
+pub fn at_left<T>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> T) -> T {
+    ui.with_layout(Layout::left_to_right(Align::Center), contents).inner
+}
+
+/// A button that shows `help` under the pointer. Returns whether it was clicked.
+pub fn button(ui: &mut Ui, text: &str, help: &str) -> bool {
+    ui.button(text).on_hover_text(help).clicked()
+}
+
+/// Fills `ui` with `count` rows, of which only those in view are drawn.
+pub fn long_list(ui: &mut Ui, id: &str, count: usize, mut row: impl FnMut(&mut Ui, usize)) {
+    ScrollArea::vertical().id_salt(id).auto_shrink(false).show_rows(ui, 22.0, count, |ui, in_view| {
+        in_view.for_each(|place| _ = ui.horizontal(|ui| row(ui, place)));
+    });
+}
+
+/// How far some work has come. It keeps the window redrawing.
+pub fn progress(ui: &mut Ui, doing: &str, fraction: f32) {
+    ui.ctx().request_repaint_after_secs(0.2);
+    ui.label(format!("{doing}…"));
+    ui.add(ProgressBar::new(fraction).desired_width(160.0).desired_height(8.0));
+}
+
+/// A line that says what went wrong.
+pub fn fault(ui: &mut Ui, text: impl ToString) {
+    ui.colored_label(Palette::of(ui).danger, text.to_string());
+}
+
+/// A line for each warning.
+pub fn warnings(ui: &mut Ui, warnings: impl IntoIterator<Item = impl ToString>) {
+    for warning in warnings {
+        ui.colored_label(Palette::of(ui).warning, warning.to_string());
+    }
+}
+
 /// A clickable row: `label`, then `value`, over a bar that fills `share` of the width.
 pub fn bar(ui: &mut Ui, label: &str, share: f32, value: &str, colour: Color32) -> Response {
     wrapping_bar(ui, 1, label, share, value, colour)
 }
 
-/// The same, with a label that may take this many lines.
+/// A [`bar`] whose value is its percentage, and then any `detail`.
+pub fn share_bar(ui: &mut Ui, label: &str, share: f64, detail: &str, colour: Color32) -> Response {
+    let joint = if detail.is_empty() { "" } else { " · " };
+    bar(ui, label, share as f32, &format!("{}{joint}{detail}", percent(share)), colour)
+}
+
+/// A [`bar`] with a label that may take this many lines.
 pub fn wrapping_bar(
     ui: &mut Ui,
     lines: usize,
@@ -90,12 +160,6 @@ fn boxed<T>(ui: &mut Ui, fill: Color32, border: Color32, contents: impl FnOnce(&
         contents(ui)
     };
     frame.show(ui, full_width).inner
-}
-
-/// Selects all of a field's `text`, so that typing replaces it.
-pub fn select_all(state: &mut egui::text_edit::TextEditState, text: &str) {
-    use egui::text::{CCursor, CCursorRange};
-    state.cursor.set_char_range(Some(CCursorRange::two(CCursor::new(0), CCursor::new(text.chars().count()))));
 }
 
 /// The mean error of each axis, if there are any, beside what it was `before` if that differs.

@@ -1,6 +1,6 @@
 //! A text field for selectors, which suggests fields, operators and values.
 
-use ac_core::{Knowledge, explore::Completion};
+use ac_core::{Knowledge, explore::complete_selector};
 use egui::{
     Button, EventFilter, Key, Modifiers, Popup, PopupCloseBehavior, Response, ScrollArea, TextEdit, Ui,
     WidgetInfo,
@@ -30,12 +30,7 @@ impl SelectorBox {
         knowledge: &Knowledge,
         filter: bool,
     ) -> Response {
-        self.show_with(ui, label, text, |text| {
-            Completion::all(text, knowledge, filter)
-                .into_iter()
-                .map(|found| (found.word, found.text))
-                .collect()
-        })
+        self.show_with(ui, label, text, |text| complete_selector(text, knowledge, filter))
     }
 
     /// Shows a field for another language. `suggest` gives words, each with the whole text that it leads to.

@@ -70,6 +70,40 @@ fn undo_has_no_limit_and_brings_each_version_back() {
         );
     }
     assert_ne!(document.version(), first);
-    assert!(document.go_to(0));
+    assert_eq!(document.done(), 300);
+    document.go_to(0);
     assert_eq!((document.knowledge(), document.version(), document.is_unsaved()), (&opened, first, false));
+}
+
+#[test]
+fn history_reaches_every_state_from_every_other() {
+    let edits = [
+        Edit::Remove("action = hook".into()),
+        Edit::Generalize { drop: vec!["on_ropes".into()] },
+        Edit::Ban("action = forward".into()),
+        Edit::DropTrainer("alice".into()),
+    ];
+    let alice = Knowledge::load(format!("{RELEASED}/alice.ac")).unwrap();
+    let bo = alice.apply(&Edit::RenameTrainer { from: "alice".into(), to: "bo".into() }).unwrap().knowledge;
+    let mut document = Document::sample("duel", Knowledge::merge(&[alice, bo], None).unwrap().knowledge);
+    let mut states = vec![document.knowledge().to_bytes()];
+    let change = |document: &Document, edit: &Edit| {
+        Change::of_edits(document.knowledge(), "edit", vec![edit.clone()], &Progress::default()).unwrap()
+    };
+    for edit in &edits {
+        assert!(document.push(change(&document, edit)), "{edit}");
+        states.push(document.knowledge().to_bytes());
+    }
+    for done in (0..5).flat_map(|from| (0..5).flat_map(move |to| [from, to])) {
+        document.go_to(done);
+        assert_eq!(
+            (&document.knowledge().to_bytes(), &document.edits()[..]),
+            (&states[done], &edits[..done])
+        );
+    }
+    document.go_to(1);
+    assert!(!document.push(change(&document, &edits[0])), "an edit that changes nothing keeps the redos");
+    assert_eq!(document.labels().count(), 4);
+    assert!(document.push(change(&document, &edits[2])));
+    assert_eq!(document.labels().count(), 2);
 }

@@ -1,8 +1,11 @@
-use std::time::{Duration, Instant};
+use std::{
+    io::Write,
+    time::{Duration, Instant},
+};
 
 use ac_core::{ErrorKind, Result};
 use ac_ui::{
-    document::Stamp,
+    document::{Stamp, Watch},
     kit::{Job, Store},
     theme,
 };
@@ -61,4 +64,35 @@ fn letters_that_the_built_in_font_lacks_come_from_the_system() {
         std::thread::sleep(Duration::from_millis(20));
         harness.step();
     }
+}
+
+#[test]
+fn a_watch_sees_its_file_come_grow_and_be_replaced() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("file");
+    let watch = Watch::new(&Context::default(), &path, Duration::from_millis(20));
+    let is_noticed = |patience: Duration| {
+        let start = Instant::now();
+        while !watch.changed() {
+            if start.elapsed() > patience {
+                return false;
+            }
+            std::thread::sleep(Duration::from_millis(5));
+        }
+        true
+    };
+    let (long, short) = (Duration::from_secs(60), Duration::from_millis(200));
+    std::fs::write(&path, "new").unwrap();
+    assert!(is_noticed(long));
+    for text in ["renamed over it", "and once more"] {
+        while is_noticed(short) {}
+        ac_core::files::write_atomically(&path, text).unwrap();
+        assert!(is_noticed(long));
+    }
+    while is_noticed(short) {}
+    std::fs::read(&path).unwrap();
+    std::fs::write(folder.path().join("another"), "x").unwrap();
+    assert!(!is_noticed(short));
+    std::fs::File::options().append(true).open(&path).unwrap().write_all(b"!").unwrap();
+    assert!(is_noticed(long));
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use ac_core::{
     Edit, Knowledge,
-    explore::{Change, Pick, Selection},
+    explore::{Change, Selection},
     files,
 };
 use ac_ui::kit;
@@ -23,16 +23,19 @@ impl Viewer {
         let what = self.viewing.describe_selection();
         match command {
             EditCommand::Apply(label, edits) => self.apply(knowledge, label, edits),
-            EditCommand::Remove => self.apply(knowledge, format!("Remove {what}"), selection.remove()),
+            EditCommand::Remove => self.apply(
+                knowledge,
+                format!("Remove {what}"),
+                selection.selectors().map(Edit::Remove).collect(),
+            ),
             EditCommand::Ban => {
                 let bans = selection.ban(knowledge.profile());
                 self.apply(knowledge, format!("Ban {what}"), bans);
             }
             EditCommand::Reweight(by) => {
-                self.apply(knowledge, format!("Reweight {what} by {by}"), selection.reweight(by))
+                let edits = selection.selectors().map(|selector| Edit::Reweight { selector, by }).collect();
+                self.apply(knowledge, format!("Reweight {what} by {by}"), edits);
             }
-            EditCommand::ApplyFile(path) => self.apply_file(knowledge, path),
-            EditCommand::Merge(path) => self.merge(knowledge, path),
             EditCommand::MergeAgain(choices) => self.merge_again(choices),
             EditCommand::Author => {
                 let mut form = Author::new(&knowledge, &self.viewing);
@@ -42,18 +45,7 @@ impl Viewer {
                 let mut form = Generalize::new(&knowledge);
                 self.shell.open_dialog(move |ctx: &Context| form.show(ctx).map(Command::Edit));
             }
-            EditCommand::Name(attribute, value) => {
-                let then = |named, label| EditCommand::UseNames(Box::new(named), label).into();
-                self.shell.ask_for_names(&attribute, &value, self.shell.recording_folders(None), then);
-            }
-            EditCommand::UseNames(named, label) => {
-                self.commit(Change::to(&knowledge, *named, &label, Vec::new()), format!("Done: {label}"));
-                self.shell.find_fonts();
-            }
-            EditCommand::GoTo(done) => {
-                self.shell.workspace.change(|document| document.go_to(done));
-                self.follow_document();
-            }
+            EditCommand::GoTo(done) => _ = self.shell.workspace.change(|document| document.go_to(done)),
         }
     }
 
@@ -67,56 +59,24 @@ impl Viewer {
             }
             _ => None,
         };
-        let done = format!("Done: {label}");
         let work = move |progress: &_| Change::of_edits(&knowledge, &label, edits, progress);
         self.start("Changing", work, move |viewer, change| {
-            viewer.commit(change, done);
-            let added = authored
-                .zip(viewer.knowledge())
-                .and_then(|(text, knowledge)| Pick::search(knowledge, &text).ok());
-            added.into_iter().for_each(|pick| viewer.shell.ask(ViewCommand::Reveal(Selection::of([pick]))));
+            let added = authored.and_then(|text| Selection::search(&change.after, &text).ok());
+            viewer.shell.commit(change);
+            viewer.shell.queue.extend(added.map(|added| ViewCommand::Reveal(added).into()));
         });
     }
 
-    fn apply_file(&mut self, knowledge: Knowledge, path: PathBuf) {
+    pub(super) fn apply_file(&mut self, knowledge: Knowledge, path: PathBuf) {
         let (edits, warning) = match files::load(&path, Edit::parse_all) {
             Ok(loaded) => loaded,
             Err(error) => return self.shell.workspace.notices.error(error),
         };
-        if let Some(warning) = warning {
-            self.shell.workspace.notices.warn(warning);
-        }
+        self.shell.workspace.notices.warn_all(warning);
         let label = format!("Apply {}", kit::file_name(&path));
-        let done = format!("Done: {label}");
         let work = move |_: &_| {
             Change::of_edits_file(&knowledge, &label, &edits).map_err(|error| error.in_file(path))
         };
-        self.start("Changing", work, move |viewer, change| _ = viewer.commit(change, done));
-    }
-
-    /// Returns whether it changed anything.
-    pub(super) fn commit(&mut self, change: Change, done: String) -> bool {
-        change.warnings().iter().for_each(|warning| self.shell.workspace.notices.warn(warning));
-        let recordings = |viewer: &Self| viewer.knowledge().map(|knowledge| knowledge.recordings().count());
-        let before = recordings(self);
-        let changed = self.shell.workspace.change(|document| document.push(change)) == Some(true);
-        self.follow_document();
-        if changed {
-            self.shell.workspace.notices.info(done);
-            if recordings(self) > before {
-                self.shell.find_fonts();
-            }
-        } else {
-            self.shell.workspace.notices.info("That changes nothing.");
-        }
-        changed
-    }
-
-    /// Has the graph show the document as it is now, unless a page hides it.
-    pub(super) fn follow_document(&mut self) {
-        let Some(document) = self.shell.document().filter(|_| !self.shell.studio.is_open()) else { return };
-        if std::mem::replace(&mut self.shown_version, document.version()) != document.version() {
-            self.viewing.follow(document.knowledge());
-        }
+        self.start("Changing", work, |viewer, change| _ = viewer.shell.commit(change));
     }
 }

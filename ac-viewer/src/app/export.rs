@@ -13,7 +13,7 @@ use ac_core::{
 use ac_ui::{kit, theme::Palette};
 use resvg::{tiny_skia, usvg};
 
-use super::Viewer;
+use super::{SAVING, Viewer};
 
 /// The longest side of a PNG, in pixels.
 const LARGEST: f32 = 8000.0;
@@ -36,8 +36,9 @@ impl Viewer {
             view.legend.used.iter().flatten().map(|&number| meaning(number.into())).collect();
         picture.notes.extend((!key.is_empty()).then(|| format!("Colours are {}.", key.join("; "))));
         let done = format!("Exported {}.", kit::file_name(&path));
-        self.start_writing(
-            move || write(&path, &picture, &layout),
+        self.start(
+            SAVING,
+            move |_| write(&path, &picture, &layout),
             |viewer, ()| viewer.shell.workspace.notices.info(done),
         );
     }

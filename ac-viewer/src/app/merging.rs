@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 use ac_core::{
     Error, ErrorKind, Knowledge, Profile, Progress,
     explore::{self, Change, MergeChoices},
-    locate, words,
+    locate,
+    picture::Focus,
+    words,
 };
 use ac_ui::kit;
 
@@ -35,32 +37,39 @@ impl Viewer {
         let Some(document) = self.shell.document() else { return };
         let (name, library) = (kit::file_name(&sides.path), self.shell.studio.library.clone());
         let (names, own_path) = ([document.name(), name.clone()], document.path().map(Path::to_owned));
-        let (label, done) = (format!("Merge {name}"), document.history().done());
+        let (label, done) = (format!("Merge {name}"), document.done());
         let work = move |progress: &Progress| {
             let Sides { parts, path } = &sides;
             let find = |place: usize, profile: &Profile| {
-                let folders = library.folders(&parts[place], [own_path.as_deref(), Some(path)][place]);
+                let folders = library
+                    .whereabouts(Some(&parts[place]), [own_path.as_deref(), Some(path)][place])
+                    .folders;
                 Ok(locate::recordings_for(&parts[place], profile, &[], &folders, progress)?.logs)
             };
             let (merged, report) =
                 explore::merge_two(parts, names, choices, find, progress).map_err(with_remedy)?;
             let added = merged.len().saturating_sub(parts[0].len());
-            Ok((Change::to(&parts[0], merged, &label, Vec::new()), report, added, sides))
+            Ok((Change::to(&parts[0], merged, &label), report, added, sides))
         };
         self.start("Merging", work, move |viewer, (change, report, added, sides)| {
             if replaces_last {
                 viewer.shell.workspace.change(|document| document.go_to(done - 1));
             }
             viewer.panels.tab = Tab::Trainers;
-            if viewer.commit(change, format!("Merged {name}: {} added.", words::count(added, "step"))) {
+            if viewer.shell.commit(change) {
+                viewer
+                    .shell
+                    .workspace
+                    .notices
+                    .info(format!("Merged {name}: {} added.", words::count(added, "step")));
                 // The situations on show may not exist under another profile's bins.
                 if report.leader.is_some() {
-                    viewer.shell.ask(ViewCommand::Frequent);
+                    viewer.shell.ask(ViewCommand::Focus(Focus::Frequent));
                 }
                 let version = viewer.shell.document().map_or(0, |document| document.version());
                 viewer.panels.last_merge = Some(LastMerge { version, sides, choices, report });
             } else {
-                report.warnings.into_iter().for_each(|warning| viewer.shell.workspace.notices.warn(warning));
+                viewer.shell.workspace.notices.warn_all(report.warnings);
             }
         });
     }

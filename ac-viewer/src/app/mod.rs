@@ -2,39 +2,35 @@
 
 mod editing;
 mod export;
-mod files;
+mod launching;
 mod merging;
-mod watching;
+mod paths;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use ac_core::{Knowledge, Progress, Result, StepId};
 use ac_samples::boxing::{self, Ring};
 use ac_ui::{
     canvas::Canvas,
+    document::Document,
     kit::{self, Job, Store},
     play_it::Question,
-    shell::{Opening, Program, Shell, ShellCommand},
-    studio::{self, Outcome, Task},
+    shell::{Companions, Event, Opening, Program, Shell, ShellCommand},
+    studio::{self, Task},
 };
 use egui::{Context, Ui};
 
 use crate::{
-    command::{Command, EditCommand, FileCommand, GESTURES, SHORTCUTS, Tab},
+    command::{Command, GESTURES, Purpose, SHORTCUTS, Tab},
     panels::{self, Panels},
     viewing::Viewing,
 };
 
+/// Work that writes a file is seen through, so that the window knows what is on the disk.
+const SAVING: &str = "Saving";
+
 /// What is left to do on the window's thread once a task has ended.
 type Finish = Box<dyn FnOnce(&mut Viewer) + Send>;
-
-/// Slow work on the knowledge or its files. There is one at a time, and later commands wait for it.
-struct Work {
-    doing: &'static str,
-    job: Option<Job<Finish>>,
-    /// Work that writes a file is seen through, so that the window knows what is on the disk.
-    cancellable: bool,
-}
 
 /// The `ac-viewer` window.
 pub struct Viewer {
@@ -45,44 +41,39 @@ pub struct Viewer {
     panels: Panels,
     /// The epoch of the graph that was on show when the queue was last empty. No queued command is older.
     queued_since: u64,
-    task: Work,
+    /// Slow work on the knowledge or its files. There is one at a time, and later commands wait for it.
+    task: Option<Job<Finish>>,
+    doing: &'static str,
 }
 
 impl Viewer {
-    /// Starts to open the knowledge file at `path`, or else the boxing sample. Recordings there start a new agent.
-    pub fn new(ctx: &Context, store: Store, path: Option<PathBuf>) -> Self {
-        let first = match path {
-            Some(path) if studio::holds_recordings(&path) => ShellCommand::Studio(Task::NewAgent(vec![path])),
-            Some(path) => ShellCommand::open(path),
+    /// Starts to open a knowledge file, or with no `paths` the boxing sample. Recordings or folders start a new agent.
+    pub fn new(ctx: &Context, store: Store, paths: impl IntoIterator<Item = PathBuf>) -> Self {
+        let paths = Vec::from_iter(paths);
+        let first = match paths.first() {
+            Some(path) if studio::holds_recordings(path) => ShellCommand::Studio(Task::NewAgent(paths)),
+            Some(path) => ShellCommand::Open(Opening::File(path.clone(), Vec::new())),
             None => ShellCommand::Open(Opening::Sample),
         };
-        Self::starting_with(ctx, store, first)
-    }
-
-    /// Starts a new agent from these recordings or folders.
-    pub fn with_recordings(ctx: &Context, store: Store, paths: Vec<PathBuf>) -> Self {
-        Self::starting_with(ctx, store, ShellCommand::Studio(Task::NewAgent(paths)))
-    }
-
-    fn starting_with(ctx: &Context, store: Store, first: ShellCommand) -> Self {
         let program = Program {
             name: "ac-viewer",
-            other_window: watching::PROGRAM,
+            other_window: launching::PROGRAM,
             shortcuts: SHORTCUTS,
             gestures: GESTURES,
+            sample: || Ok((Document::sample("Boxing sample", boxing::sample_knowledge()?), None)),
             bundled_recording: boxing::sample_recording,
             built_in_game: Ring::for_knowledge,
         };
-        let shared = Store::at(store.folder().with_file_name("shared"));
-        let mut shell = Shell::new(ctx, program, &store, &shared);
+        let mut shell = Shell::new(ctx, program, &store);
         shell.ask(first);
         Self {
             shell,
             shown_version: 0,
-            viewing: Viewing::new(ctx, &store),
+            viewing: Viewing::default(),
             panels: Panels::default(),
             queued_since: 0,
-            task: Work { doing: "", job: None, cancellable: false },
+            task: None,
+            doing: "",
         }
     }
 
@@ -93,7 +84,7 @@ impl Viewer {
 
     /// The selected steps.
     pub fn selected(&self) -> &[StepId] {
-        self.viewing.selection.steps()
+        &self.viewing.selection.steps
     }
 
     /// The graph on show.
@@ -109,7 +100,7 @@ impl Viewer {
     /// Whether something that was asked for is not yet on the screen.
     pub fn is_busy(&self) -> bool {
         self.shell.is_busy()
-            || self.task.job.is_some()
+            || self.task.is_some()
             || self.viewing.progress().is_some()
             || !self.shell.studio.is_open() && self.panels.is_busy()
     }
@@ -120,16 +111,17 @@ impl Viewer {
         if self.shell.queue.is_empty() {
             self.queued_since = self.viewing.epoch;
         }
-        let mut asked = self.shell.pressed(|command| matches!(command, Command::Shell(_) | Command::File(_)));
-        let working =
-            self.task.job.as_ref().map(|job| (self.task.doing, job.fraction(), self.task.cancellable));
-        let working = working.or(self.shell.workspace.is_saving().then_some(("Saving", 0.0, false)));
-        let working = working.or(self.viewing.progress().map(|fraction| ("Laying out", fraction, true)));
+        let mut asked = self.shell.pressed(|command| matches!(command, Command::Shell(_) | Command::Ask(_)));
+        let working = self.task.as_ref().map(|job| (self.doing, job.fraction()));
+        let working = working.or(self.shell.workspace.is_saving().then_some((SAVING, 0.0)));
+        let working = working.or(self.shell.is_opening().then_some(("Opening", 0.0)));
+        let working = working.or(self.viewing.progress().map(|fraction| ("Laying out", fraction)));
+        let working = working.map(|(doing, fraction)| (doing, fraction, doing != SAVING));
         if !self.shell.studio.hides_menus() {
             panels::menu_bar(ui, &self.shell, &self.viewing, &mut asked);
         }
         let covered = self.shell.studio.is_open();
-        if let Some(Outcome::Closed) = self.shell.show_studio(ui) {
+        if self.shell.show_studio(ui).is_some() {
             self.follow_document();
         }
         if !covered {
@@ -142,7 +134,7 @@ impl Viewer {
         self.take_dropped();
         self.show_trial();
         // An answer may start a task, and there is only room for one.
-        if self.task.job.is_none() {
+        if self.task.is_none() {
             for event in self.shell.show_questions() {
                 self.act_on(event);
             }
@@ -153,19 +145,16 @@ impl Viewer {
 
     /// Whether commands must wait.
     fn is_working(&self) -> bool {
-        self.task.job.is_some() || self.shell.workspace.is_saving()
+        self.task.is_some() || self.shell.is_opening() || self.shell.workspace.is_saving()
     }
 
     fn collect_results(&mut self) {
-        match Job::take(&mut self.task.job) {
+        match Job::take(&mut self.task) {
             Some(Ok(finish)) => finish(self),
-            Some(Err(error)) => {
-                // What was asked for next may have counted on this.
-                self.shell.queue.clear();
-                self.shell.workspace.notices.error(error);
-            }
+            Some(Err(error)) => self.shell.fail(error),
             None => {}
         }
+        self.follow_document();
         if let Err(error) = self.viewing.collect() {
             self.shell.workspace.notices.error(error);
         }
@@ -174,15 +163,51 @@ impl Viewer {
 
     fn take_dropped(&mut self) {
         let paths = kit::dropped(&self.shell.ctx);
-        if paths.is_empty() || self.shell.is_asking() {
-            return;
+        match &paths[..] {
+            // A dialog may hold a draft, which a stray drop must not cost.
+            _ if self.shell.is_asking() => {}
+            [path]
+                if self.panels.tab == Tab::Trainers && !self.shell.studio.is_open() && is_mergeable(path) =>
+            {
+                self.shell.ask(Command::WithPath(Purpose::Merge, path.clone()));
+            }
+            _ => self.shell.take_dropped(paths),
         }
-        let (is_open, tab) = (self.knowledge().is_some(), self.panels.tab);
-        self.shell.take_dropped(paths, |mut paths| match paths.remove(0) {
-            path if is_open && kit::has_extension(&path, &["toml"]) => FileCommand::UseProfile(path).into(),
-            path if is_open && tab == Tab::Trainers => EditCommand::Merge(path).into(),
-            path => ShellCommand::open(path).into(),
-        });
+    }
+
+    fn act_on(&mut self, event: Event) {
+        match event {
+            Event::Opened(Companions { profile, .. }) => {
+                self.show_anew();
+                self.shell.queue.extend(profile.map(|path| ShellCommand::UseProfile(path).into()));
+            }
+            Event::Reloaded => self.show_anew(),
+            Event::Given(Companions { profile: Some(path), .. }) => {
+                self.shell.ask(ShellCommand::UseProfile(path))
+            }
+            // This window follows no recording. Opening it as knowledge says what is wrong with the file.
+            Event::Given(Companions { recording, .. }) => {
+                let opening = recording.map(|log| Opening::File(log.path().to_owned(), Vec::new()));
+                self.shell.queue.extend(opening.map(|opening| ShellCommand::Open(opening).into()));
+            }
+            Event::Saved(path) => self.viewing.memory.move_to(&self.shell.store, &path),
+        }
+    }
+
+    /// Starts the picture and the panels afresh, on the document as it is now.
+    fn show_anew(&mut self) {
+        let Some(document) = self.shell.document() else { return };
+        self.viewing.open(&self.shell.ctx, &self.shell.store, document.knowledge(), document.path());
+        self.panels = Panels::after(&self.panels);
+        self.shown_version = document.version();
+    }
+
+    /// Has the graph show the document as it is now, unless a page hides it.
+    fn follow_document(&mut self) {
+        let Some(document) = self.shell.document().filter(|_| !self.shell.studio.is_open()) else { return };
+        if std::mem::replace(&mut self.shown_version, document.version()) != document.version() {
+            self.viewing.follow(document.knowledge());
+        }
     }
 
     fn run_commands(&mut self) {
@@ -195,7 +220,8 @@ impl Viewer {
                         self.act_on(event);
                     }
                 }
-                Command::File(command) => self.run_file_command(command),
+                Command::Ask(purpose) => self.ask_for_path(purpose),
+                Command::WithPath(purpose, path) => self.use_path(purpose, path),
                 Command::Edit(command) => self.run_edit_command(command),
                 Command::View(command) => {
                     if let Some(remark) = self.viewing.run(command, self.queued_since) {
@@ -210,6 +236,7 @@ impl Viewer {
                 Command::ToggleSidebar => self.panels.sidebar_closed ^= true,
                 Command::PlayIt => self.shell.start_trial(Question::BeforeAndAfter),
             }
+            self.follow_document();
             self.shell.ctx.request_repaint();
         }
     }
@@ -225,31 +252,26 @@ impl Viewer {
             let result = work(progress)?;
             Ok(Box::new(move |viewer: &mut Self| finish(viewer, result)) as Finish)
         });
-        self.task = Work { doing, job: Some(job), cancellable: true };
-    }
-
-    /// Like [`Self::start`], for work that writes a file.
-    fn start_writing<T: Send + 'static>(
-        &mut self,
-        work: impl FnOnce() -> Result<T> + Send + 'static,
-        finish: impl FnOnce(&mut Self, T) + Send + 'static,
-    ) {
-        self.start("Saving", |_| work(), finish);
-        self.task.cancellable = false;
+        (self.task, self.doing) = (Some(job), doing);
     }
 
     fn cancel(&mut self) {
         self.shell.queue.clear();
-        if self.task.job.take().is_none() {
+        if self.task.take().is_none() && !self.shell.is_opening() {
             self.viewing.cancel();
         }
+        self.shell.stop_opening();
     }
+}
+
+fn is_mergeable(path: &Path) -> bool {
+    !studio::holds_recordings(path) && !kit::has_extension(path, &["toml"])
 }
 
 impl eframe::App for Viewer {
     fn logic(&mut self, _: &Context, _: &mut eframe::Frame) {
         // A task may be about to make a change, or be writing a file.
-        self.shell.guard_closing(self.task.job.is_some() && self.knowledge().is_some());
+        self.shell.guard_closing(self.task.is_some() && self.knowledge().is_some());
     }
 
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {

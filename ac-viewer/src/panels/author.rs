@@ -4,9 +4,9 @@ use ac_core::{AuthoredStep, Edit, Knowledge, MISSING, Sequence, Step, words};
 use ac_ui::{
     kit::{self, Reply},
     theme::Palette,
-    widgets,
+    widgets::{self, fields},
 };
-use egui::{Button, ComboBox, Context, DragValue, Grid, ScrollArea, TextEdit, Ui};
+use egui::{Context, DragValue, Grid, ScrollArea, TextEdit, Ui};
 
 use crate::{command::EditCommand, viewing::Viewing};
 
@@ -42,8 +42,8 @@ impl Author {
         let view =
             viewing.view().filter(|view| view.graph().knowledge().profile().attributes().len() == attributes);
         let model = view.and_then(|view| {
-            let shown = view.part.action_nodes().first().map(|&node| view.graph().steps_of(node)[0]);
-            view.graph().knowledge().step(viewing.selection.steps().first().copied().or(shown)?)
+            let shown = view.part.action_nodes.first().map(|&node| view.graph().steps_of(node)[0]);
+            view.graph().knowledge().step(viewing.selection.steps.first().copied().or(shown)?)
         });
         let blank =
             || Draft { action: String::new(), duration: 1, values: vec![MISSING.to_owned(); attributes] };
@@ -77,7 +77,7 @@ impl Author {
                     ui.add(TextEdit::singleline(text).desired_width(170.0)).labelled_by(label.id);
                 }
                 if ui.button("Add a step").clicked() {
-                    self.add_step();
+                    self.steps.extend(self.steps.last().cloned());
                 }
             });
             let height = ctx.content_rect().height() - 270.0;
@@ -85,18 +85,10 @@ impl Author {
                 ScrollArea::both().max_height(height).auto_shrink([false, true]).show(ui, |ui| self.grid(ui))
             });
             if let Some(problem) = &self.problem {
-                ui.colored_label(Palette::of(ui).danger, problem);
+                widgets::fault(ui, problem);
             }
-            match kit::buttons(ui, &[("Add to the knowledge", ())], "Cancel") {
-                Reply::Given(()) => self.finish().map_or(Reply::Pending, Reply::Given),
-                Reply::Cancelled => Reply::Cancelled,
-                Reply::Pending => Reply::Pending,
-            }
+            kit::buttons(ui, &[("Add to the knowledge", ())], "Cancel").and_then(|()| self.finish())
         })
-    }
-
-    fn add_step(&mut self) {
-        self.steps.extend(self.steps.last().cloned());
     }
 
     /// Tries the edit here, so that a mistake does not cost the whole draft.
@@ -131,12 +123,7 @@ impl Author {
             for number in 0..steps.len() {
                 ui.horizontal(|ui| {
                     ui.colored_label(Palette::of(ui).accent, format!("Step {}", number + 1));
-                    if steps.len() > 1
-                        && ui
-                            .add(Button::new("🗙").small().frame(false))
-                            .on_hover_text("Delete this step")
-                            .clicked()
-                    {
+                    if steps.len() > 1 && fields::cross(ui, "Delete this step").clicked() {
                         deleted = Some(number);
                     }
                 });
@@ -194,16 +181,10 @@ fn choose<'a>(
     choices: impl FnOnce() -> Vec<&'a str>,
     label: impl Fn(&str) -> String,
 ) {
-    let shown = ComboBox::from_id_salt(name)
-        .width(145.0)
-        .height(300.0)
-        .selected_text(words::excerpt(&label(value)))
-        .show_ui(ui, |ui| {
-            for choice in choices() {
-                if ui.selectable_label(value == choice, label(choice)).clicked() {
-                    choice.clone_into(value);
-                }
-            }
-        });
-    widgets::fields::named(shown.response, egui::WidgetType::ComboBox, name);
+    // Listing the values takes a pass over the steps, so it waits until the list is open.
+    let choices = std::iter::once_with(choices).flatten().map(|choice| (choice.to_owned(), label(choice)));
+    if let Some(chosen) = fields::choice(ui, name, 145.0, value, words::excerpt(&label(value)), choices).inner
+    {
+        *value = chosen;
+    }
 }

@@ -1,21 +1,16 @@
 //! The bar above the canvas, with the search, and the status bar.
 
-use ac_core::{
-    Knowledge,
-    explore::{self, Selection},
-    words,
-};
+use ac_core::{explore::Selection, picture::Focus, words};
 use ac_ui::{
-    shell::{Opening, ShellCommand},
+    edits, shell,
     theme::Palette,
     widgets::{self, SelectorBox},
 };
-use egui::{Align, Button, Label, Layout, Panel, ProgressBar, RichText, TextEdit, Ui};
+use egui::{Button, Label, Panel, ProgressBar, RichText, Ui};
 
 use super::{Desk, Panels, more_rows};
 use crate::{
-    command::{Command, FileCommand, Tab, ViewCommand},
-    view::Focus,
+    command::{Command, EditCommand, Tab, ViewCommand},
     viewing::Viewing,
 };
 
@@ -35,39 +30,22 @@ impl SearchBar {
             desk.ask(ViewCommand::Widen);
             return;
         }
-        match find(desk.document.knowledge(), &self.text) {
+        match Selection::search(desk.document.knowledge(), &self.text) {
             Ok(found) => {
-                desk.ask(ViewCommand::Narrow(found));
+                desk.ask(ViewCommand::Narrow(found.text.unwrap_or_default()));
                 desk.ask(Command::Tab(Tab::Inspect));
             }
-            Err(problem) => self.problem = Some(problem),
+            Err(problem) => self.problem = Some(problem.to_string()),
         }
     }
-}
-
-/// The selector that `text` stands for, or why it finds nothing.
-fn find(knowledge: &Knowledge, text: &str) -> Result<String, String> {
-    let selector = explore::query(text, knowledge).map_err(|error| error.to_string())?;
-    if knowledge.steps().any(|step| selector.selects(step)) {
-        return Ok(selector.to_string());
-    }
-    let doubt = knowledge.doubts(&selector).into_iter().next();
-    Err(doubt.map_or("No step matches.".into(), |doubt| format!("Nothing found: {doubt}")))
 }
 
 impl Panels {
     pub(super) fn toolbar(&mut self, ui: &mut Ui, desk: &mut Desk<'_>) {
         ui.horizontal(|ui| {
-            for (name, change, command) in [
-                ("Undo", desk.document.undoable(), ShellCommand::Undo),
-                ("Redo", desk.document.redoable(), ShellCommand::Redo),
-            ] {
-                let button = ui.add_enabled(change.is_some(), Button::new(name));
-                if button.on_hover_text(change.unwrap_or_default()).clicked() {
-                    desk.ask(command);
-                }
-            }
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            desk.asked
+                .extend(edits::undo_buttons(ui, desk.document).map(|done| EditCommand::GoTo(done).into()));
+            widgets::at_right(ui, |ui| {
                 if ui
                     .add(Button::new("Table").selected(self.table_open))
                     .on_hover_text("All action nodes, sortable")
@@ -76,17 +54,14 @@ impl Panels {
                     desk.ask(Command::ToggleTable);
                 }
                 desk.button(ui, "Fit", "Bring the whole picture into view", ViewCommand::Fit);
-                ui.with_layout(Layout::left_to_right(Align::Center), |ui| self.search_field(ui, desk));
+                widgets::at_left(ui, |ui| self.search_field(ui, desk));
             });
         });
         if let Some(problem) = &self.search.problem {
-            ui.colored_label(Palette::of(ui).danger, problem);
+            widgets::fault(ui, problem);
         }
-        if desk.document.changed_elsewhere() {
-            changed_elsewhere(ui, desk);
-        }
-        if ac_ui::edits::lapsed_banner(ui, desk.document) {
-            desk.ask(Command::Tab(super::Tab::History));
+        if shell::banners(ui, desk.document, desk.asked) {
+            desk.ask(Command::Tab(Tab::History));
         }
         self.misspellings(ui, desk);
         narrowing(ui, desk);
@@ -122,10 +97,7 @@ impl Panels {
             false,
         );
         if std::mem::take(&mut self.focus_search) {
-            field.request_focus();
-            let mut state = TextEdit::load_state(ui.ctx(), field.id).unwrap_or_default();
-            widgets::select_all(&mut state, &search.text);
-            state.store(ui.ctx(), field.id);
+            widgets::fields::select_all(ui, field.id);
         }
         if field.changed() {
             search.problem = None;
@@ -144,7 +116,7 @@ impl Panels {
     ) -> bool {
         let mut cancel = false;
         Panel::bottom("status").exact_size(27.0).show(ui, |ui| {
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            widgets::at_right(ui, |ui| {
                 // Progress is shown after a delay, or the bar would flicker for quick work.
                 let now = ui.input(|input| input.time);
                 let since = working.map(|_| self.working_since.unwrap_or(now));
@@ -157,8 +129,8 @@ impl Panels {
                         ui.label(format!("{doing}…"));
                     }
                 }
-                ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-                    let coverage = viewing.view().map(|view| format!("Showing {}.", view.coverage));
+                widgets::at_left(ui, |ui| {
+                    let coverage = viewing.canvas.scene().picture.notes.first().cloned();
                     ui.add(
                         Label::new(RichText::new(coverage.unwrap_or_default()).size(12.5).weak()).truncate(),
                     );
@@ -167,25 +139,6 @@ impl Panels {
         });
         cancel
     }
-}
-
-fn changed_elsewhere(ui: &mut Ui, desk: &mut Desk<'_>) {
-    widgets::banner(ui, Palette::of(ui).warning, |ui| {
-        ui.horizontal_wrapped(|ui| {
-            ui.label(format!("Something else has changed {}.", desk.document.name()));
-            if desk.document.path().is_some() {
-                desk.button(ui, "Reload", "Open the file as it is now", ShellCommand::Open(Opening::Again));
-            }
-            if desk.document.is_unsaved() && desk.document.unsaved_edits().is_some() {
-                desk.button(
-                    ui,
-                    "Reload and keep my edits",
-                    "Apply them again to the file as it is now",
-                    FileCommand::Reapply,
-                );
-            }
-        });
-    });
 }
 
 /// Says what the search has left, and offers to end it.
@@ -204,32 +157,27 @@ fn narrowing(ui: &mut Ui, desk: &mut Desk<'_>) {
 
 /// Says what part is on show, unless it is the usual one, and offers the way back.
 fn whereabouts(ui: &mut Ui, desk: &mut Desk<'_>) {
-    let steps = |selection: &Selection| words::count(selection.steps().len(), "step");
-    let (focus, lit) = (&desk.view.settings.focus, &desk.view.lit);
+    let steps = |selection: &Selection| words::count(selection.steps.len(), "step");
+    let (focus, paths) = (&desk.view.settings.focus, desk.view.part.paths);
     let text = match focus {
         Focus::Frequent => return,
         Focus::Whole => "The whole level. Larger marks have more steps.".into(),
-        Focus::Around(selection) => match selection.picks() {
-            [pick] if !pick.description().is_empty() => {
-                format!(
-                    "Around the {} where {}",
-                    steps(selection),
-                    pick.named_description(desk.graph().knowledge().profile())
-                )
-            }
-            _ => format!("Around {}", steps(selection)),
+        Focus::Around(selection) => match selection.description(desk.graph().knowledge().profile()) {
+            Some(description) => format!("Around the {} where {description}", steps(selection)),
+            None => format!("Around {}", steps(selection)),
         },
         Focus::Inside(selection) => format!("The finer nodes of {}", steps(selection)),
-        Focus::Sequence(sequence, _) => {
-            let (number, paths) = ((lit.number + 1).min(lit.paths), words::thousands(lit.paths));
+        Focus::Sequence(sequence, number) => {
+            let (number, paths) = ((number + 1).min(paths), words::thousands(paths));
             format!("Path {number} of {paths}, commonest first: {}", desk.sequence(sequence))
         }
     };
     ui.horizontal(|ui| {
-        let back = if desk.viewing.can_go_back() { ViewCommand::Back } else { ViewCommand::Frequent };
+        let back =
+            if desk.viewing.can_go_back() { ViewCommand::Back } else { ViewCommand::Focus(Focus::Frequent) };
         desk.button(ui, "⬅ Back", "Return to the previous view", back);
-        if let Focus::Sequence(sequence, _) = focus {
-            let next = Focus::Sequence(sequence.clone(), (lit.number + 1) % lit.paths.max(1));
+        if let Focus::Sequence(sequence, number) = focus {
+            let next = Focus::Sequence(sequence.clone(), if number + 1 < paths { number + 1 } else { 0 });
             desk.button(
                 ui,
                 "Next path",

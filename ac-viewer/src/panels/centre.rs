@@ -1,18 +1,11 @@
 //! The middle of the window: the canvas and its legend.
 
-use ac_ui::{
-    canvas::Event,
-    naming,
-    shell::{Opening, ShellCommand},
-    studio::Task,
-    theme::Palette,
-    widgets,
-};
+use ac_ui::{canvas::Event, shell, theme::Palette};
 use egui::{Align2, FontId, Label, RichText, Sense, Shape, Stroke, Ui, UiBuilder, vec2};
 
 use super::{Desk, menus};
 use crate::{
-    command::{Command, EditCommand, FileCommand, Purpose, Tab},
+    command::{Command, Tab},
     viewing::Viewing,
 };
 
@@ -27,7 +20,7 @@ pub(super) fn canvas(ui: &mut Ui, viewing: &mut Viewing, tab: &mut Tab, asked: &
     }
     response.context_menu(|ui| {
         naming_items(ui, viewing, asked);
-        menus::context_menu(ui, !viewing.selection.steps().is_empty(), asked);
+        menus::context_menu(ui, !viewing.selection.steps.is_empty(), asked);
     });
     if let Some(view) = viewing.view().filter(|view| view.keys.is_empty()) {
         let text = match view.graph().knowledge().len() {
@@ -54,10 +47,7 @@ fn naming_items(ui: &mut Ui, viewing: &Viewing, asked: &mut Vec<Command>) {
         return;
     }
     for &at in categories {
-        let (attribute, value) = (&profile.attributes()[at], graph.value(situation, at));
-        if ui.button(naming::item_label(attribute, value)).clicked() {
-            asked.push(EditCommand::Name(attribute.name.clone(), value.to_owned()).into());
-        }
+        asked.extend(shell::naming_item(ui, &profile.attributes()[at], graph.value(situation, at)));
     }
     ui.separator();
 }
@@ -102,26 +92,4 @@ pub(super) fn swatch(ui: &mut Ui, category: Option<u8>, name: &str) {
         );
     }
     painter.galley(rect.left_center() + vec2(25.0, -text.size().y / 2.0), text, palette.text);
-}
-
-/// What the window holds before any knowledge is open.
-pub(super) fn empty(ui: &mut Ui, busy: bool, asked: &mut Vec<Command>) {
-    ui.vertical_centered(|ui| {
-        ui.add_space(ui.available_height() * 0.35);
-        if busy {
-            ui.heading("Opening…");
-            return;
-        }
-        ui.heading("No knowledge is open");
-        widgets::note(ui, "Drop recordings or a knowledge file (.ac) here, or:");
-        if widgets::primary(ui, "New agent from recordings…").clicked() {
-            asked.push(ShellCommand::Studio(Task::NewAgent(Vec::new())).into());
-        }
-        if ui.button("Open a file…").clicked() {
-            asked.push(FileCommand::Ask(Purpose::Open).into());
-        }
-        if ui.button("Try the boxing sample").clicked() {
-            asked.push(ShellCommand::Open(Opening::Sample).into());
-        }
-    });
 }

@@ -3,15 +3,13 @@
 use ac_core::{
     StepId,
     contrast::{Contrast, Difference},
-    explore::{Pick, Selection},
     words,
 };
 use ac_ui::{
-    kit::Job,
-    theme::Palette,
+    kit::Cached,
     widgets::{self, fields, percent},
 };
-use egui::{Button, ComboBox, ProgressBar, Ui, WidgetType, vec2};
+use egui::{Button, Ui, vec2};
 
 use super::{Desk, more_rows};
 use crate::{
@@ -22,12 +20,8 @@ use crate::{
 #[derive(Default)]
 pub(super) struct ContrastPage {
     trainers: [String; 2],
-    /// The graph and the trainers that `job` or `found` is about.
-    asked: Option<(u64, [String; 2])>,
-    job: Option<Job<Contrast>>,
-    found: Option<ac_core::Result<Contrast>>,
-    /// The knowledge that was compared, whose ids the examples have.
-    compared: Option<ac_core::Knowledge>,
+    /// By the edition of the knowledge, since another grouping of the graph changes nothing here.
+    found: Cached<[String; 2], Contrast>,
     /// The selector of the difference that is lit.
     open: Option<String>,
 }
@@ -46,7 +40,7 @@ pub(super) fn page_switch(ui: &mut Ui, tab: Tab, desk: &mut Desk<'_>) {
 
 impl ContrastPage {
     pub(super) fn is_busy(&self) -> bool {
-        self.job.is_some()
+        self.found.is_busy()
     }
 
     pub(super) fn show(&mut self, ui: &mut Ui, desk: &mut Desk<'_>) {
@@ -57,15 +51,18 @@ impl ContrastPage {
             return;
         }
         self.choose_trainers(ui, &names);
-        self.keep_up(ui, desk);
-        if let Some(job) = &self.job {
-            ui.add(ProgressBar::new(job.fraction()).text("Comparing…"));
-            ui.ctx().request_repaint_after_secs(0.2);
-        }
-        match &self.found {
-            Some(Ok(contrast)) => differences(ui, desk, contrast, &mut self.open),
-            Some(Err(error)) => _ = ui.colored_label(Palette::of(ui).danger, error.cause()),
-            None => {}
+        let knowledge = desk.graph().knowledge().clone();
+        self.found.get(
+            ui.ctx(),
+            desk.viewing.edition,
+            self.trainers.clone(),
+            move |[first, second], progress| Contrast::new(&knowledge, [&first, &second], progress),
+        );
+        match (self.found.fraction(), self.found.latest()) {
+            (Some(fraction), _) => widgets::progress(ui, "Comparing", fraction),
+            (None, Some(Ok(contrast))) => differences(ui, desk, contrast, &mut self.open),
+            (None, Some(Err(error))) => widgets::fault(ui, error.cause()),
+            (None, None) => {}
         }
     }
 
@@ -74,7 +71,7 @@ impl ContrastPage {
         ui.horizontal(|ui| {
             for (side, label) in ["First trainer", "Second trainer"].into_iter().enumerate() {
                 let other = self.trainers[1 - side].clone();
-                let mut choices = names.iter().filter(|name| **name != other);
+                let choices = names.iter().filter(|name| **name != other);
                 let chosen = &mut self.trainers[side];
                 if !names.contains(&chosen.as_str()) {
                     *chosen = choices.clone().next().map_or(String::new(), |name| (*name).to_owned());
@@ -82,37 +79,13 @@ impl ContrastPage {
                 if side == 1 {
                     ui.label("and");
                 }
-                let combo = ComboBox::from_id_salt(label).width(width).truncate().selected_text(&*chosen);
-                let combo = combo.show_ui(ui, |ui| {
-                    for &name in &mut choices {
-                        ui.selectable_value(chosen, name.to_owned(), name);
-                    }
+                let choices = choices.map(|&name| (name.to_owned(), name));
+                let list = ui.allocate_ui(vec2(width, 22.0), |ui| {
+                    fields::choice(ui, label, width, chosen, &*chosen, choices)
                 });
-                fields::named(combo.response, WidgetType::ComboBox, label);
+                *chosen = list.inner.inner.unwrap_or(chosen.clone());
             }
         });
-    }
-
-    /// Compares again if the knowledge or the trainers have changed. Another grouping of the graph changes neither.
-    fn keep_up(&mut self, ui: &Ui, desk: &Desk<'_>) {
-        if let Some(found) = Job::take(&mut self.job) {
-            self.found = Some(found);
-        }
-        let wanted = (desk.viewing.epoch, self.trainers.clone());
-        let earlier = self.asked.replace(wanted.clone());
-        let knowledge = desk.graph().knowledge();
-        if let Some((epoch, trainers)) = earlier
-            && trainers == wanted.1
-            && (epoch == wanted.0 || self.compared.as_ref() == Some(knowledge))
-        {
-            return;
-        }
-        let (knowledge, [first, second]) = (knowledge.clone(), wanted.1);
-        self.compared = Some(knowledge.clone());
-        self.found = None;
-        self.job = Some(Job::spawn(ui.ctx(), move |progress| {
-            Contrast::new(&knowledge, [&first, &second], progress)
-        }));
     }
 }
 
@@ -147,22 +120,14 @@ fn light_up(desk: &mut Desk<'_>, difference: &Difference) {
         let grouping = GroupBy::Ticked(difference.attributes.clone());
         desk.ask(ViewCommand::Set(Box::new(Settings { grouping, ..desk.settings.clone() })));
     }
-    let steps = Pick::search(desk.graph().knowledge(), &difference.selector);
-    desk.ask(ViewCommand::Reveal(Selection::of(steps.ok())));
+    desk.reveal(&difference.selector);
 }
 
 fn details(ui: &mut Ui, desk: &mut Desk<'_>, contrast: &Contrast, difference: &Difference) {
     for (side, name) in contrast.trainers.iter().enumerate() {
         let share = difference.shares[side];
         let figures = format!("{} of {}", percent(share), words::count(difference.steps[side], "step"));
-        let number = desk.view.level.overlap.trainers.iter().position(|trainer| trainer.name == *name);
-        widgets::bar(
-            ui,
-            name,
-            share as f32,
-            &figures,
-            Palette::of(ui).category(number.unwrap_or(usize::MAX)),
-        );
+        widgets::bar(ui, name, share as f32, &figures, desk.colour_of(ui, name));
         examples(ui, desk, &difference.examples[side]);
     }
     let (gap, error) = (difference.gap.abs() * 100.0, difference.error * 100.0);

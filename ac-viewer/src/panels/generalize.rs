@@ -3,7 +3,6 @@
 use ac_core::{Edit, Graph, Knowledge, Result, words};
 use ac_ui::{
     kit::{self, Cached, Reply},
-    theme::Palette,
     widgets,
 };
 use egui::{Context, ScrollArea, Ui};
@@ -76,12 +75,11 @@ impl Generalize {
     /// Returns whether they can be dropped.
     fn preview(&mut self, ui: &mut Ui, drop: Vec<String>) -> bool {
         let before = self.knowledge.clone();
-        let work = move |drop| -> Result<_> {
+        let work = move |drop, _: &_| -> Result<_> {
             let after = before.apply(&Edit::Generalize { drop })?;
             let situations = |knowledge| Graph::at_level(knowledge, 0).map(|graph| graph.situations().len());
             Ok(([situations(&before)?, situations(&after.knowledge)?], after.warnings))
         };
-        let warning = Palette::of(ui).warning;
         match self.preview.get(ui.ctx(), 0, drop, work) {
             Some(Ok(([before, after], warnings))) => {
                 ui.label(format!(
@@ -89,16 +87,15 @@ impl Generalize {
                     words::count(*before, "situation"),
                     words::thousands(*after)
                 ));
-                ScrollArea::vertical().id_salt("warnings").max_height(80.0).show(ui, |ui| {
-                    for text in warnings {
-                        ui.colored_label(warning, text);
-                    }
-                });
+                ScrollArea::vertical()
+                    .id_salt("warnings")
+                    .max_height(80.0)
+                    .show(ui, |ui| widgets::warnings(ui, warnings));
                 return true;
             }
-            Some(Err(error)) => ui.colored_label(warning, error.to_string()),
-            None => ui.weak("Counting…"),
-        };
+            Some(Err(error)) => widgets::warnings(ui, [error]),
+            None => _ = ui.weak("Counting…"),
+        }
         false
     }
 }

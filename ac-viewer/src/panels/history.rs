@@ -8,7 +8,7 @@ use super::{Desk, more_rows};
 use crate::command::EditCommand;
 
 pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
-    let history = desk.document.history();
+    let history = desk.document;
     widgets::note(ui, "Click a line to go back or forward to it.");
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing.y = 1.0;

@@ -1,23 +1,20 @@
 //! What the selected steps have to say, and the changes that can be made to them.
 
 use ac_core::{
-    Attribute, SituationId, StepId,
-    explore::{ActionSummary, Durations, Pick, Selection, Summary, Tally},
+    SituationId, StepId,
+    explore::{Pick, Selection, Summary},
+    picture::Focus,
     words,
 };
 use ac_ui::{
-    naming,
-    shell::ShellCommand,
+    shell::{self, ShellCommand},
     theme::Palette,
     widgets::{self, percent},
 };
-use egui::{Align, CollapsingHeader, DragValue, Label, Layout, RichText, Sense, Ui};
+use egui::{CollapsingHeader, DragValue, Label, RichText, Sense, Ui};
 
 use super::{Desk, more_rows};
-use crate::{
-    command::{Command, EditCommand, Tab, ViewCommand},
-    view::Focus,
-};
+use crate::command::{Command, EditCommand, Tab, ViewCommand};
 
 pub(super) struct Inspector {
     factor: f64,
@@ -32,7 +29,7 @@ impl Default for Inspector {
 impl Inspector {
     pub(super) fn show(&mut self, ui: &mut Ui, desk: &mut Desk<'_>) {
         let summary = &desk.viewing.summary;
-        if summary.steps == 0 {
+        if desk.viewing.selection.steps.is_empty() {
             return introduction(ui, desk);
         }
         ui.add(Label::new(RichText::new(title(desk)).heading()).truncate());
@@ -95,16 +92,16 @@ impl Inspector {
 }
 
 fn title(desk: &Desk<'_>) -> String {
-    let steps = words::count(desk.viewing.summary.steps, "step");
+    let steps = words::count(desk.viewing.selection.steps.len(), "step");
     match &desk.viewing.summary.actions[..] {
-        [only] => format!("{}: {steps}", desk.action(&only.tally.value)),
+        [only] => format!("{}: {steps}", desk.action(&only.value)),
         several => format!("{}: {steps}", words::count(several.len(), "action")),
     }
 }
 
 fn bans(ui: &mut Ui, desk: &mut Desk<'_>) {
-    let steps = desk.viewing.selection.steps();
-    let text = match desk.view.level.banned_among(steps) {
+    let steps = &desk.viewing.selection.steps;
+    let text = match desk.viewing.summary.banned {
         0 => return,
         all if all == steps.len() => "Banned.".to_owned(),
         some => format!("Banned: {} of these steps.", words::thousands(some)),
@@ -131,7 +128,7 @@ fn section(ui: &mut Ui, title: &str, contents: impl FnOnce(&mut Ui)) {
 
 fn introduction(ui: &mut Ui, desk: &mut Desk<'_>) {
     let knowledge = desk.graph().knowledge();
-    if !desk.viewing.selection.picks().is_empty() {
+    if desk.viewing.selection != Selection::default() {
         widgets::banner(ui, Palette::of(ui).accent, |ui| {
             ui.label("Steps lead to this situation, but none starts from it.")
         });
@@ -165,33 +162,34 @@ fn introduction(ui: &mut Ui, desk: &mut Desk<'_>) {
     }
 }
 
-fn frames(Durations { least, median, most, .. }: Durations) -> String {
+fn frames([least, median, most]: [u32; 3]) -> String {
     let usual = words::count(median as usize, "frame");
     if least == most { usual } else { format!("about {usual} ({least} to {most})") }
 }
 
 fn actions(ui: &mut Ui, desk: &mut Desk<'_>, summary: &Summary) {
     let (graph, accent) = (desk.graph(), Palette::of(ui).accent);
-    let steps = desk.viewing.selection.steps();
+    let steps = &desk.viewing.selection.steps;
     if let [only] = &summary.actions[..] {
         let node = graph.node_of(steps[0]);
         if graph.contains(steps[0]) && steps.iter().all(|&step| graph.node_of(step) == node) {
             let odds = graph.odds_after_bans(node);
-            widgets::bar(ui, "Odds in its situation", odds as f32, &percent(odds), accent);
+            widgets::share_bar(ui, "Odds in its situation", odds, "", accent);
             if (odds - graph.odds(node)).abs() > 1e-9 {
                 widgets::note(ui, format!("Without bans and reject filters, {}.", percent(graph.odds(node))));
             }
         }
-        ui.label(format!("Lasts {}.", frames(only.durations)));
+        ui.label(format!("Lasts {}.", frames(summary.durations[&only.value])));
         return;
     }
     more_rows(ui, "actions", summary.actions.len(), 5, |ui, at| {
-        let ActionSummary { tally, durations, .. } = &summary.actions[at];
+        let tally = &summary.actions[at];
+        let durations = summary.durations[&tally.value];
         let odds = if tally.share == 0.0 { "banned".to_owned() } else { percent(tally.share) };
-        let figures = format!("{odds} · {}", words::count(durations.median as usize, "frame"));
+        let figures = format!("{odds} · {}", words::count(durations[1] as usize, "frame"));
         let bar = widgets::bar(ui, &desk.action(&tally.value), tally.share as f32, &figures, accent);
         if bar
-            .on_hover_text(format!("{}; {}", words::count(tally.count, "step"), frames(*durations)))
+            .on_hover_text(format!("{}; {}", words::count(tally.count, "step"), frames(durations)))
             .clicked()
         {
             narrow(desk, "action", &tally.value);
@@ -201,10 +199,8 @@ fn actions(ui: &mut Ui, desk: &mut Desk<'_>, summary: &Summary) {
 
 /// Selects those of the selected steps whose `field` has `value`.
 fn narrow(desk: &mut Desk<'_>, field: &str, value: &str) {
-    if let [pick] = desk.viewing.selection.picks() {
-        let found = pick.narrowed(desk.graph().knowledge(), field, value);
-        desk.asked.extend(found.map(|pick| ViewCommand::Reveal(Selection::of([pick])).into()));
-    }
+    let found = desk.viewing.selection.narrowed(desk.graph().knowledge(), field, value);
+    desk.asked.extend(found.map(|found| ViewCommand::Reveal(found).into()));
 }
 
 fn attributes(ui: &mut Ui, desk: &mut Desk<'_>, summary: &Summary) {
@@ -221,25 +217,22 @@ fn attributes(ui: &mut Ui, desk: &mut Desk<'_>, summary: &Summary) {
         };
         ui.spacing_mut().interact_size.y = 16.0;
         ui.horizontal(|ui| {
-            ui.allocate_ui_with_layout(egui::vec2(140.0, 16.0), Layout::left_to_right(Align::Center), |ui| {
-                ui.set_width(140.0);
-                ui.add(Label::new(RichText::new(&names[order[at]].name).weak()).truncate());
-            });
+            let attribute = &names[order[at]];
+            widgets::cell(ui, 140.0, RichText::new(&attribute.name).weak());
             let shown = ui.add(Label::new(text).truncate().sense(Sense::click()));
             if graph.knowledge().profile().can_name(order[at]) {
-                shown.context_menu(|ui| naming_items(ui, desk, &names[order[at]], values));
+                shown.context_menu(|ui| {
+                    for value in values.iter().take(6) {
+                        desk.asked.extend(shell::naming_item(
+                            ui,
+                            attribute,
+                            attribute.value_of(&value.value),
+                        ));
+                    }
+                });
             }
         });
     });
-}
-
-fn naming_items(ui: &mut Ui, desk: &mut Desk<'_>, attribute: &Attribute, values: &[Tally<String>]) {
-    for shown in values.iter().take(6) {
-        let value = attribute.value_of(&shown.value);
-        if ui.button(naming::item_label(attribute, value)).clicked() {
-            desk.ask(EditCommand::Name(attribute.name.clone(), value.to_owned()));
-        }
-    }
 }
 
 fn outcomes(ui: &mut Ui, desk: &mut Desk<'_>, summary: &Summary) {
@@ -255,7 +248,7 @@ fn outcomes(ui: &mut Ui, desk: &mut Desk<'_>, summary: &Summary) {
         let (label, share) = (outcome.value.map_or("end of the take".into(), name), outcome.share);
         let bar = widgets::wrapping_bar(ui, 3, &label, share as f32, &percent(share), Palette::of(ui).edge);
         if let Some(id) = outcome.value.filter(|_| bar.clicked()) {
-            desk.ask(ViewCommand::Reveal(Selection::of([Pick::situation(graph, id)])));
+            desk.ask(ViewCommand::Reveal(Selection::of(graph, [Pick::Situation(id)])));
         }
     });
 }
@@ -263,10 +256,9 @@ fn outcomes(ui: &mut Ui, desk: &mut Desk<'_>, summary: &Summary) {
 fn trainers(ui: &mut Ui, desk: &mut Desk<'_>, summary: &Summary) {
     more_rows(ui, "trainers", summary.trainers.len(), 4, |ui, at| {
         let trainer = &summary.trainers[at];
-        let number = desk.view.level.overlap.trainers.iter().position(|other| other.name == trainer.value);
-        let figures = format!("{} · {}", percent(trainer.share), words::count(trainer.count, "step"));
-        let colour = Palette::of(ui).category(number.unwrap_or(usize::MAX));
-        if widgets::bar(ui, &trainer.value, trainer.share as f32, &figures, colour).clicked() {
+        let figures = words::count(trainer.count, "step");
+        let colour = desk.colour_of(ui, &trainer.value);
+        if widgets::share_bar(ui, &trainer.value, trainer.share, &figures, colour).clicked() {
             narrow(desk, "trainer", &trainer.value);
         }
     });

@@ -1,27 +1,26 @@
 //! The menu bar, and the menu of a right click.
 
+use ac_core::picture::Focus;
 use ac_ui::{
-    document::Saving,
-    shell::{self, Opening, Shell, ShellCommand},
-    studio::Task,
+    shell::{self, Shell, ShellCommand},
     theme,
 };
 use egui::{MenuBar, Panel, Ui};
 
 use crate::{
-    command::{Command, EditCommand, FileCommand, Purpose, SHORTCUTS, Tab, ViewCommand},
+    command::{Command, EditCommand, Purpose, SHORTCUTS, Tab, ViewCommand},
     viewing::Viewing,
 };
 
 type Menu<'a> = shell::Menu<'a, Command>;
 
 pub(crate) fn menu_bar(ui: &mut Ui, shell: &Shell<Command>, viewing: &Viewing, asked: &mut Vec<Command>) {
-    let selected = !viewing.selection.steps().is_empty();
+    let selected = !viewing.selection.steps.is_empty();
     let (open, shows_graph) = (shell.document().is_some(), !shell.studio.is_open());
     Panel::top("menu").show(ui, |ui| {
         MenuBar::new().ui(ui, |ui| {
             ui.spacing_mut().button_padding.x = 6.0;
-            ui.menu_button("File", |ui| file(Menu::new(ui, SHORTCUTS, asked), shell));
+            ui.menu_button("File", |ui| Menu::new(ui, SHORTCUTS, asked).file(shell, file));
             ui.add_enabled_ui(shows_graph, |ui| {
                 ui.menu_button("Edit", |ui| edit(Menu::new(ui, SHORTCUTS, asked), shell, selected));
                 ui.menu_button("View", |ui| {
@@ -32,10 +31,7 @@ pub(crate) fn menu_bar(ui: &mut Ui, shell: &Shell<Command>, viewing: &Viewing, a
             ui.menu_button("Help", |ui| Menu::new(ui, SHORTCUTS, asked).keyed(true, [ShellCommand::Help]));
             ui.separator();
             let mut menu = Menu::new(ui, SHORTCUTS, asked);
-            menu.plain(open && shows_graph, "Attributes", ShellCommand::Studio(Task::Attributes));
-            let unsaved = shell.workspace.is_unsaved();
-            let label = if unsaved { "Save and open in game viewer" } else { "Open in game viewer" };
-            menu.plain(open, label, ShellCommand::OpenInOtherWindow);
+            menu.elsewhere(shell, "game viewer");
             menu.plain(open && shows_graph, "▶ Play it", Command::PlayIt);
         });
     });
@@ -50,27 +46,13 @@ pub(super) fn context_menu(ui: &mut Ui, selected: bool, asked: &mut Vec<Command>
     changes(&mut menu, selected);
 }
 
-fn file(mut menu: Menu, shell: &Shell<Command>) {
-    let open = shell.document().is_some();
-    menu.learning(open);
+fn file(menu: &mut Menu, open: bool) {
+    menu.keyed(open, [Command::Ask(Purpose::Merge)]);
+    menu.plain(open, "Apply an edits file…", Command::Ask(Purpose::ApplyEdits));
     menu.ui.separator();
-    menu.keyed(true, [FileCommand::Ask(Purpose::Open)]);
-    menu.recent(&shell.workspace.recent, |path| ShellCommand::open(path).into());
-    menu.plain(open, "Open profile…", FileCommand::Ask(Purpose::Profile));
-    menu.plain(true, "Open the boxing sample", ShellCommand::Open(Opening::Sample));
-    menu.ui.separator();
-    menu.saving(open);
-    menu.plain(open, "Ship…", ShellCommand::SaveAs(Saving::Shipped));
-    menu.ui.separator();
-    menu.keyed(open, [FileCommand::Ask(Purpose::Merge)]);
-    menu.plain(open, "Apply an edits file…", FileCommand::Ask(Purpose::ApplyEdits));
-    menu.saving_edits(shell.document());
-    menu.ui.separator();
-    menu.keyed(open, [FileCommand::Ask(Purpose::Export("png"))]);
-    menu.plain(open, "Export as SVG…", FileCommand::Ask(Purpose::Export("svg")));
-    menu.plain(open, "Export as DOT…", FileCommand::Ask(Purpose::Export("dot")));
-    menu.ui.separator();
-    menu.keyed(true, [ShellCommand::Quit]);
+    menu.keyed(open, [Command::Ask(Purpose::Export("png"))]);
+    menu.plain(open, "Export as SVG…", Command::Ask(Purpose::Export("svg")));
+    menu.plain(open, "Export as DOT…", Command::Ask(Purpose::Export("dot")));
 }
 
 fn edit(mut menu: Menu, shell: &Shell<Command>, selected: bool) {
@@ -95,7 +77,7 @@ fn changes(menu: &mut Menu, selected: bool) {
 
 fn view(mut menu: Menu, viewing: &Viewing, selected: bool) {
     let open = viewing.view().is_some();
-    menu.keyed(open, [ViewCommand::Frequent, ViewCommand::Overview]);
+    menu.keyed(open, [Focus::Frequent, Focus::Whole].map(ViewCommand::Focus));
     menu.keyed(selected, [ViewCommand::Expand, ViewCommand::OpenFiner]);
     menu.keyed(viewing.can_go_back(), [ViewCommand::Back]);
     menu.ui.separator();

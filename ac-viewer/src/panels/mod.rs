@@ -13,14 +13,19 @@ mod prune;
 mod sequences;
 mod sidebar;
 mod table;
+#[cfg(test)]
+mod tests;
 mod trainers;
 
-use ac_core::{Graph, explore::ActionSequence};
-use ac_ui::{document::Document, theme::Palette};
-use egui::{Button, CentralPanel, Frame, Panel, ScrollArea, Ui};
+use ac_core::{
+    Graph,
+    explore::{ActionSequence, Selection},
+};
+use ac_ui::{document::Document, shell, theme::Palette, widgets};
+use egui::{Button, CentralPanel, Color32, Frame, Panel, ScrollArea, Ui};
 
 use crate::{
-    command::{Command, Tab},
+    command::{Command, Tab, ViewCommand},
     view::{Settings, View},
     viewing::Viewing,
 };
@@ -53,6 +58,19 @@ impl<'a> Desk<'a> {
         self.view.level.labels.get(name)
     }
 
+    /// The colour of a trainer's bars.
+    fn colour_of(&self, ui: &Ui, trainer: &str) -> Color32 {
+        let number = self.view.level.overlap.trainers.iter().position(|other| other.name == trainer);
+        Palette::of(ui).category(number.unwrap_or(usize::MAX))
+    }
+
+    /// Selects what a selector finds, and brings it into the picture.
+    fn reveal(&mut self, selector: &str) {
+        self.ask(ViewCommand::Reveal(
+            Selection::search(self.graph().knowledge(), selector).unwrap_or_default(),
+        ));
+    }
+
     fn sequence(&self, sequence: &ActionSequence) -> String {
         sequence.actions.iter().map(|name| self.action(name)).collect::<Vec<_>>().join(" › ")
     }
@@ -63,7 +81,7 @@ impl<'a> Desk<'a> {
 
     /// A button that asks for `command`.
     fn button(&mut self, ui: &mut Ui, label: &str, help: &str, command: impl Into<Command>) {
-        if ui.button(label).on_hover_text(help).clicked() {
+        if widgets::button(ui, label, help) {
             self.ask(command);
         }
     }
@@ -113,7 +131,9 @@ impl Panels {
         asked: &mut Vec<Command>,
     ) {
         let Some(mut desk) = document.and_then(|document| Desk::new(document, viewing, asked)) else {
-            CentralPanel::default().show(ui, |ui| centre::empty(ui, busy, asked));
+            CentralPanel::default().show(ui, |ui| {
+                asked.extend(shell::welcome(ui, "No knowledge is open", busy, |_| {}).map(Command::Shell));
+            });
             return;
         };
         let margins = Frame::side_top_panel(ui.style()).inner_margin(egui::Margin::symmetric(10, 6));

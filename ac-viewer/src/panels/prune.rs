@@ -3,9 +3,8 @@
 use std::sync::Arc;
 
 use ac_core::{
-    Edit, Knowledge, LookAhead, NodesBy, Prune, Rare, Removal, Result, StepId,
-    explore::{Pick, Selection},
-    words,
+    Edit, Knowledge, LookAhead, NodesBy, Prune, Rare, Removal, Result, StepId, explore::Selection,
+    picture::Focus, words,
 };
 use ac_ui::{
     canvas::Mark,
@@ -18,7 +17,7 @@ use egui::{DragValue, Ui};
 use super::{Desk, more_rows, sidebar::level_box};
 use crate::{
     command::{EditCommand, ViewCommand},
-    view::{Focus, GroupBy},
+    view::GroupBy,
 };
 
 struct Preview {
@@ -73,7 +72,7 @@ impl Pruning {
             return generalize(ui, desk);
         };
         let knowledge = knowledge.clone();
-        let plan = move |prune: Prune| -> Result<Preview> {
+        let plan = move |prune: Prune, _: &_| -> Result<Preview> {
             let removal = knowledge.plan_prune(&prune)?;
             Ok(Preview { steps: removal.steps.as_slice().into(), removal, prune })
         };
@@ -83,7 +82,7 @@ impl Pruning {
                     (self.rare, self.matching.on, self.doomed.on) = (false, false, false);
                 }
             }
-            Some(Err(error)) => drop(ui.colored_label(Palette::of(ui).warning, error.to_string())),
+            Some(Err(error)) => widgets::warnings(ui, [error]),
             None => drop(ui.weak("Counting…")),
         }
     }
@@ -165,11 +164,11 @@ impl Preview {
         let (going, total) = (removal.steps.len(), desk.graph().knowledge().len());
         widgets::heading(ui, "What would go");
         let share = going as f64 / total.max(1) as f64;
-        widgets::bar(
+        widgets::share_bar(
             ui,
             &format!("{} of {}", words::thousands(going), words::count(total, "step")),
-            share as f32,
-            &percent(share),
+            share,
+            "",
             palette.danger,
         );
         for warning in &removal.warnings {
@@ -198,9 +197,8 @@ impl Preview {
                 let label = format!("{label}: {}", words::excerpt(&self.prune.to_string()));
                 desk.ask(EditCommand::Apply(label, vec![Edit::Prune(self.prune.clone())]));
             }
-            if ui.button("Bring into view").on_hover_text("Build the picture around what would go").clicked()
-            {
-                let doomed = Selection::of(Pick::pruned(desk.graph().knowledge(), &self.prune).ok());
+            if widgets::button(ui, "Bring into view", "Build the picture around what would go") {
+                let doomed = Selection::pruned(desk.graph().knowledge(), &self.prune);
                 desk.ask(ViewCommand::Focus(Focus::Around(doomed)));
             }
         });

@@ -1,11 +1,11 @@
 //! The commonest sequences of actions.
 
-use ac_core::{explore::ActionSequence, words};
+use ac_core::{explore::ActionSequence, picture::Focus, words};
 use ac_ui::{kit::Cached, theme::Palette, widgets};
 use egui::{Button, RichText, Ui, vec2};
 
 use super::Desk;
-use crate::{command::ViewCommand, view::Focus};
+use crate::command::ViewCommand;
 
 pub(super) struct Sequences {
     length: usize,
@@ -43,7 +43,7 @@ impl Sequences {
             );
         }
         let inputs = (self.length, desk.settings.hidden().to_vec(), settings.search.clone());
-        let work = move |(length, hidden, _): (usize, Vec<String>, _)| {
+        let work = move |(length, hidden, _): (usize, Vec<String>, _), _: &_| {
             Ok(ActionSequence::commonest(&knowledge, search.as_ref(), length, &hidden, 50))
         };
         let Some(Ok(found)) = self.found.get(ui.ctx(), desk.viewing.epoch, inputs, work) else { return };

@@ -1,6 +1,10 @@
 //! The panel on the left: which part of which graph to show, and how.
 
-use ac_core::{Graph, Profile, picture::is_finely_cut, words};
+use ac_core::{
+    Graph, Profile,
+    picture::{Focus, is_finely_cut},
+    words,
+};
 use ac_ui::widgets;
 use egui::{Button, ComboBox, Popup, PopupCloseBehavior, ScrollArea, Slider, Ui};
 
@@ -8,7 +12,7 @@ use super::Desk;
 use crate::{
     command::ViewCommand,
     placement::Arrangement,
-    view::{Colouring, Focus, GroupBy, Level, Settings},
+    view::{Colouring, GroupBy, Level, Settings},
 };
 
 const MOST_SITUATIONS: usize = 5000;
@@ -25,12 +29,9 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
     grouping(ui, &mut settings, desk.graph());
 
     widgets::heading(ui, "Show");
-    for (label, focus, command) in [
-        ("Most frequent", Focus::Frequent, ViewCommand::Frequent),
-        ("Whole level", Focus::Whole, ViewCommand::Overview),
-    ] {
+    for (label, focus) in [("Most frequent", Focus::Frequent), ("Whole level", Focus::Whole)] {
         if ui.radio(settings.focus == focus, label).clicked() {
-            desk.ask(command);
+            desk.ask(ViewCommand::Focus(focus));
         }
     }
     ui.add_enabled_ui(settings.focus != Focus::Whole, |ui| {

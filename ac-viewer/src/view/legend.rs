@@ -30,7 +30,7 @@ impl Legend {
                 let names = overlap.trainers.iter().map(|trainer| format!("only {}", trainer.name));
                 let many = overlap.trainers.len() > Palette::CATEGORIES;
                 let rest = if many { "several trainers, or another" } else { "several trainers" };
-                (names.collect(), rest, nodes.iter().map(|&node| overlap.owner(node)).collect())
+                (names.collect(), rest, nodes.iter().map(|node| overlap.owners[node.index()]).collect())
             }
             Colouring::Tag => {
                 let tags = widest_tags(graph);

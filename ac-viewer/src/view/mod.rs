@@ -1,6 +1,5 @@
 //! From knowledge and settings to a scene. Nothing here touches the window, so it runs on another thread.
 
-mod choice;
 mod keys;
 mod legend;
 mod settings;
@@ -11,12 +10,11 @@ use std::{
 };
 
 use ac_core::{
-    Graph, Grouping, Knowledge, Progress, Result, Selector, StepId,
-    explore::{Overlap, Pick, banned_steps},
-    picture::{ActionLabels, Coverage, Curve, Item, Layout, Part, Picture, first_limits},
+    Graph, Grouping, Knowledge, Progress, Result, Selector,
+    explore::{Overlap, Pick},
+    picture::{ActionLabels, Curve, Focus, Item, Layout, Part, Picture, first_limits},
 };
 use ac_ui::canvas::{Scene, Target, pos};
-use choice::Lit;
 use egui::Pos2;
 use keys::Keys;
 
@@ -24,7 +22,7 @@ use crate::placement;
 
 pub(crate) use keys::Key;
 pub(crate) use legend::Legend;
-pub(crate) use settings::{Colouring, Focus, GroupBy, Settings};
+pub(crate) use settings::{Colouring, GroupBy, Settings, refocused};
 
 /// Where the user has dragged nodes.
 pub(crate) type Pins = BTreeMap<Key, [f32; 2]>;
@@ -39,7 +37,6 @@ pub(crate) struct Level {
     /// Names in the profile that are near misses of the steps' own.
     pub(crate) misspellings: Vec<String>,
     keys: Keys,
-    banned: Vec<bool>,
 }
 
 impl Level {
@@ -47,13 +44,8 @@ impl Level {
         let graph = Graph::grouped(knowledge, grouping, search);
         let (overlap, keys) = rayon::join(|| Overlap::of(&graph), || Keys::new(&graph));
         let actions = knowledge.actions().into_iter().map(str::to_owned).collect();
-        let (labels, misspellings) = (ActionLabels::of(knowledge), knowledge.misspellings());
-        Self { overlap, actions, labels, misspellings, keys, banned: banned_steps(knowledge), graph }
-    }
-
-    /// How many of `steps` a ban or a reject filter forbids in their own situations.
-    pub(crate) fn banned_among(&self, steps: &[StepId]) -> usize {
-        steps.iter().filter(|step| self.banned.get(step.index()) == Some(&true)).count()
+        let (labels, misspellings) = (ActionLabels::new(knowledge, []), knowledge.misspellings());
+        Self { overlap, actions, labels, misspellings, keys, graph }
     }
 }
 
@@ -95,12 +87,10 @@ pub(crate) struct View {
     pub(crate) level: Arc<Level>,
     pub(crate) settings: Settings,
     pub(crate) part: Part,
-    pub(crate) coverage: Coverage,
     pub(crate) legend: Legend,
     pub(crate) plan: Arc<Plan>,
     /// The key of each node of the scene.
     pub(crate) keys: Vec<Key>,
-    pub(crate) lit: Lit,
     /// Whether it was laid out anew, so that the camera must be fitted to it.
     pub(crate) fresh: bool,
 }
@@ -121,9 +111,8 @@ impl Request {
             let limits = first_limits(graph);
             (settings.situations, settings.actions) = (limits.situations, limits.actions);
         }
-        let (part, lit, kept) = part(&level, &settings, &continuity);
-        let mut picture = Picture::new(graph, &part);
-        lit.number_arrows(graph, &mut picture);
+        let (part, kept) = part(&level, &settings, &continuity);
+        let picture = Picture::new(graph, &part);
         let keys: Vec<Key> = picture.nodes.iter().map(|node| level.keys.item(graph, node.item)).collect();
         let pinned: Vec<Option<Pos2>> = keys.iter().map(|key| pins.get(key).map(Pos2::from)).collect();
         let steady = match &continuity {
@@ -143,20 +132,18 @@ impl Request {
         for (look, pin) in scene.looks.iter_mut().zip(&pinned) {
             look.pinned = pin.is_some();
         }
-        let coverage = part.coverage(graph);
-        let mut view =
-            View { level, settings, part, coverage, legend: Legend::default(), plan, keys, lit, fresh };
+        let mut view = View { level, settings, part, legend: Legend::default(), plan, keys, fresh };
         view.colour(&mut scene);
         Ok((view, scene))
     }
 }
 
-/// The part to show, its lit steps, and whether it is what is left of the plan's.
-fn part(level: &Level, settings: &Settings, continuity: &Continuity) -> (Part, Lit, bool) {
+/// The part to show, and whether it is what is left of the plan's.
+fn part(level: &Level, settings: &Settings, continuity: &Continuity) -> (Part, bool) {
     let (graph, limits) = (&level.graph, settings.limits());
     match continuity {
         Continuity::Expanded(_, part, items) => {
-            return (choice::expanded(graph, part, items, &limits), Lit::default(), false);
+            return (part.clone().expanded(graph, items, &limits), false);
         }
         Continuity::Steady(plan)
             if graph.knowledge().len() <= plan.steps && !matches!(settings.focus, Focus::Sequence(..)) =>
@@ -168,13 +155,12 @@ fn part(level: &Level, settings: &Settings, continuity: &Continuity) -> (Part, L
             let nodes: Vec<_> = nodes.filter(|&node| planned(level.keys.action_node(graph, node))).collect();
             if !nodes.is_empty() {
                 let outcomes = if settings.focus == Focus::Whole { usize::MAX } else { limits.outcomes };
-                return (Part::of(graph, situations, nodes).with_outcomes(outcomes), Lit::default(), true);
+                return (Part::of(graph, situations, nodes, outcomes), true);
             }
         }
         _ => {}
     }
-    let (part, lit) = choice::choose(graph, settings);
-    (part, lit, false)
+    (Part::new(graph, &settings.focus, &limits), false)
 }
 
 impl Plan {
@@ -215,29 +201,26 @@ impl View {
 
     /// Gives the scene's action nodes their colours.
     pub(crate) fn colour(&mut self, scene: &mut Scene) {
-        self.legend = Legend::new(&self.level, self.settings.colouring, self.part.action_nodes());
-        let looks = scene.looks.iter_mut().skip(self.part.situations().len());
+        self.legend = Legend::new(&self.level, self.settings.colouring, &self.part.action_nodes);
+        let looks = scene.looks.iter_mut().skip(self.part.situations.len());
         for (look, &category) in looks.zip(&self.legend.categories) {
             look.category = category;
         }
     }
+}
 
-    /// What pointing at `target` picks.
-    pub(crate) fn pick(&self, scene: &Scene, target: Target) -> Option<Pick> {
-        let (graph, item) = (self.graph(), |node: usize| scene.picture.nodes[node].item);
-        let (from, to) = match target {
-            Target::Node(node) => (None, item(node)),
-            Target::Edge(edge) => {
-                (Some(item(scene.picture.edges[edge].from)), item(scene.picture.edges[edge].to))
-            }
-            _ => return None,
-        };
-        match (from, to) {
-            (_, Item::Action(node)) => Some(Pick::action_node(graph, node)),
-            (Some(Item::Action(node)), Item::Situation(id)) => Some(Pick::transition(graph, node, Some(id))),
-            (Some(Item::Action(node)), Item::End) => Some(Pick::transition(graph, node, None)),
-            (_, Item::Situation(id)) => Some(Pick::situation(graph, id)),
-            (_, Item::End) => None,
-        }
+/// What pointing at `target` picks.
+pub(crate) fn pick(scene: &Scene, target: Target) -> Option<Pick> {
+    let Picture { nodes, edges, .. } = &scene.picture;
+    let (from, to) = match target {
+        Target::Node(node) => (None, nodes[node].item),
+        Target::Edge(edge) => (Some(nodes[edges[edge].from].item), nodes[edges[edge].to].item),
+    };
+    match (from, to) {
+        (_, Item::Action(node)) => Some(Pick::Action(node)),
+        (Some(Item::Action(node)), Item::Situation(id)) => Some(Pick::Transition(node, Some(id))),
+        (Some(Item::Action(node)), Item::End) => Some(Pick::Transition(node, None)),
+        (_, Item::Situation(id)) => Some(Pick::Situation(id)),
+        (_, Item::End) => None,
     }
 }

@@ -2,8 +2,8 @@
 
 use ac_core::{
     Grouping, Knowledge, Profile, Selector,
-    explore::{ActionSequence, Selection},
-    picture::{Limits, first_grouping, joined_grouping},
+    explore::Selection,
+    picture::{Focus, Limits, first_grouping, joined_grouping},
 };
 use serde::{Deserialize, Serialize};
 
@@ -49,29 +49,13 @@ pub(crate) enum Colouring {
     Trainer,
 }
 
-/// Which part of the graph is shown.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) enum Focus {
-    #[default]
-    Frequent,
-    /// These steps, and what leads to and from them.
-    Around(Selection),
-    /// Only the finer nodes of these steps.
-    Inside(Selection),
-    /// One of its paths, counted from the commonest.
-    Sequence(ActionSequence, usize),
-    Whole,
-}
-
-impl Focus {
-    /// The same focus in other knowledge. If its steps are gone, the most frequent behaviour.
-    pub(crate) fn found_in(&self, knowledge: &Knowledge) -> Self {
-        let again = |old: &Selection| Some(old.found_in(knowledge)).filter(|found| !found.steps().is_empty());
-        match self {
-            Self::Around(selection) => again(selection).map_or(Self::Frequent, Self::Around),
-            Self::Inside(selection) => again(selection).map_or(Self::Frequent, Self::Inside),
-            other => other.clone(),
-        }
+/// The same focus in other knowledge. If its steps are gone, the most frequent behaviour.
+pub(crate) fn refocused(focus: &Focus, knowledge: &Knowledge) -> Focus {
+    let again = |old: &Selection| Some(old.found_in(knowledge)).filter(|found| !found.steps.is_empty());
+    match focus {
+        Focus::Around(selection) => again(selection).map_or(Focus::Frequent, Focus::Around),
+        Focus::Inside(selection) => again(selection).map_or(Focus::Frequent, Focus::Inside),
+        other => other.clone(),
     }
 }
 
@@ -155,10 +139,7 @@ impl Settings {
     }
 
     pub(crate) fn limits(&self) -> Limits {
-        let mut limits = Limits::default();
-        (limits.situations, limits.actions, limits.hidden) =
-            (self.situations, self.actions, self.hidden().to_vec());
-        limits.most_steps = self.grouping == GroupBy::Best;
-        limits
+        let (hidden, most_steps) = (self.hidden().to_vec(), self.grouping == GroupBy::Best);
+        Limits { situations: self.situations, actions: self.actions, hidden, most_steps, ..Limits::default() }
     }
 }

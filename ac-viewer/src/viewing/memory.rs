@@ -8,49 +8,34 @@ use serde::{Deserialize, Serialize};
 use crate::view::{Pins, Settings};
 
 #[derive(Default, Serialize, Deserialize)]
-pub(super) struct Memory {
-    settings: Option<Settings>,
-    pins: Pins,
-    /// Its name in the store.
+pub(crate) struct Memory {
+    pub(super) settings: Option<Settings>,
+    pub(super) pins: Pins,
+    /// Whether those have changed since it was last saved.
     #[serde(skip)]
-    name: String,
+    pub(super) changed: bool,
+    /// Its store, and its name there.
     #[serde(skip)]
-    changed: bool,
+    place: Option<(Store, String)>,
 }
 
 impl Memory {
     /// Of the file at `path`, or else of the sample.
     pub(super) fn load(store: &Store, path: Option<&Path>) -> Self {
         let name = path.map_or("view-sample".into(), name_of);
-        Self { name: name.clone(), ..store.load(&name) }
+        Self { place: Some((store.clone(), name.clone())), ..store.load(&name) }
     }
 
     /// Carries it over to a file saved under another name.
-    pub(super) fn move_to(&mut self, path: &Path) {
-        (self.name, self.changed) = (name_of(path), true);
+    pub(crate) fn move_to(&mut self, store: &Store, path: &Path) {
+        (self.place, self.changed) = (Some((store.clone(), name_of(path))), true);
+        self.save();
     }
 
-    pub(super) fn save(&mut self, store: &Store) {
-        if std::mem::take(&mut self.changed) {
-            store.save(&self.name, self);
+    pub(super) fn save(&mut self) {
+        if let (true, Some((store, name))) = (std::mem::take(&mut self.changed), &self.place) {
+            store.save(name, self);
         }
-    }
-
-    pub(super) fn settings(&self) -> Option<&Settings> {
-        self.settings.as_ref()
-    }
-
-    pub(super) fn set_settings(&mut self, settings: &Settings) {
-        (self.settings, self.changed) = (Some(settings.clone()), true);
-    }
-
-    pub(super) fn pins(&self) -> &Pins {
-        &self.pins
-    }
-
-    pub(super) fn pins_mut(&mut self) -> &mut Pins {
-        self.changed = true;
-        &mut self.pins
     }
 }
 

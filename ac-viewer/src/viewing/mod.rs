@@ -8,11 +8,11 @@ use std::{path::Path, sync::Arc};
 use ac_core::{
     Grouping, Knowledge, Profile, Result, SituationId, StepId,
     explore::{Selection, Summary},
-    picture::Item,
+    picture::{Focus, Item},
     words,
 };
 use ac_ui::{
-    canvas::{Canvas, Emphasis, Event, Mark, Scene, Target, mark_steps},
+    canvas::{Canvas, Event, Mark, Scene, Target, mark_steps},
     kit::{Job, Store},
 };
 use egui::Context;
@@ -21,13 +21,13 @@ use narrowing::Wide;
 
 use crate::{
     command::ViewCommand,
-    view::{Continuity, Focus, GroupBy, Request, Settings, View},
+    view::{Continuity, GroupBy, Request, Settings, View, pick, refocused},
 };
 
+#[derive(Default)]
 pub(crate) struct Viewing {
     ctx: Context,
-    store: Store,
-    memory: Memory,
+    pub(crate) memory: Memory,
     /// The knowledge and settings that the next view is to show.
     wanted: Option<(Knowledge, Settings)>,
     view: Option<View>,
@@ -36,6 +36,8 @@ pub(crate) struct Viewing {
     job: Option<Job<(View, Scene)>>,
     /// Counts the graphs shown. The ids of steps and nodes hold only within one epoch.
     pub(crate) epoch: u64,
+    /// The epoch in which the knowledge on show was first shown.
+    pub(crate) edition: u64,
     pub(crate) canvas: Canvas,
     /// Its steps are those of the view's knowledge.
     pub(crate) selection: Selection,
@@ -51,27 +53,6 @@ pub(crate) struct Viewing {
 }
 
 impl Viewing {
-    pub(crate) fn new(ctx: &Context, store: &Store) -> Self {
-        Self {
-            ctx: ctx.clone(),
-            store: store.clone(),
-            memory: Memory::default(),
-            wanted: None,
-            view: None,
-            outdated: false,
-            job: None,
-            epoch: 0,
-            canvas: Canvas::default(),
-            selection: Selection::default(),
-            summary: Summary::default(),
-            incoming: None,
-            doomed: None,
-            earlier: Vec::new(),
-            wide: None,
-            pointed: None,
-        }
-    }
-
     pub(crate) fn view(&self) -> Option<&View> {
         self.view.as_ref()
     }
@@ -90,24 +71,19 @@ impl Viewing {
     }
 
     /// Starts on another file, as it was last seen.
-    pub(crate) fn open(&mut self, knowledge: &Knowledge, path: Option<&Path>) {
-        let memory = Memory::load(&self.store, path);
+    pub(crate) fn open(&mut self, ctx: &Context, store: &Store, knowledge: &Knowledge, path: Option<&Path>) {
+        let memory = Memory::load(store, path);
         let wanted =
-            Some((knowledge.clone(), memory.settings().cloned().unwrap_or_else(|| Settings::new(knowledge))));
-        *self = Self { memory, wanted, epoch: self.epoch + 1, ..Self::new(&self.ctx, &self.store) };
+            Some((knowledge.clone(), memory.settings.clone().unwrap_or_else(|| Settings::new(knowledge))));
+        *self = Self { ctx: ctx.clone(), memory, wanted, epoch: self.epoch + 1, ..Self::default() };
         self.request(Continuity::Afresh);
-    }
-
-    pub(crate) fn remember_as(&mut self, path: &Path) {
-        self.memory.move_to(path);
-        self.memory.save(&self.store);
     }
 
     /// Shows the knowledge as it is after a change, with the nodes where they were.
     pub(crate) fn follow(&mut self, changed: &Knowledge) {
         let Some((knowledge, settings)) = &mut self.wanted else { return };
         (*knowledge, self.outdated) = (changed.clone(), true);
-        settings.focus = settings.focus.found_in(changed);
+        settings.focus = refocused(&settings.focus, changed);
         self.incoming = self.incoming.take().map(|selection| selection.found_in(changed));
         let search = settings.selector(changed.profile());
         let finds_any = search.is_some_and(|search| changed.steps().any(|step| search.selects(step)));
@@ -131,7 +107,7 @@ impl Viewing {
         let Some((knowledge, settings)) = self.wanted.clone() else { return };
         let level = self.view.as_ref().filter(|_| !self.outdated).map(|view| Arc::clone(&view.level));
         let request =
-            Request { knowledge, settings, pins: self.memory.pins().clone(), continuity, grouping, level };
+            Request { knowledge, settings, pins: self.memory.pins.clone(), continuity, grouping, level };
         self.job = Some(Job::spawn(&self.ctx, |progress| request.build(progress)));
     }
 
@@ -153,7 +129,7 @@ impl Viewing {
     pub(crate) fn collect(&mut self) -> Result<()> {
         // Saving waits for the end of a drag, which changes the settings in every frame.
         if !self.ctx.input(|input| input.pointer.any_down()) {
-            self.memory.save(&self.store);
+            self.memory.save();
         }
         let Some((view, scene)) = Job::take(&mut self.job).transpose()? else { return Ok(()) };
         self.canvas.set_scene(scene);
@@ -167,6 +143,9 @@ impl Viewing {
         }
         if earlier.is_none_or(|earlier| !Arc::ptr_eq(&earlier.level, &view.level)) {
             (self.epoch, self.doomed, self.pointed) = (self.epoch + 1, None, None);
+        }
+        if self.outdated {
+            self.edition = self.epoch;
         }
         if let Some((_, wanted)) = &mut self.wanted {
             (wanted.situations, wanted.actions) = (view.settings.situations, view.settings.actions);
@@ -183,7 +162,7 @@ impl Viewing {
 
     fn select(&mut self, selection: Selection) {
         self.summary =
-            self.view.as_ref().map(|view| Summary::of(view.graph(), selection.steps())).unwrap_or_default();
+            self.view.as_ref().map(|view| Summary::of(view.graph(), &selection.steps)).unwrap_or_default();
         self.selection = selection;
         self.mark();
     }
@@ -198,28 +177,26 @@ impl Viewing {
 
     fn mark(&mut self) {
         // A search selects everything on show, and marking all of it would tell the user nothing.
-        let selected = if self.is_search_selected() { &[] } else { self.selection.steps() };
+        let selected = if self.is_search_selected() { &[] } else { &self.selection.steps[..] };
         let Some(view) = &self.view else { return };
         let (scene, graph) = (self.canvas.scene_mut(), view.graph());
-        let rest = if view.lit.steps.is_empty() { Mark::Plain } else { Mark::Faded };
+        let rest = if view.part.path.is_empty() { Mark::Plain } else { Mark::Faded };
         scene.looks.iter_mut().for_each(|look| look.mark = Mark::Plain);
         scene.edge_marks.fill(rest);
-        mark_steps(scene, graph, &view.lit.steps, Emphasis::Lit);
+        mark_steps(scene, graph, &view.part.path, Mark::Lit);
         match &self.doomed {
-            Some(doomed) => mark_steps(scene, graph, doomed, Emphasis::Doomed),
-            None => mark_steps(scene, graph, selected, Emphasis::Selected),
+            Some(doomed) => mark_steps(scene, graph, doomed, Mark::Doomed),
+            None => mark_steps(scene, graph, selected, Mark::Selected),
         }
     }
 
     /// A short name for the selection, for the history.
     pub(crate) fn describe_selection(&self) -> String {
-        let steps = words::count(self.selection.steps().len(), "step");
+        let steps = words::count(self.selection.steps.len(), "step");
         let Some(view) = &self.view else { return steps };
-        match (self.selection.picks(), &self.summary.actions[..]) {
-            ([pick], _) if pick.description().len() <= 50 => {
-                format!("{} ({steps})", pick.named_description(view.graph().knowledge().profile()))
-            }
-            (_, [only]) => format!("{} ({steps})", view.level.labels.get(&only.tally.value)),
+        match (self.selection.description(view.graph().knowledge().profile()), &self.summary.actions[..]) {
+            (Some(text), _) if text.len() <= 50 => format!("{text} ({steps})"),
+            (_, [only]) => format!("{} ({steps})", view.level.labels.get(&only.value)),
             _ => steps,
         }
     }
@@ -235,27 +212,25 @@ impl Viewing {
                 self.set(Settings { focus: settings.focus, search: settings.search, ..*new })
             }
             ViewCommand::Focus(focus) => {
-                let focus = if stale { focus.found_in(&knowledge) } else { focus };
+                let focus = if stale { refocused(&focus, &knowledge) } else { focus };
                 if let Focus::Around(selection) = &focus {
                     self.make_room_for(selection);
                 }
                 self.go(settings.grouping, focus);
             }
-            ViewCommand::Frequent => self.go(settings.grouping, Focus::Frequent),
-            ViewCommand::Overview => self.go(settings.grouping, Focus::Whole),
             ViewCommand::Narrow(search) => self.narrow(search),
             ViewCommand::Widen if settings.search.is_none() => {}
             ViewCommand::Widen => {
                 self.incoming = Some(Selection::default());
                 self.widen();
             }
-            ViewCommand::Deselect if self.is_search_selected() || self.selection.picks().is_empty() => {
+            ViewCommand::Deselect if self.is_search_selected() || self.selection == Selection::default() => {
                 return self.run(ViewCommand::Widen, epoch);
             }
             ViewCommand::Deselect => self.select(Selection::default()),
             ViewCommand::SelectAll => self.select_nodes(0..self.canvas.scene().looks.len(), true),
             ViewCommand::Reveal(selection) => self.reveal(current(selection), settings),
-            ViewCommand::Expand | ViewCommand::OpenFiner if self.selection.steps().is_empty() => {
+            ViewCommand::Expand | ViewCommand::OpenFiner if self.selection.steps.is_empty() => {
                 return Some("Select a node first.");
             }
             ViewCommand::Expand => self.expand(&self.selected_nodes()),
@@ -269,12 +244,13 @@ impl Viewing {
                 let (grouping, focus) = self.earlier.pop()?;
                 self.wanted = Some((
                     knowledge.clone(),
-                    Settings { grouping, focus: focus.found_in(&knowledge), ..settings },
+                    Settings { grouping, focus: refocused(&focus, &knowledge), ..settings },
                 ));
                 self.request(Continuity::Afresh);
             }
             ViewCommand::Unpin => {
-                self.memory.pins_mut().clear();
+                self.memory.pins.clear();
+                self.memory.changed = true;
                 self.request(Continuity::Afresh);
             }
             ViewCommand::Arrange => self.request(Continuity::Afresh),
@@ -286,7 +262,7 @@ impl Viewing {
     }
 
     fn set(&mut self, mut new: Settings) {
-        let has_selection = !self.selection.steps().is_empty() && !self.is_search_selected();
+        let has_selection = !self.selection.steps.is_empty() && !self.is_search_selected();
         let Some((knowledge, settings)) = &mut self.wanted else { return };
         let only_colours = Settings { colouring: new.colouring, ..settings.clone() } == new;
         if new.grouping != settings.grouping && new.focus != Focus::Whole && has_selection {
@@ -295,7 +271,7 @@ impl Viewing {
             new.focus = Focus::Around(selection);
         }
         *settings = new.clone();
-        self.memory.set_settings(&new);
+        (self.memory.settings, self.memory.changed) = (Some(new.clone()), true);
         match &mut self.view {
             Some(view) if only_colours && self.job.is_none() => {
                 view.settings = new;
@@ -325,10 +301,10 @@ impl Viewing {
     /// Selects steps of the wanted knowledge. The picture changes only if it lacks most of them.
     fn reveal(&mut self, selection: Selection, settings: Settings) {
         if let Some(view) = self.view.as_ref().filter(|_| self.job.is_none() && !self.outdated) {
-            let shown: std::collections::HashSet<_> = view.part.action_nodes().iter().copied().collect();
-            let steps = selection.steps().iter().filter(|&&step| view.graph().contains(step));
+            let shown: std::collections::HashSet<_> = view.part.action_nodes.iter().copied().collect();
+            let steps = selection.steps.iter().filter(|&&step| view.graph().contains(step));
             let hits = steps.filter(|&&step| shown.contains(&view.graph().node_of(step)));
-            if hits.count() * 2 >= selection.steps().len() {
+            if hits.count() * 2 >= selection.steps.len() {
                 self.select(selection);
                 return self.canvas.reveal(self.selected_nodes());
             }
@@ -355,8 +331,8 @@ impl Viewing {
         let (Some(view), scene) = (&self.view, self.canvas.scene()) else { return };
         let wanted =
             |&node: &usize| !actions_only || matches!(scene.picture.nodes[node].item, Item::Action(_));
-        let picks = nodes.into_iter().filter(wanted).filter_map(|node| view.pick(scene, Target::Node(node)));
-        self.select(Selection::of(picks));
+        let picks = nodes.into_iter().filter(wanted).filter_map(|node| pick(scene, Target::Node(node)));
+        self.select(Selection::of(view.graph(), picks));
     }
 
     /// Acts on what the user did on the canvas. With `adding`, a click adds to the selection.
@@ -370,9 +346,9 @@ impl Viewing {
         }
         match event {
             Event::RightClicked(Target::Node(node)) if scene.looks[node].mark == Mark::Selected => {}
-            Event::Clicked(Some(target)) | Event::RightClicked(target) => match view.pick(scene, target) {
-                Some(pick) if adding => self.select(self.selection.toggled(pick)),
-                pick => self.select(Selection::of(pick)),
+            Event::Clicked(Some(target)) | Event::RightClicked(target) => match pick(scene, target) {
+                Some(pick) if adding => self.select(self.selection.toggled(view.graph(), pick)),
+                pick => self.select(Selection::of(view.graph(), pick)),
             },
             Event::Clicked(None) if adding => {}
             Event::Clicked(None) => self.select(Selection::default()),
@@ -384,12 +360,12 @@ impl Viewing {
             }
             Event::Moved(nodes) => {
                 let scene = self.canvas.scene_mut();
+                self.memory.changed = true;
                 for node in nodes {
-                    self.memory.pins_mut().insert(view.keys[node], scene.rect(node).center().into());
+                    self.memory.pins.insert(view.keys[node], scene.rect(node).center().into());
                     scene.looks[node].pinned = true;
                 }
             }
-            _ => {}
         }
     }
 }

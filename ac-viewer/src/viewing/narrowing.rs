@@ -2,13 +2,10 @@
 
 use std::sync::Arc;
 
-use ac_core::{
-    Grouping, Profile,
-    explore::{Pick, Selection},
-};
+use ac_core::{Grouping, Profile, explore::Selection, picture::Focus};
 
 use super::{Viewing, cut_alike};
-use crate::view::{Continuity, Focus, Plan, Settings};
+use crate::view::{Continuity, Plan, Settings, refocused};
 
 /// The picture from before a search, which comes back when the search ends.
 pub(super) struct Wide {
@@ -22,7 +19,7 @@ impl Viewing {
     /// Shows only what a selector finds in the wanted knowledge, and selects it.
     pub(super) fn narrow(&mut self, search: String) {
         let Some((knowledge, settings)) = &mut self.wanted else { return };
-        let Ok(found) = Pick::search(knowledge, &search) else { return };
+        let Ok(found) = Selection::search(knowledge, &search) else { return };
         if let Some(view) = self.view.as_ref().filter(|view| view.settings.search.is_none()) {
             self.wide = Some(Wide {
                 settings: view.settings.clone(),
@@ -34,7 +31,7 @@ impl Viewing {
         settings.search = Some(search);
         settings.focus = Focus::Frequent;
         self.earlier.clear();
-        self.incoming = Some(Selection::of([found]));
+        self.incoming = Some(found);
         self.request(Continuity::Afresh);
     }
 
@@ -49,7 +46,7 @@ impl Viewing {
                 && cut_alike(&wide.profile, knowledge.profile())
         };
         let Some(wide) = self.wide.take().filter(still_fits) else { return self.request(Continuity::Afresh) };
-        settings.focus = wide.settings.focus.found_in(knowledge);
+        settings.focus = refocused(&wide.settings.focus, knowledge);
         (settings.situations, settings.actions) = (wide.settings.situations, wide.settings.actions);
         self.request_grouped(Continuity::Steady(wide.plan), Some(wide.grouping));
     }
@@ -58,8 +55,7 @@ impl Viewing {
     pub(super) fn make_room_for(&mut self, selection: &Selection) {
         let Some((knowledge, settings)) = &mut self.wanted else { return };
         let Some(search) = settings.selector(knowledge.profile()) else { return };
-        if selection.steps().iter().filter_map(|&step| knowledge.step(step)).any(|step| !search.selects(step))
-        {
+        if selection.steps.iter().filter_map(|&step| knowledge.step(step)).any(|step| !search.selects(step)) {
             (settings.search, self.wide) = (None, None);
         }
     }
@@ -67,6 +63,6 @@ impl Viewing {
     /// Whether the selection is just what the search found.
     pub(crate) fn is_search_selected(&self) -> bool {
         let search = self.settings().and_then(|settings| settings.search.as_deref());
-        matches!(self.selection.picks(), [pick] if Some(pick.description()) == search)
+        search.is_some() && self.selection.text.as_deref() == search
     }
 }

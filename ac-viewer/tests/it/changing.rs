@@ -1,5 +1,5 @@
 use ac_core::{Edit, Knowledge};
-use ac_viewer::canvas::Mark;
+use ac_ui::canvas::Mark;
 use egui::{Key, Modifiers, vec2};
 use egui_kittest::kittest::Queryable;
 

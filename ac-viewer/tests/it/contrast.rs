@@ -1,7 +1,7 @@
 //! The Contrast page.
 
 use ac_core::Knowledge;
-use ac_viewer::canvas::Mark;
+use ac_ui::canvas::Mark;
 
 use crate::support::{Folder, PROFILE, learn};
 

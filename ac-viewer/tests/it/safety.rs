@@ -90,7 +90,7 @@ fn unsaved_edits_can_be_applied_to_a_retrained_file() {
     let mut window = folder.open("alice.ac");
     window.remove("action = jab");
     Knowledge::merge(&[alice(), bob()], None).unwrap().knowledge.save(folder.path("alice.ac")).unwrap();
-    window.until(|window| window.says("Something else has changed alice.ac"));
+    window.until(|window| window.says("alice.ac has changed on disk"));
     window.settle();
     window.click("Reload and keep my edits");
     assert_eq!((window.knowledge().len(), count(window.knowledge(), "action = jab")), (10, 0));

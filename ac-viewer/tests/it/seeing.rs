@@ -1,7 +1,7 @@
 use std::collections::HashSet;
 
 use ac_core::{Edit, picture::Item};
-use ac_viewer::{Neighbourhood, canvas::Mark};
+use ac_ui::canvas::{Mark, Neighbourhood};
 use egui::{Key, Modifiers, pos2, vec2};
 use egui_kittest::{Harness, kittest::Queryable};
 
@@ -190,7 +190,8 @@ fn knowledge_without_steps_opens() {
 fn the_neighbourhood_lights_the_chain_and_selects_the_choice() {
     let knowledge = alice();
     let steps: Vec<_> = knowledge.steps().map(|step| step.id()).collect();
-    let show = |ui: &mut egui::Ui, widget: &mut Neighbourhood| _ = widget.show(ui, 0, steps[1], &steps[..1]);
+    let show =
+        |ui: &mut egui::Ui, widget: &mut Neighbourhood| _ = widget.show(ui, Some(0), steps[1], &steps[..1]);
     let mut harness = Harness::new_ui_state(show, Neighbourhood::new(&knowledge));
     while harness.state().scene().looks.is_empty() {
         harness.step();

@@ -6,8 +6,9 @@ use std::{
 };
 
 use ac_core::{Columns, Knowledge, Learner, Profile, Row, Selector};
+use ac_ui::canvas::Mark;
 use ac_ui::kit::Store;
-use ac_viewer::{Viewer, canvas::Mark};
+use ac_viewer::Viewer;
 use egui::{Event, Key, Modifiers, PointerButton, Pos2, accesskit::Role};
 use egui_kittest::{Harness, kittest::Queryable};
 use tempfile::TempDir;

@@ -2,6 +2,7 @@
 
 use ac_core::words;
 use ac_samples::boxing::{Boxer, Driver, game::Side};
+use ac_samples::common::Contestant;
 use ac_ui::{theme::Palette, widgets};
 use egui::{Button, RichText, Ui, vec2};
 
@@ -63,18 +64,10 @@ fn your_agent(ui: &mut Ui, game: &Game, commands: &mut Vec<Command>) {
                 commands.push(Command::Choose(Opponent::Yours));
             }
             ui.horizontal(|ui| {
-                if ui
-                    .button("Watch it box")
-                    .on_hover_text("It takes your place against this opponent")
-                    .clicked()
-                {
+                if widgets::button(ui, "Watch it box", "It takes your place against this opponent") {
                     commands.push(Command::WatchYourAgent);
                 }
-                if ui
-                    .button("Start afresh")
-                    .on_hover_text("The old agent is kept under another name")
-                    .clicked()
-                {
+                if widgets::button(ui, "Start afresh", "The old agent is kept under another name") {
                     commands.push(Command::StartAfresh);
                 }
             });

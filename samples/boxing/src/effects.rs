@@ -84,7 +84,6 @@ impl Effects {
             Event::Stagger(side) => (side, "STAGGERED".into(), GOLD),
             Event::Ropes(side) => (side, "ropes!".into(), CHALK),
             Event::Clinch(side) => (side, "clinch".into(), CHALK),
-            _ => return,
         };
         // Two in quick succession would be printed over each other.
         self.shouts.retain(|shout| shout.about != about || shout.age > 16.0);

@@ -7,8 +7,9 @@ use ac_samples::boxing::{
     self, Adaptation, Boxer, Fight,
     game::{Action, Bout, FRAME_RATE, Side},
 };
+use ac_samples::common::Contestant;
 use ac_ui::{
-    kit::{self, FileDialog, Notices, Reply},
+    kit::{self, FileDialog, Notices},
     theme,
 };
 use egui::{Context, Key, Modifiers, Theme, Ui, ViewportCommand};
@@ -327,11 +328,8 @@ impl Game {
         if ctx.input_mut(|input| input.consume_key(Modifiers::COMMAND, Key::Q)) {
             ctx.send_viewport_cmd(ViewportCommand::Close);
         }
-        if let Some(reply) = self.dialog.as_mut().map(|dialog| dialog.show(ctx)) {
-            self.dialog.take_if(|_| !matches!(reply, Reply::Pending));
-            if let Reply::Given(path) = reply {
-                commands.push(Command::Open(path));
-            }
+        if self.dialog.is_some() {
+            commands.extend(FileDialog::take(&mut self.dialog, ctx).pop().map(Command::Open));
             return commands;
         }
         let pressed = |key| ctx.input(|input| input.key_pressed(key));
@@ -371,8 +369,8 @@ impl eframe::App for Game {
             theme::cover(&ctx, self.names());
             ctx.request_repaint();
         }
-        self.gym.troubles().into_iter().for_each(|trouble| self.notices.error(trouble));
-        self.gym.warnings().into_iter().for_each(|warning| self.notices.warn(warning));
+        self.gym.troubles.drain(..).for_each(|trouble| self.notices.error(trouble));
+        self.notices.warn_all(self.gym.warnings.drain(..));
         // Over the ring, a message would hide the boxers or the button that starts the bout.
         self.notices.show(&ctx, corner);
     }

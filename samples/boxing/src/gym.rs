@@ -18,8 +18,10 @@ pub(crate) struct Gym {
     /// Bouts that the knowledge file does not hold yet.
     unsaved: Vec<Knowledge>,
     bout: Option<Recording>,
-    troubles: Vec<Error>,
-    warnings: Vec<String>,
+    /// The failures that the window has yet to show.
+    pub(crate) troubles: Vec<Error>,
+    /// The same for what adding bouts to the knowledge has warned of.
+    pub(crate) warnings: Vec<String>,
 }
 
 struct Recording {
@@ -64,16 +66,6 @@ impl Gym {
     /// Frames recorded in the bout under way.
     pub(crate) fn frames(&self) -> u32 {
         self.bout.as_ref().map_or(0, |bout| bout.frames)
-    }
-
-    /// The failures since this was last called.
-    pub(crate) fn troubles(&mut self) -> Vec<Error> {
-        std::mem::take(&mut self.troubles)
-    }
-
-    /// What adding bouts to the knowledge has warned of since the last call.
-    pub(crate) fn warnings(&mut self) -> Vec<String> {
-        std::mem::take(&mut self.warnings)
     }
 
     /// Records one frame. The first of a bout begins a new file.

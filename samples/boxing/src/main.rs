@@ -7,7 +7,7 @@ mod commands;
 use std::{io, path::PathBuf, process::ExitCode};
 
 use ac_boxing::Game;
-use ac_samples::boxing::Boxer;
+use ac_samples::{boxing::Boxer, common::Contestant};
 use ac_ui::kit::{self, terminal};
 use clap::Parser;
 

@@ -14,7 +14,7 @@ use ac_samples::soccer::{
 
 /// Records into a new file. If the team is one of agents, `knowledge` is its file.
 pub(crate) fn record(pairing: &Pairing, knowledge: &Path, minutes: f64, output: &Path) -> Result<()> {
-    let mut watcher = match pairing.team() {
+    let mut watcher = match pairing.own {
         Team::Agents { .. } => Some(Watcher::new(knowledge, &soccer::columns())?),
         _ => None,
     };

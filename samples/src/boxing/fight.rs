@@ -7,7 +7,7 @@ use ac_core::{Recorder, Result, Row};
 use super::{
     Boxer, Driver,
     boxers::Corner,
-    game::{Action, Bout, Side},
+    game::{Action, Bout, BoutResult, Side},
     sensor::Sensor,
 };
 use crate::common::dice::Dice;
@@ -97,6 +97,22 @@ impl Fight {
             }
         }
         Ok(())
+    }
+
+    /// Plays for `minutes`, bout after bout, and calls `each` after every frame.
+    pub(super) fn play_for(&mut self, minutes: f64, mut each: impl FnMut(&Self) -> Result<()>) -> Result<()> {
+        (0..super::frames_in(minutes)?).try_for_each(|_| self.advance().and_then(|()| each(self)))
+    }
+
+    /// The same, to the end of a bout.
+    pub(super) fn finish(&mut self, mut each: impl FnMut(&Self) -> Result<()>) -> Result<BoutResult> {
+        loop {
+            self.advance()?;
+            each(self)?;
+            if let Some(result) = self.bout.result() {
+                return Ok(result);
+            }
+        }
     }
 
     /// Whether anybody reads this boxer's rows. Filling one takes longer than playing the frame.

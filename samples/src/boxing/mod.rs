@@ -24,14 +24,21 @@ use ac_core::Profile;
 pub use boxers::{Adaptation, Boxer, Driver, Thought};
 pub use fight::Fight;
 pub use pairing::{Pairing, Tally, Times, frames_in};
-pub use sample::{Sample, sample, sample_knowledge, sample_recording, sample_training};
+pub use sample::{sample, sample_knowledge, sample_recording, sample_training};
 pub use sensor::columns;
 pub use trial::Ring;
 
 pub use crate::common::Decisions;
 use crate::common::Sport;
 
-const BOXING: Sport = Sport { name: "boxing", verb: "box", contestant: "boxer", columns, has_action };
+const BOXING: Sport = Sport {
+    name: "boxing",
+    verb: "box",
+    contestant: ["boxer", "BOXER"],
+    usual_minutes: "15",
+    columns,
+    has_action,
+};
 
 fn has_action(name: &str) -> bool {
     game::Action::named(name).is_some()

@@ -10,115 +10,71 @@ use super::{
     BOXING, Boxer, Decisions, Fight, columns,
     game::{BoutResult, Side, Verdict},
 };
-use crate::common::dice::Dice;
+use crate::common::{self, Contestant, dice::Dice};
 
 /// Who fights whom. The same pairing always gives the same fight.
-#[derive(Clone, Debug)]
-pub struct Pairing {
-    boxer: Boxer,
-    opponent: Boxer,
-    seed: u64,
-}
+pub type Pairing = common::Pairing<Boxer>;
 
 impl Pairing {
-    /// `boxer` against [`Boxer::Builtin`].
-    pub fn new(boxer: Boxer, seed: u64) -> Self {
-        Self { boxer, opponent: Boxer::Builtin, seed }
-    }
-
-    /// The same boxer against another opponent.
-    #[must_use]
-    pub fn against(self, opponent: Boxer) -> Self {
-        Self { opponent, ..self }
-    }
-
     /// Plays for `minutes`, bout after bout, and hands `each` the boxer's row for every frame.
     pub fn stream(&self, minutes: f64, mut each: impl FnMut(&Row) -> Result<()>) -> Result<()> {
-        self.play_for(minutes, |fight| each(fight.row()))
+        self.fight()?.play_for(minutes, |fight| each(fight.row()))
     }
 
     /// Writes those rows as CSV. An agent's recording also marks its choices, their levels and its seed.
     pub fn record(&self, minutes: f64, out: impl Write) -> Result<()> {
         let mut recorder = Recorder::new(out, &columns())?;
-        self.play_for(minutes, |fight| fight.record(Side::Blue, &mut recorder))?;
+        self.fight()?.play_for(minutes, |fight| fight.record(Side::Blue, &mut recorder))?;
         recorder.flush()
     }
 
     /// Records one bout, to its end.
     pub fn record_bout(&self, out: impl Write) -> Result<BoutResult> {
         let mut recorder = Recorder::new(out, &columns())?;
-        let mut fight = Fight::new(&self.boxer, &self.opponent, self.seed)?;
-        let result = finish(&mut fight, |fight| fight.record(Side::Blue, &mut recorder))?;
+        let result = self.fight()?.finish(|fight| fight.record(Side::Blue, &mut recorder))?;
         recorder.flush().map(|()| result)
-    }
-
-    /// The boxer's name, which is the trainer's in what [`Self::learn`] gives.
-    pub fn trainer(&self) -> &str {
-        self.boxer.name()
-    }
-
-    /// The recording's name in what [`Self::learn`] gives.
-    pub fn recording_name(&self) -> String {
-        format!("{}-{}.csv", self.trainer(), self.seed)
     }
 
     /// Learns from the boxer's rows, with no file between.
     pub fn learn(&self, minutes: f64, profile: &Profile) -> Result<Knowledge> {
-        let mut learner = Learner::new(profile, &columns(), &self.recording_name(), Some(self.trainer()))?;
+        let mut learner = Learner::new(profile, &columns(), &self.recording_name(), Some(self.own.name()))?;
         self.stream(minutes, |row| learner.push(row))?;
         Ok(learner.finish()?.knowledge)
     }
 
     /// Plays `matches` separate matches, on all cores.
-    pub fn matches(&self, matches: usize) -> Result<Tally> {
+    pub fn matches(&self, matches: u32) -> Result<Tally> {
         let (bouts, each): (Vec<_>, Vec<_>) =
             (0..matches).into_par_iter().map(|number| self.play_match(number)).collect::<Result<_>>()?;
-        let mut decisions = Decisions::default();
-        each.iter().flatten().for_each(|more| decisions.add(more));
+        let decisions = Decisions::sum(each).unwrap_or_default();
         let count = |verdict| bouts.iter().filter(|bout| bout.verdict == verdict).count();
         let [wins, losses, draws] = [Verdict::Win, Verdict::Loss, Verdict::Draw].map(count);
         Ok(Tally { wins, losses, draws, bouts, decisions })
     }
 
     /// Records the first `matches` of [`Self::matches`], each as a take.
-    pub fn record_matches(&self, matches: usize, out: impl Write) -> Result<()> {
+    pub fn record_matches(&self, matches: u32, out: impl Write) -> Result<()> {
         let mut recorder = Recorder::new(out, &columns())?;
         for number in 0..matches {
-            let mut fight = self.match_fight(number)?.numbered(number as u32 + 1);
-            finish(&mut fight, |fight| fight.record(Side::Blue, &mut recorder))?;
+            let mut fight = self.match_fight(number)?.numbered(number + 1);
+            fight.finish(|fight| fight.record(Side::Blue, &mut recorder))?;
         }
         recorder.flush()
     }
 
     /// One of [`Self::matches`], and where the boxer's answers came from if it is an agent.
-    pub(super) fn play_match(&self, number: usize) -> Result<(BoutResult, Option<Decisions>)> {
+    pub(super) fn play_match(&self, number: u32) -> Result<(BoutResult, Option<Decisions>)> {
         let mut fight = self.match_fight(number)?.unrecorded();
-        let result = finish(&mut fight, |_| Ok(()))?;
+        let result = fight.finish(|_| Ok(()))?;
         Ok((result, fight.driver(Side::Blue).map(|driver| driver.decisions().clone())))
     }
 
-    fn match_fight(&self, number: usize) -> Result<Fight> {
-        Fight::new(&self.boxer, &self.opponent, Dice::derive(!self.seed, number as u64))
+    fn match_fight(&self, number: u32) -> Result<Fight> {
+        Fight::new(&self.own, &self.opponent, Dice::derive(!self.seed, number.into()))
     }
 
-    fn play_for(&self, minutes: f64, mut each: impl FnMut(&Fight) -> Result<()>) -> Result<()> {
-        let mut fight = Fight::new(&self.boxer, &self.opponent, self.seed)?;
-        for _ in 0..frames_in(minutes)? {
-            fight.advance()?;
-            each(&fight)?;
-        }
-        Ok(())
-    }
-}
-
-/// Plays to the end of a bout.
-fn finish(fight: &mut Fight, mut each: impl FnMut(&Fight) -> Result<()>) -> Result<BoutResult> {
-    loop {
-        fight.advance()?;
-        each(fight)?;
-        if let Some(result) = fight.bout().result() {
-            return Ok(result);
-        }
+    fn fight(&self) -> Result<Fight> {
+        Fight::new(&self.own, &self.opponent, self.seed)
     }
 }
 
@@ -129,7 +85,6 @@ pub fn frames_in(minutes: f64) -> Result<u32> {
 
 /// How a boxer did over several matches.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Tally {
     /// Matches in which the opponent was knocked out.
     pub wins: usize,
@@ -145,7 +100,6 @@ pub struct Tally {
 
 /// How long some matches lasted, in seconds.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
-#[non_exhaustive]
 pub struct Times {
     /// The shortest match.
     pub shortest: f64,
@@ -190,6 +144,24 @@ impl Serialize for Tally {
         fields.serialize_field("decisions", &(self.decisions.total() > 0).then_some(&self.decisions))?;
         fields.serialize_field("matches", &matches.collect::<Vec<_>>())?;
         fields.end()
+    }
+}
+
+impl std::fmt::Display for Tally {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let lines = [
+            ("wins", self.wins, Verdict::Win),
+            ("losses", self.losses, Verdict::Loss),
+            ("draws", self.draws, Verdict::Draw),
+        ];
+        for (name, count, verdict) in lines {
+            write!(f, "{name:6} {count:4}")?;
+            if let Some(Times { shortest, median, longest }) = self.times(verdict) {
+                write!(f, "   median {median:.0} s, from {shortest:.0} to {longest:.0}")?;
+            }
+            writeln!(f)?;
+        }
+        writeln!(f, "score  {:+.1}, the mean lead in health at the end, out of 100", self.score())
     }
 }
 

@@ -8,18 +8,6 @@ use super::{Boxer, Pairing, profile};
 const TRAINING_MINUTES: f64 = 15.0;
 const SEED: u64 = 1;
 
-/// Knowledge, and a recording of its agent.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Sample {
-    /// What [`sample_knowledge`] gives.
-    pub knowledge: Knowledge,
-    /// That knowledge's agent in one match against `builtin`, as CSV.
-    pub recording: Vec<u8>,
-    /// A file name for the recording.
-    pub recording_name: &'static str,
-}
-
 /// The pairings from which [`sample_knowledge`] is learned, and the minutes for which each is recorded.
 pub fn sample_training() -> ([Pairing; 3], f64) {
     (Boxer::TRAINERS.map(|trainer| Pairing::new(trainer, SEED)), TRAINING_MINUTES)
@@ -43,8 +31,8 @@ pub fn sample_recording(knowledge: &Knowledge, origin: &Origin) -> Option<Log> {
 }
 
 /// The sample knowledge, and a match that its agent fought.
-pub fn sample() -> Result<Sample> {
+pub fn sample() -> Result<(Knowledge, Log)> {
     let (knowledge, mut recording) = (sample_knowledge()?, Vec::new());
     Pairing::new(Boxer::agent(&knowledge), SEED + 1).record_bout(&mut recording)?;
-    Ok(Sample { knowledge, recording, recording_name: "agent-match.csv" })
+    Ok((knowledge, Log::memory("agent-match.csv", recording)))
 }

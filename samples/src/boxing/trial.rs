@@ -11,7 +11,6 @@ use super::{BOXING, Boxer, Pairing};
 
 /// A run is one match against `builtin`, as `ac-boxing match --matches 1` plays it, and has the same score.
 #[derive(Clone, Copy, Debug, Default)]
-#[non_exhaustive]
 pub struct Ring;
 
 impl Ring {

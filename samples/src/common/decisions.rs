@@ -4,7 +4,6 @@ use ac_core::{LevelNumber, Profile};
 
 /// How often each confidence level answered.
 #[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize)]
-#[non_exhaustive]
 pub struct Decisions {
     /// From level 1.
     pub by_level: Vec<u64>,
@@ -34,12 +33,14 @@ impl Decisions {
         }
     }
 
-    pub(crate) fn add(&mut self, other: &Self) {
-        self.make_room_for(other.by_level.len());
-        for (sum, count) in self.by_level.iter_mut().zip(&other.by_level) {
-            *sum += count;
-        }
-        self.no_answer += other.no_answer;
+    /// All of those that there are, unless there is none.
+    pub(crate) fn sum(each: Vec<Option<Self>>) -> Option<Self> {
+        each.into_iter().flatten().reduce(|mut all, other| {
+            all.make_room_for(other.by_level.len());
+            all.by_level.iter_mut().zip(other.by_level).for_each(|(sum, count)| *sum += count);
+            all.no_answer += other.no_answer;
+            all
+        })
     }
 
     fn make_room_for(&mut self, levels: usize) {

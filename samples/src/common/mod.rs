@@ -1,13 +1,14 @@
 //! What the sample games share, because it is not about their sport.
 
+pub mod commands;
 mod decisions;
 pub(crate) mod dice;
 pub mod output;
-
-use std::path::Path;
+mod pairing;
 
 use ac_core::{Columns, Error, ErrorKind, Knowledge, Result, words};
 pub use decisions::Decisions;
+pub use pairing::{Contestant, Pairing};
 
 /// Every sample game has this many frames a second.
 const FRAME_RATE: f64 = 60.0;
@@ -15,15 +16,48 @@ const FRAME_RATE: f64 = 60.0;
 const MOST_MINUTES: f64 = 7.0 * 24.0 * 60.0;
 
 /// A sample game, as its messages and its agents' files know it.
-pub(crate) struct Sport {
+pub struct Sport {
     /// "boxing". Its program is `ac-` and this.
     pub(crate) name: &'static str,
     /// "box"
     pub(crate) verb: &'static str,
-    /// "boxer"
-    pub(crate) contestant: &'static str,
+    /// "boxer", which is an option's name too, and "BOXER" for that option's value.
+    pub(crate) contestant: [&'static str; 2],
+    /// How long a recording is, unless the user says.
+    pub(crate) usual_minutes: &'static str,
     pub(crate) columns: fn() -> Columns,
     pub(crate) has_action: fn(&str) -> bool,
+}
+
+/// The size of an experiment.
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
+pub struct Settings {
+    /// Decides all of its play.
+    pub seed: u64,
+    /// How long each trainer is recorded.
+    pub minutes: f64,
+    /// Matches against `builtin` for each line of results.
+    pub matches: u32,
+}
+
+/// One of the two who play.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Side {
+    /// The one who is recorded or measured.
+    Blue,
+    /// The opponent.
+    Red,
+}
+
+impl Side {
+    /// Both, in the order in which arrays hold them.
+    pub const BOTH: [Self; 2] = [Self::Blue, Self::Red];
+
+    /// The other one.
+    #[must_use]
+    pub fn other(self) -> Self {
+        Self::BOTH[1 - self as usize]
+    }
 }
 
 impl Sport {
@@ -36,23 +70,6 @@ impl Sport {
         let cause =
             format!("cannot {verb} for {minutes} minutes: give more than 0, and at most {MOST_MINUTES}");
         Err(Error::new(ErrorKind::Argument, cause))
-    }
-
-    /// Loads the knowledge that a user gave in place of one of the game's own `names`.
-    pub(crate) fn load<'a>(
-        &self,
-        path: &Path,
-        names: impl Iterator<Item = &'a str> + Clone,
-    ) -> Result<Knowledge> {
-        if path.extension().is_none() && !path.exists() {
-            let text = path.to_string_lossy();
-            let (given, hint) = (words::excerpt(&text), words::hint(&text, names));
-            let cause = format!("`{given}` is neither a {} nor a knowledge file{hint}", self.contestant);
-            return Err(Error::new(ErrorKind::Argument, cause));
-        }
-        let knowledge = Knowledge::load(path)?;
-        self.check(&knowledge).map_err(|error| error.in_file(path))?;
-        Ok(knowledge)
     }
 
     /// Fails unless the knowledge reads this game's columns, and holds only this game's actions.

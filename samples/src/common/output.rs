@@ -29,7 +29,7 @@ fn has_extension(path: &Path, extension: &str) -> bool {
 }
 
 /// Prints what `record` writes. If `out` fails, the error is its own.
-pub fn print(record: impl Fn(&mut dyn Write) -> Result<()>, out: &mut impl Write) -> io::Result<()> {
+pub(super) fn print(record: impl Fn(&mut dyn Write) -> Result<()>, out: &mut impl Write) -> io::Result<()> {
     let mut watched = Watched { out, failure: None };
     let outcome = record(&mut watched);
     match watched.failure {
@@ -41,7 +41,8 @@ pub fn print(record: impl Fn(&mut dyn Write) -> Result<()>, out: &mut impl Write
 /// Saves what `record` writes, which must be the same every time.
 ///
 /// A recording may be a person's play, which nothing brings back, so only `force` replaces one.
-pub fn save(record: impl Fn(&mut dyn Write) -> Result<()>, path: &Path, force: bool) -> Result<()> {
+pub(super) fn save(record: impl Fn(&mut dyn Write) -> Result<()>, path: &Path, force: bool) -> Result<()> {
+    protect(path, "csv")?;
     if !force && path.is_file() && !loses_nothing(&record, path) {
         let cause = format!(
             "{}: it holds another recording, so it was left alone; choose another name, or replace it with --force",

@@ -6,33 +6,10 @@ use ac_core::Result;
 use serde::Serialize;
 
 use super::{Likeness, Pairing, Tally, Team, profile};
-
-/// The size of an experiment.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct Settings {
-    /// Decides every match. The training is what [`Pairing::record`] gives for it.
-    pub seed: u64,
-    /// How long each trainer is recorded.
-    pub minutes: f64,
-    /// Matches against `builtin` for each line of results.
-    pub matches: u32,
-}
-
-impl Settings {
-    /// Settings of this size.
-    pub fn new(seed: u64, minutes: f64, matches: u32) -> Self {
-        Self { seed, minutes, matches }
-    }
-
-    fn test(&self, team: Team) -> Result<Tally> {
-        Pairing::new(team, self.seed).matches(self.matches)
-    }
-}
+use crate::common::{Contestant, Settings};
 
 /// All that an experiment found. It displays as tables.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub struct Report {
     /// What was asked for.
     pub settings: Settings,
@@ -46,7 +23,6 @@ pub struct Report {
 
 /// A scripted trainer, and the team learned from it.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub struct Pupil {
     /// The trainer's name.
     pub name: String,
@@ -69,22 +45,22 @@ pub fn run(settings: Settings) -> Result<Report> {
 
 /// The same for teams that were learned in another way. `pupil_of` gives each trainer's.
 pub fn run_with(settings: Settings, pupil_of: impl Fn(&Team) -> Result<Team>) -> Result<Report> {
+    let test = |team| Pairing::new(team, settings.seed).matches(settings.matches);
     let teams: Vec<Team> = Team::TRAINERS.iter().map(pupil_of).collect::<Result<_>>()?;
-    let trainers: Vec<Tally> =
-        Team::TRAINERS.into_iter().map(|team| settings.test(team)).collect::<Result<_>>()?;
-    let random = settings.test(Team::Random)?;
+    let trainers: Vec<Tally> = Team::TRAINERS.into_iter().map(test).collect::<Result<_>>()?;
+    let random = test(Team::Random)?;
     let mut pupils = Vec::new();
     for ((model, trainer), team) in Team::TRAINERS.iter().zip(&trainers).zip(teams) {
-        let agents = settings.test(team)?;
+        let agents = test(team)?;
         pupils.push(Pupil {
             name: model.name().to_owned(),
             trainer: trainer.clone(),
-            skill: (agents.score() - random.score()) / (trainer.score() - random.score()),
-            likeness: trainers.iter().map(|other| agents.manner().likeness(other.manner())).collect(),
+            skill: (agents.score - random.score) / (trainer.score - random.score),
+            likeness: trainers.iter().map(|other| agents.manner.likeness(&other.manner)).collect(),
             agents,
         });
     }
-    Ok(Report { settings, random, chasing: settings.test(Team::Chasing)?, pupils })
+    Ok(Report { settings, random, chasing: test(Team::Chasing)?, pupils })
 }
 
 impl fmt::Display for Report {
@@ -126,16 +102,10 @@ impl Report {
 }
 
 fn write_result(f: &mut fmt::Formatter<'_>, name: &str, tally: &Tally, skill: Option<f64>) -> fmt::Result {
-    let [ours, theirs] = tally.goals();
-    let error = tally.error().map_or(String::new(), |error| format!("± {error:.2}"));
-    write!(
-        f,
-        "{name:18}{:5}{:6}{:6}  {ours:4.1} - {theirs:4.1}",
-        tally.wins(),
-        tally.draws(),
-        tally.losses()
-    )?;
-    write!(f, "{:+9.2} {error:6}{:9.1} m", tally.score(), tally.manner().mean_pass())?;
+    let [ours, theirs] = [tally.goals_for, tally.goals_against];
+    let error = tally.error.map_or(String::new(), |error| format!("± {error:.2}"));
+    write!(f, "{name:18}{:5}{:6}{:6}  {ours:4.1} - {theirs:4.1}", tally.wins, tally.draws, tally.losses)?;
+    write!(f, "{:+9.2} {error:6}{:9.1} m", tally.score, tally.mean_pass)?;
     match skill {
         Some(skill) => writeln!(f, "{skill:7.2}"),
         None => writeln!(f),

@@ -24,7 +24,6 @@ pub struct Manner {
 
 /// How alike two manners are.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct Likeness {
     /// The cosine of the counts of successive action pairs. 1 is the same.
     pub action_pairs: f64,

@@ -5,7 +5,7 @@
 //!
 //! let knowledge = Pairing::new(Team::Direct, 1).learn(3.0, &soccer::profile())?;
 //! let tally = Pairing::new(Team::agents(&knowledge), 2).against(Team::Random).matches(1)?;
-//! assert_eq!(tally.wins(), 1);
+//! assert_eq!(tally.wins, 1);
 //! # Ok::<(), ac_core::Error>(())
 //! ```
 
@@ -31,7 +31,14 @@ pub use teams::Team;
 
 use crate::common::Sport;
 
-const SOCCER: Sport = Sport { name: "soccer", verb: "play", contestant: "team", columns, has_action };
+const SOCCER: Sport = Sport {
+    name: "soccer",
+    verb: "play",
+    contestant: ["team", "TEAM"],
+    usual_minutes: "30",
+    columns,
+    has_action,
+};
 
 fn has_action(name: &str) -> bool {
     game::Action::named(name).is_some()

@@ -1,40 +1,19 @@
 //! A team, an opponent and a seed: recording them, learning from them, and counting their goals.
 
-use std::io::Write;
+use std::{io::Write, sync::Mutex};
 
 use ac_core::{Index, Knowledge, Learner, Profile, Recorder, Result};
 use rayon::prelude::*;
 
 use super::game::MATCH_TICKS;
-use super::manner::Scout;
+use super::manner::{Manner, Scout};
 use super::{Fixture, SOCCER, Tally, Team, columns, ticks_in};
-use crate::common::dice::Dice;
+use crate::common::{self, Contestant, Decisions, dice::Dice};
 
 /// Who plays whom. The same pairing always gives the same matches.
-#[derive(Clone, Debug)]
-pub struct Pairing {
-    team: Team,
-    opponent: Team,
-    seed: u64,
-}
+pub type Pairing = common::Pairing<Team>;
 
 impl Pairing {
-    /// `team` against [`Team::Builtin`].
-    pub fn new(team: Team, seed: u64) -> Self {
-        Self { team, opponent: Team::Builtin, seed }
-    }
-
-    /// The same team against another opponent.
-    #[must_use]
-    pub fn against(self, opponent: Team) -> Self {
-        Self { opponent, ..self }
-    }
-
-    /// The team that is recorded or measured.
-    pub fn team(&self) -> &Team {
-        &self.team
-    }
-
     /// Plays for `minutes`, match after match, and writes a row for each of the team's outfield players at each tick.
     pub fn record(&self, minutes: f64, out: impl Write) -> Result<()> {
         self.write(self.seed, ticks_in(minutes)?.into(), out)
@@ -47,9 +26,7 @@ impl Pairing {
 
     /// Learns from the rows that [`Self::record`] would write, with no file between. The team is the trainer.
     pub fn learn(&self, minutes: f64, profile: &Profile) -> Result<Knowledge> {
-        let trainer = self.team.name();
-        let mut learner =
-            Learner::new(profile, &columns(), &format!("{trainer}-{}.csv", self.seed), Some(trainer))?;
+        let mut learner = Learner::new(profile, &columns(), &self.recording_name(), Some(self.own.name()))?;
         self.play(self.seed, ticks_in(minutes)?.into(), |fixture| {
             fixture.rows().into_iter().try_for_each(|row| learner.push(row))
         })?;
@@ -58,8 +35,16 @@ impl Pairing {
 
     /// Plays `matches` matches, on all cores. None of them is one that [`Self::record`] or [`Self::learn`] plays.
     pub fn matches(&self, matches: u32) -> Result<Tally> {
-        let each = (1..=matches).into_par_iter().map(|number| self.play_match(number));
-        each.try_reduce(Tally::default, |earlier, later| Ok(earlier.followed_by(later)))
+        // A manner is too large to keep for each match.
+        let manner = Mutex::new(Manner::default());
+        let play = |number| {
+            let (fixture, seen) = self.play_match(number)?;
+            manner.lock().expect("adding cannot panic").add(&seen);
+            Ok((fixture.game().pitch().goals, fixture.decisions().cloned()))
+        };
+        let (goals, each): (Vec<_>, Vec<_>) =
+            (1..=matches).into_par_iter().map(play).collect::<Result<_>>()?;
+        Ok(Tally::new(goals, Decisions::sum(each), manner.into_inner().expect("adding cannot panic")))
     }
 
     /// The matches that [`Self::record`] plays, to be played tick by tick.
@@ -76,17 +61,17 @@ impl Pairing {
     }
 
     fn fixture(&self, seed: u64, number: u32) -> Result<Fixture> {
-        Fixture::new(&self.team, &self.opponent, Dice::derive(seed, number.into()), number)
+        Fixture::new(&self.own, &self.opponent, Dice::derive(seed, number.into()), number)
     }
 
-    fn play_match(&self, number: u32) -> Result<Tally> {
+    fn play_match(&self, number: u32) -> Result<(Fixture, Manner)> {
         let mut fixture = self.fixture(self.test_seed(), number)?.unrecorded();
         let mut scout = Scout::default();
         while !fixture.game().is_over() {
             fixture.advance()?;
             scout.watch(&fixture);
         }
-        Ok(Tally::of(&fixture, scout.finish()))
+        Ok((fixture, scout.finish()))
     }
 
     fn write(&self, seed: u64, ticks: u64, out: impl Write) -> Result<()> {
@@ -126,7 +111,7 @@ impl Season {
     /// Has a team of agents play from other knowledge, from the next tick on. A scripted team stays as it is.
     pub fn set_knowledge(&mut self, new: &Index) -> Result<()> {
         SOCCER.check(new.knowledge())?;
-        if let Team::Agents { index, .. } = &mut self.pairing.team {
+        if let Team::Agents { index, .. } = &mut self.pairing.own {
             *index = new.clone();
             self.fixture.set_knowledge(new);
         }

@@ -6,6 +6,7 @@ use ac_samples::boxing::{
     self, Adaptation, Boxer, Fight, Pairing,
     game::{Action, Side, Verdict},
 };
+use ac_samples::common::Contestant;
 
 fn learned(trainer: Boxer, minutes: f64) -> Knowledge {
     Pairing::new(trainer, 1).learn(minutes, &boxing::profile()).unwrap()
@@ -101,7 +102,7 @@ fn another_games_knowledge_is_refused_by_name() {
 fn learning_a_recording_gives_the_same_bytes_as_learning_in_memory() {
     let (pairing, profile) = (Pairing::new(Boxer::Average, 1), boxing::profile());
     let log = Log::memory(pairing.recording_name(), recording(&pairing).into_bytes());
-    let read = import::learn(&[log], &profile, Some(pairing.trainer()), &Progress::default()).unwrap();
+    let read = import::learn(&[log], &profile, Some(pairing.own.name()), &Progress::default()).unwrap();
     assert_eq!(read.knowledge.to_bytes(), pairing.learn(0.5, &profile).unwrap().to_bytes());
 }
 

@@ -35,7 +35,7 @@ fn five_settings_fall_from_winning_to_losing_and_keep_the_trainers_style() {
         let trainers = Boxer::TRAINERS.map(|trainer| style(trainer, seed + 2));
         for (setting, results) in SETTINGS.into_iter().zip(&mut all) {
             let boxer = agent(&knowledge, setting);
-            let tally = Pairing::new(boxer.clone(), seed + 3).matches(MATCHES).unwrap();
+            let tally = Pairing::new(boxer.clone(), seed + 3).matches(MATCHES as u32).unwrap();
             results.wins += tally.wins;
             for bout in &tally.bouts {
                 results.margin += bout.totals[0].damage - bout.totals[1].damage;

@@ -3,7 +3,7 @@ use ac_samples::boxing::experiment::{self, Minute, Settings};
 #[test]
 #[ignore = "needs half a minute"]
 fn agents_keep_their_trainers_styles_and_adapt() {
-    let report = experiment::run(Settings::new(1, 15.0, 60)).unwrap();
+    let report = experiment::run(Settings { seed: 1, minutes: 15.0, matches: 60 }).unwrap();
     for pupil in &report.pupils {
         let nearest = pupil.similarity.iter().max_by(|a, b| a.1.total_cmp(&b.1)).unwrap();
         assert_eq!(nearest.0, pupil.name);

@@ -1,4 +1,8 @@
-use ac_core::{Near, Profile, Search, stage::Stage};
+use ac_core::{
+    Near, Profile, Search,
+    import::{Log, Table},
+    stage::Stage,
+};
 use ac_samples::boxing::{
     self, Boxer, Pairing,
     game::{Action, Side},
@@ -74,12 +78,13 @@ fn the_sample_holds_the_three_trainers() {
 
 #[test]
 fn the_stage_reads_the_games_columns() {
-    let stage = Stage::of(&boxing::profile()).unwrap().unwrap().bind(&boxing::columns()).unwrap();
-    let check = |row: &ac_core::Row| {
-        assert_eq!(stage.places(row).flatten().count(), 2);
-        Ok(())
-    };
-    Pairing::new(Boxer::Weak, 1).stream(0.01, check).unwrap();
+    let (profile, mut bytes) = (boxing::profile(), Vec::new());
+    Pairing::new(Boxer::Weak, 1).record(0.01, &mut bytes).unwrap();
+    let table = Table::read(&Log::memory("weak.csv", bytes), &profile.recording().form).unwrap();
+    let stage = Stage::new(&profile, &table).unwrap().unwrap();
+    for row in 0..table.len() {
+        assert_eq!(stage.scene(&table, row, false).figures.len(), 2);
+    }
 }
 
 #[test]

@@ -106,21 +106,21 @@ fn matches_have_every_kind_of_event() {
 #[test]
 fn neither_end_has_the_advantage_and_chasing_the_ball_loses() {
     let even = tally(Team::Builtin, 20);
-    assert!(even.score().abs() < 3.0 * even.error().unwrap(), "{}", even.score());
-    assert!(tally(Team::Chasing, 6).score() < -5.0);
+    assert!(even.score.abs() < 3.0 * even.error.unwrap(), "{}", even.score);
+    assert!(tally(Team::Chasing, 6).score < -5.0);
 }
 
 #[test]
 fn learned_teams_play_about_as_well_as_their_trainers_and_in_their_manner() {
     let trainers = Team::TRAINERS.map(|team| tally(team, 8));
-    let random = tally(Team::Random, 8).score();
+    let random = tally(Team::Random, 8).score;
     let (mut gained, mut possible) = (0.0, 0.0);
     for (own, knowledge) in LEARNED.iter().enumerate() {
         let agents = tally(Team::agents(knowledge), 2);
-        assert_eq!(agents.decisions().unwrap().no_answer, 0);
-        gained += agents.score() - random;
-        possible += trainers[own].score() - random;
-        let likeness = trainers.each_ref().map(|trainer| agents.manner().likeness(trainer.manner()));
+        assert_eq!(agents.decisions.as_ref().unwrap().no_answer, 0);
+        gained += agents.score - random;
+        possible += trainers[own].score - random;
+        let likeness = trainers.each_ref().map(|trainer| agents.manner.likeness(&trainer.manner));
         for other in (0..3).filter(|&other| other != own) {
             assert!(likeness[own].places > likeness[other].places, "{likeness:?}");
         }

@@ -6,33 +6,26 @@ use crate::model::selector::Selector;
 
 const OPERATOR_MARKS: [char; 4] = ['=', '!', '<', '>'];
 
-/// One way to go on with a selector.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Completion {
-    /// The field, operator or value that is offered.
-    pub word: String,
-    /// The whole selector with that word in place.
-    pub text: String,
-}
+/// A field, operator or value that is offered, and the whole selector with it in place.
+type Completion = (String, String);
 
-impl Completion {
-    /// What could come at the end of `text`, best first. In a `filter`, `now.` fields are offered too.
-    pub fn all(text: &str, knowledge: &Knowledge, filter: bool) -> Vec<Self> {
-        let term = terms(text).last().copied().unwrap_or_default();
-        let marks = || unquoted(term).filter(|(_, letter)| OPERATOR_MARKS.contains(letter));
-        let Some((operator, _)) = marks().next() else {
-            return fields(text, term.trim_start(), knowledge, filter);
-        };
-        let breaks = unquoted(term).filter(|&(_, letter)| letter == ',').chain(marks());
-        let typed = term[breaks.map(|(at, _)| at + 1).max().unwrap_or(0)..].trim_start();
-        let values = values(term[..operator].trim(), knowledge);
-        let done = typed.ends_with(' ') && Selector::parse_filter(text, knowledge.profile()).is_ok();
-        let mut found = offer(text, typed, values, "");
-        if done && found.is_empty() {
-            found.push(Self { word: "and".into(), text: format!("{text}and ") });
-        }
-        found
+/// The words that could come at the end of `text`, best first, each with the whole selector that it gives. In a
+/// `filter`, `now.` fields are offered too.
+pub fn complete_selector(text: &str, knowledge: &Knowledge, filter: bool) -> Vec<Completion> {
+    let term = terms(text).last().copied().unwrap_or_default();
+    let marks = || unquoted(term).filter(|(_, letter)| OPERATOR_MARKS.contains(letter));
+    let Some((operator, _)) = marks().next() else {
+        return fields(text, term.trim_start(), knowledge, filter);
+    };
+    let breaks = unquoted(term).filter(|&(_, letter)| letter == ',').chain(marks());
+    let typed = term[breaks.map(|(at, _)| at + 1).max().unwrap_or(0)..].trim_start();
+    let values = values(term[..operator].trim(), knowledge);
+    let done = typed.ends_with(' ') && Selector::parse_filter(text, knowledge.profile()).is_ok();
+    let mut found = offer(text, typed, values, "");
+    if done && found.is_empty() {
+        found.push(("and".into(), format!("{text}and ")));
     }
+    found
 }
 
 fn fields(text: &str, typed: &str, knowledge: &Knowledge, filter: bool) -> Vec<Completion> {
@@ -105,8 +98,8 @@ fn offer(text: &str, typed: &str, words: Vec<String>, then: &str) -> Vec<Complet
     let mut found: Vec<_> =
         words.into_iter().filter_map(|word| Some((bare(&word).find(&wanted)? > 0, word))).collect();
     found.sort_by_key(|(in_the_middle, _)| *in_the_middle);
-    let complete = |(_, word)| Completion { text: format!("{before}{gap}{word}{then}"), word };
-    found.into_iter().map(complete).filter(|completion| completion.text != text).collect()
+    let complete = |(_, word): (_, String)| (word.clone(), format!("{before}{gap}{word}{then}"));
+    found.into_iter().map(complete).filter(|(_, whole)| whole != text).collect()
 }
 
 /// The letters of `text` that are outside double quotes, with their places.

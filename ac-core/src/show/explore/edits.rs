@@ -34,30 +34,18 @@ impl ListedBan {
     }
 }
 
-/// What an edits file can hold of the edits that knowledge remembers.
-#[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct Repeatable {
-    /// Those that can be applied again, each with its scope.
-    pub edits: Vec<Edit>,
-    /// A line on each of the others. One that has lapsed could make the whole file fail.
-    pub left_out: Vec<String>,
-}
-
-impl Repeatable {
-    /// Sorts the knowledge's edits into the two kinds.
-    pub fn of(knowledge: &Knowledge) -> Self {
-        let mut sorted = Self::default();
-        let all = knowledge.edits();
-        for (place, listed) in all.iter().enumerate() {
-            let fits = |edit: &&Edit| listed.lapsed.is_none() || lapses_by(edit, &all[place..]);
-            match listed.edit.as_ref().filter(fits) {
-                Some(edit) => sorted.edits.push(edit.clone()),
-                None => sorted.left_out.push(listed.to_string()),
-            }
+/// The knowledge's edits that an edits file can hold, each with its scope, and a line on each of the others. One
+/// that has lapsed could make the whole file fail.
+pub fn repeatable_edits(knowledge: &Knowledge) -> (Vec<Edit>, Vec<String>) {
+    let (all, mut edits, mut left_out) = (knowledge.edits(), Vec::new(), Vec::new());
+    for (place, listed) in all.iter().enumerate() {
+        let fits = |edit: &&Edit| listed.lapsed.is_none() || lapses_by(edit, &all[place..]);
+        match listed.edit.as_ref().filter(fits) {
+            Some(edit) => edits.push(edit.clone()),
+            None => left_out.push(listed.to_string()),
         }
-        sorted
     }
+    (edits, left_out)
 }
 
 /// Whether one of the `later` edits drops an attribute that it names. In a file it comes first, and so still fits.

@@ -12,8 +12,10 @@ use crate::model::knowledge::{Knowledge, Origin, Step};
 pub struct Naming {
     knowledge: Knowledge,
     attribute: usize,
-    values: Vec<(String, usize)>,
-    names: BTreeMap<String, String>,
+    /// The values that steps have, and how many have each, commonest first.
+    pub values: Vec<(String, usize)>,
+    /// The names so far, by value. An empty one takes the old name away.
+    pub names: BTreeMap<String, String>,
 }
 
 impl Naming {
@@ -34,21 +36,6 @@ impl Naming {
         values.sort_by_key(|&(_, steps)| Reverse(steps));
         let names = knowledge.profile().attributes()[attribute].names.clone();
         Some(Self { knowledge: knowledge.clone(), attribute, values, names })
-    }
-
-    /// The values that steps have, and how many have each, commonest first.
-    pub fn values(&self) -> &[(String, usize)] {
-        &self.values
-    }
-
-    /// A value's name so far, which may be empty.
-    pub fn name(&self, value: &str) -> &str {
-        self.names.get(value).map_or("", String::as_str)
-    }
-
-    /// Names a value. An empty name takes the old one away.
-    pub fn set(&mut self, value: &str, name: &str) {
-        self.names.insert(value.to_owned(), name.to_owned());
     }
 
     /// Takes names from lines of a value and its name, with a tab, comma, semicolon or `=` between them.

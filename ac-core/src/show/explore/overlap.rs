@@ -1,10 +1,9 @@
 //! What trainers have in common, and what is one trainer's alone.
 
-use crate::model::graph::{ActionNodeId, Graph};
+use crate::model::graph::Graph;
 
 /// One trainer's part in a graph.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct TrainerOverlap {
     /// The trainer.
     pub name: String,
@@ -18,7 +17,6 @@ pub struct TrainerOverlap {
 
 /// How a graph's action nodes are divided among the trainers.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Overlap {
     /// By name.
     pub trainers: Vec<TrainerOverlap>,
@@ -26,26 +24,21 @@ pub struct Overlap {
     pub shared_nodes: usize,
     /// Those of them with steps of every trainer.
     pub common_nodes: usize,
-    owners: Vec<Option<u32>>,
+    /// For each action node, the place in `trainers` of the one trainer whose steps it holds, if there is only one.
+    pub owners: Vec<Option<usize>>,
 }
 
 impl Overlap {
     /// Goes through all the action nodes of `graph`.
     pub fn of(graph: &Graph) -> Self {
-        let totals = graph.knowledge().trainers();
-        let trainer = |(&name, total): (&&str, &crate::model::knowledge::TrainerTotal)| TrainerOverlap {
-            name: name.to_owned(),
-            steps: total.steps,
-            ..TrainerOverlap::default()
-        };
-        let mut overlap = Self { trainers: totals.iter().map(trainer).collect(), ..Self::default() };
-        // Steps are in order of trainer, so each trainer's are one range.
-        let ends: Vec<usize> = (overlap.trainers.iter())
-            .scan(0, |end, trainer| {
-                *end += trainer.steps;
-                Some(*end)
-            })
-            .collect();
+        // Steps are in order of trainer, so each trainer's are one range, which ends here.
+        let (mut overlap, mut ends) = (Self::default(), Vec::new());
+        for (name, total) in graph.knowledge().trainers() {
+            let trainer =
+                TrainerOverlap { name: name.to_owned(), steps: total.steps, own_nodes: 0, own_steps: 0 };
+            overlap.trainers.push(trainer);
+            ends.push(ends.last().unwrap_or(&0) + total.steps);
+        }
         let mut present = Vec::new();
         for node in graph.action_node_ids() {
             let steps = graph.steps_of(node);
@@ -53,7 +46,7 @@ impl Overlap {
             present.extend(steps.iter().map(|step| ends.partition_point(|&end| end <= step.index())));
             present.sort_unstable();
             present.dedup();
-            overlap.owners.push((present.len() == 1).then(|| present[0] as u32));
+            overlap.owners.push((present.len() == 1).then(|| present[0]));
             if let [only] = present[..] {
                 overlap.trainers[only].own_nodes += 1;
                 overlap.trainers[only].own_steps += steps.len();
@@ -63,10 +56,5 @@ impl Overlap {
             }
         }
         overlap
-    }
-
-    /// The place in [`trainers`](Self::trainers) of the one trainer whose steps `node` holds, if there is only one.
-    pub fn owner(&self, node: ActionNodeId) -> Option<usize> {
-        self.owners[node.index()].map(|owner| owner as usize)
     }
 }

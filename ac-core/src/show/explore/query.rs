@@ -5,7 +5,7 @@ use crate::model::knowledge::Knowledge;
 use crate::model::selector::Selector;
 
 /// Reads a search. Someone who does not know selectors may type an action, a display name, a tag or a trainer alone.
-pub fn query(text: &str, knowledge: &Knowledge) -> Result<Selector> {
+pub(super) fn query(text: &str, knowledge: &Knowledge) -> Result<Selector> {
     let profile = knowledge.profile();
     Selector::parse(text, profile).or_else(|error| match term_for(text.trim().trim_matches('"'), knowledge) {
         Some(term) => Selector::parse(&term, profile),

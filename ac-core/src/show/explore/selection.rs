@@ -2,17 +2,28 @@
 
 use std::{cmp::Reverse, collections::BTreeMap};
 
-use super::completion::terms;
-use crate::base::error::Result;
+use super::{completion::terms, query::query};
+use crate::base::error::{Error, ErrorKind, Result};
 use crate::model::edit::{Edit, Prune};
-use crate::model::graph::{ActionNodeId, Forbidden, Graph, SituationId};
+use crate::model::graph::{ActionNodeId, Graph, SituationId};
 use crate::model::knowledge::{Knowledge, StepId};
 use crate::model::profile::Profile;
 use crate::model::selector::Selector;
 
-/// One thing pointed at: a situation, an action node, a transition, or whatever a selector finds.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Pick {
+/// A part of a graph that can be pointed at.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pick {
+    /// The steps that start from a situation.
+    Situation(SituationId),
+    /// An action node's steps.
+    Action(ActionNodeId),
+    /// Those of them that had one outcome, which is `None` for *end*. Of a held action, the last step of each run.
+    Transition(ActionNodeId, Option<SituationId>),
+}
+
+/// The steps of one pick, search or prune, and how to find them again.
+#[derive(Clone, Debug, Default, PartialEq)]
+struct Picked {
     /// Says what it is. It need not parse, so no edit goes by it.
     selector: String,
     /// Select exactly its steps.
@@ -23,21 +34,21 @@ pub struct Pick {
     prune: Option<Prune>,
 }
 
-impl Pick {
-    /// The steps that start from a situation.
-    pub fn situation(graph: &Graph, id: SituationId) -> Self {
-        let steps = graph.actions_of(id).flat_map(|node| graph.steps_of(node)).copied().collect();
-        Self::in_graph(graph, graph.selector_of_situation(id), steps)
+impl Picked {
+    fn new(graph: &Graph, pick: Pick) -> Self {
+        match pick {
+            Pick::Situation(id) => {
+                let steps = graph.actions_of(id).flat_map(|node| graph.steps_of(node)).copied().collect();
+                Self::in_graph(graph, graph.selector_of_situation(id), steps)
+            }
+            Pick::Action(node) => {
+                Self::in_graph(graph, graph.selector_of_node(node), graph.steps_of(node).to_vec())
+            }
+            Pick::Transition(node, outcome) => Self::transition(graph, node, outcome),
+        }
     }
 
-    /// An action node's steps.
-    pub fn action_node(graph: &Graph, node: ActionNodeId) -> Self {
-        Self::in_graph(graph, graph.selector_of_node(node), graph.steps_of(node).to_vec())
-    }
-
-    /// The steps of an action node that had one outcome, which is `None` for *end*. Of a held action, the
-    /// last step of each run.
-    pub fn transition(graph: &Graph, node: ActionNodeId, outcome: Option<SituationId>) -> Self {
+    fn transition(graph: &Graph, node: ActionNodeId, outcome: Option<SituationId>) -> Self {
         let mut steps = graph.steps_of(node).to_vec();
         steps.retain(|&step| graph.outcome_of(step) == outcome);
         let with_outcome = steps.len();
@@ -61,53 +72,15 @@ impl Pick {
         pick
     }
 
-    /// The steps that a selector finds.
-    pub fn search(knowledge: &Knowledge, text: &str) -> Result<Self> {
-        let selector = Selector::parse(text, knowledge.profile())?;
-        let (steps, selector) = (knowledge.select(&selector), selector.to_string());
-        Ok(Self { exact: vec![selector.clone()], selector, steps, attributes: None, prune: None })
-    }
-
-    /// The steps that a prune would remove, for looking at. No selector stands for them, so no edit acts on them.
-    pub fn pruned(knowledge: &Knowledge, prune: &Prune) -> Result<Self> {
-        let (steps, prune) = (knowledge.plan_prune(prune)?.steps, Some(prune.clone()));
-        Ok(Self { selector: String::new(), exact: Vec::new(), steps, attributes: None, prune })
-    }
-
     fn in_graph(graph: &Graph, selector: String, steps: Vec<StepId>) -> Self {
-        Self {
-            exact: vec![selector.clone()],
-            selector,
-            steps,
-            attributes: Some(graph.attributes().to_vec()),
-            prune: None,
-        }
-    }
-
-    /// Those of its steps whose `field` has `value`, if there are any.
-    pub fn narrowed(&self, knowledge: &Knowledge, field: &str, value: &str) -> Option<Self> {
-        let narrow = |text: &String| format!("{text} and {field} = {}", Selector::quote(value));
-        let (selector, exact) = (narrow(&self.selector), self.exact.iter().map(narrow).collect());
-        Self { selector, exact, steps: Vec::new(), attributes: None, prune: None }.find_again(knowledge)
-    }
-
-    /// What it is, in the words of a selector. For reading only: no term says that a step ends its take.
-    pub fn description(&self) -> &str {
-        &self.selector
-    }
-
-    /// The same, with display names in place of values.
-    pub fn named_description(&self, profile: &Profile) -> String {
-        let mut named = Vec::new();
-        for term in terms(&self.selector) {
-            named.push(Selector::parse(term, profile).map_or(term.to_owned(), |it| it.with_names(profile)));
-        }
-        named.join(" and ")
+        let attributes = Some(graph.attributes().to_vec());
+        Self { exact: vec![selector.clone()], selector, steps, attributes, prune: None }
     }
 
     fn find_again(mut self, knowledge: &Knowledge) -> Option<Self> {
         if let Some(prune) = &self.prune {
-            return Self::pruned(knowledge, prune).ok();
+            self.steps = knowledge.plan_prune(prune).ok()?.steps;
+            return Some(self);
         }
         let found =
             self.exact.iter().map(|text| Ok(knowledge.select(&Selector::parse(text, knowledge.profile())?)));
@@ -128,58 +101,87 @@ fn by_rows(knowledge: &Knowledge, selector: &str, steps: &[StepId]) -> Vec<Strin
     rows.into_iter().map(write).collect()
 }
 
-/// Any number of picks, and the edits that act on them.
+/// The steps of any number of picks, or of a search.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Selection {
-    picks: Vec<Pick>,
-    steps: Vec<StepId>,
+    /// All of them, in order.
+    pub steps: Vec<StepId>,
+    /// What it is in the words of a selector, if it is one search or pick. Only a search's is sure to parse.
+    pub text: Option<String>,
+    picks: Vec<Picked>,
 }
 
 impl Selection {
     /// Finding each pick again takes a pass over all steps.
     const MOST_KEPT: usize = 40;
 
-    /// `picks`, which must be one search or parts of one graph.
-    pub fn of(picks: impl IntoIterator<Item = Pick>) -> Self {
-        let picks: Vec<Pick> = picks.into_iter().collect();
+    fn new(picks: impl IntoIterator<Item = Picked>) -> Self {
+        let picks: Vec<Picked> = picks.into_iter().collect();
         let mut steps: Vec<StepId> = picks.iter().flat_map(|pick| &pick.steps).copied().collect();
         steps.sort_unstable();
         steps.dedup();
-        Self { picks, steps }
+        let only = picks.first().filter(|pick| picks.len() == 1 && pick.prune.is_none());
+        Self { steps, text: only.map(|pick| pick.selector.clone()), picks }
+    }
+
+    /// These parts of `graph`.
+    pub fn of(graph: &Graph, picks: impl IntoIterator<Item = Pick>) -> Self {
+        Self::new(picks.into_iter().map(|pick| Picked::new(graph, pick)))
+    }
+
+    /// The steps that a selector finds, or the name of an action, a value, a tag or a trainer. If there are none,
+    /// the error says why.
+    pub fn search(knowledge: &Knowledge, text: &str) -> Result<Self> {
+        let search = query(text, knowledge)?;
+        let (steps, selector) = (knowledge.select(&search), search.to_string());
+        if steps.is_empty() {
+            let doubt = knowledge.doubts(&search).into_iter().next();
+            let cause = doubt.map_or("No step matches.".into(), |doubt| format!("Nothing found: {doubt}"));
+            return Err(Error::new(ErrorKind::Argument, cause));
+        }
+        Ok(Self::new([Picked { exact: vec![selector.clone()], selector, steps, ..Picked::default() }]))
+    }
+
+    /// The steps that a prune would remove, for looking at. No selector stands for them, so no edit acts on them.
+    pub fn pruned(knowledge: &Knowledge, prune: &Prune) -> Self {
+        Self::new(Picked { prune: Some(prune.clone()), ..Picked::default() }.find_again(knowledge))
+    }
+
+    /// Those of its steps whose `field` has `value`, if it is one pick or search and there are any.
+    pub fn narrowed(&self, knowledge: &Knowledge, field: &str, value: &str) -> Option<Self> {
+        let narrow = |text: &String| format!("{text} and {field} = {}", Selector::quote(value));
+        let (selector, exact) =
+            (narrow(self.text.as_ref()?), self.picks[0].exact.iter().map(narrow).collect());
+        Some(Self::new([Picked { selector, exact, ..Picked::default() }.find_again(knowledge)?]))
     }
 
     /// With `pick` added, or taken out if it was in. Picks from another graph or a search make way for it.
     #[must_use]
-    pub fn toggled(&self, pick: Pick) -> Self {
-        let was_in = self.picks.contains(&pick);
-        let others = self
-            .picks
-            .iter()
-            .filter(|old| **old != pick && old.attributes.is_some() && old.attributes == pick.attributes);
-        let others: Vec<Pick> = others.cloned().collect();
-        Self::of(others.into_iter().chain((!was_in).then_some(pick)))
+    pub fn toggled(&self, graph: &Graph, pick: Pick) -> Self {
+        let pick = Picked::new(graph, pick);
+        let mut picks = self.picks.clone();
+        picks.retain(|old| *old != pick && old.attributes == pick.attributes);
+        picks.extend((!self.picks.contains(&pick)).then_some(pick));
+        Self::new(picks)
     }
 
     /// The same selection in other knowledge, without the picks that find nothing there. More than 40 picks are all dropped.
     #[must_use]
     pub fn found_in(&self, knowledge: &Knowledge) -> Self {
         let kept = if self.picks.len() <= Self::MOST_KEPT { &self.picks[..] } else { &[] };
-        Self::of(kept.iter().filter_map(|pick| pick.clone().find_again(knowledge)))
+        Self::new(kept.iter().filter_map(|pick| pick.clone().find_again(knowledge)))
     }
 
-    /// What was pointed at.
-    pub fn picks(&self) -> &[Pick] {
-        &self.picks
+    /// Its `text`, with display names in place of values.
+    pub fn description(&self, profile: &Profile) -> Option<String> {
+        let named =
+            |term: &str| Selector::parse(term, profile).map_or(term.to_owned(), |it| it.with_names(profile));
+        Some(terms(self.text.as_ref()?).into_iter().map(named).collect::<Vec<_>>().join(" and "))
     }
 
-    /// All their steps, in order.
-    pub fn steps(&self) -> &[StepId] {
-        &self.steps
-    }
-
-    /// The picks that are not part of another, so that no edit reaches a step twice.
-    fn outermost(&self) -> Vec<&Pick> {
-        let mut picks: Vec<&Pick> = self.picks.iter().filter(|pick| pick.prune.is_none()).collect();
+    /// Selectors for an edit of its steps. A pick that is part of another is left out, so that none is edited twice.
+    pub fn selectors(&self) -> impl Iterator<Item = String> {
+        let mut picks: Vec<&Picked> = self.picks.iter().collect();
         picks.sort_by_key(|pick| (Reverse(pick.steps.len()), pick.selector.len()));
         let mut covered = foldhash::HashSet::<StepId>::default();
         picks.retain(|pick| {
@@ -187,21 +189,7 @@ impl Selection {
             covered.extend(&pick.steps);
             covered.len() > before
         });
-        picks
-    }
-
-    fn exact(&self) -> impl Iterator<Item = String> {
-        self.outermost().into_iter().flat_map(|pick| pick.exact.clone())
-    }
-
-    /// The edits that delete its steps.
-    pub fn remove(&self) -> Vec<Edit> {
-        self.exact().map(Edit::Remove).collect()
-    }
-
-    /// The edits that multiply its steps' weights.
-    pub fn reweight(&self, by: f64) -> Vec<Edit> {
-        self.exact().map(|selector| Edit::Reweight { selector, by }).collect()
+        picks.into_iter().flat_map(|pick| pick.exact.clone())
     }
 
     /// The edits that forbid what it shows whenever the agent is in such a situation.
@@ -218,12 +206,6 @@ impl Selection {
             let now = |term: &str| format!("{}{term}", if is_attribute(term) { "now." } else { "" });
             Edit::Ban(terms(&selector).into_iter().map(now).collect::<Vec<_>>().join(" and "))
         };
-        self.exact().map(as_ban).collect()
+        self.selectors().map(as_ban).collect()
     }
-}
-
-/// For each step, whether a ban or a reject filter forbids it when the agent is in that step's own situation.
-pub fn banned_steps(knowledge: &Knowledge) -> Vec<bool> {
-    let forbidden = Forbidden::of(knowledge);
-    knowledge.steps().map(|step| forbidden.contains(step)).collect()
 }

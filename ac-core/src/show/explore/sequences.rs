@@ -113,7 +113,7 @@ impl ActionSequence {
 
     /// One playing of it for each path that it takes through `graph`, commonest path first. A playing is the steps
     /// from its first action to its last, those passed over included. Of a run in one action node it has the last.
-    pub fn paths(&self, graph: &Graph, passing_over: &[String]) -> Vec<Vec<StepId>> {
+    pub(crate) fn paths(&self, graph: &Graph, passing_over: &[String]) -> Vec<Vec<StepId>> {
         let knowledge = graph.knowledge();
         let search = self.search.as_ref().and_then(|text| Selector::parse(text, knowledge.profile()).ok());
         let all = Moves::new(knowledge, search.as_ref(), passing_over);

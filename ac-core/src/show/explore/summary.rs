@@ -1,6 +1,6 @@
 //! What some steps have to say, for an inspector.
 
-use std::{cmp::Reverse, hash::Hash};
+use std::{cmp::Reverse, collections::BTreeMap, hash::Hash};
 
 use foldhash::HashMap;
 
@@ -19,37 +19,17 @@ pub struct Tally<T> {
     pub share: f64,
 }
 
-/// How long steps lasted, in frames.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Durations {
-    /// The shortest.
-    pub least: u32,
-    /// The middle one, or the longer of two.
-    pub median: u32,
-    /// The longest.
-    pub most: u32,
-}
-
-/// One action among the steps.
-#[derive(Clone, Debug, PartialEq)]
-pub struct ActionSummary {
-    /// Its name and its steps. The share is its odds among them, after bans and reject filters.
-    pub tally: Tally<String>,
-    /// How long it was held.
-    pub durations: Durations,
-}
-
 /// Figures on a set of steps. Each list has the heaviest first.
 #[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
 pub struct Summary {
-    /// How many steps.
-    pub steps: usize,
+    /// How many of them a ban or a reject filter forbids in their own situations.
+    pub banned: usize,
     /// For each of the profile's attributes, its values in the steps' situations, as the graph shows them.
     pub attributes: Vec<Vec<Tally<String>>>,
-    /// The actions.
-    pub actions: Vec<ActionSummary>,
+    /// The actions. A share is an action's odds among the steps, after bans and reject filters.
+    pub actions: Vec<Tally<String>>,
+    /// For each action, the frames for which it was held: the least, the median and the most.
+    pub durations: BTreeMap<String, [u32; 3]>,
     /// The outcomes in the graph, of the steps that end a run; `None` is *end*.
     pub outcomes: Vec<Tally<Option<SituationId>>>,
     /// The trainers.
@@ -78,19 +58,21 @@ impl Summary {
             recordings.push(starts);
         }
         recordings.sort_by_key(|steps| Reverse(steps.len()));
-        let mut actions = Vec::new();
-        for tally in tally(&steps, Step::action_code, |step| step.action().to_owned()) {
-            let durations = durations.get_mut(tally.value.as_str()).map(|all| Durations::of(all));
-            actions.push(ActionSummary { tally, durations: durations.unwrap_or_default() });
-        }
-        if !prohibitions.is_empty() {
-            apply_bans(&Forbidden::of(knowledge), &steps, &mut actions);
-        }
+        let mut actions = tally(&steps, Step::action_code, |step| step.action().to_owned());
+        let banned = match prohibitions.is_empty() {
+            true => 0,
+            false => apply_bans(&Forbidden::of(knowledge), &steps, &mut actions),
+        };
+        let spread = |(action, mut all): (&str, Vec<u32>)| {
+            all.sort_unstable();
+            (action.to_owned(), [all[0], all[all.len() / 2], all[all.len() - 1]])
+        };
         let mut ends = steps.clone();
         ends.retain(|step| graph.contains(step.id()) && graph.ends_run(step.id()));
         let outcome = |step: Step<'_>| graph.outcome_of(step.id());
         Self {
-            steps: steps.len(),
+            banned,
+            durations: durations.into_iter().map(spread).collect(),
             attributes: values(graph, &steps),
             actions,
             outcomes: tally(&ends, outcome, outcome),
@@ -115,24 +97,15 @@ impl Summary {
     }
 }
 
-impl Durations {
-    fn of(all: &mut [u32]) -> Self {
-        all.sort_unstable();
-        Self { least: all[0], median: all[all.len() / 2], most: all[all.len() - 1] }
+/// Gives each action its share of the weight that bans and reject filters leave. Returns how many steps they forbid.
+fn apply_bans(forbidden: &Forbidden, steps: &[Step], actions: &mut [Tally<String>]) -> usize {
+    let allowed: Vec<Step> = steps.iter().copied().filter(|&step| !forbidden.contains(step)).collect();
+    let left = tally(&allowed, Step::action_code, Step::action);
+    for action in actions.iter_mut() {
+        action.share = left.iter().find(|left| left.value == action.value).map_or(0.0, |left| left.share);
     }
-}
-
-/// Gives each action its share of the weight that bans and reject filters leave.
-fn apply_bans(forbidden: &Forbidden, steps: &[Step], actions: &mut [ActionSummary]) {
-    let (mut weights, mut total) = (HashMap::<&str, f64>::default(), 0.0);
-    for &step in steps.iter().filter(|&&step| !forbidden.contains(step)) {
-        *weights.entry(step.action()).or_default() += step.weight();
-        total += step.weight();
-    }
-    for ActionSummary { tally, .. } in actions.iter_mut() {
-        tally.share = weights.get(tally.value.as_str()).map_or(0.0, |weight| weight / total);
-    }
-    actions.sort_by(|a, b| b.tally.share.total_cmp(&a.tally.share));
+    actions.sort_by(|a, b| b.share.total_cmp(&a.share));
+    steps.len() - allowed.len()
 }
 
 /// Each attribute's values. It counts in lists and not in hash tables, since a search can select a million frames.

@@ -10,7 +10,7 @@ use crate::model::graph::{ActionNodeId, Graph, SituationId, Transition};
 use crate::show::picture::Part;
 
 /// Situations, action nodes and transitions, each with an id that the others refer to.
-pub fn json(graph: &Graph, part: &Part, out: &mut dyn Write) -> io::Result<()> {
+pub(super) fn json(graph: &Graph, part: &Part, out: &mut dyn Write) -> io::Result<()> {
     #[derive(Serialize)]
     struct Situation<'a> {
         id: String,
@@ -24,14 +24,14 @@ pub fn json(graph: &Graph, part: &Part, out: &mut dyn Write) -> io::Result<()> {
     write!(out, "{{\"acting_graph\":{}", serde_json::json!(graph.knowledge().profile().name()))?;
     write!(out, ",\n\"attributes\":{}", serde_json::json!(attribute_names(graph).collect::<Vec<_>>()))?;
     write!(out, ",\n\"coverage\":{}", serde_json::json!(part.coverage(graph)))?;
-    let situations = part.situations().iter().map(|&id| Situation {
+    let situations = part.situations.iter().map(|&id| Situation {
         id: situation_key(Some(id)),
         count: graph.situations()[id.index()].count,
         values: Values(graph, id),
         names: names(graph, id),
     });
     json_list(out, "situations", situations)?;
-    let action_nodes = part.action_nodes().iter().map(|&id| {
+    let action_nodes = part.action_nodes.iter().map(|&id| {
         let node = &graph.action_nodes()[id.index()];
         let mut item = serde_json::json!({
             "id": action_key(id), "situation": situation_key(Some(node.situation)), "action": graph.action(id),
@@ -78,7 +78,7 @@ impl Serialize for Values<'_> {
 }
 
 /// A row for each transition. A name that a spreadsheet would run as a formula gets an apostrophe in front.
-pub fn csv(graph: &Graph, part: &Part, out: &mut dyn Write) -> io::Result<()> {
+pub(super) fn csv(graph: &Graph, part: &Part, out: &mut dyn Write) -> io::Result<()> {
     // Without the mark, Excel reads names in the computer's own code page.
     out.write_all("\u{feff}".as_bytes())?;
     let mut table = csv::Writer::from_writer(out);

@@ -37,8 +37,8 @@ pub fn dot(picture: &Picture, out: &mut dyn Write) -> io::Result<()> {
         }
         writeln!(out, "{}];", if node.focus { ", penwidth=2.5" } else { "" })?;
     }
-    for (edge, thickness) in picture.edges.iter().zip(picture.thicknesses()) {
-        let colour = edge_colour(picture, edge);
+    for edge in &picture.edges {
+        let (thickness, colour) = (edge.thickness, edge_colour(picture, edge));
         write!(out, r#"  n{} -> n{} [penwidth={thickness:.1}, color="{colour}""#, edge.from, edge.to)?;
         if !edge.label.is_empty() {
             write!(out, r#", label=" {}""#, escape_label(&edge.label))?;

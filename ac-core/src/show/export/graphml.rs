@@ -7,40 +7,32 @@ use super::page::Xml;
 use crate::analyse::why::percent;
 use crate::model::graph::Graph;
 use crate::show::picture::geometry::{LINE, text_width};
-use crate::show::picture::{Labels, Part};
+use crate::show::picture::{Item, Labels, Part};
 
 /// The room for each node. They stand in a grid until the reader has them laid out.
 const CELL: (usize, usize) = (320, 180);
 
-#[derive(Clone, Copy)]
-enum Kind {
-    Situation,
-    Action,
-    End,
-}
-
 /// A directed graph whose nodes are situations, action nodes and *end*, told apart by `kind`.
-pub fn graphml(graph: &Graph, part: &Part, out: &mut dyn Write) -> io::Result<()> {
+pub(super) fn write(graph: &Graph, part: &Part, out: &mut dyn Write) -> io::Result<()> {
     write_keys(graph, out)?;
     writeln!(out, r#"<graph edgedefault="directed">"#)?;
-    let (labels, transitions) = (Labels::new(graph, part.situations()), part.transitions(graph));
-    let mut grid =
-        Grid { columns: (part.situations().len() + part.action_nodes().len()).isqrt() + 1, filled: 0 };
-    for &id in part.situations() {
+    let (labels, transitions) = (Labels::new(graph, &part.situations), part.transitions(graph));
+    let mut grid = Grid { columns: (part.situations.len() + part.action_nodes.len()).isqrt() + 1, filled: 0 };
+    for &id in &part.situations {
         let count = graph.situations()[id.index()].count;
-        grid.open_node(out, &situation_key(Some(id)), Kind::Situation, &labels.lines(id), count)?;
+        grid.open_node(out, Item::Situation(id), &labels.lines(id), count)?;
         for (number, value) in named_values(graph, id).enumerate() {
             write!(out, r#"<data key="v{number}">{}</data>"#, Xml(value))?;
         }
         writeln!(out, "</node>")?;
     }
     if transitions.iter().any(|way| way.outcome.is_none()) {
-        grid.open_node(out, &situation_key(None), Kind::End, &["end".into()], 0)?;
+        grid.open_node(out, Item::End, &["end".into()], 0)?;
         writeln!(out, "</node>")?;
     }
-    for &id in part.action_nodes() {
+    for &id in &part.action_nodes {
         let node = &graph.action_nodes()[id.index()];
-        grid.open_node(out, &action_key(id), Kind::Action, &[graph.action(id).into()], node.count)?;
+        grid.open_node(out, Item::Action(id), &[graph.action(id).into()], node.count)?;
         writeln!(out, "</node>")?;
         edge(out, &situation_key(Some(node.situation)), &action_key(id), node.runs, graph.odds(id))?;
     }
@@ -107,15 +99,14 @@ impl Grid {
     fn open_node(
         &mut self,
         out: &mut dyn Write,
-        id: &str,
-        kind: Kind,
+        item: Item,
         lines: &[String],
         count: usize,
     ) -> io::Result<()> {
-        let (kind, shape, fill) = match kind {
-            Kind::Situation => ("situation", "ellipse", "#e9f1fb"),
-            Kind::Action => ("action", "triangle", "#fbc880"),
-            Kind::End => ("end", "octagon", "#eeeeee"),
+        let (id, kind, shape, fill) = match item {
+            Item::Situation(id) => (situation_key(Some(id)), "situation", "ellipse", "#e9f1fb"),
+            Item::Action(id) => (action_key(id), "action", "triangle", "#fbc880"),
+            Item::End => (situation_key(None), "end", "octagon", "#eeeeee"),
         };
         let (x, y) = (self.filled % self.columns * CELL.0, self.filled / self.columns * CELL.1);
         self.filled += 1;

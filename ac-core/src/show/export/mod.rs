@@ -8,9 +8,7 @@ mod svg;
 
 use std::{io, path::Path, str::FromStr};
 
-pub use data::{csv, json};
 pub use dot::dot;
-pub use graphml::graphml;
 pub use svg::svg;
 
 use crate::base::error::{Error, ErrorKind, Result};
@@ -20,7 +18,6 @@ use crate::show::picture::{Edge, Item, Layout, Node, Part, Picture};
 
 /// A kind of file that a graph can be written as.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Format {
     /// For Graphviz.
     Dot,
@@ -58,9 +55,9 @@ impl Format {
                 let picture = Picture::new(graph, part);
                 svg(&picture, &Layout::layered(&picture), out)
             }
-            Self::GraphMl => graphml(graph, part, out),
-            Self::Json => json(graph, part, out),
-            Self::Csv => csv(graph, part, out),
+            Self::GraphMl => graphml::write(graph, part, out),
+            Self::Json => data::json(graph, part, out),
+            Self::Csv => data::csv(graph, part, out),
         }
     }
 }

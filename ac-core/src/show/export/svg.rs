@@ -12,9 +12,8 @@ pub fn svg(picture: &Picture, layout: &Layout, out: &mut dyn Write) -> io::Resul
     let area = layout.bounds(picture);
     let notes = caption(picture, (area.size().x as usize / 7).clamp(125, 170));
     page::write(out, &picture.title, &notes, area, |out| {
-        for ((edge, curve), thickness) in picture.edges.iter().zip(&layout.curves).zip(picture.thicknesses())
-        {
-            arrow(out, curve, thickness, edge_colour(picture, edge))?;
+        for (edge, curve) in picture.edges.iter().zip(&layout.curves) {
+            arrow(out, curve, edge.thickness, edge_colour(picture, edge))?;
         }
         for (edge, curve) in
             picture.edges.iter().zip(&layout.curves).filter(|(edge, _)| !edge.label.is_empty())

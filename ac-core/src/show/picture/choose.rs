@@ -4,7 +4,7 @@ use std::{cmp::Reverse, collections::BinaryHeap};
 
 use foldhash::{HashMap, HashSet};
 
-use super::part::{distinct, situation_ids};
+use super::part::{distinct, source};
 use super::{Item, Part};
 use crate::model::graph::{ActionNodeId, Graph, SituationId, Transition};
 use crate::model::knowledge::StepId;
@@ -16,7 +16,6 @@ const SMALL_PART: usize = 200;
 
 /// How much to show.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Limits {
     /// Situations in all.
     pub situations: usize,
@@ -38,12 +37,18 @@ impl Default for Limits {
     }
 }
 
+impl Limits {
+    pub(super) fn shows(&self, graph: &Graph, node: ActionNodeId) -> bool {
+        !self.hidden.iter().any(|name| name == graph.action(node))
+    }
+}
+
 impl Part {
     /// The most frequent behaviour. It is in one piece, unless the pieces are too small to fill the limits.
-    pub fn frequent(graph: &Graph, limits: &Limits) -> Self {
+    pub(super) fn frequent(graph: &Graph, limits: &Limits) -> Self {
         let ways = Ways::new(graph, limits);
         let visible = |id| ways.visible_actions(id).map(|node| ways.count(node)).sum::<usize>();
-        let mut starts: Vec<_> = situation_ids(graph).map(|id| (Reverse(visible(id)), id)).collect();
+        let mut starts: Vec<_> = graph.situation_ids().map(|id| (Reverse(visible(id)), id)).collect();
         starts.retain(|(steps, _)| steps.0 > 0);
         starts.sort_unstable();
         if limits.most_steps {
@@ -56,7 +61,7 @@ impl Part {
             growth
         });
         let Some(mut best) = grown.min_by_key(|growth| Reverse(growth.steps)) else {
-            return Self::of(graph, [], []);
+            return Self::default();
         };
         starts.iter().for_each(|&(_, start)| best.grow_from(start));
         best.into_part()
@@ -75,20 +80,11 @@ impl Part {
         outcomes.sort_by_key(|way| Reverse(way.count));
         situations.extend(outcomes.iter().filter_map(|way| way.outcome));
         let situations = distinct(situations).into_iter().take(limits.situations);
-        Self::of(ways.graph, situations, nodes).with_outcomes(limits.outcomes)
-    }
-
-    /// `situations`, however many they are, and then what is nearest to them, before and after.
-    pub fn around(graph: &Graph, situations: &[SituationId], limits: &Limits) -> Self {
-        let ways = Ways::new(graph, limits);
-        let mut growth = Growth::new(&ways, Order::Nearest);
-        situations.iter().for_each(|&id| growth.add_situation(id, 0));
-        growth.grow();
-        growth.into_part().with_focus(situations.iter().copied().map(Item::Situation).collect())
+        Self::of(ways.graph, situations, nodes, limits.outcomes)
     }
 
     /// The action nodes that hold most of `steps`, each with an outcome, and then what is nearest to them.
-    pub fn around_steps(graph: &Graph, steps: &[StepId], limits: &Limits) -> Self {
+    pub(super) fn around(graph: &Graph, steps: &[StepId], limits: &Limits) -> Self {
         let ways = Ways::new(graph, limits);
         let mut hits = HashMap::<ActionNodeId, HashMap<Option<SituationId>, usize>>::default();
         for &step in steps.iter().filter(|&&step| graph.contains(step)) {
@@ -96,13 +92,13 @@ impl Part {
             *outcomes.entry(graph.outcome_of(step)).or_default() += usize::from(graph.ends_run(step));
         }
         let mut ranked: Vec<ActionNodeId> =
-            hits.keys().copied().filter(|&node| ways.is_visible(node)).collect();
+            hits.keys().copied().filter(|&node| limits.shows(graph, node)).collect();
         ranked.sort_by_cached_key(|&node| {
-            (Reverse((hits[&node].values().sum::<usize>(), ways.seen(Some(ways.source(node))))), node)
+            (Reverse((hits[&node].values().sum::<usize>(), ways.seen(Some(source(ways.graph, node))))), node)
         });
         let mut growth = Growth::new(&ways, Order::Nearest);
         for &node in &ranked {
-            let source = ways.source(node);
+            let source = source(graph, node);
             let commonest = hits[&node].iter().max_by_key(|&(&id, &hits)| (hits, ways.seen(id), id));
             let ends = distinct([source].into_iter().chain(commonest.and_then(|(&outcome, _)| outcome)));
             let new = ends.iter().filter(|id| !growth.depths.contains_key(id)).count();
@@ -116,22 +112,21 @@ impl Part {
         growth.grow();
         let focus =
             growth.nodes.iter().copied().filter(|node| hits.contains_key(node)).map(Item::Action).collect();
-        growth.into_part().with_focus(focus)
+        Self { focus, ..growth.into_part() }
     }
 
-    /// Adds `situation`'s next commonest actions with their outcomes, and the next commonest ways into it.
-    pub fn expand(&mut self, graph: &Graph, situation: SituationId, limits: &Limits) {
+    /// With `situation`'s next commonest actions with their outcomes, and the next commonest ways into it.
+    pub(super) fn with_neighbours(&self, graph: &Graph, situation: SituationId, limits: &Limits) -> Self {
         let ways = Ways::new(graph, limits);
-        let shown: HashSet<ActionNodeId> = self.action_nodes().iter().copied().collect();
+        let shown: HashSet<ActionNodeId> = self.action_nodes.iter().copied().collect();
         let ways_in = distinct(ways.ways_in(situation).into_iter().map(|way| way.node));
         let [before, after] = [ways_in, ways.ranked_actions(situation)].map(|nodes| {
             nodes.into_iter().filter(|node| !shown.contains(node)).take(limits.actions).collect::<Vec<_>>()
         });
         let outcomes = after.iter().flat_map(|&node| ways.best_outcomes(node)).filter_map(|way| way.outcome);
-        let situations = self.situations().iter().copied().chain([situation]).chain(outcomes);
-        let nodes = self.action_nodes().iter().chain(&after).chain(&before).copied();
-        let grown = Self::of(graph, situations, nodes).with_outcomes(limits.outcomes);
-        *self = grown.with_focus(self.focus().to_vec());
+        let situations = self.situations.iter().copied().chain([situation]).chain(outcomes);
+        let nodes = self.action_nodes.iter().chain(&after).chain(&before).copied();
+        Self { focus: self.focus.clone(), ..Self::of(graph, situations, nodes, limits.outcomes) }
     }
 }
 
@@ -153,10 +148,6 @@ impl<'a> Ways<'a> {
         Self { graph, limits, last_in, earlier_in }
     }
 
-    fn source(&self, node: ActionNodeId) -> SituationId {
-        self.graph.action_nodes()[node.index()].situation
-    }
-
     fn count(&self, node: ActionNodeId) -> usize {
         self.graph.action_nodes()[node.index()].count
     }
@@ -165,12 +156,8 @@ impl<'a> Ways<'a> {
         situation.map_or(0, |id| self.graph.situations()[id.index()].count)
     }
 
-    fn is_visible(&self, node: ActionNodeId) -> bool {
-        !self.limits.hidden.iter().any(|name| name == self.graph.action(node))
-    }
-
     fn visible_actions(&self, situation: SituationId) -> impl Iterator<Item = ActionNodeId> {
-        self.graph.actions_of(situation).filter(|&node| self.is_visible(node))
+        self.graph.actions_of(situation).filter(|&node| self.limits.shows(self.graph, node))
     }
 
     /// Commonest first. Among equals, those that lead to common situations, which keeps a part close-knit.
@@ -195,8 +182,10 @@ impl<'a> Ways<'a> {
         let numbers =
             std::iter::successors(self.last_in[situation.index()], |&at| self.earlier_in[at as usize]);
         let mut ways: Vec<_> = numbers.map(|number| &self.graph.transitions()[number as usize]).collect();
-        ways.retain(|way| self.is_visible(way.node) && self.source(way.node) != situation);
-        ways.sort_by_key(|way| Reverse((way.count, self.seen(Some(self.source(way.node))))));
+        ways.retain(|way| {
+            self.limits.shows(self.graph, way.node) && source(self.graph, way.node) != situation
+        });
+        ways.sort_by_key(|way| Reverse((way.count, self.seen(Some(source(self.graph, way.node))))));
         ways
     }
 }
@@ -256,7 +245,7 @@ impl<'a> Growth<'a> {
             }
         }
         for (rank, way) in ways.ways_in(id).into_iter().take(ways.limits.actions).enumerate() {
-            self.offer(way, Some(ways.source(way.node)), depth + 1, rank == 0);
+            self.offer(way, Some(source(ways.graph, way.node)), depth + 1, rank == 0);
         }
     }
 
@@ -276,7 +265,7 @@ impl<'a> Growth<'a> {
     }
 
     fn add_node(&mut self, node: ActionNodeId) {
-        self.actions_shown.entry(self.ways.source(node)).or_default().push(node);
+        self.actions_shown.entry(source(self.ways.graph, node)).or_default().push(node);
         self.nodes.push(node);
         self.steps += self.ways.count(node);
     }
@@ -291,7 +280,7 @@ impl<'a> Growth<'a> {
     /// Goes on after the last situation is in, for the transitions between those that are.
     fn grow(&mut self) {
         while let Some(Offer { node: Reverse(node), outcome, depth, .. }) = self.offers.pop() {
-            let source = self.ways.source(node);
+            let source = source(self.ways.graph, node);
             let new = [Some(source), outcome].into_iter().flatten().find(|id| !self.depths.contains_key(id));
             let shown = self.actions_shown.get(&source).is_some_and(|nodes| nodes.contains(&node));
             if new.is_some() && !self.has_room() || !shown && !self.has_room_at(source) {
@@ -307,6 +296,6 @@ impl<'a> Growth<'a> {
     }
 
     fn into_part(self) -> Part {
-        Part::of(self.ways.graph, self.situations, self.nodes).with_outcomes(self.ways.limits.outcomes)
+        Part::of(self.ways.graph, self.situations, self.nodes, self.ways.limits.outcomes)
     }
 }

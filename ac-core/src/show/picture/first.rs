@@ -31,12 +31,12 @@ const WORTH_A_LINE: f64 = 1.1;
 const SMOOTHING: f64 = 8.0;
 /// A category's rarer values share the last of this many classes, which no picture shows.
 const CLASSES: usize = 12;
-/// How many of the best single terms are combined, and how many of the best pairs are tried with a third.
+/// How many of the best single readings are combined, and how many of the best pairs are tried with a third.
 const SHORT_LIST: usize = 36;
 const PAIRS: usize = 12;
 
 /// An attribute, read in one way.
-struct Term {
+struct Reading {
     attribute: usize,
     /// The cuts that stay, if its bins are joined.
     cuts: Option<Vec<usize>>,
@@ -46,16 +46,16 @@ struct Term {
     size: usize,
 }
 
-/// Some terms together, by their places in the short list.
+/// Some readings together, by their places in the short list.
 #[derive(Clone)]
-struct Candidate {
-    terms: Vec<usize>,
+struct Combination {
+    readings: Vec<usize>,
     covers_enough: bool,
     /// The log-likelihood of the actions that the picture's situations add.
     gain: f64,
 }
 
-impl Candidate {
+impl Combination {
     /// Sorts the best first.
     fn order(&self, other: &Self) -> std::cmp::Ordering {
         other.covers_enough.cmp(&self.covers_enough).then(other.gain.total_cmp(&self.gain))
@@ -79,20 +79,23 @@ pub fn first_grouping(knowledge: &Knowledge, search: Option<&Selector>) -> Group
         choices.retain(is_of_now);
     }
     let sample = Sample::new(knowledge, search);
-    let terms = short_list(&sample, attributes, &choices);
+    let readings = short_list(&sample, attributes, &choices);
     let room = 3_usize.saturating_sub(searched.len()).min(sample.len() / STEPS_AN_ATTRIBUTE).max(1);
-    let chosen: Vec<&Term> =
-        best_terms(&sample, attributes, &terms, room).into_iter().map(|place| &terms[place]).collect();
+    let chosen: Vec<&Reading> = best_readings(&sample, attributes, &readings, room)
+        .into_iter()
+        .map(|place| &readings[place])
+        .collect();
 
-    let mut places: Vec<usize> = chosen.iter().map(|term| term.attribute).chain(searched.clone()).collect();
+    let mut places: Vec<usize> =
+        chosen.iter().map(|reading| reading.attribute).chain(searched.clone()).collect();
     if places.is_empty() {
         places.extend(choices.first());
     }
     places.sort_unstable();
     let mut grouping = Grouping::new(&places);
-    for term in chosen {
-        if let Some(cuts) = &term.cuts {
-            grouping.join(term.attribute, cuts.clone());
+    for reading in chosen {
+        if let Some(cuts) = &reading.cuts {
+            grouping.join(reading.attribute, cuts.clone());
         }
     }
     for attribute in searched {
@@ -117,7 +120,7 @@ pub fn first_limits(graph: &Graph) -> Limits {
     for size in READABLE.into_iter().chain(CROWDED) {
         (limits.situations, limits.actions) = size;
         let part = Part::frequent(graph, &limits);
-        let shown: usize = part.action_nodes().iter().map(|&node| graph.steps_of(node).len()).sum();
+        let shown: usize = part.action_nodes.iter().map(|&node| graph.steps_of(node).len()).sum();
         if shown * 2 >= graph.step_count() {
             return limits;
         }
@@ -132,20 +135,20 @@ fn edges_of(search: &Selector, place: usize, attribute: &Attribute) -> Vec<usize
     (0..attribute.cuts.len()).filter(|&cut| allows(cut) != allows(cut + 1)).collect()
 }
 
-/// The terms that explain most on their own.
-fn short_list(sample: &Sample, attributes: &[Attribute], choices: &[usize]) -> Vec<Term> {
+/// The readings that explain most on their own.
+fn short_list(sample: &Sample, attributes: &[Attribute], choices: &[usize]) -> Vec<Reading> {
     let mut judged = Vec::new();
     for &attribute in choices {
         for cuts in ways_to_join(sample, attribute, &attributes[attribute]) {
-            let term = Term::new(sample, attribute, cuts);
-            if term.size > 1 {
-                judged.push((judge(sample, std::slice::from_ref(&term), vec![0]), term));
+            let reading = Reading::new(sample, attribute, cuts);
+            if reading.size > 1 {
+                judged.push((judge(sample, std::slice::from_ref(&reading), vec![0]), reading));
             }
         }
         judged.sort_by(|a, b| a.0.order(&b.0));
         judged.truncate(SHORT_LIST);
     }
-    judged.into_iter().map(|(_, term)| term).collect()
+    judged.into_iter().map(|(_, reading)| reading).collect()
 }
 
 /// `None` leaves the bins as they are.
@@ -165,7 +168,7 @@ fn ways_to_join(sample: &Sample, place: usize, attribute: &Attribute) -> Vec<Opt
     ways
 }
 
-impl Term {
+impl Reading {
     fn new(sample: &Sample, attribute: usize, cuts: Option<Vec<usize>>) -> Self {
         let mut codes: Vec<Code> = sample.situations.iter().map(|codes| codes[attribute]).collect();
         if let Some(cuts) = &cuts {
@@ -180,55 +183,56 @@ impl Term {
     }
 }
 
-/// The places of up to `room` terms, and of two if two can be had.
-fn best_terms(sample: &Sample, attributes: &[Attribute], terms: &[Term], room: usize) -> Vec<usize> {
-    let singles: Vec<Candidate> = (0..terms.len()).map(|term| judge(sample, terms, vec![term])).collect();
+/// The places of up to `room` readings, and of two if two can be had.
+fn best_readings(sample: &Sample, attributes: &[Attribute], readings: &[Reading], room: usize) -> Vec<usize> {
+    let singles: Vec<Combination> =
+        (0..readings.len()).map(|reading| judge(sample, readings, vec![reading])).collect();
     let Some(mut best) = singles.first().cloned() else { return Vec::new() };
     if room >= 2 {
-        let mut pairs = extended(sample, attributes, terms, &singles);
+        let mut pairs = extended(sample, attributes, readings, &singles);
         pairs.truncate(PAIRS);
         if let Some(pair) = pairs.first().filter(|pair| pair.covers_enough || !best.covers_enough) {
             best = pair.clone();
         }
         if room >= 3
-            && let Some(three) = extended(sample, attributes, terms, &pairs).first()
-            && three.order(&Candidate { gain: best.gain.max(0.0) * WORTH_A_LINE, ..best.clone() }).is_lt()
+            && let Some(three) = extended(sample, attributes, readings, &pairs).first()
+            && three.order(&Combination { gain: best.gain.max(0.0) * WORTH_A_LINE, ..best.clone() }).is_lt()
         {
             best = three.clone();
         }
     }
-    best.terms
+    best.readings
 }
 
-/// Each of `candidates` with each further term, best first.
+/// Each of `combinations` with each further reading, best first.
 fn extended(
     sample: &Sample,
     attributes: &[Attribute],
-    terms: &[Term],
-    candidates: &[Candidate],
-) -> Vec<Candidate> {
+    readings: &[Reading],
+    combinations: &[Combination],
+) -> Vec<Combination> {
     // A tuned profile may hold one quantity twice, cut in two ways.
-    let source = |term: usize| {
-        let attribute = &attributes[terms[term].attribute];
+    let source = |reading: usize| {
+        let attribute = &attributes[readings[reading].attribute];
         (attribute.from(), attribute.previous(), attribute.change)
     };
     let mut sets = std::collections::BTreeSet::new();
-    for candidate in candidates {
-        for term in 0..terms.len() {
-            if candidate.terms.iter().all(|&other| source(other) != source(term)) {
-                let mut set = [&candidate.terms[..], &[term]].concat();
+    for combination in combinations {
+        for reading in 0..readings.len() {
+            if combination.readings.iter().all(|&other| source(other) != source(reading)) {
+                let mut set = [&combination.readings[..], &[reading]].concat();
                 set.sort_unstable();
                 sets.insert(set);
             }
         }
     }
-    let mut judged: Vec<Candidate> = sets.into_iter().map(|set| judge(sample, terms, set)).collect();
-    judged.sort_by(Candidate::order);
+    let mut judged: Vec<Combination> = sets.into_iter().map(|set| judge(sample, readings, set)).collect();
+    judged.sort_by(Combination::order);
     judged
 }
 
-fn judge(sample: &Sample, terms: &[Term], chosen: Vec<usize>) -> Candidate {
-    let (situations, overall) = count(sample, terms, &chosen);
+fn judge(sample: &Sample, readings: &[Reading], chosen: Vec<usize>) -> Combination {
+    let (situations, overall) = count(sample, readings, &chosen);
     // The most situations in a picture that holds enough.
     let mut room = None;
     for (most_situations, most_actions) in READABLE {
@@ -247,18 +251,18 @@ fn judge(sample: &Sample, terms: &[Term], chosen: Vec<usize>) -> Candidate {
             gain += count * libm::log(odds / usual);
         }
     }
-    Candidate { terms: chosen, covers_enough: room.is_some(), gain }
+    Combination { readings: chosen, covers_enough: room.is_some(), gain }
 }
 
 /// The counts in each situation that could be shown, commonest first, and the counts in the whole sample.
-fn count(sample: &Sample, terms: &[Term], chosen: &[usize]) -> (Vec<Counts>, Counts) {
-    let mut situations = vec![[0; ACTIONS]; chosen.iter().map(|&term| terms[term].size).product()];
+fn count(sample: &Sample, readings: &[Reading], chosen: &[usize]) -> (Vec<Counts>, Counts) {
+    let mut situations = vec![[0; ACTIONS]; chosen.iter().map(|&reading| readings[reading].size).product()];
     let mut overall = [0; ACTIONS];
     for (step, &action) in sample.actions.iter().enumerate() {
         let (mut situation, mut is_rare) = (0, false);
-        for &term in chosen {
-            let class = usize::from(terms[term].classes[step]);
-            situation = situation * terms[term].size + class;
+        for &reading in chosen {
+            let class = usize::from(readings[reading].classes[step]);
+            situation = situation * readings[reading].size + class;
             is_rare |= class == CLASSES - 1;
         }
         situations[situation][usize::from(action)] += u32::from(!is_rare);

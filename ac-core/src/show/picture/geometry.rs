@@ -19,8 +19,7 @@ pub struct Point {
 }
 
 impl Point {
-    /// The point at `x`, `y`.
-    pub const fn new(x: f32, y: f32) -> Self {
+    pub(crate) const fn new(x: f32, y: f32) -> Self {
         Self { x, y }
     }
 

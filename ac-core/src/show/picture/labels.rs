@@ -12,15 +12,16 @@ const COMMON_LINES: usize = 3;
 const MOST_LINES: usize = 8;
 
 /// Short labels for a set of situations.
-pub struct Labels<'a> {
+pub(crate) struct Labels<'a> {
     graph: &'a Graph,
     attributes: HashMap<SituationId, Vec<usize>>,
-    shared: Vec<String>,
+    /// What holds in all the situations, and is therefore in no label.
+    pub(super) shared: Vec<String>,
 }
 
 impl<'a> Labels<'a> {
     /// Finds the attributes that tell `situations` apart.
-    pub fn new(graph: &'a Graph, situations: &[SituationId]) -> Self {
+    pub(crate) fn new(graph: &'a Graph, situations: &[SituationId]) -> Self {
         let mut splitter = Splitter { graph, tally: vec![0; 1 << 16] };
         let mut groups = vec![situations.to_vec()];
         let (varied, constant): (Vec<usize>, Vec<usize>) = graph
@@ -64,16 +65,11 @@ impl<'a> Labels<'a> {
     }
 
     /// The label of one of the situations, such as `["distance: close", "opp_pose: stand"]`.
-    pub fn lines(&self, id: SituationId) -> Vec<String> {
+    pub(crate) fn lines(&self, id: SituationId) -> Vec<String> {
         match self.attributes.get(&id) {
             Some(said) if !said.is_empty() => said.iter().map(|&at| line(self.graph, id, at)).collect(),
             _ => vec!["any situation".into()],
         }
-    }
-
-    /// What holds in all the situations, and is therefore in no label.
-    pub fn shared(&self) -> &[String] {
-        &self.shared
     }
 }
 

@@ -14,7 +14,6 @@ const BEND: f32 = 7.0;
 
 /// Where everything in a picture goes.
 #[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
 pub struct Layout {
     /// The centre of each node.
     pub centres: Vec<Point>,

@@ -3,6 +3,7 @@
 
 mod choose;
 mod first;
+mod focus;
 pub(crate) mod geometry;
 mod labels;
 mod layers;
@@ -16,16 +17,18 @@ use foldhash::{HashMap, HashSet};
 
 pub use choose::Limits;
 pub use first::{first_grouping, first_limits};
+pub use focus::Focus;
 pub use geometry::Point;
-pub use labels::Labels;
+pub(crate) use labels::Labels;
 pub use layout::{Curve, LAYERED_NODES, Layout};
-pub use part::{Coverage, Part, Shown};
+pub use part::{Coverage, Part};
 pub use ranges::{is_finely_cut, joined_grouping};
 pub use short::ActionLabels;
 
-pub use crate::analyse::why::percent;
+use crate::analyse::why::percent;
 use crate::base::words;
 use crate::model::graph::{ActionNodeId, Graph, SituationId};
+use crate::model::knowledge::StepId;
 
 /// Beyond this many situations, the nodes' details would take more memory than all the rest.
 const DETAILED_SITUATIONS: usize = 5000;
@@ -75,13 +78,14 @@ pub struct Edge {
     pub count: usize,
     /// The odds of the action after bans and reject filters, or the outcome's share of the action node's steps or runs.
     pub share: f64,
+    /// The width of its line, which grows with its count.
+    pub thickness: f32,
     /// Empty where the nodes' labels say it all.
     pub label: String,
 }
 
 /// Labelled nodes and edges, without positions.
 #[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
 pub struct Picture {
     /// The profile's name and the abstraction level.
     pub title: String,
@@ -96,20 +100,27 @@ pub struct Picture {
 impl Picture {
     /// Labels `part`, which must have been chosen from `graph`.
     pub fn new(graph: &Graph, part: &Part) -> Self {
-        let labels = Labels::new(graph, part.situations());
+        let labels = Labels::new(graph, &part.situations);
         let mut notes = vec![format!("Showing {}.", part.coverage(graph))];
-        if !labels.shared().is_empty() {
-            notes.push(format!("In every situation shown: {}.", words::list(labels.shared())));
+        if !labels.shared.is_empty() {
+            notes.push(format!("In every situation shown: {}.", words::list(&labels.shared)));
         }
         let mut picture = Self { title: title(graph), notes, ..Self::default() };
-        let detailed = part.situations().len() <= DETAILED_SITUATIONS;
-        for &id in part.situations() {
+        let detailed = part.situations.len() <= DETAILED_SITUATIONS;
+        for &id in &part.situations {
             let count = graph.situations()[id.index()].count;
             let detail = if detailed { labels::detail(graph, id, count) } else { String::new() };
             picture.nodes.push(Node::new(Item::Situation(id), labels.lines(id), detail, count));
         }
         picture.add_actions(graph, part);
-        let focus: HashSet<Item> = part.focus().iter().copied().collect();
+        let most = picture.edges.iter().map(|edge| edge.count).max().unwrap_or(0).max(9) as f32;
+        for edge in &mut picture.edges {
+            edge.thickness += 3.0 * ((edge.count as f32 - 1.0).max(0.0) / most).sqrt();
+        }
+        if !part.path.is_empty() {
+            picture.number_arrows(graph, &part.path);
+        }
+        let focus: HashSet<Item> = part.focus.iter().copied().collect();
         picture.nodes.iter_mut().for_each(|node| node.focus = focus.contains(&node.item));
         picture
     }
@@ -121,14 +132,14 @@ impl Picture {
         for transition in &transitions {
             *drawn.entry(transition.node).or_default() += transition.count;
         }
-        let labels = ActionLabels::of(graph.knowledge());
-        for &id in part.action_nodes() {
+        let labels = ActionLabels::new(graph.knowledge(), []);
+        for &id in &part.action_nodes {
             let node = &graph.action_nodes()[id.index()];
             let (from, to) = (places[&Item::Situation(node.situation)], self.nodes.len());
             places.insert(Item::Action(id), to);
             self.nodes.push(Node::of_action(graph, id, &labels, drawn.get(&id).copied().unwrap_or(0)));
             let share = graph.odds_after_bans(id);
-            self.edges.push(Edge { from, to, count: node.runs, share, label: String::new() });
+            self.edges.push(Edge { from, to, count: node.runs, share, thickness: 1.0, label: String::new() });
         }
         for transition in transitions {
             let (from, count) = (places[&Item::Action(transition.node)], transition.count);
@@ -142,14 +153,28 @@ impl Picture {
                 true => String::new(),
                 false => format!("{} of {}", words::thousands(count), words::thousands(all)),
             };
-            self.edges.push(Edge { from, to, count, share: count as f64 / all as f64, label });
+            self.edges.push(Edge {
+                from,
+                to,
+                count,
+                share: count as f64 / all as f64,
+                thickness: 1.0,
+                label,
+            });
         }
     }
 
-    /// The width of each edge's line, which grows with its count.
-    pub fn thicknesses(&self) -> impl Iterator<Item = f32> {
-        let most = self.edges.iter().map(|edge| edge.count).max().unwrap_or(0).max(9) as f32;
-        self.edges.iter().map(move |edge| 1.0 + 3.0 * ((edge.count as f32 - 1.0).max(0.0) / most).sqrt())
+    /// Numbers the arrows to a path's actions in the order played, in place of the other arrows' labels.
+    fn number_arrows(&mut self, graph: &Graph, path: &[StepId]) {
+        for edge in &mut self.edges {
+            let leads_to = |(_, step): &(usize, &StepId)| {
+                self.nodes[edge.to].item == Item::Action(graph.node_of(**step))
+            };
+            let numbers: Vec<String> =
+                (1..).zip(path).filter(leads_to).map(|(number, _)| number.to_string()).collect();
+            edge.label =
+                if numbers.is_empty() { String::new() } else { format!("step {}", numbers.join(", ")) };
+        }
     }
 }
 

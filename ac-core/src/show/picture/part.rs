@@ -7,66 +7,44 @@ use foldhash::{HashMap, HashSet};
 use super::{Item, percent};
 use crate::base::words;
 use crate::model::graph::{ActionNodeId, Graph, SituationId, Transition};
+use crate::model::knowledge::StepId;
 
 /// An outcome with less than this part of an even share is not worth an arrow, unless none is commoner.
 const STRAY: f64 = 0.4;
 
 /// Some of a graph's situations and action nodes, with transitions between them.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Part {
-    situations: Vec<SituationId>,
-    action_nodes: Vec<ActionNodeId>,
-    outcomes: usize,
-    focus: Vec<Item>,
+    /// The situations, most important first.
+    pub situations: Vec<SituationId>,
+    /// The action nodes, most important first.
+    pub action_nodes: Vec<ActionNodeId>,
+    /// If it shows a sequence, the steps of the path on show.
+    pub path: Vec<StepId>,
+    /// How many paths that sequence has.
+    pub paths: usize,
+    pub(super) outcomes: usize,
+    /// What it was chosen around.
+    pub(super) focus: Vec<Item>,
 }
 
 impl Part {
-    /// All of `graph`.
-    pub fn whole(graph: &Graph) -> Self {
-        let mut situations: Vec<SituationId> = situation_ids(graph).collect();
-        situations.sort_by_key(|id| Reverse(graph.situations()[id.index()].count));
-        let action_nodes = situations.iter().flat_map(|&id| graph.actions_of(id)).collect();
-        Self { situations, action_nodes, outcomes: usize::MAX, focus: Vec::new() }
-    }
-
-    /// Exactly these situations and action nodes, with the action nodes' own situations.
+    /// Exactly these situations and action nodes, with the action nodes' own situations. It has each action node's
+    /// commonest transitions, up to `outcomes` of them, and those that hold the part together.
     pub fn of(
         graph: &Graph,
         situations: impl IntoIterator<Item = SituationId>,
         action_nodes: impl IntoIterator<Item = ActionNodeId>,
+        outcomes: usize,
     ) -> Self {
         let action_nodes = distinct(action_nodes);
-        let sources = action_nodes.iter().map(|node| graph.action_nodes()[node.index()].situation);
+        let sources = action_nodes.iter().map(|&node| source(graph, node));
         let situations = distinct(situations.into_iter().chain(sources));
-        Self { situations, action_nodes, outcomes: usize::MAX, focus: Vec::new() }
-    }
-
-    /// Keeps at most each action node's `most` commonest transitions, and those that hold the part together.
-    #[must_use]
-    pub fn with_outcomes(self, most: usize) -> Self {
-        Self { outcomes: most, ..self }
-    }
-
-    /// The situations, most important first.
-    pub fn situations(&self) -> &[SituationId] {
-        &self.situations
-    }
-
-    /// The action nodes, most important first.
-    pub fn action_nodes(&self) -> &[ActionNodeId] {
-        &self.action_nodes
-    }
-
-    pub(super) fn with_focus(self, focus: Vec<Item>) -> Self {
-        Self { focus, ..self }
-    }
-
-    pub(super) fn focus(&self) -> &[Item] {
-        &self.focus
+        Self { situations, action_nodes, outcomes, ..Self::default() }
     }
 
     /// The transitions shown, which lead to the part's situations or to *end*.
-    pub fn transitions<'a>(&self, graph: &'a Graph) -> Vec<&'a Transition> {
+    pub(crate) fn transitions<'a>(&self, graph: &'a Graph) -> Vec<&'a Transition> {
         let places: HashMap<SituationId, usize> = self.situations.iter().copied().zip(0..).collect();
         let all = self.action_nodes.iter().flat_map(|&node| graph.transitions_of(node));
         let mut inside: Vec<_> =
@@ -104,8 +82,9 @@ impl Part {
     }
 }
 
-pub(super) fn situation_ids(graph: &Graph) -> impl Iterator<Item = SituationId> {
-    (0..graph.situations().len()).map(SituationId::from_index)
+/// The situation in which an action node's steps start.
+pub(super) fn source(graph: &Graph, node: ActionNodeId) -> SituationId {
+    graph.action_nodes()[node.index()].situation
 }
 
 /// `items` in their order, each once.
@@ -136,24 +115,19 @@ impl Pieces {
 
 /// How many things of one kind a part has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
-pub struct Shown {
-    /// In the part.
-    pub shown: usize,
-    /// In the graph.
-    pub total: usize,
+struct Shown {
+    shown: usize,
+    total: usize,
 }
 
 /// How much of a graph a part is. Displayed as "12 of 900 situations, …".
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 pub struct Coverage {
-    /// Situations.
-    pub situations: Shown,
-    /// Action nodes.
-    pub action_nodes: Shown,
-    /// Transitions.
-    pub transitions: Shown,
+    situations: Shown,
+    action_nodes: Shown,
+    transitions: Shown,
     /// The steps in the action nodes.
-    pub steps: Shown,
+    steps: Shown,
 }
 
 impl fmt::Display for Coverage {

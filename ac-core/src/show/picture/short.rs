@@ -4,7 +4,6 @@ use foldhash::HashMap;
 
 use crate::base::words;
 use crate::model::knowledge::Knowledge;
-use crate::model::profile::Profile;
 
 /// Letters in a name or a value.
 const MOST_LETTERS: usize = 26;
@@ -14,25 +13,18 @@ const MOST_LETTERS: usize = 26;
 pub struct ActionLabels(HashMap<String, String>);
 
 impl ActionLabels {
-    /// For every action that the knowledge has had, so that no edit changes a label.
-    pub fn of(knowledge: &Knowledge) -> Self {
-        Self::with_others(knowledge, [])
-    }
-
-    /// For `others` as well, such as those of a recording.
-    pub fn with_others<'a>(knowledge: &'a Knowledge, others: impl IntoIterator<Item = &'a str>) -> Self {
+    /// For every action that the knowledge has had, so that no edit changes a label, and for `others`, such as those
+    /// of a recording.
+    pub fn new<'a>(knowledge: &'a Knowledge, others: impl IntoIterator<Item = &'a str>) -> Self {
         let names = &knowledge.vocabulary.actions;
         let mut actions: Vec<&str> =
             names.sorted(|_| true).into_iter().map(|code| names.name(code)).collect();
         actions.extend(others);
         actions.sort_unstable();
         actions.dedup();
-        Self::new(knowledge.profile(), &actions)
-    }
-
-    fn new(profile: &Profile, actions: &[&str]) -> Self {
+        let profile = knowledge.profile();
         let mut alike = HashMap::<String, Vec<&str>>::default();
-        for &action in actions {
+        for action in actions {
             alike.entry(short(&profile.action_label(action))).or_default().push(action);
         }
         let mut labels = HashMap::default();

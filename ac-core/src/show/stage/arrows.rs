@@ -1,78 +1,41 @@
 //! `[[stage.arrow]]`: where an action is aimed, whether it was done or only considered.
 
-use super::inputs::{BoundInputs, Inputs, Number, When};
-use super::parts::{pair, point, read_colour, when};
-use super::{BoundStage, Colour, Point};
-use crate::base::error::Result;
+use super::{Arrow, Stage, row_of};
 use crate::base::row::Row;
+use crate::import::Table;
 use crate::model::knowledge::Step;
 use crate::model::profile::Profile;
-use crate::model::profile::section::Entry;
 
-const YELLOW: Colour = [0xf2, 0xd3, 0x52, 0xff];
+/// An action's arrow fades over this many of its player's rows, so that it can be seen in play.
+const LINGERING_ROWS: usize = 8;
 
-/// Where an action is aimed.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Arrow {
-    /// Its tail.
-    pub from: Point,
-    /// Its head.
-    pub to: Point,
-    /// Its colour.
-    pub colour: Colour,
-}
-
-#[derive(Clone, Debug)]
-pub(super) struct ArrowPart {
-    from: [Number; 2],
-    to: [Number; 2],
-    colour: Colour,
-    when: When,
-}
-
-impl ArrowPart {
-    pub(super) fn read(entry: Entry, inputs: &mut Inputs) -> Result<Self> {
-        let section = entry.section()?.only(&["from", "to", "colour", "when"])?;
-        Ok(Self {
-            from: pair(section.require("from")?, inputs)?,
-            to: pair(section.require("to")?, inputs)?,
-            colour: section.optional("colour", read_colour)?.unwrap_or(YELLOW),
-            when: when(section, inputs)?,
-        })
+impl Stage {
+    fn arrows(&self, row: &Row) -> Vec<Arrow> {
+        self.parts.arrows.iter().filter_map(|part| part.show(&self.inputs, row)).collect()
     }
 
-    fn show(&self, inputs: &BoundInputs, row: &Row) -> Option<Arrow> {
-        if !inputs.holds(&self.when, row) {
-            return None;
+    /// The arrows of the last thing that this row's player aimed, if that was lately.
+    pub(super) fn lingering_arrows(&self, table: &Table, row: usize) -> Vec<Arrow> {
+        for (age, earlier) in self.past(row).take(LINGERING_ROWS).enumerate() {
+            let arrows = self.arrows(&row_of(table, earlier));
+            if !arrows.is_empty() {
+                let strength = 1.0 - age as f32 / LINGERING_ROWS as f32;
+                return arrows.into_iter().map(|arrow| Arrow { strength, ..arrow }).collect();
+            }
         }
-        Some(Arrow {
-            from: point(self.from, inputs, row)?,
-            to: point(self.to, inputs, row)?,
-            colour: self.colour,
-        })
-    }
-}
-
-impl BoundStage {
-    /// Whether the stage has any arrows to draw.
-    pub fn has_arrows(&self) -> bool {
-        !self.stage.arrows.is_empty()
+        Vec::new()
     }
 
-    /// The arrows of what was done on `row`.
-    pub fn arrows(&self, row: &Row) -> Vec<Arrow> {
-        self.stage.arrows.iter().filter_map(|part| part.show(&self.inputs, row)).collect()
-    }
-
-    /// The arrows that `row` would have with the action and the parameters of each of these steps. None comes twice.
-    pub fn arrows_of<'a>(
+    /// The arrows that a row would have with the action and the parameters of each of these steps. None comes twice.
+    pub fn considered<'a>(
         &self,
+        table: &Table,
+        row: usize,
         steps: impl IntoIterator<Item = Step<'a>>,
-        row: &Row,
         profile: &Profile,
     ) -> Vec<Arrow> {
-        let (mut imagined, mut arrows) = (row.clone(), Vec::new());
-        for step in steps {
+        let (mut imagined, mut arrows) = (row_of(table, row), Vec::new());
+        for step in steps.into_iter().take_while(|_| !self.parts.arrows.is_empty()) {
             imagine(&mut imagined, step, profile);
             for arrow in self.arrows(&imagined) {
                 if !arrows.contains(&arrow) {

@@ -4,19 +4,17 @@ use std::{collections::BTreeMap, fmt};
 
 use toml_edit::{DocumentMut, Item, Table, TableLike, Value};
 
+use super::{parts::FACINGS, table::StageTable};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::toml_list;
-use crate::model::profile::Profile;
-
-use super::Stage;
-use super::parts::FACINGS;
+use crate::design::change::keys::set_or_remove;
+use crate::model::profile::{Profile, Rows};
 
 /// Keys whose values are text even when they look like numbers.
 const TEXTS: [&str; 3] = ["name", "label", "text"];
 
 /// One of a stage's lists.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum StageList {
     /// The figures.
     Figure,
@@ -25,11 +23,47 @@ pub enum StageList {
 }
 
 /// An entry's keys, and their values as a person would type them.
-pub type StageFields = BTreeMap<String, String>;
+type StageFields = BTreeMap<String, String>;
+
+/// What a profile says of its stage, for any recording. A stage with a mistake in it still gives its entries.
+#[derive(Clone, Debug, PartialEq)]
+pub struct StageSettings {
+    /// Rows a second at normal speed.
+    pub rate: f64,
+    /// Whether numbered axes are drawn.
+    pub axes: bool,
+    /// Whether the places where the figures go are shaded.
+    pub area: bool,
+    /// Whether the view is turned upside down, for a world whose y grows downwards.
+    pub flip_y: bool,
+    /// Each figure's keys, and their values as a person would type them.
+    pub figures: Vec<StageFields>,
+    /// Each bar's.
+    pub bars: Vec<StageFields>,
+}
+
+impl StageSettings {
+    /// Reads them, with the defaults for what the profile leaves out.
+    pub fn of(profile: &Profile) -> Self {
+        let table = StageTable::of(profile).ok().flatten();
+        let (axes, area, flip_y) =
+            table.as_ref().map_or((true, true, false), |it| (it.axes, it.area, it.flip_y));
+        let usual_rate = if profile.recording().rows == Rows::Frames { 60.0 } else { 2.0 };
+        let mut stage = take_stage(&mut toml_list::parse(profile.text()).unwrap_or_default());
+        let [figures, bars] = [StageList::Figure, StageList::Bar].map(|list| list.fields(&mut stage));
+        Self {
+            rate: table.and_then(|table| table.rate).unwrap_or(usual_rate),
+            axes,
+            area,
+            flip_y,
+            figures,
+            bars,
+        }
+    }
+}
 
 /// One change to a stage. Positions count from 0, and a field that is given as empty is taken out.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum StageChange {
     /// Adds an entry after the others.
     Add(StageList, StageFields),
@@ -49,12 +83,9 @@ impl StageList {
         }
     }
 
-    /// The fields of each entry of this list in a profile.
-    pub fn fields(self, profile: &Profile) -> Vec<StageFields> {
-        let Ok(mut document) = toml_list::parse(profile.text()) else { return Vec::new() };
-        let mut stage = take_stage(&mut document);
+    fn fields(self, stage: &mut DocumentMut) -> Vec<StageFields> {
         let mut all = Vec::new();
-        for entry in toml_list::entries(&mut stage, self.key()) {
+        for entry in toml_list::entries(stage, self.key()) {
             let mut fields = StageFields::new();
             for (key, item) in entry.iter() {
                 let Some(value) = item.as_value() else { continue };
@@ -70,10 +101,15 @@ impl StageList {
 impl StageChange {
     /// The profile with this change made, and everything else as it was written.
     pub fn apply(&self, profile: &Profile) -> Result<Profile> {
-        let mut document = toml_list::parse(profile.text())?;
-        let end = toml_list::last_position(&document);
+        let changed = profile.edited(|document| self.write(document))?;
+        StageTable::of(&changed).map_err(|error| Error::new(error.kind(), error.cause()))?;
+        Ok(changed)
+    }
+
+    fn write(&self, document: &mut DocumentMut) -> Result<()> {
+        let end = toml_list::last_position(document);
         let is_inline = document.get("stage").is_some_and(Item::is_value);
-        let mut stage = take_stage(&mut document);
+        let mut stage = take_stage(document);
         if stage.position().is_none() && toml_list::last_position(&stage).is_none() {
             stage.set_position(end);
         }
@@ -98,9 +134,7 @@ impl StageChange {
         let stage = stage.into_table();
         document["stage"] =
             if is_inline { toml_edit::value(stage.into_inline_table()) } else { Item::Table(stage) };
-        let changed = Profile::from_document(&document)?;
-        Stage::of(&changed).map_err(|error| Error::new(error.kind(), error.cause()))?;
-        Ok(changed)
+        Ok(())
     }
 }
 
@@ -129,12 +163,8 @@ fn write(entry: &mut dyn TableLike, fields: &StageFields) {
                 entry.remove(other);
             }
         }
-        if text.is_empty() {
-            entry.remove(key);
-            continue;
-        }
         let written = text.parse::<Value>().ok().filter(|_| !TEXTS.contains(&key.as_str()));
         let value = written.filter(|value| value.is_integer() || value.is_float() || value.is_array());
-        toml_list::set(entry, key, value.unwrap_or_else(|| text.into()));
+        set_or_remove(entry, key, value.or((!text.is_empty()).then(|| text.into())));
     }
 }

@@ -10,9 +10,12 @@ use crate::model::profile::{Profile, Rows};
 /// Who each row of a recording belongs to. Players are numbered from 0 as they first appear.
 ///
 /// A *frame* is a run of rows that show one moment: they have one time and one take, and no player comes twice.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Lineup {
-    names: Vec<String>,
+    /// The names of the players that the profile reads.
+    pub names: Vec<String>,
+    /// Whether they mostly act at the same time, and not in turn.
+    pub is_simultaneous: bool,
     /// Each player's rows, rising.
     rows: Vec<Vec<usize>>,
     /// Each row's player, unless the profile leaves them out.
@@ -34,8 +37,7 @@ impl Lineup {
             .collect();
         // With no time to say otherwise, decisions are made in turn.
         let take_turns = settings.time.is_none() && settings.rows == Rows::Decisions;
-        let mut lineup =
-            Self { names: Vec::new(), rows: Vec::new(), players: Vec::new(), frames: Vec::new() };
+        let mut lineup = Self::default();
         // For each value of the column, its player and its last row.
         let mut known = HashMap::default();
         for row in 0..table.len() {
@@ -55,6 +57,7 @@ impl Lineup {
                 lineup.rows[player as usize].push(row);
             }
         }
+        lineup.is_simultaneous = 3 * lineup.frames.len() <= 2 * table.len();
         (known.len() > 1 && !lineup.names.is_empty()).then_some(lineup)
     }
 
@@ -67,42 +70,27 @@ impl Lineup {
         Some(self.names.len() as u32 - 1)
     }
 
-    /// The names of the players that the profile reads.
-    pub fn names(&self) -> &[String] {
-        &self.names
-    }
-
     /// Whose row this is. `None` for a player whom the profile leaves out, and past the last row.
     pub fn player_of(&self, row: usize) -> Option<usize> {
         self.players.get(row).copied().flatten().map(|player| player as usize)
     }
 
-    /// A player's rows, rising.
-    pub fn rows_of(&self, player: usize) -> &[usize] {
-        self.rows.get(player).map_or(&[], Vec::as_slice)
-    }
-
     /// The rows that show the same moment as this one.
-    pub fn frame(&self, row: usize) -> Range<usize> {
+    pub(super) fn frame(&self, row: usize) -> Range<usize> {
         let next = self.frames.partition_point(|&first| first <= row);
         self.frames[next - 1]..self.frames.get(next).copied().unwrap_or(self.players.len())
     }
 
-    /// Whether the players mostly act at the same time, and not in turn.
-    pub fn is_simultaneous(&self) -> bool {
-        3 * self.frames.len() <= 2 * self.players.len()
-    }
-
     /// The row of `player` that is `steps` of their rows on from the moment of `row`, or the nearest that there is.
     pub fn step(&self, player: usize, row: usize, steps: isize) -> usize {
-        let (rows, end) = (self.rows_of(player), self.frame(row).end);
+        let (rows, end) = (&self.rows[player], self.frame(row).end);
         let place = rows.partition_point(|&own| own < end).saturating_sub(1).saturating_add_signed(steps);
         rows.get(place).or(rows.last()).copied().unwrap_or(row)
     }
 
     /// This row and the earlier ones of its player, latest first.
-    pub fn past(&self, row: usize) -> impl Iterator<Item = usize> {
-        let rows = self.player_of(row).map_or(&[][..], |player| self.rows_of(player));
+    pub(super) fn past(&self, row: usize) -> impl Iterator<Item = usize> {
+        let rows = self.player_of(row).map_or(&[][..], |player| &self.rows[player]);
         std::iter::once(row).chain(rows[..rows.partition_point(|&own| own < row)].iter().rev().copied())
     }
 }

@@ -1,7 +1,7 @@
 //! The entries of a `[stage]` table: how each is read, and what it shows of a row.
 
 use super::inputs::{BoundInputs, Inputs, Number, Text, When};
-use super::{Bar, Colour, Figure, Label, Outline, Point, Pose, Shape, Side};
+use super::scene::{Arrow, Bar, Colour, Figure, Label, Outline, Place, Pose, Shape, Side};
 use crate::base::error::Result;
 use crate::base::row::Row;
 use crate::base::words;
@@ -22,6 +22,7 @@ const COLOURS: [(&str, u32); 12] = [
     ("black", 0x0b0d11),
 ];
 const GREEN: usize = 2;
+const YELLOW: usize = 4;
 const WHITE: usize = 9;
 const GREY: usize = 10;
 
@@ -64,7 +65,7 @@ fn colour(section: Section, default: usize) -> Result<Colour> {
     Ok(section.optional("colour", read_colour)?.unwrap_or(opaque(COLOURS[default].1)))
 }
 
-pub(super) fn when(section: Section, inputs: &mut Inputs) -> Result<When> {
+fn when(section: Section, inputs: &mut Inputs) -> Result<When> {
     Ok(section.optional("when", |entry| inputs.when(entry))?.unwrap_or_default())
 }
 
@@ -72,14 +73,14 @@ fn text(section: Section, key: &str, inputs: &mut Inputs) -> Result<Text> {
     Ok(section.optional(key, |entry| inputs.text(entry))?.unwrap_or_default())
 }
 
-pub(super) fn pair(entry: Entry, inputs: &mut Inputs) -> Result<[Number; 2]> {
+fn pair(entry: Entry, inputs: &mut Inputs) -> Result<[Number; 2]> {
     match entry.elements()[..] {
         [x, y] => Ok([inputs.number(x)?, inputs.number(y)?]),
         _ => Err(entry.error(format!("`{}` must be a place: [x, y]", entry.key))),
     }
 }
 
-pub(super) fn point([x, y]: [Number; 2], inputs: &BoundInputs, row: &Row) -> Option<Point> {
+fn point([x, y]: [Number; 2], inputs: &BoundInputs, row: &Row) -> Option<Place> {
     Some([inputs.number(x, row)?, inputs.number(y, row)?])
 }
 
@@ -170,10 +171,11 @@ pub(super) struct FigurePart {
     poses: Option<Vec<(Pose, When)>>,
     size: Option<Number>,
     facing: Option<Facing>,
-    colour: Colour,
+    pub(super) colour: Colour,
     name: Text,
     label: Text,
-    trail: usize,
+    /// For how many rows its path stays in view.
+    pub(super) trail: usize,
     when: When,
 }
 
@@ -204,7 +206,7 @@ impl FigurePart {
         })
     }
 
-    pub(super) fn place(&self, inputs: &BoundInputs, row: &Row) -> Option<Point> {
+    pub(super) fn place(&self, inputs: &BoundInputs, row: &Row) -> Option<Place> {
         inputs.holds(&self.when, row).then(|| point(self.at, inputs, row))?
     }
 
@@ -230,7 +232,7 @@ impl FigurePart {
             colour: self.colour,
             name: inputs.text(&self.name, row),
             label: inputs.text(&self.label, row),
-            trail: self.trail,
+            trail: Vec::new(),
         })
     }
 }
@@ -242,13 +244,35 @@ fn read_poses(entry: Entry, inputs: &mut Inputs) -> Result<Vec<(Pose, When)>> {
 }
 
 #[derive(Clone, Debug)]
+pub(super) struct ArrowPart {
+    ends: [[Number; 2]; 2],
+    colour: Colour,
+    when: When,
+}
+
+impl ArrowPart {
+    pub(super) fn read(entry: Entry, inputs: &mut Inputs) -> Result<Self> {
+        let section = entry.section()?.only(&["from", "to", "colour", "when"])?;
+        let ends = [pair(section.require("from")?, inputs)?, pair(section.require("to")?, inputs)?];
+        Ok(Self { ends, colour: colour(section, YELLOW)?, when: when(section, inputs)? })
+    }
+
+    pub(super) fn show(&self, inputs: &BoundInputs, row: &Row) -> Option<Arrow> {
+        inputs.holds(&self.when, row).then_some(())?;
+        let ends = [point(self.ends[0], inputs, row)?, point(self.ends[1], inputs, row)?];
+        Some(Arrow { ends, colour: self.colour, strength: 1.0 })
+    }
+}
+
+#[derive(Clone, Debug)]
 pub(super) struct BarPart {
     name: Text,
     value: Number,
     range: [Number; 2],
     side: Side,
     colour: Colour,
-    blind: bool,
+    /// Whether a blind test shows it.
+    pub(super) blind: bool,
     when: When,
 }
 
@@ -273,7 +297,7 @@ impl BarPart {
         let (value, [min, max]) = (inputs.number(self.value, row)?, point(self.range, inputs, row)?);
         let share = if max == min { 0.0 } else { ((value - min) / (max - min)).clamp(0.0, 1.0) };
         let name = inputs.text(&self.name, row);
-        Some(Bar { name, value, share, side: self.side, colour: self.colour, blind: self.blind })
+        Some(Bar { name, value, share, side: self.side, colour: self.colour })
     }
 }
 
@@ -283,7 +307,8 @@ pub(super) struct LabelPart {
     side: Side,
     at: Option<[Number; 2]>,
     colour: Colour,
-    blind: bool,
+    /// Whether a blind test shows it.
+    pub(super) blind: bool,
     when: When,
 }
 
@@ -309,6 +334,6 @@ impl LabelPart {
             None => None,
         };
         let text = inputs.text(&self.text, row);
-        Some(Label { text, side: self.side, at, colour: self.colour, blind: self.blind })
+        Some(Label { text, side: self.side, at, colour: self.colour })
     }
 }

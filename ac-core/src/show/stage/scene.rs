@@ -1,19 +1,23 @@
 //! What a stage shows of one row, ready to be painted.
 
 /// A place in the game's world.
-pub type Point = [f32; 2];
+pub(super) type Place = [f32; 2];
 
 /// Red, green, blue and opacity.
-pub type Colour = [u8; 4];
+pub(super) type Colour = [u8; 4];
 
 /// Everything to paint for one row, in order. What depends on a missing value is left out.
 #[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
 pub struct Scene {
     /// The arena.
     pub shapes: Vec<Shape>,
     /// The players, and whatever else moves.
     pub figures: Vec<Figure>,
+    /// The other players of the same moment, as their own rows show them. Each has their number in the
+    /// [`Lineup`](super::Lineup), unless the profile leaves them out.
+    pub others: Vec<(Option<usize>, Figure)>,
+    /// Where the players have just aimed.
+    pub arrows: Vec<Arrow>,
     /// Health and the like.
     pub bars: Vec<Bar>,
     /// Scores and the like.
@@ -35,14 +39,13 @@ pub struct Shape {
 
 /// The form of a shape.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub enum Outline {
     /// An open line through these points.
-    Line(Vec<Point>),
+    Line(Vec<Place>),
     /// A convex polygon with these corners.
-    Polygon(Vec<Point>),
+    Polygon(Vec<Place>),
     /// A centre and a radius.
-    Circle(Point, f32),
+    Circle(Place, f32),
 }
 
 /// Something that moves.
@@ -51,26 +54,36 @@ pub struct Figure {
     /// Which of the stage's figures it is, from 0. The first is the player.
     pub number: usize,
     /// A person's feet, or a disc's centre.
-    pub at: Point,
+    pub at: Place,
     /// A person's pose; `None` for a disc.
     pub pose: Option<Pose>,
     /// A person's height or a disc's diameter, in world units.
     pub size: Option<f32>,
     /// The direction that it faces in the world, of length 1.
-    pub facing: Option<Point>,
+    pub facing: Option<Place>,
     /// Its colour.
     pub colour: Colour,
     /// May be empty.
     pub name: String,
     /// May be empty.
     pub label: String,
-    /// For how many rows its path stays in view.
-    pub trail: usize,
+    /// The places on its path, latest first.
+    pub trail: Vec<Place>,
+}
+
+/// Where an action is aimed.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Arrow {
+    /// Its tail, then its head.
+    pub ends: [Place; 2],
+    /// Its colour.
+    pub colour: Colour,
+    /// From 1, when it is new, towards 0.
+    pub strength: f32,
 }
 
 /// How a person seen from the side stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 #[allow(missing_docs)] // Each is its name.
 pub enum Pose {
     Stand,
@@ -110,8 +123,6 @@ pub struct Bar {
     pub side: Side,
     /// Its colour.
     pub colour: Colour,
-    /// Whether a blind test shows it.
-    pub blind: bool,
 }
 
 /// A line of text.
@@ -122,9 +133,7 @@ pub struct Label {
     /// Where it is along the top, unless `at` is given.
     pub side: Side,
     /// Where it is in the world.
-    pub at: Option<Point>,
+    pub at: Option<Place>,
     /// Its colour.
     pub colour: Colour,
-    /// Whether a blind test shows it.
-    pub blind: bool,
 }

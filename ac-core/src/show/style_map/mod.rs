@@ -18,18 +18,13 @@ const MOST_WITH_FIGURES: usize = 16;
 impl Comparison {
     /// Draws an SVG map on which the distance between two styles is as near as can be to 1 − their similarity.
     pub fn write_map(&self, out: &mut dyn Write) -> io::Result<()> {
-        write(self, out)
-    }
-}
-
-fn write(comparison: &Comparison, out: &mut dyn Write) -> io::Result<()> {
-    let distance = |a, b, similarity: f64| if a == b { 0.0 } else { 1.0 - similarity as f32 };
-    let rows = comparison.similarity().iter().enumerate();
-    let distances: Vec<Vec<f32>> = rows
-        .map(|(a, row)| row.iter().enumerate().map(|(b, &value)| distance(a, b, value)).collect())
-        .collect();
-    let points = scaling::embed(&distances);
-    let notes = [
+        let distance = |a, b, similarity: f64| if a == b { 0.0 } else { 1.0 - similarity as f32 };
+        let rows = self.similarity().iter().enumerate();
+        let distances: Vec<Vec<f32>> = rows
+            .map(|(a, row)| row.iter().enumerate().map(|(b, &value)| distance(a, b, value)).collect())
+            .collect();
+        let points = scaling::embed(&distances);
+        let notes = [
         "The nearer two dots are, the more alike their pairs of successive actions. The axes mean nothing."
             .to_owned(),
         format!(
@@ -37,40 +32,40 @@ fn write(comparison: &Comparison, out: &mut dyn Write) -> io::Result<()> {
             scaling::stress(&points, &distances) * 100.0
         ),
     ];
-    let extent = dots(&points, 0.0).reduce(Area::union).unwrap_or_default().size();
-    let scale = SIDE * (points.len() as f32 / 12.0).sqrt().max(1.0) / extent.x.max(extent.y).max(0.01);
-    let points: Vec<Point> = points.into_iter().map(|point| point * scale).collect();
+        let extent = dots(&points, 0.0).reduce(Area::union).unwrap_or_default().size();
+        let scale = SIDE * (points.len() as f32 / 12.0).sqrt().max(1.0) / extent.x.max(extent.y).max(0.01);
+        let points: Vec<Point> = points.into_iter().map(|point| point * scale).collect();
 
-    let mut links: Vec<_> =
-        (0..points.len()).filter_map(|a| comparison.nearest(a).map(|b| (a.min(b), a.max(b)))).collect();
-    links.sort_unstable();
-    links.dedup();
-    let mut taken: Vec<Area> = dots(&points, 12.0).collect();
-    let mut figures = Vec::new();
-    for &(a, b) in links.iter().filter(|_| points.len() <= MOST_WITH_FIGURES) {
-        let (figure, middle) =
-            (format!("{:.2}", comparison.similarity()[a][b]), (points[a] + points[b]) * 0.5);
-        let aside = (points[b] - points[a]).unit().across() * 20.0;
-        figures.push((place_text(&figure, [middle, middle + aside, middle - aside], &mut taken), figure));
-    }
-    let name = |(name, &dot): (&String, &Point)| {
-        let name = words::excerpt(name);
-        (place_text(&name, places_near(dot, text_width(&name)), &mut taken), name)
-    };
-    let names: Vec<_> = comparison.names().iter().zip(&points).map(name).collect();
-
-    let content = taken.into_iter().reduce(Area::union).unwrap_or_default();
-    let ruler = Point::new(content.least.x, content.most.y + 36.0);
-    let area = content.union(Area { least: ruler, most: ruler + Point::new(SIDE * 0.7, 8.0) });
-    page::write(out, "Similarity of style", &notes, area, |out| {
-        links.iter().try_for_each(|&(a, b)| line(out, points[a], points[b], "#b8c2cc"))?;
-        figures.iter().try_for_each(|(at, figure)| page::tag(out, *at, figure))?;
-        for (&Point { x, y }, (at, name)) in points.iter().zip(&names) {
-            writeln!(out, r##"<circle cx="{x:.1}" cy="{y:.1}" r="5" fill="#2f6db5" stroke="white"/>"##)?;
-            page::text(out, *at, "", name)?;
+        let mut links: Vec<_> =
+            (0..points.len()).filter_map(|a| self.nearest(a).map(|b| (a.min(b), a.max(b)))).collect();
+        links.sort_unstable();
+        links.dedup();
+        let mut taken: Vec<Area> = dots(&points, 12.0).collect();
+        let mut figures = Vec::new();
+        for &(a, b) in links.iter().filter(|_| points.len() <= MOST_WITH_FIGURES) {
+            let (figure, middle) = (format!("{:.2}", self.similarity()[a][b]), (points[a] + points[b]) * 0.5);
+            let aside = (points[b] - points[a]).unit().across() * 20.0;
+            figures.push((place_text(&figure, [middle, middle + aside, middle - aside], &mut taken), figure));
         }
-        draw_ruler(out, ruler, scale)
-    })
+        let name = |(name, &dot): (&String, &Point)| {
+            let name = words::excerpt(name);
+            (place_text(&name, places_near(dot, text_width(&name)), &mut taken), name)
+        };
+        let names: Vec<_> = self.names().iter().zip(&points).map(name).collect();
+
+        let content = taken.into_iter().reduce(Area::union).unwrap_or_default();
+        let ruler = Point::new(content.least.x, content.most.y + 36.0);
+        let area = content.union(Area { least: ruler, most: ruler + Point::new(SIDE * 0.7, 8.0) });
+        page::write(out, "Similarity of style", &notes, area, |out| {
+            links.iter().try_for_each(|&(a, b)| line(out, points[a], points[b], "#b8c2cc"))?;
+            figures.iter().try_for_each(|(at, figure)| page::tag(out, *at, figure))?;
+            for (&Point { x, y }, (at, name)) in points.iter().zip(&names) {
+                writeln!(out, r##"<circle cx="{x:.1}" cy="{y:.1}" r="5" fill="#2f6db5" stroke="white"/>"##)?;
+                page::text(out, *at, "", name)?;
+            }
+            draw_ruler(out, ruler, scale)
+        })
+    }
 }
 
 fn dots(points: &[Point], size: f32) -> impl Iterator<Item = Area> {

@@ -1,8 +1,6 @@
 //! Axes and parameters: the numbers that go with an action.
 
-use ac_core::{
-    Agent, Edit, Graph, Index, Knowledge, Live, LiveSettings, Profile, Undo, export, picture::Part,
-};
+use ac_core::{Agent, Edit, Graph, Index, Knowledge, Live, LiveSettings, Profile, Undo, export::Format};
 
 use super::{act, learn, rows, try_learn};
 
@@ -188,9 +186,9 @@ fn one_recording_with_other_mirrors_counts_once() {
 #[test]
 fn exports_give_each_action_nodes_mean_numbers() {
     let graph = Graph::over(&edited(&learn(PROFILE, LOG), "reweight = 'row = 0'\nby = 3"), &[]);
-    let (part, mut json, mut csv) = (Part::whole(&graph), Vec::new(), Vec::new());
-    export::json(&graph, &part, &mut json).unwrap();
-    export::csv(&graph, &part, &mut csv).unwrap();
+    let (part, mut json, mut csv) = (crate::graphs::whole(&graph), Vec::new(), Vec::new());
+    Format::Json.write(&graph, &part, &mut json).unwrap();
+    Format::Csv.write(&graph, &part, &mut csv).unwrap();
     let [json, csv] = [json, csv].map(|bytes| String::from_utf8(bytes).unwrap());
     let left = json.lines().find(|line| line.contains(r#""action":"steer_left""#)).unwrap();
     assert!(left.contains(r#""parameters":{"stick":-0.875,"power":null}"#), "{left}");

@@ -12,8 +12,7 @@ use ac_core::{
 };
 use ac_ui::{
     document::Document,
-    kit::{self, Cached, FileDialog, RECORDING_EXTENSIONS, Reply},
-    theme::Palette,
+    kit::{self, Cached, FileDialog, RECORDING_EXTENSIONS},
     widgets::{self, SelectorBox},
 };
 use egui::{ScrollArea, Ui};
@@ -39,13 +38,6 @@ struct Compared {
     after: Scorecard,
 }
 
-#[derive(Clone, Copy)]
-enum Purpose {
-    Recordings,
-    Baseline,
-    Expectations,
-}
-
 #[derive(Default)]
 pub(crate) struct ComparePage {
     held_out: Vec<PathBuf>,
@@ -57,7 +49,9 @@ pub(crate) struct ComparePage {
     /// How often the user has asked for them, since the file may have changed in between.
     requests: u32,
     findings: Cached<(Inputs, PathBuf, u32), Vec<Finding>>,
-    dialog: Option<(FileDialog, Purpose)>,
+    asking_for_held_out: Option<FileDialog>,
+    asking_for_baseline: Option<FileDialog>,
+    asking_for_expectations: Option<FileDialog>,
 }
 
 impl ComparePage {
@@ -77,7 +71,11 @@ impl ComparePage {
             self.figures(ui, document, session, commands);
             self.expectations(ui, document, session);
         });
-        self.show_dialog(ui);
+        let answer = |dialog| FileDialog::take(dialog, ui.ctx()).pop();
+        self.held_out
+            .extend(answer(&mut self.asking_for_held_out).filter(|path| !self.held_out.contains(path)));
+        self.baseline = answer(&mut self.asking_for_baseline).or(self.baseline.take());
+        self.expectations = answer(&mut self.asking_for_expectations).or(self.expectations.take());
     }
 
     fn choices(&mut self, ui: &mut Ui, document: &Document) {
@@ -88,13 +86,12 @@ impl ComparePage {
                 "On held-out recordings."
             });
             if ui.button("Add a recording…").clicked() {
-                let dialog =
-                    FileDialog::open("Add a held-out recording", RECORDING_EXTENSIONS, document.path());
-                self.dialog = Some((dialog, Purpose::Recordings));
+                self.asking_for_held_out =
+                    Some(FileDialog::open("Add a held-out recording", RECORDING_EXTENSIONS, document.path()));
             }
             if ui.button("Add a folder…").clicked() {
-                let dialog = FileDialog::folder("Add a folder of held-out recordings", document.path());
-                self.dialog = Some((dialog, Purpose::Recordings));
+                self.asking_for_held_out =
+                    Some(FileDialog::folder("Add a folder of held-out recordings", document.path()));
             }
             if !self.held_out.is_empty() && ui.button("Clear").clicked() {
                 self.held_out.clear();
@@ -107,8 +104,8 @@ impl ComparePage {
                 (None, None) => "There are no unsaved changes.".to_owned(),
             });
             if ui.button("Choose a baseline…").clicked() {
-                let dialog = FileDialog::open("Compare with other knowledge", &["ac"], document.path());
-                self.dialog = Some((dialog, Purpose::Baseline));
+                self.asking_for_baseline =
+                    Some(FileDialog::open("Compare with other knowledge", &["ac"], document.path()));
             }
             if self.baseline.is_some() && ui.button("Use the last save").clicked() {
                 self.baseline = None;
@@ -131,7 +128,8 @@ impl ComparePage {
     fn figures(&mut self, ui: &mut Ui, document: &Document, session: &Session, commands: &mut Vec<Command>) {
         let (now, saved) = (document.knowledge().clone(), document.before_changes().cloned());
         let (inputs, open) = (self.inputs(document, session), session.game.table.log().clone());
-        self.compared.get(ui.ctx(), 0, inputs, move |inputs| compare(&now, saved, open, &inputs));
+        self.compared
+            .get(ui.ctx(), 0, inputs, move |inputs, progress| compare(&now, saved, open, &inputs, progress));
         let is_busy = self.compared.is_busy();
         widgets::heading(ui, "How often would the agent do this?");
         let hint = "A selector, such as action = jab and distance = close";
@@ -140,7 +138,7 @@ impl ComparePage {
         // The last figures stay in view, dimmed, until the new ones are ready.
         ui.add_enabled_ui(!is_busy, |ui| match self.compared.latest() {
             None => drop(widgets::note(ui, "Following the recordings…")),
-            Some(Err(error)) => drop(ui.colored_label(Palette::of(ui).danger, error.to_string())),
+            Some(Err(error)) => widgets::fault(ui, error),
             Some(Ok(Compared { before, after })) => {
                 report::frequency(ui, before.as_ref(), after);
                 widgets::heading(ui, "Likeness");
@@ -153,8 +151,8 @@ impl ComparePage {
         widgets::heading(ui, "Expectations");
         ui.horizontal_wrapped(|ui| {
             if ui.button("Run expectations…").clicked() {
-                let dialog = FileDialog::open("Run a file of expectations", &["toml"], document.path());
-                self.dialog = Some((dialog, Purpose::Expectations));
+                self.asking_for_expectations =
+                    Some(FileDialog::open("Run a file of expectations", &["toml"], document.path()));
             }
             if let Some(path) = &self.expectations {
                 self.requests += u32::from(ui.button("Read it again").clicked());
@@ -167,48 +165,39 @@ impl ComparePage {
             document.knowledge().clone(),
             crate::recordings::file_of(session.game.table.log()).map(PathBuf::from),
         );
-        let work = move |(inputs, path, _): (Inputs, PathBuf, u32)| {
+        let work = move |(inputs, path, _): (Inputs, PathBuf, u32), progress: &_| {
             let recordings = if inputs.held_out.is_empty() { Vec::from_iter(open) } else { inputs.held_out };
-            Expectations::load(path)?.or_recordings(recordings).run(&knowledge, None, &Progress::default())
+            Expectations::load(path)?.or_recordings(recordings).run(&knowledge, None, progress)
         };
         match self.findings.get(ui.ctx(), document.version(), (inputs, path, self.requests), work) {
             None => drop(widgets::note(ui, "Checking…")),
-            Some(Err(error)) => drop(ui.colored_label(Palette::of(ui).danger, error.to_string())),
+            Some(Err(error)) => widgets::fault(ui, error),
             Some(Ok(findings)) => report::findings(ui, findings),
         }
     }
-
-    fn show_dialog(&mut self, ui: &Ui) {
-        let Some((dialog, purpose)) = &mut self.dialog else { return };
-        match (dialog.show(ui.ctx()), *purpose) {
-            (Reply::Pending, _) => return,
-            (Reply::Given(path), Purpose::Recordings) if !self.held_out.contains(&path) => {
-                self.held_out.push(path)
-            }
-            (Reply::Given(path), Purpose::Baseline) => self.baseline = Some(path),
-            (Reply::Given(path), Purpose::Expectations) => self.expectations = Some(path),
-            _ => {}
-        }
-        self.dialog = None;
-        ui.ctx().request_repaint();
-    }
 }
 
-fn compare(now: &Knowledge, saved: Option<Knowledge>, open: Log, inputs: &Inputs) -> Result<Compared> {
+fn compare(
+    now: &Knowledge,
+    saved: Option<Knowledge>,
+    open: Log,
+    inputs: &Inputs,
+    progress: &Progress,
+) -> Result<Compared> {
     let logs = if inputs.held_out.is_empty() { vec![open] } else { import::find(&inputs.held_out)?.logs };
     let before = match &inputs.baseline {
         Some(path) => Some(Knowledge::load(path)?),
         None => saved,
     };
     Ok(Compared {
-        before: before.map(|before| score(&before, &logs, &inputs.selector)).transpose()?,
-        after: score(now, &logs, &inputs.selector)?,
+        before: before.map(|before| score(&before, &logs, &inputs.selector, progress)).transpose()?,
+        after: score(now, &logs, &inputs.selector, progress)?,
     })
 }
 
 /// A baseline may lack an attribute that the selector names. It then has its other figures all the same.
-fn score(knowledge: &Knowledge, logs: &[Log], selector: &str) -> Result<Scorecard> {
+fn score(knowledge: &Knowledge, logs: &[Log], selector: &str, progress: &Progress) -> Result<Scorecard> {
     let selector =
         Selector::parse_filter(selector, knowledge.profile()).ok().filter(|_| !selector.is_empty());
-    Scorecard::of(knowledge, logs, selector.as_ref(), &Progress::default())
+    Scorecard::of(knowledge, logs, selector.as_ref(), progress)
 }

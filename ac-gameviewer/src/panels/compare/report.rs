@@ -36,9 +36,7 @@ pub(super) fn scores(
     after: &Scorecard,
     commands: &mut Vec<Command>,
 ) {
-    for warning in &after.warnings {
-        ui.colored_label(Palette::of(ui).warning, warning);
-    }
+    widgets::warnings(ui, &after.warnings);
     Grid::new("scores").striped(true).spacing([10.0, 3.0]).show(ui, |ui| {
         for heading in ["", "Agreement", "Log loss", "No answer"] {
             ui.label(RichText::new(heading).small().weak());
@@ -52,7 +50,7 @@ pub(super) fn scores(
             let name = RichText::new(kit::file_name(Path::new(path))).color(Palette::of(ui).accent);
             let link = ui.add_sized([120.0, 18.0], Label::new(name).truncate().sense(Sense::click()));
             if link.on_hover_text(format!("Open {path}")).clicked() && Path::new(path).is_file() {
-                commands.push(Command::Open(vec![path.into()]));
+                commands.push(Command::open(path.into()));
             }
             let was = before.and_then(|before| before.recordings.iter().find(|(other, _)| other == path));
             figures(ui, was.map(|(_, figures)| figures), now);

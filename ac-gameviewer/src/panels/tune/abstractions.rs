@@ -6,7 +6,7 @@ use ac_core::{
     words,
 };
 use ac_ui::widgets::{self, fields};
-use egui::{Align, Layout, RichText, Ui};
+use egui::{RichText, Ui};
 
 use super::{change, order_items};
 use crate::command::Command;
@@ -31,7 +31,7 @@ fn card(ui: &mut Ui, profile: &Profile, at: usize, commands: &mut Vec<Command>) 
         ui.strong(number.to_string());
         let typed = fields::text(ui, &format!("Name of abstraction level {number}"), &name, "Name", 130.0);
         name = typed.filter(|typed| !typed.trim().is_empty()).unwrap_or(name.clone());
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+        widgets::at_right(ui, |ui| {
             fields::more(ui, &format!("More for abstraction level {number}"), |ui| {
                 order_items(ui, List::Abstraction, at, profile.abstractions().len() - 1, commands);
             });

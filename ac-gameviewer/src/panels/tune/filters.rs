@@ -11,7 +11,7 @@ use ac_ui::{
     theme::Palette,
     widgets::{self, SelectorBox, fields},
 };
-use egui::{Align, DragValue, Label, Layout, RichText, TextEdit, Ui};
+use egui::{DragValue, Label, RichText, TextEdit, Ui};
 
 use super::{change, order_items};
 use crate::{
@@ -75,7 +75,7 @@ impl Filters {
         commands: &mut Vec<Command>,
     ) {
         ui.horizontal(|ui| {
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            widgets::at_right(ui, |ui| {
                 fields::more(ui, &format!("More for {}", filter.name), |ui| {
                     order_items(ui, List::Filter, at, len, commands)
                 });
@@ -83,7 +83,7 @@ impl Filters {
                 if fields::named(edit, egui::WidgetType::Button, &format!("Edit {}", filter.name)).clicked() {
                     self.draft = Some(Draft::of(Some(filter)));
                 }
-                ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                widgets::at_left(ui, |ui| {
                     match filter.verdict {
                         Verdict::Reject => ui.colored_label(Palette::of(ui).danger, "reject"),
                         Verdict::Weak => ui.colored_label(Palette::of(ui).warning, "weak"),
@@ -105,7 +105,7 @@ impl Filters {
         draft.fields(ui, knowledge);
         let entry = draft.entry(knowledge);
         ui.horizontal(|ui| {
-            if ui.add_enabled_ui(entry.is_ok(), |ui| widgets::primary(ui, "Apply")).inner.clicked()
+            if widgets::main_button(ui, "Apply", entry.is_ok())
                 && let Ok(entry) = entry
             {
                 let end = knowledge.profile().filters().len();

@@ -9,7 +9,7 @@ use ac_ui::{
     theme::Palette,
     widgets::{self, fields},
 };
-use egui::{ComboBox, CursorIcon, DragAndDrop, Grid, Rect, RichText, Sense, Ui, WidgetType};
+use egui::{CursorIcon, DragAndDrop, Grid, Rect, RichText, Sense, Ui};
 
 use super::{change, order_items};
 use crate::{
@@ -68,11 +68,7 @@ pub(super) fn show(ui: &mut Ui, knowledge: &Knowledge, session: &Session, comman
                 );
             }
         }
-        if ui
-            .button("Add a nearest level")
-            .on_hover_text("Takes the steps most alike, however unlike")
-            .clicked()
-        {
+        if widgets::button(ui, "Add a nearest level", "Takes the steps most alike, however unlike") {
             change(commands, Change::Insert(profile.confidence().len(), change::nearest_level(knowledge)));
         }
     });
@@ -104,25 +100,16 @@ fn search_fields(ui: &mut Ui, profile: &Profile, at: usize, old: &Search) -> Opt
     let mut search = old.clone();
     match &mut search {
         Search::Match { abstraction, chain, dynamic, min_count } => {
-            let combo = ComboBox::from_id_salt(name("Abstraction")).width(160.0).height(400.0).truncate();
-            let combo = combo.selected_text(&profile.abstractions()[*abstraction].name);
-            let shown = ui.allocate_ui([160.0, 22.0].into(), |ui| {
-                combo.show_ui(ui, |ui| {
-                    for (number, level) in profile.abstractions().iter().enumerate() {
-                        let text =
-                            format!("{} ({})", level.name, words::count(level.attributes.len(), "attribute"));
-                        ui.selectable_value(abstraction, number, text);
-                    }
-                })
+            let (levels, own) = (profile.abstractions(), &profile.abstractions()[*abstraction]);
+            let all = levels
+                .iter()
+                .map(|it| format!("{} ({})", it.name, words::count(it.attributes.len(), "attribute")));
+            let list = ui.allocate_ui([160.0, 22.0].into(), |ui| {
+                fields::choice(ui, &name("Abstraction"), 160.0, abstraction, &own.name, all.enumerate())
             });
-            fields::named(shown.inner.response, WidgetType::ComboBox, &name("Abstraction")).on_hover_ui(
-                |ui| {
-                    let level = &profile.abstractions()[*abstraction];
-                    let kept: Vec<&str> =
-                        level.attributes.iter().map(|&at| &*profile.attributes()[at].name).collect();
-                    ui.label(format!("{}: {}", level.name, kept.join(", ")));
-                },
-            );
+            *abstraction = list.inner.inner.unwrap_or(*abstraction);
+            let kept: Vec<&str> = own.attributes.iter().map(|&at| &*profile.attributes()[at].name).collect();
+            list.inner.response.on_hover_text(format!("{}: {}", own.name, kept.join(", ")));
             fields::toggle(ui, "chain", &name("Chain"), chain)
                 .on_hover_text("Only steps that go on from the last one used");
             fields::toggle(ui, "dynamic", &name("Dynamic"), dynamic)

@@ -9,8 +9,11 @@ mod nearest;
 mod neighbours;
 
 use ac_core::change::{Change, List};
-use ac_ui::{document::Document, theme::Palette, widgets::fields};
-use egui::{Align, Layout, ScrollArea, Ui};
+use ac_ui::{
+    document::Document,
+    widgets::{self, fields},
+};
+use egui::{Align, ScrollArea, Ui};
 
 use crate::{command::Command, session::Session};
 
@@ -53,21 +56,15 @@ impl TunePage {
             ui.selectable_value(&mut self.part, Part::Abstraction, "Abstraction");
             ui.selectable_value(&mut self.part, Part::Neighbours, "Neighbours");
             ui.selectable_value(&mut self.part, Part::Filters, "Filters");
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                if ui
-                    .button("Tune for me…")
-                    .on_hover_text("Search for levels that agree more often")
-                    .clicked()
-                {
+            widgets::at_right(ui, |ui| {
+                if widgets::button(ui, "Tune for me…", "Search for levels that agree more often") {
                     commands.push(Command::Tune);
                 }
             });
         });
         ui.separator();
         ScrollArea::vertical().id_salt(part).auto_shrink(false).show(ui, |ui| {
-            for warning in &session.game.misspellings {
-                ui.colored_label(Palette::of(ui).warning, warning);
-            }
+            widgets::warnings(ui, &session.game.misspellings);
             match part {
                 Part::Confidence => {
                     levels::show(ui, knowledge, session, commands);

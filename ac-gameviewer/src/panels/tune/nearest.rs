@@ -6,7 +6,7 @@ use ac_core::{
     limits, words,
 };
 use ac_ui::widgets::{self, fields};
-use egui::{Align, Label, Layout, ScrollArea, Ui, WidgetType, vec2};
+use egui::{ScrollArea, Ui, WidgetType};
 
 use super::change;
 use crate::{command::Command, session::Session};
@@ -35,10 +35,7 @@ pub(super) fn show(ui: &mut Ui, knowledge: &Knowledge, session: &Session, comman
 
 /// A name in a column of its own, with room after it for a slider, its number and a button.
 pub(super) fn name_column(ui: &mut Ui, name: &str) {
-    ui.allocate_ui_with_layout(vec2(NAME_WIDTH, 18.0), Layout::left_to_right(Align::Center), |ui| {
-        ui.set_width(NAME_WIDTH);
-        ui.add(Label::new(words::excerpt(name)).truncate());
-    });
+    widgets::cell(ui, NAME_WIDTH, words::excerpt(name));
     ui.spacing_mut().slider_width = (ui.available_width() - 105.0).max(40.0);
 }
 

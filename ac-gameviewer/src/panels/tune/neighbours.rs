@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use ac_core::{Attribute, Knowledge, Near, change::Change, words};
 use ac_ui::widgets::{self, fields};
-use egui::{CollapsingHeader, ComboBox, Grid, ScrollArea, Ui, WidgetType};
+use egui::{CollapsingHeader, Grid, ScrollArea, Ui};
 
 use super::change;
 use crate::command::Command;
@@ -50,14 +50,9 @@ fn category(ui: &mut Ui, knowledge: &Knowledge, place: usize) -> Option<Near> {
         (Near::Observed, "the values that usually follow"),
         (Near::Table(table.clone()), "those that I list"),
     ];
-    let (mut near, name) = (attribute.near.clone(), format!("Neighbours of {}", attribute.name));
-    let chosen = choices.iter().find(|(choice, _)| *choice == near).map_or("", |(_, text)| text);
-    let combo = ComboBox::from_id_salt(&name).width(210.0).selected_text(chosen).show_ui(ui, |ui| {
-        for (choice, text) in choices.clone() {
-            ui.selectable_value(&mut near, choice, text);
-        }
-    });
-    fields::named(combo.response, WidgetType::ComboBox, &name);
+    let (own, name) = (&attribute.near, format!("Neighbours of {}", attribute.name));
+    let chosen = choices.iter().find(|(choice, _)| choice == own).map_or("", |(_, text)| *text);
+    let mut near = fields::choice(ui, &name, 210.0, own, chosen, choices).inner.unwrap_or(own.clone());
     if let Near::Table(edited) = &mut near {
         let title = format!("{} listed", words::count(table.len(), "value"));
         let list = CollapsingHeader::new(title).id_salt(&name).default_open(table.is_empty());

@@ -1,25 +1,23 @@
 //! A window's document, and the questions that keep it safe: on saving, on leaving it and after a crash.
 
 mod saving;
-mod shipping;
 
-use std::path::{Path, PathBuf};
+use std::{
+    path::{Path, PathBuf},
+    time::Duration,
+};
 
-use ac_core::Knowledge;
+use ac_core::{Knowledge, Replacing, files, words};
 use egui::{Context, ViewportCommand};
 
-use self::{
-    saving::{Written, suggested_path},
-    shipping::Shipped,
-};
+use self::saving::{Written, suggested_path};
 use super::{
     disk::DiskFile,
     recovery::{Abandoned, Recovery},
     state::Document,
-    waiting::Waiting,
     watch::Watch,
 };
-use crate::kit::{self, FileDialog, Job, Notices, Recent, Reply, Store, Title, file_name};
+use crate::kit::{self, FileDialog, Job, Notices, Recent, Reply, Store, file_name};
 
 /// What of a document can be saved.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,15 +66,15 @@ pub struct Workspace<N> {
     store: Store,
     document: Option<Document>,
     recovery: Recovery,
-    new_agent: Option<Waiting>,
+    /// One that has been learned, but not opened yet. It is unsaved work too, with a recovery copy of its own.
+    new_agent: Option<(Document, Recovery)>,
     /// What waits for the answer about the new agent.
     after_new_agent: Option<N>,
     watch: Option<Watch>,
-    title: Title,
+    title: String,
     question: Option<Question>,
-    /// The knowledge being written. It gives `None` if something else has changed the file.
-    writing: Option<Job<Option<Written>>>,
-    shipping: Option<Job<Shipped>>,
+    /// The knowledge being written.
+    writing: Option<Job<Written>>,
     /// What waits for a save to end.
     next: Option<N>,
     events: Vec<Event<N>>,
@@ -97,10 +95,9 @@ impl<N> Workspace<N> {
             new_agent: None,
             after_new_agent: None,
             watch: None,
-            title: Title::default(),
+            title: String::new(),
             question: Recovery::abandoned(store).pop().map(Question::Recover),
             writing: None,
-            shipping: None,
             next: None,
             events: Vec::new(),
             quitting: false,
@@ -124,7 +121,7 @@ impl<N> Workspace<N> {
 
     /// Whether the knowledge is being written. No other document may be installed until it is.
     pub fn is_saving(&self) -> bool {
-        self.writing.is_some() || self.shipping.is_some()
+        self.writing.is_some()
     }
 
     /// Whether a question is open.
@@ -137,11 +134,19 @@ impl<N> Workspace<N> {
         (self.question, self.next) = (None, None);
     }
 
-    /// Replaces the document, without asking.
-    pub(crate) fn install(&mut self, document: Document) {
+    /// Replaces the document, without asking. `restored` is the abandoned work that it was read from.
+    pub(crate) fn install(&mut self, document: Document, restored: Option<Abandoned>) {
         self.document = Some(document);
         self.notices.move_on();
         self.follow_file();
+        // That work is deleted only once this window's own copy of it is on the disk.
+        if let Some(work) = restored {
+            self.recovery.flush();
+            match self.recovery.failure() {
+                None => work.discard(),
+                Some(error) => self.notices.warn(error),
+            }
+        }
     }
 
     /// Changes the document, and keeps the change safe from a crash.
@@ -154,20 +159,11 @@ impl<N> Workspace<N> {
 
     fn follow_file(&mut self) {
         let Some(document) = &self.document else { return };
-        self.watch = document.path().map(|path| Watch::new(&self.ctx, path));
+        self.watch = document.path().map(|path| Watch::new(&self.ctx, path, Duration::from_millis(300)));
         if let Some(path) = document.path() {
             self.recent.add(path);
         }
         document.protect(&self.recovery);
-    }
-
-    /// Deletes work that was restored and installed, but only once this window's own copy of it is on the disk.
-    pub(crate) fn take_over(&mut self, work: Abandoned) {
-        self.recovery.flush();
-        match self.recovery.failure() {
-            None => work.discard(),
-            Some(error) => self.notices.warn(error),
-        }
     }
 
     /// True once each time that something else changes the document's file.
@@ -208,31 +204,33 @@ impl<N> Workspace<N> {
 
     /// Keeps a new agent safe from a crash and from quitting, while its page shows it.
     pub(crate) fn keep_new_agent(&mut self, agent: Document) {
-        self.new_agent = Some(Waiting::new(agent, &self.store));
+        let recovery = Recovery::new(&self.store);
+        agent.protect(&recovery);
+        self.new_agent = Some((agent, recovery));
     }
 
     /// The new agent has been opened, or given up.
     pub(crate) fn release_new_agent(&mut self) {
-        if let Some(agent) = self.new_agent.take() {
+        if let Some((_, recovery)) = self.new_agent.take() {
             // If it was opened, the document's copy must be on the disk before this one goes.
             self.recovery.flush();
-            agent.recovery.clear();
+            recovery.keep(None);
         }
     }
 
     fn ask_where_new_agent_goes(&mut self) {
-        let Some(agent) = &self.new_agent else { return };
-        let dialog = FileDialog::save("Save the new agent", "ac", &suggested_path(&agent.document, "ac"));
+        let Some((agent, _)) = &self.new_agent else { return };
+        let dialog = FileDialog::save("Save the new agent", "ac", &suggested_path(agent, "ac"));
         self.question = Some(Question::WhereNewAgent(dialog));
     }
 
     fn save_new_agent(&mut self, path: &Path) {
-        let Some(agent) = &self.new_agent else { return };
-        match agent.save(path) {
+        let Some((agent, _)) = &self.new_agent else { return };
+        match agent.knowledge().save_in_turn(path, &files::lock(path), Replacing::Unknown) {
             Ok(backup) => {
                 self.recent.add(path);
                 self.notices.info(format!("Saved {}.", file_name(path)));
-                backup.into_iter().for_each(|backup| self.notices.warn(backup.to_string()));
+                self.notices.warn_all(backup);
                 self.go_on_from_new_agent();
             }
             Err(error) => self.fail(error),
@@ -246,12 +244,10 @@ impl<N> Workspace<N> {
 
     /// Closes the window, whatever is unsaved.
     pub(crate) fn quit(&mut self) {
-        if let Some(agent) = &self.new_agent {
-            agent.recovery.clear();
-            agent.recovery.flush();
+        for recovery in self.new_agent.iter().map(|(_, recovery)| recovery).chain([&self.recovery]) {
+            recovery.keep(None);
+            recovery.flush();
         }
-        self.recovery.clear();
-        self.recovery.flush();
         self.quitting = true;
         self.ctx.send_viewport_cmd(ViewportCommand::Close);
     }
@@ -287,12 +283,7 @@ impl<N> Workspace<N> {
             Some(Err(error)) => self.fail(error),
             None => {}
         }
-        match Job::take(&mut self.shipping) {
-            Some(Ok(shipped)) => self.finish_shipping(shipped),
-            Some(Err(error)) => self.fail(error),
-            None => {}
-        }
-        if let Some(error) = self.recovery.failure().or_else(|| self.new_agent.as_ref()?.recovery.failure()) {
+        if let Some(error) = self.recovery.failure().or_else(|| self.new_agent.as_ref()?.1.failure()) {
             self.notices.warn(format!("Your changes would not survive a crash, so save often. {error}"));
         }
         if let Some(question) = self.question.take() {
@@ -312,9 +303,10 @@ impl<N> Workspace<N> {
                 self.save_new_agent(&path);
                 true
             }),
-            Question::NewAgent => {
-                self.new_agent.as_ref().map_or(Reply::Cancelled, |agent| agent.ask(&self.ctx))
-            }
+            Question::NewAgent => self
+                .new_agent
+                .as_ref()
+                .map_or(Reply::Cancelled, |(agent, _)| ask_new_agent(&self.ctx, &agent.name())),
             Question::Unsaved => ask_unsaved(&self.ctx, &self.name()),
             Question::Overwrite(_, path) => ask_overwrite(&self.ctx, path),
             Question::Recover(work) => ask_recover(&self.ctx, work),
@@ -354,19 +346,29 @@ impl<N> Workspace<N> {
 
     /// Call every frame, to keep the window's title up to date.
     pub(crate) fn set_title(&mut self, program: &str) {
-        let (name, unsaved) = (self.name(), self.is_unsaved());
-        self.title.set(&self.ctx, program, &name, unsaved);
+        let star = if self.is_unsaved() { "*" } else { "" };
+        let name = self.document().map(|document| format!("{}{star} - ", words::excerpt(&document.name())));
+        let title = name.unwrap_or_default() + program;
+        if title != self.title {
+            self.ctx.send_viewport_cmd(ViewportCommand::Title(title.clone()));
+            self.title = title;
+        }
     }
 
     /// The window's title.
     pub fn title(&self) -> &str {
-        self.title.text()
+        &self.title
     }
 }
 
 fn ask_unsaved(ctx: &Context, name: &str) -> Reply<bool> {
     let text = format!("{name} has changes that are not saved.");
     kit::ask(ctx, "Save your changes?", &text, &[("Save", true), ("Don't save", false)], "Cancel")
+}
+
+fn ask_new_agent(ctx: &Context, name: &str) -> Reply<bool> {
+    let text = format!("{name} has been learned, but it is not saved.");
+    kit::ask(ctx, "Save the new agent?", &text, &[("Save", true), ("Don't save", false)], "Cancel")
 }
 
 fn ask_overwrite(ctx: &Context, path: &Path) -> Reply<bool> {

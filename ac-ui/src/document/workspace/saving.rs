@@ -1,8 +1,11 @@
-//! Writing a document's knowledge, profile and edits to their files.
+//! Writing a document's knowledge, profile, edits and small copy for a game to their files.
 
-use std::path::{Path, PathBuf};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
 
-use ac_core::{Backup, Edit, Knowledge, Replacing, Result, explore::Repeatable, files, words};
+use ac_core::{Backup, Edit, Error, ErrorKind, Knowledge, Replacing, Result, explore, files, words};
 
 use super::{Event, Question, Saving, Workspace};
 use crate::document::{
@@ -11,11 +14,13 @@ use crate::document::{
 };
 use crate::kit::{FileDialog, Job, file_name};
 
-pub(super) struct Written {
-    saved: Saved,
-    file: DiskFile,
-    /// A copy of the file that was replaced, if that held edits or play which are not in this one.
-    backup: Option<Backup>,
+/// What came of writing on another thread. A [`Backup`] is of a replaced file that held other edits or play.
+pub(super) enum Written {
+    Saved(Saved, DiskFile, Option<Backup>),
+    /// What to tell the user, and the warnings.
+    Shipped(String, Vec<String>),
+    /// Nothing was written, since something else has changed the file.
+    Refused(PathBuf),
 }
 
 impl<N> Workspace<N> {
@@ -40,22 +45,17 @@ impl<N> Workspace<N> {
     /// Asks where to save.
     pub(crate) fn save_as(&mut self, what: Saving) {
         let Some(document) = self.document() else { return };
-        let dialog = match (what, document.profile_file()) {
-            (Saving::Knowledge, _) => {
-                FileDialog::save("Save the knowledge", "ac", &self.suggested_path("ac"))
-            }
-            (Saving::Shipped, _) => {
-                FileDialog::save("Ship a small copy for the game", "ac", &self.suggested_path("shipped.ac"))
-            }
-            (Saving::Edits, _) => {
-                FileDialog::save("Save the edits", "toml", &self.suggested_path("edits.toml"))
-            }
-            (Saving::Profile, Some(known)) => FileDialog::save("Save the profile", "toml", &known.file.path),
-            (Saving::Profile, None) => {
-                FileDialog::save("Save the profile", "toml", &self.suggested_path("toml"))
-            }
+        let (title, ending) = match what {
+            Saving::Knowledge => ("Save the knowledge", "ac"),
+            Saving::Shipped => ("Ship a small copy for the game", "shipped.ac"),
+            Saving::Edits => ("Save the edits", "edits.toml"),
+            Saving::Profile => ("Save the profile", "toml"),
         };
-        self.question = Some(Question::Where(what, dialog));
+        let known =
+            document.profile_file().filter(|_| what == Saving::Profile).map(|it| it.file.path.clone());
+        let path = known.unwrap_or_else(|| suggested_path(document, ending));
+        let extension = ending.rsplit('.').next().unwrap_or(ending);
+        self.question = Some(Question::Where(what, FileDialog::save(title, extension, &path)));
     }
 
     /// A path for a file that goes with the document.
@@ -90,20 +90,57 @@ impl<N> Workspace<N> {
         self.writing = Some(Job::spawn(&self.ctx, move |_| {
             let turn = files::lock(&path);
             if expected.as_ref().is_some_and(|file| file.is_outdated()) {
-                return Ok(None);
+                return Ok(Written::Refused(path));
             }
             let backup = saved.knowledge.save_in_turn(&path, &turn, replacing)?;
-            Ok(Some(Written { saved, file: DiskFile::as_it_is(&path), backup }))
+            Ok(Written::Saved(saved, DiskFile::as_it_is(&path), backup))
         }));
     }
 
-    pub(super) fn finish_writing(&mut self, written: Option<Written>) {
+    /// The document goes on as it was, with its own file.
+    fn ship(&mut self, path: PathBuf) {
+        let Some(document) = self.document().filter(|_| !self.is_saving()) else { return };
+        let (knowledge, name) = (document.knowledge().clone(), document.name());
+        let real = |path: &Path| fs::canonicalize(path).or_else(|_| std::path::absolute(path)).ok();
+        if document.path().is_some_and(|own| real(own) == real(&path)) {
+            let cause =
+                "this is the open file, which would lose its rows and its history; ship under another name";
+            return self.fail(Error::new(ErrorKind::Argument, cause).in_file(path));
+        }
+        self.writing = Some(Job::spawn(&self.ctx, move |_| {
+            let mut warnings =
+                Vec::from_iter(knowledge.shipped()?.save(&path)?.map(|backup| backup.to_string()));
+            let lapsed = Vec::from_iter(knowledge.edits().into_iter().filter(|edit| edit.lapsed.is_some()));
+            if !lapsed.is_empty() {
+                let lapsed = words::list(lapsed.iter().map(ToString::to_string));
+                warnings.push(format!("It was shipped with edits that have lapsed: {lapsed}."));
+            }
+            let bytes = fs::metadata(&path).map_err(|error| Error::io("read", &path, &error))?.len();
+            let report = format!(
+                "Shipped {}: {} in {} kB, without the recorded rows or the history of edits. Give it to the game, and \
+                 go on working in {name}.",
+                file_name(&path),
+                words::count(knowledge.len(), "step"),
+                words::thousands(bytes.div_ceil(1000) as usize),
+            );
+            Ok(Written::Shipped(report, warnings))
+        }));
+    }
+
+    pub(super) fn finish_writing(&mut self, written: Written) {
+        match written {
+            Written::Saved(saved, file, backup) => self.finish_saving(saved, file, backup),
+            Written::Refused(path) => self.question = Some(Question::Overwrite(Saving::Knowledge, path)),
+            Written::Shipped(report, warnings) => {
+                self.notices.report(report);
+                self.notices.warn_all(warnings);
+                self.go_on();
+            }
+        }
+    }
+
+    fn finish_saving(&mut self, saved: Saved, file: DiskFile, backup: Option<Backup>) {
         let Some(document) = &mut self.document else { return };
-        let Some(Written { saved, file, backup }) = written else {
-            self.question =
-                document.path().map(|path| Question::Overwrite(Saving::Knowledge, path.to_owned()));
-            return;
-        };
         self.events.push(Event::Saved(file.path.clone()));
         document.mark_saved(saved, file);
         let mut done = format!("Saved {}.", document.name());
@@ -112,9 +149,7 @@ impl<N> Workspace<N> {
         }
         let stale = document.stale_profile_file().cloned();
         self.notices.info(done);
-        if let Some(backup) = backup {
-            self.notices.warn(backup.to_string());
-        }
+        self.notices.warn_all(backup);
         self.follow_file();
         match stale {
             Some(file) if file.is_outdated() => {
@@ -137,8 +172,8 @@ impl<N> Workspace<N> {
 
     fn write_edits(&mut self, path: &Path) -> Result<()> {
         let Some(document) = &self.document else { return Ok(()) };
-        let Repeatable { edits, mut left_out, .. } = Repeatable::of(document.knowledge());
-        left_out.extend(document.history().beyond_edits().into_iter().map(str::to_owned));
+        let (edits, mut left_out) = explore::repeatable_edits(document.knowledge());
+        left_out.extend(document.beyond_edits());
         let left_out = words::list(left_out);
         files::write_atomically(path, Edit::to_toml(&edits))?;
         let count = words::count(edits.len(), "edit");

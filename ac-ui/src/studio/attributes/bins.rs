@@ -5,11 +5,11 @@ use ac_core::{
     attributes::{AttributeChange, Bins, Definition, Spread},
     limits, words,
 };
-use egui::{Button, Ui};
+use egui::Ui;
 
 use super::{editor::Contents, work::Work};
 use crate::{
-    studio::{chart, parts},
+    studio::chart,
     widgets::{self, fields},
 };
 
@@ -66,7 +66,7 @@ pub(super) fn show(
 fn kind(ui: &mut Ui, bins: &Bins, numbers: &Spread) -> Option<Bins> {
     let mut changed = None;
     ui.horizontal(|ui| {
-        parts::cell(ui, 70.0, "Values");
+        widgets::cell(ui, 70.0, "Values");
         let category = ui.radio(*bins == Bins::None, "Each is its own kind");
         if category
             .on_hover_text("A category: for ids and codes, where 20 is no nearer to 21 than to 90")
@@ -90,11 +90,11 @@ fn kind(ui: &mut Ui, bins: &Bins, numbers: &Spread) -> Option<Bins> {
                     changed = Some(Bins::Cuts(numbers.equal_cuts(count)));
                 }
                 ui.label("bins");
-                if ui
-                    .button("Fill them equally")
-                    .on_hover_text("Move the cuts so that each bin has as many steps")
-                    .clicked()
-                {
+                if widgets::button(
+                    ui,
+                    "Fill them equally",
+                    "Move the cuts so that each bin has as many steps",
+                ) {
                     changed = Some(Bins::Cuts(numbers.equal_cuts(cuts.len() + 1)));
                 }
             }
@@ -135,8 +135,8 @@ fn table(
     ui.spacing_mut().item_spacing.y = 2.0;
     for (bin, label) in attribute.labels.iter().enumerate() {
         ui.horizontal(|ui| {
-            parts::cell(ui, 70.0, format!("Bin {}", bin + 1));
-            parts::column(ui, 160.0, |ui| {
+            widgets::cell(ui, 70.0, format!("Bin {}", bin + 1));
+            widgets::column(ui, 160.0, |ui| {
                 let Some(cut) = bin.checked_sub(1) else {
                     return drop(ui.weak(format!("under {}", attribute.cuts[0])));
                 };
@@ -146,8 +146,7 @@ fn table(
                 ui.weak("from");
                 cuts[cut] =
                     real(ui, &format!("Cut {bin} of {}", attribute.name), cuts[cut]).unwrap_or(cuts[cut]);
-                let join = ui.add_enabled(attribute.cuts.len() > 1, Button::new("🗙").small().frame(false));
-                if join.on_hover_text("Remove this cut").clicked() {
+                if attribute.cuts.len() > 1 && fields::cross(ui, "Remove this cut").clicked() {
                     removed = Some(cut);
                 }
             });

@@ -54,7 +54,7 @@ impl Editor {
         ui.add_enabled_ui(work.can_learn(), |ui| {
             let entered = self.form.show(ui, profile, work.columns());
             let input = self.form.input();
-            if input != definition.input && (parts::main_button(ui, "Apply", true) || entered) {
+            if input != definition.input && (widgets::main_button(ui, "Apply", true) || entered) {
                 change = Some(AttributeChange::Input(name.clone(), input));
             }
         });
@@ -73,7 +73,7 @@ impl Editor {
         let (knowledge, may_have_bins) = (document.knowledge().clone(), definition.input.may_have_bins());
         let shelf = work.shelf().filter(|_| may_have_bins).cloned();
         let inputs = (document.version(), shelf.is_some());
-        let contents = self.contents.get(ui.ctx(), place as u64, inputs, move |_| {
+        let contents = self.contents.get(ui.ctx(), place as u64, inputs, move |_, _| {
             let numbers = match shelf {
                 Some(shelf) => Spread::of_numbers(&knowledge, place, &shelf.learned)?,
                 None => None,
@@ -100,11 +100,11 @@ impl Editor {
 fn heading(ui: &mut Ui, name: &str, definition: &Definition) -> Option<AttributeChange> {
     let mut change = None;
     ui.horizontal(|ui| {
-        parts::cell(ui, 70.0, "Name");
+        widgets::cell(ui, 70.0, "Name");
         if let Some(new) = fields::text(ui, &format!("Name of {name}"), name, "Name", 260.0) {
             change = Some(AttributeChange::Rename(name.to_owned(), new));
         }
-        if ui.button("Remove").on_hover_text("The agent no longer sees it").clicked() {
+        if widgets::button(ui, "Remove", "The agent no longer sees it") {
             change = Some(AttributeChange::Remove(name.to_owned()));
         }
         match &definition.levels[..] {

@@ -5,16 +5,13 @@ use ac_core::{
     attributes::{self, AttributeChange, Input},
     limits,
 };
-use egui::{ComboBox, DragValue, TextEdit, Ui, WidgetType};
+use egui::{DragValue, TextEdit, Ui};
 
 use super::work::Work;
-use crate::{
-    studio::parts,
-    widgets::{self, SelectorBox, fields},
-};
+use crate::widgets::{self, SelectorBox, fields};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-enum Kind {
+enum Source {
     #[default]
     Formula,
     Change,
@@ -22,7 +19,7 @@ enum Kind {
 }
 
 pub(super) struct InputForm {
-    kind: Kind,
+    source: Source,
     formula: String,
     field: SelectorBox,
     rows: usize,
@@ -32,8 +29,8 @@ pub(super) struct InputForm {
 
 impl Default for InputForm {
     fn default() -> Self {
-        let (kind, formula, field) = Default::default();
-        Self { kind, formula, field, rows: 4, previous: "action".to_owned(), back: 1 }
+        let (source, formula, field) = Default::default();
+        Self { source, formula, field, rows: 4, previous: "action".to_owned(), back: 1 }
     }
 }
 
@@ -41,42 +38,42 @@ impl InputForm {
     pub(super) fn of(input: &Input) -> Self {
         match input.clone() {
             Input::Formula(formula) => Self { formula, ..Self::default() },
-            Input::Change(formula, rows) => Self { kind: Kind::Change, formula, rows, ..Self::default() },
+            Input::Change(formula, rows) => Self { source: Source::Change, formula, rows, ..Self::default() },
             Input::Previous(previous, back) => {
-                Self { kind: Kind::Previous, previous, back, ..Self::default() }
+                Self { source: Source::Previous, previous, back, ..Self::default() }
             }
             _ => Self::default(),
         }
     }
 
     pub(super) fn input(&self) -> Input {
-        match self.kind {
-            Kind::Formula => Input::Formula(self.formula.trim().to_owned()),
-            Kind::Change => Input::Change(self.formula.trim().to_owned(), self.rows),
-            Kind::Previous => Input::Previous(self.previous.clone(), self.back),
+        match self.source {
+            Source::Formula => Input::Formula(self.formula.trim().to_owned()),
+            Source::Change => Input::Change(self.formula.trim().to_owned(), self.rows),
+            Source::Previous => Input::Previous(self.previous.clone(), self.back),
         }
     }
 
     /// Returns whether Enter was pressed in the formula.
     pub(super) fn show(&mut self, ui: &mut Ui, profile: &Profile, columns: Option<&Columns>) -> bool {
         ui.horizontal(|ui| {
-            parts::cell(ui, 70.0, "Read from");
-            ui.radio_value(&mut self.kind, Kind::Formula, "A column or formula");
-            ui.radio_value(&mut self.kind, Kind::Change, "How fast one changes");
-            ui.radio_value(&mut self.kind, Kind::Previous, "An earlier step");
+            widgets::cell(ui, 70.0, "Read from");
+            ui.radio_value(&mut self.source, Source::Formula, "A column or formula");
+            ui.radio_value(&mut self.source, Source::Change, "How fast one changes");
+            ui.radio_value(&mut self.source, Source::Previous, "An earlier step");
         });
         let row = ui.horizontal(|ui| {
-            parts::cell(ui, 70.0, "");
-            if self.kind == Kind::Previous {
+            widgets::cell(ui, 70.0, "");
+            if self.source == Source::Previous {
                 self.history(ui, profile);
                 return false;
             }
-            parts::column(ui, 420.0, |ui| {
+            widgets::column(ui, 420.0, |ui| {
                 self.field.show_with(ui, "Formula, such as abs(opp_x - self_x)", &mut self.formula, |text| {
                     columns.map(|columns| attributes::complete_formula(text, columns)).unwrap_or_default()
                 })
             });
-            if self.kind == Kind::Change {
+            if self.source == Source::Change {
                 ui.add(
                     DragValue::new(&mut self.rows)
                         .range(1..=limits::HISTORY)
@@ -91,15 +88,11 @@ impl InputForm {
     }
 
     fn history(&mut self, ui: &mut Ui, profile: &Profile) {
-        let list =
-            ComboBox::from_id_salt("previous").width(220.0).height(320.0).selected_text(&self.previous);
-        let list = list.show_ui(ui, |ui| {
-            let attributes = profile.attributes().iter().map(|attribute| attribute.name.as_str());
-            for name in ["action", "duration"].into_iter().chain(attributes) {
-                ui.selectable_value(&mut self.previous, name.to_owned(), name);
-            }
-        });
-        fields::named(list.response, WidgetType::ComboBox, "What of the earlier step");
+        let attributes = profile.attributes().iter().map(|attribute| attribute.name.as_str());
+        let names = ["action", "duration"].into_iter().chain(attributes).map(|name| (name.to_owned(), name));
+        let chosen =
+            fields::choice(ui, "What of the earlier step", 220.0, &self.previous, &self.previous, names);
+        self.previous = chosen.inner.unwrap_or(self.previous.clone());
         ui.add(DragValue::new(&mut self.back).range(1..=limits::HISTORY).speed(0.1));
         ui.label("steps back");
     }
@@ -121,14 +114,14 @@ impl NewAttribute {
         let input = self.form.input();
         let suggested = input.suggested_name(profile);
         ui.horizontal(|ui| {
-            let label = parts::cell(ui, 70.0, "Name");
+            let label = widgets::cell(ui, 70.0, "Name");
             ui.add(TextEdit::singleline(&mut self.name).hint_text(&suggested).desired_width(260.0))
                 .labelled_by(label.id);
         });
-        let is_whole = self.form.kind == Kind::Previous || !self.form.formula.trim().is_empty();
+        let is_whole = self.form.source == Source::Previous || !self.form.formula.trim().is_empty();
         let possible = is_whole && work.can_learn() && !work.is_changing();
         let name = if self.name.trim().is_empty() { suggested } else { self.name.trim().to_owned() };
-        (parts::main_button(ui, "Add it", possible) || entered && possible)
+        (widgets::main_button(ui, "Add it", possible) || entered && possible)
             .then_some(AttributeChange::Add(name, input))
     }
 }

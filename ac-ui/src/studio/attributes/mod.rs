@@ -22,19 +22,22 @@ use work::{Order, Work};
 use super::{library::Library, parts};
 use crate::{
     document::{Document, Workspace},
-    kit::{FileDialog, Reply, file_name},
+    edits,
+    kit::{FileDialog, file_name},
     theme::Palette,
     widgets,
 };
 
 /// What the right side of the page shows.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 enum Subject {
     Attribute(usize),
+    #[default]
     New,
     Tags,
 }
 
+#[derive(Default)]
 pub(super) struct AttributesPage {
     work: Work,
     subject: Subject,
@@ -52,20 +55,8 @@ pub(super) struct AttributesPage {
 }
 
 impl AttributesPage {
-    pub(super) fn new(library: &Library, offer: Option<PathBuf>) -> Self {
-        Self {
-            work: Work::new(library),
-            subject: Subject::Attribute(0),
-            version: None,
-            definitions: Vec::new(),
-            filter: String::new(),
-            editor: Editor::default(),
-            new: NewAttribute::default(),
-            tags: Tags::default(),
-            offer,
-            folder_dialog: None,
-            closing: false,
-        }
+    pub(super) fn new(offer: Option<PathBuf>) -> Self {
+        Self { subject: Subject::Attribute(0), offer, ..Self::default() }
     }
 
     pub(super) fn is_busy(&self) -> bool {
@@ -73,8 +64,8 @@ impl AttributesPage {
     }
 
     /// Returns whether the page stays open.
-    pub(super) fn show<N>(&mut self, ui: &mut Ui, workspace: &mut Workspace<N>) -> bool {
-        self.work.advance(ui.ctx(), workspace);
+    pub(super) fn show<N>(&mut self, ui: &mut Ui, workspace: &mut Workspace<N>, library: &Library) -> bool {
+        self.work.advance(ui.ctx(), workspace, library);
         let Some(document) = workspace.document() else { return false };
         self.follow(document);
         let margins = parts::margins(ui);
@@ -97,7 +88,10 @@ impl AttributesPage {
                 }
             });
         });
-        self.ask_for_folder(ui.ctx());
+        if let Some(folder) = FileDialog::take(&mut self.folder_dialog, ui.ctx()).pop() {
+            library.add_folder(&folder);
+            self.work.look_again();
+        }
         if let Some(done) = go_to {
             workspace.change(|document| document.go_to(done));
             ui.ctx().request_repaint();
@@ -127,20 +121,11 @@ impl AttributesPage {
 
     /// Gives the place in the history to go to, if the user asks for one.
     fn title(&mut self, ui: &mut Ui, document: &Document) -> Option<usize> {
-        let (done, mut go_to) = (document.history().done(), None);
+        let mut go_to = None;
         ui.horizontal(|ui| {
             ui.heading("Attributes");
             ui.add_space(8.0);
-            let moves = [
-                ("Undo", document.undoable(), done.saturating_sub(1)),
-                ("Redo", document.redoable(), done + 1),
-            ];
-            for (name, change, goal) in moves {
-                let button = ui.add_enabled(change.is_some() && !self.work.is_changing(), Button::new(name));
-                if button.on_hover_text(change.unwrap_or_default()).clicked() {
-                    go_to = Some(goal);
-                }
-            }
+            go_to = ui.add_enabled_ui(!self.work.is_changing(), |ui| edits::undo_buttons(ui, document)).inner;
             let tune =
                 ui.add_enabled(self.work.can_learn() && !self.work.is_changing(), Button::new("Tune again"));
             if tune.on_hover_text("Search again for how much each of these attributes should count").clicked()
@@ -148,7 +133,7 @@ impl AttributesPage {
                 self.work.order(Order::Tune);
             }
             self.work.show_progress(ui);
-            self.closing |= parts::at_right(ui, |ui| parts::main_button(ui, "Done", true));
+            self.closing |= widgets::at_right(ui, |ui| widgets::main_button(ui, "Done", true));
         });
         go_to
     }
@@ -223,7 +208,7 @@ impl AttributesPage {
                     file_name(&path)
                 ));
                 ui.horizontal(|ui| {
-                    if parts::main_button(ui, "Learn again with this profile", self.work.can_learn()) {
+                    if widgets::main_button(ui, "Learn again with this profile", self.work.can_learn()) {
                         self.work.order(Order::Profile(path));
                         self.offer = None;
                     }
@@ -250,17 +235,6 @@ impl AttributesPage {
             Subject::New => self.new.show(ui, document.knowledge().profile(), &self.work),
             Subject::Tags => self.tags.show(ui, document),
         }
-    }
-
-    fn ask_for_folder(&mut self, ctx: &egui::Context) {
-        let Some(dialog) = &mut self.folder_dialog else { return };
-        match dialog.show(ctx) {
-            Reply::Pending => return,
-            Reply::Cancelled => {}
-            Reply::Given(folder) => self.work.look_in(&folder),
-        }
-        self.folder_dialog = None;
-        ctx.request_repaint();
     }
 }
 

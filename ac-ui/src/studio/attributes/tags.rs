@@ -5,7 +5,6 @@ use egui::{Key, TextEdit, Ui};
 
 use crate::{
     document::Document,
-    studio::parts,
     widgets::{self, fields},
 };
 
@@ -37,10 +36,10 @@ impl Tags {
                 ui.add(TextEdit::singleline(&mut self.new).desired_width(180.0)).labelled_by(label.id);
             let entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
             let is_new = !self.new.trim().is_empty() && !tags.contains_key(self.new.trim());
-            if parts::main_button(ui, "Add the tag", is_new) || entered && is_new {
+            if widgets::main_button(ui, "Add the tag", is_new) || entered && is_new {
                 change = Some(AttributeChange::Tag(std::mem::take(&mut self.new), Vec::new()));
             }
-            parts::at_right(ui, |ui| {
+            widgets::at_right(ui, |ui| {
                 ui.add(
                     TextEdit::singleline(&mut self.filter).hint_text("Find an action").desired_width(180.0),
                 )
@@ -65,7 +64,7 @@ impl Tags {
             if !wanted.is_empty() && ui.button(format!("Add the {} found", found.len())).clicked() {
                 chosen.extend(found.iter().copied().filter(|action| !members.contains(action)).cloned());
             }
-            if parts::at_right(ui, |ui| ui.button("Remove the tag")).clicked() {
+            if widgets::at_right(ui, |ui| ui.button("Remove the tag")).clicked() {
                 change = Some(AttributeChange::RemoveTag(name.to_owned()));
             }
         });

@@ -2,13 +2,13 @@
 
 use std::{
     collections::{BTreeSet, HashMap, VecDeque},
-    path::{Path, PathBuf},
+    path::PathBuf,
     sync::Arc,
 };
 
 use ac_core::{
     Columns, Knowledge, Profile, Progress, Relearned, Result, agent::Marks, attributes::AttributeChange,
-    explore::Change, files, import::Log, retrain, tune,
+    files, import::Log, retrain, tune,
 };
 use egui::{Context, Ui};
 
@@ -62,8 +62,8 @@ impl Order {
     }
 }
 
+#[derive(Default)]
 pub(super) struct Work {
-    library: Library,
     /// The hashes of the recordings that the shelf was last filled with.
     wanted: Option<BTreeSet<String>>,
     reading: Option<Job<Shelf>>,
@@ -83,22 +83,6 @@ pub(super) struct Work {
 }
 
 impl Work {
-    pub(super) fn new(library: &Library) -> Self {
-        Self {
-            library: library.clone(),
-            wanted: None,
-            reading: None,
-            shelf: None,
-            orders: VecDeque::new(),
-            changing: None,
-            compared: VecDeque::new(),
-            testing: None,
-            marks: HashMap::new(),
-            problem: None,
-            warnings: Vec::new(),
-        }
-    }
-
     pub(super) fn is_busy(&self) -> bool {
         self.shelf.is_none() || self.is_changing() || self.testing.is_some()
     }
@@ -134,13 +118,12 @@ impl Work {
         self.orders.push_back(order);
     }
 
-    pub(super) fn look_in(&mut self, folder: &Path) {
-        self.library.add_folder(folder);
+    pub(super) fn look_again(&mut self) {
         (self.wanted, self.shelf) = (None, None);
     }
 
     /// Takes in what has ended, and starts what is due.
-    pub(super) fn advance<N>(&mut self, ctx: &Context, workspace: &mut Workspace<N>) {
+    pub(super) fn advance<N>(&mut self, ctx: &Context, workspace: &mut Workspace<N>, library: &Library) {
         self.finish_change(workspace);
         let Some(document) = workspace.document() else { return };
         let is_new = self.compared.back().is_none_or(|(version, _)| *version != document.version());
@@ -149,7 +132,7 @@ impl Work {
             self.compared.push_back((document.version(), document.knowledge().clone()));
         }
         if is_new || self.wanted.is_none() {
-            self.find_recordings(ctx, document);
+            self.find_recordings(ctx, document, library);
         }
         if let Some(read) = Job::take(&mut self.reading) {
             self.problem = read.as_ref().err().map(ToString::to_string);
@@ -162,13 +145,12 @@ impl Work {
     }
 
     /// Looks again only if the knowledge has other recordings than before.
-    fn find_recordings(&mut self, ctx: &Context, document: &Document) {
+    fn find_recordings(&mut self, ctx: &Context, document: &Document, library: &Library) {
         let hashes = Some(library::hashes(document.knowledge()));
         if self.wanted != hashes {
-            let (library, knowledge) = (self.library.clone(), document.knowledge().clone());
-            let folders = library.folders(&knowledge, document.path());
-            self.reading =
-                Some(Job::spawn(ctx, move |progress| library.read(&knowledge, &folders, progress)));
+            let knowledge = document.knowledge().clone();
+            let whereabouts = library.whereabouts(Some(&knowledge), document.path());
+            self.reading = Some(Job::spawn(ctx, move |progress| whereabouts.read(&knowledge, progress)));
             (self.wanted, self.shelf, self.testing) = (hashes, None, None);
             self.marks.clear();
         }
@@ -200,12 +182,7 @@ impl Work {
         self.warnings.extend(changed.warnings);
         let keeps_profile_file = workspace.keeps_profile_file;
         let pushed = workspace.change(|document| {
-            let pushed = document.push(Change::to(
-                document.knowledge(),
-                changed.knowledge,
-                &order.label(),
-                Vec::new(),
-            ));
+            let pushed = document.replace(changed.knowledge, &order.label());
             if let (Order::Profile(path), true) = (&order, keeps_profile_file) {
                 document.keep_profile_in(path);
             }
@@ -232,11 +209,11 @@ impl Work {
 
     pub(super) fn show_progress(&mut self, ui: &mut Ui) {
         if let Some(job) = &self.reading {
-            parts::progress(ui, "Reading the recordings", job);
+            widgets::progress(ui, "Reading the recordings", job.fraction());
         } else if let Some(job) = &self.changing {
             let doing =
                 if matches!(self.orders.front(), Some(Order::Tune)) { "Tuning" } else { "Learning again" };
-            parts::progress(ui, doing, job);
+            widgets::progress(ui, doing, job.fraction());
             if ui.button("Stop").clicked() {
                 self.changing = None;
                 self.orders.clear();

@@ -38,7 +38,6 @@ impl Adaptation {
 
 /// One of an agent's answers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Thought {
     /// The action chosen. `None` is a wait, or no answer.
     pub action: Option<Action>,
@@ -64,7 +63,6 @@ impl Memory {
 pub struct Driver {
     agent: Agent,
     memory: Memory,
-    profile: Profile,
     /// The last answer, and the frames of it that are left.
     holding: (Action, i32),
     /// Whether the boxer was in a clinch, and could counter, when the agent was last told what is legal.
@@ -75,7 +73,7 @@ pub struct Driver {
 
 impl Driver {
     pub(crate) fn new(index: &Index, adaptation: Option<Adaptation>, seed: u64) -> Result<Self> {
-        let profile = index.knowledge().profile().clone();
+        let profile = index.knowledge().profile();
         let memory = match adaptation {
             None => Memory::Fixed(index.clone()),
             Some(adaptation) => {
@@ -90,8 +88,7 @@ impl Driver {
             memory,
             holding: (Action::Idle, 0),
             legal_when: None,
-            decisions: Decisions::new(&profile),
-            profile,
+            decisions: Decisions::new(profile),
             recent: VecDeque::with_capacity(THOUGHTS_KEPT),
         })
     }
@@ -130,7 +127,7 @@ impl Driver {
 
     /// An action that is held frame by frame is noted once.
     fn note(&mut self, thought: Thought, frames: i32) {
-        if self.profile.recording().every_frame && frames == 1 && self.recent.back() == Some(&thought) {
+        if self.profile().recording().every_frame && frames == 1 && self.recent.back() == Some(&thought) {
             return;
         }
         if self.recent.len() == THOUGHTS_KEPT {
@@ -180,13 +177,12 @@ impl Driver {
             Memory::Fixed(old) => *old = index.clone(),
             Memory::Live(live, _) => live.reload(index.knowledge())?,
         }
-        self.profile = index.knowledge().profile().clone();
         Ok(())
     }
 
     /// The profile that it decides by.
     pub fn profile(&self) -> &Profile {
-        &self.profile
+        self.memory.index().knowledge().profile()
     }
 
     /// What it knows now.

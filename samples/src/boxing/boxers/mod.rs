@@ -13,12 +13,13 @@ pub use self::driver::{Adaptation, Driver, Thought};
 use self::{builtin::Builtin, scripted::Scripted};
 use super::BOXING;
 use super::game::{Action, Bout, Side};
+use crate::common::{Contestant, Sport};
 
 /// Someone to put in the ring. Cloning is cheap.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
+#[derive(Clone, Debug, Default)]
 pub enum Boxer {
     /// The game's own boxer: a scripted state machine, and a hard opponent.
+    #[default]
     Builtin,
     /// Does nothing.
     Null,
@@ -30,8 +31,7 @@ pub enum Boxer {
     Best,
     /// Does one thing, until [`Fight::steer`](super::Fight::steer) says otherwise.
     Repeating(Action),
-    /// An agent: see [`Self::agent`], [`Self::adaptive`] and [`Self::open`].
-    #[non_exhaustive]
+    /// An agent: see [`Self::agent`], [`Self::adaptive`] and [`Contestant::open`].
     Agent {
         /// Its file's name, or `agent`.
         name: String,
@@ -47,7 +47,6 @@ pub enum Boxer {
 impl Boxer {
     /// The scripted stand-ins for human trainers, weakest first.
     pub const TRAINERS: [Self; 3] = [Self::Weak, Self::Average, Self::Best];
-    const NAMED: [Self; 5] = [Self::Builtin, Self::Null, Self::Weak, Self::Average, Self::Best];
 
     /// The agent that plays from `knowledge`.
     pub fn agent(knowledge: &Knowledge) -> Self {
@@ -63,20 +62,17 @@ impl Boxer {
             adaptation: Some(adaptation),
         }
     }
+}
 
-    /// The boxer of this name, or else the agent in this knowledge file.
-    pub fn open(name_or_path: impl AsRef<Path>) -> Result<Self> {
-        let (path, named) = (name_or_path.as_ref(), Self::NAMED);
-        if let Some(boxer) = named.iter().find(|boxer| path.as_os_str().eq_ignore_ascii_case(boxer.name())) {
-            return Ok(boxer.clone());
-        }
-        let knowledge = BOXING.load(path, named.iter().map(Self::name))?;
-        let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        Ok(Self::Agent { name, path: Some(path.to_owned()), index: Index::new(&knowledge), adaptation: None })
+impl Contestant for Boxer {
+    const SPORT: Sport = BOXING;
+    const NAMED: &[Self] = &[Self::Builtin, Self::Null, Self::Weak, Self::Average, Self::Best];
+
+    fn of_file(name: String, path: &Path, index: Index) -> Self {
+        Self::Agent { name, path: Some(path.to_owned()), index, adaptation: None }
     }
 
-    /// The boxer's name.
-    pub fn name(&self) -> &str {
+    fn name(&self) -> &str {
         match self {
             Self::Builtin => "builtin",
             Self::Null => "null",

@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::{Purpose, Settings, likeness, pooled, samples};
-use crate::boxing::{Adaptation, Boxer, Fight, Tally, columns, game::Side, pairing::frames_in, profile};
+use crate::boxing::{Adaptation, Boxer, Fight, Tally, columns, game::Side, profile};
 
 /// How long the opponent keeps to each style.
 const STYLE_MINUTES: usize = 10;
@@ -17,7 +17,6 @@ const PRACTICE: f64 = 8.0;
 
 /// Two agents that start with nothing and learn from an opponent who boxes as `weak`, and then as `average`.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub struct Forgetting {
     /// How long the opponent keeps to each style.
     pub style_minutes: usize,
@@ -31,7 +30,6 @@ pub struct Forgetting {
 
 /// The similarity of an agent's style in one minute to its opponent's two styles.
 #[derive(Clone, Copy, Debug, Serialize)]
-#[non_exhaustive]
 pub struct Minute {
     /// To the style before the change.
     pub old: f64,
@@ -41,7 +39,6 @@ pub struct Minute {
 
 /// The `average` agent before and after practice in which it is rewarded for damage dealt, less damage taken.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub struct Reward {
     /// How long it practised against `builtin`.
     pub practice_minutes: f64,
@@ -70,16 +67,11 @@ fn follow(seed: u64, window_minutes: Option<f64>) -> Result<Vec<Style>> {
     let profile = profile();
     let mimic = Boxer::adaptive(&Knowledge::empty(&profile), Adaptation::mimic(window_minutes));
     let mut fight = Fight::new(&mimic, &Boxer::Weak, seed)?;
-    for _ in 0..frames_in(STYLE_MINUTES as f64)? {
-        fight.advance()?;
-    }
+    fight.play_for(STYLE_MINUTES as f64, |_| Ok(()))?;
     fight.substitute(Side::Red, &Boxer::Average)?;
     let minute = |_| {
         let mut script = ScriptBuilder::new(&profile, &columns())?;
-        for _ in 0..frames_in(1.0)? {
-            fight.advance()?;
-            script.push(fight.row())?;
-        }
+        fight.play_for(1.0, |fight| script.push(fight.row()))?;
         Ok(Style::of(&script.finish()))
     };
     (0..STYLE_MINUTES).map(minute).collect()
@@ -89,9 +81,7 @@ pub(super) fn reward(settings: &Settings, knowledge: &Knowledge, trainer: &Style
     let practice_minutes = settings.minutes * PRACTICE;
     let pupil = Boxer::adaptive(knowledge, Adaptation::rewarded());
     let mut fight = Fight::new(&pupil, &Boxer::Builtin, settings.seed_for(Purpose::Reward, 0))?;
-    for _ in 0..frames_in(practice_minutes)? {
-        fight.advance()?;
-    }
+    fight.play_for(practice_minutes, |_| Ok(()))?;
     let agent = Boxer::agent(&fight.driver(Side::Blue).expect("an agent has a driver").knowledge());
     let similarity = likeness(&samples(settings, &agent)?, trainer);
     Ok(Reward { practice_minutes, agent: settings.test(agent)?, similarity })

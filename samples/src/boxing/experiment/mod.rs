@@ -13,30 +13,14 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::{Boxer, Pairing, Tally, columns, profile};
-use crate::common::dice::Dice;
+pub use crate::common::Settings;
+use crate::common::{Contestant, dice::Dice};
 
 /// Each computer boxer's style is sampled this many times, as in the paper.
 const SAMPLES: u64 = 3;
 const SAMPLE_MINUTES: f64 = 10.0;
 
-/// The size of an experiment.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct Settings {
-    /// Decides every fight. Training, matches and style samples each get seeds of their own from it.
-    pub seed: u64,
-    /// How long each trainer is recorded.
-    pub minutes: f64,
-    /// Matches against `builtin` for each line of results.
-    pub matches: usize,
-}
-
 impl Settings {
-    /// Settings of this size.
-    pub fn new(seed: u64, minutes: f64, matches: usize) -> Self {
-        Self { seed, minutes, matches }
-    }
-
     fn seed_for(&self, purpose: Purpose, number: u64) -> u64 {
         Dice::derive(Dice::derive(self.seed, purpose as u64), number)
     }
@@ -65,7 +49,6 @@ enum Purpose {
 
 /// All that an experiment found. It displays as tables.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub struct Report {
     /// What was asked for.
     pub settings: Settings,
@@ -83,7 +66,6 @@ pub struct Report {
 
 /// A scripted trainer, and the agent learned from it.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub struct Pupil {
     /// The trainer's name.
     pub name: String,
@@ -101,7 +83,6 @@ pub struct Pupil {
 
 /// An agent with part of its profile changed.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub struct Variant {
     /// What was changed.
     pub name: &'static str,

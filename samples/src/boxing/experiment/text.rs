@@ -23,7 +23,7 @@ impl Display for Report {
             "Seed {}; {} minutes of training; the trainers are scripts.",
             settings.seed, settings.minutes
         )?;
-        let matches = ac_core::words::thousands(settings.matches);
+        let matches = ac_core::words::thousands(settings.matches as usize);
         table(
             f,
             &format!("Matches against builtin, {matches} each. Times are the median, and the range."),

@@ -20,7 +20,6 @@ pub enum Target {
 
 /// A kind of punch.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Blow {
     /// Quick and light.
     Jab,
@@ -38,7 +37,6 @@ pub enum Blow {
 
 /// One punch.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Punch {
     /// The glove that throws it.
     pub hand: Hand,
@@ -126,7 +124,6 @@ macro_rules! actions {
     ($($variant:ident $name:literal $kind:expr,)*) => {
         /// What a boxer can do. Directions are the boxer's own: forward is towards the opponent.
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        #[non_exhaustive]
         pub enum Action {
             $(#[doc = concat!("`", $name, "`")] $variant,)*
         }

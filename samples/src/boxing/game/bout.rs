@@ -4,30 +4,12 @@ use super::{
     Action, BODY_RADIUS, BOUT_FRAMES, Blow, FRAME_RATE, Fighter, Kind, Landing, Point, Punch, Stun, Target,
     Totals, strike::Strike,
 };
+use crate::common::Side;
 use crate::common::dice::Dice;
 
 /// The least distance between the boxers' centres.
 const TOUCHING: i32 = 2 * BODY_RADIUS + 60;
 const CLINCH_FRAMES: i32 = 80;
-
-/// One of the two boxers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Side {
-    /// The boxer who is recorded or measured.
-    Blue,
-    /// The opponent.
-    Red,
-}
-
-impl Side {
-    /// Both, in the order in which arrays hold them.
-    pub const BOTH: [Self; 2] = [Self::Blue, Self::Red];
-
-    /// The other one.
-    pub fn other(self) -> Self {
-        Self::BOTH[1 - self as usize]
-    }
-}
 
 /// How a bout ended for the blue boxer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
@@ -43,7 +25,6 @@ pub enum Verdict {
 
 /// A finished bout.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct BoutResult {
     /// How it ended for the blue boxer.
     pub verdict: Verdict,
@@ -69,7 +50,6 @@ impl BoutResult {
 
 /// Something that happened in the last frame.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Event {
     /// A punch arrived.
     Punch {

@@ -20,7 +20,6 @@ macro_rules! animations {
     ($($variant:ident $name:literal,)*) => {
         /// What a boxer is seen to be doing. A punch is named during its wind-up, and a feint looks like a hook.
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        #[non_exhaustive]
         pub enum Animation {
             $(#[doc = concat!("`", $name, "`")] $variant,)*
         }
@@ -56,7 +55,6 @@ animations! {
 
 /// What one boxer has done in a bout.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
-#[non_exhaustive]
 pub struct Totals {
     /// Punches begun.
     pub thrown: i32,
@@ -78,7 +76,6 @@ pub struct Totals {
 
 /// One boxer in a bout.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Fighter {
     /// Where the boxer stands.
     pub place: Point,

@@ -9,9 +9,10 @@ mod geometry;
 mod pose;
 mod strike;
 
+pub use crate::common::Side;
 pub use action::{Action, Blow, Hand, Punch, Target};
 pub(crate) use action::{Kind, Lean};
-pub use bout::{Bout, BoutResult, Event, Side, Verdict};
+pub use bout::{Bout, BoutResult, Event, Verdict};
 pub(crate) use fighter::Stun;
 pub use fighter::{Animation, Fighter, Totals};
 pub use geometry::Point;

@@ -10,7 +10,6 @@ const READY: Offset = (250, 170);
 
 /// The parts of a boxer, as places in the ring.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Pose {
     /// The middle of the shoulders.
     pub chest: Point,

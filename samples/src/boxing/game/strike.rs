@@ -9,7 +9,6 @@ const STAGGER_FRAMES: i32 = 75;
 
 /// How a punch ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Landing {
     /// It landed.
     Hit,

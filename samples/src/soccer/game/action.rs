@@ -6,7 +6,6 @@ use super::Vector;
 
 /// One of the eight directions of a joystick. `Up` is towards the opponents' goal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 #[allow(missing_docs)] // Each is its name.
 pub enum Heading {
     Up,
@@ -59,7 +58,6 @@ impl Heading {
 
 /// A team-mate, by how their position lies to one's own. A mirror image leaves these names as they are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Mate {
     /// The other defender, or the other forward.
     Partner,
@@ -75,7 +73,6 @@ impl Mate {
 
 /// What a player does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Action {
     /// Come to a stop.
     Stand,
@@ -135,7 +132,6 @@ impl Action {
 
 /// An action with its parameters.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Order {
     /// What to do.
     pub action: Action,

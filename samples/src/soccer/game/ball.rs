@@ -14,7 +14,6 @@ const SHOT_SPEED: f64 = 23.0;
 
 /// The ball.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[non_exhaustive]
 pub struct Ball {
     /// Where it is.
     pub at: Vector,

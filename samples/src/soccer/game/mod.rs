@@ -10,9 +10,10 @@ mod pitch;
 mod play;
 mod vector;
 
+pub use crate::common::Side;
 pub use action::{Action, Heading, Mate, Order};
 pub use ball::Ball;
-pub use pitch::{Pitch, Player, Position, Restart, Shirt, Side};
+pub use pitch::{Pitch, Player, Position, Restart, Shirt};
 pub use play::{Event, Game};
 pub use vector::Vector;
 

@@ -1,6 +1,7 @@
 //! Everything that can be seen of a match at one moment.
 
 use super::{Action, Ball, FRAME, Mate, TACKLE_REACH, Vector};
+use crate::common::Side;
 
 const ACCELERATION: f64 = 14.0;
 /// How fast a player turns, in radians a second.
@@ -8,24 +9,7 @@ const TURNING: f64 = 9.0;
 /// A player can try a tackle from this far, though it cannot succeed from all of that.
 const TACKLE_RANGE: f64 = TACKLE_REACH + 1.0;
 
-/// One of the two teams.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[allow(missing_docs)]
-pub enum Side {
-    Blue,
-    Red,
-}
-
 impl Side {
-    /// Blue, then red.
-    pub const BOTH: [Self; 2] = [Self::Blue, Self::Red];
-
-    /// Its opponents.
-    #[must_use]
-    pub fn other(self) -> Self {
-        if self == Self::Blue { Self::Red } else { Self::Blue }
-    }
-
     /// Turns a vector of the pitch into one as this side sees it, or back.
     pub(crate) fn turn(self, vector: Vector) -> Vector {
         if self == Self::Blue { vector } else { -vector }
@@ -34,7 +18,6 @@ impl Side {
 
 /// A player's place in the team.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 #[allow(missing_docs)]
 pub enum Position {
     LeftDefender,
@@ -89,7 +72,6 @@ pub type Shirt = (Side, Position);
 
 /// One player's body.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[non_exhaustive]
 pub struct Player {
     /// Where they are.
     pub at: Vector,
@@ -123,7 +105,6 @@ impl Player {
 
 /// How play goes on after the ball has left the pitch.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 #[allow(missing_docs)]
 pub enum Restart {
     KickOff,
@@ -134,7 +115,6 @@ pub enum Restart {
 
 /// The players and the ball.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Pitch {
     pub(super) teams: [[Player; 5]; 2],
     /// The ball.

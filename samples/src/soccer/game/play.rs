@@ -40,7 +40,6 @@ const LINE_UP: [Vector; 5] = [
 
 /// Something that happened in a tick.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 #[allow(missing_docs)] // The fields are their names.
 pub enum Event {
     /// An outfield player passed. The length is to where the pass was aimed.

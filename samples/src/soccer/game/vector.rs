@@ -4,7 +4,6 @@ use std::ops::{Add, AddAssign, Mul, Neg, Sub};
 
 /// A place or a velocity. Blue attacks towards higher `x`, and has higher `y` on its left.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[non_exhaustive]
 pub struct Vector {
     /// Along the pitch.
     pub x: f64,

@@ -13,12 +13,13 @@ use ac_core::{Index, Knowledge, Result};
 pub(super) use self::driver::Drivers;
 use self::scripted::{Random, Scripted};
 use super::SOCCER;
+use crate::common::{Contestant, Sport};
 
 /// Four outfield players. Cloning is cheap.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
+#[derive(Clone, Debug, Default)]
 pub enum Team {
     /// The game's own team: scripted, with no reaction time, and hard.
+    #[default]
     Builtin,
     /// Does anything that is legal.
     Random,
@@ -30,8 +31,7 @@ pub enum Team {
     Direct,
     /// A scripted trainer who goes down the touchlines, and crosses.
     Wings,
-    /// An agent for each player, all with the same knowledge: see [`Self::agents`] and [`Self::open`].
-    #[non_exhaustive]
+    /// An agent for each player, all with the same knowledge: see [`Self::agents`] and [`Contestant::open`].
     Agents {
         /// The file's name, or `agents`.
         name: String,
@@ -43,27 +43,23 @@ pub enum Team {
 impl Team {
     /// The scripted stand-ins for human trainers.
     pub const TRAINERS: [Self; 3] = [Self::Passing, Self::Direct, Self::Wings];
-    const NAMED: [Self; 6] =
-        [Self::Builtin, Self::Random, Self::Chasing, Self::Passing, Self::Direct, Self::Wings];
 
     /// The team that plays from `knowledge`.
     pub fn agents(knowledge: &Knowledge) -> Self {
         Self::Agents { name: "agents".into(), index: Index::new(knowledge) }
     }
+}
 
-    /// The team of this name, or else the agents of this knowledge file.
-    pub fn open(name_or_path: impl AsRef<Path>) -> Result<Self> {
-        let (path, named) = (name_or_path.as_ref(), Self::NAMED);
-        if let Some(team) = named.iter().find(|team| path.as_os_str().eq_ignore_ascii_case(team.name())) {
-            return Ok(team.clone());
-        }
-        let knowledge = SOCCER.load(path, named.iter().map(Self::name))?;
-        let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        Ok(Self::Agents { name, index: Index::new(&knowledge) })
+impl Contestant for Team {
+    const SPORT: Sport = SOCCER;
+    const NAMED: &[Self] =
+        &[Self::Builtin, Self::Random, Self::Chasing, Self::Passing, Self::Direct, Self::Wings];
+
+    fn of_file(name: String, _: &Path, index: Index) -> Self {
+        Self::Agents { name, index }
     }
 
-    /// The team's name.
-    pub fn name(&self) -> &str {
+    fn name(&self) -> &str {
         match self {
             Self::Builtin => "builtin",
             Self::Random => "random",

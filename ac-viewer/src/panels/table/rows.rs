@@ -1,11 +1,10 @@
 //! A graph's action nodes as a sortable table.
 
-use crate::model::graph::{ActionNodeId, Graph};
+use ac_core::{ActionNodeId, Graph};
 
 /// What a table is sorted by.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Column {
+pub(super) enum SortKey {
     /// The action's name.
     Action,
     /// The situation's value of the attribute at this place in the profile: bins in order, other values by name.
@@ -23,21 +22,21 @@ pub enum Column {
 
 /// One action node's figures.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct NodeRow {
+pub(super) struct NodeRow {
     /// The action node.
-    pub node: ActionNodeId,
+    pub(super) node: ActionNodeId,
     /// Its count.
-    pub steps: usize,
+    pub(super) steps: usize,
     /// Its odds in its situation, after bans and reject filters.
-    pub odds: f64,
+    pub(super) odds: f64,
     /// Its steps' total weight.
-    pub weight: f64,
+    pub(super) weight: f64,
     /// Its steps' mean duration in frames, or that of a held action's runs.
-    pub duration: f64,
+    pub(super) duration: f64,
 }
 
 /// A row for each action node whose action is not `hidden`. Among equals, the commonest comes first.
-pub fn node_table(graph: &Graph, hidden: &[String], by: Column, descending: bool) -> Vec<NodeRow> {
+pub(super) fn node_table(graph: &Graph, hidden: &[String], by: SortKey, descending: bool) -> Vec<NodeRow> {
     let row = |node| {
         let steps = graph.steps_of(node).iter().filter_map(|&id| graph.knowledge().step(id));
         let (weight, frames) = steps
@@ -57,12 +56,12 @@ pub fn node_table(graph: &Graph, hidden: &[String], by: Column, descending: bool
     };
     rows.sort_by(|a, b| {
         let order = match by {
-            Column::Action => graph.action(a.node).cmp(graph.action(b.node)),
-            Column::Attribute(attribute) => value(a, attribute).cmp(&value(b, attribute)),
-            Column::Steps => a.steps.cmp(&b.steps),
-            Column::Odds => a.odds.total_cmp(&b.odds),
-            Column::Weight => a.weight.total_cmp(&b.weight),
-            Column::Duration => a.duration.total_cmp(&b.duration),
+            SortKey::Action => graph.action(a.node).cmp(graph.action(b.node)),
+            SortKey::Attribute(attribute) => value(a, attribute).cmp(&value(b, attribute)),
+            SortKey::Steps => a.steps.cmp(&b.steps),
+            SortKey::Odds => a.odds.total_cmp(&b.odds),
+            SortKey::Weight => a.weight.total_cmp(&b.weight),
+            SortKey::Duration => a.duration.total_cmp(&b.duration),
         };
         if descending { order.reverse() } else { order }.then(b.steps.cmp(&a.steps))
     });

@@ -1,22 +1,28 @@
 //! The sortable table of action nodes.
 
+mod rows;
+#[cfg(test)]
+mod tests;
+
 use ac_core::{
-    explore::{self, Column, NodeRow, Pick, Selection},
+    explore::{Pick, Selection},
     words,
 };
 use ac_ui::{kit::Cached, theme::Palette, widgets};
 use egui::{Align, Button, Label, Layout, RichText, ScrollArea, Sense, Ui};
 use egui_extras::TableBuilder;
 
+use rows::{NodeRow, SortKey, node_table};
+
 use super::Desk;
 use crate::command::{Command, Tab, ViewCommand};
 
-const FIGURES: [(Column, &str, f32); 5] = [
-    (Column::Action, "Action", 130.0),
-    (Column::Steps, "Steps", 52.0),
-    (Column::Odds, "Odds", 52.0),
-    (Column::Weight, "Weight", 60.0),
-    (Column::Duration, "Frames", 60.0),
+const FIGURES: [(SortKey, &str, f32); 5] = [
+    (SortKey::Action, "Action", 130.0),
+    (SortKey::Steps, "Steps", 52.0),
+    (SortKey::Odds, "Odds", 52.0),
+    (SortKey::Weight, "Weight", 60.0),
+    (SortKey::Duration, "Frames", 60.0),
 ];
 /// Attributes beyond these are left to the inspector.
 const MOST_ATTRIBUTES: usize = 60;
@@ -36,7 +42,7 @@ impl Table {
         let names = desk.graph().knowledge().profile().attributes();
         let attribute = |&at: &usize| {
             (
-                Column::Attribute(at),
+                SortKey::Attribute(at),
                 names[at].name.as_str(),
                 names[at].name.len().clamp(10, 24) as f32 * 7.0 + 8.0,
             )
@@ -49,8 +55,8 @@ impl Table {
             self.order = Order::default();
         }
         let (level, inputs) = (desk.view.level.clone(), (self.order, desk.settings.hidden().to_vec()));
-        let work = move |(order, hidden): (Order, Vec<_>)| {
-            Ok(explore::node_table(&level.graph, &hidden, order.by, !order.rising))
+        let work = move |(order, hidden): (Order, Vec<_>), _: &_| {
+            Ok(node_table(&level.graph, &hidden, order.by, !order.rising))
         };
         let rows =
             self.rows.get(ui.ctx(), desk.viewing.epoch, inputs, work).and_then(|rows| rows.as_deref().ok());
@@ -82,12 +88,12 @@ impl Table {
 
 #[derive(Clone, Copy, Default, PartialEq)]
 struct Order {
-    by: Column,
+    by: SortKey,
     rising: bool,
 }
 
 impl Order {
-    fn header(&mut self, ui: &mut Ui, column: Column, name: &str) {
+    fn header(&mut self, ui: &mut Ui, column: SortKey, name: &str) {
         let arrow = match self.rising {
             _ if column != self.by => "",
             true => " ⏶",
@@ -95,7 +101,7 @@ impl Order {
         };
         let text = RichText::new(format!("{name}{arrow}")).color(Palette::of(ui).accent);
         if ui.add(Button::new(text).frame(false)).clicked() {
-            let is_name = matches!(column, Column::Action | Column::Attribute(_));
+            let is_name = matches!(column, SortKey::Action | SortKey::Attribute(_));
             *self = Self { by: column, rising: if column == self.by { !self.rising } else { is_name } };
             ui.ctx().request_repaint();
         }
@@ -104,7 +110,7 @@ impl Order {
 
 fn fill(line: &mut egui_extras::TableRow<'_, '_>, row: NodeRow, desk: &mut Desk<'_>) {
     let graph = desk.graph();
-    let is_selected = desk.viewing.selection.steps().binary_search(&graph.steps_of(row.node)[0]).is_ok();
+    let is_selected = desk.viewing.selection.steps.binary_search(&graph.steps_of(row.node)[0]).is_ok();
     line.set_selected(is_selected && !desk.viewing.is_search_selected());
     let cells = [
         desk.action(graph.action(row.node)),
@@ -123,7 +129,7 @@ fn fill(line: &mut egui_extras::TableRow<'_, '_>, row: NodeRow, desk: &mut Desk<
         line.col(|ui| drop(ui.add(Label::new(cell).truncate())));
     }
     if line.response().clicked() {
-        desk.ask(ViewCommand::Reveal(Selection::of([Pick::action_node(graph, row.node)])));
+        desk.ask(ViewCommand::Reveal(Selection::of(graph, [Pick::Action(row.node)])));
         desk.ask(Command::Tab(Tab::Inspect));
     }
 }

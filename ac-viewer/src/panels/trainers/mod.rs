@@ -1,24 +1,28 @@
 //! The trainers: their shares, what they have in common, and merging more in.
 
+mod shares;
+#[cfg(test)]
+mod tests;
+
 use std::collections::BTreeMap;
 
-use ac_core::{
-    Edit, Index, Selector,
-    explore::{Pick, Selection, Shares, TrainerOverlap},
-    words,
-};
+use ac_core::{Edit, Index, Selector, explore::TrainerOverlap, words};
 use ac_ui::{
     kit::Cached,
     theme::Palette,
     widgets::{self, fields, percent},
 };
-use egui::{Event, Id, Key, Slider, TextEdit, Ui, WidgetType};
+use egui::{Id, Slider, Ui, WidgetType};
+
+use shares::Shares;
 
 use super::{Desk, centre, more_rows};
 use crate::{
-    command::{EditCommand, FileCommand, Purpose, ViewCommand},
+    command::{Command, EditCommand, Purpose, ViewCommand},
     view::{Colouring, Settings},
 };
+
+const NEW_NAME: &str = "New name";
 
 #[derive(Default)]
 pub(super) struct Trainers {
@@ -29,16 +33,8 @@ pub(super) struct Trainers {
     epoch: u64,
     /// The trainer whose slider is being dragged, and the share that it has reached.
     dragged: Option<(usize, f64)>,
-    /// The trainer whose share is being typed, and the text so far.
-    typed: Option<(usize, String)>,
-    renaming: Option<Renaming>,
-}
-
-/// A trainer's name, while it is being typed over.
-struct Renaming {
-    from: String,
-    to: String,
-    is_fresh: bool,
+    /// The trainer whose name is being typed over.
+    renaming: Option<String>,
 }
 
 impl Trainers {
@@ -55,13 +51,14 @@ impl Trainers {
             .on_hover_text("Or drop a file on the window while this page is open")
             .clicked()
         {
-            desk.ask(FileCommand::Ask(Purpose::Merge));
+            desk.ask(Command::Ask(Purpose::Merge));
         }
         if overlap.trainers.len() > 1 {
             common(ui, desk);
             let knowledge = desk.graph().knowledge().clone();
-            self.answers
-                .get(ui.ctx(), desk.viewing.epoch, (), move |()| Ok(Index::new(&knowledge).answer_shares()));
+            self.answers.get(ui.ctx(), desk.viewing.edition, (), move |(), _| {
+                Ok(Index::new(&knowledge).answer_shares())
+            });
         }
         widgets::heading(ui, "Shares");
         widgets::note(
@@ -80,18 +77,14 @@ impl Trainers {
         ui.horizontal(|ui| {
             let short: String = name.chars().take(18).collect();
             centre::swatch(ui, (number < Palette::CATEGORIES).then_some(number as u8), &short);
-            ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+            widgets::at_right(ui, |ui| {
                 let out =
                     EditCommand::Apply(format!("Take out {name}"), vec![Edit::DropTrainer(name.clone())]);
                 ui.add_enabled_ui(all.len() > 1, |ui| {
                     desk.button(ui, "Take out", &format!("Remove all of {name}'s steps"), out)
                 });
                 if ui.button("Show").on_hover_text(format!("Select {name}'s steps")).clicked() {
-                    let found = Pick::search(
-                        desk.graph().knowledge(),
-                        &format!("trainer = {}", Selector::quote(name)),
-                    );
-                    desk.ask(ViewCommand::Reveal(Selection::of(found.ok())));
+                    desk.reveal(&format!("trainer = {}", Selector::quote(name)));
                 }
             });
         });
@@ -103,13 +96,14 @@ impl Trainers {
             let rename =
                 fields::named(ui.small_button("Rename"), WidgetType::Button, &format!("Rename {name}"));
             if rename.clicked() {
-                self.renaming = Some(Renaming { from: name.clone(), to: name.clone(), is_fresh: true });
+                self.renaming = Some(name.clone());
+                fields::select_all(ui, Id::new(NEW_NAME));
             }
         });
         self.rename(ui, desk, name);
         if all.len() > 1 {
             self.share(ui, desk, number);
-            if let Some(answers) = self.answers.last(desk.viewing.epoch) {
+            if let Some(answers) = self.answers.last(desk.viewing.edition) {
                 let share = percent(answers.get(name).copied().unwrap_or(0.0));
                 widgets::note(ui, format!("Gives about {share} of the answers"));
             }
@@ -118,22 +112,14 @@ impl Trainers {
 
     /// The field for a new name, if this is the trainer who is to get one. Leaving it renames them; Escape does not.
     fn rename(&mut self, ui: &mut Ui, desk: &mut Desk<'_>, name: &str) {
-        let Some(renaming) = self.renaming.as_mut().filter(|renaming| renaming.from == name) else { return };
-        let id = Id::new("trainer's name");
-        let mut field = TextEdit::singleline(&mut renaming.to).id(id).desired_width(f32::INFINITY).show(ui);
-        let response = fields::named(field.response.response, WidgetType::TextEdit, "New name");
-        if std::mem::take(&mut renaming.is_fresh) {
-            response.request_focus();
-            widgets::select_all(&mut field.state, &renaming.to);
-            field.state.store(ui.ctx(), id);
-        } else if let Some(Renaming { from, to, .. }) = self.renaming.take_if(|_| !response.has_focus()) {
-            let to = to.trim().to_owned();
-            if to != from && !is_escaped(ui) {
-                desk.ask(EditCommand::Apply(
-                    format!("Rename {from} to {to}"),
-                    vec![Edit::RenameTrainer { from, to }],
-                ));
-            }
+        if self.renaming.as_deref() != Some(name) {
+            return;
+        }
+        let typed = fields::text(ui, NEW_NAME, name, "", f32::INFINITY);
+        self.renaming.take_if(|_| !ui.memory(|memory| memory.has_focus(Id::new(NEW_NAME))));
+        if let Some(to) = typed.map(|to| to.trim().to_owned()).filter(|to| to != name) {
+            let label = format!("Rename {name} to {to}");
+            desk.ask(EditCommand::Apply(label, vec![Edit::RenameTrainer { from: name.to_owned(), to }]));
         }
     }
 
@@ -146,9 +132,15 @@ impl Trainers {
         }
         let wanted = ui.horizontal(|ui| {
             let slid = self.slider(ui, name, number, shown.get(name));
-            let typed = self.field(ui, name, number, shown.get(name));
+            let text = fields::text_to_replace(
+                ui,
+                &format!("Percentage of {name}"),
+                &format!("{:.0}", shown.get(name)),
+                28.0,
+            );
+            let typed = text.and_then(|text| text.trim().trim_end_matches('%').trim().parse::<f64>().ok());
             ui.label("%");
-            slid.or(typed)
+            slid.or(typed.filter(|share| share.is_finite()))
         });
         let Some(share) = wanted.inner else { return };
         let before = self.shares.get(name);
@@ -172,32 +164,6 @@ impl Trainers {
         let is_let_go = !ui.input(|input| input.pointer.any_down());
         self.dragged.take_if(|(dragged, _)| *dragged == number && is_let_go).map(|(_, share)| share)
     }
-
-    /// Returns the share that was typed, once the field is left.
-    fn field(&mut self, ui: &mut Ui, name: &str, number: usize, share: f64) -> Option<f64> {
-        let typed = self.typed.as_ref().filter(|(typed, _)| *typed == number);
-        let mut text = typed.map_or(format!("{share:.0}"), |(_, text)| text.clone());
-        let id = Id::new(("share", number));
-        let mut field = TextEdit::singleline(&mut text).id(id).desired_width(28.0).show(ui);
-        let response =
-            fields::named(field.response.response, WidgetType::TextEdit, &format!("Percentage of {name}"));
-        if response.gained_focus() || response.clicked() {
-            widgets::select_all(&mut field.state, &text);
-            field.state.store(ui.ctx(), id);
-        }
-        if response.changed() {
-            self.typed = Some((number, text));
-        }
-        let (_, text) = self.typed.take_if(|(typed, _)| *typed == number && !response.has_focus())?;
-        let share = text.trim().trim_end_matches('%').trim().parse::<f64>().ok();
-        share.filter(|share| share.is_finite() && !is_escaped(ui))
-    }
-}
-
-/// Escape takes the focus from a field, so the window's shortcuts have consumed it by the time the field is drawn.
-fn is_escaped(ui: &Ui) -> bool {
-    let is_escape = |event: &Event| matches!(event, Event::Key { key: Key::Escape, pressed: true, .. });
-    ui.input(|input| input.raw.events.iter().any(is_escape))
 }
 
 fn common(ui: &mut Ui, desk: &mut Desk<'_>) {
@@ -210,13 +176,7 @@ fn common(ui: &mut Ui, desk: &mut Desk<'_>) {
     ];
     for (label, nodes) in rows {
         let share = nodes as f64 / total as f64;
-        widgets::bar(
-            ui,
-            label,
-            share as f32,
-            &format!("{} · {}", percent(share), words::thousands(nodes)),
-            Palette::of(ui).accent,
-        );
+        widgets::share_bar(ui, label, share, &words::thousands(nodes), Palette::of(ui).accent);
     }
     let mut by_trainer = desk.settings.colouring == Colouring::Trainer;
     if ui.checkbox(&mut by_trainer, "Colour what is one trainer's alone").changed() {

@@ -32,20 +32,16 @@ impl Viewer {
             self.shell.studio.library.add_folder(folder);
         }
         let Some((document, view)) = self.shell.document().zip(self.viewing.view()) else { return };
-        let Some((origin, row)) =
-            view.graph().knowledge().step(step).map(|step| (step.origin().clone(), step.row()))
-        else {
-            return;
-        };
-        let folders = self.shell.recording_folders(None);
+        let Some(shown) = view.graph().knowledge().step(step) else { return };
+        let (origin, row) = (shown.origin().clone(), shown.row());
         let (knowledge, copies) = (document.knowledge().clone(), self.shell.store.folder().join("watched"));
         let saved = document
             .path()
             .map(Path::to_owned)
             .filter(|_| !document.is_unsaved() && !document.changed_elsewhere());
-        let (name, library) = (origin.recording.clone(), self.shell.studio.library.clone());
+        let (name, whereabouts) = (origin.recording.clone(), self.shell.whereabouts());
         let work = move |progress: &Progress| {
-            let Some(log) = library.find(&knowledge, &origin, &folders) else { return Ok(false) };
+            let Some(log) = whereabouts.find(&knowledge, &origin) else { return Ok(false) };
             let file = saved.clone().unwrap_or(copies.join("unsaved copy.ac"));
             if saved.is_none() {
                 std::fs::create_dir_all(&copies).map_err(|error| Error::io("write", &copies, &error))?;

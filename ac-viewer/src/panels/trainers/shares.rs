@@ -2,15 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use crate::model::edit::Edit;
-use crate::model::knowledge::Knowledge;
+use ac_core::{Edit, Knowledge};
 
 /// The percentage that is always left for the trainers who give way.
 const LEAST_LEFT: f64 = 1.0;
 
 /// Each trainer's percentage of the blend or, while there is none, of the weight.
 #[derive(Clone, Debug, Default)]
-pub struct Shares {
+pub(super) struct Shares {
     percentages: BTreeMap<String, f64>,
     /// The trainers whose shares were set by hand, oldest first.
     set: Vec<String>,
@@ -18,7 +17,7 @@ pub struct Shares {
 
 impl Shares {
     /// Takes the shares as they are in `knowledge`. One that is no longer as it was set is free to give way again.
-    pub fn follow(&mut self, knowledge: &Knowledge) {
+    pub(super) fn follow(&mut self, knowledge: &Knowledge) {
         let (trainers, blend) = (knowledge.trainers(), knowledge.blend());
         let total: f64 = trainers.values().map(|trainer| trainer.weight).sum();
         let before = std::mem::take(&mut self.percentages);
@@ -32,13 +31,13 @@ impl Shares {
     }
 
     /// A trainer's percentage, or 0 for a name that is no trainer's.
-    pub fn get(&self, trainer: &str) -> f64 {
+    pub(super) fn get(&self, trainer: &str) -> f64 {
         self.percentages.get(trainer).copied().unwrap_or(0.0)
     }
 
     /// Gives a trainer a percentage, from 1 to 99. Those not yet set make up the difference, and keep their
     /// proportions. If they cannot, the ones set longest ago join them.
-    pub fn set(&mut self, trainer: &str, percentage: f64) {
+    pub(super) fn set(&mut self, trainer: &str, percentage: f64) {
         if self.percentages.len() < 2 || !self.percentages.contains_key(trainer) {
             return;
         }
@@ -65,7 +64,7 @@ impl Shares {
     }
 
     /// The edit that blends the trainers by these shares.
-    pub fn edit(&self) -> Edit {
+    pub(super) fn edit(&self) -> Edit {
         let rounded =
             |(name, percentage): (&String, &f64)| (name.clone(), (percentage * 100.0).round() / 100.0);
         Edit::Blend(self.percentages.iter().map(rounded).collect())

@@ -6,7 +6,7 @@ use ac_core::{
     Edit,
     change::{Change, List},
 };
-use ac_gameviewer::Command;
+use ac_gameviewer::{Command, Start};
 use ac_ui::{document::Saving, shell::ShellCommand};
 use egui::{Key, Modifiers};
 
@@ -59,7 +59,7 @@ fn bad_files_leave_the_open_recording_as_it_is() {
 #[test]
 fn it_opens_at_a_row() {
     let folder = Folder::example();
-    let mut start = ac_gameviewer::Start::default();
+    let mut start = Start::default();
     (start.knowledge, start.recording, start.row) =
         (Some(folder.path("alice.ac")), Some(folder.path("alice.csv")), Some(8));
     let window = folder.window(start);
@@ -173,10 +173,12 @@ fn a_profile_that_is_not_utf8_says_which_encoding_was_assumed() {
     let folder = Folder::example();
     fs::write(folder.path("other.toml"), [b"# Caf\xe9\n", folder.read("profile.toml").as_bytes()].concat())
         .unwrap();
-    let mut start = ac_gameviewer::Start::default();
-    start.knowledge = Some(folder.path("alice.ac"));
-    start.recording = Some(folder.path("unseen.csv"));
-    start.profile = Some(folder.path("other.toml"));
+    let start = Start {
+        knowledge: Some(folder.path("alice.ac")),
+        recording: Some(folder.path("unseen.csv")),
+        profile: Some(folder.path("other.toml")),
+        ..Start::default()
+    };
     let window = folder.window(start);
     window.shows("windows-1252");
     assert!(window.app().knowledge().unwrap().profile().text().starts_with("# Café"));

@@ -3,14 +3,14 @@
 use std::fs;
 
 use ac_core::{Edit, Knowledge, Profile, Progress, retrain};
-use ac_gameviewer::Command;
+use ac_gameviewer::{Command, Start};
 use egui::Key;
 
 use crate::support::{Folder, Window};
 
 fn without_log(folder: &Folder, learned: Option<&str>) -> Window {
     _ = fs::remove_file(folder.path("alice.csv"));
-    let mut start = ac_gameviewer::Start::default();
+    let mut start = Start::default();
     (start.knowledge, start.learned) = (Some(folder.path("alice.ac")), learned.map(str::to_owned));
     start.row = learned.and(Some(7));
     folder.window(start)

@@ -1,5 +1,6 @@
 //! Watching a recording while it is being written.
 
+use ac_gameviewer::Start;
 use std::{fs, io::Write};
 
 use egui::Key;
@@ -46,10 +47,12 @@ fn it_follows_new_rows_holds_a_moment_and_returns_to_now() {
 #[test]
 fn a_row_asked_for_stays_in_view_and_its_bookmark_outlasts_the_growth() {
     let folder = Folder::example();
-    let mut start = ac_gameviewer::Start::default();
-    start.knowledge = Some(folder.path("alice.ac"));
-    start.recording = Some(folder.path("unseen.csv"));
-    start.row = Some(0);
+    let start = Start {
+        knowledge: Some(folder.path("alice.ac")),
+        recording: Some(folder.path("unseen.csv")),
+        row: Some(0),
+        ..Start::default()
+    };
     let mut window = folder.window(start);
     window.press(Key::M);
     play_on(&folder, "9,0,10,stand,false,taunt\n");

@@ -3,7 +3,7 @@
 use std::fs;
 
 use ac_core::Knowledge;
-use ac_gameviewer::Command;
+use ac_gameviewer::{Command, Start};
 use ac_ui::{shell::ShellCommand, studio::Task};
 use egui::Key;
 
@@ -58,8 +58,7 @@ fn a_new_agent_opens_on_its_held_out_recording_and_lists_the_others() {
     assert!(window.app().diagnosis().unwrap().score.agreement() > 0.85);
     drop(window);
 
-    let mut start = ac_gameviewer::Start::default();
-    start.knowledge = Some(folder.path("keeper.ac"));
+    let start = Start { knowledge: Some(folder.path("keeper.ac")), ..Start::default() };
     let mut window = folder.window(start);
     window.shows("tuesday.csv held out for testing");
     window.click_containing("monday.csv");

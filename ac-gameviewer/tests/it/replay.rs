@@ -1,6 +1,6 @@
 //! Stepping, and the explanation of each decision.
 
-use ac_gameviewer::{Command, Mark};
+use ac_gameviewer::{Command, Mark, Start};
 use ac_ui::shell::ShellCommand;
 use egui::{Key, Modifiers};
 
@@ -108,7 +108,7 @@ fn a_stage_is_drawn_and_without_one_the_attributes_are() {
 #[test]
 fn the_sample_agent_would_do_what_it_did() {
     let folder = Folder::example();
-    let mut window = folder.window(ac_gameviewer::Start::default());
+    let mut window = folder.window(Start::default());
     window.shows("What it would do now");
     window.press(Key::D);
     window.shows("This recording has no disagreement");

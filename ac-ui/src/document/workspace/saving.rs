@@ -16,7 +16,7 @@ use crate::kit::{FileDialog, Job, file_name};
 
 /// What came of writing on another thread. A [`Backup`] is of a replaced file that held other edits or play.
 pub(super) enum Written {
-    Saved(Saved, DiskFile, Option<Backup>),
+    Saved(Box<Saved>, DiskFile, Option<Backup>),
     /// What to tell the user, and the warnings.
     Shipped(String, Vec<String>),
     /// Nothing was written, since something else has changed the file.
@@ -93,7 +93,7 @@ impl<N> Workspace<N> {
                 return Ok(Written::Refused(path));
             }
             let backup = saved.knowledge.save_in_turn(&path, &turn, replacing)?;
-            Ok(Written::Saved(saved, DiskFile::as_it_is(&path), backup))
+            Ok(Written::Saved(Box::new(saved), DiskFile::as_it_is(&path), backup))
         }));
     }
 
@@ -129,7 +129,7 @@ impl<N> Workspace<N> {
 
     pub(super) fn finish_writing(&mut self, written: Written) {
         match written {
-            Written::Saved(saved, file, backup) => self.finish_saving(saved, file, backup),
+            Written::Saved(saved, file, backup) => self.finish_saving(*saved, file, backup),
             Written::Refused(path) => self.question = Some(Question::Overwrite(Saving::Knowledge, path)),
             Written::Shipped(report, warnings) => {
                 self.notices.report(report);

@@ -191,7 +191,7 @@ fn match_scores_the_margin_of_health_and_records_what_it_played() {
     let mut settings = trial::Settings::default();
     settings.runs = 1;
     let entrants = [Entrant::new("best", &knowledge)];
-    let built_in = Trial::run(&boxing::Ring::default(), &entrants, &settings, &Progress::default()).unwrap();
+    let built_in = Trial::run(&boxing::Ring, &entrants, &settings, &Progress::default()).unwrap();
     let by_command = report("--boxer best.ac --matches 1")["score"].as_f64().unwrap();
     assert!((by_command - built_in.outcomes()[0].mean).abs() < 1e-9);
 }

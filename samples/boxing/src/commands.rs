@@ -32,6 +32,7 @@ pub(crate) enum Command {
     #[command(after_help = BOXERS)]
     Match(Match<Boxer>),
     /// Repeat the papers' experiment with scripted trainers, and try forgetting and reward
+    #[group(skip)]
     Experiment {
         #[command(flatten)]
         options: Experiment<Boxer>,

@@ -25,6 +25,7 @@ pub(crate) enum Command {
     Profile,
     /// Record a team: a row for each outfield player ten times a second, and a take for each in each match
     #[command(after_help = TEAMS)]
+    #[group(skip)]
     Record {
         #[command(flatten)]
         options: Record<Team>,
@@ -37,6 +38,7 @@ pub(crate) enum Command {
     #[command(after_help = TEAMS)]
     Match(Match<Team>),
     /// Learn a team from each scripted trainer, and measure its skill and its manner
+    #[group(skip)]
     Experiment {
         #[command(flatten)]
         options: Experiment<Team>,

@@ -80,6 +80,8 @@ mod analyse;
 mod show;
 
 #[cfg(feature = "tools")]
+pub use analyse::follow::{Followed, follow};
+#[cfg(feature = "tools")]
 #[doc(hidden)]
 pub use analyse::locate;
 #[cfg(feature = "tools")]

@@ -11,7 +11,7 @@ use std::{
 
 use ac_core::{
     Knowledge, Search,
-    change::{Change, Entry, List},
+    change::{Change, List, ListEntry},
 };
 use ac_gameviewer::{Command, GameViewer, Start};
 use ac_samples::boxing::{self, Boxer, Pairing};
@@ -113,7 +113,7 @@ fn main() -> Result<()> {
     });
     report("change a level's search, likewise", 100, RUNS, |run| {
         let search = Search::Match { abstraction: 0, chain: false, dynamic: run % 2 == 0, min_count: 1 };
-        window.viewer.run(Command::Change(vec![Change::Replace(0, Entry::Confidence(search.into()))]));
+        window.viewer.run(Command::Change(vec![Change::Replace(0, ListEntry::Confidence(search.into()))]));
         window.settle();
     });
     report("move a filter, likewise", 100, RUNS, |_| {

@@ -1,7 +1,7 @@
 //! "Tune for me": the search for better levels, on the recordings that the knowledge was learned from.
 
 use ac_core::{
-    ErrorKind, Knowledge, Progress, Result, Score,
+    ErrorKind, Knowledge, Progress, Result, Score, Warning, WarningKind,
     import::Log,
     retrain,
     tune::{self, Settings, Tuned},
@@ -133,20 +133,19 @@ fn search(
     with_attributes: bool,
     progress: &Progress,
 ) -> Result<(Tuned, Knowledge)> {
-    let mut settings = Settings::default();
-    settings.keep_attributes = !with_attributes;
-    if with_attributes {
-        settings.method = tune::Method::Ladder;
-    }
+    let settings =
+        Settings { ladder: with_attributes, keep_attributes: !with_attributes, ..Settings::default() };
     let mut tuned = tune::tune(logs, old.profile(), &settings, progress)?;
     let knowledge = match old.with_profile(tuned.profile.clone()) {
         Err(error) if error.kind() == ErrorKind::Mismatch => {
             if old.steps().any(|step| step.origin().authored) {
                 let warning = "Authored steps lack the new attributes, so levels that match on those will not find them.";
-                tuned.warnings.push(warning.to_owned());
+                tuned.warnings.push(Warning { kind: WarningKind::Tuning, text: warning.to_owned() });
             }
             let relearned = retrain::relearn(old, logs, &tuned.profile, progress)?;
-            for warning in relearned.warnings.iter().map(ToString::to_string) {
+            for warning in
+                relearned.warnings.into_iter().map(|text| Warning { kind: WarningKind::Tuning, text })
+            {
                 if !tuned.warnings.contains(&warning) {
                     tuned.warnings.push(warning);
                 }

@@ -217,7 +217,13 @@ impl BlindTest {
         CentralPanel::default()
             .show(ui, |ui| stage::show(ui, &entrant.stage, &entrant.table, playhead.row(), Audience::Judge));
         let Some(answer) = answer else { return Ok(()) };
-        let judgement = Judgement::new(self.judge.trim(), &entrant.name, clip, entrant.played_by, answer);
+        let judgement = Judgement {
+            judge: self.judge.trim().to_owned(),
+            recording: entrant.name.clone(),
+            rows: clip.rows.clone(),
+            played_by: entrant.played_by,
+            answer,
+        };
         Judgement::append(Path::new(&self.answers_path), std::slice::from_ref(&judgement))?;
         self.answers.push(judgement);
         let rest = clips[..clips.len() - 1].to_vec();

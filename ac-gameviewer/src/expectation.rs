@@ -109,15 +109,15 @@ impl ExpectationForm {
     fn save(&self) -> Result<()> {
         let (file, limit) = (PathBuf::from(self.file.trim()), f64::from(self.percent) / 100.0);
         let recording = recordings::as_file(self.game.table.log(), &file)?;
-        let selector = &self.subjects[self.subject].selector;
-        let bookmark = |at_least| {
-            Bookmark::new(self.name.trim(), &recording, self.row as u64, selector, at_least)
-                .include_self(self.game.inputs.include_self)
+        let bookmark = Bookmark {
+            name: self.name.trim().to_owned(),
+            recording,
+            row: self.row as u64,
+            actions: self.subjects[self.subject].selector.clone(),
+            odds: if self.at_least { limit..=1.0 } else { 0.0..=limit },
+            include_self: self.game.inputs.include_self,
         };
-        check::append_bookmark(
-            &file,
-            &if self.at_least { bookmark(limit) } else { bookmark(0.0).at_most(limit) },
-        )
+        check::append_bookmark(&file, &bookmark)
     }
 }
 

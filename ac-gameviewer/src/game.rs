@@ -5,7 +5,7 @@ use std::{borrow::Cow, sync::Arc};
 use ac_core::{
     Decision, Error, ErrorKind, Index, Knowledge, LevelNumber, Moment, Profile, Replay, Result, Script,
     Selector, Verdict,
-    diagnosis::{Diagnosis, Options},
+    diagnosis::Diagnosis,
     import::{Grown, Table},
     picture::ActionLabels,
     stage::{Lineup, Stage, StageSettings},
@@ -33,9 +33,8 @@ impl Inputs {
 
     pub(crate) fn diagnose(&self, replay: &Replay) -> Diagnosis {
         let knowledge = replay.index().knowledge();
-        let mut options = Options::default();
-        options.bad_outcome = Selector::parse(&self.bad_outcome, knowledge.profile()).ok();
-        Diagnosis::of(knowledge, &[replay], &options)
+        let bad_outcome = Selector::parse(&self.bad_outcome, knowledge.profile()).ok();
+        Diagnosis::of(knowledge, &[replay], bad_outcome.as_ref())
     }
 }
 
@@ -295,7 +294,7 @@ impl Game {
         match self.decision(moment) {
             Decision { level: None, .. } => "no answer".to_owned(),
             Decision { waits: true, .. } => "wait".to_owned(),
-            decision => why::labelled_odds_text(&decision.odds, |action| self.labels.get(action)),
+            decision => why::odds_text(&decision.odds, |action| self.labels.get(action)),
         }
     }
 

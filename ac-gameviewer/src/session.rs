@@ -2,7 +2,11 @@
 
 use std::{borrow::Cow, sync::Arc};
 
-use ac_core::{Result, Selector, diagnosis::Changes, words};
+use ac_core::{
+    Result, Selector,
+    diagnosis::{self, Changes},
+    words,
+};
 use ac_ui::{kit::Store, widgets::SelectorBox};
 
 use crate::{
@@ -34,7 +38,7 @@ impl Followed {
         let changed = (before.inputs.version, before.inputs.include_self)
             != (game.inputs.version, game.inputs.include_self);
         let comparison = (changed && before.rows == game.rows).then(|| {
-            let changes = Changes::between(&before.replay, &game.replay);
+            let changes = diagnosis::changes(&before.replay, &game.replay);
             Comparison { before: Arc::clone(before), changes, rows: Vec::new() }
         });
         Self { game, comparison }
@@ -42,8 +46,8 @@ impl Followed {
 
     /// A warning if the change leaves more decisions without an answer.
     pub(crate) fn warning(&self) -> Option<String> {
-        let unanswered = self.comparison.as_ref()?.changes.no_answer;
-        let more = unanswered.after.checked_sub(unanswered.before).filter(|&more| more > 0)?;
+        let before = self.comparison.as_ref()?.before.diagnosis.score.no_answer;
+        let more = self.game.diagnosis.score.no_answer.checked_sub(before).filter(|&more| more > 0)?;
         Some(format!(
             "That leaves {} without an answer in this recording.",
             words::count(more, "more decision")

@@ -4,11 +4,10 @@ use std::path::{Path, PathBuf};
 
 use ac_core::{
     Edit, Index, Knowledge, Profile, Replay, Selector,
-    import::{self, Log, Scripts},
+    import::{self, Log},
     words,
 };
 use anyhow::{Context, Result};
-use rayon::prelude::*;
 
 use crate::console::Console;
 
@@ -31,15 +30,8 @@ pub(crate) fn parsed<T>(
 /// The recordings in these files and folders.
 pub(crate) fn logs(paths: &[PathBuf], console: &Console) -> Result<Vec<Log>> {
     let found = import::find(paths)?;
-    console.warn_all(found.warnings());
+    console.warn_all(found.warnings);
     Ok(found.logs)
-}
-
-/// Reads recordings in order to follow them.
-pub(crate) fn scripts(logs: &[Log], profile: &Profile, console: &Console) -> Result<Scripts> {
-    let read = console.progress("Reading", |progress| import::scripts(logs, profile, progress))?;
-    console.warn_all(&read.warnings);
-    Ok(read)
 }
 
 /// Reads the selector given as `flag`, and warns of names in it that no step has.
@@ -133,34 +125,16 @@ impl Following {
     }
 }
 
-/// Has an agent follow each recording.
+/// Has an agent follow each recording, and gives each replay with the recording's path.
 pub(crate) fn follow(
     knowledge: &Knowledge,
-    read: &Scripts,
+    logs: &[Log],
     include_self: bool,
     console: &Console,
-) -> Vec<Replay> {
-    let replays: Vec<Replay> = console.progress("Following", |_| {
-        let index = Index::new(knowledge);
-        read.scripts.par_iter().map(|script| Replay::brief(&index, script, include_self)).collect()
-    });
-    // Unsaid, this would look like forgetting.
-    let learned = replays.iter().filter(|replay| replay.left_out_self()).count();
-    if let Some(part) = replays.iter().find_map(Replay::held_out_part) {
-        console.warn(format_args!(
-            "this is the only recording learned, so each {part} of it is left out in turn; --include-self keeps them"
-        ));
-    } else if learned > 0 {
-        let (which, own) = if learned == 1 { ("was", "its") } else { ("were", "each one's") };
-        let learned = words::count(learned, "recording");
-        console.warn(format_args!(
-            "{learned} {which} learned from, so {own} own steps are left out; --include-self keeps them"
-        ));
-    }
-    for (log, replay) in read.logs.iter().zip(&replays).filter(|_| !include_self) {
-        if let Some(warning) = replay.overlap_warning() {
-            console.warn(format_args!("{}: {warning}", log.path().display()));
-        }
-    }
-    replays
+) -> Result<Vec<(String, Replay)>> {
+    let followed = console.progress("Following", |progress| {
+        ac_core::follow(&Index::new(knowledge), logs, include_self, "--include-self", progress)
+    })?;
+    console.warn_all(followed.warnings);
+    Ok(followed.replays)
 }

@@ -54,3 +54,11 @@ pub(crate) fn odds(odds: &BTreeMap<String, f64>) -> String {
         all => format!("{shown} and {} more", all - MOST),
     }
 }
+
+/// The line that ends a list which shows only the first `most` of `all`. Nothing if those are all.
+pub(crate) fn more(all: usize, most: usize, indent: usize) -> String {
+    match all.saturating_sub(most) {
+        0 => String::new(),
+        more => format!("{:indent$}and {} more; --json lists them\n", "", words::thousands(more)),
+    }
+}

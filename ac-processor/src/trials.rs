@@ -15,7 +15,7 @@ use crate::{console::Console, table::Table};
 #[derive(clap::Args)]
 pub(crate) struct TrialFlags {
     /// How many runs each agent plays
-    #[arg(long, value_name = "N", default_value_t = Settings::DEFAULT_RUNS,
+    #[arg(long, value_name = "N", default_value_t = Settings::default().runs,
         value_parser = value_parser!(u32).range(1..=i64::from(Settings::MOST_RUNS)))]
     runs: u32,
     /// The first run's seed; the others count up from it
@@ -25,7 +25,7 @@ pub(crate) struct TrialFlags {
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
     jobs: Option<u16>,
     /// Stop a run that takes longer than this, and fail
-    #[arg(long, value_name = "SECONDS", default_value_t = GameCommand::DEFAULT_TIMEOUT.as_secs_f64(),
+    #[arg(long, value_name = "SECONDS", default_value_t = Settings::default().timeout.as_secs_f64(),
         value_parser = seconds)]
     timeout: f64,
 }
@@ -37,20 +37,19 @@ fn seconds(text: &str) -> Result<f64, &'static str> {
         .ok_or("expected a number over 0, up to 1000000")
 }
 
-impl TrialFlags {
-    /// The command that was given as `flag`.
-    pub(crate) fn game(&self, flag: &str, line: &str, console: &Console) -> Result<GameCommand> {
-        let command = GameCommand::parse(line).context(flag.to_owned())?;
-        console.warn_all(command.warnings());
-        Ok(command.with_timeout(Duration::from_secs_f64(self.timeout)))
-    }
+/// The command that was given as `flag`.
+pub(crate) fn game(flag: &str, line: &str, console: &Console) -> Result<GameCommand> {
+    let command = GameCommand::parse(line).context(flag.to_owned())?;
+    console.warn_all(&command.warnings);
+    Ok(command)
+}
 
+impl TrialFlags {
     pub(crate) fn settings(&self) -> Settings {
-        let mut settings = Settings::default();
-        settings.runs = self.runs;
-        settings.first_seed = self.seed;
-        settings.jobs = self.jobs.map_or(settings.jobs, usize::from);
-        settings
+        let usual = Settings::default();
+        let (jobs, timeout) =
+            (self.jobs.map_or(usual.jobs, usize::from), Duration::from_secs_f64(self.timeout));
+        Settings { runs: self.runs, first_seed: self.seed, jobs, timeout, ..usual }
     }
 }
 

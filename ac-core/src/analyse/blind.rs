@@ -77,11 +77,6 @@ pub struct Judgement {
 }
 
 impl Judgement {
-    /// `judge` took `clip` of `recording` for the play of `answer`.
-    pub fn new(judge: &str, recording: &str, clip: &Clip, played_by: Player, answer: Player) -> Self {
-        Self { judge: judge.into(), recording: recording.into(), rows: clip.rows.clone(), played_by, answer }
-    }
-
     /// Reads a file of answers: JSON Lines, one judgement a line.
     pub fn load_all(path: &Path) -> Result<Vec<Self>> {
         parse(&files::read_text(path)?).map_err(|error| error.in_file(path))
@@ -118,7 +113,6 @@ fn parse(text: &str) -> Result<Vec<Judgement>> {
 
 /// How often some clips passed for human.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
 pub struct Tally {
     /// Clips judged.
     pub clips: usize,
@@ -128,7 +122,6 @@ pub struct Tally {
 
 /// The results of a blind test.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct Results {
     /// Clips judged.
     pub clips: usize,

@@ -1,7 +1,10 @@
 //! How alike recordings are in style: the cosine between their counts of successive action pairs, and how long
 //! they hold their actions.
 
-use std::{collections::BTreeMap, ops::Range};
+use std::{
+    collections::BTreeMap,
+    ops::{AddAssign, Range},
+};
 
 use crate::play::replay::Script;
 
@@ -19,7 +22,6 @@ pub fn held_actions(script: &Script) -> Vec<Range<usize>> {
 
 /// How long a recording's actions last, in frames or in the unit of its `duration` column.
 #[derive(Clone, Debug, Default, PartialEq, serde::Serialize)]
-#[non_exhaustive]
 pub struct Holds {
     /// The mean over all its actions. 0 if it has none.
     pub mean: f64,
@@ -97,11 +99,6 @@ impl Style {
         )
     }
 
-    /// Adds another recording's pairs.
-    pub fn add(&mut self, other: &Self) {
-        other.0.iter().for_each(|(pair, count)| *self.0.entry(pair.clone()).or_default() += count);
-    }
-
     /// How many pairs were counted.
     pub fn pairs(&self) -> usize {
         self.0.values().sum::<u64>() as usize
@@ -113,11 +110,19 @@ impl Style {
     }
 }
 
+impl AddAssign<&Self> for Style {
+    fn add_assign(&mut self, other: &Self) {
+        other.0.iter().for_each(|(pair, count)| *self.0.entry(pair.clone()).or_default() += count);
+    }
+}
+
 /// Named styles, each compared with every other.
 #[derive(Clone, Debug, PartialEq, serde::Serialize)]
 pub struct Comparison {
-    names: Vec<String>,
-    similarity: Vec<Vec<f64>>,
+    /// The styles' names.
+    pub names: Vec<String>,
+    /// A row and a column for each style.
+    pub similarity: Vec<Vec<f64>>,
 }
 
 impl Comparison {
@@ -154,16 +159,6 @@ impl Comparison {
             rows.push(cosines.collect());
         }
         rows
-    }
-
-    /// The styles' names.
-    pub fn names(&self) -> &[String] {
-        &self.names
-    }
-
-    /// A row and a column for each style.
-    pub fn similarity(&self) -> &[Vec<f64>] {
-        &self.similarity
     }
 
     /// The first of the other styles that are most like number `style`, unless none has a pair in common with it.

@@ -11,7 +11,7 @@ use walkdir::{DirEntry, WalkDir};
 
 use crate::base::error::Result;
 use crate::base::progress::Progress;
-use crate::design::retrain::logs_wanted;
+use crate::design::retrain::{logs_wanted, why_logs_are_needed};
 use crate::import::Log;
 use crate::import::recognize::recordings_in;
 use crate::model::knowledge::{Extent, Knowledge, Origin};
@@ -50,12 +50,13 @@ pub fn is_recording(log: &Log, knowledge: &Knowledge, origin: &Origin) -> bool {
 
 /// The logs that knowledge was learned from.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct Located {
     /// Those that were found.
     pub logs: Vec<Log>,
     /// The names of those that are needed, and were not found.
     pub missing: Vec<String>,
+    /// Why those are needed.
+    pub why_needed: String,
     /// Those of the given logs that it was not learned from.
     pub unknown: Vec<Log>,
 }
@@ -85,7 +86,8 @@ pub fn recordings_for(
     folders: &[PathBuf],
     progress: &Progress,
 ) -> Result<Located> {
-    Located::search(knowledge, given, folders, &mut logs_wanted(knowledge, profile), progress)
+    let located = Located::search(knowledge, given, folders, &mut logs_wanted(knowledge, profile), progress)?;
+    Ok(Located { why_needed: why_logs_are_needed(knowledge, profile), ..located })
 }
 
 impl Located {

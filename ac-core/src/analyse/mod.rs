@@ -6,6 +6,7 @@ pub mod compare;
 pub mod contrast;
 pub mod diagnosis;
 pub mod diff;
+pub(crate) mod follow;
 #[doc(hidden)]
 pub mod locate;
 pub mod outline;

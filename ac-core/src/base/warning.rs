@@ -26,6 +26,14 @@ pub enum WarningKind {
     Time,
     /// A drafted profile is unlikely to give a useful agent.
     Draft,
+    /// Tuning had too little to go by.
+    Tuning,
+    /// Nothing that the agent sees predicts the action.
+    Unpredictable,
+    /// A recording that is followed was learned, so its own steps are left out.
+    Learned,
+    /// The command that plays a trial is probably mistaken.
+    Command,
 }
 
 /// Something that the user should know, and that did not stop the work.
@@ -50,5 +58,12 @@ impl Warning {
 impl fmt::Display for Warning {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.text)
+    }
+}
+
+/// Reports hold its text.
+impl serde::Serialize for Warning {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(&self.text)
     }
 }

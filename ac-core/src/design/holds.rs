@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use crate::base::hash;
 use crate::base::symbol::Symbol;
+use crate::model::profile::PlaySettings;
 use crate::play::decide::{Steady, random};
 use crate::play::replay::Replay;
 
@@ -21,6 +22,13 @@ pub struct Holding {
     pub recorded: f64,
     /// By an agent that chooses steadily on the same odds. In a game its own actions would change what it sees.
     pub agent: f64,
+}
+
+/// A lower and a higher steadiness than the one chosen, which only play can judge.
+pub(crate) fn either_side(chosen: f64) -> impl Iterator<Item = f64> {
+    [chosen / 2.0, (chosen * 2.0).clamp(0.5, PlaySettings::MOST_STEADINESS)]
+        .into_iter()
+        .filter(move |&it| it != chosen)
 }
 
 /// The agent's odds among held actions at one frame, and what the trainer did.

@@ -6,4 +6,5 @@ pub mod change;
 pub mod draft;
 pub(crate) mod holds;
 pub mod retrain;
+pub(crate) mod steps;
 pub mod tune;

@@ -32,7 +32,7 @@ pub(super) struct Delimited {
 }
 
 /// What a line turned out to be.
-enum Kind {
+enum Line {
     Data,
     Skipped(&'static str),
     CutOff,
@@ -80,13 +80,13 @@ impl Delimited {
             remarks.line = self.lines + 1;
             let Some(record) = self.next_record()? else { return Ok(false) };
             let kind =
-                if self.read_plain(record) { Kind::Data } else { self.read_carefully(record, remarks)? };
+                if self.read_plain(record) { Line::Data } else { self.read_carefully(record, remarks)? };
             self.input.consume(record.advance);
             self.lines += record.lines;
             let is_ended = record.advance > record.len;
             match kind {
-                Kind::Data if !is_ended && self.ends_early() => remarks.cut_off(),
-                Kind::Data => {
+                Line::Data if !is_ended && self.ends_early() => remarks.cut_off(),
+                Line::Data => {
                     if !is_ended && let Some(text) = self.endings.new_ending(&self.cells.row) {
                         let cause = format!(
                             "the file stops without a line end, and no earlier row ends with `{}`, so it may be cut off",
@@ -97,12 +97,12 @@ impl Delimited {
                     self.endings.note(&self.cells.row);
                     return Ok(true);
                 }
-                Kind::CutOff => remarks.cut_off(),
-                Kind::Skipped(reason) => remarks.skip(reason),
-                Kind::Short(_) if self.short_rows == Some(ShortRows::Fill) && is_ended => {
+                Line::CutOff => remarks.cut_off(),
+                Line::Skipped(reason) => remarks.skip(reason),
+                Line::Short(_) if self.short_rows == Some(ShortRows::Fill) && is_ended => {
                     return Ok(true);
                 }
-                Kind::Short(cells) => match (self.session_ends()?, self.short_rows) {
+                Line::Short(cells) => match (self.session_ends()?, self.short_rows) {
                     (true, _) => remarks.cut_off(),
                     (false, Some(_)) => remarks.skip("too few cells"),
                     (false, None) => return Err(wrong_width(cells, self.heading.names.len())),
@@ -146,18 +146,18 @@ impl Delimited {
             && !self.heading.titles.iter().any(|title| *title == line[..record.len])
     }
 
-    fn read_carefully(&mut self, record: Record, remarks: &mut Remarks) -> Result<Kind> {
+    fn read_carefully(&mut self, record: Record, remarks: &mut Remarks) -> Result<Line> {
         if record.unclosed {
-            return if record.lines == 1 { Ok(Kind::CutOff) } else { Err(unclosed_quote()) };
+            return if record.lines == 1 { Ok(Line::CutOff) } else { Err(unclosed_quote()) };
         }
         let bytes = &self.input.window()[..record.len];
         if let Err(error) = super::input::text(bytes) {
             // A crash can cut a letter in half.
             let is_last = self.input.is_finished() && record.len == self.input.window().len();
-            return if is_last { Ok(Kind::CutOff) } else { Err(error) };
+            return if is_last { Ok(Line::CutOff) } else { Err(error) };
         }
         if self.heading.is_arff && bytes.starts_with(b"%") {
-            return Ok(Kind::Skipped("comment"));
+            return Ok(Line::Skipped("comment"));
         }
         let width = self.heading.names.len();
         if record.lines > 1 && holds_rows(bytes, self.heading.delimiter, width) {
@@ -176,27 +176,27 @@ impl Delimited {
             all.enumerate().filter(|(_, cell)| !cell.is_empty()).last().map_or(0, |(last, _)| last + 1);
         let filled = cells.iter().filter(|cell| !cell.is_empty()).count() + surplus;
         if filled == 0 {
-            return Ok(Kind::Skipped("empty row"));
+            return Ok(Line::Skipped("empty row"));
         }
         if surplus == 0
             && let Some(order) = header_order(self.cells.row.columns(), &cells)
         {
             self.order = (!order.is_sorted()).then_some(order);
-            return Ok(Kind::Skipped("repeated header"));
+            return Ok(Line::Skipped("repeated header"));
         }
         if self.heading.is_repeated_by(bytes) {
-            return Ok(Kind::Skipped("repeated title"));
+            return Ok(Line::Skipped("repeated title"));
         }
         // After a crash, the next session's header goes on where the row stopped.
         if width > 1 && !self.heading.header.is_empty() && bytes.ends_with(&self.heading.header) {
             self.order = None;
-            return Ok(Kind::CutOff);
+            return Ok(Line::CutOff);
         }
         // A row may leave out the cells of unnamed columns at its end.
         let fits = surplus == 0
             && (cells.len()..width).all(|place| self.heading.names[place] == column_name(place, ""));
         if (bytes.starts_with(b"#") || bytes.starts_with(b"//")) && (!fits || (filled == 1 && width > 1)) {
-            return Ok(Kind::Skipped("comment"));
+            return Ok(Line::Skipped("comment"));
         } else if surplus > 0 {
             return Err(if record.lines > 1 {
                 unclosed_quote()
@@ -211,7 +211,7 @@ impl Delimited {
                 error.at(format_args!("column `{}`", words::excerpt(&self.heading.names[column])))
             })?;
         }
-        Ok(if fits { Kind::Data } else { Kind::Short(cells.len()) })
+        Ok(if fits { Line::Data } else { Line::Short(cells.len()) })
     }
 
     /// Whether only empty lines come before the end of the file, or before the heading of an appended session.

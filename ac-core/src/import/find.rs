@@ -10,46 +10,45 @@ use walkdir::{DirEntry, WalkDir};
 use super::log::Log;
 use super::stray;
 use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::warning::{Warning, WarningKind};
 use crate::base::words;
 
 /// What [`find`] found.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct Found {
     /// The recordings.
     pub logs: Vec<Log>,
     /// Files in the folders that are not recordings, such as licences.
     pub left_out: Vec<PathBuf>,
-    /// The same files, by the reason.
-    reasons: BTreeMap<&'static str, Vec<String>>,
+    /// One for each reason to leave files out, with their names.
+    pub warnings: Vec<Warning>,
 }
 
 /// The recordings at `paths`, in the order given. A folder stands for those in it and below it, by name.
 pub fn find(paths: &[impl AsRef<Path>]) -> Result<Found> {
-    let mut found = Found::default();
+    let (mut found, mut reasons) = (Found::default(), Reasons::new());
     for path in paths.iter().map(AsRef::as_ref) {
         if path == Path::new("-") && !path.exists() {
             let cause = "`-` does not stand for standard input; name a file, or a pipe such as /dev/stdin";
             return Err(Error::new(ErrorKind::Argument, cause));
         } else if path.is_dir() {
-            found.search(path)?;
+            found.search(path, &mut reasons)?;
         } else {
             found.logs.push(Log::file(path).rereadable()?);
         }
     }
+    for (why, paths) in reasons {
+        let text = format!("left out, as {why}: {}", words::list(paths));
+        found.warnings.push(Warning::new(WarningKind::LeftOut, text));
+    }
     Ok(found)
 }
 
-impl Found {
-    /// Names the files that were left out, in one warning for each reason.
-    pub fn warnings(&self) -> Vec<String> {
-        self.reasons
-            .iter()
-            .map(|(why, paths)| format!("left out, as {why}: {}", words::list(paths)))
-            .collect()
-    }
+/// The files that were left out, by the reason.
+type Reasons = BTreeMap<&'static str, Vec<String>>;
 
-    fn search(&mut self, folder: &Path) -> Result<()> {
+impl Found {
+    fn search(&mut self, folder: &Path, reasons: &mut Reasons) -> Result<()> {
         let (logs_before, mut others) = (self.logs.len(), Vec::new());
         let walk = WalkDir::new(folder).min_depth(1).follow_links(true).sort_by_file_name();
         for entry in walk.into_iter().filter_entry(|entry| !is_clutter(entry)) {
@@ -66,7 +65,7 @@ impl Found {
             log.from_folder = true;
             if let Some(reason) = stray::in_folder(&log) {
                 self.left_out.push(log.path().to_owned());
-                self.reasons.entry(reason).or_default().push(log.path().display().to_string());
+                reasons.entry(reason).or_default().push(log.path().display().to_string());
                 others.push(log.name());
             } else {
                 self.logs.push(log);

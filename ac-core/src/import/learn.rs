@@ -25,6 +25,8 @@ use crate::model::profile::{Form, Profile};
 pub struct Learning {
     /// The steps of all the recordings.
     pub knowledge: Knowledge,
+    /// What became of the rows of all the files.
+    pub total: RowAccount,
     /// What became of each file, in the order given.
     pub files: Vec<FileAccount>,
     /// What the user should know.
@@ -44,21 +46,6 @@ pub struct FileAccount {
     pub duplicate_of: Option<PathBuf>,
     #[cfg_attr(not(feature = "tools"), allow(dead_code, reason = "only the tools read it"))]
     pub(crate) hash: RecordingHash,
-}
-
-impl Learning {
-    /// The rows of all the files.
-    pub fn total(&self) -> RowAccount {
-        let mut total = RowAccount::default();
-        for account in self.files.iter().map(|file| &file.account) {
-            total.rows += account.rows;
-            total.used += account.used;
-            for (reason, rows) in &account.skipped {
-                *total.skipped.entry(reason.clone()).or_default() += rows;
-            }
-        }
-        total
-    }
 }
 
 /// Learns from `logs`, on all cores. The knowledge depends neither on their order nor on the number of threads.
@@ -101,7 +88,7 @@ pub(crate) fn learn_keeping(
             reader.remarks.warn_of_file(WarningKind::Time, &cause);
         }
         // Counted last, so that they take no row numbers, and the steps are those of a clean file.
-        for (reason, lines) in reader.skipped() {
+        for (reason, &lines) in &reader.remarks.skipped {
             (0..lines).for_each(|_| learner.skip(reason));
         }
         Ok((log.path().to_owned(), learner.finish()?))
@@ -116,7 +103,15 @@ pub(crate) fn learn_keeping(
     for file in files.iter().filter(|file| file.steps == 0 && file.duplicate_of.is_none()) {
         warnings.push(Warning::new(WarningKind::LeftOut, "no row of it forms a step").in_file(&file.path));
     }
-    Ok(Learning { knowledge: merged.knowledge, files, warnings })
+    let mut total = RowAccount::default();
+    for account in files.iter().map(|file| &file.account) {
+        total.rows += account.rows;
+        total.used += account.used;
+        for (reason, rows) in &account.skipped {
+            *total.skipped.entry(reason.clone()).or_default() += rows;
+        }
+    }
+    Ok(Learning { knowledge: merged.knowledge, total, files, warnings })
 }
 
 /// Knowledge calls a recording by its file's name, without the folder.
@@ -172,10 +167,8 @@ pub(crate) fn recordings(
     logs: &[Log],
     profile: &Profile,
     progress: &Progress,
-) -> Result<(Vec<Table>, Vec<String>)> {
-    let (tables, warnings) =
-        read_recordings(logs, profile, progress, |log, reader| Table::from_reader(log, reader, progress))?;
-    Ok((tables, warnings.into_iter().map(|warning| warning.text).collect()))
+) -> Result<(Vec<Table>, Vec<Warning>)> {
+    read_recordings(logs, profile, progress, |log, reader| Table::from_reader(log, reader, progress))
 }
 
 /// Like [`read_each`], but leaves out, with a warning, files in folders that are plainly not of this profile.

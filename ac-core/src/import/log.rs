@@ -86,7 +86,7 @@ impl Log {
     }
 
     /// Who played it, if that was given with [`played_by`](Self::played_by).
-    pub fn trainer(&self) -> Option<&str> {
+    pub(crate) fn trainer(&self) -> Option<&str> {
         self.trainer.as_deref()
     }
 

@@ -42,7 +42,7 @@ pub use find::{Found, find};
 pub use learn::{FileAccount, Learning, learn, tables};
 pub use log::Log;
 pub use reader::Reader;
-pub use script::{Scripts, rewarded_scripts, script, scripts};
+pub use script::{Scripts, script, scripts};
 pub use table::Table;
 pub use tail::{Grown, Tail};
 pub use trainers::{TrainerFrom, name_trainers};

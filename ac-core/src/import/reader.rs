@@ -92,7 +92,7 @@ impl Reader {
     }
 
     /// Names the file, and the line of the latest row, in an error about that row.
-    pub fn locate(&self, error: Error) -> Error {
+    fn locate(&self, error: Error) -> Error {
         match self.remarks.line {
             0 => error,
             line => error.at(format_args!("line {line}")),
@@ -103,11 +103,6 @@ impl Reader {
     /// What the user should know about the rows so far. Each names the file.
     pub fn warnings(&self) -> &[Warning] {
         &self.remarks.warnings
-    }
-
-    /// How many lines were passed over so far, by reason.
-    pub fn skipped(&self) -> impl Iterator<Item = (&'static str, usize)> {
-        self.remarks.skipped.iter().map(|(&reason, &lines)| (reason, lines))
     }
 
     /// Hands every remaining row and its line to `take`, and counts the file's bytes as progress.

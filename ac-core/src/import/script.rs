@@ -27,26 +27,16 @@ pub struct Scripts {
     /// One for each of those.
     pub scripts: Vec<Script>,
     /// What the user should know.
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Warning>,
 }
 
-/// Reads logs as scripts, on all cores.
-pub fn scripts(logs: &[Log], profile: &Profile, progress: &Progress) -> Result<Scripts> {
-    rewarded_scripts(logs, profile, &[], progress)
-}
-
-/// Like [`scripts`], for scripts that also hold the rewards in their rows.
-pub fn rewarded_scripts(
-    logs: &[Log],
-    profile: &Profile,
-    rewards: &[Reward],
-    progress: &Progress,
-) -> Result<Scripts> {
+/// Reads logs as scripts, on all cores. Their moments hold the `rewards` that their rows earn.
+pub fn scripts(logs: &[Log], profile: &Profile, rewards: &[Reward], progress: &Progress) -> Result<Scripts> {
     let (read, warnings) = read_recordings(logs, profile, progress, |log, reader| {
         Ok((log.clone(), read_script(log, reader, profile, rewards, progress)?))
     })?;
     let (logs, scripts) = read.into_iter().unzip();
-    Ok(Scripts { logs, scripts, warnings: warnings.into_iter().map(|warning| warning.text).collect() })
+    Ok(Scripts { logs, scripts, warnings })
 }
 
 fn read_script(

@@ -6,7 +6,6 @@ use super::log::Log;
 
 /// What in a recording's path names its trainer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum TrainerFrom {
     /// The first folder that the recordings do not all share, or else the file's own: `logs/ann/monday/1.csv`.
     Folder,

@@ -69,7 +69,9 @@ fn edited() -> Knowledge {
 /// Makes the change, and checks that it keeps every step and weight, and survives saving.
 fn changed(change: AttributeChange) -> Relearned {
     let before = edited();
-    let tables = if change.needs_recordings() { vec![recording(4)] } else { Vec::new() };
+    let needs_recordings =
+        matches!(change, AttributeChange::Add(..) | AttributeChange::Input(..) | AttributeChange::Bins(..));
+    let tables = if needs_recordings { vec![recording(4)] } else { Vec::new() };
     let changed = change.apply(&before, &tables, &Progress::default()).unwrap();
     let steps = |knowledge: &Knowledge| -> Vec<_> {
         knowledge.steps().map(|step| (step.trainer().to_owned(), step.row(), step.weight())).collect()

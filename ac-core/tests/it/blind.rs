@@ -20,7 +20,8 @@ fn answers_are_saved_and_scored() {
     let (human, computer) = (Player::Human, Player::Computer);
     for (played_by, answer) in [(human, human), (computer, human), (computer, computer), (computer, computer)]
     {
-        Judgement::append(&path, &[Judgement::new("A \"B\"\n", "a.csv", clip, played_by, answer)]).unwrap();
+        let (judge, recording, rows) = ("A \"B\"\n".into(), "a.csv".into(), clip.rows.clone());
+        Judgement::append(&path, &[Judgement { judge, recording, rows, played_by, answer }]).unwrap();
     }
     let results = Results::of(&Judgement::load_all(&path).unwrap());
     assert_eq!((results.right, results.computers.clips, results.computers.taken_for_human), (3, 3, 1));

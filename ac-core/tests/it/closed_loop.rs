@@ -152,8 +152,7 @@ fn skill(controls: Controls, logs: &[Log], profile: &Profile) -> (f64, f64) {
 fn plays_like_its_trainer(controls: Controls, settings: &draft::Settings) {
     let (logs, progress) = (recording(controls), Progress::default());
     let drafted = draft::draft(&logs, settings, &progress).unwrap().profile;
-    let mut brief = tune::Settings::default();
-    brief.effort = 0.5;
+    let brief = tune::Settings { effort: 0.5, ..tune::Settings::default() };
     let tuned = tune::tune(&logs, &drafted, &brief, &progress).unwrap().profile;
     for (name, profile) in [("drafted", drafted), ("tuned", tuned)] {
         let (skill, hold) = skill(controls, &logs, &profile);
@@ -172,8 +171,7 @@ fn an_agent_with_held_keys_plays_like_its_trainer() {
 
 #[test]
 fn an_agent_with_a_stick_plays_like_its_trainer() {
-    let mut settings = draft::Settings::default();
-    settings.axes = vec!["thrust".to_owned()];
+    let settings = draft::Settings { axes: vec!["thrust".to_owned()], ..draft::Settings::default() };
     plays_like_its_trainer(Controls::Stick, &settings);
 }
 
@@ -183,8 +181,7 @@ fn an_agent_that_cannot_see_movement_plays_badly() {
     let (logs, progress) = (recording(Controls::Keys), Progress::default());
     let drafted = draft::draft(&logs, &draft::Settings::default(), &progress).unwrap().profile;
     assert!(drafted.recording().every_frame && drafted.recording().rows == Rows::Frames);
-    let mut blind = tune::Settings::default();
-    blind.effort = 0.2;
+    let mut blind = tune::Settings { effort: 0.2, ..tune::Settings::default() };
     let rates = drafted.attributes().iter().filter(|attribute| attribute.change.is_some());
     blind.forbidden = rates.map(|attribute| attribute.name.clone()).collect();
     let (skill, _) =

@@ -3,13 +3,21 @@
 use ac_core::{
     Edit, Knowledge, Progress, Selector,
     change::{Change, List},
-    diagnosis::{self, Changes, Diagnosis, Options},
+    diagnosis::{self, Diagnosis},
 };
 
 use crate::why::{alice, follow};
 
-fn diagnose(knowledge: &Knowledge, options: &Options) -> Diagnosis {
-    Diagnosis::of(knowledge, &[&follow(knowledge, "unseen.csv")], options)
+fn answers(replay: &ac_core::Replay) -> Vec<usize> {
+    Diagnosis::of(replay.index().knowledge(), &[replay], None)
+        .levels
+        .iter()
+        .map(|level| level.answers)
+        .collect()
+}
+
+fn diagnose(knowledge: &Knowledge, bad_outcome: Option<&Selector>) -> Diagnosis {
+    Diagnosis::of(knowledge, &[&follow(knowledge, "unseen.csv")], bad_outcome)
 }
 
 fn changed(knowledge: &Knowledge, changes: &[Change]) -> Knowledge {
@@ -21,9 +29,8 @@ fn changed(knowledge: &Knowledge, changes: &[Change]) -> Knowledge {
 #[test]
 fn the_figures_are_the_examples() {
     let knowledge = alice(|text| text);
-    let mut options = Options::default();
-    options.bad_outcome = Some(Selector::parse("action = jab", knowledge.profile()).unwrap());
-    let diagnosis = diagnose(&knowledge, &options);
+    let bad = Selector::parse("action = jab", knowledge.profile()).unwrap();
+    let diagnosis = diagnose(&knowledge, Some(&bad));
     assert_eq!(diagnosis.summary(), "9 decisions: 55.6% agree with the recording, and 1 has no answer.");
     let levels: Vec<_> = diagnosis.levels.iter().map(|level| (level.answers, level.never_answers)).collect();
     assert_eq!(levels, [(2, false), (4, false), (1, false), (0, false), (1, false)]);
@@ -33,35 +40,34 @@ fn the_figures_are_the_examples() {
     assert_eq!(shares[..3], [1.0 / 9.0, 0.0, (1.0 + 2.0 / 3.0) / 9.0]);
     let gap = &diagnosis.record_next[0];
     assert_eq!((gap.selector.as_str(), gap.decisions, gap.of, gap.row), ("opp_pose = down", 1, 1, 6));
-    assert!(diagnosis.to_string().contains("No or low-confidence answers: worth a look"));
+    let first = &diagnosis.complaints[0];
+    assert!(first.kind.to_string() == "No or low-confidence answers" && first.judged && first.troubling);
 }
 
 #[test]
 fn the_remedy_for_no_answer_answers_and_changes_nothing_else() {
     let knowledge = alice(|text| text);
-    let remedy = diagnose(&knowledge, &Options::default()).complaints.remove(0).remedies.remove(0);
+    let remedy = diagnose(&knowledge, None).complaints.remove(0).remedies.remove(0);
     assert_eq!(remedy.label, "Add a last level without opp_pose");
     let after = follow(&changed(&knowledge, &remedy.changes), "unseen.csv");
-    let changes = Changes::between(&follow(&knowledge, "unseen.csv"), &after);
-    assert_eq!((changes.moments, changes.no_answer.before, changes.no_answer.after), (vec![6], 1, 0));
-    assert_eq!((changes.levels[5].before, changes.levels[5].after), (0, 1));
+    let before = follow(&knowledge, "unseen.csv");
+    let changes = diagnosis::changes(&before, &after);
+    assert_eq!((changes.moments, before.score().no_answer, after.score().no_answer), (vec![6], 1, 0));
+    assert_eq!((changes.answers_before[5], answers(&after)[5]), (0, 1));
 }
 
 #[test]
 fn the_same_odds_from_another_level_or_other_weights_are_no_change() {
     let knowledge = alice(|text| text);
     let before = follow(&knowledge, "unseen.csv");
-    let moved = Changes::between(
-        &before,
-        &follow(&changed(&knowledge, &[Change::Move(List::Confidence, 2, 1)]), "unseen.csv"),
-    );
+    let after = follow(&changed(&knowledge, &[Change::Move(List::Confidence, 2, 1)]), "unseen.csv");
+    let moved = diagnosis::changes(&before, &after);
     assert_eq!(moved.moments, [0; 0]);
-    let levels: Vec<_> = moved.levels.iter().map(|level| (level.before, level.after)).collect();
-    assert_eq!(levels, [(2, 2), (1, 5), (4, 0), (0, 0), (1, 1)]);
+    assert_eq!((moved.answers_before, answers(&after)), (vec![2, 1, 4, 0, 1], vec![2, 5, 0, 0, 1]));
     let reweighted = |selector: &str| {
         let knowledge =
             knowledge.apply(&Edit::Reweight { selector: selector.into(), by: 3.0 }).unwrap().knowledge;
-        diagnosis::changes(&before, &follow(&knowledge, "unseen.csv"))
+        diagnosis::changes(&before, &follow(&knowledge, "unseen.csv")).moments
     };
     assert_eq!((reweighted("trainer = alice"), reweighted("action = block")), (vec![], vec![8]));
 }
@@ -80,6 +86,6 @@ fn the_learning_curve_ends_at_the_whole_knowledge() {
 #[test]
 fn nothing_to_diagnose_is_no_error() {
     let knowledge = Knowledge::empty(alice(|text| text).profile());
-    assert_eq!(Diagnosis::of(&knowledge, &[], &Options::default()).score.agreement(), 0.0);
-    assert_eq!(diagnose(&knowledge, &Options::default()).score.no_answer, 9);
+    assert_eq!(Diagnosis::of(&knowledge, &[], None).score.agreement(), 0.0);
+    assert_eq!(diagnose(&knowledge, None).score.no_answer, 9);
 }

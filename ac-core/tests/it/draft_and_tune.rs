@@ -6,7 +6,7 @@ use ac_core::{
     ErrorKind, Profile, Progress, Rows, Search,
     draft::{self, Draft},
     import::{self, Log},
-    tune::{self, HeldOut, Tuned},
+    tune::{self, Tuned},
 };
 
 use crate::dice::Dice;
@@ -68,8 +68,7 @@ fn reason<'a>(draft: &'a Draft, column: &str) -> &'a str {
 
 #[test]
 fn a_draft_finds_what_the_columns_are() {
-    let mut settings = draft::Settings::default();
-    settings.rows = Some(Rows::Frames);
+    let settings = draft::Settings { rows: Some(Rows::Frames), ..draft::Settings::default() };
     let draft = draft::draft(&fights(), &settings, &Progress::default()).unwrap();
     let (profile, recording) = (&draft.profile, draft.profile.recording());
     assert_eq!(
@@ -194,9 +193,7 @@ when = "action = duck and now.opp_doing = 310"
 "#;
 
 fn tuned(logs: &[Log], text: &str, change: impl Fn(&mut tune::Settings)) -> Tuned {
-    let mut settings = tune::Settings::default();
-    settings.effort = 0.02;
-    settings.method = tune::Method::Ladder;
+    let mut settings = tune::Settings { effort: 0.02, ladder: true, ..tune::Settings::default() };
     change(&mut settings);
     tune::tune(logs, &Profile::parse(text).unwrap(), &settings, &Progress::default()).unwrap()
 }
@@ -214,7 +211,7 @@ fn tuning_finds_the_rule_and_keeps_what_the_designer_wrote() {
         "{tuned:?}"
     );
     assert!(rehearsal.after.agreed > rehearsal.before.agreed + 50);
-    assert_eq!((tuned.after.decisions, tuned.held_out, tuned.parts), (1000, HeldOut::Recording, 4));
+    assert_eq!((tuned.after.decisions, tuned.held_out, tuned.parts), (1000, "recordings", 4));
     let (top, bottom) =
         (BY_HAND.split_once("# Spacing").unwrap().0, BY_HAND.split_once("wait = 4\n").unwrap().1);
     assert!(text.starts_with(top) && text.ends_with(bottom), "{text}");
@@ -230,9 +227,9 @@ fn the_chain_levels_that_tuning_keeps_keep_their_names() {
     // It never finds enough steps to answer, so it costs no agreement.
     let chain =
         "[[confidence]]\nname = 'combos'\nabstraction = 1\nchain = true\nmin_count = 5000\n\n[[confidence]]";
-    for method in [tune::Method::Nearest, tune::Method::Ladder] {
+    for ladder in [false, true] {
         let text = BY_HAND.replacen("[[confidence]]", chain, 1);
-        let profile = tuned(&fights(), &text, |settings| settings.method = method).profile;
+        let profile = tuned(&fights(), &text, |settings| settings.ladder = ladder).profile;
         assert_ne!(profile.text(), text);
         let kept = "name = \"combos\"\nabstraction = \"spacing #1\"\nchain = true\nmin_count = 5000";
         assert!(profile.text().contains(kept), "{}", profile.text());
@@ -241,13 +238,13 @@ fn the_chain_levels_that_tuning_keeps_keep_their_names() {
 
 #[test]
 fn tuning_depends_on_neither_order_nor_threads_nor_copies() {
-    let on = |threads, logs: Vec<Log>, method| {
+    let on = |threads, logs: Vec<Log>, ladder| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-        pool.install(|| tuned(&logs, BY_HAND, |settings| settings.method = method)).profile.text().to_owned()
+        pool.install(|| tuned(&logs, BY_HAND, |settings| settings.ladder = ladder)).profile.text().to_owned()
     };
-    for method in [tune::Method::Nearest, tune::Method::Ladder] {
+    for ladder in [false, true] {
         let shuffled = fights().into_iter().rev().chain([fight(2, 250)]).collect();
-        assert_eq!(on(1, fights(), method), on(3, shuffled, method));
+        assert_eq!(on(1, fights(), ladder), on(3, shuffled, ladder));
     }
 }
 
@@ -265,12 +262,12 @@ fn tuning_can_keep_the_attributes_and_a_short_ladder() {
 fn one_recording_is_held_out_by_takes_or_stretches() {
     let inline = "# Short.\nrecording = { action = 'move', take = 'round' }\n# Mine.\nattribute = [{ name = 'opp_doing' }]";
     let by_takes = tuned(&[fight(1, 400)], inline, |_| {});
-    assert_eq!((by_takes.held_out, by_takes.after.decisions), (HeldOut::Takes, 400));
+    assert_eq!((by_takes.held_out, by_takes.after.decisions), ("takes", 400));
     assert!(by_takes.profile.text().contains("# Short.") && by_takes.profile.text().contains("# Mine."));
     let short = tuned(&[fight(1, 40)], inline, |_| {});
     assert!(
-        short.held_out == HeldOut::Stretch
-            && short.warnings.iter().any(|warning| warning.contains("only 40 decisions"))
+        short.held_out == "stretches"
+            && short.warnings.iter().any(|warning| warning.text.contains("only 40 decisions"))
     );
 }
 
@@ -306,8 +303,7 @@ fn chain_levels_stay_unless_they_cost_much() {
 
 /// Costs are learned with the default method.
 fn with_costs(logs: &[Log], text: &str, change: impl Fn(&mut tune::Settings)) -> ac_core::Result<Tuned> {
-    let mut settings = tune::Settings::default();
-    settings.effort = 0.3;
+    let mut settings = tune::Settings { effort: 0.3, ..tune::Settings::default() };
     change(&mut settings);
     tune::tune(logs, &Profile::parse(text).unwrap(), &settings, &Progress::default())
 }
@@ -359,9 +355,9 @@ fn held_controls_never_get_levels_that_see_only_their_own_past() {
         attribute = [{ name = 'opp_doing' }, { name = 'last', previous = 'action' }, { name = 'older', previous = 'last' }]
         abstraction = [{ attributes = ['last'] }]
         confidence = [{ abstraction = 1, chain = true }, { abstraction = 1 }]";
-    for method in [tune::Method::Nearest, tune::Method::Ladder] {
+    for ladder in [false, true] {
         let profile =
-            with_costs(&fights(), text, |settings| (settings.method, settings.effort) = (method, 0.02))
+            with_costs(&fights(), text, |settings| (settings.ladder, settings.effort) = (ladder, 0.02))
                 .unwrap()
                 .profile;
         let seen: Vec<usize> =

@@ -43,8 +43,7 @@ fn runner() -> [Log; 1] {
 
 #[test]
 fn tuning_watches_what_the_player_steers_and_not_what_gives_the_held_action_away() {
-    let mut settings = tune::Settings::default();
-    settings.effort = 0.5;
+    let settings = tune::Settings { effort: 0.5, ..tune::Settings::default() };
     let profile = Profile::parse(RUNNER).unwrap();
     let attention = tune::tune(&runner(), &profile, &settings, &Progress::default()).unwrap().attention;
     let share = |name: &str| attention.iter().find(|one| one.attribute == name).map_or(0.0, |one| one.share);

@@ -156,7 +156,7 @@ fn encodings() {
 #[test]
 fn line_ends() {
     for end in ["\r\n", "\r", "\r\r\n"] {
-        assert_eq!(assert_clean(CLEAN.replace('\n', end)).total().rows, 5);
+        assert_eq!(assert_clean(CLEAN.replace('\n', end)).total.rows, 5);
     }
     assert!(assert_clean(CLEAN.trim_end()).warnings.is_empty());
     assert_clean(format!("{CLEAN}\x1a"));
@@ -192,7 +192,7 @@ fn a_file_without_a_header_names_the_key() {
 #[test]
 fn a_header_repeated_by_appending() {
     let again = |heading: &str| CLEAN.replace("2,-3.5", &format!("{heading}\n2,-3.5"));
-    assert_eq!(assert_clean(again("round,x,pose,ropes,move")).total().skipped["repeated header"], 1);
+    assert_eq!(assert_clean(again("round,x,pose,ropes,move")).total.skipped["repeated header"], 1);
     assert_clean(again("\u{feff}Round,X,Pose,Ropes,Move"));
     assert_clean(format!("Day 1\n{}", again("Day 22\nround,x,pose,ropes,move")));
     assert_eq!(read("a,b\n1,x\nb,a\ny,2\na,b\n3,z\n"), ["a|b", "1|x", "2|y", "3|z"]);
@@ -200,7 +200,7 @@ fn a_header_repeated_by_appending() {
 
 #[test]
 fn empty_rows_and_comments_are_counted_and_take_no_row_number() {
-    let total = assert_clean(each_line(|line| format!("{line}\n\n, ,,,\n# note"))).total();
+    let total = assert_clean(each_line(|line| format!("{line}\n\n, ,,,\n# note"))).total;
     assert_eq!(
         (total.rows, total.used, total.skipped["empty row"], total.skipped["comment"]),
         (23, 5, 12, 6)
@@ -321,7 +321,7 @@ fn headers_of_numbers_rows_of_words_and_arff() {
 fn ragged_rows_name_the_line_and_the_key() {
     let short = CLEAN.replace("2,-3.5", "1,7\n2,-3.5");
     assert_refused(&short, &["line 5", "2 cells", "short_rows"]);
-    assert_eq!(assert_clean_with("short_rows = 'skip'", short).total().skipped["too few cells"], 1);
+    assert_eq!(assert_clean_with("short_rows = 'skip'", short).total.skipped["too few cells"], 1);
     let trimmed = "round,move,pose,ropes,x\n1,jab,a\n1,hook,a,0,5\n";
     let filled = learn_with("short_rows = 'fill'", trimmed).unwrap().knowledge;
     assert_eq!(filled.steps().next().unwrap().situation().value(0), "missing");
@@ -473,7 +473,7 @@ fn a_folder_may_hold_strays_and_copies() {
     assert_eq!(found.logs.iter().map(Log::name).collect::<Vec<_>>(), ["a.CSV", "b.txt", "scores.csv"]);
     assert_eq!(found.left_out.len(), 2);
     let learned = import::learn(&found.logs, &profile(""), None, &Progress::default()).unwrap();
-    assert_eq!((learned.knowledge.len(), learned.total().rows, learned.total().used), (4, 10, 5));
+    assert_eq!((learned.knowledge.len(), learned.total.rows, learned.total.used), (4, 10, 5));
     assert_eq!(learned.files[1].duplicate_of.as_deref(), Some(found.logs[0].path()));
     assert_eq!(learned.warnings.len(), 2, "{:?}", learned.warnings);
 }

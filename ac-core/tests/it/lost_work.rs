@@ -308,7 +308,10 @@ fn new_play_joins_a_blend() {
     let both = edit(&merge([&first(), &bob()]), "blend = { default = 1, bob = 3 }");
     let added = retrain::add(&both, &[log(3).played_by("cy")], None, &Progress::default()).unwrap();
     assert_eq!(Vec::from_iter(added.knowledge.blend().into_values()), [0.5, 2.0 / 6.0, 1.0 / 6.0]);
-    assert_eq!(added.warnings, ["`cy` joins the blend with the mean share, which is 33% of the play"]);
+    assert_eq!(
+        Vec::from_iter(added.warnings.iter().map(|it| &it.text)),
+        ["`cy` joins the blend with the mean share, which is 33% of the play"]
+    );
     assert_eq!(edit(&added.knowledge, "blend = { default = 1, bob = 3 }"), added.knowledge);
     assert_eq!(edit(&added.knowledge, "blend = { default = 1, bob = 1 }").blend().len(), 2);
 }

@@ -12,6 +12,7 @@ mod dice;
 mod draft_and_tune;
 mod explore;
 #[cfg(feature = "tools")]
+mod fair_figures;
 mod fuzz;
 mod graphs;
 #[cfg(feature = "tools")]

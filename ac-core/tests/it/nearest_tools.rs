@@ -3,10 +3,10 @@
 use ac_core::{
     Agent, Answer, Columns, Cost, Edit, Index, Knowledge, LevelNumber, Nearest, Profile, Progress, Recorder,
     Replay, Row, Script, Search,
-    change::{self, Change, Entry},
+    change::{self, Change, ListEntry},
     compare::{self, Holds, Style},
-    diagnosis::{ComplaintKind, Diagnosis, Options},
-    diff::Difference,
+    diagnosis::{ComplaintKind, Diagnosis},
+    diff::KnowledgeDiff,
     import::{self, Log},
     why::{Explanation, Reason},
 };
@@ -47,7 +47,7 @@ fn follow(knowledge: &Knowledge, rows: &str) -> Replay {
 }
 
 fn diagnose(knowledge: &Knowledge, rows: &str) -> Diagnosis {
-    Diagnosis::of(knowledge, &[&follow(knowledge, rows)], &Options::default())
+    Diagnosis::of(knowledge, &[&follow(knowledge, rows)], None)
 }
 
 fn changed(knowledge: &Knowledge, changes: &[Change]) -> Knowledge {
@@ -71,7 +71,7 @@ fn swaying(left: usize, right: usize, times: usize) -> String {
 fn candidates_have_their_votes_as_odds_and_a_table_that_adds_up_to_their_costs() {
     let replay = follow(&learn(PROFILE, LEARNED), ASKED);
     let why = Explanation::of(&replay, 0);
-    assert_eq!(why.sentence(), "jab (78%) or hook (22%), from level 1 (the nearest 3).");
+    assert_eq!(why.sentence, "jab (78%) or hook (22%), from level 1 (the nearest 3).");
     let candidates = why.candidates(first());
     let figures: Vec<_> = candidates.iter().map(|it| (it.cost.unwrap(), (it.odds * 9.0).round())).collect();
     assert_eq!(figures, [(0, 4.0), (10, 2.0), (5, 3.0)]);
@@ -103,7 +103,7 @@ fn why_not_prices_the_nearest_step_with_the_action() {
         "{text}"
     );
     let unanswered = Explanation::of(&replay, 1);
-    assert_eq!(unanswered.rungs()[0].summary, "no step near enough");
+    assert_eq!(unanswered.rungs[0].summary, "no step near enough");
     assert_eq!(unanswered.nearest(&replay, first(), 1)[0].cost, Some(70));
 }
 
@@ -222,7 +222,7 @@ fn held_controls_are_judged_by_their_holds_and_not_by_chains() {
     assert!((6.0..10.0).contains(&steadier.holding.unwrap().agent), "{:?}", steadier.holding);
     assert!(!steadier.complaints.last().unwrap().troubling);
 
-    let Entry::Confidence(level) = change::nearest_level(&knowledge) else { panic!("another kind") };
+    let ListEntry::Confidence(level) = change::nearest_level(&knowledge) else { panic!("another kind") };
     let Search::Nearest(Nearest { costs, .. }) = level.search else { panic!("another kind") };
     assert_eq!(costs, [], "one attribute never varies, and the other is history");
 }
@@ -276,7 +276,7 @@ fn the_steadiness_is_written_once_and_a_difference_names_each_setting() {
     let old = learn(PROFILE, LEARNED);
     let mut nearest = Nearest::new(3, vec![Cost::new(0, 6)]);
     nearest.halving = 4;
-    let level = Entry::Confidence(Search::Nearest(nearest).into());
+    let level = ListEntry::Confidence(Search::Nearest(nearest).into());
     let new = changed(&old, &[Change::Replace(0, level), Change::Steadiness(5.0), Change::Steadiness(0.5)]);
     assert!(
         new.profile().text().ends_with("# mine\nhalving = 4\n\n[play]\nsteadiness = 0.5\n"),
@@ -284,7 +284,7 @@ fn the_steadiness_is_written_once_and_a_difference_names_each_setting() {
         new.profile().text()
     );
     assert_eq!(
-        Difference::between(&old, &new).levels,
+        KnowledgeDiff::between(&old, &new).levels,
         [
             "confidence level 1 was the nearest 3, and is now the nearest 3 + halving 4",
             "the cost of `x` at confidence level 1 was 5, and is now 6",
@@ -295,7 +295,7 @@ fn the_steadiness_is_written_once_and_a_difference_names_each_setting() {
 
     let moving =
         PROFILE.replace("bins = 10", "change = 2, bins = 100") + "[[axis]]\nname = 'x'\ncuts = [5]\n";
-    let difference = Difference::between(&old, &learn(&moving, LEARNED));
+    let difference = KnowledgeDiff::between(&old, &learn(&moving, LEARNED));
     assert!(
         difference.attributes[0]
             .ends_with("the change in `x` over 2 rows in 100 even bins, cut from 0.1 to 9.9")

@@ -145,7 +145,7 @@ fn distances_on_the_map_of_styles_show_dissimilarity() {
         |circle: &str| [1, 3].map(|field| circle.split('"').nth(field).unwrap().parse::<f64>().unwrap());
     let dots: Vec<[f64; 2]> = svg.split("<circle").skip(1).map(centre).collect();
     let drawn = |a: usize, b: usize| (dots[a][0] - dots[b][0]).hypot(dots[a][1] - dots[b][1]);
-    let wanted = |a: usize, b: usize| 1.0 - comparison.similarity()[a][b];
+    let wanted = |a: usize, b: usize| 1.0 - comparison.similarity[a][b];
     for (a, b) in [(0, 1), (0, 2), (0, 3)] {
         assert!(
             (drawn(a, b) / drawn(1, 2) - wanted(a, b) / wanted(1, 2)).abs() < 0.1,

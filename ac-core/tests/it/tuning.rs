@@ -2,7 +2,7 @@
 
 use ac_core::{
     Edit, Knowledge, Near, Profile, Progress, Rule, Search, Selector, Verdict,
-    change::{Change, Entry, List},
+    change::{Change, List, ListEntry},
     import::{self, Log},
     retrain::relearn,
 };
@@ -51,8 +51,8 @@ fn search(abstraction: usize, dynamic: bool) -> Search {
     Search::Match { abstraction, chain: false, dynamic, min_count: 1 }
 }
 
-fn level(search: Search) -> Entry {
-    Entry::Confidence(search.into())
+fn level(search: Search) -> ListEntry {
+    ListEntry::Confidence(search.into())
 }
 
 #[test]
@@ -100,8 +100,8 @@ fn confidence_levels_keep_their_abstraction_levels() {
         profile.confidence().iter().map(|level| of(level.search.clone())).collect()
     };
     let renamed =
-        |name: &str| Change::Replace(1, Entry::Abstraction { name: name.into(), attributes: vec![1] });
-    let inserted = Change::Insert(0, Entry::Abstraction { name: "both".into(), attributes: vec![0, 1] });
+        |name: &str| Change::Replace(1, ListEntry::Abstraction { name: name.into(), attributes: vec![1] });
+    let inserted = Change::Insert(0, ListEntry::Abstraction { name: "both".into(), attributes: vec![0, 1] });
     for change in [Change::Move(List::Abstraction, 0, 1), renamed("it's \"new\""), renamed("1"), inserted] {
         assert_eq!(attributes(&changed(TEXT, change)), [[0], [1]]);
     }
@@ -132,7 +132,7 @@ fn the_first_filter_and_a_table_of_neighbours_read_back() {
     let rule = Rule::When(
         Selector::parse_filter("now.pose = \"on guard\"", &Profile::parse(TEXT).unwrap()).unwrap(),
     );
-    let entry = Entry::Filter { name: "wary".into(), verdict: Verdict::Reject, rule: rule.clone() };
+    let entry = ListEntry::Filter { name: "wary".into(), verdict: Verdict::Reject, rule: rule.clone() };
     assert_eq!(changed(TEXT, Change::Insert(0, entry)).filters()[0].rule, rule);
     let near = Near::Table([("on guard".to_owned(), ["stand".to_owned()].into())].into());
     assert_eq!(changed(TEXT, Change::Near(1, near.clone())).attributes()[1].near, near);

@@ -40,9 +40,9 @@ fn the_sentence_names_the_level_and_the_filters() {
         (6, "No answer: no level found a step."),
         (7, "jab (67%) or hook (33%), from level 2 (all). 'defer non-punches' dropped 1 step."),
     ] {
-        assert_eq!(Explanation::of(&replay, moment).sentence(), expected);
+        assert_eq!(Explanation::of(&replay, moment).sentence, expected);
     }
-    let standings: Vec<_> = Explanation::of(&replay, 3).rungs().iter().map(|rung| rung.standing).collect();
+    let standings: Vec<_> = Explanation::of(&replay, 3).rungs.iter().map(|rung| rung.standing).collect();
     assert_eq!(
         standings,
         [Standing::Stopped, Standing::Empty, Standing::Answered, Standing::Wait, Standing::Outranked]
@@ -78,7 +78,7 @@ fn too_few_steps_are_told_from_rejected_ones() {
         "unseen.csv",
     );
     let why = Explanation::of(&replay, 0);
-    assert_eq!(why.sentence(), "forward, from level 3 (spacing). Level 2 found 1 step, and needs 2.");
+    assert_eq!(why.sentence, "forward, from level 3 (spacing). Level 2 found 1 step, and needs 2.");
 }
 
 #[test]
@@ -86,7 +86,7 @@ fn the_nearest_situations_respect_neighbours_and_leave_out_own_steps() {
     let knowledge = alice(|text| text);
     let replay = follow(&knowledge, "unseen.csv");
     let nearest = |number| Explanation::of(&replay, 6).nearest(&replay, level(number), 1).remove(0);
-    assert_eq!(nearest(3).differences[0].to_string(), "opp_pose was stand, not down");
+    assert_eq!(nearest(3).differences[0], "opp_pose was stand, not down");
     assert_eq!((nearest(3).steps, nearest(5).steps), (1, 5));
     let first = knowledge.steps().next().unwrap();
     let once = knowledge.keep(|step| step.id() == first.id() || step.action() != first.action());

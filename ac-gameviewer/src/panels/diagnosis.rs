@@ -60,7 +60,7 @@ impl DiagnosisPage {
         let palette = Palette::of(ui);
         let contents = |ui: &mut Ui| {
             ui.horizontal(|ui| {
-                ui.label(RichText::new(complaint.kind.title()).size(14.5));
+                ui.label(RichText::new(complaint.kind.to_string()).size(14.5));
                 widgets::at_right(ui, |ui| match complaint.troubling {
                     true => ui.colored_label(palette.warning, "⚠ worth a look"),
                     false if !complaint.judged => ui.weak("name a bad outcome to judge it"),
@@ -72,7 +72,7 @@ impl DiagnosisPage {
                 self.weak_play(ui, game, commands);
             }
             let advice = egui::CollapsingHeader::new("What to try")
-                .id_salt((complaint.kind.title(), complaint.troubling));
+                .id_salt((complaint.kind.to_string(), complaint.troubling));
             advice.default_open(complaint.troubling).show_unindented(ui, |ui| {
                 for advice in &complaint.advice {
                     ui.label(RichText::new(format!("• {advice}")).size(12.5));

@@ -50,7 +50,7 @@ impl Ladder {
         playing: bool,
         commands: &mut Vec<Command>,
     ) {
-        let rungs = focus.explanation.rungs();
+        let rungs = &focus.explanation.rungs;
         let answered = rungs.iter().find(|rung| rung.standing == Standing::Answered);
         let telling = answered.or_else(|| rungs.iter().rfind(|rung| rung.standing != Standing::Wait));
         let open = self.chosen.unwrap_or(telling.map(|rung| rung.level)).filter(|_| !playing);
@@ -99,7 +99,7 @@ impl Ladder {
             _ => Details::Candidates(why.candidates(rung.level)),
         };
         match &self.details.get_or_insert_with(|| (rung.level, work_out())).1 {
-            Details::Nearest(nearest) => nearest_situations(ui, game, why, rung, nearest, commands),
+            Details::Nearest(nearest) => nearest_situations(ui, game, rung, nearest, commands),
             Details::Candidates(candidates) => {
                 let shown = PAGE << self.more_pages;
                 for (page, first) in
@@ -261,7 +261,6 @@ fn candidate_menu(
 fn nearest_situations(
     ui: &mut Ui,
     game: &Game,
-    why: &Explanation,
     rung: &Rung,
     nearest: &[Nearby],
     commands: &mut Vec<Command>,
@@ -270,7 +269,7 @@ fn nearest_situations(
     if nearest.is_empty() {
         widgets::note(
             ui,
-            match why.status(rung.level) {
+            match rung.status {
                 LevelStatus::NoChain => {
                     "The last action was not one that the agent offered, or the take has just begun, so there is no chain to go on with."
                 }

@@ -29,7 +29,7 @@ impl Traced {
         let explanation = Explanation::of(&game.replay, moment);
         let likeliest = game.decision(moment).likeliest();
         let is_likeliest = |step: &StepId| game.knowledge().step(*step).map(Step::action) == likeliest;
-        let candidates = explanation.winner().into_iter().flat_map(|level| explanation.matched(level));
+        let candidates = explanation.winner.into_iter().flat_map(|level| explanation.matched(level));
         let kept = candidates.filter(|candidate| candidate.fate == Fate::Kept);
         let steps =
             kept.clone().take(MOST_ARROWS).filter_map(|candidate| game.knowledge().step(candidate.step));
@@ -41,7 +41,7 @@ impl Traced {
         };
         let likely = kept.filter(|candidate| is_likeliest(&candidate.step));
         let cheapest = likely.min_by_key(|candidate| candidate.cost).map(|candidate| candidate.step);
-        let chosen = if game.was_asked(moment) { explanation.drawn() } else { cheapest };
+        let chosen = if game.was_asked(moment) { explanation.drawn } else { cheapest };
         Self {
             game: Arc::downgrade(game),
             moment,

@@ -90,7 +90,7 @@ fn sentence(ui: &mut Ui, game: &Game, focus: &Traced) {
     let level = game.decision(focus.moment).level;
     widgets::banner(ui, colours::level(level, game.levels()), |ui| {
         ui.set_min_height(58.0);
-        ui.add(Label::new(RichText::new(focus.explanation.sentence()).size(15.5)).wrap());
+        ui.add(Label::new(RichText::new(&focus.explanation.sentence).size(15.5)).wrap());
     });
     let place = game.rows.partition_point(|&row| row <= game.row_of(focus.moment));
     let [place, total, row] = [place, game.rows.len(), game.row_of(focus.moment)].map(words::thousands);

@@ -114,7 +114,7 @@ fn the_sample_agent_would_do_what_it_did() {
     window.shows("This recording has no disagreement");
     let first = ac_core::change::Change::Insert(
         0,
-        ac_core::change::Entry::Confidence(ac_core::Search::Wait { frames: 3 }.into()),
+        ac_core::change::ListEntry::Confidence(ac_core::Search::Wait { frames: 3 }.into()),
     );
     window.run(Command::Change(vec![first]));
     window.shows("wait 3 frames, from level 1");

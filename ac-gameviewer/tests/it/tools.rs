@@ -26,7 +26,8 @@ fn a_bookmark_is_remembered_and_becomes_an_expectation_that_passes() {
     for label in ["Bookmarks", "Expect…", "Save expectation"] {
         window.click(label);
     }
-    let expectations = Expectations::load(folder.path("expectations.toml")).unwrap();
+    let path = folder.path("expectations.toml");
+    let (expectations, _) = ac_core::files::load(&path, |text| Expectations::parse(text, &path)).unwrap();
     let passes = |knowledge| expectations.run(&knowledge, None, &Progress::default()).unwrap()[0].passed;
     assert!(passes(folder.knowledge()));
     assert!(!passes(folder.knowledge().keep(|step| step.action() != "jab")));

@@ -3,11 +3,15 @@ use std::{fmt, path::PathBuf};
 use ac_core::{
     check::{Expectations, Finding},
     trial::Game,
-    words::{count, excerpt, thousands},
+    words::{count, excerpt},
 };
 use anyhow::{Result, ensure};
 
-use crate::{console::Console, inputs, table, trials::TrialFlags};
+use crate::{
+    console::Console,
+    inputs, table,
+    trials::{self, TrialFlags},
+};
 
 /// The failing decisions that the text shows for one expectation.
 const MOST_FAILURES: usize = 5;
@@ -50,10 +54,12 @@ struct Report {
 
 pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
     let knowledge = inputs::knowledge(&args.knowledge, console)?;
-    let expectations =
-        inputs::parsed(&args.scenarios, |text| Expectations::parse(text, &args.scenarios), console)?
-            .with_recordings(args.logs);
-    let game = args.run.map(|line| args.trial.game("--run", &line, console)).transpose()?;
+    let mut expectations =
+        inputs::parsed(&args.scenarios, |text| Expectations::parse(text, &args.scenarios), console)?;
+    if !args.logs.is_empty() {
+        expectations.recordings = args.logs;
+    }
+    let game = args.run.map(|line| trials::game("--run", &line, console)).transpose()?;
     let settings = args.trial.settings();
     let trial = game.as_ref().map(|game| (game as &dyn Game, &settings));
     let findings = console.progress("Checking", |progress| expectations.run(&knowledge, trial, progress))?;
@@ -75,13 +81,7 @@ impl fmt::Display for Report {
                 let (odds, played) = (table::odds(&failure.odds), played.unwrap_or_default());
                 writeln!(f, "          {}, row {}: {odds}{played}", failure.recording, failure.row)?;
             }
-            if failures.len() > MOST_FAILURES {
-                writeln!(
-                    f,
-                    "          and {} more; --json lists them",
-                    thousands(failures.len() - MOST_FAILURES)
-                )?;
-            }
+            f.write_str(&table::more(failures.len(), MOST_FAILURES, 10))?;
         }
         write!(f, "{} passed, {} failed.", self.passed, self.failed)
     }

@@ -5,13 +5,17 @@ use ac_core::{
     compare::{Comparison, Holds, Style},
     export::Format,
     files,
-    import::{Log, Scripts},
+    import::{self, Log, Scripts},
     limits,
     words::{excerpt, thousands},
 };
 use anyhow::{Result, bail};
 
-use crate::{console::Console, inputs, paths, table::Table};
+use crate::{
+    console::Console,
+    inputs, paths,
+    table::{self, Table},
+};
 
 /// A matrix with more columns than this would wrap on a terminal.
 const MOST_COLUMNS: usize = 12;
@@ -68,7 +72,9 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
             bail!("{}: the map is an SVG, so its name must end in .svg", output.display());
         }
     }
-    let Scripts { logs, scripts, .. } = inputs::scripts(&logs, &profile, console)?;
+    let Scripts { logs, scripts, warnings } =
+        console.progress("Reading", |progress| import::scripts(&logs, &profile, &[], progress))?;
+    console.warn_all(warnings);
     let styles: Vec<Style> = scripts.iter().map(Style::of).collect();
     let pairs: Vec<usize> = styles.iter().map(Style::pairs).collect();
     for (log, _) in logs.iter().zip(&pairs).filter(|&(_, &pairs)| pairs == 0) {
@@ -105,22 +111,18 @@ impl Report {
             }
             table.row(row);
         }
-        write!(f, "\nHow long each action is held:\n{table}")?;
-        if actions.len() > MOST_ACTIONS {
-            writeln!(f, "  and {} more; --json lists them", thousands(actions.len() - MOST_ACTIONS))?;
-        }
-        Ok(())
+        write!(f, "\nHow long each action is held:\n{table}{}", table::more(actions.len(), MOST_ACTIONS, 2))
     }
 }
 
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let names = self.comparison.names();
+        let names = &self.comparison.names;
         let columns = if names.len() <= MOST_COLUMNS { names.len() } else { 0 };
         let numbers = (1..=columns).map(|number| format!(">{number}"));
         let headings = [">", "recording", ">pairs", ">hold"].map(String::from).into_iter().chain(numbers);
         let mut table = Table::new(headings.chain(["most like".into()]));
-        for (place, row) in self.comparison.similarity().iter().enumerate() {
+        for (place, row) in self.comparison.similarity.iter().enumerate() {
             let nearest =
                 self.comparison.nearest(place).map(|at| format!("{} ({:.2})", excerpt(&names[at]), row[at]));
             let hold = format!("{:.1}", self.holds[place].mean);

@@ -2,7 +2,7 @@ use std::{fmt, path::PathBuf};
 
 use ac_core::{
     Knowledge, Step,
-    contrast::{Contrast, Difference},
+    contrast::{Contrast, Divergence},
     words::{self, count, excerpt, thousands},
 };
 use anyhow::{Result, bail};
@@ -39,7 +39,7 @@ struct Report {
 #[derive(serde::Serialize)]
 struct Listed {
     #[serde(flatten)]
-    difference: Difference,
+    difference: Divergence,
     examples: [Vec<Example>; 2],
 }
 

@@ -1,9 +1,8 @@
-use std::{fmt, path::PathBuf};
+use std::{collections::BTreeMap, fmt, path::PathBuf};
 
 use ac_core::{
-    Replay,
-    diff::{self, ChangedDecision, Difference, StepChanges},
-    import::Log,
+    Decision, LevelNumber, diagnosis,
+    diff::{KnowledgeDiff, StepChanges},
     words::{count, excerpt, thousands},
 };
 use anyhow::{Result, ensure};
@@ -11,7 +10,7 @@ use serde::Serialize;
 
 use crate::{
     console::Console,
-    inputs, paths,
+    inputs,
     table::{self, Table},
 };
 
@@ -38,9 +37,8 @@ pub(crate) struct Args {
 
 #[derive(Serialize)]
 struct Report {
-    same: bool,
     #[serde(flatten)]
-    difference: Difference,
+    difference: KnowledgeDiff,
     /// How many were compared.
     decisions: usize,
     changed: Vec<Change>,
@@ -49,53 +47,56 @@ struct Report {
 #[derive(Serialize)]
 struct Change {
     recording: String,
-    #[serde(flatten)]
-    decision: ChangedDecision,
+    row: u32,
+    old: Answer,
+    new: Answer,
+}
+
+#[derive(Serialize)]
+struct Answer {
+    level: Option<LevelNumber>,
+    odds: BTreeMap<String, f64>,
 }
 
 pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
     let (old, new) = (inputs::knowledge(&args.old, console)?, inputs::knowledge(&args.new, console)?);
-    let difference = console.progress("Comparing", |_| Difference::between(&old, &new));
-    let mut report = Report { same: difference.is_empty(), difference, decisions: 0, changed: Vec::new() };
+    let difference = console.progress("Comparing", |_| KnowledgeDiff::between(&old, &new));
+    let mut report = Report { difference, decisions: 0, changed: Vec::new() };
     if !args.logs.is_empty() {
         let logs = inputs::logs(&args.logs, console)?;
-        let mut before = inputs::scripts(&logs, old.profile(), console)?;
-        let is_read_alike = old.profile().text() == new.profile().text();
-        let after = if is_read_alike {
-            before.clone()
-        } else {
-            inputs::scripts(&before.logs, new.profile(), console)?
-        };
-        if after.logs.len() < before.logs.len() {
-            before = inputs::scripts(&after.logs, old.profile(), console)?;
+        let before = BTreeMap::from_iter(inputs::follow(&old, &logs, args.include_self, console)?);
+        for (recording, after) in inputs::follow(&new, &logs, args.include_self, console)? {
+            let Some(before) = before.get(&recording) else { continue };
+            let (was, now) = (before.decisions(), after.decisions());
+            if !was.iter().map(|it| it.row).eq(now.iter().map(|it| it.row)) {
+                console.warn(format!(
+                    "{recording}: the profiles cut it into different steps, so it is left out"
+                ));
+                continue;
+            }
+            report.decisions += now.len();
+            for at in diagnosis::changes(before, &after).moments {
+                let answer =
+                    |it: &Decision| Answer { level: it.level, odds: it.odds.iter().cloned().collect() };
+                let (old, new) = (answer(&was[at]), answer(&now[at]));
+                report.changed.push(Change { recording: recording.clone(), row: now[at].row, old, new });
+            }
         }
-        let follow = |knowledge, read| inputs::follow(knowledge, read, args.include_self, console);
-        report.add_decisions(&after.logs, &follow(&old, &before), &follow(&new, &after), console);
     }
     console.report(&report)?;
-    ensure!(report.same || !args.exit_code, "{} and {} differ", args.old.display(), args.new.display());
+    ensure!(
+        report.difference.same || !args.exit_code,
+        "{} and {} differ",
+        args.old.display(),
+        args.new.display()
+    );
     Ok(())
 }
 
 impl Report {
-    fn add_decisions(&mut self, logs: &[Log], before: &[Replay], after: &[Replay], console: &Console) {
-        for (log, (before, after)) in logs.iter().zip(before.iter().zip(after)) {
-            let recording = paths::shown(log.path());
-            let Some(changed) = diff::changed_decisions(before, after) else {
-                console.warn(format_args!(
-                    "{recording}: the profiles cut it into different steps, so it is left out"
-                ));
-                continue;
-            };
-            self.decisions += after.decisions().len();
-            self.changed.extend(
-                changed.into_iter().map(|decision| Change { recording: recording.clone(), decision }),
-            );
-        }
-    }
-
     fn write_steps(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.difference.steps.is_empty() {
+        let steps = self.difference.steps;
+        if steps == (StepChanges { same: steps.same, ..StepChanges::default() }) {
             return writeln!(f, "The steps are the same.");
         }
         let mut table = Table::new(["trainer", ">added", ">removed", ">changed", ">reweighted", ">same"]);
@@ -116,21 +117,18 @@ impl Report {
             thousands(self.changed.len()),
             count(self.decisions, "decision")
         )?;
-        for Change { recording, decision } in self.changed.iter().take(MOST_DECISIONS) {
-            let (old, new) = (table::odds(&decision.old.odds), table::odds(&decision.new.odds));
-            writeln!(f, "  {recording}, row {}: was {old}; now {new}", decision.row)?;
+        for Change { recording, row, old, new } in self.changed.iter().take(MOST_DECISIONS) {
+            let (old, new) = (table::odds(&old.odds), table::odds(&new.odds));
+            writeln!(f, "  {recording}, row {row}: was {old}; now {new}")?;
         }
-        if self.changed.len() > MOST_DECISIONS {
-            writeln!(f, "  and {} more; --json lists them", thousands(self.changed.len() - MOST_DECISIONS))?;
-        }
-        Ok(())
+        f.write_str(&table::more(self.changed.len(), MOST_DECISIONS, 2))
     }
 }
 
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.write_steps(f)?;
-        let Difference { recording, attributes, levels, filters, .. } = &self.difference;
+        let KnowledgeDiff { recording, attributes, levels, filters, .. } = &self.difference;
         if !recording.is_empty() {
             writeln!(f, "The [recording] tables differ:")?;
             recording.iter().try_for_each(|sentence| writeln!(f, "  {sentence}"))?;

@@ -1,8 +1,8 @@
 use std::{collections::BTreeMap, fmt, path::PathBuf};
 
 use ac_core::{
-    Replay, Score,
-    diagnosis::{self, ComplaintKind, Diagnosis, LearningCurve, Options},
+    Score,
+    diagnosis::{self, ComplaintKind, Diagnosis, LearningCurve},
     why,
     words::{count, excerpt, thousands},
 };
@@ -12,7 +12,6 @@ use serde::Serialize;
 use crate::{
     console::Console,
     inputs::{self, Following},
-    paths,
     table::{self, Table},
 };
 
@@ -56,39 +55,30 @@ struct RecordingScore {
 
 pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
     let knowledge = args.following.knowledge(&args.knowledge, console)?;
-    let mut options = Options::default();
-    options.bad_outcome =
-        args.bad.map(|text| inputs::selector("--bad", &text, &knowledge, console)).transpose()?;
-    let logs = inputs::logs(&args.logs, console)?;
-    let read = inputs::scripts(&logs, knowledge.profile(), console)?;
+    let bad = args.bad.map(|text| inputs::selector("--bad", &text, &knowledge, console)).transpose()?;
     let include_self = args.following.include_self;
-    let replays = inputs::follow(&knowledge, &read, include_self, console);
-    let diagnosis =
-        console.progress("Diagnosing", |_| Diagnosis::of(&knowledge, &Vec::from_iter(&replays), &options));
+    let followed = inputs::follow(&knowledge, &inputs::logs(&args.logs, console)?, include_self, console)?;
+    let replays = Vec::from_iter(followed.iter().map(|(_, replay)| replay));
+    let diagnosis = console.progress("Diagnosing", |_| Diagnosis::of(&knowledge, &replays, bad.as_ref()));
     ensure!(
         diagnosis.score.decisions > 0,
         "{}: no row forms a step, so there is nothing to score",
         args.logs[0].display()
     );
 
-    let curve = |progress: &_| {
-        diagnosis::learning_curve(&knowledge, &Vec::from_iter(&read.scripts), include_self, progress)
-    };
+    let scripts = Vec::from_iter(replays.iter().map(|replay| replay.script()));
+    let curve = |progress: &_| diagnosis::learning_curve(&knowledge, &scripts, include_self, progress);
     let learning_curve =
         (!args.no_curve).then(|| console.progress("Trying fewer steps", curve)).transpose()?;
-    let recordings = (read.logs.iter().zip(&replays))
-        .map(|(log, replay)| RecordingScore { file: paths::shown(log.path()), score: replay.score() });
+    let recordings = followed.iter().zip(diagnosis.scores.clone());
+    let recordings =
+        recordings.map(|((file, _), score)| RecordingScore { file: file.clone(), score }).collect();
     let mut answers_by_trainer: BTreeMap<String, usize> =
         knowledge.trainers().into_keys().map(|trainer| (trainer.to_owned(), 0)).collect();
-    for (trainer, answers) in replays.iter().flat_map(Replay::answers_by_trainer) {
+    for (trainer, answers) in replays.iter().flat_map(|replay| replay.answers_by_trainer()) {
         *answers_by_trainer.entry(trainer.to_owned()).or_default() += answers;
     }
-    console.report(&Report {
-        diagnosis,
-        recordings: recordings.collect(),
-        answers_by_trainer,
-        learning_curve,
-    })
+    console.report(&Report { diagnosis, recordings, answers_by_trainer, learning_curve })
 }
 
 impl fmt::Display for Report {
@@ -98,20 +88,20 @@ impl fmt::Display for Report {
         write_complaints(f, &self.diagnosis)?;
         write_gaps(f, &self.diagnosis)?;
         if self.recordings.len() > 1 {
-            let mut table = Table::new(["recording", ">decisions", ">agreement", ">no answer", ">log loss"]);
+            let mut table = Table::new(["recording", ">decisions"].iter().chain(&SCORE_HEADINGS));
             for RecordingScore { file, score } in &self.recordings {
-                table.row([
-                    file.clone(),
-                    thousands(score.decisions),
-                    table::percent(score.agreement()),
-                    thousands(score.no_answer),
-                    format!("{:.3}", score.log_loss()),
-                ]);
+                table.row([file.clone(), thousands(score.decisions)].into_iter().chain(score_cells(score)));
             }
             writeln!(f, "Each recording\n{table}")?;
         }
         self.learning_curve.iter().try_for_each(|curve| write_curve(f, curve))
     }
+}
+
+const SCORE_HEADINGS: [&str; 3] = [">agreement", ">no answer", ">log loss"];
+
+fn score_cells(score: &Score) -> [String; 3] {
+    [table::percent(score.agreement()), thousands(score.no_answer), format!("{:.3}", score.log_loss())]
 }
 
 fn write_levels(f: &mut fmt::Formatter<'_>, diagnosis: &Diagnosis) -> fmt::Result {
@@ -147,7 +137,12 @@ fn write_trainers(f: &mut fmt::Formatter<'_>, answers: &BTreeMap<String, usize>)
 
 fn write_complaints(f: &mut fmt::Formatter<'_>, diagnosis: &Diagnosis) -> fmt::Result {
     for complaint in &diagnosis.complaints {
-        writeln!(f, "{}: {}\n  {}", complaint.kind.title(), complaint.verdict(), complaint.figure)?;
+        let verdict = match (complaint.judged, complaint.troubling) {
+            (false, _) => "name a bad outcome to judge it",
+            (_, true) => "worth a look",
+            (_, false) => "fine",
+        };
+        writeln!(f, "{}: {verdict}\n  {}", complaint.kind, complaint.figure)?;
         for filter in diagnosis.filters.iter().filter(|_| complaint.kind == ComplaintKind::WeakPlay) {
             writeln!(f, "  '{}' acts on {}.", excerpt(&filter.name), count(filter.decisions, "decision"))?;
         }
@@ -171,14 +166,9 @@ fn write_gaps(f: &mut fmt::Formatter<'_>, diagnosis: &Diagnosis) -> fmt::Result 
 }
 
 fn write_curve(f: &mut fmt::Formatter<'_>, curve: &LearningCurve) -> fmt::Result {
-    let mut table = Table::new([">steps", ">agreement", ">no answer", ">log loss"]);
+    let mut table = Table::new([">steps"].iter().chain(&SCORE_HEADINGS));
     for point in &curve.points {
-        table.row([
-            thousands(point.steps),
-            table::percent(point.score.agreement()),
-            thousands(point.score.no_answer),
-            format!("{:.3}", point.score.log_loss()),
-        ]);
+        table.row([thousands(point.steps)].into_iter().chain(score_cells(&point.score)));
     }
     writeln!(f, "Would more recordings help?\n{table}  {}", curve.advice)
 }

@@ -5,7 +5,7 @@ use ac_core::{
     why::{CostLine, Explanation, Parameters, Rung, Standing, WhyNot},
     words::{count, excerpt},
 };
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, bail};
 use serde::Serialize;
 
 use crate::{
@@ -56,10 +56,6 @@ struct Report<'a> {
     detail: Option<Detail<'a>>,
 }
 
-/// The frames for which one action was held, which the text tells as one.
-#[derive(Serialize)]
-struct Held(String);
-
 #[derive(Serialize)]
 struct Detail<'a> {
     situation: serde_json::Map<String, serde_json::Value>,
@@ -90,13 +86,10 @@ struct Evidence<'a> {
 pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
     let (knowledge, name) = (args.following.knowledge(&args.knowledge, console)?, args.log.display());
     let logs = inputs::logs(std::slice::from_ref(&args.log), console)?;
-    let read = inputs::scripts(&logs, knowledge.profile(), console)?;
-    ensure!(
-        read.logs.len() == 1,
-        "{name}: it holds {}; name one of them",
-        count(read.logs.len(), "recording")
-    );
-    let replay = &inputs::follow(&knowledge, &read, args.following.include_self, console)[0];
+    let followed = inputs::follow(&knowledge, &logs, args.following.include_self, console)?;
+    let [(_, replay)] = &followed[..] else {
+        bail!("{name}: it holds {}; name one of them", count(followed.len(), "recording"))
+    };
     let moments = match args.row.map(|row| replay.script().moment_at(row)) {
         _ if replay.decisions().is_empty() => {
             bail!("{name}: no row forms a step, so there is nothing to explain")
@@ -105,37 +98,26 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
         Some(Err(error)) => bail!(error.in_file(&args.log)),
         None if knowledge.profile().recording().every_frame && !console.is_json() => {
             let held = compare::held_actions(replay.script()).into_iter();
-            return console.report_each(held.map(|moments| Held::new(replay, moments, &args)));
+            return console.report_each(held.map(|moments| held_text(replay, moments, &args)));
         }
         None => 0..replay.decisions().len(),
     };
     console.report_each(moments.map(|moment| Report::new(replay, moment, &args)))
 }
 
-impl Held {
-    fn new(replay: &Replay, moments: Range<usize>, args: &Args) -> Self {
-        let [first, .., last] = &replay.script().moments()[moments.clone()] else {
-            return Self(Report::new(replay, moments.start, args).to_string());
-        };
-        let mut text = format!(
-            "Rows {} to {}, held {}. The agent: {}",
-            first.row,
-            last.row,
-            first.action.as_deref().map_or("nothing".into(), excerpt),
-            Explanation::sentence_over(replay, moments.clone())
-        );
-        if let Some(action) = &args.why_not {
-            let why_not = Explanation::of(replay, moments.start).why_not(replay, action);
-            text += &format!("\n  At row {}: {}", first.row, why_not.text);
-        }
-        Self(text)
+/// The frames for which one action was held, told as one.
+fn held_text(replay: &Replay, moments: Range<usize>, args: &Args) -> String {
+    let [first, .., last] = &replay.script().moments()[moments.clone()] else {
+        return Report::new(replay, moments.start, args).to_string();
+    };
+    let action = first.action.as_deref().map_or("nothing".into(), excerpt);
+    let sentence = Explanation::sentence_over(replay, moments.clone());
+    let mut text = format!("Rows {} to {}, held {action}. The agent: {sentence}", first.row, last.row);
+    if let Some(action) = &args.why_not {
+        let why_not = Explanation::of(replay, moments.start).why_not(replay, action);
+        text += &format!("\n  At row {}: {}", first.row, why_not.text);
     }
-}
-
-impl fmt::Display for Held {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
-    }
+    text
 }
 
 impl<'a> Report<'a> {
@@ -152,7 +134,7 @@ impl<'a> Report<'a> {
             level: decision.level,
             odds: replay.odds_at(moment).iter().cloned().collect(),
             why: explanation
-                .map_or_else(|| Explanation::sentence_at(replay, moment), |it| it.sentence().into()),
+                .map_or_else(|| Explanation::sentence_at(replay, moment), |it| it.sentence.clone()),
             why_not: explanation.zip(args.why_not.as_ref()).map(|(it, action)| it.why_not(replay, action)),
             parameters: explanation.and_then(Explanation::parameters),
             detail: args.row.and(explanation).map(|it| Detail::new(replay, moment, it)),
@@ -164,7 +146,7 @@ impl<'a> Detail<'a> {
     fn new(replay: &'a Replay, moment: usize, explanation: &Explanation) -> Self {
         let knowledge = replay.index().knowledge();
         let names = replay.script().profile().attributes().iter().map(|attribute| attribute.name.clone());
-        let candidates = explanation.winner().map(|level| explanation.candidates(level)).unwrap_or_default();
+        let candidates = explanation.winner.map(|level| explanation.candidates(level)).unwrap_or_default();
         let steps = candidates.iter().take(MOST_STEPS).filter_map(|judged| {
             let (step, odds) = (knowledge.step(judged.step)?, judged.odds);
             let verdicts = judged.verdicts.iter().map(|(verdict, _)| verdict.clone()).collect();
@@ -176,13 +158,10 @@ impl<'a> Detail<'a> {
         Self {
             situation: names.zip(replay.script().situation(moment).values().map(Into::into)).collect(),
             names: display_names(replay, moment),
-            levels: explanation.rungs().to_vec(),
+            levels: explanation.rungs.clone(),
             candidates: candidates.len(),
             steps: steps.collect(),
-            costs: explanation
-                .winner()
-                .map(|level| explanation.cost_table(level, &listed))
-                .unwrap_or_default(),
+            costs: explanation.winner.map(|level| explanation.cost_table(level, &listed)).unwrap_or_default(),
         }
     }
 

@@ -2,7 +2,7 @@ use std::{collections::BTreeMap, fmt, path::PathBuf};
 
 use ac_core::{
     Profile, Rows,
-    draft::{Candidate, ColumnRole, LeftOut, Role, Roles, Settings, Study},
+    draft::{Candidate, ColumnRole, Role, Roles, Settings, Study},
     import::Log,
     words::{count, quoted_list},
 };
@@ -114,37 +114,44 @@ struct Report {
     quantities: Vec<String>,
     history: Vec<String>,
     confidence_levels: usize,
-    left_out: Vec<LeftOut>,
+    left_out: Vec<ColumnRole>,
 }
 
 impl Args {
     fn settings(&self) -> Settings {
-        let mut settings = Settings::default();
         let stem = self.output.output.file_stem().map(|stem| stem.to_string_lossy().into_owned());
-        settings.name = stem.filter(|stem| stem != "profile");
-        settings.action = self.action.clone();
-        settings.buttons = self.buttons.clone();
-        settings.axes = self.axes.clone();
-        settings.take = self.take.clone();
-        settings.keys = self.set.clone();
-        settings.attributes = self.attributes.clone();
-        settings.roles = self.leave_out.iter().map(|column| (column.clone(), Role::LeftOut)).collect();
-        settings.every_frame = self.every_frame;
-        settings.rows = self.rows.map(|rows| match rows {
-            RowKind::Frames => Rows::Frames,
-            RowKind::Decisions => Rows::Decisions,
-        });
-        settings
+        Settings {
+            name: stem.filter(|stem| stem != "profile"),
+            action: self.action.clone(),
+            buttons: self.buttons.clone(),
+            axes: self.axes.clone(),
+            take: self.take.clone(),
+            keys: self.set.clone(),
+            attributes: self.attributes.clone(),
+            roles: self.leave_out.iter().map(|column| (column.clone(), Role::LeftOut)).collect(),
+            every_frame: self.every_frame,
+            rows: self.rows.map(|rows| match rows {
+                RowKind::Frames => Rows::Frames,
+                RowKind::Decisions => Rows::Decisions,
+            }),
+        }
     }
 
     /// The command as it was given, with the flags that choose `candidate`.
     fn command_for(&self, candidate: &Candidate) -> String {
         let mut words = vec!["ac-processor".to_owned(), "init".to_owned()];
         words.extend(self.logs.iter().map(|log| paths::shown(log)));
-        let mut flags = candidate.flags();
-        for (flag, columns) in
-            [("--take", &self.take), ("--attributes", &self.attributes), ("--leave-out", &self.leave_out)]
-        {
+        let chosen =
+            |role| candidate.columns.iter().filter(|it| it.1 == role).map(|it| it.0.clone()).collect();
+        let mut flags = Vec::new();
+        for (flag, columns) in [
+            ("--action", chosen(Role::Action)),
+            ("--buttons", chosen(Role::Button)),
+            ("--axes", chosen(Role::Axis)),
+            ("--take", self.take.clone()),
+            ("--attributes", self.attributes.clone()),
+            ("--leave-out", self.leave_out.clone()),
+        ] {
             flags.extend((!columns.is_empty()).then(|| (flag, columns.join(","))));
         }
         flags.extend(

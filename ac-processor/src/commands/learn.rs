@@ -1,4 +1,4 @@
-use std::{collections::BTreeMap, fmt, path::PathBuf};
+use std::{fmt, path::PathBuf};
 
 use ac_core::{
     Edit, Profile, RowAccount,
@@ -74,23 +74,16 @@ struct Report {
     #[serde(flatten)]
     written: Totals,
     #[serde(flatten)]
-    rows: Rows,
+    rows: RowAccount,
     files: Vec<FileReport>,
     edits: Vec<EditReport>,
-}
-
-#[derive(Serialize)]
-struct Rows {
-    rows: usize,
-    used: usize,
-    skipped: BTreeMap<String, usize>,
 }
 
 #[derive(Serialize)]
 struct FileReport {
     file: String,
     #[serde(flatten)]
-    rows: Rows,
+    rows: RowAccount,
     steps: usize,
     duplicate_of: Option<String>,
 }
@@ -120,9 +113,13 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
         let knowledge = learning.knowledge.clone();
         (learning, knowledge)
     };
-    let rows = Rows::from(&learning.total());
+    let rows = learning.total;
     if learning.knowledge.is_empty() {
-        bail!("{}: there is no step to learn, so nothing was written\n{rows}", args.logs[0].display());
+        bail!(
+            "{}: there is no step to learn, so nothing was written\n{}",
+            args.logs[0].display(),
+            rows_text(&rows)
+        );
     }
     if let Some((edits, path)) = edits.zip(args.edits) {
         applied.extend(inputs::apply_edits(&mut knowledge, &edits, &path, console)?);
@@ -132,30 +129,23 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
     console.report(&Report { written, rows, files, edits: applied })
 }
 
-impl From<&RowAccount> for Rows {
-    fn from(account: &RowAccount) -> Self {
-        Self { rows: account.rows, used: account.used, skipped: account.skipped.clone() }
-    }
-}
-
 impl From<&FileAccount> for FileReport {
     fn from(file: &FileAccount) -> Self {
         let duplicate_of = file.duplicate_of.as_deref().map(paths::shown);
-        Self { file: paths::shown(&file.path), rows: (&file.account).into(), steps: file.steps, duplicate_of }
+        Self { file: paths::shown(&file.path), rows: file.account.clone(), steps: file.steps, duplicate_of }
     }
 }
 
-impl fmt::Display for Rows {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let skipped = thousands(self.skipped.values().sum());
-        write!(f, "{}: {} used, {skipped} skipped.", count(self.rows, "row"), thousands(self.used))?;
-        self.skipped.iter().try_for_each(|(reason, &rows)| write!(f, "\n  {}: {reason}", count(rows, "row")))
-    }
+fn rows_text(RowAccount { rows, used, skipped, .. }: &RowAccount) -> String {
+    let reasons: String =
+        skipped.iter().map(|(reason, &rows)| format!("\n  {}: {reason}", count(rows, "row"))).collect();
+    let (used, skipped) = (thousands(*used), thousands(skipped.values().sum()));
+    format!("{}: {used} used, {skipped} skipped.{reasons}", count(*rows, "row"))
 }
 
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "Read {} with {}", count(self.files.len(), "file"), self.rows)?;
+        writeln!(f, "Read {} with {}", count(self.files.len(), "file"), rows_text(&self.rows))?;
         if !self.edits.is_empty() {
             writeln!(f, "Applied {}.", count(self.edits.len(), "edit"))?;
             self.edits.iter().try_for_each(|edit| writeln!(f, "{edit}"))?;

@@ -69,9 +69,8 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
     (rewarding.rate, rewarding.reach, rewarding.decay, rewarding.bound) =
         (args.rate, args.reach, args.decay, args.bound);
 
-    let read = console.progress("Reading", |progress| {
-        import::rewarded_scripts(&logs, knowledge.profile(), &rewards, progress)
-    })?;
+    let read = console
+        .progress("Reading", |progress| import::scripts(&logs, knowledge.profile(), &rewards, progress))?;
     console.warn_all(read.warnings);
     let result =
         console.progress("Reinforcing", |_| ac_core::reinforce(&knowledge, &read.scripts, &rewarding))?;

@@ -67,7 +67,7 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
         located.missing.is_empty(),
         "{}: {}, and cannot find {}; name those logs, or their folder, after the knowledge file",
         args.knowledge.display(),
-        retrain::why_logs_are_needed(&old, &profile),
+        located.why_needed,
         words::quoted_list(&located.missing)
     );
     if !located.unknown.is_empty() {

@@ -49,7 +49,7 @@ struct Report<'a> {
 struct Experiments(SwitchedOff);
 
 pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
-    let game = args.trial.game("--run", &args.run, console)?;
+    let game = trials::game("--run", &args.run, console)?;
     let mut entrants = Vec::new();
     for path in &args.knowledge {
         entrants.push(console.progress("Loading", |_| Entrant::load(path))?);
@@ -71,7 +71,7 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
     }
     let trial = console.progress("Playing", |progress| Trial::run(&game, &entrants, &settings, progress))?;
     let kept_in = args.keep.as_deref().map(paths::shown);
-    console.report(&Report { runs: settings.runs as usize, results: trial.outcomes(), kept_in })
+    console.report(&Report { runs: settings.runs as usize, results: &trial.outcomes, kept_in })
 }
 
 impl fmt::Display for Report<'_> {
@@ -88,7 +88,7 @@ impl fmt::Display for Report<'_> {
 impl fmt::Display for Experiments {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let SwitchedOff { as_it_is, experiments, .. } = &self.0;
-        writeln!(f, "The mean score of {}, with its standard error:", count(as_it_is.runs().len(), "run"))?;
+        writeln!(f, "The mean score of {}, with its standard error:", count(as_it_is.runs.len(), "run"))?;
         trials::table([as_it_is].into_iter().chain(experiments.iter().map(|it| &it.outcome))).fmt(f)?;
         for experiment in experiments.iter().filter(|experiment| experiment.helps) {
             if let Some(gain) = experiment.confirmation.as_ref().and_then(|fresh| fresh.difference) {

@@ -1,9 +1,9 @@
 use std::{fmt, path::PathBuf};
 
 use ac_core::{
-    Profile, Score,
+    Profile,
     trial::{self, Chosen},
-    tune::{self, Attention, HeldOut, Method},
+    tune::{self, Attention, Tuned},
     why,
     words::{self, count, thousands},
 };
@@ -64,15 +64,9 @@ fn effort(text: &str) -> Result<f64, &'static str> {
 struct Report {
     #[serde(flatten)]
     saved: Saved,
-    held_out: &'static str,
-    parts: usize,
-    baseline: Score,
-    before: Score,
-    after: Score,
-    rehearsal: Option<tune::Rehearsal>,
+    #[serde(flatten)]
+    tuned: Tuned,
     confidence_levels: usize,
-    changes: Vec<String>,
-    attention: Vec<Attention>,
     /// `None` unless the controls are held.
     steadiness: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -83,14 +77,15 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
     let profile = inputs::parsed(&args.profile, Profile::parse, console)?;
     let logs = inputs::logs(&args.logs, console)?;
     args.output.protect(&logs)?;
-    let mut settings = tune::Settings::default();
-    settings.method = if args.ladder { Method::Ladder } else { Method::Nearest };
-    settings.keep_attributes = args.keep_attributes;
-    settings.most_levels = args.levels.into();
-    settings.effort = args.effort;
-    settings.required = args.require;
-    settings.forbidden = args.forbid;
-    let game = args.trial.map(|line| args.trial_flags.game("--trial", &line, console)).transpose()?;
+    let settings = tune::Settings {
+        ladder: args.ladder,
+        keep_attributes: args.keep_attributes,
+        most_levels: args.levels.into(),
+        effort: args.effort,
+        required: args.require,
+        forbidden: args.forbid,
+    };
+    let game = args.trial.map(|line| trials::game("--trial", &line, console)).transpose()?;
     let mut tuned =
         console.progress("Tuning", |progress| tune::tune(&logs, &profile, &settings, progress))?;
     console.warn_all(&tuned.warnings);
@@ -104,33 +99,20 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
     console.report(&Report {
         trial,
         saved: args.output.save(&tuned.profile)?,
-        held_out: match tuned.held_out {
-            HeldOut::Recording => "recordings",
-            HeldOut::Takes => "groups of takes",
-            _ => "stretches",
-        },
-        parts: tuned.parts,
-        baseline: tuned.baseline,
-        before: tuned.before,
-        after: tuned.after,
-        rehearsal: tuned.rehearsal,
         confidence_levels: tuned.profile.confidence().len(),
-        changes: tuned.changes,
-        attention: tuned.attention,
         steadiness: tuned.profile.recording().every_frame.then_some(tuned.profile.play().steadiness),
+        tuned,
     })
 }
 
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let decisions = count(self.before.decisions, "decision");
-        writeln!(
-            f,
-            "Agreement on {decisions}, with each of {} {} held out in turn:",
-            self.parts, self.held_out
-        )?;
-        writeln!(f, "  commonest action {:5.1}%", 100.0 * self.baseline.agreement())?;
-        for (when, figures) in [("before", &self.before), ("after", &self.after)] {
+        let Tuned { before, after, baseline, rehearsal, attention, changes, parts, held_out, .. } =
+            &self.tuned;
+        let decisions = count(before.decisions, "decision");
+        writeln!(f, "Agreement on {decisions}, with each of {parts} {held_out} held out in turn:")?;
+        writeln!(f, "  commonest action {:5.1}%", 100.0 * baseline.agreement())?;
+        for (when, figures) in [("before", before), ("after", after)] {
             writeln!(
                 f,
                 "  {when:<16} {:5.1}%  (log loss: {:.2}; no answer: {})",
@@ -147,7 +129,7 @@ impl fmt::Display for Report {
                 f,
                 "With held controls these figures say little about play: judge the agent in the game."
             )?;
-        } else if let Some(tune::Rehearsal { before, after }) = &self.rehearsal {
+        } else if let Some(tune::Rehearsal { before, after }) = rehearsal {
             writeln!(
                 f,
                 "The levels were chosen on those decisions, which flatters them. A shorter search that never saw {} \
@@ -157,13 +139,13 @@ impl fmt::Display for Report {
                 100.0 * after.agreement()
             )?;
         }
-        if !self.attention.is_empty() {
+        if !attention.is_empty() {
             writeln!(f, "The agent pays attention to:")?;
         }
-        for Attention { attribute, share, .. } in &self.attention {
+        for Attention { attribute, share, .. } in attention {
             writeln!(f, "  {:>4}  {}", why::percent(*share), words::excerpt(attribute))?;
         }
-        self.changes.iter().try_for_each(|change| writeln!(f, "{change}"))?;
+        changes.iter().try_for_each(|change| writeln!(f, "{change}"))?;
         if let Some(Chosen { candidates, best, before, after, .. }) = &self.trial {
             writeln!(f, "In play, with the standard error:\n{}", trials::table(candidates))?;
             writeln!(

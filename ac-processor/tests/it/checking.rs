@@ -108,10 +108,18 @@ fn mistakes_in_expectations_have_a_line() {
 fn bookmarks_are_appended_and_checked() {
     let folder = Folder::example();
     folder.write("tests/expect.toml", "# Kept as it is.\n");
-    let bookmark = |name, row, actions| Bookmark::new(name, &folder.path("unseen.csv"), row, actions, 0.8);
+    let bookmark = |name: &str, row, actions: &str| Bookmark {
+        name: name.into(),
+        recording: folder.path("unseen.csv"),
+        row,
+        actions: actions.into(),
+        odds: 0.8..=1.0,
+        include_self: false,
+    };
     let file = folder.path("tests/expect.toml");
     append_bookmark(&file, &bookmark("a \"punch\"", 7, "tag = punch")).unwrap();
-    append_bookmark(&file, &bookmark("no retreat", 3, "action = back").at_most(0.0)).unwrap();
+    append_bookmark(&file, &Bookmark { odds: 0.0..=0.0, ..bookmark("no retreat", 3, "action = back") })
+        .unwrap();
     assert!(folder.text("tests/expect.toml").starts_with("# Kept as it is.\n"));
     assert_mentions(&folder.text("tests/expect.toml"), &["\"../unseen.csv\""]);
     assert_holds(&folder.json("check alice.ac tests/expect.toml"), &json!({ "passed": 2, "failed": 0 }));

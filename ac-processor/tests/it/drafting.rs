@@ -88,7 +88,7 @@ fn no_log_or_profile_is_lost_to_an_output() {
     folder.write("p.toml", &edited);
     assert_holds(&folder.json("init tuesday.csv -o p.toml"), &json!({"backup": "p.toml.bak"}));
     let report = folder.json("tune monday.csv --profile p.toml --effort 0.01 -o p.toml");
-    assert_holds(&report, &json!({"backup": "p.toml.2.bak", "held_out": "groups of takes"}));
+    assert_holds(&report, &json!({"backup": "p.toml.2.bak", "held_out": "takes"}));
     assert_eq!(folder.text("p.toml.bak"), edited);
 }
 

@@ -122,8 +122,11 @@ impl PlayIt {
             let mut commands: BTreeMap<String, String> = self.store.load(COMMANDS);
             let command = commands.remove(&game.0).unwrap_or_default();
             let built_in = (self.find_built_in)(knowledge);
-            let runs =
-                if built_in.is_some() && command.is_empty() { BUILT_IN_RUNS } else { Settings::DEFAULT_RUNS };
+            let runs = if built_in.is_some() && command.is_empty() {
+                BUILT_IN_RUNS
+            } else {
+                Settings::default().runs
+            };
             Setup { game, built_in, command, is_approved: false, runs }
         })
     }
@@ -138,9 +141,7 @@ impl PlayIt {
             Ok(game) => game,
             Err(error) => return self.answer = Some(Err(error)),
         };
-        let mut settings = Settings::default();
-        settings.runs = setup.runs;
-        settings.keep = Keep::ForNow;
+        let settings = Settings { runs: setup.runs, keep: Keep::ForNow, ..Settings::default() };
         let (question, now, saved) =
             (self.question, document.knowledge().clone(), document.before_changes().cloned());
         self.version = document.version();
@@ -212,7 +213,7 @@ impl PlayIt {
             }
             Ok(Answer::SwitchOff(found)) => results::switched_off(ui, found, is_current).map(Event::Change),
             Ok(Answer::BeforeAndAfter(entrants, trial)) => {
-                let (entrant, recording) = results::before_and_after(ui, trial.outcomes(), is_current)?;
+                let (entrant, recording) = results::before_and_after(ui, &trial.outcomes, is_current)?;
                 match keep(&recording, &self.store.folder().join("watched")) {
                     Ok(copy) => Some(Event::Watch(entrants[entrant].knowledge().clone(), copy)),
                     Err(error) => {
@@ -249,7 +250,7 @@ impl Setup {
         }
         widgets::warnings(
             ui,
-            GameCommand::parse(&self.command).map(|command| command.warnings()).unwrap_or_default(),
+            GameCommand::parse(&self.command).map(|command| command.warnings).unwrap_or_default(),
         );
     }
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use ac_core::{
     change::Change,
-    trial::{Difference, Experiment, Outcome, Run, SwitchedOff},
+    trial::{Experiment, Gain, Outcome, Run, SwitchedOff},
 };
 use egui::{Color32, Grid, Label, RichText, ScrollArea, Ui, WidgetType};
 
@@ -62,7 +62,7 @@ fn run_button(ui: &mut Ui, outcome: &Outcome, which: &str, run: &Run) -> bool {
     fields::named(button, WidgetType::Button, &format!("Watch the {which} run: {}", outcome.name)).clicked()
 }
 
-fn sentence(difference: Difference) -> String {
+fn sentence(difference: Gain) -> String {
     if difference.more_than_chance {
         format!(
             "It plays {} with the changes: {difference}, which is more than chance.",
@@ -75,9 +75,9 @@ fn sentence(difference: Difference) -> String {
     }
 }
 
-fn colour(ui: &Ui, difference: Difference) -> Color32 {
+fn colour(ui: &Ui, difference: Gain) -> Color32 {
     let palette = Palette::of(ui);
-    if difference.is_better() {
+    if difference.more_than_chance && difference.mean > 0.0 {
         palette.good
     } else if difference.more_than_chance {
         palette.danger

@@ -8,7 +8,7 @@ use std::{
 use ac_core::{
     Result, Rows,
     agent::Choices,
-    draft::{ColumnRole, Role, Roles, Settings, Spread, Study},
+    draft::{ColumnRole, ColumnSpread, Role, Roles, Settings, Study},
     import::Log,
     words,
 };
@@ -27,7 +27,7 @@ use crate::{
 /// The recordings, read, with what each column holds.
 struct Read {
     study: Arc<Study>,
-    spreads: BTreeMap<String, Spread>,
+    spreads: BTreeMap<String, ColumnSpread>,
 }
 
 #[derive(Default)]
@@ -53,7 +53,9 @@ impl ColumnsPage {
 
     /// Whether a profile can be drafted.
     pub(super) fn is_ready(&self) -> bool {
-        !self.is_busy() && self.problem.is_none() && self.roles.as_ref().is_some_and(Roles::has_action)
+        !self.is_busy()
+            && self.problem.is_none()
+            && self.roles.as_ref().is_some_and(|roles| roles.doubt.is_none())
     }
 
     pub(super) fn result(&self) -> Option<(Arc<Study>, Settings)> {
@@ -159,7 +161,7 @@ impl ColumnsPage {
     fn heading(&mut self, ui: &mut Ui, roles: &Roles) {
         if let Some(problem) = &self.problem {
             parts::problem(ui, problem);
-        } else if !roles.has_action() {
+        } else if roles.doubt.is_some() {
             self.ask_for_action(ui, roles);
         }
         ui.push_id("pace", |ui| ui.horizontal(|ui| self.pace(ui, roles)));
@@ -254,7 +256,7 @@ impl ColumnsPage {
         }
     }
 
-    fn column(&mut self, ui: &mut Ui, column: &ColumnRole, spread: Option<&Spread>, roles: &Roles) {
+    fn column(&mut self, ui: &mut Ui, column: &ColumnRole, spread: Option<&ColumnSpread>, roles: &Roles) {
         let name = &column.column;
         if fields::tick(ui, &format!("Tick {name}"), self.ticked.contains(name)).is_some()
             && !self.ticked.remove(name)

@@ -1,7 +1,7 @@
 //! What the recordings hold: a sketch of each column's values, and the first rows.
 
 use ac_core::{
-    draft::{Roles, Spread},
+    draft::{ColumnSpread, Roles},
     import::Table,
     words,
 };
@@ -15,7 +15,7 @@ const ROWS: usize = 200;
 const MOST_COLUMNS: usize = 150;
 
 /// A column's histogram, or else its commonest values, on one line.
-pub(super) fn sketch(ui: &mut Ui, spread: &Spread, is_category: bool) {
+pub(super) fn sketch(ui: &mut Ui, spread: &ColumnSpread, is_category: bool) {
     let rows = spread.missing
         + spread.histogram.iter().sum::<usize>().max(spread.commonest.iter().map(|value| value.1).sum());
     let mut text = match spread.range.filter(|_| !is_category) {

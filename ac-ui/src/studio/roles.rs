@@ -45,7 +45,6 @@ pub(super) fn describe(role: Role) -> (&'static str, &'static str) {
         Role::Category => ("attribute: category", "the agent sees it; each value is its own kind"),
         Role::Quantity => ("attribute: quantity", "the agent sees it; near numbers are alike"),
         Role::LeftOut => ("left out", "the agent does not see it"),
-        other => (other.name(), ""),
     }
 }
 

@@ -63,7 +63,7 @@ impl RosterPage {
         for found in self.finding.iter_mut().filter_map(Job::take) {
             match found {
                 Ok(found) => {
-                    self.warnings = found.warnings().iter().map(ToString::to_string).collect();
+                    self.warnings = found.warnings.iter().map(ToString::to_string).collect();
                     self.roster.add(found.logs);
                 }
                 Err(error) => self.problem = Some(error.to_string()),
@@ -113,7 +113,7 @@ impl RosterPage {
                 (Some(TrainerFrom::Folder), "By folder"),
             ];
             for (naming, label) in namings {
-                if ui.radio(self.roster.naming() == naming, label).clicked() {
+                if ui.radio(self.roster.naming == naming, label).clicked() {
                     self.roster.name_by(naming);
                 }
             }

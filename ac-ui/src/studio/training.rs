@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex};
 use ac_core::{
     Result, Rows,
     agent::{self, Roster, Trained},
+    change::Change,
     draft::{Draft, Settings, Study},
     tune, words,
 };
@@ -75,7 +76,7 @@ impl TrainingPage {
                     *doing = stage;
                 }
             };
-            agent::train(&roster, &agent::named(&profile, &name)?, tuning.as_ref(), announce, progress)
+            agent::train(&roster, &Change::Name(name).apply(&profile)?, tuning.as_ref(), announce, progress)
         }));
     }
 

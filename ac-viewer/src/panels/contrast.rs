@@ -2,7 +2,7 @@
 
 use ac_core::{
     StepId,
-    contrast::{Contrast, Difference},
+    contrast::{Contrast, Divergence},
     words,
 };
 use ac_ui::{
@@ -115,7 +115,7 @@ fn differences(ui: &mut Ui, desk: &mut Desk<'_>, contrast: &Contrast, open: &mut
 }
 
 /// Groups the graph by the attributes that the sentence names, so that it is a node or a few.
-fn light_up(desk: &mut Desk<'_>, difference: &Difference) {
+fn light_up(desk: &mut Desk<'_>, difference: &Divergence) {
     if !difference.attributes.is_empty() {
         let grouping = GroupBy::Ticked(difference.attributes.clone());
         desk.ask(ViewCommand::Set(Box::new(Settings { grouping, ..desk.settings.clone() })));
@@ -123,7 +123,7 @@ fn light_up(desk: &mut Desk<'_>, difference: &Difference) {
     desk.reveal(&difference.selector);
 }
 
-fn details(ui: &mut Ui, desk: &mut Desk<'_>, contrast: &Contrast, difference: &Difference) {
+fn details(ui: &mut Ui, desk: &mut Desk<'_>, contrast: &Contrast, difference: &Divergence) {
     for (side, name) in contrast.trainers.iter().enumerate() {
         let share = difference.shares[side];
         let figures = format!("{} of {}", percent(share), words::count(difference.steps[side], "step"));

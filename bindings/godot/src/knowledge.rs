@@ -237,7 +237,7 @@ fn learn(profile: &GString, recordings: &[GString], trainer: &str) -> Result<Kno
         match paths::on_disk(path).filter(|path| path.exists()) {
             Some(path) => {
                 let found = import::find(&[path])?;
-                warn(&found.warnings());
+                warn(&found.warnings);
                 logs.extend(found.logs);
             }
             None => logs.push(Log::memory(path.to_string(), paths::read(path)?.as_slice())),

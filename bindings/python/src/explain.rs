@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use ac_core::{
-    Error, ErrorKind, Index, LevelNumber, Progress, Replay, Result,
-    import::{self, Log},
+    Error, ErrorKind, Index, LevelNumber, Progress, Replay, Result, Warning,
+    import::Log,
     why, words,
 };
 use pyo3::prelude::*;
@@ -40,22 +40,13 @@ pub(crate) fn follow(
     logs: &[Log],
     include_self: bool,
     progress: &Progress,
-) -> Result<(Replay, Vec<String>)> {
-    let read = import::scripts(logs, index.knowledge().profile(), progress)?;
-    let [script] = read.scripts.as_slice() else {
-        let cause = format!("{} were given; name one of them", words::count(read.scripts.len(), "recording"));
+) -> Result<(Replay, Vec<Warning>)> {
+    let mut followed = ac_core::follow(index, logs, include_self, "include_self=True", progress)?;
+    if followed.replays.len() != 1 {
+        let cause = format!("{} were given; name one of them", words::count(followed.replays.len(), "recording"));
         return Err(Error::new(ErrorKind::Argument, cause));
-    };
-    let replay = Replay::brief(index, script, include_self);
-    let mut warnings = read.warnings;
-    if replay.left_out_self() {
-        let name = read.logs[0].path().display();
-        warnings.push(format!(
-            "{name} was learned from, so its own steps are left out; include_self=True keeps them"
-        ));
     }
-    warnings.extend(replay.overlap_warning().filter(|_| !include_self));
-    Ok((replay, warnings))
+    Ok((followed.replays.remove(0).1, followed.warnings))
 }
 
 pub(crate) fn explain(

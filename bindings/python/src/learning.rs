@@ -2,9 +2,8 @@
 
 use ac_core::{
     Error, ErrorKind, Index, Progress, Result, Rows,
-    draft::{Draft, LeftOut, Role, Settings, Study},
+    draft::{ColumnRole, Draft, Role, Settings, Study},
     import::{self, Learning, Log},
-    tune::Method,
     words,
 };
 use pyo3::{
@@ -46,8 +45,7 @@ pub(crate) fn draft(
     name: Option<String>,
     keys: Option<&Bound<PyDict>>,
 ) -> PyResult<Profile> {
-    let mut settings = Settings::default();
-    settings.name = name;
+    let mut settings = Settings { name, every_frame, ..Settings::default() };
     match action.unwrap_or_default().0.as_slice() {
         [column] => settings.action = Some(column.clone()),
         parts => settings.roles.extend(parts.iter().map(|column| (column.clone(), Role::Action))),
@@ -55,7 +53,6 @@ pub(crate) fn draft(
     settings.buttons = buttons.unwrap_or_default().0;
     settings.axes = axes.unwrap_or_default().0;
     settings.take = take.unwrap_or_default().0;
-    settings.every_frame = every_frame;
     settings.attributes = attributes.unwrap_or_default().0;
     settings.roles.extend(leave_out.unwrap_or_default().0.into_iter().map(|column| (column, Role::LeftOut)));
     settings.rows = match rows {
@@ -77,7 +74,7 @@ pub(crate) fn draft(
     let logs = recordings::logs(recordings)?;
     let draft = work::run(recordings.py(), |progress| draft_or_ask(&logs, &settings, progress))?;
     warn(recordings.py(), &draft.warnings)?;
-    for LeftOut { column, reason, .. } in &draft.left_out {
+    for ColumnRole { column, reason, .. } in &draft.left_out {
         if !settings.roles.iter().any(|(named, _)| named == column) {
             warn(
                 recordings.py(),
@@ -149,13 +146,8 @@ pub(crate) fn tune(
     keep_attributes: bool,
 ) -> PyResult<Tuned> {
     let py = recordings.py();
-    let mut settings = ac_core::tune::Settings::default();
-    settings.required = require.unwrap_or_default().0;
-    settings.forbidden = forbid.unwrap_or_default().0;
-    settings.effort = effort;
-    settings.method = if ladder { Method::Ladder } else { Method::Nearest };
-    settings.most_levels = levels;
-    settings.keep_attributes = keep_attributes;
+    let (required, forbidden) = (require.unwrap_or_default().0, forbid.unwrap_or_default().0);
+    let settings = ac_core::tune::Settings { ladder, keep_attributes, most_levels: levels, effort, required, forbidden };
     let logs = recordings::logs(recordings)?;
     let tuned = work::run(py, |progress| ac_core::tune::tune(&logs, &profile.0, &settings, progress))?;
     warn(py, &tuned.warnings)?;
@@ -193,7 +185,7 @@ pub(crate) fn require_steps(learning: &Learning, logs: &[Log]) -> Result<()> {
         return Ok(());
     }
     let mut cause = "there is no step to learn".to_owned();
-    for (reason, rows) in learning.total().skipped {
+    for (reason, &rows) in &learning.total.skipped {
         cause += &format!("; {} skipped: {reason}", words::count(rows, "row"));
     }
     Err(Error::new(ErrorKind::Recording, cause).in_file(logs[0].path()))

@@ -65,7 +65,7 @@ fn add(given: &Bound<PyAny>, number: usize, logs: &mut Vec<Log>) -> PyResult<()>
     if is_path(given)? {
         let path: PathBuf = given.extract()?;
         let found = work::run(given.py(), |_| import::find(&[path]))?;
-        warn(given.py(), found.warnings())?;
+        warn(given.py(), &found.warnings)?;
         logs.extend(found.logs);
     } else if is_polars(given)? {
         logs.push(from_polars(given, &name)?);

@@ -64,7 +64,7 @@ impl Manner {
     }
 
     pub(super) fn add(&mut self, other: &Self) {
-        self.pairs.add(&other.pairs);
+        self.pairs += &other.pairs;
         for (sum, count) in self.passes.iter_mut().zip(&other.passes) {
             *sum += count;
         }

@@ -13,5 +13,5 @@ fn agents_keep_their_trainers_styles_and_adapt() {
         |minutes: &[Minute]| minutes.iter().take_while(|minute| minute.new <= minute.old).count();
     assert!(follows_after(&report.forgetting.forgets) < follows_after(&report.forgetting.keeps));
     assert!(report.reward.agent.wins > report.pupils[1].agent.wins, "{report}");
-    assert_eq!(report.comparison().names().len(), 15);
+    assert_eq!(report.comparison().names.len(), 15);
 }

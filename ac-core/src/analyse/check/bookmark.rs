@@ -1,6 +1,9 @@
 //! Adding an expectation about one moment to a file of them.
 
-use std::path::{Path, PathBuf};
+use std::{
+    ops::RangeInclusive,
+    path::{Path, PathBuf},
+};
 
 use toml_edit::{Table, value};
 
@@ -11,48 +14,35 @@ use crate::base::{files, toml_list};
 /// What the agent should do at one row of a recording.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Bookmark {
-    name: String,
-    recording: PathBuf,
-    row: u64,
-    actions: String,
-    at_least: f64,
-    at_most: f64,
-    include_self: bool,
+    /// The expectation's name.
+    pub name: String,
+    /// The recording's file.
+    pub recording: PathBuf,
+    /// The data row, counted from 0.
+    pub row: u64,
+    /// A selector of actions, such as `tag = punch`.
+    pub actions: String,
+    /// The least and the most odds that they may have, from 0 to 1.
+    pub odds: RangeInclusive<f64>,
+    /// Whether the recording may match its own steps, if it was learned.
+    pub include_self: bool,
 }
 
 impl Bookmark {
-    /// Expects the `actions`, such as `tag = punch`, to have odds of `at_least`, from 0 to 1.
-    pub fn new(name: &str, recording: &Path, row: u64, actions: &str, at_least: f64) -> Self {
-        let (name, recording, actions) = (name.into(), recording.into(), actions.into());
-        Self { name, recording, row, actions, at_least, at_most: 1.0, include_self: false }
-    }
-
-    /// Also expects their odds to be at most this. 0 is "never".
-    #[must_use]
-    pub fn at_most(self, at_most: f64) -> Self {
-        Self { at_most, ..self }
-    }
-
-    /// Whether the recording may match its own steps, if it was learned.
-    #[must_use]
-    pub fn include_self(self, include_self: bool) -> Self {
-        Self { include_self, ..self }
-    }
-
     fn table(&self, folder: &Path) -> Table {
-        let mut table = Table::new();
+        let (mut table, (at_least, at_most)) = (Table::new(), self.odds.clone().into_inner());
         table["name"] = value(&self.name);
         table["recordings"] = value(relative(&self.recording, folder));
         table["row"] = value(self.row as i64);
-        if self.at_most == 0.0 {
+        if at_most == 0.0 {
             table["never"] = value(&self.actions);
         } else {
             table["choose"] = value(&self.actions);
-            if self.at_least > 0.0 || self.at_most == 1.0 {
-                table["at_least"] = value(self.at_least);
+            if at_least > 0.0 || at_most == 1.0 {
+                table["at_least"] = value(at_least);
             }
-            if self.at_most != 1.0 {
-                table["at_most"] = value(self.at_most);
+            if at_most != 1.0 {
+                table["at_most"] = value(at_most);
             }
         }
         if self.include_self {

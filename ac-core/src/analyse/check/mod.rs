@@ -12,7 +12,6 @@
 mod bookmark;
 mod judge;
 mod read;
-mod score;
 
 use std::{
     collections::{BTreeMap, btree_map::Entry},
@@ -21,26 +20,25 @@ use std::{
 };
 
 pub use bookmark::{Bookmark, append_bookmark};
-use rayon::prelude::*;
 use serde::Serialize;
 
+use crate::analyse::follow::follow;
 use crate::analyse::trial::{self, Game};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::progress::Progress;
+use crate::base::warning::Warning;
 use crate::import;
 use crate::model::knowledge::Knowledge;
 use crate::model::selector::Selector;
 use crate::play::index::Index;
-use crate::play::replay::Replay;
 
 /// The contents of an expectations file.
 #[derive(Clone, Debug)]
 pub struct Expectations {
     file: PathBuf,
-    /// For the expectations that name none of their own.
-    recordings: Vec<PathBuf>,
+    /// The files and folders for the expectations that name none of their own.
+    pub recordings: Vec<PathBuf>,
     list: Vec<Expectation>,
-    scores: Vec<score::ScoreExpectation>,
 }
 
 #[derive(Clone, Debug)]
@@ -51,7 +49,7 @@ struct Expectation {
     include_self: bool,
     when: Option<Written>,
     row: Option<usize>,
-    claim: Claim<Written>,
+    claim: Claim,
 }
 
 /// A selector before there is a profile to read it with.
@@ -61,16 +59,22 @@ struct Written {
     place: String,
 }
 
-/// What must hold of the decisions that an expectation is about. `S` is a selector of actions.
+/// What must hold of the decisions that an expectation is about, or of the agent's play.
 #[derive(Clone, Debug)]
-enum Claim<S> {
-    Odds { actions: S, bounds: RangeInclusive<f64>, on_average: bool },
+enum Claim {
+    Odds {
+        actions: Written,
+        bounds: RangeInclusive<f64>,
+        on_average: bool,
+    },
     Agreement(f64),
     Answered(f64),
+    /// The least mean score, and a number of runs in place of the trial's own.
+    Score(f64, Option<u32>),
 }
 
 /// How one expectation fared.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Finding {
     /// The expectation's name.
     pub name: String,
@@ -83,7 +87,7 @@ pub struct Finding {
     /// The decisions responsible, if it failed.
     pub failures: Vec<Failure>,
     /// Names in it that no step has, and trouble with its recordings.
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Warning>,
 }
 
 /// A decision that counts against an expectation.
@@ -99,25 +103,7 @@ pub struct Failure {
     pub odds: BTreeMap<String, f64>,
 }
 
-/// A recording that an agent has followed.
-struct Followed {
-    path: String,
-    replay: Replay,
-}
-
 impl Expectations {
-    /// Uses these files and folders in place of the file's own `recordings`, unless there are none.
-    #[must_use]
-    pub fn with_recordings(self, recordings: Vec<PathBuf>) -> Self {
-        if recordings.is_empty() { self } else { Self { recordings, ..self } }
-    }
-
-    /// Uses these files and folders if the file has no `recordings` of its own.
-    #[must_use]
-    pub fn or_recordings(self, recordings: Vec<PathBuf>) -> Self {
-        if self.recordings.is_empty() { Self { recordings, ..self } } else { self }
-    }
-
     /// Follows each recording once, and judges every expectation. One of a score fails unless there is a game to play.
     pub fn run(
         &self,
@@ -125,16 +111,20 @@ impl Expectations {
         trial: Option<(&dyn Game, &trial::Settings)>,
         progress: &Progress,
     ) -> Result<Vec<Finding>> {
-        if self.list.is_empty() && self.scores.is_empty() {
+        if self.list.is_empty() {
             let cause = "it holds no expectation; each is an [[expect]] table";
             return Err(Error::new(ErrorKind::Argument, cause).in_file(&self.file));
         }
-        let tests = self.list.iter().map(|expectation| judge::Test::new(expectation, knowledge));
-        let tests = tests.collect::<Result<Vec<_>>>().map_err(|error| error.in_file(&self.file))?;
         let index = Index::new(knowledge);
         let mut followed = BTreeMap::new();
         let mut findings = Vec::new();
-        for (expectation, test) in self.list.iter().zip(tests) {
+        for expectation in &self.list {
+            let name = expectation.name.clone();
+            if let Claim::Score(least, runs) = expectation.claim {
+                findings.push(judge::by_play(name, least, runs, knowledge, trial, progress)?);
+                continue;
+            }
+            let test = judge::Test::new(expectation, knowledge).map_err(|error| error.in_file(&self.file))?;
             let locate = |error: Error| error.at(&expectation.place).in_file(&self.file);
             let paths =
                 if expectation.recordings.is_empty() { &self.recordings } else { &expectation.recordings };
@@ -144,46 +134,18 @@ impl Expectations {
             }
             let (key, mut warnings) = ((paths, expectation.include_self), Vec::new());
             if let Entry::Vacant(entry) = followed.entry(key) {
-                entry.insert(follow(&index, paths, expectation.include_self, progress, &mut warnings)?);
+                let found = import::find(paths)?;
+                let all =
+                    follow(&index, &found.logs, expectation.include_self, "`include_self = true`", progress)?;
+                warnings = [found.warnings, all.warnings].concat();
+                entry.insert(all.replays);
             }
             let mut finding = test.judge(&followed[&key]).map_err(locate)?;
             finding.warnings.append(&mut warnings);
             findings.push(finding);
         }
-        for score in &self.scores {
-            findings.insert(score.position, score.judge(knowledge, trial, progress)?);
-        }
         Ok(findings)
     }
-}
-
-fn follow(
-    index: &Index,
-    paths: &[PathBuf],
-    include_self: bool,
-    progress: &Progress,
-    warnings: &mut Vec<String>,
-) -> Result<Vec<Followed>> {
-    let found = import::find(paths)?;
-    let import::Scripts { logs, scripts, warnings: trouble } =
-        import::scripts(&found.logs, index.knowledge().profile(), progress)?;
-    warnings.extend(found.warnings().into_iter().chain(trouble));
-    let follow = |(log, script): (&import::Log, _)| Followed {
-        path: log.path().display().to_string(),
-        replay: Replay::brief(index, script, include_self),
-    };
-    let followed: Vec<Followed> = logs.par_iter().zip(&scripts).map(follow).collect();
-    warnings.extend(followed.iter().filter(|one| one.replay.left_out_self()).map(
-        |Followed { path, .. }| {
-            format!(
-                "{path} was learned from, so its own steps are left out; `include_self = true` keeps them"
-            )
-        },
-    ));
-    for Followed { path, replay } in followed.iter().filter(|_| !include_self) {
-        warnings.extend(replay.overlap_warning().map(|warning| format!("{path}: {warning}")));
-    }
-    Ok(followed)
 }
 
 impl Written {

@@ -2,11 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use super::score::ScoreExpectation;
 use super::{Claim, Expectation, Expectations, Written, folder_of};
 use crate::analyse::trial::Settings;
 use crate::base::error::{ErrorKind, Result};
-use crate::base::files;
 use crate::model::profile::section::{Entry, Section, Toml};
 
 const CLAIMS: [&str; 4] = ["choose", "never", "agreement", "answered"];
@@ -14,12 +12,7 @@ const BOUNDS: [&str; 3] = ["at_least", "at_most", "on_average"];
 const SCOPE: [&str; 5] = ["name", "recordings", "include_self", "when", "row"];
 
 impl Expectations {
-    /// Reads an expectations file. The recordings that it names are found from its folder.
-    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
-        Ok(files::load(&path, |text| Self::parse(text, path.as_ref()))?.0)
-    }
-
-    /// Reads the text of the expectations in `file`.
+    /// Reads the text of the expectations in `file`. The recordings that it names are found from its folder.
     pub fn parse(text: &str, file: &Path) -> Result<Self> {
         let read = || {
             let toml = Toml::parse(text, ErrorKind::Argument)?;
@@ -27,16 +20,9 @@ impl Expectations {
             let keys = [&CLAIMS[..], &BOUNDS, &SCOPE, &["score", "runs"]].concat();
             let sections = root.each("expect", |entry| entry.section()?.only(&keys))?;
             let include_self = root.flag("include_self")?;
-            let (mut list, mut scores) = (Vec::new(), Vec::new());
-            for (position, section) in sections.into_iter().enumerate() {
-                if section.get("score").is_some() {
-                    scores.push(score_expectation(section, position)?);
-                } else {
-                    section.refuse(&["runs"], "needs `score`")?;
-                    list.push(expectation(section, position + 1, include_self, file)?);
-                }
-            }
-            Ok(Self { file: file.into(), recordings: recordings(root, file)?, list, scores })
+            let read = |(section, number)| expectation(section, number, include_self, file);
+            let list = sections.into_iter().zip(1..).map(read).collect::<Result<_>>()?;
+            Ok(Self { file: file.into(), recordings: recordings(root, file)?, list })
         };
         read().map_err(|error: crate::base::error::Error| error.in_file(file))
     }
@@ -54,21 +40,14 @@ fn expectation(section: Section, number: usize, include_self: bool, file: &Path)
     })
 }
 
-fn score_expectation(section: Section, position: usize) -> Result<ScoreExpectation> {
-    let others = [&CLAIMS[..], &BOUNDS, &SCOPE[1..]].concat();
-    section.refuse(&others, "cannot be given with `score`, which is judged by play")?;
-    let runs = section.optional("runs", |runs| runs.whole(1, Settings::MOST_RUNS as usize))?;
-    Ok(ScoreExpectation {
-        name: section
-            .optional("name", Entry::string)?
-            .unwrap_or_else(|| format!("expectation {}", position + 1)),
-        least: section.require("score")?.number()?,
-        runs: runs.map(|runs| runs as u32),
-        position,
-    })
-}
-
-fn claim(section: Section) -> Result<Claim<Written>> {
+fn claim(section: Section) -> Result<Claim> {
+    if let Some(score) = section.get("score") {
+        let others = [&CLAIMS[..], &BOUNDS, &SCOPE[1..]].concat();
+        section.refuse(&others, "cannot be given with `score`, which is judged by play")?;
+        let runs = section.optional("runs", |runs| runs.whole(1, Settings::MOST_RUNS as usize))?;
+        return Ok(Claim::Score(score.number()?, runs.map(|runs| runs as u32)));
+    }
+    section.refuse(&["runs"], "needs `score`")?;
     let claims: Vec<Entry> = CLAIMS.iter().filter_map(|key| section.get(key)).collect();
     let [entry] = claims[..] else {
         return Err(section.error(

@@ -9,7 +9,7 @@ use crate::model::selector::Selector;
 
 /// An attribute has one value, or one of a range of bins. Both ends are included.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Term {
+pub(super) struct CodeRange {
     pub(super) attribute: usize,
     pub(super) low: Code,
     pub(super) high: Code,
@@ -17,7 +17,7 @@ pub(super) struct Term {
 
 /// Terms that must all hold. With none, it holds everywhere.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Condition(pub(super) Vec<Term>);
+pub(super) struct Condition(pub(super) Vec<CodeRange>);
 
 /// How a term is best written.
 enum Shape<'a> {
@@ -45,7 +45,7 @@ impl Condition {
     }
 }
 
-impl Term {
+impl CodeRange {
     #[inline]
     pub(super) fn holds(self, sample: &Sample, point: usize) -> bool {
         (self.low..=self.high).contains(&sample.columns[self.attribute][point])

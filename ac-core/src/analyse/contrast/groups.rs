@@ -2,7 +2,7 @@
 //!
 //! Within a leaf the situation says little more about the action, so what differs there is the trainers' doing.
 
-use super::condition::Term;
+use super::condition::CodeRange;
 use super::sample::Sample;
 use crate::base::error::Result;
 use crate::base::progress::Progress;
@@ -56,7 +56,7 @@ impl<'a> Splitter<'a> {
     }
 
     /// The term that sorts the members' actions best, if any helps.
-    fn best_split(&mut self, members: &[usize]) -> Option<Term> {
+    fn best_split(&mut self, members: &[usize]) -> Option<CodeRange> {
         if members.len() < 2 * self.least {
             return None;
         }
@@ -82,7 +82,7 @@ impl<'a> Splitter<'a> {
                     let both = purity(inside.iter().copied()) + purity(outside);
                     if both > best_purity {
                         best_purity = both;
-                        best = Some(Term { attribute, low: if adds_up { 1 } else { code }, high: code });
+                        best = Some(CodeRange { attribute, low: if adds_up { 1 } else { code }, high: code });
                     }
                 }
                 if !adds_up {

@@ -31,12 +31,12 @@ pub struct Contrast {
     /// How many steps each played. Authored steps are left out, and weights play no part.
     pub steps: [usize; 2],
     /// The strongest first: a large gap in a common situation.
-    pub differences: Vec<Difference>,
+    pub differences: Vec<Divergence>,
 }
 
 /// An action that one trainer chooses more often than the other in some situations. It displays as a sentence.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Difference {
+pub struct Divergence {
     /// A selector of the situations. If they differ everywhere, it names only the two trainers.
     pub when: String,
     /// The attributes that `when` names.
@@ -76,7 +76,7 @@ impl Contrast {
         Ok(Self {
             trainers: trainers.map(str::to_owned),
             steps: [0, 1].map(|side| sample.points.iter().filter(|point| point.side == side).count()),
-            differences: findings.iter().map(|found| Difference::new(found, &sample, trainers)).collect(),
+            differences: findings.iter().map(|found| Divergence::new(found, &sample, trainers)).collect(),
         })
     }
 }
@@ -99,7 +99,7 @@ fn check_trainers(knowledge: &Knowledge, trainers: [&str; 2]) -> Result<()> {
     Ok(())
 }
 
-impl Difference {
+impl Divergence {
     fn new(found: &Finding, sample: &Sample, trainers: [&str; 2]) -> Self {
         let Finding { condition, evidence, .. } = found;
         let action = sample.knowledge.action_name(sample.actions[usize::from(found.action)]);
@@ -152,7 +152,7 @@ fn examples(found: &Finding, sample: &Sample, side: u8) -> Vec<StepId> {
     (0..count).map(|number| fitting[(2 * number + 1) * fitting.len() / (2 * count)].step).collect()
 }
 
-impl fmt::Display for Difference {
+impl fmt::Display for Divergence {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.sentence)
     }

@@ -1,13 +1,12 @@
 //! The two trainers' steps, laid out for counting.
 
-use std::cmp::Reverse;
-
-use foldhash::HashMap;
+use std::{cmp::Reverse, collections::BTreeMap};
 
 use super::groups;
 use crate::base::error::Result;
 use crate::base::progress::Progress;
-use crate::model::knowledge::{Code, Knowledge, RecordingHash, Step, StepId};
+use crate::design::steps::{StepRow, StepTable, numbered};
+use crate::model::knowledge::{Code, Knowledge, Step, StepId};
 
 /// Only this many of the commonest actions are compared. The rest share the next number.
 const MOST_ACTIONS: usize = u8::MAX as usize;
@@ -40,56 +39,46 @@ pub(super) struct Sample<'a> {
     pub(super) runs: usize,
 }
 
-/// Numbers the parts of recordings from 0. A mirrored copy gets its original's numbers, since it is no new evidence.
-#[derive(Default)]
-struct Numbering(HashMap<(u8, RecordingHash, u32), u32>);
-
-impl Numbering {
-    fn number(&mut self, side: u8, step: Step, part: u32) -> u32 {
-        let next = self.0.len() as u32;
-        *self.0.entry((side, step.origin().hash, part)).or_insert(next)
-    }
-}
-
 impl<'a> Sample<'a> {
     pub(super) fn new(knowledge: &'a Knowledge, trainers: [&str; 2], progress: &Progress) -> Result<Self> {
+        // A mirrored copy gets its original's fold, runs and spells, since it is no new evidence.
+        let mut folds = BTreeMap::new();
+        for origin in
+            knowledge.recordings().filter(|it| !it.authored && trainers.contains(&it.trainer.as_str()))
+        {
+            let next = folds.len() as u32;
+            folds.entry((origin.trainer.as_str(), origin.hash)).or_insert(next);
+        }
         let played =
-            knowledge.steps().filter(|step| !step.origin().authored && trainers.contains(&step.trainer()));
-        let actions = commonest_actions(knowledge, played.clone());
+            StepTable::of(knowledge, |step| folds.get(&(step.trainer(), step.origin().hash)).copied());
+        let actions = commonest_actions(knowledge, played.rows.iter().map(|row| row.step));
         let mut places = vec![MOST_ACTIONS as u8; knowledge.vocabulary.actions.len()];
         for (place, &code) in actions.iter().enumerate() {
             places[usize::from(code)] = place as u8;
         }
 
-        let mut points = Vec::new();
-        let mut columns = vec![Vec::new(); knowledge.profile().attributes().len()];
-        let [mut runs, mut spells, mut recordings] = <[Numbering; 3]>::default();
-        let mut previous: Option<Step> = None;
-        let mut run = 0;
-        for step in played {
-            let is_held = knowledge.profile().recording().is_held(step.action_symbol());
-            match previous {
-                Some(last) if last.origin() != step.origin() => run = 0,
-                Some(last) if is_held && step.follows() && last.action_code() == step.action_code() => {}
-                Some(_) => run += 1,
-                None => {}
-            }
-            previous = Some(step);
-            let side = u8::from(step.trainer() == trainers[1]);
-            points.push(Point {
-                step: step.id(),
-                side,
-                action: places[usize::from(step.action_code())],
-                run: runs.number(side, step, run),
-                spell: spells.number(side, step, run / RUNS_IN_A_SPELL),
-                recording: recordings.number(side, step, 0),
-            });
-            for (column, &code) in columns.iter_mut().zip(step.situation().codes()) {
-                column.push(code);
+        let mut own_runs = Vec::new();
+        for track in played.rows.chunk_by(|a, b| a.step.origin() == b.step.origin()) {
+            let mut run = 0;
+            for (place, &StepRow { step, fold, held, .. }) in track.iter().enumerate() {
+                let is_held = knowledge.profile().recording().is_held(step.action_symbol());
+                run += u32::from(place > 0 && !(is_held && held == Some(step.action_code())));
+                own_runs.push((fold, run));
             }
         }
-
-        let runs = runs.0.len();
+        let spells = numbered(own_runs.iter().map(|(fold, run)| (fold, run / RUNS_IN_A_SPELL)));
+        let runs = numbered(&own_runs);
+        let point = |(place, &StepRow { step, fold, .. }): (usize, &StepRow)| Point {
+            step: step.id(),
+            side: u8::from(step.trainer() == trainers[1]),
+            action: places[usize::from(step.action_code())],
+            run: runs[place],
+            spell: spells[place],
+            recording: fold,
+        };
+        let points = played.rows.iter().enumerate().map(point).collect();
+        let columns = (0..knowledge.profile().attributes().len()).map(|at| played.column(at)).collect();
+        let runs = runs.iter().max().map_or(0, |&last| last as usize + 1);
         let mut sample =
             Self { knowledge, points, columns, actions, groups: Vec::new(), group_count: 0, runs };
         (sample.groups, sample.group_count) = groups::find(&sample, progress)?;

@@ -1,6 +1,6 @@
 //! Finding the conditions, of up to two terms, under which two trainers differ over one action.
 
-use super::condition::{Condition, Term};
+use super::condition::{CodeRange, Condition};
 use super::evidence::{Evidence, LEAST_RUNS, Tally};
 use super::sample::Sample;
 use crate::model::knowledge::Code;
@@ -24,7 +24,7 @@ pub(super) struct Finding {
 pub(super) struct Search<'a> {
     sample: &'a Sample<'a>,
     /// For each attribute, the terms to try.
-    terms: Vec<Vec<Term>>,
+    terms: Vec<Vec<CodeRange>>,
 }
 
 /// A point's or some points' part in the gap, which is `product / weight`.
@@ -93,7 +93,7 @@ impl<'a> Search<'a> {
     }
 
     /// Each attribute's best term by a quick estimate of its strength, the strongest first.
-    fn promising_terms(&self, members: &[usize], parts: &[Part]) -> Vec<Term> {
+    fn promising_terms(&self, members: &[usize], parts: &[Part]) -> Vec<CodeRange> {
         let mut found = Vec::new();
         for (attribute, terms) in self.terms.iter().enumerate() {
             // `below[code]` is the sum over all lower codes, so that any range is one subtraction.
@@ -108,7 +108,7 @@ impl<'a> Search<'a> {
                 below[code].product += below[code - 1].product;
                 below[code].weight += below[code - 1].weight;
             }
-            let mut best: Option<(f64, Term)> = None;
+            let mut best: Option<(f64, CodeRange)> = None;
             for &term in terms {
                 let (start, end) = (below[usize::from(term.low)], below[usize::from(term.high) + 1]);
                 // Adding 1 keeps a handful of steps from looking strong.
@@ -138,7 +138,7 @@ impl<'a> Search<'a> {
 }
 
 /// Each value of a category that was met often enough to test, or each range of bins but the whole.
-fn terms_of(sample: &Sample, attribute: usize) -> Vec<Term> {
+fn terms_of(sample: &Sample, attribute: usize) -> Vec<CodeRange> {
     let mut counts = vec![0_usize; sample.codes(attribute)];
     for &code in &sample.columns[attribute] {
         counts[usize::from(code)] += 1;
@@ -146,14 +146,14 @@ fn terms_of(sample: &Sample, attribute: usize) -> Vec<Term> {
     let alone = if sample.is_binned(attribute) { 1 } else { counts.len() };
     let mut terms = Vec::new();
     for code in (0..alone).filter(|&code| counts[code] >= 2 * LEAST_RUNS) {
-        terms.push(Term { attribute, low: code as Code, high: code as Code });
+        terms.push(CodeRange { attribute, low: code as Code, high: code as Code });
     }
     if sample.is_binned(attribute) {
         let starts = piece_starts(&counts);
         for (place, &low) in starts.iter().enumerate() {
             for &end in &starts[place + 1..] {
                 if low > 1 || end < counts.len() {
-                    terms.push(Term { attribute, low: low as Code, high: (end - 1) as Code });
+                    terms.push(CodeRange { attribute, low: low as Code, high: (end - 1) as Code });
                 }
             }
         }

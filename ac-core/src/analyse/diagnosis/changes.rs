@@ -1,54 +1,19 @@
 //! One recording followed before and after a change.
 
-use serde::Serialize;
-
 use crate::model::profile::{Confidence, Profile, Search};
 use crate::play::replay::Replay;
 
-/// A figure at two times.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct BeforeAfter<T> {
-    /// Before the change.
-    pub before: T,
-    /// After it.
-    pub after: T,
-}
-
 /// What a change did to a recording's decisions.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Changes {
     /// The moments whose odds changed. Another draw, or the same odds from another level, is no change.
     pub moments: Vec<usize>,
-    /// The share of decisions whose likeliest action is the recorded one.
-    pub agreement: BeforeAfter<f64>,
-    /// The decisions that no level answers.
-    pub no_answer: BeforeAfter<usize>,
-    /// The answers of each level of the new ladder. A level that moved is compared with itself, and a new one with 0.
-    pub levels: Vec<BeforeAfter<usize>>,
+    /// For each level of the new ladder, the decisions that it answered before, wherever it stood. 0 for a new one.
+    pub answers_before: Vec<usize>,
 }
 
-impl Changes {
-    /// Compares two replays of one recording.
-    pub fn between(before: &Replay, after: &Replay) -> Self {
-        let (old, new) = (before.score(), after.score());
-        let (old_answers, new_answers) = (answers(before), answers(after));
-        let origins = origins(before.index().knowledge().profile(), after.index().knowledge().profile());
-        let level = |(origin, after): (Option<usize>, usize)| BeforeAfter {
-            before: origin.map_or(0, |place| old_answers[place]),
-            after,
-        };
-        Self {
-            moments: changes(before, after),
-            agreement: BeforeAfter { before: old.agreement(), after: new.agreement() },
-            no_answer: BeforeAfter { before: old.no_answer, after: new.no_answer },
-            levels: origins.into_iter().zip(new_answers).map(level).collect(),
-        }
-    }
-}
-
-/// The moments whose odds differ between two replays of one recording.
-pub fn changes(before: &Replay, after: &Replay) -> Vec<usize> {
+/// Compares two replays of one recording, whose moments are on the same rows.
+pub fn changes(before: &Replay, after: &Replay) -> Changes {
     let is_same = |moment: usize| {
         let (old, new) = (&before.decisions()[moment], &after.decisions()[moment]);
         // A wait and no answer both have no odds.
@@ -58,17 +23,11 @@ pub fn changes(before: &Replay, after: &Replay) -> Vec<usize> {
         let (old, new) = (before.odds_at(moment), after.odds_at(moment));
         old.iter().zip(new.iter()).all(|(old, new)| old.0 == new.0 && (old.1 - new.1).abs() < 1e-9)
     };
-    (0..before.decisions().len().min(after.decisions().len())).filter(|&moment| !is_same(moment)).collect()
-}
-
-fn answers(replay: &Replay) -> Vec<usize> {
-    let mut answers = vec![0; replay.index().knowledge().profile().confidence().len()];
-    replay
-        .decisions()
-        .iter()
-        .filter_map(|decision| decision.level)
-        .for_each(|level| answers[level.index()] += 1);
-    answers
+    let moments = (0..before.decisions().len().min(after.decisions().len())).filter(|&it| !is_same(it));
+    let levels = before.decisions().iter().filter_map(|decision| decision.level);
+    let answers = |origin| levels.clone().filter(|level| Some(level.index()) == origin).count();
+    let origins = origins(before.index().knowledge().profile(), after.index().knowledge().profile());
+    Changes { moments: moments.collect(), answers_before: origins.into_iter().map(answers).collect() }
 }
 
 /// For each new level, its place in the old ladder.

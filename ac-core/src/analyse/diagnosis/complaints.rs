@@ -1,5 +1,7 @@
 //! The things that most often go wrong with an agent, each as a figure with advice.
 
+use std::fmt;
+
 use serde::Serialize;
 
 use super::{Case, FilterFigures, LevelFigures, Remedy, remedies, share, weak_play};
@@ -21,7 +23,6 @@ const CROWD: usize = 5;
 /// What may be wrong with an agent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum ComplaintKind {
     /// It finds nothing, or only at the foot of the ladder.
     FewAnswers,
@@ -35,16 +36,16 @@ pub enum ComplaintKind {
     Holding,
 }
 
-impl ComplaintKind {
-    /// Its name in a heading.
-    pub fn title(self) -> &'static str {
-        match self {
+/// Its name in a heading.
+impl fmt::Display for ComplaintKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
             Self::FewAnswers => "No or low-confidence answers",
             Self::TooManyCandidates => "Too many candidates",
             Self::WeakPlay => "Weak play",
             Self::BrokenChains => "Broken chains",
             Self::Holding => "Jitter or slow release",
-        }
+        })
     }
 }
 
@@ -66,17 +67,6 @@ pub struct Complaint {
     /// Pieces of that advice that are ready to apply, each instead of the others.
     #[serde(skip)]
     pub remedies: Vec<Remedy>,
-}
-
-impl Complaint {
-    /// How it stands, in a few words.
-    pub fn verdict(&self) -> &'static str {
-        match (self.judged, self.troubling) {
-            (false, _) => "name a bad outcome to judge it",
-            (_, true) => "worth a look",
-            (_, false) => "fine",
-        }
-    }
 }
 
 /// "3 of 9 decisions (33%)".

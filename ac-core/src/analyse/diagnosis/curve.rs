@@ -1,7 +1,5 @@
 //! "Would more recordings help?": the same recordings followed with more and more of the knowledge.
 
-use std::fmt;
-
 use foldhash::HashMap;
 use serde::Serialize;
 
@@ -87,10 +85,4 @@ fn first_part(knowledge: &Knowledge, part: usize) -> Knowledge {
     knowledge.keep(|step| {
         wanted.get_mut(step.trainer()).filter(|left| **left > 0).map(|left| *left -= 1).is_some()
     })
-}
-
-impl fmt::Display for LearningCurve {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "Would more recordings help? {}", self.advice)
-    }
 }

@@ -3,14 +3,13 @@
 //! Whole situations nearly all occur once, so counting them says nothing. This looks for a few attribute values that
 //! many poor decisions share and few good ones do.
 
-use foldhash::HashMap;
 use serde::Serialize;
 
 use super::Case;
-use crate::base::symbol::MISSING;
+use crate::analyse::why::value_at;
+use crate::design::steps::numbered;
 use crate::model::profile::Profile;
 use crate::model::selector::Selector;
-use crate::play::replay::Replay;
 
 const MOST_GAPS: usize = 5;
 const MOST_TERMS: usize = 3;
@@ -30,43 +29,13 @@ pub struct Gap {
     pub row: usize,
 }
 
-/// One attribute's value in every case, numbered in order of first appearance.
-struct Column<'a> {
-    names: Vec<&'a str>,
-    values: Vec<u32>,
-}
-
-impl<'a> Column<'a> {
-    /// `places` has the attribute's place in each recording's script.
-    fn of(cases: &[Case<'a>], places: &[Option<usize>]) -> Self {
-        let (mut names, mut numbers) = (Vec::new(), HashMap::default());
-        let number = |case: &Case<'a>| {
-            let name = places[case.recording]
-                .map_or(MISSING, |place| case.replay.script().value(case.moment, place));
-            *numbers.entry(name).or_insert_with(|| {
-                names.push(name);
-                names.len() as u32 - 1
-            })
-        };
-        let values = cases.iter().map(number).collect();
-        Self { names, values }
-    }
-}
-
-pub(super) fn find(
-    profile: &Profile,
-    replays: &[&Replay],
-    cases: &[Case],
-    is_poor: impl Fn(&Case) -> bool,
-) -> Vec<Gap> {
+pub(super) fn find(profile: &Profile, cases: &[Case], is_poor: impl Fn(&Case) -> bool) -> Vec<Gap> {
     let poor: Vec<bool> = cases.iter().map(is_poor).collect();
     if !poor.contains(&true) {
         return Vec::new();
     }
-    let places: Vec<_> = replays.iter().map(|replay| replay.places_in_script()).collect();
-    let column =
-        |attribute| Column::of(cases, &places.iter().map(|places| places[attribute]).collect::<Vec<_>>());
-    let columns: Vec<Column> = (0..profile.attributes().len()).map(column).collect();
+    let column = |attribute| numbered(cases.iter().map(|case| value_at(case.replay, case.moment, attribute)));
+    let columns: Vec<Vec<u32>> = (0..profile.attributes().len()).map(column).collect();
     let (mut left, mut gaps): (Vec<usize>, Vec<Gap>) = ((0..cases.len()).collect(), Vec::new());
     while gaps.len() < MOST_GAPS {
         let (terms, inside) = best_description(&columns, &poor, &left);
@@ -74,9 +43,9 @@ pub(super) fn find(
         let Some(first) = poor_inside.next().filter(|_| !terms.is_empty()).map(|&case| &cases[case]) else {
             break;
         };
-        let term = |&(attribute, value): &(usize, u32)| {
+        let term = |&attribute: &usize| {
             let name = Selector::quote_attribute(&profile.attributes()[attribute].name);
-            format!("{name} = {}", Selector::quote(columns[attribute].names[value as usize]))
+            format!("{name} = {}", Selector::quote(value_at(first.replay, first.moment, attribute)))
         };
         gaps.push(Gap {
             selector: terms.iter().map(term).collect::<Vec<_>>().join(" and "),
@@ -91,17 +60,19 @@ pub(super) fn find(
     gaps
 }
 
-/// Adds terms while they help. A description is worth its poor decisions times their share of all that it covers.
-fn best_description(columns: &[Column], poor: &[bool], among: &[usize]) -> (Vec<(usize, u32)>, Vec<usize>) {
+/// The attributes of a description, and the cases that it covers, which all have the same values of them.
+///
+/// It adds attributes while they help. A description is worth its poor decisions times their share of all that it covers.
+fn best_description(columns: &[Vec<u32>], poor: &[bool], among: &[usize]) -> (Vec<usize>, Vec<usize>) {
     let (mut terms, mut inside, mut worth) = (Vec::new(), among.to_vec(), 0.0);
     let all_poor = among.iter().filter(|&&case| poor[case]).count();
     let usual = all_poor as f64 / among.len().max(1) as f64;
     while terms.len() < MOST_TERMS {
         let mut best = None;
         for (attribute, column) in columns.iter().enumerate() {
-            let mut counts = vec![(0.0, 0.0); column.names.len()];
+            let mut counts = vec![(0.0, 0.0); column.iter().max().map_or(0, |&last| last as usize + 1)];
             for &case in &inside {
-                let (bad, all) = &mut counts[column.values[case] as usize];
+                let (bad, all) = &mut counts[column[case] as usize];
                 (*bad, *all) = (*bad + f64::from(poor[case]), *all + 1.0);
             }
             for (value, &(bad, all)) in counts.iter().enumerate().filter(|(_, (bad, _))| *bad > 0.0) {
@@ -113,8 +84,8 @@ fn best_description(columns: &[Column], poor: &[bool], among: &[usize]) -> (Vec<
             }
         }
         let Some((attribute, value)) = best else { break };
-        terms.push((attribute, value));
-        inside.retain(|&case| columns[attribute].values[case] == value);
+        terms.push(attribute);
+        inside.retain(|&case| columns[attribute][case] == value);
     }
     (terms, inside)
 }

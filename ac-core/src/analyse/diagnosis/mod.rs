@@ -9,10 +9,8 @@ mod holding;
 mod remedies;
 mod weak_play;
 
-use std::fmt;
-
 pub use baselines::Baselines;
-pub use changes::{BeforeAfter, Changes, changes};
+pub use changes::{Changes, changes};
 pub use complaints::{Complaint, ComplaintKind};
 pub use curve::{CurvePoint, LearningCurve, learning_curve};
 pub use gaps::Gap;
@@ -28,14 +26,6 @@ use crate::model::knowledge::Knowledge;
 use crate::model::profile::{LevelNumber, Verdict};
 use crate::model::selector::Selector;
 use crate::play::replay::{Decision, Replay, Score};
-
-/// What else to measure.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct Options {
-    /// Selects the learned steps that went badly, such as `outcome.self_hit = true`.
-    pub bad_outcome: Option<Selector>,
-}
 
 /// What one confidence level did.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -65,12 +55,15 @@ pub struct FilterFigures {
     pub decisions: usize,
 }
 
-/// The figures of one or more recordings. `Display` writes the summary and the complaints.
+/// The figures of one or more recordings.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Diagnosis {
     /// How well the agent predicts them.
     #[serde(flatten)]
     pub score: Score,
+    /// The same for each of them.
+    #[serde(skip)]
+    pub scores: Vec<Score>,
     /// What the agent should beat.
     pub baselines: Baselines,
     /// Why agreement says little about this agent, if that is so.
@@ -112,13 +105,16 @@ fn share(some: usize, all: usize) -> f64 {
 
 impl Diagnosis {
     /// Diagnoses `knowledge`, with which all of `replays` were made.
-    pub fn of(knowledge: &Knowledge, replays: &[&Replay], options: &Options) -> Self {
+    ///
+    /// `bad_outcome` selects the learned steps that went badly, such as `outcome.self_hit = true`.
+    pub fn of(knowledge: &Knowledge, replays: &[&Replay], bad_outcome: Option<&Selector>) -> Self {
         let mut cases = Vec::new();
         for (recording, &replay) in replays.iter().enumerate() {
             let decisions = replay.decisions().iter().enumerate();
             cases.extend(decisions.map(|(moment, decision)| Case { recording, replay, moment, decision }));
         }
-        let score: Score = replays.iter().map(|replay| replay.score()).sum();
+        let scores: Vec<Score> = replays.iter().map(|replay| replay.score()).collect();
+        let score: Score = scores.iter().cloned().sum();
         let baselines = Baselines::of(replays);
         // A wait counts as its level's answer, but the score and the complaints are about actions.
         cases.retain(|case| case.action().is_some() || case.decision.waits);
@@ -133,7 +129,7 @@ impl Diagnosis {
         let mut complaints = vec![
             complaints::few_answers(knowledge, &cases),
             complaints::too_many_candidates(knowledge, &cases, &levels),
-            complaints::weak_play(&cases, &filters, options.bad_outcome.as_ref()),
+            complaints::weak_play(&cases, &filters, bad_outcome),
         ];
         complaints.extend(complaints::broken_chains(knowledge, &cases));
         let mut holding = None;
@@ -146,10 +142,11 @@ impl Diagnosis {
         Self {
             agreement_caveat: baselines.caveat(knowledge.profile().recording(), score.agreement()),
             score,
+            scores,
             baselines,
             holding,
             complaints,
-            record_next: gaps::find(knowledge.profile(), replays, &cases, is_poor),
+            record_next: gaps::find(knowledge.profile(), &cases, is_poor),
             levels,
             filters,
         }
@@ -217,14 +214,4 @@ fn filter_figures(knowledge: &Knowledge, cases: &[Case]) -> Vec<FilterFigures> {
         decisions: cases.iter().filter(|case| case.is_filtered_by(number)).count(),
     };
     knowledge.filters().into_iter().enumerate().map(figures).collect()
-}
-
-impl fmt::Display for Diagnosis {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}\n{}", self.summary(), self.details())?;
-        for complaint in &self.complaints {
-            writeln!(f, "\n{}: {}\n  {}", complaint.kind.title(), complaint.verdict(), complaint.figure)?;
-        }
-        Ok(())
-    }
 }

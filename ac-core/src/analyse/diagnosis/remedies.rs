@@ -4,7 +4,7 @@ use foldhash::HashMap;
 
 use super::Case;
 use crate::base::{hash, words};
-use crate::design::change::{self, Change, Entry};
+use crate::design::change::{self, Change, ListEntry};
 use crate::model::knowledge::{Code, Knowledge, RecordingHash, StepId};
 use crate::model::profile::{Nearest, Profile, Search};
 
@@ -17,14 +17,14 @@ pub struct Remedy {
     pub changes: Vec<Change>,
 }
 
-fn level(abstraction: usize, chain: bool) -> Entry {
-    Entry::Confidence(Search::Match { abstraction, chain, dynamic: true, min_count: 1 }.into())
+fn level(abstraction: usize, chain: bool) -> ListEntry {
+    ListEntry::Confidence(Search::Match { abstraction, chain, dynamic: true, min_count: 1 }.into())
 }
 
-/// Among the abstraction levels that confidence levels use, with or without chains, the one with fewest attributes.
-fn coarsest(profile: &Profile, chained: bool) -> Option<usize> {
+/// Among the abstraction levels that confidence levels without chains use, the one with fewest attributes.
+fn coarsest(profile: &Profile) -> Option<usize> {
     let used = profile.confidence().iter().filter_map(|level| match level.search {
-        Search::Match { abstraction, chain, .. } if chain == chained => Some(abstraction),
+        Search::Match { abstraction, chain: false, .. } => Some(abstraction),
         _ => None,
     });
     used.min_by_key(|&abstraction| profile.abstractions()[abstraction].attributes.len())
@@ -34,12 +34,12 @@ fn coarsest(profile: &Profile, chained: bool) -> Option<usize> {
 /// With it comes that attribute, and how many of them would find a step.
 pub(super) fn fallback(knowledge: &Knowledge, unanswered: &[&Case]) -> Option<(Remedy, String, usize)> {
     let profile = knowledge.profile();
-    let kept = &profile.abstractions()[coarsest(profile, false)?].attributes;
+    let kept = &profile.abstractions()[coarsest(profile)?].attributes;
     let found = matches_without_each(knowledge, kept, unanswered);
     let (&dropped, &count) =
         kept.iter().zip(&found).max_by_key(|(_, count)| **count).filter(|(_, count)| **count > 0)?;
     let attribute = words::excerpt(&profile.attributes()[dropped].name);
-    let abstraction = Entry::Abstraction {
+    let abstraction = ListEntry::Abstraction {
         name: change::unused_name(profile, &format!("without {attribute}")),
         attributes: kept.iter().copied().filter(|&other| other != dropped).collect(),
     };
@@ -107,7 +107,7 @@ impl Witness {
 
 /// A chain level on the fewest attributes in use, under the chain levels at the top of the ladder.
 pub(super) fn looser_chain(profile: &Profile) -> Option<Remedy> {
-    let abstraction = coarsest(profile, false)?;
+    let abstraction = coarsest(profile)?;
     let wanted = Search::Match { abstraction, chain: true, dynamic: true, min_count: 1 };
     let at = profile.confidence().iter().position(|level| !level.search.follows_chain())?;
     profile.confidence()[..at].iter().all(|level| level.search != wanted).then(|| Remedy {
@@ -131,7 +131,7 @@ pub(super) fn nearest_at_last(knowledge: &Knowledge) -> Option<Remedy> {
         if nearest == *own {
             return None;
         }
-        entry = Some(Entry::Confidence(Search::Nearest(nearest).into()));
+        entry = Some(ListEntry::Confidence(Search::Nearest(nearest).into()));
     }
     let entry = entry.unwrap_or_else(|| change::nearest_level(knowledge));
     let label = "Add a last level that takes the nearest steps".to_owned();

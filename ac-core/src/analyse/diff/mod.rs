@@ -1,4 +1,4 @@
-//! What differs between two values of knowledge, and which decisions that changes.
+//! What differs between two values of knowledge.
 
 mod settings;
 
@@ -6,14 +6,10 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use crate::analyse::diagnosis;
 use crate::model::knowledge::{Knowledge, Situation, Step};
-use crate::model::profile::LevelNumber;
-use crate::play::replay::{Decision, Replay};
 
 /// What became of the steps. They are matched by trainer, the recording's content, and row.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
 pub struct StepChanges {
     /// Only in the new knowledge.
     pub added: usize,
@@ -27,16 +23,11 @@ pub struct StepChanges {
     pub same: usize,
 }
 
-impl StepChanges {
-    /// Whether every step is alike in both.
-    pub fn is_empty(&self) -> bool {
-        *self == Self { same: self.same, ..Self::default() }
-    }
-}
-
 /// Everything that differs, with settings as one sentence each.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub struct Difference {
+pub struct KnowledgeDiff {
+    /// Whether nothing differs but comments, the stage, or the names of recordings.
+    pub same: bool,
     /// All the steps.
     pub steps: StepChanges,
     /// Each trainer's steps.
@@ -51,7 +42,7 @@ pub struct Difference {
     pub filters: Vec<String>,
 }
 
-impl Difference {
+impl KnowledgeDiff {
     /// Compares any two, even of different games.
     pub fn between(old: &Knowledge, new: &Knowledge) -> Self {
         let (mut steps, mut per_trainer) = (StepChanges::default(), BTreeMap::<&str, StepChanges>::new());
@@ -59,26 +50,14 @@ impl Difference {
             *tally(&mut steps) += 1;
             *tally(per_trainer.entry(trainer).or_default()) += 1;
         });
-        Self {
-            steps,
-            per_trainer: per_trainer
-                .into_iter()
-                .map(|(trainer, changes)| (trainer.into(), changes))
-                .collect(),
-            recording: settings::recording(old.profile(), new.profile()),
-            attributes: settings::attributes(old.profile(), new.profile()),
-            levels: settings::levels(old.profile(), new.profile()),
-            filters: settings::filters(old, new),
-        }
-    }
-
-    /// Whether nothing differs but comments, the stage, or the names of recordings.
-    pub fn is_empty(&self) -> bool {
-        self.steps.is_empty()
-            && self.recording.is_empty()
-            && self.attributes.is_empty()
-            && self.levels.is_empty()
-            && self.filters.is_empty()
+        let (ours, theirs) = (old.profile(), new.profile());
+        let (recording, attributes) = (settings::recording(ours, theirs), settings::attributes(ours, theirs));
+        let (levels, filters) = (settings::levels(ours, theirs), settings::filters(old, new));
+        let same = steps.same == old.len().max(new.len())
+            && [&recording, &attributes, &levels, &filters].iter().all(|sentences| sentences.is_empty());
+        let per_trainer =
+            per_trainer.into_iter().map(|(trainer, changes)| (trainer.into(), changes)).collect();
+        Self { same, steps, per_trainer, recording, attributes, levels, filters }
     }
 }
 
@@ -120,36 +99,4 @@ fn match_steps<'a>(old: &'a Knowledge, new: &'a Knowledge, mut count: impl FnMut
     for step in unmatched.into_values().flat_map(|track| old.steps_of(track)) {
         count(step.trainer(), |changes| &mut changes.removed);
     }
-}
-
-/// What an agent would do at one moment.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Choice {
-    /// The confidence level that answers.
-    pub level: Option<LevelNumber>,
-    /// Each action's probability.
-    pub odds: BTreeMap<String, f64>,
-}
-
-/// A moment at which two agents' odds differ.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct ChangedDecision {
-    /// The data row, counted from 0.
-    pub row: u32,
-    /// With the old knowledge.
-    pub old: Choice,
-    /// With the new.
-    pub new: Choice,
-}
-
-/// Compares two replays of one recording. `None` if their profiles cut it into different steps.
-pub fn changed_decisions(old: &Replay, new: &Replay) -> Option<Vec<ChangedDecision>> {
-    let (before, after) = (old.decisions(), new.decisions());
-    let choice =
-        |decision: &Decision| Choice { level: decision.level, odds: decision.odds.iter().cloned().collect() };
-    let change =
-        |at: usize| ChangedDecision { row: after[at].row, old: choice(&before[at]), new: choice(&after[at]) };
-    let are_aligned =
-        before.iter().map(|decision| decision.row).eq(after.iter().map(|decision| decision.row));
-    are_aligned.then(|| diagnosis::changes(old, new).into_iter().map(change).collect())
 }

@@ -6,12 +6,14 @@ use serde::Serialize;
 
 use super::{Entrant, Game, Keep, Outcome, Settings, Trial};
 use crate::analyse::why;
-use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::error::Result;
 use crate::base::progress::Progress;
 use crate::base::words;
 use crate::design::change::{Change, List};
+use crate::design::tune::{Tuned, nearest::variations};
+use crate::import::{self, Log};
 use crate::model::knowledge::Knowledge;
-use crate::model::profile::LevelNumber;
+use crate::model::profile::{LevelNumber, Profile};
 
 /// How many of the most promising experiments play again.
 const MOST_CONFIRMED: usize = 3;
@@ -29,19 +31,33 @@ pub struct Chosen {
     pub after: Outcome,
 }
 
-/// Plays the `candidates`, and then the best of them against `baseline` on fresh seeds.
-pub fn choose(
+/// Plays the `tuned` profile, a few that predict nearly as well, and the one `given`, each learned from `logs`.
+/// Gives how the one that plays best and the given one do on fresh seeds.
+///
+/// The best becomes `tuned`'s profile, and what its `changes` describe. Its scores stay those of the search.
+pub fn choose_profile(
     game: &dyn Game,
-    baseline: &Entrant,
-    candidates: &[Entrant],
+    logs: &[Log],
+    given: &Profile,
+    tuned: &mut Tuned,
     settings: &Settings,
     progress: &Progress,
 ) -> Result<Chosen> {
-    let outcomes = play(game, candidates, settings, progress)?;
-    let best = (0..outcomes.len()).rev().max_by(|&a, &b| outcomes[a].mean.total_cmp(&outcomes[b].mean));
-    let best = best.ok_or_else(|| Error::new(ErrorKind::Argument, "there is nothing to choose among"))?;
-    let finalists = [baseline.clone(), candidates[best].clone()];
-    let fresh = play(game, &finalists, &settings.with_fresh_seeds(), progress)?;
+    let before = Entrant::new("as given", &import::learn(logs, given, None, progress)?.knowledge);
+    let knowledge = import::learn(logs, &tuned.profile, None, progress)?.knowledge;
+    let mut candidates = vec![Entrant::new("as tuned", &knowledge)];
+    for (name, change) in variations(&tuned.profile) {
+        let varied = knowledge.with_profile(change.apply(&tuned.profile)?)?;
+        candidates.push(Entrant::new(&format!("as tuned, with {name}"), &varied));
+    }
+    if given.text() != tuned.profile.text() {
+        candidates.push(before.clone());
+    }
+    let outcomes = play(game, &candidates, settings, progress)?;
+    let best =
+        (0..outcomes.len()).rev().max_by(|&a, &b| outcomes[a].mean.total_cmp(&outcomes[b].mean)).unwrap_or(0);
+    let fresh = play(game, &[before, candidates[best].clone()], &settings.with_fresh_seeds(), progress)?;
+    tuned.settle_on(candidates[best].knowledge.profile().clone(), given);
     Ok(Chosen { candidates: outcomes, best, before: fresh[0].clone(), after: fresh[1].clone() })
 }
 
@@ -138,5 +154,5 @@ fn play(
     progress: &Progress,
 ) -> Result<Vec<Outcome>> {
     let settings = Settings { keep: Keep::Nothing, ..settings.clone() };
-    Ok(Trial::run(game, entrants, &settings, progress)?.outcomes().to_vec())
+    Ok(Trial::run(game, entrants, &settings, progress)?.outcomes)
 }

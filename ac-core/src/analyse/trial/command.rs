@@ -3,13 +3,13 @@
 use std::{
     ffi::OsString,
     path::{self, PathBuf},
-    time::Duration,
 };
 
 use tempfile::TempDir;
 
 use super::{Entrant, Game, Order, Player, Recording, process, running};
 use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::warning::{Warning, WarningKind};
 use crate::base::{files, words};
 
 const KNOWLEDGE: &str = "{knowledge}";
@@ -23,53 +23,21 @@ const RECORDING: &str = "{recording}";
 pub struct GameCommand {
     /// The program, then its arguments.
     words: Vec<String>,
-    timeout: Duration,
+    /// What is probably a mistake in it.
+    pub warnings: Vec<Warning>,
 }
 
 impl GameCommand {
-    /// How long a run may take, unless [`with_timeout`](Self::with_timeout) says otherwise.
-    pub const DEFAULT_TIMEOUT: Duration = Duration::from_secs(300);
-
     /// Splits a line into words by a POSIX shell's rules for quotes. No shell runs it, so nothing else is special but
     /// `{knowledge}`, `{seed}` and `{recording}`, which are filled in within the words. On Windows a backslash is not
     /// special either, since paths are written with it.
     pub fn parse(line: &str) -> Result<Self> {
         let cause = match split(line, cfg!(windows)) {
-            Some(words) if !words.is_empty() => return Ok(Self { words, timeout: Self::DEFAULT_TIMEOUT }),
+            Some(words) if !words.is_empty() => return Ok(Self { warnings: warnings(&words), words }),
             Some(_) => "the command is empty",
             None => "the command has a quote that is not closed, or ends in a backslash",
         };
         Err(Error::new(ErrorKind::Argument, cause))
-    }
-
-    /// A run that takes longer is stopped, and fails the trial.
-    #[must_use]
-    pub fn with_timeout(self, timeout: Duration) -> Self {
-        Self { timeout, ..self }
-    }
-
-    /// What is probably a mistake in it.
-    pub fn warnings(&self) -> Vec<String> {
-        let mut warnings = Vec::new();
-        if !self.mentions(KNOWLEDGE) {
-            warnings.push(format!("the command has no {KNOWLEDGE}, so the game is not told what to play"));
-        }
-        if !self.mentions(SEED) {
-            warnings.push(format!(
-                "the command has no {SEED}, so its runs are all alike, or not on the same seeds"
-            ));
-        }
-        if let Some(word) = self.words.iter().find(|word| ["|", "&&", ";", ">", "<"].contains(&word.as_str()))
-        {
-            warnings.push(format!(
-                "no shell runs the command, so `{word}` is only an argument; put it in a script"
-            ));
-        }
-        warnings
-    }
-
-    fn mentions(&self, blank: &str) -> bool {
-        self.words.iter().any(|word| word.contains(blank))
     }
 }
 
@@ -85,8 +53,27 @@ impl Game for GameCommand {
     }
 
     fn recording(&self) -> Recording {
-        if self.mentions(RECORDING) { Recording::Always } else { Recording::Never }
+        if mentions(&self.words, RECORDING) { Recording::Always } else { Recording::Never }
     }
+}
+
+fn mentions(words: &[String], blank: &str) -> bool {
+    words.iter().any(|word| word.contains(blank))
+}
+
+fn warnings(words: &[String]) -> Vec<Warning> {
+    let mut warnings = Vec::new();
+    for (blank, harm) in [
+        (KNOWLEDGE, "the game is not told what to play"),
+        (SEED, "its runs are all alike, or not on the same seeds"),
+    ] {
+        warnings.extend((!mentions(words, blank)).then(|| format!("the command has no {blank}, so {harm}")));
+    }
+    if let Some(word) = words.iter().find(|word| ["|", "&&", ";", ">", "<"].contains(&word.as_str())) {
+        warnings
+            .push(format!("no shell runs the command, so `{word}` is only an argument; put it in a script"));
+    }
+    warnings.into_iter().map(|text| Warning::new(WarningKind::Command, text)).collect()
 }
 
 fn split(line: &str, keeps_backslashes: bool) -> Option<Vec<String>> {
@@ -118,7 +105,7 @@ impl Player for Entered<'_> {
             (RECORDING, order.recording().map(absolute).unwrap_or_default().into()),
         ];
         let words: Vec<OsString> = self.command.words.iter().map(|word| fill_in(word, &blanks)).collect();
-        let last_line = process::run(&words, self.command.timeout, order)?;
+        let last_line = process::run(&words, order)?;
         read_score(&last_line).map_err(|fault| {
             let program = words::excerpt(&self.command.words[0]);
             let wanted = r#"its last line of output must be a JSON object such as {"score": 12.5}"#;

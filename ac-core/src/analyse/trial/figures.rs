@@ -34,13 +34,14 @@ pub struct Outcome {
     /// The standard error of that mean. One run has none.
     pub error: Option<f64>,
     /// How it differs from the first entrant, unless it is that one.
-    pub difference: Option<Difference>,
-    pub(super) runs: Vec<Run>,
+    pub difference: Option<Gain>,
+    /// Its runs, by seed. There is at least one.
+    pub runs: Vec<Run>,
 }
 
 /// One entrant's scores less another's, seed by seed. `Display` writes the mean with its error.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-pub struct Difference {
+pub struct Gain {
     /// The mean.
     pub mean: f64,
     /// Its standard error. One run has none.
@@ -56,13 +57,8 @@ impl Outcome {
     pub(super) fn new(name: &str, runs: Vec<Run>, first: Option<&Self>) -> Self {
         let scores: Vec<f64> = runs.iter().map(|run| run.score).collect();
         let (mean, error) = mean_and_error(&scores);
-        let difference = first.map(|first| Difference::between(&first.runs, &runs));
+        let difference = first.map(|first| Gain::between(&first.runs, &runs));
         Self { name: name.to_owned(), mean, error, difference, runs }
-    }
-
-    /// Its runs, by seed.
-    pub fn runs(&self) -> &[Run] {
-        &self.runs
     }
 
     /// The first run with the lowest score.
@@ -81,7 +77,7 @@ impl Outcome {
     }
 }
 
-impl Difference {
+impl Gain {
     fn between(first: &[Run], other: &[Run]) -> Self {
         let gains: Vec<f64> =
             first.iter().zip(other).map(|(first, other)| other.score - first.score).collect();
@@ -94,7 +90,7 @@ impl Difference {
     }
 
     /// Whether it is a gain, and more than chance.
-    pub fn is_better(&self) -> bool {
+    pub(super) fn is_better(&self) -> bool {
         self.more_than_chance && self.mean > 0.0
     }
 
@@ -153,7 +149,7 @@ impl fmt::Display for Outcome {
     }
 }
 
-impl fmt::Display for Difference {
+impl fmt::Display for Gain {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{:+.*}", decimals(self.mean, self.error), self.mean)?;
         write_error(f, self.mean, self.error)

@@ -7,15 +7,16 @@ mod command;
 mod figures;
 mod process;
 mod running;
-mod tuning;
 
-use std::path::{Path, PathBuf};
+use std::{
+    path::{Path, PathBuf},
+    time::Duration,
+};
 
-pub use choosing::{Chosen, Experiment, SwitchedOff, choose, switch_off_each};
+pub use choosing::{Chosen, Experiment, SwitchedOff, choose_profile, switch_off_each};
 pub use command::GameCommand;
-pub use figures::{Difference, Outcome, Run};
+pub use figures::{Gain, Outcome, Run};
 pub use running::{Order, Trial};
-pub use tuning::choose_profile;
 
 use crate::base::error::Result;
 use crate::model::knowledge::Knowledge;
@@ -37,7 +38,6 @@ pub trait Player: Sync {
 
 /// When a game writes a recording of a run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Recording {
     /// It cannot.
     Never,
@@ -78,7 +78,6 @@ impl Entrant {
 
 /// What becomes of the recordings of a trial's runs.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Keep {
     /// None is kept.
     #[default]
@@ -91,7 +90,6 @@ pub enum Keep {
 
 /// How a trial is run.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Settings {
     /// How many runs each entrant plays.
     pub runs: u32,
@@ -101,11 +99,11 @@ pub struct Settings {
     pub jobs: usize,
     /// What becomes of the recordings.
     pub keep: Keep,
+    /// A command that takes longer for one run is stopped, and fails the trial.
+    pub timeout: Duration,
 }
 
 impl Settings {
-    /// The runs of a trial that names no number.
-    pub const DEFAULT_RUNS: u32 = 20;
     /// The most runs.
     pub const MOST_RUNS: u32 = 100_000;
 
@@ -118,6 +116,6 @@ impl Settings {
 impl Default for Settings {
     fn default() -> Self {
         let jobs = std::thread::available_parallelism().map_or(1, usize::from);
-        Self { runs: Self::DEFAULT_RUNS, first_seed: 1, jobs, keep: Keep::Nothing }
+        Self { runs: 20, first_seed: 1, jobs, keep: Keep::Nothing, timeout: Duration::from_secs(300) }
     }
 }

@@ -21,11 +21,11 @@ const PAUSE: Duration = Duration::from_millis(20);
 const QUOTED_LINES: usize = 3;
 
 /// Runs a program with its arguments, and gives the last line that it printed.
-pub(super) fn run(command: &[OsString], timeout: Duration, order: &Order) -> Result<String> {
+pub(super) fn run(command: &[OsString], order: &Order) -> Result<String> {
     let program = words::excerpt(&command[0].to_string_lossy());
     let mut running = Program::start(command)
         .map_err(|error| Error::new(ErrorKind::Trial, format!("cannot start `{program}`: {error}")))?;
-    let began = Instant::now();
+    let (began, timeout) = (Instant::now(), order.timeout);
     let fault = loop {
         order.go_on()?;
         match running.child.try_wait() {

@@ -8,6 +8,7 @@ use std::{
         atomic::{AtomicUsize, Ordering::Relaxed},
     },
     thread,
+    time::Duration,
 };
 
 use tempfile::TempDir;
@@ -21,6 +22,7 @@ use crate::base::progress::Progress;
 pub struct Order<'a> {
     seed: u64,
     recording: Option<PathBuf>,
+    pub(super) timeout: Duration,
     progress: &'a Progress,
     failure: &'a OnceLock<Error>,
 }
@@ -48,7 +50,8 @@ impl Order<'_> {
 /// How some entrants did.
 #[derive(Debug)]
 pub struct Trial {
-    outcomes: Vec<Outcome>,
+    /// One for each entrant, in their order.
+    pub outcomes: Vec<Outcome>,
     /// Holds the recordings that are kept for now.
     _scratch: TempDir,
 }
@@ -105,11 +108,6 @@ impl Trial {
         }
         drop(running);
         Ok(Self { outcomes, _scratch: scratch })
-    }
-
-    /// One for each entrant, in their order.
-    pub fn outcomes(&self) -> &[Outcome] {
-        &self.outcomes
     }
 }
 
@@ -183,7 +181,13 @@ impl Running<'_> {
 
     fn play(&self, entrant: usize, seed: u64, recorded: bool) -> Result<Run> {
         let recording = recorded.then(|| self.recording_path(entrant, seed));
-        let order = Order { seed, recording, progress: self.progress, failure: &self.failure };
+        let order = Order {
+            seed,
+            recording,
+            timeout: self.settings.timeout,
+            progress: self.progress,
+            failure: &self.failure,
+        };
         order.go_on()?;
         let score = self.players[entrant].play(&order);
         let score = score

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, ops::Range};
 
-use super::{Explanation, action_in_words, labelled_odds_text, percent};
+use super::{Explanation, action_in_words, odds_text, percent};
 use crate::base::symbol::Symbol;
 use crate::base::words;
 use crate::play::replay::Replay;
@@ -59,7 +59,7 @@ impl Explanation {
             sums.into_iter().map(|(action, sum)| (action.to_owned(), sum / answered as f64)).collect();
         let mut sentence = format!(
             "{} on average, from {} {}; it agrees in {} of {}.",
-            labelled_odds_text(&mean, |action| action_in_words(replay.index().knowledge().profile(), action)),
+            odds_text(&mean, |action| action_in_words(replay.index().knowledge().profile(), action)),
             if levels.len() == 1 { "level" } else { "levels" },
             words::list(levels.iter().map(ToString::to_string)),
             words::thousands(agreed),

@@ -13,7 +13,7 @@ use std::{
     sync::OnceLock,
 };
 
-pub use nearby::{Mismatch, Nearby};
+pub use nearby::Nearby;
 pub use nearest::CostLine;
 pub use selectors::Selectors;
 use serde::Serialize;
@@ -29,7 +29,6 @@ use crate::play::replay::{Inquiry, Replay};
 /// How a level came out in one decision.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Standing {
     /// It gave the answer.
     Answered,
@@ -52,6 +51,9 @@ pub struct Rung {
     pub name: String,
     /// How it came out.
     pub standing: Standing,
+    /// How its search ended.
+    #[serde(skip)]
+    pub status: LevelStatus,
     /// That in a few words, such as "2 steps, rejected".
     pub summary: String,
 }
@@ -97,6 +99,14 @@ impl fmt::Display for Parameters {
 /// Steps are listed only when they are asked for. The methods that search the knowledge again take the same replay.
 #[derive(Clone, Debug)]
 pub struct Explanation {
+    /// The answer and its level, then what stopped the levels above and what the filters dropped.
+    pub sentence: String,
+    /// Every level, those under the answer too.
+    pub rungs: Vec<Rung>,
+    /// The level that answered, if one did.
+    pub winner: Option<LevelNumber>,
+    /// The step that was drawn there.
+    pub drawn: Option<StepId>,
     knowledge: Knowledge,
     /// It lists no steps.
     trace: Trace,
@@ -110,9 +120,7 @@ pub struct Explanation {
     /// The same in the knowledge's codes.
     codes: Vec<Code>,
     /// The action of a real draw. A person's recording has none, so there the odds are the answer.
-    drawn: Option<String>,
-    sentence: String,
-    rungs: Vec<Rung>,
+    drawn_action: Option<String>,
 }
 
 /// A level's own name, or else what it does: "spacing, chain, dynamic" or "wait 10 frames".
@@ -162,13 +170,8 @@ pub fn ranked(odds: &[(String, f64)]) -> Vec<(&str, f64)> {
     ranked
 }
 
-/// "hook", "jab (67%) or hook (33%)", or "jab (50%), hook (30%) or 2 others".
-pub fn odds_text(odds: &[(String, f64)]) -> String {
-    labelled_odds_text(odds, words::excerpt)
-}
-
-/// The same, with each action called as `label` says.
-pub fn labelled_odds_text(odds: &[(String, f64)], label: impl Fn(&str) -> String) -> String {
+/// "hook", "jab (67%) or hook (33%)", or "jab (50%), hook (30%) or 2 others". Each action is called as `label` says.
+pub fn odds_text(odds: &[(String, f64)], label: impl Fn(&str) -> String) -> String {
     let one = |&(action, odds): &(&str, f64)| format!("{} ({})", label(action), percent(odds));
     match &ranked(odds)[..] {
         [] => "nothing".to_owned(),
@@ -180,9 +183,9 @@ pub fn labelled_odds_text(odds: &[(String, f64)], label: impl Fn(&str) -> String
     }
 }
 
-fn values_at(replay: &Replay, moment: usize) -> impl Iterator<Item = &str> {
-    let places = replay.places_in_script().iter();
-    places.map(move |place| place.map_or(MISSING, |place| replay.script().value(moment, place)))
+/// A moment's value of one of the knowledge's attributes.
+pub(crate) fn value_at(replay: &Replay, moment: usize, attribute: usize) -> &str {
+    replay.places_in_script()[attribute].map_or(MISSING, |place| replay.script().value(moment, place))
 }
 
 /// A moment's situation in the knowledge's codes. A value that no step has gets a code that none has.
@@ -218,14 +221,18 @@ impl Explanation {
         let inquiry = replay.inquiry(moment);
         let trace = inquiry.trace(listing);
         let mut why = Self {
-            drawn: replay.decisions()[moment].drawn.clone().filter(|_| was_asked),
+            winner: trace.winner,
+            drawn: trace.drawn,
+            drawn_action: replay.decisions()[moment].drawn.clone().filter(|_| was_asked),
             knowledge: replay.index().knowledge().clone(),
             matched: vec![OnceLock::new(); trace.levels.len()],
             chain: OnceLock::new(),
             trace,
             inquiry,
             moment,
-            now: values_at(replay, moment).map(str::to_owned).collect(),
+            now: (0..replay.places_in_script().len())
+                .map(|at| value_at(replay, moment, at).to_owned())
+                .collect(),
             codes: codes_at(replay, moment),
             sentence: String::new(),
             rungs: Vec::new(),
@@ -235,21 +242,6 @@ impl Explanation {
             why.sentence = format!("{} {remark}", why.sentence);
         }
         why
-    }
-
-    /// The level that answered, if one did.
-    pub fn winner(&self) -> Option<LevelNumber> {
-        self.trace.winner
-    }
-
-    /// The step that was drawn there.
-    pub fn drawn(&self) -> Option<StepId> {
-        self.trace.drawn
-    }
-
-    /// How a level's search ended.
-    pub fn status(&self, level: LevelNumber) -> LevelStatus {
-        self.trace.levels[level.index()].status
     }
 
     /// The steps that matched at a level, in order.
@@ -265,16 +257,6 @@ impl Explanation {
     /// The steps of the level-0 action node that was used last, which chain levels go on from.
     pub fn chain(&self) -> &[StepId] {
         self.chain.get_or_init(|| self.inquiry.chain())
-    }
-
-    /// The answer and its level, then what stopped the levels above and what the filters dropped.
-    pub fn sentence(&self) -> &str {
-        &self.sentence
-    }
-
-    /// Every level, those under the answer too.
-    pub fn rungs(&self) -> &[Rung] {
-        &self.rungs
     }
 
     fn search(&self, level: LevelNumber) -> &Search {
@@ -304,7 +286,7 @@ impl Explanation {
     }
 
     fn rung(&self, level: &LevelTrace) -> Rung {
-        let answered = self.trace.winner == Some(level.level);
+        let answered = self.winner == Some(level.level);
         let steps = words::count(level.found(), "step");
         let (standing, summary) = match level.status {
             LevelStatus::Answers if answered => (Standing::Answered, format!("answers, from {steps}")),
@@ -328,6 +310,7 @@ impl Explanation {
             level: level.level,
             name: level_name(self.knowledge.profile(), level.level),
             standing,
+            status: level.status,
             summary,
         }
     }
@@ -343,7 +326,7 @@ impl Explanation {
         order.sort_by_cached_key(|&candidate| {
             let step = self.knowledge.step_at(candidate.step);
             let rank = actions.iter().position(|(action, _)| *action == step.action());
-            let is_drawn = self.drawn.is_some() && Some(candidate.step) == self.trace.drawn;
+            let is_drawn = self.drawn_action.is_some() && Some(candidate.step) == self.drawn;
             let is_first = seen.insert((step.action_code(), &candidate.selected_by));
             (!is_drawn, !is_first, candidate.fate != Fate::Kept, candidate.cost, rank.unwrap_or(usize::MAX))
         });
@@ -366,10 +349,10 @@ impl Explanation {
         let columns = self.knowledge.profile().recording().parameter_columns();
         columns.clone().next()?;
         let likeliest = ranked(&self.trace.winning()?.odds).first()?.0;
-        let values = self.inquiry.parameters(self.drawn.is_none().then_some(likeliest));
+        let values = self.inquiry.parameters(self.drawn_action.is_none().then_some(likeliest));
         let values = columns.map(str::to_owned).zip(values).filter(|(_, value)| !value.is_nan());
         Some(Parameters {
-            action: self.drawn.as_deref().unwrap_or(likeliest).to_owned(),
+            action: self.drawn_action.as_deref().unwrap_or(likeliest).to_owned(),
             values: values.collect(),
         })
     }

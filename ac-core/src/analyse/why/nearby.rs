@@ -1,6 +1,6 @@
 //! The stored situations that a level came closest to matching.
 
-use std::{cmp::Reverse, fmt};
+use std::cmp::Reverse;
 
 use foldhash::HashMap;
 use serde::Serialize;
@@ -11,28 +11,6 @@ use crate::model::knowledge::{Code, Step, StepId};
 use crate::model::profile::{LevelNumber, Search};
 use crate::play::replay::Replay;
 
-/// An attribute that kept a stored situation from matching.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub struct Mismatch {
-    /// Its name.
-    pub attribute: String,
-    /// Its value now.
-    pub now: String,
-    /// Its value in the stored situation.
-    pub stored: String,
-    /// Those two as people should see them.
-    #[serde(skip)]
-    shown: [String; 2],
-}
-
-impl fmt::Display for Mismatch {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let [attribute, stored, now] =
-            [&self.attribute, &self.shown[1], &self.shown[0]].map(|text| words::excerpt(text));
-        write!(f, "{attribute} was {stored}, not {now}")
-    }
-}
-
 /// A stored situation, as one level sees it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Nearby {
@@ -42,8 +20,8 @@ pub struct Nearby {
     pub steps: usize,
     /// Their actions, commonest first.
     pub actions: Vec<String>,
-    /// What does not match. At a nearest level, the dearest comes first.
-    pub differences: Vec<Mismatch>,
+    /// What does not match, such as "distance was far, not close". At a nearest level, the dearest comes first.
+    pub differences: Vec<String>,
     /// What it costs, if it is a nearest level.
     pub cost: Option<u32>,
 }
@@ -52,30 +30,37 @@ impl Explanation {
     /// Up to `most` of the situations with the fewest attributes that do not match at `level`, the commonest first.
     /// At a nearest level they are the cheapest steps. A chain level looks only at the steps that go on from the chain.
     pub fn nearest(&self, replay: &Replay, level: LevelNumber, most: usize) -> Vec<Nearby> {
-        match self.search(level) {
-            Search::Match { chain: true, .. } => self.nearest_among(replay, level, self.chain_steps(), most),
-            Search::Match { .. } => self.nearest_among(replay, level, self.knowledge.steps(), most),
-            Search::Nearest(nearest) if nearest.chain => {
-                self.cheapest_among(replay, level, self.chain_steps(), most)
+        let search = self.search(level);
+        let mut steps = if search.follows_chain() {
+            self.chain_steps().collect()
+        } else {
+            Vec::from_iter(self.knowledge.steps())
+        };
+        steps.retain(|step| !replay.leaves_out(step.id(), self.moment));
+        let priced = |(cost, step): (u32, Step)| {
+            let differences =
+                self.costly_differences(level, step).into_iter().map(|(text, _)| text).collect();
+            Nearby { differences, cost: Some(cost), ..self.nearby(&[step], [].into_iter()) }
+        };
+        match search {
+            Search::Match { .. } => self.nearest_among(replay, level, steps.into_iter(), most),
+            Search::Nearest(_) => {
+                self.cheapest(level, steps.into_iter(), most).into_iter().map(priced).collect()
             }
-            Search::Nearest(_) => self.cheapest_among(replay, level, self.knowledge.steps(), most),
             Search::Wait { .. } => Vec::new(),
         }
     }
 
-    pub(super) fn difference(&self, attribute: usize, step: Step) -> Mismatch {
-        let (profile, stored) = (self.knowledge.profile(), step.situation().value(attribute));
-        Mismatch {
-            attribute: profile.attributes()[attribute].name.clone(),
-            now: self.now[attribute].clone(),
-            stored: stored.to_owned(),
-            shown: [self.now[attribute].as_str(), stored]
-                .map(|value| profile.shown_value(attribute, value).into_owned()),
-        }
+    /// How a step differs from the current situation in one attribute, in words.
+    pub(super) fn difference(&self, attribute: usize, step: Step) -> String {
+        let profile = self.knowledge.profile();
+        let [stored, now] = [step.situation().value(attribute), &self.now[attribute]]
+            .map(|value| words::excerpt(&profile.shown_value(attribute, value)));
+        format!("{} was {stored}, not {now}", words::excerpt(&profile.attributes()[attribute].name))
     }
 
     /// The steps that directly follow one of the chain's.
-    pub(super) fn chain_steps(&self) -> impl Iterator<Item = Step<'_>> {
+    fn chain_steps(&self) -> impl Iterator<Item = Step<'_>> {
         let next = |id: &StepId| self.knowledge.step(StepId::from_index(id.index() + 1));
         self.chain().iter().filter_map(next).filter(|step| step.follows())
     }
@@ -100,7 +85,7 @@ impl Explanation {
         let (mut least, mut close) = (usize::MAX - 2, Vec::new());
         for step in steps {
             let distance = differing(step).take(least + 2).count();
-            if distance <= least + 1 && !replay.leaves_out(step.id(), self.moment) {
+            if distance <= least + 1 {
                 least = least.min(distance);
                 close.push((distance, step));
             }

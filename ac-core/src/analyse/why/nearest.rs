@@ -4,10 +4,9 @@ use std::cmp::Reverse;
 
 use serde::Serialize;
 
-use super::{Explanation, Mismatch, Nearby};
+use super::Explanation;
 use crate::model::knowledge::{Step, StepId};
 use crate::model::profile::{Cost, LevelNumber};
-use crate::play::replay::Replay;
 
 /// A ban from a nearest level names this many attributes. With all of them it would hardly ever apply again.
 const BAN_ATTRIBUTES: usize = 3;
@@ -88,7 +87,7 @@ impl Explanation {
     }
 
     /// The attributes that cost a step anything, the dearest first, each with its cost.
-    pub(super) fn costly_differences(&self, level: LevelNumber, step: Step) -> Vec<(Mismatch, u32)> {
+    pub(super) fn costly_differences(&self, level: LevelNumber, step: Step) -> Vec<(String, u32)> {
         let mut differences = Vec::new();
         for &rate in self.rates(level) {
             let cost = self.charge(rate, step);
@@ -120,41 +119,13 @@ impl Explanation {
         cheapest
     }
 
-    pub(super) fn cheapest_among<'a>(
-        &self,
-        replay: &Replay,
-        level: LevelNumber,
-        steps: impl Iterator<Item = Step<'a>>,
-        most: usize,
-    ) -> Vec<Nearby> {
-        let mut nearby = Vec::new();
-        for (cost, step) in
-            self.cheapest(level, steps.filter(|step| !replay.leaves_out(step.id(), self.moment)), most)
-        {
-            let differences = self.costly_differences(level, step);
-            nearby.push(Nearby {
-                step: step.id(),
-                steps: 1,
-                actions: vec![step.action().to_owned()],
-                differences: differences.into_iter().map(|(difference, _)| difference).collect(),
-                cost: Some(cost),
-            });
-        }
-        nearby
-    }
-
     /// The attributes that do most to set the current situation apart: they cost the knowledge's steps most.
     pub(super) fn most_telling(&self, level: LevelNumber) -> Vec<usize> {
         let mut rates: Vec<Cost> = self.rates(level).copied().collect();
-        rates.sort_by_cached_key(|&rate| Reverse(self.sampled_cost(rate)));
+        let sample = (0..self.knowledge.len()).step_by(self.knowledge.len() / SAMPLE + 1);
+        let steps = Vec::from_iter(sample.map(|place| self.knowledge.step_at(StepId::from_index(place))));
+        let total = |rate| steps.iter().map(|&step| u64::from(self.charge(rate, step))).sum::<u64>();
+        rates.sort_by_cached_key(|&rate| Reverse(total(rate)));
         rates.iter().take(BAN_ATTRIBUTES).map(|rate| rate.attribute).collect()
-    }
-
-    fn sampled_cost(&self, rate: Cost) -> u64 {
-        let mut total = 0;
-        for place in (0..self.knowledge.len()).step_by(self.knowledge.len() / SAMPLE + 1) {
-            total += u64::from(self.charge(rate, self.knowledge.step_at(StepId::from_index(place))));
-        }
-        total
     }
 }

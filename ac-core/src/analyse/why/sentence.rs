@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Explanation, labelled_odds_text, level_name, percent};
+use super::{Explanation, level_name, odds_text, percent};
 use crate::base::words;
 use crate::model::profile::Search;
 use crate::play::decide::{Fate, LevelStatus, LevelTrace};
@@ -11,8 +11,7 @@ const MISTAKE: &str = "a deliberate mistake";
 
 impl Explanation {
     pub(super) fn write_sentence(&self) -> String {
-        let above =
-            &self.trace.levels[..self.trace.winner.map_or(self.trace.levels.len(), |level| level.index())];
+        let above = &self.trace.levels[..self.winner.map_or(self.trace.levels.len(), |level| level.index())];
         let stopped: Vec<_> = above.iter().filter(|level| level.found() > 0).collect();
         let mut parts = vec![match self.trace.winning() {
             Some(level) => self.answer(level),
@@ -48,11 +47,11 @@ impl Explanation {
         if let Search::Wait { frames } = *self.search(number) {
             return format!("wait {}, from level {number}.", words::count(frames as usize, "frame"));
         }
-        let action = match level.odds.iter().find(|(action, _)| Some(action) == self.drawn.as_ref()) {
+        let action = match level.odds.iter().find(|(action, _)| Some(action) == self.drawn_action.as_ref()) {
             Some((action, odds)) if level.odds.len() > 1 => {
                 format!("{} (odds of {})", self.label(action), percent(*odds))
             }
-            _ => labelled_odds_text(&level.odds, |action| self.label(action)),
+            _ => odds_text(&level.odds, |action| self.label(action)),
         };
         format!("{action}, from level {number} ({}).", level_name(self.knowledge.profile(), number))
     }

@@ -15,7 +15,6 @@ use crate::play::replay::Replay;
 /// What stood between an action and being chosen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Reason {
     /// Nothing: it is the only action left.
     Chosen,
@@ -95,8 +94,7 @@ impl Explanation {
 
     /// A level down to the one that answered had a step with the action.
     fn taken_out(&self, action: &str, name: &str) -> Option<(Reason, String)> {
-        let searched =
-            &self.trace.levels[..self.trace.winner.map_or(self.trace.levels.len(), LevelNumber::get)];
+        let searched = &self.trace.levels[..self.winner.map_or(self.trace.levels.len(), LevelNumber::get)];
         searched.iter().find_map(|level| {
             let candidate = self
                 .matched(level.level)
@@ -214,8 +212,7 @@ impl Explanation {
 
     /// How the nearest of `steps` fails to match at a level. `None` if it matches.
     fn mismatch(&self, replay: &Replay, level: LevelNumber, steps: &[Step], name: &str) -> Option<String> {
-        let nearest = self.nearest_among(replay, level, steps.iter().copied(), 1).pop()?;
-        let differences: Vec<String> = nearest.differences.iter().map(ToString::to_string).collect();
+        let differences = self.nearest_among(replay, level, steps.iter().copied(), 1).pop()?.differences;
         if differences.is_empty() {
             return None;
         }
@@ -227,8 +224,7 @@ impl Explanation {
         let Some((cost, step)) = self.cheapest(level, steps.iter().copied(), 1).pop() else {
             let step = *steps.first()?;
             let differences = self.unpriced_differences(level, step);
-            let differences =
-                Vec::from_iter(differences.map(|attribute| self.difference(attribute, step).to_string()));
+            let differences = Vec::from_iter(differences.map(|attribute| self.difference(attribute, step)));
             return Some(format!(
                 "Level {level} passes over the authored {name}: {}.",
                 first_few(&differences)
@@ -266,7 +262,7 @@ impl Explanation {
 
     /// The level that answered, or else the last one searched.
     fn level_to_compare_at(&self) -> Option<LevelNumber> {
-        let reached = self.trace.winner.map_or(self.trace.levels.len(), LevelNumber::get);
+        let reached = self.winner.map_or(self.trace.levels.len(), LevelNumber::get);
         (0..reached).map(LevelNumber::from_index).rfind(|&level| !self.search(level).waits())
     }
 }

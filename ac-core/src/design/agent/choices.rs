@@ -5,7 +5,6 @@ use crate::model::profile::Rows;
 
 /// The designer's corrections to a draft's guesses.
 #[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
 pub struct Choices {
     /// What a row is, and whether every frame is a step.
     pub pace: Option<(Rows, bool)>,

@@ -6,12 +6,12 @@ mod roster;
 
 pub use choices::Choices;
 pub use marks::Marks;
-pub use roster::{Entrant, Purpose, Roster};
+pub use roster::{Purpose, Roster, Rostered};
 
 use super::tune;
 use crate::base::error::{ErrorKind, Result};
 use crate::base::progress::Progress;
-use crate::base::toml_list;
+use crate::base::warning::{Warning, WarningKind};
 use crate::import::{self, Log, Table};
 use crate::model::knowledge::Knowledge;
 use crate::model::profile::Profile;
@@ -28,7 +28,7 @@ pub struct Trained {
     /// What tuning found that it should pay attention to, most first.
     pub attention: Vec<tune::Attention>,
     /// What the designer should know.
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Warning>,
 }
 
 /// Learns the roster's recordings with `profile`, tunes it if `tuning` is given, and tests the result.
@@ -52,14 +52,14 @@ pub fn train(
         knowledge: learning.knowledge,
         untuned: None,
         attention: Vec::new(),
-        warnings: learning.warnings.iter().map(ToString::to_string).collect(),
+        warnings: learning.warnings,
     };
     let Some(settings) = tuning else { return Ok(trained) };
     announce("Tuning");
     let tuned = match tune::tune(&logs, profile, settings, progress) {
         // The recordings have just been learned, so there can only be too little of them.
         Err(error) if error.kind() == ErrorKind::Recording => {
-            trained.warnings.push(format!("It was not tuned: {error}"));
+            trained.warnings.push(Warning::new(WarningKind::Tuning, format!("It was not tuned: {error}")));
             return Ok(trained);
         }
         tuned => tuned?,
@@ -70,20 +70,12 @@ pub fn train(
     let marks = Marks::of(&trained.knowledge, &learned, &held_out, progress)?;
     trained.untuned = Some(std::mem::replace(&mut trained.marks, marks));
     trained.attention = tuned.attention;
-    for warning in tuned.warnings.iter().map(ToString::to_string) {
+    for warning in tuned.warnings {
         if !trained.warnings.contains(&warning) {
             trained.warnings.push(warning);
         }
     }
     Ok(trained)
-}
-
-/// The same profile under another name.
-pub fn named(profile: &Profile, name: &str) -> Result<Profile> {
-    profile.edited(|document| {
-        toml_list::set(document.as_table_mut(), "name", name);
-        Ok(())
-    })
 }
 
 fn tables(logs: &[Log], profile: &Profile, progress: &Progress) -> Result<Vec<Table>> {

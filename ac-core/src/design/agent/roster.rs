@@ -14,7 +14,6 @@ const ENOUGH_TO_SPARE: usize = 4;
 
 /// What is done with a recording.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Purpose {
     /// The agent learns it.
     Learn,
@@ -26,7 +25,7 @@ pub enum Purpose {
 
 /// One recording on a roster.
 #[derive(Clone, Debug)]
-pub struct Entrant {
+pub struct Rostered {
     /// The recording.
     pub log: Log,
     /// Who played it.
@@ -39,8 +38,9 @@ pub struct Entrant {
 #[derive(Clone, Debug)]
 pub struct Roster {
     /// The recordings.
-    pub entrants: Vec<Entrant>,
-    naming: Option<TrainerFrom>,
+    pub entrants: Vec<Rostered>,
+    /// Where the trainers' names come from. `None` means that one person played them all.
+    pub naming: Option<TrainerFrom>,
     /// The trainers that the agent has already.
     known: Vec<String>,
 }
@@ -58,7 +58,7 @@ impl Roster {
         let mut paths: BTreeSet<_> =
             self.entrants.iter().map(|entrant| entrant.log.path().to_owned()).collect();
         for log in logs.into_iter().filter(|log| paths.insert(log.path().to_owned())) {
-            self.entrants.push(Entrant { log, trainer: String::new(), purpose: Purpose::Learn });
+            self.entrants.push(Rostered { log, trainer: String::new(), purpose: Purpose::Learn });
         }
         if first_new == 0 {
             self.naming =
@@ -66,7 +66,7 @@ impl Roster {
         }
         self.name_from(first_new);
         if first_new == 0 && self.known.is_empty() {
-            self.hold_out_some();
+            self.trainers().values().for_each(|places| self.share_out(places));
         }
     }
 
@@ -96,11 +96,6 @@ impl Roster {
         }
     }
 
-    /// Where the trainers' names come from. `None` means that one person played them all.
-    pub fn naming(&self) -> Option<TrainerFrom> {
-        self.naming
-    }
-
     /// Names every recording's trainer afresh.
     pub fn name_by(&mut self, naming: Option<TrainerFrom>) {
         self.naming = naming;
@@ -116,15 +111,7 @@ impl Roster {
         trainers
     }
 
-    /// Holds out the last fifth of each trainer's recordings, and learns the rest. Those left out stay so.
-    pub fn hold_out_some(&mut self) {
-        for mut places in self.trainers().into_values() {
-            places.retain(|&place| self.entrants[place].purpose != Purpose::LeaveOut);
-            self.share_out(&places);
-        }
-    }
-
-    /// Divides the recordings at `places`, which are one trainer's, between learning and testing.
+    /// Divides the recordings at `places`, which are one trainer's: the last fifth is for testing.
     pub fn share_out(&mut self, places: &[usize]) {
         let spare = places.len() >= ENOUGH_TO_SPARE && self.known.is_empty();
         let tested = if spare { (places.len() / HOLD_OUT_ONE_IN).max(1) } else { 0 };

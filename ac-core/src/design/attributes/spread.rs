@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use foldhash::HashMap;
 use rayon::prelude::*;
 
-use super::text;
 use crate::base::{error::Result, symbol::MISSING, toml_list};
+use crate::design::change::attribute_change::only_uncut;
 use crate::design::tune::cuts::even_cuts;
 use crate::import::Table;
 use crate::model::{knowledge::Knowledge, profile::Profile};
@@ -24,7 +24,6 @@ const FEW_VALUES: usize = 8;
 
 /// A histogram of numbers, or a list of values with the commonest first.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct Spread {
     /// The commonest actions, most common first.
     pub actions: Vec<String>,
@@ -40,7 +39,6 @@ pub struct Spread {
 
 /// One value, or one stretch of numbers.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct Bar {
     /// The value. Empty in a histogram.
     pub name: String,
@@ -75,7 +73,7 @@ impl Spread {
     /// `None` if it has hardly any, as when it holds text.
     pub fn of_numbers(knowledge: &Knowledge, attribute: usize, tables: &[Table]) -> Result<Option<Self>> {
         let attribute = &knowledge.profile().attributes()[attribute];
-        let uncut = text::only_uncut(&toml_list::parse(knowledge.profile().text())?, &attribute.name)?;
+        let uncut = only_uncut(&toml_list::parse(knowledge.profile().text())?, &attribute.name)?;
         Self::of_uncut(&uncut, tables, commonest_actions(knowledge), &attribute.cuts)
     }
 

@@ -2,15 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use toml_edit::{Table, TableLike};
+use toml_edit::{Array, Table, TableLike};
 
-use super::keys::{numbers, remove_keys};
+use super::keys::{numbers, put_above, remove_keys, set_or_remove};
 use crate::base::toml_list;
 use crate::model::profile::{Attribute, Profile};
 
 /// What an attribute is read from.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Input {
     /// A column, or arithmetic on columns.
     Formula(String),
@@ -48,7 +47,7 @@ impl Input {
         !matches!(self, Self::Previous(of, _) if of != "duration")
     }
 
-    pub(crate) fn write(&self, table: &mut dyn TableLike) {
+    pub(super) fn write(&self, table: &mut dyn TableLike) {
         match self {
             Self::Formula(from) => {
                 remove_keys(table, &["previous", "back", "change"]);
@@ -73,7 +72,6 @@ impl Input {
 
 /// How an attribute's values are grouped.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub enum Bins {
     /// Not at all: it is a category.
     None,
@@ -85,7 +83,7 @@ pub enum Bins {
 
 impl Bins {
     /// Labels stay only with cuts, where the caller may carry them over.
-    pub(crate) fn write(&self, table: &mut dyn TableLike) {
+    pub(super) fn write(&self, table: &mut dyn TableLike) {
         match self {
             Self::None => remove_keys(table, &["cuts", "bins", "range", "labels"]),
             Self::Cuts(cuts) => {
@@ -101,29 +99,30 @@ impl Bins {
     }
 }
 
-/// An attribute that is not in a profile yet.
-#[derive(Clone, Debug)]
-pub(crate) struct NewAttribute {
-    pub(crate) name: String,
-    pub(crate) input: Input,
-    pub(crate) cuts: Vec<f64>,
+/// A new attribute's table, without the keys that would only say their defaults.
+pub(super) fn table(name: &str, input: &Input, bins: &Bins) -> Table {
+    let mut table = Table::from_iter([("name", name)]);
+    input.write(&mut table);
+    match input {
+        Input::Formula(from) if from == name => remove_keys(&mut table, &["from"]),
+        Input::Previous(_, 1) => remove_keys(&mut table, &["back"]),
+        _ => {}
+    }
+    bins.write(&mut table);
+    table
 }
 
-impl NewAttribute {
-    /// Its table, without the keys that would only say their defaults.
-    pub(crate) fn table(&self) -> Table {
-        let mut table = Table::from_iter([("name", &self.name)]);
-        self.input.write(&mut table);
-        match &self.input {
-            Input::Formula(from) if *from == self.name => remove_keys(&mut table, &["from"]),
-            Input::Previous(_, 1) => remove_keys(&mut table, &["back"]),
-            _ => {}
-        }
-        if !self.cuts.is_empty() {
-            toml_list::set(&mut table, "cuts", numbers(&self.cuts));
-        }
-        table
-    }
+pub(crate) fn axis_table(column: &str, thirds: &Bins) -> Table {
+    // A `+` joins the parts of an action's name.
+    let mut table = Table::from_iter([("name", column.replace('+', "_"))]);
+    set_or_remove(&mut table, "from", column.contains('+').then_some(column));
+    thirds.write(&mut table);
+    toml_list::set(&mut table, "labels", Array::from_iter(["low", "middle", "high"]));
+    put_above(
+        &mut table,
+        ["# An analog control. Its bins name the action, and an answer gives its exact value."],
+    );
+    table
 }
 
 /// `name`, numbered if it is taken. The result is taken from then on.

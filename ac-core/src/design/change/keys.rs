@@ -46,11 +46,11 @@ pub(super) fn set_unless_default<T: Into<Value> + PartialEq>(
     set_or_remove(table, key, (value != default || has_comment).then_some(value));
 }
 
-/// Sets a key under `[play]`. If that table is new, it goes last, under `comment`.
-pub(crate) fn set_play(document: &mut DocumentMut, key: &str, value: f64, comment: Option<&str>) {
+/// Sets a key under `[play]`. If that table is new, it goes last.
+pub(super) fn set_play(document: &mut DocumentMut, key: &str, value: f64) {
     if !document.contains_key("play") {
         let mut table = Table::new();
-        put_above(&mut table, comment);
+        put_above(&mut table, None::<&str>);
         table.set_position(toml_list::last_position(document));
         document["play"] = Item::Table(table);
     }

@@ -11,7 +11,7 @@ use crate::model::profile::{Confidence, Nearest, Profile, Search};
 /// Makes `table` say `level`, and leaves alone what it says already.
 ///
 /// `names` are those of the abstraction levels, by number. A table that gives a number keeps to numbers.
-pub(crate) fn write_level(
+pub(super) fn write_level(
     table: &mut dyn TableLike,
     level: &Confidence,
     profile: &Profile,

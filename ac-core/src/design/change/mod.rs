@@ -1,16 +1,19 @@
-//! Changing a profile's levels, costs, neighbours and filters in its text, so that comments and order survive.
-//! For other attributes, see [`retrain::relearn`](crate::retrain::relearn).
+//! The one editor of a profile's text. Each change is a value, and comments and order survive it.
 
 pub(crate) mod attribute;
+pub(crate) mod attribute_change;
 pub(crate) mod keys;
-pub(crate) mod level;
+mod ladder;
+mod level;
 mod nearest;
+pub(crate) mod references;
 
 use std::fmt;
 
-use keys::{set_or_remove, set_play};
+use attribute::{Bins, Input};
+use keys::{put_above, set_or_remove, set_play};
 pub use nearest::{nearest_level, starting_cost};
-use toml_edit::{Array, DocumentMut, InlineTable, TableLike, Value};
+use toml_edit::{Array, DocumentMut, InlineTable, Item, Table, TableLike, Value};
 
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::{toml_list, words};
@@ -29,7 +32,7 @@ pub enum List {
 
 /// The contents of one entry of a [`List`].
 #[derive(Clone, Debug, PartialEq)]
-pub enum Entry {
+pub enum ListEntry {
     /// A confidence level.
     Confidence(Confidence),
     /// An abstraction level.
@@ -50,13 +53,13 @@ pub enum Entry {
     },
 }
 
-/// One change to a profile that leaves its steps valid. Positions count from 0.
+/// One change to a profile. All but a new attribute leave its steps valid. Positions count from 0.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Change {
     /// Adds an entry, which gets this position.
-    Insert(usize, Entry),
+    Insert(usize, ListEntry),
     /// Gives the entry at this position new contents.
-    Replace(usize, Entry),
+    Replace(usize, ListEntry),
     /// Takes out the entry at this position.
     Remove(List, usize),
     /// Moves an entry from the first position to the second.
@@ -78,6 +81,15 @@ pub enum Change {
     Reaction(u32),
     /// Sets `mistakes` there, from 0 to 1.
     Mistakes(f64),
+    /// Sets the game's name.
+    Name(String),
+    /// Replaces all the confidence levels, and gathers their comments above the new ones. If sets of attributes are
+    /// given, each level's `abstraction` is a place among those, and they replace the abstraction levels too.
+    Ladder(Vec<Confidence>, Option<Vec<Vec<usize>>>),
+    /// Adds an attribute after the others.
+    Attribute(String, Input, Bins),
+    /// Puts a comment above the table with this key, or the one at this position of such a list, unless it has one.
+    Comment(&'static str, usize, String),
 }
 
 impl List {
@@ -98,7 +110,7 @@ impl List {
     }
 }
 
-impl Entry {
+impl ListEntry {
     fn list(&self) -> List {
         match self {
             Self::Confidence(_) => List::Confidence,
@@ -113,6 +125,11 @@ impl Change {
     /// renamed or renumbered.
     pub fn apply(&self, profile: &Profile) -> Result<Profile> {
         profile.edited(|document| self.write(document, profile))
+    }
+
+    /// Makes several changes at once. None may refer to an attribute or a level that another adds.
+    pub(crate) fn apply_all(changes: &[Self], profile: &Profile) -> Result<Profile> {
+        profile.edited(|document| changes.iter().try_for_each(|change| change.write(document, profile)))
     }
 
     fn write(&self, document: &mut DocumentMut, profile: &Profile) -> Result<()> {
@@ -142,9 +159,27 @@ impl Change {
             Self::Cost { level, attribute, cost } => {
                 level::write_cost(table_at(document, List::Confidence, *level)?, profile, *attribute, *cost)?;
             }
-            Self::Steadiness(steadiness) => set_play(document, "steadiness", *steadiness, None),
-            Self::Reaction(rows) => set_play(document, "reaction", f64::from(*rows), None),
-            Self::Mistakes(share) => set_play(document, "mistakes", *share, None),
+            Self::Steadiness(steadiness) => set_play(document, "steadiness", *steadiness),
+            Self::Reaction(rows) => set_play(document, "reaction", f64::from(*rows)),
+            Self::Mistakes(share) => set_play(document, "mistakes", *share),
+            Self::Name(name) => toml_list::set(document.as_table_mut(), "name", name),
+            Self::Ladder(levels, sets) => ladder::write(document, profile, levels, sets.as_deref())?,
+            Self::Attribute(name, input, bins) => {
+                toml_list::push(document, "attribute", attribute::table(name, input, bins))
+            }
+            Self::Comment(key, at, comment) => {
+                // A list that is written inline has no lines between its entries.
+                let table = match document.get_mut(key) {
+                    Some(Item::ArrayOfTables(tables)) => tables.get_mut(*at),
+                    other => other.and_then(Item::as_table_mut),
+                };
+                let has_comment = |table: &Table| {
+                    table.decor().prefix().and_then(|above| above.as_str()).is_some_and(|it| it.contains('#'))
+                };
+                if let Some(table) = table.filter(|table| !has_comment(table)) {
+                    put_above(table, [format!("# {comment}")]);
+                }
+            }
         }
         Ok(())
     }
@@ -167,6 +202,10 @@ impl fmt::Display for Change {
             Self::Steadiness(steadiness) => write!(f, "set the steadiness to {steadiness}"),
             Self::Reaction(rows) => write!(f, "set the reaction time to {rows}"),
             Self::Mistakes(share) => write!(f, "set the rate of mistakes to {share}"),
+            Self::Name(name) => write!(f, "set the name to {name}"),
+            Self::Ladder(..) => f.write_str("replace the ladder"),
+            Self::Attribute(name, ..) => write!(f, "add the attribute {name}"),
+            Self::Comment(..) => f.write_str("add a comment"),
         }
     }
 }
@@ -225,15 +264,15 @@ fn abstraction_named_by(level: &dyn TableLike) -> Option<&str> {
     level.get("abstraction")?.as_str()
 }
 
-fn write_entry(document: &mut DocumentMut, profile: &Profile, at: usize, entry: &Entry) -> Result<()> {
+fn write_entry(document: &mut DocumentMut, profile: &Profile, at: usize, entry: &ListEntry) -> Result<()> {
     let table = table_at(document, entry.list(), at)?;
     match entry {
-        Entry::Confidence(level) => {
+        ListEntry::Confidence(level) => {
             let names = Vec::from_iter(profile.abstractions().iter().map(|level| level.name.clone()));
             level::write_level(table, level, profile, &names)?;
         }
-        Entry::Filter { name, verdict, rule } => write_filter(table, name, *verdict, rule),
-        Entry::Abstraction { name, attributes } => {
+        ListEntry::Filter { name, verdict, rule } => write_filter(table, name, *verdict, rule),
+        ListEntry::Abstraction { name, attributes } => {
             let kept = attributes.iter().map(|&number| profile.attributes().get(number).map(|it| &*it.name));
             let kept: Vec<&str> = kept.collect::<Option<_>>().ok_or_else(|| no_such("attribute"))?;
             let old_name = table.get("name").and_then(|name| name.as_str()).map(str::to_owned);

@@ -1,6 +1,6 @@
 //! The costs that a new nearest level starts with.
 
-use super::Entry;
+use super::ListEntry;
 use crate::base::hash;
 use crate::model::knowledge::{Knowledge, StepId};
 use crate::model::profile::{Cost, Nearest, Search};
@@ -15,7 +15,7 @@ const PAIRS: u64 = 512;
 /// A nearest level in which every attribute that varies has about the same say. `tune` finds better costs.
 ///
 /// With held controls it leaves out history, since an agent that goes by its own last action ignores the game.
-pub fn nearest_level(knowledge: &Knowledge) -> Entry {
+pub fn nearest_level(knowledge: &Knowledge) -> ListEntry {
     let profile = knowledge.profile();
     let mut costs = Vec::new();
     for (place, attribute) in profile.attributes().iter().enumerate() {
@@ -23,7 +23,7 @@ pub fn nearest_level(knowledge: &Knowledge) -> Entry {
             costs.extend(starting_cost(knowledge, place).map(|cost| Cost::new(place, cost)));
         }
     }
-    Entry::Confidence(Search::Nearest(Nearest::new(STEPS, costs)).into())
+    ListEntry::Confidence(Search::Nearest(Nearest::new(STEPS, costs)).into())
 }
 
 /// The cost at which an attribute has a fair say in a new nearest level. `None` if its value hardly ever varies.

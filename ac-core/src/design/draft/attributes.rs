@@ -2,16 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use toml_edit::ArrayOfTables;
-
 use super::bins::rounded;
-use super::kinds::ColumnKind;
 use super::pace::Take;
 use super::pairs::{self, Subtraction};
+use super::roles::Role;
 use super::survey::{Column, share};
 use crate::base::{limits, words};
-use crate::design::change::attribute::{Bins, Input, NewAttribute, column_term, unused};
-use crate::design::change::keys::{number, put_above};
+use crate::design::change::Change;
+use crate::design::change::attribute::{Bins, Input, column_term, unused};
+use crate::design::change::keys::number;
 use crate::model::profile::formula::Formula;
 use crate::model::profile::{RecordingSettings, Rows};
 
@@ -33,9 +32,10 @@ struct Quantity {
     values: Vec<f64>,
 }
 
-/// The `[[attribute]]` tables so far.
+/// The attributes so far.
 pub(super) struct Attributes<'a> {
-    pub(super) tables: ArrayOfTables,
+    /// Each attribute, and then its comment.
+    pub(super) changes: Vec<Change>,
     names: BTreeSet<String>,
     takes: &'a [Take],
     /// For each take, the rows at which steps begin. Bins are made for these.
@@ -45,7 +45,7 @@ pub(super) struct Attributes<'a> {
 
 impl<'a> Attributes<'a> {
     pub(super) fn draft(
-        columns: &[(&Column, ColumnKind)],
+        columns: &[(&Column, Role)],
         takes: &'a [Take],
         settings: &RecordingSettings,
     ) -> Self {
@@ -55,12 +55,11 @@ impl<'a> Attributes<'a> {
             false => take.rows.clone(),
         });
         let names = RESERVED.map(str::to_owned).into();
-        let mut all =
-            Self { tables: ArrayOfTables::new(), names, takes, steps: steps.collect(), every_frame };
+        let mut all = Self { changes: Vec::new(), names, takes, steps: steps.collect(), every_frame };
         let (mut categories, mut measured) = (Vec::new(), Vec::new());
-        for &(column, ref kind) in columns {
+        for &(column, role) in columns {
             let (name, from) = (name_of(column), formula_of(column));
-            if *kind == ColumnKind::Category {
+            if role == Role::Category {
                 categories
                     .push((all.add(&name, Input::Formula(from), None, &describe_category(column)), column));
             } else {
@@ -93,13 +92,10 @@ impl<'a> Attributes<'a> {
     /// Returns the name that it got.
     fn add(&mut self, name: &str, input: Input, bins: Option<Bins>, comment: &str) -> String {
         let name = unused(name, &mut self.names);
-        if self.tables.len() < limits::ATTRIBUTES {
-            let mut table = NewAttribute { name: name.clone(), input, cuts: Vec::new() }.table();
-            if let Some(bins) = bins {
-                bins.write(&mut table);
-            }
-            put_above(&mut table, [format!("# {comment}")]);
-            self.tables.push(table);
+        let place = self.changes.len() / 2;
+        if place < limits::ATTRIBUTES {
+            self.changes.push(Change::Attribute(name.clone(), input, bins.unwrap_or(Bins::None)));
+            self.changes.push(Change::Comment("attribute", place, comment.to_owned()));
         }
         name
     }
@@ -210,7 +206,7 @@ fn difference(difference: &Subtraction) -> Option<Quantity> {
 }
 
 /// The first column that says which way something faces, as -1 or 1. That is usually the player's.
-fn facing<'a>(columns: &[(&'a Column, ColumnKind)]) -> Option<&'a Column> {
+fn facing<'a>(columns: &[(&'a Column, Role)]) -> Option<&'a Column> {
     let is_direction = |column: &&Column| {
         column.present().count() == 2
             && column.present().all(|value| value.number.abs() == 1.0)
@@ -257,16 +253,14 @@ fn name_of(column: &Column) -> String {
 }
 
 fn describe_category(column: &Column) -> String {
-    let mut values: Vec<_> = column.present().collect();
-    values.sort_by_key(|value| std::cmp::Reverse(value.rows));
-    let name = |value: &&super::survey::Value| value.text.clone().unwrap_or_else(|| value.number.to_string());
-    let commonest = words::quoted_list(values.iter().take(3).map(name));
+    let values = column.commonest();
+    let commonest = words::quoted_list(values.iter().take(3).map(|value| value.name()));
     match values.len() {
         ..=3 => format!("A category: {commonest}."),
         count => format!("A category of {}, most often {commonest}.", words::count(count, "value")),
     }
 }
 
-fn quantities<'a>(columns: &[(&'a Column, ColumnKind)]) -> Vec<&'a Column> {
-    columns.iter().filter(|(_, kind)| *kind == ColumnKind::Quantity).map(|&(column, _)| column).collect()
+fn quantities<'a>(columns: &[(&'a Column, Role)]) -> Vec<&'a Column> {
+    columns.iter().filter(|(_, kind)| *kind == Role::Quantity).map(|&(column, _)| column).collect()
 }

@@ -1,17 +1,18 @@
 //! The body of a draft, once each column has its role: how steps are cut, the axes, the attributes and the level.
 
-use toml_edit::{Array, ArrayOfTables, DocumentMut, Item, value};
+use toml_edit::{Array, DocumentMut, value};
 
 use super::attributes::Attributes;
-use super::kinds::ColumnKind;
+use super::roles::Role;
 use super::survey::Column;
-use super::{Settings, pace, parse, recording};
+use super::{Settings, pace, parse, recording, without_lines};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::progress::Progress;
+use crate::base::warning::Warning;
 use crate::base::{toml_list, words};
-use crate::design::change::attribute::Bins;
-use crate::design::change::keys::put_above;
-use crate::design::tune::parts::Part;
+use crate::design::change::attribute::{self, Bins};
+use crate::design::change::{Change, ListEntry};
+use crate::design::tune::exam::Exam;
 use crate::design::tune::{self, nearest};
 use crate::import::Table;
 use crate::model::profile::{Profile, Rows};
@@ -24,23 +25,21 @@ const TELLING: usize = 3;
 /// The columns that the body is made of.
 pub(super) struct Material<'a> {
     pub(super) tables: &'a [Table],
-    pub(super) attributes: &'a [(&'a Column, ColumnKind)],
+    pub(super) attributes: &'a [(&'a Column, Role)],
     pub(super) axes: &'a [&'a Column],
 }
 
 /// Completes a document that has its name and its `[recording]`. `heading` goes above it.
 pub(super) fn complete(
     heading: &str,
-    mut document: DocumentMut,
+    document: DocumentMut,
     material: &Material,
     settings: &Settings,
     progress: &Progress,
+    warnings: &mut Vec<Warning>,
 ) -> Result<Profile> {
-    if !material.axes.is_empty() {
-        document["axis"] =
-            Item::ArrayOfTables(material.axes.iter().map(|column| axis(column)).collect::<ArrayOfTables>());
-    }
-    let given = parse(&document.to_string())?;
+    let given = with_axes(document, material.axes)?;
+    let mut document = toml_list::parse(given.text())?;
     let takes = pace::takes(material.tables, &row_by_row(&document)?)?;
     if takes.iter().all(|take| take.rows.is_empty()) {
         let error = Error::new(ErrorKind::Recording, "no row of it has an action");
@@ -65,28 +64,22 @@ pub(super) fn complete(
             );
         }
     }
-    let attributes =
-        Attributes::draft(material.attributes, &takes, parse(&document.to_string())?.recording());
-    document["attribute"] = Item::ArrayOfTables(attributes.tables);
-    with_level(material.tables, &parse(&format!("{heading}{document}"))?, progress)
+    let bare = parse(&format!("{heading}{document}"))?;
+    let attributes = Attributes::draft(material.attributes, &takes, bare.recording());
+    let profile = Change::apply_all(&attributes.changes, &bare).map_err(without_lines)?;
+    with_level(material.tables, &profile, progress, warnings)
 }
 
-pub(super) fn axis(column: &Column) -> toml_edit::Table {
-    let mut values: Vec<f64> =
-        (0..column.codes.len()).map(|row| column.number(row)).filter(|value| value.is_finite()).collect();
-    values.sort_unstable_by(f64::total_cmp);
-    let mut table = toml_edit::Table::new();
-    table["name"] = value(column.name.replace('+', "_"));
-    if column.name.contains('+') {
-        table["from"] = value(&column.name);
+fn with_axes(mut document: DocumentMut, axes: &[&Column]) -> Result<Profile> {
+    for column in axes {
+        let mut values: Vec<f64> =
+            (0..column.codes.len()).map(|row| column.number(row)).filter(|value| value.is_finite()).collect();
+        values.sort_unstable_by(f64::total_cmp);
+        let thirds = Bins::thirds(if values.is_empty() { &[0.0] } else { &values });
+        // Until it has its axes the document may have no action, and so be no profile to apply a change to.
+        toml_list::push(&mut document, "axis", attribute::axis_table(&column.name, &thirds));
     }
-    Bins::thirds(if values.is_empty() { &[0.0] } else { &values }).write(&mut table);
-    table["labels"] = value(Array::from_iter(["low", "middle", "high"]));
-    put_above(
-        &mut table,
-        ["# An analog control. Its bins name the action, and an answer gives its exact value."],
-    );
-    table
+    parse(&document.to_string())
 }
 
 /// The document's profile, but with every row a step of its own.
@@ -101,24 +94,23 @@ fn row_by_row(document: &DocumentMut) -> Result<Profile> {
 }
 
 /// Adds a nearest level, and abstraction levels of the attributes that it pays most attention to, for graphs.
-fn with_level(tables: &[Table], profile: &Profile, progress: &Progress) -> Result<Profile> {
-    let (parts, _) = Part::all(tables, profile)?;
+fn with_level(
+    tables: &[Table],
+    profile: &Profile,
+    progress: &Progress,
+    warnings: &mut Vec<Warning>,
+) -> Result<Profile> {
     let settings = tune::Settings { effort: EFFORT, ..tune::Settings::default() };
-    progress.start(nearest::work(profile, &settings)?);
-    let profile = nearest::propose(&parts, profile, &settings, progress)?;
+    let profile = nearest::propose(&Exam::new(tables, profile)?, profile, &settings, progress, warnings)?;
     let costs = profile.confidence().iter().flat_map(|level| level.search.costs()).take(TELLING);
-    let telling: Vec<&str> = costs.map(|cost| profile.attributes()[cost.attribute].name.as_str()).collect();
-    let mut document = toml_list::parse(profile.text())?;
-    for count in (1..=telling.len()).rev() {
-        let mut table = toml_edit::Table::new();
-        table["name"] = value(words::list(telling[..count].iter().copied()));
-        table["attributes"] = value(Array::from_iter(telling[..count].iter().copied()));
-        put_above(
-            &mut table,
-            (count == telling.len())
-                .then_some("# Abstraction levels: views of the graph by the attributes that tell most."),
-        );
-        toml_list::push(&mut document, "abstraction", table);
+    let telling: Vec<usize> = costs.map(|cost| cost.attribute).collect();
+    let mut changes = Vec::new();
+    for (place, count) in (1..=telling.len()).rev().enumerate() {
+        let attributes = telling[..count].to_vec();
+        let name = words::list(attributes.iter().map(|&attribute| &profile.attributes()[attribute].name));
+        changes.push(Change::Insert(place, ListEntry::Abstraction { name, attributes }));
     }
-    parse(&document.to_string())
+    let comment = "Abstraction levels: views of the graph by the attributes that tell most.";
+    changes.push(Change::Comment("abstraction", 0, comment.to_owned()));
+    Change::apply_all(&changes, &profile)
 }

@@ -47,6 +47,11 @@ pub(super) fn role_of(column: &Column) -> Role {
     }
 }
 
+/// The column as all that the player did.
+fn alone(column: &Column) -> Controls<'_> {
+    vec![(column, if is_analog(column) { Role::Axis } else { Role::Action })]
+}
+
 /// Why its values cannot be the action, if they cannot.
 fn unfit(column: &Column) -> Option<String> {
     let (rows, filled, values) = (column.codes.len(), column.filled(), column.present().count());
@@ -108,7 +113,7 @@ pub(super) fn find<'a>(free: &[&'a Column]) -> Found<'a> {
         let beside = words::quoted_list(beside.iter().map(|column| &column.name));
         Found::Unsure(format!("`{shown}` could be the action, but so could {beside}"))
     } else if sureness != Sureness::Possible {
-        Found::Sure(vec![(best, if is_analog(best) { Role::Axis } else { Role::Action })])
+        Found::Sure(alone(best))
     } else if let Some(doubt) = unfit_action(free) {
         Found::Unsure(doubt)
     } else if plausible(free)
@@ -238,10 +243,7 @@ fn plausible<'a>(free: &[&'a Column]) -> Vec<&'a Column> {
 /// What the user might choose from, the likeliest first.
 pub(super) fn candidates(free: &[&Column]) -> Vec<Candidate> {
     let (named, group) = (named(free), group(free));
-    let mut choices: Vec<Controls> = named
-        .iter()
-        .map(|&(column, _)| vec![(column, if is_analog(column) { Role::Axis } else { Role::Action })])
-        .collect();
+    let mut choices: Vec<Controls> = named.iter().map(|(column, _)| alone(column)).collect();
     if !group.is_empty() {
         let together = choices.first().map(|first| [&first[..], &group].concat());
         choices.push(group);

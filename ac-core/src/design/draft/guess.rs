@@ -7,13 +7,14 @@ use toml_edit::{Item, Table};
 
 use super::Settings;
 use super::controls::{self, Found};
-use super::kinds::{self, Acting, ColumnKind};
+use super::kinds::{self, Acting};
 use super::leaks;
 use super::roles::{Assignment, Candidate, Role};
 use super::survey::{Column, Survey};
 use super::takes;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::row::fold;
+use crate::base::warning::{Warning, WarningKind};
 use crate::base::words;
 use crate::import::list_of;
 use crate::model::profile::Rows;
@@ -31,7 +32,7 @@ pub(super) struct Guess<'a> {
     pub(super) idle_when_empty: bool,
     /// Why there is no action, and what it might be.
     pub(super) doubt: Option<(String, Vec<Candidate>)>,
-    pub(super) warnings: Vec<String>,
+    pub(super) warnings: Vec<Warning>,
 }
 
 impl<'a> Guess<'a> {
@@ -57,30 +58,22 @@ impl<'a> Guess<'a> {
             guess.survey = Cow::Owned(guess.survey.sorted_by(lanes));
         }
         takes::guess_takes(&guess.survey, &mut guess.roles);
-        guess.rows = match (settings.rows, keys.get("rows").and_then(Item::as_str)) {
-            (Some(rows), _) => rows,
-            (_, Some(rows)) => {
-                if rows == "frames" {
-                    Rows::Frames
-                } else {
-                    Rows::Decisions
-                }
-            }
-            _ if guess.roles.has(Role::Duration) => Rows::Decisions,
-            _ if settings.every_frame || is_set(keys, "every_frame") => Rows::Frames,
-            _ if guess
-                .roles
-                .columns(&guess.survey, Role::Axis)
-                .iter()
-                .any(|axis| takes::is_smooth(&guess.survey, axis)) =>
-            {
-                Rows::Frames
-            }
-            _ => takes::guess_rows(&guess.survey, &guess.acting(keys).codes),
-        };
+        guess.rows = settings.rows.unwrap_or_else(|| guess.what_a_row_is(settings, keys));
         takes::guess_bookkeeping(&guess.survey, &mut guess.roles, guess.rows);
         guess.sort_the_rest(keys);
         Ok(guess)
+    }
+
+    fn what_a_row_is(&self, settings: &Settings, keys: &Table) -> Rows {
+        let axes = self.roles.columns(&self.survey, Role::Axis);
+        match keys.get("rows").and_then(Item::as_str) {
+            Some("frames") => Rows::Frames,
+            Some(_) => Rows::Decisions,
+            None if self.roles.has(Role::Duration) => Rows::Decisions,
+            None if settings.every_frame || is_set(keys, "every_frame") => Rows::Frames,
+            None if axes.iter().any(|axis| takes::is_smooth(&self.survey, axis)) => Rows::Frames,
+            None => takes::guess_rows(&self.survey, &self.acting(keys).codes),
+        }
     }
 
     fn take_given(&mut self, survey: &Survey, settings: &Settings, keys: &Table) -> Result<()> {
@@ -107,13 +100,7 @@ impl<'a> Guess<'a> {
         }
         for name in &settings.attributes {
             for (name, column) in columns_called(survey, name)? {
-                let is_quantity = kinds::by_values(survey, column) == ColumnKind::Quantity;
-                self.roles.give(
-                    column.place,
-                    &name,
-                    if is_quantity { Role::Quantity } else { Role::Category },
-                    "",
-                );
+                self.roles.give(column.place, &name, kinds::by_values(survey, column), "");
             }
         }
         self.roles.check()
@@ -143,7 +130,10 @@ impl<'a> Guess<'a> {
             _ => return given,
         };
         let values = words::count(column.present().count(), "value");
-        self.warnings.push(format!("`{}`, with {values}, {because}", words::excerpt(&column.name)));
+        self.warnings.push(Warning::new(
+            WarningKind::Guess,
+            format!("`{}`, with {values}, {because}", words::excerpt(&column.name)),
+        ));
         role
     }
 
@@ -158,10 +148,10 @@ impl<'a> Guess<'a> {
             Found::ByValues(column) => {
                 self.roles.guess(column, Role::Action);
                 let values = words::quoted_list(column.commonest().iter().take(4).map(|value| value.name()));
-                self.warnings.push(format!(
+                self.warnings.push(Warning::new(WarningKind::Guess, format!(
                     "no name says what the player did, so `{}` is taken as the action, for values such as {values}",
                     words::excerpt(&column.name)
-                ));
+                )));
             }
             Found::Unsure(doubt) => self.doubt = Some((doubt, controls::candidates(&free))),
         }
@@ -200,36 +190,30 @@ impl<'a> Guess<'a> {
     /// Makes each remaining column an attribute, or leaves it out.
     fn sort_the_rest(&mut self, keys: &Table) {
         let (acting, free) = (self.acting(keys), self.roles.free(&self.survey));
-        let sorted: Vec<_> =
-            free.par_iter().map(|column| (column.place, role_for(&self.survey, column, &acting))).collect();
+        let role_for = |column: &&Column| match kinds::kind(&self.survey, column, &acting) {
+            Ok(role) => (column.place, role, String::new()),
+            Err(reason) if leaks::is_parameter(&self.survey, column, &acting) => {
+                (column.place, Role::Parameter, reason)
+            }
+            Err(reason) => (column.place, Role::LeftOut, reason),
+        };
+        let sorted: Vec<_> = free.par_iter().map(role_for).collect();
         let mut room = if self.roles.has(Role::Parameter) { 0 } else { MOST_PARAMETERS };
-        for (place, (mut role, reason)) in sorted {
+        for (place, mut role, reason) in sorted {
             let column = &self.survey.columns[place];
             match role {
                 Role::Parameter if room == 0 => role = Role::LeftOut,
                 Role::Parameter => room -= 1,
-                Role::LeftOut if let Some(text) = kinds::unread_number(column) => self.warnings.push(format!(
+                Role::LeftOut if let Some(text) = kinds::unread_number(column) => self.warnings.push(Warning::new(WarningKind::Guess, format!(
                     "`{}` is left out, since `{}` is not a number; mend it or, if it stands for no value, list it in \
                      `missing` under [recording]",
                     words::excerpt(&column.name),
                     words::excerpt(text)
-                )),
+                ))),
                 _ => {}
             }
             self.roles.give(place, &column.name, role, &reason);
         }
-    }
-}
-
-/// The role of a column that is neither a control nor bookkeeping, and why it is no attribute if it is none.
-fn role_for(survey: &Survey, column: &Column, acting: &Acting) -> (Role, String) {
-    match kinds::kind(survey, column, acting) {
-        ColumnKind::Category => (Role::Category, String::new()),
-        ColumnKind::Quantity => (Role::Quantity, String::new()),
-        ColumnKind::LeftOut(reason) if leaks::is_parameter(survey, column, acting) => {
-            (Role::Parameter, reason)
-        }
-        ColumnKind::LeftOut(reason) => (Role::LeftOut, reason),
     }
 }
 

@@ -1,13 +1,13 @@
 //! Telling what a column is: a category, a quantity, or something that an agent must not look at.
 
-use foldhash::HashMap;
-
 use super::leaks::{self, ENOUGH_STEPS};
 use super::names::among;
+use super::roles::Role;
 use super::survey::{Column, Survey, share};
 use crate::base::marks::MARK_COLUMNS;
 use crate::base::row::fold;
 use crate::base::words;
+use crate::design::steps::numbered;
 use crate::model::profile::Rows;
 
 /// A column with more different names than this holds labels of single rows, not a category.
@@ -19,14 +19,6 @@ const NEARLY_EMPTY: f64 = 0.05;
 
 const CATEGORY_WORDS: &str = "id state type kind anim animation char character mode pose stance weapon item class status code flags map";
 const QUANTITY_WORDS: &str = "x y z pos position health hp percent score speed distance angle energy ammo frame frames time count damage height";
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum ColumnKind {
-    Category,
-    Quantity,
-    /// With the reason.
-    LeftOut(String),
-}
 
 /// What the player did at each row.
 pub(super) struct Acting<'a> {
@@ -53,17 +45,13 @@ impl<'a> Acting<'a> {
         let mut codes = vec![0; same_take.len()];
         for column in &columns {
             let is_axis = axes.iter().any(|axis| axis.place == column.place);
-            let ((least, most), mut known) = (column.range(), HashMap::default());
-            for (row, code) in codes.iter_mut().enumerate() {
-                // An axis counts as low, middle or high.
-                let own = if is_axis {
-                    (2.999 * (column.number(row) - least) / (most - least)) as u32
-                } else {
-                    column.codes[row]
-                };
-                let next = known.len() as u32;
-                *code = *known.entry((*code, own)).or_insert(next);
-            }
+            let (least, most) = column.range();
+            // An axis counts as low, middle or high.
+            let own = |row: usize| match is_axis {
+                true => (2.999 * (column.number(row) - least) / (most - least)) as u32,
+                false => column.codes[row],
+            };
+            codes = numbered(codes.iter().enumerate().map(|(row, &code)| (code, own(row))));
         }
         let steps = (0..codes.len())
             .filter(|&row| rows == Rows::Decisions || !same_take[row] || codes[row] != codes[row - 1])
@@ -72,8 +60,8 @@ impl<'a> Acting<'a> {
     }
 }
 
-/// The kind of one of the survey's columns.
-pub(super) fn kind(survey: &Survey, column: &Column, acting: &Acting) -> ColumnKind {
+/// Whether a column is a category or a quantity, or else why it is no attribute.
+pub(super) fn kind(survey: &Survey, column: &Column, acting: &Acting) -> Result<Role, String> {
     let is_sure = acting.steps.len() >= ENOUGH_STEPS;
     let reason = if MARK_COLUMNS.contains(&fold(&column.name).as_str()) {
         "it is an agent's mark, not part of the game".to_owned()
@@ -93,25 +81,21 @@ pub(super) fn kind(survey: &Survey, column: &Column, acting: &Acting) -> ColumnK
     } else if !column.is_numeric() && survey.column(&format!("{}.0", column.name)).is_some() {
         "it is a list, whose elements are columns of their own".to_owned()
     } else if column.is_numeric() {
-        return by_values(survey, column);
+        return Ok(by_values(survey, column));
     } else if let Some(word) = unread_number(column) {
         let word = words::excerpt(word);
         format!("it mixes numbers with text such as `{word}`; `missing` under [recording] can list such text")
     } else if column.values.len() > MOST_NAMES.min(column.codes.len() / 2).max(20) {
         format!("it has {}, too many to recur", words::count(column.values.len(), "different value"))
     } else {
-        return ColumnKind::Category;
+        return Ok(Role::Category);
     };
-    ColumnKind::LeftOut(reason)
+    Err(reason)
 }
 
 /// The kind of attribute that suits a column, if it is to be one.
-pub(super) fn by_values(survey: &Survey, column: &Column) -> ColumnKind {
-    if column.is_numeric() && !holds_codes(survey, column) {
-        ColumnKind::Quantity
-    } else {
-        ColumnKind::Category
-    }
+pub(super) fn by_values(survey: &Survey, column: &Column) -> Role {
+    if column.is_numeric() && !holds_codes(survey, column) { Role::Quantity } else { Role::Category }
 }
 
 fn are_twins(one: &Column, other: &Column) -> bool {

@@ -20,8 +20,7 @@ mod survey;
 mod takes;
 
 pub use roles::{Candidate, ColumnRole, Role, Roles};
-use serde::Serialize;
-pub use study::{Spread, Study};
+pub use study::{ColumnSpread, Study};
 use toml_edit::{Array, Value};
 
 use crate::base::error::{Error, ErrorKind, Result};
@@ -46,7 +45,6 @@ const LIST_KEYS: [&str; 10] = [
 
 /// What the user knows already. The rest is guessed.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct Settings {
     /// The game's name.
     pub name: Option<String>,
@@ -75,21 +73,12 @@ pub struct Settings {
 pub struct Draft {
     /// It learns the recordings as it stands. Its text has comments.
     pub profile: Profile,
-    /// The columns that no attribute reads.
-    pub left_out: Vec<LeftOut>,
+    /// The columns that no attribute reads, each with the reason.
+    pub left_out: Vec<ColumnRole>,
     /// What the user should know.
     pub warnings: Vec<Warning>,
     /// What each column is for.
     pub roles: Vec<ColumnRole>,
-}
-
-/// A column that a draft does not use.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub struct LeftOut {
-    /// Its name.
-    pub column: String,
-    /// Why.
-    pub reason: String,
 }
 
 /// Drafts a profile for `logs`.
@@ -121,7 +110,11 @@ impl Settings {
     }
 }
 
-/// A draft's lines are in no file yet, so its errors name none.
 fn parse(text: &str) -> Result<Profile> {
-    Profile::parse(text).map_err(|error| Error::new(ErrorKind::Argument, error.cause()))
+    Profile::parse(text).map_err(without_lines)
+}
+
+/// A draft's lines are in no file yet, so its errors name none.
+fn without_lines(error: Error) -> Error {
+    Error::new(ErrorKind::Argument, error.cause())
 }

@@ -71,6 +71,11 @@ impl Column {
         self.words.iter().any(|word| among(stem(word), list))
     }
 
+    /// Likewise, but a word with a number is another word: `player2` is not `player`.
+    pub(super) fn mentions(&self, list: &str) -> bool {
+        self.words.iter().any(|word| among(word, list))
+    }
+
     /// Whether the last word of its name, numbers aside, is in `list`.
     pub(super) fn ends_in(&self, list: &str) -> bool {
         self.words

@@ -1,34 +1,16 @@
 //! Columns that measure the same thing for different figures, such as `self_x` and `opp_x`.
 
+use super::names::among;
 use super::survey::Column;
 
 const AXES: [&str; 3] = ["x", "y", "z"];
 /// Words that add nothing to an axis: `x_coord`, `pos_x`.
-const PLACE_WORDS: [&str; 6] = ["pos", "position", "coord", "coordinate", "loc", "location"];
-pub(super) const SELVES: [&str; 11] =
-    ["self", "player", "player1", "p1", "me", "my", "own", "hero", "agent", "paddle", "car"];
-pub(super) const RIVALS: [&str; 8] = ["opp", "opponent", "enemy", "player2", "p2", "foe", "rival", "other"];
+const PLACE_WORDS: &str = "pos position coord coordinate loc location";
+pub(super) const SELVES: &str = "self player player1 p1 me my own hero agent paddle car";
+pub(super) const RIVALS: &str = "opp opponent enemy player2 p2 foe rival other";
 /// Things with an x and a y that are not places.
-const NOT_PLACES: [&str; 18] = [
-    "prev",
-    "previous",
-    "last",
-    "old",
-    "next",
-    "vel",
-    "velocity",
-    "speed",
-    "acc",
-    "accel",
-    "acceleration",
-    "dir",
-    "direction",
-    "stick",
-    "axis",
-    "rot",
-    "rotation",
-    "scale",
-];
+const NOT_PLACES: &str = "prev previous last old next vel velocity speed acc accel acceleration dir direction stick axis \
+    rot rotation scale";
 /// The player and this many others are drawn and compared.
 const OTHERS: usize = 3;
 
@@ -49,13 +31,13 @@ impl Figure<'_> {
 /// The player's figure, then the likeliest others.
 pub(super) fn figures<'a>(quantities: &[&'a Column]) -> Vec<Figure<'a>> {
     let mut figures: Vec<Figure> = Vec::new();
-    for &column in quantities.iter().filter(|column| !column.mentions(&NOT_PLACES)) {
-        let Some(axis) = AXES.iter().position(|axis| column.mentions(&[axis])) else { continue };
+    for &column in quantities.iter().filter(|column| !column.mentions(NOT_PLACES)) {
+        let Some(axis) = AXES.iter().position(|axis| column.mentions(axis)) else { continue };
         let words: Vec<&str> = column
             .words
             .iter()
             .map(String::as_str)
-            .filter(|word| !AXES.contains(word) && !PLACE_WORDS.contains(word))
+            .filter(|word| !AXES.contains(word) && !among(word, PLACE_WORDS))
             .collect();
         let known = figures.iter().position(|figure| figure.words == words).unwrap_or(figures.len());
         if known == figures.len() {
@@ -66,7 +48,7 @@ pub(super) fn figures<'a>(quantities: &[&'a Column]) -> Vec<Figure<'a>> {
     // A short name is a whole figure, and a longer one a part of it.
     figures.sort_by_key(|figure| figure.words.len());
     let is_self =
-        |figure: &Figure| figure.words.is_empty() || figure.words.iter().any(|word| SELVES.contains(word));
+        |figure: &Figure| figure.words.is_empty() || figure.words.iter().any(|word| among(word, SELVES));
     if let Some(player) = figures.iter().position(is_self) {
         figures[..=player].rotate_right(1);
     }
@@ -105,14 +87,13 @@ pub(super) fn offsets<'a>(figures: &[Figure<'a>]) -> Vec<(String, Vec<Subtractio
 
 /// The rival's quantities that the player has too, other than places.
 pub(super) fn gaps<'a>(quantities: &[&'a Column]) -> Vec<Subtraction<'a>> {
-    let owned_by = |column: &'a Column, owners: &[&str]| {
+    let owned_by = |column: &'a Column, owners: &str| {
         let (owner, measure) = column.words.split_first()?;
-        (owners.contains(&owner.as_str()) && measure.len() == 1 && !column.mentions(&AXES))
-            .then(|| &measure[0])
+        (among(owner, owners) && measure.len() == 1 && !column.mentions("x y z")).then(|| &measure[0])
     };
     let gap = |&ours: &&'a Column| {
-        let measure = owned_by(ours, &SELVES)?;
-        let theirs = quantities.iter().find(|theirs| owned_by(theirs, &RIVALS) == Some(measure))?;
+        let measure = owned_by(ours, SELVES)?;
+        let theirs = quantities.iter().find(|theirs| owned_by(theirs, RIVALS) == Some(measure))?;
         Some(Subtraction { name: format!("{measure}_gap"), theirs, ours })
     };
     quantities.iter().filter_map(gap).collect()

@@ -7,7 +7,7 @@ use toml_edit::{Array, Table as Keys};
 use super::guess::names_under;
 use super::recording::suggest;
 use super::survey::{Column, Survey};
-use super::{LeftOut, parse};
+use super::{ColumnRole, Role, parse};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::progress::Progress;
 use crate::base::row::fold;
@@ -22,7 +22,7 @@ pub(super) struct Read {
     pub(super) tables: Vec<Table>,
     pub(super) survey: Survey,
     /// The columns that the survey lacks.
-    pub(super) left_out: Vec<LeftOut>,
+    pub(super) left_out: Vec<ColumnRole>,
     /// The keys of `[recording]` that read them so.
     pub(super) form_keys: Keys,
     pub(super) warnings: Vec<Warning>,
@@ -108,7 +108,7 @@ fn read_with(logs: &[Log], keys: &Keys, whole_lists: &[String], progress: &Progr
 }
 
 /// Surveys the columns that every table has once, and gives the others.
-fn survey_of(tables: &[Table]) -> Result<(Survey, Vec<LeftOut>)> {
+fn survey_of(tables: &[Table]) -> Result<(Survey, Vec<ColumnRole>)> {
     let mut seen = BTreeSet::new();
     let (mut shared, mut left_out) = (Vec::new(), Vec::new());
     for name in tables.iter().flat_map(|table| table.columns().names()).filter(|name| seen.insert(fold(name)))
@@ -119,7 +119,9 @@ fn survey_of(tables: &[Table]) -> Result<(Survey, Vec<LeftOut>)> {
             Some(_) => table.columns().require(name).err().map(|error| error.cause().to_owned()),
         });
         match fault {
-            Some(reason) => left_out.push(LeftOut { column: name.to_owned(), reason }),
+            Some(reason) => {
+                left_out.push(ColumnRole { column: name.to_owned(), role: Role::LeftOut, reason })
+            }
             None => shared.push(name),
         }
     }

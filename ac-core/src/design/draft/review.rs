@@ -1,6 +1,5 @@
 //! Learning a draft before it is handed over, to say plainly if the result would be of no use.
 
-use foldhash::HashMap;
 use rayon::prelude::*;
 
 use super::kinds::Acting;
@@ -8,6 +7,7 @@ use super::leaks::{self, CERTAIN, ENOUGH_STEPS};
 use super::survey::{Column, explains};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::words::{self, count};
+use crate::design::steps::numbered;
 use crate::import::Table;
 use crate::model::forming::Learned;
 use crate::model::profile::{Attribute, Profile};
@@ -19,7 +19,7 @@ const FEW_STEPS: usize = 15;
 pub(super) fn warnings(tables: &[Table], profile: &Profile) -> Result<Vec<String>> {
     let learned: Vec<Result<Learned>> = tables.par_iter().map(|table| table.learn(profile, None)).collect();
     let learned: Vec<Learned> = learned.into_iter().collect::<Result<_>>()?;
-    let actions = number(learned.iter().flat_map(|part| part.knowledge.steps().map(|step| step.action())));
+    let actions = numbered(learned.iter().flat_map(|part| part.knowledge.steps().map(|step| step.action())));
     if actions.is_empty() {
         return Err(
             Error::new(ErrorKind::Recording, "no row of it has an action").in_file(tables[0].log().path())
@@ -43,16 +43,6 @@ pub(super) fn written_late(quantities: &[&Column], acting: &Acting) -> Option<St
          the action; if so, set state_after_action = true under [recording]",
         words::excerpt(&column.name)
     ))
-}
-
-/// A number for each item, the same for equal ones.
-fn number<T: Eq + std::hash::Hash>(items: impl Iterator<Item = T>) -> Vec<u32> {
-    let (mut known, mut numbers) = (HashMap::default(), Vec::new());
-    for item in items {
-        let next = known.len() as u32;
-        numbers.push(*known.entry(item).or_insert(next));
-    }
-    numbers
 }
 
 fn too_little(learned: &[Learned], actions: &[u32]) -> Vec<String> {
@@ -92,7 +82,7 @@ fn too_little(learned: &[Learned], actions: &[u32]) -> Vec<String> {
 /// Near-perfect agreement from one attribute, or from history alone, is seldom skill.
 fn too_certain(learned: &[Learned], profile: &Profile, actions: &[u32]) -> Vec<String> {
     let values = |place: usize| {
-        number(
+        numbered(
             learned
                 .iter()
                 .flat_map(|part| part.knowledge.steps().map(move |step| step.situation().symbol(place))),
@@ -119,7 +109,7 @@ fn too_certain(learned: &[Learned], profile: &Profile, actions: &[u32]) -> Vec<S
         .into_iter()
         .filter(|(_, attribute)| attribute.previous().is_some_and(|(of, back)| of == "action" && back <= 2))
     {
-        past = number(past.iter().copied().zip(values(place)));
+        past = numbered(past.iter().copied().zip(values(place)));
         if is_certain(&past) {
             warnings.push(
                 "the earlier actions alone give the next on nearly every step, so agreement will be high even if the \

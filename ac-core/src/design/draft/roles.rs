@@ -10,7 +10,6 @@ use crate::model::profile::Rows;
 /// What a column is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Role {
     /// What the player did. Several such columns are the parts of one action.
     Action,
@@ -64,41 +63,26 @@ impl Role {
         Self::LeftOut,
     ];
 
-    /// What people call it.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Action => "action",
-            Self::Button => "button",
-            Self::Axis => "axis",
-            Self::Parameter => "parameter",
-            Self::Take => "take",
-            Self::TakeStart => "take start",
-            Self::TakeEnd => "take end",
-            Self::Time => "time",
-            Self::Duration => "duration",
-            Self::Trainer => "trainer",
-            Self::Player => "player",
-            Self::Session => "session",
-            Self::Category => "category",
-            Self::Quantity => "quantity",
-            Self::LeftOut => "left out",
-        }
-    }
-
     /// Whether it holds something that the player did.
-    pub fn is_control(self) -> bool {
+    pub(super) fn is_control(self) -> bool {
         matches!(self, Self::Action | Self::Button | Self::Axis)
     }
 
     /// The key under `[recording]` that names such columns.
     pub(super) fn key(self) -> Option<&'static str> {
         match self {
+            Self::Action => Some("action"),
             Self::Button => Some("buttons"),
             Self::Parameter => Some("parameters"),
+            Self::Take => Some("take"),
             Self::TakeStart => Some("take_start"),
             Self::TakeEnd => Some("take_end"),
+            Self::Time => Some("time"),
+            Self::Duration => Some("duration"),
+            Self::Trainer => Some("trainer"),
+            Self::Player => Some("player"),
+            Self::Session => Some("session"),
             Self::Axis | Self::Category | Self::Quantity | Self::LeftOut => None,
-            _ => Some(self.name()),
         }
     }
 }
@@ -123,22 +107,6 @@ pub struct Candidate {
     pub samples: Vec<String>,
 }
 
-impl Candidate {
-    /// The flags of `init` that choose it, each with its value.
-    pub fn flags(&self) -> Vec<(&'static str, String)> {
-        let mut flags = Vec::new();
-        for (flag, role) in [("--action", Role::Action), ("--buttons", Role::Button), ("--axes", Role::Axis)]
-        {
-            let names: Vec<&str> =
-                self.columns.iter().filter(|column| column.1 == role).map(|column| &*column.0).collect();
-            if !names.is_empty() {
-                flags.push((flag, names.join(",")));
-            }
-        }
-        flags
-    }
-}
-
 /// The role of every column: as given, or else as guessed.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Roles {
@@ -150,13 +118,6 @@ pub struct Roles {
     pub candidates: Vec<Candidate>,
     /// If the action could not be told, why not.
     pub doubt: Option<String>,
-}
-
-impl Roles {
-    /// Whether some column holds what the player did, so that a profile can be drafted.
-    pub fn has_action(&self) -> bool {
-        self.columns.iter().any(|column| column.role.is_control())
-    }
 }
 
 /// The roles that a survey's columns have been given so far, in the order of giving.
@@ -218,8 +179,8 @@ impl Assignment {
     pub(super) fn check(&self) -> Result<()> {
         for role in [Role::Time, Role::Duration, Role::Trainer, Role::Player, Role::Session] {
             let names = self.names(role);
-            if names.len() > 1 {
-                let cause = format!("only one of {} can be the {}", words::quoted_list(names), role.name());
+            if let Some(key) = role.key().filter(|_| names.len() > 1) {
+                let cause = format!("only one of {} can be the {key}", words::quoted_list(names));
                 return Err(Error::new(ErrorKind::Argument, cause));
             }
         }

@@ -3,21 +3,19 @@
 use toml_edit::{ArrayOfTables, Item, Table, value};
 
 use super::attributes::formula_of;
-use super::kinds::ColumnKind;
+use super::names::among;
 use super::pairs::{self, Figure, RIVALS, SELVES};
+use super::roles::Role;
 use super::survey::Column;
 use crate::design::change::attribute::column_term;
 use crate::design::change::keys::{number, put_above};
 
-const FACING_WORDS: [&str; 5] = ["facing", "faces", "face", "dir", "direction"];
-const ANGLE_WORDS: [&str; 6] = ["angle", "heading", "yaw", "rotation", "rot", "orientation"];
-const POSE_WORDS: [&str; 5] = ["state", "pose", "stance", "anim", "animation"];
+const FACING_WORDS: &str = "facing faces face dir direction";
+const ANGLE_WORDS: &str = "angle heading yaw rotation rot orientation";
+const POSE_WORDS: &str = "state pose stance anim animation";
 /// Quantities that fill up or run out, the most telling first.
-const BAR_WORDS: [&str; 12] = [
-    "health", "hp", "life", "percent", "damage", "stamina", "energy", "fuel", "shield", "mana", "ammo",
-    "boost",
-];
-const SCORE_WORDS: [&str; 5] = ["score", "points", "goals", "stocks", "lives"];
+const BAR_WORDS: &str = "health hp life percent damage stamina energy fuel shield mana ammo boost";
+const SCORE_WORDS: &str = "score points goals stocks lives";
 /// More bars than this on one side would hide the play.
 const MOST_BARS: usize = 3;
 /// The colours that the first two figures have, which their bars take too.
@@ -26,11 +24,11 @@ const COLOURS: [&str; 2] = ["blue", "orange"];
 const TRAIL: i64 = 30;
 
 /// The `[stage]` table, if there are coordinates.
-pub(super) fn draft(columns: &[(&Column, ColumnKind)]) -> Option<Table> {
-    let of_kind = |wanted: ColumnKind| -> Vec<&Column> {
+pub(super) fn draft(columns: &[(&Column, Role)]) -> Option<Table> {
+    let of_kind = |wanted: Role| -> Vec<&Column> {
         columns.iter().filter(|(_, kind)| *kind == wanted).map(|&(column, _)| column).collect()
     };
-    let (quantities, categories) = (of_kind(ColumnKind::Quantity), of_kind(ColumnKind::Category));
+    let (quantities, categories) = (of_kind(Role::Quantity), of_kind(Role::Category));
     let all: Vec<&Column> = columns.iter().map(|&(column, _)| column).collect();
     let mut figures = pairs::figures(&quantities);
     figures.retain(|figure| figure.axes[..2].iter().any(Option::is_some));
@@ -43,7 +41,7 @@ pub(super) fn draft(columns: &[(&Column, ColumnKind)]) -> Option<Table> {
         if let Some((key, formula)) = facing(figure, &all) {
             table[key] = value(formula);
         }
-        if let Some(pose) = own_column(&figure.words, &categories, &POSE_WORDS) {
+        if let Some(pose) = own_column(&figure.words, &categories, POSE_WORDS) {
             table["label"] = value(format!("{{{}}}", pose.name));
         }
         table["trail"] =
@@ -83,9 +81,9 @@ fn fixed_place(figure: &Figure, figures: &[Figure], axis: usize) -> f64 {
 
 /// The key and formula that turn a figure the way it faces.
 fn facing(figure: &Figure, columns: &[&Column]) -> Option<(&'static str, String)> {
-    let either = own_column(&figure.words, columns, &FACING_WORDS);
+    let either = own_column(&figure.words, columns, FACING_WORDS);
     let column =
-        either.or_else(|| own_column(&figure.words, columns, &ANGLE_WORDS)).filter(|it| it.is_numeric())?;
+        either.or_else(|| own_column(&figure.words, columns, ANGLE_WORDS)).filter(|it| it.is_numeric())?;
     let ((least, most), term) = (column.range(), column_term(&column.name));
     if column.is_flag() {
         Some(("facing", format!("{term} - 0.5")))
@@ -102,23 +100,23 @@ fn facing(figure: &Figure, columns: &[&Column]) -> Option<(&'static str, String)
 }
 
 /// The column that is called by an `owner`'s words and one of `measures`, such as `opp_state`.
-fn own_column<'a>(owner: &[&str], columns: &[&'a Column], measures: &[&str]) -> Option<&'a Column> {
+fn own_column<'a>(owner: &[&str], columns: &[&'a Column], measures: &str) -> Option<&'a Column> {
     columns.iter().copied().find(|column| {
-        let others = column.words.iter().filter(|word| !measures.contains(&word.as_str()));
+        let others = column.words.iter().filter(|word| !among(word, measures));
         column.mentions(measures) && others.eq(owner) && !column.name.contains('}')
     })
 }
 
 /// The player's column for a measure, and the rival's.
 fn both_sides<'a>(columns: &[&'a Column], measure: &str) -> [Option<&'a Column>; 2] {
-    let owned = |owners: &[&str]| owners.iter().find_map(|owner| own_column(&[owner], columns, &[measure]));
-    [owned(&SELVES).or_else(|| own_column(&[], columns, &[measure])), owned(&RIVALS)]
+    let owned = |owners: &str| owners.split(' ').find_map(|owner| own_column(&[owner], columns, measure));
+    [owned(SELVES).or_else(|| own_column(&[], columns, measure)), owned(RIVALS)]
 }
 
 fn bars(columns: &[&Column]) -> ArrayOfTables {
     let mut bars = ArrayOfTables::new();
     for (who, side) in ["left", "right"].into_iter().enumerate() {
-        let found = BAR_WORDS.iter().filter_map(|word| Some((*word, both_sides(columns, word)[who]?)));
+        let found = BAR_WORDS.split(' ').filter_map(|word| Some((word, both_sides(columns, word)[who]?)));
         for (word, column) in found.filter(|(_, it)| it.is_numeric() && !it.is_flag()).take(MOST_BARS) {
             let mut bar = Table::from_iter([("name", word), ("value", &formula_of(column))]);
             // Both sides get one scale, so that their bars can be compared.
@@ -135,7 +133,7 @@ fn bars(columns: &[&Column]) -> ArrayOfTables {
 
 fn scores(columns: &[&Column]) -> ArrayOfTables {
     let mut labels = ArrayOfTables::new();
-    for word in SCORE_WORDS {
+    for word in SCORE_WORDS.split(' ') {
         let sides = both_sides(columns, word).into_iter().flatten();
         let values: Vec<String> = sides.map(|column| format!("{{{}}}", column.name)).collect();
         if !values.is_empty() {

@@ -4,10 +4,9 @@ use toml_edit::{DocumentMut, Item, value};
 
 use super::body::{self, Material};
 use super::guess::Guess;
-use super::kinds::ColumnKind;
 use super::reading::{self, Read};
 use super::roles::{Candidate, ColumnRole, Role, Roles};
-use super::{Draft, LeftOut, Settings, parse, recording, review, stage};
+use super::{Draft, Settings, parse, recording, review, stage};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::progress::Progress;
 use crate::base::warning::{Warning, WarningKind};
@@ -23,8 +22,7 @@ pub struct Study(Read);
 
 /// How a column's values are spread.
 #[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct Spread {
+pub struct ColumnSpread {
     /// The commonest values, each with its number of rows.
     pub commonest: Vec<(String, usize)>,
     /// How many different values there are.
@@ -55,14 +53,14 @@ impl Study {
     }
 
     /// The values of a column that all the recordings have.
-    pub fn spread(&self, column: &str) -> Option<Spread> {
+    pub fn spread(&self, column: &str) -> Option<ColumnSpread> {
         let column = self.0.survey.column(column)?;
         let values = column.commonest();
-        let mut spread = Spread {
+        let mut spread = ColumnSpread {
             commonest: values.iter().take(COMMONEST).map(|value| (value.name(), value.rows)).collect(),
             different: values.len(),
             missing: column.codes.len() - column.filled(),
-            ..Spread::default()
+            ..ColumnSpread::default()
         };
         let (least, most) = column.range();
         if column.is_numeric() && values.len() > COMMONEST && least < most {
@@ -92,26 +90,21 @@ impl Study {
             return Err(self.no_action(doubt, candidates));
         }
         let (survey, roles) = (&*guess.survey, self.columns(&guess));
-        let mut left_out = Vec::new();
-        for ColumnRole { column, reason, .. } in roles.iter().filter(|column| !column.reason.is_empty()) {
-            left_out.push(LeftOut { column: column.clone(), reason: reason.clone() });
-        }
+        let left_out = Vec::from_iter(roles.iter().filter(|column| !column.reason.is_empty()).cloned());
         // The body counts rows through the whole recordings, which the guess may have thinned and sorted.
-        let mut columns = Vec::new();
-        for (place, column) in guess.roles.in_order() {
-            match column.role {
-                Role::Category => columns.push((&self.0.survey.columns[*place], ColumnKind::Category)),
-                Role::Quantity => columns.push((&self.0.survey.columns[*place], ColumnKind::Quantity)),
-                _ => {}
-            }
-        }
+        let in_order = guess.roles.in_order().into_iter();
+        let mut columns =
+            Vec::from_iter(in_order.map(|(place, it)| (&self.0.survey.columns[*place], it.role)));
+        columns.retain(|(_, role)| matches!(role, Role::Category | Role::Quantity));
         let mut document = DocumentMut::new();
         document["name"] = value(settings.name.as_deref().unwrap_or("game"));
         document["recording"] = Item::Table(recording::write(&guess, &keys));
         let (tables, acting, axes) =
             (self.tables(), guess.acting(&keys), guess.roles.columns(&self.0.survey, Role::Axis));
         let material = Material { tables, attributes: &columns, axes: &axes };
-        let body = body::complete(&heading(tables, &left_out), document, &material, settings, progress)?;
+        let mut warnings = [&self.0.warnings[..], &guess.warnings].concat();
+        let heading = heading(tables, &left_out);
+        let body = body::complete(&heading, document, &material, settings, progress, &mut warnings)?;
         let stage =
             toml_edit::Table::from_iter(stage::draft(&columns).map(|stage| ("stage", Item::Table(stage))));
         let profile = parse(&format!("{}{}", body.text(), DocumentMut::from(stage)))?;
@@ -121,8 +114,6 @@ impl Study {
         if !keys.contains_key("state_after_action") {
             doubts.extend(review::written_late(&guess.roles.columns(survey, Role::Quantity), &acting));
         }
-        let mut warnings = self.0.warnings.clone();
-        warnings.extend(guess.warnings.iter().map(|text| Warning::new(WarningKind::Guess, text)));
         warnings.extend(doubts.into_iter().map(|text| Warning::new(WarningKind::Draft, text)));
         Ok(Draft { profile, left_out, warnings, roles })
     }
@@ -149,9 +140,7 @@ impl Study {
         for (place, role) in guess.roles.in_order() {
             columns.push(ColumnRole { column: guess.survey.columns[*place].name.clone(), ..role.clone() });
         }
-        for LeftOut { column, reason } in self.0.left_out.iter().cloned() {
-            columns.push(ColumnRole { column, role: Role::LeftOut, reason });
-        }
+        columns.extend(self.0.left_out.iter().cloned());
         columns
     }
 
@@ -174,14 +163,14 @@ impl Study {
 }
 
 /// The comment at the top of a draft.
-fn heading(tables: &[Table], left_out: &[LeftOut]) -> String {
+fn heading(tables: &[Table], left_out: &[ColumnRole]) -> String {
     let files = words::count(tables.len(), "recording");
     let rows = words::count(tables.iter().map(Table::len).sum(), "row");
     let mut text = format!("# Drafted from {files}, {rows}. Check the guesses, and change what you like.\n");
     if !left_out.is_empty() {
         text.push_str("#\n# Columns left out:\n");
     }
-    for LeftOut { column, reason } in left_out {
+    for ColumnRole { column, reason, .. } in left_out {
         text += &format!("#   {}: {}\n", words::excerpt(column), reason.replace(char::is_control, " "));
     }
     text

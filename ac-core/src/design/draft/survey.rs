@@ -208,11 +208,6 @@ impl Column {
     pub(super) fn is_flag(&self) -> bool {
         self.present().all(|value| value.number == 0.0 || value.number == 1.0)
     }
-
-    /// Whether any of its name's words is one of `words`.
-    pub(super) fn mentions(&self, words: &[&str]) -> bool {
-        self.words.iter().any(|word| words.contains(&word.as_str()))
-    }
 }
 
 /// `leftPaddle_y` is `left`, `paddle` and `y`.

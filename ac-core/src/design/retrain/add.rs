@@ -9,10 +9,10 @@ use rayon::prelude::*;
 
 use crate::base::error::Result;
 use crate::base::progress::Progress;
-use crate::base::warning::WarningKind;
+use crate::base::warning::{Warning, WarningKind};
 use crate::import::recognize::recordings_in;
 use crate::import::{self, Learning, Log};
-use crate::model::build::{Merged, without_repeats};
+use crate::model::build::Merged;
 use crate::model::edit::{Edit, Entry};
 use crate::model::knowledge::{Knowledge, Recording, Step};
 
@@ -26,7 +26,7 @@ pub struct Added {
     /// Each remembered edit that changes steps, and how many of the new ones it changed.
     pub edits: Vec<(Edit, usize)>,
     /// What the user should know, the warnings of `learning` included.
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Warning>,
 }
 
 /// Learns `logs` with the profile of `old`, and gives what all the recordings give with its [edits](Knowledge::edits).
@@ -56,12 +56,17 @@ pub fn add(old: &Knowledge, logs: &[Log], trainer: Option<&str>, progress: &Prog
 
     // A name that the new logs lack is misspelt only if the old ones lack it too.
     let of_logs = learning.warnings.iter().filter(|warning| warning.kind != WarningKind::Spelling);
-    let mut warnings: Vec<String> = of_logs.map(ToString::to_string).chain(merged.warnings).collect();
-    warnings.extend(knowledge.misspellings());
+    let mut warnings: Vec<Warning> = of_logs.cloned().collect();
+    let of_both = merged.warnings.into_iter().map(|text| Warning::new(WarningKind::Overlap, text));
+    warnings.extend(of_both.filter(|warning| !learning.warnings.contains(warning)));
+    warnings
+        .extend(knowledge.misspellings().into_iter().map(|text| Warning::new(WarningKind::Spelling, text)));
     let unrepeated =
         knowledge.edits().into_iter().filter(|listed| listed.edit.is_none() || listed.lapsed.is_some());
-    warnings.extend(unrepeated.map(|listed| format!("not repeated on the new steps: {listed}")));
-    Ok(Added { knowledge, learning, edits, warnings: without_repeats(warnings) })
+    warnings.extend(unrepeated.map(|listed| {
+        Warning::new(WarningKind::LeftOut, format!("not repeated on the new steps: {listed}"))
+    }));
+    Ok(Added { knowledge, learning, edits, warnings })
 }
 
 /// Tells whether a step begins on a row that `old` did not have.

@@ -4,5 +4,5 @@ mod add;
 mod relearn;
 
 pub use add::{Added, add};
-pub(crate) use relearn::logs_wanted;
-pub use relearn::{merge, needs_recordings, relearn, why_logs_are_needed};
+pub(crate) use relearn::{logs_wanted, why_logs_are_needed};
+pub use relearn::{merge, relearn};

@@ -17,13 +17,8 @@ use crate::model::forming::Keeper;
 use crate::model::knowledge::{Extent, Knowledge, Packing, Reading, Recording, RecordingHash};
 use crate::model::profile::Profile;
 
-/// Whether [`relearn`] must have logs: for columns that the knowledge has not kept, or for the steps of an older file.
-pub fn needs_recordings(old: &Knowledge, profile: &Profile) -> bool {
-    logs_wanted(old, profile).values().any(|is_needed| *is_needed)
-}
-
-/// The reason, if it [does](needs_recordings).
-pub fn why_logs_are_needed(old: &Knowledge, profile: &Profile) -> String {
+/// Why [`relearn`] must have logs, where it must.
+pub(crate) fn why_logs_are_needed(old: &Knowledge, profile: &Profile) -> String {
     match old.columns_lacking_for(profile).unwrap_or_default() {
         lacking if lacking.is_empty() => {
             "it was shipped or saved in an older format, so it has no rows".to_owned()

@@ -1,54 +1,39 @@
 //! Improving a profile's levels, judged on play that they were not learned from.
 //!
-//! Recordings are divided into `parts` that are held out in turn. `nearest` learns a nearest level's costs, and `ladder`
-//! searches for one of the papers' ladders. Real replays judge the result, and `write` puts it in the profile's text.
+//! An `exam` divides the play into folds. `nearest` learns a nearest level's costs, and `ladder` searches for one of the
+//! papers' ladders. Real replays judge the result.
 
 pub(crate) mod cuts;
+pub(crate) mod exam;
 mod ladder;
 pub(crate) mod nearest;
-pub(crate) mod parts;
-mod write;
 
+use exam::{Exam, MOST_ASKED, REHEARSAL};
 pub use nearest::Attention;
-pub use parts::HeldOut;
-use parts::{Exam, Part};
+use serde::Serialize;
 
+use super::change::Change;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::progress::Progress;
+use crate::base::warning::{Warning, WarningKind};
 use crate::base::words;
 use crate::import::{self, Log};
-use crate::model::profile::{Attribute, Profile, Search};
+use crate::model::profile::{Attribute, Confidence, Profile, Search};
 use crate::play::replay::Score;
 
-/// Decisions that a profile is scored on, at most.
-const MOST_ASKED: usize = 100_000;
-/// The rehearsal holds out one part in this many, and gets that share of the work.
-const REHEARSAL: usize = 4;
 /// The profile's own chain levels stay unless they cost one decision in this many.
 const CHAINS_MAY_COST: usize = 33;
 /// With fewer steps than this, a search finds only noise.
 const FEW_STEPS: usize = 300;
 
-/// What tuning searches for.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Method {
-    /// A nearest level, with a cost on each of a short list of the profile's attributes.
-    #[default]
-    Nearest,
-    /// One of the papers' ladders: levels that match exactly, on ever fewer attributes.
-    Ladder,
-}
-
 /// How to tune.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Settings {
-    /// What to search for.
-    pub method: Method,
+    /// Search for one of the papers' ladders, whose levels match exactly, in place of a nearest level.
+    pub ladder: bool,
     /// Add no attributes, so that the result fits knowledge that has been learned already. Only a ladder adds any.
     pub keep_attributes: bool,
-    /// The most confidence levels, from 2 to 200. The default is 30. [`Method::Nearest`] writes at most 8.
+    /// The most confidence levels, from 2 to 200. The default is 30. Only a ladder has over 8.
     pub most_levels: usize,
     /// How long to search, as a multiple of the usual. The result does not depend on the machine's speed.
     pub effort: f64,
@@ -61,7 +46,7 @@ pub struct Settings {
 impl Default for Settings {
     fn default() -> Self {
         Self {
-            method: Method::default(),
+            ladder: false,
             keep_attributes: false,
             most_levels: 30,
             effort: 1.0,
@@ -72,9 +57,10 @@ impl Default for Settings {
 }
 
 /// A tuned profile, and how it scores. Every score is from replays of parts whose own steps were left out.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Tuned {
     /// The tuned profile, or the one given if nothing better was found.
+    #[serde(skip)]
     pub profile: Profile,
     /// The score of the profile given.
     pub before: Score,
@@ -86,14 +72,15 @@ pub struct Tuned {
     pub attention: Vec<Attention>,
     /// A fair estimate of the gain, if there are enough parts for one.
     pub rehearsal: Option<Rehearsal>,
-    /// What was held out at a time.
-    pub held_out: HeldOut,
+    /// What was held out in turn: "recordings", or with few of those "takes", or with few of those "stretches".
+    pub held_out: &'static str,
     /// How many such parts there were.
     pub parts: usize,
     /// What changed, in sentences.
     pub changes: Vec<String>,
     /// What the user should know.
-    pub warnings: Vec<String>,
+    #[serde(skip)]
+    pub warnings: Vec<Warning>,
 }
 
 impl Tuned {
@@ -108,7 +95,7 @@ impl Tuned {
 }
 
 /// A shorter search on three quarters of the parts, scored on the quarter that it never saw.
-#[derive(Clone, Debug, serde::Serialize)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Rehearsal {
     /// The score there of the profile given.
     pub before: Score,
@@ -128,7 +115,7 @@ impl Settings {
         let cause = if !((2..=200).contains(&self.most_levels) && self.effort > 0.0 && self.effort <= 1000.0)
         {
             "tuning takes from 2 to 200 levels, and an effort over 0 and up to 1,000"
-        } else if self.method == Method::Ladder && self.names_attributes() {
+        } else if self.ladder && self.names_attributes() {
             "attributes can be required or forbidden only when tuning a nearest level"
         } else {
             return Ok(());
@@ -140,24 +127,17 @@ impl Settings {
         !(self.required.is_empty() && self.forbidden.is_empty())
     }
 
-    fn work(&self, profile: &Profile) -> Result<u64> {
-        match self.method {
-            Method::Nearest => nearest::work(profile, self),
-            Method::Ladder => Ok(ladder::work(self.effort)),
-        }
-    }
-
     /// Whether what was found should replace the profile given.
     fn prefers(&self, profile: &Profile, before: &Score, after: &Score) -> bool {
         // With held controls, a ladder that plays badly can predict best: see `is_misleading`.
         let scores_mislead = profile.recording().every_frame;
-        match self.method {
-            _ if scores_mislead || self.names_attributes() => true,
-            Method::Nearest => after.log_loss() < before.log_loss(),
-            Method::Ladder => {
-                after.agreed > before.agreed
-                    || profile.confidence().iter().any(|level| matches!(level.search, Search::Nearest(_)))
-            }
+        if scores_mislead || self.names_attributes() {
+            true
+        } else if self.ladder {
+            after.agreed > before.agreed
+                || profile.confidence().iter().any(|level| matches!(level.search, Search::Nearest(_)))
+        } else {
+            after.log_loss() < before.log_loss()
         }
     }
 }
@@ -168,77 +148,93 @@ impl Settings {
 /// they cost much agreement or the controls are held.
 pub fn tune(logs: &[Log], profile: &Profile, settings: &Settings, progress: &Progress) -> Result<Tuned> {
     settings.check()?;
-    let shorter = Settings { effort: settings.effort / REHEARSAL as f64, ..settings.clone() };
-    let work = settings.work(profile)?;
     let (tables, mut warnings) = import::recordings(logs, profile, progress)?;
-    let (parts, held_out) = Part::all(&tables, profile)?;
-    if parts.len() < 2 {
+    let exam = Exam::new(&tables, profile)?;
+    if exam.folds < 2 {
         let cause = "there is too little play to hold any out; tuning needs more rows or more recordings";
         return Err(Error::new(ErrorKind::Recording, cause));
     }
-    let rehearses = parts.len() >= REHEARSAL;
-    progress.start(work + if rehearses { shorter.work(profile)? } else { 0 });
-    let exam = Exam::new(&parts, &parts, profile, MOST_ASKED)?;
-    let (before, baseline) = (exam.score(profile)?, exam.baseline());
-    let rehearsal = rehearses.then(|| rehearse(&parts, profile, &shorter, progress)).transpose()?;
-    let found = propose(&parts, profile, settings, progress)?;
-    let exam =
-        if settings.method == Method::Ladder { Exam::new(&parts, &parts, &found, MOST_ASKED)? } else { exam };
+    let scores = exam.replay(profile, MOST_ASKED, |it| (it.score(), it.index().baseline(it.script())))?;
+    let (before, baseline): (Vec<_>, Vec<_>) = scores.into_iter().unzip();
+    let before: Score = before.into_iter().sum();
+    let rehearsal =
+        (exam.folds >= REHEARSAL).then(|| rehearse(&exam, profile, settings, progress)).transpose()?;
+    let found = propose(&exam, profile, settings, progress, &mut warnings)?;
+    let exam = exam.read_with(&found)?;
     let mut tuned = without_costly_chains(&exam, found)?;
-    if settings.method == Method::Ladder {
+    if settings.ladder {
         tuned = ladder::polish(&exam, tuned, settings, progress)?;
     }
     let mut after = exam.score(&tuned)?;
     if !settings.prefers(profile, &before, &after) {
         (tuned, after) = (profile.clone(), before.clone());
-    } else if rehearsal.as_ref().is_some_and(Rehearsal::went_badly) && settings.method == Method::Ladder {
-        warnings.push(
-            "on play that the search never saw, tuning did worse than the profile given; record more".into(),
-        );
+    } else if settings.ladder && rehearsal.as_ref().is_some_and(Rehearsal::went_badly) {
+        let text = "on play that the search never saw, tuning did worse than the profile given; record more";
+        warnings.push(Warning::new(WarningKind::Tuning, text));
     }
     if before.decisions < FEW_STEPS {
         let decisions = words::count(before.decisions, "decision");
-        warnings.push(format!("with only {decisions}, what tuning finds is mostly chance; record more"));
+        let text = format!("with only {decisions}, what tuning finds is mostly chance; record more");
+        warnings.push(Warning::new(WarningKind::Tuning, text));
     }
     Ok(Tuned {
         changes: changes(profile, &tuned),
-        attention: nearest::attention(exam.knowledge(), &tuned),
+        attention: nearest::attention(&exam.steps(), &tuned),
         profile: tuned,
         before,
         after,
-        baseline,
+        baseline: baseline.into_iter().sum(),
         rehearsal,
-        held_out,
-        parts: parts.len(),
+        held_out: exam.held_out(),
+        parts: exam.folds as usize,
         warnings,
     })
 }
 
-fn propose(parts: &[Part], profile: &Profile, settings: &Settings, progress: &Progress) -> Result<Profile> {
-    match settings.method {
-        Method::Nearest => nearest::propose(parts, profile, settings, progress),
-        Method::Ladder => ladder::propose(parts, profile, settings, progress),
-    }
-}
-
-fn rehearse(
-    parts: &[Part],
+fn propose(
+    exam: &Exam,
     profile: &Profile,
     settings: &Settings,
     progress: &Progress,
-) -> Result<Rehearsal> {
-    let (mut seen, mut unseen) = (Vec::new(), Vec::new());
-    for (number, part) in (1..).zip(parts) {
-        if number % REHEARSAL == 0 {
-            unseen.push(part.clone());
-        } else {
-            seen.push(part.clone());
+    warnings: &mut Vec<Warning>,
+) -> Result<Profile> {
+    match settings.ladder {
+        true => ladder::propose(exam, profile, settings, progress),
+        false => nearest::propose(exam, profile, settings, progress, warnings),
+    }
+}
+
+fn rehearse(exam: &Exam, profile: &Profile, settings: &Settings, progress: &Progress) -> Result<Rehearsal> {
+    let shorter = Settings { effort: settings.effort / f64::from(REHEARSAL), ..settings.clone() };
+    let exam = exam.rehearsal();
+    let found = propose(&exam, profile, &shorter, progress, &mut Vec::new())?;
+    Ok(Rehearsal { before: exam.score(profile)?, after: exam.read_with(&found)?.score(&found)? })
+}
+
+/// The levels that tuning keeps, which no score can place: those that follow a chain, and the waits.
+///
+/// Chains carry a player's combinations, which agreement hardly notices but an onlooker does. A chain of held
+/// frames, though, only repeats what the agent is doing already.
+fn chains_and_waits(profile: &Profile, most_levels: usize) -> (Vec<Confidence>, Vec<Confidence>) {
+    let (mut chains, mut waits) = (profile.confidence().to_vec(), profile.confidence().to_vec());
+    waits.retain(|level| level.search.waits());
+    waits.truncate(most_levels.saturating_sub(2).max(1));
+    chains.retain(|level| level.search.follows_chain() && !profile.recording().every_frame);
+    chains.truncate(most_levels.saturating_sub(waits.len() + 1) / 2);
+    (chains, waits)
+}
+
+/// Whether an attribute is the player's own past actions, where controls are held. Those predict the next frame so well
+/// that an agent which looks at them keeps holding whatever it holds, and stops looking at the game.
+fn is_misleading(profile: &Profile, attribute: usize) -> bool {
+    let mut attribute = &profile.attributes()[attribute];
+    while let Some((of, _)) = attribute.previous() {
+        match profile.inputs().find(|input| input.name == of && !["action", "duration"].contains(&of)) {
+            Some(input) => attribute = input,
+            None => return profile.recording().every_frame,
         }
     }
-    let found = propose(&seen, profile, settings, progress)?;
-    let score =
-        |profile: &Profile| Exam::new(&seen, &unseen, profile, MOST_ASKED / REHEARSAL)?.score(profile);
-    Ok(Rehearsal { before: score(profile)?, after: score(&found)? })
+    false
 }
 
 fn without_costly_chains(exam: &Exam, found: Profile) -> Result<Profile> {
@@ -247,7 +243,7 @@ fn without_costly_chains(exam: &Exam, found: Profile) -> Result<Profile> {
         return Ok(found);
     }
     ladder.retain(|level| !level.search.follows_chain());
-    let unchained = write::with_confidence(&found, &ladder)?;
+    let unchained = Change::Ladder(ladder, None).apply(&found)?;
     let (with, without) = (exam.score(&found)?, exam.score(&unchained)?);
     Ok(if without.agreed > with.agreed + with.decisions / CHAINS_MAY_COST { unchained } else { found })
 }

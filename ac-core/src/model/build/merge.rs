@@ -145,7 +145,7 @@ impl Knowledge {
     }
 }
 
-pub(crate) fn without_repeats(mut warnings: Vec<String>) -> Vec<String> {
+pub(super) fn without_repeats(mut warnings: Vec<String>) -> Vec<String> {
     let mut seen = BTreeSet::new();
     warnings.retain(|warning| seen.insert(warning.clone()));
     warnings

@@ -17,8 +17,6 @@ mod warnings;
 use std::sync::Arc;
 
 pub use merge::Merged;
-#[cfg(feature = "tools")]
-pub(crate) use merge::without_repeats;
 pub use relearn::Relearned;
 
 use crate::base::error::Result;

@@ -14,7 +14,8 @@ use std::{collections::BTreeMap, ops::Range};
 
 use marks::GameRules;
 pub use marks::Request;
-use parts::Parts;
+use parts::LeftOutParts;
+pub(crate) use parts::Parts;
 pub(crate) use score::ActionShares;
 #[cfg(feature = "tools")]
 pub(crate) use score::SHARES_MIXED_IN;
@@ -108,7 +109,7 @@ pub struct Replay {
     left_out: Vec<Range<u32>>,
     is_brief: bool,
     /// If only the part in hand is left out of all those.
-    parts: Option<Parts>,
+    parts: Option<LeftOutParts>,
     decisions: Vec<Decision>,
     recalls: Vec<Recall>,
     used: Vec<NodeKey>,
@@ -121,22 +122,35 @@ impl Replay {
     /// perfectly, so they are left out unless `include_self` is set. If the knowledge has no other recording, nothing
     /// would be left, so then only the take or stretch in hand is left out.
     pub fn new(index: &Index, script: &Script, include_self: bool) -> Self {
-        Self::follow(index, script, include_self, false)
+        Self::follow(index, script, include_self, false, None)
     }
 
     /// Like [`new`](Self::new), in less memory. Where over 64 actions have a chance, a decision's `odds` hold only the
     /// likeliest, the recorded one, and those with 1 in 64 or more. [`odds_at`](Self::odds_at) gives them all.
     pub fn brief(index: &Index, script: &Script, include_self: bool) -> Self {
-        Self::follow(index, script, include_self, true)
+        Self::follow(index, script, include_self, true, None)
+    }
+
+    /// Leaves out only the part in hand, however many recordings were learned.
+    #[cfg(feature = "tools")]
+    pub(crate) fn by_parts(index: &Index, script: &Script, parts: &Parts) -> Self {
+        Self::follow(index, script, false, false, (!parts.borders.is_empty()).then(|| parts.clone()))
     }
 
     /// `take` or `stretch`, if one of those was left out at a time.
     pub fn held_out_part(&self) -> Option<&'static str> {
-        self.parts.as_ref().map(|parts| if parts.are_takes { "take" } else { "stretch" })
+        self.parts.as_ref().map(|cut| if cut.parts.are_takes { "take" } else { "stretch" })
     }
 
-    fn follow(index: &Index, script: &Script, include_self: bool, is_brief: bool) -> Self {
+    fn follow(
+        index: &Index,
+        script: &Script,
+        include_self: bool,
+        is_brief: bool,
+        parts: Option<Parts>,
+    ) -> Self {
         let knowledge = index.knowledge();
+        let parts = parts.or_else(|| Parts::of_only_recording(knowledge, script)).filter(|_| !include_self);
         let own = if include_self { &[] } else { knowledge.tracks_of(script.hash()) };
         let own = own.iter().map(|&track| knowledge.ids_of(track)).filter(|ids| !ids.is_empty());
         let position = |id: u32| index.0.places.position(StepId(id));
@@ -149,7 +163,7 @@ impl Replay {
                 .collect(),
             left_out: own.map(|ids| position(ids.start)..position(ids.end - 1) + 1).collect(),
             is_brief,
-            parts: if include_self { None } else { Parts::of_only_recording(index, script) },
+            parts: parts.map(|parts| LeftOutParts::new(parts, index, script)),
             decisions: Vec::with_capacity(script.moments().len()),
             recalls: Vec::with_capacity(script.moments().len()),
             used: Vec::new(),

@@ -44,7 +44,7 @@ pub struct Moment {
 #[derive(Clone, Debug)]
 pub struct Script(Arc<Contents>);
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct Contents {
     profile: Profile,
     vocabulary: Vocabulary,
@@ -61,6 +61,16 @@ impl Script {
     /// The moments, take by take.
     pub fn moments(&self) -> &[Moment] {
         &self.0.moments
+    }
+
+    /// The same recording with only some of its moments.
+    #[cfg(feature = "tools")]
+    pub(crate) fn only(&self, keep: impl Fn(&Moment) -> bool) -> Self {
+        let mut script = self.clone();
+        if !self.moments().iter().all(&keep) {
+            Arc::make_mut(&mut script.0).moments.retain(keep);
+        }
+        script
     }
 
     /// Those at which a step begins.

@@ -19,7 +19,7 @@ impl Comparison {
     /// Draws an SVG map on which the distance between two styles is as near as can be to 1 − their similarity.
     pub fn write_map(&self, out: &mut dyn Write) -> io::Result<()> {
         let distance = |a, b, similarity: f64| if a == b { 0.0 } else { 1.0 - similarity as f32 };
-        let rows = self.similarity().iter().enumerate();
+        let rows = self.similarity.iter().enumerate();
         let distances: Vec<Vec<f32>> = rows
             .map(|(a, row)| row.iter().enumerate().map(|(b, &value)| distance(a, b, value)).collect())
             .collect();
@@ -43,7 +43,7 @@ impl Comparison {
         let mut taken: Vec<Area> = dots(&points, 12.0).collect();
         let mut figures = Vec::new();
         for &(a, b) in links.iter().filter(|_| points.len() <= MOST_WITH_FIGURES) {
-            let (figure, middle) = (format!("{:.2}", self.similarity()[a][b]), (points[a] + points[b]) * 0.5);
+            let (figure, middle) = (format!("{:.2}", self.similarity[a][b]), (points[a] + points[b]) * 0.5);
             let aside = (points[b] - points[a]).unit().across() * 20.0;
             figures.push((place_text(&figure, [middle, middle + aside, middle - aside], &mut taken), figure));
         }
@@ -51,7 +51,7 @@ impl Comparison {
             let name = words::excerpt(name);
             (place_text(&name, places_near(dot, text_width(&name)), &mut taken), name)
         };
-        let names: Vec<_> = self.names().iter().zip(&points).map(name).collect();
+        let names: Vec<_> = self.names.iter().zip(&points).map(name).collect();
 
         let content = taken.into_iter().reduce(Area::union).unwrap_or_default();
         let ruler = Point::new(content.least.x, content.most.y + 36.0);

@@ -73,7 +73,7 @@ fn a_replay_gives_the_odds_of_the_mixture_and_counts_who_answered() {
     let explanation = Explanation::of(&replay, 0);
     let reasons = ["jab", "hook", "taunt"].map(|action| explanation.why_not(&replay, action).reason);
     assert_eq!(reasons, [Reason::Blend, Reason::Chosen, Reason::Differs]);
-    assert!(explanation.sentence().contains("the turn of blue"), "{}", explanation.sentence());
+    assert!(explanation.sentence.contains("the turn of blue"), "{}", explanation.sentence);
     let answers = replay.answers_by_trainer();
     assert!(answers["red"].abs_diff(1600) <= 32 && answers["green"].abs_diff(800) <= 32, "{answers:?}");
 }

@@ -64,7 +64,7 @@ fn a_ban_or_a_removal_rejects_a_borrowed_step_and_is_named_for_it() {
         assert!(text.contains(&format!("1 step rejected by `{name}`")), "{text}");
         let replay = replay(&index, "8,0,stand");
         let why = Explanation::of(&replay, 0);
-        assert!(why.sentence().contains(&format!("'{name}' rejected 1 step")), "{}", why.sentence());
+        assert!(why.sentence.contains(&format!("'{name}' rejected 1 step")), "{}", why.sentence);
         assert_eq!(
             why.why_not(&replay, "left").text,
             format!("Level 1 found left, but '{name}' rejected it.")

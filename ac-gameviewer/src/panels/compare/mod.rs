@@ -7,6 +7,7 @@ use std::path::PathBuf;
 use ac_core::{
     Knowledge, Progress, RecordingHash, Result, Selector,
     check::{Expectations, Finding},
+    files,
     import::{self, Log},
     scorecard::Scorecard,
 };
@@ -167,7 +168,11 @@ impl ComparePage {
         );
         let work = move |(inputs, path, _): (Inputs, PathBuf, u32), progress: &_| {
             let recordings = if inputs.held_out.is_empty() { Vec::from_iter(open) } else { inputs.held_out };
-            Expectations::load(path)?.or_recordings(recordings).run(&knowledge, None, progress)
+            let (mut expectations, _) = files::load(&path, |text| Expectations::parse(text, &path))?;
+            if expectations.recordings.is_empty() {
+                expectations.recordings = recordings;
+            }
+            expectations.run(&knowledge, None, progress)
         };
         match self.findings.get(ui.ctx(), document.version(), (inputs, path, self.requests), work) {
             None => drop(widgets::note(ui, "Checking…")),

@@ -16,16 +16,16 @@ use crate::command::Command;
 const MOST_FAILURES: usize = 3;
 
 pub(super) fn frequency(ui: &mut Ui, before: Option<&Scorecard>, after: &Scorecard) {
-    let Some(now) = after.together.frequency else { return };
+    let Some((decisions, now)) = after.together.frequency else { return };
     let text = match before.and_then(|before| before.together.frequency) {
-        _ if now.decisions == 0 => "No decision in the recordings has such a situation.".to_owned(),
-        Some(before) => format!(
+        _ if decisions == 0 => "No decision in the recordings has such a situation.".to_owned(),
+        Some((_, before)) => format!(
             "In {} of {}; before, in {}.",
-            why::percent(now.share()),
-            words::count(now.decisions, "decision"),
-            why::percent(before.share())
+            why::percent(now),
+            words::count(decisions, "decision"),
+            why::percent(before)
         ),
-        None => format!("In {} of {}.", why::percent(now.share()), words::count(now.decisions, "decision")),
+        None => format!("In {} of {}.", why::percent(now), words::count(decisions, "decision")),
     };
     ui.label(RichText::new(text).size(15.5));
 }
@@ -101,7 +101,7 @@ pub(super) fn findings(ui: &mut Ui, findings: &[Finding]) {
             ui.label(format!("{verdict}: {}", words::excerpt(&finding.name)));
             widgets::note(ui, finding.summary.replace('`', ""));
             for failure in finding.failures.iter().take(MOST_FAILURES) {
-                let odds = why::odds_text(&Vec::from_iter(failure.odds.clone()));
+                let odds = why::odds_text(&Vec::from_iter(failure.odds.clone()), words::excerpt);
                 let recording = kit::file_name(Path::new(&failure.recording));
                 widgets::note(
                     ui,

@@ -2,7 +2,7 @@
 
 use ac_core::{
     Profile,
-    change::{self, Change, Entry, List},
+    change::{self, Change, List, ListEntry},
     words,
 };
 use ac_ui::widgets::{self, fields};
@@ -20,7 +20,7 @@ pub(super) fn show(ui: &mut Ui, profile: &Profile, commands: &mut Vec<Command>) 
     if ui.button("Add an abstraction level").clicked() {
         let attributes = profile.abstractions()[listed.len()].attributes.clone();
         let name = change::unused_name(profile, "new level");
-        change(commands, Change::Insert(listed.len(), Entry::Abstraction { name, attributes }));
+        change(commands, Change::Insert(listed.len(), ListEntry::Abstraction { name, attributes }));
     }
 }
 
@@ -50,7 +50,7 @@ fn card(ui: &mut Ui, profile: &Profile, at: usize, commands: &mut Vec<Command>) 
         }
     });
     if name != level.name || attributes != level.attributes {
-        change(commands, Change::Replace(at, Entry::Abstraction { name, attributes }));
+        change(commands, Change::Replace(at, ListEntry::Abstraction { name, attributes }));
     }
 }
 

@@ -1,6 +1,6 @@
 //! What the last change did to this recording's decisions.
 
-use ac_core::{diagnosis::Changes, words};
+use ac_core::words;
 use ac_ui::{
     play_it::Question,
     theme::Palette,
@@ -15,16 +15,16 @@ use crate::{
 
 pub(super) fn show(ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) {
     let now = &session.game.diagnosis;
-    let changes: Option<&Changes> = session.comparison.as_ref().map(|comparison| &comparison.changes);
+    let was = session.comparison.as_ref().map(|comparison| &comparison.before.diagnosis.score);
     widgets::card(ui, |ui| {
         ui.columns_const(|[agreement, loss, unanswered, changed]| {
-            let before = changes.map(|changes| changes.agreement.before * 100.0);
+            let before = was.map(|was| was.agreement() * 100.0);
             figure(agreement, "Agreement", before, now.score.agreement() * 100.0, 1.0, |share| {
                 format!("{share:.1}%")
             });
             let before = session.comparison.as_ref().map(|it| it.before.diagnosis.score.log_loss());
             figure(loss, "Log loss", before, now.score.log_loss(), -1.0, |loss| format!("{loss:.3}"));
-            let before = changes.map(|changes| changes.no_answer.before as f64);
+            let before = was.map(|was| was.no_answer as f64);
             figure(unanswered, "No answer", before, now.score.no_answer as f64, -1.0, |count| {
                 words::thousands(count as usize)
             });

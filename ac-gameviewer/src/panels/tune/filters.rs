@@ -2,7 +2,7 @@
 
 use ac_core::{
     Filter, Knowledge, Result, Rule, Selector, Verdict,
-    change::{Change, Entry, List},
+    change::{Change, List, ListEntry},
     limits, words,
 };
 use ac_ui::{
@@ -157,13 +157,13 @@ impl Draft {
         }
     }
 
-    fn entry(&self, knowledge: &Knowledge) -> Result<Entry> {
+    fn entry(&self, knowledge: &Knowledge) -> Result<ListEntry> {
         let (rule, unnamed) = match self.by_selector {
             true => (Rule::When(Selector::parse_filter(&self.when, knowledge.profile())?), self.when.trim()),
             false => (Rule::Repeats(self.repeats), "repeating actions"),
         };
         let name = if self.name.trim().is_empty() { unnamed } else { self.name.trim() };
-        Ok(Entry::Filter { name: name.to_owned(), verdict: self.verdict, rule })
+        Ok(ListEntry::Filter { name: name.to_owned(), verdict: self.verdict, rule })
     }
 }
 

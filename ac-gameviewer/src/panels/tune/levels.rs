@@ -2,7 +2,7 @@
 
 use ac_core::{
     Confidence, Knowledge, LevelNumber, Profile, Search,
-    change::{self, Change, Entry, List},
+    change::{self, Change, List, ListEntry},
     words,
 };
 use ac_ui::{
@@ -46,7 +46,7 @@ pub(super) fn show(ui: &mut Ui, knowledge: &Knowledge, session: &Session, comman
             handle(ui, at, profile.confidence().len(), commands);
             if let Some(search) = search_fields(ui, profile, at, &level.search) {
                 let level = Confidence { name: level.name.clone(), search };
-                change(commands, Change::Replace(at, Entry::Confidence(level)));
+                change(commands, Change::Replace(at, ListEntry::Confidence(level)));
             }
             answers(ui, at, session, commands);
             fields::more(ui, &format!("More for level {}", at + 1), |ui| {
@@ -64,7 +64,7 @@ pub(super) fn show(ui: &mut Ui, knowledge: &Knowledge, session: &Session, comman
             if ui.button(label).clicked() {
                 change(
                     commands,
-                    Change::Insert(profile.confidence().len(), Entry::Confidence(search.into())),
+                    Change::Insert(profile.confidence().len(), ListEntry::Confidence(search.into())),
                 );
             }
         }
@@ -159,11 +159,12 @@ fn answers(ui: &mut Ui, at: usize, session: &Session, commands: &mut Vec<Command
         } else {
             ui.weak("–").on_hover_text("A wait is passed over when following a person's recording");
         }
-        let before = session.comparison.as_ref().and_then(|comparison| comparison.changes.levels.get(at));
-        if let Some(before) = before.filter(|level| level.before != figures.answers) {
-            let difference = figures.answers as i64 - before.before as i64;
+        let before =
+            session.comparison.as_ref().and_then(|comparison| comparison.changes.answers_before.get(at));
+        if let Some(&before) = before.filter(|&&before| before != figures.answers) {
+            let difference = figures.answers as i64 - before as i64;
             ui.label(RichText::new(format!("{difference:+}")).small().color(palette.lit))
-                .on_hover_text(format!("Before the last change: {}", words::thousands(before.before)));
+                .on_hover_text(format!("Before the last change: {}", words::thousands(before)));
         }
     });
 }
@@ -173,10 +174,10 @@ fn menu(ui: &mut Ui, profile: &Profile, at: usize, level: &Confidence, commands:
     if let Some(name) = fields::text(ui, &format!("Name of level {}", at + 1), name, "Name (optional)", 140.0)
     {
         let name = Some(name.trim().to_owned()).filter(|name| !name.is_empty());
-        change(commands, Change::Replace(at, Entry::Confidence(Confidence { name, ..level.clone() })));
+        change(commands, Change::Replace(at, ListEntry::Confidence(Confidence { name, ..level.clone() })));
     }
     if fields::item(ui, "Duplicate", true) {
-        change(commands, Change::Insert(at + 1, Entry::Confidence(level.search.clone().into())));
+        change(commands, Change::Insert(at + 1, ListEntry::Confidence(level.search.clone().into())));
     }
     order_items(ui, List::Confidence, at, profile.confidence().len(), commands);
 }

@@ -2,7 +2,7 @@
 
 use ac_core::{
     Confidence, Knowledge, Nearest, PlaySettings, Search,
-    change::{self, Change, Entry},
+    change::{self, Change, ListEntry},
     limits, words,
 };
 use ac_ui::widgets::{self, fields};
@@ -127,6 +127,6 @@ fn keys(ui: &mut Ui, at: usize, level: &Confidence, old: &Nearest, commands: &mu
     });
     if nearest != *old {
         let level = Confidence { name: level.name.clone(), search: Search::Nearest(nearest) };
-        change(commands, Change::Replace(at, Entry::Confidence(level)));
+        change(commands, Change::Replace(at, ListEntry::Confidence(level)));
     }
 }

@@ -42,7 +42,6 @@ impl InputForm {
             Input::Previous(previous, back) => {
                 Self { source: Source::Previous, previous, back, ..Self::default() }
             }
-            _ => Self::default(),
         }
     }
 

@@ -51,8 +51,7 @@ impl Order {
                 Ok(changed)
             }
             Self::Tune => {
-                let mut settings = tune::Settings::default();
-                settings.keep_attributes = true;
+                let settings = tune::Settings { keep_attributes: true, ..tune::Settings::default() };
                 let tuned = tune::tune(&logs, old.profile(), &settings, progress)?;
                 let mut changed = retrain::relearn(old, &logs, &tuned.profile, progress)?;
                 changed.warnings.extend(tuned.warnings.iter().map(ToString::to_string));

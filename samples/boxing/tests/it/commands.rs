@@ -188,10 +188,9 @@ fn match_scores_the_margin_of_health_and_records_what_it_played() {
         assert!(moment.request.as_ref().is_none_or(|request| request.choice == decision.drawn), "{moment:?}");
     }
 
-    let mut settings = trial::Settings::default();
-    settings.runs = 1;
+    let settings = trial::Settings { runs: 1, ..trial::Settings::default() };
     let entrants = [Entrant::new("best", &knowledge)];
     let built_in = Trial::run(&boxing::Ring, &entrants, &settings, &Progress::default()).unwrap();
     let by_command = report("--boxer best.ac --matches 1")["score"].as_f64().unwrap();
-    assert!((by_command - built_in.outcomes()[0].mean).abs() < 1e-9);
+    assert!((by_command - built_in.outcomes[0].mean).abs() < 1e-9);
 }

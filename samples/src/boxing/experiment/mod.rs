@@ -165,7 +165,7 @@ fn likeness(samples: &[Style], model: &Style) -> f64 {
 
 fn pooled<'a>(styles: impl IntoIterator<Item = &'a Style>) -> Style {
     let mut sum = Style::default();
-    styles.into_iter().for_each(|style| sum.add(style));
+    styles.into_iter().for_each(|style| sum += style);
     sum
 }
 

@@ -16,38 +16,35 @@ use pool::Pool;
 use score::{Rung, Shape};
 use search::Budget;
 
-use super::Settings;
-use super::parts::{Exam, Part, is_misleading};
-use super::write;
+use super::exam::Exam;
+use super::{Settings, chains_and_waits, is_misleading};
 use crate::base::error::Result;
 use crate::base::progress::Progress;
+use crate::design::change::Change;
 use crate::model::profile::{Confidence, Near, Profile, Search};
 
 /// Steps visited by the search at an effort of 1.
 const WORK: f64 = 4e8;
 
-pub(super) fn work(effort: f64) -> u64 {
-    (WORK * effort) as u64
-}
-
 /// The profile with the ladder that the fast search finds, and the attributes which that needs.
 pub(super) fn propose(
-    parts: &[Part],
+    exam: &Exam,
     profile: &Profile,
     settings: &Settings,
     progress: &Progress,
 ) -> Result<Profile> {
-    let pool = Pool::new(parts, profile, settings.keep_attributes)?;
-    let (chains, waits) = write::chains_and_waits(profile, settings.most_levels);
+    let pool = Pool::new(exam, profile, settings.keep_attributes)?;
+    let (chains, waits) = chains_and_waits(profile, settings.most_levels);
     let levels = settings.most_levels.saturating_sub(waits.len() + chains.len()).max(1);
-    let budget = Budget { levels, work: work(settings.effort) };
-    let rungs = search::search(&pool.sample, &pool.roles, rungs_of(profile), budget, progress)?;
+    let budget = Budget { levels, work: (WORK * settings.effort) as u64 };
+    progress.start(budget.work);
+    let rungs = search::search(&pool.sample, &pool.lineages, rungs_of(profile), budget, progress)?;
     // Of the new features, only those that a level uses become attributes.
     let own = profile.attributes().len();
     let is_used = |feature: &usize| rungs.iter().any(|rung| rung.shape.features.contains(feature));
     let kept: Vec<usize> = (0..own).chain((own..own + pool.new.len()).filter(is_used)).collect();
-    let added: Vec<_> = kept[own..].iter().map(|feature| pool.new[feature - own].clone()).collect();
-    let (mut ladder, mut sets) = (chains, write::attribute_sets(profile));
+    let mut added: Vec<_> = kept[own..].iter().map(|feature| pool.new[feature - own].change()).collect();
+    let (mut ladder, mut sets) = (chains, attribute_sets(profile));
     for &Rung { ref shape, min_count } in &rungs {
         ladder.push(
             Search::Match { abstraction: sets.len(), chain: false, dynamic: shape.dynamic, min_count }.into(),
@@ -57,7 +54,13 @@ pub(super) fn propose(
     // Following a recording passes waits over, so no score can place them. They go before the last resort.
     let last = ladder.len() - usize::from(ladder.len() > 1);
     ladder.splice(last..last, waits);
-    write::with_ladder(&write::with_attributes(profile, &added)?, &ladder, &sets)
+    added.push(Change::Comment("attribute", profile.inputs().count(), "Added by tuning.".to_owned()));
+    Change::Ladder(ladder, Some(sets)).apply(&Change::apply_all(&added, profile)?)
+}
+
+/// The attributes of each of the profile's abstraction levels, by number.
+fn attribute_sets(profile: &Profile) -> Vec<Vec<usize>> {
+    profile.abstractions().iter().map(|level| level.attributes.clone()).collect()
 }
 
 /// The profile's levels that match on attributes that tuning may use, and follow no chain.
@@ -92,7 +95,7 @@ pub(super) fn polish(
             ladder.iter().position(|known| Some(known) == above.as_ref()).map_or(0, |place| place + 1);
         let mut longer = ladder.clone();
         longer.insert(place, level);
-        let profile = write::with_ladder(&found, &longer, &write::attribute_sets(&found))?;
+        let profile = Change::Ladder(longer.clone(), Some(attribute_sets(&found))).apply(&found)?;
         let score = exam.score(&profile)?;
         if score.agreed > best_score.agreed + score.decisions.isqrt() / 8 {
             (ladder, best, best_score) = (longer, profile, score);

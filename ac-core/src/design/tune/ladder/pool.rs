@@ -4,13 +4,15 @@
 
 use std::collections::BTreeSet;
 
-use super::sample::{self, Feature, Role, Sample};
+use super::sample::{Feature, Lineage, Sample};
 use crate::base::error::Result;
 use crate::base::limits;
-use crate::design::change::attribute::{Input, NewAttribute, column_term, unused};
+use crate::design::change::Change;
+use crate::design::change::attribute::{Bins, Input, column_term, unused};
 use crate::design::tune::cuts::{even_cuts, telling_borders};
-use crate::design::tune::parts::{self, Part, is_misleading};
-use crate::design::tune::write;
+use crate::design::tune::exam::Exam;
+use crate::design::tune::is_misleading;
+use crate::import::Table;
 use crate::model::profile::formula::Formula;
 use crate::model::profile::{Attribute, Near, Profile};
 
@@ -23,30 +25,49 @@ const MOST_DERIVED: usize = 24;
 /// Steps that the search looks at.
 const MOST_STEPS: usize = 60_000;
 
+/// An attribute that is not in the profile yet.
+#[derive(Clone)]
+pub(super) struct NewAttribute {
+    name: String,
+    input: Input,
+    cuts: Vec<f64>,
+}
+
+impl NewAttribute {
+    pub(super) fn change(&self) -> Change {
+        let bins = if self.cuts.is_empty() { Bins::None } else { Bins::Cuts(self.cuts.clone()) };
+        Change::Attribute(self.name.clone(), self.input.clone(), bins)
+    }
+}
+
 /// The features of a search, and how each would be written.
 pub(super) struct Pool {
     pub(super) sample: Sample,
-    pub(super) roles: Vec<Role>,
+    pub(super) lineages: Vec<Lineage>,
     /// The features after the profile's own attributes.
     pub(super) new: Vec<NewAttribute>,
 }
 
 impl Pool {
-    pub(super) fn new(parts: &[Part], profile: &Profile, keep_attributes: bool) -> Result<Self> {
+    pub(super) fn new(exam: &Exam, profile: &Profile, keep_attributes: bool) -> Result<Self> {
         let own = profile.attributes();
-        let mut sources =
-            if keep_attributes { Vec::new() } else { [histories(profile), quantities(parts, own)].concat() };
+        let mut sources = if keep_attributes {
+            Vec::new()
+        } else {
+            [histories(profile), quantities(&exam.tables(), own)].concat()
+        };
         sources.truncate(limits::ATTRIBUTES - profile.inputs().count());
         let mut names: BTreeSet<String> = profile.inputs().map(|attribute| attribute.name.clone()).collect();
         let mut taken = names.clone();
-        let renamed =
-            |source: &NewAttribute| NewAttribute { name: unused(&source.name, &mut taken), ..source.clone() };
-        let wide = write::with_attributes(profile, &sources.iter().map(renamed).collect::<Vec<_>>())?;
-        let knowledge = parts::learn(parts, &wide)?;
-        let steps = sample::grouped(&knowledge, MOST_STEPS);
+        let renamed = |source: &NewAttribute| {
+            NewAttribute { name: unused(&source.name, &mut taken), ..source.clone() }.change()
+        };
+        let wide = Change::apply_all(&sources.iter().map(renamed).collect::<Vec<_>>(), profile)?;
+        let exam = exam.read_with(&wide)?;
+        let steps = exam.steps().thinned(MOST_STEPS);
         let mut pool = Self {
             sample: Sample::new(&steps, wide.filters(), own.len()),
-            roles: Vec::new(),
+            lineages: Vec::new(),
             new: Vec::new(),
         };
         let origins: Vec<Input> =
@@ -55,16 +76,13 @@ impl Pool {
             |place: usize| origins.iter().position(|input| *input == origins[place]).unwrap_or(place);
         for (place, attribute) in own.iter().enumerate() {
             // One value for all steps tells the search nothing, so it never takes such a feature.
-            let codes = if is_misleading(profile, place) {
-                vec![0; steps.len()]
-            } else {
-                sample::codes(&steps, place)
-            };
+            let codes =
+                if is_misleading(profile, place) { vec![0; steps.rows.len()] } else { steps.column(place) };
             pool.sample.features.push(Feature::new(codes, &attribute.near));
-            pool.roles.push(Role { family: family(place), is_new: false });
+            pool.lineages.push(Lineage { family: family(place), is_new: false });
         }
         for (source, place) in sources.iter().zip(own.len()..) {
-            for (mut attribute, codes) in cuttings(source, sample::codes(&steps, place), &pool.sample) {
+            for (mut attribute, codes) in cuttings(source, steps.column(place), &pool.sample) {
                 let feature = Feature::new(codes, &Near::None);
                 let repeats = |other: &Feature| other.reach == feature.reach && other.codes == feature.codes;
                 if feature.codes.iter().any(|&code| code != feature.codes[0])
@@ -72,8 +90,7 @@ impl Pool {
                 {
                     attribute.name = unused(&attribute.name, &mut names);
                     pool.sample.features.push(feature);
-
-                    pool.roles.push(Role { family: family(place), is_new: true });
+                    pool.lineages.push(Lineage { family: family(place), is_new: true });
                     pool.new.push(attribute);
                 }
             }
@@ -111,7 +128,7 @@ fn histories(profile: &Profile) -> Vec<NewAttribute> {
 
 /// The profile's quantities, finely cut. One that has a sign also comes without it, and multiplied by each
 /// column that holds a direction (-1, 0 or 1), which makes it relative to the way the player faces.
-fn quantities(parts: &[Part], attributes: &[Attribute]) -> Vec<NewAttribute> {
+fn quantities(tables: &[&Table], attributes: &[Attribute]) -> Vec<NewAttribute> {
     let (mut plain, mut signed, mut directions) = (Vec::new(), Vec::new(), Vec::new());
     let mut seen = BTreeSet::new();
     let finely_cut = |name: String, from: String, values: &[f64]| NewAttribute {
@@ -124,12 +141,9 @@ fn quantities(parts: &[Part], attributes: &[Attribute]) -> Vec<NewAttribute> {
         else {
             continue;
         };
-        let (name, values) = (&attribute.name, values_of(parts, from));
-        let term = if parts[0].table.columns().find(from).is_some() {
-            column_term(from)
-        } else {
-            format!("({from})")
-        };
+        let (name, values) = (&attribute.name, values_of(tables, from));
+        let term =
+            if tables[0].columns().find(from).is_some() { column_term(from) } else { format!("({from})") };
         // A rare -1 among counts stands for none, and is no direction.
         let rare = values.len() / 10;
         if values.get(rare).is_some_and(|&low| low < 0.0) && values[values.len() - 1 - rare] > 0.0 {
@@ -152,7 +166,7 @@ fn quantities(parts: &[Part], attributes: &[Attribute]) -> Vec<NewAttribute> {
     };
     let unsigned = signed.iter().map(|(name, term)| (format!("abs_{name}"), format!("abs({})", bare(term))));
     for (name, from) in unsigned.take(MOST_DERIVED / 2).chain(turned).take(MOST_DERIVED) {
-        let values = values_of(parts, &from);
+        let values = values_of(tables, &from);
         plain.push(finely_cut(name, from, &values));
     }
     plain.retain(|quantity| !quantity.cuts.is_empty());
@@ -160,15 +174,15 @@ fn quantities(parts: &[Part], attributes: &[Attribute]) -> Vec<NewAttribute> {
 }
 
 /// A formula's finite values on a sample of the rows, sorted.
-fn values_of(parts: &[Part], from: &str) -> Vec<f64> {
-    let stride = parts.iter().map(|part| part.rows.len()).sum::<usize>() / SAMPLED_ROWS + 1;
+fn values_of(tables: &[&Table], from: &str) -> Vec<f64> {
+    let stride = tables.iter().map(|table| table.len()).sum::<usize>() / SAMPLED_ROWS + 1;
     let mut values = Vec::new();
-    for part in parts {
-        let Ok(formula) = Formula::parse(from).and_then(|formula| formula.bind(part.table.columns())) else {
+    for table in tables {
+        let Ok(formula) = Formula::parse(from).and_then(|formula| formula.bind(table.columns())) else {
             return Vec::new();
         };
-        let value = |row| formula.evaluate_with(&|column| part.table.number(row, column).unwrap_or(f64::NAN));
-        values.extend(part.rows.clone().step_by(stride).map(value).filter(|value| value.is_finite()));
+        let value = |row| formula.evaluate_with(&|column| table.number(row, column).unwrap_or(f64::NAN));
+        values.extend((0..table.len()).step_by(stride).map(value).filter(|value| value.is_finite()));
     }
     values.sort_unstable_by(f64::total_cmp);
     values

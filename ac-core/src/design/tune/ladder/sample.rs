@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use crate::base::symbol::Symbol;
-use crate::model::knowledge::{Knowledge, Step};
+use crate::design::steps::{StepRow, StepTable};
 use crate::model::profile::{Filter, Near, Rule, Verdict};
 
-/// Groups are held in the bits of a word.
+/// Folds are joined into at most this many groups, so that a set of groups fits in a word.
 pub(super) const MOST_GROUPS: usize = 64;
 
 /// The steps that a search learns from and asks about. A step is only ever answered from the other groups.
@@ -17,7 +17,7 @@ pub(super) struct Sample {
     pub(super) kind_of: Vec<u32>,
     /// For each step, the filters whose `now.` terms its situation meets, one to a bit.
     pub(super) now: Vec<u64>,
-    pub(super) kinds: Vec<Kind>,
+    pub(super) kinds: Vec<StepKind>,
     /// The bits of the filters that reject. The others are weak.
     pub(super) rejecting: u64,
     /// One more than the highest action code.
@@ -27,7 +27,7 @@ pub(super) struct Sample {
 
 /// Steps that a decision cannot tell apart.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Kind {
+pub(super) struct StepKind {
     /// Actions are numbered in the order of their names, which settles ties.
     pub(super) action: u16,
     /// The filters that select it, but for their `now.` terms.
@@ -46,7 +46,7 @@ pub(super) struct Feature {
 
 /// What the search needs to know of a feature besides its values.
 #[derive(Clone, Copy)]
-pub(super) struct Role {
+pub(super) struct Lineage {
     /// Features of one family are one quantity with different cuts.
     pub(super) family: usize,
     /// The profile does not have it yet.
@@ -68,7 +68,7 @@ impl Feature {
 
 impl Sample {
     /// A sample with no features yet. Of the filters it follows the first 64 that have a selector.
-    pub(super) fn new(steps: &[(u8, Step)], filters: &[Filter], attributes: usize) -> Self {
+    pub(super) fn new(steps: &StepTable, filters: &[Filter], attributes: usize) -> Self {
         let selectors = filters.iter().filter_map(|filter| match &filter.rule {
             Rule::When(selector) => Some((selector, filter.verdict)),
             _ => None,
@@ -77,14 +77,14 @@ impl Sample {
         let bits = |holds: &dyn Fn(usize) -> bool| {
             (0..selectors.len()).map(|bit| u64::from(holds(bit)) << bit).sum()
         };
-        let mut names: Vec<&str> = steps.iter().map(|(_, step)| step.action()).collect();
+        let mut names: Vec<&str> = steps.rows.iter().map(|row| row.step.action()).collect();
         names.sort_unstable();
         names.dedup();
         let (mut places, mut kinds, mut kind_of, mut now) =
             (BTreeMap::new(), Vec::new(), Vec::new(), Vec::new());
-        for &(_, step) in steps {
+        for &StepRow { step, .. } in &steps.rows {
             let action = names.partition_point(|name| *name < step.action()) as u16;
-            let kind = Kind { action, selected: bits(&|bit| selectors[bit].0.selects(step)) };
+            let kind = StepKind { action, selected: bits(&|bit| selectors[bit].0.selects(step)) };
             kind_of.push(*places.entry(kind).or_insert_with(|| {
                 kinds.push(kind);
                 kinds.len() as u32 - 1
@@ -94,19 +94,9 @@ impl Sample {
             now.push(bits(&|bit| selectors[bit].0.holds_now(&situation)));
         }
         let rejecting = bits(&|bit| selectors[bit].1 == Verdict::Reject);
-        let groups = steps.iter().map(|&(group, _)| group).collect();
+        let folds_a_group = steps.rows.last().map_or(0, |last| last.fold) / MOST_GROUPS as u32 + 1;
+        let groups = steps.rows.iter().map(|row| (row.fold / folds_a_group) as u8).collect();
         Self { groups, kind_of, now, kinds, rejecting, actions: names.len(), features: Vec::new() }
-    }
-
-    /// The steps of `knowledge` in groups, with one feature for each attribute.
-    #[cfg(test)]
-    pub(super) fn of(knowledge: &Knowledge, most_steps: usize) -> Self {
-        let (steps, profile) = (grouped(knowledge, most_steps), knowledge.profile());
-        let mut sample = Self::new(&steps, profile.filters(), profile.attributes().len());
-        for (place, attribute) in profile.attributes().iter().enumerate() {
-            sample.features.push(Feature::new(codes(&steps, place), &attribute.near));
-        }
-        sample
     }
 
     pub(super) fn len(&self) -> usize {
@@ -116,23 +106,4 @@ impl Sample {
     pub(super) fn action(&self, step: usize) -> u16 {
         self.kinds[self.kind_of[step] as usize].action
     }
-}
-
-pub(super) fn codes(steps: &[(u8, Step)], attribute: usize) -> Vec<u16> {
-    steps.iter().map(|(_, step)| step.situation().codes()[attribute]).collect()
-}
-
-/// The steps by group, a recording's steps all in one. If there are over `most`, they are thinned evenly.
-pub(super) fn grouped(knowledge: &Knowledge, most: usize) -> Vec<(u8, Step<'_>)> {
-    let mut numbers = BTreeMap::new();
-    let mut group = |step: Step| {
-        let next = (numbers.len() % MOST_GROUPS) as u8;
-        *numbers.entry(step.origin().hash).or_insert(next)
-    };
-    let is_kept =
-        |(place, _): &(usize, Step)| (*place as u64 * most as u64) % (knowledge.len() as u64) < most as u64;
-    let mut steps: Vec<_> =
-        knowledge.steps().enumerate().filter(is_kept).map(|(_, step)| (group(step), step)).collect();
-    steps.sort_by_key(|&(group, _)| group);
-    steps
 }

@@ -8,7 +8,7 @@ use std::{cmp::Reverse, collections::BTreeSet};
 use rayon::prelude::*;
 
 use super::nested;
-use super::sample::{Role, Sample};
+use super::sample::{Lineage, Sample};
 use super::score::{self, AGREED, MIN_COUNTS, Mark, Partition, Rung, Shape};
 use super::standing::Standing;
 use crate::base::error::Result;
@@ -37,6 +37,7 @@ pub(super) struct Budget {
     pub(super) work: u64,
 }
 
+#[derive(Default)]
 struct Level {
     shape: Shape,
     /// The place of its `min_count` in [`MIN_COUNTS`].
@@ -78,7 +79,7 @@ struct Alternatives {
 
 struct LocalSearch<'a> {
     sample: &'a Sample,
-    roles: &'a [Role],
+    lineages: &'a [Lineage],
     budget: Budget,
     ladder: Vec<Level>,
     /// The penalty for a level, in merit.
@@ -88,14 +89,14 @@ struct LocalSearch<'a> {
 /// The best ladder found, starting from the `given` one or a nested one. Progress advances by `budget.work`.
 pub(super) fn search(
     sample: &Sample,
-    roles: &[Role],
+    lineages: &[Lineage],
     given: Vec<Rung>,
     budget: Budget,
     progress: &Progress,
 ) -> Result<Vec<Rung>> {
     let level_penalty = (f64::from(AGREED) * (sample.len() as f64).sqrt() * LEVEL_PENALTY) as i64;
-    let mut search = LocalSearch { sample, roles, budget, ladder: Vec::new(), level_penalty };
-    let nested = nested::ladder(sample, &Vec::from_iter(0..roles.len()), MOST_FEATURES);
+    let mut search = LocalSearch { sample, lineages, budget, ladder: Vec::new(), level_penalty };
+    let nested = nested::ladder(sample, &Vec::from_iter(0..lineages.len()), MOST_FEATURES);
     let starts = [nested, given].map(|rungs| search.levels(rungs));
     search.ladder = starts.into_iter().max_by_key(|ladder| search.merit(ladder)).unwrap_or_default();
     search.evict();
@@ -124,17 +125,7 @@ impl LocalSearch<'_> {
     /// A level that is not in the ladder yet, and the work that it took.
     fn level(&self, shape: Shape, last_gains: Vec<i64>) -> (Level, u64) {
         let (marks, work) = score::marks(self.sample, &shape, &Partition::of(self.sample, &shape.features));
-        (
-            Level {
-                marks: marks.unwrap_or_default(),
-                shape,
-                threshold: 0,
-                last_gains,
-                visits: 0,
-                visited: 0,
-            },
-            work,
-        )
+        (Level { marks: marks.unwrap_or_default(), shape, last_gains, ..Level::default() }, work)
     }
 
     /// A ladder of those rungs that can be scored. The root, which matches every step, is always at the bottom.
@@ -186,8 +177,11 @@ impl LocalSearch<'_> {
     fn penalty(&self, shape: &Shape, without: Option<usize>) -> i64 {
         let others = self.ladder.iter().enumerate().filter(|(place, _)| Some(*place) != without);
         let is_used = |feature| others.clone().any(|(_, level)| level.shape.features.contains(feature));
-        let new =
-            shape.features.iter().filter(|&feature| self.roles[*feature].is_new && !is_used(feature)).count();
+        let new = shape
+            .features
+            .iter()
+            .filter(|&feature| self.lineages[*feature].is_new && !is_used(feature))
+            .count();
         self.level_penalty
             + self.level_penalty * (shape.features.len() + usize::from(shape.dynamic) + 4 * new) as i64 / 8
     }
@@ -245,7 +239,7 @@ impl LocalSearch<'_> {
                 .filter(|level| !level.last_gains.is_empty())
                 .max_by_key(|level| level.visited);
             self.ladder[place].last_gains =
-                latest.map_or(vec![i64::MAX; self.roles.len()], |level| level.last_gains.clone());
+                latest.map_or(vec![i64::MAX; self.lineages.len()], |level| level.last_gains.clone());
         }
         let (mut trials, mut work) = self.try_neighbours(place);
         let level = &mut self.ladder[place];
@@ -351,7 +345,7 @@ impl LocalSearch<'_> {
     fn features_to_try(&self, level: &Level) -> Vec<usize> {
         let own = &level.shape.features;
         let mut features: Vec<usize> =
-            (0..self.roles.len()).filter(|feature| !own.contains(feature)).collect();
+            (0..self.lineages.len()).filter(|feature| !own.contains(feature)).collect();
         features.sort_by_key(|&feature| Reverse(level.last_gains[feature]));
         let is_due = |&(feature, is_favourite): &(usize, bool)| {
             let is_familiar = own.iter().any(|&own| self.same_family(own, feature))
@@ -371,7 +365,7 @@ impl LocalSearch<'_> {
     }
 
     fn same_family(&self, a: usize, b: usize) -> bool {
-        self.roles[a].family == self.roles[b].family
+        self.lineages[a].family == self.lineages[b].family
     }
 
     /// A shape that is dynamic only if that makes a difference.

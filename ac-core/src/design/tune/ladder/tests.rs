@@ -2,11 +2,11 @@
 
 use std::fmt::Write;
 
-use super::sample::Sample;
+use super::sample::{Feature, Sample};
 use super::score::{self, MIN_COUNTS, Partition, Shape};
 use crate::base::hash;
-use crate::design::tune::parts::{self, Exam, Part};
-use crate::design::tune::write;
+use crate::design::change::Change;
+use crate::design::tune::exam::Exam;
 use crate::import::{Log, Table};
 use crate::model::profile::{Form, Profile, Search};
 
@@ -46,9 +46,12 @@ fn the_scorer_agrees_with_a_replay_on_random_ladders() {
     let tables: Vec<Table> = (0..5).map(table).collect();
     for filters in ["", FILTERS] {
         let profile = Profile::parse(&format!("{ATTRIBUTES}{filters}")).unwrap();
-        let (parts, _) = Part::all(&tables, &profile).unwrap();
-        let exam = Exam::new(&parts, &parts, &profile, usize::MAX).unwrap();
-        let sample = Sample::of(&parts::learn(&parts, &profile).unwrap(), usize::MAX >> 32);
+        let exam = Exam::new(&tables, &profile).unwrap();
+        let steps = exam.steps();
+        let mut sample = Sample::new(&steps, profile.filters(), profile.attributes().len());
+        for (place, attribute) in profile.attributes().iter().enumerate() {
+            sample.features.push(Feature::new(steps.column(place), &attribute.near));
+        }
         for seed in 0..40 {
             let (mut ladder, mut sets, mut answers) = (Vec::new(), Vec::new(), vec![None; sample.len()]);
             for place in 0..1 + seed % 4 {
@@ -65,7 +68,8 @@ fn the_scorer_agrees_with_a_replay_on_random_ladders() {
                     .push(Search::Match { abstraction: sets.len(), chain: false, dynamic, min_count }.into());
                 sets.push(shape.features);
             }
-            let real = exam.score(&write::with_ladder(&profile, &ladder, &sets).unwrap()).unwrap();
+            let change = Change::Ladder(ladder.clone(), Some(sets.clone()));
+            let real = exam.score(&change.apply(&profile).unwrap()).unwrap();
             let count = |wanted| answers.iter().filter(|&&answer| answer == wanted).count();
             assert_eq!(
                 (answers.len(), count(Some(true)), count(None)),

@@ -1,6 +1,6 @@
 //! Learning what each attribute should cost, by neighbourhood components analysis.
 //!
-//! A step's neighbours in the other recordings vote, each by e to the power of minus its cost. Gradient descent on the
+//! A step's neighbours in the other folds vote, each by e to the power of minus its cost. Gradient descent on the
 //! logarithms of the costs raises the odds that they give to the step's own action. Between spells of descent, the
 //! attributes that matter least are dropped, until the list is short. Only plain arithmetic in a fixed order is used,
 //! so every machine learns the same costs.
@@ -12,19 +12,19 @@ use super::rarity::Rarity;
 use crate::base::error::Result;
 use crate::base::hash;
 use crate::base::progress::Progress;
-use crate::model::knowledge::Knowledge;
+use crate::design::steps::StepTable;
 use crate::play::replay::SHARES_MIXED_IN;
 
 /// A person can still read and tune this many costs. A game with very many attributes gets the second number.
 const MOST_ATTRIBUTES: [usize; 2] = [16, 24];
-/// Steps times attributes that are priced for each step asked about. More steps than fit are thinned.
-const MOST_VALUES: usize = 1_200_000;
 /// Steps asked about in one round of descent.
 const BATCH: u64 = 128;
 /// Neighbours that vote, at least.
 const VOTERS: usize = 128;
 /// Rounds of the first and of the last spell, at an effort of 1. Those between have a quarter as many.
 const ROUNDS: f64 = 80.0;
+/// Rounds that fit costs again after some have been dropped.
+const NARROWING_ROUNDS: u64 = 20;
 /// How much a round can change the logarithm of a cost.
 const STRIDE: f32 = 0.15;
 /// Pulls costs down, so that an attribute which does not help fades away.
@@ -38,7 +38,7 @@ const NEGLIGIBLE_COST: f32 = 12.0;
 
 /// One aspect's cost, as it is being learned.
 #[derive(Clone, Copy)]
-pub(super) struct Term {
+pub(super) struct LearnedCost {
     pub(super) aspect: Aspect,
     /// If it has a least [importance](Self::importance), it is never dropped.
     pub(super) least_importance: Option<f32>,
@@ -47,7 +47,7 @@ pub(super) struct Term {
     spread: f32,
 }
 
-impl Term {
+impl LearnedCost {
     pub(super) fn new(aspect: Aspect, least_importance: Option<f32>) -> Self {
         Self { aspect, least_importance, cost: 1.0, spread: 0.0 }
     }
@@ -76,57 +76,65 @@ fn spells(attributes: usize, effort: f64) -> Vec<(usize, u64)> {
     spells
 }
 
-/// The rounds that [`learn`] counts as progress.
-pub(super) fn rounds(attributes: usize, effort: f64) -> u64 {
-    spells(attributes, effort).iter().map(|(_, rounds)| rounds).sum()
+/// The steps, in the aspects of these costs.
+pub(super) fn examples(steps: &StepTable, costs: &[LearnedCost]) -> Examples {
+    Examples::of(steps, &Vec::from_iter(costs.iter().map(|it| it.aspect)))
 }
 
-/// The steps, in the aspects of these terms.
-pub(super) fn examples(knowledge: &Knowledge, terms: &[Term]) -> Examples {
-    let aspects: Vec<Aspect> = terms.iter().map(|term| term.aspect).collect();
-    Examples::of(knowledge, &aspects, most_steps(aspects.len()))
-}
-
-pub(super) fn most_steps(attributes: usize) -> usize {
-    MOST_VALUES / attributes.max(MOST_ATTRIBUTES[0])
-}
-
-/// The terms that are worth keeping with their costs, the most important first. The knowledge must have steps.
+/// The costs that are worth keeping, the most important first. There must be steps.
 pub(super) fn learn(
-    knowledge: &Knowledge,
-    mut terms: Vec<Term>,
+    steps: &StepTable,
+    mut terms: Vec<LearnedCost>,
     effort: f64,
     progress: &Progress,
-) -> Result<Vec<Term>> {
+) -> Result<Vec<LearnedCost>> {
     let spells = spells(terms.len(), effort);
-    let holds = knowledge.profile().recording().every_frame;
-    if holds {
-        terms.extend(HOLDING.map(|aspect| Term::new(aspect, Some(0.0))));
+    if steps.knowledge.profile().recording().every_frame {
+        terms.extend(HOLDING.map(|aspect| LearnedCost::new(aspect, Some(0.0))));
     }
-    let mut descent = Descent { asked: 0, holds };
+    terms.sort_by_key(|term| !term.must_stay());
+    descend(steps, unfitted(steps, terms), &spells, progress)
+}
+
+/// The `keep` most important of some learned costs, fitted again without the others.
+pub(super) fn narrow(
+    steps: &StepTable,
+    terms: Vec<LearnedCost>,
+    keep: usize,
+    progress: &Progress,
+) -> Result<Vec<LearnedCost>> {
+    descend(steps, terms, &[(keep, NARROWING_ROUNDS)], progress)
+}
+
+fn descend(
+    steps: &StepTable,
+    mut terms: Vec<LearnedCost>,
+    spells: &[(usize, u64)],
+    progress: &Progress,
+) -> Result<Vec<LearnedCost>> {
+    progress.start(spells.iter().map(|(_, rounds)| rounds).sum());
+    let mut descent = Descent { asked: 0, holds: steps.knowledge.profile().recording().every_frame };
     for (number, &(keep, rounds)) in spells.iter().enumerate() {
         terms.sort_by_key(|term| !term.must_stay());
         let holding = terms.iter().filter(|term| HOLDING.contains(&term.aspect)).count();
         terms.truncate((keep + holding).max(terms.iter().filter(|term| term.must_stay()).count()));
-        let examples = examples(knowledge, &terms);
-        if number == 0 {
-            start(&mut terms, &examples);
-        }
-        descent.run(&examples, &mut terms, rounds, number + 1 == spells.len(), progress)?;
+        descent.run(&examples(steps, &terms), &mut terms, rounds, number + 1 == spells.len(), progress)?;
         terms.sort_by(|a, b| b.importance().total_cmp(&a.importance()));
     }
     terms.retain(|term| !HOLDING.contains(&term.aspect));
     Ok(terms)
 }
 
-/// At first all attributes are equally important, and together about as choosy as eight of them would be.
-fn start(terms: &mut [Term], examples: &Examples) {
+/// Costs that owe nothing to the actions: all equally important, and together about as choosy as eight would be.
+pub(super) fn unfitted(steps: &StepTable, mut terms: Vec<LearnedCost>) -> Vec<LearnedCost> {
     let importance = (8.0 / terms.len() as f32).min(1.0);
-    for (term, spread) in terms.iter_mut().zip(examples.spreads()) {
+    let spreads = examples(steps, &terms).spreads();
+    for (term, spread) in terms.iter_mut().zip(spreads) {
         term.spread = spread;
         // A flag that is seldom set has a tiny spread, and must not begin by outweighing all else.
         term.cost = importance / spread.max(0.2);
     }
+    terms
 }
 
 struct Descent {
@@ -142,7 +150,7 @@ impl Descent {
     fn run(
         &mut self,
         examples: &Examples,
-        terms: &mut [Term],
+        terms: &mut [LearnedCost],
         rounds: u64,
         settle: bool,
         progress: &Progress,

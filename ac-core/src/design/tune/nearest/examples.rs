@@ -2,15 +2,18 @@
 //!
 //! The index cannot serve here: its tree is built for one set of costs.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
 
 use wide::f32x8;
 
 use crate::base::hash;
-use crate::model::knowledge::{Code, Knowledge, Step};
+use crate::design::steps::{StepRow, StepTable};
+use crate::model::knowledge::{Code, Knowledge};
 
 const LANES: usize = 8;
+/// The most steps, and the most steps times aspects, that are priced for each step asked about.
+const MOST_STEPS: usize = 75_000;
+const MOST_VALUES: usize = 1_200_000;
 /// Where the missing value lies among bins: further from any of them than they can be apart.
 const MISSING: f32 = -2000.0;
 /// Pairs of steps from which an aspect's spread is estimated.
@@ -28,14 +31,6 @@ pub(super) enum Aspect {
     HeldFor,
 }
 
-/// A step, with what was being held as it began.
-#[derive(Clone, Copy)]
-struct Example<'a> {
-    step: Step<'a>,
-    held: Option<Code>,
-    held_for: u16,
-}
-
 impl Aspect {
     /// How far apart two of its values can count as.
     fn most_apart(self, knowledge: &Knowledge) -> f32 {
@@ -48,19 +43,19 @@ impl Aspect {
         }
     }
 
-    fn value(self, example: Example) -> f32 {
+    fn value(self, example: StepRow) -> f32 {
         match self {
             Self::Attribute(attribute) => match example.step.situation().codes()[attribute] {
                 0 => MISSING,
                 code => code.into(),
             },
             Self::Held => example.held.map_or(MISSING, f32::from),
-            Self::HeldFor => example.held_for.into(),
+            Self::HeldFor => example.held_for.min(LONGEST_HOLD).into(),
         }
     }
 }
 
-/// Some of the steps, in some of their aspects. A step is only ever answered from other recordings than its own.
+/// Some of the steps, in some of their aspects. A step is only ever answered from other folds than its own.
 pub(super) struct Examples {
     /// For each aspect, how far apart two of its values can count as.
     most_apart: Vec<f32>,
@@ -71,13 +66,13 @@ pub(super) struct Examples {
     actions: Vec<Code>,
     /// How often each action was done.
     shares: Vec<f32>,
-    /// Each recording's steps.
-    recordings: Vec<Range<usize>>,
+    /// Each fold's number and steps.
+    pub(super) folds: Vec<(u32, Range<usize>)>,
     /// The steps whose action is not that of the step before.
     pub(super) turns: Vec<usize>,
 }
 
-/// A step of another recording, and what it costs.
+/// A step of another fold, and what it costs.
 #[derive(Clone, Copy)]
 pub(super) struct Neighbour {
     pub(super) cost: f32,
@@ -85,45 +80,33 @@ pub(super) struct Neighbour {
 }
 
 impl Examples {
-    /// The steps of `knowledge`, thinned at random to about `most`.
-    pub(super) fn of(knowledge: &Knowledge, aspects: &[Aspect], most: usize) -> Self {
-        let mut by_recording = BTreeMap::<_, Vec<Example>>::new();
-        let (mut held, mut held_for) = (None, 0);
-        for step in knowledge.steps() {
-            if !step.follows() {
-                (held, held_for) = (None, 0);
-            }
-            if hash::chain(0, step.id().index() as u64) % (knowledge.len() as u64) < most as u64 {
-                by_recording.entry(step.origin().hash).or_default().push(Example { step, held, held_for });
-            }
-            held_for = if held == Some(step.action_code()) { LONGEST_HOLD.min(held_for + 1) } else { 1 };
-            held = Some(step.action_code());
-        }
-        let count: usize = by_recording.values().map(Vec::len).sum();
+    /// With many steps or many aspects, the steps are thinned.
+    pub(super) fn of(steps: &StepTable, aspects: &[Aspect]) -> Self {
+        let StepTable { knowledge, rows } = steps.thinned(MOST_STEPS.min(MOST_VALUES / aspects.len().max(1)));
+        let count = rows.len();
         let mut examples = Self {
             most_apart: aspects.iter().map(|aspect| aspect.most_apart(knowledge)).collect(),
             rows: vec![f32x8::ZERO; count * aspects.len().div_ceil(LANES)],
             blocks: vec![f32x8::ZERO; count.div_ceil(LANES) * aspects.len()],
             actions: Vec::with_capacity(count),
             shares: vec![0.0; knowledge.vocabulary.actions.len()],
-            recordings: Vec::new(),
+            folds: Vec::new(),
             turns: Vec::new(),
         };
-        for recording in by_recording.values() {
-            examples.recordings.push(examples.len()..examples.len() + recording.len());
-            for &example in recording {
-                let action = example.step.action_code();
-                if example.held.is_some_and(|held| held != action) {
+        for fold in rows.chunk_by(|a, b| a.fold == b.fold) {
+            examples.folds.push((fold[0].fold, examples.len()..examples.len() + fold.len()));
+            for &example in fold {
+                if example.is_turn() {
                     examples.turns.push(examples.len());
                 }
-                examples.shares[usize::from(action)] += 1.0 / count as f32;
+                examples.shares[usize::from(example.step.action_code())] += 1.0 / count as f32;
                 examples.push(example, aspects);
             }
         }
         examples
     }
 
-    fn push(&mut self, example: Example, aspects: &[Aspect]) {
+    fn push(&mut self, example: StepRow, aspects: &[Aspect]) {
         let (number, width) = (self.len(), aspects.len());
         for (place, aspect) in aspects.iter().enumerate() {
             let value = aspect.value(example);
@@ -190,10 +173,10 @@ impl Examples {
         spreads
     }
 
-    /// The `least` cheapest steps of the other recordings, and some more, in no particular order.
+    /// The `least` cheapest steps of the other folds, and some more, in no particular order.
     pub(super) fn neighbours(&self, step: usize, costs: &[f32], least: usize) -> Vec<Neighbour> {
         let mut totals = self.price_all(step, costs);
-        let own = &self.recordings[self.recordings.partition_point(|recording| recording.end <= step)];
+        let (_, own) = &self.folds[self.folds.partition_point(|(_, steps)| steps.end <= step)];
         for other in own.clone().chain(self.len()..totals.len() * LANES) {
             totals[other / LANES].as_mut_array()[other % LANES] = f32::INFINITY;
         }

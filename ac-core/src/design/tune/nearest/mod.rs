@@ -1,25 +1,30 @@
 //! Tuning a nearest level: its `costs`, how many steps vote, and for held controls the `steadiness`.
+//!
+//! `costs` fits costs to `examples`, and `proven` says how many to fit. Other settings are chosen by `polls`.
 
 mod costs;
 mod examples;
+mod polls;
+mod proven;
 mod rarity;
 mod steered;
 
 use std::f32::consts::LN_2;
 
-use costs::Term;
+use costs::LearnedCost;
 use examples::{Aspect, Examples};
-use rayon::prelude::*;
+use polls::{MOST_VOTERS, Poll};
 use serde::Serialize;
 
-use super::Settings;
-use super::parts::{Exam, Part, is_misleading};
-use super::write;
+use super::exam::Exam;
+use super::{Settings, chains_and_waits, is_misleading};
 use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::limits;
 use crate::base::progress::Progress;
-use crate::base::{hash, limits};
-use crate::design::holds::HeldFrames;
-use crate::model::knowledge::Knowledge;
+use crate::base::warning::{Warning, WarningKind};
+use crate::design::change::{Change, ListEntry};
+use crate::design::holds::{self, HeldFrames};
+use crate::design::steps::StepTable;
 use crate::model::profile::{Confidence, Cost, Nearest, Profile, Search};
 
 /// The most levels in a tuned ladder.
@@ -32,11 +37,11 @@ const SCALE: f32 = HALVING as f32 / LN_2;
 const DEAREST: f32 = limits::COST as f32 / SCALE;
 /// An attribute with less of the attention than this is not worth a line.
 const LEAST_SHARE: f32 = 0.005;
-/// The least [importance](Term::importance) of an attribute that the designer requires, and of one that is [`steered`].
+/// The least [importance](LearnedCost::importance) of an attribute that the designer requires, and of one that is [`steered`].
 const REQUIRED_IMPORTANCE: f32 = 0.5;
 const STEERED_IMPORTANCE: f32 = 0.8;
 /// The choices for how many steps vote. Fewer are quicker, and easier to read in an explanation.
-const VOTERS: [usize; 5] = [16, 32, 64, 128, 256];
+const VOTERS: [usize; 5] = [16, 32, 64, 128, MOST_VOTERS];
 /// So the fewest are taken whose log loss is within this share of the best.
 const LOSS_FOR_FEWER: f32 = 0.005;
 /// With held controls, neighbouring frames come in bunches, and log loss says little about play.
@@ -46,8 +51,9 @@ const HELD_HALVING: u32 = 60;
 /// And faster still where the only controls are axes. An axis is a mean of votes, which the many steps at rest would
 /// otherwise pull towards no correction at all.
 const AXES_HALVING: u32 = 15;
-/// Steps asked about in order to choose the number of voters, and frames in order to choose the steadiness.
-const TRIAL_STEPS: usize = 4000;
+/// With fewer steps than this, it is no news that nothing predicts the action.
+const ENOUGH_TO_TELL: usize = 50;
+/// Frames asked about in order to choose the steadiness.
 const TRIAL_FRAMES: usize = 25_000;
 /// The share of decisions that a level above a wait answers.
 const FAMILIAR: f32 = 0.98;
@@ -62,13 +68,13 @@ pub struct Attention {
 }
 
 /// What the last nearest level of `profile`, if it has any, pays attention to in these steps, most first.
-pub(super) fn attention(knowledge: &Knowledge, profile: &Profile) -> Vec<Attention> {
+pub(super) fn attention(steps: &StepTable, profile: &Profile) -> Vec<Attention> {
     let Some(level) = profile.confidence().iter().rfind(|level| !level.search.costs().is_empty()) else {
         return Vec::new();
     };
     let aspects: Vec<Aspect> =
         level.search.costs().iter().map(|cost| Aspect::Attribute(cost.attribute)).collect();
-    let spreads = Examples::of(knowledge, &aspects, costs::most_steps(aspects.len())).spreads();
+    let spreads = Examples::of(steps, &aspects).spreads();
     let mut attention = Vec::new();
     for (cost, spread) in level.search.costs().iter().zip(spreads).filter(|(cost, _)| cost.cost > 0) {
         let attribute = profile.attributes()[cost.attribute].name.clone();
@@ -83,7 +89,7 @@ pub(super) fn attention(knowledge: &Knowledge, profile: &Profile) -> Vec<Attenti
 }
 
 /// The attributes that may get a cost.
-fn candidates(profile: &Profile, settings: &Settings) -> Result<Vec<Term>> {
+fn candidates(steps: &StepTable, profile: &Profile, settings: &Settings) -> Result<Vec<LearnedCost>> {
     let places =
         |names: &[String]| names.iter().map(|name| profile.attribute(name)).collect::<Result<Vec<_>>>();
     let (required, forbidden) = (places(&settings.required)?, places(&settings.forbidden)?);
@@ -91,11 +97,17 @@ fn candidates(profile: &Profile, settings: &Settings) -> Result<Vec<Term>> {
         let cause = format!("`{}` is both required and forbidden", profile.attributes()[both].name);
         return Err(Error::new(ErrorKind::Argument, cause));
     }
+    let steered =
+        if profile.recording().every_frame { steered::attributes(steps.knowledge) } else { Vec::new() };
     let (mut terms, mut sees_the_game) = (Vec::new(), false);
     for attribute in (0..profile.attributes().len()).filter(|attribute| !forbidden.contains(attribute)) {
         let is_required = required.contains(&attribute);
         if is_required || !is_misleading(profile, attribute) {
-            terms.push(Term::new(Aspect::Attribute(attribute), is_required.then_some(REQUIRED_IMPORTANCE)));
+            let least = steered.contains(&attribute).then_some(STEERED_IMPORTANCE);
+            terms.push(LearnedCost::new(
+                Aspect::Attribute(attribute),
+                least.or(is_required.then_some(REQUIRED_IMPORTANCE)),
+            ));
             sees_the_game |= !is_misleading(profile, attribute);
         }
     }
@@ -106,97 +118,100 @@ fn candidates(profile: &Profile, settings: &Settings) -> Result<Vec<Term>> {
     Ok(terms)
 }
 
-/// The progress that [`propose`] makes.
-pub(crate) fn work(profile: &Profile, settings: &Settings) -> Result<u64> {
-    Ok(costs::rounds(candidates(profile, settings)?.len(), settings.effort))
-}
-
-/// The profile with a nearest level that is learned from these parts.
+/// The profile with a nearest level that is learned from the exam's steps.
 pub(crate) fn propose(
-    parts: &[Part],
+    exam: &Exam,
     profile: &Profile,
     settings: &Settings,
     progress: &Progress,
+    warnings: &mut Vec<Warning>,
 ) -> Result<Profile> {
-    let exam = Exam::new(parts, parts, profile, TRIAL_FRAMES)?;
-    let mut terms = candidates(profile, settings)?;
-    if profile.recording().every_frame {
-        let steered = steered::attributes(exam.knowledge());
-        for term in &mut terms {
-            if steered.iter().any(|&attribute| term.aspect == Aspect::Attribute(attribute)) {
-                term.least_importance = Some(STEERED_IMPORTANCE);
-            }
-        }
+    let steps = exam.steps();
+    let proven = proven::fit(&steps, candidates(&steps, profile, settings)?, settings.effort, progress)?;
+    if !proven.predicts && steps.rows.len() >= ENOUGH_TO_TELL {
+        let text = "nothing that the player saw predicts the action better than chance, so every attribute has an \
+                    equal say; record more play, or add a column for what the player goes by";
+        warnings.push(Warning::new(WarningKind::Unpredictable, text));
     }
-    let mut terms = costs::learn(exam.knowledge(), terms, settings.effort, progress)?;
-    let total: f32 = terms.iter().map(Term::importance).sum();
-    terms.retain(|term| term.must_stay() || term.importance() > LEAST_SHARE * total);
+    let (learned, costs) = written(proven.costs);
+    let polls = Poll::all(&steps, &learned, |_| true);
+    let recording = profile.recording();
+    let (voters, halving) = match recording.every_frame {
+        true if recording.acting_columns().count() == recording.axes.len() => (HELD_VOTERS, AXES_HALVING),
+        true => (HELD_VOTERS, HELD_HALVING),
+        false => (enough_voters(&polls), HALVING),
+    };
+    let search = Nearest { halving, ..Nearest::new(voters, costs) };
+    let tuned = Change::Ladder(ladder(profile, settings, search, &polls), None).apply(profile)?;
+    if !recording.every_frame {
+        return Ok(tuned);
+    }
+    let frames = HeldFrames::from_iter(exam.replay(&tuned, TRIAL_FRAMES, HeldFrames::of)?);
+    let comment =
+        "The steadier the agent, the longer it holds an action when the odds are in doubt.".to_owned();
+    Change::apply_all(
+        &[Change::Steadiness(frames.enough_steadiness()), Change::Comment("play", 0, comment)],
+        &tuned,
+    )
+}
+
+/// The costs that are worth a line, rounded: as they were learned, and as the profile has them.
+fn written(mut learned: Vec<LearnedCost>) -> (Vec<LearnedCost>, Vec<Cost>) {
+    let total: f32 = learned.iter().map(LearnedCost::importance).sum();
+    let least = LEAST_SHARE.min(0.5 / learned.len() as f32) * total;
+    learned.retain(|term| term.must_stay() || term.importance() > least);
     let mut costs = Vec::new();
-    for term in &mut terms {
+    for term in &mut learned {
         let Aspect::Attribute(attribute) = term.aspect else { continue };
         let whole = (term.cost * SCALE).round().max(1.0);
         costs.push(Cost::new(attribute, whole as u32));
         term.cost = whole / SCALE;
     }
-    let (voters, familiar) = try_voters(exam.knowledge(), &terms);
-    let recording = profile.recording();
-    let search = if recording.every_frame {
-        let has_only_axes = recording.acting_columns().count() == recording.axes.len();
-        Nearest {
-            halving: if has_only_axes { AXES_HALVING } else { HELD_HALVING },
-            ..Nearest::new(HELD_VOTERS, costs)
-        }
-    } else {
-        Nearest { halving: HALVING, ..Nearest::new(voters as u32, costs) }
-    };
-    let (mut ladder, waits) = write::chains_and_waits(profile, settings.most_levels.min(MOST_LEVELS));
+    (learned, costs)
+}
+
+fn enough_voters(polls: &[Poll]) -> u32 {
+    let losses = VOTERS.map(|voters| polls.iter().map(|poll| poll.loss(voters)).sum::<f32>());
+    let best = losses.into_iter().fold(f32::INFINITY, f32::min);
+    VOTERS[losses.iter().position(|&loss| loss <= best * (1.0 + LOSS_FOR_FEWER)).unwrap_or(0)] as u32
+}
+
+/// The nearest level, under the levels that tuning keeps.
+fn ladder(profile: &Profile, settings: &Settings, search: Nearest, polls: &[Poll]) -> Vec<Confidence> {
+    let (mut ladder, waits) = chains_and_waits(profile, settings.most_levels.min(MOST_LEVELS));
     if !waits.is_empty() && ladder.len() + waits.len() + 2 <= settings.most_levels {
         // A level without `within` always answers, so a wait under it would never be reached.
+        let mut cheapest: Vec<f32> = polls.iter().map(Poll::cheapest).collect();
+        cheapest.sort_by(f32::total_cmp);
+        let familiar = cheapest.get((cheapest.len() as f32 * FAMILIAR) as usize).unwrap_or(&0.0);
         let within = Some(((familiar * SCALE) as u32).min(limits::TOTAL_COST));
         let name = Some("familiar moments".to_owned());
         ladder.push(Confidence { name, search: Search::Nearest(Nearest { within, ..search.clone() }) });
         ladder.extend(waits);
     }
     ladder.push(Confidence { name: Some("most alike".to_owned()), search: Search::Nearest(search) });
-    let mut tuned = write::with_confidence(profile, &ladder)?;
-    if profile.recording().every_frame {
-        let frames = HeldFrames::from_iter(exam.replay(&tuned, HeldFrames::of)?);
-        tuned = write::with_steadiness(&tuned, frames.enough_steadiness())?;
-    }
-    Ok(tuned)
+    ladder
 }
 
-/// The best number of voters, and the cost within which nearly every step has a neighbour.
-fn try_voters(knowledge: &Knowledge, terms: &[Term]) -> (usize, f32) {
-    let examples = costs::examples(knowledge, terms);
-    let costs: Vec<f32> = terms.iter().map(|term| term.cost).collect();
-    let trial = |number: usize| {
-        let step = if examples.len() <= TRIAL_STEPS {
-            number
-        } else {
-            hash::chain(number as u64, 3) as usize % examples.len()
-        };
-        let mut neighbours = examples.neighbours(step, &costs, VOTERS[VOTERS.len() - 1]);
-        neighbours.sort_by(|a, b| a.cost.total_cmp(&b.cost));
-        let cheapest = neighbours.first()?.cost;
-        let losses = VOTERS.map(|voters| {
-            let last = neighbours[voters.min(neighbours.len()) - 1].cost;
-            let (mut total, mut agreeing) = (0.0, 0.0);
-            for neighbour in neighbours.iter().take_while(|neighbour| neighbour.cost <= last) {
-                let vote = libm::expf(cheapest - neighbour.cost);
-                total += vote;
-                agreeing += if examples.act_alike(step, neighbour.step) { vote } else { 0.0 };
-            }
-            -libm::logf(costs::mixed(agreeing / total, examples.share(step)))
-        });
-        Some((losses, cheapest))
-    };
-    let trials: Vec<_> = (0..TRIAL_STEPS.min(examples.len())).into_par_iter().filter_map(trial).collect();
-    let losses: Vec<f32> =
-        (0..VOTERS.len()).map(|choice| trials.iter().map(|(losses, _)| losses[choice]).sum()).collect();
-    let best = losses.iter().copied().fold(f32::INFINITY, f32::min);
-    let choice = losses.iter().position(|&loss| loss <= best * (1.0 + LOSS_FOR_FEWER)).unwrap_or(0);
-    let mut cheapest: Vec<f32> = trials.iter().map(|(_, cheapest)| *cheapest).collect();
-    cheapest.sort_by(f32::total_cmp);
-    (VOTERS[choice], cheapest.get((cheapest.len() as f32 * FAMILIAR) as usize).copied().unwrap_or(0.0))
+/// Changes that cost prediction little and may matter much in play, for a trial to choose among: how closely the agent
+/// keeps to the very nearest steps, and how steadily it chooses. Each comes with the setting that it makes.
+pub(crate) fn variations(profile: &Profile) -> Vec<(String, Change)> {
+    let mut variations = Vec::new();
+    for (at, level) in profile.confidence().iter().enumerate() {
+        let Search::Nearest(own) = &level.search else { continue };
+        let sharper = Nearest { halving: own.halving.div_ceil(3), ..own.clone() };
+        let fewer = Nearest { steps: own.steps.div_ceil(4).max(own.min_count), ..own.clone() };
+        let names = [format!("halving = {}", sharper.halving), format!("nearest = {}", fewer.steps)];
+        for (name, nearest) in names.into_iter().zip([sharper, fewer]).filter(|(_, other)| other != own) {
+            let level = Confidence { name: level.name.clone(), search: Search::Nearest(nearest) };
+            variations.push((name, Change::Replace(at, ListEntry::Confidence(level))));
+        }
+        break;
+    }
+    for steadiness in
+        holds::either_side(profile.play().steadiness).filter(|_| profile.recording().every_frame)
+    {
+        variations.push((format!("steadiness = {steadiness}"), Change::Steadiness(steadiness)));
+    }
+    variations
 }

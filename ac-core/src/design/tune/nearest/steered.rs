@@ -61,7 +61,7 @@ fn changes(pairs: &[Pair], attribute: usize) -> impl Iterator<Item = (Code, f64,
 }
 
 fn is_slow(later: &[Pair], attribute: usize) -> bool {
-    let (mut values, mut moved) = (Spread::default(), 0.0);
+    let (mut values, mut moved) = (Moments::default(), 0.0);
     for (_, bin, change) in changes(later, attribute) {
         values.add(bin);
         moved += change * change;
@@ -70,26 +70,26 @@ fn is_slow(later: &[Pair], attribute: usize) -> bool {
 }
 
 fn is_steered(knowledge: &Knowledge, soon: &[Pair], attribute: usize) -> bool {
-    let mut by_action = vec![Spread::default(); knowledge.vocabulary.actions.len()];
-    let (mut all, mut up, mut down) = (Spread::default(), 0.0, 0.0);
+    let mut by_action = vec![Moments::default(); knowledge.vocabulary.actions.len()];
+    let (mut all, mut up, mut down) = (Moments::default(), 0.0, 0.0);
     for (action, _, change) in changes(soon, attribute) {
         all.add(change);
         by_action[usize::from(action)].add(change);
         up += change.max(0.0);
         down -= change.min(0.0);
     }
-    let unexplained: f64 = by_action.iter().map(Spread::scatter).sum();
+    let unexplained: f64 = by_action.iter().map(Moments::scatter).sum();
     unexplained < (1.0 - LEAST_EXPLAINED) * all.scatter() && up.min(down) > LEAST_RETURN * up.max(down)
 }
 
 #[derive(Clone, Copy, Default)]
-struct Spread {
+struct Moments {
     count: f64,
     sum: f64,
     squares: f64,
 }
 
-impl Spread {
+impl Moments {
     fn add(&mut self, value: f64) {
         self.count += 1.0;
         self.sum += value;

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use toml_edit::{Array, DocumentMut, InlineTable, Item, TableLike, Value};
 
-use super::AttributeChange;
+use super::attribute_change::AttributeChange;
 use crate::base::error::{Error, Result};
 use crate::base::toml_list;
 use crate::model::edit::{Change, Edit, Entry};
@@ -12,14 +12,14 @@ use crate::model::knowledge::Knowledge;
 use crate::model::profile::{Attribute, Near, Profile, Rule};
 use crate::model::selector::{Selector, Successor};
 
-pub(super) struct Followed {
-    pub(super) profile: Profile,
-    pub(super) bans: Vec<Entry>,
-    pub(super) warnings: Vec<String>,
+pub(crate) struct Followed {
+    pub(crate) profile: Profile,
+    pub(crate) bans: Vec<Entry>,
+    pub(crate) warnings: Vec<String>,
 }
 
 /// `document` is the text of `old`'s profile with `change` made in its own table. Attributes are in the same order.
-pub(super) fn follow(
+pub(crate) fn follow(
     old: &Knowledge,
     mut document: DocumentMut,
     change: &AttributeChange,

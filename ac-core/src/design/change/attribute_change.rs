@@ -1,18 +1,61 @@
-//! Making a change in the one table of the profile's text that it is about.
+//! A change to an attribute or a tag, made in the one table of the profile's text that it is about.
+
+use std::fmt;
 
 use toml_edit::{Array, DocumentMut, Item, TableLike};
 
-use super::AttributeChange;
+use super::attribute::{Bins, Input, column_term};
+use super::keys::set_or_remove;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::toml_list;
-use crate::design::change::attribute::{Bins, column_term};
-use crate::design::change::keys::set_or_remove;
 use crate::model::profile::{Profile, default_labels};
+
+/// One change to a profile's attributes or tags, each of which is known by its name.
+///
+/// Levels, filters and bans follow it. When cuts move, a bin keeps its place in them; when a bin is split, both halves do.
+#[derive(Clone, Debug, PartialEq)]
+pub enum AttributeChange {
+    /// Adds an attribute. If it has many different numbers, it gets cuts that suit them.
+    Add(String, Input),
+    /// Takes one out, with the filters and bans that name it.
+    Remove(String),
+    /// Gives one another name.
+    Rename(String, String),
+    /// Has one read from something else. Its bins stay if they still suit its numbers.
+    Input(String, Input),
+    /// Gives one other bins.
+    Bins(String, Bins),
+    /// Names one's bins. With no names, they go by their cuts.
+    Labels(String, Vec<String>),
+    /// Adds a tag, or gives it other actions.
+    Tag(String, Vec<String>),
+    /// Gives a tag another name.
+    RenameTag(String, String),
+    /// Takes out a tag that no filter or ban names.
+    RemoveTag(String),
+}
+
+/// Its name in a history.
+impl fmt::Display for AttributeChange {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Add(name, _) => write!(f, "Add the attribute {name}"),
+            Self::Remove(name) => write!(f, "Remove the attribute {name}"),
+            Self::Rename(old, new) => write!(f, "Rename {old} to {new}"),
+            Self::Input(name, _) => write!(f, "Change what {name} is read from"),
+            Self::Bins(name, _) => write!(f, "Change the bins of {name}"),
+            Self::Labels(name, _) => write!(f, "Label the bins of {name}"),
+            Self::Tag(name, _) => write!(f, "Set the tag {name}"),
+            Self::RenameTag(old, new) => write!(f, "Rename the tag {old} to {new}"),
+            Self::RemoveTag(name) => write!(f, "Remove the tag {name}"),
+        }
+    }
+}
 
 /// The profile's text with `change` made, but not yet followed by what refers to the attribute or tag.
 ///
 /// A new or changed input is a category here, or has its old bins.
-pub(super) fn edited(profile: &Profile, change: &AttributeChange) -> Result<DocumentMut> {
+pub(crate) fn edited(profile: &Profile, change: &AttributeChange) -> Result<DocumentMut> {
     let mut document = toml_list::parse(profile.text())?;
     match change {
         AttributeChange::Add(name, input) => {
@@ -70,7 +113,7 @@ fn table_of<'a>(document: &'a mut DocumentMut, name: &str) -> Result<&'a mut dyn
 }
 
 /// `profile` is the one before the change, whose labels are kept as far as they still apply.
-pub(super) fn set_bins(document: &mut DocumentMut, profile: &Profile, name: &str, bins: &Bins) -> Result<()> {
+pub(crate) fn set_bins(document: &mut DocumentMut, profile: &Profile, name: &str, bins: &Bins) -> Result<()> {
     let table = table_of(document, name)?;
     bins.write(table);
     if let Bins::Cuts(cuts) = bins
@@ -127,7 +170,7 @@ fn remove_tag(document: &mut DocumentMut, name: &str) {
 }
 
 /// A profile that reads only the attribute called `name`, without bins, so that its numbers can be seen.
-pub(super) fn only_uncut(document: &DocumentMut, name: &str) -> Result<Profile> {
+pub(crate) fn only_uncut(document: &DocumentMut, name: &str) -> Result<Profile> {
     let mut document = document.clone();
     let mut alone = toml_edit::Table::new();
     for (key, item) in table_of(&mut document, name)?.iter() {

@@ -1,0 +1,60 @@
+//! Having an agent follow logs, as every judgement of it begins.
+
+use rayon::prelude::*;
+
+use crate::base::error::Result;
+use crate::base::progress::Progress;
+use crate::base::warning::{Warning, WarningKind};
+use crate::base::words;
+use crate::import::{self, Log, Scripts};
+use crate::play::index::Index;
+use crate::play::replay::Replay;
+
+/// Recordings that an agent has followed.
+#[derive(Clone, Debug)]
+pub struct Followed {
+    /// Each one's path and [brief](Replay::brief) replay, in the order given.
+    pub replays: Vec<(String, Replay)>,
+    /// What the user should know.
+    pub warnings: Vec<Warning>,
+}
+
+/// Follows the logs on all cores. A warning names `switch` as the user's way to set `include_self`.
+pub fn follow(
+    index: &Index,
+    logs: &[Log],
+    include_self: bool,
+    switch: &str,
+    progress: &Progress,
+) -> Result<Followed> {
+    let Scripts { logs, scripts, mut warnings } =
+        import::scripts(logs, index.knowledge().profile(), &[], progress)?;
+    let follow = |(log, script): (&Log, _)| {
+        (log.path().display().to_string(), Replay::brief(index, script, include_self))
+    };
+    let replays: Vec<_> = logs.par_iter().zip(&scripts).map(follow).collect();
+    // Unsaid, this would look like forgetting.
+    let learned = Vec::from_iter(replays.iter().filter(|(_, replay)| replay.left_out_self()));
+    let left_out = match (&learned[..], learned.first().and_then(|(_, replay)| replay.held_out_part())) {
+        ([], _) => None,
+        ([(path, _), ..], Some(part)) => {
+            Some(format!("{path} is the only recording learned, so each {part} of it is left out in turn"))
+        }
+        ([(path, _)], None) => Some(format!("{path} was learned from, so its own steps are left out")),
+        (all, None) => Some(format!(
+            "{} were learned from, so each one's own steps are left out",
+            words::count(all.len(), "recording")
+        )),
+    };
+    warnings.extend(
+        left_out.map(|text| Warning::new(WarningKind::Learned, format!("{text}; {switch} keeps them"))),
+    );
+    for (path, replay) in replays.iter().filter(|_| !include_self) {
+        warnings.extend(
+            replay
+                .overlap_warning()
+                .map(|text| Warning::new(WarningKind::Overlap, format!("{path}: {text}"))),
+        );
+    }
+    Ok(Followed { replays, warnings })
+}

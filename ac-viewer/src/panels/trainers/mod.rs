@@ -88,19 +88,14 @@ impl Trainers {
                 }
             });
         });
-        ui.horizontal_wrapped(|ui| {
+        let row = ui.horizontal_wrapped(|ui| {
             widgets::note(
                 ui,
                 format!("{}, {}", words::count(*steps, "step"), words::count(*own_nodes, "unshared node")),
             );
-            let rename =
-                fields::named(ui.small_button("Rename"), WidgetType::Button, &format!("Rename {name}"));
-            if rename.clicked() {
-                self.renaming = Some(name.clone());
-                fields::select_all(ui, Id::new(NEW_NAME));
-            }
+            fields::named(ui.small_button("Rename"), WidgetType::Button, &format!("Rename {name}")).clicked()
         });
-        self.rename(ui, desk, name);
+        self.rename(ui, desk, name, row.inner);
         if all.len() > 1 {
             self.share(ui, desk, number);
             if let Some(answers) = self.answers.last(desk.viewing.edition) {
@@ -111,11 +106,16 @@ impl Trainers {
     }
 
     /// The field for a new name, if this is the trainer who is to get one. Leaving it renames them; Escape does not.
-    fn rename(&mut self, ui: &mut Ui, desk: &mut Desk<'_>, name: &str) {
-        if self.renaming.as_deref() != Some(name) {
+    fn rename(&mut self, ui: &mut Ui, desk: &mut Desk<'_>, name: &str, begins: bool) {
+        if !begins && self.renaming.as_deref() != Some(name) {
             return;
         }
         let typed = fields::text(ui, NEW_NAME, name, "", f32::INFINITY);
+        // After drawing, or the click on the button would take the focus away again.
+        if begins {
+            self.renaming = Some(name.to_owned());
+            fields::select_all(ui, Id::new(NEW_NAME));
+        }
         self.renaming.take_if(|_| !ui.memory(|memory| memory.has_focus(Id::new(NEW_NAME))));
         if let Some(to) = typed.map(|to| to.trim().to_owned()).filter(|to| to != name) {
             let label = format!("Rename {name} to {to}");

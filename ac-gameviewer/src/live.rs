@@ -21,7 +21,7 @@ const BETWEEN_DIAGNOSES: Duration = Duration::from_secs(1);
 
 /// A watch on one file, which costs nothing until the file changes.
 pub(crate) struct Live {
-    path: PathBuf,
+    pub(crate) path: PathBuf,
     watch: Watch,
     /// Whether the file has changed since reading last began.
     is_behind: bool,
@@ -58,10 +58,6 @@ impl Live {
             grew_at: None,
             trouble: None,
         }
-    }
-
-    pub(crate) fn path(&self) -> &Path {
-        &self.path
     }
 
     pub(crate) fn is_busy(&self) -> bool {

@@ -120,7 +120,8 @@ impl GameViewer {
     fn welcome(&mut self, ui: &mut Ui, commands: &mut Vec<Command>) {
         let title =
             if self.knowledge().is_some() { "Open a recording to follow" } else { "No knowledge is open" };
-        let chosen = shell::welcome(ui, title, self.is_opening(), |ui| {
+        // A recording that does not fit is tried again whenever it grows, and the reason must stay in view.
+        let chosen = shell::welcome(ui, title, self.is_opening() && self.trouble.is_none(), |ui| {
             if let Some(trouble) = &self.trouble {
                 widgets::banner(ui, Palette::of(ui).danger, |ui| ui.label(trouble));
             }

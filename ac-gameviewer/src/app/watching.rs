@@ -18,7 +18,7 @@ impl GameViewer {
             self.live = None;
             return;
         };
-        self.live.take_if(|live| live.path() != log.path());
+        self.live.take_if(|live| live.path != log.path());
         let live = self.live.get_or_insert_with(|| Live::new(&self.shell.ctx, log.path()));
         let Some(session) = &mut self.session else {
             if !is_opening && self.shell.document().is_some() && live.file_changed() {

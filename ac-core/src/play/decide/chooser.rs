@@ -108,13 +108,8 @@ impl Chooser {
         self.search.begin(index, &self.memory);
         index.rungs.iter().position(|rung| match rung {
             Rung::Wait(_) => may_wait && !self.memory.waited,
-            Rung::Match(plan) => {
-                let answers = self.search.run(index, plan, &self.memory, judge);
-                watch(&self.search);
-                answers
-            }
-            Rung::Nearest(plan) => {
-                let answers = self.search.run_nearest(index, plan, &self.memory, judge);
+            _ => {
+                let answers = self.search.run(index, rung, &self.memory, judge);
                 watch(&self.search);
                 answers
             }

@@ -1,7 +1,7 @@
 //! Deciding: the one procedure, the agent that runs it in a game, and the trace that watches it.
 //!
-//! An `agent` turns a row into a situation. The `chooser` goes down the ladder. At each level `search` matches, rejects
-//! and ranks, holding its candidates as `piece`s, and at the first level that answers `draw` picks one step.
+//! An `agent` turns a row into a situation. The `chooser` goes down the ladder. Each kind of level (`exact`, `nearest`)
+//! finds candidates, as `piece`s, and `search` rejects and ranks them. At the first level that answers, `draw` picks one.
 
 mod agent;
 mod blend;
@@ -9,6 +9,7 @@ mod bound;
 mod chooser;
 mod difficulty;
 mod draw;
+mod exact;
 mod explain;
 mod memory;
 mod nearest;

@@ -143,7 +143,6 @@ impl<J: Judge> Gathering<'_, J> {
 }
 
 impl Searcher {
-    /// Runs a nearest level, and says whether it answers. The pieces then tell the rest.
     #[inline(never)]
     pub(super) fn run_nearest(
         &mut self,
@@ -152,7 +151,6 @@ impl Searcher {
         memory: &Memory,
         judge: &mut impl Judge,
     ) -> bool {
-        self.pieces.clear();
         if self.left_out.iter().map(ExactSizeIterator::len).sum::<usize>() == index.len() {
             return false;
         }

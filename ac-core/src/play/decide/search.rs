@@ -1,6 +1,6 @@
-//! One confidence level's search: match, reject, rank.
+//! What every kind of level does with the steps that it has found: reject and rank them.
 
-use std::{hint::black_box, ops::Range};
+use std::ops::Range;
 
 use super::memory::Memory;
 use super::nearest::{NearestBuffers, Screen};
@@ -9,7 +9,7 @@ use crate::base::symbol::Symbol;
 use crate::model::knowledge::{Code, Step};
 use crate::model::profile::{Rule, Verdict};
 use crate::play::index::{
-    FIRST_TABLES, Holding, KindSet, LAST_REJECT_BIT, NodeId, Plan, Position, Run, Span, Tables, hash_after,
+    FIRST_TABLES, Holding, KindSet, LAST_REJECT_BIT, Position, Rung, Span, Tables, hash_after,
 };
 
 /// What became of a candidate.
@@ -51,9 +51,9 @@ pub(crate) struct Searcher {
     /// The situation that `key` holds.
     packed: Vec<Symbol>,
     /// For each table, once it has been probed.
-    buckets: Vec<Option<Span>>,
+    pub(super) buckets: Vec<Option<Span>>,
     /// The table that was searched last, and the situation's word there.
-    word: Option<(usize, u64)>,
+    pub(super) word: Option<(usize, u64)>,
     /// For each filter, whether its terms on `now.` hold, once that has been asked.
     holds: Vec<Option<bool>>,
     pub(crate) pieces: Vec<Piece>,
@@ -131,24 +131,21 @@ impl Searcher {
         if table.chained { Some(hash_after(hash, memory.chain?)) } else { Some(hash) }
     }
 
-    /// Runs one level, and says whether it answers. The pieces then tell the rest.
+    /// Searches one level, and says whether it answers. The pieces then tell the rest. A wait finds nothing.
     #[inline]
-    pub(crate) fn run(
+    pub(super) fn run(
         &mut self,
         index: &Tables,
-        plan: &Plan,
+        rung: &Rung,
         memory: &Memory,
         judge: &mut impl Judge,
     ) -> bool {
         self.pieces.clear();
-        self.holding.rejects = false;
-        let probe = || {
-            let hash = self.hash(index, plan.table, memory);
-            hash.map_or(Span::default(), |hash| index.tables[plan.table].bucket(hash))
-        };
-        let bucket = self.buckets[plan.table].unwrap_or_else(probe);
-        self.buckets[plan.table] = Some(bucket);
-        bucket.len > 0 && self.search_bucket(index, plan, bucket, memory, judge)
+        match rung {
+            Rung::Exact(plan) => self.run_exact(index, plan, memory, judge),
+            Rung::Nearest(plan) => self.run_nearest(index, plan, memory, judge),
+            Rung::Wait(_) => false,
+        }
     }
 
     /// What became of one of the pieces.
@@ -170,46 +167,6 @@ impl Searcher {
     #[inline]
     pub(super) fn keeps(&self, piece: &Piece) -> bool {
         piece.refusal.is_none() & (piece.weak & self.dropping == 0) & !self.too_few
-    }
-
-    /// Kept out of line, so that the many levels whose bucket is empty cost no call.
-    #[inline(never)]
-    fn search_bucket(
-        &mut self,
-        index: &Tables,
-        plan: &Plan,
-        bucket: Span,
-        memory: &Memory,
-        judge: &mut impl Judge,
-    ) -> bool {
-        let table = &index.tables[plan.table];
-        let known = self.word.filter(|(table, _)| *table == plan.table);
-        let (_, word) = *self.word.insert(known.unwrap_or_else(|| (plan.table, table.word(&self.key))));
-        let Self { pieces, key, .. } = self;
-        plan.visit(table, bucket, word, &index.neighbours, |runs| {
-            let piece = |run| Piece::of(index, plan.table, run);
-            if !table.by_node {
-                return pieces.extend(runs.iter().map(piece));
-            }
-            let matches = |run: &&Run| {
-                !plan.loose || plan.matches(index.nodes.situation(run.shared.node), key, &index.neighbours)
-            };
-            for run in runs.iter().filter(matches) {
-                // A prefetch of what the draw will read.
-                black_box((
-                    table.members.get(run.members).first().map(|member| member.position),
-                    index.nodes.key(run.shared.node),
-                ));
-                pieces.push(piece(run).aged(index, memory.age(run.shared.node)));
-            }
-        });
-        if self.pieces.is_empty() {
-            return false;
-        }
-        if judge.verdicts().is_empty() && !table.by_node {
-            self.split_out_recent(index, plan, memory);
-        }
-        self.reject_and_rank(index, plan.min_count, memory, judge)
     }
 
     /// Takes out the steps that are left out, and marks those that are rejected. Returns a summary of the rest.
@@ -293,21 +250,6 @@ impl Searcher {
             }
         }
         !self.too_few
-    }
-
-    /// Gives the recently used nodes pieces of their own: see [`piece`](super::piece).
-    fn split_out_recent(&mut self, index: &Tables, plan: &Plan, memory: &Memory) {
-        let Some(number) = index.node_table else { return };
-        let table = &index.tables[number];
-        for (age, &node) in (0..).zip(memory.ids()).filter(|(_, node)| **node != NodeId::NONE) {
-            let situation = index.nodes.situation(node);
-            if plan.matches(situation, &self.key, &index.neighbours) && memory.age(node) == age {
-                for run in table.runs_of(situation, node) {
-                    let piece = Piece::of(index, number, run);
-                    self.pieces.extend([piece.negated(), piece.aged(index, age)]);
-                }
-            }
-        }
     }
 
     /// Cuts the steps that are left out, such as a replayed recording's own, out of the pieces.

@@ -162,12 +162,8 @@ impl Chooser {
             {
                 LevelStatus::NoChain
             }
-            Rung::Match(plan) => {
-                let answers = self.search.run(index, plan, &self.memory, judge);
-                return self.trace_search(index, level, answers, filters, listing);
-            }
-            Rung::Nearest(plan) => {
-                let answers = self.search.run_nearest(index, plan, &self.memory, judge);
+            rung => {
+                let answers = self.search.run(index, rung, &self.memory, judge);
                 return self.trace_search(index, level, answers, filters, listing);
             }
         };

@@ -1,22 +1,23 @@
 //! The index that decisions search. It is derived from the steps, and never stored.
 //!
 //! Situations are packed into bit fields (`key`). Each abstraction level that the ladder uses gets a hash table
-//! (`table`), and each confidence level a plan for searching one (`plan`). A nearest level also gets a tree (`nearest`).
+//! (`table`), and each level of the `ladder` a plan for searching one (`exact`, `nearest`). A nearest level also gets a tree.
 //! What filters say about a step is worked out once, here (`kinds`), and so is what edits say of it at a
 //! nearest level (`borrowed`). Long runs of steps have summaries (`summary`), so that no decision goes through them.
 //! An index for live learning is *growable*: steps come and go in place (`growth`).
 
 mod blend;
 mod borrowed;
+mod exact;
 mod fill;
 mod growth;
 mod key;
 mod kinds;
+mod ladder;
 mod nearest;
 mod neighbours;
 mod nodes;
 mod places;
-mod plan;
 mod pool;
 mod summary;
 mod table;
@@ -25,7 +26,7 @@ mod thinning;
 use std::{
     fmt,
     sync::{
-        Arc,
+        Arc, OnceLock,
         atomic::{AtomicU64, Ordering},
     },
 };
@@ -33,10 +34,13 @@ use std::{
 use blend::Blend;
 use borrowed::BorrowedEdits;
 pub(crate) use borrowed::Holding;
+pub(crate) use exact::ExactPlan;
 pub(crate) use growth::{NewStep, Observed};
 use key::Layout;
 use kinds::Kinds;
 pub(crate) use kinds::{KindId, KindSet, LAST_REJECT_BIT, reject_bit};
+use ladder::Ladder;
+pub(crate) use ladder::{FIRST_TABLES, Rung};
 use nearest::BucketTree;
 pub(crate) use nearest::{Alike, Collector, NearestPlan, Probe, Waves};
 use neighbours::Neighbours;
@@ -44,15 +48,11 @@ use nodes::Nodes;
 pub(crate) use nodes::{NodeId, NodeKey};
 pub(crate) use places::Placed;
 use places::Places;
-use plan::Ladder;
-pub(crate) use plan::{FIRST_TABLES, Plan, Rung};
 pub(crate) use pool::Span;
 use summary::Summaries;
 pub(crate) use summary::{AxisSum, Summary};
 use table::Table;
 pub(crate) use table::{Member, Position, Run, hash_after};
-
-use std::sync::OnceLock;
 
 use crate::base::symbol::Symbol;
 use crate::model::knowledge::{Code, Knowledge, Origin, Step, StepId, Weight};

@@ -1,34 +1,17 @@
-//! Which tables a ladder needs, and how each of its levels searches them.
+//! The index of the exact levels: which tables they share, and how each level searches its own.
 
 use std::collections::BTreeMap;
 
 use super::key::{Field, Layout, Mask};
-use super::nearest::{BucketTree, NearestPlan};
 use super::neighbours::Neighbours;
 use super::pool::Span;
 use super::table::{Run, Table, leap};
 use crate::model::knowledge::Code;
 use crate::model::profile::{Profile, Search};
 
-/// How many tables a decision probes before it knows that it needs them.
-pub(crate) const FIRST_TABLES: usize = 3;
-
-/// A confidence level, ready to run.
+/// An exact level, ready to run.
 #[derive(Clone, Debug)]
-pub(crate) enum Rung {
-    Match(Plan),
-    Nearest(NearestPlan),
-    Wait(u32),
-}
-
-impl Rung {
-    pub(crate) fn is_nearest(&self) -> bool {
-        matches!(self, Self::Nearest(_))
-    }
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct Plan {
+pub(crate) struct ExactPlan {
     pub(crate) table: usize,
     pub(crate) min_count: u32,
     /// A mask of the leading attributes of the table's sort word that this level matches exactly. Only the stretch of
@@ -72,7 +55,7 @@ impl Test {
     }
 }
 
-impl Plan {
+impl ExactPlan {
     fn new(layout: &Layout, level: &MatchLevel, number: usize, table: &Table, sorted: &[usize]) -> Self {
         let MatchLevel { exact, near, min_count, .. } = level;
         let is_tested = |attribute: &usize| exact.contains(attribute) || near.contains(attribute);
@@ -138,17 +121,6 @@ impl Plan {
     }
 }
 
-/// A ladder with its empty tables.
-pub(crate) struct Ladder {
-    pub(crate) rungs: Vec<Rung>,
-    pub(crate) tables: Vec<Table>,
-    pub(crate) trees: Vec<BucketTree>,
-    /// The table of every attribute, in which a node's steps can be found, if `repeats` asked for one.
-    pub(crate) node_table: Option<usize>,
-    /// The tables that it asks first.
-    pub(crate) first_tables: Vec<usize>,
-}
-
 /// What one search matches.
 struct MatchLevel {
     exact: Vec<usize>,
@@ -182,58 +154,39 @@ fn arrange(levels: &[&MatchLevel], width: usize) -> (Vec<usize>, Vec<usize>) {
     (exact, sorted)
 }
 
-impl Ladder {
-    pub(crate) fn new(profile: &Profile, layout: &Layout, neighbours: &Neighbours, repeats: bool) -> Self {
-        let mut levels = Vec::new();
-        for confidence in profile.confidence() {
-            if let Search::Match { abstraction, chain, dynamic, min_count } = confidence.search {
-                let attributes = profile.abstractions()[abstraction].attributes.iter();
-                let (near, exact) =
-                    attributes.partition(|&&attribute| dynamic && neighbours.has_any(attribute));
-                levels.push(MatchLevel { exact, near, abstraction, chain, min_count });
-            }
+/// Adds the tables that the profile's exact levels need. Returns those levels' plans in order and, if filters look back
+/// on `repeats`, the table in which a node's steps can be found.
+pub(super) fn plan_all(
+    profile: &Profile,
+    layout: &Layout,
+    neighbours: &Neighbours,
+    repeats: bool,
+    tables: &mut Vec<Table>,
+) -> (Vec<ExactPlan>, Option<usize>) {
+    let mut levels = Vec::new();
+    for confidence in profile.confidence() {
+        if let Search::Match { abstraction, chain, dynamic, min_count } = confidence.search {
+            let attributes = profile.abstractions()[abstraction].attributes.iter();
+            let (near, exact) = attributes.partition(|&&attribute| dynamic && neighbours.has_any(attribute));
+            levels.push(MatchLevel { exact, near, abstraction, chain, min_count });
         }
-        // A `repeats` filter finds a node's steps by an exact search on every attribute.
-        let exact = (0..layout.fields.len()).collect();
-        let by_node = MatchLevel { exact, near: Vec::new(), abstraction: 0, chain: false, min_count: 1 };
-        let mut sharing = BTreeMap::<Option<usize>, Vec<&MatchLevel>>::new();
-        for level in levels.iter().chain(repeats.then_some(&by_node)) {
-            sharing.entry(level.table()).or_default().push(level);
-        }
-        let (mut tables, mut sorted_by) = (Vec::new(), Vec::new());
-        for (abstraction, levels) in &sharing {
-            let (exact, sorted) = arrange(levels, layout.fields.len());
-            tables.push(Table::new(layout, &exact, &sorted, abstraction.is_none()));
-            sorted_by.push(sorted);
-        }
-        let (mut rungs, mut first_tables, mut searches) = (Vec::new(), Vec::new(), levels.iter());
-        let mut trees = Vec::new();
-        for confidence in profile.confidence() {
-            if let Search::Wait { frames } = confidence.search {
-                rungs.push(Rung::Wait(frames));
-            } else if let Search::Nearest(nearest) = &confidence.search {
-                rungs.push(Rung::Nearest(NearestPlan::new(
-                    nearest,
-                    profile,
-                    layout,
-                    &mut tables,
-                    &mut trees,
-                )));
-            } else if let Some(level) = searches.next() {
-                let number = sharing.range(..level.table()).count();
-                rungs.push(Rung::Match(Plan::new(
-                    layout,
-                    level,
-                    number,
-                    &tables[number],
-                    &sorted_by[number],
-                )));
-                if first_tables.len() < FIRST_TABLES && !first_tables.contains(&number) {
-                    first_tables.push(number);
-                }
-            }
-        }
-        let node_table = repeats.then(|| sharing.range(..by_node.table()).count());
-        Self { rungs, tables, trees, node_table, first_tables }
     }
+    // A `repeats` filter finds a node's steps by an exact search on every attribute.
+    let exact = (0..layout.fields.len()).collect();
+    let by_node = MatchLevel { exact, near: Vec::new(), abstraction: 0, chain: false, min_count: 1 };
+    let mut sharing = BTreeMap::<Option<usize>, Vec<&MatchLevel>>::new();
+    for level in levels.iter().chain(repeats.then_some(&by_node)) {
+        sharing.entry(level.table()).or_default().push(level);
+    }
+    let mut arranged = BTreeMap::new();
+    for (&abstraction, levels) in &sharing {
+        let (exact, sorted) = arrange(levels, layout.fields.len());
+        tables.push(Table::new(layout, &exact, &sorted, abstraction.is_none()));
+        arranged.insert(abstraction, (tables.len() - 1, sorted));
+    }
+    let plan = |level: &MatchLevel| {
+        let (number, sorted) = &arranged[&level.table()];
+        ExactPlan::new(layout, level, *number, &tables[*number], sorted)
+    };
+    (levels.iter().map(plan).collect(), repeats.then(|| arranged[&by_node.table()].0))
 }

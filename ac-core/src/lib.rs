@@ -128,3 +128,10 @@ pub use play::reinforce::{Reinforced, reinforce};
 pub use play::replay::{Decision, Moment, Replay, Request, Score, Script, ScriptBuilder};
 pub use play::reward::{Reward, Rewarding};
 pub use play::watcher::Watcher;
+
+// The tests use the paths that a user does.
+#[cfg(test)]
+extern crate self as ac_core;
+#[cfg(test)]
+#[path = "../tests/it/mod.rs"]
+mod tests;

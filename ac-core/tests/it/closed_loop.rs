@@ -9,7 +9,7 @@ use ac_core::{
     tune,
 };
 
-use crate::dice::Dice;
+use crate::tests::dice::Dice;
 
 const FRAMES: usize = 400;
 

@@ -2,7 +2,7 @@
 
 use ac_core::{Columns, Knowledge, Learner, Profile, Progress, Row, Selector, contrast::Contrast};
 
-use crate::dice::Dice;
+use crate::tests::dice::Dice;
 
 const DECISIONS: &str = r#"
     recording = { action = "move", rows = "decisions" }

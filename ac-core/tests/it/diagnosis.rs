@@ -6,7 +6,7 @@ use ac_core::{
     diagnosis::{self, Diagnosis},
 };
 
-use crate::why::{alice, follow};
+use crate::tests::why::{alice, follow};
 
 fn answers(replay: &ac_core::Replay) -> Vec<usize> {
     Diagnosis::of(replay.index().knowledge(), &[replay], None)

@@ -9,7 +9,7 @@ use ac_core::{
     tune::{self, Tuned},
 };
 
-use crate::dice::Dice;
+use crate::tests::dice::Dice;
 
 /// A scripted fighter: it blocks animation 310, strikes when the rival is close in front, and otherwise walks or waits.
 fn fight(seed: u64, steps: usize) -> Log {

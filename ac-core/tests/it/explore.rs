@@ -86,8 +86,8 @@ fn removing_any_pick_removes_exactly_its_steps() {
         for selection in situations.chain(nodes).chain(transitions).map(|pick| Selection::of(&graph, [pick]))
         {
             assert_eq!(
-                crate::facts(&applied(&knowledge, selection.selectors().map(Edit::Remove).collect())),
-                crate::facts(&knowledge.keep(|step| !selection.steps.contains(&step.id())))
+                crate::tests::facts(&applied(&knowledge, selection.selectors().map(Edit::Remove).collect())),
+                crate::tests::facts(&knowledge.keep(|step| !selection.steps.contains(&step.id())))
             );
             assert_eq!(selection.found_in(&knowledge).steps, selection.steps);
         }

@@ -8,7 +8,7 @@ use ac_core::{
     tune,
 };
 
-use crate::dice::Dice;
+use crate::tests::dice::Dice;
 
 const CELLS: usize = 60;
 

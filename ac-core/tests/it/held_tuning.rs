@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use ac_core::{Profile, Progress, draft, import::Log, tune};
 
-use crate::dice::Dice;
+use crate::tests::dice::Dice;
 
 const RUNNER: &str = "recording = { action = 'move', take = 'round', every_frame = true }
     attribute = [

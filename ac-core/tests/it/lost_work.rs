@@ -6,7 +6,7 @@ use ac_core::{
     retrain,
 };
 
-use crate::{dice::Dice, facts};
+use crate::tests::{dice::Dice, facts};
 
 const PROFILE: &str = r#"name = "p"
 recording = { action = "action", time = "frame", every_frame = true }

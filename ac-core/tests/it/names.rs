@@ -8,7 +8,7 @@ use ac_core::{
     export::Format,
 };
 
-use crate::graphs::learn;
+use crate::tests::graphs::learn;
 
 fn profile(names: &str) -> String {
     format!(
@@ -52,7 +52,7 @@ fn every_export_has_the_names() {
     let graph = Graph::at_level(&knowledge(LEDGE), 0).unwrap();
     for format in [Format::Dot, Format::Svg, Format::GraphMl, Format::Csv, Format::Json] {
         let mut bytes = Vec::new();
-        format.write(&graph, &crate::graphs::whole(&graph), &mut bytes).unwrap();
+        format.write(&graph, &crate::tests::graphs::whole(&graph), &mut bytes).unwrap();
         assert!(String::from_utf8(bytes).unwrap().contains("on the ledge"), "{format:?}");
     }
 }

@@ -334,7 +334,7 @@ fn an_axis_is_scored_by_its_error_in_its_own_units() {
 fn no_steadiness_is_advised_where_the_situation_shows_what_is_held() {
     // The pose gives the last frame's action away, but for noise, so `tune` chooses no steadiness.
     let swaying = |seed| {
-        let mut dice = crate::dice::Dice::new(seed);
+        let mut dice = crate::tests::dice::Dice::new(seed);
         let action = |frame: usize| ["left", "right"][frame / 20 % 2];
         let mut row = |frame| {
             format!("{},{}\n", action(frame - 1 + 20 * usize::from(dice.roll(12) == 0)), action(frame))

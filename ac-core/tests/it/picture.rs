@@ -63,7 +63,7 @@ fn the_frequent_part_is_connected_and_fills_its_limits() {
 #[test]
 fn the_whole_has_every_step_and_a_label_of_its_own_for_each_situation() {
     for graph in graphs() {
-        let picture = Picture::new(&graph, &crate::graphs::whole(&graph));
+        let picture = Picture::new(&graph, &crate::tests::graphs::whole(&graph));
         assert_eq!(picture.edges.iter().map(|edge| edge.count).sum::<usize>(), 2 * graph.knowledge().len());
         let situations = picture.nodes.iter().filter(|node| matches!(node.item, Item::Situation(_)));
         assert_eq!(
@@ -95,7 +95,7 @@ fn layered_nodes_never_overlap_and_every_edge_joins_its_nodes() {
         for part in [
             Part::default(),
             Part::new(&graph, &Focus::Frequent, &Limits::default()),
-            crate::graphs::whole(&graph),
+            crate::tests::graphs::whole(&graph),
         ] {
             let picture = Picture::new(&graph, &part);
             let Layout { centres, curves, .. } = Layout::layered(&picture);
@@ -124,7 +124,7 @@ fn layered_nodes_never_overlap_and_every_edge_joins_its_nodes() {
 #[test]
 fn a_picture_can_be_drawn_at_the_callers_positions() {
     let graph = random_graph(0, 6, 2);
-    let mut picture = Picture::new(&graph, &crate::graphs::whole(&graph));
+    let mut picture = Picture::new(&graph, &crate::tests::graphs::whole(&graph));
     picture.nodes[0].fill = Some([1, 2, 3]);
     // The other nodes are given no position, and so all have the same one.
     let (layout, mut svg) = (Layout::from_centres(&picture, vec![Point { x: 123.0, y: -456.0 }]), Vec::new());

@@ -180,13 +180,16 @@ fn one_recording_with_other_mirrors_counts_once() {
     let mirrored =
         |centre: u32| PROFILE.replace("[recording]", &format!("[recording]\nmirror.about.power = {centre}"));
     let parts = [learn(&mirrored(0), LOG), learn(&mirrored(50), LOG)];
-    assert_eq!(crate::facts(&Knowledge::merge(&parts, Some(1)).unwrap().knowledge), crate::facts(&parts[1]));
+    assert_eq!(
+        crate::tests::facts(&Knowledge::merge(&parts, Some(1)).unwrap().knowledge),
+        crate::tests::facts(&parts[1])
+    );
 }
 
 #[test]
 fn exports_give_each_action_nodes_mean_numbers() {
     let graph = Graph::over(&edited(&learn(PROFILE, LOG), "reweight = 'row = 0'\nby = 3"), &[]);
-    let (part, mut json, mut csv) = (crate::graphs::whole(&graph), Vec::new(), Vec::new());
+    let (part, mut json, mut csv) = (crate::tests::graphs::whole(&graph), Vec::new(), Vec::new());
     Format::Json.write(&graph, &part, &mut json).unwrap();
     Format::Csv.write(&graph, &part, &mut csv).unwrap();
     let [json, csv] = [json, csv].map(|bytes| String::from_utf8(bytes).unwrap());

@@ -90,7 +90,7 @@ fn generalizing_keeps_comments_hidden_inputs_and_level_numbers() {
     );
     assert!(general.profile().text().contains("# How far apart"));
     assert_eq!(general.profile().abstractions()[1].attributes, [0]);
-    assert_eq!(crate::facts(&general), crate::facts(&learn(general.profile().text(), BOUT)));
+    assert_eq!(crate::tests::facts(&general), crate::tests::facts(&learn(general.profile().text(), BOUT)));
 }
 
 #[test]
@@ -137,7 +137,10 @@ fn steps_without_rows_merge_only_where_they_agree() {
     let parts = [bare(DUEL, 2), bare(DUEL, 3)];
     let error = Knowledge::merge(&parts, None).unwrap_err().to_string();
     assert!(error.contains("row 3: this step weighs 2 in one input and 3 in another"), "{error}");
-    assert_eq!(crate::facts(&Knowledge::merge(&parts, Some(1)).unwrap().knowledge), crate::facts(&parts[1]));
+    assert_eq!(
+        crate::tests::facts(&Knowledge::merge(&parts, Some(1)).unwrap().knowledge),
+        crate::tests::facts(&parts[1])
+    );
     let error =
         Knowledge::merge(&[bare(DUEL, 2), bare(&DUEL.replace("60", "70"), 2)], None).unwrap_err().to_string();
     assert!(error.contains("no rows") && error.contains("has the cuts [20.0, 70.0]"), "{error}");

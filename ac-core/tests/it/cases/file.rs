@@ -5,7 +5,7 @@ use ac_core::{
 };
 
 use super::{BOUT, DUEL, learn, story, try_learn};
-use crate::facts;
+use crate::tests::facts;
 
 fn fixture(version: u32, name: &str) -> PathBuf {
     [env!("CARGO_MANIFEST_DIR"), "tests", "formats", &version.to_string(), name].iter().collect()

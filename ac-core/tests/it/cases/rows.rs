@@ -9,7 +9,7 @@ use ac_core::{
 };
 
 use super::{DUEL, learn, rows, story};
-use crate::dice::Dice;
+use crate::tests::dice::Dice;
 
 /// Makes a row's cells from its number.
 type Maker = fn(&mut Dice, usize) -> Vec<String>;

@@ -5,7 +5,7 @@ mod readers;
 
 use proptest::strategy::Strategy;
 
-use crate::properties::check;
+use crate::tests::properties::check;
 
 /// `read` says whether it accepted an input, since a run that is always refused shows little.
 fn fuzz(inputs: impl Strategy<Value = Vec<u8>>, read: impl Fn(&[u8]) -> bool) {

@@ -35,7 +35,7 @@ fn a_step_removed_from_either_side_of_a_merge_stays_removed() {
         };
         let sides = removals.each_ref().map(|edit| without(&whole, edit));
         let [both, in_turn] = [merged(&sides), without(&sides[0], &removals[1])];
-        assert!(crate::facts(&both) == crate::facts(&in_turn));
+        assert!(crate::tests::facts(&both) == crate::tests::facts(&in_turn));
         assert!(
             both.edits().len() == in_turn.edits().len()
                 && both.edits().iter().all(|edit| in_turn.edits().contains(edit))

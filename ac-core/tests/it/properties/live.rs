@@ -42,7 +42,10 @@ fn observing_gives_the_knowledge_of_learning_afterwards_and_forgetting_that_of_r
             let mut live = live(game, &stored, window);
             rows.iter().for_each(|row| live.observe(row).unwrap());
             live.end_take();
-            assert!(crate::facts(&live.knowledge()) == crate::facts(&expected), "window {window:?}");
+            assert!(
+                crate::tests::facts(&live.knowledge()) == crate::tests::facts(&expected),
+                "window {window:?}"
+            );
             assert!(window.is_some() || live.knowledge().to_bytes() == learned.to_bytes());
             let mut agent = Agent::new(live.index(), &game.columns, seed).unwrap();
             rows.iter().for_each(|row| agent.report(live.index(), row).unwrap());

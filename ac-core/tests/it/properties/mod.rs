@@ -1,6 +1,6 @@
 //! Property tests: the fast code against a literal model, on random profiles and play.
 //!
-//! `AC_FUZZ_CASES=100000 AC_FUZZ_SEED=2 cargo test -p ac-core --test it -- fuzz properties` runs longer, on other inputs.
+//! `AC_FUZZ_CASES=100000 AC_FUZZ_SEED=2 cargo test -p ac-core --lib -- fuzz properties` runs longer, on other inputs.
 
 mod deciding;
 mod editing;

@@ -10,7 +10,7 @@ use ac_core::{
 use proptest::{collection::vec, prelude::*};
 
 use super::check;
-use crate::{dice::Dice, facts};
+use crate::tests::{dice::Dice, facts};
 
 /// Each has a cut at 0 and at 4, so that every edit below means the same under all of them.
 const PROFILES: [&str; 4] = [

@@ -1,4 +1,4 @@
-//! Tests of the public interface.
+//! The core's tests. They are compiled into the crate, so that nothing is public for their sake alone.
 #![allow(clippy::unwrap_used)]
 
 mod attributes;

@@ -2,7 +2,7 @@
 # The seeded sequence of ac-ffi/examples/sequence.rs, which every binding must repeat. Source it from the checkout's root.
 
 # prepare_sequence FOLDER: leaves there two knowledge files, duel.ac on the papers' ladder and held.ac with a nearest
-# level and an axis, and what Rust prints for each, in duel.expected and held.expected. It builds the C library too.
+# level that adapts, and an axis, and what Rust prints for each, in duel.expected and held.expected. It builds the C library too.
 prepare_sequence() {
     local folder=$1 built=${CARGO_TARGET_DIR:-target}/debug name
     cargo build --quiet -p ac-ffi -p ac-processor --example sequence --bin ac-processor

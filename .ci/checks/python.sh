@@ -40,7 +40,7 @@ python -m pip --python "$python" install --quiet --no-index wheel/*.whl
 for licence in LICENSE-APACHE LICENSE-MIT; do
     cmp "$root/$licence" fresh/lib/python*/site-packages/acting_graph-*.dist-info/licenses/"$licence"
 done
-cp -r "$package"/{tests,examples,pyproject.toml} .
+cp -r "$package"/{tests,examples,benches,pyproject.toml} .
 # So far the environment holds nothing but the wheel.
 same_sequence "$scratch" "$python" tests/sequence.py
 echo "10,000 decisions are the same from Rust and Python: plain, traced, and across snapshots"
@@ -56,5 +56,5 @@ awk '/^```/ { inside = $0 == "```python"; next } inside' "$root/docs/python.md" 
 (cd manual && "$python" -W error::UserWarning snippets.py >/dev/null)
 
 "$python" -m mypy --strict -p acting_graph
-"$python" -m mypy --strict examples tests/sequence.py
+"$python" -m mypy --strict examples benches tests/sequence.py
 "$python" -m mypy.stubtest acting_graph

@@ -56,6 +56,7 @@
 //! | Feature | Adds |
 //! |---|---|
 //! | `parallel` | loading and indexing on all cores |
+//! | `fit` | fitting the network behind [`Nearest::adapt`] |
 //! | `import` | the `import` module, which reads CSV and JSON logs |
 //! | `parquet` | Parquet logs too |
 //! | `tools` (the default) | the modules behind the designer's programs: drafting, tuning, analysis, layout and export |

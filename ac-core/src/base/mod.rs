@@ -7,7 +7,10 @@ pub mod files;
 pub(crate) mod hash;
 pub mod limits;
 pub(crate) mod marks;
+#[cfg(feature = "fit")]
+pub(crate) mod memo;
 pub(crate) mod parallel;
+pub(crate) mod powers;
 pub(crate) mod progress;
 pub(crate) mod row;
 pub(crate) mod symbol;

@@ -5,6 +5,7 @@ pub mod attributes;
 pub mod change;
 pub mod draft;
 pub(crate) mod holds;
+pub(crate) mod loops;
 pub mod retrain;
 pub(crate) mod steps;
 pub mod tune;

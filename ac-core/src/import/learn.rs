@@ -57,7 +57,8 @@ pub fn learn(
     trainer: Option<&str>,
     progress: &Progress,
 ) -> Result<Learning> {
-    learn_keeping(logs, profile, trainer, &BTreeSet::new(), progress)
+    let learning = learn_keeping(logs, profile, trainer, &BTreeSet::new(), progress)?;
+    Ok(Learning { knowledge: learning.knowledge.fitted(progress)?, ..learning })
 }
 
 /// Like [`learn`], and keeps the `more` columns beside those that the profile reads.

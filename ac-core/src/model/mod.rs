@@ -6,5 +6,6 @@ pub(crate) mod forming;
 pub(crate) mod graph;
 pub(crate) mod knowledge;
 pub(crate) mod losses;
+pub(crate) mod network;
 pub(crate) mod profile;
 pub(crate) mod selector;

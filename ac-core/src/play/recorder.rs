@@ -133,7 +133,7 @@ impl<W: Write> Recorder<W> {
         push_text(line, &String::from_utf8_lossy(if marks.searched { reply.legal.mark() } else { &[] }));
         push_text(line, &self.scratch);
         push_number(line, (marks.reaction > 0).then_some(marks.reaction));
-        push_number(line, (marks.asked && reply.errs).then_some(1));
+        push_number(line, reply.detour.filter(|_| marks.asked).map(|detour| detour as u8));
     }
 
     /// Hands over the rows written so far.

@@ -1,6 +1,7 @@
 //! The core's tests. They are compiled into the crate, so that nothing is public for their sake alone.
 #![allow(clippy::unwrap_used)]
 
+mod adapted_play;
 mod attributes;
 mod blind;
 mod cases;

@@ -14,7 +14,7 @@ const WARM_FRAMES: usize = 2000;
 static BOXING: LazyLock<Knowledge> =
     LazyLock::new(|| Pairing::new(Boxer::TRAINERS[0].clone(), 1).learn(5.0, &boxing::profile()).unwrap());
 
-/// Held controls with an axis and a change, a chained nearest level above a plain one, a ban and a `repeats` filter.
+/// Held controls with an axis and a change, a chained nearest level above one that adapts, a ban and a `repeats` filter.
 static NEAREST: LazyLock<Knowledge> = LazyLock::new(|| {
     let profile =
         "recording = { action = 'action', every_frame = true, take = 'bout', parameters = 'self_x' }
@@ -24,15 +24,17 @@ static NEAREST: LazyLock<Knowledge> = LazyLock::new(|| {
             { name = 'closing', from = 'distance', change = 4, bins = 32, range = [-32, 32] },
             { name = 'opp_animation' },
         ]
+        play = { patience = 8 }
         confidence = [
             { nearest = 4, chain = true, within = 5, costs = { distance = 2 } },
-            { nearest = 32, costs = { distance = 2, closing = 3, opp_animation = 30 } },
+            { nearest = 32, adapt = 1, costs = { distance = 2, closing = 3, opp_animation = 30 } },
         ]
         filter = [
             { verdict = 'reject', when = 'opp_animation = walk and now.opp_animation = stand' },
             { verdict = 'weak', repeats = 4 },
         ]";
-    Pairing::new(Boxer::TRAINERS[0].clone(), 1).learn(5.0, &Profile::parse(profile).unwrap()).unwrap()
+    let learned = Pairing::new(Boxer::TRAINERS[0].clone(), 1).learn(5.0, &Profile::parse(profile).unwrap());
+    learned.unwrap().fitted(&ac_core::Progress::default()).unwrap()
 });
 
 /// Rows of a fight that was not learned.

@@ -1,8 +1,12 @@
-use std::{collections::BTreeMap, fmt, path::PathBuf};
+use std::{
+    collections::BTreeMap,
+    fmt,
+    path::{Path, PathBuf},
+};
 
 use ac_core::{
     Profile, Rows,
-    draft::{Candidate, ColumnRole, Role, Roles, Settings, Study},
+    draft::{Candidate, ColumnRole, Draft, Role, Roles, Settings, Study},
     import::Log,
     words::{count, quoted_list},
 };
@@ -18,6 +22,15 @@ pub(crate) struct Args {
     /// Recordings, or folders of them
     #[arg(required = true, value_name = "LOG")]
     logs: Vec<PathBuf>,
+    #[command(flatten)]
+    hints: Hints,
+    #[command(flatten)]
+    output: ProfileOutput,
+}
+
+/// What the user says about the logs, so that a draft need not guess it.
+#[derive(clap::Args)]
+pub(super) struct Hints {
     /// The column that holds the action, or its parts as A,B [default: guessed]
     #[arg(long, value_name = "COL", conflicts_with = "buttons")]
     action: Option<String>,
@@ -45,8 +58,6 @@ pub(crate) struct Args {
     /// Any other key of `[recording]`, such as decimal=, or trainer=who
     #[arg(long, value_name = "KEY=VALUE", value_parser = key_and_value)]
     set: Vec<(String, String)>,
-    #[command(flatten)]
-    output: ProfileOutput,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -117,9 +128,34 @@ struct Report {
     left_out: Vec<ColumnRole>,
 }
 
-impl Args {
-    fn settings(&self) -> Settings {
-        let stem = self.output.output.file_stem().map(|stem| stem.to_string_lossy().into_owned());
+/// The command that asks for a draft, as it was given.
+pub(super) struct Asker<'a> {
+    /// Its name, its logs and any flags of its own.
+    pub(super) words: Vec<String>,
+    pub(super) output: &'a Path,
+}
+
+impl Hints {
+    pub(super) fn draft(&self, logs: &[Log], asker: &Asker, console: &Console) -> Result<Draft> {
+        let settings = self.settings(asker.output);
+        let study =
+            console.progress("Reading", |it| Study::read(logs, &settings, it)).map_err(with_advice)?;
+        console.warn_all(study.warnings());
+        let draft = match console.progress("Drafting", |progress| study.draft(&settings, progress)) {
+            Ok(draft) => draft,
+            Err(error) => match study.roles(&settings) {
+                Ok(Roles { doubt: Some(doubt), candidates, .. }) if !candidates.is_empty() => {
+                    bail!(self.question(asker, &doubt, &candidates))
+                }
+                _ => return Err(with_advice(error)),
+            },
+        };
+        console.warn_all(&draft.warnings);
+        Ok(draft)
+    }
+
+    fn settings(&self, output: &Path) -> Settings {
+        let stem = output.file_stem().map(|stem| stem.to_string_lossy().into_owned());
         Settings {
             name: stem.filter(|stem| stem != "profile"),
             action: self.action.clone(),
@@ -138,9 +174,8 @@ impl Args {
     }
 
     /// The command as it was given, with the flags that choose `candidate`.
-    fn command_for(&self, candidate: &Candidate) -> String {
-        let mut words = vec!["ac-processor".to_owned(), "init".to_owned()];
-        words.extend(self.logs.iter().map(|log| paths::shown(log)));
+    fn command_for(&self, asker: &Asker, candidate: &Candidate) -> String {
+        let mut words = [&["ac-processor".to_owned()], &asker.words[..]].concat();
         let chosen =
             |role| candidate.columns.iter().filter(|it| it.1 == role).map(|it| it.0.clone()).collect();
         let mut flags = Vec::new();
@@ -160,7 +195,7 @@ impl Args {
                 .map(|rows| ("--rows", rows.get_name().to_owned())),
         );
         flags.extend(self.set.iter().map(|(key, value)| ("--set", format!("{key}={value}"))));
-        flags.push(("-o", paths::shown(&self.output.output)));
+        flags.push(("-o", paths::shown(asker.output)));
         words.extend(self.every_frame.then(|| "--every-frame".to_owned()));
         for (flag, value) in flags {
             words.extend([flag.to_owned(), value]);
@@ -169,14 +204,14 @@ impl Args {
     }
 
     /// The message for logs whose action cannot be told.
-    fn question(&self, doubt: &str, candidates: &[Candidate]) -> String {
-        let mut text = format!("{}: {doubt}. Say what the player did:", self.logs[0].display());
+    fn question(&self, asker: &Asker, doubt: &str, candidates: &[Candidate]) -> String {
+        let mut text = format!("{}: {doubt}. Say what the player did:", asker.words[1]);
         for candidate in candidates {
             let columns = quoted_list(candidate.columns.iter().map(|(column, _)| column));
             let samples = quoted_list(&candidate.samples);
             text += &format!(
                 "\n\n  {columns}, with values such as {samples}\n    {}",
-                self.command_for(candidate)
+                self.command_for(asker, candidate)
             );
         }
         text + "\n\nAny other columns can be named with --action, --buttons or --axes."
@@ -193,21 +228,9 @@ fn with_advice(error: ac_core::Error) -> anyhow::Error {
 pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
     let logs = inputs::logs(&args.logs, console)?;
     args.output.protect(&logs)?;
-    let settings = args.settings();
-    let study = console
-        .progress("Reading", |progress| Study::read(&logs, &settings, progress))
-        .map_err(with_advice)?;
-    console.warn_all(study.warnings());
-    let draft = match console.progress("Drafting", |progress| study.draft(&settings, progress)) {
-        Ok(draft) => draft,
-        Err(error) => match study.roles(&settings) {
-            Ok(Roles { doubt: Some(doubt), candidates, .. }) if !candidates.is_empty() => {
-                bail!(args.question(&doubt, &candidates))
-            }
-            _ => return Err(with_advice(error)),
-        },
-    };
-    console.warn_all(&draft.warnings);
+    let words =
+        ["init".to_owned()].into_iter().chain(args.logs.iter().map(|log| paths::shown(log))).collect();
+    let draft = args.hints.draft(&logs, &Asker { words, output: &args.output.output }, console)?;
     let (profile, recording) = (&draft.profile, draft.profile.recording());
     let names = |is_wanted: fn(&ac_core::Attribute) -> bool| {
         profile

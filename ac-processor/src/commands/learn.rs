@@ -1,15 +1,20 @@
-use std::{fmt, path::PathBuf};
+use std::{
+    fmt,
+    path::{Path, PathBuf},
+};
 
 use ac_core::{
-    Edit, Profile, RowAccount,
-    import::{self, FileAccount, Log},
+    Edit, Profile, RowAccount, agent,
+    import::{self, FileAccount, Learning, Log},
     retrain,
     words::{count, thousands},
 };
 use anyhow::{Context, Result, bail};
+use clap::ValueEnum;
 use serde::Serialize;
 
 use super::info::Totals;
+use super::init::{Asker, Hints};
 use crate::{
     console::Console,
     inputs::{self, EditReport},
@@ -19,17 +24,18 @@ use crate::{
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
+  ac-processor learn logs/alice -o alice.ac
   ac-processor learn logs/alice --profile duel.toml --trainer alice -o alice.ac
   ac-processor learn logs/today --trainer alice --into alice.ac")]
 pub(crate) struct Args {
     /// Recordings, or folders of them
     #[arg(required = true, value_name = "LOG")]
     logs: Vec<PathBuf>,
-    /// The game's profile; `init` drafts one
-    #[arg(short, long, required_unless_present = "into")]
+    /// The game's profile [default: one is drafted and tuned, as by `init` and `tune`]
+    #[arg(short, long, conflicts_with = "Hints")]
     profile: Option<PathBuf>,
     /// Add the recordings to this knowledge, with its profile. Its edits stay, and apply to the new steps too
-    #[arg(long, value_name = "KB", conflicts_with = "profile")]
+    #[arg(long, value_name = "KB", conflicts_with_all = ["profile", "Hints"])]
     into: Option<PathBuf>,
     /// Who played, unless the profile names a column for that
     #[arg(long, value_name = "NAME")]
@@ -46,6 +52,8 @@ pub(crate) struct Args {
     /// Replace the output even if it is a file of another kind, or no step is left
     #[arg(long)]
     force: bool,
+    #[command(flatten, next_help_heading = "Without a profile")]
+    hints: Hints,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -57,6 +65,28 @@ enum PathPart {
 }
 
 impl Args {
+    fn learn_without_profile(&self, logs: &[Log], output: &Path, console: &Console) -> Result<Learning> {
+        let mut words = vec!["learn".to_owned()];
+        words.extend(self.logs.iter().map(|log| paths::shown(log)));
+        let from = self.trainer_from.and_then(|part| Some(part.to_possible_value()?.get_name().to_owned()));
+        let edits = self.edits.as_deref().map(paths::shown);
+        for (flag, value) in
+            [("--trainer", self.trainer.clone()), ("--trainer-from", from), ("--edits", edits)]
+        {
+            words.extend(value.into_iter().flat_map(|value| [flag.to_owned(), value]));
+        }
+        let draft = self.hints.draft(logs, &Asker { words, output }, console)?;
+        // Nobody has checked these guesses, and no other report shows them.
+        for left in &draft.left_out {
+            console.warn(format!("`{}` is left out: {}", left.column, left.reason));
+        }
+        let learn =
+            |progress: &_| agent::learn_draft(logs, &draft.profile, self.trainer.as_deref(), progress);
+        let mut learning = console.progress("Tuning and learning", learn)?;
+        learning.warnings.retain(|warning| !draft.warnings.contains(warning));
+        Ok(learning)
+    }
+
     /// The recordings, each with its trainer if the paths name them.
     fn logs(&self, console: &Console) -> Result<Vec<Log>> {
         let mut logs = inputs::logs(&self.logs, console)?;
@@ -106,9 +136,10 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
         applied.extend(added.edits.iter().map(|(edit, selected)| EditReport::new(edit, *selected)));
         (added.learning, added.knowledge)
     } else {
-        let profile = profile.context("name the game's profile with --profile")?;
-        let learning =
-            console.progress("Learning", |progress| import::learn(&logs, &profile, trainer, progress))?;
+        let learning = match &profile {
+            Some(profile) => console.progress("Learning", |it| import::learn(&logs, profile, trainer, it))?,
+            None => args.learn_without_profile(&logs, &output.output, console)?,
+        };
         console.warn_all(&learning.warnings);
         let knowledge = learning.knowledge.clone();
         (learning, knowledge)

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use ac_core::{
     Applied, Columns, Edit, Index, Knowledge, Live, LiveSettings, Profile, Progress, Result, Row, Watcher,
+    agent, draft,
     import::{self, Log},
     words,
 };
@@ -47,7 +48,8 @@ enum Kind {
 
 #[godot_api]
 impl ActingKnowledge {
-    /// Learns from recordings, which may be files or folders, with the profile at that path.
+    /// Learns from recordings, which may be files or folders, with the profile at that path. With `""` for the
+    /// profile, it drafts and tunes one.
     ///
     /// It gives what `ac-processor learn` does, and returns when it has finished.
     #[func]
@@ -230,8 +232,6 @@ impl ActingKnowledge {
 }
 
 fn learn(profile: &GString, recordings: &[GString], trainer: &str) -> Result<Knowledge> {
-    let profile = Profile::from_bytes(paths::read(profile)?.as_slice())
-        .map_err(|error| error.in_file(profile.to_string()))?;
     let mut logs = Vec::new();
     for path in recordings {
         match paths::on_disk(path).filter(|path| path.exists()) {
@@ -244,7 +244,15 @@ fn learn(profile: &GString, recordings: &[GString], trainer: &str) -> Result<Kno
         }
     }
     let trainer = (!trainer.is_empty()).then_some(trainer);
-    let learning = import::learn(&logs, &profile, trainer, &Progress::default())?;
+    let progress = Progress::default();
+    let learning = if profile.is_empty() {
+        let draft = draft::draft(&logs, &draft::Settings::default(), &progress)?;
+        warn(&draft.warnings);
+        agent::learn_draft(&logs, &draft.profile, trainer, &progress)?
+    } else {
+        let read = Profile::from_bytes(paths::read(profile)?.as_slice());
+        import::learn(&logs, &read.map_err(|error| error.in_file(profile.to_string()))?, trainer, &progress)?
+    };
     warn(&learning.warnings);
     Ok(learning.knowledge)
 }

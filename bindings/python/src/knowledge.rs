@@ -167,9 +167,9 @@ impl Knowledge {
 
     /// New knowledge with the play and the edits of both. If their profiles differ, it has one of them.
     fn merged(&self, py: Python, other: &Self) -> PyResult<Self> {
-        let (index, warnings) = work::run(py, |_| {
+        let (index, warnings) = work::run(py, |progress| {
             let merged = ac_core::Knowledge::merge(&[self.contents(), other.contents()], None)?;
-            Ok((Index::new(&merged.knowledge), merged.warnings))
+            Ok((Index::new(&merged.knowledge.fitted(progress)?), merged.warnings))
         })?;
         warn(py, warnings)?;
         Ok(Self::fixed(index))

@@ -1,13 +1,13 @@
 //! The functions `draft`, `tune` and `learn`.
 
 use ac_core::{
-    Error, ErrorKind, Index, Progress, Result, Rows,
+    Error, ErrorKind, Index, Progress, Result, Rows, agent,
     draft::{ColumnRole, Draft, Role, Settings, Study},
     import::{self, Learning, Log},
     words,
 };
 use pyo3::{
-    exceptions::PyValueError,
+    exceptions::{PyTypeError, PyValueError},
     prelude::*,
     types::{IntoPyDict, PyDict},
 };
@@ -162,16 +162,28 @@ pub(crate) fn tune(
 }
 
 /// Learns knowledge from recordings. `trainer` is who played them, unless the profile names a column for that.
+///
+/// With no profile, it drafts and tunes one first, and takes the keywords of `draft`.
 #[pyfunction]
-#[pyo3(signature = (recordings, profile, *, trainer=None))]
+#[pyo3(signature = (recordings, profile=None, *, trainer=None, **hints))]
 pub(crate) fn learn(
     recordings: &Bound<PyAny>,
-    profile: GivenProfile,
+    profile: Option<GivenProfile>,
     trainer: Option<&str>,
+    hints: Option<&Bound<PyDict>>,
 ) -> PyResult<Knowledge> {
     let logs = recordings::logs(recordings)?;
+    let (profile, is_draft) = match (profile, hints) {
+        (Some(profile), None) => (profile.0, false),
+        (Some(_), Some(_)) => return Err(PyTypeError::new_err("with a profile, `learn` takes no keyword but `trainer`")),
+        (None, hints) => {
+            let draft = wrap_pyfunction!(draft, recordings.py())?.call((recordings,), hints)?;
+            (draft.extract::<GivenProfile>()?.0, true)
+        }
+    };
     let (index, warnings) = work::run(recordings.py(), |progress| {
-        let learning = import::learn(&logs, &profile.0, trainer, progress)?;
+        let learn = if is_draft { agent::learn_draft } else { import::learn };
+        let learning = learn(&logs, &profile, trainer, progress)?;
         require_steps(&learning, &logs)?;
         Ok((Index::new(&learning.knowledge), learning.warnings))
     })?;

@@ -34,6 +34,8 @@ pub enum ComplaintKind {
     BrokenChains,
     /// With held controls, it jitters or is slow to let go.
     Holding,
+    /// In its own recordings, it goes round the same few situations.
+    Loops,
 }
 
 /// Its name in a heading.
@@ -45,6 +47,7 @@ impl fmt::Display for ComplaintKind {
             Self::WeakPlay => "Weak play",
             Self::BrokenChains => "Broken chains",
             Self::Holding => "Jitter or slow release",
+            Self::Loops => "Loops",
         })
     }
 }
@@ -70,7 +73,7 @@ pub struct Complaint {
 }
 
 /// "3 of 9 decisions (33%)".
-fn part(some: usize, all: usize, noun: &str) -> String {
+pub(super) fn part(some: usize, all: usize, noun: &str) -> String {
     format!("{} of {} ({})", words::thousands(some), words::count(all, noun), percent(share(some, all)))
 }
 

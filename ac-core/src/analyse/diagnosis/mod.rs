@@ -6,6 +6,7 @@ mod complaints;
 mod curve;
 mod gaps;
 mod holding;
+mod loops;
 mod remedies;
 mod weak_play;
 
@@ -132,6 +133,7 @@ impl Diagnosis {
             complaints::weak_play(&cases, &filters, bad_outcome),
         ];
         complaints.extend(complaints::broken_chains(knowledge, &cases));
+        complaints.extend(loops::complaint(knowledge, replays));
         let mut holding = None;
         if knowledge.profile().recording().every_frame {
             let frames: HeldFrames = replays.iter().map(|replay| HeldFrames::of(replay)).collect();

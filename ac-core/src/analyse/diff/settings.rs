@@ -116,10 +116,11 @@ pub(super) fn levels(old: &Profile, new: &Profile) -> Vec<String> {
     sentences
 }
 
-fn play(profile: &Profile) -> [Setting; 3] {
+fn play(profile: &Profile) -> [Setting; 4] {
     let play = profile.play();
     [
         ("the steadiness".to_owned(), play.steadiness.to_string()),
+        ("the patience".to_owned(), play.patience.map_or("endless".to_owned(), |it| it.to_string())),
         ("the reaction time".to_owned(), play.difficulty.reaction().to_string()),
         ("the rate of mistakes".to_owned(), play.difficulty.mistakes().to_string()),
     ]
@@ -140,10 +141,11 @@ fn describe_level(level: &Confidence) -> String {
     let name = level.name.as_ref().map(|name| format!("`{name}`, ")).unwrap_or_default();
     match level.search {
         Search::Wait { frames } => format!("{name}a wait of {}", words::count(frames as usize, "frame")),
-        Search::Nearest(Nearest { steps, within, halving, chain, min_count, .. }) => {
+        Search::Nearest(Nearest { steps, within, halving, adapt, chain, min_count, .. }) => {
             let mut parts = vec![format!("{name}the nearest {steps}")];
             parts.extend(within.map(|within| format!("within {within}")));
             parts.extend((halving != Nearest::DEFAULT_HALVING).then(|| format!("halving {halving}")));
+            parts.extend((adapt > 0.0).then(|| format!("adapt {adapt}")));
             parts.extend(chain.then(|| "chain".to_owned()));
             parts.extend((min_count > 1).then(|| format!("min_count {min_count}")));
             parts.join(" + ")

@@ -369,6 +369,7 @@ impl Explanation {
         };
         let other = match candidate.fate {
             Fate::Illegal => Some("not legal now"),
+            Fate::Avoided if self.trace.leaves_loop => Some("passed over, to leave a loop"),
             Fate::Avoided => Some("passed over, to make a mistake"),
             Fate::TooFew => Some("too few steps for this level"),
             _ => None,

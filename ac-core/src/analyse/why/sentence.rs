@@ -8,6 +8,7 @@ use crate::model::profile::Search;
 use crate::play::decide::{Fate, LevelStatus, LevelTrace};
 
 const MISTAKE: &str = "a deliberate mistake";
+const LOOP: &str = "an attempt to leave a loop";
 
 impl Explanation {
     pub(super) fn write_sentence(&self) -> String {
@@ -18,6 +19,7 @@ impl Explanation {
             None if stopped.is_empty() => "No answer: no level found a step.".to_owned(),
             None => "No answer.".to_owned(),
         }];
+        parts.extend(self.trace.tipped.clone());
         if let Some(first) = stopped.first() {
             parts.push(self.what_stopped(first));
         }
@@ -72,8 +74,8 @@ impl Explanation {
             Some(filter) => (self.filter_name(filter), if weak { "dropped" } else { "rejected" }, count),
             None => ("the game".to_owned(), "ruled out", count),
         };
-        let avoided =
-            level.fates.get(&Fate::Avoided).map(|&count| (MISTAKE.to_owned(), "passed over", count));
+        let detour = if self.trace.leaves_loop { LOOP } else { MISTAKE };
+        let avoided = level.fates.get(&Fate::Avoided).map(|&count| (detour.to_owned(), "passed over", count));
         counts.into_iter().map(loss).chain(avoided).collect()
     }
 
@@ -99,6 +101,7 @@ impl Explanation {
             match place == 0 && name_level {
                 true => format!("At level {}, {who} {verb} {count}.", level.level),
                 false if who == MISTAKE => format!("A deliberate mistake {verb} {count}."),
+                false if who == LOOP => format!("An attempt to leave a loop {verb} {count}."),
                 false => format!("{} {verb} {count}.", if who == "the game" { "The game" } else { &who }),
             }
         };

@@ -105,6 +105,9 @@ impl Explanation {
                     (Reason::Filter, format!("{} rejected it", self.filter_name(filter)))
                 }
                 Fate::Dropped(filter) => (Reason::Filter, format!("{} dropped it", self.filter_name(filter))),
+                Fate::Avoided if self.trace.leaves_loop => {
+                    (Reason::Mistake, "the agent passed it over, to leave a loop".to_owned())
+                }
                 Fate::Avoided => (Reason::Mistake, "the agent passed it over, to make a mistake".to_owned()),
                 Fate::Illegal => (Reason::Illegal, "the game said that it is not legal now".to_owned()),
                 _ => (

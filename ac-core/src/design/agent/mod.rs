@@ -56,13 +56,8 @@ pub fn train(
     };
     let Some(settings) = tuning else { return Ok(trained) };
     announce("Tuning");
-    let tuned = match tune::tune(&logs, profile, settings, progress) {
-        // The recordings have just been learned, so there can only be too little of them.
-        Err(error) if error.kind() == ErrorKind::Recording => {
-            trained.warnings.push(Warning::new(WarningKind::Tuning, format!("It was not tuned: {error}")));
-            return Ok(trained);
-        }
-        tuned => tuned?,
+    let Some(tuned) = tuned(&logs, profile, settings, progress, &mut trained.warnings)? else {
+        return Ok(trained);
     };
     announce("Learning the tuned agent");
     trained.knowledge = import::learn(&logs, &tuned.profile, None, progress)?.knowledge;
@@ -70,12 +65,44 @@ pub fn train(
     let marks = Marks::of(&trained.knowledge, &learned, &held_out, progress)?;
     trained.untuned = Some(std::mem::replace(&mut trained.marks, marks));
     trained.attention = tuned.attention;
-    for warning in tuned.warnings {
-        if !trained.warnings.contains(&warning) {
-            trained.warnings.push(warning);
-        }
-    }
     Ok(trained)
+}
+
+/// Tunes a draft and learns with the result, which is how every program makes an agent when it is given no profile.
+pub fn learn_draft(
+    logs: &[Log],
+    draft: &Profile,
+    trainer: Option<&str>,
+    progress: &Progress,
+) -> Result<import::Learning> {
+    let mut warnings = Vec::new();
+    let tuned = tuned(logs, draft, &tune::Settings::default(), progress, &mut warnings)?;
+    let mut learning =
+        import::learn(logs, tuned.as_ref().map_or(draft, |it| &it.profile), trainer, progress)?;
+    warnings.retain(|warning| !learning.warnings.contains(warning));
+    learning.warnings.extend(warnings);
+    Ok(learning)
+}
+
+/// `None` if there is too little play to tune on. It adds the `warnings` that are new.
+fn tuned(
+    logs: &[Log],
+    profile: &Profile,
+    settings: &tune::Settings,
+    progress: &Progress,
+    warnings: &mut Vec<Warning>,
+) -> Result<Option<tune::Tuned>> {
+    let tuned = match tune::tune(logs, profile, settings, progress) {
+        // The profile is known to read the recordings, so there can only be too little of them.
+        Err(error) if error.kind() == ErrorKind::Recording => {
+            warnings.push(Warning::new(WarningKind::Tuning, format!("It was not tuned: {error}")));
+            return Ok(None);
+        }
+        tuned => tuned?,
+    };
+    let new = Vec::from_iter(tuned.warnings.iter().filter(|it| !warnings.contains(it)).cloned());
+    warnings.extend(new);
+    Ok(Some(tuned))
 }
 
 fn tables(logs: &[Log], profile: &Profile, progress: &Progress) -> Result<Vec<Table>> {

@@ -4,17 +4,17 @@ use std::collections::BTreeSet;
 
 use toml_edit::{Array, Table, TableLike};
 
-use super::keys::{numbers, put_above, remove_keys, set_or_remove};
+use super::keys::{number, numbers, put_above, remove_keys, set_or_remove};
 use crate::base::toml_list;
 use crate::model::profile::{Attribute, Profile};
 
 /// What an attribute is read from.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Input {
     /// A column, or arithmetic on columns.
     Formula(String),
-    /// The change of a formula over this many rows.
-    Change(String, usize),
+    /// The change of a formula over this many rows. For an angle, also a full turn.
+    Change(String, usize, Option<f64>),
     /// `action`, `duration` or an attribute, this many steps back.
     Previous(String, usize),
 }
@@ -24,7 +24,7 @@ impl Input {
         let from = attribute.from().unwrap_or_default().to_owned();
         match (attribute.previous(), attribute.change) {
             (Some((of, back)), _) => Self::Previous(of.to_owned(), back),
-            (None, Some(rows)) => Self::Change(from, rows),
+            (None, Some(rows)) => Self::Change(from, rows, attribute.turn),
             (None, None) => Self::Formula(from),
         }
     }
@@ -33,7 +33,7 @@ impl Input {
     pub fn suggested_name(&self, profile: &Profile) -> String {
         let text = match self {
             Self::Formula(from) => from.clone(),
-            Self::Change(from, _) => format!("{from} change"),
+            Self::Change(from, ..) => format!("{from} change"),
             Self::Previous(of, 1) => format!("last {of}"),
             Self::Previous(of, back) => format!("{of} {back} back"),
         };
@@ -50,16 +50,17 @@ impl Input {
     pub(super) fn write(&self, table: &mut dyn TableLike) {
         match self {
             Self::Formula(from) => {
-                remove_keys(table, &["previous", "back", "change"]);
+                remove_keys(table, &["previous", "back", "change", "turn"]);
                 toml_list::set(table, "from", from.trim());
             }
-            Self::Change(from, rows) => {
+            Self::Change(from, rows, turn) => {
                 remove_keys(table, &["previous", "back"]);
                 toml_list::set(table, "from", from.trim());
                 toml_list::set(table, "change", *rows as i64);
+                set_or_remove(table, "turn", turn.map(number));
             }
             Self::Previous(of, back) => {
-                remove_keys(table, &["from", "change"]);
+                remove_keys(table, &["from", "change", "turn"]);
                 toml_list::set(table, "previous", of);
                 toml_list::set(table, "back", *back as i64);
             }
@@ -112,10 +113,11 @@ pub(super) fn table(name: &str, input: &Input, bins: &Bins) -> Table {
     table
 }
 
-pub(crate) fn axis_table(column: &str, thirds: &Bins) -> Table {
+pub(crate) fn axis_table(column: &str, relative_to: Option<&str>, thirds: &Bins) -> Table {
     // A `+` joins the parts of an action's name.
     let mut table = Table::from_iter([("name", column.replace('+', "_"))]);
     set_or_remove(&mut table, "from", column.contains('+').then_some(column));
+    set_or_remove(&mut table, "relative_to", relative_to);
     thirds.write(&mut table);
     toml_list::set(&mut table, "labels", Array::from_iter(["low", "middle", "high"]));
     put_above(

@@ -2,7 +2,7 @@
 
 use toml_edit::{InlineTable, Item, TableLike, Value};
 
-use super::keys::{remove_keys, set_or_remove, set_unless_default};
+use super::keys::{number, remove_keys, set_or_remove, set_unless_default};
 use super::no_such;
 use crate::base::error::Result;
 use crate::base::toml_list;
@@ -58,6 +58,7 @@ fn write_nearest(table: &mut dyn TableLike, nearest: &Nearest, profile: &Profile
     } else {
         set_unless_default(table, "halving", i64::from(nearest.halving), Nearest::DEFAULT_HALVING.into());
     }
+    set_or_remove(table, "adapt", (nearest.adapt > 0.0).then(|| number(nearest.adapt)));
     set_or_remove(table, "within", nearest.within.map(i64::from));
     set_unless_default(table, "chain", nearest.chain, false);
     set_unless_default(table, "min_count", i64::from(nearest.min_count), 1);

@@ -1,7 +1,8 @@
-//! The draft's attributes: the columns, differences between figures, rates of change, and history.
+//! The draft's attributes: the columns, directions, differences between figures, rates of change, and history.
 
 use std::collections::BTreeSet;
 
+use super::angles::Angle;
 use super::bins::rounded;
 use super::pace::Take;
 use super::pairs::{self, Subtraction};
@@ -11,6 +12,7 @@ use crate::base::{limits, words};
 use crate::design::change::Change;
 use crate::design::change::attribute::{Bins, Input, column_term, unused};
 use crate::design::change::keys::number;
+use crate::model::forming::shorter_way;
 use crate::model::profile::formula::Formula;
 use crate::model::profile::{RecordingSettings, Rows};
 
@@ -30,6 +32,14 @@ struct Quantity {
     name: String,
     from: String,
     values: Vec<f64>,
+    /// A full turn, if it is an angle.
+    turn: Option<f64>,
+}
+
+impl Quantity {
+    fn new(name: String, from: String, values: impl Iterator<Item = f64>) -> Self {
+        Self { name, from, values: values.collect(), turn: None }
+    }
 }
 
 /// The attributes so far.
@@ -56,24 +66,37 @@ impl<'a> Attributes<'a> {
         });
         let names = RESERVED.map(str::to_owned).into();
         let mut all = Self { changes: Vec::new(), names, takes, steps: steps.collect(), every_frame };
-        let (mut categories, mut measured) = (Vec::new(), Vec::new());
+        let (mut categories, mut measured, mut angles) = (Vec::new(), Vec::new(), Vec::new());
         for &(column, role) in columns {
             let (name, from) = (name_of(column), formula_of(column));
+            let values = (0..column.codes.len()).map(|row| column.number(row));
             if role == Role::Category {
                 categories
                     .push((all.add(&name, Input::Formula(from), None, &describe_category(column)), column));
+            } else if let Some(angle) = Angle::of(column, takes).filter(|_| !column.name.contains('}')) {
+                for part in direction(&name, angle) {
+                    all.add_quantity(part);
+                }
+                measured.push(Quantity { turn: Some(angle.turn), ..Quantity::new(name, from, values) });
+                angles.push(angle);
             } else {
-                let values = (0..column.codes.len()).map(|row| column.number(row)).collect();
-                measured.push(all.add_quantity(Quantity { name, from, values }));
+                measured.push(all.add_quantity(Quantity::new(name, from, values)));
             }
         }
-        for (name, offsets) in pairs::offsets(&pairs::figures(&quantities(columns))) {
+        let figures = pairs::figures(&quantities(columns));
+        for ((name, offsets), other) in pairs::offsets(&figures).into_iter().zip(figures.iter().skip(1)) {
             let offsets: Vec<Quantity> = offsets.iter().filter_map(difference).collect();
             let distance = distance(name, &offsets).filter(|distance| !all.names.contains(&distance.name));
             let ahead = offsets.first().zip(facing(columns)).map(|(offset, facing)| ahead(offset, facing));
+            let mut turned = Vec::from_iter(ahead);
+            for (viewer, seen, sign) in [(&figures[0], other, 1.0), (other, &figures[0], -1.0)] {
+                if let ([x, y], Some(&angle)) = (&offsets[..], angles.iter().find(|it| it.turns(viewer))) {
+                    turned.extend(in_own_frame([&seen.name(), &viewer.name()], [x, y], sign, angle));
+                }
+            }
             measured.extend(offsets.into_iter().chain(distance).map(|quantity| all.add_quantity(quantity)));
-            if let Some(ahead) = ahead {
-                all.add_quantity(ahead);
+            for quantity in turned {
+                all.add_quantity(quantity);
             }
         }
         for gap in pairs::gaps(&quantities(columns)).iter().filter_map(difference) {
@@ -82,7 +105,7 @@ impl<'a> Attributes<'a> {
         if has_frames {
             all.add_rates(&measured);
         }
-        // Where controls are held, an agent that sees its own past only goes on as it was: see `is_misleading`.
+        // Where controls are held, an agent that sees its own past only goes on as it was: see `Profile::misleads`.
         if !every_frame {
             all.add_history(has_frames, categories);
         }
@@ -128,7 +151,8 @@ impl<'a> Attributes<'a> {
             let mut steps = steps.iter().peekable();
             for (place, &row) in take.rows.iter().enumerate() {
                 if steps.next_if_eq(&&row).is_some() && place >= RATE_ROWS {
-                    rates.push(quantity.values[row] - quantity.values[take.rows[place - RATE_ROWS]]);
+                    let change = quantity.values[row] - quantity.values[take.rows[place - RATE_ROWS]];
+                    rates.push(quantity.turn.map_or(change, |turn| shorter_way(change, turn)));
                 }
             }
         }
@@ -153,10 +177,15 @@ impl<'a> Attributes<'a> {
         moving.truncate(MOST_RATES);
         moving.sort_by_key(|&(_, place)| place);
         for (_, place) in moving {
-            let Quantity { name, from, .. } = &measured[place];
+            let Quantity { name, from, turn, .. } = &measured[place];
             let bins = self.bins(self.rates(&measured[place])).map(|(bins, ..)| bins);
             let comment = format!("A rate: how much {name} has changed over the last {RATE_ROWS} rows.");
-            self.add(&format!("{name}_change"), Input::Change(from.clone(), RATE_ROWS), bins, &comment);
+            self.add(
+                &format!("{name}_change"),
+                Input::Change(from.clone(), RATE_ROWS, *turn),
+                bins,
+                &comment,
+            );
         }
     }
 
@@ -201,8 +230,8 @@ fn commonest(values: &[f64]) -> f64 {
 
 fn difference(difference: &Subtraction) -> Option<Quantity> {
     let Subtraction { name, theirs, ours } = difference;
-    let values = (0..ours.codes.len()).map(|row| theirs.number(row) - ours.number(row)).collect();
-    Some(Quantity { name: name.clone(), from: arithmetic(difference)?, values })
+    let values = (0..ours.codes.len()).map(|row| theirs.number(row) - ours.number(row));
+    Some(Quantity::new(name.clone(), arithmetic(difference)?, values))
 }
 
 /// The first column that says which way something faces, as -1 or 1. That is usually the player's.
@@ -217,11 +246,36 @@ fn facing<'a>(columns: &[(&'a Column, Role)]) -> Option<&'a Column> {
 
 /// An offset that is positive in front of the player, whichever way they face.
 fn ahead(offset: &Quantity, facing: &Column) -> Quantity {
-    Quantity {
-        name: format!("{}_ahead", offset.name),
-        from: format!("({}) * {}", offset.from, column_term(&facing.name)),
-        values: offset.values.iter().enumerate().map(|(row, value)| value * facing.number(row)).collect(),
-    }
+    Quantity::new(
+        format!("{}_ahead", offset.name),
+        format!("({}) * {}", offset.from, column_term(&facing.name)),
+        offset.values.iter().enumerate().map(|(row, value)| value * facing.number(row)),
+    )
+}
+
+/// An angle as its cosine and sine, in which directions that are alike lie close together.
+fn direction(name: &str, angle: Angle) -> [Quantity; 2] {
+    let radians = angle.formula(&column_term(&angle.column.name));
+    [("cos", libm::cos as fn(f64) -> f64), ("sin", libm::sin)].map(|(function, apply)| {
+        let values = (0..angle.column.codes.len()).map(|row| apply(angle.radians(row)));
+        Quantity::new(format!("{name}_{function}"), format!("{function}({radians})"), values)
+    })
+}
+
+/// Where one figure is, ahead of and beside another that is turned by `angle`. The offsets times `sign` lead to it.
+fn in_own_frame([seen, viewer]: [&str; 2], [x, y]: [&Quantity; 2], sign: f64, angle: Angle) -> [Quantity; 2] {
+    let [cos, sin] = direction("", angle);
+    let turned = |name: String, [along, across]: [&Quantity; 2], (mark, times): (char, f64)| {
+        let sum = format!("({}) * {} {mark} ({}) * {}", along.from, cos.from, across.from, sin.from);
+        let value =
+            |row: usize| along.values[row] * cos.values[row] + times * across.values[row] * sin.values[row];
+        let values = (0..along.values.len()).map(|row| sign * value(row));
+        Quantity::new(name, if sign < 0.0 { format!("-({sum})") } else { sum }, values)
+    };
+    [
+        turned(format!("{seen}_ahead_of_{viewer}"), [x, y], ('+', 1.0)),
+        turned(format!("{seen}_beside_{viewer}"), [y, x], ('-', -1.0)),
+    ]
 }
 
 fn distance(name: String, offsets: &[Quantity]) -> Option<Quantity> {
@@ -231,7 +285,7 @@ fn distance(name: String, offsets: &[Quantity]) -> Option<Quantity> {
         from = format!("hypot({from}, {})", offset.from);
     }
     let length = |row: usize| offsets.iter().map(|offset| offset.values[row].powi(2)).sum::<f64>().sqrt();
-    Some(Quantity { name, from, values: (0..first.values.len()).map(length).collect() })
+    Some(Quantity::new(name, from, (0..first.values.len()).map(length)))
 }
 
 /// `None` if arithmetic cannot spell a column's name.
@@ -261,6 +315,6 @@ fn describe_category(column: &Column) -> String {
     }
 }
 
-fn quantities<'a>(columns: &[(&'a Column, Role)]) -> Vec<&'a Column> {
+pub(super) fn quantities<'a>(columns: &[(&'a Column, Role)]) -> Vec<&'a Column> {
     columns.iter().filter(|(_, kind)| *kind == Role::Quantity).map(|&(column, _)| column).collect()
 }

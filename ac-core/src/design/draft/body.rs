@@ -2,10 +2,11 @@
 
 use toml_edit::{Array, DocumentMut, value};
 
-use super::attributes::Attributes;
+use super::attributes::{self, Attributes};
+use super::pace::Take;
 use super::roles::Role;
 use super::survey::Column;
-use super::{Settings, pace, parse, recording, without_lines};
+use super::{Settings, following, mirror, pace, parse, recording, without_lines};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::progress::Progress;
 use crate::base::warning::Warning;
@@ -15,12 +16,16 @@ use crate::design::change::{Change, ListEntry};
 use crate::design::tune::exam::Exam;
 use crate::design::tune::{self, nearest};
 use crate::import::Table;
-use crate::model::profile::{Profile, Rows};
+use crate::model::profile::{Nearest, Profile, Rows, Search};
+use crate::play::replay::{Replay, Score};
 
 /// A draft's costs are learned for this share of the time that `tune` takes.
 const EFFORT: f64 = 0.35;
 /// The abstraction levels have this many of the most telling attributes, then one fewer, and so on.
 const TELLING: usize = 3;
+/// A mirror doubles the steps, so it must lower the loss by this much, over about this many decisions.
+const MIRROR_GAIN: f64 = 0.02;
+const MIRROR_ASKED: usize = 8000;
 
 /// The columns that the body is made of.
 pub(super) struct Material<'a> {
@@ -38,9 +43,13 @@ pub(super) fn complete(
     progress: &Progress,
     warnings: &mut Vec<Warning>,
 ) -> Result<Profile> {
-    let given = with_axes(document, material.axes)?;
-    let mut document = toml_list::parse(given.text())?;
-    let takes = pace::takes(material.tables, &row_by_row(&document)?)?;
+    let given = with_axes(document.clone(), material.axes, |_| None)?;
+    let takes = pace::takes(material.tables, &row_by_row(&toml_list::parse(given.text())?)?)?;
+    let positions = attributes::quantities(material.attributes);
+    let follower = |axis: &Column| {
+        following::follower(axis, &positions, &takes).filter(|_| !given.recording().state_after_action)
+    };
+    let mut document = toml_list::parse(with_axes(document, material.axes, follower)?.text())?;
     if takes.iter().all(|take| take.rows.is_empty()) {
         let error = Error::new(ErrorKind::Recording, "no row of it has an action");
         return Err(error.in_file(material.tables[0].log().path()));
@@ -67,17 +76,30 @@ pub(super) fn complete(
     let bare = parse(&format!("{heading}{document}"))?;
     let attributes = Attributes::draft(material.attributes, &takes, bare.recording());
     let profile = Change::apply_all(&attributes.changes, &bare).map_err(without_lines)?;
-    with_level(material.tables, &profile, progress, warnings)
+    // Any patience will do here: tuning then finds the right one.
+    let profile = with_level(material.tables, &Change::Patience(1).apply(&profile)?, progress, warnings)?;
+    with_mirror(material, &takes, profile)
 }
 
-fn with_axes(mut document: DocumentMut, axes: &[&Column]) -> Result<Profile> {
+/// `follower` gives the position that an axis is relative to.
+fn with_axes<'a>(
+    mut document: DocumentMut,
+    axes: &[&Column],
+    follower: impl Fn(&Column) -> Option<&'a Column>,
+) -> Result<Profile> {
     for column in axes {
+        let origin = follower(column);
+        let value = |row: usize| column.number(row) - origin.map_or(0.0, |origin| origin.number(row));
         let mut values: Vec<f64> =
-            (0..column.codes.len()).map(|row| column.number(row)).filter(|value| value.is_finite()).collect();
+            (0..column.codes.len()).map(value).filter(|value| value.is_finite()).collect();
         values.sort_unstable_by(f64::total_cmp);
         let thirds = Bins::thirds(if values.is_empty() { &[0.0] } else { &values });
         // Until it has its axes the document may have no action, and so be no profile to apply a change to.
-        toml_list::push(&mut document, "axis", attribute::axis_table(&column.name, &thirds));
+        toml_list::push(
+            &mut document,
+            "axis",
+            attribute::axis_table(&column.name, origin.map(|it| it.name.as_str()), &thirds),
+        );
     }
     parse(&document.to_string())
 }
@@ -113,4 +135,43 @@ fn with_level(
     let comment = "Abstraction levels: views of the graph by the attributes that tell most.";
     changes.push(Change::Comment("abstraction", 0, comment.to_owned()));
     Change::apply_all(&changes, &profile)
+}
+
+/// Adds the first mirror under which held-out play is predicted better, if there is one.
+fn with_mirror(material: &Material, takes: &[Take], profile: Profile) -> Result<Profile> {
+    let recording = profile.recording();
+    let columns = Vec::from_iter(
+        material.attributes.iter().map(|&(column, _)| column).chain(material.axes.iter().copied()),
+    );
+    let guesses = mirror::guesses(&columns, &recording.parameters, takes);
+    let Some(Search::Nearest(level)) = profile.confidence().last().map(|level| &level.search) else {
+        return Ok(profile);
+    };
+    if guesses.is_empty() || recording.mirror.is_some() {
+        return Ok(profile);
+    }
+    // Without adapting, which would fit a network for each guess.
+    let plain = Change::Ladder(vec![Search::Nearest(Nearest { adapt: 0.0, ..level.clone() }).into()], None);
+    let loss = |profile: &Profile| -> Result<f64> {
+        let scores = Exam::new(material.tables, profile)?.replay(
+            &plain.apply(profile)?,
+            MIRROR_ASKED * (1 + usize::from(profile.recording().mirror.is_some())),
+            Replay::score,
+        )?;
+        Ok(scores.into_iter().sum::<Score>().loss())
+    };
+    let without = loss(&profile)?;
+    for guess in guesses {
+        let mirrored = profile.edited(|document| {
+            document["recording"]["mirror"] = guess.into();
+            Ok(())
+        })?;
+        if std::env::var_os("VOTING").is_some() {
+            eprintln!("mirror {without} {} {:?}", loss(&mirrored)?, mirrored.recording().mirror);
+        }
+        if loss(&mirrored)? < without - MIRROR_GAIN {
+            return Ok(mirrored);
+        }
+    }
+    Ok(profile)
 }

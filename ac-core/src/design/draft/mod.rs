@@ -1,12 +1,15 @@
 //! Drafting a profile from recordings alone: [`draft`] does it in one call, and a [`Study`] step by step.
 
+mod angles;
 mod attributes;
 mod bins;
 mod body;
 mod controls;
+mod following;
 mod guess;
 mod kinds;
 mod leaks;
+mod mirror;
 mod names;
 mod pace;
 mod pairs;

@@ -14,7 +14,7 @@ const SHORTEST_MOVE: usize = 5;
 /// One player's rows in one take, each with its action. Rows are counted through all the recordings.
 pub(super) struct Take {
     pub(super) rows: Vec<usize>,
-    actions: Vec<String>,
+    pub(super) actions: Vec<String>,
 }
 
 /// The takes of the recordings, as `profile` cuts them. It must make every row a step.
@@ -34,6 +34,11 @@ pub(super) fn takes(tables: &[Table], profile: &Profile) -> Result<Vec<Take>> {
 }
 
 impl Take {
+    /// Each row but the last, with the next.
+    pub(super) fn pairs(&self) -> impl Iterator<Item = [usize; 2]> + Clone {
+        self.rows.array_windows().copied()
+    }
+
     /// Each run of one action: its first row, the action, and its length.
     pub(super) fn runs(&self) -> Vec<(usize, &str, usize)> {
         let (mut runs, mut start) = (Vec::new(), 0);

@@ -248,3 +248,22 @@ pub(super) fn explains(known: &[u32], target: &[u32], rows: impl Iterator<Item =
     let errors_with = all - best.values().filter(|&&most| most > 1).sum::<usize>();
     if errors_without == 0 { 0.0 } else { (1.0 - share(errors_with, errors_without)).max(0.0) }
 }
+
+/// The standard deviation of the finite values.
+pub(super) fn deviation(values: impl Iterator<Item = f64> + Clone) -> f64 {
+    covariance(values.map(|value| (value, value))).sqrt()
+}
+
+/// Over the pairs of finite values. NaN if one side never varies.
+pub(super) fn correlation(pairs: impl Iterator<Item = (f64, f64)> + Clone) -> f64 {
+    let pairs = pairs.filter(|(a, b)| a.is_finite() && b.is_finite());
+    let scale = deviation(pairs.clone().map(|pair| pair.0)) * deviation(pairs.clone().map(|pair| pair.1));
+    covariance(pairs) / scale
+}
+
+fn covariance(pairs: impl Iterator<Item = (f64, f64)> + Clone) -> f64 {
+    let pairs = pairs.filter(|(a, b)| a.is_finite() && b.is_finite());
+    let (count, first, second) =
+        pairs.clone().fold((0.0, 0.0, 0.0), |sum, it| (sum.0 + 1.0, sum.1 + it.0, sum.2 + it.1));
+    pairs.map(|(a, b)| (a - first / count) * (b - second / count)).sum::<f64>() / count
+}

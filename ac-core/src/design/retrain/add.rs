@@ -54,6 +54,8 @@ pub fn add(old: &Knowledge, logs: &[Log], trainer: Option<&str>, progress: &Prog
     let knowledge =
         if theirs.is_empty() { merged.knowledge } else { merged.knowledge.narrowed_to(old.profile())? };
 
+    let knowledge = knowledge.fitted(progress)?;
+
     // A name that the new logs lack is misspelt only if the old ones lack it too.
     let of_logs = learning.warnings.iter().filter(|warning| warning.kind != WarningKind::Spelling);
     let mut warnings: Vec<Warning> = of_logs.cloned().collect();

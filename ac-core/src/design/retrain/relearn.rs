@@ -63,6 +63,7 @@ pub fn relearn(old: &Knowledge, logs: &[Log], profile: &Profile, progress: &Prog
     }
     progress.advance(0)?;
     let mut relearned = supplied.relearned(profile)?;
+    relearned.knowledge = relearned.knowledge.with_network(old.network.clone()).fitted(progress)?;
     let gone = old.columns_not_kept_by(&relearned.knowledge);
     if !gone.is_empty() {
         warnings.push(format!(
@@ -95,6 +96,7 @@ pub fn merge(
         });
     }
     let mut merged = Knowledge::merge_named(&supplied, names, prefer)?;
+    merged.knowledge = merged.knowledge.fitted(progress)?;
     merged.warnings.extend(warnings);
     Ok(merged)
 }

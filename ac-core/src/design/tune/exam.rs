@@ -112,15 +112,23 @@ impl<'a> Exam<'a> {
 
     /// What `read` makes of each recording's replay, under a profile that has the exam's attributes.
     /// Folds are passed over evenly, so that about `most` decisions are asked about.
-    pub(super) fn replay<T: Send>(
+    pub(crate) fn replay<T: Send>(
         &self,
         profile: &Profile,
         most: usize,
         read: impl Fn(&Replay) -> T + Sync,
     ) -> Result<Vec<T>> {
-        let index = Index::new(&self.knowledge.with_profile(profile.clone())?);
+        let index = Index::new(&self.knowledge.with_levels_of(profile.clone())?);
         let folds = (0..self.folds).filter(|&fold| self.is_unseen(fold) == self.is_rehearsal);
-        let asked: Vec<u32> = folds.step_by(self.knowledge.len().div_ceil(most).max(1)).collect();
+        // Such steps keep to few of the groups that a replay fits a network for, and begin with the rehearsal's.
+        let step = self.knowledge.len().div_ceil(most).next_power_of_two();
+        let first = if self.is_rehearsal {
+            0
+        } else {
+            step.min(self.folds.min(REHEARSAL) as usize).saturating_sub(1)
+        };
+        let step = if self.is_rehearsal { step.div_ceil(REHEARSAL as usize) } else { step };
+        let asked: Vec<u32> = folds.skip(first).step_by(step).collect();
         // A recording's parts are shared out, or one long recording would keep to one core.
         let shares = if self.recordings.len() < ENOUGH_RECORDINGS { REHEARSAL as usize } else { 1 };
         let groups = Vec::from_iter(asked.chunks(asked.len().div_ceil(shares).max(1)));

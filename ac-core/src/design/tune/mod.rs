@@ -129,7 +129,7 @@ impl Settings {
 
     /// Whether what was found should replace the profile given.
     fn prefers(&self, profile: &Profile, before: &Score, after: &Score) -> bool {
-        // With held controls, a ladder that plays badly can predict best: see `is_misleading`.
+        // With held controls, a ladder that plays badly can predict best: see `Profile::misleads`.
         let scores_mislead = profile.recording().every_frame;
         if scores_mislead || self.names_attributes() {
             true
@@ -137,7 +137,7 @@ impl Settings {
             after.agreed > before.agreed
                 || profile.confidence().iter().any(|level| matches!(level.search, Search::Nearest(_)))
         } else {
-            after.log_loss() < before.log_loss()
+            after.loss() < before.loss()
         }
     }
 }
@@ -224,19 +224,6 @@ fn chains_and_waits(profile: &Profile, most_levels: usize) -> (Vec<Confidence>, 
     (chains, waits)
 }
 
-/// Whether an attribute is the player's own past actions, where controls are held. Those predict the next frame so well
-/// that an agent which looks at them keeps holding whatever it holds, and stops looking at the game.
-fn is_misleading(profile: &Profile, attribute: usize) -> bool {
-    let mut attribute = &profile.attributes()[attribute];
-    while let Some((of, _)) = attribute.previous() {
-        match profile.inputs().find(|input| input.name == of && !["action", "duration"].contains(&of)) {
-            Some(input) => attribute = input,
-            None => return profile.recording().every_frame,
-        }
-    }
-    false
-}
-
 fn without_costly_chains(exam: &Exam, found: Profile) -> Result<Profile> {
     let mut ladder = found.confidence().to_vec();
     if !ladder.iter().any(|level| level.search.follows_chain()) {
@@ -258,6 +245,10 @@ fn changes(old: &Profile, new: &Profile) -> Vec<String> {
     let added = names(&new.attributes()[old.attributes().len()..]);
     if !added.is_empty() {
         changes.push(format!("New attributes: {}.", words::quoted_list(added)));
+    }
+    if let Some(Search::Nearest(level)) = new.confidence().last().map(|level| &level.search) {
+        let voters = words::count(level.steps as usize, "step");
+        changes.push(format!("The nearest {voters} vote, and `adapt` is {}.", level.adapt));
     }
     if new.recording().every_frame {
         changes.push(format!(

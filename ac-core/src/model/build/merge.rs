@@ -31,6 +31,8 @@ impl Knowledge {
     ///
     /// Parts with another profile are learned again from their rows. `prefer` gives the place in `parts` of the one
     /// whose profile is to be kept; without it, that is one which the others can take on and which loses least.
+    ///
+    /// It fits no network, and keeps the first that suits. Outside a game, call `fitted` on the result.
     pub fn merge(parts: &[Self], prefer: Option<usize>) -> Result<Merged> {
         let names: Vec<String> = (1..=parts.len()).map(|number| format!("input {number}")).collect();
         Self::merge_named(parts, &names, prefer)
@@ -42,6 +44,8 @@ impl Knowledge {
         let (profile, conformed) =
             common_profile::conform(parts, names, Self::leader(parts, prefer)?, &mut warnings)?;
         let mut merged = Self::unite(&profile, conformed, prefer)?;
+        let mut suiting = parts.iter().filter(|part| part.has_attributes_of(&profile));
+        merged.knowledge.network = suiting.find_map(|part| part.network.clone());
         merged.namesakes = warnings::namesakes(parts, &merged.became);
         warnings.append(&mut merged.warnings);
         warnings.extend(warnings::of_namesakes(parts, &merged.namesakes));

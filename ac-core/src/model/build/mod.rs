@@ -57,7 +57,7 @@ impl Knowledge {
 
     /// Builds the steps again, after its rows or its list have changed.
     pub(crate) fn rebuilt(&self) -> Result<Self> {
-        self.unedited()?.with_edits(self.edit_list.to_vec(), |_, _, _| Ok(()))
+        Ok(self.unedited()?.with_edits(self.edit_list.to_vec(), |_, _, _| Ok(()))?.read_like(self))
     }
 
     /// Like [`rebuilt`](Self::rebuilt), where the rows of the steps that it has are other rows now.

@@ -25,7 +25,19 @@ pub struct Relearned {
 
 impl Knowledge {
     /// The same steps under other levels and filters. The attributes must be the same.
+    ///
+    /// If they begin to adapt, or by other attributes, it takes the seconds to fit a network.
     pub fn with_profile(&self, profile: Profile) -> Result<Self> {
+        let knowledge = self.with_levels_of(profile)?;
+        #[cfg(feature = "fit")]
+        if !knowledge.has_network_for_profile() {
+            return knowledge.fitted(&crate::base::progress::Progress::default());
+        }
+        Ok(knowledge)
+    }
+
+    /// Likewise, with the network that it has.
+    pub(crate) fn with_levels_of(&self, profile: Profile) -> Result<Self> {
         if let Some(difference) =
             self.profile.attribute_difference(&profile, ["the knowledge", "the profile"])
         {
@@ -38,7 +50,7 @@ impl Knowledge {
         if profile.tags() == self.profile.tags() || !self.edit_list.iter().any(Entry::changes_steps) {
             return self.recoded(&profile, None);
         }
-        Ok(self.converted(|steps| steps.recoded(&profile, None))?.knowledge)
+        Ok(self.converted(|steps| steps.recoded(&profile, None))?.knowledge.read_like(self))
     }
 
     /// Whether its steps would be other steps under a profile.

@@ -40,7 +40,9 @@ impl Knowledge {
             rule.scope.contents = contents.map(|(name, extents)| (names[&name].clone(), extents)).collect();
             list.push(rule);
         }
-        Ok(Self::arranged(profile, self.vocabulary.clone(), tracks).with_edit_list(list))
+        Ok(Self::arranged(profile, self.vocabulary.clone(), tracks)
+            .with_edit_list(list)
+            .with_network(self.network.clone()))
     }
 
     /// A number in place of each recording's name. A draw goes by the order of the names, so they keep it, also

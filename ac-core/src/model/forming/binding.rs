@@ -39,6 +39,8 @@ pub(crate) struct Binding {
     take_end: Vec<usize>,
     /// The axes' columns, then the other parameters'.
     pub(super) parameters: Vec<usize>,
+    /// For each axis, the column that it is relative to.
+    origins: Vec<Option<usize>>,
     /// The take's columns and the trainer's: a change in one starts a take.
     pub(super) context: Vec<usize>,
     pub(crate) trainer: Option<usize>,
@@ -100,6 +102,7 @@ impl Binding {
                 .parameter_columns()
                 .map(|name| named.require(name))
                 .collect::<Result<_>>()?,
+            origins: settings.axes.iter().map(|axis| one(&axis.relative_to)).collect::<Result<_>>()?,
             context: all(&settings.take)?.into_iter().chain(trainer).collect(),
             trainer,
             player: one(&settings.player)?.or(one(&settings.session)?),
@@ -117,6 +120,10 @@ impl Binding {
         binding
             .numeric
             .extend(binding.parameters.iter().map(|&column| (column, "an axis or a parameter".to_owned())));
+        for &column in binding.origins.iter().flatten() {
+            binding.read.push(column);
+            binding.numeric.push((column, "`relative_to`".to_owned()));
+        }
         binding.numeric.extend(binding.time.map(|column| (column, "`time`".to_owned())));
         binding.numeric.extend(binding.duration.map(|column| (column, "`duration`".to_owned())));
         binding.bind_attributes(profile, named)?;
@@ -244,8 +251,9 @@ impl Binding {
                 join(&mut self.joined, name);
             }
         }
-        for (&column, axis) in self.parameters.iter().zip(&settings.axes) {
-            if let Some(value) = row.cell(column).number() {
+        for (place, axis) in settings.axes.iter().enumerate() {
+            let value = self.parameter(row, place);
+            if !value.is_nan() {
                 join(&mut self.joined, axis.part(value));
             }
         }
@@ -258,8 +266,20 @@ impl Binding {
 
     /// The row's axes and parameters, NaN for one that is empty or infinite.
     pub(crate) fn read_parameters(&self, row: &Row) -> impl Iterator<Item = f64> {
-        let number = |&column: &usize| row.cell(column).number().filter(|number| number.is_finite());
-        self.parameters.iter().map(move |column| number(column).unwrap_or(f64::NAN))
+        let values = (0..self.parameters.len()).map(move |place| self.parameter(row, place));
+        values.map(|value| if value.is_finite() { value } else { f64::NAN })
+    }
+
+    #[inline]
+    fn parameter(&self, row: &Row, place: usize) -> f64 {
+        row.cell(self.parameters[place]).number().unwrap_or(f64::NAN) - self.origin(row, place)
+    }
+
+    /// What a parameter is counted from on this row. That is 0 unless it is an axis which is relative to a column.
+    #[inline]
+    pub(crate) fn origin(&self, row: &Row, parameter: usize) -> f64 {
+        let column = self.origins.get(parameter).copied().flatten();
+        column.map_or(0.0, |column| row.cell(column).number().unwrap_or(f64::NAN))
     }
 
     /// `None` if the profile names no time column; NaN if the cell is empty.

@@ -17,4 +17,6 @@ pub(crate) use keeper::Keeper;
 pub(crate) use lanes::Lanes;
 pub use learner::{Learned, Learner, RowAccount};
 pub(crate) use observer::{DEFAULT_TRAINER, Finished, Observer, Sink};
+#[cfg(feature = "tools")]
+pub(crate) use stepper::shorter_way;
 pub(crate) use stepper::{Advance, Ring, Stepper};

@@ -257,7 +257,15 @@ fn read_row(binding: &Binding, row: &Row, numbers: &Ring, values: &mut [Symbol])
     binding.read_current(row, values);
     for (place, change) in binding.changes.iter().enumerate() {
         let earlier = numbers.get(change.rows).map_or(f64::NAN, |numbers| numbers[place].number());
+        let attribute = binding.profile.input(change.input);
+        let difference = change.formula.evaluate(row) - earlier;
         values[change.input] =
-            binding.profile.input(change.input).discretize(change.formula.evaluate(row) - earlier);
+            attribute.discretize(attribute.turn.map_or(difference, |turn| shorter_way(difference, turn)));
     }
+}
+
+/// The change of an angle, from minus half a turn to half a turn.
+#[inline]
+pub(crate) fn shorter_way(change: f64, turn: f64) -> f64 {
+    change - turn * (change / turn).round()
 }

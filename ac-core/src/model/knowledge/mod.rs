@@ -38,6 +38,7 @@ pub(crate) use vocabulary::{Names, Vocabulary};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::{limits, words};
 use crate::model::edit::{Entry, put_in_order};
+use crate::model::network::Network;
 use crate::model::profile::{Filter, Profile, Rule, Verdict};
 use crate::model::selector::Selector;
 
@@ -53,6 +54,11 @@ pub struct Knowledge {
     /// The recordings whose rows it has, by hash.
     pub(crate) kept: Arc<[Arc<Recording>]>,
     pub(crate) edit_list: Arc<[Entry]>,
+    /// Without one, no level adapts.
+    pub(crate) network: Option<Arc<Network>>,
+    /// The networks that replays have fitted without some of the play.
+    #[cfg(feature = "fit")]
+    pub(crate) unseen: crate::base::memo::Memo<Option<Arc<Network>>>,
     /// The bans on that list that are in force.
     bans: Arc<[Selector]>,
     /// The profile and the edits of the file that it comes from, by which a save tells what others have changed there.
@@ -109,6 +115,9 @@ impl Knowledge {
             kept,
             edit_list,
             bans,
+            network: None,
+            #[cfg(feature = "fit")]
+            unseen: Default::default(),
             as_read: None,
             lookup: OnceLock::new(),
         }
@@ -123,9 +132,19 @@ impl Knowledge {
         }
     }
 
-    /// The same knowledge, as coming from the file that `other` does.
+    /// The same knowledge, as coming from the file that `other` does, and with its network.
     pub(crate) fn read_like(self, other: &Self) -> Self {
-        Self { as_read: other.as_read.clone(), ..self }
+        Self {
+            as_read: other.as_read.clone(),
+            network: other.network.clone(),
+            #[cfg(feature = "fit")]
+            unseen: other.unseen.clone(),
+            ..self
+        }
+    }
+
+    pub(crate) fn with_network(self, network: Option<Arc<Network>>) -> Self {
+        Self { network, ..self }
     }
 
     pub(crate) fn with_tracks(&self, tracks: Vec<Track>) -> Result<Self> {
@@ -354,7 +373,7 @@ impl PartialEq for Knowledge {
         let shared = |(ours, theirs): (&Track, &Track)| Arc::ptr_eq(&ours.situations, &theirs.situations);
         (self.profile.text(), &self.starts) == (other.profile.text(), &other.starts)
             && (Arc::ptr_eq(&self.kept, &other.kept) || self.kept == other.kept)
-            && self.edit_list == other.edit_list
+            && (&self.edit_list, &self.network) == (&other.edit_list, &other.network)
             && pairs().all(alike)
             && (pairs().all(shared) || self.to_bytes() == other.to_bytes())
     }

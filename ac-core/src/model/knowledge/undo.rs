@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::{Knowledge, Origin, Record, Recording, Source, Track, Vocabulary};
 use crate::model::edit::Entry;
+use crate::model::network::Network;
 use crate::model::profile::Profile;
 
 /// What it takes to get one knowledge back from another.
@@ -13,6 +14,7 @@ pub struct Undo {
     vocabulary: Arc<Vocabulary>,
     kept: Arc<[Arc<Recording>]>,
     edit_list: Arc<[Entry]>,
+    network: Option<Arc<Network>>,
     tracks: Vec<Way>,
 }
 
@@ -52,6 +54,7 @@ impl Undo {
             vocabulary: before.vocabulary.clone(),
             kept: before.kept.clone(),
             edit_list: before.edit_list.clone(),
+            network: before.network.clone(),
             tracks: before.tracks.iter().map(way).collect(),
         }
     }
@@ -78,7 +81,8 @@ impl Undo {
         };
         let tracks = self.tracks.iter().map(restore).collect();
         let steps = Knowledge::arranged(self.profile.clone(), self.vocabulary.clone(), tracks);
-        Knowledge { kept: self.kept.clone(), ..steps }.with_edit_list(self.edit_list.to_vec())
+        Knowledge { kept: self.kept.clone(), network: self.network.clone(), ..steps }
+            .with_edit_list(self.edit_list.to_vec())
     }
 }
 

@@ -22,6 +22,8 @@ pub struct Attribute {
     pub near: Near,
     /// If set, its value is how much [`from`](Self::from) has changed over this many rows.
     pub change: Option<usize>,
+    /// For the change of an angle, a full turn. The change is then taken the shorter way round.
+    pub turn: Option<f64>,
     /// Display names for some of a category's values, by value.
     pub names: BTreeMap<String, String>,
     pub(crate) source: Source,
@@ -122,6 +124,9 @@ impl Attribute {
         };
         let (what, ours, theirs) = if self.source != other.source || self.change != other.change {
             ("comes from", origin(self), origin(other))
+        } else if self.turn != other.turn {
+            let turn = |attribute: &Self| attribute.turn.map_or("none".to_owned(), |turn| turn.to_string());
+            ("has the `turn`", turn(self), turn(other))
         } else if self.cuts != other.cuts && self.cuts.len().max(other.cuts.len()) > LISTED {
             ("has", span(self), span(other))
         } else if self.cuts != other.cuts {
@@ -137,8 +142,9 @@ impl Attribute {
 
 /// The attributes that situations hold, and those that only feed a history attribute.
 pub(super) fn read_all(root: Section) -> Result<(Vec<Attribute>, Vec<Attribute>)> {
-    let keys = [&["name", "from", "change", "near", "previous", "back", "hidden", "names"][..], &bins::KEYS]
-        .concat();
+    let keys =
+        [&["name", "from", "change", "turn", "near", "previous", "back", "hidden", "names"][..], &bins::KEYS]
+            .concat();
     let sections = root.each("attribute", |entry| entry.section()?.only(&keys))?;
     if let Some(section) = sections.get(limits::ATTRIBUTES) {
         return Err(section.error(format!("a profile has at most {} attributes", limits::ATTRIBUTES)));
@@ -212,9 +218,13 @@ fn read(section: Section) -> Result<Attribute> {
         Source::Row(from.unwrap_or_else(|| Formula::column(&name)))
     };
     let change = section.optional("change", |rows| rows.whole(1, limits::HISTORY))?;
+    let turn = section.optional("turn", Entry::number)?;
+    if change.is_none() || turn.is_some_and(|turn| !(turn > 0.0 && turn.is_finite())) {
+        section.refuse(&["turn"], "needs `change`, and must be above 0")?;
+    }
     let (cuts, labels) = bins::read(section)?;
     let names = names::read(section)?;
-    Ok(Attribute { name, cuts, labels, near: Near::None, change, names, source })
+    Ok(Attribute { name, cuts, labels, near: Near::None, change, turn, names, source })
 }
 
 fn read_near(entry: Entry, attribute: &Attribute) -> Result<Near> {

@@ -11,6 +11,8 @@ pub struct Axis {
     pub name: String,
     /// The column that holds it.
     pub column: String,
+    /// A column that is taken from its value, such as the position that an aim leads. An answer has it added again.
+    pub relative_to: Option<String>,
     /// The rising borders between bins. A value equal to a cut belongs to the bin above it.
     pub cuts: Vec<f64>,
     /// Each bin's part in an action's name, such as `steer_left`.
@@ -25,7 +27,8 @@ impl Axis {
     }
 
     pub(super) fn read(entry: Entry) -> Result<Self> {
-        let section: Section = entry.section()?.only(&[&["name", "from"][..], &bins::KEYS].concat())?;
+        let section: Section =
+            entry.section()?.only(&[&["name", "from", "relative_to"][..], &bins::KEYS].concat())?;
         let name = section.require("name")?.text()?.trim().to_owned();
         let (cuts, labels) = bins::read(section)?;
         if cuts.is_empty() {
@@ -36,6 +39,7 @@ impl Axis {
             return Err(section.error("an axis needs a name, and neither that nor its labels can hold a `+`"));
         }
         let column = section.optional("from", Entry::string)?.unwrap_or_else(|| name.clone());
-        Ok(Self { name, column, cuts, parts })
+        let relative_to = section.optional("relative_to", Entry::string)?;
+        Ok(Self { name, column, relative_to, cuts, parts })
     }
 }

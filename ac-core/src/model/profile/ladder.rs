@@ -48,7 +48,7 @@ impl fmt::Display for LevelNumber {
 }
 
 /// One rung of the ladder that an agent goes down.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Confidence {
     /// The designer's name for it.
     pub name: Option<String>,
@@ -64,7 +64,7 @@ impl From<Search> for Confidence {
 }
 
 /// What a confidence level does.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Search {
     /// Looks for steps like the current situation.
     Match {
@@ -172,7 +172,7 @@ pub(super) fn read_abstractions(root: Section, profile: &Profile) -> Result<Vec<
 }
 
 pub(super) fn read_confidence(root: Section, profile: &Profile) -> Result<Vec<Confidence>> {
-    let search_keys = [Search::MATCH_KEYS, Nearest::KEYS].concat();
+    let search_keys = [&Search::MATCH_KEYS[..], &Nearest::KEYS].concat();
     let mut levels = Vec::new();
     for section in sections(root, "confidence", &[&search_keys[..], &["name", "wait"]].concat())? {
         let search = if let Some(wait) = section.get("wait") {

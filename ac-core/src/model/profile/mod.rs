@@ -228,6 +228,16 @@ impl Profile {
         }
     }
 
+    /// The attributes that tell whether a situation is new, by name: those that any level looks at, but for history.
+    pub(crate) fn looked_at(&self) -> Vec<usize> {
+        let mut attributes =
+            Vec::from_iter(self.confidence().iter().flat_map(|level| self.attributes_of(level)));
+        attributes.retain(|&attribute| self.attributes()[attribute].previous().is_none());
+        attributes.sort_by_key(|&attribute| &self.attributes()[attribute].name);
+        attributes.dedup();
+        attributes
+    }
+
     /// The filters, in order.
     pub fn filters(&self) -> &[Filter] {
         &self.0.filters

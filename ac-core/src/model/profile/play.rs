@@ -10,13 +10,15 @@ use crate::base::error::Result;
 pub struct PlaySettings {
     /// With held controls: by how many frames another action must be due before the agent lets go of the one it holds.
     pub steadiness: f64,
+    /// After this many decisions among the same few situations, the agent tries something else that was done there.
+    pub patience: Option<u32>,
     /// That of every agent which has not been [given its own](crate::Agent::set_difficulty).
     pub difficulty: Difficulty,
 }
 
 impl Default for PlaySettings {
     fn default() -> Self {
-        Self { steadiness: 2.0, difficulty: Difficulty::default() }
+        Self { steadiness: 2.0, patience: None, difficulty: Difficulty::default() }
     }
 }
 
@@ -25,8 +27,10 @@ impl PlaySettings {
     pub const MOST_STEADINESS: f64 = 1000.0;
 
     pub(super) fn read(entry: Entry) -> Result<Self> {
-        let section = entry.section()?.only(&[&["steadiness"][..], &difficulty::KEYS].concat())?;
+        let section =
+            entry.section()?.only(&[&["steadiness", "patience"][..], &difficulty::KEYS].concat())?;
         let mut settings = Self { difficulty: Difficulty::read(section)?, ..Self::default() };
+        settings.patience = section.optional("patience", Entry::positive)?;
         if let Some(entry) = section.get("steadiness") {
             settings.steadiness = entry.number()?;
             if !(0.0..=Self::MOST_STEADINESS).contains(&settings.steadiness) {

@@ -160,7 +160,19 @@ impl RecordingSettings {
         let parameters: Vec<String> = self.parameter_columns().map(fold).collect();
         let has_twins = (1..parameters.len()).any(|place| parameters[..place].contains(&parameters[place]));
         let too_many = format!("a profile has at most {} parameters and axes", limits::PARAMETERS);
+        let origins = || self.axes.iter().filter_map(|axis| axis.relative_to.as_deref());
+        let follows_answer = origins().any(|origin| self.answer_columns().any(|it| fold(it) == fold(origin)));
         let faults = [
+            (
+                "axis",
+                follows_answer,
+                "an axis must be `relative_to` the game's state, not to what the player does",
+            ),
+            (
+                "state_after_action",
+                self.state_after_action && origins().next().is_some(),
+                "an axis that is `relative_to` a column needs that column as it was before the action",
+            ),
             ("action", has_both || has_none, "give either `action` or `buttons`"),
             (
                 "every_frame",
@@ -232,6 +244,7 @@ impl RecordingSettings {
         let single = [&self.action, &self.duration, &self.trainer, &self.time, &self.player, &self.session];
         let named = single.into_iter().flatten().chain(&self.buttons).chain(&self.take);
         let named = named.chain(&self.action_parts).chain(&self.take_start).chain(&self.take_end);
+        let named = named.chain(self.axes.iter().flat_map(|axis| &axis.relative_to));
         named
             .map(String::as_str)
             .chain(self.parameter_columns())

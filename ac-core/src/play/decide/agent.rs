@@ -7,10 +7,11 @@ use std::{fmt, sync::Arc};
 use serde::{Deserialize, Serialize};
 pub use snapshot::Snapshot;
 
-use super::chooser::{Chooser, Outcome, Pick, Question, Used};
+use super::chooser::{Chooser, Detour, Outcome, Pick, Question, Used};
 use super::difficulty::{self, Sight};
 use super::draw;
 use super::rules::{CodeFilters, Legal, MOST_CODE_FILTERS, Rules};
+use super::rut::Rut;
 use super::trace::{Listing, Trace};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::row::{Columns, Row};
@@ -89,8 +90,7 @@ pub(crate) struct Reply {
     pub(crate) legal: Legal,
     pub(crate) mode: Mode,
     reaction: u32,
-    /// Whether a mistake was due.
-    pub(crate) errs: bool,
+    pub(crate) detour: Option<Detour>,
     /// The number of the level that answered.
     pub(crate) level: Option<usize>,
     /// The chosen action's name.
@@ -105,7 +105,7 @@ impl Reply {
         self.legal.assign(&other.legal);
         self.mode = other.mode;
         self.reaction = other.reaction;
-        self.errs = other.errs;
+        self.detour = other.detour;
         self.level = other.level;
         self.choice.clone_from(&other.choice);
         self.parameters.clone_from(&other.parameters);
@@ -150,6 +150,7 @@ pub struct Agent {
     /// `None` to go by the profile's.
     difficulty: Option<Difficulty>,
     sight: Sight,
+    rut: Rut,
     legal: Legal,
     pub(crate) filters: CodeFilters,
     /// The steps used last in this take, oldest first.
@@ -173,6 +174,7 @@ impl Agent {
             counters: Counters { seed, ..Counters::default() },
             difficulty: None,
             sight: Sight::default(),
+            rut: Rut::default(),
             legal: Legal::default(),
             filters: CodeFilters::default(),
             credited: std::collections::VecDeque::with_capacity(MOST_CREDITED),
@@ -210,6 +212,9 @@ impl Agent {
                 self.reply.choice.extend_from_slice(action.as_bytes());
                 if !index.knowledge().vocabulary.parameters.is_empty() {
                     self.chooser.read_parameters(&index.0, level, &mut self.reply.parameters);
+                    for (place, value) in self.reply.parameters.iter_mut().enumerate() {
+                        *value += self.binding.origin(row, place);
+                    }
                 }
                 Answer::Act { action, duration, level }
             }
@@ -252,15 +257,28 @@ impl Agent {
             Mode::Draw => Pick::Drawn(draw::random(self.counters.seed, self.counters.requests)),
             Mode::Heaviest => Pick::Heaviest,
         };
-        let (profile, difficulty) = (&self.binding.profile, self.difficulty());
-        self.reply.reaction = difficulty.reaction();
-        self.reply.errs =
-            difficulty::errs(difficulty.mistakes(), profile, self.counters.seed, self.counters.requests);
-        self.sight.delay(profile, difficulty.reaction(), &mut self.chooser.search.now);
+        self.reply.reaction = self.difficulty().reaction();
+        self.sight.delay(&self.binding.profile, self.reply.reaction, &mut self.chooser.search.now);
+        self.reply.detour = self.detour(index);
         // A recording does not hold the seed of an agent that draws nothing.
         let seed = if self.counters.mode == Mode::Draw { self.counters.seed } else { 0 };
         let turn = index.blend.turn(seed, self.counters.requests);
-        Ok(Question { pick, may_wait: true, errs: self.reply.errs, turn })
+        Ok(Question { pick, may_wait: true, detour: self.reply.detour, turn })
+    }
+
+    /// Why this request is to pass over the likeliest action, if it is.
+    #[inline]
+    fn detour(&mut self, index: &Tables) -> Option<Detour> {
+        /// In a loop it does so at random, or two agents that block each other would step aside together.
+        const IN_A_LOOP: f64 = 0.5;
+        let (profile, now) = (&self.binding.profile, &self.chooser.search.now);
+        let situation = index.rut_attributes.iter().map(|&attribute| now[attribute]);
+        let (share, detour) = match profile.play().patience {
+            Some(patience) if self.rut.meet(situation) > patience => (IN_A_LOOP, Detour::OutOfLoop),
+            _ => (0.0, Detour::Mistake),
+        };
+        let share = self.difficulty().mistakes().max(share);
+        difficulty::errs(share, profile, self.counters.seed, self.counters.requests).then_some(detour)
     }
 
     /// Says what was really done on this row, in its action column. Call it for every row that a recording
@@ -328,6 +346,7 @@ impl Agent {
         self.chooser.intent = None;
         self.credited.clear();
         self.sight.clear();
+        self.rut = Rut::default();
         self.counters.waiting = 0;
     }
 

@@ -58,7 +58,7 @@ impl Index {
             chooser.see(index, &Vec::from_iter(knowledge.step_at(asked).situation().symbols()), &rules);
             let pick = Pick::Plain(draw::random(2, number));
             let question =
-                Question { pick, may_wait: false, errs: false, turn: index.blend.turn(0, 8 * number) };
+                Question { pick, may_wait: false, detour: None, turn: index.blend.turn(0, 8 * number) };
             chooser.ask(index, question, &mut rules, |_| {});
             if let Some(used) = chooser.intent {
                 *counts.entry(index.step(used.position).trainer()).or_default() += 1;

@@ -22,14 +22,21 @@ pub(crate) enum Pick {
     Heaviest,
 }
 
+/// Why an agent passes over its likeliest action. The numbers are those that its recording has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Detour {
+    Mistake = 1,
+    OutOfLoop = 2,
+}
+
 /// A request for an answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Question {
     pub(crate) pick: Pick,
     /// False when following a person's recording, which offers no second request.
     pub(crate) may_wait: bool,
-    /// Whether to make a mistake, if the trainer ever did anything but the likeliest action.
-    pub(crate) errs: bool,
+    /// Why to pass over the likeliest action, if the trainer ever did anything else.
+    pub(crate) detour: Option<Detour>,
     /// The place in the blend of the trainer whose turn it is.
     pub(crate) turn: Option<usize>,
 }
@@ -135,7 +142,7 @@ impl Chooser {
         }
     }
 
-    /// The level that answers a question. A mistake goes down the ladder again, without the likeliest action.
+    /// The level that answers a question. A detour goes down the ladder again, without the likeliest action.
     #[inline]
     pub(super) fn find_level(
         &mut self,
@@ -145,7 +152,8 @@ impl Chooser {
         mut watch: impl FnMut(&Searcher),
     ) -> Option<usize> {
         self.search.avoided = None;
-        if question.errs {
+        self.search.leaves_loop = question.detour == Some(Detour::OutOfLoop);
+        if question.detour.is_some() {
             self.search.avoided = self.likeliest(index, question, judge);
         }
         loop {

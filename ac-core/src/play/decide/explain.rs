@@ -38,6 +38,7 @@ impl fmt::Display for Explained<'_> {
             }
             Answer::NoAnswer => writeln!(f, "no answer")?,
         }
+        self.trace.tipped.iter().try_for_each(|tipped| writeln!(f, "{tipped}"))?;
         self.trace.levels.iter().try_for_each(|level| self.write_level(f, level))
     }
 }
@@ -77,6 +78,7 @@ impl Explained<'_> {
         match fate {
             Fate::Kept => "kept".to_owned(),
             Fate::Illegal => "not legal now".to_owned(),
+            Fate::Avoided if self.trace.leaves_loop => "passed over, to leave a loop".to_owned(),
             Fate::Avoided => "passed over, to make a mistake".to_owned(),
             Fate::Rejected(filter) => format!("rejected by `{}`", self.trace.filters[filter].name),
             Fate::Dropped(filter) => format!("dropped by `{}`", self.trace.filters[filter].name),

@@ -11,6 +11,8 @@ use crate::play::index::{
 
 /// An agent has room for this many different situations to tie with the last step. More make its buffers grow.
 const TIES: usize = 4096;
+/// To leave a loop, it looks among this many more of the nearest steps. Anything further was not done *there*.
+const WIDER: u32 = 256;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct NearestBuffers {
@@ -165,7 +167,7 @@ impl Searcher {
         self.add_authored(index, plan, dearest, memory);
         let answers = self.reject_and_rank(index, plan.settings.min_count, memory, judge);
         if answers {
-            self.give_votes(index, plan.settings.halving);
+            self.give_votes(index, &plan.settings);
         }
         answers
     }
@@ -199,9 +201,12 @@ impl Searcher {
         let point = plan.metric.point(|attribute| index.layout.fields[attribute].read(&self.key));
         plan.metric.aim(point, &mut probes);
         self.nearest.found.clear();
+        // A mistake looks as far as it must for another action. Here the avoided steps count among the nearest.
+        let avoided = self.avoided.take_if(|_| self.leaves_loop);
+        let wanted = plan.settings.steps + avoided.map_or(0, |_| WIDER);
         let mut gathering = Gathering {
             screen: self.screen_kinds(index, judge),
-            bound: Bound::new(plan.settings.steps, plan.settings.within.unwrap_or(limits::TOTAL_COST) as u16),
+            bound: Bound::new(wanted, plan.settings.within.unwrap_or(limits::TOTAL_COST) as u16),
             searcher: self,
             index,
             table: plan.table,
@@ -213,6 +218,7 @@ impl Searcher {
             None => gathering.take_chain(plan, &probes),
         }
         let dearest = gathering.bound.settle(&mut gathering.searcher.nearest.found);
+        self.avoided = self.avoided.or(avoided);
         self.nearest.probes = probes;
         self.nearest.waves = waves;
         dearest

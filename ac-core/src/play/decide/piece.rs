@@ -10,7 +10,8 @@ use std::{cmp::Reverse, ops::Range};
 use super::memory::Memory;
 use crate::model::knowledge::Code;
 use crate::play::index::{
-    AxisSum, KindId, Member, NodeId, Position, RepeatVerdicts, Run, Span, Summary, Tables, reject_bit,
+    AxisSum, Expectations, KindId, Member, NodeId, Position, RepeatVerdicts, Run, Span, Summary, Tables,
+    reject_bit,
 };
 
 /// Why a piece takes no part in ranking.
@@ -204,6 +205,34 @@ impl Piece {
             true
         });
         sum.add(own, self.signed(self.votes).into());
+    }
+
+    /// Adds the numbers at these `places` of its steps' expectations to `sums`, likewise.
+    #[inline]
+    pub(super) fn add_expectations(
+        &self,
+        index: &Tables,
+        expectations: &Expectations,
+        places: &[usize],
+        sums: &mut [i128],
+    ) {
+        let votes = i128::from(self.signed(self.votes));
+        self.cover(index, |range, summary| {
+            if let Some(summary) = summary {
+                for (sum, &place) in sums.iter_mut().zip(places) {
+                    *sum = sum.wrapping_add(summary.expected[place].wrapping_mul(votes));
+                }
+                return true;
+            }
+            for member in range {
+                let numbers = expectations.of(index.places.placed(self.members(index)[member].position).node);
+                let times = i128::from(self.own_weight_at(index, member)) * votes;
+                for (sum, &place) in sums.iter_mut().zip(places) {
+                    *sum = sum.wrapping_add(times.wrapping_mul(numbers[place].into()));
+                }
+            }
+            true
+        });
     }
 
     /// Its steps and their weights, in order, without those that a negative piece takes away.

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::adapting::AdaptingBuffers;
 use super::memory::Memory;
 use super::nearest::{NearestBuffers, Screen};
 use super::piece::{Piece, Refusal};
@@ -26,7 +27,7 @@ pub enum Fate {
     TooFew,
     /// The weak filter with this number dropped it.
     Dropped(usize),
-    /// Its action is the likeliest, and the agent is making a [mistake](crate::Difficulty::mistakes).
+    /// Its action is the likeliest, and the agent is making a [mistake](crate::Difficulty::mistakes) or leaving a loop.
     Avoided,
 }
 
@@ -64,11 +65,13 @@ pub(crate) struct Searcher {
     pub(crate) left_out: Vec<Range<Position>>,
     /// The place in the blend of the trainer whose steps alone are searched.
     pub(super) trainer: Option<usize>,
-    /// The action that a mistake passes over.
+    /// The action that a detour passes over, and whether that is to leave a loop.
     pub(super) avoided: Option<Code>,
+    pub(super) leaves_loop: bool,
     /// Whether a nearest level keeps all the rejected steps that it passes over, which only explanations need.
     pub(crate) explains: bool,
     pub(super) nearest: NearestBuffers,
+    pub(super) adapting: AdaptingBuffers,
     /// The edits that hold for borrowed steps in the search that was made last.
     pub(super) holding: Holding,
 }
@@ -100,6 +103,7 @@ impl Searcher {
         self.key.resize(index.layout.words, 0);
         self.buckets.resize(index.tables.len(), None);
         self.holds.resize(index.general_filters, None);
+        self.adapting.reserve();
         self.holding.clear_for(&index.borrowed);
     }
 
@@ -110,6 +114,7 @@ impl Searcher {
         self.buckets.fill(None);
         self.holds.fill(None);
         self.word = None;
+        self.adapting.is_predicted = false;
         // Most of a decision is spent on cache misses. Probing the first tables together lets those overlap.
         let mut hashes = [None; FIRST_TABLES];
         for (hash, &number) in hashes.iter_mut().zip(&index.first_tables) {

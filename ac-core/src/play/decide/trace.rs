@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::chooser::{Chooser, Question};
+use super::chooser::{Chooser, Detour, Question};
 use super::search::{Fate, Judge};
 use crate::model::knowledge::StepId;
 use crate::model::profile::{Filter, LevelNumber, Rule, Verdict};
@@ -22,8 +22,12 @@ pub struct Trace {
     pub drawn: Option<StepId>,
     /// The steps of the level-0 action node that was used last, which chain levels go on from.
     pub chain: Vec<StepId>,
-    /// If the agent made a [mistake](crate::Difficulty::mistakes), the likeliest action, which every level passed over.
+    /// The likeliest action, if every level passed over it.
     pub avoided: Option<String>,
+    /// Whether that was to leave a loop, and not to make a [mistake](crate::Difficulty::mistakes).
+    pub leaves_loop: bool,
+    /// If the answer was adapted, a sentence on what that changed, and for which differences from the borrowed steps.
+    pub tipped: Option<String>,
     /// In a blend, the trainer whose turn it was, and whose steps alone the levels searched. `None` if they had no answer.
     pub trainer: Option<String>,
 }
@@ -117,6 +121,7 @@ impl Chooser {
         let memory = self.memory.clone();
         let winner = self.ask(index, question, judge, |_| {}).level();
         self.memory = memory;
+        let tipped = winner.and_then(|level| self.tipping(index, level));
         let coded = coded.iter().map(|(name, verdict)| Filter {
             name: name.clone(),
             verdict: *verdict,
@@ -130,8 +135,10 @@ impl Chooser {
             levels: levels.collect(),
             filters,
             winner,
+            tipped,
             trainer: self.search.trainer.map(|place| index.blend.trainers[place].0.clone()),
             avoided: self.search.avoided.map(|action| index.knowledge.action_name(action).to_owned()),
+            leaves_loop: question.detour == Some(Detour::OutOfLoop),
             drawn: self.intent.map(|used| index.step(used.position).id()),
             chain: if listing == Listing::All { self.chain_steps(index) } else { Vec::new() },
         }

@@ -3,6 +3,7 @@
 use super::piece::Piece;
 use super::search::Searcher;
 use crate::model::knowledge::Weight;
+use crate::model::profile::Nearest;
 use crate::play::index::Tables;
 
 /// The cheapest step's votes take up to this many bits.
@@ -16,7 +17,7 @@ fn is_meant(piece: &Piece) -> bool {
 
 impl Searcher {
     /// Votes halve for each `halving` of cost above the cheapest step that is kept, and fall in a straight line between.
-    pub(super) fn give_votes(&mut self, index: &Tables, halving: u32) {
+    pub(super) fn give_votes(&mut self, index: &Tables, &Nearest { halving, adapt, .. }: &Nearest) {
         let (mut weight, mut has_authored, mut has_meant) = (0, false, false);
         for piece in self.kept() {
             weight += piece.weight(index);
@@ -37,6 +38,9 @@ impl Searcher {
         });
         if self.holding.reweights {
             self.reweight(index);
+        }
+        if let Some(expectations) = index.expectations.as_ref().filter(|_| adapt > 0.0) {
+            self.adapt_votes(index, expectations, adapt);
         }
         if has_meant {
             self.give_half_to_meant(index);
@@ -69,13 +73,13 @@ impl Searcher {
     }
 
     #[inline]
-    fn kept(&self) -> impl Iterator<Item = &Piece> {
+    pub(super) fn kept(&self) -> impl Iterator<Item = &Piece> {
         self.pieces.iter().filter(|piece| self.keeps(piece))
     }
 
     /// Every kept step has at least one vote.
     #[inline]
-    fn set_votes(&mut self, votes: impl Fn(&Piece) -> u64) {
+    pub(super) fn set_votes(&mut self, votes: impl Fn(&Piece) -> u64) {
         for place in 0..self.pieces.len() {
             if self.keeps(&self.pieces[place]) {
                 self.pieces[place].votes = votes(&self.pieces[place]).max(1);

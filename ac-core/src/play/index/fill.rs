@@ -57,6 +57,8 @@ impl Tables {
         self.heaviest = weights().max().unwrap_or(Weight::ONE);
         self.uniform = weights().all(|weight| weight == self.heaviest);
 
+        self.fill_expectations(growable, earlier);
+
         let pairs = Pairs::of(&self.places.stored, kinds);
         let earlier = earlier.filter(|earlier| earlier.grouping == self.grouping);
         let filled = earlier.map_or(&[][..], |earlier| &earlier.tables);
@@ -70,6 +72,15 @@ impl Tables {
         self.tables = tables;
         self.fill_trees(earlier);
         self.summarize(growable);
+    }
+
+    fn fill_expectations(&mut self, growable: bool, earlier: Option<&Self>) {
+        let Some(expectations) = &mut self.expectations else { return };
+        let earlier = earlier.filter(|earlier| earlier.knowledge.network == self.knowledge.network);
+        match earlier.and_then(|earlier| earlier.expectations.as_ref()) {
+            Some(same) => expectations.copy(same),
+            None => expectations.fill(&self.knowledge, &self.places.stored, growable),
+        }
     }
 
     fn fill_trees(&mut self, earlier: Option<&Self>) {

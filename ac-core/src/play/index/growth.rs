@@ -74,6 +74,9 @@ impl Tables {
         self.layout.pack(step.situation().codes().iter().copied(), &mut packed);
         let key = self.nodes.key_of(step);
         let node = self.nodes.add(key, &packed);
+        if let Some(expectations) = &mut self.expectations {
+            expectations.set(node, step);
+        }
         if let Some(step) = self.places.live[track].steps.back_mut() {
             (step.key, step.node) = (key, node);
         }
@@ -152,7 +155,8 @@ impl Tables {
             if let Some(address) = address {
                 summaries.drop_around(table.members.get(table.members_at(address)), position);
                 let run = table.update(address, member, was, is);
-                summaries.fill(Source { knowledge: &self.knowledge, places: &self.places, table }, run);
+                let (knowledge, expectations) = (&self.knowledge, self.expectations.as_ref());
+                summaries.fill(Source { knowledge, places: &self.places, table, expectations }, run);
             }
         }
         if was.is_none() != is.is_none() && wanted(false) {

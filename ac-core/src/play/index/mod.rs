@@ -4,11 +4,13 @@
 //! (`table`), and each level of the `ladder` a plan for searching one (`exact`, `nearest`). A nearest level also gets a tree.
 //! What filters say about a step is worked out once, here (`kinds`), and so is what edits say of it at a
 //! nearest level (`borrowed`). Long runs of steps have summaries (`summary`), so that no decision goes through them.
+//! If a level adapts, the network (`predictor`) is run on every node ahead of time (`expectations`).
 //! An index for live learning is *growable*: steps come and go in place (`growth`).
 
 mod blend;
 mod borrowed;
 mod exact;
+mod expectations;
 mod fill;
 mod growth;
 mod key;
@@ -19,6 +21,7 @@ mod neighbours;
 mod nodes;
 mod places;
 mod pool;
+mod predictor;
 mod summary;
 mod table;
 mod thinning;
@@ -35,6 +38,7 @@ use blend::Blend;
 use borrowed::BorrowedEdits;
 pub(crate) use borrowed::Holding;
 pub(crate) use exact::ExactPlan;
+pub(crate) use expectations::Expectations;
 pub(crate) use growth::{NewStep, Observed};
 use key::Layout;
 use kinds::Kinds;
@@ -49,6 +53,8 @@ pub(crate) use nodes::{NodeId, NodeKey};
 pub(crate) use places::Placed;
 use places::Places;
 pub(crate) use pool::Span;
+pub(crate) use predictor::Prediction;
+use predictor::Predictor;
 use summary::Summaries;
 pub(crate) use summary::{AxisSum, Summary};
 use table::Table;
@@ -78,11 +84,15 @@ pub(crate) struct Tables {
     pub(crate) by_age: Vec<RepeatVerdicts>,
     /// How many used nodes the filters look back on.
     pub(crate) repeats: usize,
+    /// See [`Profile::looked_at`](crate::Profile::looked_at).
+    pub(crate) rut_attributes: Vec<usize>,
     pub(crate) blend: Blend,
     pub(crate) layout: Layout,
     pub(crate) neighbours: Neighbours,
     pub(crate) nodes: Nodes,
     pub(crate) kinds: Kinds,
+    /// `None` unless a level adapts, and the knowledge has a network.
+    pub(crate) expectations: Option<Expectations>,
     pub(crate) rungs: Vec<Rung>,
     pub(crate) tables: Vec<Table>,
     /// One for each table.
@@ -108,6 +118,9 @@ pub(crate) struct Tables {
     pub(crate) is_thinned: bool,
     /// Counted when a replay is first scored.
     pub(crate) shares: OnceLock<ActionShares>,
+    /// Its twins, whose networks replays have fitted without some of the play.
+    #[cfg(feature = "fit")]
+    pub(crate) unseen: crate::base::memo::Memo<Index>,
 }
 
 /// What the `repeats` filters say of a node that was used some number of decisions ago.
@@ -188,6 +201,10 @@ impl Tables {
     fn build(mut knowledge: Knowledge, blend: Blend, live: Vec<Origin>, earlier: Option<&Self>) -> Self {
         let profile = knowledge.profile.clone();
         let neighbours = Neighbours::new(&profile, Arc::make_mut(&mut knowledge.vocabulary));
+        let network = knowledge.network.clone().filter(|_| profile.adapts());
+        let expectations = network.map(|network| {
+            Expectations::new(Predictor::new(&network, &profile, Arc::make_mut(&mut knowledge.vocabulary)))
+        });
         let growable = !live.is_empty();
         let layout = Layout::new(&knowledge.vocabulary, growable);
         let mut filters = knowledge.filters();
@@ -209,11 +226,13 @@ impl Tables {
             borrowed,
             summaries: Vec::new(),
             repeats,
+            rut_attributes: profile.looked_at(),
             blend,
             nodes: Nodes::new(&profile, &layout),
             layout,
             neighbours,
             kinds: Kinds::default(),
+            expectations,
             rungs,
             tables,
             trees,
@@ -228,6 +247,8 @@ impl Tables {
             grouping: 0,
             is_thinned: false,
             shares: OnceLock::new(),
+            #[cfg(feature = "fit")]
+            unseen: Default::default(),
             knowledge,
         };
         index.fill(growable, earlier);

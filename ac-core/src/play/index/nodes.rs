@@ -19,6 +19,11 @@ pub(crate) struct NodeId(u32);
 impl NodeId {
     /// Stands for steps of several nodes, or for a node that the index does not have.
     pub(crate) const NONE: Self = Self(u32::MAX);
+
+    #[inline]
+    pub(super) fn index(self) -> usize {
+        self.0 as usize
+    }
 }
 
 #[derive(Clone, Debug)]

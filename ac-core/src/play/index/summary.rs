@@ -1,4 +1,4 @@
-//! Summaries of long runs, which give the heaviest step and the mean of an axis without a visit to every step.
+//! Summaries of long runs, which give the heaviest step and the means of numbers without a visit to every step.
 //!
 //! A run is halved, again and again, at the highest bit in which its positions differ. Each *stretch* that this gives
 //! has a summary, unless it is short. Any part of the run is then covered by a few stretches. Since the borders depend
@@ -10,7 +10,7 @@ use foldhash::HashMap;
 
 use super::places::Places;
 use super::table::Table;
-use super::{Member, NodeId, Position, Rung, Span, Tables};
+use super::{Expectations, Member, NodeId, Position, Rung, Span, Tables};
 use crate::base::parallel;
 use crate::model::knowledge::{Knowledge, Weight};
 
@@ -68,6 +68,8 @@ pub(crate) struct Summary {
     /// Whether every node of the stretch has its leader there.
     pub(crate) is_complete: bool,
     pub(crate) axes: Box<[AxisSum]>,
+    /// The sum of the steps' [`Expectations`], each times its weight.
+    pub(crate) expected: Box<[i128]>,
 }
 
 impl Summary {
@@ -93,14 +95,16 @@ pub(super) struct Source<'a> {
     pub(super) knowledge: &'a Knowledge,
     pub(super) places: &'a Places,
     pub(super) table: &'a Table,
+    pub(super) expectations: Option<&'a Expectations>,
 }
 
 /// The summaries of one table.
 #[derive(Clone, Debug)]
 pub(crate) struct Summaries {
-    /// How many leaders and axes each has. With neither, there are no summaries.
+    /// How many leaders, axes and expected numbers each has. With none, there are no summaries.
     leaders: usize,
     axes: usize,
+    expected: usize,
     /// What every step weighs, if the table keeps no weights.
     usual_weight: Weight,
     /// By a stretch's first and last positions, which no other stretch of the table has.
@@ -151,7 +155,7 @@ impl Summaries {
 
     /// Makes the summaries that a run lacks.
     pub(super) fn fill(&mut self, source: Source, run: Span) {
-        if self.leaders + self.axes > 0 {
+        if self.leaders + self.axes + self.expected > 0 {
             self.fill_stretch(source, run, 0..run.len as usize);
         }
     }
@@ -160,8 +164,12 @@ impl Summaries {
         let members = &source.table.members.get(run)[range.clone()];
         let Some(ends) = ends(members).filter(|ends| !self.of.contains_key(ends)) else { return };
         let middle = range.start + border(members, ends).1;
-        let axes = vec![AxisSum::default(); self.axes].into();
-        let mut summary = Summary { leaders: Vec::with_capacity(self.leaders), is_complete: false, axes };
+        let mut summary = Summary {
+            leaders: Vec::with_capacity(self.leaders),
+            is_complete: false,
+            axes: vec![AxisSum::default(); self.axes].into(),
+            expected: vec![0; self.expected].into(),
+        };
         for half in [range.start..middle, middle..range.end] {
             self.fill_stretch(source, run, half.clone());
             self.add_stretch(source, run, half, &mut summary);
@@ -179,6 +187,7 @@ impl Summaries {
                     summary.offer(leader, self.leaders);
                 }
             }
+            summary.expected.iter_mut().zip(&part.expected).for_each(|(sum, part)| *sum += part);
             return summary.axes.iter_mut().zip(&part.axes).for_each(|(sum, &part)| sum.add(part, 1));
         }
         for place in range {
@@ -187,6 +196,12 @@ impl Summaries {
             if summary.has_room_for(weight, self.leaders) {
                 let node = source.places.placed(position).node;
                 summary.offer(Leader { weight, position, node }, self.leaders);
+            }
+            if let Some(expectations) = source.expectations {
+                let numbers = expectations.of(source.places.placed(position).node);
+                for (sum, &number) in summary.expected.iter_mut().zip(numbers) {
+                    *sum += i128::from(weight.0) * i128::from(number);
+                }
             }
             if self.axes > 0 {
                 let values = source.places.step(source.knowledge, position).parameter_values();
@@ -212,9 +227,11 @@ impl Tables {
                 false => usize::from(growable || !self.uniform),
             };
             let axes = if is_averaged { self.knowledge.profile().recording().axes.len() } else { 0 };
+            let expectations = self.expectations.as_ref();
+            let expected = expectations.filter(|_| is_averaged).map_or(0, Expectations::width);
             let mut summaries =
-                Summaries { leaders, axes, usual_weight: self.heaviest, of: HashMap::default() };
-            let source = Source { knowledge: &self.knowledge, places: &self.places, table };
+                Summaries { leaders, axes, expected, usual_weight: self.heaviest, of: HashMap::default() };
+            let source = Source { knowledge: &self.knowledge, places: &self.places, table, expectations };
             for run in table.buckets().flat_map(|bucket| table.runs(bucket)) {
                 summaries.fill(source, run.members);
             }

@@ -6,6 +6,7 @@ use super::{Moment, Replay};
 use crate::base::limits;
 use crate::base::symbol::Symbol;
 use crate::play::decide::{Chooser, Listing};
+use crate::play::index::Tables;
 
 impl Replay {
     /// Every action's probability at a moment, by name, whether or not the replay is brief.
@@ -22,8 +23,13 @@ impl Replay {
     }
 
     /// The odds of the answer just given, and how many actions have any.
-    pub(super) fn odds_to_keep(&self, chooser: &Chooser, moment: &Moment) -> (Vec<(String, f64)>, usize) {
-        let (index, weights) = (&*self.index.0, &chooser.weights);
+    pub(super) fn odds_to_keep(
+        &self,
+        index: &Tables,
+        chooser: &Chooser,
+        moment: &Moment,
+    ) -> (Vec<(String, f64)>, usize) {
+        let weights = &chooser.weights;
         let actions = weights.weights().count();
         if !self.is_brief || actions <= limits::LISTED_ACTIONS {
             return (weights.odds(index), actions);

@@ -10,7 +10,7 @@ use crate::base::marks::{
 use crate::base::row::{Columns, Row};
 use crate::base::{limits, words};
 use crate::model::profile::LevelNumber;
-use crate::play::decide::{CodeFilters, Legal, Pick, random};
+use crate::play::decide::{CodeFilters, Detour, Legal, Pick, random};
 
 /// What an agent answered when the recording was made.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -20,7 +20,7 @@ pub struct Request {
     /// The level that answered.
     pub level: Option<LevelNumber>,
     pub(super) pick: Pick,
-    pub(super) errs: bool,
+    pub(super) detour: Option<Detour>,
     /// The seed, or 0 if the agent draws nothing, and the request's number.
     pub(super) seed_and_number: (u64, u64),
 }
@@ -91,12 +91,14 @@ impl MarkColumns {
             Some(_) => return Err(unreadable(row, self.level)),
             None => None,
         };
-        let errs = self.mistake.is_some_and(|column| row.cell(column).number() == Some(1.0));
+        let mark = self.mistake.and_then(|column| row.cell(column).number());
+        let detour =
+            [Detour::Mistake, Detour::OutOfLoop].into_iter().find(|&it| Some(f64::from(it as u8)) == mark);
         Ok(Some(Request {
             choice: text(row, self.choice),
             level,
             pick,
-            errs,
+            detour,
             seed_and_number: (seed, number),
         }))
     }

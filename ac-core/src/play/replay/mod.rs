@@ -9,6 +9,8 @@ mod overlap;
 mod parts;
 mod score;
 mod script;
+#[cfg(feature = "fit")]
+mod unseen;
 
 use std::{collections::BTreeMap, ops::Range};
 
@@ -110,6 +112,8 @@ pub struct Replay {
     is_brief: bool,
     /// If only the part in hand is left out of all those.
     parts: Option<LeftOutParts>,
+    /// If a learned recording is followed with networks that have not seen it, the index for each group of parts.
+    unseen: Vec<Index>,
     decisions: Vec<Decision>,
     recalls: Vec<Recall>,
     used: Vec<NodeKey>,
@@ -164,11 +168,16 @@ impl Replay {
             left_out: own.map(|ids| position(ids.start)..position(ids.end - 1) + 1).collect(),
             is_brief,
             parts: parts.map(|parts| LeftOutParts::new(parts, index, script)),
+            unseen: Vec::new(),
             decisions: Vec::with_capacity(script.moments().len()),
             recalls: Vec::with_capacity(script.moments().len()),
             used: Vec::new(),
             memory: Memory::default(),
         };
+        #[cfg(feature = "fit")]
+        if replay.left_out_self() {
+            replay.unseen = unseen::indexes(index, script, replay.parts.as_ref().map(|cut| &cut.parts));
+        }
         replay.decide_the_rest();
         replay
     }
@@ -189,8 +198,7 @@ impl Replay {
 
     fn decide_the_rest(&mut self) {
         let (script, done) = (self.script.clone(), self.decisions.len());
-        let index = self.index.clone();
-        let thinned = if self.parts.is_none() { index.0.thinned(&self.left_out) } else { None };
+        let thinned = if self.parts.is_none() { self.index_at(0).0.thinned(&self.left_out) } else { None };
         let mut chooser = self.chooser();
         chooser.memory = std::mem::take(&mut self.memory);
         let mut take = script.moments()[..done].last().map(|moment| moment.take);
@@ -202,10 +210,17 @@ impl Replay {
             }
             let Memory { chain, waited, .. } = chooser.memory;
             self.recalls.push(Recall { chain, waited, used: take_start..self.used.len() });
+            let index = self.index_at(moment.row).clone();
             let decision = self.decide(thinned.as_ref().unwrap_or(&index.0), &mut chooser, number, moment);
             self.decisions.push(decision);
         }
         self.memory = chooser.memory;
+    }
+
+    /// The index that answers at a row.
+    fn index_at(&self, row: u32) -> &Index {
+        let part = self.parts.as_ref().map_or(0, |cut| cut.parts.part_at(row));
+        part.checked_rem(self.unseen.len()).map_or(&self.index, |group| &self.unseen[group])
     }
 
     fn chooser(&self) -> Chooser {
@@ -220,20 +235,20 @@ impl Replay {
         if let Some(parts) = &self.parts {
             chooser.search.left_out.clone_from(parts.left_out_at(self.script.moments()[number].row));
         }
-        chooser.prepare(&self.index.0, rules);
+        chooser.prepare(&self.index_at(self.script.moments()[number].row).0, rules);
         let situation = self.script.situation(number);
         for (value, place) in chooser.search.now.iter_mut().zip(&self.attributes) {
             *value = place.map_or(Symbol::MISSING, |place| situation.symbol(place));
         }
         let (blend, asked) = (&self.index.0.blend, number as u64);
         match self.script.moments()[number].request {
-            Some(Request { pick, errs, seed_and_number: (seed, asked), .. }) => {
-                Question { pick, may_wait: true, errs, turn: blend.turn(seed, asked) }
+            Some(Request { pick, detour, seed_and_number: (seed, asked), .. }) => {
+                Question { pick, may_wait: true, detour, turn: blend.turn(seed, asked) }
             }
             None => Question {
                 pick: Pick::Plain(random(0, asked)),
                 may_wait: false,
-                errs: false,
+                detour: None,
                 turn: blend.turn(0, asked),
             },
         }
@@ -274,7 +289,7 @@ impl Replay {
             _ if drawn.is_none() => (0, Vec::new()),
             Some(odds) => (odds.len(), odds),
             None => {
-                let (odds, actions) = self.odds_to_keep(chooser, moment);
+                let (odds, actions) = self.odds_to_keep(index, chooser, moment);
                 (actions, odds)
             }
         };
@@ -389,7 +404,7 @@ impl Replay {
         {
             question.pick = Pick::Within(knowledge.vocabulary.actions.code(Symbol::of_label(action)), random);
         }
-        Inquiry { index: self.index.clone(), chooser, question, game }
+        Inquiry { index: self.index_at(self.script.moments()[moment].row).clone(), chooser, question, game }
     }
 }
 

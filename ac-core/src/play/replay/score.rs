@@ -73,6 +73,13 @@ impl Score {
         self.mean(self.total_loss)
     }
 
+    /// The log loss, and the logarithm of each axis's error: one figure, in which halving an error is as good as
+    /// doubling the odds.
+    #[cfg(feature = "tools")]
+    pub(crate) fn loss(&self) -> f64 {
+        self.log_loss() + self.axis_errors().map(|(_, error)| libm::log(error.max(1e-9))).sum::<f64>()
+    }
+
     /// For each axis, how far the agent's answers are from the recorded values on average, in the axis's own units.
     pub fn axis_errors(&self) -> impl Iterator<Item = (&str, f64)> {
         self.axes.iter().map(|(axis, &(total, decisions))| (axis.as_str(), total / decisions as f64))

@@ -1,5 +1,6 @@
 //! Worked cases of profiles, selectors, forming steps, edits and the knowledge file.
 
+mod adapting;
 mod axes;
 mod blend;
 mod borrowing;

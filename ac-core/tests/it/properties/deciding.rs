@@ -5,12 +5,12 @@ use ac_core::{
     Recorder, Replay, Row, Script, ScriptBuilder, Snapshot, Verdict,
 };
 
-use proptest::{bool::weighted, collection::vec, option, prelude::any, sample};
+use proptest::{bool::weighted, collection::vec, option, prelude::any, sample, strategy::Strategy};
 
 use super::{
     check,
     model::{self, Model, odds},
-    random::{ACTIONS, Effect, Game, Level, STEERING, Selecting, action, case, joined, play},
+    random::{ACTIONS, Case, Effect, Game, Level, STEERING, Selecting, action, case, joined, play},
 };
 
 fn script(game: &Game, rows: &[Row]) -> Script {
@@ -21,13 +21,19 @@ fn script(game: &Game, rows: &[Row]) -> Script {
 
 #[test]
 fn following_a_recording_agrees_with_the_model_at_every_level() {
-    let (mut answered, mut deep, mut removed, mut authored) = (0, 0, 0, 0);
+    let (mut answered, mut deep, mut removed, mut authored, mut adapted) = (0, 0, 0, 0, 0);
     check(
         120,
-        (case(&[""]), 0..4_usize, option::weighted(0.67, vec(play(true), 80))),
+        (
+            case(&[""]).prop_map(Case::sometimes_adapting),
+            0..4_usize,
+            option::weighted(0.67, vec(play(true), 80)),
+        ),
         |(case, edits, unseen)| {
             let (game, (knowledge, edits)) = (&case.game, case.edited_in_regions(edits));
-            let rows = unseen.map_or_else(|| case.recording(2), |play| game.rows(&play));
+            let mut rows = unseen.map_or_else(|| case.recording(2), |play| game.rows(&play));
+            // A learned recording would be followed with another network, so this makes it a new one.
+            rows.drain(..usize::from(knowledge.network.is_some()));
             let script = script(game, &rows);
             let replay = Replay::new(&Index::new(&knowledge), &script, false);
             let mut model = Model::new(game, &knowledge);
@@ -73,6 +79,7 @@ fn following_a_recording_agrees_with_the_model_at_every_level() {
                     answer.as_ref().map(|(place, _)| *place)
                 );
                 assert_eq!(trace.winner, decision.level);
+                adapted += usize::from(trace.tipped.is_some());
                 let kept = answer.unwrap_or_default().1;
                 assert_eq!((&decision.odds, decision.candidates), (&odds(&kept), kept.len()));
                 answered += usize::from(!kept.is_empty());
@@ -86,6 +93,7 @@ fn following_a_recording_agrees_with_the_model_at_every_level() {
         removed > 100 && authored > 100,
         "only {removed} searches met a removal, {authored} an authored step"
     );
+    assert!(adapted > 200, "only {adapted} answers were adapted");
     assert!(deep > 200, "only {deep} searches of a deep tree were compared");
 }
 
@@ -95,8 +103,13 @@ fn an_agent_draws_the_step_that_the_model_draws() {
     // For each row: the actions that are not legal, and one that is done in place of the answer.
     let illegal = option::weighted(0.3, sample::subsequence(&ACTIONS[..], 1..=ACTIONS.len()));
     let game_rules = vec((illegal, option::weighted(0.2, action())), 100);
-    let inputs =
-        (case(&["rows = 'decisions'"]), 0..4_usize, vec(play(true), 100), game_rules, weighted(0.25));
+    let inputs = (
+        case(&["rows = 'decisions'"]).prop_map(Case::sometimes_adapting),
+        0..4_usize,
+        vec(play(true), 100),
+        game_rules,
+        weighted(0.25),
+    );
     check(120, inputs, |(case, edits, play, game_rules, has_code)| {
         let (game, (mut knowledge, mut edits), seed) = (&case.game, case.edited_in_regions(edits), case.seed);
         if seed.is_multiple_of(3) {
@@ -182,6 +195,7 @@ fn an_agents_recording_replays_exactly() {
         "delay = 2",
         "skip = 'a0 = missing'\nlongest = 2",
         "state_after_action = true",
+        "[play]\npatience = 2",
         "every_frame = true\ncommitted = ['Hook', 'jab']",
         "every_frame = true\ndelay = 1\nskip = 'a0 = missing'\n[play]\nsteadiness = 6\nreaction = 4\nmistakes = 0.2",
         &format!("every_frame = true\n{STEERING}"),
@@ -191,7 +205,7 @@ fn an_agents_recording_replays_exactly() {
     let calls = vec((0..40, 0..6_usize, weighted(0.67), weighted(0.83), 0..12), 200);
     check(
         80,
-        (case(&options), vec(play(true), 200), calls, weighted(0.25)),
+        (case(&options).prop_map(Case::sometimes_adapting), vec(play(true), 200), calls, weighted(0.25)),
         |(case, play, calls, has_code)| {
             let (game, index) = (&case.game, Index::new(&case.sometimes_blended()));
             let mut agent = new_agent(&index, game, case.seed, has_code);

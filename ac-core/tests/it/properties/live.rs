@@ -2,6 +2,9 @@ use ac_core::{Agent, Answer, Edit, Index, Knowledge, Live, LiveSettings, Prune};
 
 use proptest::{array::uniform2, bool::weighted, collection::vec};
 
+use proptest::strategy::Strategy;
+
+use super::random::Case;
 use super::{
     check,
     random::{Game, STEERING, case, crowded_case, merged, play},
@@ -60,7 +63,13 @@ fn observing_gives_the_knowledge_of_learning_afterwards_and_forgetting_that_of_r
 fn any_mix_of_observing_forgetting_rewards_edits_and_reloads_decides_as_a_fresh_index_does() {
     let (mut acted, mut rewarded) = (0, 0);
     let calls = vec((0..60, 0..100_usize), 240);
-    let inputs = (case(&OPTIONS), weighted(0.33), 20..100, uniform2(vec(play(true), 240)), calls);
+    let inputs = (
+        case(&OPTIONS).prop_map(Case::sometimes_adapting),
+        weighted(0.33),
+        20..100,
+        uniform2(vec(play(true), 240)),
+        calls,
+    );
     check(48, inputs, |(case, starts_empty, window, [observed, played], calls)| {
         let (game, seed) = (&case.game, case.seed);
         let stored = if starts_empty { Knowledge::empty(&game.profile) } else { case.knowledge() };

@@ -2,6 +2,7 @@
 //!
 //! `AC_FUZZ_CASES=100000 AC_FUZZ_SEED=2 cargo test -p ac-core --lib -- fuzz properties` runs longer, on other inputs.
 
+mod adapting;
 mod deciding;
 mod editing;
 mod live;

@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 
 use ac_core::{Knowledge, MISSING, Step};
 
+use super::adapting;
 use super::random::{Effect, Game, Level, Near, Nearest, Rule, Selecting, Term};
+use crate::model::network::Network;
 
 /// A level-0 action node.
 type Node<'a> = (&'a [u16], &'a str);
@@ -46,6 +48,7 @@ pub(super) fn weak_in_code(step: Step) -> bool {
 
 pub(super) struct Model<'a> {
     game: &'a Game,
+    network: Option<&'a Network>,
     steps: Vec<Step<'a>>,
     pub(super) left_out: Vec<Step<'a>>,
     pub(super) illegal: Vec<&'a str>,
@@ -60,6 +63,7 @@ impl<'a> Model<'a> {
     pub(super) fn new(game: &'a Game, knowledge: &'a Knowledge) -> Self {
         Self {
             game,
+            network: knowledge.network.as_deref(),
             steps: knowledge.steps().collect(),
             left_out: Vec::new(),
             illegal: Vec::new(),
@@ -229,7 +233,14 @@ impl<'a> Model<'a> {
         }
         rank(&mut steps, |step| self.has_code && weak_in_code(step));
         match level {
-            Level::Nearest(level) => (matched, votes(&steps, level.halving, |step| self.factor(step, now))),
+            Level::Nearest(level) => {
+                let bins = Vec::from_iter(self.game.attributes.iter().map(|attribute| attribute.values));
+                let adapted = |voters: &[Voted]| match self.network.filter(|_| level.adapt > 0.0) {
+                    Some(network) => adapting::factors(network, &bins, level.adapt, now, voters),
+                    None => vec![1 << 16; voters.len()],
+                };
+                (matched, votes(&steps, level.halving, |step| self.factor(step, now), adapted))
+            }
             _ => (matched, steps.iter().map(|&(step, _)| (step, weight(step))).collect()),
         }
     }
@@ -279,7 +290,12 @@ fn rank(steps: &mut Vec<Priced>, selects: impl Fn(Step) -> bool) {
 }
 
 /// A step's weight, times a share that halves for each `halving` above the cheapest and is straight in between.
-fn votes<'a>(steps: &[Priced<'a>], halving: u32, factor: impl Fn(Step) -> u64) -> Vec<Voted<'a>> {
+fn votes<'a>(
+    steps: &[Priced<'a>],
+    halving: u32,
+    factor: impl Fn(Step) -> u64,
+    adapted: impl Fn(&[Voted]) -> Vec<u64>,
+) -> Vec<Voted<'a>> {
     let is_meant = |&(step, cost): &Priced| step.origin().authored && cost == 0;
     let recorded = steps.iter().filter(|(step, _)| !step.origin().authored).map(|(_, cost)| *cost).min();
     let cost = |&priced: &Priced| priced.1.max(recorded.filter(|_| is_stray(priced)).unwrap_or(0));
@@ -295,6 +311,10 @@ fn votes<'a>(steps: &[Priced<'a>], halving: u32, factor: impl Fn(Step) -> u64) -
         let share = most / u64::from(2 * halving) * u64::from(2 * halving - rest);
         (share.unbounded_shr(halvings).max(1) * factor(priced.0) / highest).max(1)
     };
+    let factors =
+        adapted(&Vec::from_iter(steps.iter().map(|priced| (priced.0, weight(priced.0) * share(priced)))));
+    let factors: BTreeMap<_, _> = steps.iter().map(|(step, _)| step.id()).zip(factors).collect();
+    let share = |priced: &Priced| ((share(priced) * factors[&priced.0.id()]) >> 16).max(1);
     let sum = |meant: bool| -> u128 {
         let steps = steps.iter().filter(|priced| is_meant(priced) == meant);
         steps.map(|priced| u128::from(weight(priced.0) * share(priced))).sum()

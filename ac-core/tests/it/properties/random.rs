@@ -53,6 +53,7 @@ pub(super) struct Nearest {
     pub(super) costs: Vec<u32>,
     pub(super) within: Option<u32>,
     pub(super) halving: u32,
+    pub(super) adapt: f64,
     pub(super) chain: bool,
     pub(super) min_count: usize,
 }
@@ -215,6 +216,7 @@ fn nearest(width: usize) -> impl Strategy<Value = Nearest> {
             costs,
             within,
             halving,
+            adapt: 0.0,
             chain,
             min_count: min_count.min(steps),
         },
@@ -383,7 +385,7 @@ impl Attribute {
 
 impl Nearest {
     fn text(&self) -> String {
-        let Self { steps, costs, within, halving, chain, min_count } = self;
+        let Self { steps, costs, within, halving, chain, min_count, .. } = self;
         let mut text =
             format!("nearest = {steps}\nhalving = {halving}\nchain = {chain}\nmin_count = {min_count}\n");
         for (attribute, cost) in costs.iter().enumerate() {
@@ -497,7 +499,7 @@ impl Case {
     }
 
     pub(super) fn knowledge(&self) -> Knowledge {
-        merged(&self.parts())
+        merged(&self.parts()).fitted(&ac_core::Progress::default()).unwrap()
     }
 
     /// The knowledge with a blend of both trainers, in one case of three.
@@ -529,6 +531,22 @@ impl Case {
         self.edits[..edits]
             .iter()
             .fold(self.knowledge(), |knowledge, edit| knowledge.apply(edit).unwrap().knowledge)
+    }
+
+    /// One in four of these has nearest levels that adapt, and knowledge with a network.
+    pub(super) fn sometimes_adapting(mut self) -> Self {
+        if self.seed % 4 == 1 {
+            let adapt = if self.seed % 8 == 1 { 1.0 } else { 0.3 };
+            let text =
+                self.game.profile.text().replace("\nhalving =", &format!("\nadapt = {adapt}\nhalving ="));
+            self.game.profile = Profile::parse(&text).unwrap();
+            for level in &mut self.game.levels {
+                if let Level::Nearest(level) = level {
+                    level.adapt = adapt;
+                }
+            }
+        }
+        self
     }
 }
 

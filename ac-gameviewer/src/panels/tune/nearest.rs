@@ -82,7 +82,9 @@ fn costs(ui: &mut Ui, knowledge: &Knowledge, level: usize, nearest: &Nearest, co
             if fields::named(remove, WidgetType::Button, &format!("Ignore {name} at level {}", level + 1))
                 .clicked()
             {
-                change(commands, Change::Cost { level, attribute, cost: None });
+                // The network sees an attribute that is not listed, so at a level that adapts only 0 shuts it out.
+                let cost = (nearest.adapt > 0.0 && cost.cost > 0).then_some(0);
+                change(commands, Change::Cost { level, attribute, cost });
             }
         });
     }
@@ -105,6 +107,13 @@ fn costs(ui: &mut Ui, knowledge: &Knowledge, level: usize, nearest: &Nearest, co
 
 fn keys(ui: &mut Ui, at: usize, level: &Confidence, old: &Nearest, commands: &mut Vec<Command>) {
     let mut nearest = old.clone();
+    ui.horizontal(|ui| {
+        ui.label("Adapt what is borrowed by");
+        let (name, percent) = (format!("Adapt of level {}", at + 1), (100.0 * old.adapt).round() as u32);
+        nearest.adapt =
+            fields::number(ui, &name, percent, 0..=100).map_or(old.adapt, |it| f64::from(it) / 100.0);
+        ui.label("%").on_hover_text("How much it counts that the borrowed moments differ from this one");
+    });
     ui.horizontal(|ui| {
         ui.label("A step's vote halves for each");
         let name = format!("Halving of level {}", at + 1);

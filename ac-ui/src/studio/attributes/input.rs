@@ -23,6 +23,8 @@ pub(super) struct InputForm {
     formula: String,
     field: SelectorBox,
     rows: usize,
+    /// A full turn, if it is the change of an angle.
+    turn: Option<f64>,
     previous: String,
     back: usize,
 }
@@ -30,7 +32,7 @@ pub(super) struct InputForm {
 impl Default for InputForm {
     fn default() -> Self {
         let (source, formula, field) = Default::default();
-        Self { source, formula, field, rows: 4, previous: "action".to_owned(), back: 1 }
+        Self { source, formula, field, rows: 4, turn: None, previous: "action".to_owned(), back: 1 }
     }
 }
 
@@ -38,7 +40,9 @@ impl InputForm {
     pub(super) fn of(input: &Input) -> Self {
         match input.clone() {
             Input::Formula(formula) => Self { formula, ..Self::default() },
-            Input::Change(formula, rows) => Self { source: Source::Change, formula, rows, ..Self::default() },
+            Input::Change(formula, rows, turn) => {
+                Self { source: Source::Change, formula, rows, turn, ..Self::default() }
+            }
             Input::Previous(previous, back) => {
                 Self { source: Source::Previous, previous, back, ..Self::default() }
             }
@@ -48,7 +52,7 @@ impl InputForm {
     pub(super) fn input(&self) -> Input {
         match self.source {
             Source::Formula => Input::Formula(self.formula.trim().to_owned()),
-            Source::Change => Input::Change(self.formula.trim().to_owned(), self.rows),
+            Source::Change => Input::Change(self.formula.trim().to_owned(), self.rows, self.turn),
             Source::Previous => Input::Previous(self.previous.clone(), self.back),
         }
     }

@@ -64,7 +64,9 @@ def tune(
     levels: int = 30,
     keep_attributes: bool = False,
 ) -> Tuned: ...
-def learn(recordings: _Recordings, profile: Profile | _Path, *, trainer: str | None = None) -> Knowledge: ...
+def learn(
+    recordings: _Recordings, profile: Profile | _Path | None = None, *, trainer: str | None = None, **hints: object
+) -> Knowledge: ...
 
 @final
 class Profile:

@@ -17,7 +17,7 @@ use score::{Rung, Shape};
 use search::Budget;
 
 use super::exam::Exam;
-use super::{Settings, chains_and_waits, is_misleading};
+use super::{Settings, chains_and_waits};
 use crate::base::error::Result;
 use crate::base::progress::Progress;
 use crate::design::change::Change;
@@ -72,8 +72,7 @@ fn rungs_of(profile: &Profile) -> Vec<Rung> {
         }),
         _ => None,
     };
-    let is_allowed =
-        |rung: &Rung| !rung.shape.features.iter().any(|&feature| is_misleading(profile, feature));
+    let is_allowed = |rung: &Rung| !rung.shape.features.iter().any(|&feature| profile.misleads(feature));
     profile.confidence().iter().filter_map(rung).filter(is_allowed).collect()
 }
 

@@ -11,7 +11,6 @@ use crate::design::change::Change;
 use crate::design::change::attribute::{Bins, Input, column_term, unused};
 use crate::design::tune::cuts::{even_cuts, telling_borders};
 use crate::design::tune::exam::Exam;
-use crate::design::tune::is_misleading;
 use crate::import::Table;
 use crate::model::profile::formula::Formula;
 use crate::model::profile::{Attribute, Near, Profile};
@@ -76,8 +75,7 @@ impl Pool {
             |place: usize| origins.iter().position(|input| *input == origins[place]).unwrap_or(place);
         for (place, attribute) in own.iter().enumerate() {
             // One value for all steps tells the search nothing, so it never takes such a feature.
-            let codes =
-                if is_misleading(profile, place) { vec![0; steps.rows.len()] } else { steps.column(place) };
+            let codes = if profile.misleads(place) { vec![0; steps.rows.len()] } else { steps.column(place) };
             pool.sample.features.push(Feature::new(codes, &attribute.near));
             pool.lineages.push(Lineage { family: family(place), is_new: false });
         }

@@ -1,6 +1,6 @@
-//! Tuning a nearest level: its `costs`, how many steps vote, and for held controls the `steadiness`.
+//! Tuning a nearest level: its `costs`, how it votes and adapts, the `patience`, and for held controls the `steadiness`.
 //!
-//! `costs` fits costs to `examples`, and `proven` says how many to fit. Other settings are chosen by `polls`.
+//! `costs` fits costs to `examples`, and `proven` says by `polls` how many to fit. `voting` chooses the level's other keys.
 
 mod costs;
 mod examples;
@@ -8,22 +8,24 @@ mod polls;
 mod proven;
 mod rarity;
 mod steered;
+mod voting;
 
 use std::f32::consts::LN_2;
 
 use costs::LearnedCost;
 use examples::{Aspect, Examples};
-use polls::{MOST_VOTERS, Poll};
+use polls::Poll;
 use serde::Serialize;
 
 use super::exam::Exam;
-use super::{Settings, chains_and_waits, is_misleading};
+use super::{Settings, chains_and_waits};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::limits;
 use crate::base::progress::Progress;
 use crate::base::warning::{Warning, WarningKind};
 use crate::design::change::{Change, ListEntry};
 use crate::design::holds::{self, HeldFrames};
+use crate::design::loops;
 use crate::design::steps::StepTable;
 use crate::model::profile::{Confidence, Cost, Nearest, Profile, Search};
 
@@ -40,17 +42,6 @@ const LEAST_SHARE: f32 = 0.005;
 /// The least [importance](LearnedCost::importance) of an attribute that the designer requires, and of one that is [`steered`].
 const REQUIRED_IMPORTANCE: f32 = 0.5;
 const STEERED_IMPORTANCE: f32 = 0.8;
-/// The choices for how many steps vote. Fewer are quicker, and easier to read in an explanation.
-const VOTERS: [usize; 5] = [16, 32, 64, 128, MOST_VOTERS];
-/// So the fewest are taken whose log loss is within this share of the best.
-const LOSS_FOR_FEWER: f32 = 0.005;
-/// With held controls, neighbouring frames come in bunches, and log loss says little about play.
-const HELD_VOTERS: u32 = 64;
-/// Votes also fall faster there than is best for log loss. Over many frames, chance in the odds evens out, but a blur does not.
-const HELD_HALVING: u32 = 60;
-/// And faster still where the only controls are axes. An axis is a mean of votes, which the many steps at rest would
-/// otherwise pull towards no correction at all.
-const AXES_HALVING: u32 = 15;
 /// With fewer steps than this, it is no news that nothing predicts the action.
 const ENOUGH_TO_TELL: usize = 50;
 /// Frames asked about in order to choose the steadiness.
@@ -102,13 +93,13 @@ fn candidates(steps: &StepTable, profile: &Profile, settings: &Settings) -> Resu
     let (mut terms, mut sees_the_game) = (Vec::new(), false);
     for attribute in (0..profile.attributes().len()).filter(|attribute| !forbidden.contains(attribute)) {
         let is_required = required.contains(&attribute);
-        if is_required || !is_misleading(profile, attribute) {
+        if is_required || !profile.misleads(attribute) {
             let least = steered.contains(&attribute).then_some(STEERED_IMPORTANCE);
             terms.push(LearnedCost::new(
                 Aspect::Attribute(attribute),
                 least.or(is_required.then_some(REQUIRED_IMPORTANCE)),
             ));
-            sees_the_game |= !is_misleading(profile, attribute);
+            sees_the_game |= !profile.misleads(attribute);
         }
     }
     if !terms.is_empty() && !sees_the_game {
@@ -133,17 +124,18 @@ pub(crate) fn propose(
                     equal say; record more play, or add a column for what the player goes by";
         warnings.push(Warning::new(WarningKind::Unpredictable, text));
     }
-    let (learned, costs) = written(proven.costs);
-    let polls = Poll::all(&steps, &learned, |_| true);
-    let recording = profile.recording();
-    let (voters, halving) = match recording.every_frame {
-        true if recording.acting_columns().count() == recording.axes.len() => (HELD_VOTERS, AXES_HALVING),
-        true => (HELD_VOTERS, HELD_HALVING),
-        false => (enough_voters(&polls), HALVING),
-    };
-    let search = Nearest { halving, ..Nearest::new(voters, costs) };
-    let tuned = Change::Ladder(ladder(profile, settings, search, &polls), None).apply(profile)?;
-    if !recording.every_frame {
+    let (learned, mut costs) = written(proven.costs);
+    // A cost of 0 keeps an attribute from the network too.
+    for name in &settings.forbidden {
+        costs.push(Cost { attribute: profile.attribute(name)?, cost: 0 });
+    }
+    let search = voting::choose(exam, &steps, profile, Nearest::new(1, costs), proven.predicts, progress)?;
+    let polls = || Poll::all(&steps, &learned, |_| true);
+    let mut tuned = Change::Ladder(ladder(profile, settings, search, polls), None).apply(profile)?;
+    if profile.play().patience.is_some() {
+        tuned = Change::Patience(loops::patience(steps.knowledge, &tuned)).apply(&tuned)?;
+    }
+    if !profile.recording().every_frame {
         return Ok(tuned);
     }
     let frames = HeldFrames::from_iter(exam.replay(&tuned, TRIAL_FRAMES, HeldFrames::of)?);
@@ -170,18 +162,17 @@ fn written(mut learned: Vec<LearnedCost>) -> (Vec<LearnedCost>, Vec<Cost>) {
     (learned, costs)
 }
 
-fn enough_voters(polls: &[Poll]) -> u32 {
-    let losses = VOTERS.map(|voters| polls.iter().map(|poll| poll.loss(voters)).sum::<f32>());
-    let best = losses.into_iter().fold(f32::INFINITY, f32::min);
-    VOTERS[losses.iter().position(|&loss| loss <= best * (1.0 + LOSS_FOR_FEWER)).unwrap_or(0)] as u32
-}
-
 /// The nearest level, under the levels that tuning keeps.
-fn ladder(profile: &Profile, settings: &Settings, search: Nearest, polls: &[Poll]) -> Vec<Confidence> {
+fn ladder(
+    profile: &Profile,
+    settings: &Settings,
+    search: Nearest,
+    polls: impl Fn() -> Vec<Poll>,
+) -> Vec<Confidence> {
     let (mut ladder, waits) = chains_and_waits(profile, settings.most_levels.min(MOST_LEVELS));
     if !waits.is_empty() && ladder.len() + waits.len() + 2 <= settings.most_levels {
         // A level without `within` always answers, so a wait under it would never be reached.
-        let mut cheapest: Vec<f32> = polls.iter().map(Poll::cheapest).collect();
+        let mut cheapest: Vec<f32> = polls().iter().map(Poll::cheapest).collect();
         cheapest.sort_by(f32::total_cmp);
         let familiar = cheapest.get((cheapest.len() as f32 * FAMILIAR) as usize).unwrap_or(&0.0);
         let within = Some(((familiar * SCALE) as u32).min(limits::TOTAL_COST));

@@ -1,4 +1,4 @@
-//! Asking the other folds about a step, as a nearest level would. Settings are chosen by the answers.
+//! Asking the other folds about a step, as a nearest level would. Lists of costs are chosen by the answers.
 
 use rayon::prelude::*;
 
@@ -8,8 +8,8 @@ use crate::design::steps::StepTable;
 
 /// Steps asked about, at most.
 const MOST_ASKED: usize = 4000;
-/// The most steps that can vote.
-pub(super) const MOST_VOTERS: usize = 256;
+/// The steps that vote.
+const VOTERS: usize = 64;
 
 struct Voter {
     cost: f32,
@@ -40,7 +40,7 @@ impl Poll {
         }
         let poll = |step: usize| {
             let mut voters = Vec::new();
-            for other in examples.neighbours(step, &costs, MOST_VOTERS) {
+            for other in examples.neighbours(step, &costs, VOTERS) {
                 let (agrees, share) = (examples.act_alike(step, other.step), examples.share(other.step));
                 voters.push(Voter { cost: other.cost, agrees, share });
             }
@@ -55,19 +55,19 @@ impl Poll {
         self.voters[0].cost
     }
 
-    /// The log loss, when the cheapest `voters` vote.
-    pub(super) fn loss(&self, voters: usize) -> f32 {
-        -libm::logf(mixed(self.mean(voters, |voter| f32::from(voter.agrees)), self.share))
+    /// The log loss.
+    pub(super) fn loss(&self) -> f32 {
+        -libm::logf(mixed(self.mean(|voter| f32::from(voter.agrees)), self.share))
     }
 
     /// The odds that they give to the step's action, less what their votes would give it by chance.
-    pub(super) fn edge(&self, voters: usize) -> f32 {
-        self.mean(voters, |voter| f32::from(voter.agrees) - voter.share)
+    pub(super) fn edge(&self) -> f32 {
+        self.mean(|voter| f32::from(voter.agrees) - voter.share)
     }
 
-    /// The mean of a value by votes. Steps that tie with the last of the `voters` vote too.
-    fn mean(&self, voters: usize, value: impl Fn(&Voter) -> f32) -> f32 {
-        let last = self.voters[voters.min(self.voters.len()) - 1].cost;
+    /// The mean of a value by votes. Steps that tie with the last of the voters vote too.
+    fn mean(&self, value: impl Fn(&Voter) -> f32) -> f32 {
+        let last = self.voters[VOTERS.min(self.voters.len()) - 1].cost;
         let (mut total, mut sum) = (0.0, 0.0);
         for voter in self.voters.iter().take_while(|voter| voter.cost <= last) {
             let vote = libm::expf(self.cheapest() - voter.cost);

@@ -16,8 +16,6 @@ const GROUPS: u32 = 4;
 const SHORTER: [usize; 4] = [8, 4, 2, 1];
 /// With this many decisions for each attribute a fit cannot learn them by heart, and one quick try is enough.
 const PLENTY: usize = 100;
-/// Steps that vote in these tries.
-const VOTERS: usize = 64;
 /// An edge of this many standard errors is more than chance.
 const BEYOND_CHANCE: f32 = 2.5;
 
@@ -38,8 +36,8 @@ struct Answers {
 impl Answers {
     fn add(&mut self, steps: &StepTable, costs: &[LearnedCost], group: u32) {
         for poll in Poll::all(steps, costs, |fold| fold % GROUPS == group) {
-            self.losses.push(poll.loss(VOTERS));
-            self.edges.push(poll.edge(VOTERS));
+            self.losses.push(poll.loss());
+            self.edges.push(poll.edge());
         }
     }
 

@@ -2,6 +2,7 @@
 
 mod history;
 mod migration;
+mod network;
 mod parameters;
 mod rows;
 mod saving;
@@ -27,7 +28,7 @@ pub const FORMAT_VERSION: u32 = 3;
 const FORMAT: Format = Format {
     magic: *KNOWLEDGE_MAGIC,
     version: FORMAT_VERSION,
-    sections: &[parameters::NAME, migration::EDITS, history::NAME, rows::SOURCES, rows::ROWS],
+    sections: &[parameters::NAME, migration::EDITS, history::NAME, network::NAME, rows::SOURCES, rows::ROWS],
     noun: "knowledge file",
 };
 
@@ -109,6 +110,9 @@ impl Knowledge {
         }
         if !self.edit_list.is_empty() {
             add(history::NAME, history::write(&self.edit_list));
+        }
+        if let Some(network) = &self.network {
+            add(network::NAME, network::write(network));
         }
         add(rows::SOURCES, rows::write_sources(self));
         if !self.kept.is_empty() {
@@ -201,7 +205,10 @@ impl Knowledge {
         rows::read_sources(sources, &mut tracks).ok_or_else(|| unreadable(rows::SOURCES))?;
         let kept = section(rows::ROWS).map_or(Some(Vec::new()), rows::read_rows);
         let list = section(history::NAME).map_or(Some(Vec::new()), history::read);
+        let network =
+            section(network::NAME).map(|it| network::read(it).ok_or_else(|| unreadable(network::NAME)));
         let knowledge = Self::assemble(profile, Arc::new(vocabulary), tracks)?
+            .with_network(network.transpose()?.map(Arc::new))
             .with_kept(kept.ok_or_else(|| unreadable(rows::ROWS))?)
             .with_edit_list(list.ok_or_else(|| unreadable(history::NAME))?);
         let needs_rows = |track: &&Track| track.is_kept() && !track.origin.authored;

@@ -1,7 +1,9 @@
 //! Building a [`Tree`] from all of its points at once, and adding and removing single points.
 
+use fearless_simd::{Level, dispatch, prelude::*};
+
 use super::Alike;
-use super::metric::{LANES, Lanes, Metric, Probe, lanes_within};
+use super::metric::{LANES, Lanes, Metric, Probe};
 use super::split::{Located, split};
 use super::tree::{Entries, Node, Tree, VALUE_BITS};
 use crate::play::index::KindSet;
@@ -71,7 +73,7 @@ impl Tree {
         for (lane, (point, item)) in points.iter().enumerate() {
             self.leaves[leaf].items[lane] = *item;
             for (row, coordinate) in self.coordinates[leaf * width..].iter_mut().zip(*point) {
-                row.as_mut_array()[lane] = *coordinate;
+                row.0[lane] = *coordinate;
             }
         }
         Node::Leaf(leaf as u32)
@@ -109,7 +111,7 @@ impl Tree {
         for term in 0..binned {
             let ends = self.range_in(child, term);
             for (row, end) in self.ranges[branch * binned + term].iter_mut().zip(ends) {
-                row.as_mut_array()[lane] = end;
+                row.0[lane] = end;
             }
         }
     }
@@ -137,7 +139,7 @@ impl Tree {
         let (len, mut values) = (self.len_of(node), 0);
         match node {
             Node::Leaf(leaf) => {
-                for &code in &self.rows(leaf)[term].as_array()[..len] {
+                for &code in &self.rows(leaf)[term].0[..len] {
                     values |= 1 << (usize::from(code) % VALUE_BITS);
                 }
             }
@@ -160,8 +162,8 @@ impl Tree {
                 self.ranges[branch as usize * (self.metric.terms.len() - categories) + term]
             }
         };
-        let low = low.as_array()[..len].iter().copied().min();
-        let high = high.as_array()[..len].iter().copied().max();
+        let low = low.0[..len].iter().copied().min();
+        let high = high.0[..len].iter().copied().max();
         [low.unwrap_or(0), high.unwrap_or(0)]
     }
 
@@ -211,14 +213,12 @@ impl Tree {
 
     /// The leaf and the lane of the point that `probes` are aimed at. `path` gains the branches and lanes above it.
     fn find(&self, node: Node, probes: &[Probe], path: &mut Vec<(u32, usize)>) -> Option<(u32, usize)> {
+        let costs = self.costs_in(node, probes);
+        let mut free = (0..self.len_of(node)).filter(|&lane| costs[lane] == 0);
         match node {
-            Node::Leaf(leaf) => {
-                let lane = lanes_within(self.metric.costs(probes, self.rows(leaf)), 0).trailing_zeros();
-                (lane < self.leaves[leaf as usize].len).then_some((leaf, lane as usize))
-            }
+            Node::Leaf(leaf) => free.next().map(|lane| (leaf, lane)),
             Node::Branch(branch) => {
-                let free = lanes_within(self.outline_costs(branch, probes, KindSet::ALL), 0);
-                for lane in (0..LANES).filter(|lane| free >> lane & 1 == 1) {
+                for lane in free {
                     path.push((branch, lane));
                     if let Some(found) = self.find(self.branches[branch as usize].items[lane], probes, path) {
                         return Some(found);
@@ -230,6 +230,14 @@ impl Tree {
         }
     }
 
+    /// What a leaf's points cost, or a branch's outlines.
+    fn costs_in(&self, node: Node, probes: &[Probe]) -> [u16; LANES] {
+        dispatch!(Level::new(), simd => match node {
+            Node::Leaf(leaf) => self.metric.costs(simd, probes, self.rows(leaf)).to_array(),
+            Node::Branch(branch) => self.outline_costs(simd, branch, probes, KindSet::ALL).to_array(),
+        })
+    }
+
     /// The leaf whose outlines a new point stretches least.
     fn cheapest_leaf(&self, probes: &[Probe], path: &mut Vec<(u32, usize)>) -> u32 {
         let mut node = self.root;
@@ -238,7 +246,7 @@ impl Tree {
                 Node::Leaf(leaf) => return leaf,
                 Node::Branch(branch) => branch,
             };
-            let costs = self.outline_costs(branch, probes, KindSet::ALL).to_array();
+            let costs = self.costs_in(node, probes);
             let lane = (0..self.len_of(node)).min_by_key(|&lane| costs[lane]).unwrap_or(0);
             path.push((branch, lane));
             node = self.branches[branch as usize].items[lane];
@@ -270,7 +278,7 @@ impl Tree {
     }
 
     fn point_at(&self, leaf: u32, lane: usize) -> Vec<u16> {
-        self.rows(leaf).iter().map(|row| row.as_array()[lane]).collect()
+        self.rows(leaf).iter().map(|row| row.0[lane]).collect()
     }
 
     fn first_point(&self, node: Node) -> Vec<u16> {

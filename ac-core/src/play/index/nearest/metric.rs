@@ -1,6 +1,6 @@
 //! What it costs to take a stored situation for the current one, worked out for sixteen at a time.
 
-use wide::u16x16;
+use fearless_simd::{mask16x16, prelude::*, u16x16};
 
 use crate::base::limits;
 
@@ -8,7 +8,22 @@ use crate::base::limits;
 pub(super) const LANES: usize = 16;
 
 /// One number for each of those.
-pub(super) type Lanes = u16x16;
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(align(32))]
+pub(super) struct Lanes(pub(super) [u16; LANES]);
+
+impl Lanes {
+    #[inline(always)]
+    pub(super) fn splat(number: u16) -> Self {
+        Self([number; LANES])
+    }
+
+    /// In a register of the vector instructions that were chosen for this processor.
+    #[inline(always)]
+    pub(super) fn load<S: Simd>(&self, simd: S) -> u16x16<S> {
+        u16x16::load_array_ref(simd, &self.0)
+    }
+}
 
 /// Bins lie this far above the missing value, which is further than any two of them are apart.
 const FIRST_BIN: u16 = 1024;
@@ -42,10 +57,18 @@ pub(crate) struct Probe {
 }
 
 impl Probe {
-    /// The cost of being so many bins apart.
-    #[inline]
-    pub(super) fn cost_of(&self, apart: Lanes) -> Lanes {
-        apart.min(self.most_apart) * self.cost
+    /// The cost of lying anywhere from the `low` bins to the `high` ones.
+    #[inline(always)]
+    pub(super) fn cost_of<S: Simd>(&self, simd: S, low: u16x16<S>, high: u16x16<S>) -> u16x16<S> {
+        let coordinate = self.coordinate.load(simd);
+        let apart = low.saturating_sub(coordinate) | coordinate.saturating_sub(high);
+        apart.min(self.most_apart.load(simd)) * self.cost.load(simd)
+    }
+
+    /// The cost of a category in the lanes that do not have its value.
+    #[inline(always)]
+    pub(super) fn cost_unless<S: Simd>(&self, simd: S, has_value: mask16x16<S>) -> u16x16<S> {
+        self.cost.load(simd) & !ones_in(has_value)
     }
 }
 
@@ -93,7 +116,7 @@ impl Metric {
     pub(crate) fn cost(&self, probes: &[Probe], point: impl Iterator<Item = u16>) -> u16 {
         let mut total = 0_u16;
         for ((term, probe), coordinate) in self.terms.iter().zip(probes).zip(point) {
-            let apart = coordinate.abs_diff(probe.coordinate.as_array()[0]);
+            let apart = coordinate.abs_diff(probe.coordinate.0[0]);
             total = total.saturating_add(apart.min(term.most_apart) * term.cost);
         }
         total
@@ -108,28 +131,28 @@ impl Metric {
     }
 
     /// The costs of sixteen points, given as one row of coordinates for each term.
-    #[inline]
-    pub(super) fn costs(&self, probes: &[Probe], rows: &[Lanes]) -> Lanes {
-        let mut total = Lanes::splat(0);
+    #[inline(always)]
+    pub(super) fn costs<S: Simd>(&self, simd: S, probes: &[Probe], rows: &[Lanes]) -> u16x16<S> {
+        let mut total = u16x16::splat(simd, 0);
         for (probe, row) in probes[..self.categories].iter().zip(rows) {
-            total = total.saturating_add(probe.cost & !row.simd_eq(probe.coordinate));
+            total = total
+                .saturating_add(probe.cost_unless(simd, row.load(simd).simd_eq(probe.coordinate.load(simd))));
         }
         for (probe, row) in probes[self.categories..].iter().zip(&rows[self.categories..]) {
-            let apart = row.saturating_sub(probe.coordinate) | probe.coordinate.saturating_sub(*row);
-            total = total.saturating_add(probe.cost_of(apart));
+            total = total.saturating_add(probe.cost_of(simd, row.load(simd), row.load(simd)));
         }
         total
     }
 }
 
-/// All ones in each lane whose cost is at most `bound`.
-#[inline]
-pub(super) fn are_within(costs: Lanes, bound: u16) -> Lanes {
-    costs.saturating_sub(Lanes::splat(bound)).simd_eq(Lanes::splat(0))
+/// The highest number in each lane that is set, and 0 in the others.
+#[inline(always)]
+pub(super) fn ones_in<S: Simd>(lanes: mask16x16<S>) -> u16x16<S> {
+    lanes.to_vector().bitcast()
 }
 
-/// A bit for each of those lanes.
-#[inline]
-pub(super) fn lanes_within(costs: Lanes, bound: u16) -> u32 {
-    are_within(costs, bound).to_bitmask()
+/// A bit for each lane whose cost is at most `bound`.
+#[inline(always)]
+pub(super) fn lanes_within<S: Simd>(costs: u16x16<S>, bound: u16) -> u32 {
+    costs.simd_le(bound).to_bitmask() as u32
 }

@@ -4,8 +4,10 @@
 //! attribute's bins, which values each category has, and the kinds of step. No point of a child costs less than its
 //! outline does, so a [search](super::waves) skips every child whose outline is already too dear. That makes it exact.
 
+use fearless_simd::{mask16x16, prelude::*, u16x16};
+
 use super::Alike;
-use super::metric::{LANES, Lanes, Metric, Probe};
+use super::metric::{LANES, Lanes, Metric, Probe, ones_in};
 use crate::play::index::KindSet;
 
 /// A category's values are told apart in an outline by their code's remainder under this.
@@ -44,15 +46,6 @@ pub(super) struct Tree {
     pub(super) free_branches: Vec<u32>,
 }
 
-const LANE_BITS: Lanes =
-    Lanes::from_array([1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192, 16384, 32768]);
-
-/// All ones in each lane whose bit is not set.
-#[inline]
-fn lanes_without(bits: u16) -> Lanes {
-    (Lanes::splat(bits) & LANE_BITS).simd_eq(Lanes::splat(0))
-}
-
 impl Tree {
     #[inline]
     pub(super) fn rows(&self, leaf: u32) -> &[Lanes] {
@@ -62,8 +55,14 @@ impl Tree {
 
     /// The least that a point of each child can cost. A lane has the highest number if it has no child, or one
     /// without any of the `wanted` kinds.
-    #[inline]
-    pub(super) fn outline_costs(&self, branch: u32, probes: &[Probe], wanted: KindSet) -> Lanes {
+    #[inline(always)]
+    pub(super) fn outline_costs<S: Simd>(
+        &self,
+        simd: S,
+        branch: u32,
+        probes: &[Probe],
+        wanted: KindSet,
+    ) -> u16x16<S> {
         let (categories, binned) = probes.split_at(self.metric.categories);
         let mut children = (1_u32 << self.branches[branch as usize].len) - 1;
         if wanted != KindSet::ALL {
@@ -71,14 +70,14 @@ impl Tree {
                 children &= !(u32::from(!kinds.meets(wanted)) << lane);
             }
         }
-        let mut total = lanes_without(children as u16);
+        let mut total = !ones_in(mask16x16::from_bitmask(simd, children.into()));
         for (probe, holders) in categories.iter().zip(&self.holders[branch as usize * categories.len()..]) {
-            let holders = holders[usize::from(probe.coordinate.as_array()[0]) % VALUE_BITS];
-            total = total.saturating_add(probe.cost & lanes_without(holders));
+            let holders = holders[usize::from(probe.coordinate.0[0]) % VALUE_BITS];
+            total =
+                total.saturating_add(probe.cost_unless(simd, mask16x16::from_bitmask(simd, holders.into())));
         }
         for (probe, [low, high]) in binned.iter().zip(&self.ranges[branch as usize * binned.len()..]) {
-            let apart = low.saturating_sub(probe.coordinate) | probe.coordinate.saturating_sub(*high);
-            total = total.saturating_add(probe.cost_of(apart));
+            total = total.saturating_add(probe.cost_of(simd, low.load(simd), high.load(simd)));
         }
         total
     }

@@ -4,8 +4,10 @@
 //! meets the collector's bound. That visits hardly more nodes than always taking the cheapest next would. It is
 //! quicker, because the nodes of a wave do not wait for one another, so the processor overlaps their work.
 
+use fearless_simd::{Level, dispatch, prelude::*, u16x16};
+
 use super::Alike;
-use super::metric::{LANES, Lanes, Probe, are_within, lanes_within};
+use super::metric::{LANES, Lanes, Probe, lanes_within, ones_in};
 use super::tree::{Node, Tree};
 use crate::play::index::KindSet;
 
@@ -47,66 +49,92 @@ impl Waves {
 
     /// Gives the collector every point that is within its bound, the likely cheapest first.
     pub(super) fn search(&mut self, tree: &Tree, probes: &[Probe], collector: &mut impl Collector) {
+        dispatch!(Level::new(), simd => self.search_with(simd, tree, probes, collector));
+    }
+
+    #[inline(always)]
+    fn search_with<S: Simd>(
+        &mut self,
+        simd: S,
+        tree: &Tree,
+        probes: &[Probe],
+        collector: &mut impl Collector,
+    ) {
         let root = match tree.root {
             Node::Branch(root) => root,
             Node::Leaf(leaf) => {
                 self.leaves.push(leaf);
-                return self.price_leaves(tree, probes, collector);
+                return self.price_leaves(simd, tree, probes, collector);
             }
         };
-        let costs = tree.outline_costs(root, probes, collector.wanted());
+        let costs = tree.outline_costs(simd, root, probes, collector.wanted());
         self.branches.clear();
-        self.branches.push((root, costs));
+        self.branches.push((root, Lanes(costs.to_array())));
         let mut least = costs.reduce_min();
         while least <= collector.bound() {
             let reach = next_reach(least, collector.bound(), tree.metric.usual_cost);
-            least = self.wave(tree, probes, reach, collector);
+            least = self.wave(simd, tree, probes, reach, collector);
         }
     }
 
     /// Visits every node within `reach`. Returns the cost of the cheapest outline that is left.
-    #[inline]
-    fn wave(&mut self, tree: &Tree, probes: &[Probe], mut reach: u16, collector: &mut impl Collector) -> u16 {
-        let (mut next, mut least, wanted) = (0, Lanes::splat(u16::MAX), collector.wanted());
+    #[inline(always)]
+    fn wave<S: Simd>(
+        &mut self,
+        simd: S,
+        tree: &Tree,
+        probes: &[Probe],
+        mut reach: u16,
+        collector: &mut impl Collector,
+    ) -> u16 {
+        let (mut next, mut least, wanted) = (0, u16x16::splat(simd, u16::MAX), collector.wanted());
         while let Some((branch, costs)) = self.branches.get_mut(next) {
-            let (children, reached) = (&tree.branches[*branch as usize], are_within(*costs, reach));
-            *costs |= reached;
-            least = least.min(*costs);
+            let (children, reached) = (&tree.branches[*branch as usize], costs.load(simd).simd_le(reach));
+            let left = costs.load(simd) | ones_in(reached);
+            left.store_array(&mut costs.0);
+            least = least.min(left);
             let mut lanes = reached.to_bitmask();
             while lanes != 0 {
                 match children.items[lanes.trailing_zeros() as usize % LANES] {
                     Node::Leaf(leaf) => self.leaves.push(leaf),
-                    Node::Branch(child) => {
-                        self.branches.push((child, tree.outline_costs(child, probes, wanted)))
-                    }
+                    Node::Branch(child) => self
+                        .branches
+                        .push((child, Lanes(tree.outline_costs(simd, child, probes, wanted).to_array()))),
                 }
                 lanes &= lanes - 1;
             }
             if self.leaves.len() >= BATCH {
-                self.price_leaves(tree, probes, collector);
+                self.price_leaves(simd, tree, probes, collector);
                 reach = reach.min(collector.bound());
             }
             next += 1;
         }
-        self.price_leaves(tree, probes, collector);
+        self.price_leaves(simd, tree, probes, collector);
         least.reduce_min()
     }
 
-    fn price_leaves(&mut self, tree: &Tree, probes: &[Probe], collector: &mut impl Collector) {
+    #[inline(always)]
+    fn price_leaves<S: Simd>(
+        &mut self,
+        simd: S,
+        tree: &Tree,
+        probes: &[Probe],
+        collector: &mut impl Collector,
+    ) {
         // Most leaves have no point within the bound. They are overwritten, since a test would often be mispredicted.
         let (mut useful, bound) = (0, collector.bound());
         for &leaf in &self.leaves {
-            let costs = tree.metric.costs(probes, tree.rows(leaf));
-            self.priced[useful] = (leaf, costs);
+            let costs = tree.metric.costs(simd, probes, tree.rows(leaf));
+            self.priced[useful] = (leaf, Lanes(costs.to_array()));
             useful += usize::from(lanes_within(costs, bound) != 0);
         }
         self.leaves.clear();
         for (leaf, costs) in &self.priced[..useful] {
             let entries = &tree.leaves[*leaf as usize];
-            let mut lanes = lanes_within(*costs, collector.bound()) & ((1 << entries.len) - 1);
+            let mut lanes = lanes_within(costs.load(simd), collector.bound()) & ((1 << entries.len) - 1);
             while lanes != 0 {
                 let lane = lanes.trailing_zeros() as usize % LANES;
-                collector.take(costs.as_array()[lane], entries.items[lane]);
+                collector.take(costs.0[lane], entries.items[lane]);
                 lanes &= lanes - 1;
             }
             collector.tighten();

@@ -6,10 +6,11 @@ use crate::base::symbol::Symbol;
 use crate::model::forming::{Ring, Stepper};
 use crate::model::profile::Difficulty;
 use crate::play::decide::agent::{Counters, Mode, Reply};
-use crate::play::decide::chooser::Used;
+use crate::play::decide::chooser::{Detour, Used};
 use crate::play::decide::difficulty::Sight;
 use crate::play::decide::memory::Memory;
 use crate::play::decide::rules::Legal;
+use crate::play::decide::rut::Rut;
 use crate::play::decide::steady::Steady;
 use crate::play::index::NodeKey;
 
@@ -17,7 +18,7 @@ impl From<&State> for v1::State {
     fn from(state: &State) -> Self {
         let Counters { seed, mode, requests, waiting, asked, reset } = state.counters;
         let Stepper { context, started, last_time, steps, open, rows, numbers: _, scratch } = &state.stepper;
-        let Reply { legal, mode: reply_mode, level, choice, parameters: _, reaction: _, errs: _ } =
+        let Reply { legal, mode: reply_mode, level, choice, parameters: _, reaction: _, detour: _ } =
             &state.reply;
         Self {
             shape: state.shape,
@@ -87,6 +88,7 @@ impl From<v1::State> for State {
             },
             difficulty: None,
             sight: Sight::default(),
+            rut: Rut::default(),
             credited: body.credited.into_iter().map(read_used).collect(),
         }
     }
@@ -123,7 +125,7 @@ impl State {
             own: self.difficulty.map(|own| (own.reaction(), own.mistakes())),
             sight: self.sight.0.iter().map(|symbol| symbol.bits()).collect(),
             reaction: self.reply.reaction,
-            errs: self.reply.errs,
+            errs: self.reply.detour == Some(Detour::Mistake),
         };
         (handicap != v2::Handicap::default()).then_some(handicap)
     }
@@ -135,8 +137,18 @@ impl State {
         self.difficulty = own.map(|(reaction, mistakes)| Difficulty::new(reaction, mistakes)).transpose()?;
         self.sight = Sight(read_symbols(sight).into());
         self.reply.reaction = Difficulty::new(reaction, 0.0)?.reaction();
-        self.reply.errs = errs;
+        self.reply.detour = errs.then_some(Detour::Mistake);
         Ok(())
+    }
+
+    pub(super) fn looping(&self) -> Option<v2::Looping> {
+        let (Rut { recent, length }, leaves) = (self.rut, self.reply.detour == Some(Detour::OutOfLoop));
+        (self.rut != Rut::default() || leaves).then_some(v2::Looping { recent, length, leaves })
+    }
+
+    pub(super) fn set_looping(&mut self, v2::Looping { recent, length, leaves }: v2::Looping) {
+        self.rut = Rut { recent, length };
+        self.reply.detour = leaves.then_some(Detour::OutOfLoop).or(self.reply.detour);
     }
 }
 

@@ -16,9 +16,14 @@ use crate::play::decide::chooser::Used;
 use crate::play::decide::difficulty::Sight;
 use crate::play::decide::memory::Memory;
 use crate::play::decide::rules::Legal;
+use crate::play::decide::rut::Rut;
 
-const FORMAT: Format =
-    Format { magic: *b"ACTAGENT", version: 2, sections: &[v2::MOTION, v2::DIFFICULTY], noun: "snapshot" };
+const FORMAT: Format = Format {
+    magic: *b"ACTAGENT",
+    version: 2,
+    sections: &[v2::MOTION, v2::DIFFICULTY, v2::LOOPING],
+    noun: "snapshot",
+};
 
 /// Everything that an agent's later answers depend on, but its knowledge and its filters in code.
 #[derive(Clone, Debug)]
@@ -38,6 +43,7 @@ struct State {
     credited: Vec<Used>,
     difficulty: Option<Difficulty>,
     sight: Sight,
+    rut: Rut,
 }
 
 fn section(name: &'static str, contents: &impl Serialize) -> Section<'static> {
@@ -52,6 +58,7 @@ impl Snapshot {
         let mut sections = Vec::new();
         sections.extend(self.0.motion().map(|motion| section(v2::MOTION, &motion)));
         sections.extend(self.0.handicap().map(|handicap| section(v2::DIFFICULTY, &handicap)));
+        sections.extend(self.0.looping().map(|looping| section(v2::LOOPING, &looping)));
         FORMAT.encode(&v1::State::from(&self.0), &sections)
     }
 
@@ -66,6 +73,9 @@ impl Snapshot {
             state
                 .set_handicap(FORMAT.contents(&section.bytes)?)
                 .map_err(|error| FORMAT.damaged(error.cause()))?;
+        }
+        if let Some(section) = sections.iter().find(|section| section.name == v2::LOOPING) {
+            state.set_looping(FORMAT.contents(&section.bytes)?);
         }
         Ok(Self(state))
     }
@@ -86,6 +96,7 @@ impl Agent {
             credited: self.credited.iter().copied().collect(),
             difficulty: self.difficulty,
             sight: self.sight.clone(),
+            rut: self.rut,
         })
     }
 
@@ -112,6 +123,7 @@ impl Agent {
         self.credited.extend(&state.credited);
         self.reply.assign(&state.reply);
         self.sight.0.clone_from(&state.sight.0);
+        self.rut = state.rut;
         self.set_difficulty(state.difficulty);
         self.marks = Marks::default();
         Ok(())

@@ -6,6 +6,7 @@ use super::v1::Ring;
 
 pub(super) const MOTION: &str = "motion";
 pub(super) const DIFFICULTY: &str = "difficulty";
+pub(super) const LOOPING: &str = "looping";
 
 /// The state behind rates of change, steady choice and parameters.
 #[derive(Serialize, Deserialize)]
@@ -25,4 +26,13 @@ pub(super) struct Handicap {
     /// What held for the last request.
     pub(super) reaction: u32,
     pub(super) errs: bool,
+}
+
+/// The state behind `patience`.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Looping {
+    pub(super) recent: [u64; 8],
+    pub(super) length: u32,
+    /// Whether the last request was to leave a loop.
+    pub(super) leaves: bool,
 }

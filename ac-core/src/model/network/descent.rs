@@ -1,0 +1,171 @@
+//! Fitting the network's three layers by AdamW. It takes one thread and no chance, so that it repeats exactly.
+
+use ndarray::linalg::general_mat_mul;
+use ndarray::{Array1, Array2, Axis};
+
+use super::WIDTH;
+use super::lessons::Lessons;
+use crate::base::error::Result;
+use crate::base::hash;
+use crate::base::progress::Progress;
+
+const BATCH: usize = 256;
+/// Each step is shown about this often, within these numbers of batches.
+const PASSES: usize = 40;
+const BATCHES: [usize; 2] = [60, 3000];
+/// The rate rises over the first batches, and then falls to 0 along a cosine.
+const RATE: f32 = 0.01;
+const RISING: f32 = 20.0;
+const DECAY: f32 = 0.1;
+const MOMENTUM: f32 = 0.9;
+const MEMORY: f32 = 0.99;
+/// An amount's error counts by its square up to this many standard deviations, and in proportion from there on. So a
+/// rare wild value does not drag the others along.
+const SMALL_ERROR: f32 = 0.25;
+
+/// Weights, by input and then by output, and biases.
+pub(super) struct Layer {
+    pub(super) weights: Array2<f32>,
+    pub(super) biases: Array1<f32>,
+}
+
+/// A layer while it is being fitted.
+struct Fitting {
+    layer: Layer,
+    /// The slope of the loss in each weight.
+    slopes: Array2<f32>,
+    /// For the weights and for the biases, the running means of the slopes and of their squares.
+    means: [[Vec<f32>; 2]; 2],
+    /// What it gave for each step of the batch, and the slope of the loss in that.
+    given: Array2<f32>,
+    errors: Array2<f32>,
+}
+
+impl Fitting {
+    fn new(inputs: usize, outputs: usize, seed: u64) -> Self {
+        let reach = (3.0 / inputs.max(1) as f32).sqrt();
+        let weight = |(input, output): (usize, usize)| {
+            let random = hash::chain(hash::chain(seed, input as u64), output as u64);
+            reach * ((random >> 40) as f32 / (1 << 23) as f32 - 1.0)
+        };
+        Self {
+            layer: Layer {
+                weights: Array2::from_shape_fn((inputs, outputs), weight),
+                biases: Array1::zeros(outputs),
+            },
+            slopes: Array2::zeros((inputs, outputs)),
+            means: [inputs * outputs, outputs].map(|count| [vec![0.0; count], vec![0.0; count]]),
+            given: Array2::zeros((BATCH, outputs)),
+            errors: Array2::zeros((BATCH, outputs)),
+        }
+    }
+
+    fn forward(&mut self, inputs: &Array2<f32>) {
+        self.given.assign(&self.layer.biases);
+        general_mat_mul(1.0, inputs, &self.layer.weights, 1.0, &mut self.given);
+    }
+
+    fn rectify(&mut self) {
+        self.given.mapv_inplace(|value| if value > 0.0 { value } else { 0.0 });
+    }
+
+    /// Finds its errors from those of the `next` layer.
+    fn backward(&mut self, next: &Self) {
+        general_mat_mul(1.0, &next.errors, &next.layer.weights.t(), 0.0, &mut self.errors);
+        self.errors
+            .zip_mut_with(&self.given, |error, &given| *error = if given > 0.0 { *error } else { 0.0 });
+    }
+
+    fn descend(&mut self, inputs: &Array2<f32>, stride: Stride) {
+        general_mat_mul(1.0, &inputs.t(), &self.errors, 0.0, &mut self.slopes);
+        let bias_slopes = self.errors.sum_axis(Axis(0));
+        let [of_weights, of_biases] = &mut self.means;
+        stride.take(self.layer.weights.as_slice_mut(), self.slopes.as_slice(), of_weights);
+        Stride { decay: 0.0, ..stride }.take(
+            self.layer.biases.as_slice_mut(),
+            bias_slopes.as_slice(),
+            of_biases,
+        );
+    }
+}
+
+/// One batch's move.
+#[derive(Clone, Copy)]
+struct Stride {
+    rate: f32,
+    decay: f32,
+}
+
+impl Stride {
+    fn at(batch: usize, batches: usize) -> Self {
+        let done = (batch + 1) as f32;
+        let falling = 0.5 + 0.5 * libm::cosf(std::f32::consts::PI * batch as f32 / batches as f32);
+        let rate = RATE * (done / RISING).min(1.0) * falling;
+        // The running means begin at 0, and so are too low at first.
+        let correction = (1.0 - libm::powf(MEMORY, done)).sqrt() / (1.0 - libm::powf(MOMENTUM, done));
+        Self {
+            rate: rate * correction,
+            decay: rate * std::env::var("WD").map_or(DECAY, |v| v.parse().unwrap_or(0.0)),
+        }
+    }
+
+    fn take(self, values: Option<&mut [f32]>, slopes: Option<&[f32]>, [means, squares]: &mut [Vec<f32>; 2]) {
+        /// Keeps the means of a unit that is never active from fading into the slow, subnormal numbers.
+        const LEAST: f32 = 1e-12;
+        let (values, slopes) = values.zip(slopes).expect("the arrays were made whole");
+        for (((value, slope), mean), square) in values.iter_mut().zip(slopes).zip(means).zip(squares) {
+            let slope = slope + LEAST;
+            *mean = MOMENTUM * *mean + (1.0 - MOMENTUM) * slope;
+            *square = MEMORY * *square + (1.0 - MEMORY) * slope * slope;
+            *value -= self.rate * *mean / (square.sqrt() + 1e-8) + self.decay * *value;
+        }
+    }
+}
+
+pub(super) fn batches(steps: usize) -> usize {
+    (PASSES * steps / BATCH).clamp(BATCHES[0], BATCHES[1])
+}
+
+/// The two hidden layers, and the outputs. `progress` advances by one for each of the [`batches`].
+pub(super) fn fit(lessons: &Lessons, progress: &Progress) -> Result<[Layer; 3]> {
+    let mut first = Fitting::new(lessons.features, WIDTH, 1);
+    let mut second = Fitting::new(WIDTH, WIDTH, 2);
+    let mut last = Fitting::new(WIDTH, lessons.outputs(), 3);
+    let (mut features, batches) = (Array2::zeros((BATCH, lessons.features)), batches(lessons.steps.len()));
+    for batch in 0..batches {
+        let pick = |place: usize| hash::chain(0, (batch * BATCH + place) as u64) % lessons.steps.len() as u64;
+        let steps: Vec<_> = (0..BATCH).map(|place| lessons.steps[pick(place) as usize]).collect();
+        for (&step, mut row) in steps.iter().zip(features.rows_mut()) {
+            lessons.write_features(step, row.as_slice_mut().unwrap_or_default());
+        }
+        first.forward(&features);
+        first.rectify();
+        second.forward(&first.given);
+        second.rectify();
+        last.forward(&second.given);
+
+        last.errors.fill(0.0);
+        for ((&step, given), mut errors) in steps.iter().zip(last.given.rows()).zip(last.errors.rows_mut()) {
+            let classes = 0..lessons.actions.len();
+            let highest = classes.clone().map(|class| given[class]).fold(f32::MIN, f32::max);
+            // Odds lower than this change nothing, and would be slow to work with.
+            classes.clone().for_each(|class| errors[class] = libm::expf((given[class] - highest).max(-20.0)));
+            let total: f32 = errors.sum();
+            errors /= total;
+            errors[lessons.class_of(step)] -= 1.0;
+            for (output, wanted) in lessons.amounts_of(step) {
+                errors[output] = ((given[output] - wanted) / SMALL_ERROR).clamp(-1.0, 1.0);
+            }
+        }
+        last.errors /= BATCH as f32;
+        second.backward(&last);
+        first.backward(&second);
+
+        let stride = Stride::at(batch, batches);
+        first.descend(&features, stride);
+        second.descend(&first.given, stride);
+        last.descend(&second.given, stride);
+        progress.advance(1)?;
+    }
+    Ok([first.layer, second.layer, last.layer])
+}

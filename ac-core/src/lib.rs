@@ -81,12 +81,12 @@ mod analyse;
 mod show;
 
 #[cfg(feature = "tools")]
-pub use analyse::follow::{Followed, follow};
+pub use analyse::follow::follow;
 #[cfg(feature = "tools")]
 #[doc(hidden)]
 pub use analyse::locate;
 #[cfg(feature = "tools")]
-pub use analyse::{blind, check, compare, contrast, diagnosis, diff, outline, scorecard, trial, why};
+pub use analyse::{check, compare, contrast, diagnosis, diff, outline, scorecard, trial, why};
 #[doc(hidden)]
 pub use base::words;
 pub use base::{files, limits};
@@ -98,9 +98,9 @@ pub use design::{change, draft, retrain, tune};
 #[cfg(feature = "tools")]
 pub use show::{explore, export, picture, stage};
 
-pub use base::error::{Error, ErrorKind, Result};
+pub use base::error::{Error, ErrorKind, ErrorParts, Result};
 pub use base::progress::Progress;
-pub use base::row::{Cell, Columns, Row};
+pub use base::row::{Columns, Row};
 pub use base::symbol::MISSING;
 pub use base::warning::{Warning, WarningKind};
 pub use model::build::{Merged, Relearned};
@@ -108,17 +108,14 @@ pub use model::edit::{
     Applied, AuthoredStep, Edit, ListedEdit, LookAhead, NodesBy, Prune, Rare, Removal, Sequence,
 };
 pub use model::forming::{Learned, Learner, RowAccount};
-pub use model::graph::{
-    ActionNode, ActionNodeId, Graph, Grouping, Prohibition, SituationId, SituationNode, Transition,
-};
+pub use model::graph::{ActionNode, ActionNodeId, Graph, Grouping, Prohibition, SituationId, Transition};
 pub use model::knowledge::{
-    Backup, Code, FORMAT_VERSION, Knowledge, Origin, RecordingHash, Replacing, Situation, Step, StepId,
-    TrainerTotal, Undo,
+    Backup, Knowledge, Origin, RecordingHash, Situation, Step, StepId, TrainerTotal, Undo,
 };
 pub use model::losses::ActionLoss;
 pub use model::profile::{
     Abstraction, Attribute, Axis, Confidence, Cost, Difficulty, Filter, Form, LevelNumber, Near, Nearest,
-    PlaySettings, Profile, RecordingSettings, Rows, Rule, Search, Verdict,
+    PlaySettings, Profile, ProfileParts, RecordingSettings, Rows, Rule, Search, Verdict,
 };
 pub use model::selector::{Scope, Selector};
 pub use play::decide::{Agent, Answer, Candidate, Fate, LevelStatus, LevelTrace, Mode, Snapshot, Trace};

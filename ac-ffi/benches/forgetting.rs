@@ -40,8 +40,8 @@ fn observe(best: &mut [u32]) -> Result<Vec<Stretch>> {
             live.observe(row)?;
             best[rows] = best[rows].min(clock.elapsed().as_nanos() as u32);
             rows += 1;
-            if row.cell(action).name() != last {
-                (last, steps) = (row.cell(action).name().into_owned(), steps + 1);
+            if row.name(action) != last {
+                (last, steps) = (row.name(action).into_owned(), steps + 1);
             }
         }
         stretches.push(Stretch {

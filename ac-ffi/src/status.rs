@@ -96,7 +96,7 @@ pub(crate) fn catching(body: impl FnOnce() -> Result<()>) -> AcStatus {
         Ok(Ok(())) => AcStatus::Ok,
         Ok(Err(error)) => {
             keep(&ERROR, &error.to_string());
-            status_of(error.kind())
+            status_of(error.kind)
         }
         Err(panic) => {
             let text = panic.downcast_ref::<String>().map(String::as_str);

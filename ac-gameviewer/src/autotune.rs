@@ -137,8 +137,8 @@ fn search(
         Settings { ladder: with_attributes, keep_attributes: !with_attributes, ..Settings::default() };
     let mut tuned = tune::tune(logs, old.profile(), &settings, progress)?;
     let knowledge = match old.with_profile(tuned.profile.clone()) {
-        Err(error) if error.kind() == ErrorKind::Mismatch => {
-            if old.steps().any(|step| step.origin().authored) {
+        Err(error) if error.kind == ErrorKind::Mismatch => {
+            if old.steps().any(|step| step.origin.authored) {
                 let warning = "Authored steps lack the new attributes, so levels that match on those will not find them.";
                 tuned.warnings.push(Warning { kind: WarningKind::Tuning, text: warning.to_owned() });
             }

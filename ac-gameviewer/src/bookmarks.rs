@@ -18,8 +18,8 @@ pub(crate) struct Bookmarks {
 
 /// The first row and the time of creation tell the recording from a later one of the same name.
 fn file_key(game: &Game) -> String {
-    let (table, path) = (&game.table, game.table.log().path());
-    let first_row: Vec<_> = (0..table.columns().len()).map(|column| table.name(0, column)).collect();
+    let (table, path) = (&game.table, game.table.log.path());
+    let first_row: Vec<_> = (0..table.columns.len()).map(|column| table.name(0, column)).collect();
     let created = path.metadata().and_then(|file| file.created()).ok();
     let identity = format!("{:?}", (path.canonicalize().ok(), created, first_row));
     format!("bookmarks-file-{}", Stamp::of(identity.as_bytes()))
@@ -29,9 +29,9 @@ impl Bookmarks {
     pub(crate) fn load(store: &Store, game: &Game) -> Self {
         let mut key = file_key(game);
         let mut names: BTreeMap<usize, String> =
-            if game.table.log().is_file() { store.load(&key) } else { BTreeMap::new() };
+            if game.table.log.is_file() { store.load(&key) } else { BTreeMap::new() };
         if names.is_empty() {
-            key = format!("bookmarks-{}", game.script.hash());
+            key = format!("bookmarks-{}", game.script.hash);
             names = store.load(&key);
         }
         Self { store: store.clone(), names, key }

@@ -108,7 +108,7 @@ impl ExpectationForm {
 
     fn save(&self) -> Result<()> {
         let (file, limit) = (PathBuf::from(self.file.trim()), f64::from(self.percent) / 100.0);
-        let recording = recordings::as_file(self.game.table.log(), &file)?;
+        let recording = recordings::as_file(&self.game.table.log, &file)?;
         let bookmark = Bookmark {
             name: self.name.trim().to_owned(),
             recording,
@@ -132,7 +132,7 @@ fn subjects(game: &Game, moment: usize) -> Vec<Subject> {
         })
         .collect();
     subjects.sort_by(|a, b| b.odds.total_cmp(&a.odds));
-    let tags = game.knowledge().profile().tags().iter().map(|(tag, actions)| Subject {
+    let tags = game.knowledge().profile().tags.iter().map(|(tag, actions)| Subject {
         label: format!("any {tag}"),
         selector: format!("tag = {}", Selector::quote(tag)),
         odds: actions.iter().map(|action| odds(action)).sum(),

@@ -32,15 +32,15 @@ impl Inputs {
     }
 
     pub(crate) fn diagnose(&self, replay: &Replay) -> Diagnosis {
-        let knowledge = replay.index().knowledge();
+        let knowledge = replay.index.knowledge();
         let bad_outcome = Selector::parse(&self.bad_outcome, knowledge.profile()).ok();
         Diagnosis::of(knowledge, &[replay], bad_outcome.as_ref())
     }
 }
 
 fn require_rows(table: &Table) -> Result<()> {
-    if table.is_empty() {
-        return Err(Error::new(ErrorKind::Recording, "it has no rows to follow").in_file(table.log().path()));
+    if table.rows == 0 {
+        return Err(Error::new(ErrorKind::Recording, "it has no rows to follow").in_file(table.log.path()));
     }
     Ok(())
 }
@@ -81,14 +81,14 @@ fn read_alike(one: &Profile, other: &Profile) -> bool {
         (&a.name, &a.cuts, &a.labels, a.from(), a.previous(), a.change)
             == (&b.name, &b.cuts, &b.labels, b.from(), b.previous(), b.change)
     };
-    one.recording() == other.recording()
-        && one.attributes().len() == other.attributes().len()
-        && one.attributes().iter().zip(other.attributes()).all(alike)
+    one.recording == other.recording
+        && one.attributes.len() == other.attributes.len()
+        && one.attributes.iter().zip(&other.attributes).all(alike)
 }
 
 /// The rows of those `moments` that do not only go on holding the action before.
 fn run_starts(script: &Script, moments: &[usize]) -> Vec<usize> {
-    let (every_frame, all) = (script.profile().recording().every_frame, script.moments());
+    let (every_frame, all) = (script.profile.recording.every_frame, &script.moments);
     let mut rows = Vec::new();
     for &moment in moments {
         let (now, before) = (&all[moment], moment.checked_sub(1).map(|before| &all[before]));
@@ -111,13 +111,13 @@ impl Game {
     ) -> Result<Self> {
         require_rows(&table)?;
         let profile = knowledge.profile();
-        let script = match before.filter(|before| read_alike(before.script.profile(), profile)) {
+        let script = match before.filter(|before| read_alike(&before.script.profile, profile)) {
             Some(before) => before.script.clone(),
             None => table.script(profile)?,
         };
         let index = match before {
-            Some(before) if before.inputs.version == inputs.version => before.replay.index().clone(),
-            Some(before) => before.replay.index().rebuilt(knowledge),
+            Some(before) if before.inputs.version == inputs.version => before.replay.index.clone(),
+            Some(before) => before.replay.index.rebuilt(knowledge),
             None => Index::new(knowledge),
         };
         let replay = inputs.replay(&index, &script);
@@ -131,7 +131,7 @@ impl Game {
         let Grown { table, script, continues, .. } = grown;
         require_rows(&table)?;
         let extended = if continues { self.replay.extended(&script) } else { None };
-        let replay = extended.unwrap_or_else(|| self.inputs.replay(self.replay.index(), &script));
+        let replay = extended.unwrap_or_else(|| self.inputs.replay(&self.replay.index, &script));
         let diagnosis = if self.is_start_of(&table) {
             newer.unwrap_or_else(|| self.diagnosis.clone())
         } else {
@@ -142,22 +142,19 @@ impl Game {
 
     /// Whether `table` looks like this recording with rows added, and not like another one in its file.
     pub(crate) fn is_start_of(&self, table: &Table) -> bool {
-        let (ours, width) = (&self.table, self.table.columns().len());
-        if ours.log().path() != table.log().path()
-            || table.len() < ours.len()
-            || table.columns().len() != width
-        {
+        let (ours, width) = (&self.table, self.table.columns.len());
+        if ours.log.path() != table.log.path() || table.rows < ours.rows || table.columns.len() != width {
             return false;
         }
-        let rows = [0, ours.len() / 2, ours.len() - 1];
+        let rows = [0, ours.rows / 2, ours.rows - 1];
         rows.iter().all(|&row| (0..width).all(|column| ours.name(row, column) == table.name(row, column)))
     }
 
     fn assemble(table: Arc<Table>, replay: Replay, diagnosis: Diagnosis, inputs: Inputs) -> Self {
-        let (index, script) = (replay.index().clone(), replay.script().clone());
+        let (index, script) = (replay.index.clone(), replay.script.clone());
         let knowledge = index.knowledge();
         let profile = knowledge.profile();
-        let recorded = script.moments().iter().filter_map(|moment| moment.action.as_deref());
+        let recorded = script.moments.iter().filter_map(|moment| moment.action.as_deref());
         let actions: std::collections::BTreeSet<&str> =
             knowledge.actions().into_iter().chain(recorded).collect();
         let mut game = Self {
@@ -165,7 +162,7 @@ impl Game {
             misspellings: knowledge.misspellings(),
             stage: Stage::new(profile, &table),
             rate: StageSettings::of(profile).rate,
-            learned_from: knowledge.recordings().any(|origin| origin.hash == script.hash()),
+            learned_from: knowledge.recordings().any(|origin| origin.hash == script.hash),
             lineup: Lineup::of(profile, &table),
             player: None,
             moments: Vec::new(),
@@ -187,7 +184,7 @@ impl Game {
     pub(crate) fn follow(&mut self, player: Option<usize>) {
         self.player =
             player.filter(|&player| self.lineup.as_ref().is_some_and(|all| player < all.names.len()));
-        let mut moments: Vec<usize> = (0..self.script.moments().len()).collect();
+        let mut moments: Vec<usize> = (0..self.script.moments.len()).collect();
         moments.retain(|&moment| self.player.is_none() || self.player_of(self.row_of(moment)) == self.player);
         moments.sort_by_key(|&moment| self.row_of(moment));
         self.rows = moments.iter().map(|&moment| self.row_of(moment)).collect();
@@ -207,12 +204,12 @@ impl Game {
     }
 
     pub(crate) fn knowledge(&self) -> &Knowledge {
-        self.replay.index().knowledge()
+        self.replay.index.knowledge()
     }
 
     /// How many confidence levels there are.
     pub(crate) fn levels(&self) -> usize {
-        self.knowledge().profile().confidence().len()
+        self.knowledge().profile().confidence.len()
     }
 
     /// The last moment at or before a row.
@@ -221,7 +218,7 @@ impl Game {
     }
 
     fn moment(&self, moment: usize) -> &Moment {
-        &self.script.moments()[moment]
+        &self.script.moments[moment]
     }
 
     pub(crate) fn row_of(&self, moment: usize) -> usize {
@@ -230,11 +227,11 @@ impl Game {
 
     /// The row after the last of the decision at this place in `rows`.
     pub(crate) fn end_of(&self, position: usize) -> usize {
-        self.rows.get(position + 1).copied().unwrap_or(self.table.len())
+        self.rows.get(position + 1).copied().unwrap_or(self.table.rows)
     }
 
     pub(crate) fn decision(&self, moment: usize) -> &Decision {
-        &self.replay.decisions()[moment]
+        &self.replay.decisions[moment]
     }
 
     /// The action really done. An agent that waited did none.
@@ -304,7 +301,7 @@ impl Game {
         // A number past the knowledge's filters is one of the game's own.
         let rejects = |filter| {
             self.replay
-                .index()
+                .index
                 .filters()
                 .get(filter)
                 .is_none_or(|it: &ac_core::Filter| it.verdict == Verdict::Reject)

@@ -90,7 +90,7 @@ impl Live {
         self.tail = Some((before.inputs.version, tail));
         self.trouble = game.as_ref().err().map(ToString::to_string);
         let game = game.ok()?;
-        if game.table.len() != before.table.len() {
+        if game.table.rows != before.table.rows {
             self.grew_at = Some(Instant::now());
             self.undiagnosed_since.get_or_insert_with(Instant::now);
         }

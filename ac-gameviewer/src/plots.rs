@@ -20,14 +20,14 @@ struct Run<'a> {
 
 pub(crate) fn show(ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) {
     let (game, palette) = (&session.game, Palette::of(ui));
-    let attributes = game.knowledge().profile().attributes();
+    let attributes = &game.knowledge().profile().attributes;
     let lane_height = (ui.available_height() / (attributes.len() + 1) as f32).clamp(20.0, 46.0).floor();
     ScrollArea::vertical().id_salt("plots").auto_shrink(false).show(ui, |ui| {
         let size = vec2(ui.available_width(), lane_height * (attributes.len() + 1) as f32);
         let (rect, response) = ui.allocate_exact_size(size, Sense::CLICK);
         response.widget_info(|| WidgetInfo::labeled(WidgetType::Image, true, "Attributes over time"));
         let track = rect.with_min_x(rect.left() + GUTTER);
-        let scale = STEP_WIDTH * game.runs.len().max(1) as f32 / game.table.len().max(1) as f32;
+        let scale = STEP_WIDTH * game.runs.len().max(1) as f32 / game.table.rows.max(1) as f32;
         let here = session.playhead.row() as f64;
         let x_of = |row: usize| track.center().x + (row as f64 - here) as f32 * scale;
         let first = game.rows.partition_point(|&row| x_of(row) < track.left()).saturating_sub(1);
@@ -43,7 +43,7 @@ pub(crate) fn show(ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) 
             for position in in_view.clone() {
                 let moment = game.moments[position];
                 let value = attribute.map_or(game.action(moment).unwrap_or_default(), |place| {
-                    game.script.value(moment, place)
+                    game.script.situation(moment).value(place)
                 });
                 let right = x_of(game.end_of(position)).min(track.right());
                 match runs.last_mut() {

@@ -20,7 +20,7 @@ pub(crate) fn require_log(log: &Log) -> Result<()> {
 
 /// The path of a recording. The sample's match has none, so it is written beside `neighbour`.
 pub(crate) fn as_file(log: &Log, neighbour: &Path) -> Result<PathBuf> {
-    let Some(bytes) = log.bytes() else { return Ok(log.path().to_owned()) };
+    let Some(bytes) = log.bytes.as_deref() else { return Ok(log.path().to_owned()) };
     let copies = (1..).map(|copy| match copy {
         1 => neighbour.with_file_name(log.name()),
         _ => neighbour.with_file_name(format!("{copy}-{}", log.name())),

@@ -94,7 +94,7 @@ impl Session {
         if let Some(player) = row.and_then(|row| game.player_of(row)).filter(|_| game.player.is_some()) {
             game.follow(Some(player));
         }
-        let mut playhead = Playhead::new(0..game.table.len());
+        let mut playhead = Playhead::new(0..game.table.rows);
         playhead.go_to(row.or(game.rows.first().copied()).unwrap_or(0));
         if row.is_none() {
             playhead.await_now();
@@ -102,7 +102,7 @@ impl Session {
         Self {
             has_grown: false,
             playhead,
-            viewport: Viewport::new(game.table.len()),
+            viewport: Viewport::new(game.table.rows),
             bookmarks: Bookmarks::load(store, &game),
             search: Finder {
                 text: String::new(),
@@ -146,12 +146,12 @@ impl Session {
         // Keep the chosen player. If the recording had only one until now, none was chosen.
         let player = if before.lineup.is_some() { before.player } else { game.player };
         self.install(game, player);
-        if self.game.script.hash() == before.script.hash() {
+        if self.game.script.hash == before.script.hash {
             return Ok(());
         }
         self.has_grown = true;
-        self.playhead.resize(self.game.table.len());
-        self.viewport.resize(self.game.table.len());
+        self.playhead.resize(self.game.table.rows);
+        self.viewport.resize(self.game.table.rows);
         if before.is_start_of(&self.game.table) {
             return self.bookmarks.keep_by_file(&self.game);
         }

@@ -158,7 +158,7 @@ fn paint_band(painter: &Painter, axis: Axis, band: Rect, session: &Session) {
         return paint_shares(painter, axis, band, session);
     }
     for run in in_view.start.saturating_sub(1)..in_view.end {
-        let rows = game.runs[run]..game.runs.get(run + 1).copied().unwrap_or(game.table.len());
+        let rows = game.runs[run]..game.runs.get(run + 1).copied().unwrap_or(game.table.rows);
         let first = game.rows.partition_point(|&row| row < rows.start);
         let moments = &game.moments[first..game.rows.partition_point(|&row| row < rows.end).max(first + 1)];
         let (moment, left, right) = (moments[0], axis.x_of(rows.start), axis.x_of(rows.end));

@@ -29,9 +29,9 @@ pub(crate) fn show(ui: &mut Ui, session: &mut Session, commands: &mut Vec<Comman
         list.response.on_hover_text("Speed (Up and Down)");
         crate::team::chooser(ui, &session.game, commands);
         let (row, game) = (session.row(), &session.game);
-        ui.monospace(format!("{} / {}", clock(row, game.rate), clock(game.table.len(), game.rate)));
+        ui.monospace(format!("{} / {}", clock(row, game.rate), clock(game.table.rows, game.rate)));
         ui.weak("row");
-        let last = game.table.len().saturating_sub(1) as u32;
+        let last = game.table.rows.saturating_sub(1) as u32;
         commands
             .extend(fields::number(ui, "Row", row as u32, 0..=last).map(|row| Command::GoTo(row as usize)));
         widgets::at_right(ui, |ui| {
@@ -89,7 +89,7 @@ fn search_box(ui: &mut Ui, session: &mut Session, commands: &mut Vec<Command>) {
             commands.extend(entered.then_some(Command::Next(Mark::Match)));
             RichText::new(format!("{} found", words::thousands(rows.len()))).weak()
         }
-        Err(error) => RichText::new(error.cause()).color(Palette::of(ui).danger),
+        Err(error) => RichText::new(&error.cause).color(Palette::of(ui).danger),
     };
     ui.add(egui::Label::new(remark).truncate());
 }

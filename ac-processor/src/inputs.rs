@@ -85,8 +85,7 @@ pub(crate) fn apply_edits(
             console.warn(format_args!("{}: edit {number}: {warning}", path.display()))
         };
         applied.warnings.iter().for_each(|warning| warn(warning));
-        if edit.names_a_level(knowledge.profile()) {
-            let pinned = edit.pinned(knowledge.profile());
+        if let Some(pinned) = edit.without_level_numbers(knowledge.profile()) {
             warn(&format_args!(
                 "a level's number means other attributes under each profile, and here it gives `{pinned}`; write `by = [attributes]` in place of `level` to keep one meaning"
             ));
@@ -132,9 +131,9 @@ pub(crate) fn follow(
     include_self: bool,
     console: &Console,
 ) -> Result<Vec<(String, Replay)>> {
-    let followed = console.progress("Following", |progress| {
+    let (replays, warnings) = console.progress("Following", |progress| {
         ac_core::follow(&Index::new(knowledge), logs, include_self, "--include-self", progress)
     })?;
-    console.warn_all(followed.warnings);
-    Ok(followed.replays)
+    console.warn_all(warnings);
+    Ok(replays)
 }

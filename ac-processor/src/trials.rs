@@ -60,9 +60,9 @@ pub(crate) fn table<'a>(outcomes: impl IntoIterator<Item = &'a Outcome>) -> Tabl
     let mut table = Table::new(&headings[..if outcomes.len() > 1 { 6 } else { 4 }]);
     for outcome in outcomes {
         let mut row = vec![excerpt(&outcome.name), outcome.to_string()];
-        row.extend([outcome.show(outcome.worst().score), outcome.show(outcome.best().score)]);
+        row.extend(outcome.worst_and_best().map(|run| outcome.show(run.score)));
         if let Some(difference) = outcome.difference {
-            row.extend([difference.to_string(), difference.verdict().to_owned()]);
+            row.extend([difference.to_string(), difference.verdict.to_owned()]);
         }
         table.row(row);
     }

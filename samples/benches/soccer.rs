@@ -54,7 +54,7 @@ fn micros(time: Duration) -> f64 {
 fn time_of_the_game() -> Result<Duration> {
     let mut fixture = Fixture::new(&Team::Builtin, &Team::Builtin, 1, 1)?;
     let start = ThreadTime::now();
-    while !fixture.game().is_over() {
+    while !fixture.game.is_over() {
         fixture.advance()?;
     }
     Ok(start.elapsed())
@@ -66,8 +66,8 @@ fn requests(team: &Team) -> Result<Vec<Vec<Request>>> {
     while players.len() < AGENTS {
         let mut fixture = Fixture::new(team, &Team::Builtin, players.len() as u64, 1)?;
         let mut four: [Vec<Request>; 4] = Default::default();
-        while !fixture.game().is_over() {
-            let before = *fixture.game().pitch();
+        while !fixture.game.is_over() {
+            let before = fixture.game.pitch;
             fixture.advance()?;
             for (place, position) in Position::OUTFIELD.into_iter().enumerate() {
                 let legal = Action::all().filter(|&action| before.is_legal((Side::Blue, position), action));

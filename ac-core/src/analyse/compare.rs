@@ -11,9 +11,9 @@ use crate::play::replay::Script;
 /// A recording's moments as people see them. With held controls, the frames for which one action is held are one range.
 /// Otherwise each moment is a range of its own.
 pub fn held_actions(script: &Script) -> Vec<Range<usize>> {
-    let every_frame = script.profile().recording().every_frame;
+    let every_frame = script.profile.recording.every_frame;
     let (mut ranges, mut start) = (Vec::new(), 0);
-    for run in script.moments().chunk_by(|a, b| every_frame && a.take == b.take && a.action == b.action) {
+    for run in script.moments.chunk_by(|a, b| every_frame && a.take == b.take && a.action == b.action) {
         ranges.push(start..start + run.len());
         start += run.len();
     }
@@ -34,7 +34,7 @@ impl Holds {
     pub fn of(script: &Script) -> Self {
         let mut sums = BTreeMap::<&str, (f64, f64)>::new();
         for held in held_actions(script) {
-            let moments = &script.moments()[held];
+            let moments = &script.moments[held];
             let frames: f64 = moments.iter().map(|moment| f64::from(moment.duration)).sum();
             if let Some(action) = moments[0].action.as_deref()
                 && moments.iter().any(|moment| moment.begins_step)
@@ -71,10 +71,10 @@ impl Style {
     /// counts as one: otherwise nearly every pair would be an action and itself.
     pub fn of(script: &Script) -> Self {
         let mut takes = Vec::new();
-        for take in script.moments().chunk_by(|earlier, later| earlier.take == later.take) {
+        for take in script.moments.chunk_by(|earlier, later| earlier.take == later.take) {
             let steps = take.iter().filter(|moment| moment.begins_step);
             let mut actions: Vec<&str> = steps.filter_map(|step| step.action.as_deref()).collect();
-            if script.profile().recording().every_frame {
+            if script.profile.recording.every_frame {
                 actions.dedup();
             }
             takes.push(actions);
@@ -100,7 +100,7 @@ impl Style {
     }
 
     /// How many pairs were counted.
-    pub fn pairs(&self) -> usize {
+    pub(crate) fn pairs(&self) -> usize {
         self.0.values().sum::<u64>() as usize
     }
 
@@ -123,13 +123,23 @@ pub struct Comparison {
     pub names: Vec<String>,
     /// A row and a column for each style.
     pub similarity: Vec<Vec<f64>>,
+    /// How many pairs were counted for each.
+    pub pairs: Vec<usize>,
+    /// For each, the first of the others that are most like it, unless none has a pair in common with it.
+    #[serde(skip)]
+    pub nearest: Vec<Option<usize>>,
 }
 
 impl Comparison {
     /// Compares the styles, and keeps their order.
     pub fn new(styles: Vec<(String, Style)>) -> Self {
         let similarity = Self::cosines(&styles.iter().map(|(_, style)| style).collect::<Vec<_>>());
-        Self { names: styles.into_iter().map(|(name, _)| name).collect(), similarity }
+        let (names, pairs) = styles.into_iter().map(|(name, style)| (name, style.pairs())).unzip();
+        let nearest_to = |(style, row): (usize, &Vec<f64>)| {
+            let others = (0..row.len()).filter(|&other| other != style && row[other] > 0.0);
+            others.min_by(|&a, &b| row[b].total_cmp(&row[a]))
+        };
+        Self { nearest: similarity.iter().enumerate().map(nearest_to).collect(), names, similarity, pairs }
     }
 
     /// Sums the products pair by pair, in whole numbers, so that no name is compared twice and nothing is rounded.
@@ -159,12 +169,5 @@ impl Comparison {
             rows.push(cosines.collect());
         }
         rows
-    }
-
-    /// The first of the other styles that are most like number `style`, unless none has a pair in common with it.
-    pub fn nearest(&self, style: usize) -> Option<usize> {
-        let row = self.similarity.get(style)?;
-        let others = (0..row.len()).filter(|&other| other != style && row[other] > 0.0);
-        others.min_by(|&a, &b| row[b].total_cmp(&row[a]))
     }
 }

@@ -6,36 +6,28 @@ use crate::base::error::Result;
 use crate::base::progress::Progress;
 use crate::base::warning::{Warning, WarningKind};
 use crate::base::words;
-use crate::import::{self, Log, Scripts};
+use crate::import::{self, Log};
 use crate::play::index::Index;
 use crate::play::replay::Replay;
 
-/// Recordings that an agent has followed.
-#[derive(Clone, Debug)]
-pub struct Followed {
-    /// Each one's path and [brief](Replay::brief) replay, in the order given.
-    pub replays: Vec<(String, Replay)>,
-    /// What the user should know.
-    pub warnings: Vec<Warning>,
-}
-
-/// Follows the logs on all cores. A warning names `switch` as the user's way to set `include_self`.
+/// Follows the logs on all cores, and gives each one's path and brief replay in the order given.
+///
+/// A warning names `switch` as the user's way to set `include_self`.
 pub fn follow(
     index: &Index,
     logs: &[Log],
     include_self: bool,
     switch: &str,
     progress: &Progress,
-) -> Result<Followed> {
-    let Scripts { logs, scripts, mut warnings } =
-        import::scripts(logs, index.knowledge().profile(), &[], progress)?;
-    let follow = |(log, script): (&Log, _)| {
+) -> Result<(Vec<(String, Replay)>, Vec<Warning>)> {
+    let (scripts, mut warnings) = import::scripts(logs, index.knowledge().profile(), &[], progress)?;
+    let follow = |(log, script): &(Log, _)| {
         (log.path().display().to_string(), Replay::brief(index, script, include_self))
     };
-    let replays: Vec<_> = logs.par_iter().zip(&scripts).map(follow).collect();
+    let replays: Vec<_> = scripts.par_iter().map(follow).collect();
     // Unsaid, this would look like forgetting.
     let learned = Vec::from_iter(replays.iter().filter(|(_, replay)| replay.left_out_self()));
-    let left_out = match (&learned[..], learned.first().and_then(|(_, replay)| replay.held_out_part())) {
+    let left_out = match (&learned[..], learned.first().and_then(|(_, replay)| replay.held_out_part)) {
         ([], _) => None,
         ([(path, _), ..], Some(part)) => {
             Some(format!("{path} is the only recording learned, so each {part} of it is left out in turn"))
@@ -56,5 +48,5 @@ pub fn follow(
                 .map(|text| Warning::new(WarningKind::Overlap, format!("{path}: {text}"))),
         );
     }
-    Ok(Followed { replays, warnings })
+    Ok((replays, warnings))
 }

@@ -22,29 +22,29 @@ const DEPTH: usize = 3;
 /// Ends the search of a folder that turns out to be a whole disk.
 const MOST_ENTRIES: usize = 50_000;
 
-/// The rows of the recording that `origin` names: those that the knowledge has kept, unless it has none or the stage
-/// has come to read other columns, and [its log](find_recording) can be found.
-pub fn rows_of(knowledge: &Knowledge, origin: &Origin, folders: &[PathBuf]) -> Option<Log> {
-    let has_all = knowledge.kept_of(origin.hash).iter().any(|recording| {
-        recording.lacking(knowledge.profile().kept_columns(recording.rows.columns())).is_empty()
-    });
-    let file = (!has_all).then(|| find_recording(knowledge, origin, folders)).flatten();
-    file.map(Log::file).or_else(|| Log::kept(knowledge, origin.hash))
-}
-
-/// The log of the recording that `origin` names, in or a little below one of `folders`.
+/// The recording that `origin` names: its log, in or a little below one of `folders`, or else the rows that were kept.
+/// `for_stage` says that those will do, if they have every column that the stage reads.
 ///
 /// A file of the right name with other rows is passed over. This reads files, so keep it off a window's thread.
-pub fn find_recording(knowledge: &Knowledge, origin: &Origin, folders: &[PathBuf]) -> Option<PathBuf> {
-    let mut tried = BTreeSet::new();
-    let mut named =
-        folders.iter().flat_map(|folder| files_called(&BTreeSet::from([plain(&origin.recording)]), folder));
-    named.find(|path| tried.insert(path.clone()) && is_recording(&Log::file(path), knowledge, origin))
+pub fn recording(
+    knowledge: &Knowledge,
+    origin: &Origin,
+    folders: &[PathBuf],
+    for_stage: bool,
+) -> Option<Log> {
+    let kept_will_do = for_stage
+        && knowledge.kept_of(origin.hash).iter().any(|recording| {
+            recording.lacking(knowledge.profile().kept_columns(recording.rows.columns())).is_empty()
+        });
+    let (names, mut tried) = (BTreeSet::from([plain(&origin.recording)]), BTreeSet::new());
+    let named = folders.iter().filter(|_| !kept_will_do).flat_map(|folder| files_called(&names, folder));
+    let mut logs = named.filter(|path| tried.insert(path.clone())).map(Log::file);
+    logs.find(|log| is_recording(log, knowledge, origin)).or_else(|| Log::kept(knowledge, origin.hash))
 }
 
 /// Whether `log` holds the rows that `origin` was learned from. It may have grown since.
 pub fn is_recording(log: &Log, knowledge: &Knowledge, origin: &Origin) -> bool {
-    let (form, known) = (&knowledge.profile().recording().form, [(origin.rows, origin.hash)].into());
+    let (form, known) = (&knowledge.profile().recording.form, [(origin.rows, origin.hash)].into());
     recordings_in(log, form, &known, &Progress::default()).is_ok_and(|found| !found.is_empty())
 }
 
@@ -63,12 +63,20 @@ pub struct Located {
 
 /// Looks for all of the knowledge's recordings: among the `given` logs under any name, then by name in `folders`.
 /// Where there is no log, it gives the rows that were kept.
+///
+/// Given a `new` profile, it looks only for the logs that hold what that reads and the knowledge has not kept.
 pub fn recordings(
     knowledge: &Knowledge,
+    new: Option<&Profile>,
     given: &[Log],
     folders: &[PathBuf],
     progress: &Progress,
 ) -> Result<Located> {
+    if let Some(profile) = new {
+        let located =
+            Located::search(knowledge, given, folders, &mut logs_wanted(knowledge, profile), progress)?;
+        return Ok(Located { why_needed: why_logs_are_needed(knowledge, profile), ..located });
+    }
     let mut wanted = BTreeMap::new();
     for track in knowledge.tracks.iter().filter(|track| !track.origin.authored && !track.records.is_empty()) {
         *wanted.entry((track.origin.rows, track.origin.hash)).or_default() |= !track.is_kept();
@@ -76,18 +84,6 @@ pub fn recordings(
     let mut located = Located::search(knowledge, given, folders, &mut wanted, progress)?;
     located.logs.extend(wanted.into_keys().filter_map(|(_, hash)| Log::kept(knowledge, hash)));
     Ok(located)
-}
-
-/// Likewise, only for the logs that hold what a profile reads and the knowledge has not kept.
-pub fn recordings_for(
-    knowledge: &Knowledge,
-    profile: &Profile,
-    given: &[Log],
-    folders: &[PathBuf],
-    progress: &Progress,
-) -> Result<Located> {
-    let located = Located::search(knowledge, given, folders, &mut logs_wanted(knowledge, profile), progress)?;
-    Ok(Located { why_needed: why_logs_are_needed(knowledge, profile), ..located })
 }
 
 impl Located {
@@ -101,7 +97,7 @@ impl Located {
     ) -> Result<Self> {
         let learned = || knowledge.recordings().filter(|origin| !origin.authored);
         let all: BTreeSet<Extent> = learned().map(|origin| (origin.rows, origin.hash)).collect();
-        let form = &knowledge.profile().recording().form;
+        let form = &knowledge.profile().recording.form;
         let held_by = |logs: &[Log]| -> Result<Vec<Vec<Extent>>> {
             logs.par_iter().map(|log| recordings_in(log, form, &all, progress)).collect()
         };

@@ -1,6 +1,5 @@
 //! Judging an agent: why it decided, where it is weak, and how it differs from another.
 
-pub mod blind;
 pub mod check;
 pub mod compare;
 pub mod contrast;

@@ -10,7 +10,7 @@ use crate::model::profile::{LevelNumber, Profile, Search};
 
 /// A nearest level, in brief.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub struct NearestOutline {
+pub(crate) struct NearestOutline {
     /// Which level.
     pub level: LevelNumber,
     /// What it does, or the designer's name for it.
@@ -25,7 +25,7 @@ pub struct NearestOutline {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Outline {
     /// The ladder's nearest levels.
-    pub nearest_levels: Vec<NearestOutline>,
+    pub(crate) nearest_levels: Vec<NearestOutline>,
     /// Whether every frame is a step.
     pub every_frame: bool,
     /// If so, how steadily the agent chooses.
@@ -42,7 +42,7 @@ impl Outline {
     /// Reads it off the profile.
     pub fn of(profile: &Profile) -> Self {
         let mut nearest_levels = Vec::new();
-        for (place, confidence) in profile.confidence().iter().enumerate() {
+        for (place, confidence) in profile.confidence.iter().enumerate() {
             let Search::Nearest(nearest) = &confidence.search else { continue };
             let level = LevelNumber::from_index(place);
             let mut costs = Vec::from_iter(profile.costs_by_name(confidence));
@@ -50,11 +50,11 @@ impl Outline {
             let name = why::level_name(profile, level);
             nearest_levels.push(NearestOutline { level, name, nearest: nearest.steps, costs });
         }
-        let recording = profile.recording();
+        let recording = &profile.recording;
         Self {
             nearest_levels,
             every_frame: recording.every_frame,
-            steadiness: recording.every_frame.then_some(profile.play().steadiness),
+            steadiness: recording.every_frame.then_some(profile.play.steadiness),
             committed: recording.committed.clone(),
             axes: recording.axes.iter().map(|axis| axis.name.clone()).collect(),
             parameters: recording.parameters.clone(),

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use crate::analyse::diagnosis::odds_of_copying;
-use crate::analyse::follow::{Followed, follow};
+use crate::analyse::follow::follow;
 use crate::base::error::Result;
 use crate::base::progress::Progress;
 use crate::base::warning::{Warning, WarningKind};
@@ -27,9 +27,9 @@ pub struct Figures {
 
 /// The odds of copying what the selector describes, at each decision that it picks.
 fn odds_of_doing(replay: &Replay, selector: &Selector) -> Vec<f64> {
-    let ((situation, deed), script) = (selector.split_off_situation(), replay.script());
-    let picked = (0..script.moments().len())
-        .filter(|&at| script.moments()[at].action.is_some() && script.selects(at, &situation));
+    let ((situation, deed), script) = (selector.split_off_situation(), &replay.script);
+    let picked = (0..script.moments.len())
+        .filter(|&at| script.moments[at].action.is_some() && script.selects(at, &situation));
     picked
         .map(|at| odds_of_copying(replay, at, &deed).iter().fold(0.0, |sum, (_, odds)| sum + odds))
         .collect()
@@ -54,7 +54,7 @@ impl Scorecard {
         selector: Option<&Selector>,
         progress: &Progress,
     ) -> Result<Self> {
-        let Followed { replays, mut warnings } = follow(&Index::new(knowledge), logs, false, "", progress)?;
+        let (replays, mut warnings) = follow(&Index::new(knowledge), logs, false, "", progress)?;
         warnings.retain(|warning| warning.kind != WarningKind::Learned);
         let odds: Vec<Vec<f64>> = replays
             .par_iter()

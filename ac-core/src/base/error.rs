@@ -37,22 +37,36 @@ pub enum ErrorKind {
 
 /// A failure, displayed as `file: place: cause`.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Error(Box<Details>);
+pub struct Error(Box<ErrorParts>);
 
+/// The parts of an [`Error`], which are read as its own fields. They are boxed to keep a `Result` small.
 #[derive(Clone, Debug, PartialEq, Eq)]
-struct Details {
-    kind: ErrorKind,
-    file: Option<String>,
-    place: Option<String>,
-    cause: String,
-    key: Option<&'static str>,
-    io: Option<io::ErrorKind>,
+pub struct ErrorParts {
+    /// What was at fault.
+    pub kind: ErrorKind,
+    /// The file at fault.
+    pub file: Option<String>,
+    /// The place in the file or text.
+    pub place: Option<String>,
+    /// What is wrong, without the file and place.
+    pub cause: String,
+    /// The key under `[recording]` that would settle the doubt, if the cause advises one.
+    pub recording_key: Option<&'static str>,
+    /// Why a file could not be read or written, such as that it was not found, if that is known.
+    pub io_kind: Option<io::ErrorKind>,
 }
 
 impl Error {
     /// An error with no file or place yet.
     pub fn new(kind: ErrorKind, cause: impl Into<String>) -> Self {
-        Self(Box::new(Details { kind, file: None, place: None, cause: cause.into(), key: None, io: None }))
+        Self(Box::new(ErrorParts {
+            kind,
+            file: None,
+            place: None,
+            cause: cause.into(),
+            recording_key: None,
+            io_kind: None,
+        }))
     }
 
     /// A failure to `verb` ("read", "write") the file at `path`.
@@ -61,13 +75,8 @@ impl Error {
     }
 
     pub(crate) fn caused_by(mut self, kind: io::ErrorKind) -> Self {
-        self.0.io = Some(kind);
+        self.0.io_kind = Some(kind);
         self
-    }
-
-    /// Why a file could not be read or written, such as that it was not found, if that is known.
-    pub fn io_kind(&self) -> Option<io::ErrorKind> {
-        self.0.io
     }
 
     /// Names the file, unless one is named already.
@@ -88,42 +97,25 @@ impl Error {
     }
 
     pub(crate) fn settled_by(mut self, key: &'static str) -> Self {
-        self.0.key = Some(key);
+        self.0.recording_key = Some(key);
         self
     }
+}
 
-    /// The key under `[recording]` that would settle the doubt, if the cause advises one.
-    pub fn recording_key(&self) -> Option<&'static str> {
-        self.0.key
-    }
+impl std::ops::Deref for Error {
+    type Target = ErrorParts;
 
-    /// What was at fault.
-    pub fn kind(&self) -> ErrorKind {
-        self.0.kind
-    }
-
-    /// The file at fault.
-    pub fn file(&self) -> Option<&str> {
-        self.0.file.as_deref()
-    }
-
-    /// The place in the file or text.
-    pub fn place(&self) -> Option<&str> {
-        self.0.place.as_deref()
-    }
-
-    /// What is wrong, without the file and place.
-    pub fn cause(&self) -> &str {
-        &self.0.cause
+    fn deref(&self) -> &ErrorParts {
+        &self.0
     }
 }
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for part in [self.file(), self.place()].into_iter().flatten() {
+        for part in [self.file.as_deref(), self.place.as_deref()].into_iter().flatten() {
             write!(f, "{part}: ")?;
         }
-        f.write_str(self.cause())
+        f.write_str(&self.cause)
     }
 }
 

@@ -114,7 +114,7 @@ fn keep_owner(new: &fs::File, old: &fs::Metadata) {
 }
 
 /// Copies a file that is about to be replaced to `NAME.bak`, or `NAME.2.bak` and so on. No other file is overwritten.
-pub fn back_up(path: impl AsRef<Path>) -> Result<PathBuf> {
+pub(crate) fn back_up(path: impl AsRef<Path>) -> Result<PathBuf> {
     let path = path.as_ref();
     let bytes = fs::read(path).map_err(|error| Error::io("read", path, &error))?;
     let (mut backup, mut number) = (path.with_added_extension("bak"), 1);
@@ -184,7 +184,7 @@ fn locked(_: &Path) -> io::Result<fs::File> {
 }
 
 /// Reads a profile or another hand-edited file, in the encodings and line ends that editors save.
-pub fn read_text(path: impl AsRef<Path>) -> Result<String> {
+pub(crate) fn read_text(path: impl AsRef<Path>) -> Result<String> {
     Ok(load(path, |text| Ok(text.to_owned()))?.0)
 }
 

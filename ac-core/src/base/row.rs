@@ -87,7 +87,7 @@ impl Columns {
 
 /// One raw value: a number, text, or missing.
 #[derive(Debug)]
-pub struct Cell {
+pub(crate) struct Cell {
     symbol: Symbol,
     number: f64,
     /// Empty unless the value is text, or is missing and was spelled `missing`.
@@ -115,19 +115,19 @@ impl Default for Cell {
 impl Cell {
     /// Whether the cell is empty or `NaN`.
     #[inline]
-    pub fn is_missing(&self) -> bool {
+    pub(crate) fn is_missing(&self) -> bool {
         self.symbol == Symbol::MISSING
     }
 
     /// What the cell counts as in arithmetic: `true` is 1 and `false` is 0.
     #[inline]
-    pub fn number(&self) -> Option<f64> {
+    pub(crate) fn number(&self) -> Option<f64> {
         (!self.number.is_nan()).then_some(self.number)
     }
 
     /// The text, unless the cell is a plain number or missing.
     #[inline]
-    pub fn text(&self) -> Option<&str> {
+    pub(crate) fn text(&self) -> Option<&str> {
         self.label().filter(|_| !self.is_missing())
     }
 
@@ -144,7 +144,7 @@ impl Cell {
     }
 
     /// The value as the name of a category: `3.0` is `3`, `TRUE` is `true`, and empty is `missing`.
-    pub fn name(&self) -> Cow<'_, str> {
+    pub(crate) fn name(&self) -> Cow<'_, str> {
         self.text().map_or_else(|| number_name(self.number).into(), Cow::from)
     }
 
@@ -203,7 +203,7 @@ fn as_printed(number: f32) -> f64 {
 /// let mut row = ac_core::Row::new(&ac_core::Columns::new(["x", "pose"]));
 /// row.set_number(0, 3.0);
 /// row.set_text(1, "TRUE");
-/// assert_eq!((row.cell(0).name(), row.cell(1).name()), ("3".into(), "true".into()));
+/// assert_eq!((row.name(0), row.name(1)), ("3".into(), "true".into()));
 /// ```
 #[derive(Clone, Debug)]
 pub struct Row {
@@ -222,14 +222,28 @@ impl Row {
         &self.columns
     }
 
-    /// One value.
+    /// What a value counts as in arithmetic: `true` is 1 and `false` is 0.
+    pub fn number(&self, column: usize) -> Option<f64> {
+        self.cells[column].number()
+    }
+
+    /// A value's text, unless it is a plain number or missing.
+    pub fn text(&self, column: usize) -> Option<&str> {
+        self.cells[column].text()
+    }
+
+    /// A value as the name of a category: `3.0` is `3`, `TRUE` is `true`, and empty is `missing`.
+    pub fn name(&self, column: usize) -> Cow<'_, str> {
+        self.cells[column].name()
+    }
+
     #[inline]
-    pub fn cell(&self, column: usize) -> &Cell {
+    pub(crate) fn cell(&self, column: usize) -> &Cell {
         &self.cells[column]
     }
 
     /// Every value, in the columns' order.
-    pub fn cells(&self) -> &[Cell] {
+    pub(crate) fn cells(&self) -> &[Cell] {
         &self.cells
     }
 
@@ -245,7 +259,7 @@ impl Row {
     /// ```
     /// let mut row = ac_core::Row::new(&ac_core::Columns::new(["x"]));
     /// row.set_f32(0, 0.7);
-    /// assert_eq!(row.cell(0).number(), Some(0.7));
+    /// assert_eq!(row.number(0), Some(0.7));
     /// ```
     #[inline]
     pub fn set_f32(&mut self, column: usize, number: f32) {
@@ -266,7 +280,7 @@ impl Row {
 
     /// Sets a copy of another row's value.
     #[inline]
-    pub fn set_cell(&mut self, column: usize, cell: &Cell) {
+    pub(crate) fn set_cell(&mut self, column: usize, cell: &Cell) {
         self.cells[column].clone_from(cell);
     }
 

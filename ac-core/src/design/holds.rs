@@ -74,9 +74,9 @@ impl FromIterator<Self> for HeldFrames {
 
 impl HeldFrames {
     pub(crate) fn of(replay: &Replay) -> Self {
-        let settings = replay.index().knowledge().profile().recording();
+        let settings = &replay.index.knowledge().profile().recording;
         let (mut frames, mut last_take) = (Vec::new(), None);
-        for (moment, decision) in replay.script().moments().iter().zip(replay.decisions()) {
+        for (moment, decision) in replay.script.moments.iter().zip(&replay.decisions) {
             let done = moment.action.as_deref().map(Symbol::of_label).filter(|&it| settings.is_held(it));
             let odds = decision.odds.iter();
             let weights = odds.map(|(action, odds)| (Symbol::of_label(action), (odds * 1e9) as i64 + 1));

@@ -25,7 +25,7 @@ pub(crate) fn ruts<'a>(
 pub(crate) fn patience(knowledge: &Knowledge, profile: &Profile) -> u32 {
     let (steps, attributes) = (Vec::from_iter(knowledge.steps()), profile.looked_at());
     let mut longest = Vec::new();
-    for take in steps.chunk_by(|_, next| next.follows()) {
+    for take in steps.chunk_by(|_, next| next.follows) {
         let ruts = Vec::from_iter(ruts(take.iter().map(|step| step.situation()), &attributes));
         longest.extend(ruts.chunks(STRETCH).filter_map(|stretch| stretch.iter().copied().max()));
     }

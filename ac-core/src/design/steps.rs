@@ -20,7 +20,7 @@ pub(crate) struct StepRow<'a> {
 impl StepRow<'_> {
     /// Whether its action is not that of the step before.
     pub(crate) fn is_turn(&self) -> bool {
-        self.held.is_some_and(|held| held != self.step.action_code())
+        self.held.is_some_and(|held| held != self.step.action_code)
     }
 }
 
@@ -35,12 +35,12 @@ impl<'a> StepTable<'a> {
     pub(crate) fn of(knowledge: &'a Knowledge, mut fold_of: impl FnMut(Step) -> Option<u32>) -> Self {
         let (mut rows, mut held, mut held_for) = (Vec::new(), None, 0_u16);
         for step in knowledge.steps() {
-            if !step.follows() {
+            if !step.follows {
                 (held, held_for) = (None, 0);
             }
             rows.extend(fold_of(step).map(|fold| StepRow { step, fold, held, held_for }));
-            held_for = if held == Some(step.action_code()) { held_for.saturating_add(1) } else { 1 };
-            held = Some(step.action_code());
+            held_for = if held == Some(step.action_code) { held_for.saturating_add(1) } else { 1 };
+            held = Some(step.action_code);
         }
         rows.sort_by_key(|row| row.fold);
         Self { knowledge, rows }
@@ -52,12 +52,12 @@ impl<'a> StepTable<'a> {
 
     /// Thinned at random to about `most` steps.
     pub(crate) fn thinned(&self, most: usize) -> Self {
-        self.only(|row| hash::chain(0, row.step.id().index() as u64) % (self.rows.len() as u64) < most as u64)
+        self.only(|row| hash::chain(0, row.step.id.index() as u64) % (self.rows.len() as u64) < most as u64)
     }
 
     /// Each step's code for an attribute.
     pub(crate) fn column(&self, attribute: usize) -> Vec<Code> {
-        self.rows.iter().map(|row| row.step.situation().codes()[attribute]).collect()
+        self.rows.iter().map(|row| row.step.situation().codes[attribute]).collect()
     }
 }
 

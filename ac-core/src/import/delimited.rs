@@ -124,7 +124,7 @@ impl Delimited {
     fn read_more(&mut self) -> Result<()> {
         self.input.read_more().map_err(|error| {
             let is_open = self.splitter.find(self.input.window(), true).is_some_and(|record| record.unclosed);
-            if is_open && error.kind() == ErrorKind::Limit { unclosed_quote() } else { error }
+            if is_open && error.kind == ErrorKind::Limit { unclosed_quote() } else { error }
         })
     }
 

@@ -70,9 +70,13 @@ pub(crate) fn learn_keeping(
     progress: &Progress,
 ) -> Result<Learning> {
     let (learned, mut warnings) = read_recordings(logs, profile, progress, |log, reader| {
-        let mut learner =
-            Learner::without_rows(profile, reader.columns(), &log.name(), log.trainer().or(trainer))?
-                .keeping(&(&profile.kept_columns(reader.columns()) | more));
+        let mut learner = Learner::without_rows(
+            profile,
+            reader.columns(),
+            &log.name(),
+            log.trainer.as_deref().or(trainer),
+        )?
+        .keeping(&(&profile.kept_columns(reader.columns()) | more));
         let mut backwards = None;
         reader.each_row(progress, |row, line| {
             learner.push(row)?;
@@ -180,19 +184,19 @@ pub(super) fn read_recordings<T: Send>(
     read: impl Fn(&Log, &mut Reader) -> Result<T> + Sync,
 ) -> Result<(Vec<T>, Vec<Warning>)> {
     let results = read_each(logs, progress, |log| {
-        let opened = Reader::open(log, &profile.recording().form);
+        let opened = Reader::open(log, &profile.recording.form);
         if let Some(reason) = stray::among_recordings(log, opened.as_ref().ok(), profile) {
             let warning = Warning::new(WarningKind::LeftOut, format!("left out: {reason}"));
             return Ok((None, vec![warning.in_file(log.path())]));
         }
         let mut reader = opened?;
-        Ok((Some(read(log, &mut reader)?), reader.warnings().to_vec()))
+        Ok((Some(read(log, &mut reader)?), reader.remarks.warnings.to_vec()))
     })?;
     let (results, warnings): (Vec<_>, Vec<_>) = results.into_iter().unzip();
     let results: Vec<T> = results.into_iter().flatten().collect();
     if results.is_empty() {
         // If no file fits, the profile is more likely at fault, and the first file's error says how.
-        let first = read(&logs[0], &mut Reader::open(&logs[0], &profile.recording().form)?);
+        let first = read(&logs[0], &mut Reader::open(&logs[0], &profile.recording.form)?);
         return Ok((vec![first.map_err(|e| e.in_file(logs[0].path()))?], warnings[1..].concat()));
     }
     let mut warnings = warnings.concat();
@@ -220,7 +224,7 @@ fn read_each<T: Send>(
         }
         Some(read(log).map_err(|error| {
             first_failure.fetch_min(place, Relaxed);
-            if error.kind() == ErrorKind::Cancelled { error } else { error.in_file(log.path()) }
+            if error.kind == ErrorKind::Cancelled { error } else { error.in_file(log.path()) }
         }))
     });
     results.collect::<Vec<_>>().into_iter().collect()

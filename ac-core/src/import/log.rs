@@ -16,10 +16,12 @@ use crate::model::knowledge::{Knowledge, Recording, RecordingHash};
 #[derive(Clone)]
 pub struct Log {
     path: Arc<Path>,
-    bytes: Option<Arc<[u8]>>,
+    /// The file's bytes, if it is held in memory.
+    pub bytes: Option<Arc<[u8]>>,
     /// Nobody named it: it was in a folder, so it may turn out to be something else.
     pub(crate) from_folder: bool,
-    trainer: Option<Arc<str>>,
+    /// Who played it, if that is known. A trainer column in the profile still comes first.
+    pub trainer: Option<Arc<str>>,
     pub(super) kept: Option<Arc<Kept>>,
 }
 
@@ -49,7 +51,8 @@ impl Log {
 
     /// The rows that knowledge has kept of one of its recordings, if it has. A column that its profile reads, and that
     /// they lack, is empty.
-    pub fn kept(knowledge: &Knowledge, recording: RecordingHash) -> Option<Self> {
+    #[cfg(feature = "tools")]
+    pub(crate) fn kept(knowledge: &Knowledge, recording: RecordingHash) -> Option<Self> {
         let readings = knowledge.kept_of(recording).iter();
         let recording = readings.min_by_key(|recording| recording.reading.own_keys.len())?.clone();
         let (profile, own) = (knowledge.profile(), recording.rows.columns());
@@ -74,22 +77,6 @@ impl Log {
         self.bytes.is_none() && self.kept.is_none()
     }
 
-    /// What kept rows are known by, which they cannot tell without the columns that were left out.
-    pub(super) fn hash(&self) -> Option<RecordingHash> {
-        self.kept.as_ref().map(|kept| kept.recording.hash)
-    }
-
-    /// The same recording, as played by `trainer`. A trainer column in the profile still comes first.
-    #[must_use]
-    pub fn played_by(self, trainer: impl AsRef<str>) -> Self {
-        Self { trainer: Some(trainer.as_ref().into()), ..self }
-    }
-
-    /// Who played it, if that was given with [`played_by`](Self::played_by).
-    pub(crate) fn trainer(&self) -> Option<&str> {
-        self.trainer.as_deref()
-    }
-
     /// What messages call it.
     pub fn path(&self) -> &Path {
         &self.path
@@ -98,11 +85,6 @@ impl Log {
     /// The file's name without its folder, which is what knowledge calls the recording.
     pub fn name(&self) -> String {
         self.path.file_name().unwrap_or(self.path.as_os_str()).to_string_lossy().into_owned()
-    }
-
-    /// The file's bytes, if it is held in memory.
-    pub fn bytes(&self) -> Option<&[u8]> {
-        self.bytes.as_deref()
     }
 
     /// Bytes as stored, for showing progress.

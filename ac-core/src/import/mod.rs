@@ -1,12 +1,11 @@
 //! Reading recordings from files, in the forms that games, scripts and spreadsheets save them.
 //!
 //! ```
-//! use ac_core::{Form, import::{Log, Reader}};
+//! use ac_core::{Form, import::{Log, Table}};
 //!
 //! let log = Log::memory("duel.csv", *b"Duel, round 1\r\nX;Move\r\n1,5;jab\r\n");
-//! let mut reader = Reader::open(&log, &Form::default())?;
-//! let x = reader.columns().require("x")?;
-//! assert_eq!(reader.next_row()?.and_then(|row| row.cell(x).number()), Some(1.5));
+//! let table = Table::read(&log, &Form::default())?;
+//! assert_eq!(table.number(0, table.columns.require("x")?), Some(1.5));
 //! # Ok::<(), ac_core::Error>(())
 //! ```
 
@@ -41,8 +40,9 @@ mod unroll;
 pub use find::{Found, find};
 pub use learn::{FileAccount, Learning, learn, tables};
 pub use log::Log;
-pub use reader::Reader;
-pub use script::{Scripts, script, scripts};
+#[cfg(feature = "tools")]
+pub(crate) use reader::Reader;
+pub use script::scripts;
 pub use table::Table;
 pub use tail::{Grown, Tail};
 pub use trainers::{TrainerFrom, name_trainers};

@@ -27,7 +27,7 @@ pub(super) struct ParquetRows(RowIter<'static>);
 
 impl ParquetRows {
     pub(super) fn open(log: &Log) -> Result<Box<dyn Objects>> {
-        let file: Box<dyn FileReader> = match log.bytes() {
+        let file: Box<dyn FileReader> = match log.bytes.as_deref() {
             Some(bytes) => {
                 Box::new(guarded(|| SerializedFileReader::new(bytes::Bytes::copy_from_slice(bytes)))?)
             }

@@ -9,15 +9,15 @@ use super::remarks::Remarks;
 use crate::base::error::{Error, Result};
 use crate::base::progress::Progress;
 use crate::base::row::{Columns, Row};
-use crate::base::warning::{Warning, WarningKind};
+use crate::base::warning::WarningKind;
 use crate::model::knowledge::Cursor;
 use crate::model::profile::Form;
 
 /// Reads a recording one row at a time, in memory that does not grow with its length.
-pub struct Reader {
+pub(crate) struct Reader {
     log: Log,
     rows: Rows,
-    pub(super) remarks: Remarks,
+    pub(crate) remarks: Remarks,
 }
 
 enum Rows {
@@ -46,7 +46,7 @@ impl Rows {
 
 impl Reader {
     /// Opens a log and finds its columns. `form` settles what the file leaves in doubt.
-    pub fn open(log: &Log, form: &Form) -> Result<Self> {
+    pub(crate) fn open(log: &Log, form: &Form) -> Result<Self> {
         let log = log.rereadable()?;
         let mut remarks = Remarks { file: log.path().to_owned(), ..Remarks::default() };
         let rows = Rows::open(&log, form, &mut remarks).map_err(|error| error.in_file(log.path()))?;
@@ -59,13 +59,13 @@ impl Reader {
     }
 
     /// The recording's columns.
-    pub fn columns(&self) -> &Columns {
+    pub(crate) fn columns(&self) -> &Columns {
         self.row().columns()
     }
 
     /// The next data row, or `None` after the last. Empty rows and repeated headers are passed over.
     #[inline]
-    pub fn next_row(&mut self) -> Result<Option<&Row>> {
+    pub(crate) fn next_row(&mut self) -> Result<Option<&Row>> {
         let found = match &mut self.rows {
             Rows::Delimited(rows) => rows.advance(&mut self.remarks),
             Rows::Fields(rows) => rows.advance(&mut self.remarks),
@@ -98,11 +98,6 @@ impl Reader {
             line => error.at(format_args!("line {line}")),
         }
         .in_file(self.log.path())
-    }
-
-    /// What the user should know about the rows so far. Each names the file.
-    pub fn warnings(&self) -> &[Warning] {
-        &self.remarks.warnings
     }
 
     /// Hands every remaining row and its line to `take`, and counts the file's bytes as progress.

@@ -7,12 +7,12 @@ use crate::base::warning::{Warning, WarningKind};
 
 /// Where reading has come to, and what it passed over on the way.
 #[derive(Default)]
-pub(super) struct Remarks {
+pub(crate) struct Remarks {
     pub(super) file: PathBuf,
     /// Counted from 1; 0 before the first row.
     pub(super) line: u64,
     pub(super) skipped: BTreeMap<&'static str, usize>,
-    pub(super) warnings: Vec<Warning>,
+    pub(crate) warnings: Vec<Warning>,
     pub(super) settled: Settled,
 }
 

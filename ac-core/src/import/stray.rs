@@ -62,7 +62,7 @@ pub(super) fn among_recordings(
     } else if 2 * found < wanted.len() {
         Some("it lacks most of the profile's columns")
     } else if found < wanted.len() {
-        let is_empty = matches!(Reader::open(log, &profile.recording().form).ok()?.next_row(), Ok(None));
+        let is_empty = matches!(Reader::open(log, &profile.recording.form).ok()?.next_row(), Ok(None));
         is_empty.then_some("it has only part of a header, and no rows")
     } else {
         None

@@ -21,14 +21,18 @@ use crate::model::profile::{Form, Profile};
 /// Rows and columns are counted from 0; a number past the last one panics.
 #[derive(Clone, Debug)]
 pub struct Table {
-    log: Log,
-    columns: Columns,
+    /// Where it was read from.
+    pub log: Log,
+    /// Its columns.
+    pub columns: Columns,
     values: Vec<Values>,
     texts: HashMap<Symbol, Cell>,
-    len: usize,
+    /// The number of data rows.
+    pub rows: usize,
     /// Each row that is not on the line after the row before it, with its line.
     jumps: Vec<(usize, u64)>,
-    warnings: Vec<Warning>,
+    /// What the user should know about how the file was read.
+    pub warnings: Vec<Warning>,
     /// A column that it lacks is only a field that no row happens to have, as in JSON.
     #[cfg_attr(not(feature = "tools"), allow(dead_code, reason = "only the tools read it"))]
     pub(crate) has_fields: bool,
@@ -86,7 +90,7 @@ impl Values {
 }
 
 impl Table {
-    /// Reads a whole log.
+    /// Reads a whole log.  `form` settles what the file leaves in doubt.
     pub fn read(log: &Log, form: &Form) -> Result<Self> {
         Self::from_reader(log, &mut Reader::open(log, form)?, &Progress::default())
     }
@@ -119,9 +123,9 @@ impl Table {
             columns,
             values,
             texts,
-            len,
+            rows: len,
             jumps,
-            warnings: reader.warnings().to_vec(),
+            warnings: reader.remarks.warnings.to_vec(),
             has_fields: reader.has_fields(),
             settled: reader.remarks.settled.clone(),
         })
@@ -129,22 +133,22 @@ impl Table {
 
     /// Adds rows with the same columns, which are `lines` further down the file than they were in theirs.
     pub(super) fn append(&mut self, more: &Self, lines: u64, Known(known): &mut Known) -> Result<()> {
-        if (self.len + more.len) * self.values.len() > limits::TABLE_CELLS {
+        if (self.rows + more.rows) * self.values.len() > limits::TABLE_CELLS {
             return Err(too_large());
         }
         if known.is_empty() {
             *known = self.values.iter().map(Values::known).collect();
         }
         for ((values, new), known) in self.values.iter_mut().zip(&more.values).zip(known) {
-            for row in 0..more.len {
+            for row in 0..more.rows {
                 values.push(new.get(row), known);
             }
         }
         for (&symbol, cell) in &more.texts {
             self.texts.entry(symbol).or_insert_with(|| cell.clone());
         }
-        self.jumps.extend(more.jumps.iter().map(|&(row, line)| (row + self.len, line + lines)));
-        self.len += more.len;
+        self.jumps.extend(more.jumps.iter().map(|&(row, line)| (row + self.rows, line + lines)));
+        self.rows += more.rows;
         Ok(())
     }
 
@@ -157,31 +161,6 @@ impl Table {
         Self { log, ..self }
     }
 
-    /// Where it was read from.
-    pub fn log(&self) -> &Log {
-        &self.log
-    }
-
-    /// Its columns.
-    pub fn columns(&self) -> &Columns {
-        &self.columns
-    }
-
-    /// The number of data rows.
-    pub fn len(&self) -> usize {
-        self.len
-    }
-
-    /// Whether it has only a header.
-    pub fn is_empty(&self) -> bool {
-        self.len == 0
-    }
-
-    /// What the user should know about how the file was read.
-    pub fn warnings(&self) -> &[Warning] {
-        &self.warnings
-    }
-
     #[inline]
     pub(crate) fn symbol(&self, row: usize, column: usize) -> Symbol {
         self.values[column].get(row)
@@ -192,7 +171,7 @@ impl Table {
         if value.number().is_nan() { self.texts.get(&value) } else { None }
     }
 
-    /// What a cell counts as in arithmetic, as [`Cell::number`] gives it.
+    /// What a cell counts as in arithmetic, as [`Row::number`] gives it.
     #[inline]
     pub fn number(&self, row: usize, column: usize) -> Option<f64> {
         let value = self.symbol(row, column);
@@ -200,7 +179,7 @@ impl Table {
     }
 
     /// A cell's text, unless it is a plain number or missing.
-    pub fn text(&self, row: usize, column: usize) -> Option<&str> {
+    pub(crate) fn text(&self, row: usize, column: usize) -> Option<&str> {
         self.text_cell(self.symbol(row, column))?.text()
     }
 
@@ -210,14 +189,21 @@ impl Table {
         self.text_cell(self.symbol(row, column))?.label()
     }
 
-    /// A cell as the name of a category, as [`Cell::name`] gives it.
+    /// A cell as the name of a category, as [`Row::name`] gives it.
     pub fn name(&self, row: usize, column: usize) -> Cow<'_, str> {
         self.text(row, column)
             .map_or_else(|| number_name(self.symbol(row, column).number()).into(), Cow::from)
     }
 
+    /// One row.
+    pub fn row(&self, number: usize) -> Row {
+        let mut row = Row::new(&self.columns);
+        self.fill(number, &mut row);
+        row
+    }
+
     /// Copies a row into `into`, which must have this table's columns.
-    pub fn fill(&self, row: usize, into: &mut Row) {
+    pub(crate) fn fill(&self, row: usize, into: &mut Row) {
         for (column, values) in self.values.iter().enumerate() {
             let value = values.get(row);
             if into.cell(column).label_symbol() != value {
@@ -230,12 +216,13 @@ impl Table {
     }
 
     /// The knowledge in this recording alone.
-    pub fn learn(&self, profile: &Profile, trainer: Option<&str>) -> Result<Learned> {
+    #[cfg(feature = "tools")]
+    pub(crate) fn learn(&self, profile: &Profile, trainer: Option<&str>) -> Result<Learned> {
         let in_file = |error: Error| error.in_file(self.log.path());
         let mut learner =
-            Learner::new(profile, &self.columns, &self.log.name(), self.log.trainer().or(trainer))
+            Learner::new(profile, &self.columns, &self.log.name(), self.log.trainer.as_deref().or(trainer))
                 .map_err(in_file)?;
-        self.each_row(0..self.len, |row| learner.push(row))?;
+        self.each_row(0..self.rows, |row| learner.push(row))?;
         learner.finish().map_err(in_file)
     }
 

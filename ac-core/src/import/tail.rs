@@ -68,7 +68,8 @@ impl Tail {
             Some(so_far) if continues => so_far,
             _ => self.read_whole()?,
         };
-        let grown = Grown { table: Arc::clone(&so_far.table), script: so_far.builder.so_far(), continues };
+        let grown =
+            Grown { table: Arc::clone(&so_far.table), script: so_far.builder.clone().finish(), continues };
         self.so_far = Some(so_far);
         Ok(grown)
     }
@@ -81,11 +82,9 @@ impl Tail {
             keep_whole_lines(&mut bytes);
         }
         let table = self.parse(&bytes)?;
-        let mut builder =
-            ScriptBuilder::new(&self.profile, table.columns()).map_err(|error| error.in_file(&self.path))?;
-        builder.origin(&table.log().name(), None);
-        table.each_row(0..table.len(), |row| builder.push(row))?;
-        let is_settled = has_lines && table.len() >= ROWS_THAT_SETTLE;
+        let mut builder = table.log.script_builder(&self.profile, &table.columns)?;
+        table.each_row(0..table.rows, |row| builder.push(row))?;
+        let is_settled = has_lines && table.rows >= ROWS_THAT_SETTLE;
         let place = table.first_line().filter(|_| is_settled).and_then(|first| Place::after(&bytes, first));
         Ok(SoFar { table: Arc::new(table), builder, place })
     }
@@ -100,10 +99,10 @@ impl Tail {
             return Some(());
         }
         let more = self.parse(&[&place.heading[..], &new].concat()).ok()?;
-        if !more.columns().names().eq(table.columns().names()) || more.warnings() != table.warnings() {
+        if !more.columns.names().eq(table.columns.names()) || more.warnings != table.warnings {
             return None;
         }
-        more.each_row(0..more.len(), |row| builder.push(row)).ok()?;
+        more.each_row(0..more.rows, |row| builder.push(row)).ok()?;
         Arc::make_mut(table).append(&more, place.lines, &mut place.known).ok()?;
         place.pass(&new);
         Some(())
@@ -118,7 +117,7 @@ impl Tail {
     }
 
     fn parse(&self, bytes: &[u8]) -> Result<Table> {
-        let table = Table::read(&Log::memory(&self.path, bytes), &self.profile.recording().form)?;
+        let table = Table::read(&Log::memory(&self.path, bytes), &self.profile.recording.form)?;
         Ok(table.read_from(Log::file(&self.path)))
     }
 }

@@ -30,7 +30,7 @@ pub fn name_trainers(logs: &mut [Log], from: TrainerFrom) {
             }
         };
         if !name.is_empty() {
-            *log = log.clone().played_by(name);
+            log.trainer = Some(name.into());
         }
     }
 }

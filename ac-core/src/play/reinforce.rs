@@ -30,11 +30,11 @@ pub fn reinforce(knowledge: &Knowledge, scripts: &[Script], rewarding: &Rewardin
     let first: Vec<Weight> = knowledge.steps().map(|step| step.record.weight).collect();
     let (mut weights, mut rewards) = (first.clone(), 0);
     let mut scripts: Vec<&Script> = scripts.iter().collect();
-    scripts.sort_by_key(|script| script.hash());
-    scripts.dedup_by_key(|script| script.hash());
+    scripts.sort_by_key(|script| script.hash);
+    scripts.dedup_by_key(|script| script.hash);
     for replay in parallel::map(scripts, |script| Replay::brief(&index, script, true)) {
         let (mut used, mut take) = (Vec::new(), None);
-        for (moment, decision) in replay.script().moments().iter().zip(replay.decisions()) {
+        for (moment, decision) in replay.script.moments.iter().zip(&replay.decisions) {
             if take.replace(moment.take) != Some(moment.take) {
                 used.clear();
             }

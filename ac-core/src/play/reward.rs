@@ -86,7 +86,7 @@ impl Reward {
             Self::When { condition, amount } => BoundReward::When {
                 condition: Condition::parse(condition)?.bind(&binding.named)?,
                 amount: *amount,
-                once_a_run: binding.profile.recording().rows == Rows::Frames,
+                once_a_run: binding.profile.recording.rows == Rows::Frames,
                 held: false,
             },
         })

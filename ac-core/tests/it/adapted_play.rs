@@ -48,7 +48,7 @@ fn catch(index: Option<&Index>, throws: std::ops::Range<u64>, mut record: impl F
 }
 
 fn without_adapting(knowledge: &Knowledge, steps: u32) -> Knowledge {
-    let Search::Nearest(level) = &knowledge.profile().confidence()[0].search else { panic!("not nearest") };
+    let Search::Nearest(level) = &knowledge.profile().confidence[0].search else { panic!("not nearest") };
     let plain = Confidence::from(Search::Nearest(Nearest { adapt: 0.0, steps, ..level.clone() }));
     knowledge.with_profile(Change::Ladder(vec![plain], None).apply(knowledge.profile()).unwrap()).unwrap()
 }
@@ -59,9 +59,9 @@ fn an_agent_catches_what_no_recorded_throw_was_like_only_by_adapting() {
     assert!(catch(None, 0..200, |row| recorder.write(row).unwrap()) > 0.99);
     let (logs, progress) = ([Log::memory("catch.csv", recorder.finish().unwrap())], Progress::default());
     let settings = draft::Settings { axes: vec!["mouse".to_owned()], ..draft::Settings::default() };
-    let drafted = draft::draft(&logs, &settings, &progress).unwrap().profile;
-    assert_eq!(drafted.recording().axes[0].relative_to.as_deref(), Some("self_x"));
-    assert!(drafted.play().patience.is_some());
+    let drafted = crate::tests::drafted(&logs, &settings, &progress).unwrap().profile;
+    assert_eq!(drafted.recording.axes[0].relative_to.as_deref(), Some("self_x"));
+    assert!(drafted.play.patience.is_some());
     let knowledge = agent::learn_draft(&logs, &drafted, None, &progress).unwrap().knowledge;
     let score = |knowledge: &Knowledge| catch(Some(&Index::new(knowledge)), 1000..1200, |_| {});
     let copied = [1, 8, 64].map(|steps| score(&without_adapting(&knowledge, steps)));
@@ -100,7 +100,8 @@ fn ship(full_turn: f64) -> Profile {
 
 fn drafted(text: String) -> Profile {
     let log = Log::memory("play.csv", text.into_bytes());
-    let profile = draft::draft(std::slice::from_ref(&log), &draft::Settings::default(), &Progress::default());
+    let profile =
+        crate::tests::drafted(std::slice::from_ref(&log), &draft::Settings::default(), &Progress::default());
     let profile = profile.unwrap().profile;
     assert!(!import::learn(&[log], &profile, None, &Progress::default()).unwrap().knowledge.is_empty());
     profile
@@ -110,13 +111,13 @@ fn drafted(text: String) -> Profile {
 fn a_draft_takes_an_angle_as_a_direction_and_turns_offsets_by_it() {
     for full_turn in [TAU, 360.0] {
         let profile = ship(full_turn);
-        let attribute = |name| &profile.attributes()[profile.attribute(name).unwrap()];
+        let attribute = |name| &profile.attributes[profile.attribute(name).unwrap()];
         assert!(profile.attribute("self_angle").is_err());
         assert!(attribute("self_angle_sin").is_binned());
         assert_eq!(attribute("self_angle_change").turn, Some(full_turn));
         assert!(attribute("self_angle_change").cuts.iter().all(|cut| cut.abs() < full_turn / 8.0));
-        let dearest = profile.confidence()[0].search.costs()[0].attribute;
-        assert_eq!(profile.attributes()[dearest].name, "rock_beside_self");
+        let dearest = profile.confidence[0].search.costs()[0].attribute;
+        assert_eq!(profile.attributes[dearest].name, "rock_beside_self");
     }
 }
 
@@ -143,8 +144,8 @@ fn paddle(beside: f64) -> Profile {
 
 #[test]
 fn a_draft_has_a_mirror_only_where_the_play_shows_one() {
-    let text = paddle(0.0).text().to_owned();
+    let text = paddle(0.0).text.clone();
     assert!(text.contains(r#"negate = ["self_x", "ball_x"]"#), "{text}");
     assert!(text.contains(r#"values = [["left", "right"]]"#), "{text}");
-    assert!(!paddle(60.0).text().contains("mirror"));
+    assert!(!paddle(60.0).text.contains("mirror"));
 }

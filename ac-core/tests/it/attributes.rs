@@ -74,12 +74,12 @@ fn changed(change: AttributeChange) -> Relearned {
     let tables = if needs_recordings { vec![recording(4)] } else { Vec::new() };
     let changed = change.apply(&before, &tables, &Progress::default()).unwrap();
     let steps = |knowledge: &Knowledge| -> Vec<_> {
-        knowledge.steps().map(|step| (step.trainer().to_owned(), step.row(), step.weight())).collect()
+        knowledge.steps().map(|step| (step.origin.trainer.clone(), step.row, step.weight)).collect()
     };
     if changed.warnings.iter().any(|warning| warning.contains("`reweight distance = far by 3` now means")) {
         // It is then about the steps that are far now.
         let far = ac_core::Selector::parse("distance = far", changed.knowledge.profile()).unwrap();
-        assert!(changed.knowledge.steps().all(|step| far.selects(step) == (step.weight() == 3.0)));
+        assert!(changed.knowledge.steps().all(|step| far.selects(step) == (step.weight == 3.0)));
         assert_eq!(changed.knowledge.len(), before.len());
     } else {
         assert_eq!(steps(&changed.knowledge), steps(&before));
@@ -94,7 +94,7 @@ fn refused(change: AttributeChange) -> String {
 
 #[track_caller]
 fn says(knowledge: &Knowledge, parts: &[&str]) {
-    let text = format!("{}\n{}", knowledge.profile().text(), knowledge.bans()[0]);
+    let text = format!("{}\n{}", knowledge.profile().text, knowledge.bans()[0]);
     for part in parts {
         assert!(text.contains(part), "{part} is not in {text}");
     }
@@ -167,7 +167,7 @@ fn a_new_formula_keeps_cuts_that_still_suit_it() {
     let cuts = |formula: &str| {
         let knowledge =
             changed(AttributeChange::Input("distance".into(), Input::Formula(formula.into()))).knowledge;
-        knowledge.profile().attributes()[0].cuts.clone()
+        knowledge.profile().attributes[0].cuts.clone()
     };
     assert_eq!(cuts("distance + 1"), [20.0, 60.0]);
     assert!(cuts("distance + 1000").iter().all(|&cut| cut > 1000.0));
@@ -214,12 +214,12 @@ fn the_only_recording_is_followed_with_just_the_part_in_hand_left_out() {
         let knowledge = table.learn(&profile, None).unwrap().knowledge;
         let script = table.script(&profile).unwrap();
         let replay = Replay::new(&Index::new(&knowledge), &script, false);
-        assert_eq!((replay.held_out_part(), replay.score().no_answer), (Some(part), 0));
+        assert_eq!((replay.held_out_part, replay.score().no_answer), (Some(part), 0));
         for start in (0..400).step_by(rows) {
-            let rest = knowledge.keep(|step| !(start..start + rows).contains(&(step.row() as usize)));
+            let rest = knowledge.keep(|step| !(start..start + rows).contains(&(step.row as usize)));
             let expected = Replay::new(&Index::new(&rest), &script, true);
             for moment in start..start + rows {
-                assert_eq!(replay.decisions()[moment].odds, expected.decisions()[moment].odds);
+                assert_eq!(replay.decisions[moment].odds, expected.decisions[moment].odds);
             }
         }
         let marks = Marks::of(&knowledge, &[table], &[], &Progress::default()).unwrap();

@@ -151,7 +151,7 @@ fn skill(controls: Controls, logs: &[Log], profile: &Profile) -> (f64, f64) {
 
 fn plays_like_its_trainer(controls: Controls, settings: &draft::Settings) {
     let (logs, progress) = (recording(controls), Progress::default());
-    let drafted = draft::draft(&logs, settings, &progress).unwrap().profile;
+    let drafted = crate::tests::drafted(&logs, settings, &progress).unwrap().profile;
     let brief = tune::Settings { effort: 0.5, ..tune::Settings::default() };
     let tuned = tune::tune(&logs, &drafted, &brief, &progress).unwrap().profile;
     for (name, profile) in [("drafted", drafted), ("tuned", tuned)] {
@@ -160,7 +160,7 @@ fn plays_like_its_trainer(controls: Controls, settings: &draft::Settings) {
             skill >= 0.85 && (0.6..=1.5).contains(&hold),
             "{name}: skill {skill:.2}, hold ratio {hold:.2}"
         );
-        assert!(profile.confidence().len() <= 8);
+        assert!(profile.confidence.len() <= 8);
     }
 }
 
@@ -179,10 +179,10 @@ fn an_agent_with_a_stick_plays_like_its_trainer() {
 #[test]
 fn an_agent_that_cannot_see_movement_plays_badly() {
     let (logs, progress) = (recording(Controls::Keys), Progress::default());
-    let drafted = draft::draft(&logs, &draft::Settings::default(), &progress).unwrap().profile;
-    assert!(drafted.recording().every_frame && drafted.recording().rows == Rows::Frames);
+    let drafted = crate::tests::drafted(&logs, &draft::Settings::default(), &progress).unwrap().profile;
+    assert!(drafted.recording.every_frame && drafted.recording.rows == Rows::Frames);
     let mut blind = tune::Settings { effort: 0.2, ..tune::Settings::default() };
-    let rates = drafted.attributes().iter().filter(|attribute| attribute.change.is_some());
+    let rates = drafted.attributes.iter().filter(|attribute| attribute.change.is_some());
     blind.forbidden = rates.map(|attribute| attribute.name.clone()).collect();
     let (skill, _) =
         skill(Controls::Keys, &logs, &tune::tune(&logs, &drafted, &blind, &progress).unwrap().profile);

@@ -74,7 +74,7 @@ fn a_planted_difference_comes_first_with_the_shares_that_its_selector_gives() {
         assert_eq!(examples.len(), 4);
         for step in examples.iter().map(|&id| knowledge.step(id).unwrap()) {
             assert_eq!(step.situation().value(1), "in shield");
-            assert_eq!((step.trainer() == "ann", step.action() == "jump"), (side == 0, side == 0));
+            assert_eq!((step.origin.trainer == "ann", step.action() == "jump"), (side == 0, side == 0));
         }
     }
 }
@@ -132,6 +132,6 @@ fn the_trainers_must_be_two_that_it_has() {
     assert_eq!(contrast(&knowledge).differences, []);
     for (trainers, cause) in [(["ann", "bob"], "did you mean `bo b`?"), (["ann", "ann"], "given twice")] {
         let error = Contrast::new(&knowledge, trainers, &Progress::default()).unwrap_err();
-        assert!(error.cause().contains(cause), "{error}");
+        assert!(error.cause.contains(cause), "{error}");
     }
 }

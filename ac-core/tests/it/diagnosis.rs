@@ -9,7 +9,7 @@ use ac_core::{
 use crate::tests::why::{alice, follow};
 
 fn answers(replay: &ac_core::Replay) -> Vec<usize> {
-    Diagnosis::of(replay.index().knowledge(), &[replay], None)
+    Diagnosis::of(replay.index.knowledge(), &[replay], None)
         .levels
         .iter()
         .map(|level| level.answers)
@@ -31,7 +31,10 @@ fn the_figures_are_the_examples() {
     let knowledge = alice(|text| text);
     let bad = Selector::parse("action = jab", knowledge.profile()).unwrap();
     let diagnosis = diagnose(&knowledge, Some(&bad));
-    assert_eq!(diagnosis.summary(), "9 decisions: 55.6% agree with the recording, and 1 has no answer.");
+    assert_eq!(
+        diagnosis.to_string().lines().next().unwrap(),
+        "9 decisions: 55.6% agree with the recording, and 1 has no answer."
+    );
     let levels: Vec<_> = diagnosis.levels.iter().map(|level| (level.answers, level.never_answers)).collect();
     assert_eq!(levels, [(2, false), (4, false), (1, false), (0, false), (1, false)]);
     assert_eq!(diagnosis.filters[0].decisions, 1);
@@ -77,7 +80,7 @@ fn the_learning_curve_ends_at_the_whole_knowledge() {
     let knowledge = alice(|text| text);
     let replay = follow(&knowledge, "unseen.csv");
     let curve =
-        diagnosis::learning_curve(&knowledge, &[replay.script()], false, &Progress::default()).unwrap();
+        diagnosis::learning_curve(&knowledge, &[&replay.script], false, &Progress::default()).unwrap();
     assert_eq!(curve.points.iter().map(|point| point.steps).collect::<Vec<_>>(), [2, 3, 5, 9]);
     assert_eq!((curve.points[3].score.agreement(), curve.points[3].score.no_answer), (5.0 / 9.0, 1));
     assert!(curve.points[0].score.no_answer > 1);

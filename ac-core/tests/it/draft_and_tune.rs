@@ -53,7 +53,7 @@ fn fights() -> Vec<Log> {
 }
 
 fn draft_of(logs: &[Log]) -> Draft {
-    let draft = draft::draft(logs, &draft::Settings::default(), &Progress::default()).unwrap();
+    let draft = crate::tests::drafted(logs, &draft::Settings::default(), &Progress::default()).unwrap();
     assert!(!import::learn(logs, &draft.profile, None, &Progress::default()).unwrap().knowledge.is_empty());
     draft
 }
@@ -69,14 +69,14 @@ fn reason<'a>(draft: &'a Draft, column: &str) -> &'a str {
 #[test]
 fn a_draft_finds_what_the_columns_are() {
     let settings = draft::Settings { rows: Some(Rows::Frames), ..draft::Settings::default() };
-    let draft = draft::draft(&fights(), &settings, &Progress::default()).unwrap();
-    let (profile, recording) = (&draft.profile, draft.profile.recording());
+    let draft = crate::tests::drafted(&fights(), &settings, &Progress::default()).unwrap();
+    let (profile, recording) = (&draft.profile, &draft.profile.recording);
     assert_eq!(
         (recording.action.as_deref(), recording.rows, recording.time.as_deref()),
         (Some("move"), Rows::Frames, Some("frame"))
     );
     assert_eq!(recording.take, ["round"]);
-    let attribute = |name| &profile.attributes()[profile.attribute(name).unwrap()];
+    let attribute = |name| &profile.attributes[profile.attribute(name).unwrap()];
     assert!(
         !attribute("opp_doing").is_binned()
             && !attribute("facing").is_binned()
@@ -90,11 +90,11 @@ fn a_draft_finds_what_the_columns_are() {
             && reason(&draft, "echo").contains("gives the action away")
     );
     assert!(
-        profile.text().contains("#   arena: it is constant")
-            && profile.text().contains("[[stage.figure]]\nname = \"self\"")
+        profile.text.contains("#   arena: it is constant")
+            && profile.text.contains("[[stage.figure]]\nname = \"self\"")
     );
     assert_eq!(attribute("offset_x_ahead").from(), Some("(opp_x - self_x) * facing"));
-    let first_level = &profile.abstractions()[1].attributes;
+    let first_level = &profile.abstractions[1].attributes;
     assert!(
         ["opp_doing", "last_action", "offset_x_ahead"]
             .iter()
@@ -117,14 +117,14 @@ fn a_draft_finds_buttons_counters_and_missing_words() {
     let draft = draft_of(&log(format!(
         ";Wind (m/s);p1_button_up;p1_button_fire;p2_button_up;p2_button_fire\n{rows}"
     )));
-    assert_eq!(draft.profile.recording().buttons, ["p1_button_up", "p1_button_fire"]);
-    assert_eq!(draft.profile.recording().rows, Rows::Decisions);
+    assert_eq!(draft.profile.recording.buttons, ["p1_button_up", "p1_button_fire"]);
+    assert_eq!(draft.profile.recording.rows, Rows::Decisions);
     assert!(
         reason(&draft, "column_1").contains("counter")
             && reason(&draft, "p2_button_up").contains("`p1_button_up`")
     );
-    assert!(draft.profile.attributes()[0].is_binned() && draft.profile.attributes()[0].name == "wind_m_s");
-    assert!(draft.profile.text().contains("missing = [\"NA\"]"));
+    assert!(draft.profile.attributes[0].is_binned() && draft.profile.attributes[0].name == "wind_m_s");
+    assert!(draft.profile.text.contains("missing = [\"NA\"]"));
 }
 
 #[test]
@@ -134,7 +134,8 @@ fn a_draft_survives_odd_names_and_tiny_logs() {
         "action,time,row,a}x,b-x,\"new\nline\",名前,x,X,last_action,(\n1,5,2,3,4,1,猫,1,2,a,1\n2,3,1,2.5,1,2,犬,3,4,b,2\n",
     ));
     draft_of(&log("move,self.x,opp.x,big\njab,1e300,-1e300,inf\nhook,1e-300,2,1\njab,3.5,0,2.5\n"));
-    let unclear = draft::draft(&log("a,b\n1,2\n3,4\n"), &draft::Settings::default(), &Progress::default());
+    let unclear =
+        crate::tests::drafted(&log("a,b\n1,2\n3,4\n"), &draft::Settings::default(), &Progress::default());
     assert!(unclear.unwrap_err().to_string().contains("--action"));
 }
 
@@ -145,7 +146,7 @@ fn a_draft_finds_interleaved_players() {
         .collect();
     let draft = draft_of(&log(format!("player,x,action\n{rows}")));
     assert_eq!(
-        (draft.profile.recording().player.as_deref(), draft.profile.recording().rows),
+        (draft.profile.recording.player.as_deref(), draft.profile.recording.rows),
         (Some("player"), Rows::Frames)
     );
 }
@@ -201,7 +202,7 @@ fn tuned(logs: &[Log], text: &str, change: impl Fn(&mut tune::Settings)) -> Tune
 #[test]
 fn tuning_finds_the_rule_and_keeps_what_the_designer_wrote() {
     let tuned = tuned(&fights(), BY_HAND, |_| {});
-    let (text, rehearsal) = (tuned.profile.text(), tuned.rehearsal.as_ref().unwrap());
+    let (text, rehearsal) = (tuned.profile.text.as_str(), tuned.rehearsal.as_ref().unwrap());
     assert!(
         text.contains("from = \"(opp_x - self_x) * facing\"") && text.contains("previous = \"action\""),
         "{text}"
@@ -230,9 +231,9 @@ fn the_chain_levels_that_tuning_keeps_keep_their_names() {
     for ladder in [false, true] {
         let text = BY_HAND.replacen("[[confidence]]", chain, 1);
         let profile = tuned(&fights(), &text, |settings| settings.ladder = ladder).profile;
-        assert_ne!(profile.text(), text);
+        assert_ne!(profile.text, text);
         let kept = "name = \"combos\"\nabstraction = \"spacing #1\"\nchain = true\nmin_count = 5000";
-        assert!(profile.text().contains(kept), "{}", profile.text());
+        assert!(profile.text.contains(kept), "{}", profile.text);
     }
 }
 
@@ -240,7 +241,7 @@ fn the_chain_levels_that_tuning_keeps_keep_their_names() {
 fn tuning_depends_on_neither_order_nor_threads_nor_copies() {
     let on = |threads, logs: Vec<Log>, ladder| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-        pool.install(|| tuned(&logs, BY_HAND, |settings| settings.ladder = ladder)).profile.text().to_owned()
+        pool.install(|| tuned(&logs, BY_HAND, |settings| settings.ladder = ladder)).profile.text.clone()
     };
     for ladder in [false, true] {
         let shuffled = fights().into_iter().rev().chain([fight(2, 250)]).collect();
@@ -254,7 +255,7 @@ fn tuning_can_keep_the_attributes_and_a_short_ladder() {
         tuned(&fights(), BY_HAND, |settings| (settings.keep_attributes, settings.most_levels) = (true, 3));
     let old =
         import::learn(&fights(), &Profile::parse(BY_HAND).unwrap(), None, &Progress::default()).unwrap();
-    assert!(tuned.profile.confidence().len() <= 3 && tuned.after.agreed > tuned.before.agreed);
+    assert!(tuned.profile.confidence.len() <= 3 && tuned.after.agreed > tuned.before.agreed);
     old.knowledge.with_profile(tuned.profile).unwrap();
 }
 
@@ -263,7 +264,7 @@ fn one_recording_is_held_out_by_takes_or_stretches() {
     let inline = "# Short.\nrecording = { action = 'move', take = 'round' }\n# Mine.\nattribute = [{ name = 'opp_doing' }]";
     let by_takes = tuned(&[fight(1, 400)], inline, |_| {});
     assert_eq!((by_takes.held_out, by_takes.after.decisions), ("takes", 400));
-    assert!(by_takes.profile.text().contains("# Short.") && by_takes.profile.text().contains("# Mine."));
+    assert!(by_takes.profile.text.contains("# Short.") && by_takes.profile.text.contains("# Mine."));
     let short = tuned(&[fight(1, 40)], inline, |_| {});
     assert!(
         short.held_out == "stretches"
@@ -276,7 +277,7 @@ fn tuning_stops_when_cancelled_and_refuses_a_single_step() {
     let attempt = |logs: &[Log], progress: &Progress| {
         tune::tune(logs, &Profile::parse(BY_HAND).unwrap(), &tune::Settings::default(), progress)
             .unwrap_err()
-            .kind()
+            .kind
     };
     let cancelled = Progress::default();
     cancelled.cancel();
@@ -293,7 +294,7 @@ fn chain_levels_stay_unless_they_cost_much() {
         let text = BY_HAND.replacen("[[confidence]]", &format!("{level}\n[[confidence]]"), 1);
         let tuned = tuned(&fights(), &text, |_| {});
         assert!(tuned.after.agreed > 750, "{tuned:?}");
-        tuned.profile.confidence()[0].search.clone()
+        tuned.profile.confidence[0].search.clone()
     };
     let is_given =
         |search, count| matches!(search, Search::Match { chain: true, min_count, .. } if min_count == count);
@@ -315,23 +316,23 @@ fn attended(tuned: &Tuned) -> Vec<&str> {
 #[test]
 fn tuning_learns_costs_in_the_designers_names_and_keeps_the_rest() {
     let tuned = with_costs(&fights(), BY_HAND, |_| {}).unwrap();
-    let (profile, text) = (&tuned.profile, tuned.profile.text());
+    let (profile, text) = (&tuned.profile, tuned.profile.text.as_str());
     assert_eq!(attended(&tuned)[0], "opp_doing");
     assert!(
         tuned.after.log_loss() < tuned.before.log_loss() - 0.1
             && tuned.after.agreed > tuned.before.agreed + 100
     );
-    assert_eq!(profile.attributes(), Profile::parse(BY_HAND).unwrap().attributes());
-    let names: Vec<_> = profile.confidence().iter().map(|level| level.name.as_deref().unwrap()).collect();
+    assert_eq!(profile.attributes, Profile::parse(BY_HAND).unwrap().attributes);
+    let names: Vec<_> = profile.confidence.iter().map(|level| level.name.as_deref().unwrap()).collect();
     assert_eq!(names, ["familiar moments", "breathe", "most alike"]);
-    assert!(matches!(&profile.confidence()[0].search, Search::Nearest(level) if level.within.is_some()));
+    assert!(matches!(&profile.confidence[0].search, Search::Nearest(level) if level.within.is_some()));
     let (top, bottom) =
         (BY_HAND.split_once("\n[[confidence]]").unwrap().0, BY_HAND.split_once("wait = 4\n").unwrap().1);
     assert!(text.starts_with(top) && text.ends_with(bottom), "{text}");
     // Tuning again neither piles up comments nor loses the wait.
     let again = with_costs(&fights(), text, |settings| settings.required = vec!["opp_doing".into()]).unwrap();
-    assert_eq!(again.profile.text().matches('#').count(), text.matches('#').count());
-    assert_eq!(again.profile.confidence().len(), 3);
+    assert_eq!(again.profile.text.matches('#').count(), text.matches('#').count());
+    assert_eq!(again.profile.confidence.len(), 3);
 }
 
 #[test]
@@ -361,9 +362,9 @@ fn held_controls_never_get_levels_that_see_only_their_own_past() {
                 .unwrap()
                 .profile;
         let seen: Vec<usize> =
-            profile.confidence().iter().flat_map(|level| profile.attributes_of(level)).collect();
-        assert!(seen.contains(&0) && !seen.contains(&1) && !seen.contains(&2), "{}", profile.text());
-        assert!(!profile.confidence().iter().any(|level| level.search.follows_chain()));
+            profile.confidence.iter().flat_map(|level| profile.attributes_of(level)).collect();
+        assert!(seen.contains(&0) && !seen.contains(&1) && !seen.contains(&2), "{}", profile.text);
+        assert!(!profile.confidence.iter().any(|level| level.search.follows_chain()));
     }
     let blind = with_costs(&fights(), text, |settings| {
         settings.required = vec!["last".into()];
@@ -387,10 +388,10 @@ fn a_draft_tells_held_controls_from_committed_moves_and_decisions() {
         }
         let mut settings = draft::Settings::default();
         change(&mut settings);
-        let profile = draft::draft(&log(text), &settings, &Progress::default()).unwrap().profile;
-        let has_history = profile.attributes().iter().any(|attribute| attribute.previous().is_some());
-        assert_ne!(has_history, profile.recording().every_frame);
-        (profile.recording().rows, profile.recording().every_frame, profile.recording().committed.join(","))
+        let profile = crate::tests::drafted(&log(text), &settings, &Progress::default()).unwrap().profile;
+        let has_history = profile.attributes.iter().any(|attribute| attribute.previous().is_some());
+        assert_ne!(has_history, profile.recording.every_frame);
+        (profile.recording.rows, profile.recording.every_frame, profile.recording.committed.join(","))
     };
     let held = [("left", 3, 20), ("right", 3, 20), ("tap", 3, 3)];
     let mixed = [("left", 3, 20), ("right", 3, 20), ("punch", 14, 0)];

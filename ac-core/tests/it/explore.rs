@@ -1,6 +1,6 @@
 use ac_core::{
     Columns, Edit, Graph, Knowledge, Learner, Profile, Row,
-    explore::{ActionSequence, Overlap, Pick, Selection, Summary, complete_selector},
+    explore::{ActionSequence, Pick, Selection, Summary, complete_selector},
     picture::{Focus, Limits, Part},
 };
 
@@ -52,7 +52,7 @@ fn applied(knowledge: &Knowledge, edits: Vec<Edit>) -> Knowledge {
 /// For each step, whether its summary says that it is banned.
 fn banned_steps(knowledge: &Knowledge) -> Vec<bool> {
     let graph = Graph::at_level(knowledge, 0).unwrap();
-    knowledge.steps().map(|step| Summary::of(&graph, &[step.id()]).banned == 1).collect()
+    knowledge.steps().map(|step| Summary::of(&graph, &[step.id]).banned == 1).collect()
 }
 
 #[test]
@@ -79,15 +79,15 @@ fn completion_offers_fields_operators_values_and_and() {
 fn removing_any_pick_removes_exactly_its_steps() {
     let knowledge = knowledge();
     for attributes in [&[][..], &[0], &[0, 1]] {
-        let graph = Graph::over(&knowledge, attributes);
+        let graph = Graph::grouped(&knowledge, &ac_core::Grouping::new(attributes), None);
         let situations = graph.situation_ids().map(Pick::Situation);
         let nodes = graph.action_node_ids().map(Pick::Action);
-        let transitions = graph.transitions().iter().map(|way| Pick::Transition(way.node, way.outcome));
+        let transitions = graph.transitions.iter().map(|way| Pick::Transition(way.node, way.outcome));
         for selection in situations.chain(nodes).chain(transitions).map(|pick| Selection::of(&graph, [pick]))
         {
             assert_eq!(
                 crate::tests::facts(&applied(&knowledge, selection.selectors().map(Edit::Remove).collect())),
-                crate::tests::facts(&knowledge.keep(|step| !selection.steps.contains(&step.id())))
+                crate::tests::facts(&knowledge.keep(|step| !selection.steps.contains(&step.id)))
             );
             assert_eq!(selection.found_in(&knowledge).steps, selection.steps);
         }
@@ -98,11 +98,11 @@ fn removing_any_pick_removes_exactly_its_steps() {
 fn banning_or_narrowing_any_arrow_reaches_only_its_steps() {
     let knowledge = knowledge();
     for attributes in [&[][..], &[0], &[0, 1]] {
-        let graph = Graph::over(&knowledge, attributes);
-        for way in graph.transitions() {
+        let graph = Graph::grouped(&knowledge, &ac_core::Grouping::new(attributes), None);
+        for way in &graph.transitions {
             let arrow = Selection::of(&graph, [Pick::Transition(way.node, way.outcome)]);
             let narrowed = arrow.narrowed(&knowledge, "action", graph.action(way.node)).unwrap();
-            let own: Vec<bool> = knowledge.steps().map(|step| arrow.steps.contains(&step.id())).collect();
+            let own: Vec<bool> = knowledge.steps().map(|step| arrow.steps.contains(&step.id)).collect();
             for selection in [narrowed, arrow] {
                 assert_eq!(banned_steps(&applied(&knowledge, selection.ban(knowledge.profile()))), own);
             }
@@ -113,14 +113,14 @@ fn banning_or_narrowing_any_arrow_reaches_only_its_steps() {
 #[test]
 fn nested_picks_are_reweighted_once_and_bans_go_by_now() {
     let knowledge = knowledge();
-    let graph = Graph::over(&knowledge, &[0, 1]);
-    let jab = graph.node_of(knowledge.steps().next().unwrap().id());
+    let graph = Graph::grouped(&knowledge, &ac_core::Grouping::new(&[0, 1]), None);
+    let jab = graph.node_of(knowledge.steps().next().unwrap().id);
     let node = Selection::of(&graph, [Pick::Action(jab)]);
-    let both = node.toggled(&graph, Pick::Situation(graph.action_nodes()[jab.index()].situation));
+    let both = node.toggled(&graph, Pick::Situation(graph.action_nodes[jab.index()].situation));
     let weights: Vec<f64> =
         applied(&knowledge, both.selectors().map(|selector| Edit::Reweight { selector, by: 3.0 }).collect())
             .steps()
-            .map(|step| step.weight())
+            .map(|step| step.weight)
             .collect();
     assert_eq!(weights, [3.0, 3.0, 1.0, 3.0, 1.0, 3.0, 3.0]);
 
@@ -143,17 +143,19 @@ fn sequences_stop_at_takes_and_removed_steps_but_pass_over_hidden_actions() {
         pairs(&applied(&knowledge, vec![Edit::Remove("action = idle".into())]), &idle),
         ["jab-hook 1", "jab-duck 1"]
     );
-    let (commonest, graph) =
-        (ActionSequence::commonest(&knowledge, None, 2, &idle, 1), Graph::over(&knowledge, &[0]));
+    let (commonest, graph) = (
+        ActionSequence::commonest(&knowledge, None, 2, &idle, 1),
+        Graph::grouped(&knowledge, &ac_core::Grouping::new(&[0]), None),
+    );
     let limits = Limits { hidden: idle.to_vec(), ..Limits::default() };
     let parts = [0, 1].map(|path| Part::new(&graph, &Focus::Sequence(commonest[0].clone(), path), &limits));
     assert_eq!(parts.map(|part| (part.path.len(), part.paths)), [(3, 2), (2, 2)]);
 }
 
 #[test]
-fn summary_and_overlap() {
+fn summary() {
     let knowledge = applied(&knowledge(), vec![Edit::Reweight { selector: "action = duck".into(), by: 6.0 }]);
-    let graph = Graph::over(&knowledge, &[1]);
+    let graph = Graph::grouped(&knowledge, &ac_core::Grouping::new(&[1]), None);
     let early = Selection::search(&knowledge, r#""time" = early"#).unwrap();
     let summary = Summary::of(&graph, &early.steps);
     let actions: Vec<_> = summary
@@ -165,10 +167,6 @@ fn summary_and_overlap() {
     assert_eq!((summary.trainers[0].value.as_str(), summary.trainers[0].share), ("bo b", 0.7));
     assert_eq!((summary.outcomes[0].value, summary.outcomes.len()), (None, 3));
     assert_eq!(summary.recordings.iter().map(Vec::len).collect::<Vec<_>>(), [3, 2]);
-
-    let overlap = Overlap::of(&graph);
-    let own: Vec<_> = overlap.trainers.iter().map(|trainer| (trainer.own_nodes, trainer.own_steps)).collect();
-    assert_eq!((overlap.common_nodes, own), (1, vec![(2, 3), (1, 1)]));
 }
 
 #[test]

@@ -30,7 +30,7 @@ fn agreement(profile: &Profile, logs: &[Log], asked: &[Log]) -> f64 {
     let progress = Progress::default();
     let index = Index::new(&import::learn(logs, profile, None, &progress).unwrap().knowledge);
     let followed = ac_core::follow(&index, asked, false, "", &progress).unwrap();
-    followed.replays.iter().map(|(_, replay)| replay.score()).sum::<Score>().agreement()
+    followed.0.iter().map(|(_, replay)| replay.score()).sum::<Score>().agreement()
 }
 
 fn says_nothing_predicts(warnings: &[Warning]) -> bool {
@@ -38,7 +38,7 @@ fn says_nothing_predicts(warnings: &[Warning]) -> bool {
 }
 
 fn draft_and_tune(logs: &[Log]) -> (draft::Draft, tune::Tuned) {
-    let draft = draft::draft(logs, &draft::Settings::default(), &Progress::default()).unwrap();
+    let draft = crate::tests::drafted(logs, &draft::Settings::default(), &Progress::default()).unwrap();
     let tuned = tune::tune(logs, &draft.profile, &tune::Settings::default(), &Progress::default()).unwrap();
     (draft, tuned)
 }

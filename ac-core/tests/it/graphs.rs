@@ -87,15 +87,15 @@ const FINE: &str = "bins = 50, range = [0, 1]";
 fn assert_picks_are_exact(graph: &Graph) {
     let mut picks: Vec<Pick> = graph.situation_ids().map(Pick::Situation).collect();
     picks.extend(graph.action_node_ids().map(Pick::Action));
-    picks.extend(graph.transitions().iter().map(|way| Pick::Transition(way.node, way.outcome)));
+    picks.extend(graph.transitions.iter().map(|way| Pick::Transition(way.node, way.outcome)));
     for pick in picks {
         let (selection, mut reached) = (Selection::of(graph, [pick]), Vec::new());
         for text in selection.selectors() {
-            reached.extend(graph.knowledge().select(&selector(&text, graph.knowledge())));
+            reached.extend(graph.knowledge.select(&selector(&text, &graph.knowledge)));
         }
         assert_eq!(reached, selection.steps, "{:?}", selection.text);
     }
-    for way in graph.transitions() {
+    for way in &graph.transitions {
         assert_eq!(Selection::of(graph, [Pick::Transition(way.node, way.outcome)]).steps.len(), way.count);
     }
 }
@@ -113,7 +113,7 @@ fn fine_bins_are_joined_where_the_choice_changes() {
         graph.selector_of_node(brake).starts_with("action = brake and x >= 0.2 and x < 0.6 and wind = 1")
     );
     assert_picks_are_exact(&graph);
-    assert_eq!(Graph::over(&knowledge, &[2]).situations().len(), 51);
+    assert_eq!(Graph::grouped(&knowledge, &ac_core::Grouping::new(&[2]), None).situations.len(), 51);
 }
 
 #[test]
@@ -131,7 +131,7 @@ fn the_first_picture_is_by_the_games_own_attributes_and_holds_half_of_the_steps(
     for recording in ["rows = 'decisions'", "every_frame = true"] {
         let knowledge = steering(recording, FINE);
         let graph = Graph::grouped(&knowledge, &first_grouping(&knowledge, None), None);
-        assert_eq!(graph.attributes(), [2, 4]);
+        assert_eq!(graph.grouping.attributes, [2, 4]);
         let steps = Part::new(&graph, &Focus::Frequent, &first_limits(&graph)).coverage(&graph);
         let steps = &serde_json::json!(steps)["steps"];
         assert!(steps["shown"].as_u64().unwrap() * 2 >= steps["total"].as_u64().unwrap(), "{steps}");
@@ -149,8 +149,8 @@ fn a_search_keeps_the_odds_and_shows_what_leads_out_of_it() {
     let ledge = narrowed("place = ledge");
     let picture = Picture::new(&ledge, &whole(&ledge));
     assert_eq!(action_labels(&picture), ["climb, 67% · 2×", "drop, 33% · 1×"]);
-    assert_eq!(ledge.situations().len(), 3);
-    let sequences = ActionSequence::commonest(&knowledge, ledge.search(), 2, &[], 9);
+    assert_eq!(ledge.situations.len(), 3);
+    let sequences = ActionSequence::commonest(&knowledge, ledge.search.as_ref(), 2, &[], 9);
     assert_eq!(Vec::from_iter(sequences.iter().map(|it| it.actions.join(" "))), ["climb run", "drop fall"]);
 
     let climb = narrowed("action = climb");
@@ -164,8 +164,8 @@ fn a_search_of_a_fine_attribute_is_one_range() {
     let knowledge = steering("every_frame = true", FINE);
     let search = selector("x >= 0.3 and x < 0.5", &knowledge);
     let graph = Graph::grouped(&knowledge, &first_grouping(&knowledge, Some(&search)), Some(&search));
-    assert!(graph.attributes().contains(&4));
-    assert!(graph.action_nodes().iter().all(|node| graph.value(node.situation, 2) == "0.3..0.5"));
+    assert!(graph.grouping.attributes.contains(&4));
+    assert!(graph.action_nodes.iter().all(|node| graph.value(node.situation, 2) == "0.3..0.5"));
     assert_picks_are_exact(&graph);
 }
 
@@ -185,7 +185,7 @@ fn a_held_action_is_no_loop() {
             "run, 67% · 1×, held 2 frames"
         ]
     );
-    assert_eq!(graph.transitions().iter().map(|way| way.count).sum::<usize>(), 5);
+    assert_eq!(graph.transitions.iter().map(|way| way.count).sum::<usize>(), 5);
     assert_picks_are_exact(&graph);
 
     let all = Summary::of(&graph, &knowledge.select(&selector("action = run", &knowledge)));

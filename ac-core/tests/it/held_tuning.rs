@@ -63,8 +63,9 @@ fn drafted_range(far_value: fn(usize) -> f64) -> [f64; 2] {
         writeln!(text, "{frame},{tilt:.3},{action}").unwrap();
     }
     let logs = [Log::memory("balance.csv", text.into_bytes())];
-    let profile = draft::draft(&logs, &draft::Settings::default(), &Progress::default()).unwrap().profile;
-    let cuts = &profile.attributes()[profile.attribute("tilt").unwrap()].cuts;
+    let profile =
+        crate::tests::drafted(&logs, &draft::Settings::default(), &Progress::default()).unwrap().profile;
+    let cuts = &profile.attributes[profile.attribute("tilt").unwrap()].cuts;
     [cuts[0], cuts[cuts.len() - 1]]
 }
 

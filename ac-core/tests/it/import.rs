@@ -38,7 +38,7 @@ fn assert_clean_with(keys: &str, bytes: impl AsRef<[u8]>) -> Learning {
     let describe = |knowledge: &ac_core::Knowledge| -> Vec<String> {
         let hash = knowledge.recordings().next().unwrap().hash;
         let step = |s: ac_core::Step| {
-            format!("{hash:?} {} {} {} {:?}", s.row(), s.action(), s.duration(), s.situation().codes())
+            format!("{hash:?} {} {} {} {:?}", s.row, s.action(), s.duration, s.situation().codes)
         };
         knowledge.steps().map(step).collect()
     };
@@ -72,7 +72,7 @@ fn read_bytes(bytes: &[u8]) -> (Vec<String>, usize) {
     while let Some(row) = reader.next_row().unwrap() {
         lines.push(row.cells().iter().map(|cell| cell.name()).collect::<Vec<_>>().join("|"));
     }
-    (lines, reader.warnings().len())
+    (lines, reader.remarks.warnings.len())
 }
 
 fn gzip(bytes: impl AsRef<[u8]>) -> Vec<u8> {
@@ -389,7 +389,7 @@ fn input_past_a_limit_is_refused() {
         format!("{{\"a\": \"{long}"),
         deep,
     ] {
-        assert_eq!(learn(&text).unwrap_err().kind(), ErrorKind::Limit, "{}", &text[..20]);
+        assert_eq!(learn(&text).unwrap_err().kind, ErrorKind::Limit, "{}", &text[..20]);
     }
 }
 
@@ -409,8 +409,8 @@ fn plain_lines_quoted_lines_and_tables_agree() {
     let rows = read(&text);
     assert!(rows == read(&quoted));
     let table = Table::read(&Log::memory("log.csv", text.as_bytes()), &Form::default()).unwrap();
-    let mut row = Row::new(table.columns());
-    for number in (0..table.len()).rev() {
+    let mut row = Row::new(&table.columns);
+    for number in (0..table.rows).rev() {
         table.fill(number, &mut row);
         assert_eq!(
             row.cells().iter().map(|cell| cell.name()).collect::<Vec<_>>().join("|"),
@@ -418,7 +418,7 @@ fn plain_lines_quoted_lines_and_tables_agree() {
         );
     }
     assert_eq!(
-        (table.len(), table.number(69_999, 1), table.number(0, 3)),
+        (table.rows, table.number(69_999, 1), table.number(0, 3)),
         (70_000, Some(26_249.625), Some(1.0))
     );
     assert_eq!(
@@ -450,10 +450,7 @@ fn learning_depends_on_neither_order_nor_threads() {
     assert!(bytes(&logs, 4) == forwards);
     let cancelled = Progress::default();
     cancelled.cancel();
-    assert_eq!(
-        import::learn(&logs, &profile(""), None, &cancelled).unwrap_err().kind(),
-        ErrorKind::Cancelled
-    );
+    assert_eq!(import::learn(&logs, &profile(""), None, &cancelled).unwrap_err().kind, ErrorKind::Cancelled);
 }
 
 #[test]

@@ -202,7 +202,7 @@ fn an_edits_file_counts_once() {
     let file = "reweight = 'action=left'\nby = 2";
     let grown = [2, 3].into_iter().fold(first(), |knowledge, seed| edit(&add(&knowledge, log(seed)), file));
     assert_eq!(grown, edit(&learn(PROFILE, &[log(1), log(2), log(3)]), file));
-    let heaviest = |knowledge: &Knowledge| knowledge.steps().map(|step| step.weight()).fold(0.0, f64::max);
+    let heaviest = |knowledge: &Knowledge| knowledge.steps().map(|step| step.weight).fold(0.0, f64::max);
     assert_eq!(
         heaviest(&edit(&grown, &format!("{file}\n[[edit]]\n{file}"))),
         4.0,
@@ -293,7 +293,7 @@ fn rewards_outlast_more_play_and_count_once_after_a_reload() {
         }
         let rewarded = saved(live.knowledge());
         let weight = |knowledge: &Knowledge| {
-            knowledge.steps().map(|step| step.weight()).sum::<f64>() - knowledge.len() as f64
+            knowledge.steps().map(|step| step.weight).sum::<f64>() - knowledge.len() as f64
         };
         assert!(weight(&rewarded) > 10.0);
         assert_eq!(weight(&add(&rewarded, log(3))), weight(&rewarded));
@@ -418,7 +418,7 @@ fn a_column_that_the_profile_does_not_read_is_never_kept() {
     assert_eq!((plain, warnings.contains("`steer`")), (first(), true));
     let with_axis = Profile::parse(&format!("{PROFILE}{AXIS}")).unwrap();
     let error = retrain::relearn(&first(), &[], &with_axis, &Progress::default()).unwrap_err();
-    assert!(error.cause().contains("has not kept `steer`") && error.cause().contains("`1.csv`"), "{error}");
+    assert!(error.cause.contains("has not kept `steer`") && error.cause.contains("`1.csv`"), "{error}");
 }
 
 #[test]
@@ -449,7 +449,7 @@ fn a_shipped_file_decides_as_its_source_and_tells_nothing_else() {
     assert_eq!(answers(&shipped), answers(&source));
     assert!(shipped.edits().is_empty() && !shipped.has_all_rows());
     let told =
-        format!("{}{:?}{:?}", shipped.profile().text(), shipped.bans(), Vec::from_iter(shipped.recordings()));
+        format!("{}{:?}{:?}", shipped.profile().text, shipped.bans(), Vec::from_iter(shipped.recordings()));
     assert!(["monday", "easter", ".csv", "secret"].iter().all(|word| !told.contains(word)), "{told}");
     assert_eq!(facts(&merge([&shipped, &source])), facts(&source));
 }
@@ -476,7 +476,7 @@ fn two_trainers_of_one_log_can_become_one_or_change_names() {
     let (both, join) = (learn(SHARED, &[shared_log(1)]), "rename_trainer = 'bob'\nto = 'ann'");
     assert_eq!(steps_by_trainer(&add(&edit(&both, join), shared_log(2))), [("ann", 600)]);
     let joining = Edit::parse_all(&format!("[[edit]]\n{join}")).unwrap();
-    assert!(both.shipped().unwrap().apply(&joining[0]).unwrap_err().cause().contains("both play in"));
+    assert!(both.shipped().unwrap().apply(&joining[0]).unwrap_err().cause.contains("both play in"));
 
     let played = rows(&shared_log(2));
     let mut live = observe(&both, &played[..150], None);

@@ -69,7 +69,7 @@ fn renaming_changes_no_ban_filter_or_edit() {
     let removed = knowledge.apply(&Edit::Remove("state = on the ledge".into())).unwrap().knowledge;
     assert_eq!(removed.edits()[0].edit, Some(Edit::Remove("state = 253".into())));
     assert_eq!(renamed.profile().shown_value(0, "253"), "hanging");
-    assert!(renamed.profile().text().contains("# What the fighter is doing."));
+    assert!(renamed.profile().text.contains("# What the fighter is doing."));
 }
 
 #[test]
@@ -78,14 +78,9 @@ fn many_names_are_written_one_a_line_into_the_right_attribute() {
     let inline = "recording.action = 'act'\nattribute = [{ name = 'state' }, { name = 'other' }]";
     for text in [&profile(""), &profile(LEDGE), inline] {
         let named = Profile::parse(text).unwrap().with_names(0, &many).unwrap();
-        assert_eq!(named.attributes()[0].names, many);
-        assert_eq!(
-            named.text().contains("[attribute.names]\n1 = \"a\"\n"),
-            text != inline,
-            "{}",
-            named.text()
-        );
-        assert!(named.with_names(0, &BTreeMap::new()).unwrap().attributes()[0].names.is_empty());
+        assert_eq!(named.attributes[0].names, many);
+        assert_eq!(named.text.contains("[attribute.names]\n1 = \"a\"\n"), text != inline, "{}", named.text);
+        assert!(named.with_names(0, &BTreeMap::new()).unwrap().attributes[0].names.is_empty());
     }
 }
 
@@ -93,7 +88,7 @@ fn many_names_are_written_one_a_line_into_the_right_attribute() {
 fn a_merge_keeps_the_names_of_both_in_any_order() {
     let mut parts = [knowledge(LEDGE), knowledge("names = { 14 = 'standing' }"), knowledge("")];
     let merged = Knowledge::merge(&parts, None).unwrap().knowledge;
-    assert_eq!(merged.profile().attributes()[0].names, names(&[("14", "standing"), ("253", "on the ledge")]));
+    assert_eq!(merged.profile().attributes[0].names, names(&[("14", "standing"), ("253", "on the ledge")]));
     parts.reverse();
     assert_eq!(Knowledge::merge(&parts, None).unwrap().knowledge.to_bytes(), merged.to_bytes());
 }
@@ -120,7 +115,7 @@ fn a_list_of_names_is_read_as_people_save_it() {
     let read = |text: &str| {
         let mut naming = Naming::new(&knowledge(""), 0).unwrap();
         naming.read_list(text)?;
-        naming.finish().map(|named| named.profile().attributes()[0].names.clone())
+        naming.finish().map(|named| named.profile().attributes[0].names.clone())
     };
     for text in [
         "253\tledge, hanging\n14\tstanding\n",

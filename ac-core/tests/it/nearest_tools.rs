@@ -39,7 +39,7 @@ fn learn(profile: &str, rows: &str) -> Knowledge {
 }
 
 fn script(profile: &Profile, rows: &str) -> Script {
-    import::script(&log(rows), profile).unwrap().0
+    crate::tests::script_of(&log(rows), profile).unwrap().0
 }
 
 fn follow(knowledge: &Knowledge, rows: &str) -> Replay {
@@ -133,7 +133,7 @@ fn a_ban_from_a_nearest_level_holds_around_the_situation_and_not_far_from_it() {
     assert_eq!(knowledge.apply(&Edit::Remove(selectors.node)).unwrap().selected, 2);
     let banned = knowledge.apply(&Edit::Ban(selectors.action_now)).unwrap().knowledge;
     let replay = follow(&banned, "x,pose,move\n2.5,up,jab\n4.5,up,jab\n6.5,up,jab\n");
-    let has_jab: Vec<bool> = replay.decisions().iter().map(|it| it.odds_of("jab") > 0.0).collect();
+    let has_jab: Vec<bool> = replay.decisions.iter().map(|it| it.odds_of("jab") > 0.0).collect();
     assert_eq!(has_jab, [false, false, true]);
 }
 
@@ -204,7 +204,7 @@ fn unanswered_decisions_are_offered_a_nearest_level() {
         let complaint = diagnose(&knowledge, ASKED).complaints.remove(0);
         let cured = changed(&knowledge, &complaint.remedies[0].changes);
         assert_eq!((complaint.share, diagnose(&cured, ASKED).score.no_answer), (0.5, 0));
-        assert_eq!(cured.profile().confidence()[1].search.costs().len(), 2);
+        assert_eq!(cured.profile().confidence[1].search.costs().len(), 2);
         assert_eq!(diagnose(&cured, ASKED).complaints[0].remedies, []);
     }
 }
@@ -250,23 +250,23 @@ fn frames_of_one_held_action_are_compared_and_explained_as_one() {
 fn a_cost_is_set_removed_and_added_however_the_costs_are_spelled() {
     let cost = |attribute, cost| Change::Cost { level: 0, attribute, cost };
     let profile = Profile::parse(PROFILE).unwrap();
-    assert_eq!(cost(0, Some(7)).apply(&profile).unwrap().text(), PROFILE.replace("x = 5", "x = 7"));
+    assert_eq!(cost(0, Some(7)).apply(&profile).unwrap().text, PROFILE.replace("x = 5", "x = 7"));
     let without = cost(1, None).apply(&profile).unwrap();
-    assert_eq!(without.text(), PROFILE.replace(", pose = 20", ""));
-    assert_eq!(cost(1, Some(20)).apply(&without).unwrap().text(), PROFILE);
+    assert_eq!(without.text, PROFILE.replace(", pose = 20", ""));
+    assert_eq!(cost(1, Some(20)).apply(&without).unwrap().text, PROFILE);
     assert!(cost(0, Some(10_001)).apply(&profile).unwrap_err().to_string().contains("10"));
     assert_eq!(cost(2, None).apply(&profile).unwrap_err().to_string(), "the profile has no such attribute");
 
     for spelling in ["costs.x = 5\ncosts.pose = 20", "[confidence.costs]\nx = 5\npose = 20"] {
         let mut profile = Profile::parse(&PROFILE.replace("costs = { x = 5, pose = 20 }", spelling)).unwrap();
         for (change, costs) in [
-            (cost(0, Some(1)), vec![Cost::new(0, 1), Cost::new(1, 20)]),
-            (cost(0, None), vec![Cost::new(1, 20)]),
+            (cost(0, Some(1)), vec![Cost { attribute: 0, cost: 1 }, Cost { attribute: 1, cost: 20 }]),
+            (cost(0, None), vec![Cost { attribute: 1, cost: 20 }]),
             (cost(1, None), vec![]),
-            (cost(0, Some(3)), vec![Cost::new(0, 3)]),
+            (cost(0, Some(3)), vec![Cost { attribute: 0, cost: 3 }]),
         ] {
             profile = change.apply(&profile).unwrap();
-            assert_eq!(profile.confidence()[0].search.costs(), costs, "{}", profile.text());
+            assert_eq!(profile.confidence[0].search.costs(), costs, "{}", profile.text);
         }
     }
 }
@@ -274,14 +274,14 @@ fn a_cost_is_set_removed_and_added_however_the_costs_are_spelled() {
 #[test]
 fn the_steadiness_is_written_once_and_a_difference_names_each_setting() {
     let old = learn(PROFILE, LEARNED);
-    let mut nearest = Nearest::new(3, vec![Cost::new(0, 6)]);
+    let mut nearest = Nearest::new(3, vec![Cost { attribute: 0, cost: 6 }]);
     nearest.halving = 4;
     let level = ListEntry::Confidence(Search::Nearest(nearest).into());
     let new = changed(&old, &[Change::Replace(0, level), Change::Steadiness(5.0), Change::Steadiness(0.5)]);
     assert!(
-        new.profile().text().ends_with("# mine\nhalving = 4\n\n[play]\nsteadiness = 0.5\n"),
+        new.profile().text.ends_with("# mine\nhalving = 4\n\n[play]\nsteadiness = 0.5\n"),
         "{}",
-        new.profile().text()
+        new.profile().text
     );
     assert_eq!(
         KnowledgeDiff::between(&old, &new).levels,
@@ -327,7 +327,7 @@ fn an_axis_is_scored_by_its_error_in_its_own_units() {
     let diagnosis = diagnose(&knowledge, "pose,steer\nup,0.75\nlow,-2\n");
     assert_eq!(diagnosis.score.agreement(), 1.0);
     assert_eq!(Vec::from_iter(diagnosis.score.axis_errors()), [("steer", 3.25)]);
-    assert!(diagnosis.details().contains("steer 3.250") && diagnosis.agreement_caveat.is_some());
+    assert!(diagnosis.to_string().contains("steer 3.250") && diagnosis.agreement_caveat.is_some());
 }
 
 #[test]

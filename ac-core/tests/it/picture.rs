@@ -49,7 +49,7 @@ fn the_frequent_part_is_connected_and_fills_its_limits() {
     let limits = Limits::default();
     for graph in graphs() {
         let part = Part::new(&graph, &Focus::Frequent, &limits);
-        assert_eq!(part.situations.len(), graph.situations().len().min(limits.situations));
+        assert_eq!(part.situations.len(), graph.situations.len().min(limits.situations));
         for &id in &part.situations {
             assert!(
                 graph.actions_of(id).filter(|node| part.action_nodes.contains(node)).count()
@@ -64,12 +64,9 @@ fn the_frequent_part_is_connected_and_fills_its_limits() {
 fn the_whole_has_every_step_and_a_label_of_its_own_for_each_situation() {
     for graph in graphs() {
         let picture = Picture::new(&graph, &crate::tests::graphs::whole(&graph));
-        assert_eq!(picture.edges.iter().map(|edge| edge.count).sum::<usize>(), 2 * graph.knowledge().len());
+        assert_eq!(picture.edges.iter().map(|edge| edge.count).sum::<usize>(), 2 * graph.knowledge.len());
         let situations = picture.nodes.iter().filter(|node| matches!(node.item, Item::Situation(_)));
-        assert_eq!(
-            situations.map(|node| &node.label).collect::<HashSet<_>>().len(),
-            graph.situations().len()
-        );
+        assert_eq!(situations.map(|node| &node.label).collect::<HashSet<_>>().len(), graph.situations.len());
     }
 }
 
@@ -84,7 +81,7 @@ fn expanding_adds_to_a_neighbourhood_and_keeps_it_connected() {
     let picture = Picture::new(&graph, &part);
     assert!(is_connected(&picture));
     let focus: Vec<Item> = picture.nodes.iter().filter(|node| node.focus).map(|node| node.item).collect();
-    let own = before.into_iter().filter(|node| graph.action_nodes()[node.index()].situation == centre);
+    let own = before.into_iter().filter(|node| graph.action_nodes[node.index()].situation == centre);
     assert!(!focus.is_empty());
     assert_eq!(focus, Vec::from_iter(own.map(Item::Action)));
 }
@@ -128,7 +125,7 @@ fn a_picture_can_be_drawn_at_the_callers_positions() {
     picture.nodes[0].fill = Some([1, 2, 3]);
     // The other nodes are given no position, and so all have the same one.
     let (layout, mut svg) = (Layout::from_centres(&picture, vec![Point { x: 123.0, y: -456.0 }]), Vec::new());
-    ac_core::export::svg(&picture, &layout, &mut svg).unwrap();
+    ac_core::export::draw(&picture, Some(&layout), &mut svg).unwrap();
     let svg = String::from_utf8(svg).unwrap();
     assert!(svg.contains(r#"cx="123.0" cy="-456.0""#) && svg.contains("#010203") && !svg.contains("NaN"));
 }
@@ -152,7 +149,7 @@ fn distances_on_the_map_of_styles_show_dissimilarity() {
             "{a} and {b} in {dots:?}"
         );
     }
-    assert_eq!(comparison.nearest(0), Some(3));
+    assert_eq!(comparison.nearest[0], Some(3));
 }
 
 #[test]

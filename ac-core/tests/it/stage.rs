@@ -16,7 +16,7 @@ fn profile(text: &str) -> Profile {
 fn scene(text: &str, log: &str) -> ac_core::Result<Option<Scene>> {
     let profile = profile(text);
     let table =
-        Table::read(&Log::memory("log.csv", log.as_bytes().to_vec()), &profile.recording().form).unwrap();
+        Table::read(&Log::memory("log.csv", log.as_bytes().to_vec()), &profile.recording.form).unwrap();
     Ok(Stage::new(&profile, &table)?.map(|stage| stage.scene(&table, 0, false)))
 }
 
@@ -108,7 +108,7 @@ fn a_form_changes_a_stage_however_it_is_spelled() {
         let wanted = fields(&[("name", "7"), ("x", "x"), ("facing", "x - 1"), ("trail", "5")]);
         assert_eq!(StageSettings::of(&profile).figures[last], wanted);
         assert!(StageSettings::of(&profile).flip_y);
-        assert_eq!(profile.text().contains("# Mine."), text.contains("# Mine."));
+        assert_eq!(profile.text.contains("# Mine."), text.contains("# Mine."));
         let wrong = StageChange::Set(StageList::Bar, 0, fields(&[("max", "")])).apply(&profile);
         assert_eq!(wrong.unwrap_err().to_string(), "`max` is missing");
         profile = StageChange::Remove(StageList::Figure, last).apply(&profile).unwrap();
@@ -144,7 +144,8 @@ fn a_drafted_stage_has_facing_trails_bars_and_scores() {
         );
     }
     let logs = [Log::memory("log.csv", log.into_bytes())];
-    let profile = draft::draft(&logs, &draft::Settings::default(), &Progress::default()).unwrap().profile;
+    let profile =
+        crate::tests::drafted(&logs, &draft::Settings::default(), &Progress::default()).unwrap().profile;
     let (figures, bars) = (StageSettings::of(&profile).figures, StageSettings::of(&profile).bars);
     assert_eq!([&figures[0]["facing"], &figures[0]["trail"]], ["self_facing", "30"]);
     assert_eq!(figures[1]["angle"], "opp_angle * 57.2958");
@@ -152,7 +153,7 @@ fn a_drafted_stage_has_facing_trails_bars_and_scores() {
         Vec::from_iter(bars.iter().map(|bar| [&bar["value"], &bar["max"], &bar["side"]])),
         [["self_health", "96", "left"], ["opp_health", "96", "right"]]
     );
-    assert!(profile.text().contains("score {self_score}"));
-    let table = Table::read(&logs[0], &profile.recording().form).unwrap();
+    assert!(profile.text.contains("score {self_score}"));
+    let table = Table::read(&logs[0], &profile.recording.form).unwrap();
     assert!(Stage::new(&profile, &table).unwrap().unwrap().axes);
 }

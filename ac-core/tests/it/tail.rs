@@ -51,15 +51,15 @@ fn rows_that_arrive_in_any_pieces_give_the_same_decisions() {
         for piece in rest.chunks(7) {
             file.write_all(piece).unwrap();
             grown = tail.read().unwrap();
-            assert!(grown.continues, "at row {} of {text}", grown.table.len());
+            assert!(grown.continues, "at row {} of {text}", grown.table.rows);
             replay = replay.extended(&grown.script).unwrap();
         }
-        let table = Table::read(&Log::file(file.path()), &profile.recording().form).unwrap();
+        let table = Table::read(&Log::file(file.path()), &profile.recording.form).unwrap();
         let whole = Replay::new(&index, &table.script(&profile).unwrap(), false);
-        assert_eq!((grown.table.len(), grown.script.hash()), (80, whole.script().hash()));
-        assert_eq!(grown.table.script(&profile).unwrap().hash(), whole.script().hash());
-        assert_eq!(replay.decisions(), whole.decisions());
-        for moment in 0..whole.decisions().len() {
+        assert_eq!((grown.table.rows, grown.script.hash), (80, whole.script.hash));
+        assert_eq!(grown.table.script(&profile).unwrap().hash, whole.script.hash);
+        assert_eq!(replay.decisions, whole.decisions);
+        for moment in 0..whole.decisions.len() {
             assert_eq!(format!("{:?}", replay.trace(moment)), format!("{:?}", whole.trace(moment)));
         }
     }
@@ -74,7 +74,7 @@ fn a_row_of_units_and_old_line_ends_give_no_extra_rows() {
         let mut rows = 0;
         for piece in text.as_bytes().chunks(5) {
             file.write_all(piece).unwrap();
-            rows = tail.read().map_or(0, |grown| grown.table.len());
+            rows = tail.read().map_or(0, |grown| grown.table.rows);
         }
         assert_eq!(rows, 40);
     }
@@ -88,7 +88,7 @@ fn another_file_in_its_place_is_read_afresh_and_a_bad_row_has_its_line() {
     tail.read().unwrap();
     fs::write(&file, "round,x,move\n1,7,hook\n1,8,hook\n").unwrap();
     let grown = tail.read().unwrap();
-    assert_eq!((grown.continues, grown.table.len(), &*grown.table.name(0, 2)), (false, 2, "hook"));
+    assert_eq!((grown.continues, grown.table.rows, &*grown.table.name(0, 2)), (false, 2, "hook"));
     File::options().append(true).open(&file).unwrap().write_all(b"1,far,jab\n").unwrap();
     let error = tail.read().unwrap_err().to_string();
     assert!(error.contains("line 4") && error.contains("far"), "{error}");

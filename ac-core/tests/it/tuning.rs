@@ -58,9 +58,9 @@ fn level(search: Search) -> ListEntry {
 #[test]
 fn a_change_touches_only_its_own_lines() {
     let profile = changed(TEXT, Change::Replace(0, level(search(2, true))));
-    assert_eq!(profile.text(), TEXT.replace("= 1   # by number", "= 2   # by number\ndynamic = true"));
+    assert_eq!(profile.text, TEXT.replace("= 1   # by number", "= 2   # by number\ndynamic = true"));
     let profile = changed(TEXT, Change::Near(0, Near::Bins(2)));
-    assert_eq!(profile.text(), TEXT.replace("near = 1 ", "near = 2 "));
+    assert_eq!(profile.text, TEXT.replace("near = 1 ", "near = 2 "));
 }
 
 #[test]
@@ -69,24 +69,24 @@ fn neighbours_go_to_the_right_attribute_when_another_is_hidden() {
         recording.action = "move"
         attribute = [{ name = "x", cuts = [1, 2], hidden = true }, { name = "y", cuts = [1, 2] }]
     "#;
-    assert_eq!(changed(text, Change::Near(0, Near::Bins(2))).attributes()[0].near, Near::Bins(2));
+    assert_eq!(changed(text, Change::Near(0, Near::Bins(2))).attributes[0].near, Near::Bins(2));
 }
 
 #[test]
 fn a_level_takes_its_comment_along_and_leaves_the_heading() {
     let moved = changed(TEXT, Change::Move(List::Confidence, 0, 1));
     let expected = "# The ladder\n\n# then by pose\n[[confidence]]\nabstraction = \"posture\"\nchain = true\n\n# exact first\n";
-    assert!(moved.text().contains(expected), "{}", moved.text());
-    assert_eq!(changed(moved.text(), Change::Move(List::Confidence, 1, 0)).text(), TEXT);
+    assert!(moved.text.contains(expected), "{}", moved.text);
+    assert_eq!(changed(&moved.text, Change::Move(List::Confidence, 1, 0)).text, TEXT);
 }
 
 #[test]
 fn a_new_level_stands_with_the_others_and_removing_it_restores_the_text() {
     for at in 0..=2 {
         let added = changed(TEXT, Change::Insert(at, level(Search::Wait { frames: 5 })));
-        assert_eq!(added.confidence()[at].search, Search::Wait { frames: 5 });
-        assert!(added.text().ends_with("\n\n# Drawing\n[stage]\nrate = 30\n"));
-        assert_eq!(changed(added.text(), Change::Remove(List::Confidence, at)).text(), TEXT);
+        assert_eq!(added.confidence[at].search, Search::Wait { frames: 5 });
+        assert!(added.text.ends_with("\n\n# Drawing\n[stage]\nrate = 30\n"));
+        assert_eq!(changed(&added.text, Change::Remove(List::Confidence, at)).text, TEXT);
     }
 }
 
@@ -94,10 +94,10 @@ fn a_new_level_stands_with_the_others_and_removing_it_restores_the_text() {
 fn confidence_levels_keep_their_abstraction_levels() {
     let attributes = |profile: &Profile| -> Vec<Vec<usize>> {
         let of = |search| match search {
-            Search::Match { abstraction, .. } => profile.abstractions()[abstraction].attributes.clone(),
+            Search::Match { abstraction, .. } => profile.abstractions[abstraction].attributes.clone(),
             _ => Vec::new(),
         };
-        profile.confidence().iter().map(|level| of(level.search.clone())).collect()
+        profile.confidence.iter().map(|level| of(level.search.clone())).collect()
     };
     let renamed =
         |name: &str| Change::Replace(1, ListEntry::Abstraction { name: name.into(), attributes: vec![1] });
@@ -133,9 +133,9 @@ fn the_first_filter_and_a_table_of_neighbours_read_back() {
         Selector::parse_filter("now.pose = \"on guard\"", &Profile::parse(TEXT).unwrap()).unwrap(),
     );
     let entry = ListEntry::Filter { name: "wary".into(), verdict: Verdict::Reject, rule: rule.clone() };
-    assert_eq!(changed(TEXT, Change::Insert(0, entry)).filters()[0].rule, rule);
+    assert_eq!(changed(TEXT, Change::Insert(0, entry)).filters[0].rule, rule);
     let near = Near::Table([("on guard".to_owned(), ["stand".to_owned()].into())].into());
-    assert_eq!(changed(TEXT, Change::Near(1, near.clone())).attributes()[1].near, near);
+    assert_eq!(changed(TEXT, Change::Near(1, near.clone())).attributes[1].near, near);
 }
 
 #[test]
@@ -143,7 +143,7 @@ fn inline_lists_stay_inline() {
     let text = "recording.action = \"move\"\nattribute = [{ name = \"pose\" }]\n\
                 confidence = [\n  # first\n  { abstraction = 0 },\n  { wait = 3 },\n]\n";
     let profile = changed(text, Change::Insert(2, level(search(0, true))));
-    assert_eq!(profile.text(), text.replace("3 },\n", "3 },\n  { abstraction = 0, dynamic = true },\n"));
+    assert_eq!(profile.text, text.replace("3 },\n", "3 },\n  { abstraction = 0, dynamic = true },\n"));
 }
 
 #[test]
@@ -173,7 +173,7 @@ fn relearning_with_a_new_attribute_keeps_every_edit_and_trainer() {
 
     let others = [Log::memory("other.csv", rows.replace("70", "71").into_bytes())];
     let error = relearn(&old, &others, &wider, &progress).unwrap_err();
-    assert!(error.cause().contains("has not kept `wind`") && error.cause().contains("`log.csv`"), "{error}");
+    assert!(error.cause.contains("has not kept `wind`") && error.cause.contains("`log.csv`"), "{error}");
 }
 
 #[test]
@@ -187,7 +187,7 @@ fn a_list_of_one_can_be_changed_however_it_is_spelled() {
         "# mine\n[[confidence]]\nabstraction = 0",
     ] {
         let profile = Profile::parse(&format!("recording.action = 'move'\n{single}\n")).unwrap();
-        let (old, wait) = (profile.confidence()[0].search.clone(), Search::Wait { frames: 3 });
+        let (old, wait) = (profile.confidence[0].search.clone(), Search::Wait { frames: 3 });
         let entry = level(wait.clone());
         for (change, expected) in [
             (Change::Insert(0, entry.clone()), vec![&wait, &old]),
@@ -196,9 +196,9 @@ fn a_list_of_one_can_be_changed_however_it_is_spelled() {
             (Change::Remove(List::Confidence, 0), vec![]),
         ] {
             let changed = change.apply(&profile).unwrap();
-            let searches: Vec<&Search> = changed.confidence().iter().map(|level| &level.search).collect();
+            let searches: Vec<&Search> = changed.confidence.iter().map(|level| &level.search).collect();
             assert_eq!(searches, expected, "{single}: {change}");
-            assert!(!expected.contains(&&old) || changed.text().contains("# mine"), "{}", changed.text());
+            assert!(!expected.contains(&&old) || changed.text.contains("# mine"), "{}", changed.text);
         }
     }
 }

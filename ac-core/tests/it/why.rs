@@ -19,7 +19,7 @@ pub(crate) fn alice(change: impl Fn(String) -> String) -> Knowledge {
 }
 
 pub(crate) fn follow(knowledge: &Knowledge, name: &str) -> Replay {
-    let (script, _) = import::script(&Log::file(example(name)), knowledge.profile()).unwrap();
+    let (script, _) = crate::tests::script_of(&Log::file(example(name)), knowledge.profile()).unwrap();
     Replay::new(&Index::new(knowledge), &script, false)
 }
 
@@ -89,10 +89,10 @@ fn the_nearest_situations_respect_neighbours_and_leave_out_own_steps() {
     assert_eq!(nearest(3).differences[0], "opp_pose was stand, not down");
     assert_eq!((nearest(3).steps, nearest(5).steps), (1, 5));
     let first = knowledge.steps().next().unwrap();
-    let once = knowledge.keep(|step| step.id() == first.id() || step.action() != first.action());
+    let once = knowledge.keep(|step| step.id == first.id || step.action() != first.action());
     let own = follow(&once, "alice.csv");
     let nearby = Explanation::of(&own, 0).nearest(&own, level(3), 9);
-    assert!(!nearby.is_empty() && nearby.iter().all(|it| it.step != first.id()));
+    assert!(!nearby.is_empty() && nearby.iter().all(|it| it.step != first.id));
     assert_eq!(Explanation::of(&own, 0).why_not(&own, first.action()).reason, Reason::NeverSeen);
 }
 
@@ -111,5 +111,5 @@ fn a_candidates_selectors_pick_it_and_nothing_else() {
     let removed = |selector: String| knowledge.apply(&Edit::Remove(selector)).unwrap().selected;
     assert_eq!((removed(selectors.step), removed(selectors.node)), (1, 2));
     let banned = knowledge.apply(&Edit::Ban(selectors.action_now)).unwrap().knowledge;
-    assert_eq!(follow(&banned, "unseen.csv").decisions()[7].likeliest(), Some("hook"));
+    assert_eq!(follow(&banned, "unseen.csv").decisions[7].likeliest(), Some("hook"));
 }

@@ -64,11 +64,11 @@ fn a_float_is_set_as_it_prints_with_no_allocation() {
     // A prime stride meets every exponent, with both signs.
     for number in (0..=u32::MAX).step_by(65_521).map(f32::from_bits).filter(|number| number.is_finite()) {
         assert_eq!(allocations_in(|| row.set_f32(0, number)), 0);
-        assert_eq!(row.cell(0).number(), number.to_string().parse().ok());
+        assert_eq!(row.number(0), number.to_string().parse().ok());
     }
     for (number, name) in [(0.7, "0.7"), (f32::NAN, "missing"), (f32::NEG_INFINITY, "-inf")] {
         row.set_f32(0, number);
-        assert_eq!(row.cell(0).name(), name);
+        assert_eq!(row.name(0), name);
     }
 }
 
@@ -101,7 +101,7 @@ fn legal_actions_and_filters_in_code_allocate_nothing() {
 fn play_with_rules(knowledge: &Knowledge) {
     let (index, rows, legal) = (Index::new(knowledge), unseen_rows(), knowledge.actions());
     let mut agent = Agent::new(&index, &boxing::columns(), 1).unwrap();
-    agent.add_filter("long", Verdict::Weak, |_, step| step.duration() > 10).unwrap();
+    agent.add_filter("long", Verdict::Weak, |_, step| step.duration > 10).unwrap();
     let mut play = |rows: &[Row]| {
         for (frame, row) in rows.iter().enumerate() {
             agent.set_legal(&legal[frame % legal.len()..]);
@@ -115,7 +115,8 @@ fn play_with_rules(knowledge: &Knowledge) {
 
 #[test]
 fn deciding_through_the_c_interface_allocates_nothing() {
-    let cells = |row: &Row| row.cells().iter().map(|cell| cell.text().map(c).ok_or(cell.number())).collect();
+    let cells =
+        |row: &Row| (0..row.columns().len()).map(|at| row.text(at).map(c).ok_or(row.number(at))).collect();
     let rows: Vec<Vec<Result<CString, Option<f64>>>> = unseen_rows().iter().map(cells).collect();
     let (fixed, mut row) = (from_bytes(&BOXING.to_bytes()), new_row(boxing::columns().names()));
     let live = made(|out| ac_live_new(Some(&fixed), Some(&row), Some(&AcLiveSettings::default()), out));

@@ -74,7 +74,7 @@ impl GameViewer {
             }
             Command::Expect(row) => {
                 let Some(session) = &self.session else { return Ok(()) };
-                recordings::require_log(session.game.table.log())?;
+                recordings::require_log(&session.game.table.log)?;
                 if let Some(mut form) = ExpectationForm::new(session, row, &self.folder()) {
                     self.shell.open_dialog(move |ctx: &Context| form.show(ctx).map(Command::Tell));
                 }
@@ -119,7 +119,7 @@ impl GameViewer {
         self.blind = self.knowledge().map(|knowledge| BlindTest::new(knowledge.profile(), &folder));
         if let (Some(session), Some(blind)) = (&mut self.session, &mut self.blind) {
             session.playhead.pause();
-            let log = session.game.table.log().clone();
+            let log = session.game.table.log.clone();
             blind.read(&self.shell.ctx, move || Ok(vec![log]));
         }
     }

@@ -91,10 +91,10 @@ impl GameViewer {
             });
         };
         if let Some((log, _)) = self.trail.last() {
-            let text = format!("This is the trainer's recording, {}.", session.game.table.log().name());
+            let text = format!("This is the trainer's recording, {}.", session.game.table.log.name());
             banner(palette.lit, &text, Some((&format!("Back to {}", log.name()), Command::Back)));
         }
-        if let Some(part) = session.game.replay.held_out_part() {
+        if let Some(part) = session.game.replay.held_out_part {
             let text =
                 format!("This is the only recording learned, so each {part} of it is held out in turn.");
             banner(palette.accent, &text, Some(("Include every step", Command::IncludeSelf)));

@@ -59,8 +59,7 @@ impl GameViewer {
     /// The recordings that belong to the open knowledge.
     pub(super) fn recording_list(&mut self, ui: &mut Ui, commands: &mut Vec<Command>) {
         let Some(document) = self.shell.document() else { return };
-        let current =
-            self.session.as_ref().map(|session| session.game.table.log().name()).unwrap_or_default();
+        let current = self.session.as_ref().map(|session| session.game.table.log.name()).unwrap_or_default();
         match self.recordings.show(ui, document, &self.shell.studio.library, &current) {
             Some(Listed::HeldOut(path)) => commands.push(Command::open(path)),
             Some(Listed::Learned(origin)) => commands.push(Command::Follow(origin)),
@@ -74,7 +73,7 @@ impl GameViewer {
         let knowledge =
             format!("{} ({}{unsaved})", document.name(), words::count(document.knowledge().len(), "step"));
         match &self.session {
-            Some(session) => format!("{knowledge} following {}", session.game.table.log().name()),
+            Some(session) => format!("{knowledge} following {}", session.game.table.log.name()),
             None => knowledge,
         }
     }

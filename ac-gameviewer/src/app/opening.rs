@@ -125,7 +125,7 @@ impl GameViewer {
         self.request = request;
         self.opening = Some(Job::spawn(&self.shell.ctx, move |_| {
             let follow = |log: Log| {
-                let table = Table::read(&log, &knowledge.profile().recording().form)?;
+                let table = Table::read(&log, &knowledge.profile().recording.form)?;
                 Ok(Found::Game(Box::new(Game::new(Arc::new(table), &knowledge, inputs, None)?)))
             };
             let origin = match source {
@@ -143,16 +143,16 @@ impl GameViewer {
         let Some(step) = self.session.as_ref().and_then(|session| session.game.knowledge().step(step)) else {
             return;
         };
-        match step.origin().clone() {
+        match step.origin.clone() {
             origin if origin.authored => {
                 self.shell.workspace.notices.info("This step was written by hand, so it has no recording.")
             }
-            origin => self.visit_origin(origin, step.row() as usize),
+            origin => self.visit_origin(origin, step.row as usize),
         }
     }
 
     pub(super) fn visit_origin(&mut self, origin: Origin, row: usize) {
-        let here = self.session.as_ref().map(|session| (session.game.table.log().clone(), session.row()));
+        let here = self.session.as_ref().map(|session| (session.game.table.log.clone(), session.row()));
         let trail = self.trail.iter().cloned().chain(here).collect();
         self.open(Request { row: Some(row), trail, ..Request::of(Source::Learned(origin)) });
     }
@@ -231,14 +231,14 @@ impl GameViewer {
     }
 
     fn begin(&mut self, game: Game, row: Option<usize>, trail: Vec<(Log, usize)>) {
-        let (log, workspace) = (game.table.log().clone(), &mut self.shell.workspace);
+        let (log, workspace) = (game.table.log.clone(), &mut self.shell.workspace);
         self.shell.recording = recordings::file_of(&log).map(Path::to_owned);
         self.shell.recording.iter().for_each(|path| workspace.recent.add(path));
         workspace.notices.move_on();
-        workspace.notices.warn_all(game.table.warnings());
+        workspace.notices.warn_all(&game.table.warnings);
         workspace.notices.warn_all(game.replay.overlap_warning());
-        if row.is_some_and(|row| row >= game.table.len()) {
-            let rows = words::count(game.table.len(), "row");
+        if row.is_some_and(|row| row >= game.table.rows) {
+            let rows = words::count(game.table.rows, "row");
             workspace.notices.warn(format!("{} has only {rows}, counted from 0", log.name()));
         }
         self.session = Some(Session::new(game, row, &self.shell.store));
@@ -257,11 +257,11 @@ impl GameViewer {
             let (before, knowledge) = (Arc::clone(&session.game), document.knowledge().clone());
             self.attempted = Some(inputs.clone());
             self.following = Some(Job::spawn(&self.shell.ctx, move |_| {
-                let form = &knowledge.profile().recording().form;
-                let game = match *form == before.knowledge().profile().recording().form {
+                let form = &knowledge.profile().recording.form;
+                let game = match *form == before.knowledge().profile().recording.form {
                     true => Game::new(Arc::clone(&before.table), &knowledge, inputs, Some(&before))?,
                     false => {
-                        Game::new(Arc::new(Table::read(before.table.log(), form)?), &knowledge, inputs, None)?
+                        Game::new(Arc::new(Table::read(&before.table.log, form)?), &knowledge, inputs, None)?
                     }
                 };
                 Ok(Followed::new(&before, game))

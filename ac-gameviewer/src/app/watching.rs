@@ -13,7 +13,7 @@ impl GameViewer {
     /// Watches the recording in view or, if none is, the one that could not be opened: the game may yet write it.
     pub(super) fn watch_recording(&mut self) {
         let is_opening = self.is_opening();
-        let in_view = self.session.as_ref().map(|session| session.game.table.log());
+        let in_view = self.session.as_ref().map(|session| &session.game.table.log);
         let Some(log) = in_view.or(self.wanted.as_ref()).filter(|log| log.is_file()).cloned() else {
             self.live = None;
             return;
@@ -53,7 +53,7 @@ impl GameViewer {
             return;
         }
         ui.horizontal(|ui| {
-            let behind = (session.game.table.len() - 1 - session.playhead.row()) as f64 / session.game.rate;
+            let behind = (session.game.table.rows - 1 - session.playhead.row()) as f64 / session.game.rate;
             if !session.playhead.is_at_now() {
                 let button =
                     ui.add(Button::new("⏺ Back to now")).on_hover_text("Follow the game again (End)");

@@ -44,8 +44,10 @@ impl DiagnosisPage {
     pub(super) fn show(&mut self, ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) {
         let game = &session.game;
         ScrollArea::vertical().id_salt("diagnosis").auto_shrink(false).show(ui, |ui| {
-            ui.label(game.diagnosis.summary());
-            widgets::note(ui, game.diagnosis.details().trim_end());
+            let text = game.diagnosis.to_string();
+            let (summary, details) = text.split_once('\n').unwrap_or_default();
+            ui.label(summary);
+            widgets::note(ui, details.trim_end());
             by_play(ui, commands);
             for complaint in &game.diagnosis.complaints {
                 self.complaint(ui, complaint, game, commands);

@@ -74,8 +74,8 @@ impl Ladder {
                 if row(ui, rung, game.levels(), Some(rung.level) == open) {
                     self.chosen = Some(Some(rung.level).filter(|_| Some(rung.level) != open));
                 }
-                let search = &game.knowledge().profile().confidence()[rung.level.index()].search;
-                if Some(rung.level) == open && !search.waits() {
+                let search = &game.knowledge().profile().confidence[rung.level.index()].search;
+                if Some(rung.level) == open && !matches!(search, Search::Wait { .. }) {
                     widgets::card(ui, |ui| self.details(ui, game, focus, rung, commands));
                 }
             }
@@ -164,7 +164,7 @@ fn candidate_page(
     for (candidate, number) in page.iter().zip(first..) {
         candidate_row(ui, game, focus, level, candidate, number, commands);
     }
-    if let Search::Nearest(nearest) = &game.knowledge().profile().confidence()[level.index()].search {
+    if let Search::Nearest(nearest) = &game.knowledge().profile().confidence[level.index()].search {
         let steps: Vec<StepId> = page.iter().map(|candidate| candidate.step).collect();
         costs::table(ui, &focus.explanation.cost_table(level, &steps), first, nearest.halving);
     }
@@ -186,7 +186,7 @@ fn candidate_row(
         }
         // From the right, so that a long action's name gets what room is left.
         widgets::at_right(ui, |ui| {
-            let name = format!("More for {} at row {}", step.action(), step.row());
+            let name = format!("More for {} at row {}", step.action(), step.row);
             fields::more(ui, &name, |ui| candidate_menu(ui, game, &focus.explanation, level, step, commands));
             origin_link(ui, step, commands);
             if let Some(cost) = candidate.cost {
@@ -219,18 +219,16 @@ fn candidate_row(
 fn origin_link(ui: &mut Ui, step: Step, commands: &mut Vec<Command>) {
     let text = RichText::new(format!(
         "trainer {}, row {}",
-        words::excerpt(step.trainer()),
-        words::thousands(step.row() as usize)
+        words::excerpt(&step.origin.trainer),
+        words::thousands(step.row as usize)
     ))
     .size(12.5);
     let hint = format!(
         "Open {} at this moment.\nDuration {}, weight {}.",
-        step.recording(),
-        step.duration(),
-        step.weight()
+        step.origin.recording, step.duration, step.weight
     );
     if ui.link(text).on_hover_text(hint).clicked() {
-        commands.push(Command::Visit(step.id()));
+        commands.push(Command::Visit(step.id));
     }
 }
 

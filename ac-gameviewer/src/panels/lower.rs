@@ -60,7 +60,7 @@ impl Lower {
                 self.view = View::Graph;
             }
             ui.selectable_value(&mut self.view, View::Stage, "Edit the stage");
-            let name = abstraction.map(|level| &game.knowledge().profile().abstractions()[level].name);
+            let name = abstraction.map(|level| &game.knowledge().profile().abstractions[level].name);
             widgets::at_right(ui, |ui| match (self.view, name) {
                 (View::Graph, _) if focus.is_some_and(|focus| focus.chosen.is_some()) => key(ui, name),
                 (View::Situation, Some(name)) => {
@@ -74,7 +74,7 @@ impl Lower {
             (View::OverTime, _) => plots::show(ui, session, commands),
             (View::Map, _) => self.map.show(ui, game, shell),
             (View::Stage, _) => {
-                let of = (game.inputs.version, game.script.hash());
+                let of = (game.inputs.version, game.script.hash);
                 self.form.take_if(|(known, _)| *known != of);
                 let (_, form) = self
                     .form
@@ -125,7 +125,7 @@ fn key(ui: &mut Ui, abstraction: Option<&String>) {
 
 /// The abstraction level of the confidence level that answered.
 fn abstraction_of(game: &Game, moment: usize) -> Option<usize> {
-    match game.knowledge().profile().confidence()[game.decision(moment).level?.index()].search {
+    match game.knowledge().profile().confidence[game.decision(moment).level?.index()].search {
         Search::Match { abstraction, .. } => Some(abstraction),
         _ => None,
     }
@@ -140,13 +140,13 @@ fn situation(
 ) {
     let (palette, profile) = (Palette::of(ui), game.knowledge().profile());
     let (attributes, matched) =
-        (profile.attributes(), &profile.abstractions()[abstraction.unwrap_or(0)].attributes);
+        (&profile.attributes, &profile.abstractions[abstraction.unwrap_or(0)].attributes);
     ScrollArea::vertical().id_salt("situation").auto_shrink(false).show(ui, |ui| {
         let count = ((ui.available_width() / 220.0) as usize).max(1);
         ui.columns(count, |columns| {
             for (place, attribute) in attributes.iter().enumerate() {
                 let colour = if matched.contains(&place) { palette.text } else { palette.edge };
-                let value = game.script.value(moment, place);
+                let value = game.script.situation(moment).value(place);
                 let text =
                     format!("{}: {}", attribute.name, words::excerpt(&profile.shown_value(place, value)));
                 let column = &mut columns[place / attributes.len().div_ceil(count)];

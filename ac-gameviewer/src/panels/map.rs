@@ -64,13 +64,13 @@ impl Question {
         let selector = self.selector(game)?;
         let mut trained = Vec::new();
         for step in game.knowledge().steps() {
-            let is_theirs = self.trainer.as_deref().is_none_or(|trainer| trainer == step.trainer());
+            let is_theirs = self.trainer.as_deref().is_none_or(|trainer| trainer == step.origin.trainer);
             if is_theirs && selector.as_ref().is_none_or(|selector| selector.selects(step)) {
                 trained.push(step);
             }
         }
         let mut rows = Vec::new();
-        for (place, moment) in game.script.moments().iter().enumerate() {
+        for (place, moment) in game.script.moments.iter().enumerate() {
             let counts = match &selector {
                 _ if self.subject == Subject::Unanswered => game.decision(place).level.is_none(),
                 Some(selector) => moment.begins_step && game.script.selects(place, selector),
@@ -125,12 +125,11 @@ impl MapPage {
             );
             ui.add(Label::new(RichText::new(text).color(Palette::of(ui).warning)).truncate());
         }
-        let inputs =
-            (self.question.clone(), game.script.hash(), game.inputs.include_self, steps.missing.len());
+        let inputs = (self.question.clone(), game.script.hash, game.inputs.include_self, steps.missing.len());
         let asked = Arc::clone(game);
         match self.maps.get(&ctx, version, inputs, move |(question, ..), _| question.answer(&asked, &steps)) {
             Some(Ok(Some(maps))) => side_by_side(ui, game, stage, &self.question, maps),
-            Some(Err(error)) => widgets::fault(ui, error.cause()),
+            Some(Err(error)) => widgets::fault(ui, &error.cause),
             _ => {}
         }
     }
@@ -164,7 +163,7 @@ impl MapPage {
 fn side_by_side(ui: &mut Ui, game: &Game, stage: &Stage, question: &Question, maps: &[Density; 2]) {
     let [trained, played] = maps;
     let trainer = question.trainer.as_deref().unwrap_or("Training");
-    let recording = game.table.log().name();
+    let recording = game.table.log.name();
     let mut titles = [
         format!("{trainer}: {}", words::count(trained.count, "step")),
         format!("{recording}: {}", words::count(played.count, "step")),

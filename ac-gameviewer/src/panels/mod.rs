@@ -105,7 +105,7 @@ fn selector_remarks(
         return;
     }
     match parse(text, knowledge.profile()) {
-        Err(error) => widgets::fault(ui, error.cause()),
+        Err(error) => widgets::fault(ui, &error.cause),
         Ok(selector) => widgets::warnings(ui, knowledge.doubts(&selector)),
     }
 }

@@ -17,7 +17,7 @@ fn remove_a_level(window: &mut Window) {
 }
 
 fn levels(window: &Window) -> usize {
-    window.app().knowledge().unwrap().profile().confidence().len()
+    window.app().knowledge().unwrap().profile().confidence.len()
 }
 
 #[test]
@@ -90,7 +90,7 @@ fn files_changed_by_something_else_are_neither_loaded_over_nor_saved_over_unaske
     window.click("Overwrite");
     window.shows("Something else has changed profile.toml");
     window.click("Cancel");
-    assert_eq!(folder.knowledge().profile().confidence().len(), 4);
+    assert_eq!(folder.knowledge().profile().confidence.len(), 4);
     assert!(folder.read("profile.toml").ends_with("wait = 2\n"));
 }
 
@@ -106,7 +106,7 @@ fn opening_other_knowledge_asks_about_unsaved_changes() {
     window.run(Command::open(folder.path("copy.ac")));
     window.click("Save");
     assert_eq!((levels(&window), window.app().title()), (5, "copy.ac - ac-gameviewer"));
-    assert_eq!(folder.knowledge().profile().confidence().len(), 4);
+    assert_eq!(folder.knowledge().profile().confidence.len(), 4);
 }
 
 #[test]
@@ -136,7 +136,7 @@ fn restored_changes_keep_their_edits_and_ask_before_replacing_newer_files() {
     window.press(Key::Enter);
     assert!(folder.read("alice.edits.toml").contains("action = hook"));
     window.run(ShellCommand::Save);
-    assert_eq!(folder.knowledge().profile().confidence().len(), 6);
+    assert_eq!(folder.knowledge().profile().confidence.len(), 6);
     window.click("Overwrite");
     window.shows("Something else has changed profile.toml");
 }
@@ -151,7 +151,7 @@ fn restored_changes_to_a_file_that_is_gone_are_saved_under_its_name() {
     let mut window = folder.open("unseen.csv");
     window.click("Restore");
     window.run(ShellCommand::Save);
-    assert_eq!(folder.knowledge().profile().confidence().len(), 4);
+    assert_eq!(folder.knowledge().profile().confidence.len(), 4);
 }
 
 #[test]
@@ -181,7 +181,7 @@ fn a_profile_that_is_not_utf8_says_which_encoding_was_assumed() {
     };
     let window = folder.window(start);
     window.shows("windows-1252");
-    assert!(window.app().knowledge().unwrap().profile().text().starts_with("# Café"));
+    assert!(window.app().knowledge().unwrap().profile().text.starts_with("# Café"));
 }
 
 #[test]
@@ -195,7 +195,7 @@ fn a_profile_that_was_tried_and_undone_is_not_overwritten() {
     remove_a_level(&mut window);
     window.run(ShellCommand::Save);
     assert_eq!(folder.read("other.toml"), other);
-    assert_eq!(folder.read("profile.toml"), folder.knowledge().profile().text());
+    assert_eq!(folder.read("profile.toml"), folder.knowledge().profile().text);
 }
 
 #[test]

@@ -31,11 +31,13 @@ fn it_follows_new_rows_holds_a_moment_and_returns_to_now() {
     window.press(Key::Space);
     play_on(&folder, "se,forward\n9,0,40,stand,false,jab\n");
     let decisions = |window: &Window| window.app().diagnosis().unwrap().score.decisions;
-    let before = ac_core::import::script(
+    let before = ac_core::import::Table::read(
         &ac_core::import::Log::file(folder.path("unseen.csv")),
-        folder.knowledge().profile(),
-    );
-    let all = before.unwrap().0.moments().len();
+        &folder.knowledge().profile().recording.form,
+    )
+    .unwrap()
+    .script(folder.knowledge().profile());
+    let all = before.unwrap().moments.len();
     window.until(|window| decisions(window) == all);
     assert_eq!(window.row(), ROWS);
     window.click_containing("Back to now");

@@ -32,7 +32,7 @@ fn quitting_asks_about_a_new_agent_that_was_not_opened() {
     window.shows("Save the new agent?");
     window.click("Save");
     window.press(Key::Enter);
-    assert_eq!(Knowledge::load(folder.path("boxer.ac")).unwrap().profile().name(), "boxer");
+    assert_eq!(Knowledge::load(folder.path("boxer.ac")).unwrap().profile().name, "boxer");
 }
 
 #[test]
@@ -83,7 +83,7 @@ fn a_profile_with_other_attributes_is_learned_again_with_the_edits_and_can_be_un
     window.shows("was ");
     window.click("Done");
     let after = window.app().knowledge().unwrap();
-    assert_eq!((after.profile().text(), after.len()), (other.as_str(), before.len()));
+    assert_eq!((after.profile().text.as_str(), after.len()), (other.as_str(), before.len()));
     window.shows("following unseen.csv");
     window.run(ShellCommand::Save);
     assert!(folder.read("profile.toml").contains("cuts = [20, 60]"));

@@ -12,12 +12,10 @@ use crate::support::{Folder, Window};
 const LEVEL: &str = "[[confidence]]\nnearest = 2\ncosts = { distance = 5, opp_pose = 30 }\n";
 
 fn costs(window: &Window, level: usize) -> Vec<u32> {
-    window.app().knowledge().unwrap().profile().confidence()[level]
-        .search
-        .costs()
-        .iter()
-        .map(|it| it.cost)
-        .collect()
+    match &window.app().knowledge().unwrap().profile().confidence[level].search {
+        ac_core::Search::Nearest(nearest) => nearest.costs.iter().map(|it| it.cost).collect(),
+        _ => Vec::new(),
+    }
 }
 
 #[test]
@@ -95,7 +93,7 @@ fn the_diagnosis_sets_the_steadiness_of_held_controls() {
     window.click("Diagnosis");
     window.click_containing("Set the steadiness to");
     window.shows("frames (was ");
-    assert!(window.app().knowledge().unwrap().profile().play().steadiness > 0.0);
+    assert!(window.app().knowledge().unwrap().profile().play.steadiness > 0.0);
     assert!(window.0.query_by_role_and_label(Role::Slider, "Set the steadiness").is_some());
 }
 
@@ -113,6 +111,6 @@ fn the_difficulty_is_set_with_sliders() {
         window.settle();
     }
     window.run(ShellCommand::Save);
-    let difficulty = folder.knowledge().profile().play().difficulty;
+    let difficulty = folder.knowledge().profile().play.difficulty;
     assert!(difficulty.reaction() > 0 && (0.01..0.5).contains(&difficulty.mistakes()), "{difficulty:?}");
 }

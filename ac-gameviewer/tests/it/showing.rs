@@ -88,7 +88,7 @@ fn a_stage_is_made_with_the_form() {
     window.press(Key::Enter);
     window.click("Add a bar");
     window.shows("Stage: Bob");
-    let text = window.app().knowledge().unwrap().profile().text();
+    let text = window.app().knowledge().unwrap().profile().text.as_str();
     assert!(text.contains("y = \"pose\"") && text.contains("max = 5"), "{text}");
     window.click("Figure 1: remove");
     assert!(!window.has("Stage: Bob"));

@@ -1,10 +1,6 @@
 //! Bookmarks as expectations, tuning by search, and the blind test.
 
-use ac_core::{
-    Edit, Knowledge, Progress,
-    blind::{Judgement, Player},
-    check::Expectations,
-};
+use ac_core::{Edit, Knowledge, Progress, check::Expectations};
 use ac_gameviewer::Command;
 use ac_ui::shell::ShellCommand;
 use egui::Key;
@@ -70,11 +66,11 @@ fn the_search_needs_no_log_adds_attributes_keeps_every_edit_and_can_be_undone() 
     window.click("Use these levels");
     let after = window.app().knowledge().unwrap().clone();
     let steps = |knowledge: &Knowledge| -> Vec<_> {
-        knowledge.steps().map(|step| (step.trainer().to_owned(), step.row(), step.weight())).collect()
+        knowledge.steps().map(|step| (step.origin.trainer.clone(), step.row, step.weight)).collect()
     };
-    assert!(after.profile().attributes().len() > before.profile().attributes().len());
+    assert!(after.profile().attributes.len() > before.profile().attributes.len());
     assert_eq!((steps(&after), after.bans()), (steps(&before), before.bans()));
-    assert_eq!(after.profile().filters().len(), 3);
+    assert_eq!(after.profile().filters.len(), 3);
     window.run(ShellCommand::Undo);
     assert_eq!(window.app().knowledge().unwrap(), &before);
 }
@@ -89,7 +85,7 @@ fn knowledge_learned_again_during_the_search_is_not_saved_over_unasked() {
     window.until(|window| window.has("has changed on disk"));
     window.run(ShellCommand::Save);
     window.shows("Something else has changed alice.ac");
-    assert_eq!(folder.knowledge().profile().attributes().len(), 3);
+    assert_eq!(folder.knowledge().profile().attributes.len(), 3);
 }
 
 #[test]
@@ -109,10 +105,9 @@ fn a_blind_test_hides_every_label_and_saves_the_answers() {
     window.click("Human");
     window.press(Key::C);
     window.shows("1 of 2 clips judged rightly");
-    let answers = Judgement::load_all(&folder.path("blind-test.jsonl")).unwrap();
-    assert_eq!(
-        answers.iter().map(|judgement| judgement.answer).collect::<Vec<_>>(),
-        [Player::Human, Player::Computer]
-    );
-    assert_ne!(answers[0].recording, answers[1].recording);
+    let file = std::fs::read_to_string(folder.path("blind-test.jsonl")).unwrap();
+    let answers: Vec<serde_json::Value> =
+        file.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    assert_eq!(Vec::from_iter(answers.iter().map(|judgement| &judgement["answer"])), ["human", "computer"]);
+    assert_ne!(answers[0]["recording"], answers[1]["recording"]);
 }

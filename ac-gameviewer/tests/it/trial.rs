@@ -17,7 +17,7 @@ fn a_weak_boxer_is_made_strong_by_the_diagnosis_and_play_alone() {
     let filter = "[[filter]]\nname = 'never punch'\nverdict = 'reject'\nwhen = 'tag = punch'\n";
     let mut profile = Profile::parse(&format!("{}\n{filter}", boxing::PROFILE)).unwrap();
     // Each level is played switched off, and a short ladder keeps that quick.
-    while profile.confidence().len() > 1 {
+    while profile.confidence.len() > 1 {
         profile = Change::Remove(List::Confidence, 0).apply(&profile).unwrap();
     }
     let knowledge = Pairing::new(Boxer::Best, 1).learn(5.0, &profile).unwrap();
@@ -39,7 +39,7 @@ fn a_weak_boxer_is_made_strong_by_the_diagnosis_and_play_alone() {
     window.click("Play it with each switched off");
     window.click("Switch off the filter 'never punch'");
     window.shows("It plays better with the changes");
-    assert!(window.app().knowledge().unwrap().profile().filters().iter().all(|it| it.name != "never punch"));
+    assert!(window.app().knowledge().unwrap().profile().filters.iter().all(|it| it.name != "never punch"));
 
     window.click("Watch the best run: After");
     window.shows("following 2-After-seed-");

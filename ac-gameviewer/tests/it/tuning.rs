@@ -45,7 +45,7 @@ fn a_number_still_being_typed_is_saved() {
     window.chord(Modifiers::COMMAND, Key::S);
     assert!(folder.read("profile.toml").contains("abstraction = 0\nmin_count = 12\n"));
     window.run(ShellCommand::Undo);
-    assert_eq!(window.app().knowledge().unwrap().profile().text().matches("min_count").count(), 0);
+    assert_eq!(window.app().knowledge().unwrap().profile().text.matches("min_count").count(), 0);
 }
 
 #[test]
@@ -63,7 +63,7 @@ fn levels_move_and_abstractions_and_neighbours_change() {
     window.click("Neighbours");
     window.fill("Neighbours of distance", "2");
     window.press(Key::Enter);
-    assert_eq!(window.app().knowledge().unwrap().profile().attributes()[0].near, ac_core::Near::Bins(2));
+    assert_eq!(window.app().knowledge().unwrap().profile().attributes[0].near, ac_core::Near::Bins(2));
 }
 
 #[test]

@@ -5,8 +5,7 @@ use ac_core::{
     compare::{Comparison, Holds, Style},
     export::Format,
     files,
-    import::{self, Log, Scripts},
-    limits,
+    import::{self, Log},
     words::{excerpt, thousands},
 };
 use anyhow::{Result, bail};
@@ -17,6 +16,10 @@ use crate::{
     table::{self, Table},
 };
 
+/// Recordings whose styles are compared at once. Every pair has a figure, so time and memory go with the square.
+const COMPARED: usize = 10_000;
+/// Recordings on one map of styles.
+const MAPPED: usize = 1000;
 /// A matrix with more columns than this would wrap on a terminal.
 const MOST_COLUMNS: usize = 12;
 /// The actions whose holds the text shows.
@@ -45,7 +48,6 @@ pub(crate) struct Args {
 struct Report {
     #[serde(flatten)]
     comparison: Comparison,
-    pairs: Vec<usize>,
     holds: Vec<Holds>,
     map: Option<String>,
 }
@@ -53,11 +55,8 @@ struct Report {
 pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
     let profile = inputs::parsed(&args.profile, Profile::parse, console)?;
     let logs = inputs::logs(&args.logs, console)?;
-    let (most, what) = if args.output.is_some() {
-        (limits::MAPPED, "a map shows")
-    } else {
-        (limits::COMPARED, "it compares")
-    };
+    let (most, what) =
+        if args.output.is_some() { (MAPPED, "a map shows") } else { (COMPARED, "it compares") };
     if logs.len() > most {
         bail!(
             "{}: there are {} recordings, and {what} at most {}; choose fewer",
@@ -72,20 +71,19 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
             bail!("{}: the map is an SVG, so its name must end in .svg", output.display());
         }
     }
-    let Scripts { logs, scripts, warnings } =
+    let (read, warnings) =
         console.progress("Reading", |progress| import::scripts(&logs, &profile, &[], progress))?;
     console.warn_all(warnings);
-    let styles: Vec<Style> = scripts.iter().map(Style::of).collect();
-    let pairs: Vec<usize> = styles.iter().map(Style::pairs).collect();
-    for (log, _) in logs.iter().zip(&pairs).filter(|&(_, &pairs)| pairs == 0) {
+    let (logs, scripts): (Vec<_>, Vec<_>) = read.into_iter().unzip();
+    let comparison = Comparison::new(names(&logs).into_iter().zip(scripts.iter().map(Style::of)).collect());
+    for (log, _) in logs.iter().zip(&comparison.pairs).filter(|&(_, &pairs)| pairs == 0) {
         console.warn(format_args!("{}: no take has two steps, so it is like nothing", log.path().display()));
     }
-    let comparison = Comparison::new(names(&logs).into_iter().zip(styles).collect());
     if let Some(output) = &args.output {
         files::stream_atomically(output, |out| comparison.write_map(out))?;
     }
     let holds = scripts.iter().map(Holds::of).collect();
-    console.report(&Report { comparison, pairs, holds, map: args.output.as_deref().map(paths::shown) })
+    console.report(&Report { comparison, holds, map: args.output.as_deref().map(paths::shown) })
 }
 
 /// The files' names, or their paths if two have one name.
@@ -124,9 +122,14 @@ impl fmt::Display for Report {
         let mut table = Table::new(headings.chain(["most like".into()]));
         for (place, row) in self.comparison.similarity.iter().enumerate() {
             let nearest =
-                self.comparison.nearest(place).map(|at| format!("{} ({:.2})", excerpt(&names[at]), row[at]));
+                self.comparison.nearest[place].map(|at| format!("{} ({:.2})", excerpt(&names[at]), row[at]));
             let hold = format!("{:.1}", self.holds[place].mean);
-            let start = [(place + 1).to_string(), excerpt(&names[place]), thousands(self.pairs[place]), hold];
+            let start = [
+                (place + 1).to_string(),
+                excerpt(&names[place]),
+                thousands(self.comparison.pairs[place]),
+                hold,
+            ];
             table.row(
                 start
                     .into_iter()

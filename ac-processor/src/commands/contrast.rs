@@ -52,7 +52,7 @@ struct Example {
 
 impl Example {
     fn of(step: Step) -> Self {
-        Self { recording: step.recording().into(), row: step.row(), action: step.action().into() }
+        Self { recording: step.origin.recording.as_str().into(), row: step.row, action: step.action().into() }
     }
 }
 

@@ -154,10 +154,11 @@ impl Tour<'_> {
 
 /// The first decision of the fight with a real choice in it.
 fn telling_row(knowledge: &Knowledge) -> Result<u32> {
-    let (script, _) = import::script(&import::Log::file(FIGHT), knowledge.profile())?;
+    let script = import::Table::read(&import::Log::file(FIGHT), &knowledge.profile().recording.form)?
+        .script(knowledge.profile())?;
     let replay = Replay::new(&Index::new(knowledge), &script, false);
     Ok(replay
-        .decisions()
+        .decisions
         .iter()
         .skip(20)
         .find(|decision| decision.odds.len() > 1)

@@ -67,7 +67,7 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
         let before = BTreeMap::from_iter(inputs::follow(&old, &logs, args.include_self, console)?);
         for (recording, after) in inputs::follow(&new, &logs, args.include_self, console)? {
             let Some(before) = before.get(&recording) else { continue };
-            let (was, now) = (before.decisions(), after.decisions());
+            let (was, now) = (&before.decisions, &after.decisions);
             if !was.iter().map(|it| it.row).eq(now.iter().map(|it| it.row)) {
                 console.warn(format!(
                     "{recording}: the profiles cut it into different steps, so it is left out"

@@ -66,18 +66,14 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
         args.logs[0].display()
     );
 
-    let scripts = Vec::from_iter(replays.iter().map(|replay| replay.script()));
+    let scripts = Vec::from_iter(replays.iter().map(|replay| &replay.script));
     let curve = |progress: &_| diagnosis::learning_curve(&knowledge, &scripts, include_self, progress);
     let learning_curve =
         (!args.no_curve).then(|| console.progress("Trying fewer steps", curve)).transpose()?;
     let recordings = followed.iter().zip(diagnosis.scores.clone());
     let recordings =
         recordings.map(|((file, _), score)| RecordingScore { file: file.clone(), score }).collect();
-    let mut answers_by_trainer: BTreeMap<String, usize> =
-        knowledge.trainers().into_keys().map(|trainer| (trainer.to_owned(), 0)).collect();
-    for (trainer, answers) in replays.iter().flat_map(|replay| replay.answers_by_trainer()) {
-        *answers_by_trainer.entry(trainer.to_owned()).or_default() += answers;
-    }
+    let answers_by_trainer = diagnosis.answers_by_trainer.clone();
     console.report(&Report { diagnosis, recordings, answers_by_trainer, learning_curve })
 }
 
@@ -117,7 +113,7 @@ fn write_levels(f: &mut fmt::Formatter<'_>, diagnosis: &Diagnosis) -> fmt::Resul
         };
         table.row([level.level.to_string(), answers, agree, steps, excerpt(&level.name)]);
     }
-    writeln!(f, "{}\n{}\n{table}", diagnosis.summary(), diagnosis.details())
+    writeln!(f, "{diagnosis}\n{table}")
 }
 
 /// The trainers who give most of the answers, if there are several.

@@ -90,24 +90,24 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
     let [(_, replay)] = &followed[..] else {
         bail!("{name}: it holds {}; name one of them", count(followed.len(), "recording"))
     };
-    let moments = match args.row.map(|row| replay.script().moment_at(row)) {
-        _ if replay.decisions().is_empty() => {
+    let moments = match args.row.map(|row| replay.script.moment_at(row)) {
+        _ if replay.decisions.is_empty() => {
             bail!("{name}: no row forms a step, so there is nothing to explain")
         }
         Some(Ok(moment)) => moment..moment + 1,
         Some(Err(error)) => bail!(error.in_file(&args.log)),
-        None if knowledge.profile().recording().every_frame && !console.is_json() => {
-            let held = compare::held_actions(replay.script()).into_iter();
+        None if knowledge.profile().recording.every_frame && !console.is_json() => {
+            let held = compare::held_actions(&replay.script).into_iter();
             return console.report_each(held.map(|moments| held_text(replay, moments, &args)));
         }
-        None => 0..replay.decisions().len(),
+        None => 0..replay.decisions.len(),
     };
     console.report_each(moments.map(|moment| Report::new(replay, moment, &args)))
 }
 
 /// The frames for which one action was held, told as one.
 fn held_text(replay: &Replay, moments: Range<usize>, args: &Args) -> String {
-    let [first, .., last] = &replay.script().moments()[moments.clone()] else {
+    let [first, .., last] = &replay.script.moments[moments.clone()] else {
         return Report::new(replay, moments.start, args).to_string();
     };
     let action = first.action.as_deref().map_or("nothing".into(), excerpt);
@@ -122,15 +122,15 @@ fn held_text(replay: &Replay, moments: Range<usize>, args: &Args) -> String {
 
 impl<'a> Report<'a> {
     fn new(replay: &'a Replay, moment: usize, args: &Args) -> Self {
-        let decision = &replay.decisions()[moment];
+        let decision = &replay.decisions[moment];
         let has_parameters =
-            replay.index().knowledge().profile().recording().parameter_columns().next().is_some();
+            replay.index.knowledge().profile().recording.parameter_columns().next().is_some();
         let explanation = (args.row.is_some() || args.why_not.is_some() || has_parameters)
             .then(|| Explanation::of(replay, moment));
         let explanation = explanation.as_ref();
         Self {
             row: decision.row,
-            action: replay.script().moments()[moment].action.as_deref(),
+            action: replay.script.moments[moment].action.as_deref(),
             level: decision.level,
             odds: replay.odds_at(moment).iter().cloned().collect(),
             why: explanation
@@ -144,19 +144,19 @@ impl<'a> Report<'a> {
 
 impl<'a> Detail<'a> {
     fn new(replay: &'a Replay, moment: usize, explanation: &Explanation) -> Self {
-        let knowledge = replay.index().knowledge();
-        let names = replay.script().profile().attributes().iter().map(|attribute| attribute.name.clone());
+        let knowledge = replay.index.knowledge();
+        let names = replay.script.profile.attributes.iter().map(|attribute| attribute.name.clone());
         let candidates = explanation.winner.map(|level| explanation.candidates(level)).unwrap_or_default();
         let steps = candidates.iter().take(MOST_STEPS).filter_map(|judged| {
             let (step, odds) = (knowledge.step(judged.step)?, judged.odds);
             let verdicts = judged.verdicts.iter().map(|(verdict, _)| verdict.clone()).collect();
             let (action, trainer, recording, row) =
-                (step.action(), step.trainer(), step.recording(), step.row());
+                (step.action(), step.origin.trainer.as_str(), step.origin.recording.as_str(), step.row);
             Some(Evidence { action, odds, trainer, recording, row, verdicts, cost: judged.cost })
         });
         let listed: Vec<StepId> = candidates.iter().take(MOST_STEPS).map(|judged| judged.step).collect();
         Self {
-            situation: names.zip(replay.script().situation(moment).values().map(Into::into)).collect(),
+            situation: names.zip(replay.script.situation(moment).values().map(Into::into)).collect(),
             names: display_names(replay, moment),
             levels: explanation.rungs.clone(),
             candidates: candidates.len(),
@@ -204,9 +204,9 @@ impl<'a> Detail<'a> {
 }
 
 fn display_names(replay: &Replay, moment: usize) -> BTreeMap<String, String> {
-    let script = replay.script();
+    let script = &replay.script;
     let mut names = BTreeMap::new();
-    for (attribute, value) in script.profile().attributes().iter().zip(script.situation(moment).values()) {
+    for (attribute, value) in script.profile.attributes.iter().zip(script.situation(moment).values()) {
         if let Some(name) = attribute.names.get(value) {
             names.insert(attribute.name.clone(), name.clone());
         }

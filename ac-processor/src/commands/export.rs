@@ -116,7 +116,7 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
     let names_graph = args.level.is_some() || !args.by.is_empty() || args.all;
     let is_first = args.picture || format == Format::Svg && !names_graph;
     let graph = args.graph(&knowledge, is_first, console)?;
-    let is_small = graph.situations().len() + graph.action_nodes().len() <= SMALL_LEVEL;
+    let is_small = graph.situation_ids().len() + graph.action_nodes.len() <= SMALL_LEVEL;
     let whole =
         args.all || !is_first && args.part == PartArgs::default() && (format != Format::Svg || is_small);
     let limits = if is_first { first_limits(&graph) } else { Limits::default() };
@@ -153,7 +153,7 @@ impl Args {
     fn graph(&self, knowledge: &Knowledge, is_first: bool, console: &Console) -> Result<Graph> {
         let profile = knowledge.profile();
         let attributes: Vec<usize> = match self.by.is_empty() {
-            true => profile.abstractions()[inputs::level(self.level.as_deref().unwrap_or("0"), knowledge)?]
+            true => profile.abstractions[inputs::level(self.level.as_deref().unwrap_or("0"), knowledge)?]
                 .attributes
                 .clone(),
             false => self
@@ -187,7 +187,7 @@ impl Args {
 
 impl PartArgs {
     fn choose(&self, graph: &Graph, mut limits: Limits, console: &Console) -> Result<Part> {
-        let knowledge = graph.knowledge();
+        let knowledge = &graph.knowledge;
         limits.situations = self.top.unwrap_or(limits.situations);
         limits.actions = self.actions.unwrap_or(limits.actions);
         limits.outcomes = self.outcomes.unwrap_or(limits.outcomes);

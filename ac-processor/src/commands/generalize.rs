@@ -39,17 +39,20 @@ struct Report {
 pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
     let turn = args.output.protect::<PathBuf>([])?;
     let before = inputs::knowledge(&args.knowledge, console)?;
-    let (flag, edit) = match &args.level {
-        Some(level) => ("--level", Edit::generalize_to(&before, inputs::level(level, &before)?)?),
-        None => {
-            ("--drop", Edit::Generalize { drop: args.drop.iter().map(|name| name.trim().into()).collect() })
+    let (flag, drop) = match &args.level {
+        Some(level) => {
+            let kept = &before.profile().abstractions[inputs::level(level, &before)?].attributes;
+            let dropped = names(&before).enumerate().filter(|(place, _)| !kept.contains(place));
+            ("--level", dropped.map(|(_, name)| name).collect())
         }
+        None => ("--drop", args.drop.iter().map(|name| name.trim().into()).collect()),
     };
-    let applied = console.progress("Generalizing", |_| before.apply(&edit)).context(flag)?;
+    let applied =
+        console.progress("Generalizing", |_| before.apply(&Edit::Generalize { drop })).context(flag)?;
     console.warn_all(applied.warnings);
     let after = applied.knowledge;
     let dropped = names(&before).filter(|name| after.profile().attribute(name).is_err()).collect();
-    let count = |knowledge| Graph::at_level(knowledge, 0).map(|graph| graph.situations().len());
+    let count = |knowledge| Graph::at_level(knowledge, 0).map(|graph| graph.situation_ids().len());
     let (situations_before, situations) = (count(&before)?, count(&after)?);
     let written = Totals::save(&after, &turn, slice::from_ref(&args.knowledge), console)?;
     console.report(&Report {
@@ -62,7 +65,7 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
 }
 
 fn names(knowledge: &Knowledge) -> impl Iterator<Item = String> {
-    knowledge.profile().attributes().iter().map(|attribute| attribute.name.clone())
+    knowledge.profile().attributes.iter().map(|attribute| attribute.name.clone())
 }
 
 impl fmt::Display for Report {

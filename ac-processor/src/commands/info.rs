@@ -4,8 +4,9 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use ac_core::Grouping;
 use ac_core::{
-    Edit, Graph, Knowledge, Replacing,
+    Edit, Graph, Knowledge,
     outline::Outline,
     words::{self, count, excerpt, thousands},
 };
@@ -86,7 +87,7 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
     let knowledge = inputs::knowledge(&args.knowledge, console)?;
     let profile = knowledge.profile();
     if args.print_profile {
-        return console.pass_on(|out| out.write_all(profile.text().as_bytes()));
+        return console.pass_on(|out| out.write_all(profile.text.as_bytes()));
     }
     if args.print_edits {
         let edits: Vec<Edit> = knowledge.edits().into_iter().filter_map(|listed| listed.edit).collect();
@@ -94,18 +95,18 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
     }
     let mut actions = BTreeMap::<&str, usize>::new();
     knowledge.steps().for_each(|step| *actions.entry(step.action()).or_default() += 1);
-    let numbers = (0..profile.abstractions().len()).into_par_iter();
+    let numbers = (0..profile.abstractions.len()).into_par_iter();
     console.report(&Report {
-        name: profile.name().into(),
+        name: profile.name.as_str().into(),
         totals: Totals::of(&knowledge, &args.knowledge),
         recordings: knowledge.recordings().map(|origin| origin.recording.clone()).collect(),
-        attributes: profile.attributes().iter().map(|attribute| attribute.name.clone()).collect(),
+        attributes: profile.attributes.iter().map(|attribute| attribute.name.clone()).collect(),
         actions: actions.into_iter().map(|(action, steps)| (action.into(), steps)).collect(),
         levels: console
             .progress("Counting", |_| numbers.map(|number| Level::of(&knowledge, number)).collect()),
-        confidence_levels: profile.confidence().len(),
+        confidence_levels: profile.confidence.len(),
         outline: Outline::of(profile),
-        filters: profile.filters().iter().map(|filter| filter.name.clone()).collect(),
+        filters: profile.filters.iter().map(|filter| filter.name.clone()).collect(),
         bans: knowledge.bans().iter().map(ToString::to_string).collect(),
         edits: knowledge.edits().iter().map(ToString::to_string).collect(),
         lapsed: knowledge
@@ -120,14 +121,18 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
 
 impl Level {
     fn of(knowledge: &Knowledge, number: usize) -> Self {
-        let graph = Graph::over(knowledge, &knowledge.profile().abstractions()[number].attributes);
+        let graph = Graph::grouped(
+            knowledge,
+            &Grouping::new(&knowledge.profile().abstractions[number].attributes),
+            None,
+        );
         Self {
-            name: knowledge.profile().abstractions()[number].name.clone(),
-            attributes: graph.attributes().len(),
-            situations: graph.situations().len(),
-            action_nodes: graph.action_nodes().len(),
-            transitions: graph.transitions().len(),
-            seen_once: graph.action_nodes().iter().filter(|node| node.count == 1).count(),
+            name: knowledge.profile().abstractions[number].name.clone(),
+            attributes: graph.grouping.attributes.len(),
+            situations: graph.situation_ids().len(),
+            action_nodes: graph.action_nodes.len(),
+            transitions: graph.transitions.len(),
+            seen_once: graph.action_nodes.iter().filter(|node| node.count == 1).count(),
         }
     }
 }
@@ -160,9 +165,8 @@ impl Totals {
             turn.path.display()
         );
         let is_source = sources.iter().any(|source| paths::is_same(&turn.path, source));
-        let replacing = if is_source { Replacing::Source } else { Replacing::Unknown };
         let backup =
-            console.progress("Saving", |_| knowledge.save_in_turn(&turn.path, &turn.lock, replacing))?;
+            console.progress("Saving", |_| knowledge.save_in_turn(&turn.path, &turn.lock, is_source))?;
         if let Some(backup) = &backup {
             console.warn(format_args!("{backup}; `learn --into` adds recordings and `relearn` changes the profile without losing edits"));
         }

@@ -140,7 +140,7 @@ impl Hints {
         let settings = self.settings(asker.output);
         let study =
             console.progress("Reading", |it| Study::read(logs, &settings, it)).map_err(with_advice)?;
-        console.warn_all(study.warnings());
+        console.warn_all(&study.warnings);
         let draft = match console.progress("Drafting", |progress| study.draft(&settings, progress)) {
             Ok(draft) => draft,
             Err(error) => match study.roles(&settings) {
@@ -219,7 +219,7 @@ impl Hints {
 }
 
 fn with_advice(error: ac_core::Error) -> anyhow::Error {
-    match error.recording_key() {
+    match error.recording_key {
         None | Some("action") => error.into(),
         Some(_) => anyhow!("{error}\n`init` takes such a key as --set KEY=VALUE"),
     }
@@ -231,10 +231,10 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
     let words =
         ["init".to_owned()].into_iter().chain(args.logs.iter().map(|log| paths::shown(log))).collect();
     let draft = args.hints.draft(&logs, &Asker { words, output: &args.output.output }, console)?;
-    let (profile, recording) = (&draft.profile, draft.profile.recording());
+    let (profile, recording) = (&draft.profile, &draft.profile.recording);
     let names = |is_wanted: fn(&ac_core::Attribute) -> bool| {
         profile
-            .attributes()
+            .attributes
             .iter()
             .filter(|attribute| is_wanted(attribute))
             .map(|attribute| attribute.name.clone())
@@ -253,7 +253,7 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
         categories: names(|attribute| attribute.from().is_some() && !attribute.is_binned()),
         quantities: names(|attribute| attribute.from().is_some() && attribute.is_binned()),
         history: names(|attribute| attribute.previous().is_some()),
-        confidence_levels: profile.confidence().len(),
+        confidence_levels: profile.confidence.len(),
         left_out: draft.left_out,
     })
 }

@@ -118,7 +118,7 @@ fn merge(args: &Args, parts: &[Knowledge], prefer: Option<usize>, console: &Cons
     merged.map_err(|error| {
         let hint =
             "; `--prefer KB` names the file to go by, and `--recordings FOLDER` says where the logs are";
-        let hint = if error.kind() == ac_core::ErrorKind::Mismatch { hint } else { "" };
+        let hint = if error.kind == ac_core::ErrorKind::Mismatch { hint } else { "" };
         anyhow::anyhow!("{error}{hint}")
     })
 }

@@ -126,16 +126,16 @@ impl Args {
         }
         let level = inputs::level(&self.level, knowledge)?;
         let (within, share) = (self.within as usize, self.share);
-        Ok(Prune::new(
-            self.selector.clone(),
-            self.min_count.map(|min_count| Rare { min_count, grouping: NodesBy::Level(level) }),
-            self.leads_to.clone().map(|reaches| LookAhead {
+        Ok(Prune {
+            selector: self.selector.clone(),
+            rare: self.min_count.map(|min_count| Rare { min_count, grouping: NodesBy::Level(level) }),
+            doomed: self.leads_to.clone().map(|reaches| LookAhead {
                 reaches,
                 within,
                 share,
                 grouping: NodesBy::Level(level),
             }),
-        ))
+        })
     }
 }
 
@@ -168,17 +168,17 @@ fn write_losses(f: &mut fmt::Formatter<'_>, per_action: &[ActionLoss]) -> fmt::R
     let (worst, rest) = losses.split_at(losses.len().min(MOST_ROWS));
     let mut table = Table::new(["action", ">removed", ">kept", ">lost"]);
     for loss in worst {
-        let lost = if loss.is_total() { "all".to_owned() } else { percent(loss.share()) };
+        let lost = if loss.kept == 0 { "all".to_owned() } else { percent(loss.share) };
         table.row([excerpt(&loss.action), thousands(loss.removed), thousands(loss.kept), lost]);
     }
     write!(f, "{table}")?;
-    let (gone, thinned) = rest.split_at(rest.partition_point(ActionLoss::is_total));
+    let (gone, thinned) = rest.split_at(rest.partition_point(|loss| loss.kept == 0));
     if !gone.is_empty() {
         let names: Vec<String> = gone.iter().map(|loss| excerpt(&loss.action)).collect();
         writeln!(f, "  and all of {}: {}", count(gone.len(), "more action"), names.join(", "))?;
     }
     if let Some(next) = thinned.first() {
-        let (most, actions) = (percent(next.share()), count(thinned.len(), "more action"));
+        let (most, actions) = (percent(next.share), count(thinned.len(), "more action"));
         writeln!(f, "  and up to {most} of {actions}, which --json lists")?;
     }
     writeln!(f)

@@ -69,11 +69,11 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
     (rewarding.rate, rewarding.reach, rewarding.decay, rewarding.bound) =
         (args.rate, args.reach, args.decay, args.bound);
 
-    let read = console
+    let (read, warnings) = console
         .progress("Reading", |progress| import::scripts(&logs, knowledge.profile(), &rewards, progress))?;
-    console.warn_all(read.warnings);
-    let result =
-        console.progress("Reinforcing", |_| ac_core::reinforce(&knowledge, &read.scripts, &rewarding))?;
+    console.warn_all(warnings);
+    let scripts = Vec::from_iter(read.into_iter().map(|(_, script)| script));
+    let result = console.progress("Reinforcing", |_| ac_core::reinforce(&knowledge, &scripts, &rewarding))?;
     ensure!(
         result.rewards > 0,
         "{}: no row earns a reward or a punishment, so nothing was written",

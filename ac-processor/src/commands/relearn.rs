@@ -106,7 +106,7 @@ pub(super) fn find_logs(
     progress: &Progress,
 ) -> ac_core::Result<Located> {
     let folders = [locate::folders_around(path), vec![PathBuf::from(".")]].concat();
-    locate::recordings_for(old, profile, given, &folders, progress)
+    locate::recordings(old, Some(profile), given, &folders, progress)
 }
 
 impl fmt::Display for Report {

@@ -7,6 +7,7 @@ use ac_core::{
 use anyhow::{Result, ensure};
 use serde::Serialize;
 
+use crate::inputs;
 use crate::{
     console::Console,
     paths,
@@ -52,12 +53,13 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
     let game = trials::game("--run", &args.run, console)?;
     let mut entrants = Vec::new();
     for path in &args.knowledge {
-        entrants.push(console.progress("Loading", |_| Entrant::load(path))?);
+        let knowledge = inputs::knowledge(path, console)?;
+        entrants.push(Entrant { name: paths::shown(path), knowledge, file: Some(path.clone()) });
     }
     let mut settings = args.trial.settings();
     if args.switch_off {
         ensure!(entrants.len() == 1, "--switch-off takes one knowledge file");
-        let knowledge = entrants[0].knowledge();
+        let knowledge = &entrants[0].knowledge;
         let found = console
             .progress("Playing", |progress| trial::switch_off_each(&game, knowledge, &settings, progress))?;
         return console.report(&Experiments(found));

@@ -99,8 +99,8 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
     console.report(&Report {
         trial,
         saved: args.output.save(&tuned.profile)?,
-        confidence_levels: tuned.profile.confidence().len(),
-        steadiness: tuned.profile.recording().every_frame.then_some(tuned.profile.play().steadiness),
+        confidence_levels: tuned.profile.confidence.len(),
+        steadiness: tuned.profile.recording.every_frame.then_some(tuned.profile.play.steadiness),
         tuned,
     })
 }

@@ -2,7 +2,7 @@
 
 use ac_core::{
     Index, Knowledge, Replay, Selector,
-    import::{self, Log},
+    import::{Log, Table},
 };
 use serde_json::{Value, json};
 
@@ -49,10 +49,13 @@ fn a_replay_knows_its_trainer_and_its_recording() {
         ("pair.ac", "pair.csv", "trainer != ann", 1),
     ] {
         let knowledge = Knowledge::load(folder.path(knowledge)).unwrap();
-        let (script, _) = import::script(&Log::file(folder.path(log)), knowledge.profile()).unwrap();
+        let script = Table::read(&Log::file(folder.path(log)), &knowledge.profile().recording.form)
+            .unwrap()
+            .script(knowledge.profile())
+            .unwrap();
         let replay = Replay::new(&Index::new(&knowledge), &script, false);
         let selector = Selector::parse(text, knowledge.profile()).unwrap();
-        let selected = (0..script.moments().len()).filter(|&moment| replay.selects(moment, &selector));
+        let selected = (0..script.moments.len()).filter(|&moment| replay.selects(moment, &selector));
         assert_eq!(selected.count(), expected, "{log}: {text}");
     }
 }
@@ -105,9 +108,12 @@ fn a_recording_that_is_most_of_the_knowledge_is_followed_by_the_nearest_of_the_r
     let [both, rest] = ["long.csv short.csv", "short.csv"].map(|logs| {
         folder.ok(&format!("learn {logs} --profile p.toml -o k.ac"));
         let knowledge = Knowledge::load(folder.path("k.ac")).unwrap();
-        let (script, _) = import::script(&Log::file(folder.path("long.csv")), knowledge.profile()).unwrap();
+        let script = Table::read(&Log::file(folder.path("long.csv")), &knowledge.profile().recording.form)
+            .unwrap()
+            .script(knowledge.profile())
+            .unwrap();
         let replay = Replay::new(&Index::new(&knowledge), &script, false);
-        Vec::from_iter(replay.decisions().iter().map(|it| (it.odds.clone(), it.candidates)))
+        Vec::from_iter(replay.decisions.iter().map(|it| (it.odds.clone(), it.candidates)))
     });
     assert!(both == rest && both.iter().all(|(_, candidates)| *candidates >= 5));
 }
@@ -116,12 +122,17 @@ fn a_recording_that_is_most_of_the_knowledge_is_followed_by_the_nearest_of_the_r
 fn a_brief_replay_gives_the_same_results_in_less_memory() {
     let folder = crowd("{ abstraction = 0 }");
     let knowledge = Knowledge::load(folder.path("other.ac")).unwrap();
-    let (script, _) = import::script(&Log::file(folder.path("1.csv")), knowledge.profile()).unwrap();
+    let script = Table::read(&Log::file(folder.path("1.csv")), &knowledge.profile().recording.form)
+        .unwrap()
+        .script(knowledge.profile())
+        .unwrap();
     let index = Index::new(&knowledge);
-    let (full, brief) = (Replay::new(&index, &script, false), Replay::brief(&index, &script, false));
+    let full = Replay::new(&index, &script, false);
+    let logs = [Log::file(folder.path("1.csv"))];
+    let (_, brief) = ac_core::follow(&index, &logs, false, "", &Default::default()).unwrap().0.remove(0);
     assert_eq!(full.score(), brief.score());
-    for (moment, (full, short)) in full.decisions().iter().zip(brief.decisions()).enumerate() {
-        let action = script.moments()[moment].action.as_deref().unwrap();
+    for (moment, (full, short)) in full.decisions.iter().zip(&brief.decisions).enumerate() {
+        let action = script.moments[moment].action.as_deref().unwrap();
         assert_eq!((full.odds_of(action), full.odds.len()), (short.odds_of(action), short.actions));
         assert!(short.odds.len() < 30 && full.odds.len() > 64 && *brief.odds_at(moment) == full.odds);
     }
@@ -130,7 +141,7 @@ fn a_brief_replay_gives_the_same_results_in_less_memory() {
 #[test]
 fn a_map_of_too_many_recordings_is_refused_before_they_are_read() {
     let folder = Folder::example();
-    for log in 0..=ac_core::limits::MAPPED {
+    for log in 0..=1000 {
         folder.write(&format!("logs/{log}.csv"), folder.bytes("unseen.csv"));
     }
     folder.fails("compare logs --profile profile.toml -o map.svg", &["logs", "1,001", "at most 1,000"]);

@@ -205,7 +205,7 @@ fn tune_reports_the_steadiness_that_it_wrote() {
     let line =
         "tune play.csv --profile given.toml --effort 0.1 --runs 2 --trial 'sh game.sh {knowledge} {seed}'";
     let report = folder.json(&format!("{line} -o best.toml"));
-    let written = ac_core::Profile::parse(&folder.text("best.toml")).unwrap().play().steadiness;
+    let written = ac_core::Profile::parse(&folder.text("best.toml")).unwrap().play.steadiness;
     assert_eq!(report["trial"]["after"]["file"], format!("as tuned, with steadiness = {written}"));
     assert_eq!(report["steadiness"], written);
     let sentence = format!("The steadiness is {written}, and was 0.");

@@ -12,7 +12,7 @@ pub fn mark_steps(scene: &mut Scene, graph: &Graph, steps: &[StepId], emphasis: 
     if steps.is_empty() {
         return;
     }
-    let mut chosen = vec![false; graph.knowledge().len()];
+    let mut chosen = vec![false; graph.knowledge.len()];
     steps.iter().for_each(|step| chosen[step.index()] = true);
     let hits_in = |node| graph.steps_of(node).iter().copied().filter(|step: &StepId| chosen[step.index()]);
     let mark = |hits: usize, count: usize| match emphasis {

@@ -54,7 +54,7 @@ impl Neighbourhood {
     ) -> Option<StepId> {
         self.graphs.extend(Job::take(&mut self.building).and_then(Result::ok));
         self.knowledge.step(chosen)?;
-        self.knowledge.profile().abstractions().get(level.unwrap_or(0))?;
+        self.knowledge.profile().abstractions.get(level.unwrap_or(0))?;
         let Some(graph) = self.graphs.get(&level) else {
             let knowledge = self.knowledge.clone();
             let build = move |_: &_| match level {
@@ -93,7 +93,7 @@ fn end_of_run(graph: &Graph, mut step: StepId) -> StepId {
 }
 
 fn scene(graph: &Graph, chosen: StepId, before: Option<StepId>) -> Scene {
-    let source = |node: ActionNodeId| graph.action_nodes()[node.index()].situation;
+    let source = |node: ActionNodeId| graph.action_nodes[node.index()].situation;
     let (node, last) = (graph.node_of(chosen), before.map(|step| graph.node_of(step)));
     let mut actions: Vec<ActionNodeId> = graph.actions_of(source(node)).collect();
     actions.sort_by_key(|&other| (other != node, Some(other) != last, Reverse(graph.steps_of(other).len())));

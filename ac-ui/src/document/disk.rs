@@ -50,7 +50,7 @@ impl ProfileFile {
     pub(super) fn load(path: &Path) -> Result<(Self, Profile, Option<Warning>)> {
         let file = DiskFile::as_it_is(path);
         let (profile, warning) = files::load(path, Profile::parse)?;
-        Ok((Self { file, text: profile.text().to_owned() }, profile, warning))
+        Ok((Self { file, text: profile.text.clone() }, profile, warning))
     }
 
     /// The one file beside the knowledge, or a folder up, with exactly its profile's text.
@@ -58,7 +58,7 @@ impl ProfileFile {
         let same = |path: &PathBuf| {
             path.extension().is_some_and(|extension| extension == "toml")
                 && path.is_file()
-                && files::read_text(path).is_ok_and(|text| text == profile.text())
+                && files::load(path, |text| Ok(text == profile.text)).is_ok_and(|(is_same, _)| is_same)
         };
         let in_folder = |folder: PathBuf| -> Vec<PathBuf> {
             let entries = fs::read_dir(folder).into_iter().flatten().flatten();
@@ -73,13 +73,13 @@ impl ProfileFile {
 
     /// Writes the profile, with Windows line ends if the file has them.
     pub(super) fn write(path: &Path, profile: &Profile) -> Result<Self> {
-        let text = profile.text().to_owned();
+        let text = profile.text.clone();
         let windows = path.is_file() && fs::read(path).is_ok_and(|old| old.contains(&b'\r'));
         let file = DiskFile::write(path, text.replace('\n', if windows { "\r\n" } else { "\n" }).as_bytes())?;
         Ok(Self { file, text })
     }
 
     pub(super) fn holds(&self, profile: &Profile) -> bool {
-        self.text == profile.text()
+        self.text == profile.text
     }
 }

@@ -92,7 +92,7 @@ fn read(work: &Abandoned) -> Result<(Header, Knowledge)> {
     let bytes = work.bytes()?;
     let end = bytes.iter().position(|&byte| byte == b'\n').ok_or_else(damaged)?;
     let knowledge = Knowledge::from_bytes(&bytes[end + 1..])?;
-    let title = knowledge.profile().name().to_owned();
+    let title = knowledge.profile().name.clone();
     let header = match serde_json::from_slice(&bytes[..end]).map_err(|_| damaged())? {
         AnyHeader::Current(header) => header,
         AnyHeader::Viewer(stamp, unsaved_edits) => {

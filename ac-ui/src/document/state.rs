@@ -235,9 +235,7 @@ impl Document {
         while self.done != goal {
             let next = if goal < self.done { self.done - 1 } else { self.done + 1 };
             if let Some(patch) = &mut self.versions[next.max(self.done)].patch {
-                let other = patch.revert(&self.knowledge);
-                *patch = Undo::between(&self.knowledge, &other);
-                self.knowledge = other;
+                self.knowledge = patch.revert(&self.knowledge);
             }
             self.done = next;
         }

@@ -104,7 +104,7 @@ impl Clips {
                     rows.len()
                 );
                 ui.add(egui::Label::new(caption).truncate());
-                stage::show(ui, stage, table, row.min(table.len() - 1), Audience::Onlooker);
+                stage::show(ui, stage, table, row.min(table.rows - 1), Audience::Onlooker);
                 ui.ctx().request_repaint_after_secs(1.0 / 30.0);
             }
         }
@@ -121,7 +121,7 @@ fn place_in_clips(elapsed: f64, clips: usize) -> (usize, f64) {
 
 fn read(knowledge: &Knowledge, origin: &Origin, whereabouts: &Whereabouts) -> Result<Option<Footage>> {
     let Some(log) = whereabouts.rows_of(knowledge, origin) else { return Ok(None) };
-    let table = Table::read(&log, &knowledge.profile().recording().form)?;
+    let table = Table::read(&log, &knowledge.profile().recording.form)?;
     let stage = Stage::new(knowledge.profile(), &table)?;
     Ok(Some((table, stage)))
 }

@@ -84,7 +84,7 @@ impl NameDialog {
         match self.naming.finish() {
             Ok(knowledge) => Reply::Given(knowledge),
             Err(error) => {
-                self.remark = Some((error.cause().to_owned(), true));
+                self.remark = Some((error.cause.clone(), true));
                 Reply::Pending
             }
         }
@@ -180,9 +180,8 @@ impl NameDialog {
             None => {}
             Some(folder) if folder.is_dir() => self.clips.look_in(folder),
             Some(path) => {
-                let taken = files::read_text(&path)
-                    .and_then(|text| self.naming.read_list(&text).map_err(|error| error.in_file(&path)));
-                self.report(taken);
+                let taken = files::load(&path, |text| self.naming.read_list(text));
+                self.report(taken.map(|(count, _)| count));
             }
         }
     }

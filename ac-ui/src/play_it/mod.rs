@@ -113,7 +113,7 @@ impl PlayIt {
 
     /// The settings for this knowledge's game. Results from another game are dropped.
     fn setup(&mut self, knowledge: &Knowledge) -> &mut Setup {
-        let game = (knowledge.profile().name().to_owned(), knowledge.profile().columns());
+        let game = (knowledge.profile().name.clone(), knowledge.profile().columns());
         if self.setup.take_if(|setup| setup.game != game).is_some() {
             self.job = None;
             self.answer = None;
@@ -215,7 +215,7 @@ impl PlayIt {
             Ok(Answer::BeforeAndAfter(entrants, trial)) => {
                 let (entrant, recording) = results::before_and_after(ui, &trial.outcomes, is_current)?;
                 match keep(&recording, &self.store.folder().join("watched")) {
-                    Ok(copy) => Some(Event::Watch(entrants[entrant].knowledge().clone(), copy)),
+                    Ok(copy) => Some(Event::Watch(entrants[entrant].knowledge.clone(), copy)),
                     Err(error) => {
                         self.answer = Some(Err(error));
                         None
@@ -263,8 +263,11 @@ fn before_and_after(
     progress: &Progress,
 ) -> Result<Answer> {
     let entrants = match saved {
-        Some(saved) => vec![Entrant::new("Before", &saved), Entrant::new("After", now)],
-        None => vec![Entrant::new("As it is", now)],
+        Some(saved) => vec![
+            Entrant { name: "Before".into(), knowledge: saved, file: None },
+            Entrant { name: "After".into(), knowledge: now.clone(), file: None },
+        ],
+        None => vec![Entrant { name: "As it is".into(), knowledge: now.clone(), file: None }],
     };
     let trial = Trial::run(game, &entrants, settings, progress)?;
     Ok(Answer::BeforeAndAfter(entrants, trial))

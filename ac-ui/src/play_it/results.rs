@@ -28,7 +28,7 @@ pub(super) fn before_and_after(
         for (entrant, outcome) in outcomes.iter().enumerate() {
             ui.label(&outcome.name);
             ui.label(RichText::new(outcome.to_string()).size(19.0));
-            for (which, run) in [("worst", outcome.worst()), ("best", outcome.best())] {
+            for (which, run) in ["worst", "best"].into_iter().zip(outcome.worst_and_best()) {
                 if run_button(ui, outcome, which, run) {
                     wanted = run.recording.clone().map(|recording| (entrant, recording));
                 }
@@ -42,7 +42,7 @@ pub(super) fn before_and_after(
             widgets::note(ui, "There are no unsaved changes. Make some, and it plays before and after them.")
         }
     };
-    if outcomes.iter().all(|outcome| outcome.best().recording.is_none()) {
+    if outcomes.iter().all(|outcome| outcome.worst_and_best()[1].recording.is_none()) {
         widgets::note(ui, "To watch these runs, have the command write a {recording}.");
     }
     if !is_current {
@@ -64,10 +64,7 @@ fn run_button(ui: &mut Ui, outcome: &Outcome, which: &str, run: &Run) -> bool {
 
 fn sentence(difference: Gain) -> String {
     if difference.more_than_chance {
-        format!(
-            "It plays {} with the changes: {difference}, which is more than chance.",
-            difference.verdict()
-        )
+        format!("It plays {} with the changes: {difference}, which is more than chance.", difference.verdict)
     } else if difference.mean == 0.0 {
         "The changes make no difference to the score.".to_owned()
     } else {
@@ -122,7 +119,7 @@ fn experiment_row(ui: &mut Ui, experiment: &Experiment) -> bool {
     }
     ui.horizontal(|ui| {
         widgets::at_right(ui, |ui| {
-            ui.colored_label(colour(ui, difference), format!("{difference}, {}", difference.verdict()));
+            ui.colored_label(colour(ui, difference), format!("{difference}, {}", difference.verdict));
             widgets::at_left(ui, |ui| {
                 ui.add(Label::new(format!("Without {}", experiment.without)).truncate());
             });

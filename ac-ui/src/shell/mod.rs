@@ -229,7 +229,7 @@ impl<C: From<ShellCommand> + Clone + PartialEq> Shell<C> {
                 let changed = self.document().map(Document::version) != before;
                 self.announce(changed, &format!("Use {}", file_name(&path)));
             }
-            Some(Err(error)) if error.kind() == ErrorKind::Mismatch => {
+            Some(Err(error)) if error.kind == ErrorKind::Mismatch => {
                 self.studio.begin(Task::Attributes(Some(path)), self.workspace.document());
             }
             Some(Err(error)) => self.workspace.notices.error(error),
@@ -247,13 +247,16 @@ impl<C: From<ShellCommand> + Clone + PartialEq> Shell<C> {
         // Listing an attribute's values takes a pass over the steps.
         std::thread::spawn(move || {
             let values =
-                (0..knowledge.profile().attributes().len()).flat_map(|attribute| knowledge.values(attribute));
+                (0..knowledge.profile().attributes.len()).flat_map(|attribute| knowledge.values(attribute));
             let origins = knowledge
                 .recordings()
                 .flat_map(|origin| [origin.trainer.as_str(), origin.recording.as_str()]);
             theme::cover(
                 &ctx,
-                values.chain(origins).chain(knowledge.actions()).chain([knowledge.profile().text(), &name]),
+                values
+                    .chain(origins)
+                    .chain(knowledge.actions())
+                    .chain([knowledge.profile().text.as_str(), &name]),
             );
         });
     }

@@ -32,8 +32,8 @@ impl StageForm {
     /// Reads the profile's stage, and looks through the recording for columns to offer.
     pub fn new(profile: &Profile, table: &Table) -> Self {
         let mut columns = Vec::new();
-        for (column, name) in table.columns().names().enumerate() {
-            let rows = (0..table.len()).step_by(table.len() / 2000 + 1);
+        for (column, name) in table.columns.names().enumerate() {
+            let rows = (0..table.rows).step_by(table.rows / 2000 + 1);
             if let Some(most) = rows.filter_map(|row| table.number(row, column)).reduce(f64::max) {
                 columns.push((name.to_owned(), most));
             }

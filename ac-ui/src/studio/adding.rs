@@ -4,13 +4,16 @@ use std::path::PathBuf;
 
 use ac_core::{
     Knowledge,
-    agent::Purpose,
     retrain::{self, Added},
     words,
 };
 use egui::{Context, Panel, Ui};
 
-use super::{library::Library, parts, roster::RosterPage};
+use super::{
+    library::Library,
+    parts,
+    roster::{Purpose, RosterPage},
+};
 use crate::{
     document::{Document, Workspace},
     kit::Job,

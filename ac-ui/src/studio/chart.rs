@@ -17,16 +17,16 @@ pub(super) const MOST_HANDLES: usize = 31;
 const MOST_NUMBERED: usize = 15;
 
 fn paint_bars(painter: &Painter, rect: Rect, spread: &Spread, palette: &Palette) {
-    let tallest = spread.bars.iter().map(|bar| bar.total()).max().unwrap_or(0).max(1);
+    let tallest = spread.bars.iter().map(|bar| bar.total).max().unwrap_or(0).max(1);
     let width = rect.width() / spread.bars.len().max(1) as f32;
     for (place, bar) in spread.bars.iter().enumerate() {
         // By the square root, or one common value would flatten all the rest.
-        let height = rect.height() * (bar.total() as f32 / tallest as f32).sqrt();
+        let height = rect.height() * (bar.total as f32 / tallest as f32).sqrt();
         let left = rect.left() + place as f32 * width;
         let across = Rangef::new(left, left + (width - 1.0).max(1.0));
         let mut bottom = rect.bottom();
         for (action, &count) in bar.counts.iter().enumerate().filter(|(_, count)| **count > 0) {
-            let top = bottom - height * count as f32 / bar.total() as f32;
+            let top = bottom - height * count as f32 / bar.total as f32;
             painter.rect_filled(Rect::from_x_y_ranges(across, top..=bottom), 0.0, palette.category(action));
             bottom = top;
         }
@@ -58,16 +58,16 @@ pub(super) fn key(ui: &mut Ui, spread: &Spread) {
 pub(super) fn value_rows(ui: &mut Ui, spread: &Spread) {
     const MOST: usize = 60;
     let palette = Palette::of(ui);
-    let most = spread.bars.iter().map(|bar| bar.total()).max().unwrap_or(0).max(1);
+    let most = spread.bars.iter().map(|bar| bar.total).max().unwrap_or(0).max(1);
     for bar in spread.bars.iter().take(MOST) {
         ui.horizontal(|ui| {
             widgets::cell(ui, 170.0, words::excerpt(&bar.name));
-            widgets::cell(ui, 60.0, egui::RichText::new(words::thousands(bar.total())).weak());
+            widgets::cell(ui, 60.0, egui::RichText::new(words::thousands(bar.total)).weak());
             let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width() - 12.0, 14.0), Sense::hover());
-            let width = rect.width() * (bar.total() as f32 / most as f32).sqrt();
+            let width = rect.width() * (bar.total as f32 / most as f32).sqrt();
             let mut left = rect.left();
             for (action, &count) in bar.counts.iter().enumerate() {
-                let right = left + width * count as f32 / bar.total().max(1) as f32;
+                let right = left + width * count as f32 / bar.total.max(1) as f32;
                 let part = Rect::from_x_y_ranges(left..=right, rect.y_range());
                 ui.painter().rect_filled(part, 0.0, palette.category(action));
                 left = right;

@@ -7,7 +7,6 @@ use std::{
 
 use ac_core::{
     Result, Rows,
-    agent::Choices,
     draft::{ColumnRole, ColumnSpread, Role, Roles, Settings, Study},
     import::Log,
     words,
@@ -15,8 +14,9 @@ use ac_core::{
 use egui::{Button, CentralPanel, Context, Panel, RichText, TextEdit, Ui};
 
 use super::{
+    choices::Choices,
     parts, preview,
-    roles::{colour, describe, role_box},
+    roles::{self, colour, role_box},
 };
 use crate::{
     kit::Job,
@@ -78,7 +78,7 @@ impl ColumnsPage {
         (self.read, self.roles, self.guessing, self.problem) = (None, None, None, None);
         self.reading = Some(Job::spawn(ctx, move |progress| {
             let study = Study::read(&logs, &settings, progress)?;
-            let names = study.tables()[0].columns().names();
+            let names = study.tables[0].columns.names();
             let spreads = names.filter_map(|name| Some((name.to_owned(), study.spread(name)?))).collect();
             Ok(Read { spreads, study: Arc::new(study) })
         }));
@@ -120,7 +120,7 @@ impl ColumnsPage {
                 .resizable(true)
                 .default_size(140.0)
                 .size_range(60.0..=420.0);
-            rows.show(ui, |ui| preview::rows(ui, &read.study.tables()[0], roles));
+            rows.show(ui, |ui| preview::rows(ui, &read.study.tables[0], roles));
             CentralPanel::default().frame(margins).show(ui, |ui| self.list(ui, read, roles));
         } else {
             let error = read.as_ref().and_then(|read| read.as_ref().err()).map(ToString::to_string);
@@ -265,7 +265,7 @@ impl ColumnsPage {
         }
         let colour = colour(column.role, &Palette::of(ui));
         widgets::cell(ui, 230.0, RichText::new(words::excerpt(name)).color(colour));
-        let text = RichText::new(describe(column.role).0).color(colour);
+        let text = RichText::new(roles::label(column.role)).color(colour);
         if let Some(role) = role_box(ui, &format!("Role of {name}"), text, Some(column.role)) {
             self.choices.give(std::slice::from_ref(name), role, roles);
         }

@@ -2,11 +2,7 @@
 
 use std::path::PathBuf;
 
-use ac_core::{
-    Profile, Result,
-    import::{self, Reader},
-    words,
-};
+use ac_core::{Profile, Result, import, words};
 use egui::Context;
 
 use super::Task;
@@ -22,15 +18,8 @@ pub(super) struct Dropped {
 impl Dropped {
     /// Reads the first recording's header.
     pub(super) fn examine(paths: Vec<PathBuf>, profile: &Profile) -> Result<Self> {
-        let mut lacking = profile.columns();
-        if let Some(Ok(reader)) =
-            import::find(&paths)?.logs.first().map(|log| Reader::open(log, &profile.recording().form))
-        {
-            lacking.retain(|column| reader.columns().find(column).is_none());
-            if ac_core::ScriptBuilder::new(profile, reader.columns()).is_ok() {
-                lacking.clear();
-            }
-        }
+        let lacking =
+            import::find(&paths)?.logs.first().map_or(profile.columns(), |log| log.lacking(profile));
         Ok(Self { paths, lacking })
     }
 

@@ -127,14 +127,13 @@ impl Whereabouts {
     /// The recording that `origin` names: its log, which has every column, or else the rows that were kept.
     pub fn find(&self, knowledge: &Knowledge, origin: &Origin) -> Option<Log> {
         (self.library.bundled)(knowledge, origin)
-            .or_else(|| locate::find_recording(knowledge, origin, &self.folders).map(Log::file))
-            .or_else(|| Log::kept(knowledge, origin.hash))
+            .or_else(|| locate::recording(knowledge, origin, &self.folders, false))
     }
 
     /// The same for drawing it on the stage, for which the kept rows often do.
     pub fn rows_of(&self, knowledge: &Knowledge, origin: &Origin) -> Option<Log> {
         (self.library.bundled)(knowledge, origin)
-            .or_else(|| locate::rows_of(knowledge, origin, &self.folders))
+            .or_else(|| locate::recording(knowledge, origin, &self.folders, true))
     }
 
     /// The recordings that the knowledge has steps from, and the names of those that cannot be found.
@@ -142,13 +141,13 @@ impl Whereabouts {
         let origins = learned_recordings(knowledge).into_iter();
         let bundled: Vec<Log> =
             origins.filter_map(|origin| (self.library.bundled)(knowledge, origin)).collect();
-        let located = locate::recordings(knowledge, &bundled, &self.folders, progress)?;
+        let located = locate::recordings(knowledge, None, &bundled, &self.folders, progress)?;
         Ok((located.logs, located.missing))
     }
 
     pub(super) fn read(&self, knowledge: &Knowledge, progress: &Progress) -> Result<Shelf> {
         let (logs, missing) = self.find_all(knowledge, progress)?;
-        let form = &knowledge.profile().recording().form;
+        let form = &knowledge.profile().recording.form;
         let learned = if logs.is_empty() { Vec::new() } else { import::tables(&logs, form, progress)? };
         // A test file that has since been spoilt is no reason to refuse a change.
         let tables = self
@@ -163,7 +162,7 @@ impl Whereabouts {
 /// One origin for each recording that the knowledge has steps from.
 pub(super) fn learned_recordings(knowledge: &Knowledge) -> Vec<&Origin> {
     let (mut seen, mut origins) = (BTreeSet::new(), Vec::new());
-    for origin in knowledge.steps().map(ac_core::Step::origin) {
+    for origin in knowledge.steps().map(|step| step.origin) {
         if !origin.authored && seen.insert(origin.hash) {
             origins.push(origin);
         }

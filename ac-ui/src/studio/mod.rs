@@ -4,6 +4,7 @@
 mod adding;
 mod attributes;
 mod chart;
+mod choices;
 mod columns;
 mod dropped;
 mod library;

@@ -2,10 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
-use ac_core::{agent::Purpose, import::Log};
+use ac_core::import::Log;
 use egui::{Button, Context, Panel, RichText, Ui};
 
-use super::{columns::ColumnsPage, library::Library, parts, roster::RosterPage, training::TrainingPage};
+use super::{
+    columns::ColumnsPage,
+    library::Library,
+    parts,
+    roster::{Purpose, RosterPage},
+    training::TrainingPage,
+};
 use crate::{document::Document, theme::Palette, widgets};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -166,7 +172,7 @@ impl NewAgent {
         let (learned, held_out) =
             (self.roster.roster.logs(Purpose::Learn), self.roster.roster.logs(Purpose::Test));
         library.remember(knowledge, &learned, &held_out);
-        let document = Document::unsaved(knowledge.profile().name(), knowledge.clone())
+        let document = Document::unsaved(&knowledge.profile().name, knowledge.clone())
             .in_folder(&self.roster.roster.folder());
         Some(Made { document, recording: held_out.into_iter().chain(learned).next(), save: self.save })
     }

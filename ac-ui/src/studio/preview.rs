@@ -63,8 +63,8 @@ fn histogram(ui: &mut Ui, counts: &[usize]) {
 /// The first rows of a recording, under headings coloured by role.
 pub(super) fn rows(ui: &mut Ui, table: &Table, roles: &Roles) {
     let palette = Palette::of(ui);
-    let names: Vec<&str> = table.columns().names().take(MOST_COLUMNS).collect();
-    ui.label(RichText::new(format!("The first rows of {}", table.log().name())).small().weak());
+    let names: Vec<&str> = table.columns.names().take(MOST_COLUMNS).collect();
+    ui.label(RichText::new(format!("The first rows of {}", table.log.name())).small().weak());
     ui.spacing_mut().item_spacing.y = 0.0;
     ui.spacing_mut().interact_size.y = 17.0;
     ui.spacing_mut().scroll = egui::style::ScrollStyle::solid();
@@ -82,7 +82,7 @@ pub(super) fn rows(ui: &mut Ui, table: &Table, roles: &Roles) {
             }
         });
         let list = ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0);
-        list.show_rows(ui, 17.0, table.len().min(ROWS), |ui, rows| {
+        list.show_rows(ui, 17.0, table.rows.min(ROWS), |ui, rows| {
             for row in rows {
                 ui.horizontal(|ui| {
                     for (column, name) in names.iter().enumerate() {

@@ -5,6 +5,25 @@ use egui::{Button, Color32, ComboBox, RichText, Ui, WidgetType};
 
 use crate::{theme::Palette, widgets::fields};
 
+/// Every role in the order of the menu, with what the page calls it and what it means.
+const ROLES: [(Role, &str, &str); 15] = [
+    (Role::Action, "action", "the name of what the player did"),
+    (Role::Button, "button", "held or not; the held ones make the action"),
+    (Role::Axis, "axis", "an analog control, such as a stick"),
+    (Role::Parameter, "parameter", "a number that goes with an action, such as an aim"),
+    (Role::Category, "attribute: category", "the agent sees it; each value is its own kind"),
+    (Role::Quantity, "attribute: quantity", "the agent sees it; near numbers are alike"),
+    (Role::Take, "take", "a change in it starts a new round"),
+    (Role::TakeStart, "start of a take", "true on a round's first row"),
+    (Role::TakeEnd, "end of a take", "true on a round's last row"),
+    (Role::Time, "time", "when the row was written"),
+    (Role::Duration, "duration", "how long a decision lasted"),
+    (Role::Trainer, "trainer", "who played the row"),
+    (Role::Player, "player", "tells apart players whose rows are mixed"),
+    (Role::Session, "session", "tells apart games whose rows are mixed"),
+    (Role::LeftOut, "left out", "the agent does not see it"),
+];
+
 /// A list of the roles, called `name`. Gives the one that was chosen.
 pub(super) fn role_box(ui: &mut Ui, name: &str, text: RichText, current: Option<Role>) -> Option<Role> {
     let mut chosen = None;
@@ -12,8 +31,7 @@ pub(super) fn role_box(ui: &mut Ui, name: &str, text: RichText, current: Option<
         ComboBox::from_id_salt(name).width(170.0).height(420.0).selected_text(text).show_ui(ui, |ui| {
             ui.set_width(470.0);
             ui.spacing_mut().item_spacing.y = 1.0;
-            for &role in Role::ALL {
-                let (label, meaning) = describe(role);
+            for (role, label, meaning) in ROLES {
                 let item = ui.add(
                     Button::selectable(current == Some(role), label)
                         .right_text(RichText::new(meaning).weak()),
@@ -27,25 +45,9 @@ pub(super) fn role_box(ui: &mut Ui, name: &str, text: RichText, current: Option<
     chosen
 }
 
-/// What the page calls a role, and what it means.
-pub(super) fn describe(role: Role) -> (&'static str, &'static str) {
-    match role {
-        Role::Action => ("action", "the name of what the player did"),
-        Role::Button => ("button", "held or not; the held ones make the action"),
-        Role::Axis => ("axis", "an analog control, such as a stick"),
-        Role::Parameter => ("parameter", "a number that goes with an action, such as an aim"),
-        Role::Take => ("take", "a change in it starts a new round"),
-        Role::TakeStart => ("start of a take", "true on a round's first row"),
-        Role::TakeEnd => ("end of a take", "true on a round's last row"),
-        Role::Time => ("time", "when the row was written"),
-        Role::Duration => ("duration", "how long a decision lasted"),
-        Role::Trainer => ("trainer", "who played the row"),
-        Role::Player => ("player", "tells apart players whose rows are mixed"),
-        Role::Session => ("session", "tells apart games whose rows are mixed"),
-        Role::Category => ("attribute: category", "the agent sees it; each value is its own kind"),
-        Role::Quantity => ("attribute: quantity", "the agent sees it; near numbers are alike"),
-        Role::LeftOut => ("left out", "the agent does not see it"),
-    }
+/// What the page calls a role.
+pub(super) fn label(role: Role) -> &'static str {
+    ROLES.iter().find(|(known, ..)| *known == role).map_or("", |(_, label, _)| label)
 }
 
 pub(super) fn colour(role: Role, palette: &Palette) -> Color32 {

@@ -4,14 +4,17 @@ use std::sync::{Arc, Mutex};
 
 use ac_core::{
     Result, Rows,
-    agent::{self, Roster, Trained},
+    agent::{self, Trained},
     change::Change,
     draft::{Draft, Settings, Study},
     tune, words,
 };
 use egui::{CentralPanel, Context, RichText, ScrollArea, TextEdit, Ui};
 
-use super::parts;
+use super::{
+    parts,
+    roster::{Purpose, Roster},
+};
 use crate::{kit::Job, theme::Palette, widgets};
 
 pub(super) struct TrainingPage {
@@ -67,7 +70,8 @@ impl TrainingPage {
 
     pub(super) fn start(&mut self, ctx: &Context, roster: &Roster) {
         let Some(Ok(draft)) = &self.draft else { return };
-        let (profile, name, roster) = (draft.profile.clone(), self.name.trim().to_owned(), roster.clone());
+        let (profile, name) = (draft.profile.clone(), self.name.trim().to_owned());
+        let (logs, held_out) = (roster.logs(Purpose::Learn), roster.logs(Purpose::Test));
         let (tuning, doing) = (self.tune.then(tune::Settings::default), Arc::clone(&self.doing));
         self.trained = None;
         self.training = Some(Job::spawn(ctx, move |progress| {
@@ -76,7 +80,14 @@ impl TrainingPage {
                     *doing = stage;
                 }
             };
-            agent::train(&roster, &Change::Name(name).apply(&profile)?, tuning.as_ref(), announce, progress)
+            agent::train(
+                &logs,
+                &held_out,
+                &Change::Name(name).apply(&profile)?,
+                tuning.as_ref(),
+                announce,
+                progress,
+            )
         }));
     }
 
@@ -136,7 +147,7 @@ impl TrainingPage {
 
 fn summary(ui: &mut Ui, draft: &Draft) {
     parts::warnings(ui, &draft.warnings);
-    let (recording, attributes) = (draft.profile.recording(), draft.profile.attributes());
+    let (recording, attributes) = (&draft.profile.recording, &draft.profile.attributes);
     ui.label(match recording.rows {
         Rows::Decisions => "Each row is one decision.",
         Rows::Frames if recording.every_frame => {
@@ -152,7 +163,7 @@ fn summary(ui: &mut Ui, draft: &Draft) {
 
 fn result(ui: &mut Ui, trained: &Trained) {
     let knowledge = &trained.knowledge;
-    ui.label(RichText::new(format!("{} is ready", knowledge.profile().name())).size(22.0));
+    ui.label(RichText::new(format!("{} is ready", knowledge.profile().name)).size(22.0));
     ui.label(format!(
         "It has learned {} of {} from {}.",
         words::count(knowledge.len(), "step"),

@@ -20,7 +20,7 @@ fn a_job_that_panics_is_an_error_and_a_dropped_one_is_cancelled() {
     let (sender, stopped) = std::sync::mpsc::channel();
     drop(Job::spawn(&ctx, move |progress| -> Result<()> {
         let error = std::iter::repeat_with(|| progress.advance(1)).find_map(Result::err).unwrap();
-        sender.send(error.kind()).unwrap();
+        sender.send(error.kind).unwrap();
         Err(error)
     }));
     assert_eq!(stopped.recv().unwrap(), ErrorKind::Cancelled);

@@ -46,8 +46,8 @@ impl Viewer {
 
 fn write(path: &Path, picture: &Picture, layout: &Layout) -> Result<()> {
     match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
-        "dot" | "gv" => files::stream_atomically(path, |out| export::dot(picture, out)),
-        "svg" => files::stream_atomically(path, |out| export::svg(picture, layout, out)),
+        "dot" | "gv" => files::stream_atomically(path, |out| export::draw(picture, None, out)),
+        "svg" => files::stream_atomically(path, |out| export::draw(picture, Some(layout), out)),
         "png" => files::stream_atomically(path, |out| out.write_all(&png(picture, layout)?)),
         _ => {
             Err(Error::new(ErrorKind::Argument, "a view's name must end in .png, .svg or .dot").in_file(path))
@@ -58,7 +58,7 @@ fn write(path: &Path, picture: &Picture, layout: &Layout) -> Result<()> {
 /// The SVG, drawn at twice its size.
 fn png(picture: &Picture, layout: &Layout) -> io::Result<Vec<u8>> {
     let mut svg = Vec::new();
-    export::svg(picture, layout, &mut svg)?;
+    export::draw(picture, Some(layout), &mut svg)?;
     let fonts = usvg::FontdbResolver::new(fonts);
     let resolvers = usvg::Resolvers { font: &fonts, ..usvg::Resolvers::default() };
     let tree =

@@ -32,8 +32,8 @@ impl Viewer {
             self.shell.studio.library.add_folder(folder);
         }
         let Some((document, view)) = self.shell.document().zip(self.viewing.view()) else { return };
-        let Some(shown) = view.graph().knowledge().step(step) else { return };
-        let (origin, row) = (shown.origin().clone(), shown.row());
+        let Some(shown) = view.graph().knowledge.step(step) else { return };
+        let (origin, row) = (shown.origin.clone(), shown.row);
         let (knowledge, copies) = (document.knowledge().clone(), self.shell.store.folder().join("watched"));
         let saved = document
             .path()

@@ -44,7 +44,7 @@ impl Viewer {
                 let folders = library
                     .whereabouts(Some(&parts[place]), [own_path.as_deref(), Some(path)][place])
                     .folders;
-                Ok(locate::recordings_for(&parts[place], profile, &[], &folders, progress)?.logs)
+                Ok(locate::recordings(&parts[place], Some(profile), &[], &folders, progress)?.logs)
             };
             let (merged, report) =
                 explore::merge_two(parts, names, choices, find, progress).map_err(with_remedy)?;
@@ -77,9 +77,9 @@ impl Viewer {
 
 /// A mismatch means that one file lacks rows or columns. Its logs have them, so the error says where to put those.
 fn with_remedy(error: Error) -> Error {
-    match error.kind() {
+    match error.kind {
         ErrorKind::Mismatch => Error::new(
-            error.kind(),
+            error.kind,
             format!("{error}. Put its logs in the folder that it is in, and merge again"),
         ),
         _ => error,

@@ -20,7 +20,7 @@ impl Viewer {
                 &self.shell.workspace.suggested_path(extension),
             ),
             Purpose::Recordings(step) => {
-                let name = knowledge.step(step).map_or("", |step| step.recording());
+                let name = knowledge.step(step).map_or("", |step| step.origin.recording.as_str());
                 FileDialog::folder(&format!("Which folder holds {}?", words::excerpt(name)), near)
             }
         };

@@ -31,25 +31,26 @@ pub(crate) struct Author {
 impl Draft {
     fn like(step: Step<'_>, attributes: usize) -> Self {
         let values = (0..attributes).map(|attribute| step.situation().value(attribute).to_owned()).collect();
-        Self { action: step.action().to_owned(), duration: step.duration(), values }
+        Self { action: step.action().to_owned(), duration: step.duration, values }
     }
 }
 
 impl Author {
     /// Starts from the first selected step, or else from one on show, since few would fill in dozens of attributes.
     pub(crate) fn new(knowledge: &Knowledge, viewing: &Viewing) -> Self {
-        let attributes = knowledge.profile().attributes().len();
+        let attributes = knowledge.profile().attributes.len();
         let view =
-            viewing.view().filter(|view| view.graph().knowledge().profile().attributes().len() == attributes);
+            viewing.view().filter(|view| view.graph().knowledge.profile().attributes.len() == attributes);
         let model = view.and_then(|view| {
             let shown = view.part.action_nodes.first().map(|&node| view.graph().steps_of(node)[0]);
-            view.graph().knowledge().step(viewing.selection.steps.first().copied().or(shown)?)
+            view.graph().knowledge.step(viewing.selection.steps.first().copied().or(shown)?)
         });
         let blank =
             || Draft { action: String::new(), duration: 1, values: vec![MISSING.to_owned(); attributes] };
         let mut order: Vec<usize> = (0..attributes).collect();
-        order
-            .sort_by_key(|attribute| view.is_some_and(|view| !view.graph().attributes().contains(attribute)));
+        order.sort_by_key(|attribute| {
+            view.is_some_and(|view| !view.graph().grouping.attributes.contains(attribute))
+        });
         let mut names = (1..).map(|number| format!("sequence {number}"));
         let name = names
             .find(|name| knowledge.recordings().all(|origin| origin.recording != *name))
@@ -58,7 +59,7 @@ impl Author {
         Self {
             knowledge: knowledge.clone(),
             name,
-            trainer: Sequence::DEFAULT_TRAINER.into(),
+            trainer: Sequence::default().trainer,
             steps,
             order,
             problem: None,
@@ -93,7 +94,7 @@ impl Author {
 
     /// Tries the edit here, so that a mistake does not cost the whole draft.
     fn finish(&mut self) -> Option<EditCommand> {
-        let names = self.knowledge.profile().attributes();
+        let names = &self.knowledge.profile().attributes;
         let authored = |(number, draft): (usize, &Draft)| {
             let given =
                 names.iter().zip(&draft.values).filter(|(attribute, _)| !is_derived(attribute, number));
@@ -146,7 +147,7 @@ impl Author {
             }
             ui.end_row();
             for &at in order.iter() {
-                let attribute = &knowledge.profile().attributes()[at];
+                let attribute = &knowledge.profile().attributes[at];
                 ui.weak(words::excerpt(&attribute.name));
                 for (number, step) in steps.iter_mut().enumerate() {
                     match is_derived(attribute, number) {

@@ -143,9 +143,9 @@ impl Panels {
 
 /// Says what the search has left, and offers to end it.
 fn narrowing(ui: &mut Ui, desk: &mut Desk<'_>) {
-    let (graph, knowledge) = (desk.graph(), desk.graph().knowledge());
-    let Some(search) = graph.search() else { return };
-    let (found, all) = (words::thousands(graph.step_count()), words::count(knowledge.len(), "step"));
+    let (graph, knowledge) = (desk.graph(), &desk.graph().knowledge);
+    let Some(search) = graph.search.as_ref() else { return };
+    let (found, all) = (words::thousands(graph.steps.len()), words::count(knowledge.len(), "step"));
     ui.horizontal(|ui| {
         desk.button(ui, "Show everything", "End the search (Escape)", ViewCommand::Widen);
         ui.add(
@@ -162,7 +162,7 @@ fn whereabouts(ui: &mut Ui, desk: &mut Desk<'_>) {
     let text = match focus {
         Focus::Frequent => return,
         Focus::Whole => "The whole level. Larger marks have more steps.".into(),
-        Focus::Around(selection) => match selection.description(desk.graph().knowledge().profile()) {
+        Focus::Around(selection) => match selection.description(desk.graph().knowledge.profile()) {
             Some(description) => format!("Around the {} where {description}", steps(selection)),
             None => format!("Around {}", steps(selection)),
         },

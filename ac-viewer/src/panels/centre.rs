@@ -23,7 +23,7 @@ pub(super) fn canvas(ui: &mut Ui, viewing: &mut Viewing, tab: &mut Tab, asked: &
         menus::context_menu(ui, !viewing.selection.steps.is_empty(), asked);
     });
     if let Some(view) = viewing.view().filter(|view| view.keys.is_empty()) {
-        let text = match view.graph().knowledge().len() {
+        let text = match view.graph().knowledge.len() {
             0 => "This knowledge has no steps.",
             _ => "Everything here is hidden. Turn off “Hide actions”, or press Home.",
         };
@@ -41,13 +41,14 @@ pub(super) fn canvas(ui: &mut Ui, viewing: &mut Viewing, tab: &mut Tab, asked: &
 fn naming_items(ui: &mut Ui, viewing: &Viewing, asked: &mut Vec<Command>) {
     const MOST: usize = 8;
     let Some((view, situation)) = viewing.view().zip(viewing.pointed) else { return };
-    let (graph, profile) = (view.graph(), view.graph().knowledge().profile());
-    let mut categories = graph.attributes().iter().filter(|&&at| profile.can_name(at)).take(MOST).peekable();
+    let (graph, profile) = (view.graph(), view.graph().knowledge.profile());
+    let mut categories =
+        graph.grouping.attributes.iter().filter(|&&at| profile.can_name(at)).take(MOST).peekable();
     if categories.peek().is_none() {
         return;
     }
     for &at in categories {
-        asked.extend(shell::naming_item(ui, &profile.attributes()[at], graph.value(situation, at)));
+        asked.extend(shell::naming_item(ui, &profile.attributes[at], graph.value(situation, at)));
     }
     ui.separator();
 }

@@ -51,7 +51,7 @@ impl ContrastPage {
             return;
         }
         self.choose_trainers(ui, &names);
-        let knowledge = desk.graph().knowledge().clone();
+        let knowledge = desk.graph().knowledge.clone();
         self.found.get(
             ui.ctx(),
             desk.viewing.edition,
@@ -61,7 +61,7 @@ impl ContrastPage {
         match (self.found.fraction(), self.found.latest()) {
             (Some(fraction), _) => widgets::progress(ui, "Comparing", fraction),
             (None, Some(Ok(contrast))) => differences(ui, desk, contrast, &mut self.open),
-            (None, Some(Err(error))) => widgets::fault(ui, error.cause()),
+            (None, Some(Err(error))) => widgets::fault(ui, &error.cause),
             (None, None) => {}
         }
     }
@@ -135,13 +135,13 @@ fn details(ui: &mut Ui, desk: &mut Desk<'_>, contrast: &Contrast, difference: &D
 }
 
 fn examples(ui: &mut Ui, desk: &mut Desk<'_>, steps: &[StepId]) {
-    let knowledge = desk.graph().knowledge();
+    let knowledge = &desk.graph().knowledge;
     ui.horizontal_wrapped(|ui| {
         ui.weak("Watch");
         for step in steps.iter().filter_map(|&id| knowledge.step(id)) {
-            let help = format!("Open row {} of {} in ac-gameviewer", step.row(), step.recording());
+            let help = format!("Open row {} of {} in ac-gameviewer", step.row, step.origin.recording);
             if ui.link(format!("▶\u{a0}{}", desk.action(step.action()))).on_hover_text(help).clicked() {
-                desk.ask(Command::Watch(step.id(), desk.viewing.epoch));
+                desk.ask(Command::Watch(step.id, desk.viewing.epoch));
             }
         }
     });

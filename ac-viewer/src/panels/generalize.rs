@@ -19,7 +19,7 @@ pub(crate) struct Generalize {
 
 impl Generalize {
     pub(crate) fn new(knowledge: &Knowledge) -> Self {
-        let kept = knowledge.profile().attributes().iter().map(|attribute| attribute.name.clone()).collect();
+        let kept = knowledge.profile().attributes.iter().map(|attribute| attribute.name.clone()).collect();
         Self { knowledge: knowledge.clone(), kept, preview: Cached::default() }
     }
 
@@ -27,7 +27,7 @@ impl Generalize {
         kit::modal(ctx, "Generalize", 640.0, |ui| {
             ui.label("Untick the attributes that the agent should no longer look at. Situations that differ only in those become one.");
             self.attributes(ui);
-            let names = self.knowledge.profile().attributes().iter().map(|attribute| attribute.name.clone());
+            let names = self.knowledge.profile().attributes.iter().map(|attribute| attribute.name.clone());
             let drop: Vec<String> = names.filter(|name| !self.kept.contains(name)).collect();
             let label = format!("Drop {}", words::count(drop.len(), "attribute"));
             let possible = !drop.is_empty() && self.preview(ui, drop.clone());
@@ -45,19 +45,19 @@ impl Generalize {
         let profile = self.knowledge.profile();
         ui.horizontal_wrapped(|ui| {
             ui.weak("Keep those of level");
-            for (number, level) in profile.abstractions().iter().enumerate() {
+            for (number, level) in profile.abstractions.iter().enumerate() {
                 if ui.button(number.to_string()).on_hover_text(&level.name).clicked() {
                     self.kept =
-                        level.attributes.iter().map(|&at| profile.attributes()[at].name.clone()).collect();
+                        level.attributes.iter().map(|&at| profile.attributes[at].name.clone()).collect();
                 }
             }
         });
         widgets::card(ui, |ui| {
             ScrollArea::vertical().max_height(250.0).show(ui, |ui| {
                 ui.spacing_mut().item_spacing.y = 1.0;
-                let rows = profile.attributes().len().div_ceil(3).max(1);
+                let rows = profile.attributes.len().div_ceil(3).max(1);
                 ui.columns(3, |columns| {
-                    for (ui, attributes) in columns.iter_mut().zip(profile.attributes().chunks(rows)) {
+                    for (ui, attributes) in columns.iter_mut().zip(profile.attributes.chunks(rows)) {
                         attributes.iter().for_each(|attribute| {
                             sidebar::tick(
                                 ui,
@@ -77,7 +77,8 @@ impl Generalize {
         let before = self.knowledge.clone();
         let work = move |drop, _: &_| -> Result<_> {
             let after = before.apply(&Edit::Generalize { drop })?;
-            let situations = |knowledge| Graph::at_level(knowledge, 0).map(|graph| graph.situations().len());
+            let situations =
+                |knowledge| Graph::at_level(knowledge, 0).map(|graph| graph.situation_ids().len());
             Ok(([situations(&before)?, situations(&after.knowledge)?], after.warnings))
         };
         match self.preview.get(ui.ctx(), 0, drop, work) {

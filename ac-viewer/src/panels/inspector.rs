@@ -1,5 +1,6 @@
 //! What the selected steps have to say, and the changes that can be made to them.
 
+use ac_core::ActionNode;
 use ac_core::{
     SituationId, StepId,
     explore::{Pick, Selection, Summary},
@@ -127,13 +128,13 @@ fn section(ui: &mut Ui, title: &str, contents: impl FnOnce(&mut Ui)) {
 }
 
 fn introduction(ui: &mut Ui, desk: &mut Desk<'_>) {
-    let knowledge = desk.graph().knowledge();
+    let knowledge = &desk.graph().knowledge;
     if desk.viewing.selection != Selection::default() {
         widgets::banner(ui, Palette::of(ui).accent, |ui| {
             ui.label("Steps lead to this situation, but none starts from it.")
         });
     }
-    ui.add(Label::new(RichText::new(knowledge.profile().name()).heading()).truncate());
+    ui.add(Label::new(RichText::new(&knowledge.profile().name).heading()).truncate());
     let (steps, recordings) =
         (words::count(knowledge.len(), "step"), words::count(knowledge.recordings().count(), "recording"));
     ui.label(format!(
@@ -172,11 +173,13 @@ fn actions(ui: &mut Ui, desk: &mut Desk<'_>, summary: &Summary) {
     let steps = &desk.viewing.selection.steps;
     if let [only] = &summary.actions[..] {
         let node = graph.node_of(steps[0]);
-        if graph.contains(steps[0]) && steps.iter().all(|&step| graph.node_of(step) == node) {
-            let odds = graph.odds_after_bans(node);
+        if let Some(&ActionNode { odds: unfiltered, odds_after_bans: odds, .. }) =
+            graph.action_nodes.get(node.index())
+            && steps.iter().all(|&step| graph.node_of(step) == node)
+        {
             widgets::share_bar(ui, "Odds in its situation", odds, "", accent);
-            if (odds - graph.odds(node)).abs() > 1e-9 {
-                widgets::note(ui, format!("Without bans and reject filters, {}.", percent(graph.odds(node))));
+            if (odds - unfiltered).abs() > 1e-9 {
+                widgets::note(ui, format!("Without bans and reject filters, {}.", percent(unfiltered)));
             }
         }
         ui.label(format!("Lasts {}.", frames(summary.durations[&only.value])));
@@ -199,15 +202,15 @@ fn actions(ui: &mut Ui, desk: &mut Desk<'_>, summary: &Summary) {
 
 /// Selects those of the selected steps whose `field` has `value`.
 fn narrow(desk: &mut Desk<'_>, field: &str, value: &str) {
-    let found = desk.viewing.selection.narrowed(desk.graph().knowledge(), field, value);
+    let found = desk.viewing.selection.narrowed(&desk.graph().knowledge, field, value);
     desk.asked.extend(found.map(|found| ViewCommand::Reveal(found).into()));
 }
 
 fn attributes(ui: &mut Ui, desk: &mut Desk<'_>, summary: &Summary) {
-    let (graph, names) = (desk.graph(), desk.graph().knowledge().profile().attributes());
+    let (graph, names) = (desk.graph(), &desk.graph().knowledge.profile().attributes);
     let mut order: Vec<usize> = (0..names.len()).collect();
-    order.sort_by_key(|attribute| !graph.attributes().contains(attribute));
-    more_rows(ui, "attributes", order.len(), graph.attributes().len().clamp(3, 5), |ui, at| {
+    order.sort_by_key(|attribute| !graph.grouping.attributes.contains(attribute));
+    more_rows(ui, "attributes", order.len(), graph.grouping.attributes.len().clamp(3, 5), |ui, at| {
         let values = &summary.attributes[order[at]];
         let each = values.iter().map(|value| format!("{} ({})", value.value, percent(value.share)));
         let text = if let [only] = &values[..] {
@@ -220,7 +223,7 @@ fn attributes(ui: &mut Ui, desk: &mut Desk<'_>, summary: &Summary) {
             let attribute = &names[order[at]];
             widgets::cell(ui, 140.0, RichText::new(&attribute.name).weak());
             let shown = ui.add(Label::new(text).truncate().sense(Sense::click()));
-            if graph.knowledge().profile().can_name(order[at]) {
+            if graph.knowledge.profile().can_name(order[at]) {
                 shown.context_menu(|ui| {
                     for value in values.iter().take(6) {
                         desk.asked.extend(shell::naming_item(
@@ -238,8 +241,10 @@ fn attributes(ui: &mut Ui, desk: &mut Desk<'_>, summary: &Summary) {
 fn outcomes(ui: &mut Ui, desk: &mut Desk<'_>, summary: &Summary) {
     let graph = desk.graph();
     let name = |id: SituationId| {
-        let names = graph.knowledge().profile().attributes();
-        let change = |at: usize| format!("{}: {}", names[at].name, graph.shown_value(id, at));
+        let names = &graph.knowledge.profile().attributes;
+        let change = |at: usize| {
+            format!("{}: {}", names[at].name, graph.knowledge.profile().shown_value(at, graph.value(id, at)))
+        };
         let changes = summary.changes(graph, id).into_iter().map(change).collect::<Vec<_>>().join(", ");
         if changes.is_empty() { "the same situation".into() } else { changes }
     };
@@ -265,18 +270,18 @@ fn trainers(ui: &mut Ui, desk: &mut Desk<'_>, summary: &Summary) {
 }
 
 fn recording(ui: &mut Ui, desk: &mut Desk<'_>, steps: &[StepId]) {
-    let knowledge = desk.graph().knowledge();
+    let knowledge = &desk.graph().knowledge;
     let Some(first) = knowledge.step(steps[0]) else { return };
-    ui.add(Label::new(format!("{} ({})", first.recording(), first.trainer())).truncate());
+    ui.add(Label::new(format!("{} ({})", first.origin.recording, first.origin.trainer)).truncate());
     ui.spacing_mut().interact_size.y = 16.0;
     ui.horizontal_wrapped(|ui| {
         more_in_line(ui, steps, |ui, id| {
             let Some(step) = knowledge.step(id) else { return };
             let mut help = desk.action(step.action());
-            if !knowledge.profile().recording().every_frame {
-                help += &format!(" for {}", words::count(step.duration() as usize, "frame"));
+            if !knowledge.profile().recording.every_frame {
+                help += &format!(" for {}", words::count(step.duration as usize, "frame"));
             }
-            if ui.link(step.row().to_string()).on_hover_text(help).clicked() {
+            if ui.link(step.row.to_string()).on_hover_text(help).clicked() {
                 desk.ask(Command::Watch(id, desk.viewing.epoch));
             }
         });

@@ -67,7 +67,7 @@ impl<'a> Desk<'a> {
     /// Selects what a selector finds, and brings it into the picture.
     fn reveal(&mut self, selector: &str) {
         self.ask(ViewCommand::Reveal(
-            Selection::search(self.graph().knowledge(), selector).unwrap_or_default(),
+            Selection::search(&self.graph().knowledge, selector).unwrap_or_default(),
         ));
     }
 

@@ -63,7 +63,7 @@ impl Pruning {
     }
 
     pub(super) fn show(&mut self, ui: &mut Ui, desk: &mut Desk<'_>) {
-        let knowledge = desk.graph().knowledge();
+        let knowledge = &desk.graph().knowledge;
         widgets::note(ui, "Removes the steps that meet all you tick. What would go is red in the graph.");
         self.conditions(ui, knowledge);
         let level = self.level(ui, desk);
@@ -110,12 +110,12 @@ impl Pruning {
     }
 
     fn level(&mut self, ui: &mut Ui, desk: &Desk<'_>) -> usize {
-        let profile = desk.graph().knowledge().profile();
+        let profile = desk.graph().knowledge.profile();
         let number =
             |grouping: &GroupBy| if let GroupBy::Level(level) = grouping { Some(*level) } else { None };
         // Fall back on the level with fewest attributes, whose nodes have the most steps to judge by.
         let levels =
-            profile.abstractions().iter().enumerate().filter(|(_, level)| !level.attributes.is_empty());
+            profile.abstractions.iter().enumerate().filter(|(_, level)| !level.attributes.is_empty());
         let coarsest = levels.min_by_key(|(_, level)| level.attributes.len()).map_or(0, |(number, _)| number);
         let level = self.level.or(number(&desk.settings.grouping)).unwrap_or(coarsest);
         if self.rare || self.doomed.on {
@@ -138,7 +138,11 @@ impl Pruning {
             grouping: NodesBy::Level(level),
         };
         let rare = self.rare.then_some(Rare { min_count: self.min_count, grouping: NodesBy::Level(level) });
-        let prune = Prune::new(self.matching.selector()?, rare, self.doomed.selector()?.map(look_ahead));
+        let prune = Prune {
+            selector: self.matching.selector()?,
+            rare,
+            doomed: self.doomed.selector()?.map(look_ahead),
+        };
         (prune != Prune::default()).then_some(prune)
     }
 }
@@ -161,7 +165,7 @@ impl Preview {
     /// Returns whether the prune was asked for. It can be only while the preview is `current`.
     fn show(&self, ui: &mut Ui, desk: &mut Desk<'_>, current: bool) -> bool {
         let (removal, palette) = (&self.removal, Palette::of(ui));
-        let (going, total) = (removal.steps.len(), desk.graph().knowledge().len());
+        let (going, total) = (removal.steps.len(), desk.graph().knowledge.len());
         widgets::heading(ui, "What would go");
         let share = going as f64 / total.max(1) as f64;
         widgets::share_bar(
@@ -198,7 +202,7 @@ impl Preview {
                 desk.ask(EditCommand::Apply(label, vec![Edit::Prune(self.prune.clone())]));
             }
             if widgets::button(ui, "Bring into view", "Build the picture around what would go") {
-                let doomed = Selection::pruned(desk.graph().knowledge(), &self.prune);
+                let doomed = Selection::pruned(&desk.graph().knowledge, &self.prune);
                 desk.ask(ViewCommand::Focus(Focus::Around(doomed)));
             }
         });
@@ -218,12 +222,12 @@ impl Preview {
         more_rows(ui, "losses by action", losses.partition_point(|loss| loss.removed > 0), 5, |ui, at| {
             let loss = &losses[at];
             let (removed, all) = (words::thousands(loss.removed), words::thousands(loss.removed + loss.kept));
-            let (figures, colour) = if loss.is_total() {
+            let (figures, colour) = if loss.kept == 0 {
                 (format!("⚠ wiped out · {removed}"), palette.danger)
             } else {
-                (format!("loses {} · {removed} of {all}", percent(loss.share())), palette.edge)
+                (format!("loses {} · {removed} of {all}", percent(loss.share)), palette.edge)
             };
-            widgets::bar(ui, &desk.action(&loss.action), loss.share() as f32, &figures, colour);
+            widgets::bar(ui, &desk.action(&loss.action), loss.share as f32, &figures, colour);
         });
     }
 }

@@ -34,7 +34,7 @@ impl Sequences {
                 ui.selectable_value(&mut self.length, length, length.to_string());
             }
         });
-        let (knowledge, settings) = (desk.graph().knowledge().clone(), &desk.view.settings);
+        let (knowledge, settings) = (desk.graph().knowledge.clone(), &desk.view.settings);
         let search = settings.selector(knowledge.profile());
         if let Some(search) = &search {
             widgets::note(

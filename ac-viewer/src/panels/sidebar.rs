@@ -20,7 +20,7 @@ const MOST_ACTIONS: usize = 40;
 
 pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
     let mut settings = desk.settings.clone();
-    let knowledge = desk.graph().knowledge();
+    let knowledge = &desk.graph().knowledge;
     ui.spacing_mut().slider_width = ui.available_width() - 58.0;
     ui.spacing_mut().combo_width = ui.available_width();
 
@@ -46,7 +46,7 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
     widgets::heading(ui, "Colour by");
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
-        ui.add_enabled_ui(!knowledge.profile().tags().is_empty(), |ui| {
+        ui.add_enabled_ui(!knowledge.profile().tags.is_empty(), |ui| {
             ui.selectable_value(&mut settings.colouring, Colouring::Tag, "Tag")
                 .on_disabled_hover_text("The profile has no tags");
         });
@@ -70,20 +70,20 @@ fn slider(ui: &mut Ui, name: &str, value: &mut usize, most: usize) {
 }
 
 fn grouping(ui: &mut Ui, settings: &mut Settings, graph: &Graph) {
-    let profile = graph.knowledge().profile();
+    let profile = graph.knowledge.profile();
     level_box(ui, "Level", &mut settings.grouping, profile, true);
-    let names: Vec<&str> = profile.attributes().iter().map(|attribute| attribute.name.as_str()).collect();
+    let names: Vec<&str> = profile.attributes.iter().map(|attribute| attribute.name.as_str()).collect();
     let mut chosen = match &settings.grouping {
         GroupBy::Ticked(ticked) => {
             ticked.iter().filter(|name| names.contains(&name.as_str())).cloned().collect()
         }
-        _ => graph.attributes().iter().map(|&at| names[at].to_owned()).collect::<Vec<_>>(),
+        _ => graph.grouping.attributes.iter().map(|&at| names[at].to_owned()).collect::<Vec<_>>(),
     };
     let label = format!("Group by {}", words::count(chosen.len(), "attribute"));
     if tick_list(ui, &label, &names, &mut chosen, words::excerpt) {
         settings.grouping = GroupBy::Ticked(chosen);
     }
-    let has_fine_bins = graph.attributes().iter().any(|&at| is_finely_cut(&profile.attributes()[at]));
+    let has_fine_bins = graph.grouping.attributes.iter().any(|&at| is_finely_cut(&profile.attributes[at]));
     if has_fine_bins && matches!(settings.grouping, GroupBy::Ticked(_)) {
         ui.checkbox(&mut settings.every_bin, "Keep every bin")
             .on_hover_text("Otherwise fine bins are joined into a few ranges");
@@ -104,8 +104,8 @@ pub(super) fn level_box(
             ui.selectable_value(grouping, GroupBy::Best, GroupBy::Best.name(profile))
                 .on_hover_text("The few attributes of the game that best explain the player's choices");
         }
-        for (number, level) in profile.abstractions().iter().enumerate() {
-            let names = level.attributes.iter().map(|&at| profile.attributes()[at].name.as_str());
+        for (number, level) in profile.abstractions.iter().enumerate() {
+            let names = level.attributes.iter().map(|&at| profile.attributes[at].name.as_str());
             let choice = GroupBy::Level(number);
             ui.selectable_value(grouping, choice.clone(), choice.name(profile))
                 .on_hover_text(words::list(names));

@@ -11,7 +11,7 @@ pub(super) struct Keys(Vec<Key>);
 
 impl Keys {
     pub(super) fn new(graph: &Graph) -> Self {
-        let attributes = graph.knowledge().profile().attributes();
+        let attributes = &graph.knowledge.profile().attributes;
         // Each value is hashed once, and a situation's key is the sum of its values'.
         let mut hashes: Vec<Vec<Option<Key>>> = vec![Vec::new(); attributes.len()];
         let key = |id| {
@@ -23,7 +23,7 @@ impl Keys {
                     xxh3_64_with_seed(graph.value(id, attribute).as_bytes(), name)
                 })
             };
-            graph.attributes().iter().map(value).fold(1, Key::wrapping_add)
+            graph.grouping.attributes.iter().map(value).fold(1, Key::wrapping_add)
         };
         Self(graph.situation_ids().map(key).collect())
     }
@@ -35,7 +35,7 @@ impl Keys {
     pub(super) fn action_node(&self, graph: &Graph, node: ActionNodeId) -> Key {
         xxh3_64_with_seed(
             graph.action(node).as_bytes(),
-            self.situation(graph.action_nodes()[node.index()].situation),
+            self.situation(graph.action_nodes[node.index()].situation),
         )
     }
 

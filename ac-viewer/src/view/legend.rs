@@ -59,7 +59,7 @@ impl Legend {
 
 /// The tags, largest first, without those that lie inside the ones before: "punch", but not "jab".
 fn widest_tags(graph: &Graph) -> Vec<(&String, &Vec<String>)> {
-    let mut tags: Vec<_> = graph.knowledge().profile().tags().iter().collect();
+    let mut tags: Vec<_> = graph.knowledge.profile().tags.iter().collect();
     tags.sort_by_key(|(_, actions)| Reverse(actions.len()));
     let mut covered = std::collections::HashSet::new();
     tags.retain(|(_, actions)| actions.iter().filter(|&action| covered.insert(action)).count() > 0);

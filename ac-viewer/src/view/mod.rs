@@ -2,6 +2,7 @@
 
 mod keys;
 mod legend;
+mod overlap;
 mod settings;
 
 use std::{
@@ -11,7 +12,7 @@ use std::{
 
 use ac_core::{
     Graph, Grouping, Knowledge, Progress, Result, Selector,
-    explore::{Overlap, Pick},
+    explore::Pick,
     picture::{ActionLabels, Curve, Focus, Item, Layout, Part, Picture, first_limits},
 };
 use ac_ui::canvas::{Scene, Target, pos};
@@ -22,6 +23,7 @@ use crate::placement;
 
 pub(crate) use keys::Key;
 pub(crate) use legend::Legend;
+pub(crate) use overlap::{Overlap, TrainerOverlap};
 pub(crate) use settings::{Colouring, GroupBy, Settings, refocused};
 
 /// Where the user has dragged nodes.
@@ -102,8 +104,9 @@ impl Request {
         // A sequence begins in what was searched for, and goes on outside it.
         let search =
             settings.selector(knowledge.profile()).filter(|_| !matches!(settings.focus, Focus::Sequence(..)));
-        let level = level
-            .filter(|level| (level.graph.grouping(), level.graph.search()) == (&grouping, search.as_ref()));
+        let level = level.filter(|level| {
+            (&level.graph.grouping, level.graph.search.as_ref()) == (&grouping, search.as_ref())
+        });
         let level = level.unwrap_or_else(|| Arc::new(Level::new(&knowledge, &grouping, search.as_ref())));
         progress.advance(0)?;
         let graph = &level.graph;
@@ -146,7 +149,7 @@ fn part(level: &Level, settings: &Settings, continuity: &Continuity) -> (Part, b
             return (part.clone().expanded(graph, items, &limits), false);
         }
         Continuity::Steady(plan)
-            if graph.knowledge().len() <= plan.steps && !matches!(settings.focus, Focus::Sequence(..)) =>
+            if graph.knowledge.len() <= plan.steps && !matches!(settings.focus, Focus::Sequence(..)) =>
         {
             let planned = |key| plan.places.contains_key(&key);
             let situations: Vec<_> =

@@ -22,7 +22,7 @@ pub(crate) enum GroupBy {
 impl GroupBy {
     /// The next level that tells apart all that the attributes in `own` do, and more.
     pub(crate) fn finer(own: &[usize], profile: &Profile) -> Option<Self> {
-        let levels = profile.abstractions().iter().map(|level| &level.attributes).enumerate();
+        let levels = profile.abstractions.iter().map(|level| &level.attributes).enumerate();
         let finer =
             levels.filter(|(_, other)| other.len() > own.len() && own.iter().all(|at| other.contains(at)));
         finer.min_by_key(|(_, other)| other.len()).map(|(level, _)| Self::Level(level))
@@ -30,8 +30,8 @@ impl GroupBy {
 
     pub(crate) fn name(&self, profile: &Profile) -> String {
         match self {
-            Self::Level(level) if *level > 0 && *level < profile.abstractions().len() => {
-                format!("{level}: {}", profile.abstractions()[*level].name)
+            Self::Level(level) if *level > 0 && *level < profile.abstractions.len() => {
+                format!("{level}: {}", profile.abstractions[*level].name)
             }
             Self::Level(_) => "0: all attributes".into(),
             Self::Best => "What explains most".into(),
@@ -97,7 +97,7 @@ impl Settings {
             hidden: idling.map(str::to_owned).collect(),
             hiding: false,
             arrangement: Arrangement::default(),
-            colouring: if profile.tags().is_empty() { Colouring::Action } else { Colouring::Tag },
+            colouring: if profile.tags.is_empty() { Colouring::Action } else { Colouring::Tag },
             focus: Focus::default(),
             search: None,
         }
@@ -114,7 +114,7 @@ impl Settings {
         match &self.grouping {
             GroupBy::Best => first_grouping(knowledge, search.as_ref()),
             GroupBy::Level(level) => Grouping::new(
-                &profile.abstractions().get(*level).unwrap_or(&profile.abstractions()[0]).attributes,
+                &profile.abstractions.get(*level).unwrap_or(&profile.abstractions[0]).attributes,
             ),
             GroupBy::Ticked(names) => {
                 let mut attributes: Vec<usize> =

@@ -98,9 +98,9 @@ impl Viewing {
         let Some((knowledge, settings)) = &self.wanted else { return };
         let same = self.view.as_ref().filter(|view| {
             view.settings.groups_like(settings)
-                && cut_alike(view.graph().knowledge().profile(), knowledge.profile())
+                && cut_alike(view.graph().knowledge.profile(), knowledge.profile())
         });
-        self.request_grouped(continuity, same.map(|view| view.graph().grouping().clone()));
+        self.request_grouped(continuity, same.map(|view| view.graph().grouping.clone()));
     }
 
     fn request_grouped(&mut self, continuity: Continuity, grouping: Option<Grouping>) {
@@ -152,7 +152,7 @@ impl Viewing {
         }
         let selection = match self.incoming.take() {
             Some(selection) => selection,
-            None if self.outdated => self.selection.found_in(view.graph().knowledge()),
+            None if self.outdated => self.selection.found_in(&view.graph().knowledge),
             None => self.selection.clone(),
         };
         (self.view, self.outdated) = (Some(view), false);
@@ -194,7 +194,7 @@ impl Viewing {
     pub(crate) fn describe_selection(&self) -> String {
         let steps = words::count(self.selection.steps.len(), "step");
         let Some(view) = &self.view else { return steps };
-        match (self.selection.description(view.graph().knowledge().profile()), &self.summary.actions[..]) {
+        match (self.selection.description(view.graph().knowledge.profile()), &self.summary.actions[..]) {
             (Some(text), _) if text.len() <= 50 => format!("{text} ({steps})"),
             (_, [only]) => format!("{} ({steps})", view.level.labels.get(&only.value)),
             _ => steps,
@@ -235,7 +235,7 @@ impl Viewing {
             }
             ViewCommand::Expand => self.expand(&self.selected_nodes()),
             ViewCommand::OpenFiner => {
-                match GroupBy::finer(self.view.as_ref()?.graph().attributes(), knowledge.profile()) {
+                match GroupBy::finer(&self.view.as_ref()?.graph().grouping.attributes, knowledge.profile()) {
                     Some(finer) => self.go(finer, Focus::Inside(current(self.selection.clone()))),
                     None => return Some("These nodes are as fine as they get."),
                 }
@@ -302,8 +302,7 @@ impl Viewing {
     fn reveal(&mut self, selection: Selection, settings: Settings) {
         if let Some(view) = self.view.as_ref().filter(|_| self.job.is_none() && !self.outdated) {
             let shown: std::collections::HashSet<_> = view.part.action_nodes.iter().copied().collect();
-            let steps = selection.steps.iter().filter(|&&step| view.graph().contains(step));
-            let hits = steps.filter(|&&step| shown.contains(&view.graph().node_of(step)));
+            let hits = selection.steps.iter().filter(|&&step| shown.contains(&view.graph().node_of(step)));
             if hits.count() * 2 >= selection.steps.len() {
                 self.select(selection);
                 return self.canvas.reveal(self.selected_nodes());
@@ -372,9 +371,9 @@ impl Viewing {
 
 /// Whether a grouping means the same under both profiles.
 fn cut_alike(one: &Profile, other: &Profile) -> bool {
-    let (ours, theirs) = (one.attributes(), other.attributes());
+    let (ours, theirs) = (&one.attributes, &other.attributes);
     let levels = |profile: &Profile| -> Vec<Vec<usize>> {
-        profile.abstractions().iter().map(|level| level.attributes.clone()).collect()
+        profile.abstractions.iter().map(|level| level.attributes.clone()).collect()
     };
     ours.iter().map(|it| (&it.name, &it.cuts)).eq(theirs.iter().map(|it| (&it.name, &it.cuts)))
         && levels(one) == levels(other)

@@ -24,8 +24,8 @@ impl Viewing {
             self.wide = Some(Wide {
                 settings: view.settings.clone(),
                 plan: Arc::clone(&view.plan),
-                grouping: view.graph().grouping().clone(),
-                profile: view.graph().knowledge().profile().clone(),
+                grouping: view.graph().grouping.clone(),
+                profile: view.graph().knowledge.profile().clone(),
             });
         }
         settings.search = Some(search);

@@ -8,7 +8,7 @@ use crate::support::{Folder, PROFILE, alice, bob, count, learn};
 fn steps(knowledge: &Knowledge) -> Vec<String> {
     knowledge
         .steps()
-        .map(|step| format!("{step:?} by {}, weighing {}", step.trainer(), step.weight()))
+        .map(|step| format!("{step:?} by {}, weighing {}", step.origin.trainer, step.weight))
         .collect()
 }
 
@@ -91,12 +91,12 @@ fn the_history_is_an_edits_file_that_applies_after_more_training() {
     window.give_path(&folder.path("edits.toml"));
 
     let apply = |start: Knowledge| {
-        let edits = Edit::load_all(folder.path("edits.toml")).unwrap();
+        let edits = ac_core::files::load(folder.path("edits.toml"), Edit::parse_all).unwrap().0;
         edits.iter().fold(start, |knowledge, edit| knowledge.apply(edit).unwrap().knowledge)
     };
     assert_eq!(apply(alice()).to_bytes(), window.knowledge().to_bytes());
     let more = apply(Knowledge::merge(&[alice(), bob()], None).unwrap().knowledge);
-    assert!(more.steps().all(|step| step.weight() == if step.action() == "idle" { 1.0 } else { 2.0 }));
+    assert!(more.steps().all(|step| step.weight == if step.action() == "idle" { 1.0 } else { 2.0 }));
     assert!(more.bans()[0].to_string().contains("now.distance = close"));
 
     window.click("As opened");
@@ -164,9 +164,9 @@ fn authors_a_sequence_and_generalizes() {
     window.until(|window| window.says("3 situations become 2"));
     window.settle();
     window.click("Drop 1 attribute");
-    assert_eq!(window.knowledge().profile().attributes().len(), 1);
+    assert_eq!(window.knowledge().profile().attributes.len(), 1);
     window.click("Undo");
-    assert_eq!(window.knowledge().profile().attributes().len(), 2);
+    assert_eq!(window.knowledge().profile().attributes.len(), 2);
 }
 
 #[cfg(unix)]

@@ -29,7 +29,10 @@ fn a_reopened_file_lists_and_saves_its_edits_with_their_scope() {
     );
     choose(&mut window, "Save edits as…", &folder.path("edits.toml"));
     let listed: Vec<Edit> = window.knowledge().edits().into_iter().filter_map(|it| it.edit).collect();
-    assert_eq!((Edit::load_all(folder.path("edits.toml")).unwrap(), 2), (listed.clone(), listed.len()));
+    assert_eq!(
+        (ac_core::files::load(folder.path("edits.toml"), Edit::parse_all).unwrap().0, 2),
+        (listed.clone(), listed.len())
+    );
     window.click("Lift this ban");
     assert!(window.knowledge().bans().is_empty());
 }
@@ -58,7 +61,10 @@ fn saved_edits_give_the_same_steps_though_generalizing_made_some_lapse() {
     let mut window = folder.open("narrow.ac");
     choose(&mut window, "Save edits as…", &folder.path("edits.toml"));
     assert!(window.says("left out: ban pose = stand (lapsed"));
-    assert_eq!(edited(&Edit::load_all(folder.path("edits.toml")).unwrap()).len(), narrow.len());
+    assert_eq!(
+        edited(&ac_core::files::load(folder.path("edits.toml"), Edit::parse_all).unwrap().0).len(),
+        narrow.len()
+    );
 }
 
 #[test]

@@ -42,7 +42,7 @@ fn keeper(folder: &Folder) -> Window {
 }
 
 fn cuts<'a>(knowledge: &'a Knowledge, name: &str) -> &'a [f64] {
-    &knowledge.profile().attributes()[knowledge.profile().attribute(name).unwrap()].cuts
+    &knowledge.profile().attributes[knowledge.profile().attribute(name).unwrap()].cuts
 }
 
 #[test]
@@ -89,7 +89,7 @@ fn quitting_asks_about_a_new_agent_that_was_not_opened() {
     window.ctrl(Key::Q);
     window.click("Save");
     window.press(Modifiers::NONE, Key::Enter);
-    assert_eq!(folder.load("logs/keeper.ac").profile().name(), "keeper");
+    assert_eq!(folder.load("logs/keeper.ac").profile().name, "keeper");
     assert!(close(&mut window));
     drop(window);
     assert!(!folder.open("alice.ac").says("Restore your changes?"));
@@ -154,7 +154,7 @@ fn columns_take_other_roles_one_by_one_or_many_at_once() {
     window.click("Learn");
     window.click("Open without saving");
     let profile = window.knowledge().profile();
-    assert_eq!((profile.recording().action.as_deref(), window.knowledge().len()), (Some("shot"), 2297 + 584));
+    assert_eq!((profile.recording.action.as_deref(), window.knowledge().len()), (Some("shot"), 2297 + 584));
     assert!(profile.columns().iter().all(|column| !column.starts_with("ball")));
     assert!(window.viewer().title().ends_with("* - ac-viewer"));
 }
@@ -206,7 +206,7 @@ fn attributes_are_added_cut_labelled_renamed_and_removed_and_the_edits_stay() {
     window.fill("Name", "reach");
     window.click("Add it");
     let profile = window.knowledge().profile();
-    assert_eq!(profile.attributes().last().unwrap().from(), Some("abs(ball_y - player_y)"));
+    assert_eq!(profile.attributes.last().unwrap().from(), Some("abs(ball_y - player_y)"));
     assert!(window.says("was ") && window.says("in 1 held-out recording"));
 
     let drafted = cuts(window.knowledge(), "reach").to_vec();

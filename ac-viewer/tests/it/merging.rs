@@ -22,7 +22,7 @@ fn other_attributes_merge_at_once_and_the_other_profile_is_one_click_away() {
         .save(folder.path("dan.ac"))
         .unwrap();
     let mut window = merge_into_alice(&folder, "dan.ac");
-    let shape = |window: &Window| (window.knowledge().len(), window.knowledge().profile().attributes().len());
+    let shape = |window: &Window| (window.knowledge().len(), window.knowledge().profile().attributes.len());
     assert!(window.says("The result has the profile of alice.ac") && !window.says("Keep them apart"));
     assert_eq!(shape(&window), (11, 2));
     window.click("Use the profile of dan.ac");

@@ -189,7 +189,7 @@ fn knowledge_without_steps_opens() {
 #[test]
 fn the_neighbourhood_lights_the_chain_and_selects_the_choice() {
     let knowledge = alice();
-    let steps: Vec<_> = knowledge.steps().map(|step| step.id()).collect();
+    let steps: Vec<_> = knowledge.steps().map(|step| step.id).collect();
     let show =
         |ui: &mut egui::Ui, widget: &mut Neighbourhood| _ = widget.show(ui, Some(0), steps[1], &steps[..1]);
     let mut harness = Harness::new_ui_state(show, Neighbourhood::new(&knowledge));
@@ -249,7 +249,7 @@ fn watching_a_moment_of_a_file_without_rows_asks_where_the_recording_is() {
     let released = concat!(env!("CARGO_MANIFEST_DIR"), "/../ac-ui/tests/released/alice.ac");
     std::fs::copy(released, folder.path("alice.ac")).unwrap();
     let mut window = folder.open("alice.ac");
-    let last = window.knowledge().steps().last().unwrap().row();
+    let last = window.knowledge().steps().last().unwrap().row;
     window.search(&format!("row = {last}"));
     window.click(&last.to_string());
     assert!(window.says("Which folder holds alice.csv?"));

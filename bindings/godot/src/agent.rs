@@ -223,7 +223,7 @@ impl ActingAgent {
     fn new_agent(&mut self, knowledge: &ActingKnowledge, values: &AnyDictionary) -> Result<Started> {
         let index = knowledge.index()?;
         let mut names = row::column_names(values);
-        for name in index.knowledge().profile().recording().answer_columns() {
+        for name in index.knowledge().profile().recording.answer_columns() {
             if Columns::new(&names).find(name).is_none() {
                 names.push(name.to_owned());
             }

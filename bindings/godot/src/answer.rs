@@ -44,7 +44,7 @@ impl ActingAnswer {
             Answer::NoAnswer => (Self::NONE, "", 0, 0),
         };
         let mut parameters = VarDictionary::new();
-        for column in profile.recording().parameter_columns() {
+        for column in profile.recording.parameter_columns() {
             if let Some(value) = agent.parameter(column) {
                 parameters.set(column, value);
             }

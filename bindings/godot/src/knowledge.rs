@@ -246,7 +246,8 @@ fn learn(profile: &GString, recordings: &[GString], trainer: &str) -> Result<Kno
     let trainer = (!trainer.is_empty()).then_some(trainer);
     let progress = Progress::default();
     let learning = if profile.is_empty() {
-        let draft = draft::draft(&logs, &draft::Settings::default(), &progress)?;
+        let settings = draft::Settings::default();
+        let draft = draft::Study::read(&logs, &settings, &progress)?.draft(&settings, &progress)?;
         warn(&draft.warnings);
         agent::learn_draft(&logs, &draft.profile, trainer, &progress)?
     } else {

@@ -105,7 +105,7 @@ fn decide(agent: &mut ac_core::Agent, index: &Index, row: &Row) -> Result<Answer
         ac_core::Answer::NoAnswer => (None, 0, None),
     };
     let mut parameters = BTreeMap::new();
-    for column in index.knowledge().profile().recording().parameter_columns() {
+    for column in index.knowledge().profile().recording.parameter_columns() {
         if let Some(value) = agent.parameter(column) {
             parameters.insert(column.to_owned(), value);
         }
@@ -115,7 +115,7 @@ fn decide(agent: &mut ac_core::Agent, index: &Index, row: &Row) -> Result<Answer
 
 fn odds(agent: &mut ac_core::Agent, index: &Index, row: &Row) -> Result<BTreeMap<String, f64>> {
     let trace = agent.trace(index, row)?;
-    Ok(trace.winning().into_iter().flat_map(|level| level.odds.clone()).collect())
+    Ok(trace.winner.into_iter().flat_map(|level| trace.levels[level.index()].odds.clone()).collect())
 }
 
 #[pymethods]

@@ -41,7 +41,7 @@ fn from_dict(given: &Bound<PyAny>, number: usize) -> PyResult<Vec<Edit>> {
     };
     // The error's place is left out, since it is a line of text that the user never saw.
     Edit::parse_all(&format!("edit = [{table}]"))
-        .map_err(|error| PyValueError::new_err(format!("edit {number}: {}", error.cause())))
+        .map_err(|error| PyValueError::new_err(format!("edit {number}: {}", error.cause)))
 }
 
 /// Passes on what the edits had to say, such as that one selected nothing.

@@ -18,8 +18,8 @@ create_exception!(
 
 /// A file that cannot be read or written is the fitting `OSError`, and all else a `ValueError`.
 pub(crate) fn exception(error: Error) -> PyErr {
-    match error.kind() {
-        ErrorKind::Io => os_error(error.io_kind(), error.to_string()),
+    match error.kind {
+        ErrorKind::Io => os_error(error.io_kind, error.to_string()),
         _ => PyValueError::new_err(error.to_string()),
     }
 }

@@ -3,9 +3,7 @@
 use std::collections::BTreeMap;
 
 use ac_core::{
-    Error, ErrorKind, Index, LevelNumber, Progress, Replay, Result, Warning,
-    import::Log,
-    why, words,
+    Error, ErrorKind, Index, LevelNumber, Progress, Replay, Result, Warning, import::Log, why, words,
 };
 use pyo3::prelude::*;
 
@@ -41,12 +39,12 @@ pub(crate) fn follow(
     include_self: bool,
     progress: &Progress,
 ) -> Result<(Replay, Vec<Warning>)> {
-    let mut followed = ac_core::follow(index, logs, include_self, "include_self=True", progress)?;
-    if followed.replays.len() != 1 {
-        let cause = format!("{} were given; name one of them", words::count(followed.replays.len(), "recording"));
+    let (mut replays, warnings) = ac_core::follow(index, logs, include_self, "include_self=True", progress)?;
+    if replays.len() != 1 {
+        let cause = format!("{} were given; name one of them", words::count(replays.len(), "recording"));
         return Err(Error::new(ErrorKind::Argument, cause));
     }
-    Ok((followed.replays.remove(0).1, followed.warnings))
+    Ok((replays.remove(0).1, warnings))
 }
 
 pub(crate) fn explain(
@@ -55,20 +53,20 @@ pub(crate) fn explain(
     why_not: Option<&str>,
     progress: &Progress,
 ) -> Result<Vec<Explanation>> {
-    if replay.decisions().is_empty() {
+    if replay.decisions.is_empty() {
         return Err(Error::new(ErrorKind::Recording, "no row forms a step, so there is nothing to explain"));
     }
-    let moments = match row.map(|row| replay.script().moment_at(row)).transpose()? {
+    let moments = match row.map(|row| replay.script.moment_at(row)).transpose()? {
         Some(moment) => moment..moment + 1,
-        None => 0..replay.decisions().len(),
+        None => 0..replay.decisions.len(),
     };
     let mut explanations = Vec::new();
     for moment in moments {
         progress.advance(1)?;
-        let decision = &replay.decisions()[moment];
+        let decision = &replay.decisions[moment];
         explanations.push(Explanation {
             row: decision.row,
-            action: replay.script().moments()[moment].action.as_deref().map(str::to_owned),
+            action: replay.script.moments[moment].action.as_deref().map(str::to_owned),
             level: decision.level.map(LevelNumber::get),
             odds: replay.odds_at(moment).iter().cloned().collect(),
             why: why::Explanation::sentence_at(replay, moment),

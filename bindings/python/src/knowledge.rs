@@ -205,7 +205,7 @@ impl Knowledge {
 
     fn __repr__(this: &Bound<Self>) -> PyResult<String> {
         let (profile, steps) = (this.get().profile(), words::count(this.get().__len__(), "step"));
-        Ok(format!("<{} of {}: {steps}>", this.get_type().name()?, profile.0.name()))
+        Ok(format!("<{} of {}: {steps}>", this.get_type().name()?, profile.0.name))
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyAny>, (Vec<u8>,))> {

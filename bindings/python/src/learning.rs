@@ -89,7 +89,7 @@ pub(crate) fn draft(
 fn draft_or_ask(logs: &[Log], settings: &Settings, progress: &Progress) -> Result<Draft> {
     let study = Study::read(logs, settings, progress)?;
     let error = match study.draft(settings, progress) {
-        Err(error) if error.recording_key() == Some("action") => error,
+        Err(error) if error.recording_key == Some("action") => error,
         other => return other,
     };
     let roles = study.roles(settings)?;
@@ -147,7 +147,8 @@ pub(crate) fn tune(
 ) -> PyResult<Tuned> {
     let py = recordings.py();
     let (required, forbidden) = (require.unwrap_or_default().0, forbid.unwrap_or_default().0);
-    let settings = ac_core::tune::Settings { ladder, keep_attributes, most_levels: levels, effort, required, forbidden };
+    let settings =
+        ac_core::tune::Settings { ladder, keep_attributes, most_levels: levels, effort, required, forbidden };
     let logs = recordings::logs(recordings)?;
     let tuned = work::run(py, |progress| ac_core::tune::tune(&logs, &profile.0, &settings, progress))?;
     warn(py, &tuned.warnings)?;
@@ -175,7 +176,9 @@ pub(crate) fn learn(
     let logs = recordings::logs(recordings)?;
     let (profile, is_draft) = match (profile, hints) {
         (Some(profile), None) => (profile.0, false),
-        (Some(_), Some(_)) => return Err(PyTypeError::new_err("with a profile, `learn` takes no keyword but `trainer`")),
+        (Some(_), Some(_)) => {
+            return Err(PyTypeError::new_err("with a profile, `learn` takes no keyword but `trainer`"));
+        }
         (None, hints) => {
             let draft = wrap_pyfunction!(draft, recordings.py())?.call((recordings,), hints)?;
             (draft.extract::<GivenProfile>()?.0, true)

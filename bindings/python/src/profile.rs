@@ -56,7 +56,7 @@ impl Profile {
     /// Its TOML, comments included.
     #[getter]
     fn text(&self) -> &str {
-        self.0.text()
+        &self.0.text
     }
 
     /// Every column that it reads.
@@ -68,25 +68,25 @@ impl Profile {
     /// The names of its attributes.
     #[getter]
     fn attributes(&self) -> Vec<&str> {
-        self.0.attributes().iter().map(|attribute| attribute.name.as_str()).collect()
+        self.0.attributes.iter().map(|attribute| attribute.name.as_str()).collect()
     }
 
     /// The columns whose values, joined by `+`, begin an action's name. Buttons and axes follow.
     #[getter]
     fn action_columns(&self) -> Vec<&String> {
-        let recording = self.0.recording();
+        let recording = &self.0.recording;
         recording.action.iter().chain(&recording.action_parts).collect()
     }
 
     /// The columns that hold analog controls.
     #[getter]
     fn axes(&self) -> Vec<&str> {
-        self.0.recording().axes.iter().map(|axis| axis.column.as_str()).collect()
+        self.0.recording.axes.iter().map(|axis| axis.column.as_str()).collect()
     }
 
     fn __repr__(&self) -> String {
-        let attributes = ac_core::words::count(self.0.attributes().len(), "attribute");
-        format!("<Profile of {}: {attributes}>", self.0.name())
+        let attributes = ac_core::words::count(self.0.attributes.len(), "attribute");
+        format!("<Profile of {}: {attributes}>", self.0.name)
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> (Bound<'py, PyType>, (&str,)) {

@@ -38,8 +38,8 @@ impl State {
 impl Recorder {
     /// The core does not know the path of a file that it was handed.
     fn failure(&self, error: Error) -> PyErr {
-        match error.kind() {
-            ErrorKind::Io => os_error(error.io_kind(), format!("{}: {}", self.path.display(), error.cause())),
+        match error.kind {
+            ErrorKind::Io => os_error(error.io_kind, format!("{}: {}", self.path.display(), error.cause)),
             _ => exception(error),
         }
     }

@@ -137,7 +137,7 @@ impl RowBuffer {
     ) -> PyResult<&Row> {
         self.fill(given)?;
         // Clones of a profile share its text.
-        self.needs.take_if(|(known, _)| !std::ptr::eq(known.text(), profile.text()));
+        self.needs.take_if(|(known, _)| !std::ptr::eq(&known.text, &profile.text));
         let columns = self.row.columns();
         let (_, needs) = self.needs.get_or_insert_with(|| (profile.clone(), needs(profile, columns)));
         for (column, need) in needs.iter().enumerate() {
@@ -207,7 +207,7 @@ fn needs(profile: &Profile, columns: &Columns) -> Vec<Option<Purpose>> {
     let mut needs = vec![None; columns.len()];
     let mut read = profile.columns();
     // A column whose name looks like arithmetic, such as `left-stick`.
-    read.extend(profile.attributes().iter().filter_map(|attribute| attribute.from()).map(str::to_owned));
+    read.extend(profile.attributes.iter().filter_map(|attribute| attribute.from()).map(str::to_owned));
     for column in read.iter().filter_map(|name| columns.find(name)) {
         needs[column] = Some(Purpose::Deciding);
     }
@@ -221,7 +221,7 @@ fn needs(profile: &Profile, columns: &Columns) -> Vec<Option<Purpose>> {
 
 /// The columns that a dict may leave out, each with the purpose for which it may not.
 pub(crate) fn columns_besides_state(profile: &Profile) -> Vec<(&str, Option<Purpose>)> {
-    let recording = profile.recording();
+    let recording = &profile.recording;
     let mut columns = Vec::new();
     for name in
         [&recording.duration, &recording.trainer, &recording.time, &recording.player, &recording.session]

@@ -48,3 +48,20 @@ pub(crate) fn race<const N: usize>(mut passes: [Pass; N]) -> Result<[Timing; N]>
         Timing { mean, rare: times[times.len() * 999 / 1000].into() }
     }))
 }
+
+/// Every row of a recording.
+pub(crate) fn rows_of(
+    log: &ac_core::import::Log,
+    profile: &ac_core::Profile,
+) -> ac_core::Result<Vec<ac_core::Row>> {
+    let table = ac_core::import::Table::read(log, &profile.recording.form)?;
+    Ok((0..table.rows).map(|row| table.row(row)).collect())
+}
+
+/// Sets one value of `row` as a game would, to one of `source`.
+pub(crate) fn copy(row: &mut ac_core::Row, column: usize, source: &ac_core::Row, from: usize) {
+    match source.text(from) {
+        Some(text) => row.set_text(column, text),
+        None => row.set_number(column, source.number(from).unwrap_or(f64::NAN)),
+    }
+}

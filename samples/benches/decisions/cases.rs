@@ -24,7 +24,7 @@ pub(crate) fn reprofiled(
     knowledge: &Knowledge,
     change: impl FnOnce(&mut toml_edit::DocumentMut),
 ) -> Result<Knowledge> {
-    let mut document = knowledge.profile().text().parse()?;
+    let mut document = knowledge.profile().text.parse()?;
     change(&mut document);
     Ok(knowledge.with_profile(Profile::parse(&document.to_string())?)?)
 }
@@ -48,12 +48,12 @@ fn game(profile: &Profile, all: &[Row]) -> Result<Game> {
     let script = builder.finish();
     let narrow = |moment: &ac_core::Moment| {
         let mut row = Row::new(&columns);
-        (0..)
-            .zip(&sources)
-            .for_each(|(column, &source)| row.set_cell(column, all[moment.row as usize].cell(source)));
+        (0..).zip(&sources).for_each(|(column, &source)| {
+            crate::common::copy(&mut row, column, &all[moment.row as usize], source)
+        });
         row
     };
-    Ok(Game { rows: script.moments().iter().map(narrow).collect(), script })
+    Ok(Game { rows: script.moments.iter().map(narrow).collect(), script })
 }
 
 /// The scripted `best` boxer, trained until there are this many steps.
@@ -79,7 +79,7 @@ pub(crate) fn boxing(sizes: &[usize]) -> Result<Vec<Case>> {
                 .map(|seed| Pairing::new(Boxer::Best, seed as u64).learn(15.0, &profile));
             parts.extend(more.collect::<Result<Vec<_>, _>>()?);
         }
-        let knowledge = Knowledge::merge(&parts, None)?.knowledge.keep(|step| step.id().index() < size);
+        let knowledge = Knowledge::merge(&parts, None)?.knowledge.keep(|step| step.id.index() < size);
         let name = format!("boxing {}", ac_core::words::thousands(size));
         cases.push(Case { name, knowledge: without_waits(&knowledge)?, games: games.clone() });
     }
@@ -94,10 +94,7 @@ pub(crate) fn melee(folder: &Path) -> Result<Case> {
         logs.into_iter().partition(|log| log.name().split('_').nth(1) < Some("g19"));
     let knowledge = import::learn(&learned, &profile, None, &Progress::default())?.knowledge;
     let games = unseen.iter().map(|log| {
-        let (mut reader, mut rows) = (import::Reader::open(log, &profile.recording().form)?, Vec::new());
-        while let Some(row) = reader.next_row()? {
-            rows.push(row.clone());
-        }
+        let rows = crate::common::rows_of(log, &profile)?;
         game(&profile, &rows).with_context(|| log.name())
     });
     let name = format!("Melee {}", ac_core::words::thousands(knowledge.len()));

@@ -6,7 +6,7 @@ use std::{
     hint::black_box,
 };
 
-use ac_core::{Agent, Code, Decision, Index, Replay, Row, Search};
+use ac_core::{Agent, Decision, Index, Replay, Row, Search};
 use anyhow::{Result, ensure};
 use rstar::{AABB, RTree, primitives::GeomWithData};
 
@@ -30,8 +30,8 @@ pub(crate) struct Asked {
 pub(crate) fn asked(case: &Case, index: &Index) -> Vec<Asked> {
     let (translator, mut all) = (Translator::new(index), Vec::new());
     for script in case.games.iter().map(|game| &game.script) {
-        let (replay, moments) = (Replay::new(index, script, true), script.moments());
-        all.extend(moments.iter().zip(replay.decisions()).enumerate().map(|(number, (moment, decision))| {
+        let (replay, moments) = (Replay::new(index, script, true), &script.moments);
+        all.extend(moments.iter().zip(&replay.decisions).enumerate().map(|(number, (moment, decision))| {
             Asked {
                 query: translator.query(script, number),
                 starts_take: number == 0 || moments[number - 1].take != moment.take,
@@ -61,7 +61,7 @@ pub(crate) fn agent<'a>(case: &'a Case, index: &'a Index) -> Pass<'a> {
             let mut row = Row::new(game.rows[0].columns());
             let mut agent = Agent::new(index, row.columns(), 1)?;
             for source in &game.rows {
-                source.cells().iter().enumerate().for_each(|(column, cell)| row.set_cell(column, cell));
+                (0..source.columns().len()).for_each(|at| crate::common::copy(&mut row, at, source, at));
                 timed(times, || agent.decide(index, &row))?;
                 agent.report(index, &row)?;
             }
@@ -93,24 +93,21 @@ pub(crate) fn papers<'a>(index: &Index, asked: &'a [Asked], chains: Chains) -> R
 
 /// A box query around the neighbours, at the coarsest level, which lists the actions found and counts their steps.
 pub(crate) fn r_tree<'a>(index: &'a Index, asked: &'a [Asked]) -> Result<Pass<'a>> {
-    let attributes = &index.knowledge().profile().abstractions()[5].attributes;
+    let attributes = &index.knowledge().profile().abstractions[5].attributes;
     ensure!(attributes.len() == DIMENSIONS, "the coarsest level no longer has {DIMENSIONS} attributes");
-    let mut points = BTreeMap::<Vec<u32>, BTreeMap<Code, usize>>::new();
+    let mut points = BTreeMap::<Vec<u32>, BTreeMap<u16, usize>>::new();
     for step in index.knowledge().steps() {
-        *points
-            .entry(codes(step, attributes).collect())
-            .or_default()
-            .entry(step.action_code())
-            .or_default() += 1;
+        *points.entry(codes(step, attributes).collect()).or_default().entry(step.action_code).or_default() +=
+            1;
     }
-    let point = |(codes, actions): (Vec<u32>, BTreeMap<Code, usize>)| {
+    let point = |(codes, actions): (Vec<u32>, BTreeMap<u16, usize>)| {
         GeomWithData::new(
             std::array::from_fn::<_, DIMENSIONS, _>(|axis| codes[axis] as f32),
             Vec::from_iter(actions),
         )
     };
     let tree = RTree::bulk_load(points.into_iter().map(point).collect());
-    let mut actions = Vec::<(Code, usize)>::new();
+    let mut actions = Vec::<(u16, usize)>::new();
     Ok(Box::new(move |times| {
         for Asked { query, expected, .. } in asked {
             let near: [&Vec<u32>; DIMENSIONS] = std::array::from_fn(|axis| &query.near[attributes[axis]]);
@@ -141,14 +138,14 @@ pub(crate) fn floor<'a>(index: &'a Index, asked: &'a [Asked]) -> Pass<'a> {
             .map(|step| hasher.hash_one(codes(step, &level.attributes).collect::<Vec<_>>()));
         keys.zip(0..).collect::<HashMap<u64, u64, foldhash::fast::RandomState>>()
     };
-    let tables: Vec<_> = profile.abstractions().iter().map(table).collect();
+    let tables: Vec<_> = profile.abstractions.iter().map(table).collect();
     Box::new(move |times| {
         for Asked { query, expected, .. } in asked {
-            let visited = &profile.confidence()
-                [..expected.level.map_or(profile.confidence().len(), |level| level.get())];
+            let visited =
+                &profile.confidence[..expected.level.map_or(profile.confidence.len(), |level| level.get())];
             let probe = |level: &ac_core::Confidence| {
                 let Search::Match { abstraction, .. } = level.search else { return None };
-                let codes = profile.abstractions()[abstraction]
+                let codes = profile.abstractions[abstraction]
                     .attributes
                     .iter()
                     .map(|&attribute| query.codes[attribute]);

@@ -5,7 +5,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use ac_core::{Code, Graph, Index, MISSING, Rule, Script, Search, Selector, Step, Verdict};
+use ac_core::{Graph, Index, MISSING, Rule, Script, Search, Selector, Step, Verdict};
 use anyhow::Result;
 use rayon::prelude::*;
 
@@ -16,7 +16,7 @@ pub(crate) struct Group {
     node: u32,
     /// The node that they follow, where a chain is tested on what a look-up found.
     after: Option<u32>,
-    pub(crate) action: Code,
+    pub(crate) action: u16,
     filters: u32,
     pub(crate) count: usize,
 }
@@ -46,6 +46,8 @@ pub(crate) struct Papers {
     chains: Chains,
     /// By abstraction level, then without and with a chain.
     trees: Vec<[Tree; 2]>,
+    /// By code.
+    actions: Vec<String>,
     chain: Option<u32>,
     used: Vec<u32>,
     key: Vec<u32>,
@@ -71,13 +73,13 @@ impl Papers {
         let group = |(first, step): (usize, Step)| Group {
             first,
             node: node(first),
-            after: step.follows().then(|| node(first - 1)),
-            action: step.action_code(),
+            after: step.follows.then(|| node(first - 1)),
+            action: step.action_code,
             filters: bits(index, |selector| selector.selects(step)),
             count: 1,
         };
         let groups: Vec<Group> = knowledge.steps().enumerate().map(group).collect();
-        let trees = knowledge.profile().abstractions().par_iter().map(|level| {
+        let trees = knowledge.profile().abstractions.par_iter().map(|level| {
             let steps = || knowledge.steps().map(|step| codes(step, &level.attributes)).zip(&groups);
             let is_indexed = chains == Chains::Indexed;
             let plain = steps().map(|(codes, &group)| {
@@ -89,7 +91,22 @@ impl Papers {
             [tree(plain), tree(chained)]
         });
         let (used, key, found) = Default::default();
-        Ok(Self { index: index.clone(), chains, trees: trees.collect(), chain: None, used, key, found })
+        let mut actions = Vec::new();
+        for step in knowledge.steps() {
+            let code = usize::from(step.action_code);
+            actions.resize(actions.len().max(code + 1), String::new());
+            step.action().clone_into(&mut actions[code]);
+        }
+        Ok(Self {
+            index: index.clone(),
+            chains,
+            trees: trees.collect(),
+            actions,
+            chain: None,
+            used,
+            key,
+            found,
+        })
     }
 
     pub(crate) fn start_take(&mut self) {
@@ -97,9 +114,9 @@ impl Papers {
     }
 
     /// The place of the level that answers, and the action drawn.
-    pub(crate) fn decide(&mut self, query: &Query, random: usize) -> Option<(usize, Code)> {
+    pub(crate) fn decide(&mut self, query: &Query, random: usize) -> Option<(usize, u16)> {
         let profile = self.index.knowledge().profile();
-        for (place, level) in profile.confidence().iter().enumerate() {
+        for (place, level) in profile.confidence.iter().enumerate() {
             let Search::Match { abstraction, chain, dynamic, min_count } = level.search else { continue };
             self.found.clear();
             self.key.clear();
@@ -108,7 +125,7 @@ impl Papers {
             }
             let is_keyed = chain && self.chains == Chains::Indexed;
             self.key.extend(self.chain.filter(|_| is_keyed));
-            let attributes = &profile.abstractions()[abstraction].attributes;
+            let attributes = &profile.abstractions[abstraction].attributes;
             let start = self.key.len();
             self.key.extend(attributes.iter().map(|&attribute| query.codes[attribute]));
             let vary = if dynamic { &attributes[..] } else { &[] };
@@ -147,8 +164,7 @@ impl Papers {
     }
 
     pub(crate) fn follow(&mut self, action: &str) {
-        let same =
-            self.found.iter().filter(|group| self.index.knowledge().action_name(group.action) == action);
+        let same = self.found.iter().filter(|group| self.actions[usize::from(group.action)] == action);
         self.chain = same.min_by_key(|group| group.first).map(|group| group.node);
         self.used.extend(self.chain);
     }
@@ -179,7 +195,7 @@ fn drawn<T>(items: &[T], count: impl Fn(&T) -> usize, mut point: usize) -> Optio
 }
 
 pub(crate) fn codes<'a>(step: Step<'a>, attributes: &'a [usize]) -> impl Iterator<Item = u32> + 'a {
-    attributes.iter().map(move |&attribute| step.situation().codes()[attribute].into())
+    attributes.iter().map(move |&attribute| step.situation().codes[attribute].into())
 }
 
 fn bits(index: &Index, holds: impl Fn(&Selector) -> bool) -> u32 {
@@ -199,9 +215,9 @@ pub(crate) struct Translator<'a> {
 
 impl<'a> Translator<'a> {
     pub(crate) fn new(index: &'a Index) -> Self {
-        let mut codes = vec![HashMap::from([(MISSING, 0)]); index.knowledge().profile().attributes().len()];
+        let mut codes = vec![HashMap::from([(MISSING, 0)]); index.knowledge().profile().attributes.len()];
         for situation in index.knowledge().steps().map(Step::situation) {
-            for ((codes, name), &code) in codes.iter_mut().zip(situation.values()).zip(situation.codes()) {
+            for ((codes, name), &code) in codes.iter_mut().zip(situation.values()).zip(situation.codes) {
                 codes.entry(name).or_insert(code.into());
             }
         }
@@ -213,7 +229,7 @@ impl<'a> Translator<'a> {
         let codes: Vec<u32> =
             values().map(|(codes, name)| codes.get(name).copied().unwrap_or(u32::MAX)).collect();
         let near = values().enumerate().map(|(attribute, (known, current))| {
-            if self.index.knowledge().profile().attributes()[attribute].near == ac_core::Near::None {
+            if self.index.knowledge().profile().attributes[attribute].near == ac_core::Near::None {
                 return vec![codes[attribute]];
             }
             known
@@ -225,7 +241,7 @@ impl<'a> Translator<'a> {
         let holds_now = |selector: &Selector| {
             let text = selector.to_string();
             let term = |term| {
-                Selector::parse_filter(term, script.profile()).is_ok_and(|term| script.selects(moment, &term))
+                Selector::parse_filter(term, &script.profile).is_ok_and(|term| script.selects(moment, &term))
             };
             text.split(" and ").filter(|term| term.starts_with("now.")).all(term)
         };

@@ -28,7 +28,7 @@ impl Game {
         let (mut script, mut rows) = (ScriptBuilder::new(profile, narrow.columns())?, Vec::new());
         for row in all {
             for (column, &source) in sources.iter().enumerate() {
-                narrow.set_cell(column, row.cell(source));
+                crate::common::copy(&mut narrow, column, row, source);
             }
             script.push(&narrow)?;
             rows.push(narrow.clone());
@@ -52,7 +52,7 @@ pub(crate) fn boxing(name: &'static str, steps: usize) -> Result<Case> {
         })?;
         games.push(Game::new(&profile, &rows)?);
     }
-    Ok(Case { name, knowledge: all.keep(|step| step.id().index() < steps), games })
+    Ok(Case { name, knowledge: all.keep(|step| step.id.index() < steps), games })
 }
 
 /// Of the files whose names begin with `prefix`, those of games before `g19` are learned, and the rest are asked about.
@@ -64,10 +64,7 @@ pub(crate) fn melee(name: &'static str, folder: &Path, prefix: &str) -> Result<C
         logs.into_iter().partition(|log| log.name().split('_').nth(1) < Some("g19"));
     let mut games = Vec::new();
     for log in &unseen {
-        let (mut reader, mut rows) = (import::Reader::open(log, &profile.recording().form)?, Vec::new());
-        while let Some(row) = reader.next_row()? {
-            rows.push(row.clone());
-        }
+        let rows = crate::common::rows_of(log, &profile)?;
         games.push(Game::new(&profile, &rows)?);
     }
     Ok(Case {
@@ -80,7 +77,7 @@ pub(crate) fn melee(name: &'static str, folder: &Path, prefix: &str) -> Result<C
 impl Case {
     /// The same games and steps under a profile whose TOML has been changed.
     pub(crate) fn reprofiled(&self, change: impl FnOnce(&mut toml_edit::DocumentMut)) -> Result<Self> {
-        let mut document = self.knowledge.profile().text().parse()?;
+        let mut document = self.knowledge.profile().text.parse()?;
         change(&mut document);
         let knowledge = self.knowledge.with_profile(Profile::parse(&document.to_string())?)?;
         Ok(Self { name: self.name, knowledge, games: self.games.clone() })
@@ -88,14 +85,14 @@ impl Case {
 
     /// What a k-d tree can hold: no category has a cost, and no step has a missing quantity.
     pub(crate) fn quantities_only(&self) -> Result<Self> {
-        let attributes = self.knowledge.profile().attributes();
+        let attributes = &self.knowledge.profile().attributes;
         let mut case = self.reprofiled(|profile| {
             for category in attributes.iter().filter(|attribute| !attribute.is_binned()) {
                 profile["confidence"][0]["costs"][&category.name] = toml_edit::value(0);
             }
         })?;
         case.knowledge = case.knowledge.keep(|step| {
-            let mut values = attributes.iter().zip(step.situation().codes());
+            let mut values = attributes.iter().zip(step.situation().codes);
             values.all(|(attribute, &code)| code != 0 || !attribute.is_binned())
         });
         Ok(case)
@@ -103,20 +100,20 @@ impl Case {
 
     /// The situation of each moment of the games, in the knowledge's codes.
     pub(crate) fn queries(&self) -> Vec<Vec<u16>> {
-        let attributes = self.knowledge.profile().attributes();
+        let attributes = &self.knowledge.profile().attributes;
         let mut known = vec![HashMap::new(); attributes.len()];
         for situation in self.knowledge.steps().map(|step| step.situation()) {
             for (attribute, known) in known.iter_mut().enumerate() {
-                known.insert(situation.value(attribute), situation.codes()[attribute]);
+                known.insert(situation.value(attribute), situation.codes[attribute]);
             }
         }
         let code = |situation: Situation, attribute: usize| match attributes[attribute].is_binned() {
-            true => situation.codes()[attribute],
+            true => situation.codes[attribute],
             false => known[attribute].get(situation.value(attribute)).copied().unwrap_or(u16::MAX),
         };
         let mut queries = Vec::new();
         for Game { script, .. } in &self.games {
-            for moment in 0..script.moments().len() {
+            for moment in 0..script.moments.len() {
                 queries
                     .push((0..attributes.len()).map(|place| code(script.situation(moment), place)).collect());
             }

@@ -31,7 +31,7 @@ fn asked(case: &Case, index: &Index) -> Vec<Asked> {
     let mut expected = Vec::new();
     for game in &case.games {
         let replay = Replay::new(index, &game.script, true);
-        for moment in 0..game.script.moments().len() {
+        for moment in 0..game.script.moments.len() {
             let found = replay.trace(moment).levels.remove(0).candidates;
             expected.push((found.iter().map(|step| step.cost).max().unwrap_or(0), found.len()));
         }
@@ -48,11 +48,9 @@ fn agent<'a>(case: &'a Case, index: &'a Index, only_legal: Option<&'a str>) -> P
             if let Some(action) = only_legal {
                 agent.set_legal([action]);
             }
-            let mut moments = game.script.moments().iter().peekable();
+            let mut moments = game.script.moments.iter().peekable();
             for (number, source) in game.rows.iter().enumerate() {
-                for (column, cell) in source.cells().iter().enumerate() {
-                    row.set_cell(column, cell);
-                }
+                (0..source.columns().len()).for_each(|at| common::copy(&mut row, at, source, at));
                 if moments.next_if(|moment| moment.row as usize == number).is_some() {
                     timed(times, || agent.decide(index, &row))?;
                 }
@@ -76,7 +74,10 @@ fn scan<'a>(case: &Case, asked: &'a [Asked]) -> Pass<'a> {
 
 /// With `distinct`, steps at one point are stored once. It then needs fewer points, but finds more than are wanted.
 fn kd_tree<'a>(case: &Case, asked: &'a [Asked], distinct: bool) -> Result<Pass<'a>> {
-    let mut costs = case.knowledge.profile().confidence()[0].search.costs().to_vec();
+    let ac_core::Search::Nearest(nearest) = &case.knowledge.profile().confidence[0].search else {
+        panic!("the first level is a nearest one")
+    };
+    let mut costs = nearest.costs.clone();
     costs.retain(|cost| cost.cost > 0);
     ensure!(costs.len() == QUANTITIES, "the profile no longer has {QUANTITIES} quantities");
     let point = move |codes: &[u16]| -> [u32; QUANTITIES] {
@@ -84,8 +85,8 @@ fn kd_tree<'a>(case: &Case, asked: &'a [Asked], distinct: bool) -> Result<Pass<'
     };
     let mut counts = BTreeMap::<_, usize>::new();
     for step in case.knowledge.steps() {
-        let twin = if distinct { 0 } else { step.id().index() };
-        *counts.entry((point(step.situation().codes()), twin)).or_default() += 1;
+        let twin = if distinct { 0 } else { step.id.index() };
+        *counts.entry((point(step.situation().codes), twin)).or_default() += 1;
     }
     let points: Vec<_> = counts.keys().map(|(point, _)| point.map(|axis| axis as f32)).collect();
     let counts: Vec<usize> = counts.into_values().collect();

@@ -32,8 +32,11 @@ fn coordinate(code: u16, is_category: bool) -> u16 {
 
 impl Scan {
     pub(crate) fn new(knowledge: &Knowledge) -> Self {
-        let attributes = knowledge.profile().attributes();
-        let mut costs = knowledge.profile().confidence()[0].search.costs().to_vec();
+        let attributes = &knowledge.profile().attributes;
+        let ac_core::Search::Nearest(nearest) = &knowledge.profile().confidence[0].search else {
+            panic!("the first level is a nearest one")
+        };
+        let mut costs = nearest.costs.clone();
         costs.retain(|cost| cost.cost > 0);
         costs.sort_by_key(|cost| attributes[cost.attribute].is_binned());
         let categories = costs.partition_point(|cost| !attributes[cost.attribute].is_binned());
@@ -41,7 +44,7 @@ impl Scan {
         for (number, step) in knowledge.steps().enumerate() {
             for (place, cost) in costs.iter().enumerate() {
                 blocks[number / LANES * costs.len() + place].as_mut_array()[number % LANES] =
-                    coordinate(step.situation().codes()[cost.attribute], place < categories);
+                    coordinate(step.situation().codes[cost.attribute], place < categories);
             }
         }
         let terms = costs.iter().map(|cost| Term {

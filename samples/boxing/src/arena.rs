@@ -75,7 +75,7 @@ impl<'a> Camera<'a> {
 
 /// `excitement`, from 0 to 1, makes the crowd jump.
 pub(crate) fn draw(camera: &Camera, bout: &Bout, excitement: f32) {
-    crowd(camera, bout.clock() as f32, excitement);
+    crowd(camera, bout.clock as f32, excitement);
     canvas(camera);
     ropes(camera, bout);
     let mut sides = Side::BOTH;
@@ -160,7 +160,7 @@ fn complexion(side: Side) -> [Color32; 2] {
 
 fn body(camera: &Camera, bout: &Bout, side: Side) {
     let fighter = bout.fighter(side);
-    let pose = fighter.pose(bout.distance());
+    let pose = fighter.pose(bout.distance);
     let (place, chest, head) = (vector(fighter.place), vector(pose.chest), vector(pose.head));
     let ahead = vector(fighter.facing).normalized();
     let right = -ahead.rot90();
@@ -170,7 +170,7 @@ fn body(camera: &Camera, bout: &Bout, side: Side) {
 
     camera.glow(place + vec2(40.0, 70.0), BODY_RADIUS as f32 * 2.1, Color32::from_black_alpha(150));
     let stride =
-        if fighter.animation() == Animation::Walk { (bout.clock() as f32 * 0.4).sin() * 70.0 } else { 0.0 };
+        if fighter.animation() == Animation::Walk { (bout.clock as f32 * 0.4).sin() * 70.0 } else { 0.0 };
     for foot in
         [place + ahead * (110.0 + stride) - right * 120.0, place - ahead * (190.0 + stride) + right * 120.0]
     {
@@ -196,7 +196,7 @@ fn body(camera: &Camera, bout: &Bout, side: Side) {
 }
 
 fn gloves(camera: &Camera, bout: &Bout, side: Side) {
-    for glove in bout.fighter(side).pose(bout.distance()).gloves.map(vector) {
+    for glove in bout.fighter(side).pose(bout.distance).gloves.map(vector) {
         camera.disc(glove, 104.0, HALL.gamma_multiply(0.7));
         camera.disc(glove, 92.0, colours::of_side(side));
         camera.disc(glove - vec2(24.0, 28.0), 30.0, Color32::from_white_alpha(90));
@@ -206,7 +206,7 @@ fn gloves(camera: &Camera, bout: &Bout, side: Side) {
 /// What a player must read at a glance: a punch on its way, a guard, a stagger, a chance to counter.
 fn signs(camera: &Camera, bout: &Bout, side: Side) {
     let fighter = bout.fighter(side);
-    let (pose, place) = (fighter.pose(bout.distance()), vector(fighter.place));
+    let (pose, place) = (fighter.pose(bout.distance), vector(fighter.place));
     if let Some((punch, left)) = fighter.threat() {
         let glove = vector(pose.gloves[punch.hand as usize]);
         camera.hoop(glove, 112.0 + left as f32 * 9.0, 30.0, colours::of_target(punch.target));
@@ -224,7 +224,7 @@ fn signs(camera: &Camera, bout: &Bout, side: Side) {
         Animation::BlockLow => arc(410.0, Target::Body),
         Animation::Stagger => {
             for star in 0..4 {
-                let angle = bout.clock() as f32 * 0.16 + star as f32 * TAU / 4.0;
+                let angle = bout.clock as f32 * 0.16 + star as f32 * TAU / 4.0;
                 camera.disc(vector(pose.head) + Vec2::angled(angle) * 200.0, 30.0, GOLD);
             }
         }

@@ -131,7 +131,7 @@ fn watch_live(ui: &mut Ui, game: &Game, side: Side, commands: &mut Vec<Command>)
 }
 
 fn thoughts(ui: &mut Ui, driver: &Driver) {
-    let (palette, levels) = (Palette::of(ui), driver.profile().confidence().len() as f32);
+    let (palette, levels) = (Palette::of(ui), driver.profile().confidence.len() as f32);
     for thought in driver.recent().rev() {
         let (share, value) = match thought.level {
             Some(level) if levels > 1.0 => (1.0 - level.index() as f32 / levels, format!("level {level}")),

@@ -57,7 +57,7 @@ impl Effects {
         for (lagging, side) in self.lagging_health.iter_mut().zip(Side::BOTH) {
             *lagging = (*lagging - 1.0).max(bout.fighter(side).health as f32);
         }
-        for event in bout.events() {
+        for event in &bout.events {
             self.add(bout, *event);
         }
     }
@@ -66,7 +66,7 @@ impl Effects {
         let (about, text, colour) = match event {
             Event::Punch { landing: Landing::Missed, .. } => return,
             Event::Punch { by, punch, landing, damage } => {
-                let place = vector(bout.fighter(by).pose(bout.distance()).gloves[punch.hand as usize]);
+                let place = vector(bout.fighter(by).pose(bout.distance).gloves[punch.hand as usize]);
                 let colour = if landing == Landing::Hit { colours::of_target(punch.target) } else { DIM };
                 if landing != Landing::Dodged {
                     self.sparks.push(Spark { place, size: 220.0 + damage as f32 * 5.0, colour, age: 0.0 });

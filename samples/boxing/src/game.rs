@@ -139,7 +139,7 @@ impl Game {
     }
 
     pub(crate) fn bout(&self) -> &Bout {
-        self.fight.bout()
+        &self.fight.bout
     }
 
     /// Blue's name, then red's.
@@ -285,15 +285,15 @@ impl Game {
             Phase::Countdown(0) => (self.phase, self.keyboard) = (Phase::Fighting, Keyboard::default()),
             Phase::Countdown(left) => self.phase = Phase::Countdown(left - 1),
             Phase::Fighting => {
-                self.fight.steer(self.keyboard.wish(self.fight.bout()));
+                self.fight.steer(self.keyboard.wish(&self.fight.bout));
                 self.fight.advance()?;
                 self.record_agents();
                 if !self.watching {
                     self.gym.record(self.fight.row())?;
                 }
-                self.effects.follow(self.fight.bout());
+                self.effects.follow(&self.fight.bout);
                 if self.bout().result().is_some() {
-                    (self.phase, self.effects) = (Phase::Over, Effects::settled(self.fight.bout()));
+                    (self.phase, self.effects) = (Phase::Over, Effects::settled(&self.fight.bout));
                     self.gym.end_bout();
                 }
             }

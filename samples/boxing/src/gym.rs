@@ -6,7 +6,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use ac_core::{Error, Knowledge, Learner, Profile, Recorder, Replacing, Result, Row, files};
+use ac_core::{Error, Knowledge, Learner, Profile, Recorder, Result, Row, files};
 use ac_samples::boxing;
 
 const TRAINER: &str = "you";
@@ -137,7 +137,7 @@ impl Gym {
         }
         let parts: Vec<_> = saved.into_iter().chain(self.unsaved.clone()).collect();
         let Some(knowledge) = together(&parts, &mut self.warnings)? else { return Ok(()) };
-        knowledge.save_in_turn(&path, &turn, Replacing::Source)?;
+        knowledge.save_in_turn(&path, &turn, true)?;
         self.knowledge = Some(knowledge);
         self.unsaved.clear();
         // With the profile beside them, the recordings can be learned again by hand.

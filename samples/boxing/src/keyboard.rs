@@ -93,14 +93,14 @@ impl Keyboard {
         let Some((tap, low, _)) = self.waiting.take_if(|_| me.busy_for() == 0).filter(fresh) else {
             return self.held.or(walk).unwrap_or(Idle);
         };
-        let target = if low || bout.clinch_left() > 0 { Target::Body } else { Target::Head };
+        let target = if low || bout.clinch_left > 0 { Target::Body } else { Target::Head };
         match tap {
             Tap::Punch(blow) => self.punch(bout, blow, target, walk == Some(Forward)),
             Tap::Parry if low => ParryLow,
             Tap::Parry => ParryHigh,
             Tap::Feint if self.last_hand == Some(Hand::Left) => FeintRight,
             Tap::Feint => FeintLeft,
-            Tap::Grapple if low || bout.clinch_left() > 0 => Push,
+            Tap::Grapple if low || bout.clinch_left > 0 => Push,
             Tap::Grapple => Clinch,
             Tap::Taunt => Taunt,
             Tap::Dash(heading) => {
@@ -114,9 +114,9 @@ impl Keyboard {
         let hand = if self.last_hand == Some(Hand::Left) { Hand::Right } else { Hand::Left };
         self.last_hand = Some(hand);
         let throw = |blow| Action::throwing(hand, blow, target);
-        let too_far = throw(blow).punch().is_some_and(|punch| bout.distance() > punch.range());
+        let too_far = throw(blow).punch().is_some_and(|punch| bout.distance > punch.range());
         throw(match blow {
-            _ if bout.clinch_left() > 0 && blow != Blow::Uppercut => Blow::Hook,
+            _ if bout.clinch_left > 0 && blow != Blow::Uppercut => Blow::Hook,
             Blow::Jab if bout.is_legal(Side::Blue, throw(Blow::Counter)) => Blow::Counter,
             Blow::Jab if advancing && too_far => Blow::Lunge,
             _ => blow,

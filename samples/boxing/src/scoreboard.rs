@@ -17,7 +17,7 @@ pub(crate) fn minutes_and_seconds(frames: u32) -> String {
 
 pub(crate) fn draw(painter: &Painter, area: Rect, bout: &Bout, names: [&str; 2], effects: &Effects) {
     painter.rect_filled(area, 0.0, HALL);
-    let clock = minutes_and_seconds(bout.clock());
+    let clock = minutes_and_seconds(bout.clock);
     painter.text(
         pos2(area.center().x, area.top() + 44.0),
         Align2::CENTER_CENTER,

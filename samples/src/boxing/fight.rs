@@ -14,7 +14,8 @@ use crate::common::dice::Dice;
 
 /// Two boxers who fight bout after bout.
 pub struct Fight {
-    bout: Bout,
+    /// The bout under way, or just ended.
+    pub bout: Bout,
     corners: [Corner; 2],
     sensors: [Sensor; 2],
     /// Whether the caller reads blue's rows.
@@ -44,21 +45,16 @@ impl Fight {
         self
     }
 
-    /// The bout under way, or just ended.
-    pub fn bout(&self) -> &Bout {
-        &self.bout
-    }
-
     /// The blue boxer's row for the last frame played: the state before it, and the action done in it.
     pub fn row(&self) -> &Row {
-        self.sensors[Side::Blue as usize].row()
+        &self.sensors[Side::Blue as usize].row
     }
 
     /// Writes the last frame as the boxer in a corner saw it, with an agent's marks. Red must be an agent.
     pub fn record(&self, side: Side, recorder: &mut Recorder<impl Write>) -> Result<()> {
-        let row = self.sensors[side as usize].row();
+        let row = &self.sensors[side as usize].row;
         match self.driver(side) {
-            Some(driver) => recorder.write_marked(row, driver.agent()),
+            Some(driver) => recorder.write_marked(row, &driver.agent),
             None => recorder.write(row),
         }
     }
@@ -82,7 +78,7 @@ impl Fight {
             if watched {
                 sensor.read(&self.bout, self.bout_number, self.frame);
             }
-            actions[at] = self.bout.allowed(side, self.corners[at].choose(&self.bout, side, sensor.row())?);
+            actions[at] = self.bout.allowed(side, self.corners[at].choose(&self.bout, side, &sensor.row)?);
             if watched {
                 sensor.set_action(actions[at]);
             }
@@ -91,8 +87,7 @@ impl Fight {
         self.frame += 1;
         for side in Side::BOTH {
             if let Corner::Agent(driver) = &mut self.corners[side as usize] {
-                driver
-                    .report(self.sensors[side as usize].row(), self.sensors[side.other() as usize].row())?;
+                driver.report(&self.sensors[side as usize].row, &self.sensors[side.other() as usize].row)?;
                 driver.judge(&self.bout, side);
             }
         }

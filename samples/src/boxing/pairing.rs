@@ -66,7 +66,7 @@ impl Pairing {
     pub(super) fn play_match(&self, number: u32) -> Result<(BoutResult, Option<Decisions>)> {
         let mut fight = self.match_fight(number)?.unrecorded();
         let result = fight.finish(|_| Ok(()))?;
-        Ok((result, fight.driver(Side::Blue).map(|driver| driver.decisions().clone())))
+        Ok((result, fight.driver(Side::Blue).map(|driver| driver.decisions.clone())))
     }
 
     fn match_fight(&self, number: u32) -> Result<Fight> {

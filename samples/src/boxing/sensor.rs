@@ -28,7 +28,7 @@ struct View<'a> {
 
 impl<'a> View<'a> {
     fn new(bout: &'a Bout, side: Side) -> Self {
-        let (fighter, distance) = (bout.fighter(side), bout.distance());
+        let (fighter, distance) = (bout.fighter(side), bout.distance);
         let threat = fighter.threat().map_or([0; 5], |(punch, left)| {
             let range = punch.spec().reach + punch.spec().advance * left;
             [punch.blow as i32 + 1, punch.hand as i32 + 1, punch.target as i32 + 1, left, range]
@@ -176,7 +176,7 @@ pub fn columns() -> Columns {
 #[derive(Clone, Debug)]
 pub(crate) struct Sensor {
     side: Side,
-    row: Row,
+    pub(crate) row: Row,
     /// What each cell holds. Few change from one frame to the next, and only those are set.
     held: Vec<i32>,
 }
@@ -187,22 +187,18 @@ impl Sensor {
         Self { side, row: Row::new(&columns), held: vec![i32::MIN; columns.len()] }
     }
 
-    pub(crate) fn row(&self) -> &Row {
-        &self.row
-    }
-
     /// Reads the state before the next frame is played. Until [`Self::set_action`], the action is the last frame's.
     pub(crate) fn read(&mut self, bout: &Bout, bout_number: u32, frame: u32) {
         let (own, other) = (View::new(bout, self.side), View::new(bout, self.side.other()));
         let general = [
             bout_number as i32,
             frame as i32,
-            bout.clock() as i32,
+            bout.clock as i32,
             own.fighter.action as i32,
             i32::from(own.fighter.can_act()),
-            centimetres(bout.distance()),
-            i32::from(bout.clinch_left() > 0),
-            bout.clinch_left(),
+            centimetres(bout.distance),
+            i32::from(bout.clinch_left > 0),
+            bout.clinch_left,
         ];
         self.set(0, &BOUT_COLUMNS, &general);
         self.set(general.len(), BOXER_COLUMNS, &boxer_values(&own));

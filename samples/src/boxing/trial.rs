@@ -23,8 +23,8 @@ impl Ring {
 
 impl Game for Ring {
     fn enter<'a>(&'a self, entrant: &Entrant) -> Result<Box<dyn Player + 'a>> {
-        BOXING.check(entrant.knowledge())?;
-        Ok(Box::new(Contender(Boxer::agent(entrant.knowledge()))))
+        BOXING.check(&entrant.knowledge)?;
+        Ok(Box::new(Contender(Boxer::agent(&entrant.knowledge))))
     }
 
     fn recording(&self) -> Recording {
@@ -36,8 +36,8 @@ struct Contender(Boxer);
 
 impl Player for Contender {
     fn play(&self, order: &Order) -> Result<f64> {
-        let pairing = Pairing::new(self.0.clone(), order.seed());
-        if let Some(path) = order.recording() {
+        let pairing = Pairing::new(self.0.clone(), order.seed);
+        if let Some(path) = order.recording.as_deref() {
             files::stream_atomically(path, |file| pairing.record_matches(1, file).map_err(io::Error::other))?;
         }
         Ok(pairing.play_match(0)?.0.margin())

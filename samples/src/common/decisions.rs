@@ -14,7 +14,7 @@ pub struct Decisions {
 impl Decisions {
     /// None yet, at each of the profile's levels.
     pub(crate) fn new(profile: &Profile) -> Self {
-        Self { by_level: vec![0; profile.confidence().len()], no_answer: 0 }
+        Self { by_level: vec![0; profile.confidence.len()], no_answer: 0 }
     }
 
     /// All requests.

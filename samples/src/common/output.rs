@@ -50,7 +50,9 @@ pub(super) fn save(record: impl Fn(&mut dyn Write) -> Result<()>, path: &Path, f
         );
         return Err(Error::new(ErrorKind::Argument, cause));
     }
-    files::stream_atomically(path, |file| record(file).map_err(|error| io::Error::other(error.cause())))
+    files::stream_atomically(path, |file| {
+        record(file).map_err(|error| io::Error::other(error.cause.as_str()))
+    })
 }
 
 /// Whether the new recording begins with all that the file holds, as when a command is run again.

@@ -12,7 +12,8 @@ use crate::common::{Decisions, dice::Dice};
 
 /// Two teams in one match.
 pub struct Fixture {
-    game: Game,
+    /// The match.
+    pub game: Game,
     benches: [Bench; 2],
     number: u32,
     frame: u32,
@@ -42,16 +43,11 @@ impl Fixture {
         self
     }
 
-    /// The match.
-    pub fn game(&self) -> &Game {
-        &self.game
-    }
-
     /// Plays one tick.
     pub fn advance(&mut self) -> Result<()> {
         let mut orders = [[Action::Stand.into(); 4]; 2];
         for side in Side::BOTH {
-            let pitch = self.game.pitch().seen_by(side);
+            let pitch = self.game.pitch.seen_by(side);
             orders[side as usize] = self.benches[side as usize].choose(pitch, self.number, self.frame)?;
         }
         self.game.advance(orders);
@@ -61,7 +57,7 @@ impl Fixture {
 
     /// Each blue outfield player's row for the last tick: the state before it, and the action done in it.
     pub fn rows(&self) -> [&Row; 4] {
-        self.blue().sensors.each_ref().map(Sensor::row)
+        self.blue().sensors.each_ref().map(|sensor| &sensor.row)
     }
 
     /// Writes those rows. Agents' rows also get their choices, levels and seeds.
@@ -83,7 +79,7 @@ impl Fixture {
     /// Where blue's answers have come from, if it is a team of agents.
     pub fn decisions(&self) -> Option<&Decisions> {
         match &self.blue().mind {
-            Mind::Agents(drivers) => Some(drivers.decisions()),
+            Mind::Agents(drivers) => Some(&drivers.decisions),
             _ => None,
         }
     }
@@ -120,7 +116,7 @@ impl Bench {
             Mind::Scripted(scripted) => orders = scripted.choose(&view),
             Mind::Agents(drivers) => {
                 for (place, me) in Position::OUTFIELD.into_iter().enumerate() {
-                    orders[place] = drivers.choose(me, &pitch, self.sensors[place].row())?;
+                    orders[place] = drivers.choose(me, &pitch, &self.sensors[place].row)?;
                 }
             }
         }
@@ -133,7 +129,7 @@ impl Bench {
                 self.sensors[place].set_order(self.done[place]);
             }
             if let Mind::Agents(drivers) = &mut self.mind {
-                drivers.report(me, self.sensors[place].row())?;
+                drivers.report(me, &self.sensors[place].row)?;
             }
         }
         Ok(orders)

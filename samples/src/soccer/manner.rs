@@ -97,12 +97,12 @@ impl Scout {
             }
         }
         for position in Position::OUTFIELD {
-            let at = fixture.game().pitch().player((Side::Blue, position)).at.inside(0.1);
+            let at = fixture.game.pitch.player((Side::Blue, position)).at.inside(0.1);
             let along = ((at.x + HALF_LENGTH) / SQUARE) as usize;
             let across = ((at.y + HALF_WIDTH) / SQUARE) as usize;
             self.manner.places[(position as usize * SQUARES_ALONG + along) * SQUARES_ACROSS + across] += 1;
         }
-        for event in fixture.game().events() {
+        for event in &fixture.game.events {
             if let Event::Pass { by: (Side::Blue, _), length, .. } = event {
                 self.manner.passes[(length.round() as usize).min(LONGEST_PASS)] += 1;
             }

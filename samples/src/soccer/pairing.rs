@@ -40,7 +40,7 @@ impl Pairing {
         let play = |number| {
             let (fixture, seen) = self.play_match(number)?;
             manner.lock().expect("adding cannot panic").add(&seen);
-            Ok((fixture.game().pitch().goals, fixture.decisions().cloned()))
+            Ok((fixture.game.pitch.goals, fixture.decisions().cloned()))
         };
         let (goals, each): (Vec<_>, Vec<_>) =
             (1..=matches).into_par_iter().map(play).collect::<Result<_>>()?;
@@ -67,7 +67,7 @@ impl Pairing {
     fn play_match(&self, number: u32) -> Result<(Fixture, Manner)> {
         let mut fixture = self.fixture(self.test_seed(), number)?.unrecorded();
         let mut scout = Scout::default();
-        while !fixture.game().is_over() {
+        while !fixture.game.is_over() {
             fixture.advance()?;
             scout.watch(&fixture);
         }
@@ -100,7 +100,7 @@ pub struct Season {
 impl Season {
     /// Plays one tick, in a new match if the last one is over, and gives that match.
     pub fn advance(&mut self) -> Result<&Fixture> {
-        if self.fixture.game().is_over() {
+        if self.fixture.game.is_over() {
             self.number += 1;
             self.fixture = self.pairing.fixture(self.seed, self.number)?;
         }

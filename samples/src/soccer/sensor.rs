@@ -35,7 +35,7 @@ pub fn columns() -> Columns {
 /// One player's row.
 pub(super) struct Sensor {
     me: Position,
-    row: Row,
+    pub(super) row: Row,
     /// The column to fill next.
     next: usize,
 }
@@ -43,10 +43,6 @@ pub(super) struct Sensor {
 impl Sensor {
     pub(super) fn new(me: Position) -> Self {
         Self { me, row: Row::new(&columns()), next: 0 }
-    }
-
-    pub(super) fn row(&self) -> &Row {
-        &self.row
     }
 
     /// Fills the row with the state before a tick, and no action.

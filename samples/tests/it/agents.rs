@@ -67,10 +67,10 @@ fn a_mimic_throws_what_its_opponent_throws_and_forgets_it_again() {
     let mut fight = Fight::new(&Boxer::Repeating(Action::LeftJabBody), &mimic, 1).unwrap();
     play(&mut fight, 600);
     let (punch, other) = (Action::LeftJabBody, Action::Rest);
-    assert_eq!(fight.bout().fighter(Side::Red).action, punch);
+    assert_eq!(fight.bout.fighter(Side::Red).action, punch);
     fight.steer(other);
     play(&mut fight, 1200);
-    assert_eq!(fight.bout().fighter(Side::Red).action, other);
+    assert_eq!(fight.bout.fighter(Side::Red).action, other);
     assert_eq!(fight.driver(Side::Red).unwrap().knowledge().actions(), [other.name()]);
 }
 
@@ -82,9 +82,7 @@ fn reward_changes_weights_and_no_steps() {
     play(&mut fight, 3600);
     let rewarded = fight.driver(Side::Blue).unwrap().knowledge();
     assert_eq!(rewarded.len(), knowledge.len());
-    assert!(
-        rewarded.steps().any(|step| step.weight() > 1.0) && rewarded.steps().any(|step| step.weight() < 1.0)
-    );
+    assert!(rewarded.steps().any(|step| step.weight > 1.0) && rewarded.steps().any(|step| step.weight < 1.0));
 }
 
 #[test]
@@ -94,7 +92,7 @@ fn another_games_knowledge_is_refused_by_name() {
     let profile = "name = 'duel'\n[recording]\naction = 'move'\n[[attribute]]\nname = 'pose'\n[[confidence]]\nabstraction = 0";
     Knowledge::empty(&Profile::parse(profile).unwrap()).save(&path).unwrap();
     let error = Boxer::open(&path).unwrap_err();
-    assert_eq!(error.kind(), ErrorKind::Mismatch);
+    assert_eq!(error.kind, ErrorKind::Mismatch);
     assert!(error.to_string().contains("duel.ac: its profile reads the column `move`"), "{error}");
 }
 
@@ -111,10 +109,14 @@ fn an_agents_recording_replays_exactly() {
     // So little training leaves waits and unanswered requests to replay too.
     let (knowledge, mut bytes) = (learned(Boxer::Average, 1.0), Vec::new());
     Pairing::new(Boxer::agent(&knowledge), 2).record(3.0, &mut bytes).unwrap();
-    let (script, _) = import::script(&Log::memory("agent.csv", bytes), knowledge.profile()).unwrap();
+    let script =
+        ac_core::import::Table::read(&Log::memory("agent.csv", bytes), &knowledge.profile().recording.form)
+            .unwrap()
+            .script(knowledge.profile())
+            .unwrap();
     let replay = Replay::new(&Index::new(&knowledge), &script, false);
     let mut kinds = std::collections::BTreeSet::new();
-    for (moment, decision) in script.moments().iter().zip(replay.decisions()) {
+    for (moment, decision) in script.moments.iter().zip(&replay.decisions) {
         if let Some(request) = &moment.request {
             assert_eq!(
                 (&request.choice, request.level),
@@ -125,5 +127,5 @@ fn an_agents_recording_replays_exactly() {
             kinds.insert((request.choice.is_some(), request.level.is_some()));
         }
     }
-    assert!(kinds.len() == 3 && script.moments().last().unwrap().take > 0);
+    assert!(kinds.len() == 3 && script.moments.last().unwrap().take > 0);
 }

@@ -16,8 +16,7 @@ struct Results {
 }
 
 fn agent(knowledge: &Knowledge, (reaction, mistakes): (u32, f64)) -> Boxer {
-    let text =
-        format!("{}\n[play]\nreaction = {reaction}\nmistakes = {mistakes}", knowledge.profile().text());
+    let text = format!("{}\n[play]\nreaction = {reaction}\nmistakes = {mistakes}", knowledge.profile().text);
     Boxer::agent(&knowledge.with_profile(Profile::parse(&text).unwrap()).unwrap())
 }
 

@@ -7,14 +7,14 @@ use ac_samples::boxing::game::{
 fn play(bout: &mut Bout, blue: Action, red: Action, frames: i32) -> Vec<Event> {
     let frame = |_| {
         bout.advance([blue, red]);
-        bout.events().to_vec()
+        bout.events.to_vec()
     };
     (0..frames).flat_map(frame).collect()
 }
 
 fn at_distance(millimetres: i32) -> Bout {
     let mut bout = Bout::new(1);
-    while bout.distance() > millimetres {
+    while bout.distance > millimetres {
         bout.advance([Forward, Forward]);
     }
     bout
@@ -26,7 +26,7 @@ fn exchange(bout: &mut Bout, punch: Action, defence: Action) -> Landing {
     while let Some((_, left)) = bout.fighter(Side::Blue).threat() {
         bout.advance([Idle, if left <= 5 { defence } else { Idle }]);
     }
-    match bout.events() {
+    match &bout.events[..] {
         [Event::Punch { by: Side::Blue, landing, .. }, ..] => *landing,
         other => panic!("no punch arrived: {other:?}"),
     }
@@ -91,7 +91,7 @@ fn walking_into_the_opponent_is_a_clinch_that_a_push_ends() {
     assert_eq!(play(&mut bout, Forward, Idle, 20), [Event::Clinch(Side::Blue)]);
     assert!(!bout.is_legal(Side::Red, LeftJabHead));
     play(&mut bout, Idle, Push, 14);
-    assert!(bout.clinch_left() == 0 && bout.distance() > 900);
+    assert!(bout.clinch_left == 0 && bout.distance > 900);
 }
 
 #[test]
@@ -99,7 +99,7 @@ fn punches_tire_the_puncher_and_stagger_and_then_fell_the_target() {
     let mut bout = at_distance(850);
     let (mut events, mut least_energy) = (Vec::new(), FULL);
     while bout.result().is_none() {
-        let action = if bout.distance() > 900 { Forward } else { RightHaymakerHead };
+        let action = if bout.distance > 900 { Forward } else { RightHaymakerHead };
         events.extend(play(&mut bout, action, Idle, 1));
         least_energy = least_energy.min(bout.fighter(Side::Blue).energy);
     }
@@ -116,7 +116,7 @@ fn whatever_they_do_the_boxers_stay_in_the_ring_and_apart() {
             noise = noise.wrapping_mul(1_103_515_245).wrapping_add(12_345) % (1 << 31);
             let pick = |shift: usize| Action::ALL[(noise >> shift) % Action::ALL.len()];
             play(&mut bout, pick(8), pick(16), 25);
-            assert!(bout.distance() >= 2 * BODY_RADIUS, "seed {seed}: {}", bout.distance());
+            assert!(bout.distance >= 2 * BODY_RADIUS, "seed {seed}: {}", bout.distance);
             for place in Side::BOTH.map(|side| bout.fighter(side).place) {
                 assert!(place.x.abs().max(place.y.abs()) <= RING_REACH - BODY_RADIUS);
             }

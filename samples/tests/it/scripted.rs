@@ -41,7 +41,7 @@ fn a_row_holds_the_state_before_its_action() {
     let mut rows = Vec::new();
     let pairing = Pairing::new(Boxer::Repeating(Action::LeftJabHead), 1);
     let keep = |row: &ac_core::Row| {
-        rows.push([action, doing, thrown].map(|column| row.cell(column).name().into_owned()));
+        rows.push([action, doing, thrown].map(|column| row.name(column).into_owned()));
         Ok(())
     };
     pairing.stream(2.0 / 3600.0, keep).unwrap();
@@ -52,6 +52,6 @@ fn a_row_holds_the_state_before_its_action() {
 fn minutes_out_of_range_are_refused() {
     for minutes in [0.0, -1.0, f64::NAN, f64::INFINITY, 1e9] {
         let error = Pairing::new(Boxer::Null, 1).stream(minutes, |_| Ok(())).unwrap_err();
-        assert!(error.cause().contains("minutes"), "{error}");
+        assert!(error.cause.contains("minutes"), "{error}");
     }
 }

@@ -30,7 +30,7 @@ fn recording(team: Team, seed: u64) -> Vec<u8> {
 /// Gives every player of the side in possession this order, and has the others stand.
 fn order(game: &mut Game, action: Action) {
     let mut orders = [[Order::from(Action::Stand); 4]; 2];
-    orders[game.pitch().possession as usize] = [action.into(); 4];
+    orders[game.pitch.possession as usize] = [action.into(); 4];
     game.advance(orders);
 }
 
@@ -43,16 +43,16 @@ fn a_seed_decides_the_match() {
 #[test]
 fn a_kick_off_must_be_passed_and_the_pass_arrives() {
     let mut game = Game::new(1);
-    let (side, taker) = game.pitch().holder.unwrap();
-    assert_eq!(game.pitch().restart, Some(Restart::KickOff));
-    assert!(!game.pitch().is_legal((side, taker), Action::Shoot));
-    assert!(!game.pitch().is_legal((side, taker), Action::Run(Heading::Up)));
+    let (side, taker) = game.pitch.holder.unwrap();
+    assert_eq!(game.pitch.restart, Some(Restart::KickOff));
+    assert!(!game.pitch.is_legal((side, taker), Action::Shoot));
+    assert!(!game.pitch.is_legal((side, taker), Action::Run(Heading::Up)));
     order(&mut game, Action::Pass(Mate::Partner));
-    assert_eq!((game.pitch().holder, game.pitch().restart), (None, None));
+    assert_eq!((game.pitch.holder, game.pitch.restart), (None, None));
     for _ in 0..10 {
         order(&mut game, Action::Stand);
     }
-    let (receiving, receiver) = game.pitch().holder.unwrap();
+    let (receiving, receiver) = game.pitch.holder.unwrap();
     assert!(receiving == side && receiver.is_forward() && receiver != taker);
 }
 
@@ -63,15 +63,15 @@ fn a_lob_goes_over_heads() {
     for _ in 0..6 {
         order(&mut game, Action::Stand);
     }
-    assert!(game.pitch().ball.height > 2.0);
+    assert!(game.pitch.ball.height > 2.0);
 }
 
 #[test]
 fn players_take_time_to_speed_up_and_to_turn_back() {
     let mut game = Game::new(1);
-    let side = game.pitch().possession;
+    let side = game.pitch.possession;
     let speed =
-        |game: &Game| game.pitch().seen_by(side).player((Side::Blue, Position::LeftDefender)).velocity.x;
+        |game: &Game| game.pitch.seen_by(side).player((Side::Blue, Position::LeftDefender)).velocity.x;
     order(&mut game, Action::Run(Heading::Up));
     assert!(speed(&game) > 1.0 && speed(&game) < 2.0);
     for _ in 0..5 {
@@ -89,7 +89,7 @@ fn matches_have_every_kind_of_event() {
         let mut fixture = Fixture::new(&Team::Random, &Team::Builtin, seed, 1).unwrap();
         for _ in 0..MATCH_TICKS {
             fixture.advance().unwrap();
-            for event in fixture.game().events() {
+            for event in &fixture.game.events {
                 seen.insert(match event {
                     Event::Pass { lofted, .. } => format!("pass {lofted}"),
                     Event::Tackle { won, .. } => format!("tackle {won}"),
@@ -98,7 +98,7 @@ fn matches_have_every_kind_of_event() {
                 });
             }
         }
-        assert!(fixture.game().is_over());
+        assert!(fixture.game.is_over());
     }
     assert_eq!(seen.len(), 11, "{seen:?}");
 }
@@ -132,7 +132,7 @@ fn learned_teams_play_about_as_well_as_their_trainers_and_in_their_manner() {
 #[test]
 fn a_row_without_an_action_forms_no_step_in_the_mirror_either() {
     let knowledge = &LEARNED[0];
-    let mirrored = knowledge.steps().filter(|step| step.origin().view.ends_with("mirrored")).count();
+    let mirrored = knowledge.steps().filter(|step| step.origin.view.ends_with("mirrored")).count();
     assert!(mirrored < 4 * soccer::ticks_in(MINUTES).unwrap() as usize, "nobody was ever off balance");
     assert_eq!(2 * mirrored, knowledge.len());
 }
@@ -145,10 +145,11 @@ fn a_file_teaches_what_the_rows_do_and_agents_replay_exactly() {
     assert_eq!(from_file.to_bytes(), Pairing::new(Team::Direct, 5).learn(0.5, &profile).unwrap().to_bytes());
 
     let log = Log::memory("agents.csv", recording(Team::agents(&from_file), 6));
-    let script = import::script(&log, &profile).unwrap().0;
+    let script =
+        ac_core::import::Table::read(&log, &profile.recording.form).unwrap().script(&profile).unwrap();
     let replay = Replay::new(&Index::new(&from_file), &script, false);
-    assert!(script.moments().len() > 1000);
-    for (moment, decision) in script.moments().iter().zip(replay.decisions()) {
+    assert!(script.moments.len() > 1000);
+    for (moment, decision) in script.moments.iter().zip(&replay.decisions) {
         assert_eq!(moment.request.as_ref().unwrap().choice, decision.drawn, "row {}", moment.row);
     }
 }
@@ -160,13 +161,13 @@ fn widths(knowledge: &Knowledge) -> [f64; 2] {
     let (mut sums, mut ticks) = ([0.0; 2], 0);
     for _ in 0..MATCH_TICKS {
         fixture.advance().unwrap();
-        if fixture.game().pitch().possession != Side::Blue {
+        if fixture.game.pitch.possession != Side::Blue {
             continue;
         }
         ticks += 1;
         for position in Position::OUTFIELD {
             sums[usize::from(position.is_forward())] +=
-                fixture.game().pitch().player((Side::Blue, position)).at.y.abs();
+                fixture.game.pitch.player((Side::Blue, position)).at.y.abs();
         }
     }
     sums.map(|sum| sum / f64::from(2 * ticks))

@@ -67,7 +67,7 @@ impl<'a> Test<'a> {
             return Some("no decision in the recordings meets it, so it tests nothing".into());
         }
         let Claim::Odds { bounds, .. } = &self.expectation.claim else { return None };
-        let is_silent = cases.iter().all(|((_, replay), at)| replay.decisions()[*at].level.is_none());
+        let is_silent = cases.iter().all(|((_, replay), at)| replay.decisions[*at].level.is_none());
         let silence =
             format!("the agent has no answer in its {}, so it tests nothing", count(cases.len(), "decision"));
         misspelling(self.actions.as_ref()?, followed)
@@ -81,7 +81,7 @@ impl<'a> Test<'a> {
         }
         let mut cases = Vec::new();
         for recording @ (path, replay) in followed {
-            let (script, moments) = (replay.script(), replay.script().moments());
+            let (script, moments) = (&replay.script, &replay.script.moments);
             let at_row = self.expectation.row.map(|row| script.moment_at(row)).transpose();
             let at_row = at_row.map_err(|error| error.at(path))?;
             // A wait is no choice of an action, so it counts only if it is asked about by its row.
@@ -94,7 +94,7 @@ impl<'a> Test<'a> {
 
     /// The figure, from 0 to 1, that the claim is about.
     fn figure(&self, &((_, replay), at): &Case) -> f64 {
-        let (decision, action) = (&replay.decisions()[at], replay.script().moments()[at].action.as_deref());
+        let (decision, action) = (&replay.decisions[at], replay.script.moments[at].action.as_deref());
         match (&self.actions, &self.expectation.claim) {
             (Some(actions), _) => actions.share_of(&replay.odds_at(at)),
             (_, Claim::Agreement(_)) => f64::from(decision.likeliest() == action),
@@ -137,14 +137,14 @@ impl<'a> Test<'a> {
 }
 
 fn failure(&((path, replay), at): &Case) -> Failure {
-    let (moment, odds) = (&replay.script().moments()[at], replay.decisions()[at].odds.iter().cloned());
+    let (moment, odds) = (&replay.script.moments[at], replay.decisions[at].odds.iter().cloned());
     Failure { recording: path.clone(), row: moment.row, action: moment.action.clone(), odds: odds.collect() }
 }
 
 /// An action that is rightly absent is no mistake, so only a near miss of one that was learned or played counts.
 fn misspelling(actions: &Selector, followed: &[(String, Replay)]) -> Option<String> {
-    let mut known = BTreeSet::from_iter(followed.first()?.1.index().knowledge().actions());
-    let moments = followed.iter().flat_map(|(_, replay)| replay.script().moments());
+    let mut known = BTreeSet::from_iter(followed.first()?.1.index.knowledge().actions());
+    let moments = followed.iter().flat_map(|(_, replay)| replay.script.moments.iter());
     known.extend(moments.filter_map(|moment| moment.action.as_deref()));
     let known = Vec::from_iter(known);
     actions.actions().find_map(|name| {
@@ -177,7 +177,7 @@ pub(super) fn by_play(
     let settings = Settings { runs: runs.unwrap_or(settings.runs), ..settings.clone() };
     let outcome =
         Trial::run(game, &[Entrant::new(&name, knowledge)], &settings, progress)?.outcomes.remove(0);
-    let (runs, seed) = (count(outcome.runs.len(), "run"), outcome.worst().seed);
+    let (runs, seed) = (count(outcome.runs.len(), "run"), outcome.worst_and_best()[0].seed);
     let summary =
         format!("the score is {outcome} in {runs}, the worst on seed {seed} (wanted: at least {least})");
     Ok(Finding { name, passed: outcome.mean >= least, summary, ..Finding::default() })

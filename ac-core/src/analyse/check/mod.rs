@@ -135,10 +135,10 @@ impl Expectations {
             let (key, mut warnings) = ((paths, expectation.include_self), Vec::new());
             if let Entry::Vacant(entry) = followed.entry(key) {
                 let found = import::find(paths)?;
-                let all =
+                let (replays, doubts) =
                     follow(&index, &found.logs, expectation.include_self, "`include_self = true`", progress)?;
-                warnings = [found.warnings, all.warnings].concat();
-                entry.insert(all.replays);
+                warnings = [found.warnings, doubts].concat();
+                entry.insert(replays);
             }
             let mut finding = test.judge(&followed[&key]).map_err(locate)?;
             finding.warnings.append(&mut warnings);

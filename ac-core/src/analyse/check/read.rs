@@ -31,7 +31,7 @@ impl Expectations {
 fn expectation(section: Section, number: usize, include_self: bool, file: &Path) -> Result<Expectation> {
     Ok(Expectation {
         name: section.optional("name", Entry::string)?.unwrap_or_else(|| format!("expectation {number}")),
-        place: section.error("").place().unwrap_or_default().into(),
+        place: section.error("").place.as_deref().unwrap_or_default().into(),
         recordings: recordings(section, file)?,
         include_self: section.optional("include_self", Entry::boolean)?.unwrap_or(include_self),
         when: section.optional("when", written)?,
@@ -77,7 +77,7 @@ fn recordings(section: Section, file: &Path) -> Result<Vec<PathBuf>> {
 }
 
 fn written(entry: Entry) -> Result<Written> {
-    Ok(Written { text: entry.string()?, place: entry.error("").place().unwrap_or_default().into() })
+    Ok(Written { text: entry.string()?, place: entry.error("").place.as_deref().unwrap_or_default().into() })
 }
 
 fn share(entry: Entry) -> Result<f64> {

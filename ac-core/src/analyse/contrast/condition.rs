@@ -52,7 +52,7 @@ impl CodeRange {
     }
 
     fn shape(self, knowledge: &Knowledge) -> Shape<'_> {
-        let attribute = &knowledge.profile().attributes()[self.attribute];
+        let attribute = &knowledge.profile().attributes[self.attribute];
         let names = &knowledge.vocabulary.attributes[self.attribute];
         let (low, high) = (usize::from(self.low), usize::from(self.high));
         let (has_start, has_end) = (low > 1, high < attribute.labels.len());
@@ -67,7 +67,7 @@ impl CodeRange {
     }
 
     fn selector(self, knowledge: &Knowledge) -> String {
-        let name = Selector::quote_attribute(&knowledge.profile().attributes()[self.attribute].name);
+        let name = Selector::quote_attribute(&knowledge.profile().attributes[self.attribute].name);
         let mut phrases = Vec::new();
         match self.shape(knowledge) {
             Shape::Value(value) => phrases.push(format!("{name} = {}", Selector::quote(value))),
@@ -84,7 +84,7 @@ impl CodeRange {
     }
 
     fn in_words(self, knowledge: &Knowledge) -> String {
-        let attribute = &knowledge.profile().attributes()[self.attribute];
+        let attribute = &knowledge.profile().attributes[self.attribute];
         let values = match self.shape(knowledge) {
             Shape::Value(value) => knowledge.profile().shown_value(self.attribute, value).into_owned(),
             Shape::Labels(..) => {

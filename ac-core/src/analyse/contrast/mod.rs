@@ -114,7 +114,7 @@ impl Divergence {
         };
         let [first, second] = trainers.map(words::excerpt);
         let [ours, theirs] = evidence.shares.map(percent);
-        let attributes = sample.knowledge.profile().attributes();
+        let attributes = &sample.knowledge.profile().attributes;
         let label = words::excerpt(&sample.knowledge.profile().action_label(action));
         Self {
             when,

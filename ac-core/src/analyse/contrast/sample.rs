@@ -49,8 +49,9 @@ impl<'a> Sample<'a> {
             let next = folds.len() as u32;
             folds.entry((origin.trainer.as_str(), origin.hash)).or_insert(next);
         }
-        let played =
-            StepTable::of(knowledge, |step| folds.get(&(step.trainer(), step.origin().hash)).copied());
+        let played = StepTable::of(knowledge, |step| {
+            folds.get(&(step.origin.trainer.as_str(), step.origin.hash)).copied()
+        });
         let actions = commonest_actions(knowledge, played.rows.iter().map(|row| row.step));
         let mut places = vec![MOST_ACTIONS as u8; knowledge.vocabulary.actions.len()];
         for (place, &code) in actions.iter().enumerate() {
@@ -58,26 +59,26 @@ impl<'a> Sample<'a> {
         }
 
         let mut own_runs = Vec::new();
-        for track in played.rows.chunk_by(|a, b| a.step.origin() == b.step.origin()) {
+        for track in played.rows.chunk_by(|a, b| a.step.origin == b.step.origin) {
             let mut run = 0;
             for (place, &StepRow { step, fold, held, .. }) in track.iter().enumerate() {
-                let is_held = knowledge.profile().recording().is_held(step.action_symbol());
-                run += u32::from(place > 0 && !(is_held && held == Some(step.action_code())));
+                let is_held = knowledge.profile().recording.is_held(step.action_symbol());
+                run += u32::from(place > 0 && !(is_held && held == Some(step.action_code)));
                 own_runs.push((fold, run));
             }
         }
         let spells = numbered(own_runs.iter().map(|(fold, run)| (fold, run / RUNS_IN_A_SPELL)));
         let runs = numbered(&own_runs);
         let point = |(place, &StepRow { step, fold, .. }): (usize, &StepRow)| Point {
-            step: step.id(),
-            side: u8::from(step.trainer() == trainers[1]),
-            action: places[usize::from(step.action_code())],
+            step: step.id,
+            side: u8::from(step.origin.trainer == trainers[1]),
+            action: places[usize::from(step.action_code)],
             run: runs[place],
             spell: spells[place],
             recording: fold,
         };
         let points = played.rows.iter().enumerate().map(point).collect();
-        let columns = (0..knowledge.profile().attributes().len()).map(|at| played.column(at)).collect();
+        let columns = (0..knowledge.profile().attributes.len()).map(|at| played.column(at)).collect();
         let runs = runs.iter().max().map_or(0, |&last| last as usize + 1);
         let mut sample =
             Self { knowledge, points, columns, actions, groups: Vec::new(), group_count: 0, runs };
@@ -87,7 +88,7 @@ impl<'a> Sample<'a> {
 
     /// 1, but less for a committed move among single frames: it is one step however long it lasts, so its share is small.
     pub(super) fn scale(&self, action: u8) -> f64 {
-        let settings = self.knowledge.profile().recording();
+        let settings = &self.knowledge.profile().recording;
         let action = self.knowledge.vocabulary.actions.symbol(self.actions[usize::from(action)]);
         let is_committed = settings.every_frame && !settings.is_held(action);
         if is_committed { self.runs as f64 / self.points.len() as f64 } else { 1.0 }
@@ -99,14 +100,14 @@ impl<'a> Sample<'a> {
     }
 
     pub(super) fn is_binned(&self, attribute: usize) -> bool {
-        self.knowledge.profile().attributes()[attribute].is_binned()
+        self.knowledge.profile().attributes[attribute].is_binned()
     }
 }
 
 fn commonest_actions<'a>(knowledge: &Knowledge, steps: impl Iterator<Item = Step<'a>>) -> Vec<Code> {
     let mut counts = vec![0_usize; knowledge.vocabulary.actions.len()];
     for step in steps {
-        counts[usize::from(step.action_code())] += 1;
+        counts[usize::from(step.action_code)] += 1;
     }
     let mut actions = knowledge.vocabulary.actions.sorted(|code| counts[usize::from(code)] > 0);
     actions.sort_by_key(|&code| Reverse(counts[usize::from(code)]));

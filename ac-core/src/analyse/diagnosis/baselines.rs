@@ -8,7 +8,7 @@ use crate::play::replay::{Replay, Score};
 
 /// What rules that know nothing of the situation would score on the same decisions.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
-pub struct Baselines {
+pub(crate) struct Baselines {
     /// The agreement of always doing what was done last in the take.
     pub repeat_last_action: f64,
     /// The agreement of always doing the knowledge's commonest action.
@@ -19,11 +19,11 @@ pub struct Baselines {
 
 impl Baselines {
     pub(super) fn of(replays: &[&Replay]) -> Self {
-        let blind: Score = replays.iter().map(|replay| replay.index().baseline(replay.script())).sum();
+        let blind: Score = replays.iter().map(|replay| replay.index.baseline(&replay.script)).sum();
         let mut repeats = 0;
         for replay in replays {
             let mut last = None;
-            for moment in replay.script().moments().iter().filter(|moment| moment.action.is_some()) {
+            for moment in replay.script.moments.iter().filter(|moment| moment.action.is_some()) {
                 let now = (moment.take, &moment.action);
                 repeats += usize::from(last.replace(now) == Some(now));
             }

@@ -15,7 +15,7 @@ pub struct Changes {
 /// Compares two replays of one recording, whose moments are on the same rows.
 pub fn changes(before: &Replay, after: &Replay) -> Changes {
     let is_same = |moment: usize| {
-        let (old, new) = (&before.decisions()[moment], &after.decisions()[moment]);
+        let (old, new) = (&before.decisions[moment], &after.decisions[moment]);
         // A wait and no answer both have no odds.
         if (old.level.is_some(), old.actions) != (new.level.is_some(), new.actions) {
             return false;
@@ -23,10 +23,10 @@ pub fn changes(before: &Replay, after: &Replay) -> Changes {
         let (old, new) = (before.odds_at(moment), after.odds_at(moment));
         old.iter().zip(new.iter()).all(|(old, new)| old.0 == new.0 && (old.1 - new.1).abs() < 1e-9)
     };
-    let moments = (0..before.decisions().len().min(after.decisions().len())).filter(|&it| !is_same(it));
-    let levels = before.decisions().iter().filter_map(|decision| decision.level);
+    let moments = (0..before.decisions.len().min(after.decisions.len())).filter(|&it| !is_same(it));
+    let levels = before.decisions.iter().filter_map(|decision| decision.level);
     let answers = |origin| levels.clone().filter(|level| Some(level.index()) == origin).count();
-    let origins = origins(before.index().knowledge().profile(), after.index().knowledge().profile());
+    let origins = origins(before.index.knowledge().profile(), after.index.knowledge().profile());
     Changes { moments: moments.collect(), answers_before: origins.into_iter().map(answers).collect() }
 }
 
@@ -37,11 +37,11 @@ fn origins(old: &Profile, new: &Profile) -> Vec<Option<usize>> {
         let meaning = |level: &Confidence| match level.search {
             Search::Match { abstraction, chain, dynamic, min_count } => (
                 Search::Match { abstraction: 0, chain, dynamic, min_count },
-                profile.abstractions()[abstraction].attributes.clone(),
+                profile.abstractions[abstraction].attributes.clone(),
             ),
             _ => (level.search.clone(), Vec::new()),
         };
-        profile.confidence().iter().map(meaning).collect()
+        profile.confidence.iter().map(meaning).collect()
     };
     let mut unclaimed: Vec<_> = meanings(old).into_iter().map(Some).collect();
     let new = meanings(new);

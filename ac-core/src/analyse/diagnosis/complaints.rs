@@ -82,7 +82,7 @@ fn sentences<const N: usize>(first: Option<String>, rest: [&str; N]) -> Vec<Stri
 }
 
 fn has_nearest_level(knowledge: &Knowledge) -> bool {
-    knowledge.profile().confidence().iter().any(|level| matches!(level.search, Search::Nearest(_)))
+    knowledge.profile().confidence.iter().any(|level| matches!(level.search, Search::Nearest(_)))
 }
 
 /// The first level of the lowest third of those that search, if there are three or more.
@@ -92,7 +92,7 @@ pub(super) fn low_levels_from(knowledge: &Knowledge) -> Option<LevelNumber> {
     if has_nearest_level(knowledge) {
         return None;
     }
-    let levels = knowledge.profile().confidence().iter().enumerate();
+    let levels = knowledge.profile().confidence.iter().enumerate();
     let searching: Vec<usize> = levels
         .filter(|(_, level)| matches!(level.search, Search::Match { .. }))
         .map(|(place, _)| place)
@@ -156,7 +156,7 @@ pub(super) fn too_many_candidates(
     let worst = levels.iter().zip(&crowded).max_by_key(|(_, count)| **count).filter(|_| total > 0);
     let worst = worst.map(|(level, _)| level.level);
     let is_nearest = match worst {
-        Some(level) => matches!(knowledge.profile().confidence()[level.index()].search, Search::Nearest(_)),
+        Some(level) => matches!(knowledge.profile().confidence[level.index()].search, Search::Nearest(_)),
         None => has_nearest_level(knowledge),
     };
     let (fix, tighten) = if is_nearest {
@@ -232,8 +232,8 @@ pub(super) fn broken_chains(knowledge: &Knowledge, cases: &[Case]) -> Option<Com
     let profile = knowledge.profile();
     let broken = cases.iter().filter(|case| case.decision.chain_broken).count();
     let chances = broken + cases.iter().filter(|case| case.decision.by_chain).count();
-    let any = profile.confidence().iter().any(|level| level.search.follows_chain());
-    if !any && (profile.recording().every_frame || has_nearest_level(knowledge)) {
+    let any = profile.confidence.iter().any(|level| level.search.follows_chain());
+    if !any && (profile.recording.every_frame || has_nearest_level(knowledge)) {
         return None;
     }
     Some(Complaint {

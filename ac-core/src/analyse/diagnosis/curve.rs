@@ -58,7 +58,7 @@ pub fn learning_curve(
     let (half, all) = (&points[PARTS.len() - 2].score, &points[PARTS.len() - 1].score);
     let answers = share(half.no_answer, half.decisions) - share(all.no_answer, all.decisions);
     let gains = [all.agreement() - half.agreement(), answers];
-    let every_frame = knowledge.profile().recording().every_frame;
+    let every_frame = knowledge.profile().recording.every_frame;
     let loss = all.log_loss() - half.log_loss();
     let more_would_help =
         if every_frame { -loss >= WORTHWHILE_LOSS } else { gains.iter().any(|&gain| gain >= WORTHWHILE) };
@@ -83,6 +83,10 @@ fn first_part(knowledge: &Knowledge, part: usize) -> Knowledge {
     let mut wanted: HashMap<&str, usize> =
         trainers.iter().map(|(&name, total)| (name, total.steps.div_ceil(part))).collect();
     knowledge.keep(|step| {
-        wanted.get_mut(step.trainer()).filter(|left| **left > 0).map(|left| *left -= 1).is_some()
+        wanted
+            .get_mut(step.origin.trainer.as_str())
+            .filter(|left| **left > 0)
+            .map(|left| *left -= 1)
+            .is_some()
     })
 }

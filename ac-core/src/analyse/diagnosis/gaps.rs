@@ -35,7 +35,7 @@ pub(super) fn find(profile: &Profile, cases: &[Case], is_poor: impl Fn(&Case) ->
         return Vec::new();
     }
     let column = |attribute| numbered(cases.iter().map(|case| value_at(case.replay, case.moment, attribute)));
-    let columns: Vec<Vec<u32>> = (0..profile.attributes().len()).map(column).collect();
+    let columns: Vec<Vec<u32>> = (0..profile.attributes.len()).map(column).collect();
     let (mut left, mut gaps): (Vec<usize>, Vec<Gap>) = ((0..cases.len()).collect(), Vec::new());
     while gaps.len() < MOST_GAPS {
         let (terms, inside) = best_description(&columns, &poor, &left);
@@ -44,7 +44,7 @@ pub(super) fn find(profile: &Profile, cases: &[Case], is_poor: impl Fn(&Case) ->
             break;
         };
         let term = |&attribute: &usize| {
-            let name = Selector::quote_attribute(&profile.attributes()[attribute].name);
+            let name = Selector::quote_attribute(&profile.attributes[attribute].name);
             format!("{name} = {}", Selector::quote(value_at(first.replay, first.moment, attribute)))
         };
         gaps.push(Gap {

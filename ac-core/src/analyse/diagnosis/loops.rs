@@ -13,15 +13,14 @@ const LOOPING: f64 = 0.02;
 
 /// `None` unless one of the recordings is an agent's.
 pub(super) fn complaint(knowledge: &Knowledge, replays: &[&Replay]) -> Option<Complaint> {
-    let is_agents = |replay: &&&Replay| replay.script().moments().iter().any(|it| it.request.is_some());
+    let is_agents = |replay: &&&Replay| replay.script.moments.iter().any(|it| it.request.is_some());
     let replays = Some(Vec::from_iter(replays.iter().filter(is_agents))).filter(|own| !own.is_empty())?;
     let (profile, usual) = (knowledge.profile(), patience(knowledge, knowledge.profile()));
     let (mut decisions, mut looping, mut worst) = (0, 0, (0, 0));
     for replay in replays {
-        let (script, places) = (replay.script(), replay.places_in_script());
+        let (script, places) = (&replay.script, &replay.attributes);
         let attributes = Vec::from_iter(profile.looked_at().into_iter().filter_map(|it| places[it]));
-        let asked =
-            Vec::from_iter(script.moments().iter().enumerate().filter(|(_, it)| it.request.is_some()));
+        let asked = Vec::from_iter(script.moments.iter().enumerate().filter(|(_, it)| it.request.is_some()));
         for take in asked.chunk_by(|a, b| a.1.take == b.1.take) {
             let ruts = ruts(take.iter().map(|&(moment, _)| script.situation(moment)), &attributes);
             for (rut, (_, moment)) in ruts.zip(take) {
@@ -39,7 +38,7 @@ pub(super) fn complaint(knowledge: &Knowledge, replays: &[&Replay]) -> Option<Co
         let (length, row) = (words::count(worst.0 as usize, "decision"), words::thousands(worst.1 as usize));
         figure += &format!(" The longest loop took {length}, up to row {row}.");
     }
-    let is_too_patient = looping > 0 && profile.play().patience.is_none_or(|own| own > usual);
+    let is_too_patient = looping > 0 && profile.play.patience.is_none_or(|own| own > usual);
     let remedy =
         Remedy { label: format!("Set the patience to {usual}"), changes: vec![Change::Patience(usual)] };
     Some(Complaint {

@@ -10,13 +10,15 @@ mod loops;
 mod remedies;
 mod weak_play;
 
-pub use baselines::Baselines;
+use self::baselines::Baselines;
 pub use changes::{Changes, changes};
 pub use complaints::{Complaint, ComplaintKind};
 pub use curve::{CurvePoint, LearningCurve, learning_curve};
 pub use gaps::Gap;
 pub use remedies::Remedy;
 use serde::Serialize;
+use std::{collections::BTreeMap, fmt};
+
 pub(crate) use weak_play::odds_of_copying;
 
 use crate::analyse::why;
@@ -66,7 +68,7 @@ pub struct Diagnosis {
     #[serde(skip)]
     pub scores: Vec<Score>,
     /// What the agent should beat.
-    pub baselines: Baselines,
+    pub(crate) baselines: Baselines,
     /// Why agreement says little about this agent, if that is so.
     pub agreement_caveat: Option<String>,
     /// With held controls, how long actions are held.
@@ -79,6 +81,9 @@ pub struct Diagnosis {
     pub complaints: Vec<Complaint>,
     /// Where more play is wanted most.
     pub record_next: Vec<Gap>,
+    /// How many of the answers came from each trainer's steps.
+    #[serde(skip)]
+    pub answers_by_trainer: BTreeMap<String, usize>,
 }
 
 /// One decision of one replay.
@@ -92,7 +97,7 @@ struct Case<'a> {
 impl Case<'_> {
     /// What was really done. An agent that waited did nothing.
     fn action(&self) -> Option<&str> {
-        self.replay.script().moments()[self.moment].action.as_deref()
+        self.replay.script.moments[self.moment].action.as_deref()
     }
 
     fn is_filtered_by(&self, filter: usize) -> bool {
@@ -111,7 +116,7 @@ impl Diagnosis {
     pub fn of(knowledge: &Knowledge, replays: &[&Replay], bad_outcome: Option<&Selector>) -> Self {
         let mut cases = Vec::new();
         for (recording, &replay) in replays.iter().enumerate() {
-            let decisions = replay.decisions().iter().enumerate();
+            let decisions = replay.decisions.iter().enumerate();
             cases.extend(decisions.map(|(moment, decision)| Case { recording, replay, moment, decision }));
         }
         let scores: Vec<Score> = replays.iter().map(|replay| replay.score()).collect();
@@ -135,14 +140,20 @@ impl Diagnosis {
         complaints.extend(complaints::broken_chains(knowledge, &cases));
         complaints.extend(loops::complaint(knowledge, replays));
         let mut holding = None;
-        if knowledge.profile().recording().every_frame {
+        if knowledge.profile().recording.every_frame {
             let frames: HeldFrames = replays.iter().map(|replay| HeldFrames::of(replay)).collect();
-            let steadiness = knowledge.profile().play().steadiness;
+            let steadiness = knowledge.profile().play.steadiness;
             holding = frames.holding(steadiness);
             complaints.extend(holding.map(|holding| holding::complaint(&frames, holding, steadiness)));
         }
+        let mut answers_by_trainer =
+            BTreeMap::from_iter(knowledge.trainers().into_keys().map(|trainer| (trainer.to_owned(), 0)));
+        for (trainer, answers) in replays.iter().flat_map(|replay| replay.answers_by_trainer()) {
+            *answers_by_trainer.entry(trainer.to_owned()).or_default() += answers;
+        }
         Self {
-            agreement_caveat: baselines.caveat(knowledge.profile().recording(), score.agreement()),
+            answers_by_trainer,
+            agreement_caveat: baselines.caveat(&knowledge.profile().recording, score.agreement()),
             score,
             scores,
             baselines,
@@ -153,40 +164,40 @@ impl Diagnosis {
             filters,
         }
     }
+}
 
-    /// "9 decisions: 55.6% agree with the recording, and 1 has no answer."
-    pub fn summary(&self) -> String {
-        format!(
+/// A line such as "9 decisions: 55.6% agree with the recording, and 1 has no answer." Then the rest of the score, the
+/// baselines and the caveat, a line each.
+impl fmt::Display for Diagnosis {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(
+            f,
             "{}: {:.1}% agree with the recording, and {} {} no answer.",
             words::count(self.score.decisions, "decision"),
             self.score.agreement() * 100.0,
             words::thousands(self.score.no_answer),
             if self.score.no_answer == 1 { "has" } else { "have" }
-        )
-    }
-
-    /// The rest of the score, the baselines and the caveat, a line each.
-    pub fn details(&self) -> String {
+        )?;
+        if let Some(errors) = self.score.axis_errors_text() {
+            writeln!(f, "Mean error, in each axis's own units: {errors}.")?;
+        }
         let Baselines { repeat_last_action, commonest_action, shares_log_loss } = self.baselines;
         let (repeat, common, loss) =
             (repeat_last_action * 100.0, commonest_action * 100.0, self.score.log_loss());
-        let axes = self.score.axis_errors_text();
-        let lines = [
-            axes.map(|errors| format!("Mean error, in each axis's own units: {errors}.")),
-            Some(format!(
-                "Repeating the last action would agree in {repeat:.1}%, and always the commonest in {common:.1}%."
-            )),
-            Some(format!(
-                "Log loss: {loss:.3}, where lower is better. The overall action shares alone give {shares_log_loss:.3}."
-            )),
-            self.agreement_caveat.clone(),
-        ];
-        lines.into_iter().flatten().map(|line| line + "\n").collect()
+        writeln!(
+            f,
+            "Repeating the last action would agree in {repeat:.1}%, and always the commonest in {common:.1}%."
+        )?;
+        writeln!(
+            f,
+            "Log loss: {loss:.3}, where lower is better. The overall action shares alone give {shares_log_loss:.3}."
+        )?;
+        self.agreement_caveat.iter().try_for_each(|caveat| writeln!(f, "{caveat}"))
     }
 }
 
 fn level_figures(knowledge: &Knowledge, cases: &[Case]) -> Vec<LevelFigures> {
-    let ladder = knowledge.profile().confidence();
+    let ladder = &knowledge.profile().confidence;
     let mut sums = vec![(0, 0, 0); ladder.len()];
     for case @ Case { decision, .. } in cases {
         if let Some((answers, agreed, candidates)) = decision.level.map(|level| &mut sums[level.index()]) {

@@ -23,30 +23,30 @@ fn level(abstraction: usize, chain: bool) -> ListEntry {
 
 /// Among the abstraction levels that confidence levels without chains use, the one with fewest attributes.
 fn coarsest(profile: &Profile) -> Option<usize> {
-    let used = profile.confidence().iter().filter_map(|level| match level.search {
+    let used = profile.confidence.iter().filter_map(|level| match level.search {
         Search::Match { abstraction, chain: false, .. } => Some(abstraction),
         _ => None,
     });
-    used.min_by_key(|&abstraction| profile.abstractions()[abstraction].attributes.len())
+    used.min_by_key(|&abstraction| profile.abstractions[abstraction].attributes.len())
 }
 
 /// A last level that drops the one attribute which keeps most unanswered decisions from any step.
 /// With it comes that attribute, and how many of them would find a step.
 pub(super) fn fallback(knowledge: &Knowledge, unanswered: &[&Case]) -> Option<(Remedy, String, usize)> {
     let profile = knowledge.profile();
-    let kept = &profile.abstractions()[coarsest(profile)?].attributes;
+    let kept = &profile.abstractions[coarsest(profile)?].attributes;
     let found = matches_without_each(knowledge, kept, unanswered);
     let (&dropped, &count) =
         kept.iter().zip(&found).max_by_key(|(_, count)| **count).filter(|(_, count)| **count > 0)?;
-    let attribute = words::excerpt(&profile.attributes()[dropped].name);
+    let attribute = words::excerpt(&profile.attributes[dropped].name);
     let abstraction = ListEntry::Abstraction {
         name: change::unused_name(profile, &format!("without {attribute}")),
         attributes: kept.iter().copied().filter(|&other| other != dropped).collect(),
     };
-    let number = profile.abstractions().len();
+    let number = profile.abstractions.len();
     let changes = vec![
         Change::Insert(number - 1, abstraction),
-        Change::Insert(profile.confidence().len(), level(number, false)),
+        Change::Insert(profile.confidence.len(), level(number, false)),
     ];
     Some((Remedy { label: format!("Add a last level without {attribute}"), changes }, attribute, count))
 }
@@ -66,9 +66,9 @@ fn matches_without_each(knowledge: &Knowledge, attributes: &[usize], cases: &[&C
         witnesses.extend(rests_of(case).into_iter().map(|(rest, _)| (rest, Vec::new())));
     }
     for step in knowledge.steps().take_while(|_| !cases.is_empty()) {
-        for (rest, code) in rests(step.situation().codes()) {
+        for (rest, code) in rests(step.situation().codes) {
             if let Some(kept) = witnesses.get_mut(&rest) {
-                Witness { code, recording: step.origin().hash, step: step.id() }.join(kept);
+                Witness { code, recording: step.origin.hash, step: step.id }.join(kept);
             }
         }
     }
@@ -109,11 +109,11 @@ impl Witness {
 pub(super) fn looser_chain(profile: &Profile) -> Option<Remedy> {
     let abstraction = coarsest(profile)?;
     let wanted = Search::Match { abstraction, chain: true, dynamic: true, min_count: 1 };
-    let at = profile.confidence().iter().position(|level| !level.search.follows_chain())?;
-    profile.confidence()[..at].iter().all(|level| level.search != wanted).then(|| Remedy {
+    let at = profile.confidence.iter().position(|level| !level.search.follows_chain())?;
+    profile.confidence[..at].iter().all(|level| level.search != wanted).then(|| Remedy {
         label: format!(
             "Add a chain level on '{}' as level {}",
-            words::excerpt(&profile.abstractions()[abstraction].name),
+            words::excerpt(&profile.abstractions[abstraction].name),
             at + 1
         ),
         changes: vec![Change::Insert(at, level(abstraction, true))],
@@ -123,7 +123,7 @@ pub(super) fn looser_chain(profile: &Profile) -> Option<Remedy> {
 /// A last level that takes the nearest steps however far they are, unless the ladder has one. It has the costs of the
 /// ladder's own last nearest level, if there is one.
 pub(super) fn nearest_at_last(knowledge: &Knowledge) -> Option<Remedy> {
-    let ladder = knowledge.profile().confidence();
+    let ladder = &knowledge.profile().confidence;
     let mut entry = None;
     for level in ladder {
         let Search::Nearest(own) = &level.search else { continue };

@@ -23,7 +23,7 @@ pub(super) fn expected_copies(cases: &[Case], bad: &Selector) -> BTreeMap<String
 
 /// The odds, each with its action, that the answer at a moment is a step that `selector` selects.
 pub(crate) fn odds_of_copying(replay: &Replay, moment: usize, selector: &Selector) -> Vec<(String, f64)> {
-    let decision = &replay.decisions()[moment];
+    let decision = &replay.decisions[moment];
     let Some(level) = decision.level.filter(|_| !decision.waits) else { return Vec::new() };
     if selector.names_only_actions() {
         let odds = replay.odds_at(moment);
@@ -33,7 +33,7 @@ pub(crate) fn odds_of_copying(replay: &Replay, moment: usize, selector: &Selecto
             .cloned()
             .collect();
     }
-    let (inquiry, knowledge) = (replay.inquiry(moment), replay.index().knowledge());
+    let (inquiry, knowledge) = (replay.inquiry(moment), replay.index.knowledge());
     let mut votes = Vec::new();
     if decision.candidates > MOST_CANDIDATES {
         votes.extend(inquiry.trace(Listing::Brief).drawn.map(|step| (step, 1)));

@@ -65,11 +65,11 @@ impl KnowledgeDiff {
 type Tally = fn(&mut StepChanges) -> &mut usize;
 
 fn deed(step: Step<'_>) -> (&str, u32, bool) {
-    (step.action(), step.duration(), step.outcome().is_none())
+    (step.action(), step.duration, step.outcome().is_none())
 }
 
 fn match_steps<'a>(old: &'a Knowledge, new: &'a Knowledge, mut count: impl FnMut(&'a str, Tally)) {
-    let names = old.profile().attributes().iter().map(|attribute| &attribute.name).enumerate();
+    let names = old.profile().attributes.iter().map(|attribute| &attribute.name).enumerate();
     let common: Vec<_> =
         names.filter_map(|(ours, name)| Some((ours, new.profile().attribute(name).ok()?))).collect();
     let alike =
@@ -77,7 +77,7 @@ fn match_steps<'a>(old: &'a Knowledge, new: &'a Knowledge, mut count: impl FnMut
     let tally = |a: Step, b: Step| -> Tally {
         if deed(a) != deed(b) || !alike(a.situation(), b.situation()) {
             |changes| &mut changes.changed
-        } else if a.weight() != b.weight() {
+        } else if a.weight != b.weight {
             |changes| &mut changes.reweighted
         } else {
             |changes| &mut changes.same
@@ -87,16 +87,16 @@ fn match_steps<'a>(old: &'a Knowledge, new: &'a Knowledge, mut count: impl FnMut
         old.recordings().map(|origin| origin.identity()).zip(0..).collect();
     for (track, origin) in new.recordings().enumerate() {
         let earlier = unmatched.remove(&origin.identity()).into_iter().flat_map(|track| old.steps_of(track));
-        let mut earlier: foldhash::HashMap<u32, Step> = earlier.map(|step| (step.row(), step)).collect();
+        let mut earlier: foldhash::HashMap<u32, Step> = earlier.map(|step| (step.row, step)).collect();
         for step in new.steps_of(track) {
             count(
-                step.trainer(),
-                earlier.remove(&step.row()).map_or(|changes| &mut changes.added, |was| tally(was, step)),
+                &step.origin.trainer,
+                earlier.remove(&step.row).map_or(|changes| &mut changes.added, |was| tally(was, step)),
             );
         }
-        earlier.values().for_each(|step| count(step.trainer(), |changes| &mut changes.removed));
+        earlier.values().for_each(|step| count(&step.origin.trainer, |changes| &mut changes.removed));
     }
     for step in unmatched.into_values().flat_map(|track| old.steps_of(track)) {
-        count(step.trainer(), |changes| &mut changes.removed);
+        count(&step.origin.trainer, |changes| &mut changes.removed);
     }
 }

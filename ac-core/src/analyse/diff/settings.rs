@@ -33,7 +33,7 @@ pub(super) fn attributes(old: &Profile, new: &Profile) -> Vec<String> {
         let setting = |attribute: &Attribute| {
             (format!("attribute `{}`", attribute.name), describe_attribute(attribute))
         };
-        profile.attributes().iter().map(setting).collect::<Vec<_>>()
+        profile.attributes.iter().map(setting).collect::<Vec<_>>()
     };
     compare(&settings(old), &settings(new))
 }
@@ -41,7 +41,7 @@ pub(super) fn attributes(old: &Profile, new: &Profile) -> Vec<String> {
 pub(super) fn recording(old: &Profile, new: &Profile) -> Vec<String> {
     let mut sentences = Vec::new();
     let mut keys = old.differing_recording_keys(new);
-    if old.recording().parameters != new.recording().parameters {
+    if old.recording.parameters != new.recording.parameters {
         keys.push("parameters");
     }
     for key in keys {
@@ -57,7 +57,7 @@ pub(super) fn recording(old: &Profile, new: &Profile) -> Vec<String> {
 
 fn axes(profile: &Profile) -> Vec<Setting> {
     let mut settings = Vec::new();
-    for axis in &profile.recording().axes {
+    for axis in &profile.recording.axes {
         let text = format!("`{}` cut at {} into {}", axis.column, in_full(&axis.cuts), in_full(&axis.parts));
         settings.push((format!("axis `{}`", axis.name), text));
     }
@@ -100,13 +100,12 @@ fn describe_attribute(attribute: &Attribute) -> String {
 
 pub(super) fn levels(old: &Profile, new: &Profile) -> Vec<String> {
     let settings = |profile: &Profile| {
-        let abstractions = profile.abstractions().iter().enumerate().skip(1).map(|(number, level)| {
-            let mut names: Vec<_> =
-                level.attributes.iter().map(|&at| &profile.attributes()[at].name).collect();
+        let abstractions = profile.abstractions.iter().enumerate().skip(1).map(|(number, level)| {
+            let mut names: Vec<_> = level.attributes.iter().map(|&at| &profile.attributes[at].name).collect();
             names.sort();
             (format!("abstraction level {number}"), format!("`{}` {}", level.name, in_full(names)))
         });
-        let ladder = profile.confidence().iter().zip(1..);
+        let ladder = profile.confidence.iter().zip(1..);
         let ladder =
             ladder.map(|(level, number)| (format!("confidence level {number}"), describe_level(level)));
         abstractions.chain(ladder).chain(costs(profile)).collect::<Vec<_>>()
@@ -117,7 +116,7 @@ pub(super) fn levels(old: &Profile, new: &Profile) -> Vec<String> {
 }
 
 fn play(profile: &Profile) -> [Setting; 4] {
-    let play = profile.play();
+    let play = &profile.play;
     [
         ("the steadiness".to_owned(), play.steadiness.to_string()),
         ("the patience".to_owned(), play.patience.map_or("endless".to_owned(), |it| it.to_string())),
@@ -129,7 +128,7 @@ fn play(profile: &Profile) -> [Setting; 4] {
 /// Each cost is a setting of its own, so that a change to one of them is told alone.
 fn costs(profile: &Profile) -> Vec<Setting> {
     let mut settings = Vec::new();
-    for (level, number) in profile.confidence().iter().zip(1..) {
+    for (level, number) in profile.confidence.iter().zip(1..) {
         for (name, cost) in profile.costs_by_name(level) {
             settings.push((format!("the cost of `{name}` at confidence level {number}"), cost.to_string()));
         }
@@ -164,10 +163,10 @@ pub(super) fn filters(old: &Knowledge, new: &Knowledge) -> Vec<String> {
     let settings = |knowledge: &Knowledge| {
         let profile = knowledge.profile();
         let filters = profile
-            .filters()
+            .filters
             .iter()
             .map(|filter| (format!("filter `{}`", filter.name), describe_filter(filter)));
-        let tags = profile.tags().iter().map(|(tag, actions)| (format!("tag `{tag}`"), in_full(actions)));
+        let tags = profile.tags.iter().map(|(tag, actions)| (format!("tag `{tag}`"), in_full(actions)));
         let bans =
             knowledge.bans().iter().map(|ban| (format!("ban `{ban}`"), "rejects at every level".into()));
         filters.chain(tags).chain(bans).collect::<Vec<_>>()
@@ -175,8 +174,8 @@ pub(super) fn filters(old: &Knowledge, new: &Knowledge) -> Vec<String> {
     let mut sentences = compare(&settings(old), &settings(new));
     // Weak filters act one after another.
     let order = |ours: &Knowledge, theirs: &Knowledge| {
-        let names = ours.profile().filters().iter().map(|filter| &filter.name);
-        in_full(names.filter(|&name| theirs.profile().filters().iter().any(|other| other.name == *name)))
+        let names = ours.profile().filters.iter().map(|filter| &filter.name);
+        in_full(names.filter(|&name| theirs.profile().filters.iter().any(|other| other.name == *name)))
     };
     let setting = |order| [("the filters' order".to_owned(), order)];
     sentences.extend(compare(&setting(order(old, new)), &setting(order(new, old))));

@@ -50,7 +50,7 @@ pub fn choose_profile(
         let varied = knowledge.with_profile(change.apply(&tuned.profile)?)?;
         candidates.push(Entrant::new(&format!("as tuned, with {name}"), &varied));
     }
-    if given.text() != tuned.profile.text() {
+    if given.text != tuned.profile.text {
         candidates.push(before.clone());
     }
     let outcomes = play(game, &candidates, settings, progress)?;
@@ -120,7 +120,8 @@ pub fn switch_off_each(
         let finalists: Vec<Entrant> = [0].iter().chain(&promising).map(|&at| entrants[at].clone()).collect();
         let fresh = play(game, &finalists, &settings.with_fresh_seeds(), progress)?;
         for (&at, outcome) in promising.iter().zip(&fresh[1..]) {
-            experiments[at - 1].helps = outcome.difference.is_some_and(|difference| difference.is_better());
+            experiments[at - 1].helps =
+                outcome.difference.is_some_and(|gain| gain.more_than_chance && gain.mean > 0.0);
             experiments[at - 1].confirmation = Some(outcome.clone());
         }
     }
@@ -131,14 +132,14 @@ pub fn switch_off_each(
 fn switches(knowledge: &Knowledge) -> Vec<(String, Change)> {
     let profile = knowledge.profile();
     let mut switches = Vec::new();
-    for (at, filter) in profile.filters().iter().enumerate() {
+    for (at, filter) in profile.filters.iter().enumerate() {
         switches.push((
             format!("the filter '{}'", words::excerpt(&filter.name)),
             Change::Remove(List::Filter, at),
         ));
     }
-    if profile.confidence().len() > 1 {
-        for at in 0..profile.confidence().len() {
+    if profile.confidence.len() > 1 {
+        for at in 0..profile.confidence.len() {
             let level = LevelNumber::from_index(at);
             let name = format!("level {level} ({})", why::level_name(profile, level));
             switches.push((name, Change::Remove(List::Confidence, at)));

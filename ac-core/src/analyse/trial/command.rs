@@ -101,8 +101,8 @@ impl Player for Entered<'_> {
     fn play(&self, order: &Order) -> Result<f64> {
         let blanks: [(&str, OsString); 3] = [
             (KNOWLEDGE, self.knowledge.clone().into()),
-            (SEED, order.seed().to_string().into()),
-            (RECORDING, order.recording().map(absolute).unwrap_or_default().into()),
+            (SEED, order.seed.to_string().into()),
+            (RECORDING, order.recording.as_deref().map(absolute).unwrap_or_default().into()),
         ];
         let words: Vec<OsString> = self.command.words.iter().map(|word| fill_in(word, &blanks)).collect();
         let last_line = process::run(&words, order)?;

@@ -50,6 +50,9 @@ pub struct Gain {
     pub p_value: f64,
     /// Whether that is under 5%.
     pub more_than_chance: bool,
+    /// "better", "worse", "the same" or "could be chance".
+    #[serde(skip)]
+    pub verdict: &'static str,
 }
 
 impl Outcome {
@@ -61,14 +64,11 @@ impl Outcome {
         Self { name: name.to_owned(), mean, error, difference, runs }
     }
 
-    /// The first run with the lowest score.
-    pub fn worst(&self) -> &Run {
-        self.runs.iter().min_by(|a, b| a.score.total_cmp(&b.score)).unwrap_or(&self.runs[0])
-    }
-
-    /// The last run with the highest score.
-    pub fn best(&self) -> &Run {
-        self.runs.iter().max_by(|a, b| a.score.total_cmp(&b.score)).unwrap_or(&self.runs[0])
+    /// The first run with the lowest score, and the last with the highest.
+    pub fn worst_and_best(&self) -> [&Run; 2] {
+        let by_score = |a: &&Run, b: &&Run| a.score.total_cmp(&b.score);
+        [self.runs.iter().min_by(by_score), self.runs.iter().max_by(by_score)]
+            .map(|run| run.unwrap_or(&self.runs[0]))
     }
 
     /// A score with as many decimals as tell this entrant's runs apart.
@@ -86,25 +86,14 @@ impl Gain {
             Some(error) if mean != 0.0 => student_tails((mean / error).abs(), gains.len() - 1),
             _ => 1.0,
         };
-        Self { mean, error, p_value, more_than_chance: p_value < CHANCE }
-    }
-
-    /// Whether it is a gain, and more than chance.
-    pub(super) fn is_better(&self) -> bool {
-        self.more_than_chance && self.mean > 0.0
-    }
-
-    /// "better", "worse", "the same" or "could be chance".
-    pub fn verdict(&self) -> &'static str {
-        if self.is_better() {
-            "better"
-        } else if self.more_than_chance {
-            "worse"
-        } else if self.mean == 0.0 && self.error == Some(0.0) {
-            "the same"
-        } else {
-            "could be chance"
-        }
+        let more_than_chance = p_value < CHANCE;
+        let verdict = match more_than_chance {
+            true if mean > 0.0 => "better",
+            true => "worse",
+            false if mean == 0.0 && error == Some(0.0) => "the same",
+            false => "could be chance",
+        };
+        Self { mean, error, p_value, more_than_chance, verdict }
     }
 }
 

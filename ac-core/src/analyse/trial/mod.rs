@@ -8,10 +8,7 @@ mod figures;
 mod process;
 mod running;
 
-use std::{
-    path::{Path, PathBuf},
-    time::Duration,
-};
+use std::{path::PathBuf, time::Duration};
 
 pub use choosing::{Chosen, Experiment, SwitchedOff, choose_profile, switch_off_each};
 pub use command::GameCommand;
@@ -50,29 +47,18 @@ pub enum Recording {
 /// Knowledge that takes part in a trial.
 #[derive(Clone, Debug)]
 pub struct Entrant {
-    name: String,
-    knowledge: Knowledge,
-    file: Option<PathBuf>,
+    /// What its results are called.
+    pub name: String,
+    /// What plays.
+    pub knowledge: Knowledge,
+    /// The file that holds it. Without one, a game that needs a file is given a temporary copy.
+    pub file: Option<PathBuf>,
 }
 
 impl Entrant {
-    /// Knowledge that is in no file. A game that needs one is given a temporary copy.
-    pub fn new(name: &str, knowledge: &Knowledge) -> Self {
+    /// Knowledge that is in no file.
+    pub(crate) fn new(name: &str, knowledge: &Knowledge) -> Self {
         Self { name: name.to_owned(), knowledge: knowledge.clone(), file: None }
-    }
-
-    /// A knowledge file, named by its path.
-    pub fn load(path: &Path) -> Result<Self> {
-        Ok(Self {
-            name: path.display().to_string(),
-            knowledge: Knowledge::load(path)?,
-            file: Some(path.to_owned()),
-        })
-    }
-
-    /// What plays.
-    pub fn knowledge(&self) -> &Knowledge {
-        &self.knowledge
     }
 }
 

@@ -20,26 +20,18 @@ use crate::base::progress::Progress;
 /// One run that a [`Player`] is asked for.
 #[derive(Debug)]
 pub struct Order<'a> {
-    seed: u64,
-    recording: Option<PathBuf>,
+    /// What decides the run's luck.
+    pub seed: u64,
+    /// Where to write a recording, if one is wanted. No file is there yet.
+    pub recording: Option<PathBuf>,
     pub(super) timeout: Duration,
     progress: &'a Progress,
     failure: &'a OnceLock<Error>,
 }
 
 impl Order<'_> {
-    /// What decides the run's luck.
-    pub fn seed(&self) -> u64 {
-        self.seed
-    }
-
-    /// Where to write a recording, if one is wanted. No file is there yet.
-    pub fn recording(&self) -> Option<&Path> {
-        self.recording.as_deref()
-    }
-
     /// Fails once the trial has been cancelled, or another run has failed. A long run asks now and then.
-    pub fn go_on(&self) -> Result<()> {
+    pub(crate) fn go_on(&self) -> Result<()> {
         match self.failure.get() {
             Some(failure) => Err(failure.clone()),
             None => self.progress.advance(0),
@@ -202,7 +194,7 @@ impl Running<'_> {
     }
 
     fn record_extremes(&self, entrant: usize, outcome: &mut Outcome) -> Result<()> {
-        let seeds = [outcome.worst().seed, outcome.best().seed];
+        let seeds = outcome.worst_and_best().map(|run| run.seed);
         for run in outcome.runs.iter_mut().filter(|run| seeds.contains(&run.seed)) {
             run.recording = self.play(entrant, run.seed, true)?.recording;
         }

@@ -9,11 +9,11 @@ use crate::play::replay::Replay;
 
 /// A word on steady choice, where it gave an agent another action than the likeliest. A person's recording has none.
 pub(super) fn steady_remark(replay: &Replay, moment: usize) -> Option<String> {
-    let (moments, decision) = (replay.script().moments(), &replay.decisions()[moment]);
+    let (moments, decision) = (&replay.script.moments, &replay.decisions[moment]);
     moments[moment].request.as_ref()?;
     let (chosen, likeliest) = (decision.drawn.as_deref()?, decision.likeliest()?);
-    let profile = replay.index().knowledge().profile();
-    let is_held = profile.recording().is_held(Symbol::of_label(chosen));
+    let profile = replay.index.knowledge().profile();
+    let is_held = profile.recording.is_held(Symbol::of_label(chosen));
     if !is_held || decision.odds_of(chosen) >= decision.odds_of(likeliest) {
         return None;
     }
@@ -40,12 +40,11 @@ impl Explanation {
         let mut levels = Vec::new();
         let (mut answered, mut agreed) = (0, 0);
         for moment in moments.clone() {
-            let decision = &replay.decisions()[moment];
+            let decision = &replay.decisions[moment];
             let Some(level) = decision.level else { continue };
             levels.push(level);
             answered += 1;
-            agreed +=
-                usize::from(decision.likeliest() == replay.script().moments()[moment].action.as_deref());
+            agreed += usize::from(decision.likeliest() == replay.script.moments[moment].action.as_deref());
             for (action, odds) in &decision.odds {
                 *sums.entry(action).or_default() += odds;
             }
@@ -59,7 +58,7 @@ impl Explanation {
             sums.into_iter().map(|(action, sum)| (action.to_owned(), sum / answered as f64)).collect();
         let mut sentence = format!(
             "{} on average, from {} {}; it agrees in {} of {}.",
-            odds_text(&mean, |action| action_in_words(replay.index().knowledge().profile(), action)),
+            odds_text(&mean, |action| action_in_words(replay.index.knowledge().profile(), action)),
             if levels.len() == 1 { "level" } else { "levels" },
             words::list(levels.iter().map(ToString::to_string)),
             words::thousands(agreed),

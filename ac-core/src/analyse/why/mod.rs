@@ -17,7 +17,9 @@ pub use nearby::Nearby;
 pub use nearest::CostLine;
 pub use selectors::Selectors;
 use serde::Serialize;
-pub use why_not::{Reason, WhyNot};
+#[cfg(test)]
+pub(crate) use why_not::Reason;
+pub use why_not::WhyNot;
 
 use crate::base::symbol::{MISSING, Symbol};
 use crate::base::words;
@@ -125,7 +127,7 @@ pub struct Explanation {
 
 /// A level's own name, or else what it does: "spacing, chain, dynamic" or "wait 10 frames".
 pub(crate) fn level_name(profile: &Profile, level: LevelNumber) -> String {
-    let level = &profile.confidence()[level.index()];
+    let level = &profile.confidence[level.index()];
     match (&level.name, &level.search) {
         (Some(name), _) => words::excerpt(name),
         (None, &Search::Wait { frames }) => format!("wait {}", words::count(frames as usize, "frame")),
@@ -137,7 +139,7 @@ pub(crate) fn level_name(profile: &Profile, level: LevelNumber) -> String {
             parts.join(", ")
         }
         (None, &Search::Match { abstraction, chain, dynamic, min_count }) => {
-            let name = words::excerpt(&profile.abstractions()[abstraction].name);
+            let name = words::excerpt(&profile.abstractions[abstraction].name);
             let mut parts =
                 vec![if name == abstraction.to_string() { format!("abstraction {name}") } else { name }];
             parts.extend(chain.then(|| "chain".to_owned()));
@@ -185,16 +187,14 @@ pub fn odds_text(odds: &[(String, f64)], label: impl Fn(&str) -> String) -> Stri
 
 /// A moment's value of one of the knowledge's attributes.
 pub(crate) fn value_at(replay: &Replay, moment: usize, attribute: usize) -> &str {
-    replay.places_in_script()[attribute].map_or(MISSING, |place| replay.script().value(moment, place))
+    replay.attributes[attribute].map_or(MISSING, |place| replay.script.situation(moment).value(place))
 }
 
 /// A moment's situation in the knowledge's codes. A value that no step has gets a code that none has.
 pub(crate) fn codes_at(replay: &Replay, moment: usize) -> Vec<Code> {
-    let situation = replay.script().situation(moment);
+    let situation = replay.script.situation(moment);
     let mut codes = Vec::new();
-    for (names, place) in
-        replay.index().knowledge().vocabulary.attributes.iter().zip(replay.places_in_script())
-    {
+    for (names, place) in replay.index.knowledge().vocabulary.attributes.iter().zip(&replay.attributes) {
         codes.push(names.code(place.map_or(Symbol::MISSING, |place| situation.symbol(place))));
     }
     codes
@@ -217,22 +217,20 @@ impl Explanation {
     }
 
     fn traced(replay: &Replay, moment: usize, listing: Listing) -> Self {
-        let was_asked = replay.script().moments()[moment].request.is_some();
+        let was_asked = replay.script.moments[moment].request.is_some();
         let inquiry = replay.inquiry(moment);
         let trace = inquiry.trace(listing);
         let mut why = Self {
             winner: trace.winner,
             drawn: trace.drawn,
-            drawn_action: replay.decisions()[moment].drawn.clone().filter(|_| was_asked),
-            knowledge: replay.index().knowledge().clone(),
+            drawn_action: replay.decisions[moment].drawn.clone().filter(|_| was_asked),
+            knowledge: replay.index.knowledge().clone(),
             matched: vec![OnceLock::new(); trace.levels.len()],
             chain: OnceLock::new(),
             trace,
             inquiry,
             moment,
-            now: (0..replay.places_in_script().len())
-                .map(|at| value_at(replay, moment, at).to_owned())
-                .collect(),
+            now: (0..replay.attributes.len()).map(|at| value_at(replay, moment, at).to_owned()).collect(),
             codes: codes_at(replay, moment),
             sentence: String::new(),
             rungs: Vec::new(),
@@ -260,12 +258,12 @@ impl Explanation {
     }
 
     fn search(&self, level: LevelNumber) -> &Search {
-        &self.knowledge.profile().confidence()[level.index()].search
+        &self.knowledge.profile().confidence[level.index()].search
     }
 
     /// The attributes that a level matches on. A nearest level has [`rates`](Self::rates) instead.
     fn attributes(&self, level: LevelNumber) -> &[usize] {
-        let abstractions = self.knowledge.profile().abstractions();
+        let abstractions = &self.knowledge.profile().abstractions;
         self.search(level).abstraction().map_or(&[], |number| &abstractions[number].attributes)
     }
 
@@ -327,7 +325,7 @@ impl Explanation {
             let step = self.knowledge.step_at(candidate.step);
             let rank = actions.iter().position(|(action, _)| *action == step.action());
             let is_drawn = self.drawn_action.is_some() && Some(candidate.step) == self.drawn;
-            let is_first = seen.insert((step.action_code(), &candidate.selected_by));
+            let is_first = seen.insert((step.action_code, &candidate.selected_by));
             (!is_drawn, !is_first, candidate.fate != Fate::Kept, candidate.cost, rank.unwrap_or(usize::MAX))
         });
         let votes: u64 = order.iter().map(|candidate| candidate.vote).sum();
@@ -346,7 +344,7 @@ impl Explanation {
     /// The axes and parameters that go with the answer. A person's recording draws nothing, so there they are those
     /// of the likeliest action.
     pub fn parameters(&self) -> Option<Parameters> {
-        let columns = self.knowledge.profile().recording().parameter_columns();
+        let columns = self.knowledge.profile().recording.parameter_columns();
         columns.clone().next()?;
         let likeliest = ranked(&self.trace.winning()?.odds).first()?.0;
         let values = self.inquiry.parameters(self.drawn_action.is_none().then_some(likeliest));

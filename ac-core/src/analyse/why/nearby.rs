@@ -36,7 +36,7 @@ impl Explanation {
         } else {
             Vec::from_iter(self.knowledge.steps())
         };
-        steps.retain(|step| !replay.leaves_out(step.id(), self.moment));
+        steps.retain(|step| !replay.leaves_out(step.id, self.moment));
         let priced = |(cost, step): (u32, Step)| {
             let differences =
                 self.costly_differences(level, step).into_iter().map(|(text, _)| text).collect();
@@ -56,13 +56,13 @@ impl Explanation {
         let profile = self.knowledge.profile();
         let [stored, now] = [step.situation().value(attribute), &self.now[attribute]]
             .map(|value| words::excerpt(&profile.shown_value(attribute, value)));
-        format!("{} was {stored}, not {now}", words::excerpt(&profile.attributes()[attribute].name))
+        format!("{} was {stored}, not {now}", words::excerpt(&profile.attributes[attribute].name))
     }
 
     /// The steps that directly follow one of the chain's.
     fn chain_steps(&self) -> impl Iterator<Item = Step<'_>> {
         let next = |id: &StepId| self.knowledge.step(StepId::from_index(id.index() + 1));
-        self.chain().iter().filter_map(next).filter(|step| step.follows())
+        self.chain().iter().filter_map(next).filter(|step| step.follows)
     }
 
     pub(super) fn nearest_among<'a>(
@@ -74,7 +74,7 @@ impl Explanation {
     ) -> Vec<Nearby> {
         let (attributes, matching) = (self.attributes(level), self.matching_codes(replay, level));
         let differing = |step: Step<'a>| {
-            let codes = step.situation().codes();
+            let codes = step.situation().codes;
             attributes
                 .iter()
                 .zip(&matching)
@@ -93,12 +93,11 @@ impl Explanation {
         let mut groups: HashMap<_, Vec<Step>> = HashMap::default();
         for (distance, step) in close.into_iter().filter(|(distance, _)| *distance <= least + 1) {
             let key: Vec<_> =
-                differing(step).map(|attribute| (attribute, step.situation().codes()[attribute])).collect();
+                differing(step).map(|attribute| (attribute, step.situation().codes[attribute])).collect();
             groups.entry((distance, key)).or_default().push(step);
         }
         let mut groups: Vec<_> = groups.into_iter().collect();
-        groups
-            .sort_unstable_by_key(|((distance, _), steps)| (*distance, Reverse(steps.len()), steps[0].id()));
+        groups.sort_unstable_by_key(|((distance, _), steps)| (*distance, Reverse(steps.len()), steps[0].id));
         groups.iter().take(most).map(|(_, steps)| self.nearby(steps, differing(steps[0]))).collect()
     }
 
@@ -108,7 +107,7 @@ impl Explanation {
         let codes = |&attribute: &usize| {
             let (names, now) = (&self.knowledge.vocabulary.attributes[attribute], &self.now[attribute]);
             let matches =
-                |stored: &str| stored == now || dynamic && replay.index().is_near(attribute, now, stored);
+                |stored: &str| stored == now || dynamic && replay.index.is_near(attribute, now, stored);
             (0..names.len()).map(|code| matches(names.name(code as Code))).collect()
         };
         self.attributes(level).iter().map(codes).collect()
@@ -120,7 +119,7 @@ impl Explanation {
         let mut actions: Vec<_> = counts.into_iter().collect();
         actions.sort_unstable_by_key(|&(action, count)| (Reverse(count), action));
         Nearby {
-            step: steps[0].id(),
+            step: steps[0].id,
             steps: steps.len(),
             actions: actions.into_iter().map(|(action, _)| action.to_owned()).collect(),
             differences: differing.map(|attribute| self.difference(attribute, steps[0])).collect(),

@@ -38,7 +38,7 @@ impl Explanation {
         let (profile, mut lines) = (self.knowledge.profile(), Vec::new());
         for &rate in self.rates(level) {
             let mut line = CostLine {
-                attribute: profile.attributes()[rate.attribute].name.clone(),
+                attribute: profile.attributes[rate.attribute].name.clone(),
                 now: profile.shown_value(rate.attribute, &self.now[rate.attribute]).into_owned(),
                 rate: rate.cost,
                 stored: Vec::new(),
@@ -64,11 +64,11 @@ impl Explanation {
 
     /// What one attribute costs a step.
     fn charge(&self, rate: Cost, step: Step) -> u32 {
-        if step.origin().authored && !self.knowledge.is_given(step, rate.attribute) {
+        if step.origin.authored && !self.knowledge.is_given(step, rate.attribute) {
             return 0;
         }
-        let attribute = &self.knowledge.profile().attributes()[rate.attribute];
-        rate.cost * attribute.apart(self.codes[rate.attribute], step.situation().codes()[rate.attribute])
+        let attribute = &self.knowledge.profile().attributes[rate.attribute];
+        rate.cost * attribute.apart(self.codes[rate.attribute], step.situation().codes[rate.attribute])
     }
 
     /// What all of a level's attributes cost a step.
@@ -78,10 +78,10 @@ impl Explanation {
 
     /// The attributes for which a level passes an authored step over: they were given, differ, and have no cost.
     pub(super) fn unpriced_differences(&self, level: LevelNumber, step: Step) -> impl Iterator<Item = usize> {
-        let attributes = 0..if step.origin().authored { self.codes.len() } else { 0 };
+        let attributes = 0..if step.origin.authored { self.codes.len() } else { 0 };
         attributes.filter(move |&attribute| {
             self.knowledge.is_given(step, attribute)
-                && step.situation().codes()[attribute] != self.codes[attribute]
+                && step.situation().codes[attribute] != self.codes[attribute]
                 && self.rates(level).all(|rate| rate.attribute != attribute)
         })
     }

@@ -28,7 +28,7 @@ impl Explanation {
         if let Search::Nearest(_) = self.search(level) {
             for rate in self.rates(level) {
                 let (code, value) =
-                    (step.situation().codes()[rate.attribute], step.situation().value(rate.attribute));
+                    (step.situation().codes[rate.attribute], step.situation().value(rate.attribute));
                 node += &self.terms_around("", level, rate.attribute, code, value);
             }
             for attribute in self.most_telling(level) {
@@ -44,7 +44,7 @@ impl Explanation {
     }
 
     fn term(&self, prefix: &str, attribute: usize, operator: &str, value: &str) -> String {
-        let name = Selector::quote_attribute(&self.knowledge.profile().attributes()[attribute].name);
+        let name = Selector::quote_attribute(&self.knowledge.profile().attributes[attribute].name);
         format!(" and {prefix}{name} {operator} {}", Selector::quote(value))
     }
 
@@ -53,14 +53,15 @@ impl Explanation {
         let mut terms = String::new();
         // A mirrored copy, or another recording of the same name, has a step on the same row.
         let namesakes = (self.knowledge.recordings())
-            .filter(|other| other.trainer == step.trainer() && other.recording == step.recording());
+            .filter(|other| other.trainer == step.origin.trainer && other.recording == step.origin.recording);
         if namesakes.count() > 1 {
             for (attribute, value) in step.situation().values().enumerate() {
                 terms += &self.term("", attribute, "=", value);
             }
         }
-        let (trainer, recording) = (Selector::quote(step.trainer()), Selector::quote(step.recording()));
-        format!("{terms} and trainer = {trainer} and recording = {recording} and row = {}", step.row())
+        let (trainer, recording) =
+            (Selector::quote(&step.origin.trainer), Selector::quote(&step.origin.recording));
+        format!("{terms} and trainer = {trainer} and recording = {recording} and row = {}", step.row)
     }
 
     /// Terms for a category's `value`, or for the bins that reach from it over all of a level's candidates.
@@ -72,12 +73,12 @@ impl Explanation {
         code: Code,
         value: &str,
     ) -> String {
-        let labels = &self.knowledge.profile().attributes()[attribute].labels;
+        let labels = &self.knowledge.profile().attributes[attribute].labels;
         // A bin's code is one more than its place, as 0 is the missing value.
         let (mut low, mut high) = (usize::from(code), usize::from(code));
         if !labels.is_empty() && code != 0 {
             for candidate in self.matched(level) {
-                let bin = usize::from(self.knowledge.step_at(candidate.step).situation().codes()[attribute]);
+                let bin = usize::from(self.knowledge.step_at(candidate.step).situation().codes[attribute]);
                 if bin != 0 {
                     (low, high) = (low.min(bin), high.max(bin));
                 }

@@ -15,7 +15,7 @@ use crate::play::replay::Replay;
 /// What stood between an action and being chosen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Reason {
+pub(crate) enum Reason {
     /// Nothing: it is the only action left.
     Chosen,
     /// It has odds, but so do others.
@@ -46,7 +46,7 @@ pub struct WhyNot {
     /// The action asked about.
     pub action: String,
     /// The first obstacle on the way down the ladder.
-    pub reason: Reason,
+    pub(crate) reason: Reason,
     /// That, in a sentence or two.
     pub text: String,
 }
@@ -83,7 +83,7 @@ impl Explanation {
             ));
         }
         let odds = format!("{name} has odds of {} at level {}", percent(odds), level.level);
-        if self.knowledge.profile().recording().is_held(Symbol::of_label(action)) {
+        if self.knowledge.profile().recording.is_held(Symbol::of_label(action)) {
             return Some((
                 Reason::Draw,
                 format!("Only steady choice: {odds}, and gets that share of frames over time."),
@@ -122,7 +122,7 @@ impl Explanation {
     /// Every step with the action is barred here, so no level could give it, whatever the situation is like.
     fn barred(&self, replay: &Replay, action: &str, name: &str) -> Option<(Reason, String)> {
         let mut filters = BTreeSet::new();
-        let ladder = self.knowledge.profile().confidence();
+        let ladder = &self.knowledge.profile().confidence;
         let always_borrows = !ladder.iter().any(|level| matches!(level.search, Search::Match { .. }));
         let rejection = self.rejection(replay, always_borrows);
         for step in self.knowledge.steps().filter(|step| step.action() == action) {
@@ -147,7 +147,7 @@ impl Explanation {
 
     /// The number of a filter or an edit that rejects a step in the current situation, at a level that `borrows` or not.
     fn rejection(&self, replay: &Replay, borrows: bool) -> impl Fn(Step) -> Option<usize> {
-        let index = &replay.index().0;
+        let index = &replay.index.0;
         let mut rejecting = Vec::new();
         for (number, filter) in index.filters[..index.general_filters].iter().enumerate() {
             if let (Verdict::Reject, Rule::When(selector)) = (filter.verdict, &filter.rule)
@@ -175,7 +175,7 @@ impl Explanation {
         let rejection = self.rejection(replay, matches!(self.search(level), Search::Nearest(_)));
         let (mut steps, mut filters) = (Vec::new(), BTreeSet::new());
         let own = self.knowledge.steps().filter(|step| step.action() == action);
-        for step in own.filter(|step| !replay.leaves_out(step.id(), self.moment)) {
+        for step in own.filter(|step| !replay.leaves_out(step.id, self.moment)) {
             match rejection(step) {
                 Some(filter) => drop(filters.insert(filter)),
                 None => steps.push(step),
@@ -205,7 +205,7 @@ impl Explanation {
 
     fn never_seen(&self, replay: &Replay, action: &str, name: &str) -> String {
         if self.knowledge.steps().any(|step| step.action() == action) {
-            let part = replay.held_out_part().unwrap_or("recording");
+            let part = replay.held_out_part.unwrap_or("recording");
             return format!("Only this {part} has {name}, and its own steps are left out.");
         }
         let meant = words::nearest(action, self.knowledge.actions()).map(words::excerpt);
@@ -235,7 +235,7 @@ impl Explanation {
         };
         let counted: Vec<u32> = (self.matched(level).iter())
             .filter(|candidate| !matches!(candidate.fate, Fate::Rejected(_) | Fate::Illegal))
-            .filter(|candidate| !self.knowledge.step_at(candidate.step).origin().authored)
+            .filter(|candidate| !self.knowledge.step_at(candidate.step).origin.authored)
             .map(|candidate| candidate.cost)
             .collect();
         let (limit, start) = match counted.iter().max() {

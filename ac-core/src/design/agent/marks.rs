@@ -33,7 +33,7 @@ impl Marks {
         progress: &Progress,
     ) -> Result<Self> {
         let all = if held_out.is_empty() { learned } else { held_out };
-        let stride = all.iter().map(Table::len).sum::<usize>().div_ceil(MOST_ROWS).max(1);
+        let stride = all.iter().map(|table| table.rows).sum::<usize>().div_ceil(MOST_ROWS).max(1);
         let tables: Vec<&Table> = all.iter().step_by(stride).collect();
         progress.start(tables.len() as u64);
         let index = Index::new(knowledge);
@@ -44,9 +44,9 @@ impl Marks {
         let replays = follow.collect::<Result<Vec<Replay>>>()?;
 
         let score = replays.iter().map(Replay::score).sum();
-        let baseline = replays.iter().map(|replay| index.baseline(replay.script())).sum();
+        let baseline = replays.iter().map(|replay| index.baseline(&replay.script)).sum();
         let some = if tables.len() < all.len() { format!("{} of ", tables.len()) } else { String::new() };
-        let basis = match replays.first().and_then(Replay::held_out_part) {
+        let basis = match replays.first().and_then(|replay| replay.held_out_part) {
             Some(part) => format!("the only recording, with each {part} held out in turn"),
             None if held_out.is_empty() => {
                 format!("{some}{}, each held out in turn", words::count(all.len(), "recording"))

@@ -1,12 +1,8 @@
 //! The whole way from recordings to a tested agent, as the windows offer it.
 
-mod choices;
 mod marks;
-mod roster;
 
-pub use choices::Choices;
 pub use marks::Marks;
-pub use roster::{Purpose, Roster, Rostered};
 
 use super::tune;
 use crate::base::error::{ErrorKind, Result};
@@ -31,22 +27,22 @@ pub struct Trained {
     pub warnings: Vec<Warning>,
 }
 
-/// Learns the roster's recordings with `profile`, tunes it if `tuning` is given, and tests the result.
+/// Learns `logs` with `profile`, tunes it if `tuning` is given, and tests the result, on `held_out` if there are any.
 ///
 /// `announce` is told what is being done, each time that `progress` starts afresh.
 pub fn train(
-    roster: &Roster,
+    logs: &[Log],
+    held_out: &[Log],
     profile: &Profile,
     tuning: Option<&tune::Settings>,
     announce: impl Fn(&'static str),
     progress: &Progress,
 ) -> Result<Trained> {
-    let logs = roster.logs(Purpose::Learn);
     announce("Learning");
-    let learning = import::learn(&logs, profile, None, progress)?;
+    let learning = import::learn(logs, profile, None, progress)?;
     announce("Testing");
-    let held_out = tables(&roster.logs(Purpose::Test), profile, progress)?;
-    let learned = if held_out.is_empty() { tables(&logs, profile, progress)? } else { Vec::new() };
+    let held_out = tables(held_out, profile, progress)?;
+    let learned = if held_out.is_empty() { tables(logs, profile, progress)? } else { Vec::new() };
     let mut trained = Trained {
         marks: Marks::of(&learning.knowledge, &learned, &held_out, progress)?,
         knowledge: learning.knowledge,
@@ -56,11 +52,11 @@ pub fn train(
     };
     let Some(settings) = tuning else { return Ok(trained) };
     announce("Tuning");
-    let Some(tuned) = tuned(&logs, profile, settings, progress, &mut trained.warnings)? else {
+    let Some(tuned) = tuned(logs, profile, settings, progress, &mut trained.warnings)? else {
         return Ok(trained);
     };
     announce("Learning the tuned agent");
-    trained.knowledge = import::learn(&logs, &tuned.profile, None, progress)?.knowledge;
+    trained.knowledge = import::learn(logs, &tuned.profile, None, progress)?.knowledge;
     announce("Testing the tuned agent");
     let marks = Marks::of(&trained.knowledge, &learned, &held_out, progress)?;
     trained.untuned = Some(std::mem::replace(&mut trained.marks, marks));
@@ -94,7 +90,7 @@ fn tuned(
 ) -> Result<Option<tune::Tuned>> {
     let tuned = match tune::tune(logs, profile, settings, progress) {
         // The profile is known to read the recordings, so there can only be too little of them.
-        Err(error) if error.kind() == ErrorKind::Recording => {
+        Err(error) if error.kind == ErrorKind::Recording => {
             warnings.push(Warning::new(WarningKind::Tuning, format!("It was not tuned: {error}")));
             return Ok(None);
         }

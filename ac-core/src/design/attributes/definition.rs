@@ -13,6 +13,8 @@ pub struct Definition {
     pub input: Input,
     /// Its own bins. A history of an attribute has none: it takes that attribute's.
     pub bins: Bins,
+    /// Whether it can have any.
+    pub may_have_bins: bool,
     /// Whether its bins were given names.
     pub has_labels: bool,
     /// The numbers of the confidence levels that look at it.
@@ -22,16 +24,18 @@ pub struct Definition {
 impl Definition {
     /// One for each of the profile's attributes.
     pub fn all(profile: &Profile) -> Vec<Self> {
-        let mut document = toml_list::parse(profile.text()).unwrap_or_default();
-        let looked_at = Vec::from_iter(profile.confidence().iter().map(|level| profile.attributes_of(level)));
+        let mut document = toml_list::parse(&profile.text).unwrap_or_default();
+        let looked_at = Vec::from_iter(profile.confidence.iter().map(|level| profile.attributes_of(level)));
         let mut all = Vec::new();
         for table in toml_list::entries(&mut document, "attribute") {
             // A hidden attribute has a table but no place.
             let Ok(place) = profile.attribute(toml_list::name_of(table)) else { continue };
             let levels = (1..).zip(&looked_at).filter(|(_, attributes)| attributes.contains(&place));
+            let input = Input::of(&profile.attributes[place]);
             all.push(Self {
-                input: Input::of(&profile.attributes()[place]),
-                bins: bins_of(&profile.attributes()[place], table),
+                may_have_bins: input.may_have_bins(),
+                input,
+                bins: bins_of(&profile.attributes[place], table),
                 has_labels: table.contains_key("labels"),
                 levels: levels.map(|(number, _)| number).collect(),
             });

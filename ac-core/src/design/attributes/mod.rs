@@ -49,7 +49,7 @@ impl AttributeChange {
         let rest = old.edit_list.iter().filter(|entry| !is_followed(entry)).cloned().collect();
         let unbanned = old.clone().with_edit_list(rest);
         let changed = if self.needs_recordings() {
-            let logs: Vec<Log> = tables.iter().map(|table| table.log().clone()).collect();
+            let logs: Vec<Log> = tables.iter().map(|table| table.log.clone()).collect();
             relearn(&unbanned, &logs, &followed.profile, progress)?
         } else {
             unbanned.converted(|steps| Ok(renamed_in_place(steps, &followed.profile)))?
@@ -65,8 +65,8 @@ fn bins_to_suit(old: &Profile, document: &DocumentMut, name: &str, tables: &[Tab
     const USUAL_BINS: usize = 5;
     let spread = Spread::of_uncut(&attribute_change::only_uncut(document, name)?, tables, Vec::new(), &[])?;
     let Some(spread) = spread.filter(Spread::has_many_values) else { return Ok(Some(Bins::None)) };
-    let [low, high] = spread.usual_range();
-    let cuts = old.attribute(name).map_or(&[][..], |place| &old.attributes()[place].cuts);
+    let [low, high] = spread.usual_range;
+    let cuts = old.attribute(name).map_or(&[][..], |place| &old.attributes[place].cuts);
     let inside = cuts.iter().filter(|&&cut| low < cut && cut <= high).count();
     Ok((2 * inside <= cuts.len()).then(|| Bins::Cuts(spread.equal_cuts(USUAL_BINS))))
 }

@@ -33,6 +33,8 @@ pub struct Spread {
     pub range: Option<[f64; 2]>,
     /// Whether every number is whole.
     pub whole_numbers: bool,
+    /// Where all but the rarest of the numbers lie.
+    pub usual_range: [f64; 2],
     /// The numbers, rising.
     numbers: Vec<f64>,
 }
@@ -44,13 +46,8 @@ pub struct Bar {
     pub name: String,
     /// How often it came with each of the spread's actions, then with any other.
     pub counts: Vec<usize>,
-}
-
-impl Bar {
-    /// How often it occurs.
-    pub fn total(&self) -> usize {
-        self.counts.iter().sum()
-    }
+    /// How often it occurs in all.
+    pub total: usize,
 }
 
 impl Spread {
@@ -63,7 +60,7 @@ impl Spread {
             value.or_insert_with(|| vec![0; actions.len() + 1])[place_of(step.action(), &actions)] += 1;
         }
         let mut bars = commonest_first(counts.into_iter().map(|(name, counts)| (name.to_owned(), counts)));
-        let labels = &knowledge.profile().attributes()[attribute].labels;
+        let labels = &knowledge.profile().attributes[attribute].labels;
         bars.sort_by_key(|bar| labels.iter().position(|label| *label == bar.name).unwrap_or(usize::MAX));
         Self { actions, bars, ..Self::default() }
     }
@@ -72,8 +69,8 @@ impl Spread {
     ///
     /// `None` if it has hardly any, as when it holds text.
     pub fn of_numbers(knowledge: &Knowledge, attribute: usize, tables: &[Table]) -> Result<Option<Self>> {
-        let attribute = &knowledge.profile().attributes()[attribute];
-        let uncut = only_uncut(&toml_list::parse(knowledge.profile().text())?, &attribute.name)?;
+        let attribute = &knowledge.profile().attributes[attribute];
+        let uncut = only_uncut(&toml_list::parse(&knowledge.profile().text)?, &attribute.name)?;
         Self::of_uncut(&uncut, tables, commonest_actions(knowledge), &attribute.cuts)
     }
 
@@ -98,7 +95,8 @@ impl Spread {
         samples.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
         let numbers: Vec<f64> = samples.iter().map(|&(number, _)| number).collect();
         let whole_numbers = numbers.iter().all(|number| number.fract() == 0.0);
-        let [mut low, mut high] = usual_range(&numbers);
+        let usual_range = usual_range(&numbers);
+        let [mut low, mut high] = usual_range;
         let margin = (high - low) / 25.0;
         if let (Some(first), Some(last)) = (cuts.first(), cuts.last()) {
             (low, high) = (low.min(first - margin), high.max(last + margin));
@@ -112,27 +110,24 @@ impl Spread {
             count = ((span / width).ceil() as usize).clamp(1, BARS);
             high = low + width * count as f64;
         }
-        let mut bars = vec![Bar { name: String::new(), counts: vec![0; actions.len() + 1] }; count];
+        let mut bars = vec![Bar { counts: vec![0; actions.len() + 1], ..Bar::default() }; count];
         for (number, action) in samples {
             let place = ((number - low) / (high - low) * count as f64 + 1e-9) as usize;
-            bars[place.min(count - 1)].counts[action] += 1;
+            let bar = &mut bars[place.min(count - 1)];
+            bar.counts[action] += 1;
+            bar.total += 1;
         }
-        Self { actions, bars, range: Some([low, high]), whole_numbers, numbers }
+        Self { actions, bars, range: Some([low, high]), whole_numbers, usual_range, numbers }
     }
 
     /// Round cuts that share a histogram's numbers about equally between at most `bins` bins. There is at least one.
     pub fn equal_cuts(&self, bins: usize) -> Vec<f64> {
         let cuts = even_cuts(&self.numbers, bins.max(2));
-        if cuts.is_empty() { vec![self.usual_range()[1]] } else { cuts }
+        if cuts.is_empty() { vec![self.usual_range[1]] } else { cuts }
     }
 
     pub(super) fn has_many_values(&self) -> bool {
         self.numbers.chunk_by(|a, b| a == b).nth(FEW_VALUES).is_some()
-    }
-
-    /// Where all but the rarest of a histogram's numbers lie.
-    pub fn usual_range(&self) -> [f64; 2] {
-        usual_range(&self.numbers)
     }
 }
 
@@ -152,15 +147,15 @@ fn usual_range(sorted: &[f64]) -> [f64; 2] {
 
 /// The value of `uncut`'s one attribute at each step in the first `rows` rows, with the place of the action.
 fn numbers_in(table: &Table, rows: usize, uncut: &Profile, actions: &[String]) -> Result<Vec<(f64, usize)>> {
-    let rows = rows.min(table.len());
+    let rows = rows.min(table.rows);
     let mut samples = Vec::new();
     for start in (0..rows).step_by(ROWS_AT_ONCE) {
         let mut builder =
-            ScriptBuilder::new(uncut, table.columns()).map_err(|error| error.in_file(table.log().path()))?;
+            ScriptBuilder::new(uncut, &table.columns).map_err(|error| error.in_file(table.log.path()))?;
         table.each_row(start..rows.min(start + ROWS_AT_ONCE), |row| builder.push(row))?;
         let script = builder.finish();
-        for (place, moment) in script.moments().iter().enumerate() {
-            let value = script.value(place, 0);
+        for (place, moment) in script.moments.iter().enumerate() {
+            let value = script.situation(place).value(0);
             if let Some(action) = moment.action.as_ref().filter(|_| value != MISSING) {
                 samples.push((value.parse().unwrap_or(f64::NAN), place_of(action, actions)));
             }
@@ -172,7 +167,7 @@ fn numbers_in(table: &Table, rows: usize, uncut: &Profile, actions: &[String]) -
 fn commonest_actions(knowledge: &Knowledge) -> Vec<String> {
     let mut counts = BTreeMap::<_, usize>::new();
     for step in knowledge.steps() {
-        *counts.entry(step.action_code()).or_default() += 1;
+        *counts.entry(step.action_code).or_default() += 1;
     }
     let counts =
         counts.into_iter().map(|(code, count)| (knowledge.action_name(code).to_owned(), vec![count]));
@@ -180,8 +175,9 @@ fn commonest_actions(knowledge: &Knowledge) -> Vec<String> {
 }
 
 fn commonest_first(values: impl Iterator<Item = (String, Vec<usize>)>) -> Vec<Bar> {
-    let mut bars: Vec<Bar> = values.map(|(name, counts)| Bar { name, counts }).collect();
-    bars.sort_by(|a, b| b.total().cmp(&a.total()).then_with(|| a.name.cmp(&b.name)));
+    let mut bars: Vec<Bar> =
+        values.map(|(name, counts)| Bar { name, total: counts.iter().sum(), counts }).collect();
+    bars.sort_by(|a, b| b.total.cmp(&a.total).then_with(|| a.name.cmp(&b.name)));
     bars
 }
 

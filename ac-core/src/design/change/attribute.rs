@@ -43,7 +43,7 @@ impl Input {
     }
 
     /// Whether an attribute with this input can have bins of its own.
-    pub fn may_have_bins(&self) -> bool {
+    pub(crate) fn may_have_bins(&self) -> bool {
         !matches!(self, Self::Previous(of, _) if of != "duration")
     }
 

@@ -56,7 +56,7 @@ impl fmt::Display for AttributeChange {
 ///
 /// A new or changed input is a category here, or has its old bins.
 pub(crate) fn edited(profile: &Profile, change: &AttributeChange) -> Result<DocumentMut> {
-    let mut document = toml_list::parse(profile.text())?;
+    let mut document = toml_list::parse(&profile.text)?;
     match change {
         AttributeChange::Add(name, input) => {
             check_name(name)?;
@@ -80,11 +80,10 @@ pub(crate) fn edited(profile: &Profile, change: &AttributeChange) -> Result<Docu
         AttributeChange::Labels(name, labels) => set_labels(table_of(&mut document, name)?, labels),
         AttributeChange::Tag(name, actions) => set_tag(&mut document, name, actions)?,
         AttributeChange::RenameTag(old, new) => {
-            if profile.tags().contains_key(new.trim()) {
+            if profile.tags.contains_key(new.trim()) {
                 return Err(refusal(format!("there is a tag called `{}` already", new.trim())));
             }
-            let actions =
-                profile.tags().get(old).ok_or_else(|| refusal(format!("there is no tag `{old}`")))?;
+            let actions = profile.tags.get(old).ok_or_else(|| refusal(format!("there is no tag `{old}`")))?;
             set_tag(&mut document, new, actions)?;
             remove_tag(&mut document, old);
         }
@@ -120,7 +119,7 @@ pub(crate) fn set_bins(document: &mut DocumentMut, profile: &Profile, name: &str
         && table.contains_key("labels")
         && let Ok(place) = profile.attribute(name)
     {
-        let old = &profile.attributes()[place];
+        let old = &profile.attributes[place];
         set_labels(table, &labels_after(&old.cuts, &old.labels, cuts));
     }
     Ok(())

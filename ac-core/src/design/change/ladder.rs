@@ -26,8 +26,8 @@ pub(super) fn write(
     ladder: &[Confidence],
     new_sets: Option<&[Vec<usize>]>,
 ) -> Result<()> {
-    let own_sets = Vec::from_iter(profile.abstractions().iter().map(|level| level.attributes.clone()));
-    let mut names = Vec::from_iter(profile.abstractions().iter().map(|level| level.name.clone()));
+    let own_sets = Vec::from_iter(profile.abstractions.iter().map(|level| level.attributes.clone()));
+    let mut names = Vec::from_iter(profile.abstractions.iter().map(|level| level.name.clone()));
     let sets = new_sets.unwrap_or(&own_sets);
     // The sets of the abstraction levels that the profile ends with, by number.
     let mut numbered: Vec<Option<&Vec<usize>>> = own_sets.iter().map(Some).collect();
@@ -40,7 +40,7 @@ pub(super) fn write(
         for &set in &used {
             if !numbered.contains(&Some(set)) {
                 let name = unused(&abstraction_name(profile, set, &used), &mut taken);
-                let attributes: Array = set.iter().map(|&place| &profile.attributes()[place].name).collect();
+                let attributes: Array = set.iter().map(|&place| &profile.attributes[place].name).collect();
                 tables.push(Table::from_iter([("name", value(&name)), ("attributes", value(attributes))]));
                 names.push(name);
                 numbered.push(Some(set));
@@ -70,12 +70,12 @@ pub(super) fn write(
 
 /// The name that `profile` has for this set of attributes, or else one after the attribute that is least `used`.
 fn abstraction_name(profile: &Profile, set: &[usize], used: &[&Vec<usize>]) -> String {
-    let mut alike = profile.abstractions()[1..].iter().filter(|level| level.attributes == set);
+    let mut alike = profile.abstractions[1..].iter().filter(|level| level.attributes == set);
     if let Some(level) = alike.find(|level| level.name.parse::<usize>().is_err()) {
         return level.name.clone();
     }
     let rarest = set.iter().min_by_key(|attribute| used.iter().filter(|set| set.contains(attribute)).count());
-    match (rarest.map(|&place| &profile.attributes()[place].name), set.len()) {
+    match (rarest.map(|&place| &profile.attributes[place].name), set.len()) {
         (None, _) => "anything".to_owned(),
         (Some(rarest), 1) => format!("only_{rarest}"),
         (Some(rarest), count) => format!("{rarest}_and_{}_more", count - 1),

@@ -68,7 +68,7 @@ fn write_nearest(table: &mut dyn TableLike, nearest: &Nearest, profile: &Profile
     for cost in &nearest.costs {
         write_cost(table, profile, cost.attribute, Some(cost.cost))?;
     }
-    for attribute in 0..profile.attributes().len() {
+    for attribute in 0..profile.attributes.len() {
         if nearest.costs.iter().all(|cost| cost.attribute != attribute) {
             write_cost(table, profile, attribute, None)?;
         }
@@ -83,7 +83,7 @@ pub(super) fn write_cost(
     attribute: usize,
     cost: Option<u32>,
 ) -> Result<()> {
-    let name = &profile.attributes().get(attribute).ok_or_else(|| no_such("attribute"))?.name;
+    let name = &profile.attributes.get(attribute).ok_or_else(|| no_such("attribute"))?.name;
     let item = level.get_mut("costs").ok_or_else(|| no_such("nearest level"))?;
     let costs = item.as_table_like_mut().ok_or_else(|| no_such("nearest level"))?;
     let cost = cost.map(i64::from);

@@ -154,7 +154,7 @@ impl Change {
             })?,
             Self::Near(attribute, near) => {
                 // By name, since a hidden attribute has a table but no number.
-                let name = profile.attributes().get(*attribute).map(|attribute| &attribute.name);
+                let name = profile.attributes.get(*attribute).map(|attribute| &attribute.name);
                 let table = name.and_then(|name| toml_list::named(document, "attribute", name));
                 write_near(table.ok_or_else(|| no_such("attribute"))?, near);
             }
@@ -246,7 +246,7 @@ fn reorder(
 
 fn renumber_references(document: &mut DocumentMut, profile: &Profile, order: &[Option<usize>]) -> Result<()> {
     let mut orphans = Vec::new();
-    let levels = toml_list::entries(document, "confidence").into_iter().zip(profile.confidence());
+    let levels = toml_list::entries(document, "confidence").into_iter().zip(&profile.confidence);
     for (position, (entry, level)) in levels.enumerate() {
         let Some(old @ 1..) = level.search.abstraction() else { continue };
         let by_name = abstraction_named_by(entry).is_some_and(|name| name.parse::<usize>().is_err());
@@ -272,12 +272,12 @@ fn write_entry(document: &mut DocumentMut, profile: &Profile, at: usize, entry: 
     let table = table_at(document, entry.list(), at)?;
     match entry {
         ListEntry::Confidence(level) => {
-            let names = Vec::from_iter(profile.abstractions().iter().map(|level| level.name.clone()));
+            let names = Vec::from_iter(profile.abstractions.iter().map(|level| level.name.clone()));
             level::write_level(table, level, profile, &names)?;
         }
         ListEntry::Filter { name, verdict, rule } => write_filter(table, name, *verdict, rule),
         ListEntry::Abstraction { name, attributes } => {
-            let kept = attributes.iter().map(|&number| profile.attributes().get(number).map(|it| &*it.name));
+            let kept = attributes.iter().map(|&number| profile.attributes.get(number).map(|it| &*it.name));
             let kept: Vec<&str> = kept.collect::<Option<_>>().ok_or_else(|| no_such("attribute"))?;
             let old_name = table.get("name").and_then(|name| name.as_str()).map(str::to_owned);
             // A level without a name goes by its number.

@@ -18,9 +18,9 @@ const PAIRS: u64 = 512;
 pub fn nearest_level(knowledge: &Knowledge) -> ListEntry {
     let profile = knowledge.profile();
     let mut costs = Vec::new();
-    for (place, attribute) in profile.attributes().iter().enumerate() {
-        if !(profile.recording().every_frame && attribute.previous().is_some()) {
-            costs.extend(starting_cost(knowledge, place).map(|cost| Cost::new(place, cost)));
+    for (place, attribute) in profile.attributes.iter().enumerate() {
+        if !(profile.recording.every_frame && attribute.previous().is_some()) {
+            costs.extend(starting_cost(knowledge, place).map(|cost| Cost { attribute: place, cost }));
         }
     }
     ListEntry::Confidence(Search::Nearest(Nearest::new(STEPS, costs)).into())
@@ -36,8 +36,8 @@ pub fn starting_cost(knowledge: &Knowledge, attribute: usize) -> Option<u32> {
         let [one, other] =
             [2 * pair, 2 * pair + 1].map(|draw| hash::mix(draw).checked_rem(knowledge.len() as u64));
         let [one, other] = [one?, other?]
-            .map(|step| knowledge.step_at(StepId::from_index(step as usize)).situation().codes()[attribute]);
-        apart += knowledge.profile().attributes()[attribute].apart(one, other);
+            .map(|step| knowledge.step_at(StepId::from_index(step as usize)).situation().codes[attribute]);
+        apart += knowledge.profile().attributes[attribute].apart(one, other);
     }
     // A value that is seldom different must not outweigh all the others when it is.
     (MEAN_COST * PAIRS as u32 + apart / 2).checked_div(apart).map(|cost| cost.clamp(1, 2 * MEAN_COST))

@@ -32,7 +32,7 @@ pub(crate) fn follow(
         _ => None,
     };
     let new = without_selectors(&document)?;
-    let pairs = old.profile().attributes().iter().zip(new.attributes());
+    let pairs = old.profile().attributes.iter().zip(&new.attributes);
     let successors: Vec<Successor> = pairs
         .map(|(old, new)| Successor { name: &new.name, labels: &new.labels, bins: bins_after(old, new) })
         .collect();
@@ -49,14 +49,10 @@ pub(crate) fn follow(
         }
         let carried = Selector::parse_filter(&selector.rewritten(&successors, tag), &new);
         carried.map_err(|error| {
-            Error::new(
-                error.kind(),
-                format!("{what} would no longer work ({}); change it first", error.cause()),
-            )
+            Error::new(error.kind, format!("{what} would no longer work ({}); change it first", error.cause))
         })
     };
-    for (table, filter) in
-        toml_list::entries(&mut document, "filter").into_iter().zip(old.profile().filters())
+    for (table, filter) in toml_list::entries(&mut document, "filter").into_iter().zip(&old.profile().filters)
     {
         if let Rule::When(selector) = &filter.rule {
             let carried = carry_over(selector, format!("the filter `{}`", filter.name))?.to_string();
@@ -136,7 +132,7 @@ fn has_merged_bins(bins: &[RangeInclusive<usize>]) -> bool {
 fn follow_neighbours(document: &mut DocumentMut, old: &Profile, new: &Profile, successors: &[Successor]) {
     for table in toml_list::entries(document, "attribute") {
         let Ok(place) = new.attribute(toml_list::name_of(table)) else { continue };
-        let (Some(before), after) = (old.attributes().get(place), &new.attributes()[place]) else { continue };
+        let (Some(before), after) = (old.attributes.get(place), &new.attributes[place]) else { continue };
         if before.is_binned() != after.is_binned() {
             table.remove("near");
         } else if let Near::Table(neighbours) = &before.near
@@ -170,7 +166,7 @@ fn all_costs(document: &mut DocumentMut) -> impl Iterator<Item = &mut dyn TableL
 fn follow_costs(document: &mut DocumentMut, old: &Profile, new: &Profile) {
     for costs in all_costs(document) {
         let mut says = Vec::new();
-        for (before, after) in old.attributes().iter().zip(new.attributes()) {
+        for (before, after) in old.attributes.iter().zip(&new.attributes) {
             let Some(cost) = costs.get(&after.name).and_then(Item::as_integer) else { continue };
             let say = cost as f64 * usual_distance(before);
             if before.labels.len() != after.labels.len() && cost > 0 {
@@ -180,7 +176,7 @@ fn follow_costs(document: &mut DocumentMut, old: &Profile, new: &Profile) {
         }
         says.sort_by(f64::total_cmp);
         if let Some((added, &middling)) =
-            new.attributes().get(old.attributes().len()).zip(says.get(says.len() / 2))
+            new.attributes.get(old.attributes.len()).zip(says.get(says.len() / 2))
         {
             toml_list::set(costs, &added.name, cost_for(middling, added));
         }

@@ -44,18 +44,17 @@ pub(super) fn complete(
     warnings: &mut Vec<Warning>,
 ) -> Result<Profile> {
     let given = with_axes(document.clone(), material.axes, |_| None)?;
-    let takes = pace::takes(material.tables, &row_by_row(&toml_list::parse(given.text())?)?)?;
+    let takes = pace::takes(material.tables, &row_by_row(&toml_list::parse(&given.text)?)?)?;
     let positions = attributes::quantities(material.attributes);
     let follower = |axis: &Column| {
-        following::follower(axis, &positions, &takes).filter(|_| !given.recording().state_after_action)
+        following::follower(axis, &positions, &takes).filter(|_| !given.recording.state_after_action)
     };
-    let mut document = toml_list::parse(with_axes(document, material.axes, follower)?.text())?;
+    let mut document = toml_list::parse(&with_axes(document, material.axes, follower)?.text)?;
     if takes.iter().all(|take| take.rows.is_empty()) {
         let error = Error::new(ErrorKind::Recording, "no row of it has an action");
-        return Err(error.in_file(material.tables[0].log().path()));
+        return Err(error.in_file(material.tables[0].log.path()));
     }
-    let may_hold =
-        settings.every_frame || (settings.rows.is_none() && given.recording().rows == Rows::Frames);
+    let may_hold = settings.every_frame || (settings.rows.is_none() && given.recording.rows == Rows::Frames);
     if may_hold && let Some(table) = document["recording"].as_table_mut() {
         // A stick that stays in one bin still moves.
         let (committed, holds_any) =
@@ -74,7 +73,7 @@ pub(super) fn complete(
         }
     }
     let bare = parse(&format!("{heading}{document}"))?;
-    let attributes = Attributes::draft(material.attributes, &takes, bare.recording());
+    let attributes = Attributes::draft(material.attributes, &takes, &bare.recording);
     let profile = Change::apply_all(&attributes.changes, &bare).map_err(without_lines)?;
     // Any patience will do here: tuning then finds the right one.
     let profile = with_level(material.tables, &Change::Patience(1).apply(&profile)?, progress, warnings)?;
@@ -124,12 +123,12 @@ fn with_level(
 ) -> Result<Profile> {
     let settings = tune::Settings { effort: EFFORT, ..tune::Settings::default() };
     let profile = nearest::propose(&Exam::new(tables, profile)?, profile, &settings, progress, warnings)?;
-    let costs = profile.confidence().iter().flat_map(|level| level.search.costs()).take(TELLING);
+    let costs = profile.confidence.iter().flat_map(|level| level.search.costs()).take(TELLING);
     let telling: Vec<usize> = costs.map(|cost| cost.attribute).collect();
     let mut changes = Vec::new();
     for (place, count) in (1..=telling.len()).rev().enumerate() {
         let attributes = telling[..count].to_vec();
-        let name = words::list(attributes.iter().map(|&attribute| &profile.attributes()[attribute].name));
+        let name = words::list(attributes.iter().map(|&attribute| &profile.attributes[attribute].name));
         changes.push(Change::Insert(place, ListEntry::Abstraction { name, attributes }));
     }
     let comment = "Abstraction levels: views of the graph by the attributes that tell most.";
@@ -139,12 +138,12 @@ fn with_level(
 
 /// Adds the first mirror under which held-out play is predicted better, if there is one.
 fn with_mirror(material: &Material, takes: &[Take], profile: Profile) -> Result<Profile> {
-    let recording = profile.recording();
+    let recording = &profile.recording;
     let columns = Vec::from_iter(
         material.attributes.iter().map(|&(column, _)| column).chain(material.axes.iter().copied()),
     );
     let guesses = mirror::guesses(&columns, &recording.parameters, takes);
-    let Some(Search::Nearest(level)) = profile.confidence().last().map(|level| &level.search) else {
+    let Some(Search::Nearest(level)) = profile.confidence.last().map(|level| &level.search) else {
         return Ok(profile);
     };
     if guesses.is_empty() || recording.mirror.is_some() {
@@ -155,7 +154,7 @@ fn with_mirror(material: &Material, takes: &[Take], profile: Profile) -> Result<
     let loss = |profile: &Profile| -> Result<f64> {
         let scores = Exam::new(material.tables, profile)?.replay(
             &plain.apply(profile)?,
-            MIRROR_ASKED * (1 + usize::from(profile.recording().mirror.is_some())),
+            MIRROR_ASKED * (1 + usize::from(profile.recording.mirror.is_some())),
             Replay::score,
         )?;
         Ok(scores.into_iter().sum::<Score>().loss())
@@ -167,7 +166,7 @@ fn with_mirror(material: &Material, takes: &[Take], profile: Profile) -> Result<
             Ok(())
         })?;
         if std::env::var_os("VOTING").is_some() {
-            eprintln!("mirror {without} {} {:?}", loss(&mirrored)?, mirrored.recording().mirror);
+            eprintln!("mirror {without} {} {:?}", loss(&mirrored)?, mirrored.recording.mirror);
         }
         if loss(&mirrored)? < without - MIRROR_GAIN {
             return Ok(mirrored);

@@ -1,4 +1,4 @@
-//! Drafting a profile from recordings alone: [`draft`] does it in one call, and a [`Study`] step by step.
+//! Drafting a profile from recordings alone, through a [`Study`] of them.
 
 mod angles;
 mod attributes;
@@ -27,9 +27,7 @@ pub use study::{ColumnSpread, Study};
 use toml_edit::{Array, Value};
 
 use crate::base::error::{Error, ErrorKind, Result};
-use crate::base::progress::Progress;
 use crate::base::warning::Warning;
-use crate::import::Log;
 use crate::model::profile::{Profile, Rows};
 
 /// The keys of `[recording]` that hold lists, which a user may write as `a,b,c`.
@@ -84,11 +82,6 @@ pub struct Draft {
     pub roles: Vec<ColumnRole>,
 }
 
-/// Drafts a profile for `logs`.
-pub fn draft(logs: &[Log], settings: &Settings, progress: &Progress) -> Result<Draft> {
-    Study::read(logs, settings, progress)?.draft(settings, progress)
-}
-
 impl Settings {
     /// The part of `[recording]` that is not to be guessed.
     fn given(&self) -> toml_edit::Table {
@@ -119,5 +112,5 @@ fn parse(text: &str) -> Result<Profile> {
 
 /// A draft's lines are in no file yet, so its errors name none.
 fn without_lines(error: Error) -> Error {
-    Error::new(ErrorKind::Argument, error.cause())
+    Error::new(ErrorKind::Argument, &error.cause)
 }

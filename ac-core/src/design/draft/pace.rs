@@ -21,14 +21,14 @@ pub(super) struct Take {
 pub(super) fn takes(tables: &[Table], profile: &Profile) -> Result<Vec<Take>> {
     let (mut takes, mut first_row) = (Vec::new(), 0);
     for table in tables {
-        for moments in table.script(profile)?.moments().chunk_by(|a, b| a.take == b.take) {
+        for moments in table.script(profile)?.moments.chunk_by(|a, b| a.take == b.take) {
             let played = moments
                 .iter()
                 .filter_map(|moment| Some((first_row + moment.row as usize, moment.action.clone()?)));
             let (rows, actions) = played.unzip();
             takes.push(Take { rows, actions });
         }
-        first_row += table.len();
+        first_row += table.rows;
     }
     Ok(takes)
 }

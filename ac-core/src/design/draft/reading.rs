@@ -6,6 +6,7 @@ use toml_edit::{Array, Table as Keys};
 
 use super::guess::names_under;
 use super::recording::suggest;
+use super::study::Study;
 use super::survey::{Column, Survey};
 use super::{ColumnRole, Role, parse};
 use crate::base::error::{Error, ErrorKind, Result};
@@ -16,24 +17,12 @@ use crate::base::warning::{Warning, WarningKind};
 use crate::import::{self, Log, Table, list_of};
 use crate::model::profile::Form;
 
-/// Recordings in memory, and how they were read.
-pub(super) struct Read {
-    /// In an order that does not depend on the order given, without the strays that folders hold.
-    pub(super) tables: Vec<Table>,
-    pub(super) survey: Survey,
-    /// The columns that the survey lacks.
-    pub(super) left_out: Vec<ColumnRole>,
-    /// The keys of `[recording]` that read them so.
-    pub(super) form_keys: Keys,
-    pub(super) warnings: Vec<Warning>,
-}
-
 /// Reads the logs, and again whenever what they hold calls for another key. `given` are the user's keys.
-pub(super) fn read(logs: &[Log], given: &Keys, progress: &Progress) -> Result<Read> {
+pub(super) fn read(logs: &[Log], given: &Keys, progress: &Progress) -> Result<Study> {
     let mut keys = given.clone();
     keys.retain(|key, _| Form::KEYS.contains(&key));
     let mut read = match read_with(logs, &keys, &[], progress) {
-        Err(error) if error.recording_key() == Some("columns") && !keys.contains_key("header") => {
+        Err(error) if error.recording_key == Some("columns") && !keys.contains_key("header") => {
             suggest(&mut keys, "header", 0, "no line names the columns; `columns` could");
             let mut read = read_with(logs, &keys, &[], progress)?;
             // Among files that have a header, one that has none is at fault.
@@ -49,7 +38,7 @@ pub(super) fn read(logs: &[Log], given: &Keys, progress: &Progress) -> Result<Re
     let settled = read
         .tables
         .iter()
-        .max_by_key(|table| table.len())
+        .max_by_key(|table| table.rows)
         .map(|table| table.settled.clone())
         .unwrap_or_default();
     if let Some(records) = &settled.records {
@@ -78,45 +67,43 @@ pub(super) fn read(logs: &[Log], given: &Keys, progress: &Progress) -> Result<Re
     Ok(read)
 }
 
-fn read_with(logs: &[Log], keys: &Keys, whole_lists: &[String], progress: &Progress) -> Result<Read> {
-    let mut form = parse(&format!("[recording]\naction = 'any'\n{keys}"))?.recording().form.clone();
+fn read_with(logs: &[Log], keys: &Keys, whole_lists: &[String], progress: &Progress) -> Result<Study> {
+    let mut form = parse(&format!("[recording]\naction = 'any'\n{keys}"))?.recording.form.clone();
     form.expected = Default::default();
     form.expected.values = whole_lists.to_vec();
     form.drafting = true;
     let mut tables = import::tables(logs, &form, progress)?;
-    tables.sort_by_key(|table| (table.log().name(), table.len()));
-    let mut warnings: Vec<Warning> = tables.iter().flat_map(|table| table.warnings().to_vec()).collect();
-    let Some(longest) = tables.iter().max_by_key(|table| table.len()).filter(|table| !table.is_empty())
-    else {
+    tables.sort_by_key(|table| (table.log.name(), table.rows));
+    let mut warnings: Vec<Warning> = tables.iter().flat_map(|table| table.warnings.to_vec()).collect();
+    let Some(longest) = tables.iter().max_by_key(|table| table.rows).filter(|table| table.rows > 0) else {
         return Err(Error::new(ErrorKind::Recording, "it has a header but no rows").in_file(logs[0].path()));
     };
-    let usual = longest.columns().clone();
+    let usual = longest.columns.clone();
     tables.retain(|table| {
-        let shared = usual.names().filter(|name| table.columns().find(name).is_some()).count();
+        let shared = usual.names().filter(|name| table.columns.find(name).is_some()).count();
         // A short JSON file lacks many of the rarer fields.
-        let expected = if table.has_fields { usual.len().min(table.columns().len()) } else { usual.len() };
-        let is_stray = table.log().from_folder && 2 * shared < expected;
+        let expected = if table.has_fields { usual.len().min(table.columns.len()) } else { usual.len() };
+        let is_stray = table.log.from_folder && 2 * shared < expected;
         if is_stray {
             let warning =
                 Warning::new(WarningKind::LeftOut, "left out: its columns are not the other files'");
-            warnings.push(warning.in_file(table.log().path()));
+            warnings.push(warning.in_file(table.log.path()));
         }
         !is_stray
     });
     let (survey, left_out) = survey_of(&tables)?;
-    Ok(Read { tables, survey, left_out, form_keys: keys.clone(), warnings })
+    Ok(Study { tables, survey, left_out, form_keys: keys.clone(), warnings })
 }
 
 /// Surveys the columns that every table has once, and gives the others.
 fn survey_of(tables: &[Table]) -> Result<(Survey, Vec<ColumnRole>)> {
     let mut seen = BTreeSet::new();
     let (mut shared, mut left_out) = (Vec::new(), Vec::new());
-    for name in tables.iter().flat_map(|table| table.columns().names()).filter(|name| seen.insert(fold(name)))
-    {
-        let fault = tables.iter().find_map(|table| match table.columns().find(name) {
+    for name in tables.iter().flat_map(|table| table.columns.names()).filter(|name| seen.insert(fold(name))) {
+        let fault = tables.iter().find_map(|table| match table.columns.find(name) {
             None if table.has_fields => None,
-            None => Some(format!("{} does not have it", table.log().name())),
-            Some(_) => table.columns().require(name).err().map(|error| error.cause().to_owned()),
+            None => Some(format!("{} does not have it", table.log.name())),
+            Some(_) => table.columns.require(name).err().map(|error| error.cause.clone()),
         });
         match fault {
             Some(reason) => {
@@ -125,7 +112,7 @@ fn survey_of(tables: &[Table]) -> Result<(Survey, Vec<ColumnRole>)> {
             None => shared.push(name),
         }
     }
-    if !shared.iter().any(|name| tables.iter().all(|table| table.columns().find(name).is_some())) {
+    if !shared.iter().any(|name| tables.iter().all(|table| table.columns.find(name).is_some())) {
         let cause = "the recordings have no column in common; give those of one game";
         return Err(Error::new(ErrorKind::Recording, cause));
     }

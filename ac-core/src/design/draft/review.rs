@@ -22,11 +22,11 @@ pub(super) fn warnings(tables: &[Table], profile: &Profile) -> Result<Vec<String
     let actions = numbered(learned.iter().flat_map(|part| part.knowledge.steps().map(|step| step.action())));
     if actions.is_empty() {
         return Err(
-            Error::new(ErrorKind::Recording, "no row of it has an action").in_file(tables[0].log().path())
+            Error::new(ErrorKind::Recording, "no row of it has an action").in_file(tables[0].log.path())
         );
     }
     let mut warnings = too_little(&learned, &actions);
-    if profile.attributes().iter().all(|attribute| attribute.from().is_none()) {
+    if profile.attributes.iter().all(|attribute| attribute.from().is_none()) {
         warnings.push("no column is left to say what the player saw, so the agent would be blind".to_owned());
     }
     if actions.len() >= ENOUGH_STEPS {
@@ -90,7 +90,7 @@ fn too_certain(learned: &[Learned], profile: &Profile, actions: &[u32]) -> Vec<S
     };
     let is_certain = |known: &[u32]| explains(known, actions, 0..actions.len()) >= CERTAIN;
     let (seen, history): (Vec<(usize, &Attribute)>, Vec<_>) =
-        profile.attributes().iter().enumerate().partition(|(_, attribute)| attribute.from().is_some());
+        profile.attributes.iter().enumerate().partition(|(_, attribute)| attribute.from().is_some());
     let telling: Vec<&str> = seen
         .par_iter()
         .filter(|&&(place, _)| is_certain(&values(place)))

@@ -44,8 +44,8 @@ pub enum Role {
 }
 
 impl Role {
-    /// Every role, in the order of a menu.
-    pub const ALL: &[Self] = &[
+    /// Every role.
+    pub(crate) const ALL: &[Self] = &[
         Self::Action,
         Self::Button,
         Self::Axis,

@@ -4,8 +4,9 @@ use toml_edit::{DocumentMut, Item, value};
 
 use super::body::{self, Material};
 use super::guess::Guess;
-use super::reading::{self, Read};
+use super::reading;
 use super::roles::{Candidate, ColumnRole, Role, Roles};
+use super::survey::Survey;
 use super::{Draft, Settings, parse, recording, review, stage};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::progress::Progress;
@@ -18,7 +19,17 @@ const HISTOGRAM_BARS: usize = 24;
 const COMMONEST: usize = 12;
 
 /// Recordings that have no profile yet.
-pub struct Study(Read);
+pub struct Study {
+    /// The recordings, in an order that does not depend on the order given, without the strays that folders hold.
+    pub tables: Vec<Table>,
+    /// What the user should know about how the files were read. A [`Draft`] repeats them.
+    pub warnings: Vec<Warning>,
+    pub(super) survey: Survey,
+    /// The columns that the survey lacks.
+    pub(super) left_out: Vec<ColumnRole>,
+    /// The keys of `[recording]` that read them so.
+    pub(super) form_keys: toml_edit::Table,
+}
 
 /// How a column's values are spread.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -39,22 +50,12 @@ impl Study {
     /// Reads the logs. Of the `settings`, only the keys for a file's form and the action's name matter here.
     pub fn read(logs: &[Log], settings: &Settings, progress: &Progress) -> Result<Self> {
         check_keys(settings)?;
-        reading::read(logs, &settings.given(), progress).map(Self)
-    }
-
-    /// The recordings, without the files in folders that are plainly something else.
-    pub fn tables(&self) -> &[Table] {
-        &self.0.tables
-    }
-
-    /// What the user should know about how the files were read. A [`Draft`] repeats them.
-    pub fn warnings(&self) -> &[Warning] {
-        &self.0.warnings
+        reading::read(logs, &settings.given(), progress)
     }
 
     /// The values of a column that all the recordings have.
     pub fn spread(&self, column: &str) -> Option<ColumnSpread> {
-        let column = self.0.survey.column(column)?;
+        let column = self.survey.column(column)?;
         let values = column.commonest();
         let mut spread = ColumnSpread {
             commonest: values.iter().take(COMMONEST).map(|value| (value.name(), value.rows)).collect(),
@@ -93,21 +94,20 @@ impl Study {
         let left_out = Vec::from_iter(roles.iter().filter(|column| !column.reason.is_empty()).cloned());
         // The body counts rows through the whole recordings, which the guess may have thinned and sorted.
         let in_order = guess.roles.in_order().into_iter();
-        let mut columns =
-            Vec::from_iter(in_order.map(|(place, it)| (&self.0.survey.columns[*place], it.role)));
+        let mut columns = Vec::from_iter(in_order.map(|(place, it)| (&self.survey.columns[*place], it.role)));
         columns.retain(|(_, role)| matches!(role, Role::Category | Role::Quantity));
         let mut document = DocumentMut::new();
         document["name"] = value(settings.name.as_deref().unwrap_or("game"));
         document["recording"] = Item::Table(recording::write(&guess, &keys));
         let (tables, acting, axes) =
-            (self.tables(), guess.acting(&keys), guess.roles.columns(&self.0.survey, Role::Axis));
+            (&self.tables[..], guess.acting(&keys), guess.roles.columns(&self.survey, Role::Axis));
         let material = Material { tables, attributes: &columns, axes: &axes };
-        let mut warnings = [&self.0.warnings[..], &guess.warnings].concat();
+        let mut warnings = [&self.warnings[..], &guess.warnings].concat();
         let heading = heading(tables, &left_out);
         let body = body::complete(&heading, document, &material, settings, progress, &mut warnings)?;
         let stage =
             toml_edit::Table::from_iter(stage::draft(&columns).map(|stage| ("stage", Item::Table(stage))));
-        let profile = parse(&format!("{}{}", body.text(), DocumentMut::from(stage)))?;
+        let profile = parse(&format!("{}{}", body.text, DocumentMut::from(stage)))?;
 
         let mut doubts = review::warnings(tables, &profile)?;
         // A very regular player can look like a late log, so the designer's word settles it, whichever way.
@@ -121,7 +121,7 @@ impl Study {
     /// The user's keys, and those that reading found.
     fn keys(&self, settings: &Settings) -> toml_edit::Table {
         let mut keys = settings.given();
-        keys.extend(self.0.form_keys.clone());
+        keys.extend(self.form_keys.clone());
         keys
     }
 
@@ -129,10 +129,9 @@ impl Study {
         // A column that some recording lacks can have no other role, so the caller may hand that back.
         let mut settings = settings.clone();
         settings.roles.retain(|(name, role)| {
-            *role != Role::LeftOut || self.0.left_out.iter().all(|left| left.column != *name)
+            *role != Role::LeftOut || self.left_out.iter().all(|left| left.column != *name)
         });
-        Guess::new(&self.0.survey, &settings, keys)
-            .map_err(|error| error.in_file(self.tables()[0].log().path()))
+        Guess::new(&self.survey, &settings, keys).map_err(|error| error.in_file(self.tables[0].log.path()))
     }
 
     fn columns(&self, guess: &Guess) -> Vec<ColumnRole> {
@@ -140,7 +139,7 @@ impl Study {
         for (place, role) in guess.roles.in_order() {
             columns.push(ColumnRole { column: guess.survey.columns[*place].name.clone(), ..role.clone() });
         }
-        columns.extend(self.0.left_out.iter().cloned());
+        columns.extend(self.left_out.iter().cloned());
         columns
     }
 
@@ -148,7 +147,7 @@ impl Study {
         let names = if candidates.is_empty() {
             format!(
                 "The columns are {}",
-                words::quoted_list(self.0.survey.columns.iter().map(|column| &column.name))
+                words::quoted_list(self.survey.columns.iter().map(|column| &column.name))
             )
         } else {
             let mut names: Vec<&String> = Vec::new();
@@ -158,14 +157,14 @@ impl Study {
             format!("The likeliest are {}", words::quoted_list(names))
         };
         let cause = format!("{doubt}; say what the player did with --action, --buttons or --axes. {names}");
-        Error::new(ErrorKind::Argument, cause).in_file(self.tables()[0].log().path()).settled_by("action")
+        Error::new(ErrorKind::Argument, cause).in_file(self.tables[0].log.path()).settled_by("action")
     }
 }
 
 /// The comment at the top of a draft.
 fn heading(tables: &[Table], left_out: &[ColumnRole]) -> String {
     let files = words::count(tables.len(), "recording");
-    let rows = words::count(tables.iter().map(Table::len).sum(), "row");
+    let rows = words::count(tables.iter().map(|table| table.rows).sum(), "row");
     let mut text = format!("# Drafted from {files}, {rows}. Check the guesses, and change what you like.\n");
     if !left_out.is_empty() {
         text.push_str("#\n# Columns left out:\n");

@@ -59,7 +59,7 @@ impl Value {
 impl Survey {
     /// A table that lacks one of the `names` has only missing values there.
     pub(super) fn of(tables: &[Table], names: &[&str]) -> Self {
-        let follows = tables.iter().flat_map(|table| (0..table.len()).map(|row| row > 0)).collect();
+        let follows = tables.iter().flat_map(|table| (0..table.rows).map(|row| row > 0)).collect();
         Self {
             columns: names
                 .par_iter()
@@ -131,8 +131,8 @@ impl Column {
     fn of(tables: &[Table], place: usize, name: &str) -> Self {
         let (mut codes, mut values, mut known) = (Vec::new(), Vec::new(), HashMap::default());
         for table in tables {
-            let column = table.columns().find(name);
-            for row in 0..table.len() {
+            let column = table.columns.find(name);
+            for row in 0..table.rows {
                 let symbol = column.map_or(Symbol::MISSING, |column| table.symbol(row, column));
                 let code = *known.entry(symbol).or_insert_with(|| {
                     let number = column.and_then(|column| table.number(row, column)).unwrap_or(f64::NAN);

@@ -79,7 +79,7 @@ fn new_steps<'a>(old: &'a Knowledge, merged: &Merged) -> impl Fn(Step) -> bool +
             old_rows.insert((origin.trainer.as_str(), hash, origin.view.as_str()), origin.rows);
         }
     }
-    move |step| old_rows.get(&step.origin().identity()).is_none_or(|&rows| step.row() >= rows)
+    move |step| old_rows.get(&step.origin.identity()).is_none_or(|&rows| step.row >= rows)
 }
 
 /// The rows of each recording that `old` has only the steps of, and that one of the logs is or has grown from.
@@ -95,7 +95,7 @@ fn earlier_states(
     let learned: Vec<_> =
         logs.iter().filter(|_| !known.is_empty()).filter_map(|log| Some((log, kept(log)?))).collect();
     let states = learned.into_par_iter().map(|(log, recording)| {
-        let found = recordings_in(log, &old.profile().recording().form, &known, progress)?;
+        let found = recordings_in(log, &old.profile().recording.form, &known, progress)?;
         found.into_iter().map(|extent| recording.cut_to(extent)).collect::<Result<Vec<_>>>()
     });
     Ok(states.collect::<Result<Vec<_>>>()?.concat())

@@ -35,7 +35,7 @@ pub(crate) fn logs_wanted(old: &Knowledge, profile: &Profile) -> BTreeMap<Extent
             old.tracks.iter().filter(|it| !it.is_kept() && !it.origin.authored && !it.records.is_empty());
         wanted.extend(without_rows.map(|track| ((track.origin.rows, track.origin.hash), true)));
     }
-    let has_other_form = old.profile.recording().form != profile.recording().form;
+    let has_other_form = old.profile.recording.form != profile.recording.form;
     for recording in old.kept.iter() {
         let is_needed = recording.lacking_for(profile).is_ok_and(|columns| !columns.is_empty());
         let lacks_stage = !recording.lacking(profile.kept_columns(recording.rows.columns())).is_empty();
@@ -112,7 +112,7 @@ fn with_logs(
     let mut wanted: BTreeSet<Extent> =
         logs_wanted(old, new).into_keys().chain(old.extents_without_rows()).collect();
     let (logs, form) =
-        (Vec::from_iter(logs.iter().filter(|log| !log.is_kept())), &old.profile.recording().form);
+        (Vec::from_iter(logs.iter().filter(|log| !log.is_kept())), &old.profile.recording.form);
     let held =
         logs.par_iter().map(|log| recordings_in(log, form, &wanted, progress)).collect::<Result<Vec<_>>>()?;
     let mut sources = BTreeMap::new();
@@ -120,8 +120,7 @@ fn with_logs(
         sources.extend(extents.into_iter().map(|extent| (extent, log)));
     }
     wanted.retain(|extent| !sources.contains_key(extent));
-    if *form != new.recording().form && old.kept.iter().any(|recording| wanted.contains(&recording.extent()))
-    {
+    if *form != new.recording.form && old.kept.iter().any(|recording| wanted.contains(&recording.extent())) {
         warnings.push(
             "the profile reads files in another way, which changes no row whose log was not found".to_owned(),
         );
@@ -167,8 +166,8 @@ fn read_again(
     new: &Profile,
     progress: &Progress,
 ) -> Result<(Recording, bool)> {
-    let mut form = new.recording().form.clone();
-    form.expect_also(&old.profile.recording().form);
+    let mut form = new.recording.form.clone();
+    form.expect_also(&old.profile.recording.form);
     let mut reader = Reader::open(log, &form)?;
     let mut wanted = &old.profile.kept_columns(reader.columns()) | &new.kept_columns(reader.columns());
     for own in old.kept_of(hash) {

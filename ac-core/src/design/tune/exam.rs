@@ -49,17 +49,16 @@ impl<'a> Exam<'a> {
     pub(crate) fn new(tables: &'a [Table], profile: &Profile) -> Result<Self> {
         let read = |table: &'a Table| {
             let learned = table.learn(profile, None)?;
-            let mut script = ScriptBuilder::new(profile, table.columns())?;
-            table.each_row(0..table.len(), |row| script.push(row))?;
+            let mut script = ScriptBuilder::new(profile, &table.columns)?;
+            table.each_row(0..table.rows, |row| script.push(row))?;
             Ok((learned.knowledge, (learned.hash, (table, script.finish()))))
         };
         // Collected first, so that the error is the first table's on any number of threads.
         let read: Vec<Result<_>> = tables.par_iter().map(read).collect();
         let (learned, mut scripts): (Vec<_>, BTreeMap<_, _>) = read.into_iter().collect::<Result<_>>()?;
         let knowledge = Knowledge::merge(&learned, None)?.knowledge;
-        scripts.retain(|&hash, (_, script)| {
-            !script.moments().is_empty() && !knowledge.tracks_of(hash).is_empty()
-        });
+        scripts
+            .retain(|&hash, (_, script)| !script.moments.is_empty() && !knowledge.tracks_of(hash).is_empty());
         let (are_few, mut recordings, mut folds) = (scripts.len() < ENOUGH_RECORDINGS, BTreeMap::new(), 0);
         for (hash, (table, script)) in scripts {
             let parts = if are_few { Parts::of(&script) } else { Parts::default() };
@@ -105,7 +104,7 @@ impl<'a> Exam<'a> {
     /// The steps to fit on.
     pub(super) fn steps(&self) -> StepTable<'_> {
         StepTable::of(&self.knowledge, |step| {
-            let fold = self.recordings.get(&step.origin().hash)?.fold_at(step.row());
+            let fold = self.recordings.get(&step.origin.hash)?.fold_at(step.row);
             (!self.is_unseen(fold)).then_some(fold)
         })
     }
@@ -135,7 +134,7 @@ impl<'a> Exam<'a> {
         let work = self.recordings.values().flat_map(|it| groups.iter().map(move |&group| (it, group)));
         let follow = |(recording, folds): (&Recording, &[u32])| {
             let script = recording.script.only(|at| folds.binary_search(&recording.fold_at(at.row)).is_ok());
-            (!script.moments().is_empty()).then(|| read(&Replay::by_parts(&index, &script, &recording.parts)))
+            (!script.moments.is_empty()).then(|| read(&Replay::by_parts(&index, &script, &recording.parts)))
         };
         Ok(Vec::from_iter(work).into_par_iter().filter_map(follow).collect())
     }

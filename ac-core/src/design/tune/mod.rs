@@ -86,7 +86,7 @@ pub struct Tuned {
 impl Tuned {
     /// Takes `chosen` as the result of tuning `given`, and describes that. It is `given` itself, or has the tuned costs.
     pub(crate) fn settle_on(&mut self, chosen: Profile, given: &Profile) {
-        if chosen.text() == given.text() && chosen.text() != self.profile.text() {
+        if chosen.text == given.text && chosen.text != self.profile.text {
             self.attention.clear();
         }
         self.changes = changes(given, &chosen);
@@ -130,12 +130,12 @@ impl Settings {
     /// Whether what was found should replace the profile given.
     fn prefers(&self, profile: &Profile, before: &Score, after: &Score) -> bool {
         // With held controls, a ladder that plays badly can predict best: see `Profile::misleads`.
-        let scores_mislead = profile.recording().every_frame;
+        let scores_mislead = profile.recording.every_frame;
         if scores_mislead || self.names_attributes() {
             true
         } else if self.ladder {
             after.agreed > before.agreed
-                || profile.confidence().iter().any(|level| matches!(level.search, Search::Nearest(_)))
+                || profile.confidence.iter().any(|level| matches!(level.search, Search::Nearest(_)))
         } else {
             after.loss() < before.loss()
         }
@@ -154,7 +154,7 @@ pub fn tune(logs: &[Log], profile: &Profile, settings: &Settings, progress: &Pro
         let cause = "there is too little play to hold any out; tuning needs more rows or more recordings";
         return Err(Error::new(ErrorKind::Recording, cause));
     }
-    let scores = exam.replay(profile, MOST_ASKED, |it| (it.score(), it.index().baseline(it.script())))?;
+    let scores = exam.replay(profile, MOST_ASKED, |it| (it.score(), it.index.baseline(&it.script)))?;
     let (before, baseline): (Vec<_>, Vec<_>) = scores.into_iter().unzip();
     let before: Score = before.into_iter().sum();
     let rehearsal =
@@ -216,16 +216,16 @@ fn rehearse(exam: &Exam, profile: &Profile, settings: &Settings, progress: &Prog
 /// Chains carry a player's combinations, which agreement hardly notices but an onlooker does. A chain of held
 /// frames, though, only repeats what the agent is doing already.
 fn chains_and_waits(profile: &Profile, most_levels: usize) -> (Vec<Confidence>, Vec<Confidence>) {
-    let (mut chains, mut waits) = (profile.confidence().to_vec(), profile.confidence().to_vec());
+    let (mut chains, mut waits) = (profile.confidence.to_vec(), profile.confidence.to_vec());
     waits.retain(|level| level.search.waits());
     waits.truncate(most_levels.saturating_sub(2).max(1));
-    chains.retain(|level| level.search.follows_chain() && !profile.recording().every_frame);
+    chains.retain(|level| level.search.follows_chain() && !profile.recording.every_frame);
     chains.truncate(most_levels.saturating_sub(waits.len() + 1) / 2);
     (chains, waits)
 }
 
 fn without_costly_chains(exam: &Exam, found: Profile) -> Result<Profile> {
-    let mut ladder = found.confidence().to_vec();
+    let mut ladder = found.confidence.to_vec();
     if !ladder.iter().any(|level| level.search.follows_chain()) {
         return Ok(found);
     }
@@ -236,30 +236,26 @@ fn without_costly_chains(exam: &Exam, found: Profile) -> Result<Profile> {
 }
 
 fn changes(old: &Profile, new: &Profile) -> Vec<String> {
-    if old.text() == new.text() {
+    if old.text == new.text {
         return vec!["Nothing better was found, so the profile is unchanged.".to_owned()];
     }
-    let (levels, were) = (words::count(new.confidence().len(), "confidence level"), old.confidence().len());
+    let (levels, were) = (words::count(new.confidence.len(), "confidence level"), old.confidence.len());
     let mut changes = vec![format!("The ladder has {levels}, in place of {were}.")];
     let names = |attributes: &[Attribute]| attributes.iter().map(|a| a.name.clone()).collect::<Vec<_>>();
-    let added = names(&new.attributes()[old.attributes().len()..]);
+    let added = names(&new.attributes[old.attributes.len()..]);
     if !added.is_empty() {
         changes.push(format!("New attributes: {}.", words::quoted_list(added)));
     }
-    if let Some(Search::Nearest(level)) = new.confidence().last().map(|level| &level.search) {
+    if let Some(Search::Nearest(level)) = new.confidence.last().map(|level| &level.search) {
         let voters = words::count(level.steps as usize, "step");
         changes.push(format!("The nearest {voters} vote, and `adapt` is {}.", level.adapt));
     }
-    if new.recording().every_frame {
-        changes.push(format!(
-            "The steadiness is {}, and was {}.",
-            new.play().steadiness,
-            old.play().steadiness
-        ));
+    if new.recording.every_frame {
+        changes.push(format!("The steadiness is {}, and was {}.", new.play.steadiness, old.play.steadiness));
     }
-    let used: Vec<usize> = new.confidence().iter().flat_map(|level| new.attributes_of(level)).collect();
-    let idle = (0..old.attributes().len()).filter(|place| !used.contains(place));
-    let idle: Vec<_> = idle.map(|place| &old.attributes()[place].name).collect();
+    let used: Vec<usize> = new.confidence.iter().flat_map(|level| new.attributes_of(level)).collect();
+    let idle = (0..old.attributes.len()).filter(|place| !used.contains(place));
+    let idle: Vec<_> = idle.map(|place| &old.attributes[place].name).collect();
     if !idle.is_empty() {
         changes.push(format!("Kept, though no level looks at them: {}.", words::quoted_list(idle)));
     }

@@ -53,12 +53,12 @@ impl Knowledge {
             }
             built = unedited.with_edits(list, |_, _, _| Ok(()))?;
         }
-        let factor =
-            |step: Step| match wanted.get(&step.origin().identity()).map(|old| old.record_at(step.row())) {
-                Some(Some(old)) => old.weight.to_f64() / step.weight(),
-                Some(None) => REMOVED,
-                None => 1.0,
-            };
+        let factor = |step: Step| match wanted.get(&step.origin.identity()).map(|old| old.record_at(step.row))
+        {
+            Some(Some(old)) => old.weight.to_f64() / step.weight,
+            Some(None) => REMOVED,
+            None => 1.0,
+        };
         let factors: Vec<f64> = built.steps().map(factor).collect();
         let noted = built.noting(&factors, |marks| Entry::note_of(UNLISTED, marks))?;
         let is_bare_note = |entry: &Entry| {
@@ -111,9 +111,9 @@ impl Knowledge {
         let identity = self.tracks[track].origin.identity();
         whole.tracks.iter().find(|other| other.origin.identity() == identity).is_some_and(|other| {
             self.steps_of(track).all(|step| {
-                other.record_at(step.row()).is_some_and(|record| {
+                other.record_at(step.row).is_some_and(|record| {
                     (record.duration, whole.vocabulary.actions.symbol(record.action))
-                        == (step.duration(), step.action_symbol())
+                        == (step.duration, step.action_symbol())
                 })
             })
         })

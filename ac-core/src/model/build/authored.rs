@@ -65,14 +65,14 @@ pub(super) fn carried(
 /// they name the bins afresh.
 fn carry_numbers(old: &Knowledge, track: usize, profile: &Profile, sequence: &mut Sequence) {
     for step in old.steps_of(track) {
-        let row = step.row() as usize;
+        let row = step.row as usize;
         for (column, value) in
-            step.parameters().filter(|(column, _)| profile.recording().parameter(column).is_some())
+            step.parameters().filter(|(column, _)| profile.recording.parameter(column).is_some())
         {
             sequence.steps[row].parameters.insert(column.to_owned(), value);
         }
-        let mut axes = old.profile.recording().axes.clone();
-        axes.retain(|axis| profile.recording().axes.iter().any(|new| new.column == axis.column));
+        let mut axes = old.profile.recording.axes.clone();
+        axes.retain(|axis| profile.recording.axes.iter().any(|new| new.column == axis.column));
         sequence.steps[row].action = parameters::without_axes(step.action(), &axes);
     }
 }
@@ -84,14 +84,14 @@ fn sequence_of(old: &Knowledge, track: usize) -> Sequence {
     for step in old.steps_of(track) {
         let authored = AuthoredStep {
             action: step.action().to_owned(),
-            duration: step.duration(),
+            duration: step.duration,
             ..AuthoredStep::default()
         };
-        steps.resize(steps.len().max(step.row() as usize + 1), authored.clone());
+        steps.resize(steps.len().max(step.row as usize + 1), authored.clone());
         let situation = changed_values(&old.profile, before, step.situation());
-        steps[step.row() as usize].action.clone_from(&authored.action);
-        steps[step.row() as usize].duration = authored.duration;
-        steps[step.row() as usize].situation.extend(situation);
+        steps[step.row as usize].action.clone_from(&authored.action);
+        steps[step.row as usize].duration = authored.duration;
+        steps[step.row as usize].situation.extend(situation);
         before = Some(step.situation());
         if let Some(outcome) = step.outcome() {
             steps.push(AuthoredStep { situation: changed_values(&old.profile, before, outcome), ..authored });
@@ -105,10 +105,10 @@ fn sequence_of(old: &Knowledge, track: usize) -> Sequence {
 /// The values that a sequence must give: those that are not what the step before would lead to.
 fn changed_values(profile: &Profile, before: Option<Situation>, now: Situation) -> BTreeMap<String, String> {
     let mut values = BTreeMap::new();
-    for (place, attribute) in profile.attributes().iter().enumerate() {
+    for (place, attribute) in profile.attributes.iter().enumerate() {
         let implied =
-            before.filter(|_| attribute.previous().is_none()).map_or(0, |before| before.codes()[place]);
-        if now.codes()[place] != implied {
+            before.filter(|_| attribute.previous().is_none()).map_or(0, |before| before.codes[place]);
+        if now.codes[place] != implied {
             values.insert(attribute.name.clone(), now.value(place).to_owned());
         }
     }

@@ -26,11 +26,11 @@ impl Knowledge {
             let misfits = parts.iter().map(|part| part.misfit_for(profile)).collect::<Result<Vec<_>>>()?;
             let refused = misfits.iter().filter(|misfit| misfit.is_some()).count();
             let unserved = unserved(profile, parts)?.len();
-            let (numbers, steps) = (profile.recording().parameter_columns().count(), parts[place].len());
+            let (numbers, steps) = (profile.recording.parameter_columns().count(), parts[place].len());
             // An agent plays the side that was logged as its own, so a profile that swaps sides comes last.
-            let is_swapped = !profile.recording().swap.is_empty();
+            let is_swapped = !profile.recording.swap.is_empty();
             let size = Reverse(if play_alike { (0, 0) } else { (profile.columns().len(), steps) });
-            ranks.push((refused, Reverse(numbers), unserved, is_swapped, size, profile.text(), place));
+            ranks.push((refused, Reverse(numbers), unserved, is_swapped, size, profile.text.as_str(), place));
         }
         Ok(ranks.into_iter().min().map_or(0, |rank| rank.6))
     }
@@ -65,7 +65,7 @@ impl Knowledge {
             )));
         }
         let lacking = self.read_our_way_under(profile)?.columns_lacking_for(profile)?;
-        let shared = profile.recording().parameter_columns().chain(profile.recording().duration.as_deref());
+        let shared = profile.recording.parameter_columns().chain(profile.recording.duration.as_deref());
         let controls: Vec<String> = shared.map(fold).filter(|column| lacking.contains(column)).collect();
         Ok((!controls.is_empty())
             .then(|| format!("it has not kept {}, which the other reads", words::quoted_list(controls))))
@@ -80,10 +80,10 @@ fn unserved(profile: &Profile, parts: &[Knowledge]) -> Result<Vec<usize>> {
             let (own, given) =
                 (profile.with_own_keys(&recording.reading.own_keys)?, recording.rows.columns());
             let lacks = |place: &usize| {
-                let columns = own.with_partners(own.columns_behind(&own.attributes()[*place], given));
+                let columns = own.with_partners(own.columns_behind(&own.attributes[*place], given));
                 !recording.lacking(columns).is_empty()
             };
-            places.extend((0..profile.attributes().len()).filter(lacks));
+            places.extend((0..profile.attributes.len()).filter(lacks));
         }
     }
     Ok(places.into_iter().collect())
@@ -113,14 +113,14 @@ pub(super) fn conform(
         let known = parts[leader].actions();
         let has_other_actions =
             |part: &Knowledge| !part.is_empty() && part.actions().iter().all(|it| !known.contains(it));
-        if dropped.len() == profile.attributes().len()
+        if dropped.len() == profile.attributes.len()
             || !known.is_empty() && parts.iter().any(has_other_actions)
         {
             let cause =
                 "they do not seem to be of one game, as they have too few columns or no action in common";
             return Err(Error::new(ErrorKind::Argument, cause).at(words::list(names)));
         }
-        let names = words::quoted_list(dropped.iter().map(|&place| &profile.attributes()[place].name));
+        let names = words::quoted_list(dropped.iter().map(|&place| &profile.attributes[place].name));
         warnings.push(format!(
             "the merged profile does without {names}, as not every input has kept the columns for that"
         ));
@@ -154,7 +154,7 @@ impl Knowledge {
     fn under_common(&self, profile: &Profile) -> Result<super::Relearned> {
         let own_way = self.read_our_way_under(profile)?;
         let reads_alike = self.has_attributes_of(profile) && !self.profile.has_other_steps_than(profile);
-        if reads_alike && self.profile.tags() == profile.tags() {
+        if reads_alike && self.profile.tags == profile.tags {
             return Ok(super::Relearned { knowledge: own_way.narrowed_to(profile)?, warnings: Vec::new() });
         }
         // The old steps are formed in the old way, so only the new recordings take the keys.
@@ -182,6 +182,6 @@ impl Knowledge {
 fn with_all_names(kept: &Profile, parts: &[Knowledge]) -> Profile {
     let mut others: Vec<&Profile> =
         parts.iter().map(|part| &part.profile).filter(|it| !it.is(kept)).collect();
-    others.sort_by_key(|other| other.text());
+    others.sort_by_key(|other| other.text.as_str());
     others.into_iter().fold(kept.clone(), |profile, other| profile.with_names_from(other))
 }

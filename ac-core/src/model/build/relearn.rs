@@ -47,7 +47,7 @@ impl Knowledge {
         for ban in self.bans() {
             Selector::parse_filter(&ban.to_string(), &profile).map_err(|error| error.at("a ban"))?;
         }
-        if profile.tags() == self.profile.tags() || !self.edit_list.iter().any(Entry::changes_steps) {
+        if profile.tags == self.profile.tags || !self.edit_list.iter().any(Entry::changes_steps) {
             return self.recoded(&profile, None);
         }
         Ok(self.converted(|steps| steps.recoded(&profile, None))?.knowledge.read_like(self))
@@ -222,7 +222,7 @@ impl Conversion<'_> {
 
     /// The actions that an action's name picks.
     fn picked<'a>(knowledge: &'a Knowledge, name: &str) -> Vec<&'a str> {
-        let forms = Forms::of([&name.to_owned()], knowledge.profile.recording());
+        let forms = Forms::of([&name.to_owned()], &knowledge.profile.recording);
         let mut actions = knowledge.actions();
         actions.retain(|action| *action == name || forms.as_ref().is_some_and(|forms| forms.include(action)));
         actions
@@ -237,9 +237,9 @@ impl Conversion<'_> {
         let pairs = self.actions.get_or_init(|| {
             let twin = |step: Step| {
                 let tracks =
-                    self.after.tracks_of(step.origin().hash).iter().map(|&track| &self.after.tracks[track]);
-                let mut alike = tracks.filter(|track| track.origin.view == step.origin().view);
-                Some((step.action_code(), alike.find_map(|track| track.record_at(step.row()))?.action))
+                    self.after.tracks_of(step.origin.hash).iter().map(|&track| &self.after.tracks[track]);
+                let mut alike = tracks.filter(|track| track.origin.view == step.origin.view);
+                Some((step.action_code, alike.find_map(|track| track.record_at(step.row))?.action))
             };
             self.before.steps().filter_map(twin).collect()
         });
@@ -264,11 +264,11 @@ impl Conversion<'_> {
             ));
         }
         if let Err(error) = Knowledge::empty(&self.after.profile).with_sequence(new) {
-            return Some(error.cause().to_owned());
+            return Some(error.cause.clone());
         }
-        let old_bins = self.before.profile.recording().axes.iter().flat_map(|axis| &axis.parts);
+        let old_bins = self.before.profile.recording.axes.iter().flat_map(|axis| &axis.parts);
         let is_bin = |part: &str| {
-            self.after.profile.recording().axes.iter().any(|axis| axis.parts.iter().any(|it| it == part))
+            self.after.profile.recording.axes.iter().any(|axis| axis.parts.iter().any(|it| it == part))
         };
         let gone: Vec<&String> = old_bins.filter(|part| !is_bin(part)).collect();
         new.steps.iter().map(|step| &step.action).find_map(|action| {

@@ -123,7 +123,7 @@ impl Knowledge {
             };
             by_case.into_values().filter(|twins| twins.len() > 1).map(warn).collect::<Vec<_>>()
         };
-        let attributes = self.profile.attributes().iter().zip(&self.vocabulary.attributes);
+        let attributes = self.profile.attributes.iter().zip(&self.vocabulary.attributes);
         let categories = attributes.filter(|(attribute, _)| attribute.from().is_some());
         let values =
             categories.flat_map(|(attribute, names)| twins(names, format!("`{}` values", attribute.name)));

@@ -11,7 +11,7 @@ use crate::model::selector::{self, Scope, Selector};
 /// The result of an edit.
 #[derive(Clone, Debug)]
 pub struct Applied {
-    /// The edited knowledge. [`Undo::between`](crate::Undo::between) gives the way back.
+    /// The edited knowledge.
     pub knowledge: Knowledge,
     /// How many steps the edit selected or added.
     pub selected: usize,
@@ -85,13 +85,13 @@ impl Knowledge {
         let mut list = self.edit_list.to_vec();
         let old = list[place].scope.clone();
         list[place].scope = Scope { contents: old.contents.clone(), ..Scope::default() };
-        let is_new: Vec<bool> = self.steps().map(|step| !old.covers(step.origin())).collect();
+        let is_new: Vec<bool> = self.steps().map(|step| !old.covers(step.origin)).collect();
         let mut factors = self.factors(&list[place])?;
         factors.iter_mut().zip(is_new).filter(|(_, is_new)| !is_new).for_each(|(factor, _)| *factor = 1.0);
         let selector = list[place].selector(&self.profile);
         let selected = match selector {
             Some(selector) => {
-                self.steps().filter(|&it| selector.selects(it) && !old.covers(it.origin())).count()
+                self.steps().filter(|&it| selector.selects(it) && !old.covers(it.origin)).count()
             }
             None => factors.iter().filter(|factor| **factor != 1.0).count(),
         };

@@ -22,9 +22,11 @@ pub struct Sequence {
     pub steps: Vec<AuthoredStep>,
 }
 
-impl Sequence {
-    /// The trainer of a sequence that names none.
-    pub const DEFAULT_TRAINER: &str = "authored";
+/// It has no name and no steps, and the trainer of a sequence that names none.
+impl Default for Sequence {
+    fn default() -> Self {
+        Self { name: String::new(), trainer: "authored".to_owned(), steps: Vec::new() }
+    }
 }
 
 /// One step of a [`Sequence`].
@@ -76,7 +78,7 @@ impl Sequence {
                 name => Ok(profile.attribute(name).map_or(missing(), |input| earlier[then][input].clone())),
             }
         };
-        profile.attributes().iter().enumerate().map(read).collect()
+        profile.attributes.iter().enumerate().map(read).collect()
     }
 
     /// Adding the same sequence twice adds it once.
@@ -103,7 +105,7 @@ impl Knowledge {
         let (mut sequence, guessed) = written.completed(&self.profile);
         let mut values = Vec::new();
         for (place, step) in sequence.steps.iter_mut().enumerate() {
-            let resolved = parameters::resolve(self.profile.recording(), &step.action, &step.parameters);
+            let resolved = parameters::resolve(&self.profile.recording, &step.action, &step.parameters);
             let (action, own) = resolved.map_err(|error| error.at(format_args!("step {}", place + 1)))?;
             step.action = action;
             values.push(own);
@@ -180,7 +182,7 @@ impl Knowledge {
         for step in &mut fitting.steps {
             step.situation
                 .retain(|name, text| find(&self.profile, name).is_some_and(|it| value(it, text).is_ok()));
-            step.parameters.retain(|name, _| self.profile.recording().parameter(name).is_some());
+            step.parameters.retain(|name, _| self.profile.recording.parameter(name).is_some());
         }
         let Ok(Applied { knowledge, .. }) = Self::empty(&self.profile).with_sequence(&fitting) else {
             return Ok(self);
@@ -192,7 +194,7 @@ impl Knowledge {
     fn misspelt_in(&self, sequence: &Sequence) -> Vec<String> {
         let mut warnings = self.misspelt_trainers([&sequence.trainer]);
         warnings.extend(self.misspelt_actions(sequence.steps.iter().map(|step| &step.action)));
-        for (place, attribute) in self.profile.attributes().iter().enumerate() {
+        for (place, attribute) in self.profile.attributes.iter().enumerate() {
             let given = sequence.steps.iter().filter_map(|step| step.situation.get(&attribute.name));
             warnings.extend(self.misspelt_values(place, given));
         }
@@ -203,10 +205,10 @@ impl Knowledge {
 /// An attribute left out of the first step is `missing`, which in play it seldom is. A nearest level does not mind.
 fn unreachable_start(sequence: &Sequence, profile: &Profile) -> Option<String> {
     let starting =
-        profile.confidence().iter().filter(|level| !level.search.waits() && !level.search.follows_chain());
+        profile.confidence.iter().filter(|level| !level.search.waits() && !level.search.follows_chain());
     let lacking = starting.map(|level| {
         let mut lacking: Vec<&String> =
-            profile.attributes_of(level).into_iter().map(|place| &profile.attributes()[place].name).collect();
+            profile.attributes_of(level).into_iter().map(|place| &profile.attributes[place].name).collect();
         lacking.retain(|name| {
             !matches!(level.search, Search::Nearest(_)) && !sequence.steps[0].situation.contains_key(*name)
         });

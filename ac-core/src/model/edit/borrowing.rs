@@ -46,10 +46,10 @@ impl Knowledge {
 
     /// Whether an authored step's value for an attribute counts: the designer gave it, or it follows from what they gave.
     pub(crate) fn is_given(&self, step: Step, attribute: usize) -> bool {
-        let track = self.tracks.binary_search_by(|track| (*track.origin).cmp(step.origin()));
+        let track = self.tracks.binary_search_by(|track| (*track.origin).cmp(step.origin));
         track.ok().and_then(|track| self.tracks[track].guessed.as_ref()).is_none_or(|guessed| {
-            step.situation().codes()[attribute] != 0
-                && !guessed.contains(&self.profile.attributes()[attribute].name)
+            step.situation().codes[attribute] != 0
+                && !guessed.contains(&self.profile.attributes[attribute].name)
         })
     }
 }

@@ -65,7 +65,7 @@ impl Edit {
         error
             .or_else(|| names.into_iter().find_map(|name| profile.attribute(name).err()))
             // A hint at another name would mislead, since this one was right once.
-            .map(|error| error.cause().split("; ").next().unwrap_or_default().to_owned())
+            .map(|error| error.cause.split("; ").next().unwrap_or_default().to_owned())
     }
 }
 
@@ -81,7 +81,7 @@ struct Carrier<'a> {
 impl<'a> Carrier<'a> {
     /// The new attributes that are the same quantity or category as an old one, its namesake first.
     fn successors(&self, was: &Attribute) -> Vec<&'a Attribute> {
-        let mut same: Vec<_> = self.new.attributes().iter().filter(|is| is.has_source_of(was)).collect();
+        let mut same: Vec<_> = self.new.attributes.iter().filter(|is| is.has_source_of(was)).collect();
         same.sort_by_key(|is| is.name != was.name);
         same
     }
@@ -116,7 +116,7 @@ impl<'a> Carrier<'a> {
             }
             _ => return None,
         };
-        let was = &self.old.attributes()[place];
+        let was = &self.old.attributes[place];
         let on = |is: &Attribute| Phrase {
             field: format!("{scope}{}", Selector::quote_attribute(&is.name)),
             prefix: String::new(),
@@ -168,7 +168,7 @@ impl<'a> Carrier<'a> {
 
     /// A tag that is gone is recognized under a new name by its actions.
     fn tag_term(&self, term: &Term) -> Option<String> {
-        let (old, new) = (self.old.tags(), self.new.tags());
+        let (old, new) = (&self.old.tags, &self.new.tags);
         let mut phrase = term.phrase.clone();
         for tag in phrase.values.iter_mut().filter(|tag| !new.contains_key(*tag)) {
             let (name, _) =
@@ -180,12 +180,12 @@ impl<'a> Carrier<'a> {
 
     /// Notes each axis of which a term names a bin that now has other borders.
     fn check_axes(&mut self, term: &Term) {
-        for was in &self.old.recording().axes {
+        for was in &self.old.recording.axes {
             let named = term.phrase.values.iter().flat_map(|action| action.split('+'));
             let mut named = named.filter(|part| was.parts.iter().any(|bin| bin == part));
             let is_recut = |part| {
                 self.new
-                    .recording()
+                    .recording
                     .axes
                     .iter()
                     .any(|is| is.cuts != was.cuts && is.parts.iter().any(|bin| bin == part))

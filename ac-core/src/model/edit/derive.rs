@@ -119,7 +119,7 @@ impl Sequence {
     /// The attributes that it gives, and for which a `new` profile has none.
     pub(crate) fn lost_under(&self, old: &Profile, new: &Profile) -> BTreeSet<&String> {
         let is_lost = |name: &String| match find(old, name) {
-            Some(was) => !new.attributes().iter().any(|attribute| attribute.has_source_of(was)),
+            Some(was) => !new.attributes.iter().any(|attribute| attribute.has_source_of(was)),
             None => find(new, name).is_none(),
         };
         let given = self.steps.iter().flat_map(|step| &step.situation);
@@ -164,14 +164,14 @@ impl Sequence {
             given.retain(|_, (attribute, _)| attribute.previous().is_none());
             for (name, text) in &step.situation {
                 if let Ok(place) = old.attribute(name) {
-                    given.insert(place, (&old.attributes()[place], text));
+                    given.insert(place, (&old.attributes[place], text));
                 }
                 if !filled.situation.contains_key(name) {
                     written.remove(name);
                 }
             }
             written.extend(filled.situation.keys().cloned());
-            for target in new.attributes().iter().filter(|target| !written.contains(&target.name)) {
+            for target in new.attributes.iter().filter(|target| !written.contains(&target.name)) {
                 if let Some((value, is_sure)) = derive(target, &given) {
                     filled.situation.insert(target.name.clone(), value);
                     guessed.extend((!is_sure).then(|| target.name.clone()));
@@ -183,5 +183,5 @@ impl Sequence {
 }
 
 pub(super) fn find<'a>(profile: &'a Profile, name: &str) -> Option<&'a Attribute> {
-    profile.attributes().iter().find(|attribute| attribute.name == name)
+    profile.attributes.iter().find(|attribute| attribute.name == name)
 }

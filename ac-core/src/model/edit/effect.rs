@@ -30,14 +30,14 @@ impl Knowledge {
     /// The factors that give the named trainers their proportions, once each step has been multiplied by `first`.
     fn share_factors(&self, shares: &BTreeMap<String, f64>, first: impl Fn(Step) -> f64) -> Vec<f64> {
         let mut weights = BTreeMap::<&str, u64>::new();
-        for step in self.steps().filter(|step| shares.contains_key(step.trainer())) {
-            *weights.entry(step.trainer()).or_default() += step.record.weight.times(first(step)).0.0;
+        for step in self.steps().filter(|step| shares.contains_key(&step.origin.trainer)) {
+            *weights.entry(&step.origin.trainer).or_default() += step.record.weight.times(first(step)).0.0;
         }
         let weight: f64 = weights.values().map(|&weight| Weight(weight).to_f64()).sum();
         let whole: f64 = weights.keys().map(|&name| shares[name]).sum();
         let factor = |step: Step| {
-            let own = Weight(*weights.get(step.trainer())?).to_f64();
-            Some(first(step) * (shares[step.trainer()] / whole * weight / own))
+            let own = Weight(*weights.get(step.origin.trainer.as_str())?).to_f64();
+            Some(first(step) * (shares[step.origin.trainer.as_str()] / whole * weight / own))
         };
         self.steps().map(|step| factor(step).unwrap_or(1.0)).collect()
     }
@@ -46,7 +46,7 @@ impl Knowledge {
     pub(crate) fn weighed(&self, factors: &[f64]) -> Result<(Self, Option<String>)> {
         let mut bounded = 0;
         let tracks = self.rewritten(|step| {
-            let factor = Some(factors[step.id().index()]).filter(|&factor| factor != REMOVED)?;
+            let factor = Some(factors[step.id.index()]).filter(|&factor| factor != REMOVED)?;
             let (weight, at_bound) = step.record.weight.times(factor);
             bounded += usize::from(at_bound);
             Some(weight)
@@ -99,21 +99,24 @@ impl Knowledge {
     /// A trainer's other steps are first made to weigh as much, on average, as those that have had their share.
     fn share_factors_again(&self, shares: &BTreeMap<String, f64>) -> Vec<f64> {
         let mut totals = BTreeMap::<(&str, bool), (f64, f64)>::new();
-        for step in self.steps().filter(|step| shares.contains_key(step.trainer())) {
-            let (weight, steps) = totals.entry((step.trainer(), self.is_kept(step))).or_default();
-            (*weight, *steps) = (*weight + step.weight(), *steps + 1.0);
+        for step in self.steps().filter(|step| shares.contains_key(&step.origin.trainer)) {
+            let (weight, steps) =
+                totals.entry((step.origin.trainer.as_str(), self.is_kept(step))).or_default();
+            (*weight, *steps) = (*weight + step.weight, *steps + 1.0);
         }
         if totals.keys().all(|(_, is_kept)| !is_kept) {
             return vec![1.0; self.len()];
         }
         self.share_factors(shares, |step| {
-            let mean = |is_kept| totals.get(&(step.trainer(), is_kept)).map(|(weight, steps)| weight / steps);
+            let mean = |is_kept| {
+                totals.get(&(step.origin.trainer.as_str(), is_kept)).map(|(weight, steps)| weight / steps)
+            };
             mean(false).zip(mean(self.is_kept(step))).map_or(1.0, |(old, own)| old / own)
         })
     }
 
     fn is_kept(&self, step: Step) -> bool {
-        self.tracks[self.locate(step.id()).0].is_kept()
+        self.tracks[self.locate(step.id).0].is_kept()
     }
 
     /// Like [`with_edit_list`](Self::with_edit_list), without what it says of trainers who are back.

@@ -1,6 +1,6 @@
 //! The edits file: a TOML list of `[[edit]]` tables.
 
-use std::{collections::BTreeSet, path::Path};
+use std::collections::BTreeSet;
 
 use toml_edit::{Array, ArrayOfTables, DocumentMut, InlineTable, Table, Value, value};
 
@@ -30,11 +30,6 @@ const KINDS: [(&str, &[&str]); 11] = [
 const AGAIN: &str = "again";
 
 impl Edit {
-    /// Reads an edits file.
-    pub fn load_all(path: impl AsRef<Path>) -> Result<Vec<Self>> {
-        Self::parse_all(&files::read_text(&path)?).map_err(|error| error.in_file(path))
-    }
-
     /// Reads the text of an edits file. The names in its selectors are checked when an edit is applied.
     pub fn parse_all(text: &str) -> Result<Vec<Self>> {
         let text = files::plain_text(text);
@@ -122,7 +117,7 @@ fn read_unwrapped(section: Section) -> Result<Edit> {
             name: section.optional("name", Entry::string)?.unwrap_or_else(|| "sequence".to_owned()),
             trainer: section
                 .optional("trainer", Entry::string)?
-                .unwrap_or_else(|| Sequence::DEFAULT_TRAINER.to_owned()),
+                .unwrap_or_else(|| Sequence::default().trainer),
             steps: section.each("add", read_step)?,
         }),
         "prune" => Edit::Prune(read_prune(entry)?),

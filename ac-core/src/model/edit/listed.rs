@@ -48,7 +48,7 @@ impl Knowledge {
         let rules = |knowledge: &Self| {
             // At a nearest level, an edit about some situations acts there even if it found no step.
             let borrows =
-                knowledge.profile.confidence().iter().any(|level| matches!(level.search, Search::Nearest(_)));
+                knowledge.profile.confidence.iter().any(|level| matches!(level.search, Search::Nearest(_)));
             let selectors = knowledge.edit_list.iter().filter_map(|entry| entry.selector(&knowledge.profile));
             let borrowed = selectors.filter(|selector| borrows && selector.attributes().next().is_some());
             let lapsed = knowledge.edit_list.iter().filter(|entry| entry.lapsed.is_some()).count();

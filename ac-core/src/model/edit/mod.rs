@@ -23,9 +23,9 @@ pub(crate) use entry::{Change, Entry, UNLISTED, put_in_order};
 pub use listed::ListedEdit;
 pub use prune::{LookAhead, NodesBy, Prune, Rare, Removal};
 
-use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::error::{Error, ErrorKind};
 use crate::base::words;
-use crate::model::knowledge::{Knowledge, REMOVED};
+use crate::model::knowledge::REMOVED;
 use crate::model::profile::Profile;
 use crate::model::selector::Scope;
 
@@ -68,9 +68,9 @@ pub enum Edit {
         /// The new one.
         to: String,
     },
-    /// An edit that picks steps, for some of the play alone. [`Knowledge::edits`] gives these.
+    /// An edit that picks steps, for some of the play alone. [`Knowledge::edits`](crate::Knowledge::edits) gives these.
     Scoped(Box<Self>, Scope),
-    /// An edit that [`Knowledge::apply_all`] applies even if the knowledge has had it before.
+    /// An edit that [`Knowledge::apply_all`](crate::Knowledge::apply_all) applies even if the knowledge has had it before.
     Again(Box<Self>),
 }
 
@@ -82,7 +82,7 @@ impl Edit {
     /// The same edit with the attributes spelled out wherever it gives an abstraction level's number, since
     /// under another profile that number means other attributes. Display names become values, as they may change too.
     #[must_use]
-    pub fn pinned(&self, profile: &Profile) -> Self {
+    pub(crate) fn pinned(&self, profile: &Profile) -> Self {
         let mut pinned = match self {
             Self::Prune(prune) => Self::Prune(prune.spelled_out(profile, 1)),
             Self::Scoped(edit, scope) => return Self::Scoped(Box::new(edit.pinned(profile)), scope.clone()),
@@ -93,9 +93,11 @@ impl Edit {
         pinned
     }
 
-    /// Whether it gives an abstraction level by a number that means other attributes under each profile.
-    pub fn names_a_level(&self, profile: &Profile) -> bool {
+    /// If it gives an abstraction level by a number that means other attributes under each profile, the same edit with
+    /// this profile's attributes in the number's place.
+    pub fn without_level_numbers(&self, profile: &Profile) -> Option<Self> {
         matches!(self.clone().unwrapped().0, Self::Prune(prune) if prune.spelled_out(profile, 1) != prune)
+            .then(|| self.pinned(profile))
     }
 
     /// The edit within any that wrap it, and its scope.
@@ -151,14 +153,6 @@ impl Edit {
             _ => (None, None),
         };
         first.into_iter().chain(second)
-    }
-
-    /// The edit that keeps only the attributes of one abstraction level.
-    pub fn generalize_to(knowledge: &Knowledge, level: usize) -> Result<Self> {
-        let profile = knowledge.profile();
-        let kept = &profile.abstractions()[profile.abstraction(&level.to_string())?].attributes;
-        let dropped = profile.attributes().iter().enumerate().filter(|(place, _)| !kept.contains(place));
-        Ok(Self::Generalize { drop: dropped.map(|(_, attribute)| attribute.name.clone()).collect() })
     }
 }
 

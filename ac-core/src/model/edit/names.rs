@@ -9,7 +9,7 @@ impl Edit {
         if let Self::Add(sequence) = self {
             for (name, text) in sequence.steps.iter_mut().flat_map(|step| &mut step.situation) {
                 if let Ok(place) = profile.attribute(name) {
-                    *text = profile.attributes()[place].value_of(text).to_owned();
+                    *text = profile.attributes[place].value_of(text).to_owned();
                 }
             }
         }

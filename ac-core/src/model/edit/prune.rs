@@ -11,6 +11,7 @@ use super::refusal;
 use crate::base::error::Result;
 use crate::base::{limits, words};
 use crate::model::graph::Graph;
+use crate::model::graph::Grouping;
 use crate::model::knowledge::{Knowledge, Step, StepId};
 use crate::model::losses::ActionLoss;
 use crate::model::profile::Profile;
@@ -28,11 +29,6 @@ pub struct Prune {
 }
 
 impl Prune {
-    /// The prune with these tests.
-    pub fn new(selector: Option<String>, rare: Option<Rare>, doomed: Option<LookAhead>) -> Self {
-        Self { selector, rare, doomed }
-    }
-
     pub(super) fn groupings(&self) -> impl Iterator<Item = &NodesBy> {
         self.rare.iter().map(|rare| &rare.grouping).chain(self.doomed.iter().map(|look| &look.grouping))
     }
@@ -48,10 +44,10 @@ impl Prune {
         for grouping in pinned.groupings_mut() {
             if let NodesBy::Level(level) = *grouping
                 && level >= lowest
-                && let Some(abstraction) = profile.abstractions().get(level)
+                && let Some(abstraction) = profile.abstractions.get(level)
             {
                 let names =
-                    abstraction.attributes.iter().map(|&place| profile.attributes()[place].name.clone());
+                    abstraction.attributes.iter().map(|&place| profile.attributes[place].name.clone());
                 *grouping = NodesBy::Attributes(names.collect());
             }
         }
@@ -124,12 +120,12 @@ impl Knowledge {
     /// For each step, whether a prune removes it. Steps outside its scope do not count towards a node.
     pub(super) fn pruned_by(&self, prune: &Prune, scope: &Scope) -> Result<Vec<bool>> {
         if !scope.covers_all() {
-            let inside = self.keep(|step| scope.covers(step.origin()));
+            let inside = self.keep(|step| scope.covers(step.origin));
             let pins = Scope { contents: scope.contents.clone(), ..Scope::default() };
             let mut goes = inside.pruned_by(prune, &pins)?.into_iter();
             return Ok(self
                 .steps()
-                .map(|step| scope.covers(step.origin()) && goes.next() == Some(true))
+                .map(|step| scope.covers(step.origin) && goes.next() == Some(true))
                 .collect());
         }
         if *prune == Prune::default() {
@@ -167,7 +163,7 @@ impl Knowledge {
         };
         let attributes =
             names.iter().map(|name| self.profile.attribute(name)).collect::<Result<BTreeSet<_>>>()?;
-        Ok(Graph::over(self, &Vec::from_iter(attributes)))
+        Ok(Graph::grouped(self, &Grouping::new(&Vec::from_iter(attributes)), None))
     }
 
     /// For each step, after how many steps its take is in a selected situation, as far as its chain shows.
@@ -175,9 +171,9 @@ impl Knowledge {
         let mut distances = vec![usize::MAX; self.len()];
         let mut next: Option<Step> = None;
         for step in (0..self.len()).rev().map(|place| self.step_at(StepId::from_index(place))) {
-            distances[step.id().index()] = match next.filter(|next| next.follows()) {
+            distances[step.id.index()] = match next.filter(|next| next.follows) {
                 next if selector.selects_reached(step, next) => 1,
-                Some(next) => distances[next.id().index()].saturating_add(1),
+                Some(next) => distances[next.id.index()].saturating_add(1),
                 None => usize::MAX,
             };
             next = Some(step);
@@ -189,13 +185,13 @@ impl Knowledge {
         let mut lost = BTreeMap::<&str, usize>::new();
         let (mut steps, mut chains_cut, mut counted) = (Vec::new(), 0, false);
         for (place, step) in self.steps().enumerate() {
-            let at_border = step.follows() && goes[place] != goes[place - 1];
+            let at_border = step.follows && goes[place] != goes[place - 1];
             // A stretch has up to two borders, and counts once.
             chains_cut += usize::from(at_border && (goes[place] || !counted));
-            counted = goes[place] && (at_border || (counted && step.follows()));
+            counted = goes[place] && (at_border || (counted && step.follows));
             if goes[place] {
-                steps.push(step.id());
-                *lost.entry(step.trainer()).or_default() += 1;
+                steps.push(step.id);
+                *lost.entry(&step.origin.trainer).or_default() += 1;
             }
         }
         let kept = self.len() - steps.len();
@@ -207,8 +203,7 @@ impl Knowledge {
             warnings.push(format!("this removes most of the knowledge: {removed} of {all} ({share:.1}%)"));
         }
         let per_action = ActionLoss::of_each(self, goes);
-        let gone: Vec<_> =
-            per_action.iter().filter(|loss| loss.is_total()).map(|loss| &loss.action).collect();
+        let gone: Vec<_> = per_action.iter().filter(|loss| loss.kept == 0).map(|loss| &loss.action).collect();
         if !gone.is_empty() {
             let (actions, names) = (words::count(gone.len(), "action"), words::quoted_list(gone));
             warnings.push(format!("this removes every step of {actions}: {names}"));

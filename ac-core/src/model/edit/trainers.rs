@@ -126,7 +126,7 @@ impl Knowledge {
 
     /// The trainers who were taken out, and whom a column of later play may name. Only naming one brings them back.
     pub(crate) fn staying_out(&self, named: &[Option<&str>]) -> BTreeSet<String> {
-        let settings = self.profile.recording();
+        let settings = &self.profile.recording;
         let dropped = self.edit_list.iter().filter_map(|entry| match entry.edit()? {
             Edit::DropTrainer(name) if !named.contains(&Some(name)) => Some(name.clone()),
             _ => None,

@@ -77,7 +77,7 @@ pub(super) struct PastInput {
 
 impl Binding {
     pub(crate) fn new(profile: &Profile, columns: &Columns) -> Result<Self> {
-        let settings = profile.recording();
+        let settings = &profile.recording;
         let places = swapped(columns, &settings.swap)?;
         let named = &Columns::new(places.iter().map(|&place| columns.name(place)));
         require_all(profile, named)?;
@@ -229,14 +229,14 @@ impl Binding {
     fn lone_action<'a>(&self, row: &'a Row) -> Option<&'a Cell> {
         let cell = row.cell(self.action?);
         match cell.label_symbol() {
-            Symbol::MISSING => (!self.profile.recording().idle_when_empty).then_some(cell),
-            _ => self.profile.recording().axes.is_empty().then_some(cell),
+            Symbol::MISSING => (!self.profile.recording.idle_when_empty).then_some(cell),
+            _ => self.profile.recording.axes.is_empty().then_some(cell),
         }
     }
 
     /// The action's parts and the held buttons, then each axis's bin, joined by `+`. Empty if only empty axes make it.
     fn joined_action(&mut self, row: &Row) -> &str {
-        let settings = self.profile.recording();
+        let settings = &self.profile.recording;
         self.joined.clear();
         for cell in self.action.iter().chain(&self.action_parts).map(|&column| row.cell(column)) {
             if let Some(text) = cell.label() {
@@ -323,14 +323,14 @@ impl Binding {
         let is_empty = |&column: &usize| row.cell(column).label_symbol() == Symbol::MISSING;
         let has_inputs = !self.copied.is_empty() || !self.computed.is_empty();
         let lacks_take = self.action.as_ref().is_some_and(is_empty) && self.context.iter().any(is_empty);
-        (lacks_take && !self.profile.recording().idle_when_empty)
+        (lacks_take && !self.profile.recording.idle_when_empty)
             || (has_inputs && self.read.iter().all(is_empty))
     }
 
     /// Whether a step's situation is read from an earlier row than its first.
     #[inline]
     pub(crate) fn looks_back(&self) -> bool {
-        self.profile.recording().delay > 0 || self.profile.recording().state_after_action
+        self.profile.recording.delay > 0 || self.profile.recording.state_after_action
     }
 
     /// Enough rows for the situation of the step after them to be formed again, unless steps are very long.
@@ -340,12 +340,12 @@ impl Binding {
         const SPREAD: usize = 8;
         let longest =
             self.past.iter().map(|past| past.back).chain(self.changes.iter().map(|change| change.rows)).max();
-        (LEAST + SPREAD * (longest.unwrap_or(0) + self.profile.recording().delay)) as u32
+        (LEAST + SPREAD * (longest.unwrap_or(0) + self.profile.recording.delay)) as u32
     }
 
     /// Equal for two bindings if history formed with one means the same to the other.
     pub(crate) fn shape(&self) -> u64 {
-        let mut shape = self.profile.attributes().len() as u64;
+        let mut shape = self.profile.attributes.len() as u64;
         for attribute in self.profile.inputs() {
             for cut in &attribute.cuts {
                 shape = hash::chain(shape, cut.to_bits());
@@ -391,7 +391,7 @@ fn require_all(profile: &Profile, columns: &Columns) -> Result<()> {
         Source::History { .. } => &[],
     });
     let mut missing: Vec<&str> = Vec::new();
-    for name in profile.recording().columns().chain(inputs.map(String::as_str)) {
+    for name in profile.recording.columns().chain(inputs.map(String::as_str)) {
         if columns.find(name).is_none() && !missing.contains(&name) {
             missing.push(name);
         }

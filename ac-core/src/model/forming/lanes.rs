@@ -50,7 +50,7 @@ impl Lanes {
         if self.players.len() == limits::DISTINCT_VALUES {
             return Err(limits::too_many_values("the `player` column"));
         }
-        let wanted = &binding.profile.recording().players;
+        let wanted = &binding.profile.recording.players;
         let lane =
             (wanted.is_empty() || wanted.iter().any(|name| *name == cell.name())).then_some(self.lanes);
         self.lanes += usize::from(lane.is_some());

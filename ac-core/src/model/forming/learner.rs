@@ -53,7 +53,7 @@ pub struct Learned {
 ///     learner.push(&row)?;
 /// }
 /// let knowledge = learner.finish()?.knowledge;
-/// let steps: Vec<_> = knowledge.steps().map(|step| (step.action(), step.duration())).collect();
+/// let steps: Vec<_> = knowledge.steps().map(|step| (step.action(), step.duration)).collect();
 /// assert_eq!(steps, [("jab", 2), ("block", 1)]);
 /// # Ok::<(), ac_core::Error>(())
 /// ```
@@ -127,13 +127,15 @@ impl Learner {
     }
 
     /// Accounts for a row that could not be read. It takes no row number.
-    pub fn skip(&mut self, reason: &str) {
+    #[cfg(feature = "import")]
+    pub(crate) fn skip(&mut self, reason: &str) {
         self.account.rows += 1;
         *self.account.skipped.entry(reason.to_owned()).or_default() += 1;
     }
 
     /// Whether a row so far has had an earlier time than the one before it in its take.
-    pub fn has_gone_back_in_time(&self) -> bool {
+    #[cfg(feature = "import")]
+    pub(crate) fn has_gone_back_in_time(&self) -> bool {
         self.observer.has_gone_back
     }
 
@@ -152,7 +154,7 @@ impl Learner {
                 Skip::NoAction => "the action is empty".to_owned(),
                 Skip::NoEarlierState => "the state before it was not logged".to_owned(),
                 Skip::OtherPlayer => "not one of `players`".to_owned(),
-                Skip::Condition(place) => format!("`skip` selects {}", profile.recording().skip[place]),
+                Skip::Condition(place) => format!("`skip` selects {}", profile.recording.skip[place]),
             };
             *self.account.skipped.entry(reason).or_default() += rows;
         }
@@ -173,7 +175,7 @@ impl Recording {
         let own = profile.with_own_keys(&self.reading.own_keys)?;
         let steps = self.steps(&own).map_err(|error| error.at(format_args!("recording `{}`", self.name)))?;
         let mut tracks =
-            steps.rewritten(|step| (step.row() >= self.remembered_from).then_some(step.record.weight));
+            steps.rewritten(|step| (step.row >= self.remembered_from).then_some(step.record.weight));
         tracks.retain(|track| !self.reading.left_out.contains(&track.origin.trainer));
         for track in &mut tracks {
             // Only the whole rows would give the hash again.

@@ -53,7 +53,7 @@ impl Reflector {
         let names = &binding.named;
         let mut sources = swapped(names, &mirror.swap)?;
         // Buttons are actions too, so those that `values` names change places.
-        let buttons = &binding.profile.recording().buttons;
+        let buttons = &binding.profile.recording.buttons;
         for button in buttons {
             let other = mirror.values.iter().find_map(|pair| partner(pair, button));
             let other = other.filter(|other| buttons.contains(other)).and_then(|other| names.find(&other));

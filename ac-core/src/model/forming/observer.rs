@@ -79,8 +79,8 @@ impl Observer {
     pub(crate) fn new(profile: &Profile, columns: &Columns, trainer: Option<&str>) -> Result<Self> {
         let binding = Binding::new(profile, columns)?;
         // Naming the default changes nothing, unless players would name their own trainers.
-        let trainer = trainer.filter(|name| *name != DEFAULT_TRAINER || profile.recording().player.is_some());
-        let mirror = profile.recording().mirror.as_ref();
+        let trainer = trainer.filter(|name| *name != DEFAULT_TRAINER || profile.recording.player.is_some());
+        let mirror = profile.recording.mirror.as_ref();
         Ok(Self {
             reflector: mirror.map(|mirror| Reflector::new(mirror, &binding)).transpose()?,
             binding,
@@ -237,9 +237,9 @@ impl Observer {
 
     /// A track's trainer and view, given what the trainer's and the player's columns hold.
     fn track_key(&self, trainer: Option<String>, player: Option<String>, mirrored: bool) -> (String, String) {
-        let is_session = self.binding.profile.recording().session.is_some();
+        let is_session = self.binding.profile.recording.session.is_some();
         let trainer = trainer.or(self.reading.trainer.clone()).or(player.clone().filter(|_| !is_session));
-        let swapped = !self.binding.profile.recording().swap.is_empty();
+        let swapped = !self.binding.profile.recording.swap.is_empty();
         let view = [
             player.map(|name| format!("{} {name}", if is_session { "session" } else { "player" })),
             swapped.then(|| "swapped".to_owned()),
@@ -270,7 +270,7 @@ impl Observer {
     pub(crate) fn is_running(&self, step: Step) -> bool {
         self.players.iter().filter_map(|player| player.running).any(|(track, record)| {
             let (trainer, view, _) = &self.tracks[track];
-            (record.row, trainer, view) == (step.row(), &step.origin().trainer, &step.origin().view)
+            (record.row, trainer, view) == (step.row, &step.origin.trainer, &step.origin.view)
         })
     }
 
@@ -312,7 +312,7 @@ impl Observer {
     pub(crate) fn suits(&self, profile: &Profile) -> Result<bool> {
         let other = Self::new(profile, &self.binding.columns, None)?.binding;
         let ours = &self.binding;
-        Ok(ours.shape() == other.shape() && ours.profile.recording() == profile.recording())
+        Ok(ours.shape() == other.shape() && ours.profile.recording == profile.recording)
     }
 
     /// Goes on under another profile. Unless that one [suits](Self::suits), the take must have been ended.

@@ -89,7 +89,7 @@ pub(crate) struct Stepper {
 
 impl Stepper {
     pub(crate) fn new(binding: &Binding) -> Self {
-        let settings = binding.profile.recording();
+        let settings = &binding.profile.recording;
         let depth = binding.past.iter().map(|past| past.back).max().unwrap_or(1);
         let longest_change = binding.changes.iter().map(|change| change.rows).max().unwrap_or(0);
         Self {
@@ -129,7 +129,7 @@ impl Stepper {
                 *known = value;
             }
         }
-        if let (Some(gap), Some(last)) = (binding.profile.recording().gap, self.last_time) {
+        if let (Some(gap), Some(last)) = (binding.profile.recording.gap, self.last_time) {
             fresh |= binding.time(row).is_some_and(|time| (time - last).abs() > gap);
         }
         if fresh {
@@ -178,7 +178,7 @@ impl Stepper {
             return Ok(Advance::Skipped(Skip::NoAction));
         }
         let action = binding.action(row);
-        let settings = binding.profile.recording();
+        let settings = &binding.profile.recording;
         let advance = match binding.skipped_by(row) {
             _ if waited => Advance::Skipped(Skip::Waited),
             Some(condition) => Advance::Skipped(Skip::Condition(condition)),
@@ -209,7 +209,7 @@ impl Stepper {
     #[inline]
     fn step(&mut self, binding: &Binding, row: &Row, action: Symbol) -> Result<Advance> {
         binding.check(row)?;
-        let longest = binding.profile.recording().longest.unwrap_or(u32::MAX);
+        let longest = binding.profile.recording.longest.unwrap_or(u32::MAX);
         if self.open && self.action() == action && self.duration() < longest {
             self.set_duration(self.duration() + 1);
             return Ok(Advance::Continued);

@@ -31,7 +31,7 @@ impl Graph {
     /// If the profile lacks one of the grouping's attributes.
     pub fn grouped(knowledge: &Knowledge, grouping: &Grouping, search: Option<&Selector>) -> Self {
         let mut ranges = Vec::new();
-        for (place, attribute) in knowledge.profile().attributes().iter().enumerate() {
+        for (place, attribute) in knowledge.profile().attributes.iter().enumerate() {
             ranges.push(grouping.cuts(place).and_then(|cuts| Ranges::new(attribute, cuts)));
         }
         let mut graph = Self {
@@ -40,7 +40,7 @@ impl Graph {
             ranges,
             search: search.cloned(),
             situations: Vec::new(),
-            nodes: Vec::new(),
+            action_nodes: Vec::new(),
             transitions: Vec::new(),
             steps: Vec::new(),
             node_of: vec![ActionNodeId::NONE; knowledge.len()],
@@ -59,35 +59,41 @@ impl Graph {
         if let Some(search) = search {
             graph.weigh_alternatives(knowledge, search, &known);
         }
+        for node in &mut graph.action_nodes {
+            let from = &graph.situations[node.situation.index()];
+            node.odds = node.weight / from.weight;
+            node.odds_after_bans =
+                if node.is_banned { 0.0 } else { node.allowed_weight / from.allowed_weight };
+        }
         graph
     }
 
     fn find_situations<'a>(&mut self, knowledge: &'a Knowledge, known: &mut Known<'a>) -> Vec<Entry> {
         let ranks = knowledge.vocabulary.actions.ranks();
-        let recording = knowledge.profile().recording();
+        let recording = &knowledge.profile().recording;
         let mut entries: Vec<Entry> = Vec::with_capacity(knowledge.len());
         for step in knowledge.steps() {
             if self.search.as_ref().is_some_and(|search| !search.selects(step)) {
                 continue;
             }
-            let before = entries.last().filter(|last| step.follows() && last.step.0 + 1 == step.id().0);
+            let before = entries.last().filter(|last| step.follows && last.step.0 + 1 == step.id.0);
             let situation = match before.and_then(|before| self.outcome_of[before.step.index()]) {
                 Some(led_to) => led_to,
-                None => self.intern(known, step, step.situation().codes(), false),
+                None => self.intern(known, step, step.situation().codes, false),
             };
-            let action = step.action_code();
+            let action = step.action_code;
             if let Some(before) = before
                 && (before.situation, before.action) == (situation, action)
             {
                 self.is_held_on[before.step.index()] = recording.is_held(step.action_symbol());
             }
-            self.outcome_of[step.id().index()] =
-                step.outcome().map(|outcome| self.intern(known, step, outcome.codes(), true));
+            self.outcome_of[step.id.index()] =
+                step.outcome().map(|outcome| self.intern(known, step, outcome.codes, true));
             entries.push(Entry {
                 situation,
                 rank: ranks[usize::from(action)],
                 action,
-                step: step.id(),
+                step: step.id,
                 weight: step.record.weight,
                 banned: self.forbidden.contains(step),
             });
@@ -97,7 +103,7 @@ impl Graph {
 
     fn hash(&self, codes: &[Code]) -> u64 {
         let mut sum = 0_u64;
-        for &attribute in self.attributes() {
+        for &attribute in &self.grouping.attributes {
             sum = sum.wrapping_add(self.code_in(codes, attribute).into()).wrapping_mul(hash::GAMMA);
         }
         hash::mix(sum)
@@ -106,7 +112,11 @@ impl Graph {
     fn find(&self, known: &Known, hash: u64, codes: &[Code]) -> Option<SituationId> {
         let found = known.find(hash, |&(other_hash, _, other)| {
             other_hash == hash
-                && self.attributes().iter().all(|&at| self.code_in(other, at) == self.code_in(codes, at))
+                && self
+                    .grouping
+                    .attributes
+                    .iter()
+                    .all(|&at| self.code_in(other, at) == self.code_in(codes, at))
         });
         found.map(|&(_, id, _)| id)
     }
@@ -129,14 +139,14 @@ impl Graph {
             count: 0,
             weight: 0.0,
             allowed_weight: 0.0,
-            example: (step.id(), is_outcome),
+            example: (step.id, is_outcome),
             nodes: 0..0,
         });
         id
     }
 
     fn add_node(&mut self, group: &[Entry], outcomes: &mut Vec<Option<SituationId>>) {
-        let node = ActionNodeId::from_index(self.nodes.len());
+        let node = ActionNodeId::from_index(self.action_nodes.len());
         let (first_step, first_transition) = (self.steps.len() as u32, self.transitions.len() as u32);
         let (mut weight, mut allowed_weight) = (Weight(0), Weight(0));
         outcomes.clear();
@@ -156,12 +166,15 @@ impl Graph {
             self.transitions.push(Transition { node, outcome: same[0], count: same.len() });
         }
         let Entry { situation, action, .. } = group[0];
-        self.nodes.push(ActionNode {
+        self.action_nodes.push(ActionNode {
             situation,
             action,
             count: group.len(),
             runs: outcomes.len(),
             weight: weight.to_f64(),
+            odds: 0.0,
+            odds_after_bans: 0.0,
+            is_banned: allowed_weight.0 == 0,
             allowed_weight: allowed_weight.to_f64(),
             first_step,
             transitions: first_transition..self.transitions.len() as u32,
@@ -177,15 +190,15 @@ impl Graph {
     fn weigh_alternatives(&mut self, knowledge: &Knowledge, search: &Selector, known: &Known) {
         let circumstances = search.circumstances();
         for step in knowledge.steps() {
-            if self.contains(step.id()) || !circumstances.selects(step) {
+            if self.contains(step.id) || !circumstances.selects(step) {
                 continue;
             }
-            let codes = step.situation().codes();
+            let codes = step.situation().codes;
             if let Some(id) = self.find(known, self.hash(codes), codes) {
                 let situation = &mut self.situations[id.index()];
-                situation.weight += step.weight();
+                situation.weight += step.weight;
                 if !self.forbidden.contains(step) {
-                    situation.allowed_weight += step.weight();
+                    situation.allowed_weight += step.weight;
                 }
             }
         }

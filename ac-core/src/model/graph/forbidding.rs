@@ -61,13 +61,13 @@ fn forbids(selector: &Selector, step: Step) -> bool {
 
 impl Graph {
     /// The reject filters, and then the bans, that forbid any of `steps`.
-    pub fn prohibitions(&self, steps: &[StepId]) -> Vec<Prohibition> {
+    pub(crate) fn prohibitions(&self, steps: &[StepId]) -> Vec<Prohibition> {
         let profile = self.knowledge.profile();
         let prohibition = |(place, selector): &(usize, Selector)| {
             let known = steps.iter().filter_map(|&id| self.knowledge.step(id));
             let steps = known.filter(|&step| forbids(selector, step)).count();
             (steps > 0).then(|| Prohibition {
-                filter: profile.filters().get(*place).map(|filter| filter.name.clone()),
+                filter: profile.filters.get(*place).map(|filter| filter.name.clone()),
                 selector: selector.with_names(profile),
                 steps,
             })
@@ -77,7 +77,7 @@ impl Graph {
 
     /// Those that forbid any of an action node's steps.
     pub fn prohibitions_of(&self, id: ActionNodeId) -> Vec<Prohibition> {
-        let node = &self.nodes[id.index()];
+        let node = &self.action_nodes[id.index()];
         if node.allowed_weight < node.weight { self.prohibitions(self.steps_of(id)) } else { Vec::new() }
     }
 }

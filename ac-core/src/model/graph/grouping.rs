@@ -10,7 +10,8 @@ use crate::model::selector::Selector;
 /// The attributes that make a situation in a graph, by their places in the profile.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Grouping {
-    attributes: Vec<usize>,
+    /// The attributes.
+    pub attributes: Vec<usize>,
     /// For each attribute whose bins are joined, the places of the cuts that are left.
     joined: BTreeMap<usize, Vec<usize>>,
 }
@@ -22,24 +23,21 @@ impl Grouping {
     }
 
     /// Joins an attribute's bins into ranges. `cuts` are places in its [`cuts`](Attribute::cuts): those that stay.
-    pub fn join(&mut self, attribute: usize, mut cuts: Vec<usize>) {
+    #[cfg(feature = "tools")]
+    pub(crate) fn join(&mut self, attribute: usize, mut cuts: Vec<usize>) {
         cuts.sort_unstable();
         cuts.dedup();
         self.joined.insert(attribute, cuts);
     }
 
-    /// The attributes.
-    pub fn attributes(&self) -> &[usize] {
-        &self.attributes
-    }
-
     /// The cuts that stay, if the attribute's bins are joined.
-    pub fn cuts(&self, attribute: usize) -> Option<&[usize]> {
+    pub(crate) fn cuts(&self, attribute: usize) -> Option<&[usize]> {
         self.joined.get(&attribute).map(Vec::as_slice)
     }
 
     /// Whether any attribute's bins are joined.
-    pub fn has_ranges(&self) -> bool {
+    #[cfg(feature = "tools")]
+    pub(crate) fn has_ranges(&self) -> bool {
         !self.joined.is_empty()
     }
 }

@@ -5,7 +5,6 @@ mod forbidding;
 mod grouping;
 mod selecting;
 
-use std::borrow::Cow;
 use std::ops::Range;
 
 pub(crate) use forbidding::Forbidden;
@@ -20,13 +19,13 @@ use crate::model::selector::Selector;
 
 macro_rules! graph_id {
     ($name:ident, $list:literal) => {
-        #[doc = concat!("A place in one graph's [`", $list, "`](Graph::", $list, ").")]
+        #[doc = concat!("A place among one graph's ", $list, ".")]
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
         pub struct $name(u32);
 
         impl $name {
             /// The id of this place.
-            pub fn from_index(index: usize) -> Self {
+            pub(crate) fn from_index(index: usize) -> Self {
                 Self(index as u32)
             }
 
@@ -38,7 +37,7 @@ macro_rules! graph_id {
     };
 }
 graph_id!(SituationId, "situations");
-graph_id!(ActionNodeId, "action_nodes");
+graph_id!(ActionNodeId, "action nodes");
 
 impl ActionNodeId {
     /// Marks a step that a search has left out.
@@ -47,11 +46,11 @@ impl ActionNodeId {
 
 /// A situation that a step starts from or leads to.
 #[derive(Clone, Debug, PartialEq)]
-pub struct SituationNode {
+pub(crate) struct SituationNode {
     /// How many steps start from it.
-    pub count: usize,
+    pub(crate) count: usize,
     /// The sum of their weights, and of those of the other actions here that a search has left out.
-    pub weight: f64,
+    pub(crate) weight: f64,
     /// The part of that which no ban rejects.
     allowed_weight: f64,
     /// A step that has it, and whether as its outcome.
@@ -72,7 +71,13 @@ pub struct ActionNode {
     pub runs: usize,
     /// The sum of their weights.
     pub weight: f64,
-    /// The part of that which no ban rejects.
+    /// Their share of the situation's weight, before any filter.
+    pub odds: f64,
+    /// Their share of the weight that bans and reject filters leave in the situation.
+    pub odds_after_bans: f64,
+    /// Whether bans and reject filters forbid them all, each in its own situation.
+    pub is_banned: bool,
+    /// The part of `weight` that no ban rejects.
     allowed_weight: f64,
     first_step: u32,
     transitions: Range<u32>,
@@ -94,16 +99,22 @@ pub struct Transition {
 /// Situations are numbered as they first occur, and each one's action nodes by the action's name.
 #[derive(Clone, Debug)]
 pub struct Graph {
-    knowledge: Knowledge,
-    grouping: Grouping,
+    /// What it was derived from.
+    pub knowledge: Knowledge,
+    /// The attributes that tell its situations apart, and how their bins are joined.
+    pub grouping: Grouping,
     /// For each of the profile's attributes.
     ranges: Vec<Option<Ranges>>,
-    search: Option<Selector>,
-    situations: Vec<SituationNode>,
-    nodes: Vec<ActionNode>,
-    transitions: Vec<Transition>,
+    /// The search that it is narrowed to.
+    pub search: Option<Selector>,
+    /// Every situation. The end of a take is not one.
+    pub(crate) situations: Vec<SituationNode>,
+    /// Every action node.
+    pub action_nodes: Vec<ActionNode>,
+    /// Every transition.
+    pub transitions: Vec<Transition>,
     /// Every step, by action node.
-    steps: Vec<StepId>,
+    pub steps: Vec<StepId>,
     node_of: Vec<ActionNodeId>,
     outcome_of: Vec<Option<SituationId>>,
     /// For each step, whether the next one only goes on holding its action in the same situation.
@@ -114,54 +125,16 @@ pub struct Graph {
 impl Graph {
     /// The graph at one of the profile's abstraction levels.
     pub fn at_level(knowledge: &Knowledge, level: usize) -> Result<Self> {
-        let levels = knowledge.profile().abstractions();
+        let levels = &knowledge.profile().abstractions;
         let cause =
             || format!("there is no abstraction level {level}; they run from 0 to {}", levels.len() - 1);
         let level = levels.get(level).ok_or_else(|| Error::new(ErrorKind::Argument, cause()))?;
-        Ok(Self::over(knowledge, &level.attributes))
-    }
-
-    /// The graph that tells situations apart by these attributes, given by their places in the profile.
-    ///
-    /// # Panics
-    /// If there is no such attribute.
-    pub fn over(knowledge: &Knowledge, attributes: &[usize]) -> Self {
-        Self::grouped(knowledge, &Grouping::new(attributes), None)
-    }
-
-    /// What it was derived from.
-    pub fn knowledge(&self) -> &Knowledge {
-        &self.knowledge
-    }
-
-    /// The attributes that tell its situations apart.
-    pub fn attributes(&self) -> &[usize] {
-        self.grouping.attributes()
-    }
-
-    /// Those attributes, and how their bins are joined.
-    pub fn grouping(&self) -> &Grouping {
-        &self.grouping
-    }
-
-    /// The search that it is narrowed to.
-    pub fn search(&self) -> Option<&Selector> {
-        self.search.as_ref()
-    }
-
-    /// How many steps it holds.
-    pub fn step_count(&self) -> usize {
-        self.steps.len()
+        Ok(Self::grouped(knowledge, &Grouping::new(&level.attributes), None))
     }
 
     /// Whether it holds this step, as it does all of them unless a search narrows it.
-    pub fn contains(&self, step: StepId) -> bool {
+    pub(crate) fn contains(&self, step: StepId) -> bool {
         self.node_of.get(step.index()).is_some_and(|&node| node != ActionNodeId::NONE)
-    }
-
-    /// Every situation. The end of a take is not one.
-    pub fn situations(&self) -> &[SituationNode] {
-        &self.situations
     }
 
     /// Every situation's id.
@@ -171,21 +144,11 @@ impl Graph {
 
     /// Every action node's id.
     pub fn action_node_ids(&self) -> impl ExactSizeIterator<Item = ActionNodeId> + Clone + use<> {
-        (0..self.nodes.len()).map(ActionNodeId::from_index)
+        (0..self.action_nodes.len()).map(ActionNodeId::from_index)
     }
 
-    /// Every action node.
-    pub fn action_nodes(&self) -> &[ActionNode] {
-        &self.nodes
-    }
-
-    /// Every transition.
-    pub fn transitions(&self) -> &[Transition] {
-        &self.transitions
-    }
-
-    /// The values of one step in a situation. See [`value`](Self::value) for what is common to all its steps.
-    pub fn situation(&self, id: SituationId) -> Situation<'_> {
+    /// The values of one step in a situation. See `value` for what is common to all its steps.
+    pub(crate) fn situation(&self, id: SituationId) -> Situation<'_> {
         let (step, is_outcome) = self.situations[id.index()].example;
         let step = self.knowledge.step_at(step);
         step.outcome().filter(|_| is_outcome).unwrap_or(step.situation())
@@ -196,19 +159,14 @@ impl Graph {
         self.value_in(self.situation(id), attribute)
     }
 
-    /// That value as people should see it, by its display name if it has one.
-    pub fn shown_value(&self, id: SituationId, attribute: usize) -> Cow<'_, str> {
-        self.knowledge.profile().shown_value(attribute, self.value(id, attribute))
-    }
-
     /// That value's code, for grouping. Bins and ranges are in order.
     pub fn code(&self, id: SituationId, attribute: usize) -> Code {
-        self.code_in(self.situation(id).codes(), attribute)
+        self.code_in(self.situation(id).codes, attribute)
     }
 
     pub(crate) fn value_in<'a>(&'a self, situation: Situation<'a>, attribute: usize) -> &'a str {
         match &self.ranges[attribute] {
-            Some(ranges) => &ranges.labels[usize::from(self.code_in(situation.codes(), attribute))],
+            Some(ranges) => &ranges.labels[usize::from(self.code_in(situation.codes, attribute))],
             None => situation.value(attribute),
         }
     }
@@ -223,7 +181,7 @@ impl Graph {
 
     /// An action node's action.
     pub fn action(&self, node: ActionNodeId) -> &str {
-        self.knowledge.action_name(self.nodes[node.index()].action)
+        self.knowledge.action_name(self.action_nodes[node.index()].action)
     }
 
     /// The action nodes that start from a situation.
@@ -236,17 +194,17 @@ impl Graph {
 
     /// An action node's transitions.
     pub fn transitions_of(&self, node: ActionNodeId) -> &[Transition] {
-        let Range { start, end } = self.nodes[node.index()].transitions;
+        let Range { start, end } = self.action_nodes[node.index()].transitions;
         &self.transitions[start as usize..end as usize]
     }
 
     /// An action node's steps, in order.
     pub fn steps_of(&self, node: ActionNodeId) -> &[StepId] {
-        let node = &self.nodes[node.index()];
+        let node = &self.action_nodes[node.index()];
         &self.steps[node.first_step as usize..][..node.count]
     }
 
-    /// The action node that a step belongs to. The graph must [contain](Self::contains) the step.
+    /// The action node that a step belongs to. One that a search has left out gets an id that no node has.
     pub fn node_of(&self, step: StepId) -> ActionNodeId {
         self.node_of[step.index()]
     }
@@ -262,29 +220,10 @@ impl Graph {
     }
 
     /// Whether each frame of an action node's action is a step of its own.
-    pub fn is_held(&self, node: ActionNodeId) -> bool {
-        let action = self.knowledge.vocabulary.actions.symbol(self.nodes[node.index()].action);
-        self.knowledge.profile().recording().is_held(action)
-    }
-
-    /// An action node's share of its situation's weight, before any filter.
-    pub fn odds(&self, node: ActionNodeId) -> f64 {
-        let node = &self.nodes[node.index()];
-        node.weight / self.situations[node.situation.index()].weight
-    }
-
-    /// Its share of the weight that bans and reject filters leave in its situation.
-    pub fn odds_after_bans(&self, node: ActionNodeId) -> f64 {
-        if self.is_banned(node) {
-            return 0.0;
-        }
-        let node = &self.nodes[node.index()];
-        node.allowed_weight / self.situations[node.situation.index()].allowed_weight
-    }
-
-    /// Whether bans and reject filters forbid all of an action node's steps, each in its own situation.
-    pub fn is_banned(&self, node: ActionNodeId) -> bool {
-        self.nodes[node.index()].allowed_weight == 0.0
+    #[cfg(feature = "tools")]
+    pub(crate) fn is_held(&self, node: ActionNodeId) -> bool {
+        let action = self.knowledge.vocabulary.actions.symbol(self.action_nodes[node.index()].action);
+        self.knowledge.profile().recording.is_held(action)
     }
 
     /// A selector of the steps that start from a situation.
@@ -294,9 +233,10 @@ impl Graph {
     }
 
     /// A selector of an action node's steps.
-    pub fn selector_of_node(&self, node: ActionNodeId) -> String {
+    #[cfg(feature = "tools")]
+    pub(crate) fn selector_of_node(&self, node: ActionNodeId) -> String {
         let mut terms = vec![format!("action = {}", Selector::quote(self.action(node)))];
-        terms.extend(self.terms(self.nodes[node.index()].situation));
+        terms.extend(self.terms(self.action_nodes[node.index()].situation));
         self.narrowed(terms)
     }
 
@@ -313,11 +253,11 @@ impl Graph {
 
     /// The terms of a selector that describe a situation.
     pub(crate) fn terms(&self, id: SituationId) -> Vec<String> {
-        let (situation, attributes) = (self.situation(id), self.knowledge.profile().attributes());
+        let (situation, attributes) = (self.situation(id), &self.knowledge.profile().attributes);
         let mut terms = Vec::new();
-        for &attribute in self.attributes() {
+        for &attribute in &self.grouping.attributes {
             if let Some(ranges) = &self.ranges[attribute] {
-                let range = self.code_in(situation.codes(), attribute);
+                let range = self.code_in(situation.codes, attribute);
                 terms.extend_from_slice(&ranges.terms[usize::from(range)]);
             } else {
                 let name = Selector::quote_attribute(&attributes[attribute].name);

@@ -31,8 +31,8 @@ impl Knowledge {
             for (track, origin) in self.recordings().enumerate() {
                 lookup.by_hash.entry(origin.hash).or_default().push(track);
                 let steps = self.steps_of(track).take(OPENING);
-                let opening = steps
-                    .map(|step| (step.row(), play_mark(step.action_symbol(), step.situation().symbols())));
+                let opening =
+                    steps.map(|step| (step.row, play_mark(step.action_symbol(), step.situation().symbols())));
                 lookup.openings.extend((!origin.authored).then(|| (opening.collect(), track)));
             }
             lookup.openings.sort_unstable();

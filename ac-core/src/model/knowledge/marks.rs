@@ -60,8 +60,7 @@ impl Knowledge {
             let factors = &factors[self.ids_of(number).start as usize..];
             for (place, (record, &factor)) in track.records.iter().zip(factors).enumerate() {
                 let next = track.records.get(place + 1);
-                let own_rows =
-                    if self.profile.recording().rows == Rows::Frames { record.duration } else { 1 };
+                let own_rows = if self.profile.recording.rows == Rows::Frames { record.duration } else { 1 };
                 let end = match next {
                     Some(next) if next.follows(record) => next.row,
                     _ => {
@@ -83,7 +82,7 @@ impl Knowledge {
     /// Like [`marks_of`](Self::marks_of), for the recordings in which some step has a factor other than 1.
     pub(crate) fn marks_of_changes(&self, factors: &[f64]) -> Vec<Mark> {
         let changed = self.steps().zip(factors).filter(|(_, factor)| **factor != 1.0);
-        let changed: foldhash::HashSet<RecordingHash> = changed.map(|(step, _)| step.origin().hash).collect();
+        let changed: foldhash::HashSet<RecordingHash> = changed.map(|(step, _)| step.origin.hash).collect();
         self.marks_of(factors, |hash| changed.contains(&hash))
     }
 

@@ -20,7 +20,9 @@ use std::{
     sync::{Arc, OnceLock},
 };
 
-pub use file::{Backup, FORMAT_VERSION, Replacing};
+pub use file::Backup;
+#[cfg(test)]
+pub(crate) use file::FORMAT_VERSION;
 pub(crate) use lookup::play_mark;
 pub(crate) use marks::{Mark, REMOVED};
 pub(crate) use recording::{EarlierStates, Reading, Recording, split_by};
@@ -32,8 +34,7 @@ pub use step::{Situation, Step, StepId};
 pub(crate) use track::{Extent, Record, Source, Track, TrackBuilder, Weight};
 pub use track::{Origin, RecordingHash};
 pub use undo::Undo;
-pub use vocabulary::Code;
-pub(crate) use vocabulary::{Names, Vocabulary};
+pub(crate) use vocabulary::{Code, Names, Vocabulary};
 
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::{limits, words};
@@ -192,13 +193,13 @@ impl Knowledge {
     }
 
     /// The profile's filters, then a reject filter for each ban.
-    pub fn filters(&self) -> Vec<Filter> {
+    pub(crate) fn filters(&self) -> Vec<Filter> {
         let ban = |selector: &Selector| Filter {
             name: format!("ban: {selector}"),
             verdict: Verdict::Reject,
             rule: Rule::When(selector.clone()),
         };
-        self.profile.filters().iter().cloned().chain(self.bans.iter().map(ban)).collect()
+        self.profile.filters.iter().cloned().chain(self.bans.iter().map(ban)).collect()
     }
 
     /// How many steps there are.
@@ -239,14 +240,14 @@ impl Knowledge {
 
     /// The actions that steps have, sorted.
     pub fn actions(&self) -> Vec<&str> {
-        used_names(&self.vocabulary.actions, self.steps().map(Step::action_code))
+        used_names(&self.vocabulary.actions, self.steps().map(|step| step.action_code))
     }
 
     /// The action that has this code.
     ///
     /// # Panics
     /// If the code is not one of this knowledge's.
-    pub fn action_name(&self, action: Code) -> &str {
+    pub(crate) fn action_name(&self, action: Code) -> &str {
         self.vocabulary.actions.name(action)
     }
 
@@ -265,7 +266,7 @@ impl Knowledge {
     /// Every situation that a step starts from or leads to, once for each time that it was played.
     pub(crate) fn situations(&self) -> impl Iterator<Item = Situation<'_>> {
         self.steps()
-            .flat_map(|step| (!step.follows()).then(|| step.situation()).into_iter().chain(step.outcome()))
+            .flat_map(|step| (!step.follows).then(|| step.situation()).into_iter().chain(step.outcome()))
     }
 
     /// Every step: by trainer, then recording, then row.
@@ -299,15 +300,9 @@ impl Knowledge {
     #[inline]
     fn step_in(&self, track: usize, place: usize) -> Step<'_> {
         let Track { origin, situations, parameters, records, .. } = &self.tracks[track];
-        Step {
-            id: StepId(self.starts[track] + place as u32),
-            follows: place > 0 && records[place].follows(&records[place - 1]),
-            vocabulary: &self.vocabulary,
-            origin,
-            record: &records[place],
-            situations,
-            parameters,
-        }
+        let id = StepId(self.starts[track] + place as u32);
+        let follows = place > 0 && records[place].follows(&records[place - 1]);
+        Step::new(id, follows, &self.vocabulary, origin, &records[place], situations, parameters)
     }
 
     /// The ids of a track's steps.
@@ -317,7 +312,7 @@ impl Knowledge {
 
     /// The steps that the selector picks. It must have been read with this knowledge's profile.
     pub fn select(&self, selector: &Selector) -> Vec<StepId> {
-        self.steps().filter(|&step| selector.selects(step)).map(Step::id).collect()
+        self.steps().filter(|&step| selector.selects(step)).map(|step| step.id).collect()
     }
 
     /// A warning for each name in the selector that no step has, with the nearest that one does.
@@ -371,7 +366,7 @@ impl PartialEq for Knowledge {
                     || ours.records.iter().map(facts).eq(theirs.records.iter().map(facts)))
         };
         let shared = |(ours, theirs): (&Track, &Track)| Arc::ptr_eq(&ours.situations, &theirs.situations);
-        (self.profile.text(), &self.starts) == (other.profile.text(), &other.starts)
+        (self.profile.text.as_str(), &self.starts) == (other.profile.text.as_str(), &other.starts)
             && (Arc::ptr_eq(&self.kept, &other.kept) || self.kept == other.kept)
             && (&self.edit_list, &self.network) == (&other.edit_list, &other.network)
             && pairs().all(alike)
@@ -381,6 +376,6 @@ impl PartialEq for Knowledge {
 
 impl fmt::Debug for Knowledge {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Knowledge of {:?} with {}", self.profile.name(), words::count(self.len(), "step"))
+        write!(f, "Knowledge of {:?} with {}", self.profile.name, words::count(self.len(), "step"))
     }
 }

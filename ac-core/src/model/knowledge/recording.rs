@@ -60,8 +60,8 @@ impl Reading {
 
     /// Where no column of `profile` names trainers, it is as if the new name had been given from the start.
     pub(crate) fn rename(&mut self, from: &str, to: &str, profile: &Profile) {
-        if profile.recording().trainer.is_none()
-            && profile.recording().player.is_none()
+        if profile.recording.trainer.is_none()
+            && profile.recording.player.is_none()
             && self.renamed.is_empty()
         {
             if self.trainer.as_deref().unwrap_or(DEFAULT_TRAINER) == from {

@@ -61,7 +61,7 @@ impl Selector {
                     (knowledge.recordings().map(|origin| &*origin.recording).collect(), false)
                 }
                 Field::Situation(attribute) | Field::Outcome(attribute) | Field::Now(attribute) => {
-                    let source = knowledge.profile.attributes()[attribute].previous();
+                    let source = knowledge.profile.attributes[attribute].previous();
                     (knowledge.values(attribute), source.is_some_and(|(of, _)| of == "action"))
                 }
                 _ => continue,
@@ -69,7 +69,7 @@ impl Selector {
             let symbols: Vec<Symbol> =
                 known.iter().chain(&[MISSING]).map(|name| Symbol::of_name(name)).collect();
             let has_form = |value: &String| {
-                let forms = Forms::of([value], knowledge.profile.recording()).filter(|_| are_actions);
+                let forms = Forms::of([value], &knowledge.profile.recording).filter(|_| are_actions);
                 forms.is_some_and(|forms| known.iter().any(|action| forms.include(action)))
             };
             let is_unknown = |value: &&String| !symbols.contains(&Symbol::of_name(value)) && !has_form(value);
@@ -85,7 +85,7 @@ impl Selector {
 fn display_names(field: Field, knowledge: &Knowledge) -> impl Iterator<Item = &str> {
     let attribute = match field {
         Field::Situation(place) | Field::Outcome(place) | Field::Now(place) => {
-            knowledge.profile.attributes().get(place)
+            knowledge.profile.attributes.get(place)
         }
         _ => None,
     };
@@ -98,18 +98,18 @@ impl Term {
         let value = match self.field {
             Field::Action | Field::Tag => return self.passes_action(step.action_symbol(), || step.action()),
             Field::Trainer => {
-                let by_name = || self.passes_trainer(step.trainer());
-                return self.scope.as_ref().map_or_else(by_name, |scope| scope.covers(step.origin()));
+                let by_name = || self.passes_trainer(&step.origin.trainer);
+                return self.scope.as_ref().map_or_else(by_name, |scope| scope.covers(step.origin));
             }
             Field::Recording => {
                 let bore = |name: &String| {
-                    self.scope.as_ref().map_or(step.recording() == name, |scope| scope.bore(name, step))
+                    self.scope.as_ref().map_or(step.origin.recording == *name, |scope| scope.bore(name, step))
                 };
                 return self.phrase.values.iter().any(bore) == (self.phrase.operator == Operator::Is);
             }
-            Field::Row => Symbol::of_number(step.row().into()),
-            Field::Time => Symbol::of_number(step.time()),
-            Field::Duration => Symbol::of_number(step.duration().into()),
+            Field::Row => Symbol::of_number(step.row.into()),
+            Field::Time => Symbol::of_number(step.time),
+            Field::Duration => Symbol::of_number(step.duration.into()),
             Field::Situation(attribute) => step.situation().symbol(attribute),
             Field::Outcome(attribute) => match step.outcome() {
                 Some(outcome) => outcome.symbol(attribute),

@@ -19,11 +19,11 @@ impl Knowledge {
             warnings.extend(doubts.iter().map(|doubt| format!("the profile's {place}: {doubt}")));
         };
         report("`committed`".into(), self.doubtful_committed());
-        for skip in &self.profile.recording().skip {
+        for skip in &self.profile.recording.skip {
             let doubts = skip.named().flat_map(|(column, values)| self.misspelt_in_column(column, values));
             report("`skip`".into(), doubts.collect());
         }
-        for (place, attribute) in self.profile.attributes().iter().enumerate() {
+        for (place, attribute) in self.profile.attributes.iter().enumerate() {
             if let Near::Table(table) = &attribute.near {
                 let values = table.keys().chain(table.values().flatten());
                 report(format!("`near` of `{}`", attribute.name), self.misspelt_values(place, values));
@@ -32,10 +32,10 @@ impl Knowledge {
                 report(format!("`names` of `{}`", attribute.name), self.doubtful_names(place));
             }
         }
-        for (tag, actions) in self.profile.tags() {
+        for (tag, actions) in &self.profile.tags {
             report(format!("tag `{tag}`"), self.misspelt_actions(actions));
         }
-        for filter in self.profile.filters() {
+        for filter in &self.profile.filters {
             if let Rule::When(selector) = &filter.rule {
                 report(format!("filter `{}`", filter.name), selector.misspellings(self));
             }
@@ -45,7 +45,7 @@ impl Knowledge {
 
     /// The names in `committed` that no action has, and those that lack the axes which their actions' names end in.
     fn doubtful_committed(&self) -> Vec<String> {
-        let (settings, actions) = (self.profile.recording(), all(&self.vocabulary.actions));
+        let (settings, actions) = (&self.profile.recording, all(&self.vocabulary.actions));
         let moves: Vec<String> = actions.iter().map(|action| without_axes(action, &settings.axes)).collect();
         let known: Vec<&str> = moves.iter().map(String::as_str).chain(actions.iter().copied()).collect();
         let (mut doubts, mut unknown) = (Vec::new(), Vec::new());
@@ -75,7 +75,7 @@ impl Knowledge {
 
     /// Display names for misspelt values, and those that hide another value from selectors.
     fn doubtful_names(&self, attribute: usize) -> Vec<String> {
-        let names = &self.profile.attributes()[attribute].names;
+        let names = &self.profile.attributes[attribute].names;
         let mut doubts = self.misspelt_values(attribute, names.keys());
         for value in all(&self.vocabulary.attributes[attribute]) {
             if names.iter().any(|(named, name)| name == value && named != value) {
@@ -100,7 +100,7 @@ impl Knowledge {
         let names = &self.vocabulary.attributes[attribute];
         // A wrong label of a bin is an error where it is read.
         let known = if names.is_binned() { Vec::new() } else { all(names) };
-        misspelt(&self.profile.attributes()[attribute].name, given, &known)
+        misspelt(&self.profile.attributes[attribute].name, given, &known)
     }
 
     pub(crate) fn misspelt_trainers<'a>(&self, given: impl IntoIterator<Item = &'a String>) -> Vec<String> {
@@ -110,8 +110,8 @@ impl Knowledge {
     /// Steps keep a column's values only if it is the action or a category.
     fn misspelt_in_column(&self, column: &str, given: &[String]) -> Vec<String> {
         let is_column = |name: Option<&str>| name.is_some_and(|name| fold(name) == fold(column));
-        match self.profile.attributes().iter().position(|attribute| is_column(attribute.from())) {
-            _ if is_column(self.profile.recording().action.as_deref()) => self.misspelt_actions(given),
+        match self.profile.attributes.iter().position(|attribute| is_column(attribute.from())) {
+            _ if is_column(self.profile.recording.action.as_deref()) => self.misspelt_actions(given),
             Some(attribute) => self.misspelt_values(attribute, given),
             None => misspelt(column, given, &["true", "false"]),
         }

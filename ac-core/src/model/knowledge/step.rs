@@ -29,7 +29,8 @@ impl StepId {
 #[derive(Clone, Copy)]
 pub struct Situation<'a> {
     pub(crate) vocabulary: &'a Vocabulary,
-    pub(crate) codes: &'a [Code],
+    /// Every attribute's code, for grouping.
+    pub codes: &'a [Code],
 }
 
 impl<'a> Situation<'a> {
@@ -45,12 +46,6 @@ impl<'a> Situation<'a> {
     /// Every attribute's value, in the profile's order.
     pub fn values(self) -> impl ExactSizeIterator<Item = &'a str> {
         (0..self.codes.len()).map(move |attribute| self.value(attribute))
-    }
-
-    /// Every attribute's code, for grouping.
-    #[inline]
-    pub fn codes(self) -> &'a [Code] {
-        self.codes
     }
 
     #[inline]
@@ -73,10 +68,25 @@ impl fmt::Debug for Situation<'_> {
 /// One observed decision.
 #[derive(Clone, Copy)]
 pub struct Step<'a> {
-    pub(crate) id: StepId,
-    pub(crate) follows: bool,
+    /// Its place among the steps.
+    pub id: StepId,
+    /// Whether it directly follows the step before it, in one take and with nothing removed between.
+    pub follows: bool,
+    /// Its trainer and recording.
+    pub origin: &'a Origin,
+    /// The code of its [action](Self::action), for grouping.
+    pub action_code: Code,
+    /// For how many frames.
+    pub duration: u32,
+    /// Its weight in a draw. It is 1 until an edit, a share or a reward changes it.
+    pub weight: f64,
+    /// The time column's value (NaN if empty), or else the row.
+    pub time: f64,
+    /// Its first data row, counted from 0.
+    pub row: u32,
+    /// Its take's number within its origin, counted from 0.
+    pub take: u32,
     pub(crate) vocabulary: &'a Vocabulary,
-    pub(crate) origin: &'a Origin,
     pub(crate) record: &'a Record,
     /// The situations that the record's slot is a place in.
     pub(crate) situations: &'a [Code],
@@ -85,10 +95,33 @@ pub struct Step<'a> {
 }
 
 impl<'a> Step<'a> {
-    /// Its place among the steps.
     #[inline]
-    pub fn id(self) -> StepId {
-        self.id
+    pub(crate) fn new(
+        id: StepId,
+        follows: bool,
+        vocabulary: &'a Vocabulary,
+        origin: &'a Origin,
+        record: &'a Record,
+        situations: &'a [Code],
+        parameters: &'a [f64],
+    ) -> Self {
+        let Record { action: action_code, duration, time, row, take, .. } = *record;
+        let weight = record.weight.to_f64();
+        Self {
+            id,
+            follows,
+            origin,
+            action_code,
+            duration,
+            weight,
+            time,
+            row,
+            take,
+            vocabulary,
+            record,
+            situations,
+            parameters,
+        }
     }
 
     /// What the player saw before the action took effect.
@@ -99,7 +132,7 @@ impl<'a> Step<'a> {
 
     /// The next step's situation as it was played, or `None` on a take's last step.
     #[inline]
-    pub fn outcome(self) -> Option<Situation<'a>> {
+    pub(crate) fn outcome(self) -> Option<Situation<'a>> {
         (!self.record.ends_take).then(|| self.slot(self.record.slot + 1))
     }
 
@@ -115,12 +148,6 @@ impl<'a> Step<'a> {
         self.vocabulary.actions.name(self.record.action)
     }
 
-    /// The action's code, for grouping.
-    #[inline]
-    pub fn action_code(self) -> Code {
-        self.record.action
-    }
-
     #[inline]
     pub(crate) fn action_symbol(self) -> Symbol {
         self.vocabulary.actions.symbol(self.record.action)
@@ -128,7 +155,7 @@ impl<'a> Step<'a> {
 
     /// The numbers that go with its action, each with its column: the axes, then the other parameters.
     /// Those that were empty are left out.
-    pub fn parameters(self) -> impl Iterator<Item = (&'a str, f64)> {
+    pub(crate) fn parameters(self) -> impl Iterator<Item = (&'a str, f64)> {
         let columns = self.vocabulary.parameters.iter().map(String::as_str);
         columns.zip(self.parameter_values()).filter(|(_, value)| !value.is_nan())
     }
@@ -141,48 +168,6 @@ impl<'a> Step<'a> {
         (first..first + count).map(move |place| self.parameters.get(place).copied().unwrap_or(f64::NAN))
     }
 
-    /// For how many frames.
-    #[inline]
-    pub fn duration(self) -> u32 {
-        self.record.duration
-    }
-
-    /// Its weight in a draw. It is 1 until an edit, a share or a reward changes it.
-    #[inline]
-    pub fn weight(self) -> f64 {
-        self.record.weight.to_f64()
-    }
-
-    /// The time column's value (NaN if empty), or else the row.
-    #[inline]
-    pub fn time(self) -> f64 {
-        self.record.time
-    }
-
-    /// Its first data row, counted from 0.
-    #[inline]
-    pub fn row(self) -> u32 {
-        self.record.row
-    }
-
-    /// Its take's number within its origin, counted from 0.
-    #[inline]
-    pub fn take(self) -> u32 {
-        self.record.take
-    }
-
-    /// Whether it directly follows the step before it, in one take and with nothing removed between.
-    #[inline]
-    pub fn follows(self) -> bool {
-        self.follows
-    }
-
-    /// Its trainer and recording.
-    #[inline]
-    pub fn origin(self) -> &'a Origin {
-        self.origin
-    }
-
     /// Tells it from other steps in a way that lasts through edits and live learning.
     ///
     /// A live recording's hash changes with every row, so what was played tells recordings of one name apart.
@@ -191,25 +176,13 @@ impl<'a> Step<'a> {
         let names = [trainer, recording, view].map(|text| hash::of_text(text));
         let situation =
             self.situation().symbols().map(|value| hash::mix(value.bits())).fold(0, u64::wrapping_add);
-        let played = [situation, self.action_symbol().bits(), self.duration().into()];
-        names.into_iter().chain(played).fold(self.row().into(), hash::chain)
-    }
-
-    /// Who played it.
-    #[inline]
-    pub fn trainer(self) -> &'a str {
-        &self.origin.trainer
-    }
-
-    /// Its recording's name.
-    #[inline]
-    pub fn recording(self) -> &'a str {
-        &self.origin.recording
+        let played = [situation, self.action_symbol().bits(), self.duration.into()];
+        names.into_iter().chain(played).fold(self.row.into(), hash::chain)
     }
 }
 
 impl fmt::Debug for Step<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} in {:?} ({}, row {})", self.action(), self.situation(), self.recording(), self.row())
+        write!(f, "{} in {:?} ({}, row {})", self.action(), self.situation(), self.origin.recording, self.row)
     }
 }

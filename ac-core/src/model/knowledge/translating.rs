@@ -14,7 +14,7 @@ impl Knowledge {
         profile: &Profile,
         vocabulary: Option<Arc<Vocabulary>>,
     ) -> Result<(Arc<Vocabulary>, Vec<Track>)> {
-        let sources = profile.attributes().iter().map(|attribute| self.profile.attribute(&attribute.name));
+        let sources = profile.attributes.iter().map(|attribute| self.profile.attribute(&attribute.name));
         let sources = sources.collect::<Result<Vec<usize>>>()?;
         let ours = &self.vocabulary;
         let width = ours.attributes.len();

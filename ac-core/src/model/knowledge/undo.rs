@@ -27,8 +27,8 @@ enum Way {
 }
 
 impl Undo {
-    /// The way from `after` back to `before`. Swap them for a redo.
-    pub fn between(before: &Knowledge, after: &Knowledge) -> Self {
+    /// The way from `after` back to `before`.
+    pub(crate) fn between(before: &Knowledge, after: &Knowledge) -> Self {
         let places: foldhash::HashMap<_, _> = after
             .tracks
             .iter()
@@ -59,11 +59,11 @@ impl Undo {
         }
     }
 
-    /// Gives `before` again, byte for byte.
+    /// Gives the earlier knowledge again, byte for byte, and becomes the way from there to `after`: a redo.
     ///
     /// # Panics
-    /// It may, unless `after` is the value given to [`between`](Self::between), or that value got back by other undos.
-    pub fn revert(&self, after: &Knowledge) -> Knowledge {
+    /// It may, unless `after` is the value that it leads back from, or that value got back by other undos.
+    pub fn revert(&mut self, after: &Knowledge) -> Knowledge {
         let restore = |way: &Way| match way {
             Way::Whole(track) => track.clone(),
             Way::Patch { place, origin, source, drop, put } => {
@@ -81,8 +81,10 @@ impl Undo {
         };
         let tracks = self.tracks.iter().map(restore).collect();
         let steps = Knowledge::arranged(self.profile.clone(), self.vocabulary.clone(), tracks);
-        Knowledge { kept: self.kept.clone(), network: self.network.clone(), ..steps }
-            .with_edit_list(self.edit_list.to_vec())
+        let before = Knowledge { kept: self.kept.clone(), network: self.network.clone(), ..steps }
+            .with_edit_list(self.edit_list.to_vec());
+        *self = Self::between(after, &before);
+        before
     }
 }
 

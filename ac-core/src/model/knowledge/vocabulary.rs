@@ -10,7 +10,7 @@ use crate::model::profile::Profile;
 /// A value's or an action's number within one [`Knowledge`](crate::Knowledge).
 ///
 /// 0 is the missing value, and bins follow in order. Other numbers mean nothing across files: use them only to group.
-pub type Code = u16;
+pub(crate) type Code = u16;
 
 /// Stands for a value that no step has, and so matches none.
 pub(crate) const UNSEEN: Code = Code::MAX;
@@ -120,14 +120,14 @@ pub(crate) struct Vocabulary {
 impl Vocabulary {
     /// Knows the profile's bins and nothing else.
     pub(crate) fn new(profile: &Profile) -> Self {
-        let attributes = profile.attributes().iter().map(|attribute| match attribute.is_binned() {
+        let attributes = profile.attributes.iter().map(|attribute| match attribute.is_binned() {
             true => Names::bins(&attribute.labels),
             false => Names::category(format!("attribute `{}`, which has no `cuts`,", attribute.name)),
         });
         Self {
             attributes: attributes.collect(),
             actions: Names::category("the action".to_owned()),
-            parameters: profile.recording().parameter_columns().map(str::to_owned).collect(),
+            parameters: profile.recording.parameter_columns().map(str::to_owned).collect(),
         }
     }
 }

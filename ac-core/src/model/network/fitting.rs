@@ -31,7 +31,7 @@ impl Knowledge {
         is_shown: impl Fn(Step) -> bool,
         progress: &Progress,
     ) -> Result<Option<Arc<Network>>> {
-        let steps: Vec<Step> = self.steps().filter(|&it| !it.origin().authored && is_shown(it)).collect();
+        let steps: Vec<Step> = self.steps().filter(|&it| !it.origin.authored && is_shown(it)).collect();
         if steps.is_empty() {
             return Ok(None);
         }
@@ -61,7 +61,7 @@ impl Knowledge {
     /// Whether its network, or its lack of one, is as its profile asks.
     pub(crate) fn has_network_for_profile(&self) -> bool {
         let seen = self.profile.adapting_attributes().into_iter();
-        let names = seen.map(|attribute| &self.profile.attributes()[attribute].name);
+        let names = seen.map(|attribute| &self.profile.attributes[attribute].name);
         match &self.network {
             Some(network) => self.profile.adapts() && names.eq(network.inputs.iter().map(|it| &it.attribute)),
             None => !self.profile.adapts(),
@@ -90,7 +90,7 @@ fn input(knowledge: &Knowledge, encoding: &Encoding, first: &Layer) -> Input {
     encoding.flags.iter().for_each(|&(_, feature, share)| unflagged.scaled_add(-share, &weights(feature)));
     let plus = |feature: usize, times: f32| whole((&unflagged + &weights(feature) * times).view(), UNIT_BITS);
     Input {
-        attribute: knowledge.profile().attributes()[encoding.attribute].name.clone(),
+        attribute: knowledge.profile().attributes[encoding.attribute].name.clone(),
         ends: encoding.slope.map(|(feature, mean, deviation)| {
             [1, names.len() - 1].map(|code| plus(feature, (code as f32 - mean) / deviation))
         }),

@@ -43,15 +43,15 @@ impl<'a> Lessons<'a> {
     /// `steps` are the knowledge's, and not empty.
     pub(super) fn of(knowledge: &'a Knowledge, mut steps: Vec<Step<'a>>) -> Self {
         let names = &knowledge.vocabulary.actions;
-        let counts = tally(names, steps.iter().map(|step| step.action_code()));
+        let counts = tally(names, steps.iter().map(|step| step.action_code));
         let mut actions = names.sorted(|action| counts[usize::from(action)] > 0);
         actions.sort_by_key(|&action| std::cmp::Reverse(counts[usize::from(action)]));
         actions.truncate(MOST_ACTIONS);
         actions.sort_by_key(|&action| names.name(action));
         let mut classes = vec![usize::MAX; names.len()];
         actions.iter().enumerate().for_each(|(class, &action)| classes[usize::from(action)] = class);
-        steps.retain(|step| classes[usize::from(step.action_code())] != usize::MAX);
-        steps.sort_by_key(|step| (step.origin().hash, &step.origin().view, step.row()));
+        steps.retain(|step| classes[usize::from(step.action_code)] != usize::MAX);
+        steps.sort_by_key(|step| (step.origin.hash, &step.origin.view, step.row));
 
         let (encodings, features) = encodings(knowledge, &steps);
         let mut lessons = Self { steps, encodings, features, actions, classes, targets: Vec::new() };
@@ -60,7 +60,7 @@ impl<'a> Lessons<'a> {
     }
 
     pub(super) fn class_of(&self, step: Step) -> usize {
-        self.classes[usize::from(step.action_code())]
+        self.classes[usize::from(step.action_code)]
     }
 
     pub(super) fn outputs(&self) -> usize {
@@ -69,7 +69,7 @@ impl<'a> Lessons<'a> {
 
     pub(super) fn write_features(&self, step: Step, features: &mut [f32]) {
         for encoding in &self.encodings {
-            let code = step.situation().codes()[encoding.attribute];
+            let code = step.situation().codes[encoding.attribute];
             if let Some((feature, mean, deviation)) = encoding.slope {
                 features[feature] = if code == 0 { 0.0 } else { (f32::from(code) - mean) / deviation };
             }
@@ -95,7 +95,7 @@ impl<'a> Lessons<'a> {
     pub(super) fn fingerprint(&self, knowledge: &Knowledge) -> u64 {
         let mut sum = 0;
         for encoding in &self.encodings {
-            let attribute = &knowledge.profile().attributes()[encoding.attribute];
+            let attribute = &knowledge.profile().attributes[encoding.attribute];
             sum =
                 hash::chain(hash::chain(sum, hash::of_text(&attribute.name)), attribute.labels.len() as u64);
         }
@@ -117,7 +117,7 @@ impl<'a> Lessons<'a> {
             }
             let all = by_action.concat();
             // A whole number may name something, such as whom to pass to, and then nothing lies between two of them.
-            let is_axis = parameter < knowledge.profile().recording().axes.len();
+            let is_axis = parameter < knowledge.profile().recording.axes.len();
             let (_, spread) = mean_and_deviation(all.iter().copied());
             if !(is_axis || all.iter().any(|value| value.fract() != 0.0)) || !spread.is_normal() {
                 continue;
@@ -158,7 +158,7 @@ fn encodings(knowledge: &Knowledge, steps: &[Step]) -> (Vec<Encoding>, usize) {
     let (mut encodings, mut features, mut flags) = (Vec::new(), 0, Vec::new());
     for attribute in knowledge.profile().adapting_attributes() {
         let names = &knowledge.vocabulary.attributes[attribute];
-        let codes = steps.iter().map(|step| step.situation().codes()[attribute]);
+        let codes = steps.iter().map(|step| step.situation().codes[attribute]);
         let counts = tally(names, codes.clone());
         let mut encoding = Encoding { attribute, slope: None, flags: Vec::new() };
         let mut values = vec![0];

@@ -22,7 +22,7 @@ pub struct Axis {
 impl Axis {
     /// The part of an action's name that a value gives.
     #[inline]
-    pub fn part(&self, value: f64) -> &str {
+    pub(crate) fn part(&self, value: f64) -> &str {
         &self.parts[self.cuts.partition_point(|&cut| cut <= value)]
     }
 

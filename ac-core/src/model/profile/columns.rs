@@ -40,7 +40,7 @@ impl Profile {
 
     /// Those that its steps are formed from. `given` only settles whether `a-b` is one column or two.
     pub(crate) fn step_columns(&self, given: &Columns) -> BTreeSet<String> {
-        let named = self.recording().columns().map(fold);
+        let named = self.recording.columns().map(fold);
         let read = self.inputs().flat_map(|attribute| self.columns_behind(attribute, given));
         self.with_partners(named.chain(read).collect())
     }
@@ -67,8 +67,8 @@ impl Profile {
     }
 
     fn column_pairs(&self) -> impl Iterator<Item = [String; 2]> {
-        let mirrored = self.recording().mirror.iter().flat_map(|mirror| &mirror.swap);
-        mirrored.chain(&self.recording().swap).map(|pair| pair.each_ref().map(|name| fold(name)))
+        let mirrored = self.recording.mirror.iter().flat_map(|mirror| &mirror.swap);
+        mirrored.chain(&self.recording.swap).map(|pair| pair.each_ref().map(|name| fold(name)))
     }
 
     /// The `kept` columns, and empty ones for what `swap` and `mirror` name and nothing reads. They refuse a log
@@ -80,7 +80,7 @@ impl Profile {
                 names.extend(pair);
             }
         }
-        for (pattern, _) in self.recording().mirror.iter().flat_map(|mirror| &mirror.about) {
+        for (pattern, _) in self.recording.mirror.iter().flat_map(|mirror| &mirror.about) {
             if !names.iter().any(|name| star(&fold(pattern), name).is_some()) {
                 names.insert(fold(pattern));
             }
@@ -91,7 +91,7 @@ impl Profile {
     fn stage_inputs(&self) -> &[Formula] {
         self.0.stage_inputs.get_or_init(|| {
             let mut inputs = Vec::new();
-            let stage = toml_list::parse(self.text()).ok().and_then(|mut document| document.remove("stage"));
+            let stage = toml_list::parse(&self.text).ok().and_then(|mut document| document.remove("stage"));
             if let Some(Ok(stage)) = stage.map(Item::into_value) {
                 find_inputs("stage", &stage, &mut inputs);
             }

@@ -40,7 +40,7 @@ impl Difficulty {
         let reaction = section.optional("reaction", |entry| entry.whole(0, limits::REACTION as usize))?;
         let reaction = reaction.unwrap_or(0) as u32;
         match section.get("mistakes") {
-            Some(entry) => Self::new(reaction, entry.number()?).map_err(|error| entry.error(error.cause())),
+            Some(entry) => Self::new(reaction, entry.number()?).map_err(|error| entry.error(&error.cause)),
             None => Ok(Self { reaction, mistakes: 0.0 }),
         }
     }

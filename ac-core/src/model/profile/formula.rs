@@ -343,7 +343,7 @@ mod tests {
             ("mn_x + 1", "`min_x`"),
             (&deep, "limit"),
         ] {
-            assert!(value(text).unwrap_err().cause().contains(expected), "{expected}");
+            assert!(value(text).unwrap_err().cause.contains(expected), "{expected}");
         }
     }
 }

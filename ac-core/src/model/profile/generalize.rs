@@ -11,9 +11,9 @@ use crate::base::toml_list;
 impl Profile {
     /// The profile without these attributes, and a warning for each filter that went with them.
     pub(crate) fn without(&self, dropped: &[usize]) -> Result<(Self, Vec<String>)> {
-        let mut document = toml_list::parse(self.text())?;
-        let kept = (0..self.attributes().len()).filter(|attribute| !dropped.contains(attribute));
-        let kept: BTreeSet<&str> = kept.map(|attribute| self.attributes()[attribute].name.as_str()).collect();
+        let mut document = toml_list::parse(&self.text)?;
+        let kept = (0..self.attributes.len()).filter(|attribute| !dropped.contains(attribute));
+        let kept: BTreeSet<&str> = kept.map(|attribute| self.attributes[attribute].name.as_str()).collect();
         let needed = self.with_inputs(kept.clone());
 
         toml_list::retain(&mut document, "attribute", |table| {
@@ -38,7 +38,7 @@ impl Profile {
         for level in toml_list::entries(&mut document, "confidence") {
             let Some(costs) = level.get_mut("costs").and_then(Item::as_table_like_mut) else { continue };
             for &attribute in dropped {
-                costs.remove(&self.attributes()[attribute].name);
+                costs.remove(&self.attributes[attribute].name);
             }
             // A table that was written as `costs.x = 1` would go with its last key.
             if costs.is_empty() {
@@ -46,14 +46,14 @@ impl Profile {
             }
         }
         let mut warnings = Vec::new();
-        let mut filters = self.filters().iter();
+        let mut filters = self.filters.iter();
         toml_list::retain(&mut document, "filter", |_| {
             let lost = filters.next().and_then(|filter| match &filter.rule {
                 Rule::When(selector) => Some((filter, selector.attributes().find(|a| dropped.contains(a))?)),
                 _ => None,
             });
             warnings.extend(lost.map(|(filter, attribute)| {
-                let attribute = &self.attributes()[attribute].name;
+                let attribute = &self.attributes[attribute].name;
                 format!("the filter `{}` names `{attribute}`, so it was removed", filter.name)
             }));
             lost.is_none()

@@ -16,7 +16,7 @@ use crate::model::selector::Selector;
 pub struct Abstraction {
     /// Level 0 is called `all`, and a level without a name by its number.
     pub name: String,
-    /// Places in [`Profile::attributes`], rising.
+    /// Places in [`Profile::attributes`](crate::ProfileParts::attributes), rising.
     pub attributes: Vec<usize>,
 }
 
@@ -25,7 +25,7 @@ pub struct Abstraction {
 pub struct LevelNumber(u32);
 
 impl LevelNumber {
-    /// The level at this place in [`Profile::confidence`].
+    /// The level at this place in [`Profile::confidence`](crate::ProfileParts::confidence).
     pub fn from_index(index: usize) -> Self {
         Self(index as u32 + 1)
     }
@@ -35,7 +35,7 @@ impl LevelNumber {
         self.0 as usize
     }
 
-    /// The place in [`Profile::confidence`].
+    /// The place in [`Profile::confidence`](crate::ProfileParts::confidence).
     pub fn index(self) -> usize {
         self.get() - 1
     }
@@ -91,22 +91,23 @@ impl Search {
     pub(crate) const MATCH_KEYS: [&str; 4] = ["abstraction", "chain", "dynamic", "min_count"];
 
     /// The abstraction level whose attributes must match, if it is a level that matches.
-    pub fn abstraction(&self) -> Option<usize> {
+    #[cfg(feature = "tools")]
+    pub(crate) fn abstraction(&self) -> Option<usize> {
         if let Self::Match { abstraction, .. } = self { Some(*abstraction) } else { None }
     }
 
     /// What each attribute costs a step. Only a nearest level has any.
-    pub fn costs(&self) -> &[Cost] {
+    pub(crate) fn costs(&self) -> &[Cost] {
         if let Self::Nearest(nearest) = self { &nearest.costs } else { &[] }
     }
 
     /// Whether only steps that go on from the last one used count.
-    pub fn follows_chain(&self) -> bool {
+    pub(crate) fn follows_chain(&self) -> bool {
         matches!(self, Self::Match { chain: true, .. } | Self::Nearest(Nearest { chain: true, .. }))
     }
 
     /// Whether it is a wait, and searches nothing.
-    pub fn waits(&self) -> bool {
+    pub(crate) fn waits(&self) -> bool {
         matches!(self, Self::Wait { .. })
     }
 }
@@ -153,7 +154,7 @@ fn sections<'a>(root: Section<'a>, key: &str, keys: &[&str]) -> Result<Vec<Secti
 }
 
 pub(super) fn read_abstractions(root: Section, profile: &Profile) -> Result<Vec<Abstraction>> {
-    let all = Abstraction { name: "all".to_owned(), attributes: (0..profile.attributes().len()).collect() };
+    let all = Abstraction { name: "all".to_owned(), attributes: (0..profile.attributes.len()).collect() };
     let mut levels = vec![all];
     for section in sections(root, "abstraction", &["name", "attributes"])? {
         let name = section.optional("name", Entry::string)?.unwrap_or_else(|| levels.len().to_string());
@@ -162,7 +163,7 @@ pub(super) fn read_abstractions(root: Section, profile: &Profile) -> Result<Vec<
         }
         section.require("attributes")?;
         let mut attributes = section.each("attributes", |entry| {
-            profile.attribute(entry.text()?).map_err(|e| entry.error(e.cause()))
+            profile.attribute(entry.text()?).map_err(|e| entry.error(&e.cause))
         })?;
         attributes.sort_unstable();
         attributes.dedup();
@@ -185,7 +186,7 @@ pub(super) fn read_confidence(root: Section, profile: &Profile) -> Result<Vec<Co
         } else {
             let level = section.require("abstraction")?;
             Search::Match {
-                abstraction: profile.abstraction(&level.scalar()?).map_err(|e| level.error(e.cause()))?,
+                abstraction: profile.abstraction(&level.scalar()?).map_err(|e| level.error(&e.cause))?,
                 chain: section.flag("chain")?,
                 dynamic: section.flag("dynamic")?,
                 min_count: section.optional("min_count", Entry::positive)?.unwrap_or(1),

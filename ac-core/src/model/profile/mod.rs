@@ -61,22 +61,41 @@ use crate::base::{files, words};
 /// # Ok::<(), ac_core::Error>(())
 /// ```
 #[derive(Clone, Debug)]
-pub struct Profile(Arc<Contents>);
+pub struct Profile(Arc<ProfileParts>);
 
+/// What a [`Profile`] says, which is read as its own fields. Nothing can change it once it has been checked.
 #[derive(Clone, Debug)]
-struct Contents {
-    text: String,
-    name: String,
-    recording: RecordingSettings,
-    play: PlaySettings,
-    attributes: Vec<Attribute>,
+pub struct ProfileParts {
+    /// The TOML that it was read from, comments included.
+    pub text: String,
+    /// The game's name.
+    pub name: String,
+    /// How rows become steps.
+    pub recording: RecordingSettings,
+    /// How an agent acts on its odds.
+    pub play: PlaySettings,
+    /// The attributes that a situation holds, in order.
+    pub attributes: Vec<Attribute>,
     hidden: Vec<Attribute>,
-    tags: BTreeMap<String, Vec<String>>,
-    abstractions: Vec<Abstraction>,
-    confidence: Vec<Confidence>,
-    filters: Vec<Filter>,
+    /// The actions that have each tag.
+    pub tags: BTreeMap<String, Vec<String>>,
+    /// The abstraction levels, by number. Level 0 has every attribute.
+    pub abstractions: Vec<Abstraction>,
+    /// The confidence levels, from the top of the ladder.
+    pub confidence: Vec<Confidence>,
+    /// The filters, in order.
+    pub filters: Vec<Filter>,
     /// Found when they are first needed.
     stage_inputs: OnceLock<Vec<formula::Formula>>,
+}
+
+impl std::ops::Deref for Profile {
+    type Target = ProfileParts;
+
+    #[inline]
+    fn deref(&self) -> &ProfileParts {
+        &self.0
+    }
 }
 
 impl Profile {
@@ -86,13 +105,13 @@ impl Profile {
     }
 
     /// Writes its text to a file. Profiles are edited by hand and cannot be made again, so a file that says something
-    /// else is [kept](files::back_up) beside the new one, and the copy's path is returned.
+    /// else is kept beside the new one, and the copy's path is returned.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<Option<PathBuf>> {
         let path = path.as_ref();
         let would_lose = path.is_file()
-            && std::fs::read(path).is_ok_and(|old| !old.is_empty() && old != self.text().as_bytes());
+            && std::fs::read(path).is_ok_and(|old| !old.is_empty() && old != self.text.as_bytes());
         let backup = would_lose.then(|| files::back_up(path)).transpose()?;
-        files::write_atomically(path, self.text())?;
+        files::write_atomically(path, &self.text)?;
         Ok(backup)
     }
 
@@ -122,7 +141,7 @@ impl Profile {
             root.get("recording").ok_or_else(|| root.error("the [recording] table is missing"))?;
         let recording = RecordingSettings::read(recording, root.each("axis", Axis::read)?)?;
         let (attributes, hidden) = attribute::read_all(root)?;
-        let mut profile = Self(Arc::new(Contents {
+        let mut profile = Self(Arc::new(ProfileParts {
             text: text.clone(),
             name: root.optional("name", Entry::string)?.unwrap_or_else(|| "unnamed".to_owned()),
             recording,
@@ -143,34 +162,9 @@ impl Profile {
         Ok(profile)
     }
 
-    /// The TOML that it was read from, comments included.
-    pub fn text(&self) -> &str {
-        &self.0.text
-    }
-
-    /// The game's name.
-    pub fn name(&self) -> &str {
-        &self.0.name
-    }
-
-    /// How rows become steps.
-    pub fn recording(&self) -> &RecordingSettings {
-        &self.0.recording
-    }
-
-    /// How an agent acts on its odds.
-    pub fn play(&self) -> &PlaySettings {
-        &self.0.play
-    }
-
-    /// The attributes that a situation holds, in order.
-    pub fn attributes(&self) -> &[Attribute] {
-        &self.0.attributes
-    }
-
-    /// The place of the named attribute in [`attributes`](Self::attributes).
+    /// The place of the named attribute in [`attributes`](ProfileParts::attributes).
     pub fn attribute(&self, name: &str) -> Result<usize> {
-        let names = || self.attributes().iter().map(|attribute| attribute.name.as_str());
+        let names = || self.attributes.iter().map(|attribute| attribute.name.as_str());
         names().position(|known| known == name).ok_or_else(|| {
             let cause =
                 format!("there is no attribute `{}`{}", words::excerpt(name), words::hint(name, names()));
@@ -189,22 +183,12 @@ impl Profile {
         self.0.attributes.get(place).unwrap_or_else(|| &self.0.hidden[place - self.0.attributes.len()])
     }
 
-    /// The actions that have each tag.
-    pub fn tags(&self) -> &BTreeMap<String, Vec<String>> {
-        &self.0.tags
-    }
-
-    /// The abstraction levels, by number. Level 0 has every attribute.
-    pub fn abstractions(&self) -> &[Abstraction] {
-        &self.0.abstractions
-    }
-
     /// The number of an abstraction level, given its number or its name.
     pub fn abstraction(&self, level: &str) -> Result<usize> {
-        let names = || self.abstractions().iter().map(|level| level.name.as_str());
-        let last = self.abstractions().len() - 1;
+        let names = || self.abstractions.iter().map(|level| level.name.as_str());
+        let last = self.abstractions.len() - 1;
         let by_number = level.parse::<usize>().ok();
-        let by_name = self.abstractions().iter().rposition(|known| known.name == level);
+        let by_name = self.abstractions.iter().rposition(|known| known.name == level);
         by_number.filter(|&number| number <= last).or(by_name).ok_or_else(|| {
             let hint =
                 by_number.map_or(words::hint(level, names()), |_| format!("; they run from 0 to {last}"));
@@ -213,15 +197,10 @@ impl Profile {
         })
     }
 
-    /// The confidence levels, from the top of the ladder.
-    pub fn confidence(&self) -> &[Confidence] {
-        &self.0.confidence
-    }
-
     /// The attributes that one of its levels looks at.
-    pub fn attributes_of(&self, level: &Confidence) -> Vec<usize> {
+    pub(crate) fn attributes_of(&self, level: &Confidence) -> Vec<usize> {
         match level.search {
-            Search::Match { abstraction, .. } => self.abstractions()[abstraction].attributes.clone(),
+            Search::Match { abstraction, .. } => self.abstractions[abstraction].attributes.clone(),
             _ => {
                 level.search.costs().iter().filter(|cost| cost.cost > 0).map(|cost| cost.attribute).collect()
             }
@@ -231,16 +210,11 @@ impl Profile {
     /// The attributes that tell whether a situation is new, by name: those that any level looks at, but for history.
     pub(crate) fn looked_at(&self) -> Vec<usize> {
         let mut attributes =
-            Vec::from_iter(self.confidence().iter().flat_map(|level| self.attributes_of(level)));
-        attributes.retain(|&attribute| self.attributes()[attribute].previous().is_none());
-        attributes.sort_by_key(|&attribute| &self.attributes()[attribute].name);
+            Vec::from_iter(self.confidence.iter().flat_map(|level| self.attributes_of(level)));
+        attributes.retain(|&attribute| self.attributes[attribute].previous().is_none());
+        attributes.sort_by_key(|&attribute| &self.attributes[attribute].name);
         attributes.dedup();
         attributes
-    }
-
-    /// The filters, in order.
-    pub fn filters(&self) -> &[Filter] {
-        &self.0.filters
     }
 
     /// Every column that it reads, once each.
@@ -250,12 +224,12 @@ impl Profile {
             Source::History { .. } => &[],
         });
         let mut seen = std::collections::BTreeSet::new();
-        let all = self.recording().columns().chain(inputs.map(String::as_str));
+        let all = self.recording.columns().chain(inputs.map(String::as_str));
         all.filter(|name| seen.insert(fold(name))).map(str::to_owned).collect()
     }
 
     fn expected_columns(&self) -> Expected {
-        let (columns, recording) = (self.columns(), self.recording());
+        let (columns, recording) = (self.columns(), &self.recording);
         let values = columns.iter().filter(|column| !recording.buttons.contains(column)).cloned().collect();
         Expected { columns, acting: recording.acting_columns().cloned().collect(), values }
     }
@@ -269,11 +243,11 @@ impl Profile {
     /// Why steps learned with one profile mean something else under the other, if they do. `names` say whose each is.
     pub(crate) fn attribute_difference(&self, other: &Self, names: [&str; 2]) -> Option<String> {
         for (one, other, name) in [(self, other, names[0]), (other, self, names[1])] {
-            if let Some(lone) = one.attributes().iter().find(|ours| other.attribute(&ours.name).is_err()) {
+            if let Some(lone) = one.attributes.iter().find(|ours| other.attribute(&ours.name).is_err()) {
                 return Some(format!("only {name} has the attribute `{}`", lone.name));
             }
         }
-        let (ours, theirs) = (self.recording(), other.recording());
+        let (ours, theirs) = (&self.recording, &other.recording);
         if ours.axes != theirs.axes
             || !ours.parameter_columns().map(fold).eq(theirs.parameter_columns().map(fold))
         {
@@ -286,8 +260,8 @@ impl Profile {
     /// Which part makes agents with the same steps choose differently, if one does. The attributes must agree.
     pub(crate) fn ladder_difference(&self, other: &Self) -> Option<String> {
         let levels = |profile: &Self| -> Vec<std::collections::BTreeSet<String>> {
-            let name = |&attribute: &usize| profile.attributes()[attribute].name.clone();
-            profile.abstractions().iter().map(|level| level.attributes.iter().map(name).collect()).collect()
+            let name = |&attribute: &usize| profile.attributes[attribute].name.clone();
+            profile.abstractions.iter().map(|level| level.attributes.iter().map(name).collect()).collect()
         };
         let searches = |profile: &Self| -> Vec<_> {
             // Two profiles may number their attributes differently, so costs are compared by name.
@@ -297,32 +271,31 @@ impl Profile {
                 }
                 other => (other, BTreeMap::new()),
             };
-            profile.confidence().iter().map(comparable).collect()
+            profile.confidence.iter().map(comparable).collect()
         };
-        let near = self.attributes().iter().find(|ours| {
-            other.attributes().iter().any(|theirs| theirs.name == ours.name && theirs.near != ours.near)
+        let near = self.attributes.iter().find(|ours| {
+            other.attributes.iter().any(|theirs| theirs.name == ours.name && theirs.near != ours.near)
         });
-        let filter_name =
-            |place: usize| Some(&self.filters().get(place).or(other.filters().get(place))?.name);
+        let filter_name = |place: usize| Some(&self.filters.get(place).or(other.filters.get(place))?.name);
         if let Some(level) = first_difference(&levels(self), &levels(other)) {
             Some(format!("abstraction level {level}"))
         } else if let Some(place) = first_difference(&searches(self), &searches(other)) {
             Some(format!("confidence level {}", place + 1))
-        } else if let Some(name) = first_difference(self.filters(), other.filters()).and_then(filter_name) {
+        } else if let Some(name) = first_difference(&self.filters, &other.filters).and_then(filter_name) {
             Some(format!("the filter `{name}`"))
         } else if let Some(attribute) = near {
             Some(format!("`near` of the attribute `{}`", attribute.name))
-        } else if self.play() != other.play() {
+        } else if self.play != other.play {
             Some("the [play] table".to_owned())
         } else {
-            (self.tags() != other.tags()).then(|| "the tags".to_owned())
+            (self.tags != other.tags).then(|| "the tags".to_owned())
         }
     }
 
     /// A level's costs in a form that can be compared with another profile's.
     pub(crate) fn costs_by_name(&self, level: &Confidence) -> BTreeMap<String, u32> {
         let costs = level.search.costs().iter().filter(|cost| cost.cost > 0);
-        costs.map(|cost| (self.attributes()[cost.attribute].name.clone(), cost.cost)).collect()
+        costs.map(|cost| (self.attributes[cost.attribute].name.clone(), cost.cost)).collect()
     }
 }
 

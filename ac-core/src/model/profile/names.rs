@@ -81,7 +81,7 @@ impl Profile {
     /// # Panics
     /// If there is no such attribute.
     pub fn shown_value<'a>(&'a self, attribute: usize, value: &'a str) -> Cow<'a, str> {
-        let attribute = &self.attributes()[attribute];
+        let attribute = &self.attributes[attribute];
         match attribute.source {
             Source::History { of: Past::Action, .. } => self.action_label(value),
             _ => attribute.name_of(value).into(),
@@ -91,7 +91,7 @@ impl Profile {
     /// An action as people should see it. Buttons lose the words that all their names begin or end with, so that
     /// `p1_button_up+p1_button_a` is `up+a`.
     pub fn action_label<'a>(&self, action: &'a str) -> Cow<'a, str> {
-        let buttons = &self.recording().buttons;
+        let buttons = &self.recording.buttons;
         let (start, end) = common_ends(buttons);
         if start + end == 0 {
             return action.into();
@@ -131,7 +131,7 @@ impl Selector {
         for term in &mut named.0 {
             if let Field::Situation(place) | Field::Outcome(place) | Field::Now(place) = term.field {
                 for value in &mut term.phrase.values {
-                    *value = profile.attributes()[place].name_of(value).to_owned();
+                    *value = profile.attributes[place].name_of(value).to_owned();
                 }
             }
         }

@@ -15,7 +15,7 @@ impl Profile {
     /// The profile in which a category has these display names and no others. The key of each is its value.
     ///
     /// A category and its histories change together, and filters keep their meaning.
-    pub fn with_names(&self, attribute: usize, names: &BTreeMap<String, String>) -> Result<Self> {
+    pub(crate) fn with_names(&self, attribute: usize, names: &BTreeMap<String, String>) -> Result<Self> {
         let Some(owner) = self.owner_of_names(attribute) else {
             return Err(Error::new(ErrorKind::Argument, "only the values of a category can be named"));
         };
@@ -26,7 +26,7 @@ impl Profile {
         if let Some((_, cause)) = names::fault_in(&wanted) {
             return Err(Error::new(ErrorKind::Argument, cause));
         }
-        let mut document = toml_list::parse(self.text())?;
+        let mut document = toml_list::parse(&self.text)?;
         let has_headings = document.get("attribute").is_some_and(|list| !list.is_value());
         if let Some(table) = toml_list::named(&mut document, "attribute", owner) {
             write(table, &wanted, has_headings);
@@ -34,8 +34,8 @@ impl Profile {
         // A filter that used an old name is given the value itself.
         let renamed = Self::from_document(&document);
         let tables = toml_list::entries(&mut document, "filter");
-        for (place, (table, filter)) in tables.into_iter().zip(self.filters()).enumerate() {
-            let is_same = renamed.as_ref().is_ok_and(|profile| profile.filters()[place] == *filter);
+        for (place, (table, filter)) in tables.into_iter().zip(&self.filters).enumerate() {
+            let is_same = renamed.as_ref().is_ok_and(|profile| profile.filters[place] == *filter);
             if let (Rule::When(selector), false) = (&filter.rule, is_same) {
                 toml_list::set(table, "when", selector.to_string());
             }
@@ -50,7 +50,7 @@ impl Profile {
 
     /// The category whose table holds the attribute's names: itself, or the one that it is the history of.
     fn owner_of_names(&self, attribute: usize) -> Option<&str> {
-        let mut at = self.attributes().get(attribute).filter(|attribute| !attribute.is_binned())?;
+        let mut at = self.attributes.get(attribute).filter(|attribute| !attribute.is_binned())?;
         loop {
             match &at.source {
                 Source::Row(_) => return Some(&at.name),
@@ -65,15 +65,15 @@ impl Profile {
     /// The profile with those of `other`'s names added that conflict with none of its own.
     pub(crate) fn with_names_from(&self, other: &Self) -> Self {
         let mut profile = self.clone();
-        for theirs in other.attributes().iter().filter(|attribute| !attribute.names.is_empty()) {
+        for theirs in other.attributes.iter().filter(|attribute| !attribute.names.is_empty()) {
             let Ok(place) = profile.attribute(&theirs.name) else { continue };
-            let mut names = profile.attributes()[place].names.clone();
+            let mut names = profile.attributes[place].names.clone();
             for (value, name) in &theirs.names {
                 if !names.contains_key(value) && names.values().all(|own| own != name) {
                     names.insert(value.clone(), name.clone());
                 }
             }
-            if names != profile.attributes()[place].names {
+            if names != profile.attributes[place].names {
                 profile = profile.with_names(place, &names).unwrap_or(profile);
             }
         }

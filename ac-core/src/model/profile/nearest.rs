@@ -27,17 +27,10 @@ pub struct Nearest {
 /// What one attribute costs a step at a nearest level.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Cost {
-    /// Its place in [`Profile::attributes`].
+    /// Its place in [`Profile::attributes`](crate::ProfileParts::attributes).
     pub attribute: usize,
     /// For a category, if it differs. For bins, for each bin apart.
     pub cost: u32,
-}
-
-impl Cost {
-    /// The cost of the attribute at this place in [`Profile::attributes`].
-    pub fn new(attribute: usize, cost: u32) -> Self {
-        Self { attribute, cost }
-    }
 }
 
 impl Attribute {
@@ -58,10 +51,11 @@ impl Nearest {
     /// The keys that only a nearest level has.
     pub(crate) const KEYS: [&str; 5] = ["nearest", "costs", "within", "halving", "adapt"];
     /// The `halving` of a level that gives none.
-    pub const DEFAULT_HALVING: u32 = 10;
+    pub(crate) const DEFAULT_HALVING: u32 = 10;
 
     /// A search for this many steps, with every other key at its default.
-    pub fn new(steps: u32, costs: Vec<Cost>) -> Self {
+    #[cfg(feature = "tools")]
+    pub(crate) fn new(steps: u32, costs: Vec<Cost>) -> Self {
         Self {
             costs,
             steps,
@@ -101,7 +95,7 @@ impl Nearest {
 
 impl Profile {
     fn adapting_levels(&self) -> impl Iterator<Item = &Nearest> {
-        self.confidence().iter().filter_map(|level| match &level.search {
+        self.confidence.iter().filter_map(|level| match &level.search {
             Search::Nearest(nearest) if nearest.adapt > 0.0 => Some(nearest),
             _ => None,
         })
@@ -120,8 +114,8 @@ impl Profile {
             self.adapting_levels().any(|level| level.costs.contains(&Cost { attribute, cost: 0 }))
         };
         let mut seen =
-            Vec::from_iter((0..self.attributes().len()).filter(|&it| !self.misleads(it) && !is_shut_out(it)));
-        seen.sort_by_key(|&attribute| &self.attributes()[attribute].name);
+            Vec::from_iter((0..self.attributes.len()).filter(|&it| !self.misleads(it) && !is_shut_out(it)));
+        seen.sort_by_key(|&attribute| &self.attributes[attribute].name);
         seen
     }
 
@@ -129,11 +123,11 @@ impl Profile {
     /// well that an agent which looks at them keeps holding whatever it holds, and stops looking at the game.
     #[cfg(feature = "fit")]
     pub(crate) fn misleads(&self, attribute: usize) -> bool {
-        let mut attribute = &self.attributes()[attribute];
+        let mut attribute = &self.attributes[attribute];
         while let Some((of, _)) = attribute.previous() {
             match self.inputs().find(|input| input.name == of && !["action", "duration"].contains(&of)) {
                 Some(input) => attribute = input,
-                None => return self.recording().every_frame,
+                None => return self.recording.every_frame,
             }
         }
         false
@@ -143,7 +137,7 @@ impl Profile {
 fn read_costs(section: Section, profile: &Profile) -> Result<Vec<Cost>> {
     let mut costs = Vec::new();
     for entry in section.require("costs")?.section()?.entries() {
-        let attribute = profile.attribute(entry.key).map_err(|error| entry.error(error.cause()))?;
+        let attribute = profile.attribute(entry.key).map_err(|error| entry.error(&error.cause))?;
         costs.push(Cost { attribute, cost: entry.whole(0, limits::COST as usize)? as u32 });
     }
     Ok(costs)

@@ -44,7 +44,7 @@ impl Profile {
         if keys.is_empty() {
             return Ok(self.clone());
         }
-        let mut document = toml_list::parse(self.text())?;
+        let mut document = toml_list::parse(&self.text)?;
         for table in toml_list::entries(&mut document, "recording") {
             for (key, text) in keys {
                 table.remove(key);

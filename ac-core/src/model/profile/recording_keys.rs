@@ -25,7 +25,7 @@ impl Profile {
     }
 
     pub(crate) fn differing_recording_keys(&self, other: &Self) -> Vec<&'static str> {
-        let (a, b) = (self.recording(), other.recording());
+        let (a, b) = (&self.recording, &other.recording);
         let column =
             |a: &Option<String>, b: &Option<String>| a.as_deref().map(fold) == b.as_deref().map(fold);
         let set = |names: &[String]| names.iter().map(|name| fold(name)).collect::<BTreeSet<_>>();
@@ -67,7 +67,7 @@ impl Profile {
 
     /// The key's value as TOML, if it is set.
     pub(super) fn recording_text(&self, key: &str) -> Option<String> {
-        let item = toml_list::parse(self.text()).ok()?.get("recording")?.get(key)?.clone();
+        let item = toml_list::parse(&self.text).ok()?.get("recording")?.get(key)?.clone();
         Some(item.into_value().ok()?.decorated("", "").to_string())
     }
 }

@@ -10,19 +10,19 @@ use crate::base::toml_list;
 impl Profile {
     /// The profile that this one's text gives after `edit`. Comments and order survive.
     pub(crate) fn edited(&self, edit: impl FnOnce(&mut DocumentMut) -> Result<()>) -> Result<Self> {
-        let mut document = toml_list::parse(self.text())?;
+        let mut document = toml_list::parse(&self.text)?;
         edit(&mut document)?;
         Self::from_document(&document)
     }
 
     /// An error names no line, since the user has not seen this text.
     pub(crate) fn from_document(document: &DocumentMut) -> Result<Self> {
-        Self::parse(&document.to_string()).map_err(|error| Error::new(error.kind(), error.cause()))
+        Self::parse(&document.to_string()).map_err(|error| Error::new(error.kind, &error.cause))
     }
 
     /// The profile with other text for its filters' selectors.
     pub(crate) fn with_filters_rewritten(&self, rewrite: impl Fn(&str) -> String) -> Result<Self> {
-        let (mut document, mut is_changed) = (toml_list::parse(self.text())?, false);
+        let (mut document, mut is_changed) = (toml_list::parse(&self.text)?, false);
         for filter in toml_list::entries(&mut document, "filter") {
             let old = filter.get("when").and_then(Item::as_str);
             if let Some(new) = old.map(&rewrite).filter(|new| Some(new.as_str()) != old) {
@@ -36,7 +36,7 @@ impl Profile {
     /// The profile without its comments, and without its name if a draft took that from one of these files.
     pub(crate) fn without_remarks_on<'a>(&self, mut files: impl Iterator<Item = &'a String>) -> Result<Self> {
         self.edited(|document| {
-            if files.any(|file| file == self.name() || file.split('.').next() == Some(self.name())) {
+            if files.any(|file| *file == self.name || file.split('.').next() == Some(self.name.as_str())) {
                 document.remove("name");
             }
             Uncommenter.visit_document_mut(document);

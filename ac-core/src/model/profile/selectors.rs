@@ -31,8 +31,8 @@ impl Selector {
     }
 
     /// Every field that [`parse`](Self::parse) accepts, as it must be written.
-    pub fn fields(profile: &Profile) -> Vec<String> {
-        let attributes = profile.attributes().iter().map(|attribute| Self::quote_attribute(&attribute.name));
+    pub(crate) fn fields(profile: &Profile) -> Vec<String> {
+        let attributes = profile.attributes.iter().map(|attribute| Self::quote_attribute(&attribute.name));
         let outcomes = attributes.clone().map(|name| format!("outcome.{name}"));
         let fixed = FIXED_FIELDS.iter().map(|(name, _)| (*name).to_owned());
         fixed.chain(attributes.map(Cow::into_owned)).chain(outcomes).collect()
@@ -45,7 +45,7 @@ impl Term {
         // Values are kept and not their display names, so that renaming one changes no ban.
         if let Field::Situation(attribute) | Field::Outcome(attribute) | Field::Now(attribute) = field {
             for value in &mut phrase.values {
-                *value = profile.attributes()[attribute].value_of(value).to_owned();
+                *value = profile.attributes[attribute].value_of(value).to_owned();
             }
         }
         let mut test = match field {
@@ -63,21 +63,21 @@ impl Term {
                 })?
             }
             Field::Situation(attribute) | Field::Outcome(attribute) | Field::Now(attribute) => {
-                let attribute = &profile.attributes()[attribute];
+                let attribute = &profile.attributes[attribute];
                 phrase.test(|name| {
                     attribute.symbol_of(name).or_else(|cause| bin_at_cut(&phrase, attribute).ok_or(cause))
                 })?
             }
         };
-        let has_column = profile.recording().trainer.is_some() || profile.recording().player.is_some();
+        let has_column = profile.recording.trainer.is_some() || profile.recording.player.is_some();
         let logged = phrase.values.iter().filter(|_| field == Field::Trainer && has_column);
         let as_logged = logged.map(|value| canonical(value)).collect();
-        let settings = profile.recording();
+        let settings = &profile.recording;
         let forms = match field {
             Field::Action => Forms::of(&phrase.values, settings),
-            Field::Tag => Forms::of(phrase.values.iter().flat_map(|tag| &profile.tags()[tag]), settings),
+            Field::Tag => Forms::of(phrase.values.iter().flat_map(|tag| &profile.tags[tag]), settings),
             Field::Situation(place) | Field::Outcome(place) | Field::Now(place) => {
-                let is_action = profile.attributes()[place].previous().is_some_and(|(of, _)| of == "action");
+                let is_action = profile.attributes[place].previous().is_some_and(|(of, _)| of == "action");
                 let forms =
                     Forms::of(&phrase.values, settings).filter(|_| is_action && !test.operator.orders());
                 let names = forms.and_then(|forms| forms.spelled_out(settings)).unwrap_or_default();
@@ -101,8 +101,8 @@ fn bin_at_cut(phrase: &Phrase, attribute: &Attribute) -> Option<Symbol> {
 fn tag_test(phrase: &Phrase, profile: &Profile) -> Result<Test> {
     let mut values = Vec::new();
     for tag in &phrase.values {
-        let actions = profile.tags().get(tag).ok_or_else(|| {
-            let hint = words::hint(tag, profile.tags().keys().map(String::as_str));
+        let actions = profile.tags.get(tag).ok_or_else(|| {
+            let hint = words::hint(tag, profile.tags.keys().map(String::as_str));
             phrase.error(format!("there is no tag `{}`{hint}", words::excerpt(tag)))
         })?;
         values.extend(actions.iter().map(|action| Symbol::of_label(action)));
@@ -113,7 +113,7 @@ fn tag_test(phrase: &Phrase, profile: &Profile) -> Result<Test> {
 impl Field {
     fn named(phrase: &Phrase, profile: &Profile) -> Result<Self> {
         let written = format!("{}{}", phrase.prefix, phrase.field);
-        let attribute = |name: &str| profile.attributes().iter().position(|attribute| attribute.name == name);
+        let attribute = |name: &str| profile.attributes.iter().position(|attribute| attribute.name == name);
         let scoped = |prefix: &str| attribute(written.strip_prefix(prefix)?);
         let fixed = FIXED_FIELDS.iter().find(|(name, _)| *name == written).map(|&(_, field)| field);
         let special = fixed.or(scoped("outcome.").map(Self::Outcome)).or(scoped("now.").map(Self::Now));
@@ -122,7 +122,7 @@ impl Field {
             if phrase.quoted && phrase.prefix.is_empty() { plain.or(special) } else { special.or(plain) };
         found.ok_or_else(|| {
             let mut fields = Selector::fields(profile);
-            fields.extend(profile.attributes().iter().map(|attribute| format!("now.{}", attribute.name)));
+            fields.extend(profile.attributes.iter().map(|attribute| format!("now.{}", attribute.name)));
             let hint = words::hint(&written, fields.iter().map(String::as_str));
             phrase.error(format!("there is no field `{}`{hint}", words::excerpt(&written)))
         })

@@ -35,8 +35,8 @@ impl Scope {
     /// Whether a step was in the recording of this name when the edit was made.
     pub(crate) fn bore(&self, name: &str, step: Step) -> bool {
         match self.contents.get(name) {
-            Some(all) => all.iter().any(|&(rows, hash)| hash == step.origin().hash && step.row() < rows),
-            None => step.recording() == name,
+            Some(all) => all.iter().any(|&(rows, hash)| hash == step.origin.hash && step.row < rows),
+            None => step.origin.recording == name,
         }
     }
 }

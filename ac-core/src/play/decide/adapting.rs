@@ -105,7 +105,7 @@ impl Searcher {
         values: &mut [f64],
     ) {
         let Some(expectations) = index.expectations.as_ref().filter(|_| adapt > 0.0) else { return };
-        let (predictor, axes) = (&expectations.predictor, index.knowledge.profile().recording().axes.len());
+        let (predictor, axes) = (&expectations.predictor, index.knowledge.profile().recording.axes.len());
         for (parameter, value) in values.iter_mut().enumerate() {
             let Some(&(output, amount)) = predictor.amount(action, parameter) else { continue };
             self.predict(index, expectations);

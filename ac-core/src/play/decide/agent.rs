@@ -230,7 +230,7 @@ impl Agent {
     ///
     /// `None` if that answer was no action, or has no such number.
     pub fn parameter(&self, column: &str) -> Option<f64> {
-        let place = self.binding.profile.recording().parameter(column)?;
+        let place = self.binding.profile.recording.parameter(column)?;
         self.reply.parameters.get(place).copied().filter(|value| !value.is_nan())
     }
 
@@ -273,7 +273,7 @@ impl Agent {
         const IN_A_LOOP: f64 = 0.5;
         let (profile, now) = (&self.binding.profile, &self.chooser.search.now);
         let situation = index.rut_attributes.iter().map(|&attribute| now[attribute]);
-        let (share, detour) = match profile.play().patience {
+        let (share, detour) = match profile.play.patience {
             Some(patience) if self.rut.meet(situation) > patience => (IN_A_LOOP, Detour::OutOfLoop),
             _ => (0.0, Detour::Mistake),
         };
@@ -299,7 +299,7 @@ impl Agent {
         self.sight.push(&self.binding.profile, reaction, self.stepper.peeked());
         let Counters { asked, reset, waiting, .. } = self.counters;
         let waiting =
-            if self.binding.profile.recording().rows == Rows::Frames { waiting.saturating_sub(1) } else { 0 };
+            if self.binding.profile.recording.rows == Rows::Frames { waiting.saturating_sub(1) } else { 0 };
         self.counters = Counters { asked: false, reset: false, waiting, ..self.counters };
         self.marks = Marks { asked, reset, waited, searched: asked || advance == Advance::Began, reaction };
         if matches!(advance, Advance::Skipped(_)) {
@@ -425,8 +425,8 @@ impl Agent {
 
     /// Its own difficulty, or else that of the profile which it used last.
     #[inline]
-    pub fn difficulty(&self) -> Difficulty {
-        self.difficulty.unwrap_or(self.binding.profile.play().difficulty)
+    pub(crate) fn difficulty(&self) -> Difficulty {
+        self.difficulty.unwrap_or(self.binding.profile.play.difficulty)
     }
 
     fn make_room_to_react(&mut self) {

@@ -40,7 +40,7 @@ impl Chooser {
 
 impl Index {
     /// The share of an agent's answers, from 0 to 1, that come from each trainer's steps. It is an estimate from the
-    /// situations of the knowledge's own steps, with no chain; [`Replay::answers_by_trainer`](crate::Replay::answers_by_trainer) counts.
+    /// situations of the knowledge's own steps, with no chain; a diagnosis counts.
     pub fn answer_shares(&self) -> BTreeMap<String, f64> {
         let (index, knowledge) = (&*self.0, self.knowledge());
         let mut rules = Rules { legal: &Legal::default(), filters: &mut CodeFilters::default(), row: None };
@@ -61,7 +61,7 @@ impl Index {
                 Question { pick, may_wait: false, detour: None, turn: index.blend.turn(0, 8 * number) };
             chooser.ask(index, question, &mut rules, |_| {});
             if let Some(used) = chooser.intent {
-                *counts.entry(index.step(used.position).trainer()).or_default() += 1;
+                *counts.entry(&index.step(used.position).origin.trainer).or_default() += 1;
             }
         }
         let total: usize = counts.values().sum();

@@ -96,7 +96,7 @@ impl Chooser {
             self.sized_for = wanted;
             self.search.reserve(index, wanted.1);
             self.weights.reserve(index, self.search.pieces.capacity());
-            if index.knowledge.profile().recording().every_frame {
+            if index.knowledge.profile().recording.every_frame {
                 self.memory.steady.reserve();
             }
         }
@@ -203,7 +203,7 @@ impl Chooser {
     fn pick(&mut self, index: &Tables, pick: Pick, level: LevelNumber) -> Option<Outcome> {
         self.weights.count(index, &self.search);
         let (piece, Member { position, duration }) = match pick {
-            Pick::Drawn(random) if index.knowledge.profile().recording().every_frame => {
+            Pick::Drawn(random) if index.knowledge.profile().recording.every_frame => {
                 let action = self.choose_steadily(index, random)?;
                 self.weights.draw_of(index, &self.search, action, hash::mix(random))?
             }
@@ -242,13 +242,12 @@ impl Chooser {
     fn choose_steadily(&mut self, index: &Tables, random: u64) -> Option<Code> {
         let (profile, actions) = (index.knowledge.profile(), &index.knowledge.vocabulary.actions);
         let (drawn, ..) = self.weights.action_at(random)?;
-        if !profile.recording().is_held(actions.symbol(drawn)) {
+        if !profile.recording.is_held(actions.symbol(drawn)) {
             return Some(drawn);
         }
         let weights = self.weights.weights().map(|(action, weight)| (actions.symbol(action), weight));
-        let held = weights.filter(|&(action, _)| profile.recording().is_held(action));
-        let chosen =
-            self.memory.steady.choose(held, actions.symbol(drawn), profile.play().steadiness, random);
+        let held = weights.filter(|&(action, _)| profile.recording.is_held(action));
+        let chosen = self.memory.steady.choose(held, actions.symbol(drawn), profile.play.steadiness, random);
         Some(actions.code(chosen))
     }
 
@@ -288,7 +287,7 @@ impl Chooser {
     /// Steady choice goes on from what was really done.
     #[inline]
     fn hold(&mut self, index: &Tables, action: Symbol) {
-        if index.knowledge.profile().recording().every_frame {
+        if index.knowledge.profile().recording.every_frame {
             self.memory.steady.held = Some(action);
         }
     }

@@ -16,7 +16,7 @@ pub(super) fn errs(mistakes: f64, profile: &Profile, seed: u64, request: u64) ->
     if mistakes == 0.0 {
         return false;
     }
-    let occasion = if profile.recording().every_frame { request / LAPSE } else { request };
+    let occasion = if profile.recording.every_frame { request / LAPSE } else { request };
     let chance = hash::chain(draw::random(seed, occasion), 2) >> 32;
     (chance as f64) < mistakes * (1_u64 << 32) as f64
 }
@@ -32,7 +32,7 @@ impl Sight {
 
     pub(super) fn make_room(&mut self, profile: &Profile, reaction: u32) {
         if reaction > 0 {
-            let values = (reaction as usize + 1) * profile.attributes().len();
+            let values = (reaction as usize + 1) * profile.attributes.len();
             self.0.reserve(values.saturating_sub(self.0.len()));
         }
     }
@@ -43,7 +43,7 @@ impl Sight {
         if reaction == 0 {
             return self.clear();
         }
-        let width = profile.attributes().len();
+        let width = profile.attributes.len();
         self.0.extend(&situation[..width]);
         self.0.drain(..self.0.len().saturating_sub(reaction as usize * width));
     }
@@ -51,9 +51,9 @@ impl Sight {
     /// Turns the situation `now` into that of `reaction` rows ago, or of the oldest row kept. History stays as it is.
     #[inline]
     pub(crate) fn delay(&self, profile: &Profile, reaction: u32, now: &mut [Symbol]) {
-        let start = self.0.len().saturating_sub(reaction as usize * profile.attributes().len());
+        let start = self.0.len().saturating_sub(reaction as usize * profile.attributes.len());
         for ((value, attribute), earlier) in
-            now.iter_mut().zip(profile.attributes()).zip(self.0.range(start..))
+            now.iter_mut().zip(&profile.attributes).zip(self.0.range(start..))
         {
             if attribute.previous().is_none() {
                 *value = *earlier;

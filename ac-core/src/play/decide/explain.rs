@@ -62,7 +62,7 @@ impl Explained<'_> {
         for candidate in &level.candidates {
             fates.entry(self.fate(candidate.fate)).or_default().push(candidate.cost);
         }
-        let has_costs = matches!(self.profile.confidence()[level.level.index()].search, Search::Nearest(_));
+        let has_costs = matches!(self.profile.confidence[level.level.index()].search, Search::Nearest(_));
         for (fate, costs) in fates {
             write!(f, "  {} {fate}", words::count(costs.len(), "step"))?;
             match costs.iter().min().zip(costs.iter().max()).filter(|_| has_costs) {

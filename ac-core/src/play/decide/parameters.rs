@@ -11,8 +11,8 @@ impl Chooser {
         self.read_borrowed_parameters(index, level, values);
         if let (Some(intent), Rung::Nearest(plan)) = (self.intent, &index.rungs[level.index()]) {
             let drawn = index.step(intent.position);
-            let node = (!drawn.origin().authored).then_some(intent.node.0);
-            self.search.adapt_parameters(index, plan.settings.adapt, (drawn.action_code(), node), values);
+            let node = (!drawn.origin.authored).then_some(intent.node.0);
+            self.search.adapt_parameters(index, plan.settings.adapt, (drawn.action_code, node), values);
         }
     }
 
@@ -25,10 +25,10 @@ impl Chooser {
         if !index.rungs[level.index()].is_nearest() {
             return;
         }
-        let axes = index.knowledge.profile().recording().axes.len();
+        let axes = index.knowledge.profile().recording.axes.len();
         for (axis, value) in values.iter_mut().enumerate().take(axes) {
             let mut sum = AxisSum::default();
-            for piece in draw::kept(&self.search, drawn.action_code()) {
+            for piece in draw::kept(&self.search, drawn.action_code) {
                 piece.add_axis(index, axis, &mut sum);
             }
             *value = sum.mean(*value);

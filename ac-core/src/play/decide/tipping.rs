@@ -66,7 +66,7 @@ impl Chooser {
         let (mut before, mut after) = (Vec::new(), Vec::new());
         self.read_borrowed_parameters(index, level, &mut before);
         self.clone().read_parameters(index, level, &mut after);
-        let action = index.step(self.intent?.position).action_code();
+        let action = index.step(self.intent?.position).action_code;
         let moves = after.iter().zip(before).enumerate().filter_map(|(parameter, (after, before))| {
             let &(output, amount) = expectations.predictor.amount(action, parameter)?;
             ((after - before).abs() > amount.step).then_some((after - before, amount.step, parameter, output))
@@ -100,7 +100,7 @@ impl Chooser {
         let least = causes.first().map_or(0.0, |first| LEAST_EFFECT * first.0);
         let (profile, vocabulary) = (index.knowledge.profile(), &index.knowledge.vocabulary);
         let word = |(_, attribute, usual): (f64, usize, Code)| {
-            let (name, names) = (&profile.attributes()[attribute].name, &vocabulary.attributes[attribute]);
+            let (name, names) = (&profile.attributes[attribute].name, &vocabulary.attributes[attribute]);
             let shown = |code: Code| match usize::from(code) < names.len() {
                 true => profile.shown_value(attribute, names.name(code)),
                 false => "something new".into(),
@@ -115,7 +115,7 @@ impl Chooser {
         let mut votes = std::collections::BTreeMap::<Code, u128>::new();
         for piece in self.search.kept().filter(|piece| !piece.kind.is_authored()) {
             for (position, vote) in piece.steps(index, &self.memory).take(SAMPLE) {
-                *votes.entry(index.step(position).situation().codes()[attribute]).or_default() +=
+                *votes.entry(index.step(position).situation().codes[attribute]).or_default() +=
                     u128::from(vote);
             }
         }

@@ -95,14 +95,15 @@ pub struct Candidate {
 
 impl LevelTrace {
     /// How many steps matched.
-    pub fn found(&self) -> usize {
+    #[cfg(feature = "tools")]
+    pub(crate) fn found(&self) -> usize {
         self.fates.values().sum()
     }
 }
 
 impl Trace {
     /// The search of the level that answered.
-    pub fn winning(&self) -> Option<&LevelTrace> {
+    pub(crate) fn winning(&self) -> Option<&LevelTrace> {
         self.winner.map(|level| &self.levels[level.index()])
     }
 }
@@ -139,7 +140,7 @@ impl Chooser {
             trainer: self.search.trainer.map(|place| index.blend.trainers[place].0.clone()),
             avoided: self.search.avoided.map(|action| index.knowledge.action_name(action).to_owned()),
             leaves_loop: question.detour == Some(Detour::OutOfLoop),
-            drawn: self.intent.map(|used| index.step(used.position).id()),
+            drawn: self.intent.map(|used| index.step(used.position).id),
             chain: if listing == Listing::All { self.chain_steps(index) } else { Vec::new() },
         }
     }
@@ -164,7 +165,7 @@ impl Chooser {
                 LevelStatus::Waits
             }
             Rung::Wait(_) => LevelStatus::PassedOver,
-            _ if index.knowledge.profile().confidence()[place].search.follows_chain()
+            _ if index.knowledge.profile().confidence[place].search.follows_chain()
                 && self.memory.chain.is_none() =>
             {
                 LevelStatus::NoChain
@@ -209,7 +210,7 @@ impl Chooser {
             let selected_by: Vec<usize> =
                 (0..filters).filter(|&filter| self.search.selects(index, filter, &piece)).collect();
             candidates.extend(piece.steps(index, &self.memory).map(|(position, vote)| Candidate {
-                step: index.step(position).id(),
+                step: index.step(position).id,
                 selected_by: selected_by.clone(),
                 fate: self.search.fate(index, &piece),
                 cost: piece.cost.into(),

@@ -44,15 +44,15 @@ impl Turns {
 
 impl Blend {
     pub(super) fn of(knowledge: &Knowledge, live: &[Origin]) -> Self {
-        let spell = if knowledge.profile().recording().every_frame { HELD_SPELL } else { SPELL };
+        let spell = if knowledge.profile().recording.every_frame { HELD_SPELL } else { SPELL };
         Self { trainers: knowledge.blend_with(live).into_iter().collect(), spell }
     }
 
     #[inline]
     pub(super) fn turns_of(&self, step: Step) -> Turns {
-        match self.trainers.binary_search_by(|(name, _)| name.as_str().cmp(step.trainer())) {
+        match self.trainers.binary_search_by(|(name, _)| name.as_str().cmp(&step.origin.trainer)) {
             Ok(place) => Turns::Of(place),
-            Err(_) if self.trainers.is_empty() || step.origin().authored => Turns::All,
+            Err(_) if self.trainers.is_empty() || step.origin.authored => Turns::All,
             Err(_) => Turns::None,
         }
     }

@@ -93,7 +93,7 @@ pub(crate) struct BorrowedEdits(Vec<BorrowedEdit>);
 impl BorrowedEdits {
     /// `filters` are the knowledge's. They gain one for each removal, for a trace to name.
     pub(super) fn of(knowledge: &Knowledge, filters: &mut Vec<Filter>) -> Self {
-        let first_ban = knowledge.profile().filters().len();
+        let first_ban = knowledge.profile().filters.len();
         let mut edits = Vec::new();
         for Borrowing { name, selector, effect } in knowledge.borrowings() {
             let Some(borrowed) = selector.borrowed() else { continue };

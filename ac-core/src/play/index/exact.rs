@@ -164,9 +164,9 @@ pub(super) fn plan_all(
     tables: &mut Vec<Table>,
 ) -> (Vec<ExactPlan>, Option<usize>) {
     let mut levels = Vec::new();
-    for confidence in profile.confidence() {
+    for confidence in &profile.confidence {
         if let Search::Match { abstraction, chain, dynamic, min_count } = confidence.search {
-            let attributes = profile.abstractions()[abstraction].attributes.iter();
+            let attributes = profile.abstractions[abstraction].attributes.iter();
             let (near, exact) = attributes.partition(|&&attribute| dynamic && neighbours.has_any(attribute));
             levels.push(MatchLevel { exact, near, abstraction, chain, min_count });
         }

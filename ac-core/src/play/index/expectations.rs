@@ -71,12 +71,11 @@ impl Expectations {
 
 #[inline]
 fn write(predictor: &Predictor, step: Step, prediction: &mut Prediction, expectation: &mut [i16]) {
-    let codes = step.situation().codes();
+    let codes = step.situation().codes;
     predictor.predict(|attribute| codes[attribute], prediction);
     let (odds, amounts) = expectation.split_at_mut(predictor.actions);
     odds.copy_from_slice(&prediction[..predictor.actions]);
     for (parameter, amount) in amounts.iter_mut().enumerate() {
-        *amount =
-            predictor.amount(step.action_code(), parameter).map_or(0, |&(output, _)| prediction[output]);
+        *amount = predictor.amount(step.action_code, parameter).map_or(0, |&(output, _)| prediction[output]);
     }
 }

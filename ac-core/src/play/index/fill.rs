@@ -142,17 +142,17 @@ impl Tables {
             });
         }
         let member = |number: u32, step: Step| {
-            (number, Member::of(step, self.places.position(step.id())), step.record.weight)
+            (number, Member::of(step, self.places.position(step.id)), step.record.weight)
         };
         if !table.chained {
-            let steps = self.knowledge.steps().map(|step| member(pairs.of_step[step.id().index()], step));
+            let steps = self.knowledge.steps().map(|step| member(pairs.of_step[step.id.index()], step));
             return table.fill(groups, steps, growable, self.uniform);
         }
         // Steps of one pair follow different nodes, so here each step is a group of its own.
-        let linked = self.knowledge.steps().filter(|step| step.follows());
+        let linked = self.knowledge.steps().filter(|step| step.follows);
         let mut singles = Vec::with_capacity(self.knowledge.len());
         linked.clone().for_each(|step| {
-            let (number, place) = (step.id().0, step.id().index());
+            let (number, place) = (step.id.0, step.id.index());
             let address = groups[pairs.of_step[place] as usize].address;
             singles.push(Group {
                 address: address.after(self.places.stored[place - 1].key),
@@ -160,7 +160,7 @@ impl Tables {
                 steps: 1,
             });
         });
-        table.fill(singles, linked.map(|step| member(step.id().0, step)), growable, self.uniform);
+        table.fill(singles, linked.map(|step| member(step.id.0, step)), growable, self.uniform);
     }
 }
 
@@ -172,7 +172,7 @@ fn place(knowledge: &Knowledge, layout: &Layout, nodes: &mut Nodes, stored: &mut
         let mut keys = vec![0; knowledge.tracks[track].records.len() * stride];
         for (step, key) in knowledge.steps_of(track).zip(keys.chunks_exact_mut(stride)) {
             key[0] = nodes.key_of(step).0;
-            layout.pack(step.situation().codes().iter().copied(), &mut key[1..]);
+            layout.pack(step.situation().codes.iter().copied(), &mut key[1..]);
         }
         keys
     });

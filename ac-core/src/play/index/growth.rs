@@ -71,7 +71,7 @@ impl Tables {
         self.neighbours.grow(vocabulary);
         let step = self.places.step(&self.knowledge, position);
         let mut packed = vec![0; self.layout.words];
-        self.layout.pack(step.situation().codes().iter().copied(), &mut packed);
+        self.layout.pack(step.situation().codes.iter().copied(), &mut packed);
         let key = self.nodes.key_of(step);
         let node = self.nodes.add(key, &packed);
         if let Some(expectations) = &mut self.expectations {
@@ -122,7 +122,7 @@ impl Tables {
     /// The node of the step that this one directly follows.
     fn after(&self, step: Step, position: Position) -> Option<NodeKey> {
         match self.places.place(position) {
-            Place::Stored(StepId(id)) => step.follows().then(|| self.places.stored[id as usize - 1].key),
+            Place::Stored(StepId(id)) => step.follows.then(|| self.places.stored[id as usize - 1].key),
             Place::Live { track, offset } => self.places.live[track].steps[offset].after,
         }
     }

@@ -90,7 +90,7 @@ pub(super) struct Criteria<'a> {
 impl Criteria<'_> {
     #[inline]
     fn sets_apart_as_authored(self, step: Step) -> bool {
-        self.borrowed.is_some() && step.origin().authored
+        self.borrowed.is_some() && step.origin.authored
     }
 }
 
@@ -102,7 +102,7 @@ impl Kind {
             edits.clear_for(borrowed.len());
             borrowed.reaching(step).for_each(|edit| edits.insert(edit));
         }
-        let given = step.situation().codes().iter().copied().enumerate().filter(|&(attribute, _)| {
+        let given = step.situation().codes.iter().copied().enumerate().filter(|&(attribute, _)| {
             criteria.sets_apart_as_authored(step) && knowledge.is_given(step, attribute)
         });
         let (mut rejects, mut reject_bits, mut weak, mut weak_seen) = (Vec::new(), 0, 0, 0);
@@ -116,7 +116,7 @@ impl Kind {
             }
         }
         Self {
-            action: step.action_code(),
+            action: step.action_code,
             symbol: step.action_symbol(),
             rejects: rejects.into(),
             reject_bits,
@@ -166,7 +166,7 @@ impl Kinds {
     pub(super) fn of(&mut self, step: Step, criteria: Criteria) -> KindId {
         let Criteria { knowledge, filters, blend, borrowed } = criteria;
         self.scratch.clear();
-        self.scratch.push(step.action_code().into());
+        self.scratch.push(step.action_code.into());
         self.scratch.push(blend.turns_of(step).number());
         for (number, filter) in (0..).zip(filters) {
             if selects(filter, step) {
@@ -179,7 +179,7 @@ impl Kinds {
         let is_authored = criteria.sets_apart_as_authored(step);
         if is_authored {
             self.scratch.push(u32::MAX);
-            for (attribute, &code) in step.situation().codes().iter().enumerate() {
+            for (attribute, &code) in step.situation().codes.iter().enumerate() {
                 self.scratch.extend([code.into(), u32::from(knowledge.is_given(step, attribute))]);
             }
         }

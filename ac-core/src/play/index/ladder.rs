@@ -45,7 +45,7 @@ impl Ladder {
             }
         }
         let (mut exact, mut rungs) = (exact.into_iter(), Vec::new());
-        for level in profile.confidence() {
+        for level in &profile.confidence {
             match &level.search {
                 Search::Match { .. } => rungs.extend(exact.next().map(Rung::Exact)),
                 Search::Nearest(nearest) => {

@@ -181,7 +181,7 @@ impl Index {
     pub fn is_near(&self, attribute: usize, current: &str, stored: &str) -> bool {
         let Knowledge { profile, vocabulary, .. } = self.knowledge();
         let code = |name| {
-            let symbol = profile.attributes()[attribute].symbol_of(name).ok()?;
+            let symbol = profile.attributes[attribute].symbol_of(name).ok()?;
             Some(vocabulary.attributes[attribute].code(symbol))
         };
         let near = |(current, stored)| self.0.neighbours.of(attribute, current).contains(&stored);
@@ -299,6 +299,6 @@ impl Tables {
             }
         }
         positions.sort_unstable();
-        positions.into_iter().map(|position| self.step(position).id()).collect()
+        positions.into_iter().map(|position| self.step(position).id).collect()
     }
 }

@@ -65,7 +65,7 @@ impl Neighbours {
     /// Gives a code to each name in a `near` table, which applies even to a value that no step has.
     pub(crate) fn new(profile: &Profile, vocabulary: &mut Vocabulary) -> Self {
         let mut neighbours = Self { lists: Vec::new(), bits: Vec::new(), observed: Vec::new() };
-        for (place, attribute) in profile.attributes().iter().enumerate() {
+        for (place, attribute) in profile.attributes.iter().enumerate() {
             let lists = listed(attribute, &mut vocabulary.attributes[place]);
             if attribute.near == Near::Observed {
                 let successors = vec![HashMap::default(); lists.len()];
@@ -110,8 +110,8 @@ impl Neighbours {
     #[inline]
     pub(crate) fn count(&mut self, step: Step, times: i64) {
         for Observed { attribute, successors } in &mut self.observed {
-            let from = step.situation().codes()[*attribute];
-            let to = step.outcome().map_or(0, |outcome| outcome.codes()[*attribute]);
+            let from = step.situation().codes[*attribute];
+            let to = step.outcome().map_or(0, |outcome| outcome.codes[*attribute]);
             if from != to && from != 0 && to != 0 {
                 *successors[usize::from(from)].entry(to).or_default() += times;
             }
@@ -121,7 +121,7 @@ impl Neighbours {
     /// Brings observed neighbours up to date: those of one step's values, or else all.
     pub(crate) fn refresh(&mut self, vocabulary: &Vocabulary, step: Option<Step>) {
         for Observed { attribute, successors } in &self.observed {
-            let only = step.map(|step| usize::from(step.situation().codes()[*attribute]));
+            let only = step.map(|step| usize::from(step.situation().codes[*attribute]));
             for code in only.map_or(0..successors.len(), |code| code..code + 1) {
                 let names = &vocabulary.attributes[*attribute];
                 self.lists[*attribute][code] = commonest(code as Code, &successors[code], names);

@@ -48,7 +48,7 @@ pub(crate) struct Nodes {
 impl Nodes {
     pub(crate) fn new(profile: &Profile, layout: &Layout) -> Self {
         Self {
-            salts: profile.attributes().iter().map(|attribute| hash::of_text(&attribute.name)).collect(),
+            salts: profile.attributes.iter().map(|attribute| hash::of_text(&attribute.name)).collect(),
             records: Vec::new(),
             stride: layout.words + 1,
             by_key: HashTable::new(),

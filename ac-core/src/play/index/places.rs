@@ -223,15 +223,7 @@ impl Places {
                 let LiveTrack { origin, stored_before, steps, .. } = &self.live[track];
                 let LiveStep { record, situations, parameters, after, .. } = &steps[offset];
                 let id = StepId(stored_before + live_before + offset as u32);
-                Step {
-                    id,
-                    follows: after.is_some(),
-                    vocabulary: &knowledge.vocabulary,
-                    origin,
-                    record,
-                    situations,
-                    parameters,
-                }
+                Step::new(id, after.is_some(), &knowledge.vocabulary, origin, record, situations, parameters)
             }
         }
     }

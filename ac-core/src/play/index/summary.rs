@@ -226,7 +226,7 @@ impl Tables {
                 true => MOST_LEADERS.min(self.repeats + 1),
                 false => usize::from(growable || !self.uniform),
             };
-            let axes = if is_averaged { self.knowledge.profile().recording().axes.len() } else { 0 };
+            let axes = if is_averaged { self.knowledge.profile().recording.axes.len() } else { 0 };
             let expectations = self.expectations.as_ref();
             let expected = expectations.filter(|_| is_averaged).map_or(0, Expectations::width);
             let mut summaries =

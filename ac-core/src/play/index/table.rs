@@ -28,7 +28,7 @@ pub(crate) struct Member {
 impl Member {
     #[inline]
     pub(super) fn of(step: Step, position: Position) -> Self {
-        Self { position, duration: step.duration() }
+        Self { position, duration: step.duration }
     }
 }
 

@@ -259,15 +259,10 @@ impl Live {
     fn apply_rules(&self, new: &mut NewStep, track: usize) -> bool {
         let Tables { knowledge, places, .. } = &*self.index().0;
         let mut weight = new.record.weight;
-        let step = Step {
-            id: StepId(0),
-            follows: false,
-            vocabulary: &knowledge.vocabulary,
-            origin: &places.live[track].origin,
-            record: &Record { slot: 0, ..new.record },
-            situations: &new.situations,
-            parameters: &new.parameters,
-        };
+        let (origin, record) = (&places.live[track].origin, Record { slot: 0, ..new.record });
+        let NewStep { situations, parameters, .. } = &*new;
+        let step =
+            Step::new(StepId(0), false, &knowledge.vocabulary, origin, &record, situations, parameters);
         for &(_, factor) in self.rules.iter().filter(|(selector, _)| selector.selects(step)) {
             if factor == REMOVED {
                 return false;

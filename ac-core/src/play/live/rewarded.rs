@@ -49,7 +49,7 @@ impl Rewarded {
             return (played, Vec::new());
         }
         let factors: Vec<f64> =
-            played.steps().map(|step| step.weight() / self.first_weight(step).to_f64()).collect();
+            played.steps().map(|step| step.weight / self.first_weight(step).to_f64()).collect();
         let plain = played.rearranged(played.rewritten(|step| Some(self.first_weight(step))));
         (plain, played.marks_of_changes(&factors))
     }
@@ -61,7 +61,7 @@ impl Rewarded {
             return Ok(plain.clone());
         }
         let rewarded = plain.weighed(&plain.factors_in(marks))?.0;
-        for (was, is) in plain.steps().zip(rewarded.steps()).filter(|(was, is)| was.weight() != is.weight()) {
+        for (was, is) in plain.steps().zip(rewarded.steps()).filter(|(was, is)| was.weight != is.weight) {
             self.weights.insert(is.mark(), (was.record.weight, is.record.weight));
         }
         Ok(rewarded)

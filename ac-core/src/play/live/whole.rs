@@ -68,7 +68,7 @@ impl Live {
                 .filter(|live| same_source(&live.origin, &origin))
                 .flat_map(|live| &live.steps)
             {
-                let (situation, outcome) = step.situations.split_at(knowledge.profile().attributes().len());
+                let (situation, outcome) = step.situations.split_at(knowledge.profile().attributes.len());
                 let outcome = Some(outcome).filter(|_| !step.record.ends_take);
                 track.push(step.record, step.after.is_some(), situation, outcome);
                 track.set_parameters(&step.parameters);
@@ -192,17 +192,16 @@ impl Live {
                 .filter(|old| old.origin.view == track.origin.view && !old.steps.is_empty());
             let old = alike.min_by_key(|old| !same_source(&old.origin, &track.origin));
             let steps = whole.steps_of(number).filter(|&step| !self.observer.is_running(step)).map(|step| {
-                let twin = old.and_then(|old| {
-                    old.steps.get(old.steps.partition_point(|it| it.record.row < step.row()))
-                });
-                let outcome = step.outcome().map_or(&[][..], |outcome| outcome.codes());
+                let twin = old
+                    .and_then(|old| old.steps.get(old.steps.partition_point(|it| it.record.row < step.row)));
+                let outcome = step.outcome().map_or(&[][..], |outcome| outcome.codes);
                 let new = NewStep {
                     record: *step.record,
-                    situations: [step.situation().codes(), outcome].concat().into(),
+                    situations: [step.situation().codes, outcome].concat().into(),
                     parameters: step.parameter_values().collect(),
                     born: twin.map_or(self.store.clock, |twin| twin.born),
                 };
-                (new, step.follows())
+                (new, step.follows)
             });
             observed.push(((*track.origin).clone(), steps.collect()));
         }

@@ -1,15 +1,8 @@
 //! What an explanation needs to know of an answer, beyond its trace.
 
-use super::{Inquiry, Replay};
+use super::Inquiry;
 use crate::base::symbol::Symbol;
 use crate::play::decide::{Outcome, Pick, Rules};
-
-impl Replay {
-    /// For each of the knowledge's attributes, its place in the script, which may have another profile.
-    pub(crate) fn places_in_script(&self) -> &[Option<usize>] {
-        &self.attributes
-    }
-}
 
 impl Inquiry {
     /// The situation, in the order of the knowledge's attributes.

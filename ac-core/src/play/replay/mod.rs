@@ -58,7 +58,7 @@ pub struct Decision {
     pub filtered: Vec<(usize, usize)>,
     /// The step that counts as used, given what was really done.
     pub used: Option<StepId>,
-    /// How many actions have a chance. `odds` has fewer in a [brief](Replay::brief) replay.
+    /// How many actions have a chance. `odds` has fewer in a brief replay, which saves memory: see [`Replay::odds_at`].
     pub actions: usize,
 }
 
@@ -86,7 +86,7 @@ struct Recall {
 /// A recording followed from start to end. Any moment can then be traced, with the same result in any order.
 ///
 /// ```
-/// use ac_core::{Index, Profile, Progress, Replay, import::{self, Log}};
+/// use ac_core::{Index, Profile, Progress, Replay, import::{self, Log, Table}};
 ///
 /// let profile = Profile::parse(
 ///     "recording = { action = 'move' }
@@ -97,24 +97,29 @@ struct Recall {
 /// let tuesday = Log::memory("tuesday.csv", *b"pose,move\nswinging,block\nopen,hook\n");
 /// let knowledge = import::learn(&[monday], &profile, None, &Progress::default())?.knowledge;
 ///
-/// let replay = Replay::new(&Index::new(&knowledge), &import::script(&tuesday, &profile)?.0, false);
+/// let replay = Replay::new(&Index::new(&knowledge), &Table::read(&tuesday, &profile.recording.form)?.script(&profile)?, false);
 /// assert_eq!(replay.score().agreement(), 0.5);
-/// assert_eq!(replay.decisions()[1].likeliest(), Some("jab"));
+/// assert_eq!(replay.decisions[1].likeliest(), Some("jab"));
 /// # Ok::<(), ac_core::Error>(())
 /// ```
 #[derive(Clone, Debug)]
 pub struct Replay {
-    index: Index,
-    script: Script,
+    /// The knowledge that follows.
+    pub index: Index,
+    /// The recording that it follows.
+    pub script: Script,
+    /// `take` or `stretch`, if one of those was left out at a time.
+    pub held_out_part: Option<&'static str>,
     /// For each of the knowledge's attributes, its place in the script.
-    attributes: Vec<Option<usize>>,
+    pub(crate) attributes: Vec<Option<usize>>,
     left_out: Vec<Range<u32>>,
     is_brief: bool,
     /// If only the part in hand is left out of all those.
     parts: Option<LeftOutParts>,
     /// If a learned recording is followed with networks that have not seen it, the index for each group of parts.
     unseen: Vec<Index>,
-    decisions: Vec<Decision>,
+    /// One for each of the script's moments.
+    pub decisions: Vec<Decision>,
     recalls: Vec<Recall>,
     used: Vec<NodeKey>,
     /// The agent's memory after the last decision.
@@ -131,7 +136,8 @@ impl Replay {
 
     /// Like [`new`](Self::new), in less memory. Where over 64 actions have a chance, a decision's `odds` hold only the
     /// likeliest, the recorded one, and those with 1 in 64 or more. [`odds_at`](Self::odds_at) gives them all.
-    pub fn brief(index: &Index, script: &Script, include_self: bool) -> Self {
+    #[cfg(feature = "tools")]
+    pub(crate) fn brief(index: &Index, script: &Script, include_self: bool) -> Self {
         Self::follow(index, script, include_self, true, None)
     }
 
@@ -139,11 +145,6 @@ impl Replay {
     #[cfg(feature = "tools")]
     pub(crate) fn by_parts(index: &Index, script: &Script, parts: &Parts) -> Self {
         Self::follow(index, script, false, false, (!parts.borders.is_empty()).then(|| parts.clone()))
-    }
-
-    /// `take` or `stretch`, if one of those was left out at a time.
-    pub fn held_out_part(&self) -> Option<&'static str> {
-        self.parts.as_ref().map(|cut| if cut.parts.are_takes { "take" } else { "stretch" })
     }
 
     fn follow(
@@ -155,22 +156,21 @@ impl Replay {
     ) -> Self {
         let knowledge = index.knowledge();
         let parts = parts.or_else(|| Parts::of_only_recording(knowledge, script)).filter(|_| !include_self);
-        let own = if include_self { &[] } else { knowledge.tracks_of(script.hash()) };
+        let own = if include_self { &[] } else { knowledge.tracks_of(script.hash) };
         let own = own.iter().map(|&track| knowledge.ids_of(track)).filter(|ids| !ids.is_empty());
         let position = |id: u32| index.0.places.position(StepId(id));
-        let attributes = knowledge.profile().attributes().iter();
+        let attributes = knowledge.profile().attributes.iter();
         let mut replay = Self {
             index: index.clone(),
             script: script.clone(),
-            attributes: attributes
-                .map(|attribute| script.profile().attribute(&attribute.name).ok())
-                .collect(),
+            attributes: attributes.map(|attribute| script.profile.attribute(&attribute.name).ok()).collect(),
             left_out: own.map(|ids| position(ids.start)..position(ids.end - 1) + 1).collect(),
             is_brief,
+            held_out_part: parts.as_ref().map(|parts| if parts.are_takes { "take" } else { "stretch" }),
             parts: parts.map(|parts| LeftOutParts::new(parts, index, script)),
             unseen: Vec::new(),
-            decisions: Vec::with_capacity(script.moments().len()),
-            recalls: Vec::with_capacity(script.moments().len()),
+            decisions: Vec::with_capacity(script.moments.len()),
+            recalls: Vec::with_capacity(script.moments.len()),
             used: Vec::new(),
             memory: Memory::default(),
         };
@@ -186,7 +186,7 @@ impl Replay {
     /// rows of this one's script. `None` if the earlier decisions do not carry over: when the new rows fall among
     /// them, as interleaved players' do, or the recording's own steps were left out.
     pub fn extended(&self, longer: &Script) -> Option<Self> {
-        let (old, new) = (self.script.moments(), longer.moments());
+        let (old, new) = (&*self.script.moments, &*longer.moments);
         let keeps_order = old.len() <= new.len() && old.iter().zip(new).all(|(old, new)| old.row == new.row);
         if !keeps_order || self.left_out_self() {
             return None;
@@ -201,9 +201,9 @@ impl Replay {
         let thinned = if self.parts.is_none() { self.index_at(0).0.thinned(&self.left_out) } else { None };
         let mut chooser = self.chooser();
         chooser.memory = std::mem::take(&mut self.memory);
-        let mut take = script.moments()[..done].last().map(|moment| moment.take);
+        let mut take = script.moments[..done].last().map(|moment| moment.take);
         let mut take_start = self.recalls.last().map_or(0, |recall| recall.used.start);
-        for (number, moment) in script.moments().iter().enumerate().skip(done) {
+        for (number, moment) in script.moments.iter().enumerate().skip(done) {
             if take.replace(moment.take) != Some(moment.take) {
                 chooser.memory.clear();
                 take_start = self.used.len();
@@ -233,15 +233,15 @@ impl Replay {
     /// Shows the chooser a moment, and gives the question to ask there.
     fn show(&self, chooser: &mut Chooser, number: usize, rules: &Rules) -> Question {
         if let Some(parts) = &self.parts {
-            chooser.search.left_out.clone_from(parts.left_out_at(self.script.moments()[number].row));
+            chooser.search.left_out.clone_from(parts.left_out_at(self.script.moments[number].row));
         }
-        chooser.prepare(&self.index_at(self.script.moments()[number].row).0, rules);
+        chooser.prepare(&self.index_at(self.script.moments[number].row).0, rules);
         let situation = self.script.situation(number);
         for (value, place) in chooser.search.now.iter_mut().zip(&self.attributes) {
             *value = place.map_or(Symbol::MISSING, |place| situation.symbol(place));
         }
         let (blend, asked) = (&self.index.0.blend, number as u64);
-        match self.script.moments()[number].request {
+        match self.script.moments[number].request {
             Some(Request { pick, detour, seed_and_number: (seed, asked), .. }) => {
                 Question { pick, may_wait: true, detour, turn: blend.turn(seed, asked) }
             }
@@ -280,7 +280,7 @@ impl Replay {
             Outcome::Wait { level, .. } => (Some(level), None),
             Outcome::Nothing => (None, None),
         };
-        let (mut axes, axis_count) = (Vec::new(), index.knowledge.profile().recording().axes.len());
+        let (mut axes, axis_count) = (Vec::new(), index.knowledge.profile().recording.axes.len());
         if let Some(level) = level.filter(|_| drawn.is_some() && axis_count > 0) {
             chooser.read_parameters(index, level, &mut axes);
             axes.truncate(axis_count);
@@ -293,7 +293,7 @@ impl Replay {
                 (actions, odds)
             }
         };
-        let drawn_step = chooser.intent.map(|drawn| index.step(drawn.position).id());
+        let drawn_step = chooser.intent.map(|drawn| index.step(drawn.position).id);
         let used = match (moment.action.as_deref().map(Symbol::of_label), &moment.request) {
             (Some(action), Some(_)) => chooser.settle(index, action, &mut rules),
             (Some(action), None) if question.turn.is_some() => {
@@ -306,7 +306,7 @@ impl Replay {
         chooser.memory.waited =
             moment.request.as_ref().map_or(waited, |did| did.choice.is_none() && did.level.is_some());
         self.used.extend(used.map(|used| used.key));
-        let ladder = index.knowledge.profile().confidence();
+        let ladder = &index.knowledge.profile().confidence;
         let chains = |level: &Confidence| level.search.follows_chain();
         let (by_chain, waits) =
             (level.is_some_and(|level| chains(&ladder[level.index()])), level.is_some() && drawn.is_none());
@@ -327,42 +327,27 @@ impl Replay {
                 .filter(|(_, steps)| *steps > 0)
                 .map(|(filter, steps)| (filter, steps as usize))
                 .collect(),
-            used: used.map(|used| index.step(used.position).id()),
+            used: used.map(|used| index.step(used.position).id),
         }
     }
 
-    /// The knowledge that follows.
-    pub fn index(&self) -> &Index {
-        &self.index
-    }
-
-    /// The recording that it follows.
-    pub fn script(&self) -> &Script {
-        &self.script
-    }
-
-    /// One for each of the script's moments.
-    pub fn decisions(&self) -> &[Decision] {
-        &self.decisions
-    }
-
     /// Whether the recording's own steps were left out of the knowledge.
-    pub fn left_out_self(&self) -> bool {
+    pub(crate) fn left_out_self(&self) -> bool {
         !self.left_out.is_empty()
     }
 
     /// Whether this is one of the steps that were left out at a moment.
     #[cfg(feature = "tools")]
     pub(crate) fn leaves_out(&self, step: StepId, moment: usize) -> bool {
-        let part = self.parts.as_ref().map(|parts| parts.left_out_at(self.script.moments()[moment].row));
+        let part = self.parts.as_ref().map(|parts| parts.left_out_at(self.script.moments[moment].row));
         part.unwrap_or(&self.left_out).iter().any(|range| range.contains(&self.index.0.places.position(step)))
     }
 
     /// Like [`Script::selects`], but where no column names the trainer, it is whoever the recording was learned as.
     pub fn selects(&self, moment: usize, selector: &Selector) -> bool {
         let knowledge = self.index.knowledge();
-        let learned = knowledge.tracks_of(self.script.hash());
-        if learned.is_empty() || self.script.moments()[moment].trainer.is_some() {
+        let learned = knowledge.tracks_of(self.script.hash);
+        if learned.is_empty() || self.script.moments[moment].trainer.is_some() {
             return self.script.selects(moment, selector);
         }
         learned
@@ -371,12 +356,13 @@ impl Replay {
     }
 
     /// How many of the answers came from each trainer's steps.
-    pub fn answers_by_trainer(&self) -> BTreeMap<&str, usize> {
+    #[cfg(feature = "tools")]
+    pub(crate) fn answers_by_trainer(&self) -> BTreeMap<&str, usize> {
         let mut counts = BTreeMap::new();
         for step in
             self.decisions.iter().filter_map(|decision| self.index.knowledge().step(decision.drawn_step?))
         {
-            *counts.entry(step.trainer()).or_default() += 1;
+            *counts.entry(step.origin.trainer.as_str()).or_default() += 1;
         }
         counts
     }
@@ -394,17 +380,17 @@ impl Replay {
         let recent = self.used[used.clone()].iter().rev().take(self.index.0.repeats).copied().collect();
         let mut chooser = self.chooser();
         chooser.memory = Memory::new(chain, recent, waited);
-        let mut game = self.script.moments()[moment].rules.as_deref().cloned().unwrap_or_default();
+        let mut game = self.script.moments[moment].rules.as_deref().cloned().unwrap_or_default();
         let rules = Rules { legal: &game.legal, filters: &mut game.filters, row: None };
         let mut question = self.show(&mut chooser, moment, &rules);
         // A steady choice depends on every frame before it, so the replay's own is taken over.
         let knowledge = self.index.knowledge();
-        if knowledge.profile().recording().every_frame
+        if knowledge.profile().recording.every_frame
             && let (Pick::Drawn(random), Some(action)) = (question.pick, &self.decisions[moment].drawn)
         {
             question.pick = Pick::Within(knowledge.vocabulary.actions.code(Symbol::of_label(action)), random);
         }
-        Inquiry { index: self.index_at(self.script.moments()[moment].row).clone(), chooser, question, game }
+        Inquiry { index: self.index_at(self.script.moments[moment].row).clone(), chooser, question, game }
     }
 }
 

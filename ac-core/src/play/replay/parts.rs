@@ -21,7 +21,7 @@ pub(crate) struct Parts {
 
 impl Parts {
     pub(crate) fn of(script: &Script) -> Self {
-        let moments = script.moments();
+        let moments = &script.moments;
         let takes: Vec<_> = moments.chunk_by(|a, b| a.take == b.take).collect();
         let are_takes = takes.iter().all(|take| take.len() * LARGEST_TAKE <= moments.len());
         let mut borders: Vec<u32> = if are_takes {
@@ -38,7 +38,7 @@ impl Parts {
     pub(super) fn of_only_recording(knowledge: &Knowledge, script: &Script) -> Option<Self> {
         let played = knowledge.tracks.iter().filter(|it| !it.records.is_empty() && !it.origin.authored);
         let mut hashes = played.map(|track| track.origin.hash).peekable();
-        (hashes.peek().is_some() && hashes.all(|hash| hash == script.hash())).then(|| Self::of(script))
+        (hashes.peek().is_some() && hashes.all(|hash| hash == script.hash)).then(|| Self::of(script))
     }
 
     pub(crate) fn part_at(&self, row: u32) -> usize {
@@ -57,8 +57,8 @@ pub(super) struct LeftOutParts {
 impl LeftOutParts {
     pub(super) fn new(parts: Parts, index: &Index, script: &Script) -> Self {
         let mut positions = vec![Vec::<Range<u32>>::new(); parts.borders.len() + 1];
-        for step in index.knowledge().steps().filter(|step| step.origin().hash == script.hash()) {
-            let (part, position) = (parts.part_at(step.row()), index.0.places.position(step.id()));
+        for step in index.knowledge().steps().filter(|step| step.origin.hash == script.hash) {
+            let (part, position) = (parts.part_at(step.row), index.0.places.position(step.id));
             match positions[part].last_mut() {
                 Some(last) if last.end == position => last.end += 1,
                 _ => positions[part].push(position..position + 1),

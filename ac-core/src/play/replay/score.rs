@@ -149,9 +149,10 @@ impl Index {
     }
 
     /// The score of ignoring the situation: of taking the overall shares of the actions for their odds.
-    pub fn baseline(&self, script: &Script) -> Score {
+    #[cfg(feature = "tools")]
+    pub(crate) fn baseline(&self, script: &Script) -> Score {
         let (shares, mut score) = (self.shares(), Score::default());
-        for action in script.moments().iter().filter_map(|moment| moment.action.as_ref()) {
+        for action in script.moments.iter().filter_map(|moment| moment.action.as_ref()) {
             score.decisions += 1;
             score.agreed += usize::from(shares.commonest.as_ref() == Some(action));
             score.total_odds += shares.share(action);
@@ -165,7 +166,7 @@ impl Replay {
     /// How well the agent predicts what was done.
     pub fn score(&self) -> Score {
         let (shares, mut score) = (self.index.shares(), Score::default());
-        for (moment, decision) in self.script.moments().iter().zip(&self.decisions) {
+        for (moment, decision) in self.script.moments.iter().zip(&self.decisions) {
             let Some(action) = moment.action.as_deref() else { continue };
             let odds = decision.odds_of(action);
             score.decisions += 1;
@@ -175,9 +176,9 @@ impl Replay {
             score.total_loss -=
                 libm::log((1.0 - SHARES_MIXED_IN) * odds + SHARES_MIXED_IN * shares.share(action));
         }
-        for (own, axis) in self.index.knowledge().profile().recording().axes.iter().enumerate() {
-            let Some(recorded) = self.script.profile().recording().parameter(&axis.column) else { continue };
-            let pairs = self.script.moments().iter().zip(&self.decisions);
+        for (own, axis) in self.index.knowledge().profile().recording.axes.iter().enumerate() {
+            let Some(recorded) = self.script.profile.recording.parameter(&axis.column) else { continue };
+            let pairs = self.script.moments.iter().zip(&self.decisions);
             let errors = pairs
                 .filter_map(|(moment, decision)| {
                     Some((decision.axes.get(own)? - moment.axes.get(recorded)?).abs())

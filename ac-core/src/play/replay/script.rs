@@ -29,7 +29,7 @@ pub struct Moment {
     pub duration: u32,
     /// What the agent answered, if this is an agent's recording and it was asked here.
     pub request: Option<Request>,
-    /// The rewards from this row until the next moment: see [`ScriptBuilder::reward`].
+    /// The rewards from this row until the next moment, if any were asked for.
     pub reward: f64,
     /// The row's value for each axis, NaN where there is none.
     pub(super) axes: Box<[f64]>,
@@ -42,94 +42,61 @@ pub struct Moment {
 
 /// A recording made ready to follow. It depends only on the profile's attributes, and cloning is cheap.
 #[derive(Clone, Debug)]
-pub struct Script(Arc<Contents>);
-
-#[derive(Clone, Debug)]
-struct Contents {
-    profile: Profile,
-    vocabulary: Vocabulary,
-    situations: Vec<Code>,
-    moments: Vec<Moment>,
-    hash: RecordingHash,
-    rows: u32,
+pub struct Script {
+    /// The profile that it was read with.
+    pub profile: Profile,
+    vocabulary: Arc<Vocabulary>,
+    situations: Arc<[Code]>,
+    /// The moments, take by take.
+    pub moments: Arc<[Moment]>,
+    /// What the recording is known by.
+    pub hash: RecordingHash,
+    /// How many data rows the recording has.
+    pub rows: usize,
     recording: String,
     trainer: Option<String>,
 }
 
 /// Its methods panic on a moment or an attribute that it does not have.
 impl Script {
-    /// The moments, take by take.
-    pub fn moments(&self) -> &[Moment] {
-        &self.0.moments
-    }
-
     /// The same recording with only some of its moments.
     #[cfg(feature = "tools")]
     pub(crate) fn only(&self, keep: impl Fn(&Moment) -> bool) -> Self {
-        let mut script = self.clone();
-        if !self.moments().iter().all(&keep) {
-            Arc::make_mut(&mut script.0).moments.retain(keep);
-        }
-        script
-    }
-
-    /// Those at which a step begins.
-    pub fn steps(&self) -> impl Iterator<Item = &Moment> + Clone {
-        self.moments().iter().filter(|moment| moment.begins_step)
+        Self { moments: self.moments.iter().filter(|moment| keep(moment)).cloned().collect(), ..self.clone() }
     }
 
     /// The moment that a data row belongs to: the latest at or before it, or else the first.
     pub fn moment_at(&self, row: usize) -> Result<usize> {
-        let rows = self.moments().iter().map(|moment| moment.row as usize).zip(0..);
+        let rows = self.moments.iter().map(|moment| moment.row as usize).zip(0..);
         let cause = match rows.clone().filter(|&(start, _)| start <= row).max().or(rows.min()) {
-            Some((_, moment)) if row < self.rows() => return Ok(moment),
-            Some(_) => format!("there is no row {row}; data rows run from 0 to {}", self.rows() - 1),
+            Some((_, moment)) if row < self.rows => return Ok(moment),
+            Some(_) => format!("there is no row {row}; data rows run from 0 to {}", self.rows - 1),
             None => "no row forms a step".to_owned(),
         };
         Err(Error::new(ErrorKind::Argument, cause))
     }
 
-    /// The profile that it was read with.
-    pub fn profile(&self) -> &Profile {
-        &self.0.profile
-    }
-
-    /// What the recording is known by.
-    pub fn hash(&self) -> RecordingHash {
-        self.0.hash
-    }
-
-    /// How many data rows the recording has.
-    pub fn rows(&self) -> usize {
-        self.0.rows as usize
-    }
-
     /// A moment's situation. Its codes are the script's own, and no knowledge's.
     pub fn situation(&self, moment: usize) -> Situation<'_> {
-        let width = self.0.vocabulary.attributes.len();
+        let width = self.vocabulary.attributes.len();
         Situation {
-            vocabulary: &self.0.vocabulary,
-            codes: &self.0.situations[self.0.moments[moment].slot * width..][..width],
+            vocabulary: &self.vocabulary,
+            codes: &self.situations[self.moments[moment].slot * width..][..width],
         }
-    }
-
-    /// One value of a moment's situation.
-    pub fn value(&self, moment: usize, attribute: usize) -> &str {
-        self.situation(moment).value(attribute)
     }
 
     /// Whether a selector picks the moment. `now.` means its situation. Its trainer is the one that learning would give.
     pub fn selects(&self, moment: usize, selector: &Selector) -> bool {
-        let Moment { trainer, player, .. } = &self.moments()[moment];
-        let trainer = trainer.as_deref().or(self.0.trainer.as_deref()).or(player.as_deref());
+        let Moment { trainer, player, .. } = &self.moments[moment];
+        let trainer = trainer.as_deref().or(self.trainer.as_deref()).or(player.as_deref());
         self.selects_as(moment, selector, trainer.unwrap_or(DEFAULT_TRAINER))
     }
 
     pub(super) fn selects_as(&self, moment: usize, selector: &Selector, trainer: &str) -> bool {
-        let Moment { row, take, time, ref action, duration, .. } = self.moments()[moment];
+        let Moment { row, take, time, ref action, duration, .. } = self.moments[moment];
         let symbols = |moment: usize| self.situation(moment).symbols().collect::<Vec<_>>();
         let later =
-            self.moments().iter().enumerate().skip(moment + 1).take_while(|(_, next)| next.take == take);
+            self.moments.iter().enumerate().skip(moment + 1).take_while(|(_, next)| next.take == take);
         let outcome = later.filter(|(_, next)| next.begins_step).map(|(next, _)| symbols(next)).next();
         let action = action.as_deref();
         selector.holds_of(&Facts {
@@ -140,13 +107,13 @@ impl Script {
             time,
             duration,
             trainer,
-            recording: &self.0.recording,
+            recording: &self.recording,
         })
     }
 }
 
 /// Makes a [`Script`] from a recording's rows.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct ScriptBuilder {
     binding: Binding,
     marks: Option<MarkColumns>,
@@ -161,7 +128,7 @@ pub struct ScriptBuilder {
     trainer: Option<String>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct Player {
     stepper: Stepper,
     sight: Sight,
@@ -190,13 +157,15 @@ impl ScriptBuilder {
     }
 
     /// Gives the names that `recording` and `trainer` in a selector are held against, as for a [`Learner`](crate::Learner).
-    pub fn origin(&mut self, recording: &str, trainer: Option<&str>) {
+    #[cfg(feature = "import")]
+    pub(crate) fn origin(&mut self, recording: &str, trainer: Option<&str>) {
         recording.clone_into(&mut self.recording);
         self.trainer = trainer.map(str::to_owned);
     }
 
     /// Has the moments hold these rewards, for [`reinforce`](crate::reinforce). Call it before the first row.
-    pub fn reward(&mut self, rewards: &[Reward]) -> Result<()> {
+    #[cfg(feature = "import")]
+    pub(crate) fn reward(&mut self, rewards: &[Reward]) -> Result<()> {
         self.rewards = rewards.iter().map(|reward| reward.bind(&self.binding)).collect::<Result<_>>()?;
         Ok(())
     }
@@ -274,11 +243,7 @@ impl ScriptBuilder {
             duration: 0,
             request,
             reward: 0.0,
-            axes: self
-                .binding
-                .read_parameters(row)
-                .take(self.binding.profile.recording().axes.len())
-                .collect(),
+            axes: self.binding.read_parameters(row).take(self.binding.profile.recording.axes.len()).collect(),
             slot,
             trainer,
             player: who,
@@ -289,43 +254,20 @@ impl ScriptBuilder {
         Ok(())
     }
 
-    /// The script of the rows so far. More can be pushed afterwards.
-    pub fn so_far(&self) -> Script {
-        let mut moments = self.moments.clone();
-        moments.sort_by_key(|moment| moment.take);
-        Script(Arc::new(Contents {
-            profile: self.binding.profile.clone(),
-            vocabulary: self.vocabulary.clone(),
-            situations: self.situations.clone(),
-            moments,
-            hash: self.lanes.hash(),
-            rows: self.lanes.rows(),
-            recording: self.recording.clone(),
-            trainer: self.trainer.clone(),
-        }))
-    }
-
     /// Ends the recording.
-    pub fn finish(self) -> Script {
-        self.finish_as(None)
-    }
-
-    /// Likewise, for rows that may be known by another `hash` than their own.
-    pub(crate) fn finish_as(self, hash: Option<RecordingHash>) -> Script {
-        let Self { binding, lanes, vocabulary, situations, mut moments, recording, trainer, .. } = self;
+    pub fn finish(mut self) -> Script {
         // Interleaved players' takes are told one after another.
-        moments.sort_by_key(|moment| moment.take);
-        let (hash, rows) = (hash.unwrap_or(lanes.hash()), lanes.rows());
-        Script(Arc::new(Contents {
-            profile: binding.profile,
-            vocabulary,
-            situations,
-            moments,
-            hash,
-            rows,
-            recording,
-            trainer,
-        }))
+        self.moments.sort_by_key(|moment| moment.take);
+        Script {
+            profile: self.binding.profile,
+            vocabulary: Arc::new(self.vocabulary),
+            situations: self.situations.into(),
+            moments: self.moments.into(),
+            hash: self.lanes.hash(),
+            rows: self.lanes.rows() as usize,
+            recording: self.recording,
+            trainer: self.trainer,
+        }
     }
 }
 

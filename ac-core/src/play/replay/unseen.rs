@@ -27,18 +27,18 @@ pub(super) fn indexes(index: &Index, script: &Script, parts: Option<&Parts>) -> 
     }
     // What the networks depend on.
     let profile = knowledge.profile();
-    let seen = Vec::from_iter(profile.adapting_attributes().into_iter().map(|it| &profile.attributes()[it]));
-    let key = hash::of_text(&format!("{:?}", (&recordings, seen, profile.recording())));
+    let seen = Vec::from_iter(profile.adapting_attributes().into_iter().map(|it| &profile.attributes[it]));
+    let key = hash::of_text(&format!("{:?}", (&recordings, seen, &profile.recording)));
     let Some(parts) = parts.filter(|_| recordings.len() == 1) else {
-        let group = place_of(script.hash()) % GROUPS;
-        let is_shown = |step: Step| place_of(step.origin().hash) % GROUPS != group;
+        let group = place_of(script.hash) % GROUPS;
+        let is_shown = |step: Step| place_of(step.origin.hash) % GROUPS != group;
         return vec![fitted(index, hash::chain(key, group as u64), is_shown); GROUPS];
     };
     let key = parts.borders.iter().fold(key, |key, &border| hash::chain(key, border.into()));
     parallel::map((0..GROUPS).collect(), |group| {
-        match script.moments().iter().any(|moment| parts.part_at(moment.row) % GROUPS == group) {
+        match script.moments.iter().any(|moment| parts.part_at(moment.row) % GROUPS == group) {
             true => {
-                fitted(index, hash::chain(key, group as u64), |it| parts.part_at(it.row()) % GROUPS != group)
+                fitted(index, hash::chain(key, group as u64), |it| parts.part_at(it.row) % GROUPS != group)
             }
             false => index.clone(),
         }

@@ -32,13 +32,13 @@ fn fields(text: &str, typed: &str, knowledge: &Knowledge, filter: bool) -> Vec<C
     let profile = knowledge.profile();
     let mut fields = Selector::fields(profile);
     if filter {
-        let names = profile.attributes().iter().map(|attribute| Selector::quote_attribute(&attribute.name));
+        let names = profile.attributes.iter().map(|attribute| Selector::quote_attribute(&attribute.name));
         fields.extend(names.map(|name| format!("now.{name}")));
     }
     if typed.ends_with(' ') && fields.iter().any(|field| field == typed.trim_end()) {
         let field = typed.trim_end();
         let ordered = ["row", "time", "duration"].contains(&field)
-            || attribute(field, knowledge).is_some_and(|number| profile.attributes()[number].is_binned());
+            || attribute(field, knowledge).is_some_and(|number| profile.attributes[number].is_binned());
         let operators = ["=", "!=", "<", "<=", ">", ">="].map(String::from);
         return offer(text, "", operators[..if ordered { 6 } else { 2 }].to_vec(), " ");
     }
@@ -53,7 +53,7 @@ fn fields(text: &str, typed: &str, knowledge: &Knowledge, filter: bool) -> Vec<C
 /// `attribute = name` for every display name.
 fn named_terms(profile: &Profile) -> Vec<String> {
     let mut terms = Vec::new();
-    for attribute in profile.attributes() {
+    for attribute in &profile.attributes {
         for name in attribute.names.values() {
             terms.push(format!("{} = {}", Selector::quote_attribute(&attribute.name), Selector::quote(name)));
         }
@@ -63,14 +63,14 @@ fn named_terms(profile: &Profile) -> Vec<String> {
 
 fn attribute(field: &str, knowledge: &Knowledge) -> Option<usize> {
     let name = field.strip_prefix("outcome.").or(field.strip_prefix("now.")).unwrap_or(field);
-    let attributes = knowledge.profile().attributes();
+    let attributes = &knowledge.profile().attributes;
     attributes.iter().position(|attribute| Selector::quote_attribute(&attribute.name) == name)
 }
 
 fn values(field: &str, knowledge: &Knowledge) -> Vec<String> {
     let mut names: Vec<&str> = match field {
         "action" => knowledge.actions(),
-        "tag" => knowledge.profile().tags().keys().map(String::as_str).collect(),
+        "tag" => knowledge.profile().tags.keys().map(String::as_str).collect(),
         "trainer" => knowledge.trainers().into_keys().collect(),
         "recording" => knowledge.recordings().map(|origin| origin.recording.as_str()).collect(),
         _ => attribute(field, knowledge).map(|number| named_values(number, knowledge)).unwrap_or_default(),
@@ -81,7 +81,7 @@ fn values(field: &str, knowledge: &Knowledge) -> Vec<String> {
 
 /// The display names of an attribute's values, and then the values.
 fn named_values(attribute: usize, knowledge: &Knowledge) -> Vec<&str> {
-    let (values, names) = (knowledge.values(attribute), &knowledge.profile().attributes()[attribute].names);
+    let (values, names) = (knowledge.values(attribute), &knowledge.profile().attributes[attribute].names);
     let mut words: Vec<&str> =
         values.iter().filter_map(|&value| names.get(value)).map(String::as_str).collect();
     words.sort_unstable();

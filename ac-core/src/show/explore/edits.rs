@@ -9,7 +9,7 @@ use crate::model::selector;
 pub struct ListedBan {
     /// What it forbids, with display names, and to whom unless that is everyone.
     pub text: String,
-    /// Its place in [`Knowledge::filters`], unless it can no longer act.
+    /// Its place in [`Index::filters`](crate::Index::filters), unless it can no longer act.
     pub filter: Option<usize>,
     /// What it names that no longer exists, if anything.
     pub lapsed: Option<String>,
@@ -21,7 +21,7 @@ impl ListedBan {
     /// Every ban of the knowledge.
     pub fn all(knowledge: &Knowledge) -> Vec<Self> {
         let (profile, mut bans) = (knowledge.profile(), Vec::new());
-        let mut places = profile.filters().len()..;
+        let mut places = profile.filters.len()..;
         for entry in knowledge.edit_list.iter() {
             let Some(Edit::Ban(written)) = entry.edit() else { continue };
             let (text, filter, named) = match entry.selector(profile) {

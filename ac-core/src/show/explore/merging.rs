@@ -47,7 +47,7 @@ pub fn merge_two(
     let mut warnings = Vec::new();
     let mut merged = match merge(parts, choices.prefer) {
         // Files without rows may give one step two weights.
-        Err(error) if error.kind() == ErrorKind::Mismatch && choices.prefer.is_none() => {
+        Err(error) if error.kind == ErrorKind::Mismatch && choices.prefer.is_none() => {
             warnings.push(format!("where the two weigh a step differently, {} holds", names[leader]));
             merge(parts, Some(leader))?
         }

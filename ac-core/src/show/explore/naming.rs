@@ -27,14 +27,14 @@ impl Naming {
         let vocabulary = &knowledge.vocabulary.attributes[attribute];
         let mut counts = vec![0; vocabulary.len()];
         for step in knowledge.steps() {
-            counts[usize::from(step.situation().codes()[attribute])] += 1;
+            counts[usize::from(step.situation().codes[attribute])] += 1;
         }
         let mut values = Vec::new();
         for code in vocabulary.sorted(|code| counts[usize::from(code)] > 0) {
             values.push((vocabulary.name(code).to_owned(), counts[usize::from(code)]));
         }
         values.sort_by_key(|&(_, steps)| Reverse(steps));
-        let names = knowledge.profile().attributes()[attribute].names.clone();
+        let names = knowledge.profile().attributes[attribute].names.clone();
         Some(Self { knowledge: knowledge.clone(), attribute, values, names })
     }
 
@@ -54,7 +54,7 @@ impl Naming {
         let known = |column: usize| pairs.iter().filter(|(_, pair)| self.has_value(&pair[column])).count();
         let (values, names) = if known(1) > known(0) { (1, 0) } else { (0, 1) };
         if known(values) == 0 {
-            let attribute = &self.knowledge.profile().attributes()[self.attribute].name;
+            let attribute = &self.knowledge.profile().attributes[self.attribute].name;
             let cause = format!("no line begins with a value of `{}`", words::excerpt(attribute));
             return Err(Error::new(ErrorKind::Argument, cause));
         }
@@ -86,8 +86,8 @@ impl Naming {
         for (number, track) in self.knowledge.tracks.iter().enumerate() {
             let (mut rows, mut had_it) = (Vec::new(), false);
             for step in self.knowledge.steps_of(number) {
-                if has_it(&step) && !(had_it && step.follows()) {
-                    rows.push(step.row() as usize);
+                if has_it(&step) && !(had_it && step.follows) {
+                    rows.push(step.row as usize);
                 }
                 had_it = has_it(&step);
             }

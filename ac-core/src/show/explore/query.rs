@@ -19,7 +19,7 @@ fn term_for(name: &str, knowledge: &Knowledge) -> Option<String> {
     if let Some(action) = actions.iter().find(|&&action| action == name).or_else(by_label) {
         return Some(format!("action = {}", Selector::quote(action)));
     }
-    for attribute in profile.attributes() {
+    for attribute in &profile.attributes {
         if let Some((value, _)) = attribute.names.iter().find(|(_, own)| own.eq_ignore_ascii_case(name)) {
             return Some(format!(
                 "{} = {}",
@@ -28,7 +28,7 @@ fn term_for(name: &str, knowledge: &Knowledge) -> Option<String> {
             ));
         }
     }
-    if profile.tags().contains_key(name) {
+    if profile.tags.contains_key(name) {
         return Some(format!("tag = {}", Selector::quote(name)));
     }
     knowledge.trainers().contains_key(name).then(|| format!("trainer = {}", Selector::quote(name)))

@@ -58,7 +58,7 @@ impl Picked {
         let ending = match outcome {
             None => "the take ends",
             Some(_) if pick.steps.len() < with_outcome => "another action follows",
-            Some(_) if graph.attributes().is_empty() => "the take goes on",
+            Some(_) if graph.grouping.attributes.is_empty() => "the take goes on",
             Some(id) => {
                 for term in graph.terms(id) {
                     pick.selector += &format!(" and outcome.{term}");
@@ -67,13 +67,13 @@ impl Picked {
                 return pick;
             }
         };
-        pick.exact = by_rows(graph.knowledge(), &pick.selector, &pick.steps);
+        pick.exact = by_rows(&graph.knowledge, &pick.selector, &pick.steps);
         pick.selector += &format!(" and {ending}");
         pick
     }
 
     fn in_graph(graph: &Graph, selector: String, steps: Vec<StepId>) -> Self {
-        let attributes = Some(graph.attributes().to_vec());
+        let attributes = Some(graph.grouping.attributes.to_vec());
         Self { exact: vec![selector.clone()], selector, steps, attributes, prune: None }
     }
 
@@ -92,7 +92,9 @@ impl Picked {
 fn by_rows(knowledge: &Knowledge, selector: &str, steps: &[StepId]) -> Vec<String> {
     let mut rows = BTreeMap::<_, Vec<String>>::new();
     for step in steps.iter().filter_map(|&id| knowledge.step(id)) {
-        rows.entry((step.trainer(), step.recording())).or_default().push(step.row().to_string());
+        rows.entry((step.origin.trainer.as_str(), step.origin.recording.as_str()))
+            .or_default()
+            .push(step.row.to_string());
     }
     let write = |((trainer, recording), rows): ((&str, &str), Vec<String>)| {
         let (trainer, recording) = (Selector::quote(trainer), Selector::quote(recording));
@@ -199,7 +201,7 @@ impl Selection {
     pub fn ban(&self, profile: &Profile) -> Vec<Edit> {
         let is_attribute = |term: &str| {
             let mut names =
-                profile.attributes().iter().map(|attribute| Selector::quote_attribute(&attribute.name));
+                profile.attributes.iter().map(|attribute| Selector::quote_attribute(&attribute.name));
             names.any(|name| term.strip_prefix(&*name).is_some_and(|rest| rest.starts_with(' ')))
         };
         let as_ban = |selector: String| {

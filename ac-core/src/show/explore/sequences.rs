@@ -23,9 +23,9 @@ pub struct ActionSequence {
 
 /// Whether `step` only goes on holding the action of the step `before` it.
 pub(super) fn holds_on(knowledge: &Knowledge, before: Step, step: Step) -> bool {
-    step.follows()
-        && before.action_code() == step.action_code()
-        && knowledge.profile().recording().is_held(step.action_symbol())
+    step.follows
+        && before.action_code == step.action_code
+        && knowledge.profile().recording.is_held(step.action_symbol())
 }
 
 /// One action as a person would count it: a step, or a run of steps that hold one action.
@@ -52,16 +52,16 @@ impl Moves {
         let (mut start, mut before) = (0, None);
         for step in knowledge.steps() {
             let is_held_on = before.replace(step).is_some_and(|before| holds_on(knowledge, before, step));
-            if !step.follows() {
+            if !step.follows {
                 all.stretches.push(start..all.moves.len());
                 start = all.moves.len();
             }
             if passing_over.iter().any(|name| name == step.action()) {
                 continue;
             }
-            let place = step.id().index();
+            let place = step.id.index();
             if !is_held_on {
-                all.actions.push(step.action_code());
+                all.actions.push(step.action_code);
                 all.moves.push(Move { steps: place..place, is_found: false, is_banned: true });
             }
             if let Some(last) = all.moves.last_mut() {
@@ -114,7 +114,7 @@ impl ActionSequence {
     /// One playing of it for each path that it takes through `graph`, commonest path first. A playing is the steps
     /// from its first action to its last, those passed over included. Of a run in one action node it has the last.
     pub(crate) fn paths(&self, graph: &Graph, passing_over: &[String]) -> Vec<Vec<StepId>> {
-        let knowledge = graph.knowledge();
+        let knowledge = &graph.knowledge;
         let search = self.search.as_ref().and_then(|text| Selector::parse(text, knowledge.profile()).ok());
         let all = Moves::new(knowledge, search.as_ref(), passing_over);
         let mut paths = HashMap::<Vec<ActionNodeId>, (usize, Vec<StepId>)>::default();

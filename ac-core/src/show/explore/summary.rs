@@ -43,22 +43,22 @@ pub struct Summary {
 impl Summary {
     /// Sums up `steps` of the knowledge that `graph` was made from. They must be in order.
     pub fn of(graph: &Graph, steps: &[StepId]) -> Self {
-        let knowledge = graph.knowledge();
+        let knowledge = &graph.knowledge;
         let prohibitions = graph.prohibitions(steps);
         let steps: Vec<Step<'_>> = steps.iter().filter_map(|&id| knowledge.step(id)).collect();
         let mut durations = HashMap::<&str, Vec<u32>>::default();
         let mut recordings: Vec<Vec<StepId>> = Vec::new();
-        for recorded in steps.chunk_by(|a, b| std::ptr::eq(a.origin(), b.origin())) {
+        for recorded in steps.chunk_by(|a, b| std::ptr::eq(a.origin, b.origin)) {
             let mut starts = Vec::new();
-            for run in recorded.chunk_by(|&a, &b| a.id().0 + 1 == b.id().0 && holds_on(knowledge, a, b)) {
-                let frames = run.iter().map(|step| step.duration()).sum();
+            for run in recorded.chunk_by(|&a, &b| a.id.0 + 1 == b.id.0 && holds_on(knowledge, a, b)) {
+                let frames = run.iter().map(|step| step.duration).sum();
                 durations.entry(run[0].action()).or_default().push(frames);
-                starts.push(run[0].id());
+                starts.push(run[0].id);
             }
             recordings.push(starts);
         }
         recordings.sort_by_key(|steps| Reverse(steps.len()));
-        let mut actions = tally(&steps, Step::action_code, |step| step.action().to_owned());
+        let mut actions = tally(&steps, |step| step.action_code, |step| step.action().to_owned());
         let banned = match prohibitions.is_empty() {
             true => 0,
             false => apply_bans(&Forbidden::of(knowledge), &steps, &mut actions),
@@ -68,15 +68,15 @@ impl Summary {
             (action.to_owned(), [all[0], all[all.len() / 2], all[all.len() - 1]])
         };
         let mut ends = steps.clone();
-        ends.retain(|step| graph.contains(step.id()) && graph.ends_run(step.id()));
-        let outcome = |step: Step<'_>| graph.outcome_of(step.id());
+        ends.retain(|step| graph.contains(step.id) && graph.ends_run(step.id));
+        let outcome = |step: Step<'_>| graph.outcome_of(step.id);
         Self {
             banned,
             durations: durations.into_iter().map(spread).collect(),
             attributes: values(graph, &steps),
             actions,
             outcomes: tally(&ends, outcome, outcome),
-            trainers: tally(&steps, Step::trainer, |step| step.trainer().to_owned()),
+            trainers: tally(&steps, |step| step.origin.trainer.as_str(), |step| step.origin.trainer.clone()),
             recordings,
             prohibitions,
         }
@@ -86,9 +86,12 @@ impl Summary {
     /// Those that best tell it from the commonest outcomes come first, so a list cut short still does.
     pub fn changes(&self, graph: &Graph, outcome: SituationId) -> Vec<usize> {
         const COMMONEST: usize = 12;
-        let value = |attribute: usize| graph.shown_value(outcome, attribute);
+        let value = |attribute: usize| {
+            graph.knowledge.profile().shown_value(attribute, graph.value(outcome, attribute))
+        };
         let stays = |&at: &usize| matches!(&self.attributes[at][..], [only] if only.value == value(at));
-        let mut changed: Vec<usize> = graph.attributes().iter().copied().filter(|at| !stays(at)).collect();
+        let mut changed: Vec<usize> =
+            graph.grouping.attributes.iter().copied().filter(|at| !stays(at)).collect();
         let others = self.outcomes.iter().take(COMMONEST).filter_map(|other| other.value);
         changed.sort_by_cached_key(|&at| {
             others.clone().filter(|&other| graph.code(other, at) == graph.code(outcome, at)).count()
@@ -100,7 +103,7 @@ impl Summary {
 /// Gives each action its share of the weight that bans and reject filters leave. Returns how many steps they forbid.
 fn apply_bans(forbidden: &Forbidden, steps: &[Step], actions: &mut [Tally<String>]) -> usize {
     let allowed: Vec<Step> = steps.iter().copied().filter(|&step| !forbidden.contains(step)).collect();
-    let left = tally(&allowed, Step::action_code, Step::action);
+    let left = tally(&allowed, |step| step.action_code, Step::action);
     for action in actions.iter_mut() {
         action.share = left.iter().find(|left| left.value == action.value).map_or(0.0, |left| left.share);
     }
@@ -110,13 +113,13 @@ fn apply_bans(forbidden: &Forbidden, steps: &[Step], actions: &mut [Tally<String
 
 /// Each attribute's values. It counts in lists and not in hash tables, since a search can select a million frames.
 fn values(graph: &Graph, steps: &[Step]) -> Vec<Vec<Tally<String>>> {
-    let knowledge = graph.knowledge();
+    let knowledge = &graph.knowledge;
     // For each attribute and code: the place of a step that has it, how many do, and their weight.
     let mut counts: Vec<Vec<(usize, usize, f64)>> =
         knowledge.vocabulary.attributes.iter().map(|names| vec![(0, 0, 0.0); names.len()]).collect();
     let mut total = 0.0;
     for (place, step) in steps.iter().enumerate() {
-        let (codes, weight) = (step.situation().codes(), step.weight());
+        let (codes, weight) = (step.situation().codes, step.weight);
         total += weight;
         for (attribute, counts) in counts.iter_mut().enumerate() {
             let count = &mut counts[usize::from(graph.code_in(codes, attribute))];
@@ -149,8 +152,8 @@ fn tally<'a, K: Copy + Ord + Hash, T>(
     for &step in steps {
         let (_, count, weight) = groups.entry(key(step)).or_insert((step, 0, 0.0));
         *count += 1;
-        *weight += step.weight();
-        total += step.weight();
+        *weight += step.weight;
+        total += step.weight;
     }
     let mut groups: Vec<_> = groups.into_iter().collect();
     groups.sort_unstable_by(|(a, (.., a_weight)), (b, (.., b_weight))| {

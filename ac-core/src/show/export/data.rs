@@ -21,22 +21,22 @@ pub(super) fn json(graph: &Graph, part: &Part, out: &mut dyn Write) -> io::Resul
         names: BTreeMap<&'a str, &'a str>,
     }
 
-    write!(out, "{{\"acting_graph\":{}", serde_json::json!(graph.knowledge().profile().name()))?;
+    write!(out, "{{\"acting_graph\":{}", serde_json::json!(graph.knowledge.profile().name.as_str()))?;
     write!(out, ",\n\"attributes\":{}", serde_json::json!(attribute_names(graph).collect::<Vec<_>>()))?;
     write!(out, ",\n\"coverage\":{}", serde_json::json!(part.coverage(graph)))?;
     let situations = part.situations.iter().map(|&id| Situation {
         id: situation_key(Some(id)),
-        count: graph.situations()[id.index()].count,
+        count: graph.situations[id.index()].count,
         values: Values(graph, id),
         names: names(graph, id),
     });
     json_list(out, "situations", situations)?;
     let action_nodes = part.action_nodes.iter().map(|&id| {
-        let node = &graph.action_nodes()[id.index()];
+        let node = &graph.action_nodes[id.index()];
         let mut item = serde_json::json!({
             "id": action_key(id), "situation": situation_key(Some(node.situation)), "action": graph.action(id),
-            "count": node.count, "weight": node.weight, "odds": graph.odds(id),
-            "odds_after_bans": graph.odds_after_bans(id), "runs": node.runs,
+            "count": node.count, "weight": node.weight, "odds": graph.action_nodes[id.index()].odds,
+            "odds_after_bans": graph.action_nodes[id.index()].odds_after_bans, "runs": node.runs,
         });
         for (column, mean) in parameter_columns(graph).zip(mean_parameters(graph, id)) {
             item["parameters"][column] = serde_json::json!(mean);
@@ -97,18 +97,21 @@ pub(super) fn csv(graph: &Graph, part: &Part, out: &mut dyn Write) -> io::Result
         ["situation", "action", "action_count", "odds", "outcome", "outcome_count", "outcome_share"];
     row(&mut figures.into_iter().chain(attributes.iter().map(String::as_str)))?;
     for way in part.transitions(graph) {
-        let node = &graph.action_nodes()[way.node.index()];
+        let node = &graph.action_nodes[way.node.index()];
         let figures = [
             situation_key(Some(node.situation)),
             graph.action(way.node).to_owned(),
             node.count.to_string(),
-            graph.odds(way.node).to_string(),
+            graph.action_nodes[way.node.index()].odds.to_string(),
             situation_key(way.outcome),
             way.count.to_string(),
             share(graph, way).to_string(),
         ];
-        let outcome =
-            graph.attributes().iter().map(|&at| way.outcome.map_or("", |id| named_value(graph, id, at)));
+        let outcome = graph
+            .grouping
+            .attributes
+            .iter()
+            .map(|&at| way.outcome.map_or("", |id| named_value(graph, id, at)));
         let means = mean_parameters(graph, way.node).into_iter();
         let means: Vec<String> =
             means.map(|mean| mean.map_or(String::new(), |mean| mean.to_string())).collect();
@@ -123,18 +126,18 @@ pub(super) fn csv(graph: &Graph, part: &Part, out: &mut dyn Write) -> io::Result
 }
 
 fn parameter_columns(graph: &Graph) -> impl Iterator<Item = &str> {
-    graph.knowledge().profile().recording().parameter_columns()
+    graph.knowledge.profile().recording.parameter_columns()
 }
 
 /// Each axis and parameter's mean over a node's steps, by their weights. `None` if no step has it.
 fn mean_parameters(graph: &Graph, node: ActionNodeId) -> Vec<Option<f64>> {
     let mut sums = vec![(0.0, 0.0); parameter_columns(graph).count()];
     let steps = if sums.is_empty() { &[] } else { graph.steps_of(node) };
-    for step in steps.iter().map(|&id| graph.knowledge().step_at(id)) {
+    for step in steps.iter().map(|&id| graph.knowledge.step_at(id)) {
         for ((sum, weight), value) in sums.iter_mut().zip(step.parameter_values()) {
             if !value.is_nan() {
-                *sum += value * step.weight();
-                *weight += step.weight();
+                *sum += value * step.weight;
+                *weight += step.weight;
             }
         }
     }
@@ -142,26 +145,26 @@ fn mean_parameters(graph: &Graph, node: ActionNodeId) -> Vec<Option<f64>> {
 }
 
 pub(super) fn attribute_names(graph: &Graph) -> impl Iterator<Item = &str> {
-    graph.attributes().iter().map(|&at| graph.knowledge().profile().attributes()[at].name.as_str())
+    graph.grouping.attributes.iter().map(|&at| graph.knowledge.profile().attributes[at].name.as_str())
 }
 
 fn values(graph: &Graph, id: SituationId) -> impl Iterator<Item = &str> {
-    graph.attributes().iter().map(move |&at| graph.value(id, at))
+    graph.grouping.attributes.iter().map(move |&at| graph.value(id, at))
 }
 
 /// For the formats that people read as well as programs.
 fn named_value(graph: &Graph, id: SituationId, attribute: usize) -> &str {
-    graph.knowledge().profile().attributes()[attribute].name_of(graph.value(id, attribute))
+    graph.knowledge.profile().attributes[attribute].name_of(graph.value(id, attribute))
 }
 
 pub(super) fn named_values(graph: &Graph, id: SituationId) -> impl Iterator<Item = &str> {
-    graph.attributes().iter().map(move |&at| named_value(graph, id, at))
+    graph.grouping.attributes.iter().map(move |&at| named_value(graph, id, at))
 }
 
 fn names(graph: &Graph, id: SituationId) -> BTreeMap<&str, &str> {
     let mut names = BTreeMap::new();
-    for &at in graph.attributes() {
-        let attribute = &graph.knowledge().profile().attributes()[at];
+    for &at in &graph.grouping.attributes {
+        let attribute = &graph.knowledge.profile().attributes[at];
         if !attribute.names.is_empty()
             && let Some(name) = attribute.names.get(graph.value(id, at))
         {
@@ -180,5 +183,5 @@ pub(super) fn action_key(id: ActionNodeId) -> String {
 }
 
 pub(super) fn share(graph: &Graph, way: &Transition) -> f64 {
-    way.count as f64 / graph.action_nodes()[way.node.index()].runs as f64
+    way.count as f64 / graph.action_nodes[way.node.index()].runs as f64
 }

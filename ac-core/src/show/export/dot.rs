@@ -10,7 +10,7 @@ use crate::show::picture::{Item, Picture};
 const LONGEST_TOOLTIP: usize = 16_000;
 
 /// Writes `picture` for Graphviz to lay out, with situations as ellipses and action nodes as triangles.
-pub fn dot(picture: &Picture, out: &mut dyn Write) -> io::Result<()> {
+pub(crate) fn dot(picture: &Picture, out: &mut dyn Write) -> io::Result<()> {
     let heading = [vec![picture.title.clone()], caption(picture, 125), vec![" ".into()]].concat();
     let heading: String = heading.iter().map(|line| escape_label(line) + "\\l").collect();
     writeln!(

@@ -19,7 +19,7 @@ pub(super) fn write(graph: &Graph, part: &Part, out: &mut dyn Write) -> io::Resu
     let (labels, transitions) = (Labels::new(graph, &part.situations), part.transitions(graph));
     let mut grid = Grid { columns: (part.situations.len() + part.action_nodes.len()).isqrt() + 1, filled: 0 };
     for &id in &part.situations {
-        let count = graph.situations()[id.index()].count;
+        let count = graph.situations[id.index()].count;
         grid.open_node(out, Item::Situation(id), &labels.lines(id), count)?;
         for (number, value) in named_values(graph, id).enumerate() {
             write!(out, r#"<data key="v{number}">{}</data>"#, Xml(value))?;
@@ -31,10 +31,16 @@ pub(super) fn write(graph: &Graph, part: &Part, out: &mut dyn Write) -> io::Resu
         writeln!(out, "</node>")?;
     }
     for &id in &part.action_nodes {
-        let node = &graph.action_nodes()[id.index()];
+        let node = &graph.action_nodes[id.index()];
         grid.open_node(out, Item::Action(id), &[graph.action(id).into()], node.count)?;
         writeln!(out, "</node>")?;
-        edge(out, &situation_key(Some(node.situation)), &action_key(id), node.runs, graph.odds(id))?;
+        edge(
+            out,
+            &situation_key(Some(node.situation)),
+            &action_key(id),
+            node.runs,
+            graph.action_nodes[id.index()].odds,
+        )?;
     }
     for way in transitions {
         edge(out, &action_key(way.node), &situation_key(way.outcome), way.count, share(graph, way))?;

@@ -8,8 +8,8 @@ mod svg;
 
 use std::{io, path::Path, str::FromStr};
 
-pub use dot::dot;
-pub use svg::svg;
+use dot::dot;
+use svg::svg;
 
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::words;
@@ -59,6 +59,14 @@ impl Format {
             Self::Json => data::json(graph, part, out),
             Self::Csv => data::csv(graph, part, out),
         }
+    }
+}
+
+/// Writes a picture as SVG with this layout, or without one as DOT, which Graphviz lays out.
+pub fn draw(picture: &Picture, layout: Option<&Layout>, out: &mut dyn io::Write) -> io::Result<()> {
+    match layout {
+        Some(layout) => svg(picture, layout, out),
+        None => dot(picture, out),
     }
 }
 

@@ -8,7 +8,7 @@ use crate::show::picture::geometry::{LINE, TRIANGLE};
 use crate::show::picture::{Curve, Item, Layout, Node, Picture, Point};
 
 /// Draws `picture` where `layout`, which must have been made for it, puts things.
-pub fn svg(picture: &Picture, layout: &Layout, out: &mut dyn Write) -> io::Result<()> {
+pub(crate) fn svg(picture: &Picture, layout: &Layout, out: &mut dyn Write) -> io::Result<()> {
     let area = layout.bounds(picture);
     let notes = caption(picture, (area.size().x as usize / 7).clamp(125, 170));
     page::write(out, &picture.title, &notes, area, |out| {

@@ -141,19 +141,19 @@ struct Ways<'a> {
 
 impl<'a> Ways<'a> {
     fn new(graph: &'a Graph, limits: &'a Limits) -> Self {
-        let mut last_in = vec![None; graph.situations().len()];
-        let numbered = graph.transitions().iter().zip(0..);
+        let mut last_in = vec![None; graph.situations.len()];
+        let numbered = graph.transitions.iter().zip(0..);
         let earlier_in =
             numbered.map(|(way, number)| last_in[way.outcome?.index()].replace(number)).collect();
         Self { graph, limits, last_in, earlier_in }
     }
 
     fn count(&self, node: ActionNodeId) -> usize {
-        self.graph.action_nodes()[node.index()].count
+        self.graph.action_nodes[node.index()].count
     }
 
     fn seen(&self, situation: Option<SituationId>) -> usize {
-        situation.map_or(0, |id| self.graph.situations()[id.index()].count)
+        situation.map_or(0, |id| self.graph.situations[id.index()].count)
     }
 
     fn visible_actions(&self, situation: SituationId) -> impl Iterator<Item = ActionNodeId> {
@@ -181,7 +181,7 @@ impl<'a> Ways<'a> {
     fn ways_in(&self, situation: SituationId) -> Vec<&'a Transition> {
         let numbers =
             std::iter::successors(self.last_in[situation.index()], |&at| self.earlier_in[at as usize]);
-        let mut ways: Vec<_> = numbers.map(|number| &self.graph.transitions()[number as usize]).collect();
+        let mut ways: Vec<_> = numbers.map(|number| &self.graph.transitions[number as usize]).collect();
         ways.retain(|way| {
             self.limits.shows(self.graph, way.node) && source(self.graph, way.node) != situation
         });

@@ -67,7 +67,7 @@ impl Combination {
 /// With a `search` it explains the choices made there, and has the search's own attributes too, so that what
 /// leads out of there can be seen.
 pub fn first_grouping(knowledge: &Knowledge, search: Option<&Selector>) -> Grouping {
-    let attributes = knowledge.profile().attributes();
+    let attributes = &knowledge.profile().attributes;
     let mut searched: Vec<usize> =
         search.iter().flat_map(|it| it.circumstances().attributes().collect::<Vec<_>>()).collect();
     searched.sort_unstable();
@@ -111,9 +111,9 @@ pub fn first_grouping(knowledge: &Knowledge, search: Option<&Selector>) -> Group
 /// The least of a graph that holds half of its steps, as far as a picture can be read. A small graph is shown whole.
 pub fn first_limits(graph: &Graph) -> Limits {
     let mut limits = Limits { most_steps: true, ..Limits::default() };
-    if graph.situations().len() + graph.action_nodes().len() <= SMALL_GRAPH {
+    if graph.situations.len() + graph.action_nodes.len() <= SMALL_GRAPH {
         let widest = graph.situation_ids().map(|id| graph.actions_of(id).len()).max().unwrap_or(0);
-        limits.situations = graph.situations().len().max(READABLE[0].0);
+        limits.situations = graph.situations.len().max(READABLE[0].0);
         limits.actions = widest.max(READABLE[0].1);
         return limits;
     }
@@ -121,7 +121,7 @@ pub fn first_limits(graph: &Graph) -> Limits {
         (limits.situations, limits.actions) = size;
         let part = Part::frequent(graph, &limits);
         let shown: usize = part.action_nodes.iter().map(|&node| graph.steps_of(node).len()).sum();
-        if shown * 2 >= graph.step_count() {
+        if shown * 2 >= graph.steps.len() {
             return limits;
         }
     }

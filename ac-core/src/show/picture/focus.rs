@@ -37,7 +37,7 @@ impl Part {
             }
             Focus::Whole => {
                 let mut situations: Vec<SituationId> = graph.situation_ids().collect();
-                situations.sort_by_key(|id| Reverse(graph.situations()[id.index()].count));
+                situations.sort_by_key(|id| Reverse(graph.situations[id.index()].count));
                 let nodes = situations.iter().flat_map(|&id| graph.actions_of(id));
                 let action_nodes = nodes.filter(|&node| limits.shows(graph, node)).collect();
                 Self { situations, action_nodes, outcomes: usize::MAX, ..Self::default() }

@@ -25,7 +25,8 @@ impl<'a> Labels<'a> {
         let mut splitter = Splitter { graph, tally: vec![0; 1 << 16] };
         let mut groups = vec![situations.to_vec()];
         let (varied, constant): (Vec<usize>, Vec<usize>) = graph
-            .attributes()
+            .grouping
+            .attributes
             .iter()
             .partition(|&&attribute| splitter.pairs_split(situations, attribute) > 0);
 
@@ -37,8 +38,8 @@ impl<'a> Labels<'a> {
             common.push(best);
         }
         // Spare lines go to the attributes that the profile names first.
-        let pool = if varied.is_empty() || graph.attributes().len() <= COMMON_LINES {
-            graph.attributes()
+        let pool = if varied.is_empty() || graph.grouping.attributes.len() <= COMMON_LINES {
+            &graph.grouping.attributes
         } else {
             &varied
         };
@@ -118,15 +119,19 @@ impl Splitter<'_> {
 }
 
 fn line(graph: &Graph, id: SituationId, attribute: usize) -> String {
-    let name = &graph.knowledge().profile().attributes()[attribute].name;
-    format!("{}: {}", short(name), short(&graph.shown_value(id, attribute)))
+    let name = &graph.knowledge.profile().attributes[attribute].name;
+    format!(
+        "{}: {}",
+        short(name),
+        short(&graph.knowledge.profile().shown_value(attribute, graph.value(id, attribute)))
+    )
 }
 
 /// Every attribute of a situation in full, and its count.
 pub(super) fn detail(graph: &Graph, id: SituationId, count: usize) -> String {
     let mut text = String::new();
-    for &at in graph.attributes() {
-        let (attribute, value) = (&graph.knowledge().profile().attributes()[at], graph.value(id, at));
+    for &at in &graph.grouping.attributes {
+        let (attribute, value) = (&graph.knowledge.profile().attributes[at], graph.value(id, at));
         text += &match attribute.names.get(value) {
             Some(name) => format!("{}: {} ({})\n", in_full(&attribute.name), in_full(name), in_full(value)),
             None => format!("{}: {}\n", in_full(&attribute.name), in_full(value)),

@@ -108,7 +108,7 @@ impl Picture {
         let mut picture = Self { title: title(graph), notes, ..Self::default() };
         let detailed = part.situations.len() <= DETAILED_SITUATIONS;
         for &id in &part.situations {
-            let count = graph.situations()[id.index()].count;
+            let count = graph.situations[id.index()].count;
             let detail = if detailed { labels::detail(graph, id, count) } else { String::new() };
             picture.nodes.push(Node::new(Item::Situation(id), labels.lines(id), detail, count));
         }
@@ -132,13 +132,13 @@ impl Picture {
         for transition in &transitions {
             *drawn.entry(transition.node).or_default() += transition.count;
         }
-        let labels = ActionLabels::new(graph.knowledge(), []);
+        let labels = ActionLabels::new(&graph.knowledge, []);
         for &id in &part.action_nodes {
-            let node = &graph.action_nodes()[id.index()];
+            let node = &graph.action_nodes[id.index()];
             let (from, to) = (places[&Item::Situation(node.situation)], self.nodes.len());
             places.insert(Item::Action(id), to);
             self.nodes.push(Node::of_action(graph, id, &labels, drawn.get(&id).copied().unwrap_or(0)));
-            let share = graph.odds_after_bans(id);
+            let share = node.odds_after_bans;
             self.edges.push(Edge { from, to, count: node.runs, share, thickness: 1.0, label: String::new() });
         }
         for transition in transitions {
@@ -148,7 +148,7 @@ impl Picture {
                     self.nodes.push(Node::new(Item::End, vec!["end".into()], "The end of a take".into(), 0));
                     self.nodes.len() - 1
                 });
-            let all = graph.action_nodes()[transition.node.index()].runs;
+            let all = graph.action_nodes[transition.node.index()].runs;
             let label = match count == all {
                 true => String::new(),
                 false => format!("{} of {}", words::thousands(count), words::thousands(all)),
@@ -181,8 +181,8 @@ impl Picture {
 impl Node {
     /// `drawn` is how many of the action node's runs have an arrow.
     fn of_action(graph: &Graph, id: ActionNodeId, labels: &ActionLabels, drawn: usize) -> Self {
-        let (node, action) = (&graph.action_nodes()[id.index()], graph.action(id));
-        let odds = if graph.is_banned(id) { "banned".to_owned() } else { percent(graph.odds_after_bans(id)) };
+        let (node, action) = (&graph.action_nodes[id.index()], graph.action(id));
+        let odds = if node.is_banned { "banned".to_owned() } else { percent(node.odds_after_bans) };
         let mut label = vec![labels.get(action), format!("{odds} · {}×", words::thousands(node.runs))];
         if graph.is_held(id) {
             let frames = (node.count as f64 / node.runs as f64).round() as usize;
@@ -202,7 +202,7 @@ impl Node {
         if hidden >= MUCH_HIDDEN {
             label.push(format!("{} elsewhere", percent(hidden)));
         }
-        Self { banned: graph.is_banned(id), ..Self::new(Item::Action(id), label, detail, node.count) }
+        Self { banned: node.is_banned, ..Self::new(Item::Action(id), label, detail, node.count) }
     }
 
     fn new(item: Item, label: Vec<String>, detail: String, count: usize) -> Self {
@@ -215,9 +215,9 @@ impl Node {
 }
 
 fn title(graph: &Graph) -> String {
-    match graph.search() {
+    match graph.search.as_ref() {
         Some(search) => {
-            let search = words::excerpt(&search.with_names(graph.knowledge().profile()));
+            let search = words::excerpt(&search.with_names(graph.knowledge.profile()));
             format!("{}, where {search}", name_of_grouping(graph))
         }
         None => name_of_grouping(graph),
@@ -225,19 +225,22 @@ fn title(graph: &Graph) -> String {
 }
 
 fn name_of_grouping(graph: &Graph) -> String {
-    let profile = graph.knowledge().profile();
-    let name = words::excerpt(profile.name());
-    let mut levels = profile.abstractions().iter().enumerate();
-    match levels.find(|(_, level)| level.attributes == graph.attributes() && !graph.grouping().has_ranges()) {
+    let profile = graph.knowledge.profile();
+    let name = words::excerpt(&profile.name);
+    let mut levels = profile.abstractions.iter().enumerate();
+    match levels
+        .find(|(_, level)| level.attributes == graph.grouping.attributes && !graph.grouping.has_ranges())
+    {
         Some((0, _)) => format!("{name}, all attributes"),
         Some((number, level)) => {
             format!("{name}, abstraction level {number} ({})", words::excerpt(&level.name))
         }
-        None if !(1..=4).contains(&graph.attributes().len()) => {
-            format!("{name}, by {}", words::count(graph.attributes().len(), "attribute"))
+        None if !(1..=4).contains(&graph.grouping.attributes.len()) => {
+            format!("{name}, by {}", words::count(graph.grouping.attributes.len(), "attribute"))
         }
         None => {
-            let names = graph.attributes().iter().map(|&at| words::excerpt(&profile.attributes()[at].name));
+            let names =
+                graph.grouping.attributes.iter().map(|&at| words::excerpt(&profile.attributes[at].name));
             format!("{name}, by {}", words::list(names))
         }
     }

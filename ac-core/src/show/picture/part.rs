@@ -57,7 +57,7 @@ impl Part {
         let mut pieces = Pieces((0..places.len()).collect());
         let mut shown = HashMap::<ActionNodeId, usize>::default();
         inside.retain(|way| {
-            let node = &graph.action_nodes()[way.node.index()];
+            let node = &graph.action_nodes[way.node.index()];
             let source = places[&node.situation];
             let joins = way.outcome.is_some_and(|outcome| pieces.join(source, places[&outcome]));
             let shown = shown.entry(way.node).or_default();
@@ -72,19 +72,19 @@ impl Part {
 
     /// How much of `graph` this is.
     pub fn coverage(&self, graph: &Graph) -> Coverage {
-        let steps = self.action_nodes.iter().map(|node| graph.action_nodes()[node.index()].count);
+        let steps = self.action_nodes.iter().map(|node| graph.action_nodes[node.index()].count);
         Coverage {
-            situations: Shown { shown: self.situations.len(), total: graph.situations().len() },
-            action_nodes: Shown { shown: self.action_nodes.len(), total: graph.action_nodes().len() },
-            transitions: Shown { shown: self.transitions(graph).len(), total: graph.transitions().len() },
-            steps: Shown { shown: steps.sum(), total: graph.step_count() },
+            situations: Shown { shown: self.situations.len(), total: graph.situations.len() },
+            action_nodes: Shown { shown: self.action_nodes.len(), total: graph.action_nodes.len() },
+            transitions: Shown { shown: self.transitions(graph).len(), total: graph.transitions.len() },
+            steps: Shown { shown: steps.sum(), total: graph.steps.len() },
         }
     }
 }
 
 /// The situation in which an action node's steps start.
 pub(super) fn source(graph: &Graph, node: ActionNodeId) -> SituationId {
-    graph.action_nodes()[node.index()].situation
+    graph.action_nodes[node.index()].situation
 }
 
 /// `items` in their order, each once.

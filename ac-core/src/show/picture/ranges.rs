@@ -21,7 +21,7 @@ pub fn is_finely_cut(attribute: &Attribute) -> bool {
 /// The ranges suit the steps that `search` selects, or else all of them.
 pub fn joined_grouping(knowledge: &Knowledge, attributes: &[usize], search: Option<&Selector>) -> Grouping {
     let mut grouping = Grouping::new(attributes);
-    let described = knowledge.profile().attributes();
+    let described = &knowledge.profile().attributes;
     if !attributes.iter().any(|&at| is_finely_cut(&described[at])) {
         return grouping;
     }

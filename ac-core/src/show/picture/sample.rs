@@ -31,8 +31,8 @@ impl<'a> Sample<'a> {
         for (number, step) in (0..).zip(steps) {
             // By a hash, since every nth step could keep time with something in the game.
             if hash::mix(number) % total < MOST_STEPS as u64 {
-                situations.push(step.situation().codes());
-                codes.push(step.action_code());
+                situations.push(step.situation().codes);
+                codes.push(step.action_code);
             }
         }
         Self { situations, actions: ranks(&codes, ACTIONS) }

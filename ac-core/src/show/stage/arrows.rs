@@ -1,6 +1,6 @@
 //! `[[stage.arrow]]`: where an action is aimed, whether it was done or only considered.
 
-use super::{Arrow, Stage, row_of};
+use super::{Arrow, Stage};
 use crate::base::row::Row;
 use crate::import::Table;
 use crate::model::knowledge::Step;
@@ -17,7 +17,7 @@ impl Stage {
     /// The arrows of the last thing that this row's player aimed, if that was lately.
     pub(super) fn lingering_arrows(&self, table: &Table, row: usize) -> Vec<Arrow> {
         for (age, earlier) in self.past(row).take(LINGERING_ROWS).enumerate() {
-            let arrows = self.arrows(&row_of(table, earlier));
+            let arrows = self.arrows(&table.row(earlier));
             if !arrows.is_empty() {
                 let strength = 1.0 - age as f32 / LINGERING_ROWS as f32;
                 return arrows.into_iter().map(|arrow| Arrow { strength, ..arrow }).collect();
@@ -34,7 +34,7 @@ impl Stage {
         steps: impl IntoIterator<Item = Step<'a>>,
         profile: &Profile,
     ) -> Vec<Arrow> {
-        let (mut imagined, mut arrows) = (row_of(table, row), Vec::new());
+        let (mut imagined, mut arrows) = (table.row(row), Vec::new());
         for step in steps.into_iter().take_while(|_| !self.parts.arrows.is_empty()) {
             imagine(&mut imagined, step, profile);
             for arrow in self.arrows(&imagined) {
@@ -49,7 +49,7 @@ impl Stage {
 
 /// Writes a step's action and parameters into a row.
 fn imagine(row: &mut Row, step: Step, profile: &Profile) {
-    let (settings, columns) = (profile.recording(), row.columns().clone());
+    let (settings, columns) = (&profile.recording, row.columns().clone());
     // An axis adds its bin to the action's name, but has a column of its own.
     let parts: Vec<&str> = (step.action().split('+'))
         .filter(|part| !settings.axes.iter().any(|axis| axis.parts.iter().any(|bin| bin == part)))

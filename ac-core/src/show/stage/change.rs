@@ -48,8 +48,8 @@ impl StageSettings {
         let table = StageTable::of(profile).ok().flatten();
         let (axes, area, flip_y) =
             table.as_ref().map_or((true, true, false), |it| (it.axes, it.area, it.flip_y));
-        let usual_rate = if profile.recording().rows == Rows::Frames { 60.0 } else { 2.0 };
-        let mut stage = take_stage(&mut toml_list::parse(profile.text()).unwrap_or_default());
+        let usual_rate = if profile.recording.rows == Rows::Frames { 60.0 } else { 2.0 };
+        let mut stage = take_stage(&mut toml_list::parse(&profile.text).unwrap_or_default());
         let [figures, bars] = [StageList::Figure, StageList::Bar].map(|list| list.fields(&mut stage));
         Self {
             rate: table.and_then(|table| table.rate).unwrap_or(usual_rate),
@@ -102,7 +102,7 @@ impl StageChange {
     /// The profile with this change made, and everything else as it was written.
     pub fn apply(&self, profile: &Profile) -> Result<Profile> {
         let changed = profile.edited(|document| self.write(document))?;
-        StageTable::of(&changed).map_err(|error| Error::new(error.kind(), error.cause()))?;
+        StageTable::of(&changed).map_err(|error| Error::new(error.kind, &error.cause))?;
         Ok(changed)
     }
 

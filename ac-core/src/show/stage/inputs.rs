@@ -29,7 +29,7 @@ pub(super) struct Text(Vec<(String, Option<usize>)>);
 struct Located<T>(T, String);
 
 fn located<T>(input: T, entry: Entry) -> Located<T> {
-    Located(input, entry.error("").place().unwrap_or_default().to_owned())
+    Located(input, entry.error("").place.as_deref().unwrap_or_default().to_owned())
 }
 
 /// Everything in a stage that names a column, gathered so that it can be looked up in one go.
@@ -46,7 +46,7 @@ impl Inputs {
     /// Lets texts show the display names of the categories that are read from their columns.
     pub(super) fn take_names(&mut self, profile: &Profile) {
         for Located(column, _) in &self.columns {
-            let mut named = profile.attributes().iter().filter(|attribute| !attribute.names.is_empty());
+            let mut named = profile.attributes.iter().filter(|attribute| !attribute.names.is_empty());
             let attribute =
                 named.find(|attribute| attribute.from().is_some_and(|from| fold(from) == fold(column)));
             self.names.push(attribute.map(|attribute| attribute.names.clone()).unwrap_or_default());

@@ -27,20 +27,16 @@ pub struct Lineup {
 impl Lineup {
     /// `None` unless the profile has a `player` column, and the recording at least two such players.
     pub fn of(profile: &Profile, table: &Table) -> Option<Self> {
-        let settings = profile.recording();
-        let column = table.columns().find(settings.player.as_deref()?)?;
-        let clocks: Vec<usize> = settings
-            .time
-            .iter()
-            .chain(&settings.take)
-            .filter_map(|name| table.columns().find(name))
-            .collect();
+        let settings = &profile.recording;
+        let column = table.columns.find(settings.player.as_deref()?)?;
+        let clocks: Vec<usize> =
+            settings.time.iter().chain(&settings.take).filter_map(|name| table.columns.find(name)).collect();
         // With no time to say otherwise, decisions are made in turn.
         let take_turns = settings.time.is_none() && settings.rows == Rows::Decisions;
         let mut lineup = Self::default();
         // For each value of the column, its player and its last row.
         let mut known = HashMap::default();
-        for row in 0..table.len() {
+        for row in 0..table.rows {
             let (player, last_row) = known
                 .entry(table.symbol(row, column))
                 .or_insert_with(|| (lineup.admit(&table.name(row, column), &settings.players), None));
@@ -57,7 +53,7 @@ impl Lineup {
                 lineup.rows[player as usize].push(row);
             }
         }
-        lineup.is_simultaneous = 3 * lineup.frames.len() <= 2 * table.len();
+        lineup.is_simultaneous = 3 * lineup.frames.len() <= 2 * table.rows;
         (known.len() > 1 && !lineup.names.is_empty()).then_some(lineup)
     }
 

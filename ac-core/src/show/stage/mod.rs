@@ -20,7 +20,6 @@ pub use scene::{Arrow, Bar, Figure, Label, Outline, Pose, Scene, Shape, Side};
 use table::StageTable;
 
 use crate::base::error::Result;
-use crate::base::row::Row;
 use crate::import::Table;
 use crate::model::profile::Profile;
 
@@ -45,7 +44,7 @@ impl Stage {
     /// `None` if the profile has nothing to draw. An error gives the line, and names any column that `table` lacks.
     pub fn new(profile: &Profile, table: &Table) -> Result<Option<Self>> {
         let Some(parts) = StageTable::of(profile)?.filter(|parts| !parts.is_empty()) else { return Ok(None) };
-        let inputs = parts.inputs.bind(table.columns())?;
+        let inputs = parts.inputs.bind(&table.columns)?;
         let (edges, area) = places::ground(&parts, &inputs, table);
         let lineup = Lineup::of(profile, table);
         Ok(Some(Self { edges, background: parts.background, axes: parts.axes, area, lineup, parts, inputs }))
@@ -56,7 +55,7 @@ impl Stage {
         // A blind test plays through every row, and would flicker from one player's to the next.
         let steady = self.lineup.as_ref().filter(|lineup| blind && lineup.is_simultaneous);
         let number = steady.map_or(number, |lineup| lineup.step(0, number, 0));
-        let (Self { parts, inputs, lineup, .. }, row) = (self, &row_of(table, number));
+        let (Self { parts, inputs, lineup, .. }, row) = (self, &table.row(number));
         let bars = parts.bars.iter().filter(|part| part.blind || !blind);
         let labels = parts.labels.iter().filter(|part| part.blind || !blind);
         let mut scene = Scene {
@@ -69,7 +68,7 @@ impl Stage {
         for figure in &mut scene.figures {
             let part = &parts.figures[figure.number];
             let past = self.past(number).take(part.trail + 1);
-            figure.trail = past.map_while(|earlier| part.place(inputs, &row_of(table, earlier))).collect();
+            figure.trail = past.map_while(|earlier| part.place(inputs, &table.row(earlier))).collect();
             if blind {
                 figure.name = if figure.number == 0 { "?" } else { "" }.to_owned();
                 figure.label.clear();
@@ -82,7 +81,7 @@ impl Stage {
             if let Some((lineup, player)) =
                 lineup.as_ref().zip(parts.figures.first()).filter(|_| other != number)
             {
-                let figure = player.show(inputs, &row_of(table, other));
+                let figure = player.show(inputs, &table.row(other));
                 scene.others.extend(figure.map(|figure| (lineup.player_of(other), figure)));
             }
         }
@@ -96,10 +95,4 @@ impl Stage {
             None => Box::new((0..=row).rev()),
         }
     }
-}
-
-fn row_of(table: &Table, number: usize) -> Row {
-    let mut row = Row::new(table.columns());
-    table.fill(number, &mut row);
-    row
 }

@@ -19,7 +19,7 @@ fn path(
     table: &Table,
     rows: impl Iterator<Item = usize>,
 ) -> Vec<Option<Place>> {
-    let mut row = Row::new(table.columns());
+    let mut row = Row::new(&table.columns);
     let place = |number| {
         table.fill(number, &mut row);
         figure.place(inputs, &row)
@@ -34,7 +34,7 @@ pub(super) fn ground(
     table: &Table,
 ) -> ([[f32; 2]; 2], Vec<(Colour, Density)>) {
     let is_needed = parts.area || parts.edges.contains(&None);
-    let rows = (0..if is_needed { table.len() } else { 0 }).step_by(table.len() / SAMPLED_ROWS + 1);
+    let rows = (0..if is_needed { table.rows } else { 0 }).step_by(table.rows / SAMPLED_ROWS + 1);
     let paths = Vec::from_iter(parts.figures.iter().map(|figure| path(figure, inputs, table, rows.clone())));
     let along = |axis: usize| paths.iter().flatten().flatten().map(|place| place[axis]).collect();
     let mut edges = [0, 1].map(|axis| parts.edges[axis].unwrap_or_else(|| extent(along(axis))));
@@ -91,9 +91,9 @@ impl StepPlaces {
             }
             let mut places = Vec::new();
             if let Some(log) = find(origin) {
-                let table = Table::read(&log, &knowledge.profile().recording().form)?;
-                let inputs = parts.inputs.bind(table.columns()).map_err(|error| error.in_file(log.path()))?;
-                places = path(player, &inputs, &table, 0..table.len());
+                let table = Table::read(&log, &knowledge.profile().recording.form)?;
+                let inputs = parts.inputs.bind(&table.columns).map_err(|error| error.in_file(log.path()))?;
+                places = path(player, &inputs, &table, 0..table.rows);
             } else {
                 all.missing.push(origin.recording.clone());
             }
@@ -104,11 +104,11 @@ impl StepPlaces {
 
     /// `None` if the step's recording is missing, and for one that nobody played there: an authored or mirrored one.
     pub(super) fn of(&self, step: Step) -> Option<Place> {
-        let origin = step.origin();
+        let origin = step.origin;
         if origin.view.ends_with("mirrored") {
             return None;
         }
-        *self.by_row.get(&origin.hash)?.get(step.row() as usize)?
+        *self.by_row.get(&origin.hash)?.get(step.row as usize)?
     }
 }
 

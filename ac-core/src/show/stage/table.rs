@@ -29,7 +29,7 @@ impl StageTable {
     /// The profile's stage, if it has one. Errors give the line.
     pub(super) fn of(profile: &Profile) -> Result<Option<Self>> {
         let mut stage =
-            Toml::parse(profile.text(), ErrorKind::Profile)?.root().optional("stage", Self::read)?;
+            Toml::parse(&profile.text, ErrorKind::Profile)?.root().optional("stage", Self::read)?;
         if let Some(stage) = &mut stage {
             stage.inputs.take_names(profile);
         }

@@ -24,7 +24,7 @@ const LOG: &str = "t,who,x,y,move,aim\n0,ann,1,1,run,\n0,bob,9,2,kick,3\n1,ann,2
 fn read(profile: &str) -> (Profile, Table, Stage) {
     let profile = Profile::parse(profile).unwrap();
     let table =
-        Table::read(&Log::memory("game.csv", LOG.as_bytes().to_vec()), &profile.recording().form).unwrap();
+        Table::read(&Log::memory("game.csv", LOG.as_bytes().to_vec()), &profile.recording.form).unwrap();
     let stage = Stage::new(&profile, &table).unwrap().unwrap();
     (profile, table, stage)
 }
@@ -68,7 +68,7 @@ fn a_candidate_is_drawn_from_here_with_its_own_parameters() {
 fn steps_are_placed_by_their_recordings_and_not_by_their_mirror_images() {
     let (profile, table, _) = read(PROFILE);
     let knowledge = table.learn(&profile, None).unwrap().knowledge;
-    let places = StepPlaces::read(&knowledge, |_| Some(table.log().clone())).unwrap();
+    let places = StepPlaces::read(&knowledge, |_| Some(table.log.clone())).unwrap();
     let kicks = knowledge.steps().filter(|step| step.action() == "kick").filter_map(|step| places.of(step));
     assert_eq!(kicks.collect::<Vec<_>>(), [[3.0, 1.0], [9.0, 2.0], [8.0, 2.0]]);
     let lost = StepPlaces::read(&knowledge, |_| None).unwrap();

@@ -37,7 +37,7 @@ impl Comparison {
         let points: Vec<Point> = points.into_iter().map(|point| point * scale).collect();
 
         let mut links: Vec<_> =
-            (0..points.len()).filter_map(|a| self.nearest(a).map(|b| (a.min(b), a.max(b)))).collect();
+            (0..points.len()).filter_map(|a| self.nearest[a].map(|b| (a.min(b), a.max(b)))).collect();
         links.sort_unstable();
         links.dedup();
         let mut taken: Vec<Area> = dots(&points, 12.0).collect();

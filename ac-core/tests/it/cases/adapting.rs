@@ -156,7 +156,7 @@ fn learned_play_is_judged_by_networks_that_have_not_seen_it() {
     };
     for logs in [vec![noise(1)], vec![noise(1), noise(2)]] {
         let index = Index::new(&learned(&profile, &logs));
-        let script = import::script(&logs[0], index.knowledge().profile()).unwrap().0;
+        let script = crate::tests::script_of(&logs[0], index.knowledge().profile()).unwrap().0;
         let [fair, flattered] =
             [false, true].map(|own| Replay::new(&index, &script, own).score().agreement());
         assert!(fair < 0.58 && flattered > 0.8, "{fair} and {flattered}");
@@ -239,7 +239,8 @@ fn an_agent_that_has_run_out_of_patience_tries_what_else_was_done_there() {
     let index = Index::new(&learn(DOOR, table));
     let (answers, log) = at_the_door(&index);
     assert!(answers.iter().all(|answer| answer == "push"));
-    let replay = Replay::new(&index, &import::script(&log, index.knowledge().profile()).unwrap().0, false);
+    let replay =
+        Replay::new(&index, &crate::tests::script_of(&log, index.knowledge().profile()).unwrap().0, false);
     let complaints = diagnosis::Diagnosis::of(index.knowledge(), &[&replay], None).complaints;
     let loops = complaints.iter().find(|it| it.kind == diagnosis::ComplaintKind::Loops).unwrap();
     assert!(loops.troubling && loops.figure.contains("59 decisions, up to row 59"), "{}", loops.figure);
@@ -249,8 +250,9 @@ fn an_agent_that_has_run_out_of_patience_tries_what_else_was_done_there() {
     let (answers, log) = at_the_door(&index);
     let first = answers.iter().position(|answer| answer == "go round").unwrap();
     assert!((21..30).contains(&first), "{first}");
-    let replay = Replay::new(&index, &import::script(&log, index.knowledge().profile()).unwrap().0, false);
-    assert!(replay.decisions().iter().map(|it| it.drawn.as_ref().unwrap()).eq(&answers));
+    let replay =
+        Replay::new(&index, &crate::tests::script_of(&log, index.knowledge().profile()).unwrap().0, false);
+    assert!(replay.decisions.iter().map(|it| it.drawn.as_ref().unwrap()).eq(&answers));
     let sentence = ac_core::why::Explanation::sentence_at(&replay, first);
     assert!(sentence.contains("An attempt to leave a loop passed over 1 step"), "{sentence}");
 

@@ -188,7 +188,11 @@ fn one_recording_with_other_mirrors_counts_once() {
 
 #[test]
 fn exports_give_each_action_nodes_mean_numbers() {
-    let graph = Graph::over(&edited(&learn(PROFILE, LOG), "reweight = 'row = 0'\nby = 3"), &[]);
+    let graph = Graph::grouped(
+        &edited(&learn(PROFILE, LOG), "reweight = 'row = 0'\nby = 3"),
+        &ac_core::Grouping::new(&[]),
+        None,
+    );
     let (part, mut json, mut csv) = (crate::tests::graphs::whole(&graph), Vec::new(), Vec::new());
     Format::Json.write(&graph, &part, &mut json).unwrap();
     Format::Csv.write(&graph, &part, &mut csv).unwrap();

@@ -69,7 +69,7 @@ fn a_replay_gives_the_odds_of_the_mixture_and_counts_who_answered() {
     let replay = Replay::new(&Index::new(&knowledge), &script.finish(), false);
     let expected = [("block", 0.125), ("duck", 0.125), ("hook", 0.25), ("jab", 0.5)];
     let expected = expected.map(|(action, odds)| (action.to_owned(), odds));
-    assert!(replay.decisions().iter().all(|decision| decision.odds == expected));
+    assert!(replay.decisions.iter().all(|decision| decision.odds == expected));
     let explanation = Explanation::of(&replay, 0);
     let reasons = ["jab", "hook", "taunt"].map(|action| explanation.why_not(&replay, action).reason);
     assert_eq!(reasons, [Reason::Blend, Reason::Chosen, Reason::Differs]);

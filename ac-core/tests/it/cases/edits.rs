@@ -45,11 +45,11 @@ fn prunes_go_by_count_and_by_look_ahead() {
     };
     let rare = Some(Rare { min_count: 2, grouping: NodesBy::Level(1) });
     for (prune, steps, chains_cut) in [
-        (Prune::new(None, rare.clone(), None), vec![0, 3], 2),
-        (Prune::new(Some("tag = punch".to_owned()), rare, None), vec![3], 1),
-        (Prune::new(None, None, doomed(1, 1.0)), vec![3], 1),
-        (Prune::new(None, None, doomed(1, 0.5)), vec![2, 3, 6], 2),
-        (Prune::new(None, None, doomed(3, 1.0)), vec![1, 2, 3, 5, 6], 2),
+        (Prune { selector: None, rare: rare.clone(), doomed: None }, vec![0, 3], 2),
+        (Prune { selector: Some("tag = punch".to_owned()), rare, doomed: None }, vec![3], 1),
+        (Prune { selector: None, rare: None, doomed: doomed(1, 1.0) }, vec![3], 1),
+        (Prune { selector: None, rare: None, doomed: doomed(1, 0.5) }, vec![2, 3, 6], 2),
+        (Prune { selector: None, rare: None, doomed: doomed(3, 1.0) }, vec![1, 2, 3, 5, 6], 2),
     ] {
         let removal = knowledge.plan_prune(&prune).unwrap();
         assert_eq!(removal.steps.iter().map(|step| step.index()).collect::<Vec<_>>(), steps, "{prune}");
@@ -68,8 +68,11 @@ fn a_small_prune_lists_its_losses_by_action_and_names_those_that_go_entirely() {
     let log =
         ["x,a", &"\n0,walk".repeat(97), "\n1,walk\n1,walk\n0,jab\n1,jab\n1,hook\n1,upper\n1,upper\n0,duck"];
     let knowledge = learn(profile, &log.concat());
-    let plan =
-        |selector: &str| knowledge.plan_prune(&Prune::new(Some(selector.to_owned()), None, None)).unwrap();
+    let plan = |selector: &str| {
+        knowledge
+            .plan_prune(&Prune { selector: Some(selector.to_owned()), rare: None, doomed: None })
+            .unwrap()
+    };
     let removal = plan("x = 1");
     assert_eq!(
         Vec::from_iter(removal.per_action.iter().map(|loss| (loss.action.as_str(), loss.removed, loss.kept))),
@@ -88,9 +91,9 @@ fn generalizing_keeps_comments_hidden_inputs_and_level_numbers() {
         warnings[0].contains("filter `careful`")
             && warnings[1].contains("`ban outcome.hurt = true` has lapsed")
     );
-    assert!(general.profile().text().contains("# How far apart"));
-    assert_eq!(general.profile().abstractions()[1].attributes, [0]);
-    assert_eq!(crate::tests::facts(&general), crate::tests::facts(&learn(general.profile().text(), BOUT)));
+    assert!(general.profile().text.contains("# How far apart"));
+    assert_eq!(general.profile().abstractions[1].attributes, [0]);
+    assert_eq!(crate::tests::facts(&general), crate::tests::facts(&learn(&general.profile().text, BOUT)));
 }
 
 #[test]
@@ -167,7 +170,7 @@ fn rewards_move_weights_within_their_bounds_live_and_offline() {
     let knowledge = learn(DUEL, BOUT);
     let mut row = Row::new(&Columns::new(["round", "distance", "hurt", "move"]));
     ["1", "80", "false", "forward"].iter().enumerate().for_each(|(column, text)| row.set_text(column, text));
-    let weight = |knowledge: &Knowledge| knowledge.steps().next().unwrap().weight();
+    let weight = |knowledge: &Knowledge| knowledge.steps().next().unwrap().weight;
 
     let mut live = Live::new(&knowledge, row.columns(), LiveSettings::default()).unwrap();
     let mut agent = Agent::new(&Index::new(&knowledge), row.columns(), 0).unwrap();

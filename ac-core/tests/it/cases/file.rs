@@ -1,10 +1,9 @@
 use std::path::PathBuf;
 
-use ac_core::{
-    Agent, Answer, Columns, Edit, ErrorKind, FORMAT_VERSION, Index, Knowledge, Row, Snapshot, files,
-};
+use ac_core::{Agent, Answer, Columns, Edit, ErrorKind, Index, Knowledge, Row, Snapshot, files};
 
 use super::{BOUT, DUEL, learn, story, try_learn};
+use crate::model::knowledge::FORMAT_VERSION;
 use crate::tests::facts;
 
 fn fixture(version: u32, name: &str) -> PathBuf {
@@ -16,7 +15,7 @@ fn rebuilt(version: u32) -> Knowledge {
     let [profile, log] =
         ["profile.toml", "log.csv"].map(|name| files::read_text(fixture(version, name)).unwrap());
     let learned = try_learn(&profile, &log, None).unwrap().knowledge;
-    let edits = Edit::load_all(fixture(version, "edits.toml")).unwrap();
+    let edits = ac_core::files::load(fixture(version, "edits.toml"), Edit::parse_all).unwrap().0;
     edits.iter().fold(learned, |knowledge, edit| knowledge.apply(edit).unwrap().knowledge)
 }
 
@@ -26,7 +25,7 @@ fn the_files_of_every_format_version_open_whole() {
         let (saved, rebuilt) = (Knowledge::load(fixture(version, "knowledge.ac")).unwrap(), rebuilt(version));
         assert_eq!(story(&saved), files::read_text(fixture(version, "steps.txt")).unwrap().trim());
         assert_eq!((facts(&saved), saved.bans()), (facts(&rebuilt), rebuilt.bans()));
-        assert_eq!(saved.profile().text(), rebuilt.profile().text());
+        assert_eq!(saved.profile().text, rebuilt.profile().text);
         assert!(version == 1 || saved.edits().len() == rebuilt.edits().len(), "version {version}");
         assert_eq!(Knowledge::from_bytes(&saved.to_bytes()).unwrap(), saved);
     }
@@ -125,7 +124,7 @@ fn every_flipped_bit_and_every_truncation_is_refused() {
     }
     for length in 0..bytes.len() {
         assert!(
-            Knowledge::from_bytes(&bytes[..length]).unwrap_err().cause().contains("truncated"),
+            Knowledge::from_bytes(&bytes[..length]).unwrap_err().cause.contains("truncated"),
             "{length} bytes"
         );
     }
@@ -136,7 +135,7 @@ fn a_newer_version_is_refused_by_name() {
     let mut bytes = learn(DUEL, BOUT).to_bytes();
     bytes[8] = 99;
     let error = Knowledge::from_bytes(&bytes).unwrap_err();
-    assert!(error.kind() == ErrorKind::NewerVersion && error.cause().contains("format version 99"));
+    assert!(error.kind == ErrorKind::NewerVersion && error.cause.contains("format version 99"));
 }
 
 #[test]

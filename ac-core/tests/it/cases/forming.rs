@@ -111,5 +111,5 @@ fn a_reward_reads_the_columns_of_the_player_who_is_learned() {
     let when = Reward::When { condition: "my_hits = 2".to_owned(), amount: 10.0 };
     script.reward(&[Reward::Column("my_hits".to_owned()), when]).unwrap();
     script.push(&row).unwrap();
-    assert_eq!(script.finish().moments()[0].reward, 12.0);
+    assert_eq!(script.finish().moments[0].reward, 12.0);
 }

@@ -2,8 +2,7 @@
 
 use ac_core::{
     Agent, Answer, Columns, Edit, Index, Knowledge, Live, LiveSettings, Profile, Recorder, Replay, Row,
-    Verdict,
-    import::{self, Log},
+    Verdict, import::Log,
 };
 
 use super::learn;
@@ -38,7 +37,7 @@ fn after(live: &Live, steps: &[(u32, &str)]) -> Agent {
 }
 
 fn weights(live: &Live) -> Vec<f64> {
-    live.knowledge().steps().map(|step| step.weight()).collect()
+    live.knowledge().steps().map(|step| step.weight).collect()
 }
 
 #[test]
@@ -107,14 +106,14 @@ fn edits_that_fail_leave_the_take_running() {
     let mut live = live(&Knowledge::empty(&Profile::parse(PROFILE).unwrap()), |_| {});
     live.observe(&row(1, "a")).unwrap();
     let edits = [Edit::Generalize { drop: vec!["x".into()] }, Edit::Remove("y = 1".into())];
-    assert_eq!(live.edit_all(&edits).unwrap_err().place().map(|place| &place[..6]), Some("edit 2"));
+    assert_eq!(live.edit_all(&edits).unwrap_err().place.as_deref().map(|place| &place[..6]), Some("edit 2"));
     assert_eq!(live.live_steps(), 0);
 }
 
 fn replayed(index: &Index, recorder: Recorder<Vec<u8>>) -> Vec<Option<String>> {
     let log = Log::memory("match.csv", recorder.finish().unwrap());
-    let script = import::script(&log, index.knowledge().profile()).unwrap().0;
-    Replay::new(index, &script, true).decisions().iter().map(|decision| decision.drawn.clone()).collect()
+    let script = crate::tests::script_of(&log, index.knowledge().profile()).unwrap().0;
+    Replay::new(index, &script, true).decisions.iter().map(|decision| decision.drawn.clone()).collect()
 }
 
 #[test]
@@ -163,10 +162,7 @@ fn a_recording_that_is_never_finished_lacks_under_sixty_rows() {
     for written in 1..=130 {
         recorder.write(&row).unwrap();
         let (script, warnings) =
-            import::script(&Log::file(&path), &Profile::parse(PROFILE).unwrap()).unwrap();
-        assert!(
-            script.rows() > 0 && written - script.rows() < 60 && warnings.is_empty(),
-            "after {written} rows"
-        );
+            crate::tests::script_of(&Log::file(&path), &Profile::parse(PROFILE).unwrap()).unwrap();
+        assert!(script.rows > 0 && written - script.rows < 60 && warnings.is_empty(), "after {written} rows");
     }
 }

@@ -58,12 +58,12 @@ fn act(agent: &mut Agent, index: &Index, row: &Row) -> String {
 /// Each step as `situation:action×duration`, with `|` where a chain does not go on.
 fn story(knowledge: &Knowledge) -> String {
     let told = knowledge.steps().map(|step| {
-        let link = if step.follows() || step.id().index() == 0 { "" } else { "| " };
+        let link = if step.follows || step.id.index() == 0 { "" } else { "| " };
         format!(
             "{link}{}:{}×{}",
             step.situation().values().collect::<Vec<_>>().join("/"),
             step.action(),
-            step.duration()
+            step.duration
         )
     });
     told.collect::<Vec<_>>().join(" ")

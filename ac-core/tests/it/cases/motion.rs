@@ -64,7 +64,7 @@ fn a_running_game_sees_the_changes_that_its_recording_has() {
             agent.restore(&saved).unwrap();
             let trace = agent.trace(&index, row).unwrap();
             let seen = knowledge.step(trace.drawn.unwrap()).unwrap().situation().value(0);
-            assert_eq!(seen, step.situation().value(0), "row {}{recording}", step.row());
+            assert_eq!(seen, step.situation().value(0), "row {}{recording}", step.row);
             agent.report(&index, row).unwrap();
         }
     }
@@ -80,7 +80,7 @@ fn a_snapshot_does_not_fit_a_change_over_other_rows() {
 #[test]
 fn even_bins_have_the_cuts_that_a_person_would_write() {
     let profile = |bins: &str| format!("recording.action = 'a'\n[[attribute]]\nname = 'x'\n{bins}");
-    let cuts = |bins: &str| Profile::parse(&profile(bins)).unwrap().attributes()[0].cuts.clone();
+    let cuts = |bins: &str| Profile::parse(&profile(bins)).unwrap().attributes[0].cuts.clone();
     assert_eq!(cuts("bins = 5\nrange = [0.1, 0.6]"), [0.2, 0.3, 0.4, 0.5]);
     assert_eq!(cuts("bins = 4\nrange = [-1e-12, 1e-12]"), [-5e-13, 0.0, 5e-13]);
     assert_eq!(cuts("bins = 2\nrange = [0, 3e15]"), [1.5e15]);

@@ -78,7 +78,7 @@ fn a_replay_tells_when_a_nearest_level_goes_on_with_a_chain() {
         script.push(row).unwrap();
     }
     let replay = Replay::new(&Index::new(&knowledge), &script.finish(), false);
-    let answers: Vec<_> = replay.decisions().iter().map(|made| (made.likeliest(), made.by_chain)).collect();
+    let answers: Vec<_> = replay.decisions.iter().map(|made| (made.likeliest(), made.by_chain)).collect();
     assert_eq!(answers, [(Some("hook"), false), (Some("hook"), true), (Some("block"), false)]);
 }
 

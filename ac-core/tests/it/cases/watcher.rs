@@ -24,7 +24,7 @@ fn news(watcher: &mut Watcher) -> Result<()> {
 fn a_saved_ban_reaches_a_running_agent_and_a_bad_file_changes_nothing() {
     let folder = tempfile::tempdir().unwrap();
     let (path, knowledge, row) = (folder.path().join("boxer.ac"), learn(PROFILE, LOG), rows(LOG).remove(0));
-    assert_eq!(Watcher::new(&path, row.columns()).unwrap_err().kind(), ErrorKind::Io);
+    assert_eq!(Watcher::new(&path, row.columns()).unwrap_err().kind, ErrorKind::Io);
     knowledge.save(&path).unwrap();
     let mut watcher = Watcher::new(&path, row.columns()).unwrap();
     let mut agent = Agent::new(watcher.index(), row.columns(), 1).unwrap();

@@ -51,12 +51,12 @@ static KNOWLEDGE: LazyLock<Knowledge> =
 
 fn rows_of(bytes: &[u8], form: &Form) -> Result<Vec<Row>> {
     let table = Table::read(&Log::memory("log.csv", bytes), form)?;
-    let mut row = Row::new(table.columns());
+    let mut row = Row::new(&table.columns);
     let next = |number| {
         table.fill(number, &mut row);
         row.clone()
     };
-    Ok((0..table.len()).map(next).collect())
+    Ok((0..table.rows).map(next).collect())
 }
 
 fn learn(bytes: &[u8], profile: &Profile) -> Result<Knowledge> {
@@ -82,7 +82,7 @@ fn follow(index: &Index, rows: &[Row]) -> Result<()> {
     let mut script = ScriptBuilder::new(index.knowledge().profile(), first.columns())?;
     rows.iter().try_for_each(|row| script.push(row))?;
     let replay = Replay::new(index, &script.finish(), rows.len().is_multiple_of(2));
-    (0..replay.decisions().len()).for_each(|moment| drop(replay.trace(moment)));
+    (0..replay.decisions.len()).for_each(|moment| drop(replay.trace(moment)));
     Ok(())
 }
 
@@ -141,7 +141,7 @@ fn read_snapshot(bytes: &[u8]) -> bool {
 
 fn read_recording(bytes: &[u8]) -> bool {
     let logs = [Log::memory("log.csv", bytes)];
-    if let Ok(draft) = draft::draft(&logs, &draft::Settings::default(), &Progress::default()) {
+    if let Ok(draft) = crate::tests::drafted(&logs, &draft::Settings::default(), &Progress::default()) {
         assert_saves(&learn(bytes, &draft.profile).expect("a draft learns its recording"));
     }
     let _ = rows_of(bytes, &Form::default()).and_then(|rows| follow(&Index::new(&KNOWLEDGE), &rows));
@@ -203,7 +203,7 @@ fn recordings() {
     let index = Index::new(&KNOWLEDGE);
     let mut agent = Agent::new(&index, ROWS[0].columns(), 1).unwrap();
     agent.set_legal(["jab", "right"]);
-    agent.add_filter("long", Verdict::Weak, |_, step| step.duration() > 1).unwrap();
+    agent.add_filter("long", Verdict::Weak, |_, step| step.duration > 1).unwrap();
     let line = JSON_ROW.replace('\n', "");
     let seeds = [
         LOG.to_owned(),

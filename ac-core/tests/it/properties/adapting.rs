@@ -53,7 +53,7 @@ pub(super) fn factors(
     now: &[&str],
     voters: &[(Step, u64)],
 ) -> Vec<u64> {
-    let recorded = Vec::from_iter(voters.iter().filter(|(step, _)| !step.origin().authored));
+    let recorded = Vec::from_iter(voters.iter().filter(|(step, _)| !step.origin.authored));
     let total: u128 = recorded.iter().map(|(_, votes)| u128::from(*votes)).sum();
     let mut expected = BTreeMap::<&str, u128>::new();
     let mut known = BTreeMap::new();
@@ -64,7 +64,7 @@ pub(super) fn factors(
         }
     }
     let here = predict(network, bins, now);
-    let gain = |(step, _): &(Step, u64)| match here.get(step.action()).filter(|_| !step.origin().authored) {
+    let gain = |(step, _): &(Step, u64)| match here.get(step.action()).filter(|_| !step.origin.authored) {
         Some(&odds) => {
             let ratio = logarithm(u128::from(odds) * total) - logarithm(expected[step.action()]);
             (ratio * (adapt * 1024.0) as i64) >> 10

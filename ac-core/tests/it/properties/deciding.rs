@@ -38,22 +38,21 @@ fn following_a_recording_agrees_with_the_model_at_every_level() {
             let replay = Replay::new(&Index::new(&knowledge), &script, false);
             let mut model = Model::new(game, &knowledge);
             model.edits = edits;
-            model.left_out = knowledge.steps().filter(|step| step.origin().hash == script.hash()).collect();
+            model.left_out = knowledge.steps().filter(|step| step.origin.hash == script.hash).collect();
             assert_eq!(replay.left_out_self(), !model.left_out.is_empty());
             for (number, (moment, decision)) in
-                script.moments().iter().zip(replay.decisions()).enumerate().take(70)
+                script.moments.iter().zip(&replay.decisions).enumerate().take(70)
             {
-                if number > 0 && script.moments()[number - 1].take != moment.take {
+                if number > 0 && script.moments[number - 1].take != moment.take {
                     model.start_take();
                 }
                 let (now, trace) =
                     (script.situation(number).values().collect::<Vec<_>>(), replay.trace(number));
                 for (level, traced) in game.levels.iter().zip(&trace.levels) {
                     let (matched, kept) = model.search(level, &now);
-                    let votes: BTreeMap<_, _> =
-                        kept.iter().map(|(step, votes)| (step.id(), *votes)).collect();
+                    let votes: BTreeMap<_, _> = kept.iter().map(|(step, votes)| (step.id, *votes)).collect();
                     let expected =
-                        matched.iter().map(|(step, cost)| (step.id(), *cost, votes.get(&step.id()).copied()));
+                        matched.iter().map(|(step, cost)| (step.id, *cost, votes.get(&step.id).copied()));
                     let found = traced.candidates.iter().map(|candidate| {
                         (
                             candidate.step,
@@ -67,7 +66,7 @@ fn following_a_recording_agrees_with_the_model_at_every_level() {
                         let is_removal = |by: usize| trace.filters[by].name.starts_with("remove: ");
                         let is_removed = |fate| matches!(fate, Fate::Rejected(by) if is_removal(by));
                         removed += usize::from(traced.candidates.iter().any(|it| is_removed(it.fate)));
-                        authored += usize::from(kept.iter().any(|(step, _)| step.origin().authored));
+                        authored += usize::from(kept.iter().any(|(step, _)| step.origin.authored));
                     }
                     assert_eq!(traced.found(), traced.candidates.len());
                     assert_eq!(found.collect::<Vec<_>>(), expected.collect::<Vec<_>>(), "moment {number}");
@@ -84,7 +83,7 @@ fn following_a_recording_agrees_with_the_model_at_every_level() {
                 assert_eq!((&decision.odds, decision.candidates), (&odds(&kept), kept.len()));
                 answered += usize::from(!kept.is_empty());
                 let used = model.follow(&now, moment.action.as_deref().unwrap());
-                assert_eq!(decision.used, used.map(|step| step.id()), "moment {number}");
+                assert_eq!(decision.used, used.map(|step| step.id), "moment {number}");
             }
         },
     );
@@ -126,7 +125,7 @@ fn an_agent_draws_the_step_that_the_model_draws() {
             agent.add_filter("reject", Verdict::Reject, |_, step| model::rejected_in_code(step)).unwrap();
         }
         for (number, mut row) in rows.into_iter().enumerate() {
-            if number > 0 && script.moments()[number - 1].take != script.moments()[number].take {
+            if number > 0 && script.moments[number - 1].take != script.moments[number].take {
                 model.start_take();
                 waited = false;
             }
@@ -152,8 +151,8 @@ fn an_agent_draws_the_step_that_the_model_draws() {
                 }
                 (Answer::Act { action, duration, level }, Some((place, kept))) => {
                     let step = Model::draw(kept, random);
-                    assert_eq!((action, duration, level.index()), (step.action(), step.duration(), place));
-                    assert_eq!(trace.drawn, Some(step.id()), "row {number}");
+                    assert_eq!((action, duration, level.index()), (step.action(), step.duration, place));
+                    assert_eq!(trace.drawn, Some(step.id), "row {number}");
                     let done = instead.unwrap_or(action);
                     if done == action {
                         model.count_as_used(Some(step));
@@ -176,11 +175,9 @@ fn an_agent_draws_the_step_that_the_model_draws() {
 fn new_agent(index: &Index, game: &Game, seed: u64, has_code: bool) -> Agent {
     let mut agent = Agent::new(index, &game.columns, seed).unwrap();
     if has_code {
-        agent.add_filter("odd: rows|", Verdict::Weak, |_, step| step.row() % 2 == 1).unwrap();
+        agent.add_filter("odd: rows|", Verdict::Weak, |_, step| step.row % 2 == 1).unwrap();
         agent
-            .add_filter("rounds", Verdict::Reject, |row, step| {
-                row.cell(1).number() == Some(step.take().into())
-            })
+            .add_filter("rounds", Verdict::Reject, |row, step| row.cell(1).number() == Some(step.take.into()))
             .unwrap();
     }
     agent
@@ -250,8 +247,8 @@ fn an_agents_recording_replays_exactly() {
                 recorder.write_marked(&row, &agent).unwrap();
             }
             let log = ac_core::import::Log::memory("match.csv", recorder.finish().unwrap());
-            let replay = Replay::new(&index, &ac_core::import::script(&log, &game.profile).unwrap().0, false);
-            let moments = replay.script().moments().iter().zip(replay.decisions());
+            let replay = Replay::new(&index, &crate::tests::script_of(&log, &game.profile).unwrap().0, false);
+            let moments = replay.script.moments.iter().zip(&replay.decisions);
             let (recorded, replayed): (Vec<_>, Vec<_>) = moments
                 .filter_map(|(moment, now)| {
                     moment
@@ -277,8 +274,8 @@ fn an_index_rebuilt_from_another_decides_as_a_new_one() {
         let mut index = Index::new(&knowledge);
         for ((of_filters, way, at), edit) in changes.into_iter().zip(&case.edits) {
             let (list, entries) = match of_filters {
-                true => (List::Filter, knowledge.profile().filters().len()),
-                false => (List::Confidence, knowledge.profile().confidence().len()),
+                true => (List::Filter, knowledge.profile().filters.len()),
+                false => (List::Confidence, knowledge.profile().confidence.len()),
             };
             knowledge = match way {
                 way if way == 0 || entries < 2 => knowledge.apply(edit).unwrap().knowledge,
@@ -291,7 +288,7 @@ fn an_index_rebuilt_from_another_decides_as_a_new_one() {
             index = index.rebuilt(&knowledge);
             let [ours, fresh] =
                 [&index, &Index::new(&knowledge)].map(|index| Replay::new(index, &script, true));
-            assert_eq!(ours.decisions(), fresh.decisions());
+            assert_eq!(ours.decisions, fresh.decisions);
         }
     });
 }
@@ -305,7 +302,7 @@ fn a_trainers_turn_in_a_blend_is_a_search_of_their_steps_alone() {
         let (index, rows) = (Index::new(&knowledge.apply(&blend).unwrap().knowledge), game.rows(&play));
         let (agent, script) = (Agent::new(&index, &game.columns, case.seed).unwrap(), script(game, &rows));
         let [everyone, mut alone] = [(); 2].map(|()| Model::new(game, &knowledge));
-        alone.left_out = knowledge.steps().filter(|step| step.trainer() != "a").collect();
+        alone.left_out = knowledge.steps().filter(|step| step.origin.trainer != "a").collect();
         for (number, row) in rows.iter().enumerate() {
             let (now, trace) =
                 (Vec::from_iter(script.situation(number).values()), agent.trace(&index, row).unwrap());

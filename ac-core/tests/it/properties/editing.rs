@@ -66,7 +66,7 @@ fn undoing_any_edits_restores_the_bytes_and_an_edits_file_repeats_them() {
             history.push((Undo::between(&knowledge, &after), knowledge.to_bytes()));
             knowledge = after;
         }
-        for (undo, bytes) in history.into_iter().rev() {
+        for (mut undo, bytes) in history.into_iter().rev() {
             knowledge = undo.revert(&knowledge);
             assert!(knowledge.to_bytes() == bytes);
         }
@@ -79,7 +79,7 @@ fn a_graph_counts_what_sets_of_steps_count() {
         let knowledge = case.knowledge().apply(&Edit::Remove(case.selectors[0].clone())).unwrap().knowledge;
         let graph = Graph::at_level(&knowledge, 1).unwrap();
         let seen = |situation: Situation| {
-            graph.attributes().iter().map(|&a| situation.codes()[a]).collect::<Vec<_>>()
+            graph.grouping.attributes.iter().map(|&a| situation.codes[a]).collect::<Vec<_>>()
         };
         let transitions: BTreeSet<_> = knowledge
             .steps()
@@ -88,7 +88,7 @@ fn a_graph_counts_what_sets_of_steps_count() {
         let nodes: BTreeSet<_> = transitions.iter().map(|(from, action, _)| (from, action)).collect();
         let situations: BTreeSet<_> =
             transitions.iter().flat_map(|(from, _, to)| to.iter().chain([from])).collect();
-        let counts = (graph.situations().len(), graph.action_nodes().len(), graph.transitions().len());
+        let counts = (graph.situations.len(), graph.action_nodes.len(), graph.transitions.len());
         assert_eq!(counts, (situations.len(), nodes.len(), transitions.len()));
         for node in graph.action_node_ids().take(10) {
             let selector =

@@ -28,7 +28,9 @@ fn live(game: &Game, knowledge: &Knowledge, window: Option<f64>) -> Live {
 /// A prune that counts reaches observed steps only in a save, which then differs from the index: see `routes`.
 fn step_by_step(edit: &Edit) -> Edit {
     match edit {
-        Edit::Prune(prune) => Edit::Prune(Prune::new(prune.selector.clone(), None, None)),
+        Edit::Prune(prune) => {
+            Edit::Prune(Prune { selector: prune.selector.clone(), rare: None, doomed: None })
+        }
         other => other.clone(),
     }
 }
@@ -120,7 +122,7 @@ fn reloading_a_save_counts_no_step_twice() {
             }
         }
         let rows = |live: &Live| {
-            live.knowledge().steps().map(|step| step.row()).collect::<std::collections::BTreeSet<_>>()
+            live.knowledge().steps().map(|step| step.row).collect::<std::collections::BTreeSet<_>>()
         };
         assert_eq!((saving.knowledge().len(), rows(&saving)), (plain.knowledge().len(), rows(&plain)));
     });

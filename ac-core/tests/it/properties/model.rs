@@ -18,16 +18,16 @@ type Priced<'a> = (Step<'a>, u32);
 pub(super) type Voted<'a> = (Step<'a>, u64);
 
 fn node(step: Step<'_>) -> Node<'_> {
-    (step.situation().codes(), step.action())
+    (step.situation().codes, step.action())
 }
 
 fn weight(step: Step) -> u64 {
-    (step.weight() * f64::from(1 << 20)) as u64
+    (step.weight * f64::from(1 << 20)) as u64
 }
 
 /// Whether it is an authored step that does not match, at a nearest level.
 fn is_stray((step, cost): Priced) -> bool {
-    step.origin().authored && cost > 0
+    step.origin.authored && cost > 0
 }
 
 /// The random number of an agent's request: SplitMix64's output at that place.
@@ -39,11 +39,11 @@ pub(super) fn random(seed: u64, request: usize) -> u64 {
 }
 
 pub(super) fn rejected_in_code(step: Step) -> bool {
-    step.row().is_multiple_of(5)
+    step.row.is_multiple_of(5)
 }
 
 pub(super) fn weak_in_code(step: Step) -> bool {
-    step.row() % 3 == 1
+    step.row % 3 == 1
 }
 
 pub(super) struct Model<'a> {
@@ -111,7 +111,7 @@ impl<'a> Model<'a> {
                 step.outcome().is_some_and(|o| (o.value(*attribute) == value) == *is)
             }
             Term::Now(attribute, value, is) => (now[*attribute] == value) == *is,
-            Term::Lasts(frames) => step.duration() >= *frames,
+            Term::Lasts(frames) => step.duration >= *frames,
         }
     }
 
@@ -131,7 +131,7 @@ impl<'a> Model<'a> {
         let edits = self.edits.iter().filter(move |edit| {
             edit.terms.iter().all(holds_here) && !edit.terms.iter().all(|term| Self::holds(term, step, now))
         });
-        edits.filter(move |edit| !edit.spared.contains(&step.origin().hash)).map(|edit| edit.effect)
+        edits.filter(move |edit| !edit.spared.contains(&step.origin.hash)).map(|edit| edit.effect)
     }
 
     fn is_allowed(&self, step: Step, now: &[&str], is_borrowed: bool) -> bool {
@@ -159,9 +159,9 @@ impl<'a> Model<'a> {
     /// The steps that a level looks at.
     fn available(&self, chain: bool) -> Vec<Step<'a>> {
         let mut steps = self.steps.clone();
-        steps.retain(|step| self.left_out.binary_search_by_key(&step.id(), |own| own.id()).is_err());
+        steps.retain(|step| self.left_out.binary_search_by_key(&step.id, |own| own.id).is_err());
         steps.retain(|step| {
-            !chain || step.follows() && Some(node(self.steps[step.id().index() - 1])) == self.chain
+            !chain || step.follows && Some(node(self.steps[step.id.index() - 1])) == self.chain
         });
         steps
     }
@@ -181,9 +181,9 @@ impl<'a> Model<'a> {
         let mut total = 0;
         for (place, stored) in step.situation().values().enumerate() {
             let (attribute, current) = (&self.game.attributes[place], now[place]);
-            let apart = if stored == current || step.origin().authored && stored == MISSING {
+            let apart = if stored == current || step.origin.authored && stored == MISSING {
                 0
-            } else if step.origin().authored && level.costs[place] == 0 {
+            } else if step.origin.authored && level.costs[place] == 0 {
                 return None;
             } else if !attribute.binned {
                 1
@@ -205,7 +205,7 @@ impl<'a> Model<'a> {
         }
         steps.retain(|(_, cost)| *cost <= level.within.unwrap_or(50_000));
         let allowed =
-            steps.iter().filter(|(step, _)| !step.origin().authored && self.is_allowed(*step, now, true));
+            steps.iter().filter(|(step, _)| !step.origin.authored && self.is_allowed(*step, now, true));
         let mut costs: Vec<u32> = allowed.map(|(_, cost)| *cost).collect();
         costs.sort_unstable();
         if let Some(last) = costs.get(level.steps - 1) {
@@ -296,8 +296,8 @@ fn votes<'a>(
     factor: impl Fn(Step) -> u64,
     adapted: impl Fn(&[Voted]) -> Vec<u64>,
 ) -> Vec<Voted<'a>> {
-    let is_meant = |&(step, cost): &Priced| step.origin().authored && cost == 0;
-    let recorded = steps.iter().filter(|(step, _)| !step.origin().authored).map(|(_, cost)| *cost).min();
+    let is_meant = |&(step, cost): &Priced| step.origin.authored && cost == 0;
+    let recorded = steps.iter().filter(|(step, _)| !step.origin.authored).map(|(_, cost)| *cost).min();
     let cost = |&priced: &Priced| priced.1.max(recorded.filter(|_| is_stray(priced)).unwrap_or(0));
     let cheapest = steps.iter().map(cost).min().unwrap_or(0);
     let highest = steps.iter().map(|(step, _)| factor(*step)).max().unwrap_or(1);
@@ -313,8 +313,8 @@ fn votes<'a>(
     };
     let factors =
         adapted(&Vec::from_iter(steps.iter().map(|priced| (priced.0, weight(priced.0) * share(priced)))));
-    let factors: BTreeMap<_, _> = steps.iter().map(|(step, _)| step.id()).zip(factors).collect();
-    let share = |priced: &Priced| ((share(priced) * factors[&priced.0.id()]) >> 16).max(1);
+    let factors: BTreeMap<_, _> = steps.iter().map(|(step, _)| step.id).zip(factors).collect();
+    let share = |priced: &Priced| ((share(priced) * factors[&priced.0.id]) >> 16).max(1);
     let sum = |meant: bool| -> u128 {
         let steps = steps.iter().filter(|priced| is_meant(priced) == meant);
         steps.map(|priced| u128::from(weight(priced.0) * share(priced))).sum()

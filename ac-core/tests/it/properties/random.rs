@@ -97,7 +97,7 @@ impl Selecting {
         match self.effect {
             Effect::Ban => Edit::Ban(selector),
             Effect::Remove => Edit::Remove(selector),
-            Effect::Prune => Edit::Prune(Prune::new(Some(selector), None, None)),
+            Effect::Prune => Edit::Prune(Prune { selector: Some(selector), rare: None, doomed: None }),
             Effect::Reweight(by) => Edit::Reweight { selector, by },
         }
     }
@@ -115,7 +115,7 @@ pub(super) struct Game {
 
 impl fmt::Debug for Game {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.profile.text())
+        f.write_str(&self.profile.text)
     }
 }
 
@@ -266,7 +266,8 @@ fn edit(width: usize) -> impl Strategy<Value = (Edit, Option<Selecting>)> {
     });
     let parts = (0..7, vec(term(width, false), 2), vec(step, 3), select(&[0.3, 2.0, 7.5, 1e5][..]));
     parts.prop_map(|(kind, terms, steps, by)| {
-        let prune = |rare, doomed| (Edit::Prune(Prune::new(Some(joined(&terms)), rare, doomed)), None);
+        let prune =
+            |rare, doomed| (Edit::Prune(Prune { selector: Some(joined(&terms)), rare, doomed }), None);
         let effect = match kind {
             0 => Effect::Remove,
             1 => return prune(Some(Rare { min_count: 2, grouping: NodesBy::Level(1) }), None),
@@ -538,7 +539,7 @@ impl Case {
         if self.seed % 4 == 1 {
             let adapt = if self.seed % 8 == 1 { 1.0 } else { 0.3 };
             let text =
-                self.game.profile.text().replace("\nhalving =", &format!("\nadapt = {adapt}\nhalving ="));
+                self.game.profile.text.replace("\nhalving =", &format!("\nadapt = {adapt}\nhalving ="));
             self.game.profile = Profile::parse(&text).unwrap();
             for level in &mut self.game.levels {
                 if let Level::Nearest(level) = level {

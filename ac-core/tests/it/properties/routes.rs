@@ -232,9 +232,9 @@ impl Agent {
 
     fn merge(&mut self, mut other: Self, is_first: bool) {
         // A mirror stays with the recordings that it came with, which a plain fresh build cannot say.
-        let has_mirror = |agent: &Self| agent.knowledge.profile().text().contains("mirror");
+        let has_mirror = |agent: &Self| agent.knowledge.profile().text.contains("mirror");
         if has_mirror(self) != has_mirror(&other) {
-            let ours = PROFILES.iter().position(|text| *text == self.knowledge.profile().text()).unwrap();
+            let ours = PROFILES.iter().position(|text| *text == self.knowledge.profile().text).unwrap();
             other.take(&Step::Relearn(ours), &mut 0);
         }
         for agent in [&mut *self, &mut other] {

@@ -120,7 +120,7 @@ impl ComparePage {
             version: document.version(),
             has_changes: document.before_changes().is_some(),
             held_out: self.held_out.clone(),
-            open: self.held_out.is_empty().then(|| session.game.script.hash()),
+            open: self.held_out.is_empty().then(|| session.game.script.hash),
             baseline: self.baseline.clone(),
             selector: if is_valid { self.selector.trim().to_owned() } else { String::new() },
         }
@@ -128,7 +128,7 @@ impl ComparePage {
 
     fn figures(&mut self, ui: &mut Ui, document: &Document, session: &Session, commands: &mut Vec<Command>) {
         let (now, saved) = (document.knowledge().clone(), document.before_changes().cloned());
-        let (inputs, open) = (self.inputs(document, session), session.game.table.log().clone());
+        let (inputs, open) = (self.inputs(document, session), session.game.table.log.clone());
         self.compared
             .get(ui.ctx(), 0, inputs, move |inputs, progress| compare(&now, saved, open, &inputs, progress));
         let is_busy = self.compared.is_busy();
@@ -164,7 +164,7 @@ impl ComparePage {
         let inputs = Inputs { baseline: None, selector: String::new(), ..self.inputs(document, session) };
         let (knowledge, open) = (
             document.knowledge().clone(),
-            crate::recordings::file_of(session.game.table.log()).map(PathBuf::from),
+            crate::recordings::file_of(&session.game.table.log).map(PathBuf::from),
         );
         let work = move |(inputs, path, _): (Inputs, PathBuf, u32), progress: &_| {
             let recordings = if inputs.held_out.is_empty() { Vec::from_iter(open) } else { inputs.held_out };

@@ -48,7 +48,7 @@ impl Filters {
             ui,
             "Reject drops the steps that it selects. Weak drops them unless nothing else is left.",
         );
-        let filters = knowledge.profile().filters();
+        let filters = &knowledge.profile().filters;
         // Undo may have moved the filter in hand, or taken it away, which makes the draft a new filter.
         let edited = (self.draft.as_ref())
             .map(|draft| filters.iter().position(|filter| Some(filter) == draft.original.as_ref()));
@@ -108,7 +108,7 @@ impl Filters {
             if widgets::main_button(ui, "Apply", entry.is_ok())
                 && let Ok(entry) = entry
             {
-                let end = knowledge.profile().filters().len();
+                let end = knowledge.profile().filters.len();
                 change(
                     commands,
                     at.map_or(Change::Insert(end, entry.clone()), |at| Change::Replace(at, entry)),

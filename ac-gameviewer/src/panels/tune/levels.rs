@@ -42,8 +42,8 @@ pub(super) fn show(ui: &mut Ui, knowledge: &Knowledge, session: &Session, comman
             }
         }
         ui.end_row();
-        for (at, level) in profile.confidence().iter().enumerate() {
-            handle(ui, at, profile.confidence().len(), commands);
+        for (at, level) in profile.confidence.iter().enumerate() {
+            handle(ui, at, profile.confidence.len(), commands);
             if let Some(search) = search_fields(ui, profile, at, &level.search) {
                 let level = Confidence { name: level.name.clone(), search };
                 change(commands, Change::Replace(at, ListEntry::Confidence(level)));
@@ -57,19 +57,19 @@ pub(super) fn show(ui: &mut Ui, knowledge: &Knowledge, session: &Session, comman
     });
     ui.horizontal(|ui| {
         let coarsest =
-            (0..profile.abstractions().len()).min_by_key(|&at| profile.abstractions()[at].attributes.len());
+            (0..profile.abstractions.len()).min_by_key(|&at| profile.abstractions[at].attributes.len());
         let search =
             Search::Match { abstraction: coarsest.unwrap_or(0), chain: false, dynamic: true, min_count: 1 };
         for (label, search) in [("Add a level", search), ("Add a wait", Search::Wait { frames: 10 })] {
             if ui.button(label).clicked() {
                 change(
                     commands,
-                    Change::Insert(profile.confidence().len(), ListEntry::Confidence(search.into())),
+                    Change::Insert(profile.confidence.len(), ListEntry::Confidence(search.into())),
                 );
             }
         }
         if widgets::button(ui, "Add a nearest level", "Takes the steps most alike, however unlike") {
-            change(commands, Change::Insert(profile.confidence().len(), change::nearest_level(knowledge)));
+            change(commands, Change::Insert(profile.confidence.len(), change::nearest_level(knowledge)));
         }
     });
 }
@@ -100,7 +100,7 @@ fn search_fields(ui: &mut Ui, profile: &Profile, at: usize, old: &Search) -> Opt
     let mut search = old.clone();
     match &mut search {
         Search::Match { abstraction, chain, dynamic, min_count } => {
-            let (levels, own) = (profile.abstractions(), &profile.abstractions()[*abstraction]);
+            let (levels, own) = (&profile.abstractions, &profile.abstractions[*abstraction]);
             let all = levels
                 .iter()
                 .map(|it| format!("{} ({})", it.name, words::count(it.attributes.len(), "attribute")));
@@ -108,7 +108,7 @@ fn search_fields(ui: &mut Ui, profile: &Profile, at: usize, old: &Search) -> Opt
                 fields::choice(ui, &name("Abstraction"), 160.0, abstraction, &own.name, all.enumerate())
             });
             *abstraction = list.inner.inner.unwrap_or(*abstraction);
-            let kept: Vec<&str> = own.attributes.iter().map(|&at| &*profile.attributes()[at].name).collect();
+            let kept: Vec<&str> = own.attributes.iter().map(|&at| &*profile.attributes[at].name).collect();
             list.inner.response.on_hover_text(format!("{}: {}", own.name, kept.join(", ")));
             fields::toggle(ui, "chain", &name("Chain"), chain)
                 .on_hover_text("Only steps that go on from the last one used");
@@ -179,5 +179,5 @@ fn menu(ui: &mut Ui, profile: &Profile, at: usize, level: &Confidence, commands:
     if fields::item(ui, "Duplicate", true) {
         change(commands, Change::Insert(at + 1, ListEntry::Confidence(level.search.clone().into())));
     }
-    order_items(ui, List::Confidence, at, profile.confidence().len(), commands);
+    order_items(ui, List::Confidence, at, profile.confidence.len(), commands);
 }

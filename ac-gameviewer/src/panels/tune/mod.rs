@@ -69,7 +69,7 @@ impl TunePage {
                 Part::Confidence => {
                     levels::show(ui, knowledge, session, commands);
                     nearest::show(ui, knowledge, session, commands);
-                    difficulty::show(ui, knowledge.profile().play().difficulty, commands);
+                    difficulty::show(ui, knowledge.profile().play.difficulty, commands);
                 }
                 Part::Abstraction => abstractions::show(ui, knowledge.profile(), commands),
                 Part::Neighbours => neighbours::show(ui, knowledge, commands),

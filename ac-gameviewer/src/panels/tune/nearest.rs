@@ -18,10 +18,10 @@ const NAME_WIDTH: f32 = 150.0;
 
 pub(super) fn show(ui: &mut Ui, knowledge: &Knowledge, session: &Session, commands: &mut Vec<Command>) {
     let profile = knowledge.profile();
-    if profile.recording().every_frame {
-        widgets::card(ui, |ui| steadiness(ui, profile.play().steadiness, session, commands));
+    if profile.recording.every_frame {
+        widgets::card(ui, |ui| steadiness(ui, profile.play.steadiness, session, commands));
     }
-    for (at, level) in profile.confidence().iter().enumerate() {
+    for (at, level) in profile.confidence.iter().enumerate() {
         if let Search::Nearest(nearest) = &level.search {
             widgets::heading(ui, format!("Costs of level {}", at + 1));
             widgets::card(ui, |ui| {
@@ -61,7 +61,7 @@ fn steadiness(ui: &mut Ui, now: f64, session: &Session, commands: &mut Vec<Comma
 }
 
 fn costs(ui: &mut Ui, knowledge: &Knowledge, level: usize, nearest: &Nearest, commands: &mut Vec<Command>) {
-    let attributes = knowledge.profile().attributes();
+    let attributes = &knowledge.profile().attributes;
     widgets::note(
         ui,
         "The higher its cost, the more the agent goes by an attribute. Bins cost it for each bin apart.",

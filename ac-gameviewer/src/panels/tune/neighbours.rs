@@ -14,7 +14,7 @@ type Table = BTreeMap<String, BTreeSet<String>>;
 pub(super) fn show(ui: &mut Ui, knowledge: &Knowledge, commands: &mut Vec<Command>) {
     widgets::note(ui, "At a dynamic level, a value also matches its neighbours.");
     Grid::new("neighbours").num_columns(2).striped(true).show(ui, |ui| {
-        for (place, attribute) in knowledge.profile().attributes().iter().enumerate() {
+        for (place, attribute) in knowledge.profile().attributes.iter().enumerate() {
             ui.label(words::excerpt(&attribute.name));
             let near = match attribute.is_binned() {
                 true => ui.horizontal(|ui| range(ui, attribute)).inner,
@@ -43,7 +43,7 @@ fn range(ui: &mut Ui, attribute: &Attribute) -> Option<Near> {
 }
 
 fn category(ui: &mut Ui, knowledge: &Knowledge, place: usize) -> Option<Near> {
-    let attribute = &knowledge.profile().attributes()[place];
+    let attribute = &knowledge.profile().attributes[place];
     let table = if let Near::Table(table) = &attribute.near { table.clone() } else { Table::new() };
     let choices = [
         (Near::None, "none"),

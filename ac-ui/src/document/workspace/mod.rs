@@ -7,7 +7,7 @@ use std::{
     time::Duration,
 };
 
-use ac_core::{Knowledge, Replacing, files, words};
+use ac_core::{Knowledge, files, words};
 use egui::{Context, ViewportCommand};
 
 use self::saving::{Written, suggested_path};
@@ -226,7 +226,7 @@ impl<N> Workspace<N> {
 
     fn save_new_agent(&mut self, path: &Path) {
         let Some((agent, _)) = &self.new_agent else { return };
-        match agent.knowledge().save_in_turn(path, &files::lock(path), Replacing::Unknown) {
+        match agent.knowledge().save_in_turn(path, &files::lock(path), false) {
             Ok(backup) => {
                 self.recent.add(path);
                 self.notices.info(format!("Saved {}.", file_name(path)));

@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use ac_core::{Backup, Edit, Error, ErrorKind, Knowledge, Replacing, Result, explore, files, words};
+use ac_core::{Backup, Edit, Error, ErrorKind, Knowledge, Result, explore, files, words};
 
 use super::{Event, Question, Saving, Workspace};
 use crate::document::{
@@ -83,16 +83,13 @@ impl<N> Workspace<N> {
         // A column that is no longer read leaves the rows, and this file may be the last that has it.
         let columns = saved.knowledge.profile().columns();
         let is_narrower = |old: &Knowledge| old.profile().columns().iter().any(|it| !columns.contains(it));
-        let replacing = match expected.is_some() && !document.before_changes().is_some_and(is_narrower) {
-            true => Replacing::Source,
-            false => Replacing::Unknown,
-        };
+        let is_source = expected.is_some() && !document.before_changes().is_some_and(is_narrower);
         self.writing = Some(Job::spawn(&self.ctx, move |_| {
             let turn = files::lock(&path);
             if expected.as_ref().is_some_and(|file| file.is_outdated()) {
                 return Ok(Written::Refused(path));
             }
-            let backup = saved.knowledge.save_in_turn(&path, &turn, replacing)?;
+            let backup = saved.knowledge.save_in_turn(&path, &turn, is_source)?;
             Ok(Written::Saved(Box::new(saved), DiskFile::as_it_is(&path), backup))
         }));
     }
@@ -186,7 +183,7 @@ impl<N> Workspace<N> {
 }
 
 pub(super) fn suggested_path(document: &Document, extension: &str) -> PathBuf {
-    let name = file_name(Path::new(document.knowledge().profile().name()));
+    let name = file_name(Path::new(&document.knowledge().profile().name));
     match document.path() {
         Some(path) => path.with_extension(extension),
         None => document.folder.join(format!("{name}.{extension}")),

@@ -81,7 +81,7 @@ fn kind(ui: &mut Ui, bins: &Bins, numbers: &Spread) -> Option<Bins> {
         }
         if ui.radio(matches!(bins, Bins::Even(..)), "Even bins").clicked() && !matches!(bins, Bins::Even(..))
         {
-            changed = Some(Bins::Even(USUAL_EVEN_BINS, numbers.usual_range()));
+            changed = Some(Bins::Even(USUAL_EVEN_BINS, numbers.usual_range));
         }
         ui.add_space(12.0);
         match *bins {
@@ -157,7 +157,7 @@ fn table(
             {
                 labels[bin] = typed;
             }
-            let steps = values.bars.iter().find(|bar| bar.name == *label).map_or(0, |bar| bar.total());
+            let steps = values.bars.iter().find(|bar| bar.name == *label).map_or(0, |bar| bar.total);
             ui.weak(words::count(steps, "step"));
         });
     }

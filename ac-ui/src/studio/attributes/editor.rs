@@ -46,7 +46,7 @@ impl Editor {
         work: &Work,
     ) -> Option<AttributeChange> {
         let profile = document.knowledge().profile();
-        let name = &profile.attributes()[place].name;
+        let name = &profile.attributes[place].name;
         if self.filled_from.replace((document.version(), place)) != self.filled_from {
             self.form = InputForm::of(&definition.input);
         }
@@ -70,7 +70,7 @@ impl Editor {
         definition: &Definition,
         work: &Work,
     ) -> Option<AttributeChange> {
-        let (knowledge, may_have_bins) = (document.knowledge().clone(), definition.input.may_have_bins());
+        let (knowledge, may_have_bins) = (document.knowledge().clone(), definition.may_have_bins);
         let shelf = work.shelf().filter(|_| may_have_bins).cloned();
         let inputs = (document.version(), shelf.is_some());
         let contents = self.contents.get(ui.ctx(), place as u64, inputs, move |_, _| {
@@ -80,7 +80,7 @@ impl Editor {
             };
             Ok(Contents { values: Spread::of_values(&knowledge, place), numbers })
         });
-        let attribute = &document.knowledge().profile().attributes()[place];
+        let attribute = &document.knowledge().profile().attributes[place];
         match contents {
             None => drop(ui.weak("Counting…")),
             Some(Err(error)) => parts::problem(ui, error),

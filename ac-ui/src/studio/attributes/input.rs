@@ -91,7 +91,7 @@ impl InputForm {
     }
 
     fn history(&mut self, ui: &mut Ui, profile: &Profile) {
-        let attributes = profile.attributes().iter().map(|attribute| attribute.name.as_str());
+        let attributes = profile.attributes.iter().map(|attribute| attribute.name.as_str());
         let names = ["action", "duration"].into_iter().chain(attributes).map(|name| (name.to_owned(), name));
         let chosen =
             fields::choice(ui, "What of the earlier step", 220.0, &self.previous, &self.previous, names);

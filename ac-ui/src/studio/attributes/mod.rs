@@ -141,7 +141,7 @@ impl AttributesPage {
     fn list(&mut self, ui: &mut Ui, knowledge: &Knowledge) {
         ui.horizontal(|ui| {
             ui.selectable_value(&mut self.subject, Subject::New, "➕ Add an attribute");
-            let tags = format!("Tags ({})", knowledge.profile().tags().len());
+            let tags = format!("Tags ({})", knowledge.profile().tags.len());
             ui.selectable_value(&mut self.subject, Subject::Tags, tags);
         });
         ui.add(
@@ -150,7 +150,7 @@ impl AttributesPage {
                 .desired_width(f32::INFINITY),
         );
         let wanted = self.filter.trim().to_lowercase();
-        let attributes = knowledge.profile().attributes();
+        let attributes = &knowledge.profile().attributes;
         let mut shown: Vec<usize> = (0..attributes.len()).collect();
         shown.retain(|&place| attributes[place].name.to_lowercase().contains(&wanted));
         ui.spacing_mut().item_spacing.y = 1.0;
@@ -179,7 +179,7 @@ impl AttributesPage {
             );
             return Some((palette.warning, text));
         }
-        let kept = shelf.learned.iter().filter(|table| table.log().is_kept()).count();
+        let kept = shelf.learned.iter().filter(|table| table.log.is_kept()).count();
         (kept > 0 && (self.subject == Subject::New || self.work.problem.is_some())).then(|| {
             let text = format!(
                 "No log was found for {}. The agent has kept the columns that it reads, so you can use those. Any other column needs the logs.",

@@ -29,7 +29,7 @@ impl Tags {
             ui,
             "A tag names a group of actions, such as all punches. Tags colour the graph, and can be searched for and banned.",
         );
-        let (tags, mut change) = (knowledge.profile().tags(), None);
+        let (tags, mut change) = (&knowledge.profile().tags, None);
         ui.horizontal(|ui| {
             let label = ui.label("New tag");
             let field =

@@ -41,7 +41,7 @@ impl Order {
     }
 
     fn carry_out(&self, old: &Knowledge, shelf: &Shelf, progress: &Progress) -> Result<Relearned> {
-        let logs: Vec<Log> = shelf.learned.iter().map(|table| table.log().clone()).collect();
+        let logs: Vec<Log> = shelf.learned.iter().map(|table| table.log.clone()).collect();
         match self {
             Self::Change(change) => change.apply(old, &shelf.learned, progress),
             Self::Profile(path) => {
@@ -101,7 +101,7 @@ impl Work {
     }
 
     pub(super) fn columns(&self) -> Option<&Columns> {
-        Some(self.shelf()?.learned.first()?.columns())
+        Some(&self.shelf()?.learned.first()?.columns)
     }
 
     /// The changes that the document does not have yet, oldest first.

@@ -39,7 +39,7 @@ impl Table {
     }
 
     pub(super) fn show(&mut self, ui: &mut Ui, desk: &mut Desk<'_>) {
-        let names = desk.graph().knowledge().profile().attributes();
+        let names = &desk.graph().knowledge.profile().attributes;
         let attribute = |&at: &usize| {
             (
                 SortKey::Attribute(at),
@@ -49,7 +49,7 @@ impl Table {
         };
         let columns: Vec<_> = FIGURES
             .into_iter()
-            .chain(desk.graph().attributes().iter().take(MOST_ATTRIBUTES).map(attribute))
+            .chain(desk.graph().grouping.attributes.iter().take(MOST_ATTRIBUTES).map(attribute))
             .collect();
         if columns.iter().all(|(column, ..)| *column != self.order.by) {
             self.order = Order::default();
@@ -65,8 +65,10 @@ impl Table {
         ui.spacing_mut().button_padding.x = 0.0;
         ui.spacing_mut().scroll = egui::style::ScrollStyle::solid();
         ScrollArea::horizontal().auto_shrink(false).show(ui, |ui| {
-            let mut table =
-                TableBuilder::new(ui).id_salt(desk.graph().attributes()).striped(true).sense(Sense::click());
+            let mut table = TableBuilder::new(ui)
+                .id_salt(&desk.graph().grouping.attributes)
+                .striped(true)
+                .sense(Sense::click());
             for &(.., width) in &columns {
                 table = table.column(egui_extras::Column::initial(width).resizable(true).clip(true));
             }
@@ -115,16 +117,21 @@ fn fill(line: &mut egui_extras::TableRow<'_, '_>, row: NodeRow, desk: &mut Desk<
     let cells = [
         desk.action(graph.action(row.node)),
         words::thousands(row.steps),
-        if graph.is_banned(row.node) { "banned".to_owned() } else { widgets::percent(row.odds) },
+        if graph.action_nodes[row.node.index()].is_banned {
+            "banned".to_owned()
+        } else {
+            widgets::percent(row.odds)
+        },
         format!("{:.1}", row.weight),
         format!("{:.1}", row.duration),
     ];
-    let situation = graph.action_nodes()[row.node.index()].situation;
+    let situation = graph.action_nodes[row.node.index()].situation;
     let values = graph
-        .attributes()
+        .grouping
+        .attributes
         .iter()
         .take(MOST_ATTRIBUTES)
-        .map(|&at| graph.shown_value(situation, at).into_owned());
+        .map(|&at| graph.knowledge.profile().shown_value(at, graph.value(situation, at)).into_owned());
     for cell in cells.into_iter().chain(values) {
         line.col(|ui| drop(ui.add(Label::new(cell).truncate())));
     }

@@ -1,5 +1,6 @@
 //! A graph's action nodes as a sortable table.
 
+use ac_core::ActionNode;
 use ac_core::{ActionNodeId, Graph};
 
 /// What a table is sorted by.
@@ -37,18 +38,17 @@ pub(super) struct NodeRow {
 
 /// A row for each action node whose action is not `hidden`. Among equals, the commonest comes first.
 pub(super) fn node_table(graph: &Graph, hidden: &[String], by: SortKey, descending: bool) -> Vec<NodeRow> {
-    let row = |node| {
-        let steps = graph.steps_of(node).iter().filter_map(|&id| graph.knowledge().step(id));
-        let (weight, frames) = steps
-            .fold((0.0, 0.0), |sums, step| (sums.0 + step.weight(), sums.1 + f64::from(step.duration())));
-        let (steps, runs) = (graph.steps_of(node).len(), graph.action_nodes()[node.index()].runs);
-        NodeRow { node, steps, odds: graph.odds_after_bans(node), weight, duration: frames / runs as f64 }
+    let row = |node: ActionNodeId| {
+        let ActionNode { count, runs, weight, odds_after_bans: odds, .. } = graph.action_nodes[node.index()];
+        let steps = graph.steps_of(node).iter().filter_map(|&id| graph.knowledge.step(id));
+        let frames: f64 = steps.map(|step| f64::from(step.duration)).sum();
+        NodeRow { node, steps: count, odds, weight, duration: frames / runs as f64 }
     };
     let shown = graph.action_node_ids().filter(|&node| !hidden.iter().any(|name| name == graph.action(node)));
     let mut rows: Vec<NodeRow> = shown.map(row).collect();
     let value = |row: &NodeRow, attribute: usize| {
-        let id = graph.action_nodes()[row.node.index()].situation;
-        let described = &graph.knowledge().profile().attributes()[attribute];
+        let id = graph.action_nodes[row.node.index()].situation;
+        let described = &graph.knowledge.profile().attributes[attribute];
         (
             described.is_binned().then(|| graph.code(id, attribute)),
             described.name_of(graph.value(id, attribute)),

@@ -6,7 +6,7 @@ mod tests;
 
 use std::collections::BTreeMap;
 
-use ac_core::{Edit, Index, Selector, explore::TrainerOverlap, words};
+use ac_core::{Edit, Index, Selector, words};
 use ac_ui::{
     kit::Cached,
     theme::Palette,
@@ -17,6 +17,7 @@ use egui::{Id, Slider, Ui, WidgetType};
 use shares::Shares;
 
 use super::{Desk, centre, more_rows};
+use crate::view::TrainerOverlap;
 use crate::{
     command::{Command, EditCommand, Purpose, ViewCommand},
     view::{Colouring, Settings},
@@ -45,7 +46,7 @@ impl Trainers {
     pub(super) fn show(&mut self, ui: &mut Ui, desk: &mut Desk<'_>) {
         let overlap = &desk.view.level.overlap;
         if std::mem::replace(&mut self.epoch, desk.viewing.epoch) != desk.viewing.epoch {
-            self.shares.follow(desk.graph().knowledge());
+            self.shares.follow(&desk.graph().knowledge);
         }
         if widgets::primary(ui, "Merge another file…")
             .on_hover_text("Or drop a file on the window while this page is open")
@@ -55,7 +56,7 @@ impl Trainers {
         }
         if overlap.trainers.len() > 1 {
             common(ui, desk);
-            let knowledge = desk.graph().knowledge().clone();
+            let knowledge = desk.graph().knowledge.clone();
             self.answers.get(ui.ctx(), desk.viewing.edition, (), move |(), _| {
                 Ok(Index::new(&knowledge).answer_shares())
             });
@@ -167,7 +168,7 @@ impl Trainers {
 }
 
 fn common(ui: &mut Ui, desk: &mut Desk<'_>) {
-    let (overlap, total) = (&desk.view.level.overlap, desk.graph().action_nodes().len());
+    let (overlap, total) = (&desk.view.level.overlap, desk.graph().action_nodes.len());
     widgets::heading(ui, "Action nodes at this level");
     let rows = [
         ("Common to all trainers", overlap.common_nodes),
@@ -181,7 +182,7 @@ fn common(ui: &mut Ui, desk: &mut Desk<'_>) {
     let mut by_trainer = desk.settings.colouring == Colouring::Trainer;
     if ui.checkbox(&mut by_trainer, "Colour what is one trainer's alone").changed() {
         let colouring =
-            if by_trainer { Colouring::Trainer } else { Settings::new(desk.graph().knowledge()).colouring };
+            if by_trainer { Colouring::Trainer } else { Settings::new(&desk.graph().knowledge).colouring };
         desk.ask(ViewCommand::Set(Box::new(Settings { colouring, ..desk.settings.clone() })));
     }
 }

@@ -1,7 +1,7 @@
-use ac_core::Knowledge;
+use ac_core::{Graph, Knowledge};
 
 use super::shares::Shares;
-use crate::panels::tests::learn;
+use crate::{panels::tests::learn, view::Overlap};
 
 #[test]
 fn shares_that_are_set_in_turn_stay_as_they_were_set() {
@@ -20,4 +20,15 @@ fn shares_that_are_set_in_turn_stay_as_they_were_set() {
     assert_eq!(set("c", 20.0), [50.0, 30.0, 20.0]);
     assert_eq!(set("c", 40.0), [30.0, 30.0, 40.0]);
     assert_eq!(set("a", 93.0), [93.0, 3.0, 4.0]);
+}
+
+#[test]
+fn action_nodes_are_one_trainers_or_shared() {
+    let parts =
+        [("ann", "ring jab 1, ring jab 1, out idle 1, ring idle 1"), ("bob", "ring idle 1, ring duck 1")]
+            .map(|(name, rows)| learn(name, "rows = 'decisions'", rows));
+    let knowledge = Knowledge::merge(&parts, None).unwrap().knowledge;
+    let overlap = Overlap::of(&Graph::at_level(&knowledge, 0).unwrap());
+    let own: Vec<_> = overlap.trainers.iter().map(|trainer| (trainer.own_nodes, trainer.own_steps)).collect();
+    assert_eq!((overlap.common_nodes, own), (1, vec![(2, 3), (1, 1)]));
 }

@@ -7,7 +7,7 @@ use std::{
 
 use ac_core::{
     Index, Progress, Replay,
-    import::{self, Log},
+    import::{Log, Table},
     trial::{self, Entrant, Trial},
 };
 use ac_samples::boxing::{self, Boxer, Pairing};
@@ -179,17 +179,20 @@ fn match_scores_the_margin_of_health_and_records_what_it_played() {
     assert!(weak["score"].as_f64().unwrap() > -100.0, "{weak}");
 
     let played = report("--boxer best.ac --matches 2 --record two.csv");
-    let (script, _) = import::script(&Log::file(folder.path().join("two.csv")), knowledge.profile()).unwrap();
+    let script = Table::read(&Log::file(folder.path().join("two.csv")), &knowledge.profile().recording.form)
+        .unwrap()
+        .script(knowledge.profile())
+        .unwrap();
     let seconds: f64 =
         played["matches"].as_array().unwrap().iter().map(|it| it["seconds"].as_f64().unwrap()).sum();
-    assert_eq!((script.rows() as f64, script.moments().last().unwrap().take), ((seconds * 60.0).round(), 1));
+    assert_eq!((script.rows as f64, script.moments.last().unwrap().take), ((seconds * 60.0).round(), 1));
     let replay = Replay::new(&Index::new(&knowledge), &script, false);
-    for (moment, decision) in script.moments().iter().zip(replay.decisions()) {
+    for (moment, decision) in script.moments.iter().zip(&replay.decisions) {
         assert!(moment.request.as_ref().is_none_or(|request| request.choice == decision.drawn), "{moment:?}");
     }
 
     let settings = trial::Settings { runs: 1, ..trial::Settings::default() };
-    let entrants = [Entrant::new("best", &knowledge)];
+    let entrants = [Entrant { name: "best".into(), knowledge: knowledge.clone(), file: None }];
     let built_in = Trial::run(&boxing::Ring, &entrants, &settings, &Progress::default()).unwrap();
     let by_command = report("--boxer best.ac --matches 1")["score"].as_f64().unwrap();
     assert!((by_command - built_in.outcomes[0].mean).abs() < 1e-9);

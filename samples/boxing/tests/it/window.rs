@@ -9,7 +9,7 @@ use std::{
 use ac_boxing::Game;
 use ac_core::{
     Edit, Index, Knowledge, Replay,
-    import::{self, Log},
+    import::{Log, Table},
 };
 use ac_samples::boxing::{
     self, Boxer, Pairing,
@@ -38,7 +38,7 @@ fn click(window: &mut Window, label: &str) {
 
 fn await_bell(window: &mut Window) {
     window.run_steps(15);
-    assert!(window.state().fight().bout().clock() > 0);
+    assert!(window.state().fight().bout.clock > 0);
 }
 
 fn jab(window: &mut Window, times: usize) {
@@ -55,7 +55,7 @@ fn spar(window: &mut Window) {
 }
 
 fn thrown(window: &Window, side: Side) -> i32 {
-    window.state().fight().bout().fighter(side).totals.thrown
+    window.state().fight().bout.fighter(side).totals.thrown
 }
 
 #[test]
@@ -75,7 +75,7 @@ fn the_keys_are_shown_and_do_what_they_say() {
         window.get_by_label(label);
         window.key_down_modifiers(modifiers, key);
         window.step();
-        assert_eq!(window.state().fight().bout().fighter(Side::Blue).action, action);
+        assert_eq!(window.state().fight().bout.fighter(Side::Blue).action, action);
         window.key_up_modifiers(Modifiers::NONE, key);
         window.run_steps(11);
     }
@@ -176,7 +176,7 @@ fn the_mimic_learns_during_the_bout_until_frozen_or_reset() {
 fn escape_pauses_and_a_knockout_offers_a_rematch() {
     let folder = tempdir().unwrap();
     let mut window = open(folder.path(), Boxer::Best);
-    let clock = |window: &Window| window.state().fight().bout().clock();
+    let clock = |window: &Window| window.state().fight().bout.clock;
     spar(&mut window);
     window.key_press(Key::Escape);
     window.run();
@@ -184,7 +184,7 @@ fn escape_pauses_and_a_knockout_offers_a_rematch() {
     window.run_steps(5);
     assert_eq!(clock(&window), paused);
     click(&mut window, "Resume");
-    while window.state().fight().bout().result().is_none() {
+    while window.state().fight().bout.result().is_none() {
         window.step();
     }
     window.get_by_label("best wins by knockout");
@@ -233,17 +233,20 @@ fn the_pause_screen_opens_the_clones_last_decision_which_replays_exactly() {
     window.key_press(Key::Escape);
     window.run_steps(2);
     click(&mut window, "Why did it do that?");
-    let last_row = (window.state().fight().bout().clock() - 1).to_string();
+    let last_row = (window.state().fight().bout.clock - 1).to_string();
     let arguments = vec![file.clone(), recording.clone(), "--row".into(), last_row.into()];
     assert_eq!(launched.try_recv().unwrap(), ("ac-gameviewer".into(), arguments));
     click(&mut window, "Open its graph");
     assert_eq!(launched.try_recv().unwrap(), ("ac-viewer".into(), vec![file]));
 
-    let script = import::script(&Log::file(recording), knowledge.profile()).unwrap().0;
-    assert_eq!(script.rows(), window.state().fight().bout().clock() as usize);
+    let script = Table::read(&Log::file(recording), &knowledge.profile().recording.form)
+        .unwrap()
+        .script(knowledge.profile())
+        .unwrap();
+    assert_eq!(script.rows, window.state().fight().bout.clock as usize);
     let replay = Replay::new(&Index::new(&knowledge), &script, false);
     let mut asked = 0;
-    for (moment, decision) in script.moments().iter().zip(replay.decisions()) {
+    for (moment, decision) in script.moments.iter().zip(&replay.decisions) {
         if let Some(request) = &moment.request {
             assert_eq!(request.choice, decision.drawn);
             asked += 1;
@@ -268,10 +271,10 @@ fn a_ban_saved_during_a_bout_stops_the_punch_and_a_damaged_file_changes_nothing(
     banned.save(folder.path().join("you.ac")).unwrap();
     until(&mut window, |window| says(window, "now plays as saved"));
     window.run_steps(10);
-    let (before, clock) = (thrown(&window, Side::Blue), window.state().fight().bout().clock());
+    let (before, clock) = (thrown(&window, Side::Blue), window.state().fight().bout.clock);
     window.run_steps(150);
     assert_eq!(thrown(&window, Side::Blue), before);
-    assert!(window.state().fight().bout().clock() > clock + 600);
+    assert!(window.state().fight().bout.clock > clock + 600);
 }
 
 #[test]
@@ -282,7 +285,7 @@ fn an_agent_learned_with_the_papers_profile_keeps_it_and_its_twin_has_another_na
     spar(&mut window);
     click(&mut window, "Fight my agent");
     let new = Knowledge::load(folder.path().join("you.ac")).unwrap();
-    assert!(new.len() > old.len() && new.profile().text() == boxing::PROFILE);
+    assert!(new.len() > old.len() && new.profile().text == boxing::PROFILE);
     click(&mut window, "Watch it box");
     await_bell(&mut window);
     window.get_by_label("Decisions: Your agent");

@@ -74,7 +74,7 @@ impl Builtin {
         loop {
             self.state = match self.state {
                 State::Hold(action, until) | State::Defend(action, until)
-                    if bout.clock() < until && bout.is_legal(side, action) =>
+                    if bout.clock < until && bout.is_legal(side, action) =>
                 {
                     return action;
                 }
@@ -103,7 +103,7 @@ impl Builtin {
         let (punch, left) = opponent.threat()?;
         let expected = self.habit.1 == Some(punch) && self.habit.2 >= 3;
         let seen = opponent.action_frame >= if expected || me.since_hit < 45 { EXPECTING } else { REACTION };
-        if !seen || self.answered == opponent.actions_begun || bout.distance() > punch.range() + 100 {
+        if !seen || self.answered == opponent.actions_begun || bout.distance > punch.range() + 100 {
             return None;
         }
         self.answered = opponent.actions_begun;
@@ -121,14 +121,14 @@ impl Builtin {
             Target::Head => BlockHigh,
             Target::Body => BlockLow,
         };
-        Some(State::Defend(action, bout.clock() + if expected { 1 } else { left as u32 + 2 }))
+        Some(State::Defend(action, bout.clock + if expected { 1 } else { left as u32 + 2 }))
     }
 
     fn think(&mut self, bout: &Bout, me: &Fighter, opponent: &Fighter) -> State {
         self.recovering = me.energy < if self.recovering { 550 } else { 220 };
         let around = if me.roomier_side() == Hand::Left { Left } else { Right };
-        match bout.distance() {
-            _ if bout.clinch_left() > 0 => {
+        match bout.distance {
+            _ if bout.clinch_left > 0 => {
                 self.hold(bout, &[(2, Push), (1, LeftHookBody), (1, BlockLow)], (8, 12))
             }
             ..1200 if opponent.is_staggered() && opponent.busy_for() > 36 => {
@@ -163,10 +163,10 @@ impl Builtin {
     }
 
     fn hold(&mut self, bout: &Bout, actions: &[(i32, Action)], frames: (i32, i32)) -> State {
-        State::Hold(self.dice.pick(actions), bout.clock() + self.dice.between(frames) as u32)
+        State::Hold(self.dice.pick(actions), bout.clock + self.dice.between(frames) as u32)
     }
 }
 
 fn reaches(action: Action, bout: &Bout) -> bool {
-    action.punch().is_none_or(|punch| bout.distance() <= punch.range())
+    action.punch().is_none_or(|punch| bout.distance <= punch.range())
 }

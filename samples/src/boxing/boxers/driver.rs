@@ -61,13 +61,14 @@ impl Memory {
 
 /// An agent in the ring.
 pub struct Driver {
-    agent: Agent,
+    pub(crate) agent: Agent,
     memory: Memory,
     /// The last answer, and the frames of it that are left.
     holding: (Action, i32),
     /// Whether the boxer was in a clinch, and could counter, when the agent was last told what is legal.
     legal_when: Option<(bool, bool)>,
-    decisions: Decisions,
+    /// Where its answers have come from.
+    pub decisions: Decisions,
     recent: VecDeque<Thought>,
 }
 
@@ -110,7 +111,7 @@ impl Driver {
     }
 
     fn ask(&mut self, bout: &Bout, side: Side, row: &Row) -> Result<(Action, i32)> {
-        let now = Some((bout.clinch_left() > 0, bout.fighter(side).counter_window > 0));
+        let now = Some((bout.clinch_left > 0, bout.fighter(side).counter_window > 0));
         if std::mem::replace(&mut self.legal_when, now) != now {
             let legal = Action::ALL.iter().filter(|action| bout.is_legal(side, **action));
             self.agent.set_legal(legal.map(|action| action.name()));
@@ -127,7 +128,7 @@ impl Driver {
 
     /// An action that is held frame by frame is noted once.
     fn note(&mut self, thought: Thought, frames: i32) {
-        if self.profile().recording().every_frame && frames == 1 && self.recent.back() == Some(&thought) {
+        if self.profile().recording.every_frame && frames == 1 && self.recent.back() == Some(&thought) {
             return;
         }
         if self.recent.len() == THOUGHTS_KEPT {
@@ -148,7 +149,7 @@ impl Driver {
     /// Rewards or punishes the agent for the frame just played.
     pub(crate) fn judge(&mut self, bout: &Bout, side: Side) {
         let Memory::Live(live, Adaptation { rewarded: true, .. }) = &mut self.memory else { return };
-        for event in bout.events() {
+        for event in &bout.events {
             if let Event::Punch { by, damage: damage @ 1.., .. } = *event {
                 let gain = if by == side { damage } else { -damage };
                 live.reward(&self.agent, f64::from(gain) / DAMAGE_PER_REWARD);
@@ -164,10 +165,6 @@ impl Driver {
 
     pub(crate) fn observes(&self) -> bool {
         matches!(self.memory, Memory::Live(_, Adaptation { observes: true, .. }))
-    }
-
-    pub(crate) fn agent(&self) -> &Agent {
-        &self.agent
     }
 
     /// Goes on from other knowledge, in the middle of a bout if need be. On an error it keeps what it had.
@@ -199,11 +196,6 @@ impl Driver {
             Memory::Fixed(_) => 0,
             Memory::Live(live, _) => live.live_steps(),
         }
-    }
-
-    /// Where its answers have come from.
-    pub fn decisions(&self) -> &Decisions {
-        &self.decisions
     }
 
     /// Its last few answers, oldest first.

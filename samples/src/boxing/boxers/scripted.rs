@@ -37,7 +37,7 @@ impl Scripted {
         }
         let (action, frames) = match self.defence(bout, opponent) {
             Some(defence) => defence,
-            None if bout.clock() < self.holding.1 && bout.is_legal(side, self.holding.0) => {
+            None if bout.clock < self.holding.1 && bout.is_legal(side, self.holding.0) => {
                 return self.holding.0;
             }
             None => {
@@ -51,7 +51,7 @@ impl Scripted {
             Some(_) => (action, 0),
             None => (action, frames),
         };
-        self.holding = (action, bout.clock() + frames as u32);
+        self.holding = (action, bout.clock + frames as u32);
         action
     }
 
@@ -63,7 +63,7 @@ impl Scripted {
             let delay = self.dice.between(manner.reaction);
             self.watching = (opponent.actions_begun, self.dice.chance(manner.notices).then_some(delay));
         }
-        if opponent.action_frame < self.watching.1? || bout.distance() > punch.range() + 100 {
+        if opponent.action_frame < self.watching.1? || bout.distance > punch.range() + 100 {
             return None;
         }
         (self.watching.1, self.combination) = (None, &[]);
@@ -79,7 +79,7 @@ impl Scripted {
     fn next(&mut self, bout: &Bout, me: &Fighter, opponent: &Fighter) -> Action {
         let manner = self.manner;
         self.recovering = me.energy < if self.recovering { manner.reserve.1 } else { manner.reserve.0 };
-        if bout.clinch_left() > 0 {
+        if bout.clinch_left > 0 {
             self.combination = &[];
             return self.dice.pick(manner.in_clinch);
         }
@@ -87,7 +87,7 @@ impl Scripted {
             self.combination = combination;
         }
         if let [next, rest @ ..] = std::mem::take(&mut self.combination)
-            && next.punch().is_none_or(|punch| bout.distance() <= punch.range() + manner.overreach)
+            && next.punch().is_none_or(|punch| bout.distance <= punch.range() + manner.overreach)
         {
             self.combination = rest;
             return *next;
@@ -104,7 +104,7 @@ impl Scripted {
             }
             _ if me.counter_window > 0 && dice.chance(manner.counters) => manner.countering,
             _ if !self.combination.is_empty() || self.recovering => return None,
-            _ if bout.distance() > manner.distance.1 || !dice.chance(manner.aggression) => return None,
+            _ if bout.distance > manner.distance.1 || !dice.chance(manner.aggression) => return None,
             BlockHigh if dice.chance(manner.reads_guard) => manner.under_guard,
             _ => manner.combinations,
         };
@@ -113,7 +113,7 @@ impl Scripted {
 
     fn footwork(&mut self, bout: &Bout, me: &Fighter) -> Action {
         let manner = self.manner;
-        let choices: Choices<Action> = match bout.distance() {
+        let choices: Choices<Action> = match bout.distance {
             _ if me.room_behind() < 450 && self.dice.chance(manner.minds_ropes) => match me.roomier_side() {
                 Hand::Left => &[(3, Left), (1, SidestepLeft)],
                 Hand::Right => &[(3, Right), (1, SidestepRight)],

@@ -77,7 +77,7 @@ impl Report {
             self.pupils.iter().map(|pupil| format!("{:.1}", share(&pupil.agent))).collect()
         };
         let mut lines = vec![line("Level", self.pupils.iter().map(agent_name))];
-        for (at, level) in profile.confidence().iter().enumerate() {
+        for (at, level) in profile.confidence.iter().enumerate() {
             let name = format!("{} ({})", at + 1, describe(&level.search));
             lines.push(line(name, shares(&|tally| tally.decisions.by_level.get(at).copied().unwrap_or(0))));
         }

@@ -38,13 +38,13 @@ mod tests {
     fn each_variant_takes_out_one_thing_and_leaves_the_rest() {
         let summary = |(_, profile): (&str, ac_core::Profile)| {
             let count = |wanted: fn(&Search) -> bool| {
-                profile.confidence().iter().filter(|level| wanted(&level.search)).count()
+                profile.confidence.iter().filter(|level| wanted(&level.search)).count()
             };
             let chains = count(|search| matches!(search, Search::Match { chain: true, .. }));
             (
                 chains,
                 count(|search| matches!(search, Search::Match { dynamic: true, .. })),
-                profile.filters().len(),
+                profile.filters.len(),
             )
         };
         let summaries: Vec<_> = super::all().unwrap().into_iter().map(summary).collect();

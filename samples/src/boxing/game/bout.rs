@@ -74,10 +74,14 @@ pub enum Event {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Bout {
     fighters: [Fighter; 2],
-    distance: i32,
-    clock: u32,
-    clinch_left: i32,
-    events: Vec<Event>,
+    /// Millimetres between the boxers' centres.
+    pub distance: i32,
+    /// Frames since the bell.
+    pub clock: u32,
+    /// Frames until the referee breaks the clinch; 0 if there is none.
+    pub clinch_left: i32,
+    /// What happened in the last frame.
+    pub events: Vec<Event>,
 }
 
 impl Bout {
@@ -97,26 +101,6 @@ impl Bout {
     /// One boxer.
     pub fn fighter(&self, side: Side) -> &Fighter {
         &self.fighters[side as usize]
-    }
-
-    /// Millimetres between the boxers' centres.
-    pub fn distance(&self) -> i32 {
-        self.distance
-    }
-
-    /// Frames since the bell.
-    pub fn clock(&self) -> u32 {
-        self.clock
-    }
-
-    /// Frames until the referee breaks the clinch; 0 if there is none.
-    pub fn clinch_left(&self) -> i32 {
-        self.clinch_left
-    }
-
-    /// What happened in the last frame.
-    pub fn events(&self) -> &[Event] {
-        &self.events
     }
 
     /// The result, once there is one.

@@ -59,12 +59,14 @@ pub enum Event {
 /// One match.
 #[derive(Clone, Debug)]
 pub struct Game {
-    pitch: Pitch,
+    /// The players and the ball.
+    pub pitch: Pitch,
     dice: Dice,
     ticks: u32,
     /// Who kicked the ball last. They cannot take it again at once.
     kicker: Option<Shirt>,
-    events: Vec<Event>,
+    /// What happened in the last tick.
+    pub events: Vec<Event>,
 }
 
 fn shirts() -> impl Iterator<Item = Shirt> {
@@ -87,16 +89,6 @@ impl Game {
         let side = if game.dice.chance(50) { Side::Blue } else { Side::Red };
         game.kick_off(side);
         game
-    }
-
-    /// The players and the ball.
-    pub fn pitch(&self) -> &Pitch {
-        &self.pitch
-    }
-
-    /// What happened in the last tick.
-    pub fn events(&self) -> &[Event] {
-        &self.events
     }
 
     /// Whether time is up.

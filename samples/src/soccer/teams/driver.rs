@@ -11,7 +11,7 @@ use crate::soccer::view::US;
 pub(crate) struct Drivers {
     index: Index,
     players: Vec<Driver>,
-    decisions: Decisions,
+    pub(crate) decisions: Decisions,
 }
 
 struct Driver {
@@ -68,10 +68,6 @@ impl Drivers {
 
     pub(crate) fn agent(&self, me: Position) -> &Agent {
         &self.players[me as usize].agent
-    }
-
-    pub(crate) fn decisions(&self) -> &Decisions {
-        &self.decisions
     }
 }
 

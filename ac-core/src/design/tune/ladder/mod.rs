@@ -40,7 +40,7 @@ pub(super) fn propose(
     progress.start(budget.work);
     let rungs = search::search(&pool.sample, &pool.lineages, rungs_of(profile), budget, progress)?;
     // Of the new features, only those that a level uses become attributes.
-    let own = profile.attributes().len();
+    let own = profile.attributes.len();
     let is_used = |feature: &usize| rungs.iter().any(|rung| rung.shape.features.contains(feature));
     let kept: Vec<usize> = (0..own).chain((own..own + pool.new.len()).filter(is_used)).collect();
     let mut added: Vec<_> = kept[own..].iter().map(|feature| pool.new[feature - own].change()).collect();
@@ -60,20 +60,20 @@ pub(super) fn propose(
 
 /// The attributes of each of the profile's abstraction levels, by number.
 fn attribute_sets(profile: &Profile) -> Vec<Vec<usize>> {
-    profile.abstractions().iter().map(|level| level.attributes.clone()).collect()
+    profile.abstractions.iter().map(|level| level.attributes.clone()).collect()
 }
 
 /// The profile's levels that match on attributes that tuning may use, and follow no chain.
 fn rungs_of(profile: &Profile) -> Vec<Rung> {
     let rung = |level: &Confidence| match level.search {
         Search::Match { abstraction, chain: false, dynamic, min_count } => Some(Rung {
-            shape: Shape { features: profile.abstractions()[abstraction].attributes.clone(), dynamic },
+            shape: Shape { features: profile.abstractions[abstraction].attributes.clone(), dynamic },
             min_count,
         }),
         _ => None,
     };
     let is_allowed = |rung: &Rung| !rung.shape.features.iter().any(|&feature| profile.misleads(feature));
-    profile.confidence().iter().filter_map(rung).filter(is_allowed).collect()
+    profile.confidence.iter().filter_map(rung).filter(is_allowed).collect()
 }
 
 /// Adds those of a few more levels that help in real replays: chains, and categories' neighbours.
@@ -84,7 +84,7 @@ pub(super) fn polish(
     progress: &Progress,
 ) -> Result<Profile> {
     let (mut best, mut best_score) = (found.clone(), exam.score(&found)?);
-    let mut ladder = found.confidence().to_vec();
+    let mut ladder = found.confidence.to_vec();
     for (above, level) in levels_to_try(&found) {
         progress.advance(0)?;
         if ladder.len() >= settings.most_levels {
@@ -108,9 +108,9 @@ pub(super) fn polish(
 fn levels_to_try(profile: &Profile) -> Vec<(Option<Confidence>, Confidence)> {
     const TRIES: usize = 3;
     let has_neighbours =
-        |&place: &usize| matches!(profile.attributes()[place].near, Near::Table(_) | Near::Observed);
+        |&place: &usize| matches!(profile.attributes[place].near, Near::Table(_) | Near::Observed);
     let (mut chains, mut trials) = (Vec::new(), Vec::new());
-    for level in profile.confidence().iter().rev() {
+    for level in profile.confidence.iter().rev() {
         let Search::Match { abstraction, dynamic, min_count, chain: false } = level.search else { continue };
         chains.push(Search::Match { abstraction, chain: true, dynamic, min_count: 1 }.into());
         if trials.len() < TRIES && profile.attributes_of(level).iter().any(has_neighbours) {
@@ -119,7 +119,7 @@ fn levels_to_try(profile: &Profile) -> Vec<(Option<Confidence>, Confidence)> {
         }
     }
     let spread = chains.len().div_ceil(TRIES).max(1);
-    if profile.recording().every_frame {
+    if profile.recording.every_frame {
         // A chain of frames only repeats what the agent is doing already.
         chains.clear();
     }

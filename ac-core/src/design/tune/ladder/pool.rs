@@ -49,7 +49,7 @@ pub(super) struct Pool {
 
 impl Pool {
     pub(super) fn new(exam: &Exam, profile: &Profile, keep_attributes: bool) -> Result<Self> {
-        let own = profile.attributes();
+        let own = &profile.attributes;
         let mut sources = if keep_attributes {
             Vec::new()
         } else {
@@ -65,7 +65,7 @@ impl Pool {
         let exam = exam.read_with(&wide)?;
         let steps = exam.steps().thinned(MOST_STEPS);
         let mut pool = Self {
-            sample: Sample::new(&steps, wide.filters(), own.len()),
+            sample: Sample::new(&steps, &wide.filters, own.len()),
             lineages: Vec::new(),
             new: Vec::new(),
         };
@@ -99,7 +99,7 @@ impl Pool {
 
 /// What earlier steps did and saw, as far as the profile does not have it.
 fn histories(profile: &Profile) -> Vec<NewAttribute> {
-    if profile.recording().every_frame {
+    if profile.recording.every_frame {
         return Vec::new();
     }
     let history = |of: &str, back: usize| {
@@ -109,12 +109,12 @@ fn histories(profile: &Profile) -> Vec<NewAttribute> {
         NewAttribute { name, input: Input::Previous(of.to_owned(), back), cuts }
     };
     let fixed = [("action", 1), ("action", 2), ("action", 3), ("duration", 1), ("duration", 2)];
-    let present = profile.attributes().iter().filter(|attribute| attribute.from().is_some());
+    let present = profile.attributes.iter().filter(|attribute| attribute.from().is_some());
     let names = present
         .map(|attribute| attribute.name.as_str())
         .filter(|name| !["action", "duration"].contains(name));
     let is_known = |new: &NewAttribute| {
-        new.cuts.is_empty() && profile.attributes().iter().any(|a| Input::of(a) == new.input)
+        new.cuts.is_empty() && profile.attributes.iter().any(|a| Input::of(a) == new.input)
     };
     fixed
         .into_iter()
@@ -141,7 +141,7 @@ fn quantities(tables: &[&Table], attributes: &[Attribute]) -> Vec<NewAttribute> 
         };
         let (name, values) = (&attribute.name, values_of(tables, from));
         let term =
-            if tables[0].columns().find(from).is_some() { column_term(from) } else { format!("({from})") };
+            if tables[0].columns.find(from).is_some() { column_term(from) } else { format!("({from})") };
         // A rare -1 among counts stands for none, and is no direction.
         let rare = values.len() / 10;
         if values.get(rare).is_some_and(|&low| low < 0.0) && values[values.len() - 1 - rare] > 0.0 {
@@ -173,14 +173,14 @@ fn quantities(tables: &[&Table], attributes: &[Attribute]) -> Vec<NewAttribute> 
 
 /// A formula's finite values on a sample of the rows, sorted.
 fn values_of(tables: &[&Table], from: &str) -> Vec<f64> {
-    let stride = tables.iter().map(|table| table.len()).sum::<usize>() / SAMPLED_ROWS + 1;
+    let stride = tables.iter().map(|table| table.rows).sum::<usize>() / SAMPLED_ROWS + 1;
     let mut values = Vec::new();
     for table in tables {
-        let Ok(formula) = Formula::parse(from).and_then(|formula| formula.bind(table.columns())) else {
+        let Ok(formula) = Formula::parse(from).and_then(|formula| formula.bind(&table.columns)) else {
             return Vec::new();
         };
         let value = |row| formula.evaluate_with(&|column| table.number(row, column).unwrap_or(f64::NAN));
-        values.extend((0..table.len()).step_by(stride).map(value).filter(|value| value.is_finite()));
+        values.extend((0..table.rows).step_by(stride).map(value).filter(|value| value.is_finite()));
     }
     values.sort_unstable_by(f64::total_cmp);
     values

@@ -48,8 +48,8 @@ fn the_scorer_agrees_with_a_replay_on_random_ladders() {
         let profile = Profile::parse(&format!("{ATTRIBUTES}{filters}")).unwrap();
         let exam = Exam::new(&tables, &profile).unwrap();
         let steps = exam.steps();
-        let mut sample = Sample::new(&steps, profile.filters(), profile.attributes().len());
-        for (place, attribute) in profile.attributes().iter().enumerate() {
+        let mut sample = Sample::new(&steps, &profile.filters, profile.attributes.len());
+        for (place, attribute) in profile.attributes.iter().enumerate() {
             sample.features.push(Feature::new(steps.column(place), &attribute.near));
         }
         for seed in 0..40 {

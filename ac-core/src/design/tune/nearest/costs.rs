@@ -89,7 +89,7 @@ pub(super) fn learn(
     progress: &Progress,
 ) -> Result<Vec<LearnedCost>> {
     let spells = spells(terms.len(), effort);
-    if steps.knowledge.profile().recording().every_frame {
+    if steps.knowledge.profile().recording.every_frame {
         terms.extend(HOLDING.map(|aspect| LearnedCost::new(aspect, Some(0.0))));
     }
     terms.sort_by_key(|term| !term.must_stay());
@@ -113,7 +113,7 @@ fn descend(
     progress: &Progress,
 ) -> Result<Vec<LearnedCost>> {
     progress.start(spells.iter().map(|(_, rounds)| rounds).sum());
-    let mut descent = Descent { asked: 0, holds: steps.knowledge.profile().recording().every_frame };
+    let mut descent = Descent { asked: 0, holds: steps.knowledge.profile().recording.every_frame };
     for (number, &(keep, rounds)) in spells.iter().enumerate() {
         terms.sort_by_key(|term| !term.must_stay());
         let holding = terms.iter().filter(|term| HOLDING.contains(&term.aspect)).count();

@@ -36,7 +36,7 @@ impl Aspect {
     fn most_apart(self, knowledge: &Knowledge) -> f32 {
         match self {
             Self::Attribute(attribute) => {
-                knowledge.profile().attributes()[attribute].labels.len().max(1) as f32
+                knowledge.profile().attributes[attribute].labels.len().max(1) as f32
             }
             Self::Held => 1.0,
             Self::HeldFor => LONGEST_HOLD.into(),
@@ -45,7 +45,7 @@ impl Aspect {
 
     fn value(self, example: StepRow) -> f32 {
         match self {
-            Self::Attribute(attribute) => match example.step.situation().codes()[attribute] {
+            Self::Attribute(attribute) => match example.step.situation().codes[attribute] {
                 0 => MISSING,
                 code => code.into(),
             },
@@ -99,7 +99,7 @@ impl Examples {
                 if example.is_turn() {
                     examples.turns.push(examples.len());
                 }
-                examples.shares[usize::from(example.step.action_code())] += 1.0 / count as f32;
+                examples.shares[usize::from(example.step.action_code)] += 1.0 / count as f32;
                 examples.push(example, aspects);
             }
         }
@@ -113,7 +113,7 @@ impl Examples {
             self.rows[number * width.div_ceil(LANES) + place / LANES].as_mut_array()[place % LANES] = value;
             self.blocks[number / LANES * width + place].as_mut_array()[number % LANES] = value;
         }
-        self.actions.push(example.step.action_code());
+        self.actions.push(example.step.action_code);
     }
 
     /// Which of up to `bands` stretches of an aspect's range a step lies in. Each of a category's values is one, and 0 is missing.

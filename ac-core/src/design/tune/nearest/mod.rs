@@ -60,7 +60,7 @@ pub struct Attention {
 
 /// What the last nearest level of `profile`, if it has any, pays attention to in these steps, most first.
 pub(super) fn attention(steps: &StepTable, profile: &Profile) -> Vec<Attention> {
-    let Some(level) = profile.confidence().iter().rfind(|level| !level.search.costs().is_empty()) else {
+    let Some(level) = profile.confidence.iter().rfind(|level| !level.search.costs().is_empty()) else {
         return Vec::new();
     };
     let aspects: Vec<Aspect> =
@@ -68,7 +68,7 @@ pub(super) fn attention(steps: &StepTable, profile: &Profile) -> Vec<Attention> 
     let spreads = Examples::of(steps, &aspects).spreads();
     let mut attention = Vec::new();
     for (cost, spread) in level.search.costs().iter().zip(spreads).filter(|(cost, _)| cost.cost > 0) {
-        let attribute = profile.attributes()[cost.attribute].name.clone();
+        let attribute = profile.attributes[cost.attribute].name.clone();
         attention.push(Attention { attribute, share: f64::from(cost.cost) * f64::from(spread) });
     }
     let total: f64 = attention.iter().map(|attention| attention.share).sum();
@@ -85,13 +85,13 @@ fn candidates(steps: &StepTable, profile: &Profile, settings: &Settings) -> Resu
         |names: &[String]| names.iter().map(|name| profile.attribute(name)).collect::<Result<Vec<_>>>();
     let (required, forbidden) = (places(&settings.required)?, places(&settings.forbidden)?);
     if let Some(&both) = required.iter().find(|attribute| forbidden.contains(attribute)) {
-        let cause = format!("`{}` is both required and forbidden", profile.attributes()[both].name);
+        let cause = format!("`{}` is both required and forbidden", profile.attributes[both].name);
         return Err(Error::new(ErrorKind::Argument, cause));
     }
     let steered =
-        if profile.recording().every_frame { steered::attributes(steps.knowledge) } else { Vec::new() };
+        if profile.recording.every_frame { steered::attributes(steps.knowledge) } else { Vec::new() };
     let (mut terms, mut sees_the_game) = (Vec::new(), false);
-    for attribute in (0..profile.attributes().len()).filter(|attribute| !forbidden.contains(attribute)) {
+    for attribute in (0..profile.attributes.len()).filter(|attribute| !forbidden.contains(attribute)) {
         let is_required = required.contains(&attribute);
         if is_required || !profile.misleads(attribute) {
             let least = steered.contains(&attribute).then_some(STEERED_IMPORTANCE);
@@ -132,10 +132,10 @@ pub(crate) fn propose(
     let search = voting::choose(exam, &steps, profile, Nearest::new(1, costs), proven.predicts, progress)?;
     let polls = || Poll::all(&steps, &learned, |_| true);
     let mut tuned = Change::Ladder(ladder(profile, settings, search, polls), None).apply(profile)?;
-    if profile.play().patience.is_some() {
+    if profile.play.patience.is_some() {
         tuned = Change::Patience(loops::patience(steps.knowledge, &tuned)).apply(&tuned)?;
     }
-    if !profile.recording().every_frame {
+    if !profile.recording.every_frame {
         return Ok(tuned);
     }
     let frames = HeldFrames::from_iter(exam.replay(&tuned, TRIAL_FRAMES, HeldFrames::of)?);
@@ -156,7 +156,7 @@ fn written(mut learned: Vec<LearnedCost>) -> (Vec<LearnedCost>, Vec<Cost>) {
     for term in &mut learned {
         let Aspect::Attribute(attribute) = term.aspect else { continue };
         let whole = (term.cost * SCALE).round().max(1.0);
-        costs.push(Cost::new(attribute, whole as u32));
+        costs.push(Cost { attribute, cost: whole as u32 });
         term.cost = whole / SCALE;
     }
     (learned, costs)
@@ -188,7 +188,7 @@ fn ladder(
 /// keeps to the very nearest steps, and how steadily it chooses. Each comes with the setting that it makes.
 pub(crate) fn variations(profile: &Profile) -> Vec<(String, Change)> {
     let mut variations = Vec::new();
-    for (at, level) in profile.confidence().iter().enumerate() {
+    for (at, level) in profile.confidence.iter().enumerate() {
         let Search::Nearest(own) = &level.search else { continue };
         let sharper = Nearest { halving: own.halving.div_ceil(3), ..own.clone() };
         let fewer = Nearest { steps: own.steps.div_ceil(4).max(own.min_count), ..own.clone() };
@@ -199,9 +199,7 @@ pub(crate) fn variations(profile: &Profile) -> Vec<(String, Change)> {
         }
         break;
     }
-    for steadiness in
-        holds::either_side(profile.play().steadiness).filter(|_| profile.recording().every_frame)
-    {
+    for steadiness in holds::either_side(profile.play.steadiness).filter(|_| profile.recording.every_frame) {
         variations.push((format!("steadiness = {steadiness}"), Change::Steadiness(steadiness)));
     }
     variations

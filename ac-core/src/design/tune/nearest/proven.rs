@@ -67,7 +67,7 @@ pub(super) fn fit(
     effort: f64,
     progress: &Progress,
 ) -> Result<Proven> {
-    let holds = steps.knowledge.profile().recording().every_frame;
+    let holds = steps.knowledge.profile().recording.every_frame;
     // With held controls, a short list that predicts as well does not play as well.
     let shorter = Vec::from_iter(SHORTER.into_iter().filter(|&length| !holds && length < open.len()));
     let lists = |steps: &StepTable, effort, shorter: &[usize]| -> Result<Vec<Vec<LearnedCost>>> {

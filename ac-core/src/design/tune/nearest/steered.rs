@@ -25,8 +25,8 @@ pub(super) fn attributes(knowledge: &Knowledge) -> Vec<usize> {
     let steps: Vec<Step> = knowledge.steps().collect();
     let (soon, later) = (pairs(&steps, SOON), pairs(&steps, LATER));
     let mut found = Vec::new();
-    for attribute in 0..knowledge.profile().attributes().len() {
-        let is_quantity = !knowledge.profile().attributes()[attribute].labels.is_empty();
+    for attribute in 0..knowledge.profile().attributes.len() {
+        let is_quantity = !knowledge.profile().attributes[attribute].labels.is_empty();
         if is_quantity && is_slow(&later, attribute) && is_steered(knowledge, &soon, attribute) {
             found.push(attribute);
         }
@@ -37,16 +37,16 @@ pub(super) fn attributes(knowledge: &Knowledge) -> Vec<usize> {
 /// Steps with the first that begins at least `frames` later.
 fn pairs<'a>(steps: &[Step<'a>], frames: u64) -> Vec<Pair<'a>> {
     let mut pairs = Vec::new();
-    for stretch in steps.chunk_by(|_, next| next.follows()) {
+    for stretch in steps.chunk_by(|_, next| next.follows) {
         let (mut end, mut between) = (0, 0);
         for &step in stretch {
             while end < stretch.len() && between < frames {
-                between += u64::from(stretch[end].duration());
+                between += u64::from(stretch[end].duration);
                 end += 1;
             }
             let Some(&after) = stretch.get(end) else { break };
             pairs.push((step, after));
-            between -= u64::from(step.duration());
+            between -= u64::from(step.duration);
         }
     }
     pairs
@@ -55,8 +55,8 @@ fn pairs<'a>(steps: &[Step<'a>], frames: u64) -> Vec<Pair<'a>> {
 /// For each pair in which the quantity is not missing: the action, the bin, and by how many bins it then changed.
 fn changes(pairs: &[Pair], attribute: usize) -> impl Iterator<Item = (Code, f64, f64)> {
     pairs.iter().filter_map(move |(step, after)| {
-        let [from, to] = [step, after].map(|step| step.situation().codes()[attribute]);
-        (from != 0 && to != 0).then(|| (step.action_code(), f64::from(from), f64::from(to) - f64::from(from)))
+        let [from, to] = [step, after].map(|step| step.situation().codes[attribute]);
+        (from != 0 && to != 0).then(|| (step.action_code, f64::from(from), f64::from(to) - f64::from(from)))
     })
 }
 

@@ -37,7 +37,7 @@ pub(super) fn choose(
     may_adapt: bool,
     progress: &Progress,
 ) -> Result<Nearest> {
-    let turns = steps.rows.iter().filter(|row| !profile.recording().every_frame || row.is_turn()).count();
+    let turns = steps.rows.iter().filter(|row| !profile.recording.every_frame || row.is_turn()).count();
     let price = PRICE_OF_DOUBLING * steps.rows.len() as f64 / turns.max(1) as f64;
     let adapt = if may_adapt { ADAPT.1[ADAPT.0] } else { 0.0 };
     let first = Nearest { steps: VOTERS.1[VOTERS.0], halving: HALVING.1[HALVING.0], adapt, ..level };

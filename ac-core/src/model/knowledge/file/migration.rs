@@ -42,13 +42,13 @@ impl Knowledge {
         let Some((text, factor)) = edit.rule() else { return scope };
         let Ok(selector) = Selector::parse(text, &self.profile) else { return scope };
         let (mut untouched, mut touched) = (BTreeSet::new(), BTreeSet::new());
-        for step in self.steps().filter(|&step| !step.origin().authored && selector.selects(step)) {
+        for step in self.steps().filter(|&step| !step.origin.authored && selector.selects(step)) {
             let is_touched = factor > 0.0 && step.record.weight != Weight::ONE;
-            if is_touched { &mut touched } else { &mut untouched }.insert(step.trainer());
+            if is_touched { &mut touched } else { &mut untouched }.insert(&step.origin.trainer);
         }
         let mut trainers = self.recorded_trainers();
         let all = trainers.len();
-        trainers.retain(|name| touched.contains(name.as_str()) || !untouched.contains(name.as_str()));
+        trainers.retain(|name| touched.contains(name) || !untouched.contains(name));
         // With nobody left, one trainer's play was merged in after the edit.
         scope.trainers = (1..all).contains(&trainers.len()).then_some(trainers);
         scope

@@ -10,7 +10,7 @@ mod v1;
 
 use std::{io::Read, path::Path, sync::Arc};
 
-pub use saving::{Backup, Replacing};
+pub use saving::Backup;
 use v1::{Contents, ENDS_TAKE, FOLLOWS, NEW_TAKE, NEW_WEIGHT, OWN_TIME, StoredStep, StoredTrack};
 
 use super::{
@@ -23,7 +23,7 @@ use crate::base::{parallel, words};
 use crate::model::profile::Profile;
 
 /// The newest version of the knowledge file that this build reads and writes.
-pub const FORMAT_VERSION: u32 = 3;
+pub(crate) const FORMAT_VERSION: u32 = 3;
 
 const FORMAT: Format = Format {
     magic: *KNOWLEDGE_MAGIC,
@@ -92,10 +92,10 @@ impl Knowledge {
         let values: Vec<Listing> =
             attributes.iter().zip(&used).map(|(names, used)| Listing::new(names, used)).collect();
         let mut used = vec![false; actions.len()];
-        self.steps().for_each(|step| used[usize::from(step.action_code())] = true);
+        self.steps().for_each(|step| used[usize::from(step.action_code)] = true);
         let actions = Listing::new(actions, &used);
         let body = Contents {
-            profile: self.profile.text(),
+            profile: self.profile.text.as_str(),
             bans: Vec::new(),
             tracks: parallel::map((0..self.tracks.len()).collect(), |track| {
                 self.stored(track, &actions, &values)
@@ -142,12 +142,12 @@ impl Knowledge {
             stored.takes.extend(new_take.then(|| record.take - before.take));
             stored.weights.extend(new_weight.then_some(record.weight.0));
             stored.times.extend(own_time.then(|| Symbol::of_number(record.time).number()));
-            let facts = [step.follows(), record.ends_take, new_take, new_weight, own_time];
+            let facts = [step.follows, record.ends_take, new_take, new_weight, own_time];
             let flags = [FOLLOWS, ENDS_TAKE, NEW_TAKE, NEW_WEIGHT, OWN_TIME].into_iter().zip(facts);
             let flags = flags.map(|(flag, holds)| flag * u8::from(holds)).sum();
             let action = actions.codes[usize::from(record.action)];
             stored.steps.push(StoredStep { flags, action, duration: record.duration, rows_on });
-            for situation in (!step.follows()).then(|| step.situation()).into_iter().chain(step.outcome()) {
+            for situation in (!step.follows).then(|| step.situation()).into_iter().chain(step.outcome()) {
                 let mask = changed.len();
                 changed.resize(mask + values.len().div_ceil(8), 0);
                 for (attribute, (&code, &was)) in situation.codes.iter().zip(last).enumerate() {

@@ -29,15 +29,6 @@ impl fmt::Display for Backup {
     }
 }
 
-/// What a save takes the file that is there for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Replacing {
-    /// Anything. It is backed up if it holds edits or play that would be lost.
-    Unknown,
-    /// The very file that the knowledge was read from and then changed on purpose.
-    Source,
-}
-
 impl Knowledge {
     /// Writes a knowledge file, once no other program is changing it. A crash leaves the old file or the new one.
     ///
@@ -47,15 +38,17 @@ impl Knowledge {
         let path = path.as_ref();
         let turn = files::lock(path);
         refuse_other_kinds(path)?;
-        self.save_in_turn(path, &turn, Replacing::Unknown)
+        self.save_in_turn(path, &turn, false)
     }
 
     /// Like [`save`](Self::save), for a program that has the file's [lock](files::lock) and knows that it may replace it.
-    pub fn save_in_turn(&self, path: &Path, _turn: &Lock, replacing: Replacing) -> Result<Option<Backup>> {
-        let loss = match (replacing == Replacing::Unknown && path.is_file()).then(|| Self::load(path)) {
+    ///
+    /// With `is_source`, the knowledge was read from that very file and then changed on purpose, so no copy is kept.
+    pub fn save_in_turn(&self, path: &Path, _turn: &Lock, is_source: bool) -> Result<Option<Backup>> {
+        let loss = match (!is_source && path.is_file()).then(|| Self::load(path)) {
             Some(Ok(old)) => self.lacks_from(&old),
             // There is no telling what a newer program has put in it.
-            Some(Err(error)) => (error.kind() == ErrorKind::NewerVersion).then_some("a newer program's work"),
+            Some(Err(error)) => (error.kind == ErrorKind::NewerVersion).then_some("a newer program's work"),
             None => None,
         };
         let (bytes, mut backup) = (self.to_bytes(), None);
@@ -90,7 +83,7 @@ impl Knowledge {
             if unmatched.iter().any(is_lifted) {
                 return Some("edits");
             }
-            if ![profile, &self.profile].iter().any(|ours| ours.text() == old.profile.text()) {
+            if ![profile, &self.profile].iter().any(|ours| ours.text == old.profile.text) {
                 return Some("a profile");
             }
         }

@@ -38,7 +38,7 @@ impl NearestPlan {
         tables: &mut Vec<Table>,
         trees: &mut Vec<BucketTree>,
     ) -> Self {
-        let bins = |attribute: usize| profile.attributes()[attribute].labels.len();
+        let bins = |attribute: usize| profile.attributes[attribute].labels.len();
         let metric =
             Metric::new(level.costs.iter().map(|cost| (cost.attribute, cost.cost, bins(cost.attribute))));
         let priced: Vec<usize> = metric.terms().iter().map(|term| term.attribute).collect();

@@ -72,7 +72,7 @@ impl Snapshot {
         if let Some(section) = sections.iter().find(|section| section.name == v2::DIFFICULTY) {
             state
                 .set_handicap(FORMAT.contents(&section.bytes)?)
-                .map_err(|error| FORMAT.damaged(error.cause()))?;
+                .map_err(|error| FORMAT.damaged(&error.cause))?;
         }
         if let Some(section) = sections.iter().find(|section| section.name == v2::LOOPING) {
             state.set_looping(FORMAT.contents(&section.bytes)?);

@@ -1,5 +1,9 @@
 //! The blind test: choosing recordings, judging unlabelled clips, and the score.
 
+mod judging;
+#[cfg(test)]
+mod tests;
+
 use std::{
     hash::{BuildHasher, RandomState},
     path::{Path, PathBuf},
@@ -7,7 +11,6 @@ use std::{
 
 use ac_core::{
     Error, ErrorKind, Profile, Progress, Result,
-    blind::{self, Clip, Judgement, Player, Results, Tally},
     import::{self, Log, Table},
     stage::{Stage, StageSettings},
     words,
@@ -22,6 +25,7 @@ use egui::{
     Button, CentralPanel, DragValue, Grid, Key, Panel, ProgressBar, RichText, ScrollArea, TextEdit, Ui,
 };
 
+use self::judging::{Clip, Judgement, Player, Results, Tally};
 use crate::playhead::{Playhead, clock};
 
 const CLIP_SECONDS: f64 = 60.0;
@@ -121,7 +125,7 @@ impl BlindTest {
     fn collect(&mut self, ctx: &egui::Context, notices: &mut Notices) {
         for read in self.reading.iter_mut().filter_map(Job::take) {
             for entrant in read.map_err(|error| notices.error(error)).unwrap_or_default() {
-                if self.entrants.iter().all(|known| known.table.log().path() != entrant.table.log().path()) {
+                if self.entrants.iter().all(|known| known.table.log.path() != entrant.table.log.path()) {
                     self.entrants.push(entrant);
                 }
             }
@@ -138,7 +142,7 @@ impl BlindTest {
         Grid::new("entrants").striped(true).show(ui, |ui| {
             for (place, entrant) in self.entrants.iter_mut().enumerate() {
                 ui.label(words::excerpt(&entrant.name));
-                ui.weak(clock(entrant.table.len(), self.rate));
+                ui.weak(clock(entrant.table.rows, self.rate));
                 ui.radio_value(&mut entrant.played_by, Player::Human, "a human");
                 ui.radio_value(&mut entrant.played_by, Player::Computer, "a computer");
                 removed = ui.button("Remove").clicked().then_some(place).or(removed);
@@ -148,7 +152,7 @@ impl BlindTest {
         if let Some(place) = removed {
             self.entrants.remove(place);
         }
-        let near = self.entrants.last().map(|entrant| entrant.table.log().path());
+        let near = self.entrants.last().map(|entrant| entrant.table.log.path());
         ui.horizontal(|ui| {
             if ui.button("Add a recording…").clicked() {
                 self.dialog =
@@ -187,10 +191,10 @@ impl BlindTest {
     fn start(&mut self) -> Result<()> {
         // Fail now if the answers cannot be written, before anyone has spent time on the test.
         Judgement::append(Path::new(&self.answers_path), &[])?;
-        let lengths: Vec<usize> = self.entrants.iter().map(|entrant| entrant.table.len()).collect();
+        let lengths: Vec<usize> = self.entrants.iter().map(|entrant| entrant.table.rows).collect();
         let rows = (CLIP_SECONDS * self.rate).ceil() as usize;
         self.answers.clear();
-        self.play(blind::draw_clips(&lengths, rows, self.clips, RandomState::new().hash_one(0)))
+        self.play(judging::draw_clips(&lengths, rows, self.clips, RandomState::new().hash_one(0)))
     }
 
     fn play(&mut self, clips: Vec<Clip>) -> Result<()> {
@@ -248,12 +252,12 @@ impl BlindTest {
 fn read(logs: &[Log], profile: &Profile, progress: &Progress) -> Result<Vec<Entrant>> {
     let entrant = |table: Table| {
         let no_stage = || Error::new(ErrorKind::Profile, "a blind test needs a [stage] table in the profile");
-        let stage = Stage::new(profile, &table).map_err(|error| error.in_file(table.log().path()))?;
+        let stage = Stage::new(profile, &table).map_err(|error| error.in_file(table.log.path()))?;
         let played_by =
-            if table.columns().find("ac_choice").is_some() { Player::Computer } else { Player::Human };
-        Ok(Entrant { name: table.log().name(), stage: stage.ok_or_else(no_stage)?, table, played_by })
+            if table.columns.find("ac_choice").is_some() { Player::Computer } else { Player::Human };
+        Ok(Entrant { name: table.log.name(), stage: stage.ok_or_else(no_stage)?, table, played_by })
     };
-    import::tables(logs, &profile.recording().form, progress)?.into_iter().map(entrant).collect()
+    import::tables(logs, &profile.recording.form, progress)?.into_iter().map(entrant).collect()
 }
 
 /// A column of readable width in the middle of the window.

@@ -1,22 +1,24 @@
 //! What a designer has settled about the recordings' columns.
 
-use crate::design::draft::{Candidate, Role, Roles, Settings, Study};
-use crate::model::profile::Rows;
+use ac_core::{
+    Rows,
+    draft::{Candidate, Role, Roles, Settings, Study},
+};
 
 /// The designer's corrections to a draft's guesses.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Choices {
+pub(super) struct Choices {
     /// What a row is, and whether every frame is a step.
-    pub pace: Option<(Rows, bool)>,
+    pub(super) pace: Option<(Rows, bool)>,
     /// Other keys of `[recording]`, as `KEY=VALUE` with spaces between them.
-    pub keys: String,
+    pub(super) keys: String,
     roles: Vec<(String, Role)>,
 }
 
 impl Choices {
     /// Gives `columns` a role. What `shown` says of how rows become steps stays, so that one more button does not
     /// undo the others. The attributes that the designer has not settled are judged afresh.
-    pub fn give(&mut self, columns: &[String], role: Role, shown: &Roles) {
+    pub(super) fn give(&mut self, columns: &[String], role: Role, shown: &Roles) {
         for column in &shown.columns {
             let is_settled = self.roles.iter().any(|(name, _)| *name == column.column);
             if !is_settled && !matches!(column.role, Role::Category | Role::Quantity | Role::LeftOut) {
@@ -30,19 +32,18 @@ impl Choices {
     }
 
     /// Takes a candidate for what the player did.
-    pub fn accept(&mut self, candidate: &Candidate) {
+    pub(super) fn accept(&mut self, candidate: &Candidate) {
         self.roles.retain(|(name, _)| candidate.columns.iter().all(|(column, _)| column != name));
         self.roles.extend(candidate.columns.iter().cloned());
     }
 
     /// Forgets the roles of columns that these recordings lack.
-    pub fn keep_columns_of(&mut self, study: &Study) {
-        self.roles
-            .retain(|(name, _)| study.tables().iter().all(|table| table.columns().find(name).is_some()));
+    pub(super) fn keep_columns_of(&mut self, study: &Study) {
+        self.roles.retain(|(name, _)| study.tables.iter().all(|table| table.columns.find(name).is_some()));
     }
 
     /// The settings to draft with.
-    pub fn settings(&self) -> Settings {
+    pub(super) fn settings(&self) -> Settings {
         Settings {
             roles: self.roles.clone(),
             rows: self.pace.map(|(rows, _)| rows),

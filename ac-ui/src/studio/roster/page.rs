@@ -3,23 +3,23 @@
 use std::path::{Path, PathBuf};
 
 use ac_core::{
-    agent::{Purpose, Roster},
     import::{self, Found, TrainerFrom},
     words,
 };
 use egui::{CentralPanel, Context, Panel, RichText, Ui, WidgetType};
 
-use super::parts;
+use super::{Purpose, Roster};
 use crate::{
     kit::{FileDialog, Job, RECORDING_EXTENSIONS},
+    studio::parts,
     widgets::{self, fields},
 };
 
 const PURPOSES: [(Purpose, &str); 3] =
     [(Purpose::Learn, "Learn"), (Purpose::Test, "Hold out"), (Purpose::LeaveOut, "Leave out")];
 
-pub(super) struct RosterPage {
-    pub(super) roster: Roster,
+pub(in crate::studio) struct RosterPage {
+    pub(in crate::studio) roster: Roster,
     finding: Vec<Option<Job<Found>>>,
     dialog: Option<FileDialog>,
     /// Where the dialog starts.
@@ -30,7 +30,7 @@ pub(super) struct RosterPage {
 
 impl RosterPage {
     /// `known` are the trainers that the agent has already.
-    pub(super) fn new(known: Vec<String>, near: Option<&Path>) -> Self {
+    pub(in crate::studio) fn new(known: Vec<String>, near: Option<&Path>) -> Self {
         let near = near.map(Path::to_owned);
         Self {
             roster: Roster::new(known),
@@ -42,17 +42,17 @@ impl RosterPage {
         }
     }
 
-    pub(super) fn is_busy(&self) -> bool {
+    pub(in crate::studio) fn is_busy(&self) -> bool {
         !self.finding.is_empty()
     }
 
     /// How many recordings have this purpose.
-    pub(super) fn count(&self, purpose: Purpose) -> usize {
+    pub(in crate::studio) fn count(&self, purpose: Purpose) -> usize {
         self.roster.entrants.iter().filter(|entrant| entrant.purpose == purpose).count()
     }
 
     /// Adds recordings, or folders of them.
-    pub(super) fn add(&mut self, ctx: &Context, paths: Vec<PathBuf>) {
+    pub(in crate::studio) fn add(&mut self, ctx: &Context, paths: Vec<PathBuf>) {
         if let Some(first) = paths.first() {
             (self.near, self.problem) = (Some(first.clone()), None);
             self.finding.push(Some(Job::spawn(ctx, move |_| import::find(&paths))));
@@ -75,7 +75,7 @@ impl RosterPage {
     }
 
     /// Fills what is left of `ui`.
-    pub(super) fn show(&mut self, ui: &mut Ui) {
+    pub(in crate::studio) fn show(&mut self, ui: &mut Ui) {
         self.collect(ui.ctx());
         let margins = parts::margins(ui);
         Panel::top("roster files").frame(margins).show(ui, |ui| self.sources(ui));

@@ -1,6 +1,6 @@
 //! The blind test's clips, answers and score.
 
-use ac_core::blind::{Judgement, Player, Results, draw_clips};
+use super::judging::{Judgement, Player, Results, draw_clips};
 
 #[test]
 fn clips_are_equally_long_and_shared_out_evenly() {

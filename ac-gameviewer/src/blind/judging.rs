@@ -1,16 +1,21 @@
-//! The blind test: a judge watches unlabelled clips and says whether a human or a computer played.
+//! The blind test's clips, the file of answers, and the score.
 
-use std::{collections::BTreeMap, fmt, ops::Range, path::Path};
+use std::{
+    collections::BTreeMap,
+    fmt,
+    hash::{BuildHasher, BuildHasherDefault, DefaultHasher},
+    ops::Range,
+    path::Path,
+};
 
 use serde::{Deserialize, Serialize};
 
-use crate::base::error::{Error, ErrorKind, Result};
-use crate::base::{files, hash, words};
+use ac_core::{Error, ErrorKind, Result, files, words};
 
 /// Who played a clip, or who the judge thinks did.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Player {
+pub(super) enum Player {
     /// A person.
     Human,
     /// An agent or a script.
@@ -25,22 +30,22 @@ impl fmt::Display for Player {
 
 /// A stretch of one recording.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Clip {
+pub(super) struct Clip {
     /// Which recording, by its position in the list given to [`draw_clips`].
-    pub recording: usize,
+    pub(super) recording: usize,
     /// Its rows.
-    pub rows: Range<usize>,
+    pub(super) rows: Range<usize>,
 }
 
 /// Draws `count` clips of `clip_rows` rows from recordings with these numbers of rows, in random order.
 ///
 /// Recordings are used equally often, give or take one. If one is shorter than `clip_rows`, all clips are cut to
 /// its length, which would otherwise give it away.
-pub fn draw_clips(lengths: &[usize], clip_rows: usize, count: usize, seed: u64) -> Vec<Clip> {
+pub(super) fn draw_clips(lengths: &[usize], clip_rows: usize, count: usize, seed: u64) -> Vec<Clip> {
     let mut draws = 0;
     let mut below = |bound: usize| {
         draws += 1;
-        (hash::mix(hash::mix(seed).wrapping_add(draws)) % bound as u64) as usize
+        (BuildHasherDefault::<DefaultHasher>::new().hash_one((seed, draws)) % bound as u64) as usize
     };
     let mut usable: Vec<usize> = (0..lengths.len()).filter(|&recording| lengths[recording] > 0).collect();
     let clip_rows = usable.iter().map(|&recording| lengths[recording]).fold(clip_rows, usize::min);
@@ -63,30 +68,30 @@ fn shuffle(items: &mut [usize], below: &mut impl FnMut(usize) -> usize) {
 /// What a judge said of one clip.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Judgement {
+pub(super) struct Judgement {
     /// The judge's name.
-    pub judge: String,
+    pub(super) judge: String,
     /// The recording's name.
-    pub recording: String,
+    pub(super) recording: String,
     /// The clip's rows.
-    pub rows: Range<usize>,
+    pub(super) rows: Range<usize>,
     /// Who played.
-    pub played_by: Player,
+    pub(super) played_by: Player,
     /// Who the judge thinks played.
-    pub answer: Player,
+    pub(super) answer: Player,
 }
 
 impl Judgement {
     /// Reads a file of answers: JSON Lines, one judgement a line.
-    pub fn load_all(path: &Path) -> Result<Vec<Self>> {
-        parse(&files::read_text(path)?).map_err(|error| error.in_file(path))
+    pub(super) fn load_all(path: &Path) -> Result<Vec<Self>> {
+        Ok(files::load(path, parse)?.0)
     }
 
     /// Adds to a file of answers, which is created if need be. A file of anything else is left alone.
-    pub fn append(path: &Path, judgements: &[Self]) -> Result<()> {
+    pub(super) fn append(path: &Path, judgements: &[Self]) -> Result<()> {
         let _turn = files::lock(path);
-        let mut text = if path.exists() { files::read_text(path)? } else { String::new() };
-        parse(&text).map_err(|error| error.in_file(path))?;
+        let checked = |text: &str| parse(text).map(|_| text.to_owned());
+        let mut text = if path.exists() { files::load(path, checked)?.0 } else { String::new() };
         if !text.is_empty() && !text.ends_with('\n') {
             text.push('\n');
         }
@@ -112,34 +117,34 @@ fn parse(text: &str) -> Result<Vec<Judgement>> {
 }
 
 /// How often some clips passed for human.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-pub struct Tally {
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Tally {
     /// Clips judged.
-    pub clips: usize,
+    pub(super) clips: usize,
     /// Those that were taken for a human's play.
-    pub taken_for_human: usize,
+    pub(super) taken_for_human: usize,
 }
 
 /// The results of a blind test.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
-pub struct Results {
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(super) struct Results {
     /// Clips judged.
-    pub clips: usize,
+    pub(super) clips: usize,
     /// Those judged rightly.
-    pub right: usize,
+    pub(super) right: usize,
     /// The chance that tossing a coin gets at least as many right.
-    pub by_chance: f64,
+    pub(super) by_chance: f64,
     /// The clips that people played.
-    pub humans: Tally,
+    pub(super) humans: Tally,
     /// The clips that computers played.
-    pub computers: Tally,
+    pub(super) computers: Tally,
     /// Each recording's name, player and clips.
-    pub recordings: Vec<(String, Player, Tally)>,
+    pub(super) recordings: Vec<(String, Player, Tally)>,
 }
 
 impl Results {
     /// Scores judgements.
-    pub fn of(judgements: &[Judgement]) -> Self {
+    pub(super) fn of(judgements: &[Judgement]) -> Self {
         let mut results = Self { clips: judgements.len(), ..Self::default() };
         let mut recordings = BTreeMap::<_, Tally>::new();
         for Judgement { recording, played_by, answer, .. } in judgements {

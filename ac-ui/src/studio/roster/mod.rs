@@ -1,11 +1,15 @@
 //! The recordings for an agent: who played each, and which are held out for testing.
 
+mod page;
+
+pub(super) use page::RosterPage;
+
 use std::{
     collections::{BTreeMap, BTreeSet},
     path::{Path, PathBuf},
 };
 
-use crate::import::{self, Log, TrainerFrom};
+use ac_core::import::{self, Log, TrainerFrom};
 
 /// One in this many of a trainer's recordings is held out.
 const HOLD_OUT_ONE_IN: usize = 5;
@@ -14,7 +18,7 @@ const ENOUGH_TO_SPARE: usize = 4;
 
 /// What is done with a recording.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Purpose {
+pub(super) enum Purpose {
     /// The agent learns it.
     Learn,
     /// The agent is tested on it, and never learns it.
@@ -25,35 +29,35 @@ pub enum Purpose {
 
 /// One recording on a roster.
 #[derive(Clone, Debug)]
-pub struct Rostered {
+pub(super) struct Rostered {
     /// The recording.
-    pub log: Log,
+    pub(super) log: Log,
     /// Who played it.
-    pub trainer: String,
+    pub(super) trainer: String,
     /// What it is for.
-    pub purpose: Purpose,
+    pub(super) purpose: Purpose,
 }
 
 /// Recordings, in the order given.
 #[derive(Clone, Debug)]
-pub struct Roster {
+pub(super) struct Roster {
     /// The recordings.
-    pub entrants: Vec<Rostered>,
+    pub(super) entrants: Vec<Rostered>,
     /// Where the trainers' names come from. `None` means that one person played them all.
-    pub naming: Option<TrainerFrom>,
+    pub(super) naming: Option<TrainerFrom>,
     /// The trainers that the agent has already.
     known: Vec<String>,
 }
 
 impl Roster {
     /// An empty roster, for an agent that has these trainers already.
-    pub fn new(known: Vec<String>) -> Self {
+    pub(super) fn new(known: Vec<String>) -> Self {
         Self { entrants: Vec::new(), naming: None, known }
     }
 
     /// Adds the logs that it lacks, and guesses who played them. The first ones given to a new agent are also
     /// divided between learning and testing.
-    pub fn add(&mut self, logs: Vec<Log>) {
+    pub(super) fn add(&mut self, logs: Vec<Log>) {
         let first_new = self.entrants.len();
         let mut paths: BTreeSet<_> =
             self.entrants.iter().map(|entrant| entrant.log.path().to_owned()).collect();
@@ -86,7 +90,7 @@ impl Roster {
         if let Some(from) = naming {
             import::name_trainers(&mut logs, from);
         }
-        logs.iter().map(|log| log.trainer().unwrap_or(self.usual_name()).to_owned()).collect()
+        logs.iter().map(|log| log.trainer.as_deref().unwrap_or(self.usual_name()).to_owned()).collect()
     }
 
     fn name_from(&mut self, first: usize) {
@@ -97,13 +101,13 @@ impl Roster {
     }
 
     /// Names every recording's trainer afresh.
-    pub fn name_by(&mut self, naming: Option<TrainerFrom>) {
+    pub(super) fn name_by(&mut self, naming: Option<TrainerFrom>) {
         self.naming = naming;
         self.name_from(0);
     }
 
     /// Each trainer, with the places of their recordings.
-    pub fn trainers(&self) -> BTreeMap<String, Vec<usize>> {
+    pub(super) fn trainers(&self) -> BTreeMap<String, Vec<usize>> {
         let mut trainers = BTreeMap::<String, Vec<usize>>::new();
         for (place, entrant) in self.entrants.iter().enumerate() {
             trainers.entry(entrant.trainer.clone()).or_default().push(place);
@@ -112,7 +116,7 @@ impl Roster {
     }
 
     /// Divides the recordings at `places`, which are one trainer's: the last fifth is for testing.
-    pub fn share_out(&mut self, places: &[usize]) {
+    pub(super) fn share_out(&mut self, places: &[usize]) {
         let spare = places.len() >= ENOUGH_TO_SPARE && self.known.is_empty();
         let tested = if spare { (places.len() / HOLD_OUT_ONE_IN).max(1) } else { 0 };
         for (from_last, &place) in places.iter().rev().enumerate() {
@@ -121,7 +125,7 @@ impl Roster {
     }
 
     /// The deepest folder that holds all the recordings.
-    pub fn folder(&self) -> PathBuf {
+    pub(super) fn folder(&self) -> PathBuf {
         let paths: Vec<PathBuf> =
             self.entrants.iter().filter_map(|entrant| std::path::absolute(entrant.log.path()).ok()).collect();
         let mut folders = paths.iter().take(1).flat_map(|first| first.ancestors().skip(1));
@@ -132,7 +136,7 @@ impl Roster {
     }
 
     /// A name for the agent: its only recording's, or else their folder's.
-    pub fn suggested_name(&self) -> String {
+    pub(super) fn suggested_name(&self) -> String {
         const VAGUE: [&str; 7] = ["games", "logs", "recordings", "data", "replays", "matches", "sessions"];
         if let [only] = &self.entrants[..] {
             return only.log.name().split('.').next().unwrap_or_default().to_owned();
@@ -145,8 +149,13 @@ impl Roster {
     }
 
     /// The recordings that have this purpose, each with its trainer.
-    pub fn logs(&self, purpose: Purpose) -> Vec<Log> {
+    pub(super) fn logs(&self, purpose: Purpose) -> Vec<Log> {
         let chosen = self.entrants.iter().filter(|entrant| entrant.purpose == purpose);
-        chosen.map(|entrant| entrant.log.clone().played_by(&entrant.trainer)).collect()
+        let log = |entrant: &Rostered| {
+            let mut log = entrant.log.clone();
+            log.trainer = Some(entrant.trainer.as_str().into());
+            log
+        };
+        chosen.map(log).collect()
     }
 }

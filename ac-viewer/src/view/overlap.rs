@@ -1,39 +1,39 @@
 //! What trainers have in common, and what is one trainer's alone.
 
-use crate::model::graph::Graph;
+use ac_core::Graph;
 
 /// One trainer's part in a graph.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct TrainerOverlap {
+pub(crate) struct TrainerOverlap {
     /// The trainer.
-    pub name: String,
+    pub(crate) name: String,
     /// All the trainer's steps.
-    pub steps: usize,
+    pub(crate) steps: usize,
     /// Action nodes with no other trainer's steps.
-    pub own_nodes: usize,
+    pub(crate) own_nodes: usize,
     /// The steps in those.
-    pub own_steps: usize,
+    pub(crate) own_steps: usize,
 }
 
 /// How a graph's action nodes are divided among the trainers.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Overlap {
+pub(crate) struct Overlap {
     /// By name.
-    pub trainers: Vec<TrainerOverlap>,
+    pub(crate) trainers: Vec<TrainerOverlap>,
     /// Action nodes with steps of two or more trainers.
-    pub shared_nodes: usize,
+    pub(crate) shared_nodes: usize,
     /// Those of them with steps of every trainer.
-    pub common_nodes: usize,
+    pub(crate) common_nodes: usize,
     /// For each action node, the place in `trainers` of the one trainer whose steps it holds, if there is only one.
-    pub owners: Vec<Option<usize>>,
+    pub(crate) owners: Vec<Option<usize>>,
 }
 
 impl Overlap {
     /// Goes through all the action nodes of `graph`.
-    pub fn of(graph: &Graph) -> Self {
+    pub(crate) fn of(graph: &Graph) -> Self {
         // Steps are in order of trainer, so each trainer's are one range, which ends here.
         let (mut overlap, mut ends) = (Self::default(), Vec::new());
-        for (name, total) in graph.knowledge().trainers() {
+        for (name, total) in graph.knowledge.trainers() {
             let trainer =
                 TrainerOverlap { name: name.to_owned(), steps: total.steps, own_nodes: 0, own_steps: 0 };
             overlap.trainers.push(trainer);

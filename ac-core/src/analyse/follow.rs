@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use crate::base::error::Result;
 use crate::base::progress::Progress;
-use crate::base::warning::{Warning, WarningKind};
+use crate::base::warning::{Warned, Warning, WarningKind};
 use crate::base::words;
 use crate::import::{self, Log};
 use crate::play::index::Index;
@@ -19,7 +19,7 @@ pub fn follow(
     include_self: bool,
     switch: &str,
     progress: &Progress,
-) -> Result<(Vec<(String, Replay)>, Vec<Warning>)> {
+) -> Result<Warned<Vec<(String, Replay)>>> {
     let (scripts, mut warnings) = import::scripts(logs, index.knowledge().profile(), &[], progress)?;
     let follow = |(log, script): &(Log, _)| {
         (log.path().display().to_string(), Replay::brief(index, script, include_self))

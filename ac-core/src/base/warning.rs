@@ -45,6 +45,10 @@ pub struct Warning {
     pub text: String,
 }
 
+/// What some work gives, with its warnings.
+#[cfg(feature = "import")]
+pub(crate) type Warned<T> = (T, Vec<Warning>);
+
 impl Warning {
     pub(crate) fn new(kind: WarningKind, text: impl Into<String>) -> Self {
         Self { kind, text: text.into() }

@@ -7,7 +7,7 @@ use super::table::Table;
 use crate::base::error::Result;
 use crate::base::progress::Progress;
 use crate::base::row::Columns;
-use crate::base::warning::Warning;
+use crate::base::warning::Warned;
 use crate::model::profile::Profile;
 use crate::play::replay::{Script, ScriptBuilder};
 use crate::play::reward::Reward;
@@ -19,7 +19,7 @@ pub fn scripts(
     profile: &Profile,
     rewards: &[Reward],
     progress: &Progress,
-) -> Result<(Vec<(Log, Script)>, Vec<Warning>)> {
+) -> Result<Warned<Vec<(Log, Script)>>> {
     read_recordings(logs, profile, progress, |log, reader| {
         let mut builder = log.script_builder(profile, reader.columns())?;
         builder.reward(rewards)?;

@@ -95,8 +95,7 @@ fn rows(log: &Log) -> Vec<Row> {
 }
 
 fn observe(knowledge: &Knowledge, rows: &[Row], window: Option<f64>) -> Live {
-    let mut settings = LiveSettings::default();
-    settings.window = window;
+    let settings = LiveSettings { window, ..Default::default() };
     let mut live = Live::new(knowledge, rows[0].columns(), settings).unwrap();
     rows.iter().for_each(|row| live.observe(row).unwrap());
     live.end_take();

@@ -241,6 +241,7 @@ impl Graph {
     }
 
     /// A selector of the graph's own steps that meet `terms`.
+    #[cfg(feature = "tools")]
     fn narrowed(&self, mut terms: Vec<String>) -> String {
         for term in self.search.iter().flat_map(Selector::term_texts) {
             if !terms.contains(&term) {
@@ -252,6 +253,7 @@ impl Graph {
     }
 
     /// The terms of a selector that describe a situation.
+    #[cfg(feature = "tools")]
     pub(crate) fn terms(&self, id: SituationId) -> Vec<String> {
         let (situation, attributes) = (self.situation(id), &self.knowledge.profile().attributes);
         let mut terms = Vec::new();

@@ -20,6 +20,7 @@ impl Selector {
         self.0.iter().all(|term| term.field != Field::Situation(attribute) || term.test.passes(value))
     }
 
+    #[cfg(feature = "tools")]
     pub(super) fn term_texts(&self) -> impl Iterator<Item = String> {
         self.0.iter().map(|term| term.phrase.to_string())
     }

@@ -103,6 +103,7 @@ impl LevelTrace {
 
 impl Trace {
     /// The search of the level that answered.
+    #[cfg(feature = "tools")]
     pub(crate) fn winning(&self) -> Option<&LevelTrace> {
         self.winner.map(|level| &self.levels[level.index()])
     }

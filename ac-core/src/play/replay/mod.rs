@@ -136,7 +136,6 @@ impl Replay {
 
     /// Like [`new`](Self::new), in less memory. Where over 64 actions have a chance, a decision's `odds` hold only the
     /// likeliest, the recorded one, and those with 1 in 64 or more. [`odds_at`](Self::odds_at) gives them all.
-    #[cfg(feature = "tools")]
     pub(crate) fn brief(index: &Index, script: &Script, include_self: bool) -> Self {
         Self::follow(index, script, include_self, true, None)
     }

@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, iter::Sum, ops::AddAssign};
 use foldhash::HashMap;
 use serde::Serialize;
 
-use super::{Replay, Script};
+use super::Replay;
 use crate::model::knowledge::Knowledge;
 use crate::play::index::Index;
 
@@ -122,6 +122,7 @@ pub(crate) struct ActionShares {
     steps: HashMap<String, usize>,
     total: usize,
     /// Of equally common actions, the one whose name sorts first.
+    #[cfg_attr(not(feature = "tools"), allow(dead_code, reason = "only the tools read it"))]
     commonest: Option<String>,
 }
 
@@ -150,7 +151,7 @@ impl Index {
 
     /// The score of ignoring the situation: of taking the overall shares of the actions for their odds.
     #[cfg(feature = "tools")]
-    pub(crate) fn baseline(&self, script: &Script) -> Score {
+    pub(crate) fn baseline(&self, script: &super::Script) -> Score {
         let (shares, mut score) = (self.shares(), Score::default());
         for action in script.moments.iter().filter_map(|moment| moment.action.as_ref()) {
             score.decisions += 1;

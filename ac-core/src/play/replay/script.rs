@@ -29,7 +29,7 @@ pub struct Moment {
     pub duration: u32,
     /// What the agent answered, if this is an agent's recording and it was asked here.
     pub request: Option<Request>,
-    /// The rewards from this row until the next moment, if any were asked for.
+    /// The rewards from this row until the next moment: see [`ScriptBuilder::reward`].
     pub reward: f64,
     /// The row's value for each axis, NaN where there is none.
     pub(super) axes: Box<[f64]>,
@@ -164,8 +164,7 @@ impl ScriptBuilder {
     }
 
     /// Has the moments hold these rewards, for [`reinforce`](crate::reinforce). Call it before the first row.
-    #[cfg(feature = "import")]
-    pub(crate) fn reward(&mut self, rewards: &[Reward]) -> Result<()> {
+    pub fn reward(&mut self, rewards: &[Reward]) -> Result<()> {
         self.rewards = rewards.iter().map(|reward| reward.bind(&self.binding)).collect::<Result<_>>()?;
         Ok(())
     }

@@ -87,8 +87,7 @@ fn follow(index: &Index, rows: &[Row]) -> Result<()> {
 }
 
 fn learn_live(knowledge: &Knowledge) -> Result<()> {
-    let mut settings = LiveSettings::default();
-    settings.window = Some(4.0);
+    let settings = LiveSettings { window: Some(4.0), ..Default::default() };
     let mut live = Live::new(knowledge, ROWS[0].columns(), settings)?;
     let mut agent = Agent::new(live.index(), ROWS[0].columns(), 1)?;
     for row in &*ROWS {

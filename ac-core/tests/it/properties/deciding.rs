@@ -351,8 +351,7 @@ fn among_many_tied_steps_the_heaviest_and_the_mean_are_those_of_the_listed_candi
         rows[..1200].iter().for_each(|row| learner.push(row).unwrap());
         let heavier = Edit::Reweight { selector: "y = 1".to_owned(), by: 1000.0 };
         let stored = learner.finish().unwrap().knowledge.apply(&heavier).unwrap().knowledge;
-        let mut settings = LiveSettings::default();
-        settings.window = Some(600.0);
+        let settings = LiveSettings { window: Some(600.0), ..Default::default() };
         let mut live = Live::new(&stored, &columns, settings).unwrap();
         let mut agent = Agent::new(live.index(), &columns, 1).unwrap();
         agent.set_mode(Mode::Heaviest);
@@ -386,8 +385,7 @@ fn a_live_trainer_is_in_a_blend_just_while_they_have_steps() {
         let (game, shares) = (&case.game, [("a".to_owned(), 1.0), ("z".to_owned(), 1.0)]);
         let edits = [Edit::Blend(shares.into()), Edit::DropTrainer("a".to_owned())];
         let stored = case.knowledge().apply_all(&edits).unwrap().pop().unwrap().knowledge;
-        let mut settings = LiveSettings::default();
-        settings.trainer = Some("a".to_owned());
+        let settings = LiveSettings { trainer: Some("a".to_owned()), ..Default::default() };
         let mut live = Live::new(&stored, &game.columns, settings).unwrap();
         for (number, row) in game.rows(&play).iter().enumerate() {
             live.set_window((number % 10 > 6).then_some(0.0)).unwrap();

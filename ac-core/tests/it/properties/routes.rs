@@ -203,8 +203,7 @@ impl Agent {
             Step::Observe { trainer } => {
                 let recording = self.record(2, trainer);
                 let mut reader = Reader::open(&recording.log("live"), &Default::default()).unwrap();
-                let mut settings = LiveSettings::default();
-                settings.trainer = Some(recording.trainer);
+                let settings = LiveSettings { trainer: Some(recording.trainer), ..Default::default() };
                 let mut live = Live::new(&self.knowledge, reader.columns(), settings).unwrap();
                 while let Some(row) = reader.next_row().unwrap() {
                     live.observe(row).unwrap();

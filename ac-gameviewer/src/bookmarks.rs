@@ -31,7 +31,7 @@ impl Bookmarks {
         let mut names: BTreeMap<usize, String> =
             if game.table.log.is_file() { store.load(&key) } else { BTreeMap::new() };
         if names.is_empty() {
-            key = format!("bookmarks-{}", game.script.hash);
+            key = format!("bookmarks-{}", game.replay.script.hash);
             names = store.load(&key);
         }
         Self { store: store.clone(), names, key }

@@ -27,10 +27,6 @@ pub(crate) struct Inputs {
 }
 
 impl Inputs {
-    fn replay(&self, index: &Index, script: &Script) -> Replay {
-        Replay::new(index, script, self.include_self)
-    }
-
     pub(crate) fn diagnose(&self, replay: &Replay) -> Diagnosis {
         let knowledge = replay.index.knowledge();
         let bad_outcome = Selector::parse(&self.bad_outcome, knowledge.profile()).ok();
@@ -48,7 +44,6 @@ fn require_rows(table: &Table) -> Result<()> {
 pub(crate) struct Game {
     pub(crate) inputs: Inputs,
     pub(crate) table: Arc<Table>,
-    pub(crate) script: Script,
     pub(crate) replay: Replay,
     pub(crate) diagnosis: Diagnosis,
     /// Names in the profile that are near misses of the steps' own.
@@ -111,8 +106,8 @@ impl Game {
     ) -> Result<Self> {
         require_rows(&table)?;
         let profile = knowledge.profile();
-        let script = match before.filter(|before| read_alike(&before.script.profile, profile)) {
-            Some(before) => before.script.clone(),
+        let script = match before.filter(|before| read_alike(&before.replay.script.profile, profile)) {
+            Some(before) => before.replay.script.clone(),
             None => table.script(profile)?,
         };
         let index = match before {
@@ -120,7 +115,7 @@ impl Game {
             Some(before) => before.replay.index.rebuilt(knowledge),
             None => Index::new(knowledge),
         };
-        let replay = inputs.replay(&index, &script);
+        let replay = Replay::new(&index, &script, inputs.include_self);
         let diagnosis = inputs.diagnose(&replay);
         Ok(Self::assemble(table, replay, diagnosis, inputs))
     }
@@ -131,7 +126,8 @@ impl Game {
         let Grown { table, script, continues, .. } = grown;
         require_rows(&table)?;
         let extended = if continues { self.replay.extended(&script) } else { None };
-        let replay = extended.unwrap_or_else(|| self.inputs.replay(&self.replay.index, &script));
+        let replay =
+            extended.unwrap_or_else(|| Replay::new(&self.replay.index, &script, self.inputs.include_self));
         let diagnosis = if self.is_start_of(&table) {
             newer.unwrap_or_else(|| self.diagnosis.clone())
         } else {
@@ -173,7 +169,6 @@ impl Game {
             lanes: Default::default(),
             inputs,
             table,
-            script,
             replay,
         };
         game.follow(game.lineup.as_ref().is_some_and(|lineup| lineup.is_simultaneous).then_some(0));
@@ -184,11 +179,11 @@ impl Game {
     pub(crate) fn follow(&mut self, player: Option<usize>) {
         self.player =
             player.filter(|&player| self.lineup.as_ref().is_some_and(|all| player < all.names.len()));
-        let mut moments: Vec<usize> = (0..self.script.moments.len()).collect();
+        let mut moments: Vec<usize> = (0..self.replay.script.moments.len()).collect();
         moments.retain(|&moment| self.player.is_none() || self.player_of(self.row_of(moment)) == self.player);
         moments.sort_by_key(|&moment| self.row_of(moment));
         self.rows = moments.iter().map(|&moment| self.row_of(moment)).collect();
-        self.runs = run_starts(&self.script, &moments);
+        self.runs = run_starts(&self.replay.script, &moments);
         self.moments = moments;
         self.lanes = LANES.map(|mark| self.rows_where(|moment| self.has(moment, mark)));
     }
@@ -218,7 +213,7 @@ impl Game {
     }
 
     fn moment(&self, moment: usize) -> &Moment {
-        &self.script.moments[moment]
+        &self.replay.script.moments[moment]
     }
 
     pub(crate) fn row_of(&self, moment: usize) -> usize {

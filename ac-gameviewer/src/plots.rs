@@ -43,7 +43,7 @@ pub(crate) fn show(ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) 
             for position in in_view.clone() {
                 let moment = game.moments[position];
                 let value = attribute.map_or(game.action(moment).unwrap_or_default(), |place| {
-                    game.script.situation(moment).value(place)
+                    game.replay.script.situation(moment).value(place)
                 });
                 let right = x_of(game.end_of(position)).min(track.right());
                 match runs.last_mut() {

@@ -146,7 +146,7 @@ impl Session {
         // Keep the chosen player. If the recording had only one until now, none was chosen.
         let player = if before.lineup.is_some() { before.player } else { game.player };
         self.install(game, player);
-        if self.game.script.hash == before.script.hash {
+        if self.game.replay.script.hash == before.replay.script.hash {
             return Ok(());
         }
         self.has_grown = true;

@@ -1,12 +1,6 @@
 //! The blind test's clips, the file of answers, and the score.
 
-use std::{
-    collections::BTreeMap,
-    fmt,
-    hash::{BuildHasher, BuildHasherDefault, DefaultHasher},
-    ops::Range,
-    path::Path,
-};
+use std::{collections::BTreeMap, fmt, ops::Range, path::Path};
 
 use serde::{Deserialize, Serialize};
 
@@ -45,7 +39,7 @@ pub(super) fn draw_clips(lengths: &[usize], clip_rows: usize, count: usize, seed
     let mut draws = 0;
     let mut below = |bound: usize| {
         draws += 1;
-        (BuildHasherDefault::<DefaultHasher>::new().hash_one((seed, draws)) % bound as u64) as usize
+        (mix(mix(seed).wrapping_add(draws)) % bound as u64) as usize
     };
     let mut usable: Vec<usize> = (0..lengths.len()).filter(|&recording| lengths[recording] > 0).collect();
     let clip_rows = usable.iter().map(|&recording| lengths[recording]).fold(clip_rows, usize::min);
@@ -57,6 +51,13 @@ pub(super) fn draw_clips(lengths: &[usize], clip_rows: usize, count: usize, seed
         Clip { recording, rows: start..start + clip_rows }
     };
     order.into_iter().map(clip).collect()
+}
+
+/// The SplitMix64 finalizer.
+fn mix(mut x: u64) -> u64 {
+    x = (x ^ (x >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    x = (x ^ (x >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+    x ^ (x >> 31)
 }
 
 fn shuffle(items: &mut [usize], below: &mut impl FnMut(usize) -> usize) {

@@ -118,7 +118,7 @@ impl DiagnosisPage {
                     self.measuring = Some(Job::spawn(ui.ctx(), move |progress| {
                         diagnosis::learning_curve(
                             game.knowledge(),
-                            &[&game.script],
+                            &[&game.replay.script],
                             game.inputs.include_self,
                             progress,
                         )

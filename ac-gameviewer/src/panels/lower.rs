@@ -74,7 +74,7 @@ impl Lower {
             (View::OverTime, _) => plots::show(ui, session, commands),
             (View::Map, _) => self.map.show(ui, game, shell),
             (View::Stage, _) => {
-                let of = (game.inputs.version, game.script.hash);
+                let of = (game.inputs.version, game.replay.script.hash);
                 self.form.take_if(|(known, _)| *known != of);
                 let (_, form) = self
                     .form
@@ -146,7 +146,7 @@ fn situation(
         ui.columns(count, |columns| {
             for (place, attribute) in attributes.iter().enumerate() {
                 let colour = if matched.contains(&place) { palette.text } else { palette.edge };
-                let value = game.script.situation(moment).value(place);
+                let value = game.replay.script.situation(moment).value(place);
                 let text =
                     format!("{}: {}", attribute.name, words::excerpt(&profile.shown_value(place, value)));
                 let column = &mut columns[place / attributes.len().div_ceil(count)];

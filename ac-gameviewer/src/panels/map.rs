@@ -70,10 +70,10 @@ impl Question {
             }
         }
         let mut rows = Vec::new();
-        for (place, moment) in game.script.moments.iter().enumerate() {
+        for (place, moment) in game.replay.script.moments.iter().enumerate() {
             let counts = match &selector {
                 _ if self.subject == Subject::Unanswered => game.decision(place).level.is_none(),
-                Some(selector) => moment.begins_step && game.script.selects(place, selector),
+                Some(selector) => moment.begins_step && game.replay.script.selects(place, selector),
                 None => moment.begins_step,
             };
             if counts {
@@ -125,7 +125,8 @@ impl MapPage {
             );
             ui.add(Label::new(RichText::new(text).color(Palette::of(ui).warning)).truncate());
         }
-        let inputs = (self.question.clone(), game.script.hash, game.inputs.include_self, steps.missing.len());
+        let inputs =
+            (self.question.clone(), game.replay.script.hash, game.inputs.include_self, steps.missing.len());
         let asked = Arc::clone(game);
         match self.maps.get(&ctx, version, inputs, move |(question, ..), _| question.answer(&asked, &steps)) {
             Some(Ok(Some(maps))) => side_by_side(ui, game, stage, &self.question, maps),

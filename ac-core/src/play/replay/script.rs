@@ -62,6 +62,9 @@ impl Script {
     /// The same recording with only some of its moments.
     #[cfg(feature = "tools")]
     pub(crate) fn only(&self, keep: impl Fn(&Moment) -> bool) -> Self {
+        if self.moments.iter().all(&keep) {
+            return self.clone();
+        }
         Self { moments: self.moments.iter().filter(|moment| keep(moment)).cloned().collect(), ..self.clone() }
     }
 

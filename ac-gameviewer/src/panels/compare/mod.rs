@@ -120,7 +120,7 @@ impl ComparePage {
             version: document.version(),
             has_changes: document.before_changes().is_some(),
             held_out: self.held_out.clone(),
-            open: self.held_out.is_empty().then(|| session.game.script.hash),
+            open: self.held_out.is_empty().then(|| session.game.replay.script.hash),
             baseline: self.baseline.clone(),
             selector: if is_valid { self.selector.trim().to_owned() } else { String::new() },
         }

@@ -9,7 +9,7 @@ const ONE: u64 = 1 << BITS;
 pub(crate) fn halved(exponent: u64) -> u64 {
     let part = exponent % ONE;
     // A cubic that meets the curve at both ends of the fraction.
-    let sag = (part * (ONE - part) >> BITS) * (12_540 - (2_590 * part >> BITS)) >> BITS;
+    let sag = (((part * (ONE - part)) >> BITS) * (12_540 - ((2_590 * part) >> BITS))) >> BITS;
     (ONE - part / 2 - sag) >> (exponent >> BITS).min(63)
 }
 
@@ -18,7 +18,7 @@ pub(crate) fn halved(exponent: u64) -> u64 {
 pub(crate) fn logarithm(number: u128) -> i64 {
     let whole = number.ilog2();
     let part = (number << (u128::BITS - 1 - whole) >> (u128::BITS - 1 - BITS)) as u64 - ONE;
-    let bulge = (part * (ONE - part) >> BITS) * (27_710 - (10_430 * part >> BITS)) >> BITS;
+    let bulge = (((part * (ONE - part)) >> BITS) * (27_710 - ((10_430 * part) >> BITS))) >> BITS;
     ((u64::from(whole) << BITS) + part + bulge) as i64
 }
 

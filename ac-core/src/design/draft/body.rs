@@ -165,9 +165,6 @@ fn with_mirror(material: &Material, takes: &[Take], profile: Profile) -> Result<
             document["recording"]["mirror"] = guess.into();
             Ok(())
         })?;
-        if std::env::var_os("VOTING").is_some() {
-            eprintln!("mirror {without} {} {:?}", loss(&mirrored)?, mirrored.recording.mirror);
-        }
         if loss(&mirrored)? < without - MIRROR_GAIN {
             return Ok(mirrored);
         }

@@ -16,7 +16,7 @@ const BATCHES: [usize; 2] = [60, 3000];
 /// The rate rises over the first batches, and then falls to 0 along a cosine.
 const RATE: f32 = 0.01;
 const RISING: f32 = 20.0;
-const DECAY: f32 = 0.1;
+const DECAY: f32 = 0.2;
 const MOMENTUM: f32 = 0.9;
 const MEMORY: f32 = 0.99;
 /// An amount's error counts by its square up to this many standard deviations, and in proportion from there on. So a
@@ -103,10 +103,7 @@ impl Stride {
         let rate = RATE * (done / RISING).min(1.0) * falling;
         // The running means begin at 0, and so are too low at first.
         let correction = (1.0 - libm::powf(MEMORY, done)).sqrt() / (1.0 - libm::powf(MOMENTUM, done));
-        Self {
-            rate: rate * correction,
-            decay: rate * std::env::var("WD").map_or(DECAY, |v| v.parse().unwrap_or(0.0)),
-        }
+        Self { rate: rate * correction, decay: rate * DECAY }
     }
 
     fn take(self, values: Option<&mut [f32]>, slopes: Option<&[f32]>, [means, squares]: &mut [Vec<f32>; 2]) {

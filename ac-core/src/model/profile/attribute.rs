@@ -85,8 +85,19 @@ impl Attribute {
     #[inline]
     pub(crate) fn discretize(&self, number: f64) -> Symbol {
         match self.is_binned() && !number.is_nan() {
-            true => Symbol::of_number(self.cuts.partition_point(|&cut| cut <= number) as f64),
+            true => Symbol::of_number(self.bin_of(number) as f64),
             false => Symbol::of_number(number),
+        }
+    }
+
+    /// Bins are mostly of one width, so it first looks where the number would then be.
+    #[inline]
+    fn bin_of(&self, number: f64) -> usize {
+        let (cuts, last) = (&self.cuts[..], self.cuts.len() - 1);
+        let guess = ((number - cuts[0]) / (cuts[last] - cuts[0]) * last as f64) as usize;
+        match cuts.get(guess..).and_then(<[f64]>::first_chunk) {
+            Some(&[below, above]) if below <= number && number < above => guess + 1,
+            _ => cuts.partition_point(|&cut| cut <= number),
         }
     }
 

@@ -82,14 +82,14 @@ impl Searcher {
             for (&class, &expected) in classes.iter().zip(&sums) {
                 let now = self.adapting.now[class] as u128 * total as u128;
                 let gain =
-                    (powers::logarithm(now) - powers::logarithm(expected as u128)) * adapt >> ADAPT_BITS;
+                    ((powers::logarithm(now) - powers::logarithm(expected as u128)) * adapt) >> ADAPT_BITS;
                 self.adapting.gains[class] = gain;
                 highest = highest.max(gain);
             }
             let gains = self.adapting.gains;
             self.set_votes(|piece| {
                 let below = highest - class_of(piece).map_or(0, |class| gains[class]);
-                piece.votes * powers::halved(below.max(0) as u64) >> powers::BITS
+                (piece.votes * powers::halved(below.max(0) as u64)) >> powers::BITS
             });
             self.adapting.sums = sums;
         }

@@ -96,8 +96,7 @@ impl ActionWeights {
     #[inline]
     pub(crate) fn draw(&mut self, index: &Tables, search: &Searcher, random: u64) -> Option<(Piece, Member)> {
         let (action, point, weight) = self.action_at(random)?;
-        self.narrow_to(search, action);
-        step_at(index, &mut self.narrowed, point, weight)
+        self.step_of(index, search, action, point, weight)
     }
 
     /// Draws among the steps of one action.
@@ -109,15 +108,48 @@ impl ActionWeights {
         random: u64,
     ) -> Option<(Piece, Member)> {
         let (_, weight) = self.weights().find(|&(other, _)| other == action)?;
-        self.narrow_to(search, action);
-        step_at(index, &mut self.narrowed, scaled(random, weight as u64), weight)
+        self.step_of(index, search, action, scaled(random, weight as u64), weight)
     }
 
+    /// The step at `point` on the line of one action's steps, whose weights add up to `total`.
     #[inline]
-    fn narrow_to(&mut self, search: &Searcher, action: Code) {
+    fn step_of(
+        &mut self,
+        index: &Tables,
+        search: &Searcher,
+        action: Code,
+        point: i64,
+        total: i64,
+    ) -> Option<(Piece, Member)> {
         self.narrowed.clear();
         self.narrowed.extend(kept(search, action).map(|&piece| Split { piece, before: 0, after: 0 }));
+        step_among_few(index, &self.narrowed, point)
+            .or_else(|| step_at(index, &mut self.narrowed, point, total))
     }
+}
+
+/// What [`step_at`] finds, by laying the steps out. That is quicker for the few steps in many pieces that a nearest
+/// level mostly has. `None` if they are not such.
+#[inline]
+fn step_among_few(index: &Tables, pieces: &[Split], mut point: i64) -> Option<(Piece, Member)> {
+    const FEW: usize = 48;
+    // Each step's position, then its piece and its place there in a byte each.
+    let (mut steps, mut count) = ([0_u64; FEW], 0);
+    for (number, Split { piece, .. }) in pieces.iter().enumerate() {
+        if pieces.len() == 1 || !(1..=(FEW - count) as i64).contains(&piece.count()) {
+            return None;
+        }
+        for (place, member) in piece.members(index).iter().enumerate() {
+            steps[count] = u64::from(member.position) << 16 | (number << 8 | place) as u64;
+            count += 1;
+        }
+    }
+    steps[..count].sort_unstable();
+    steps[..count].iter().find_map(|&step| {
+        let (piece, place) = (&pieces[usize::from((step >> 8) as u8)].piece, usize::from(step as u8));
+        point -= piece.weight_of_first(index, place + 1) - piece.weight_of_first(index, place);
+        (point < 0).then(|| (*piece, piece.members(index)[place]))
+    })
 }
 
 /// A random number as a point from 0 up to `length`.

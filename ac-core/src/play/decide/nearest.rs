@@ -1,5 +1,7 @@
 //! A nearest level's search: find the cheapest steps that are allowed, add the authored ones as near, and rank them.
 
+use std::hint::black_box;
+
 use super::bound::{Bound, Found};
 use super::memory::Memory;
 use super::piece::Piece;
@@ -61,6 +63,20 @@ impl NearestBuffers {
         }
         self.found.reserve(pieces);
         pieces + authored
+    }
+
+    /// Prefetches the first step of all that was found. In short loops of their own, the cache misses overlap.
+    #[inline]
+    fn fetch_found(&self, index: &Tables, plan: &NearestPlan) {
+        let table = &index.tables[plan.table];
+        let runs = || self.found.iter().filter_map(|found| table.runs(found.runs).first());
+        black_box(runs().fold(0, |sum, run| sum ^ run.members.len));
+        let positions =
+            || runs().filter_map(|run| table.members.get(run.members).first()).map(|it| it.position);
+        black_box(positions().fold(0, |sum, position| sum ^ position));
+        if let Some(expectations) = &index.expectations {
+            black_box(positions().fold(0, |sum, it| sum ^ expectations.of(index.places.placed(it).node)[0]));
+        }
     }
 }
 
@@ -159,6 +175,7 @@ impl Searcher {
         index.borrowed.find_holding(&self.now, &mut self.holding);
         self.find_recent(index, plan, memory, judge);
         let dearest = self.gather(index, plan, memory, judge);
+        self.nearest.fetch_found(index, plan);
         self.pieces.clear();
         for place in 0..self.nearest.found.len() {
             let Found { cost, runs, .. } = self.nearest.found[place];

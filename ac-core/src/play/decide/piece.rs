@@ -136,6 +136,9 @@ impl Piece {
 
     #[inline]
     fn own_weight_at(&self, index: &Tables, place: usize) -> u64 {
+        if index.uniform {
+            return index.heaviest.0;
+        }
         self.own_weight_of_first(index, place + 1) - self.own_weight_of_first(index, place)
     }
 
@@ -151,10 +154,9 @@ impl Piece {
         self.kind.is_authored() && self.cost > 0
     }
 
-    #[inline]
-    fn cover(&self, index: &Tables, mut visit: impl FnMut(Range<usize>, Option<&Summary>) -> bool) {
-        let members = self.members(index);
-        index.summaries[usize::from(self.table)].cover(members, 0..members.len(), &mut visit);
+    #[inline(always)]
+    fn cover(&self, index: &Tables, visit: impl FnMut(Range<usize>, Option<&Summary>) -> bool) {
+        index.summaries[usize::from(self.table)].cover(self.members(index), visit);
     }
 
     /// The greatest of its [`steps`](Self::steps), by weight and then by being early.
@@ -186,6 +188,7 @@ impl Piece {
     }
 
     /// Adds its steps' values of an axis to `sum`, by their votes. A negative piece takes them away.
+    #[inline]
     pub(super) fn add_axis(&self, index: &Tables, axis: usize, sum: &mut AxisSum) {
         let mut own = AxisSum::default();
         self.cover(index, |range, summary| {
@@ -193,12 +196,8 @@ impl Piece {
                 Some(summary) => own.add(summary.axes[axis], 1),
                 None => {
                     for place in range {
-                        let value =
-                            index.step(self.members(index)[place].position).parameter_values().nth(axis);
-                        own.add(
-                            AxisSum::of(value.unwrap_or(f64::NAN)),
-                            self.own_weight_at(index, place).into(),
-                        );
+                        let value = index.places.axis(self.members(index)[place].position, axis);
+                        own.add(AxisSum::of(value), self.own_weight_at(index, place).into());
                     }
                 }
             }

@@ -155,8 +155,8 @@ impl Tables {
             if let Some(address) = address {
                 summaries.drop_around(table.members.get(table.members_at(address)), position);
                 let run = table.update(address, member, was, is);
-                let (knowledge, expectations) = (&self.knowledge, self.expectations.as_ref());
-                summaries.fill(Source { knowledge, places: &self.places, table, expectations }, run);
+                let expectations = self.expectations.as_ref();
+                summaries.fill(Source { places: &self.places, table, expectations }, run);
             }
         }
         if was.is_none() != is.is_none() && wanted(false) {

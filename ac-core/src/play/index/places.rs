@@ -78,6 +78,8 @@ pub(crate) enum Place {
 #[derive(Clone, Debug)]
 pub(crate) struct Places {
     pub(crate) stored: Vec<Placed>,
+    /// For each axis, the stored steps' values. A nearest level reads many, and they are quicker to reach here.
+    axes: Vec<Vec<f64>>,
     /// In the order of their origins.
     pub(crate) live: Vec<LiveTrack>,
     gaps: Vec<Gap>,
@@ -110,7 +112,10 @@ impl Places {
     /// With none, no room is left.
     pub(crate) fn new(knowledge: &Knowledge, live: Vec<Origin>) -> Self {
         let stored = Vec::with_capacity(knowledge.len());
-        let mut places = Self { stored, live: Vec::new(), gaps: Vec::new(), newest: None };
+        let values =
+            |axis| knowledge.steps().filter_map(move |step| step.parameter_values().nth(axis)).collect();
+        let axes = (0..knowledge.profile().recording().axes.len()).map(values).collect();
+        let mut places = Self { stored, axes, live: Vec::new(), gaps: Vec::new(), newest: None };
         let Some(origin) = live.first() else { return places };
         let borders = places_for(knowledge, &origin.recording);
         // Half of the positions go to the tracks that are known, and half are kept for those that may come.
@@ -202,8 +207,21 @@ impl Places {
         self.find(position).expect("the tables hold only steps that exist")
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn placed(&self, position: Position) -> Placed {
+        if self.gaps.is_empty() { self.stored[position as usize] } else { self.placed_among_gaps(position) }
+    }
+
+    /// One of a step's axes, or NaN.
+    #[inline]
+    pub(crate) fn axis(&self, position: Position, axis: usize) -> f64 {
+        match self.place(position) {
+            Place::Stored(step) => self.axes[axis][step.index()],
+            Place::Live { track, offset } => self.live[track].steps[offset].parameters[axis],
+        }
+    }
+
+    fn placed_among_gaps(&self, position: Position) -> Placed {
         match self.place(position) {
             Place::Stored(step) => self.stored[step.index()],
             Place::Live { track, offset } => {

@@ -104,7 +104,7 @@ impl Predictor {
         let mut total = 0;
         for odds in odds.iter_mut() {
             let power = powers::halved(u64::from(highest.abs_diff(*odds)) << (powers::BITS - UNIT_BITS));
-            *odds = (power * CERTAIN >> powers::BITS) as i16;
+            *odds = ((power * CERTAIN) >> powers::BITS) as i16;
             total += *odds as u64;
         }
         let scale = CERTAIN * CERTAIN / total;

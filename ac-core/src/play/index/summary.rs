@@ -12,7 +12,7 @@ use super::places::Places;
 use super::table::Table;
 use super::{Expectations, Member, NodeId, Position, Rung, Span, Tables};
 use crate::base::parallel;
-use crate::model::knowledge::{Knowledge, Weight};
+use crate::model::knowledge::Weight;
 
 /// A stretch of up to this many steps is read step by step.
 const SHORT: usize = 48;
@@ -92,7 +92,6 @@ impl Summary {
 /// Where the steps of a table are read from.
 #[derive(Clone, Copy)]
 pub(super) struct Source<'a> {
-    pub(super) knowledge: &'a Knowledge,
     pub(super) places: &'a Places,
     pub(super) table: &'a Table,
     pub(super) expectations: Option<&'a Expectations>,
@@ -125,9 +124,22 @@ fn border(members: &[Member], (first, last): (Position, Position)) -> (Position,
 }
 
 impl Summaries {
-    /// Goes through a range of a run's `members` in stretches, each with its summary unless it is short.
+    /// Goes through a run's `members` in stretches, each with its summary unless it is short.
     /// If a summary does not tell `visit` enough, it returns false, and is shown the halves.
+    #[inline(always)]
     pub(crate) fn cover(
+        &self,
+        members: &[Member],
+        mut visit: impl FnMut(Range<usize>, Option<&Summary>) -> bool,
+    ) {
+        if members.len() <= SHORT {
+            visit(0..members.len(), None);
+        } else {
+            self.cover_range(members, 0..members.len(), &mut visit);
+        }
+    }
+
+    fn cover_range(
         &self,
         members: &[Member],
         range: Range<usize>,
@@ -139,8 +151,8 @@ impl Summaries {
         };
         if !self.of.get(&ends).is_some_and(|summary| visit(range.clone(), Some(summary))) {
             let middle = range.start + border(&members[range.clone()], ends).1;
-            self.cover(members, range.start..middle, visit);
-            self.cover(members, middle..range.end, visit);
+            self.cover_range(members, range.start..middle, visit);
+            self.cover_range(members, middle..range.end, visit);
         }
     }
 
@@ -203,11 +215,8 @@ impl Summaries {
                     *sum += i128::from(weight.0) * i128::from(number);
                 }
             }
-            if self.axes > 0 {
-                let values = source.places.step(source.knowledge, position).parameter_values();
-                for (sum, value) in summary.axes.iter_mut().zip(values) {
-                    sum.add(AxisSum::of(value), weight.0.into());
-                }
+            for (axis, sum) in summary.axes.iter_mut().enumerate() {
+                sum.add(AxisSum::of(source.places.axis(position, axis)), weight.0.into());
             }
         }
     }
@@ -231,7 +240,7 @@ impl Tables {
             let expected = expectations.filter(|_| is_averaged).map_or(0, Expectations::width);
             let mut summaries =
                 Summaries { leaders, axes, expected, usual_weight: self.heaviest, of: HashMap::default() };
-            let source = Source { knowledge: &self.knowledge, places: &self.places, table, expectations };
+            let source = Source { places: &self.places, table, expectations };
             for run in table.buckets().flat_map(|bucket| table.runs(bucket)) {
                 summaries.fill(source, run.members);
             }

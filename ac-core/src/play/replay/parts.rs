@@ -22,15 +22,25 @@ pub(crate) struct Parts {
 impl Parts {
     pub(crate) fn of(script: &Script) -> Self {
         let moments = &script.moments;
-        let takes: Vec<_> = moments.chunk_by(|a, b| a.take == b.take).collect();
-        let are_takes = takes.iter().all(|take| take.len() * LARGEST_TAKE <= moments.len());
-        let mut borders: Vec<u32> = if are_takes {
-            takes.iter().skip(1).map(|take| take[0].row).collect()
+        let takes = moments.chunk_by(|a, b| a.take == b.take);
+        let mut takes = Vec::from_iter(takes.map(|take| (take[0].row, take[take.len() - 1].row, take.len())));
+        takes.sort_unstable();
+        // The takes of players whose rows are interleaved make one part.
+        takes.dedup_by(|later, earlier| {
+            let overlaps = later.0 < earlier.1;
+            if overlaps {
+                *earlier = (earlier.0, earlier.1.max(later.1), earlier.2 + later.2);
+            }
+            overlaps
+        });
+        let are_takes = takes.iter().all(|&(.., length)| length * LARGEST_TAKE <= moments.len());
+        let borders = if are_takes {
+            takes.iter().skip(1).map(|&(first, ..)| first).collect()
         } else {
-            let starts = moments.iter().step_by(moments.len().div_ceil(STRETCHES).max(1));
-            starts.skip(1).map(|moment| moment.row).collect()
+            let mut rows = Vec::from_iter(moments.iter().map(|moment| moment.row));
+            rows.sort_unstable();
+            rows.into_iter().step_by(moments.len().div_ceil(STRETCHES).max(1)).skip(1).collect()
         };
-        borders.sort_unstable();
         Self { borders, are_takes }
     }
 

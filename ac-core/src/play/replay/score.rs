@@ -80,6 +80,12 @@ impl Score {
         self.log_loss() + self.axis_errors().map(|(_, error)| libm::log(error.max(1e-9))).sum::<f64>()
     }
 
+    /// Likewise with the logarithm of the mean odds, which no one surprise sways.
+    #[cfg(feature = "tools")]
+    pub(crate) fn loss_in_play(&self) -> f64 {
+        self.loss() - self.log_loss() - libm::log(self.odds().max(1e-9))
+    }
+
     /// For each axis, how far the agent's answers are from the recorded values on average, in the axis's own units.
     pub fn axis_errors(&self) -> impl Iterator<Item = (&str, f64)> {
         self.axes.iter().map(|(axis, &(total, decisions))| (axis.as_str(), total / decisions as f64))

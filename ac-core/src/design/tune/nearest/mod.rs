@@ -129,7 +129,9 @@ pub(crate) fn propose(
     for name in &settings.forbidden {
         costs.push(Cost { attribute: profile.attribute(name)?, cost: 0 });
     }
-    let search = voting::choose(exam, &steps, profile, Nearest::new(1, costs), proven.predicts, progress)?;
+    let named = settings.required.iter().chain(&settings.forbidden).map(|name| profile.attribute(name));
+    let named = named.collect::<Result<Vec<_>>>()?;
+    let search = voting::choose(exam, profile, Nearest::new(1, costs), &named, proven.predicts, progress)?;
     let polls = || Poll::all(&steps, &learned, |_| true);
     let mut tuned = Change::Ladder(ladder(profile, settings, search, polls), None).apply(profile)?;
     if profile.play.patience.is_some() {

@@ -3,7 +3,7 @@
 use super::metric::{LANES, Metric};
 
 /// A term is judged on at most this many of the points.
-const SAMPLE: usize = 64;
+const SAMPLE: usize = 32;
 
 /// A point and its item, or a node and one of its points.
 pub(super) type Located<'a, T> = (&'a [u16], T);

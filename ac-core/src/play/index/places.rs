@@ -114,7 +114,7 @@ impl Places {
         let stored = Vec::with_capacity(knowledge.len());
         let values =
             |axis| knowledge.steps().filter_map(move |step| step.parameter_values().nth(axis)).collect();
-        let axes = (0..knowledge.profile().recording().axes.len()).map(values).collect();
+        let axes = (0..knowledge.profile().recording.axes.len()).map(values).collect();
         let mut places = Self { stored, axes, live: Vec::new(), gaps: Vec::new(), newest: None };
         let Some(origin) = live.first() else { return places };
         let borders = places_for(knowledge, &origin.recording);

@@ -97,7 +97,10 @@ class PushT(Game):
     columns = ("agent_x", "agent_y", "block_x", "block_y", "block_angle")
 
     def __init__(self) -> None:
-        self.people, self.at_rest = (real_play("pusht/play.csv.gz"), 0.947), {"target_x": 256.0, "target_y": 256.0}
+        self.people, self.at_rest = (
+            (real_play("pusht/play.csv.gz"), 0.947),
+            {"target_x": 256.0, "target_y": 256.0},
+        )
         self.env = gymnasium.make("gym_pusht:gym_pusht/PushT-v0", obs_type="state", disable_env_checker=True)
 
     def seen(self, observation: np.ndarray) -> list[Row]:
@@ -131,13 +134,13 @@ class Pot:
 
 
 class Kitchen(Game):
-    """Overcooked, for a minute. Three onions cook into a soup, which earns 20 points when it is served on a dish."""
+    """Overcooked, for a minute. Three onions cook into a soup, worth 20 points when served on a dish."""
 
     frames, ready = 400, Pot(onions=3, cooked=20)
     ways = (("up", (0, -1)), ("down", (0, 1)), ("left", (-1, 0)), ("right", (1, 0)))
 
     def __init__(self, name: str, plan: str, score: float) -> None:
-        """A plan has counters (X), pots (P), onions (O), dishes (D), the hatch (S), floor (.) and the two cooks."""
+        """A plan has counters X, pots P, onions O, dishes D, the hatch S, floor `.` and the two cooks."""
         self.people, self.at_rest = (real_play(f"overcooked/{name}.csv.gz"), score), {"action": "idle"}
         self.plan = {(x, y): tile for y, line in enumerate(plan.split()) for x, tile in enumerate(line)}
         self.floor = {place for place, tile in self.plan.items() if tile in ".12"}

@@ -1,6 +1,7 @@
 """How well agents play, and how fast they decide: `python play.py [GAME ...] [--seed N]`.
 
-Each agent is made by `learn` with no profile, and plays episodes that no recording has. docs/figures.md has the method.
+Each agent is made by `learn` with no profile, and plays episodes that no recording has.
+docs/figures.md has the method.
 """
 
 import argparse
@@ -79,7 +80,9 @@ def measure(name: str, seed: int, episodes: int, folder: Path) -> str:
     knowledge = ag.learn(log, axes=[column for column in game.at_rest if column != "action"])
     seconds = time.perf_counter() - start
     times: list[int] = []
-    score, chance = (mean_score(game, player, seeds) for player in (agent_of(knowledge, game, times), game.flail))
+    score, chance = (
+        mean_score(game, player, seeds) for player in (agent_of(knowledge, game, times), game.flail)
+    )
     skill, slow = (score - chance) / (trainer - chance), statistics.quantiles(times, n=1000)[-1]
     scores = f"{chance:.2f} | {trainer:.2f} | {score:.2f} | {skill:.2f}"
     return f"| {name} | {scores} | {seconds:.0f} | {statistics.mean(times) / 1000:.1f} | {slow / 1000:.0f} |"

@@ -133,7 +133,7 @@ fn every_route_fits_the_same_network_and_every_file_keeps_it() {
     }
     for saved in [whole.clone(), whole.shipped().unwrap()] {
         let loaded = Index::new(&Knowledge::from_bytes(&saved.to_bytes()).unwrap());
-        assert_eq!(odds(&loaded, &at(0.6, 0.1), "port"), odds(&Index::new(&whole), &at(0.6, 0.1), "port"));
+        assert_eq!(odds(&loaded, &at(0.3, 0.1), "port"), odds(&Index::new(&whole), &at(0.3, 0.1), "port"));
     }
 }
 

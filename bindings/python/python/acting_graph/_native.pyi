@@ -65,7 +65,11 @@ def tune(
     keep_attributes: bool = False,
 ) -> Tuned: ...
 def learn(
-    recordings: _Recordings, profile: Profile | _Path | None = None, *, trainer: str | None = None, **hints: object
+    recordings: _Recordings,
+    profile: Profile | _Path | None = None,
+    *,
+    trainer: str | None = None,
+    **hints: object,
 ) -> Knowledge: ...
 
 @final

@@ -28,7 +28,7 @@ fn wrong_usage_ends_with_status_2() {
     for line in [
         "",
         "lern",
-        "learn alice.csv -o new.ac",
+        "learn alice.csv",
         "prune alice.ac -o new.ac",
         "prune alice.ac --min-count 2",
         "prune alice.ac --where 'action = jab' --within 3 --dry-run",

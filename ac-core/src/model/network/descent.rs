@@ -10,8 +10,9 @@ use crate::base::hash;
 use crate::base::progress::Progress;
 
 const BATCH: usize = 256;
-/// Each step is shown about this often, within these numbers of batches.
-const PASSES: usize = 40;
+/// Each step is shown about this often, within these numbers of batches. The second is where there are amounts, which
+/// take longer to get right than odds do.
+const PASSES: [usize; 2] = [40, 160];
 const BATCHES: [usize; 2] = [60, 3000];
 /// The rate rises over the first batches, and then falls to 0 along a cosine.
 const RATE: f32 = 0.01;
@@ -119,8 +120,9 @@ impl Stride {
     }
 }
 
-pub(super) fn batches(steps: usize) -> usize {
-    (PASSES * steps / BATCH).clamp(BATCHES[0], BATCHES[1])
+pub(super) fn batches(lessons: &Lessons) -> usize {
+    let passes = PASSES[usize::from(!lessons.targets.is_empty())];
+    (passes * lessons.steps.len() / BATCH).clamp(BATCHES[0], BATCHES[1])
 }
 
 /// The two hidden layers, and the outputs. `progress` advances by one for each of the [`batches`].
@@ -128,7 +130,7 @@ pub(super) fn fit(lessons: &Lessons, progress: &Progress) -> Result<[Layer; 3]> 
     let mut first = Fitting::new(lessons.features, WIDTH, 1);
     let mut second = Fitting::new(WIDTH, WIDTH, 2);
     let mut last = Fitting::new(WIDTH, lessons.outputs(), 3);
-    let (mut features, batches) = (Array2::zeros((BATCH, lessons.features)), batches(lessons.steps.len()));
+    let (mut features, batches) = (Array2::zeros((BATCH, lessons.features)), batches(lessons));
     for batch in 0..batches {
         let pick = |place: usize| hash::chain(0, (batch * BATCH + place) as u64) % lessons.steps.len() as u64;
         let steps: Vec<_> = (0..BATCH).map(|place| lessons.steps[pick(place) as usize]).collect();

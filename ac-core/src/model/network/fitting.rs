@@ -40,7 +40,7 @@ impl Knowledge {
         if self.network.as_ref().is_some_and(|network| network.fitted_to == fitted_to) {
             return Ok(self.network.clone());
         }
-        progress.start(descent::batches(lessons.steps.len()) as u64);
+        progress.start(descent::batches(&lessons) as u64);
         let [first, hidden, mut last] = descent::fit(&lessons, progress)?;
         for class in 0..lessons.actions.len() {
             last.weights.column_mut(class).mapv_inplace(|weight| weight * std::f32::consts::LOG2_E);

@@ -74,7 +74,7 @@ def test_a_recording_is_explained(knowledge, log):
     assert "jab" in step.why_not
     with pytest.raises(ValueError, match="row 2"):
         knowledge.explain(other, row=2)
-    with pytest.warns(ag.ActingGraphWarning, match="own steps are left out"):
+    with pytest.warns(ag.ActingGraphWarning, match="each take of it is left out in turn"):
         assert knowledge.explain(log, row=0)[0].level == 1, "the other takes answer"
 
 

@@ -101,11 +101,11 @@ impl Chooser {
         let (profile, vocabulary) = (index.knowledge.profile(), &index.knowledge.vocabulary);
         let word = |(_, attribute, usual): (f64, usize, Code)| {
             let (name, names) = (&profile.attributes[attribute].name, &vocabulary.attributes[attribute]);
-            let shown = |code: Code| match usize::from(code) < names.len() {
-                true => profile.shown_value(attribute, names.name(code)),
-                false => "something new".into(),
-            };
-            format!("{name} is {} (in the borrowed steps, {})", shown(now(attribute)), shown(usual))
+            let shown = |code: Code| profile.shown_value(attribute, names.name(code));
+            // Live knowledge may still have a name for a value that it has forgotten, which its saved file has not.
+            let is_known = expectations.predictor.knows(attribute, now(attribute));
+            let value = if is_known { shown(now(attribute)) } else { "something unfamiliar".into() };
+            format!("{name} is {value} (in the borrowed steps, {})", shown(usual))
         };
         causes.into_iter().take(MOST_CAUSES).filter(|cause| cause.0 >= least).map(word).collect()
     }

@@ -84,6 +84,12 @@ impl Predictor {
         self.inputs.iter().map(|(attribute, _)| *attribute)
     }
 
+    /// Whether it makes anything of this value. If so, the vocabulary has the value's name.
+    pub(crate) fn knows(&self, attribute: usize, code: Code) -> bool {
+        let rows = self.inputs.iter().find(|input| input.0 == attribute).map(|(_, rows)| rows);
+        rows.and_then(|rows| rows.get(usize::from(code))).is_some_and(|&row| row != 0)
+    }
+
     /// An action's place in a prediction. `None` if the network does not know it.
     #[inline]
     pub(crate) fn class_of(&self, action: Code) -> Option<usize> {

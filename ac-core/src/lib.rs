@@ -114,10 +114,11 @@ pub use model::knowledge::{
 };
 pub use model::losses::ActionLoss;
 pub use model::profile::{
-    Abstraction, Attribute, Axis, Confidence, Cost, Difficulty, Filter, Form, LevelNumber, Near, Nearest,
-    PlaySettings, Profile, ProfileParts, RecordingSettings, Rows, Rule, Search, Verdict,
+    Abstraction, Attribute, Axis, Character, Confidence, Cost, Difficulty, Filter, Form, Lean, LevelNumber,
+    Near, Nearest, Phase, PlaySettings, Profile, ProfileParts, RecordingSettings, Role, Rows, Rule, Search,
+    Style, Verdict,
 };
-pub use model::selector::{Scope, Selector};
+pub use model::selector::{Logic, Scope, Selector};
 pub use play::decide::{Agent, Answer, Candidate, Fate, LevelStatus, LevelTrace, Mode, Snapshot, Trace};
 pub use play::index::Index;
 pub use play::live::{Live, LiveSettings};

@@ -102,14 +102,25 @@ pub(crate) struct Following {
     /// Try this profile's levels and filters on the same steps
     #[arg(short, long)]
     profile: Option<PathBuf>,
+    /// Follow as this one of its characters
+    #[arg(long, value_name = "NAME")]
+    character: Option<String>,
     /// Let a recording that was learned match its own steps
     #[arg(long)]
     pub(crate) include_self: bool,
 }
 
 impl Following {
-    /// The knowledge at `path`, with the other profile if there is one.
+    /// The knowledge at `path`, with the other profile and as the character, where those are given.
     pub(crate) fn knowledge(&self, path: &Path, console: &Console) -> Result<Knowledge> {
+        let knowledge = self.with_profile(path, console)?;
+        let Some(name) = &self.character else { return Ok(knowledge) };
+        Ok(knowledge
+            .as_character(name)
+            .map_err(|error| error.in_file(self.profile.as_deref().unwrap_or(path)))?)
+    }
+
+    fn with_profile(&self, path: &Path, console: &Console) -> Result<Knowledge> {
         let stored = knowledge(path, console)?;
         let Some(profile) = &self.profile else { return Ok(stored) };
         let tried = stored

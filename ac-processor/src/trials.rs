@@ -21,6 +21,9 @@ pub(crate) struct TrialFlags {
     /// The first run's seed; the others count up from it
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
+    /// What {opponent} in the command becomes
+    #[arg(long, value_name = "NAME")]
+    opponent: Option<String>,
     /// How many runs are played at once [default: one for each core]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
     jobs: Option<u16>,
@@ -49,18 +52,33 @@ impl TrialFlags {
         let usual = Settings::default();
         let (jobs, timeout) =
             (self.jobs.map_or(usual.jobs, usize::from), Duration::from_secs_f64(self.timeout));
-        Settings { runs: self.runs, first_seed: self.seed, jobs, timeout, ..usual }
+        Settings {
+            runs: self.runs,
+            first_seed: self.seed,
+            jobs,
+            timeout,
+            opponent: self.opponent.clone(),
+            ..usual
+        }
     }
 }
 
-/// Each outcome's score, and how it differs from the first's.
+/// Each outcome's score and other figures, and how it differs from the first's.
 pub(crate) fn table<'a>(outcomes: impl IntoIterator<Item = &'a Outcome>) -> Table {
     let outcomes = Vec::from_iter(outcomes);
-    let headings = ["", ">score", ">worst", ">best", ">against the first", ""];
-    let mut table = Table::new(&headings[..if outcomes.len() > 1 { 6 } else { 4 }]);
+    let figures = Outcome::all_figures(outcomes.iter().copied());
+    let mut headings = Vec::from(["", ">score", ">worst", ">best"].map(String::from));
+    headings.extend(figures.iter().map(|figure| format!(">{}", excerpt(&figure.label()))));
+    if outcomes.len() > 1 {
+        headings.extend([">against the first", ""].map(String::from));
+    }
+    let mut table = Table::new(headings);
     for outcome in outcomes {
         let mut row = vec![excerpt(&outcome.name), outcome.to_string()];
         row.extend(outcome.worst_and_best().map(|run| outcome.show(run.score)));
+        row.extend(
+            figures.iter().map(|it| outcome.figure(&it.name).map_or(String::new(), |own| own.to_string())),
+        );
         if let Some(difference) = outcome.difference {
             row.extend([difference.to_string(), difference.verdict.to_owned()]);
         }

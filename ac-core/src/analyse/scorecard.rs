@@ -27,12 +27,12 @@ pub struct Figures {
 
 /// The odds of copying what the selector describes, at each decision that it picks.
 fn odds_of_doing(replay: &Replay, selector: &Selector) -> Vec<f64> {
-    let ((situation, deed), script) = (selector.split_off_situation(), &replay.script);
-    let picked = (0..script.moments.len())
-        .filter(|&at| script.moments[at].action.is_some() && script.selects(at, &situation));
-    picked
-        .map(|at| odds_of_copying(replay, at, &deed).iter().fold(0.0, |sum, (_, odds)| sum + odds))
-        .collect()
+    let (selector, script) = (selector.about_now(), &replay.script);
+    let odds_at = |at: usize| {
+        let deed = selector.given(&Vec::from_iter(script.situation(at).symbols()))?;
+        Some(odds_of_copying(replay, at, &deed).iter().fold(0.0, |sum, (_, odds)| sum + odds))
+    };
+    (0..script.moments.len()).filter(|&at| script.moments[at].action.is_some()).filter_map(odds_at).collect()
 }
 
 /// An agent's figures on a set of recordings.

@@ -11,6 +11,10 @@ pub(crate) const ATTRIBUTES: usize = 4096;
 pub const CUTS: usize = 1000;
 /// Abstraction levels in a profile, and likewise confidence levels.
 pub(crate) const LEVELS: usize = 1000;
+/// Characters in a profile.
+pub(crate) const CHARACTERS: usize = 1000;
+/// Phases of one character, and likewise leanings of one character or phase.
+pub(crate) const CHARACTER_PARTS: usize = 32;
 /// Weak filters in a profile.
 pub(crate) const WEAK_FILTERS: usize = 32;
 /// What one attribute may cost at a nearest level, for a category that differs or for each bin apart.
@@ -27,7 +31,7 @@ pub const REACTION: u32 = 600;
 pub(crate) const DISTINCT_VALUES: usize = 65_000;
 /// Steps in one knowledge file.
 pub(crate) const STEPS: usize = 1 << 28;
-/// Brackets inside brackets in arithmetic, and objects inside objects in JSON.
+/// Brackets inside brackets in arithmetic and selectors, and objects inside objects in JSON.
 pub(crate) const NESTING: usize = 64;
 /// Actions that a [brief](crate::Replay::brief) replay lists in full at one decision.
 pub(crate) const LISTED_ACTIONS: usize = 64;

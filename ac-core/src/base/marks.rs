@@ -1,7 +1,7 @@
 //! The columns that an agent's recording has besides the game's own.
 
 /// The columns in which an agent's recording marks its requests, in the order written.
-pub(crate) const MARK_COLUMNS: [&str; 10] = [
+pub(crate) const MARK_COLUMNS: [&str; 11] = [
     CHOICE_COLUMN,
     LEVEL_COLUMN,
     SEED_COLUMN,
@@ -12,6 +12,7 @@ pub(crate) const MARK_COLUMNS: [&str; 10] = [
     VERDICTS_COLUMN,
     REACTION_COLUMN,
     MISTAKE_COLUMN,
+    CHARACTER_COLUMN,
 ];
 pub(crate) const CHOICE_COLUMN: &str = "ac_choice";
 pub(crate) const LEVEL_COLUMN: &str = "ac_level";
@@ -23,5 +24,6 @@ pub(crate) const LEGAL_COLUMN: &str = "ac_legal";
 pub(crate) const VERDICTS_COLUMN: &str = "ac_verdicts";
 pub(crate) const REACTION_COLUMN: &str = "ac_reaction";
 pub(crate) const MISTAKE_COLUMN: &str = "ac_mistake";
+pub(crate) const CHARACTER_COLUMN: &str = "ac_character";
 /// Stands in place of the seed of an agent that draws nothing.
 pub(crate) const HEAVIEST: &str = "heaviest";

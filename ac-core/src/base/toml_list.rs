@@ -116,6 +116,31 @@ pub(crate) fn set(entry: &mut dyn TableLike, key: &str, value: impl Into<Value>)
     }
 }
 
+pub(crate) fn set_or_remove(table: &mut dyn TableLike, key: &str, value: Option<impl Into<Value>>) {
+    match value {
+        Some(value) => set(table, key, value),
+        None => drop(table.remove(key)),
+    }
+}
+
+/// A number without a needless `.0`.
+pub(crate) fn number(number: f64) -> Value {
+    match number.fract() == 0.0 && number.abs() < 1e15 {
+        true => (number as i64).into(),
+        false => format!("{number:?}").parse().unwrap_or(number.into()),
+    }
+}
+
+/// Adds an empty table after all the others, unless there is one under `key`.
+pub(crate) fn make_table(document: &mut DocumentMut, key: &str) {
+    if !document.contains_key(key) {
+        let mut table = Table::new();
+        table.decor_mut().set_prefix("\n");
+        table.set_position(last_position(document));
+        document[key] = Item::Table(table);
+    }
+}
+
 /// Puts the entries in a new order. Each item of `order` is an old position, or `None` for a new, empty entry.
 pub(crate) fn rearrange(document: &mut DocumentMut, key: &str, order: &[Option<usize>]) {
     make_list(document, key);

@@ -115,7 +115,8 @@ impl<W: Write> Recorder<W> {
         self.pending.push('\n');
     }
 
-    fn push_marks(&mut self, Agent { marks, counters, reply, filters, .. }: &Agent) {
+    fn push_marks(&mut self, agent: &Agent) {
+        let Agent { marks, counters, reply, filters, .. } = agent;
         let line = &mut self.pending;
         push_text(line, &String::from_utf8_lossy(if marks.asked { &reply.choice } else { &[] }));
         push_number(line, reply.level.filter(|_| marks.asked));
@@ -134,6 +135,7 @@ impl<W: Write> Recorder<W> {
         push_text(line, &self.scratch);
         push_number(line, (marks.reaction > 0).then_some(marks.reaction));
         push_number(line, reply.detour.filter(|_| marks.asked).map(|detour| detour as u8));
+        push_text(line, agent.answering_character().filter(|_| marks.asked).map_or("", |it| &it.name));
     }
 
     /// Hands over the rows written so far.

@@ -46,6 +46,10 @@ struct Report<'a> {
     /// What was really done. Nothing, where an agent waited.
     action: Option<&'a str>,
     level: Option<LevelNumber>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    character: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    phase: Option<&'a str>,
     odds: BTreeMap<String, f64>,
     why: String,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -128,10 +132,14 @@ impl<'a> Report<'a> {
         let explanation = (args.row.is_some() || args.why_not.is_some() || has_parameters)
             .then(|| Explanation::of(replay, moment));
         let explanation = explanation.as_ref();
+        let character =
+            decision.role.map(|role| &replay.index.knowledge().profile().characters[role.character]);
         Self {
             row: decision.row,
             action: replay.script.moments[moment].action.as_deref(),
             level: decision.level,
+            character: character.map(|character| character.name.as_str()),
+            phase: character.and_then(|character| Some(character.phases[decision.role?.phase?].label())),
             odds: replay.odds_at(moment).iter().cloned().collect(),
             why: explanation
                 .map_or_else(|| Explanation::sentence_at(replay, moment), |it| it.sentence.clone()),

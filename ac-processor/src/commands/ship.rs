@@ -17,6 +17,9 @@ pub(crate) struct Args {
     /// The knowledge file
     #[arg(value_name = "KB")]
     knowledge: PathBuf,
+    /// The character that an agent plays unless the game chooses another
+    #[arg(long, value_name = "NAME")]
+    character: Option<String>,
     #[command(flatten)]
     output: KnowledgeOutput,
 }
@@ -31,7 +34,10 @@ struct Report {
 
 pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
     let turn = args.output.protect([&args.knowledge])?;
-    let knowledge = inputs::knowledge(&args.knowledge, console)?;
+    let mut knowledge = inputs::knowledge(&args.knowledge, console)?;
+    if let Some(name) = &args.character {
+        knowledge = knowledge.with_default_character(name).map_err(|error| error.in_file(&args.knowledge))?;
+    }
     let lapsed = knowledge.edits().into_iter().filter(|edit| edit.lapsed.is_some());
     console.warn_all(lapsed.map(|edit| format!("{}: {edit}", args.knowledge.display())));
     let written = Totals::save(&knowledge.shipped()?, &turn, &[], console)?;

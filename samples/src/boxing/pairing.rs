@@ -134,7 +134,8 @@ impl Serialize for Tally {
             seconds: f64,
         }
         let matches = self.bouts.iter().map(|bout| Match { verdict: bout.verdict, seconds: bout.seconds() });
-        let mut fields = serializer.serialize_struct("Tally", 8)?;
+        let mut fields = serializer.serialize_struct("Tally", 9)?;
+        fields.serialize_field("win_rate", &(self.wins as f64 / self.bouts.len().max(1) as f64))?;
         fields.serialize_field("wins", &self.wins)?;
         fields.serialize_field("losses", &self.losses)?;
         fields.serialize_field("draws", &self.draws)?;

@@ -4,12 +4,13 @@ use std::{io, sync::Arc};
 
 use ac_core::{
     Knowledge, Result, files,
-    trial::{Entrant, Game, Order, Player, Recording},
+    trial::{Entrant, Game, Opponents, Order, Player, Recording},
 };
 
-use super::{BOXING, Boxer, Pairing};
+use super::{BOXING, Boxer, Pairing, game::Verdict};
+use crate::common::Contestant;
 
-/// A run is one match against `builtin`, as `ac-boxing match --matches 1` plays it, and has the same score.
+/// A run is one match, against `builtin` unless another is chosen, as `ac-boxing match --matches 1` plays it, and has the same score.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Ring;
 
@@ -30,16 +31,26 @@ impl Game for Ring {
     fn recording(&self) -> Recording {
         Recording::OnRequest
     }
+
+    fn opponents(&self) -> Opponents {
+        let all = [Boxer::Builtin].into_iter().chain(Boxer::TRAINERS);
+        Opponents::Listed(all.map(|boxer| boxer.name().to_owned()).collect())
+    }
 }
 
 struct Contender(Boxer);
 
 impl Player for Contender {
     fn play(&self, order: &Order) -> Result<f64> {
-        let pairing = Pairing::new(self.0.clone(), order.seed);
+        let opponent = order.opponent.map_or(Ok(Boxer::Builtin), Boxer::open)?;
+        let pairing = Pairing::new(self.0.clone(), order.seed).against(opponent);
         if let Some(path) = order.recording.as_deref() {
             files::stream_atomically(path, |file| pairing.record_matches(1, file).map_err(io::Error::other))?;
         }
-        Ok(pairing.play_match(0)?.0.margin())
+        let (bout, _) = pairing.play_match(0)?;
+        order.report("win_rate", f64::from(bout.verdict == Verdict::Win));
+        order.report("draw_rate", f64::from(bout.verdict == Verdict::Draw));
+        order.report("seconds", bout.seconds());
+        Ok(bout.margin())
     }
 }

@@ -112,6 +112,7 @@ pub(super) fn levels(old: &Profile, new: &Profile) -> Vec<String> {
     };
     let mut sentences = compare(&settings(old), &settings(new));
     sentences.extend(compare(&play(old), &play(new)));
+    sentences.extend(compare(&cast(old), &cast(new)));
     sentences
 }
 
@@ -123,6 +124,12 @@ fn play(profile: &Profile) -> [Setting; 4] {
         ("the reaction time".to_owned(), play.difficulty.reaction().to_string()),
         ("the rate of mistakes".to_owned(), play.difficulty.mistakes().to_string()),
     ]
+}
+
+fn cast(profile: &Profile) -> Vec<Setting> {
+    let default = profile.default_character.map(|place| profile.characters[place].name.clone());
+    let characters = profile.characters.iter().map(|it| (format!("character `{}`", it.name), it.summary()));
+    characters.chain(default.map(|name| ("the default character".to_owned(), name))).collect()
 }
 
 /// Each cost is a setting of its own, so that a change to one of them is told alone.

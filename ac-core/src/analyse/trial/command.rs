@@ -7,7 +7,7 @@ use std::{
 
 use tempfile::TempDir;
 
-use super::{Entrant, Game, Order, Player, Recording, process, running};
+use super::{Entrant, Game, Opponents, Order, Player, Recording, process, running};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::warning::{Warning, WarningKind};
 use crate::base::{files, words};
@@ -15,6 +15,7 @@ use crate::base::{files, words};
 const KNOWLEDGE: &str = "{knowledge}";
 const SEED: &str = "{seed}";
 const RECORDING: &str = "{recording}";
+const OPPONENT: &str = "{opponent}";
 
 /// The command that plays one run. Its last line of output is a JSON object with a `score`.
 ///
@@ -29,7 +30,7 @@ pub struct GameCommand {
 
 impl GameCommand {
     /// Splits a line into words by a POSIX shell's rules for quotes. No shell runs it, so nothing else is special but
-    /// `{knowledge}`, `{seed}` and `{recording}`, which are filled in within the words. On Windows a backslash is not
+    /// `{knowledge}`, `{seed}`, `{recording}` and `{opponent}`, which are filled in within the words. On Windows a backslash is not
     /// special either, since paths are written with it.
     pub fn parse(line: &str) -> Result<Self> {
         let cause = match split(line, cfg!(windows)) {
@@ -54,6 +55,10 @@ impl Game for GameCommand {
 
     fn recording(&self) -> Recording {
         if mentions(&self.words, RECORDING) { Recording::Always } else { Recording::Never }
+    }
+
+    fn opponents(&self) -> Opponents {
+        if mentions(&self.words, OPPONENT) { Opponents::Named } else { Opponents::Fixed }
     }
 }
 
@@ -99,14 +104,15 @@ struct Entered<'a> {
 
 impl Player for Entered<'_> {
     fn play(&self, order: &Order) -> Result<f64> {
-        let blanks: [(&str, OsString); 3] = [
+        let blanks: [(&str, OsString); 4] = [
+            (OPPONENT, order.opponent.unwrap_or_default().into()),
             (KNOWLEDGE, self.knowledge.clone().into()),
             (SEED, order.seed.to_string().into()),
             (RECORDING, order.recording.as_deref().map(absolute).unwrap_or_default().into()),
         ];
         let words: Vec<OsString> = self.command.words.iter().map(|word| fill_in(word, &blanks)).collect();
         let last_line = process::run(&words, order)?;
-        read_score(&last_line).map_err(|fault| {
+        read_score(&last_line, order).map_err(|fault| {
             let program = words::excerpt(&self.command.words[0]);
             let wanted = r#"its last line of output must be a JSON object such as {"score": 12.5}"#;
             Error::new(ErrorKind::Trial, format!("`{program}` {fault}; {wanted}"))
@@ -129,11 +135,19 @@ fn fill_in(mut word: &str, blanks: &[(&str, OsString)]) -> OsString {
     filled
 }
 
-fn read_score(line: &str) -> Result<f64, String> {
+/// Any other number in the object is a figure, and so is `true` or `false`.
+fn read_score(line: &str, order: &Order) -> Result<f64, String> {
     if line.is_empty() {
         return Err("printed nothing".to_owned());
     }
     let report: serde_json::Value = serde_json::from_str(line).unwrap_or_default();
+    for (name, value) in report.as_object().into_iter().flatten().filter(|(name, _)| *name != "score") {
+        value
+            .as_f64()
+            .or(value.as_bool().map(f64::from))
+            .into_iter()
+            .for_each(|value| order.report(name, value));
+    }
     match report.get("score") {
         Some(score) => score.as_f64().ok_or_else(|| {
             format!("gave the score {}, which is no number", words::excerpt(&score.to_string()))

@@ -4,6 +4,8 @@ use std::{f64::consts::FRAC_2_PI, fmt, path::PathBuf};
 
 use serde::{Serialize, Serializer};
 
+use super::{Entrant, running::MOST_FIGURES};
+
 /// A difference is more than chance if equal entrants would show one as large less often than this.
 const CHANCE: f64 = 0.05;
 
@@ -14,6 +16,9 @@ pub struct Run {
     pub seed: u64,
     /// Higher is better.
     pub score: f64,
+    /// Whatever else the game said of it, by name.
+    #[serde(serialize_with = "by_name")]
+    pub figures: Vec<(String, f64)>,
     /// Its recording, if one was written and kept.
     #[serde(serialize_with = "shown")]
     pub recording: Option<PathBuf>,
@@ -23,16 +28,89 @@ fn shown<S: Serializer>(path: &Option<PathBuf>, serializer: S) -> Result<S::Ok, 
     path.as_ref().map(|path| path.display().to_string()).serialize(serializer)
 }
 
+fn by_name<S: Serializer>(figures: &[(String, f64)], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(figures.iter().map(|(name, value)| (name, value)))
+}
+
+fn each_by_name<S: Serializer>(figures: &[Figure], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(figures.iter().map(|figure| (&figure.name, figure)))
+}
+
+/// The score or another figure, over the runs that gave it. `Display` writes the mean with its error.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Figure {
+    /// What the game calls it.
+    #[serde(skip)]
+    pub name: String,
+    /// Its mean.
+    pub mean: f64,
+    /// The standard error of that. One run has none.
+    pub error: Option<f64>,
+    /// Whether it is shown as a percentage: its name ends in `rate` and it is from 0 to 1, or it is `won`.
+    #[serde(skip)]
+    pub is_share: bool,
+}
+
+impl Figure {
+    /// The name of the score.
+    pub const SCORE: &str = "score";
+
+    /// `None` if no run has it.
+    fn of(name: &str, runs: &[Run]) -> Option<Self> {
+        let value = |run: &Run| match name {
+            Self::SCORE => Some(run.score),
+            _ => run.figures.iter().find(|(own, _)| own == name).map(|(_, value)| *value),
+        };
+        let values: Vec<f64> = runs.iter().filter_map(value).collect();
+        let (mean, error) = mean_and_error(&values);
+        let is_named_so = name.to_lowercase().ends_with("rate") || name == "won";
+        let is_share = is_named_so && values.iter().all(|value| (0.0..=1.0).contains(value));
+        (!values.is_empty()).then(|| Self { name: name.to_owned(), mean, error, is_share })
+    }
+
+    /// Its name with spaces.
+    pub fn label(&self) -> String {
+        self.name.replace('_', " ")
+    }
+
+    /// A value of it, as people should see it.
+    pub fn show(&self, value: f64) -> String {
+        match self.is_share {
+            true => format!("{:.0}%", 100.0 * value),
+            false => format!("{value:.*}", decimals(self.mean, self.error)),
+        }
+    }
+}
+
+impl fmt::Display for Figure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.show(self.mean))?;
+        match self.error {
+            Some(error) if self.is_share => write!(f, " ± {:.0}", 100.0 * error),
+            error => write_error(f, self.mean, error),
+        }
+    }
+}
+
 /// How one entrant did. `Display` writes the mean with its error.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Outcome {
     /// The entrant's name.
     #[serde(rename = "file")]
     pub name: String,
+    /// The character that it played.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub character: Option<String>,
+    /// Whom it played against, if the game has a choice.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub opponent: Option<String>,
     /// Its mean score.
     pub mean: f64,
     /// The standard error of that mean. One run has none.
     pub error: Option<f64>,
+    /// The other figures that its runs gave, in the game's order.
+    #[serde(serialize_with = "each_by_name")]
+    pub figures: Vec<Figure>,
     /// How it differs from the first entrant, unless it is that one.
     pub difference: Option<Gain>,
     /// Its runs, by seed. There is at least one.
@@ -57,11 +135,38 @@ pub struct Gain {
 
 impl Outcome {
     /// There is at least one run, and `first` has the same seeds.
-    pub(super) fn new(name: &str, runs: Vec<Run>, first: Option<&Self>) -> Self {
+    pub(super) fn new(
+        entrant: &Entrant,
+        opponent: Option<String>,
+        runs: Vec<Run>,
+        first: Option<&Self>,
+    ) -> Self {
         let scores: Vec<f64> = runs.iter().map(|run| run.score).collect();
         let (mean, error) = mean_and_error(&scores);
         let difference = first.map(|first| Gain::between(&first.runs, &runs));
-        Self { name: name.to_owned(), mean, error, difference, runs }
+        let mut figures: Vec<Figure> = Vec::new();
+        for (name, _) in runs.iter().flat_map(|run| &run.figures) {
+            if figures.len() < MOST_FIGURES && figures.iter().all(|figure| figure.name != *name) {
+                figures.extend(Figure::of(name, &runs));
+            }
+        }
+        let profile = entrant.knowledge.profile();
+        let character = profile.default_character.map(|place| profile.characters[place].name.clone());
+        Self { name: entrant.name.clone(), character, opponent, mean, error, figures, difference, runs }
+    }
+
+    /// The score, or the other figure of this name.
+    pub fn figure(&self, name: &str) -> Option<Figure> {
+        Figure::of(name, &self.runs)
+    }
+
+    /// Each figure that any of these outcomes has beside its score, as the first to have it gives it.
+    pub fn all_figures<'a>(outcomes: impl IntoIterator<Item = &'a Self>) -> Vec<&'a Figure> {
+        let mut all: Vec<&Figure> = Vec::new();
+        for figure in outcomes.into_iter().flat_map(|outcome| &outcome.figures) {
+            all.extend(all.iter().all(|known| known.name != figure.name).then_some(figure));
+        }
+        all
     }
 
     /// The first run with the lowest score, and the last with the highest.

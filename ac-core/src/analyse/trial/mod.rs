@@ -4,6 +4,7 @@
 
 mod choosing;
 mod command;
+mod difficulty;
 mod figures;
 mod process;
 mod running;
@@ -12,7 +13,8 @@ use std::{path::PathBuf, time::Duration};
 
 pub use choosing::{Chosen, Experiment, SwitchedOff, choose_profile, switch_off_each};
 pub use command::GameCommand;
-pub use figures::{Gain, Outcome, Run};
+pub use difficulty::{Dial, Goal, Tuning, find_difficulties};
+pub use figures::{Figure, Gain, Outcome, Run};
 pub use running::{Order, Trial};
 
 use crate::base::error::Result;
@@ -25,11 +27,16 @@ pub trait Game: Send + Sync {
 
     /// When it writes a recording of a run.
     fn recording(&self) -> Recording;
+
+    /// Whether the designer can say whom an entrant plays against.
+    fn opponents(&self) -> Opponents {
+        Opponents::Fixed
+    }
 }
 
 /// One entrant in a game. It may be asked for several runs at once.
 pub trait Player: Sync {
-    /// Plays one run and gives its score, higher being better.
+    /// Plays one run and gives its score, higher being better. Any other figures go to [`Order::report`].
     fn play(&self, order: &Order) -> Result<f64>;
 }
 
@@ -44,6 +51,17 @@ pub enum Recording {
     Always,
 }
 
+/// Whom entrants can play against in a game.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Opponents {
+    /// There is no choice.
+    Fixed,
+    /// One of these, and the first unless another is chosen.
+    Listed(Vec<String>),
+    /// Whoever the designer names. Somebody must be named.
+    Named,
+}
+
 /// Knowledge that takes part in a trial.
 #[derive(Clone, Debug)]
 pub struct Entrant {
@@ -56,6 +74,11 @@ pub struct Entrant {
 }
 
 impl Entrant {
+    /// One of the knowledge's characters. It is the default of the copy that plays, so any game can take it.
+    pub fn character(knowledge: &Knowledge, name: &str) -> Result<Self> {
+        Ok(Self::new(name, &knowledge.with_default_character(name)?))
+    }
+
     /// Knowledge that is in no file.
     pub(crate) fn new(name: &str, knowledge: &Knowledge) -> Self {
         Self { name: name.to_owned(), knowledge: knowledge.clone(), file: None }
@@ -87,6 +110,8 @@ pub struct Settings {
     pub keep: Keep,
     /// A command that takes longer for one run is stopped, and fails the trial.
     pub timeout: Duration,
+    /// Whom the entrants play against, where the game has [a choice](Game::opponents).
+    pub opponent: Option<String>,
 }
 
 impl Settings {
@@ -102,6 +127,13 @@ impl Settings {
 impl Default for Settings {
     fn default() -> Self {
         let jobs = std::thread::available_parallelism().map_or(1, usize::from);
-        Self { runs: 20, first_seed: 1, jobs, keep: Keep::Nothing, timeout: Duration::from_secs(300) }
+        Self {
+            runs: 20,
+            first_seed: 1,
+            jobs,
+            keep: Keep::Nothing,
+            timeout: Duration::from_secs(300),
+            opponent: None,
+        }
     }
 }

@@ -4,7 +4,7 @@ use std::{
     fs,
     path::{Path, PathBuf},
     sync::{
-        OnceLock,
+        Mutex, OnceLock, PoisonError,
         atomic::{AtomicUsize, Ordering::Relaxed},
     },
     thread,
@@ -13,9 +13,13 @@ use std::{
 
 use tempfile::TempDir;
 
-use super::{Entrant, Game, Keep, Outcome, Player, Recording, Run, Settings};
+use super::{Entrant, Game, Keep, Opponents, Outcome, Player, Recording, Run, Settings};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::progress::Progress;
+use crate::base::words;
+
+/// A run has at most this many figures beside its score. Any more are left out.
+pub(super) const MOST_FIGURES: usize = 32;
 
 /// One run that a [`Player`] is asked for.
 #[derive(Debug)]
@@ -24,12 +28,24 @@ pub struct Order<'a> {
     pub seed: u64,
     /// Where to write a recording, if one is wanted. No file is there yet.
     pub recording: Option<PathBuf>,
+    /// Whom to play against, if the game has [a choice](Game::opponents).
+    pub opponent: Option<&'a str>,
+    figures: Mutex<Vec<(String, f64)>>,
     pub(super) timeout: Duration,
     progress: &'a Progress,
     failure: &'a OnceLock<Error>,
 }
 
 impl Order<'_> {
+    /// Gives a figure of this run beside its score, such as `win_rate`.
+    pub fn report(&self, name: &str, value: f64) {
+        let mut figures = self.figures.lock().unwrap_or_else(PoisonError::into_inner);
+        if value.is_finite() && figures.len() < MOST_FIGURES && figures.iter().all(|(known, _)| known != name)
+        {
+            figures.push((name.to_owned(), value));
+        }
+    }
+
     /// Fails once the trial has been cancelled, or another run has failed. A long run asks now and then.
     pub(crate) fn go_on(&self) -> Result<()> {
         match self.failure.get() {
@@ -53,6 +69,7 @@ struct Running<'a> {
     entrants: &'a [Entrant],
     players: Vec<Box<dyn Player + 'a>>,
     settings: &'a Settings,
+    opponent: Option<String>,
     folder: &'a Path,
     progress: &'a Progress,
     failure: OnceLock<Error>,
@@ -66,16 +83,43 @@ impl Trial {
         settings: &Settings,
         progress: &Progress,
     ) -> Result<Self> {
+        progress.start(entrants.len() as u64 * u64::from(settings.runs));
+        Self::run_as_part(game, entrants, settings, progress)
+    }
+
+    /// A trial against each of the `opponents`, or with none of those just one.
+    pub fn run_against(
+        game: &dyn Game,
+        entrants: &[Entrant],
+        opponents: &[String],
+        settings: &Settings,
+        progress: &Progress,
+    ) -> Result<Vec<Self>> {
+        if opponents.is_empty() {
+            return Ok(vec![Self::run(game, entrants, settings, progress)?]);
+        }
+        progress.start((entrants.len() * opponents.len()) as u64 * u64::from(settings.runs));
+        let against = |name: &String| Settings { opponent: Some(name.clone()), ..settings.clone() };
+        opponents.iter().map(|name| Self::run_as_part(game, entrants, &against(name), progress)).collect()
+    }
+
+    /// Like [`run`](Self::run), within a stage of `progress` that has begun.
+    pub(super) fn run_as_part(
+        game: &dyn Game,
+        entrants: &[Entrant],
+        settings: &Settings,
+        progress: &Progress,
+    ) -> Result<Self> {
         if !(1..=Settings::MOST_RUNS).contains(&settings.runs) {
             let cause = format!("a trial has from 1 to {} runs", Settings::MOST_RUNS);
             return Err(Error::new(ErrorKind::Argument, cause));
         }
-        progress.start(entrants.len() as u64 * u64::from(settings.runs));
         let scratch = scratch_folder()?;
         let mut running = Running {
             entrants,
             players: Vec::new(),
             settings,
+            opponent: opponent(game, settings)?,
             folder: scratch.path(),
             progress,
             failure: OnceLock::new(),
@@ -92,7 +136,7 @@ impl Trial {
         let mut outcomes: Vec<Outcome> = Vec::new();
         for (place, entrant) in entrants.iter().enumerate() {
             let own = runs.iter().skip(place).step_by(entrants.len()).cloned().collect();
-            let mut outcome = Outcome::new(&entrant.name, own, outcomes.first());
+            let mut outcome = Outcome::new(entrant, running.opponent.clone(), own, outcomes.first());
             if game.recording() == Recording::OnRequest && settings.keep != Keep::Nothing {
                 running.record_extremes(place, &mut outcome)?;
             }
@@ -101,6 +145,24 @@ impl Trial {
         drop(running);
         Ok(Self { outcomes, _scratch: scratch })
     }
+}
+
+fn opponent(game: &dyn Game, settings: &Settings) -> Result<Option<String>> {
+    let cause = match (game.opponents(), &settings.opponent) {
+        (Opponents::Fixed, None) => return Ok(None),
+        (Opponents::Listed(all), None) => return Ok(all.into_iter().next()),
+        (Opponents::Listed(all), Some(name)) if !all.contains(name) => {
+            format!(
+                "the game has no opponent `{}`{}",
+                words::excerpt(name),
+                words::hint(name, all.iter().map(String::as_str))
+            )
+        }
+        (Opponents::Fixed, Some(_)) => "the command has no {opponent}, so none can be chosen".to_owned(),
+        (Opponents::Named, None) => "the command has {opponent}, so one must be named".to_owned(),
+        (_, name) => return Ok(name.clone()),
+    };
+    Err(Error::new(ErrorKind::Argument, cause))
 }
 
 pub(super) fn scratch_folder() -> Result<TempDir> {
@@ -121,8 +183,9 @@ impl Running<'_> {
 
     fn recording_path(&self, entrant: usize, seed: u64) -> PathBuf {
         let name = Path::new(&self.entrants[entrant].name).file_stem().unwrap_or_default().to_string_lossy();
+        let name = self.opponent.as_ref().map_or(name.to_string(), |opponent| format!("{opponent} {name}"));
         let name: String =
-            name.chars().take(40).map(|it| if it.is_alphanumeric() { it } else { '-' }).collect();
+            name.chars().take(60).map(|it| if it.is_alphanumeric() { it } else { '-' }).collect();
         self.folder.join(format!("{}-{name}-seed-{seed}.csv", entrant + 1))
     }
 
@@ -176,6 +239,8 @@ impl Running<'_> {
         let order = Order {
             seed,
             recording,
+            opponent: self.opponent.as_deref(),
+            figures: Mutex::default(),
             timeout: self.settings.timeout,
             progress: self.progress,
             failure: &self.failure,
@@ -190,7 +255,8 @@ impl Running<'_> {
             let _ = fs::remove_file(unwanted);
         }
         self.progress.advance(1)?;
-        Ok(Run { seed, score, recording })
+        let figures = order.figures.into_inner().unwrap_or_else(PoisonError::into_inner);
+        Ok(Run { seed, score, figures, recording })
     }
 
     fn record_extremes(&self, entrant: usize, outcome: &mut Outcome) -> Result<()> {

@@ -35,6 +35,7 @@ impl Explanation {
                 .winning()
                 .map_or(Vec::new(), |level| self.what_was_dropped(level, !stopped.is_empty())),
         );
+        parts.extend(self.trace.role.map(|role| self.knowledge.profile().describe_role(role)));
         parts.extend(self.trace.trainer.as_ref().map(|trainer| {
             format!(
                 "It was the turn of {} in the blend, so only their steps counted.",

@@ -156,9 +156,10 @@ impl Explanation {
                 rejecting.push((number, selector));
             }
         }
+        let now = self.inquiry.now();
         let if_borrowed = borrows.then(|| index.borrowed.rejection_in(self.inquiry.now()));
         move |step| {
-            let anywhere = rejecting.iter().find(|(_, selector)| selector.selects(step));
+            let anywhere = rejecting.iter().find(|(_, selector)| selector.selects_in(step, now));
             anywhere.map(|(number, _)| *number).or_else(|| if_borrowed.as_ref()?(step))
         }
     }

@@ -1,16 +1,9 @@
 //! Writing keys and comments as a designer would have.
 
-use toml_edit::{DocumentMut, Item, Table, TableLike, Value};
+use toml_edit::{DocumentMut, Table, TableLike, Value};
 
 use crate::base::toml_list;
-
-/// A number without a needless `.0`.
-pub(crate) fn number(number: f64) -> Value {
-    match number.fract() == 0.0 && number.abs() < 1e15 {
-        true => (number as i64).into(),
-        false => format!("{number:?}").parse().unwrap_or(number.into()),
-    }
-}
+pub(crate) use crate::base::toml_list::{number, set_or_remove};
 
 pub(super) fn numbers(numbers: &[f64]) -> Value {
     numbers.iter().copied().map(number).collect()
@@ -28,13 +21,6 @@ pub(super) fn remove_keys(table: &mut dyn TableLike, keys: &[&str]) {
     }
 }
 
-pub(crate) fn set_or_remove(table: &mut dyn TableLike, key: &str, value: Option<impl Into<Value>>) {
-    match value {
-        Some(value) => toml_list::set(table, key, value),
-        None => drop(table.remove(key)),
-    }
-}
-
 /// Leaves out a key that would only say its default, unless a comment would go with it.
 pub(super) fn set_unless_default<T: Into<Value> + PartialEq>(
     table: &mut dyn TableLike,
@@ -48,12 +34,7 @@ pub(super) fn set_unless_default<T: Into<Value> + PartialEq>(
 
 /// Sets a key under `[play]`. If that table is new, it goes last.
 pub(super) fn set_play(document: &mut DocumentMut, key: &str, value: f64) {
-    if !document.contains_key("play") {
-        let mut table = Table::new();
-        put_above(&mut table, None::<&str>);
-        table.set_position(toml_list::last_position(document));
-        document["play"] = Item::Table(table);
-    }
+    toml_list::make_table(document, "play");
     if let Some(play) = document["play"].as_table_like_mut() {
         toml_list::set(play, key, number(value));
     }

@@ -1,4 +1,4 @@
-//! Bringing up to date all that refers to an attribute, a bin or a tag: levels, histories, filters and bans.
+//! Bringing up to date all that refers to an attribute, a bin or a tag: levels, histories, filters, characters and bans.
 
 use std::ops::RangeInclusive;
 
@@ -9,7 +9,7 @@ use crate::base::error::{Error, Result};
 use crate::base::toml_list;
 use crate::model::edit::{Change, Edit, Entry};
 use crate::model::knowledge::Knowledge;
-use crate::model::profile::{Attribute, Near, Profile, Rule};
+use crate::model::profile::{Attribute, Near, Profile, Rule, remove_cast};
 use crate::model::selector::{Selector, Successor};
 
 pub(crate) struct Followed {
@@ -61,6 +61,19 @@ pub(crate) fn follow(
             }
         }
     }
+    let (mut cast, mut failure) = (old.profile().characters.clone(), Ok(()));
+    for character in &mut cast {
+        let what = format!("the character `{}`", character.name);
+        character.retain_selectors(|text| {
+            match Selector::parse_filter(text, old.profile()).and_then(|it| carry_over(&it, what.clone())) {
+                Ok(carried) => *text = carried.to_string(),
+                Err(error) => failure = Err(error),
+            }
+            true
+        });
+    }
+    failure?;
+    old.profile().write_cast(&mut document, &cast);
     let mut bans = Vec::new();
     for entry in old.edit_list.iter().filter(|entry| entry.lapsed.is_none()) {
         if let Some(Edit::Ban(text)) = entry.edit() {
@@ -76,6 +89,7 @@ pub(crate) fn follow(
 fn without_selectors(document: &DocumentMut) -> Result<Profile> {
     let mut document = document.clone();
     document.remove("filter");
+    remove_cast(&mut document);
     for table in toml_list::entries(&mut document, "attribute") {
         table.remove("near");
     }

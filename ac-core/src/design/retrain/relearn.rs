@@ -47,10 +47,12 @@ pub(crate) fn logs_wanted(old: &Knowledge, profile: &Profile) -> BTreeMap<Extent
 }
 
 /// What the recordings and edits of `old` give with `profile`. Edits are put in its terms, or else marked as lapsed.
+/// Its characters stay, unless `profile` has a cast of its own.
 ///
 /// `logs` give what the knowledge has not kept. Those that it was not learned from are passed over.
 pub fn relearn(old: &Knowledge, logs: &[Log], profile: &Profile, progress: &Progress) -> Result<Relearned> {
     let mut warnings = Vec::new();
+    let profile = &profile.succeeding(old.profile(), &mut warnings)?;
     let supplied = with_logs(old, logs, profile, progress, &mut warnings)?;
     let unfound = logs_wanted(&supplied, profile);
     let unfound =

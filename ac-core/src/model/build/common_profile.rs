@@ -128,6 +128,9 @@ pub(super) fn conform(
         profile = narrower;
         warnings.extend(lost);
     }
+    for other in other_profiles(chosen, parts) {
+        profile = profile.with_cast_of(other, warnings)?;
+    }
     let mut conformed = Vec::new();
     for (place, part) in parts.iter().enumerate() {
         if let Some(difference) = part.difference_from(chosen) {
@@ -180,8 +183,15 @@ impl Knowledge {
 
 /// `kept`, with the display names that only the other parts have.
 fn with_all_names(kept: &Profile, parts: &[Knowledge]) -> Profile {
+    other_profiles(kept, parts)
+        .into_iter()
+        .fold(kept.clone(), |profile, other| profile.with_names_from(other))
+}
+
+/// In an order that does not depend on that of the parts.
+fn other_profiles<'a>(kept: &Profile, parts: &'a [Knowledge]) -> Vec<&'a Profile> {
     let mut others: Vec<&Profile> =
-        parts.iter().map(|part| &part.profile).filter(|it| !it.is(kept)).collect();
+        parts.iter().map(|part| &part.profile).filter(|it| it.text != kept.text).collect();
     others.sort_by_key(|other| other.text.as_str());
-    others.into_iter().fold(kept.clone(), |profile, other| profile.with_names_from(other))
+    others
 }

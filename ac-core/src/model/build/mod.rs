@@ -6,6 +6,7 @@
 #[cfg_attr(not(feature = "tools"), allow(dead_code, reason = "a game never relearns from logs"))]
 mod adopting;
 mod authored;
+mod casts;
 mod common_profile;
 mod lists;
 mod merge;

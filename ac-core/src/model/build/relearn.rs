@@ -303,8 +303,7 @@ impl Conversion<'_> {
                 ));
             }
             let picks_by_tag = |selector: &Selector, knowledge: &Knowledge| {
-                let tags =
-                    Selector(selector.0.iter().filter(|term| term.field == Field::Tag).cloned().collect());
+                let tags = selector.keeping(|term| term.field == Field::Tag);
                 tags.0.is_empty() || knowledge.steps().any(|step| tags.selects(step))
             };
             let did_pick = then.is_none_or(|then| picks_by_tag(&then, self.before));

@@ -18,7 +18,7 @@ impl Knowledge {
         let rewrite = |text: &str| {
             selector::with_values(text, "recording", |name| Some(vec![names.get(name)?.clone()]))
         };
-        let profile = self.profile.with_filters_rewritten(rewrite)?.without_remarks_on(names.keys())?;
+        let profile = self.profile.with_selectors_rewritten(rewrite)?.without_remarks_on(names.keys())?;
         let ship = |track: &Track| Track {
             source: Source::Shipped,
             ..track.with_origin(|origin| origin.recording.clone_from(&names[&origin.recording]))

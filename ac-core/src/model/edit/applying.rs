@@ -184,7 +184,7 @@ impl Knowledge {
         Ok((selected, Vec::from_iter((shares.len() < 2).then(|| lone.to_owned()))))
     }
 
-    pub(super) fn no_trainer(&self, name: &str) -> String {
+    pub(crate) fn no_trainer(&self, name: &str) -> String {
         format!("there is no trainer `{name}`{}", words::hint(name, self.trainers().into_keys()))
     }
 

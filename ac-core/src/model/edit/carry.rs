@@ -96,10 +96,9 @@ impl<'a> Carrier<'a> {
 
     fn selector(&mut self, text: &mut String) {
         let Ok(selector) = Selector::parse_filter(text, self.old) else { return };
-        let terms: Vec<String> =
-            selector.0.iter().map(|term| self.term(term).unwrap_or(term.phrase.to_string())).collect();
-        if terms.join(" and ") != selector.to_string() {
-            *text = terms.join(" and ");
+        let carried = selector.written(|term| self.term(term).or(Some(term.phrase.to_string())));
+        if carried != selector.to_string() {
+            *text = carried;
         }
     }
 

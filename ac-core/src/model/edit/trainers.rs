@@ -81,7 +81,7 @@ impl Knowledge {
         Ok(apart)
     }
 
-    /// Gives a trainer another name in the steps, the recordings, the edits and the profile's filters.
+    /// Gives a trainer another name in the steps, the recordings, the edits and the profile's filters and characters.
     fn renamed(&self, from: &str, to: &str) -> Result<Self> {
         let rename = |recording: &Arc<Recording>| {
             let mut renamed = Recording::clone(recording);
@@ -95,7 +95,12 @@ impl Knowledge {
             true => track.with_origin(|origin| to.clone_into(&mut origin.trainer)),
             false => track.clone(),
         });
-        let profile = self.profile.with_filters_rewritten(|text| renamed_in(text, from, to))?;
+        let mut cast = self.profile.characters.clone();
+        for style in cast.iter_mut().flat_map(|character| character.styles_mut()) {
+            rename_share(&mut style.blend, from, to);
+        }
+        let profile =
+            self.profile.with_cast(&cast)?.with_selectors_rewritten(|text| renamed_in(text, from, to))?;
         let mut list = self.edit_list.to_vec();
         list.iter_mut().for_each(|entry| entry.rename_trainer(from, to));
         let renamed = Self::arranged(profile, self.vocabulary.clone(), tracks.collect())

@@ -56,7 +56,7 @@ impl Forbidden {
 }
 
 fn forbids(selector: &Selector, step: Step) -> bool {
-    selector.selects(step) && selector.holds_now(&step.situation().symbols().collect::<Vec<Symbol>>())
+    selector.selects(step) && selector.selects_in(step, &step.situation().symbols().collect::<Vec<Symbol>>())
 }
 
 impl Graph {

@@ -7,21 +7,23 @@ use crate::model::selector::{Field, Selector};
 impl Selector {
     /// Only the terms on what was so before the player chose. The steps that these pick were the alternatives.
     pub(crate) fn circumstances(&self) -> Self {
-        let mut terms = self.0.clone();
-        terms.retain(|term| {
+        self.keeping(|term| {
             !matches!(term.field, Field::Action | Field::Tag | Field::Duration | Field::Outcome(_))
-        });
-        Self(terms)
+        })
     }
 
     /// Whether a situation with this value of an attribute can meet the terms on that attribute.
     #[cfg(feature = "tools")]
     pub(crate) fn allows(&self, attribute: usize, value: Symbol) -> bool {
-        self.0.iter().all(|term| term.field != Field::Situation(attribute) || term.test.passes(value))
+        self.passing(|term| term.field != Field::Situation(attribute) || term.test.passes(value)).any()
     }
 
+    /// Texts that give it when they are joined by `and`, to each other and to more.
     #[cfg(feature = "tools")]
-    pub(super) fn term_texts(&self) -> impl Iterator<Item = String> {
-        self.0.iter().map(|term| term.phrase.to_string())
+    pub(super) fn term_texts(&self) -> Vec<String> {
+        match self.has_alternatives() {
+            true => vec![crate::model::selector::enclosed(&self.to_string()).into_owned()],
+            false => self.0.iter().map(|term| term.phrase.to_string()).collect(),
+        }
     }
 }

@@ -4,23 +4,37 @@ use super::{Knowledge, Step};
 use crate::base::symbol::{MISSING, Symbol};
 use crate::base::words;
 use crate::model::selector::syntax::Operator;
-use crate::model::selector::{Field, Forms, Selector, Term};
+use crate::model::selector::{Alternatives, Field, Forms, Selector, Term};
 
 impl Selector {
-    /// Whether the step meets every term but those on `now.`.
+    /// Whether the step meets it, if its terms on `now.` are taken as met.
     #[inline]
     pub fn selects(&self, step: Step) -> bool {
-        self.0.iter().all(|term| term.selects(step))
+        self.met_by(step).any()
+    }
+
+    /// The alternatives of which the step meets every term but those on `now.`.
+    #[inline]
+    pub(crate) fn met_by(&self, step: Step) -> Alternatives {
+        let met = self.passing(|term| term.selects(step));
+        // Which they are matters only beside terms on `now.`, and would otherwise tell steps apart for nothing.
+        if met.any() && met != Alternatives::ALL && !self.names_now() { Alternatives::ALL } else { met }
+    }
+
+    /// Whether it selects the step in a current situation.
+    pub(crate) fn selects_in(&self, step: Step, now: &[Symbol]) -> bool {
+        self.met_by(step).meet(self.met_now(now))
     }
 
     /// Whether `step` leads to a selected situation. Terms that are not on attributes ask about the `next` step.
     pub(crate) fn selects_reached(&self, step: Step, next: Option<Step>) -> bool {
-        self.0.iter().all(|term| match term.field {
+        self.passing(|term| match term.field {
             Field::Situation(attribute) | Field::Outcome(attribute) => {
                 step.outcome().is_some_and(|outcome| term.test.passes(outcome.symbol(attribute)))
             }
             _ => next.is_some_and(|next| term.selects(next)),
         })
+        .any()
     }
 
     /// Like [`doubts`](Self::doubts), but only about near misses.

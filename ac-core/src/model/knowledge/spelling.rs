@@ -9,6 +9,7 @@ use crate::base::symbol::{self, Symbol};
 use crate::base::words;
 use crate::model::edit::parameters::without_axes;
 use crate::model::profile::{Near, Rule};
+use crate::model::selector::Selector;
 
 impl Knowledge {
     /// A warning for each name in the profile that no step has, and that is a near miss of one that steps have.
@@ -39,6 +40,17 @@ impl Knowledge {
             if let Rule::When(selector) = &filter.rule {
                 report(format!("filter `{}`", filter.name), selector.misspellings(self));
             }
+        }
+        for character in &self.profile.characters {
+            let selectors =
+                character.selectors().filter_map(|text| Selector::parse_filter(text, &self.profile).ok());
+            let mut doubts: Vec<String> =
+                selectors.flat_map(|selector| selector.misspellings(self)).collect();
+            let blended: BTreeSet<_> = character.styles().flat_map(|style| style.blend.keys()).collect();
+            let absent =
+                blended.into_iter().filter(|name| self.recordings().all(|origin| origin.trainer != **name));
+            doubts.extend(absent.map(|name| self.no_trainer(name)));
+            report(format!("character `{}`", character.name), doubts);
         }
         warnings
     }

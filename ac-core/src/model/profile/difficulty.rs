@@ -1,5 +1,6 @@
 //! How much worse than its trainer an agent plays.
 
+use super::Style;
 use super::section::Section;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::limits;
@@ -34,6 +35,14 @@ impl Difficulty {
     /// The share of its decisions in which it passes over the likeliest action, for another that its trainer chose.
     pub fn mistakes(self) -> f64 {
         self.mistakes
+    }
+
+    #[inline]
+    pub(super) fn overridden_by(self, style: &Style) -> Self {
+        Self {
+            reaction: style.reaction.unwrap_or(self.reaction),
+            mistakes: style.mistakes.unwrap_or(self.mistakes),
+        }
     }
 
     pub(super) fn read(section: Section) -> Result<Self> {

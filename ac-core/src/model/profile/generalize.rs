@@ -7,9 +7,10 @@ use toml_edit::{InlineTable, Item, Value};
 use super::{Past, Profile, Rule, Source};
 use crate::base::error::Result;
 use crate::base::toml_list;
+use crate::model::selector::Selector;
 
 impl Profile {
-    /// The profile without these attributes, and a warning for each filter that went with them.
+    /// The profile without these attributes, and a warning for each filter, phase or leaning that went with them.
     pub(crate) fn without(&self, dropped: &[usize]) -> Result<(Self, Vec<String>)> {
         let mut document = toml_list::parse(&self.text)?;
         let kept = (0..self.attributes.len()).filter(|attribute| !dropped.contains(attribute));
@@ -58,6 +59,19 @@ impl Profile {
             }));
             lost.is_none()
         });
+        let mut cast = self.characters.clone();
+        for character in &mut cast {
+            let name = character.name.clone();
+            character.retain_selectors(|text| {
+                let is_lost = |selector: Selector| selector.attributes().any(|a| dropped.contains(&a));
+                let lost = Selector::parse_filter(text, self).is_ok_and(is_lost);
+                warnings.extend(lost.then(|| {
+                    format!("the character `{name}` does without `{text}`, as an attribute there is gone")
+                }));
+                !lost
+            });
+        }
+        self.write_cast(&mut document, &cast);
         Ok((Self::from_document(&document)?, warnings))
     }
 

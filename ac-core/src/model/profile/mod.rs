@@ -3,6 +3,8 @@
 mod attribute;
 mod axis;
 mod bins;
+mod casting;
+mod character;
 mod columns;
 mod difficulty;
 mod form;
@@ -31,6 +33,9 @@ pub(crate) use attribute::{Past, Source};
 pub use axis::Axis;
 #[cfg(feature = "tools")]
 pub(crate) use bins::default_labels;
+#[cfg(feature = "tools")]
+pub(crate) use casting::remove_cast;
+pub use character::{Character, Lean, Phase, Role, Style};
 pub(crate) use columns::{partner, star};
 pub use difficulty::Difficulty;
 pub(crate) use form::Expected;
@@ -85,6 +90,10 @@ pub struct ProfileParts {
     pub confidence: Vec<Confidence>,
     /// The filters, in order.
     pub filters: Vec<Filter>,
+    /// The cast.
+    pub characters: Vec<Character>,
+    /// The place there of the one that an agent plays unless it is [given another](crate::Agent::set_character).
+    pub default_character: Option<usize>,
     /// Found when they are first needed.
     stage_inputs: OnceLock<Vec<formula::Formula>>,
 }
@@ -134,6 +143,7 @@ impl Profile {
             "abstraction",
             "confidence",
             "filter",
+            "character",
             "stage",
         ];
         let root = toml.root().only(&keys)?;
@@ -152,6 +162,8 @@ impl Profile {
             abstractions: Vec::new(),
             confidence: Vec::new(),
             filters: Vec::new(),
+            characters: Vec::new(),
+            default_character: None,
             stage_inputs: OnceLock::new(),
         }));
         Arc::make_mut(&mut profile.0).recording.form.expected = profile.expected_columns();
@@ -159,6 +171,8 @@ impl Profile {
         Arc::make_mut(&mut profile.0).abstractions = ladder::read_abstractions(root, &profile)?;
         Arc::make_mut(&mut profile.0).confidence = ladder::read_confidence(root, &profile)?;
         Arc::make_mut(&mut profile.0).filters = ladder::read_filters(root, &profile)?;
+        Arc::make_mut(&mut profile.0).characters = character::read_all(root, &profile)?;
+        Arc::make_mut(&mut profile.0).default_character = character::read_default(root, &profile)?;
         Ok(profile)
     }
 

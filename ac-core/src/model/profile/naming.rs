@@ -40,6 +40,9 @@ impl Profile {
                 toml_list::set(table, "when", selector.to_string());
             }
         }
+        if !renamed.is_ok_and(|profile| profile.characters == self.characters) {
+            self.respell_cast(&mut document);
+        }
         Self::from_document(&document)
     }
 

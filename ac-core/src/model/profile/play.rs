@@ -27,8 +27,9 @@ impl PlaySettings {
     pub const MOST_STEADINESS: f64 = 1000.0;
 
     pub(super) fn read(entry: Entry) -> Result<Self> {
-        let section =
-            entry.section()?.only(&[&["steadiness", "patience"][..], &difficulty::KEYS].concat())?;
+        let section = entry
+            .section()?
+            .only(&[&["steadiness", "patience", "character"][..], &difficulty::KEYS].concat())?;
         let mut settings = Self { difficulty: Difficulty::read(section)?, ..Self::default() };
         settings.patience = section.optional("patience", Entry::positive)?;
         if let Some(entry) = section.get("steadiness") {

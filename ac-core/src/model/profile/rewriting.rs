@@ -20,8 +20,8 @@ impl Profile {
         Self::parse(&document.to_string()).map_err(|error| Error::new(error.kind, &error.cause))
     }
 
-    /// The profile with other text for its filters' selectors.
-    pub(crate) fn with_filters_rewritten(&self, rewrite: impl Fn(&str) -> String) -> Result<Self> {
+    /// The profile with other text for the selectors of its filters and characters.
+    pub(crate) fn with_selectors_rewritten(&self, rewrite: impl Fn(&str) -> String) -> Result<Self> {
         let (mut document, mut is_changed) = (toml_list::parse(&self.text)?, false);
         for filter in toml_list::entries(&mut document, "filter") {
             let old = filter.get("when").and_then(Item::as_str);
@@ -30,7 +30,15 @@ impl Profile {
                 is_changed = true;
             }
         }
-        if is_changed { Self::from_document(&document) } else { Ok(self.clone()) }
+        let mut cast = self.characters.clone();
+        for character in &mut cast {
+            character.retain_selectors(|text| {
+                *text = rewrite(text);
+                true
+            });
+        }
+        self.write_cast(&mut document, &cast);
+        if is_changed || cast != self.characters { Self::from_document(&document) } else { Ok(self.clone()) }
     }
 
     /// The profile without its comments, and without its name if a draft took that from one of these files.

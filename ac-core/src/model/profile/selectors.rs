@@ -4,10 +4,10 @@ use std::borrow::Cow;
 
 use super::{Attribute, Profile};
 use crate::base::error::Result;
-use crate::base::symbol::{Symbol, canonical};
+use crate::base::symbol::{Symbol, canonical, number_name};
 use crate::base::words;
 use crate::model::selector::syntax::{self, Operator, Phrase, Test};
-use crate::model::selector::{FIXED_FIELDS, Field, Forms, Selector, Term};
+use crate::model::selector::{Alternatives, FIXED_FIELDS, Field, Forms, Selector, Term};
 
 impl Selector {
     /// Reads a selector of stored steps.
@@ -23,11 +23,21 @@ impl Selector {
 
     /// Reads a filter's or a ban's selector, which may also ask about `now.`.
     pub fn parse_filter(text: &str, profile: &Profile) -> Result<Self> {
-        syntax::parse(text)?
-            .into_iter()
-            .map(|phrase| Term::new(phrase, profile))
-            .collect::<Result<_>>()
-            .map(Self)
+        let logic = syntax::parse(text)?;
+        let terms = logic.terms().into_iter().zip(logic.memberships());
+        let terms = terms.map(|(phrase, among)| Term::new(phrase.clone(), among, profile));
+        Ok(Self(terms.collect::<Result<_>>()?, logic.map(&mut |_| ())))
+    }
+
+    /// Reads a phase's condition, which asks only about the current situation, with or without `now.`.
+    pub fn parse_condition(text: &str, profile: &Profile) -> Result<Self> {
+        let selector = Self::parse_filter(text, profile)?;
+        match selector.0.iter().find(|term| !matches!(term.field, Field::Now(_) | Field::Situation(_))) {
+            Some(term) => Err(term
+                .phrase
+                .error("a phase goes by the current situation, so it can name only attributes")),
+            None => Ok(selector),
+        }
     }
 
     /// Every field that [`parse`](Self::parse) accepts, as it must be written.
@@ -40,7 +50,7 @@ impl Selector {
 }
 
 impl Term {
-    fn new(mut phrase: Phrase, profile: &Profile) -> Result<Self> {
+    fn new(mut phrase: Phrase, among: Alternatives, profile: &Profile) -> Result<Self> {
         let field = Field::named(&phrase, profile)?;
         // Values are kept and not their display names, so that renaming one changes no ban.
         if let Field::Situation(attribute) | Field::Outcome(attribute) | Field::Now(attribute) = field {
@@ -65,7 +75,9 @@ impl Term {
             Field::Situation(attribute) | Field::Outcome(attribute) | Field::Now(attribute) => {
                 let attribute = &profile.attributes[attribute];
                 phrase.test(|name| {
-                    attribute.symbol_of(name).or_else(|cause| bin_at_cut(&phrase, attribute).ok_or(cause))
+                    attribute.symbol_of(name).or_else(|cause| {
+                        bin_of_number(name, phrase.operator, attribute).unwrap_or(Err(cause))
+                    })
                 })?
             }
         };
@@ -86,16 +98,34 @@ impl Term {
             }
             _ => None,
         };
-        Ok(Self { phrase, field, test, as_logged, forms, scope: None })
+        Ok(Self { phrase, field, test, among, as_logged, forms, scope: None })
     }
 }
 
-/// `distance < 20` and `distance >= 20` are exact when 20 is a cut. No other number says anything about bins.
-fn bin_at_cut(phrase: &Phrase, attribute: &Attribute) -> Option<Symbol> {
-    let number = Symbol::of_name(&phrase.values[0]).number();
-    let exact =
-        matches!(phrase.operator, Operator::Under | Operator::AtLeast) && attribute.cuts.contains(&number);
-    exact.then(|| attribute.discretize(number))
+/// The bin that holds a plain number. `None` if the text is no number.
+///
+/// A comparison must fall between two bins: `< 20` and `>= 20` do if 20 is a cut, and `<= 19` and `> 19` do likewise.
+fn bin_of_number(text: &str, operator: Operator, attribute: &Attribute) -> Option<Result<Symbol, String>> {
+    let number = Some(Symbol::of_name(text).number()).filter(|number| !number.is_nan())?;
+    let is_exact = match operator {
+        Operator::Is | Operator::IsNot => true,
+        Operator::Under | Operator::AtLeast => attribute.cuts.contains(&number),
+        Operator::AtMost | Operator::Over => {
+            number.fract() == 0.0 && attribute.cuts.contains(&(number + 1.0))
+        }
+    };
+    let bin = attribute.discretize(number);
+    Some(is_exact.then_some(bin).ok_or_else(|| {
+        let place = bin.number() as usize;
+        let mark = if matches!(operator, Operator::Under | Operator::AtMost) { "<" } else { ">=" };
+        let around = &attribute.cuts[place.saturating_sub(1)..attribute.cuts.len().min(place + 1)];
+        let exact: Vec<String> = around.iter().map(|&cut| format!("`{mark} {}`", number_name(cut))).collect();
+        let (name, label) = (&attribute.name, &attribute.labels[place]);
+        format!(
+            "`{name}` has no bin called `{text}`, and this would split its bin `{label}`; write {}",
+            exact.join(" or ")
+        )
+    }))
 }
 
 fn tag_test(phrase: &Phrase, profile: &Profile) -> Result<Test> {

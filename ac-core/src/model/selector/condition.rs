@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::logic::{Alternatives, Logic};
 use super::syntax::{self, Phrase, Test};
 use crate::base::error::Result;
 use crate::base::row::{Columns, Row};
@@ -9,17 +10,17 @@ use crate::base::symbol::Symbol;
 
 /// Terms whose fields are columns.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Condition(Vec<(Phrase, Test)>);
+pub(crate) struct Condition(Vec<(Phrase, Test)>, Logic<()>);
 
 /// A condition whose columns have been found in a recording.
 #[derive(Clone, Debug)]
-pub(crate) struct BoundCondition(Vec<(usize, Test)>);
+pub(crate) struct BoundCondition(Vec<((usize, Test), Alternatives)>);
 
 impl Condition {
     pub(crate) fn parse(text: &str) -> Result<Self> {
-        let term =
-            |phrase: Phrase| phrase.test(|value| Ok(Symbol::of_name(value))).map(|test| (phrase, test));
-        syntax::parse_without_bins(text)?.into_iter().map(term).collect::<Result<_>>().map(Self)
+        let term = |phrase: &Phrase| Ok((phrase.clone(), phrase.test(|value| Ok(Symbol::of_name(value)))?));
+        let logic = syntax::parse_without_bins(text)?;
+        Ok(Self(logic.terms().into_iter().map(term).collect::<Result<_>>()?, logic.map(&mut |_| ())))
     }
 
     pub(crate) fn columns(&self) -> impl Iterator<Item = &str> {
@@ -34,24 +35,28 @@ impl Condition {
 
     pub(crate) fn bind(&self, columns: &Columns) -> Result<BoundCondition> {
         let bind = |(phrase, test): &(Phrase, Test)| Ok((columns.require(&phrase.field)?, test.clone()));
-        self.0.iter().map(bind).collect::<Result<_>>().map(BoundCondition)
+        let terms = self.0.iter().map(bind).collect::<Result<Vec<_>>>()?;
+        Ok(BoundCondition(terms.into_iter().zip(self.1.memberships()).collect()))
     }
 }
 
 impl fmt::Display for Condition {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        super::write_joined(f, self.0.iter().map(|(phrase, _)| phrase))
+        let mut phrases = self.0.iter().map(|(phrase, _)| phrase.to_string());
+        f.write_str(&self.1.write(&mut |()| phrases.next()))
     }
 }
 
 impl BoundCondition {
     #[inline]
     pub(crate) fn holds(&self, row: &Row) -> bool {
-        self.0.iter().all(|(column, test)| {
+        let terms = self.0.iter().map(|(term, among)| (term, *among));
+        Alternatives::passing(terms, |(column, test)| {
             let cell = row.cell(*column);
             // `0042` is a name, but it compares as the number that arithmetic takes it for.
             let number = cell.number().filter(|_| test.operator.orders());
             test.passes(number.map_or(cell.symbol(), Symbol::of_number))
         })
+        .any()
     }
 }

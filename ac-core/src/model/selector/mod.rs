@@ -4,15 +4,18 @@
 
 mod condition;
 mod forms;
+mod logic;
 #[cfg(feature = "tools")]
 mod rewrite;
 mod scope;
-pub(super) mod syntax;
+pub(crate) mod syntax;
 
 use std::{borrow::Cow, fmt, sync::Arc};
 
 pub(crate) use condition::{BoundCondition, Condition};
 pub(crate) use forms::Forms;
+pub(crate) use logic::Alternatives;
+pub use logic::Logic;
 #[cfg(feature = "tools")]
 pub(crate) use rewrite::Successor;
 pub use scope::Scope;
@@ -21,7 +24,7 @@ use syntax::{Phrase, Test};
 use crate::base::error::Result;
 use crate::base::symbol::{MISSING, Symbol};
 
-/// Terms joined by `and`, checked against one profile and meaningful only with it.
+/// Terms joined by `and` and `or`, checked against one profile and meaningful only with it.
 ///
 /// ```
 /// # let profile = ac_core::Profile::parse("recording.action = 'move'\n[[attribute]]\nname = 'pose'")?;
@@ -30,13 +33,15 @@ use crate::base::symbol::{MISSING, Symbol};
 /// # Ok::<(), ac_core::Error>(())
 /// ```
 #[derive(Clone, Debug)]
-pub struct Selector(pub(super) Vec<Term>);
+pub struct Selector(pub(super) Vec<Term>, pub(super) Logic<()>);
 
 #[derive(Clone, Debug)]
 pub(super) struct Term {
     pub(super) phrase: Phrase,
     pub(super) field: Field,
     pub(super) test: Test,
+    /// The alternatives that it is a part of.
+    pub(super) among: Alternatives,
     /// If trainers come from a column, the values as cells spell them: one logged as `1.0` is called `1`.
     pub(super) as_logged: Vec<String>,
     /// The actions that it names, if the profile has axes.
@@ -88,13 +93,62 @@ pub(super) const FIXED_FIELDS: [(&str, Field); 7] = [
 ];
 
 impl Selector {
-    /// Its terms on attributes, `now.` or not, and then all the others.
+    /// The alternatives in which every term passes.
+    #[inline]
+    pub(super) fn passing(&self, passes: impl Fn(&Term) -> bool) -> Alternatives {
+        Alternatives::passing(self.0.iter().map(|term| (term, term.among)), passes)
+    }
+
+    /// The selector as if all other terms were met.
+    pub(super) fn keeping(&self, keep: impl Fn(&Term) -> bool) -> Self {
+        let mut terms = self.0.iter();
+        let logic = self.1.map(&mut |()| terms.next().filter(|term| keep(term)).cloned());
+        Self::of(&logic.without_missing().unwrap_or(Logic::All(Vec::new())))
+    }
+
+    pub(super) fn of(logic: &Logic<Term>) -> Self {
+        let terms = logic.terms().into_iter().zip(logic.memberships());
+        Self(terms.map(|(term, among)| Term { among, ..term.clone() }).collect(), logic.map(&mut |_| ()))
+    }
+
+    /// Its text, given each term's.
+    pub(super) fn written(&self, mut text: impl FnMut(&Term) -> Option<String>) -> String {
+        let mut terms = self.0.iter();
+        self.1.write(&mut |()| text(terms.next()?))
+    }
+
+    /// Whether it has an `or`.
+    pub(crate) fn has_alternatives(&self) -> bool {
+        self.0.iter().any(|term| term.among != Alternatives::ALL)
+    }
+
+    /// The same with its terms on attributes turned into terms on `now.`, so that those ask about a decision.
+    pub(crate) fn about_now(&self) -> Self {
+        self.borrowed().unwrap_or_else(|| self.clone())
+    }
+
+    /// Whether it asks about `now.`.
+    pub(crate) fn names_now(&self) -> bool {
+        self.0.iter().any(|term| matches!(term.field, Field::Now(_)))
+    }
+
+    /// Parts in each of which the terms on a step and those on `now.` can be judged apart.
+    pub(crate) fn separable_parts(&self) -> Vec<Alternatives> {
+        match self.names_now() {
+            true => (0..self.1.count_alternatives()).map(|bit| Alternatives(1 << bit)).collect(),
+            false => vec![Alternatives::ALL],
+        }
+    }
+
+    /// What is left to ask of a step in a situation. `None` if it can select none there.
     #[cfg(feature = "tools")]
-    pub(crate) fn split_off_situation(&self) -> (Self, Self) {
-        let terms = self.0.iter().cloned();
-        let (situation, rest) =
-            terms.partition(|term| matches!(term.field, Field::Situation(_) | Field::Now(_)));
-        (Self(situation), Self(rest))
+    pub(crate) fn given(&self, now: &[Symbol]) -> Option<Self> {
+        let (left, mut terms) = (self.met_now(now), self.0.iter());
+        let logic = self.1.map(&mut |()| terms.next());
+        let possible = logic.only(&|term| term.is_some_and(|term| left.meet(term.among)))?;
+        let rest =
+            possible.map(&mut |term| term.filter(|term| !matches!(term.field, Field::Now(_))).cloned());
+        Some(Self::of(&rest.without_missing().unwrap_or(Logic::All(Vec::new()))))
     }
 
     /// A value as it must be written in a selector.
@@ -110,18 +164,24 @@ impl Selector {
         if taken { syntax::in_quotes(name).into() } else { syntax::quote(name) }
     }
 
-    /// Whether the current situation meets every term on `now.`.
+    /// Whether the current situation meets the terms on `now.` of some alternative.
     #[inline]
     pub(crate) fn holds_now(&self, now: &[Symbol]) -> bool {
-        self.0.iter().all(|term| match term.field {
+        self.met_now(now).any()
+    }
+
+    /// The alternatives whose terms on `now.` the current situation meets.
+    #[inline]
+    pub(crate) fn met_now(&self, now: &[Symbol]) -> Alternatives {
+        self.passing(|term| match term.field {
             Field::Now(attribute) => term.test.passes(now[attribute]),
             _ => true,
         })
     }
 
-    /// Whether a moment of play meets every term.
+    /// Whether a moment of play meets it.
     pub(crate) fn holds_of(&self, facts: &Facts) -> bool {
-        self.0.iter().all(|term| match term.field {
+        self.passing(|term| match term.field {
             Field::Trainer => term.passes_trainer(facts.trainer),
             Field::Recording => term.test.passes(Symbol::of_label(facts.recording)),
             Field::Action | Field::Tag => {
@@ -138,6 +198,7 @@ impl Selector {
                 facts.outcome.is_some_and(|outcome| term.test.passes(outcome[attribute]))
             }
         })
+        .any()
     }
 
     /// Whether it asks for nothing but `action` and `tag`.
@@ -150,7 +211,7 @@ impl Selector {
     #[cfg(feature = "tools")]
     pub(crate) fn share_of(&self, odds: &[(String, f64)]) -> f64 {
         let picked = odds.iter().filter(|(action, _)| {
-            self.0.iter().all(|term| term.passes_action(Symbol::of_label(action), || action))
+            self.passing(|term| term.passes_action(Symbol::of_label(action), || action)).any()
         });
         picked.fold(0.0, |sum, (_, odds)| sum + odds)
     }
@@ -185,26 +246,28 @@ pub(crate) fn check_syntax(text: &str) -> Result<()> {
 
 /// A selector's text with other values for one of the fields that are names, such as `trainer`.
 pub(crate) fn with_values(text: &str, field: &str, new: impl Fn(&str) -> Option<Vec<String>>) -> String {
-    let Ok(mut phrases) = syntax::parse(text) else { return text.to_owned() };
-    let mut is_changed = false;
-    for phrase in phrases.iter_mut().filter(|phrase| phrase.field == field && !phrase.quoted) {
-        let values =
-            phrase.values.iter().flat_map(|value| new(value).unwrap_or(vec![value.clone()])).collect();
-        is_changed |= std::mem::replace(&mut phrase.values, values) != phrase.values;
-    }
-    match is_changed {
-        true => phrases.iter().map(Phrase::to_string).collect::<Vec<_>>().join(" and "),
-        false => text.to_owned(),
-    }
+    let Ok(old) = syntax::parse(text) else { return text.to_owned() };
+    let changed = old.map(&mut |phrase| {
+        let values = phrase.values.iter().flat_map(|value| {
+            let is_meant = phrase.field == field && !phrase.quoted;
+            is_meant.then(|| new(value)).flatten().unwrap_or(vec![value.clone()])
+        });
+        Phrase { values: values.collect(), ..phrase.clone() }
+    });
+    if changed == old { text.to_owned() } else { changed.write(&mut |phrase| Some(phrase.to_string())) }
 }
 
 /// The values that a selector's text gives for one of those fields.
 pub(crate) fn values_of(text: &str, field: &str) -> Vec<String> {
-    let phrases = syntax::parse(text).unwrap_or_default().into_iter();
-    phrases
-        .filter(|phrase| phrase.field == field && !phrase.quoted)
-        .flat_map(|phrase| phrase.values)
-        .collect()
+    let Ok(logic) = syntax::parse(text) else { return Vec::new() };
+    let phrases = logic.terms().into_iter().filter(|phrase| phrase.field == field && !phrase.quoted);
+    phrases.flat_map(|phrase| phrase.values.clone()).collect()
+}
+
+/// A selector's text in a form to which more terms can be joined by `and`.
+#[cfg(feature = "tools")]
+pub(crate) fn enclosed(text: &str) -> Cow<'_, str> {
+    if let Ok(Logic::Any(_)) = syntax::parse(text) { format!("({text})").into() } else { text.into() }
 }
 
 /// A moment of a recording that has not been learned.
@@ -219,21 +282,18 @@ pub(crate) struct Facts<'a> {
     pub(crate) recording: &'a str,
 }
 
-fn write_joined<'a>(f: &mut fmt::Formatter<'_>, phrases: impl Iterator<Item = &'a Phrase>) -> fmt::Result {
-    f.write_str(&phrases.map(Phrase::to_string).collect::<Vec<_>>().join(" and "))
-}
-
 /// The selector in a standard spelling, which reads back as the same selector.
 impl fmt::Display for Selector {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         // The term for a scope that leaves out no trainer has nothing to show.
-        write_joined(f, self.0.iter().map(|term| &term.phrase).filter(|phrase| !phrase.values.is_empty()))
+        f.write_str(&self.written(|term| (!term.phrase.values.is_empty()).then(|| term.phrase.to_string())))
     }
 }
 
 /// Selectors are equal when they are spelled alike but for spacing and quotes.
 impl PartialEq for Selector {
     fn eq(&self, other: &Self) -> bool {
-        self.0.iter().map(|term| &term.phrase).eq(other.0.iter().map(|term| &term.phrase))
+        self.1 == other.1
+            && self.0.iter().map(|term| &term.phrase).eq(other.0.iter().map(|term| &term.phrase))
     }
 }

@@ -17,8 +17,7 @@ impl Selector {
     /// Its text with the new names. `successors` has one entry for each attribute of its own profile, and `tag` is
     /// a tag's old name and its new one.
     pub(crate) fn rewritten(&self, successors: &[Successor], tag: Option<[&str; 2]>) -> String {
-        let mut terms = Vec::new();
-        for term in &self.0 {
+        self.written(|term| {
             let mut phrase = term.phrase.clone();
             let (scope, attribute) = match term.field {
                 Field::Situation(attribute) => ("", attribute),
@@ -30,8 +29,7 @@ impl Selector {
                             new.clone_into(value);
                         }
                     }
-                    terms.push(phrase.to_string());
-                    continue;
+                    return Some(phrase.to_string());
                 }
             };
             let successor = &successors[attribute];
@@ -41,9 +39,8 @@ impl Selector {
             }
             phrase.field = format!("{scope}{}", Self::quote_attribute(successor.name));
             (phrase.prefix, phrase.quoted) = (String::new(), false);
-            terms.push(phrase.to_string());
-        }
-        terms.join(" and ")
+            Some(phrase.to_string())
+        })
     }
 }
 

@@ -6,7 +6,7 @@ use std::{
 };
 
 use super::syntax::{Operator, Phrase, Test};
-use super::{Field, Selector, Term};
+use super::{Alternatives, Field, Logic, Selector, Term};
 use crate::model::knowledge::{Extent, Origin, RecordingHash, Step};
 
 /// The play that an edit is about. The default is all of it, later play too.
@@ -58,10 +58,12 @@ impl Selector {
                 phrase: Phrase { prefix, field, quoted: false, operator, values },
                 field: Field::Trainer,
                 test: Test { operator, values: Vec::new() },
+                among: Alternatives::ALL,
                 as_logged: Vec::new(),
                 forms: None,
                 scope: Some(scope),
             });
+            self.1 = Logic::joined(false, [self.1, Logic::Term(())]);
         }
         self
     }

@@ -1,10 +1,11 @@
-//! The text of a selector: terms joined by `and`, before any name has been looked up.
+//! The text of a selector: terms joined by `and` and `or`, before any name has been looked up.
 
 use std::{borrow::Cow, fmt};
 
+use super::logic::{Alternatives, Logic};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::symbol::Symbol;
-use crate::base::words;
+use crate::base::{limits, words};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Operator {
@@ -105,46 +106,121 @@ fn is_keyword(word: &str) -> bool {
     ["and", "or", "&&", "||"].iter().any(|keyword| word.eq_ignore_ascii_case(keyword))
 }
 
+/// Whether each bracket in a name has its partner there. Such brackets are letters like any other.
+fn is_balanced(name: &str) -> bool {
+    let deeper = |depth: usize, letter| match letter {
+        '(' => Some(depth + 1),
+        ')' => depth.checked_sub(1),
+        _ => Some(depth),
+    };
+    name.chars().try_fold(0, deeper) == Some(0)
+}
+
 pub(crate) fn in_quotes(name: &str) -> String {
     format!("\"{}\"", name.replace('\\', "\\\\").replace('"', "\\\""))
 }
 
 pub(crate) fn quote(name: &str) -> Cow<'_, str> {
     let plain = !(name.is_empty() || name.contains(ends_word) || name.starts_with('\'') || is_keyword(name));
-    if plain { name.into() } else { in_quotes(name).into() }
+    if plain && is_balanced(name) { name.into() } else { in_quotes(name).into() }
 }
 
-pub(crate) fn parse(text: &str) -> Result<Vec<Phrase>> {
-    phrases(Scanner { text, rest: text.trim(), has_bins: true })
+pub(crate) fn parse(text: &str) -> Result<Logic<Phrase>> {
+    Scanner::read(text, true)
 }
 
 /// For raw columns, where `x = <15` can only be a mistake.
-pub(crate) fn parse_without_bins(text: &str) -> Result<Vec<Phrase>> {
-    phrases(Scanner { text, rest: text.trim(), has_bins: false })
-}
-
-fn phrases(mut scanner: Scanner) -> Result<Vec<Phrase>> {
-    let mut phrases = vec![scanner.phrase()?];
-    while !scanner.rest.is_empty() {
-        match scanner.peek().to_ascii_lowercase().as_str() {
-            "and" => scanner.advance(3),
-            "or" | "||" => {
-                return Err(scanner.error("there is no `or`: a comma between values means \"any of\""));
-            }
-            _ => return Err(scanner.expected("`and`")),
-        };
-        phrases.push(scanner.phrase()?);
-    }
-    Ok(phrases)
+pub(crate) fn parse_without_bins(text: &str) -> Result<Logic<Phrase>> {
+    Scanner::read(text, false)
 }
 
 struct Scanner<'a> {
     text: &'a str,
     rest: &'a str,
     has_bins: bool,
+    /// How many brackets are open.
+    depth: usize,
+    /// Whether there has been an `or` or a bracket. Without those, a lone `)` is a letter of a name.
+    has_groups: bool,
+    /// The rest of the text from the first such `)`.
+    stray: Option<&'a str>,
 }
 
 impl<'a> Scanner<'a> {
+    fn read(text: &'a str, has_bins: bool) -> Result<Logic<Phrase>> {
+        let mut scanner =
+            Self { text, rest: text.trim(), has_bins, depth: 0, has_groups: false, stray: None };
+        let logic = scanner.any()?;
+        if let Some(stray) = scanner.stray.filter(|_| scanner.has_groups) {
+            scanner.rest = stray;
+        }
+        if scanner.rest.starts_with(')') {
+            return Err(scanner.error("this bracket was never opened"));
+        } else if !scanner.rest.is_empty() {
+            return Err(scanner.expected("`and` or `or`"));
+        } else if logic.count_alternatives() > Alternatives::MOST {
+            return Err(scanner.error(format!(
+                "with its brackets multiplied out it has over {} alternatives; a comma between values needs none",
+                Alternatives::MOST
+            )));
+        }
+        Ok(logic)
+    }
+
+    /// `and` binds more tightly than `or`.
+    fn any(&mut self) -> Result<Logic<Phrase>> {
+        let mut parts = vec![self.all()?];
+        while self.take_joint("or") {
+            self.has_groups = true;
+            parts.push(self.all()?);
+        }
+        Ok(Logic::joined(true, parts))
+    }
+
+    fn all(&mut self) -> Result<Logic<Phrase>> {
+        let mut parts = vec![self.part()?];
+        while self.take_joint("and") {
+            parts.push(self.part()?);
+        }
+        Ok(Logic::joined(false, parts))
+    }
+
+    /// A term, or terms in brackets.
+    fn part(&mut self) -> Result<Logic<Phrase>> {
+        let field = self.rest.split(['=', '!', '<', '>', '"']).next().unwrap_or_default();
+        if !field.starts_with('(') || is_balanced(field) {
+            return self.phrase().map(Logic::Term);
+        } else if self.depth == limits::NESTING {
+            return Err(self.error(format!("brackets go at most {} deep", limits::NESTING)));
+        }
+        let opening = self.rest;
+        self.advance(1);
+        (self.depth, self.has_groups) = (self.depth + 1, true);
+        let inner = self.any()?;
+        if self.rest.is_empty() {
+            self.rest = opening;
+            return Err(self.error("this bracket is never closed"));
+        } else if !self.rest.starts_with(')') {
+            return Err(self.expected("`and`, `or` or `)`"));
+        }
+        self.advance(1);
+        self.depth -= 1;
+        Ok(inner)
+    }
+
+    /// The next word, up to any bracket, as in `or(`.
+    fn joint(&self) -> &'a str {
+        self.peek().split('(').next().unwrap_or_default()
+    }
+
+    fn take_joint(&mut self, joint: &str) -> bool {
+        let is_next = self.joint().eq_ignore_ascii_case(joint);
+        if is_next {
+            self.advance(joint.len());
+        }
+        is_next
+    }
+
     fn error(&self, cause: impl Into<String>) -> Error {
         let read = self.text.trim_end().len() - self.rest.len();
         let place = format!(
@@ -174,20 +250,35 @@ impl<'a> Scanner<'a> {
         self.rest.starts_with(['"', '\''])
     }
 
-    /// Bare words up to the next operator, comma or `and`, or else quoted text.
+    /// Bare words up to the next operator, comma, `and`, `or` or closing bracket, or else quoted text.
     fn name(&mut self, what: &str) -> Result<String> {
         if self.at_quote() {
             return self.quoted();
         }
-        let mut name = Vec::new();
-        while let word = self.peek()
+        let (mut name, mut open) = (Vec::new(), 0);
+        while let word = self.within_brackets(&mut open)
             && !word.is_empty()
-            && !is_keyword(word)
+            && !is_keyword(if name.is_empty() { word } else { self.joint() })
         {
             name.push(word);
             self.advance(word.len());
         }
         if name.is_empty() { Err(self.expected(what)) } else { Ok(name.join(" ")) }
+    }
+
+    /// The next word, up to a bracket that ends a group. `open` counts the name's own.
+    fn within_brackets(&mut self, open: &mut usize) -> &'a str {
+        let word = self.peek();
+        for (at, letter) in word.char_indices() {
+            match letter {
+                '(' => *open += 1,
+                ')' if *open > 0 => *open -= 1,
+                ')' if self.depth > 0 => return &word[..at],
+                ')' => self.stray = self.stray.or(Some(&self.rest[at..])),
+                _ => {}
+            }
+        }
+        word
     }
 
     /// A name, or the default label of an outer bin, such as `<15` or `>=93`.
@@ -234,10 +325,9 @@ impl<'a> Scanner<'a> {
             self.advance(1);
             values.push(self.value()?);
         }
-        if !self.rest.is_empty() && !is_keyword(self.peek()) {
-            return Err(
-                self.error("terms must be joined by `and`, and a value with = ! < > or a comma quoted")
-            );
+        if !self.rest.is_empty() && !self.rest.starts_with(')') && !is_keyword(self.joint()) {
+            return Err(self
+                .error("terms must be joined by `and` or `or`, and a value with = ! < > or a comma quoted"));
         }
         Ok(Phrase { prefix: prefix.to_owned(), field, quoted, operator, values })
     }

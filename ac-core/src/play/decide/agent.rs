@@ -1,9 +1,11 @@
 //! The agent in a game: rows in, answers out.
 
+mod casting;
 mod snapshot;
 
 use std::{fmt, sync::Arc};
 
+use casting::Casting;
 use serde::{Deserialize, Serialize};
 pub use snapshot::Snapshot;
 
@@ -17,7 +19,7 @@ use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::row::{Columns, Row};
 use crate::model::forming::{Advance, Binding, Stepper};
 use crate::model::knowledge::{Code, Step, Vocabulary};
-use crate::model::profile::{Difficulty, LevelNumber, Rows, Verdict};
+use crate::model::profile::{Difficulty, LevelNumber, Profile, Rows, Verdict};
 use crate::play::index::{Index, Tables};
 
 /// How many used steps an agent keeps for a reward to reach.
@@ -90,6 +92,8 @@ pub(crate) struct Reply {
     pub(crate) legal: Legal,
     pub(crate) mode: Mode,
     reaction: u32,
+    /// Its place in the profile.
+    character: Option<usize>,
     pub(crate) detour: Option<Detour>,
     /// The number of the level that answered.
     pub(crate) level: Option<usize>,
@@ -105,6 +109,7 @@ impl Reply {
         self.legal.assign(&other.legal);
         self.mode = other.mode;
         self.reaction = other.reaction;
+        self.character = other.character;
         self.detour = other.detour;
         self.level = other.level;
         self.choice.clone_from(&other.choice);
@@ -147,8 +152,9 @@ pub struct Agent {
     stepper: Stepper,
     chooser: Chooser,
     pub(crate) counters: Counters,
-    /// `None` to go by the profile's.
+    /// `None` to go by its character's or the profile's.
     difficulty: Option<Difficulty>,
+    casting: Casting,
     sight: Sight,
     rut: Rut,
     legal: Legal,
@@ -173,6 +179,7 @@ impl Agent {
             chooser: Chooser::default(),
             counters: Counters { seed, ..Counters::default() },
             difficulty: None,
+            casting: Casting::default(),
             sight: Sight::default(),
             rut: Rut::default(),
             legal: Legal::default(),
@@ -188,6 +195,7 @@ impl Agent {
         agent
             .chooser
             .prepare(&index.0, &Rules { legal: &agent.legal, filters: &mut agent.filters, row: None });
+        agent.casting.resolve(&agent.binding.profile, None);
         agent.make_room_to_react();
         Ok(agent)
     }
@@ -257,13 +265,16 @@ impl Agent {
             Mode::Draw => Pick::Drawn(draw::random(self.counters.seed, self.counters.requests)),
             Mode::Heaviest => Pick::Heaviest,
         };
+        // The phase goes by the game as it is, since it may say how late the agent sees it.
+        let role = self.casting.role.map(|role| index.cast.role(role.character, &self.chooser.search.now));
+        (self.casting.role, self.reply.character) = (role, role.map(|role| role.character));
         self.reply.reaction = self.difficulty().reaction();
         self.sight.delay(&self.binding.profile, self.reply.reaction, &mut self.chooser.search.now);
         self.reply.detour = self.detour(index);
         // A recording does not hold the seed of an agent that draws nothing.
         let seed = if self.counters.mode == Mode::Draw { self.counters.seed } else { 0 };
-        let turn = index.blend.turn(seed, self.counters.requests);
-        Ok(Question { pick, may_wait: true, detour: self.reply.detour, turn })
+        let turn = index.cast.turn(role, seed, self.counters.requests);
+        Ok(Question { pick, may_wait: true, detour: self.reply.detour, role, turn })
     }
 
     /// Why this request is to pass over the likeliest action, if it is.
@@ -350,11 +361,15 @@ impl Agent {
         self.counters.waiting = 0;
     }
 
-    /// Takes up the index's profile if it is a new one. History is kept if its attributes are the same.
     #[inline]
     fn adopt(&mut self, index: &Tables, row: &Row) -> Result<()> {
         self.binding.check_columns(row)?;
-        let profile = index.knowledge.profile();
+        self.take_up(index.knowledge.profile())
+    }
+
+    /// Takes up a profile if it is a new one. History is kept if its attributes are the same.
+    #[inline]
+    fn take_up(&mut self, profile: &Profile) -> Result<()> {
         if !self.binding.profile.is(profile) {
             let binding = Binding::new(profile, &self.binding.columns)?;
             let fresh = Stepper::new(&binding);
@@ -363,6 +378,9 @@ impl Agent {
                 self.sight.clear();
                 self.counters.asked = false;
             }
+            let answering = self.answering_character().and_then(|it| profile.find_character(&it.name));
+            self.reply.character = answering;
+            self.casting.resolve(profile, self.casting.phase());
             self.binding = binding;
             self.make_room_to_react();
         }
@@ -417,21 +435,24 @@ impl Agent {
         self.difficulty
     }
 
-    /// Gives it a reaction time and a rate of mistakes of its own, or with `None` the profile's again.
+    /// Gives it a reaction time and a rate of mistakes of its own, or with `None` its character's or the profile's again.
     pub fn set_difficulty(&mut self, difficulty: Option<Difficulty>) {
         self.difficulty = difficulty;
         self.make_room_to_react();
     }
 
-    /// Its own difficulty, or else that of the profile which it used last.
+    /// Its own difficulty, or else that of its role in the profile which it used last.
     #[inline]
     pub(crate) fn difficulty(&self) -> Difficulty {
-        self.difficulty.unwrap_or(self.binding.profile.play.difficulty)
+        self.difficulty.unwrap_or_else(|| self.binding.profile.difficulty_of(self.casting.role))
     }
 
     fn make_room_to_react(&mut self) {
-        let reaction = self.difficulty().reaction();
-        self.sight.make_room(&self.binding.profile, reaction);
+        let profile = &self.binding.profile;
+        let of_cast = profile.characters.iter().flat_map(|it| it.styles()).filter_map(|style| style.reaction);
+        let slowest =
+            of_cast.fold(self.difficulty().reaction().max(profile.play.difficulty.reaction()), u32::max);
+        self.sight.make_room(profile, slowest);
     }
 
     /// Adds a filter for what selectors cannot say. It comes after the profile's, and sees the current row and

@@ -23,7 +23,7 @@ impl Chooser {
         judge: &mut impl Judge,
     ) -> Vec<(String, f64)> {
         let (mut sums, mut total) = (BTreeMap::<String, f64>::new(), 0.0);
-        for (place, (_, share)) in index.blend.trainers.iter().enumerate() {
+        for &(place, share) in &index.cast.way(question.role).shares {
             let level = self.find_level(index, Question { turn: Some(place), ..question }, judge, |_| {});
             if level.is_none_or(|level| matches!(index.rungs[level], Rung::Wait(_))) {
                 continue;
@@ -57,8 +57,13 @@ impl Index {
                 .push(position.saturating_sub(nearby)..position.saturating_add(nearby + 1));
             chooser.see(index, &Vec::from_iter(knowledge.step_at(asked).situation().symbols()), &rules);
             let pick = Pick::Plain(draw::random(2, number));
-            let question =
-                Question { pick, may_wait: false, detour: None, turn: index.blend.turn(0, 8 * number) };
+            let question = Question {
+                pick,
+                may_wait: false,
+                detour: None,
+                role: None,
+                turn: index.cast.turn(None, 0, 8 * number),
+            };
             chooser.ask(index, question, &mut rules, |_| {});
             if let Some(used) = chooser.intent {
                 *counts.entry(&index.step(used.position).origin.trainer).or_default() += 1;

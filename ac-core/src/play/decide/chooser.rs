@@ -7,7 +7,7 @@ use super::search::{Judge, Searcher};
 use crate::base::hash;
 use crate::base::symbol::Symbol;
 use crate::model::knowledge::Code;
-use crate::model::profile::LevelNumber;
+use crate::model::profile::{LevelNumber, Role};
 use crate::play::index::{Member, NodeId, NodeKey, Placed, Position, Rung, Tables};
 
 /// How the answering level's step is chosen.
@@ -37,6 +37,8 @@ pub(crate) struct Question {
     pub(crate) may_wait: bool,
     /// Why to pass over the likeliest action, if the trainer ever did anything else.
     pub(crate) detour: Option<Detour>,
+    /// The character that is played, and its phase.
+    pub(crate) role: Option<Role>,
     /// The place in the blend of the trainer whose turn it is.
     pub(crate) turn: Option<usize>,
 }
@@ -152,6 +154,7 @@ impl Chooser {
         mut watch: impl FnMut(&Searcher),
     ) -> Option<usize> {
         self.search.avoided = None;
+        self.search.role = question.role;
         self.search.leaves_loop = question.detour == Some(Detour::OutOfLoop);
         if question.detour.is_some() {
             self.search.avoided = self.likeliest(index, question, judge);
@@ -280,6 +283,7 @@ impl Chooser {
         self.prepare(index, judge);
         self.search.avoided = None;
         self.search.trainer = None;
+        self.search.role = None;
         let answered = self.descend(index, false, judge, |_| {}).is_some();
         self.follow(index, action, answered)
     }

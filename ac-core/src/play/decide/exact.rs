@@ -63,7 +63,12 @@ impl Searcher {
         if judge.verdicts().is_empty() && !table.by_node {
             self.split_out_recent(index, plan, memory);
         }
-        self.reject_and_rank(index, plan.min_count, memory, judge)
+        let answers = self.reject_and_rank(index, plan.min_count, memory, judge);
+        if answers && self.leans(index) {
+            self.give_equal_votes(index);
+            self.lean(index);
+        }
+        answers
     }
 
     /// Gives the recently used nodes pieces of their own: see [`piece`](super::piece).

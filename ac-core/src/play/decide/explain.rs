@@ -38,6 +38,7 @@ impl fmt::Display for Explained<'_> {
             }
             Answer::NoAnswer => writeln!(f, "no answer")?,
         }
+        self.trace.role.iter().try_for_each(|&role| writeln!(f, "{}", self.profile.describe_role(role)))?;
         self.trace.tipped.iter().try_for_each(|tipped| writeln!(f, "{tipped}"))?;
         self.trace.levels.iter().try_for_each(|level| self.write_level(f, level))
     }

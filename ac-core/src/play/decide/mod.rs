@@ -12,6 +12,7 @@ mod difficulty;
 mod draw;
 mod exact;
 mod explain;
+mod leaning;
 mod memory;
 mod nearest;
 mod parameters;

@@ -44,7 +44,7 @@ pub(crate) struct Piece {
     pub(super) refusal: Option<Refusal>,
     /// What each of its steps costs at a nearest level.
     pub(super) cost: u16,
-    /// Its steps' weights count this many times in a draw. That is once, except at a nearest level.
+    /// Its steps' weights count this many times in a draw. That is once, except at a nearest level or with a leaning.
     pub(super) votes: u64,
 }
 

@@ -8,7 +8,9 @@ use super::nearest::{NearestBuffers, Screen};
 use super::piece::{Piece, Refusal};
 use crate::base::symbol::Symbol;
 use crate::model::knowledge::{Code, Step};
+use crate::model::profile::Role;
 use crate::model::profile::{Rule, Verdict};
+use crate::model::selector::Alternatives;
 use crate::play::index::{
     FIRST_TABLES, Holding, KindSet, LAST_REJECT_BIT, Position, Rung, Span, Tables, hash_after,
 };
@@ -55,8 +57,8 @@ pub(crate) struct Searcher {
     pub(super) buckets: Vec<Option<Span>>,
     /// The table that was searched last, and the situation's word there.
     pub(super) word: Option<(usize, u64)>,
-    /// For each filter, whether its terms on `now.` hold, once that has been asked.
-    holds: Vec<Option<bool>>,
+    /// For each filter, the alternatives whose terms on `now.` hold, once that has been asked.
+    holds: Vec<Option<Alternatives>>,
     pub(crate) pieces: Vec<Piece>,
     /// The bits, as in a piece, of the weak filters that dropped something.
     dropping: u64,
@@ -65,6 +67,9 @@ pub(crate) struct Searcher {
     pub(crate) left_out: Vec<Range<Position>>,
     /// The place in the blend of the trainer whose steps alone are searched.
     pub(super) trainer: Option<usize>,
+    /// The character and phase whose leanings count, and for each of those the alternatives that hold now.
+    pub(super) role: Option<Role>,
+    pub(super) leaning: Vec<Alternatives>,
     /// The action that a detour passes over, and whether that is to leave a loop.
     pub(super) avoided: Option<Code>,
     pub(super) leaves_loop: bool,
@@ -103,6 +108,8 @@ impl Searcher {
         self.key.resize(index.layout.words, 0);
         self.buckets.resize(index.tables.len(), None);
         self.holds.resize(index.general_filters, None);
+        self.leaning.clear();
+        self.leaning.reserve(index.cast.most_leanings());
         self.adapting.reserve();
         self.holding.clear_for(&index.borrowed);
     }
@@ -219,7 +226,10 @@ impl Searcher {
                 let is_refused = self.avoided == Some(kind.action)
                     || !judge.is_legal(kind.symbol)
                     || self.holding.rejects_any(&kind.edits)
-                    || kind.rejects.iter().any(|&filter| self.holds_now(index, filter as usize));
+                    || kind
+                        .rejects
+                        .iter()
+                        .any(|&(filter, met)| self.met_now(index, filter as usize).meet(met));
                 if is_refused || !is_searched {
                     screen.doubtful.add(KindSet::of(id));
                 }
@@ -242,6 +252,9 @@ impl Searcher {
         memory: &Memory,
         judge: &mut impl Judge,
     ) -> bool {
+        if index.has_weak_alternatives {
+            self.settle_partly_weak(index);
+        }
         let left = self.sift(index, memory, judge);
         self.dropping = 0;
         self.too_few = left.steps < min_count.into();
@@ -255,6 +268,18 @@ impl Searcher {
             }
         }
         !self.too_few
+    }
+
+    /// Unmarks the pieces that meet only such alternatives of a weak filter as do not hold now.
+    #[cold]
+    fn settle_partly_weak(&mut self, index: &Tables) {
+        for place in 0..self.pieces.len() {
+            for &(bit, met) in &index.kinds.get(self.pieces[place].kind).partly_weak {
+                if !self.met_now(index, index.weak[bit as usize]).meet(met) {
+                    self.pieces[place].weak &= !(1 << bit);
+                }
+            }
+        }
     }
 
     /// Cuts the steps that are left out, such as a replayed recording's own, out of the pieces.
@@ -323,8 +348,8 @@ impl Searcher {
             let by_terms = kind
                 .rejects
                 .iter()
-                .map(|&filter| filter as usize)
-                .find(|&filter| self.holds_now(index, filter));
+                .find(|&&(filter, met)| self.met_now(index, filter as usize).meet(met))
+                .map(|&(filter, _)| filter as usize);
             let by_age = index.by_age.get(age as usize).and_then(|verdicts| verdicts.rejected_by);
             let by_edit = index.borrowed.rejections(&kind.edits, &self.holding).min();
             let by_code = (coded & rejecting != 0)
@@ -361,9 +386,14 @@ impl Searcher {
     /// Whether the filter's terms on `now.` hold, if it has any.
     #[inline]
     fn holds_now(&mut self, index: &Tables, filter: usize) -> bool {
+        self.met_now(index, filter).any()
+    }
+
+    #[inline]
+    fn met_now(&mut self, index: &Tables, filter: usize) -> Alternatives {
         *self.holds[filter].get_or_insert_with(|| match &index.filters[filter].rule {
-            Rule::When(selector) => selector.holds_now(&self.now),
-            Rule::Repeats(_) | Rule::Code => true,
+            Rule::When(selector) => selector.met_now(&self.now),
+            Rule::Repeats(_) | Rule::Code => Alternatives::ALL,
         })
     }
 
@@ -373,8 +403,10 @@ impl Searcher {
         match index.filters.get(filter).map(|filter| &filter.rule) {
             Some(_) if index.borrowed.rejections(&kind.edits, &self.holding).any(|by| by == filter) => true,
             Some(Rule::When(_)) => {
-                let is_weak = index.weak.binary_search(&filter).is_ok_and(|bit| kind.weak >> bit & 1 == 1);
-                (is_weak || kind.rejects.contains(&(filter as u32))) && self.holds_now(index, filter)
+                let is_weak = index.weak.binary_search(&filter).is_ok_and(|bit| piece.weak >> bit & 1 == 1);
+                let rejects = kind.rejects.iter().find(|&&(number, _)| number as usize == filter);
+                let met = rejects.map(|&(_, met)| met).or(is_weak.then_some(Alternatives::ALL));
+                met.is_some_and(|met| self.met_now(index, filter).meet(met))
             }
             Some(Rule::Repeats(depth)) => (piece.age as usize) < *depth,
             Some(Rule::Code) | None => piece.coded >> (filter - index.filters.len()) & 1 == 1,

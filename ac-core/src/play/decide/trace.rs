@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::chooser::{Chooser, Detour, Question};
 use super::search::{Fate, Judge};
 use crate::model::knowledge::StepId;
-use crate::model::profile::{Filter, LevelNumber, Rule, Verdict};
+use crate::model::profile::{Filter, LevelNumber, Role, Rule, Verdict};
 use crate::play::index::{Rung, Tables};
 
 /// Why a decision came out as it did.
@@ -30,6 +30,8 @@ pub struct Trace {
     pub tipped: Option<String>,
     /// In a blend, the trainer whose turn it was, and whose steps alone the levels searched. `None` if they had no answer.
     pub trainer: Option<String>,
+    /// The character that was played, and its phase.
+    pub role: Option<Role>,
 }
 
 /// One confidence level's search.
@@ -138,7 +140,8 @@ impl Chooser {
             filters,
             winner,
             tipped,
-            trainer: self.search.trainer.map(|place| index.blend.trainers[place].0.clone()),
+            trainer: self.search.trainer.map(|place| index.cast.trainers[place].clone()),
+            role: question.role,
             avoided: self.search.avoided.map(|action| index.knowledge.action_name(action).to_owned()),
             leaves_loop: question.detour == Some(Detour::OutOfLoop),
             drawn: self.intent.map(|used| index.step(used.position).id),

@@ -7,7 +7,7 @@ use crate::model::profile::Nearest;
 use crate::play::index::Tables;
 
 /// The cheapest step's votes take up to this many bits.
-const VOTE_BITS: u32 = 24;
+pub(super) const VOTE_BITS: u32 = 24;
 
 /// Whether its steps are authored ones whose given attributes all match.
 #[inline]
@@ -41,6 +41,9 @@ impl Searcher {
         }
         if let Some(expectations) = index.expectations.as_ref().filter(|_| adapt > 0.0) {
             self.adapt_votes(index, expectations, adapt);
+        }
+        if self.leans(index) {
+            self.lean(index);
         }
         if has_meant {
             self.give_half_to_meant(index);
@@ -89,7 +92,11 @@ impl Searcher {
 
     /// The least key that a kept step has. Pieces that negative ones cancel wholly hold no step.
     #[inline]
-    fn least<K: Copy + Ord>(&self, index: &Tables, key: impl Fn(&Piece) -> Option<K>) -> Option<K> {
+    pub(super) fn least<K: Copy + Ord>(
+        &self,
+        index: &Tables,
+        key: impl Fn(&Piece) -> Option<K>,
+    ) -> Option<K> {
         let steps = |of: K| self.kept().filter(|piece| key(piece) == Some(of)).map(Piece::count).sum::<i64>();
         let mut least = self.kept().filter_map(&key).min()?;
         while index.repeats > 0 && steps(least) == 0 {

@@ -2,12 +2,13 @@
 //!
 //! Like a filter, each is split in two. Whether it *reaches* a step is part of the step's kind, and whether it
 //! *holds* in the current situation is asked once for a search. Both are sets of edits, with a bit for each.
+//! An edit with an `or` counts as one for each of its alternatives.
 
 use crate::base::symbol::Symbol;
 use crate::model::edit::borrowing::{Borrowing, Effect};
 use crate::model::knowledge::{Knowledge, Step, Weight};
 use crate::model::profile::{Filter, Rule, Verdict};
-use crate::model::selector::Selector;
+use crate::model::selector::{Alternatives, Selector};
 
 #[derive(Clone, Copy, Debug)]
 enum Treatment {
@@ -21,6 +22,10 @@ enum Treatment {
 struct BorrowedEdit {
     written: Selector,
     borrowed: Selector,
+    /// The alternatives that this entry stands for.
+    part: Alternatives,
+    /// The number of the edit's first entry.
+    first: usize,
     treatment: Treatment,
 }
 
@@ -29,7 +34,17 @@ impl BorrowedEdit {
     /// If it is there in spite of a removal, it was added later, and the removal is not about it.
     #[inline]
     fn reaches(&self, step: Step) -> bool {
-        self.borrowed.selects(step) && !self.written.selects(step)
+        let is_done = match self.treatment {
+            // Beside terms on `now.`, another alternative that selects it need not hold.
+            Treatment::Reject(_) if self.written.names_now() => self.written.met_by(step).meet(self.part),
+            _ => self.written.selects(step),
+        };
+        self.borrowed.met_by(step).meet(self.part) && !is_done
+    }
+
+    #[inline]
+    fn holds(&self, now: &[Symbol]) -> bool {
+        self.borrowed.met_now(now).meet(self.part)
     }
 }
 
@@ -108,7 +123,14 @@ impl BorrowedEdits {
                     }))
                 }
             };
-            edits.push(BorrowedEdit { written: selector, borrowed, treatment });
+            let first = edits.len();
+            edits.extend(borrowed.separable_parts().into_iter().map(|part| BorrowedEdit {
+                written: selector.clone(),
+                borrowed: borrowed.clone(),
+                part,
+                first,
+                treatment,
+            }));
         }
         Self(edits)
     }
@@ -131,7 +153,7 @@ impl BorrowedEdits {
             return;
         }
         holding.clear_for(self);
-        for (number, edit) in self.0.iter().enumerate().filter(|(_, edit)| edit.borrowed.holds_now(now)) {
+        for (number, edit) in self.0.iter().enumerate().filter(|(_, edit)| edit.holds(now)) {
             let (any, set) = match edit.treatment {
                 Treatment::Reject(_) => (&mut holding.rejects, &mut holding.rejecting),
                 Treatment::Reweight(_) => (&mut holding.reweights, &mut holding.reweighting),
@@ -158,9 +180,12 @@ impl BorrowedEdits {
     /// What a weight of 1 becomes through those edits among `reaching` that now reweight a step.
     #[inline]
     pub(crate) fn factor(&self, reaching: &EditSet, holding: &Holding) -> Weight {
-        let mut product = Weight::ONE;
+        let (mut product, mut last) = (Weight::ONE, None);
         for edit in reaching.shared_with(&holding.reweighting) {
-            if let Treatment::Reweight(factor) = self.0[edit].treatment {
+            let BorrowedEdit { treatment, first, .. } = self.0[edit];
+            if let Treatment::Reweight(factor) = treatment
+                && last.replace(first) != Some(first)
+            {
                 let exact = u128::from(product.0) * u128::from(factor.0) / u128::from(Weight::ONE.0);
                 product = Weight(exact as u64).clamp(Weight::LEAST, Weight::MOST);
             }
@@ -172,7 +197,7 @@ impl BorrowedEdits {
     #[cfg(feature = "tools")]
     pub(crate) fn rejection_in(&self, now: &[Symbol]) -> impl Fn(Step) -> Option<usize> {
         let mut rejecting = Vec::new();
-        for edit in self.0.iter().filter(|edit| edit.borrowed.holds_now(now)) {
+        for edit in self.0.iter().filter(|edit| edit.holds(now)) {
             if let Treatment::Reject(filter) = edit.treatment {
                 rejecting.push((filter, edit));
             }

@@ -106,7 +106,7 @@ impl Tables {
         let criteria = Criteria {
             knowledge: &self.knowledge,
             filters: &self.filters[..self.general_filters],
-            blend: &self.blend,
+            cast: &self.cast,
             borrowed: self.rungs.iter().any(Rung::is_nearest).then_some(&self.borrowed),
         };
         let knowledge = &self.knowledge;

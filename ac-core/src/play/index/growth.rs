@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::blend::Blend;
+use super::cast::Cast;
 use super::kinds::Criteria;
 use super::places::{LiveStep, Place};
 use super::summary::Source;
@@ -17,9 +17,9 @@ impl Tables {
     /// It must have a track, if only an empty one, to give that recording's name.
     pub(crate) fn growable(stored: Knowledge, observed: Vec<Observed>) -> Self {
         let played = observed.iter().filter(|(_, steps)| !steps.is_empty());
-        let blend = Blend::of(&stored, &Vec::from_iter(played.map(|(origin, _)| origin.clone())));
+        let cast = Cast::of(&stored, &Vec::from_iter(played.map(|(origin, _)| origin.clone())));
         let origins = observed.iter().map(|(origin, _)| origin.clone()).collect();
-        let mut index = Self::build(stored, blend, origins, None);
+        let mut index = Self::build(stored, cast, origins, None);
         index.nodes.make_room_to_grow();
         for table in &mut index.tables {
             table.make_room_to_grow();
@@ -45,7 +45,7 @@ impl Tables {
     pub(crate) fn is_blend_stale(&self) -> bool {
         let played = self.places.live.iter().filter(|track| !track.steps.is_empty());
         let origins: Vec<Origin> = played.map(|track| (*track.origin).clone()).collect();
-        Blend::of(&self.knowledge, &origins).trainers != self.blend.trainers
+        Cast::of(&self.knowledge, &origins) != self.cast
     }
 
     /// Adds a step after the last one of a live track, which must have a position left.
@@ -141,7 +141,7 @@ impl Tables {
         let criteria = Criteria {
             knowledge: &self.knowledge,
             filters: &self.filters[..self.general_filters],
-            blend: &self.blend,
+            cast: &self.cast,
             borrowed: self.rungs.iter().any(Rung::is_nearest).then_some(&self.borrowed),
         };
         let (mut kind, member) = (self.kinds.of(step, criteria), Member::of(step, position));

@@ -2,11 +2,12 @@
 
 use foldhash::HashMap;
 
-use super::blend::{Blend, Turns};
 use super::borrowed::{BorrowedEdits, EditSet};
+use super::cast::{Cast, Turns};
 use crate::base::symbol::Symbol;
 use crate::model::knowledge::{Code, Knowledge, Step};
 use crate::model::profile::{Filter, Rule, Verdict};
+use crate::model::selector::Alternatives;
 
 /// A place among the [`Kinds`], with two flags in its highest bits.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -63,12 +64,16 @@ impl KindSet {
 pub(crate) struct Kind {
     pub(crate) action: Code,
     pub(crate) symbol: Symbol,
-    /// The numbers of the reject filters among them.
-    pub(crate) rejects: Box<[u32]>,
+    /// The numbers of the reject filters among them, each with the alternatives that its steps meet.
+    pub(crate) rejects: Box<[(u32, Alternatives)]>,
     /// The same filters as [bits](reject_bit), so that a search can unite those of many kinds at once.
     pub(crate) reject_bits: u32,
     /// A bit for each weak filter, in their order.
     pub(crate) weak: u32,
+    /// The bits of those of which its steps meet only some alternatives, with these.
+    pub(crate) partly_weak: Box<[(u32, Alternatives)]>,
+    /// For each of the cast's leanings, the alternatives that its steps meet.
+    pub(crate) leanings: Box<[Alternatives]>,
     pub(crate) turns: Turns,
     /// The edits that reach its steps when they are borrowed.
     pub(crate) edits: EditSet,
@@ -82,7 +87,7 @@ pub(super) struct Criteria<'a> {
     pub(super) knowledge: &'a Knowledge,
     /// Those that apply at every level.
     pub(super) filters: &'a [Filter],
-    pub(super) blend: &'a Blend,
+    pub(super) cast: &'a Cast,
     /// `None` if the ladder has no nearest level.
     pub(super) borrowed: Option<&'a BorrowedEdits>,
 }
@@ -96,7 +101,7 @@ impl Criteria<'_> {
 
 impl Kind {
     fn of(step: Step, criteria: Criteria) -> Self {
-        let Criteria { knowledge, filters, blend, borrowed } = criteria;
+        let Criteria { knowledge, filters, cast, borrowed } = criteria;
         let mut edits = EditSet::default();
         if let Some(borrowed) = borrowed {
             edits.clear_for(borrowed.len());
@@ -106,12 +111,15 @@ impl Kind {
             criteria.sets_apart_as_authored(step) && knowledge.is_given(step, attribute)
         });
         let (mut rejects, mut reject_bits, mut weak, mut weak_seen) = (Vec::new(), 0, 0, 0);
+        let mut partly_weak = Vec::new();
         for (number, filter) in filters.iter().enumerate() {
+            let met = met_by(filter, step);
             if filter.verdict == Verdict::Weak {
-                weak |= u32::from(selects(filter, step)) << weak_seen;
+                weak |= u32::from(met.any()) << weak_seen;
+                partly_weak.extend((met.any() && met != Alternatives::ALL).then_some((weak_seen, met)));
                 weak_seen += 1;
-            } else if selects(filter, step) {
-                rejects.push(number as u32);
+            } else if met.any() {
+                rejects.push((number as u32, met));
                 reject_bits |= reject_bit(number);
             }
         }
@@ -121,7 +129,9 @@ impl Kind {
             rejects: rejects.into(),
             reject_bits,
             weak,
-            turns: blend.turns_of(step),
+            partly_weak: partly_weak.into(),
+            leanings: cast.leanings.iter().map(|selector| selector.met_by(step)).collect(),
+            turns: cast.turns_of(step),
             edits,
             given: given.collect(),
         }
@@ -129,8 +139,8 @@ impl Kind {
 }
 
 #[inline]
-fn selects(filter: &Filter, step: Step) -> bool {
-    matches!(&filter.rule, Rule::When(selector) if selector.selects(step))
+fn met_by(filter: &Filter, step: Step) -> Alternatives {
+    if let Rule::When(selector) = &filter.rule { selector.met_by(step) } else { Alternatives(0) }
 }
 
 /// The filters from this number on share one bit.
@@ -146,7 +156,7 @@ pub(crate) fn reject_bit(filter: usize) -> u32 {
 pub(crate) struct Kinds {
     kinds: Vec<Kind>,
     recorded: Vec<KindId>,
-    /// By the action's code, the turns, the filters, the edits, and then an authored step's situation.
+    /// By the action's code, the turns, the leanings, the filters, the edits, and then an authored step's situation.
     ids: HashMap<Box<[u32]>, KindId>,
     scratch: Vec<u32>,
 }
@@ -164,13 +174,17 @@ impl Kinds {
 
     #[inline]
     pub(super) fn of(&mut self, step: Step, criteria: Criteria) -> KindId {
-        let Criteria { knowledge, filters, blend, borrowed } = criteria;
+        let Criteria { knowledge, filters, cast, borrowed } = criteria;
         self.scratch.clear();
         self.scratch.push(step.action_code.into());
-        self.scratch.push(blend.turns_of(step).number());
+        self.scratch.push(cast.turns_of(step).number());
+        let words = |met: Alternatives| [met.0 as u32, (met.0 >> 32) as u32];
+        self.scratch.extend(cast.leanings.iter().flat_map(|selector| words(selector.met_by(step))));
         for (number, filter) in (0..).zip(filters) {
-            if selects(filter, step) {
+            let met = met_by(filter, step);
+            if met.any() {
                 self.scratch.push(number);
+                self.scratch.extend(words(met));
             }
         }
         if let Some(borrowed) = borrowed {

@@ -7,8 +7,8 @@
 //! If a level adapts, the network (`predictor`) is run on every node ahead of time (`expectations`).
 //! An index for live learning is *growable*: steps come and go in place (`growth`).
 
-mod blend;
 mod borrowed;
+mod cast;
 mod exact;
 mod expectations;
 mod fill;
@@ -34,9 +34,10 @@ use std::{
     },
 };
 
-use blend::Blend;
 use borrowed::BorrowedEdits;
 pub(crate) use borrowed::Holding;
+use cast::Cast;
+pub(crate) use cast::LEAN_BITS;
 pub(crate) use exact::ExactPlan;
 pub(crate) use expectations::Expectations;
 pub(crate) use growth::{NewStep, Observed};
@@ -80,13 +81,15 @@ pub(crate) struct Tables {
     pub(crate) borrowed: BorrowedEdits,
     /// The numbers of the weak filters.
     pub(crate) weak: Vec<usize>,
+    /// Whether one of those has both an `or` and terms on `now.`.
+    pub(crate) has_weak_alternatives: bool,
     /// What the `repeats` filters say of the node used last, of the one before it, and so on.
     pub(crate) by_age: Vec<RepeatVerdicts>,
     /// How many used nodes the filters look back on.
     pub(crate) repeats: usize,
     /// See [`Profile::looked_at`](crate::Profile::looked_at).
     pub(crate) rut_attributes: Vec<usize>,
-    pub(crate) blend: Blend,
+    pub(crate) cast: Cast,
     pub(crate) layout: Layout,
     pub(crate) neighbours: Neighbours,
     pub(crate) nodes: Nodes,
@@ -156,12 +159,12 @@ fn new_stamp() -> u64 {
 impl Index {
     /// Builds the tables that the profile's confidence levels use, and no others.
     pub fn new(knowledge: &Knowledge) -> Self {
-        Self(Arc::new(Tables::build(knowledge.clone(), Blend::of(knowledge, &[]), Vec::new(), None)))
+        Self(Arc::new(Tables::build(knowledge.clone(), Cast::of(knowledge, &[]), Vec::new(), None)))
     }
 
     /// What [`new`](Self::new) gives, but sooner where `knowledge` is this index's own under other levels.
     pub fn rebuilt(&self, knowledge: &Knowledge) -> Self {
-        Self(Arc::new(Tables::build(knowledge.clone(), Blend::of(knowledge, &[]), Vec::new(), Some(&self.0))))
+        Self(Arc::new(Tables::build(knowledge.clone(), Cast::of(knowledge, &[]), Vec::new(), Some(&self.0))))
     }
 
     /// What it was built from. Steps learned live are in [`Live::knowledge`](crate::Live::knowledge).
@@ -198,7 +201,7 @@ impl fmt::Debug for Index {
 impl Tables {
     /// With any `live` origins, the index is [growable](Self::growable).
     /// Where `earlier` has the very same table, it is copied and not filled again.
-    fn build(mut knowledge: Knowledge, blend: Blend, live: Vec<Origin>, earlier: Option<&Self>) -> Self {
+    fn build(mut knowledge: Knowledge, cast: Cast, live: Vec<Origin>, earlier: Option<&Self>) -> Self {
         let profile = knowledge.profile.clone();
         let neighbours = Neighbours::new(&profile, Arc::make_mut(&mut knowledge.vocabulary));
         let network = knowledge.network.clone().filter(|_| profile.adapts());
@@ -220,6 +223,9 @@ impl Tables {
         };
         let mut index = Self {
             by_age: (0..repeats).map(|age| RepeatVerdicts::at_age(age, &filters, &weak)).collect(),
+            has_weak_alternatives: weak.iter().any(|&number| {
+                matches!(&filters[number].rule, Rule::When(it) if it.has_alternatives() && it.names_now())
+            }),
             weak,
             filters,
             general_filters,
@@ -227,7 +233,7 @@ impl Tables {
             summaries: Vec::new(),
             repeats,
             rut_attributes: profile.looked_at(),
-            blend,
+            cast,
             nodes: Nodes::new(&profile, &layout),
             layout,
             neighbours,

@@ -4,8 +4,8 @@ use std::fmt;
 
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::marks::{
-    CHOICE_COLUMN, HEAVIEST, LEGAL_COLUMN, LEVEL_COLUMN, MISTAKE_COLUMN, REACTION_COLUMN, REQUEST_COLUMN,
-    SEED_COLUMN, VERDICTS_COLUMN,
+    CHARACTER_COLUMN, CHOICE_COLUMN, HEAVIEST, LEGAL_COLUMN, LEVEL_COLUMN, MISTAKE_COLUMN, REACTION_COLUMN,
+    REQUEST_COLUMN, SEED_COLUMN, VERDICTS_COLUMN,
 };
 use crate::base::row::{Columns, Row};
 use crate::base::{limits, words};
@@ -19,6 +19,8 @@ pub struct Request {
     pub choice: Option<String>,
     /// The level that answered.
     pub level: Option<LevelNumber>,
+    /// The character that it played.
+    pub character: Option<String>,
     pub(super) pick: Pick,
     pub(super) detour: Option<Detour>,
     /// The seed, or 0 if the agent draws nothing, and the request's number.
@@ -48,6 +50,7 @@ pub(super) struct MarkColumns {
     verdicts: Option<usize>,
     reaction: Option<usize>,
     mistake: Option<usize>,
+    character: Option<usize>,
 }
 
 fn text(row: &Row, column: usize) -> Option<String> {
@@ -72,6 +75,7 @@ impl MarkColumns {
             verdicts: columns.find(VERDICTS_COLUMN),
             reaction: columns.find(REACTION_COLUMN),
             mistake: columns.find(MISTAKE_COLUMN),
+            character: columns.find(CHARACTER_COLUMN),
         })
     }
 
@@ -97,6 +101,7 @@ impl MarkColumns {
         Ok(Some(Request {
             choice: text(row, self.choice),
             level,
+            character: self.character.and_then(|column| text(row, column)),
             pick,
             detour,
             seed_and_number: (seed, number),

@@ -7,6 +7,7 @@ mod brief;
 mod marks;
 mod overlap;
 mod parts;
+mod role;
 mod score;
 mod script;
 #[cfg(feature = "fit")]
@@ -26,7 +27,7 @@ pub use script::{Moment, Script, ScriptBuilder};
 
 use crate::base::symbol::Symbol;
 use crate::model::knowledge::StepId;
-use crate::model::profile::{Confidence, LevelNumber};
+use crate::model::profile::{Confidence, LevelNumber, Role};
 use crate::model::selector::Selector;
 use crate::play::decide::{Chooser, Fate, Listing, Memory, Outcome, Pick, Question, Rules, Trace, random};
 use crate::play::index::{Index, NodeKey, Tables};
@@ -38,6 +39,8 @@ pub struct Decision {
     pub row: u32,
     /// The level that answered, if one did.
     pub level: Option<LevelNumber>,
+    /// The character that was played, and its phase.
+    pub role: Option<Role>,
     /// Whether that was a wait, which only an agent's recording allows.
     pub waits: bool,
     /// Each action's probability, by name. In a blend, that is over every trainer's turn.
@@ -239,16 +242,18 @@ impl Replay {
         for (value, place) in chooser.search.now.iter_mut().zip(&self.attributes) {
             *value = place.map_or(Symbol::MISSING, |place| situation.symbol(place));
         }
-        let (blend, asked) = (&self.index.0.blend, number as u64);
+        let (cast, asked) = (&self.index.0.cast, number as u64);
+        let role = self.role_at(number, &chooser.search.now);
         match self.script.moments[number].request {
             Some(Request { pick, detour, seed_and_number: (seed, asked), .. }) => {
-                Question { pick, may_wait: true, detour, turn: blend.turn(seed, asked) }
+                Question { pick, may_wait: true, detour, role, turn: cast.turn(role, seed, asked) }
             }
             None => Question {
                 pick: Pick::Plain(random(0, asked)),
                 may_wait: false,
                 detour: None,
-                turn: blend.turn(0, asked),
+                role,
+                turn: cast.turn(role, 0, asked),
             },
         }
     }
@@ -312,6 +317,7 @@ impl Replay {
         Decision {
             row: moment.row,
             level,
+            role: question.role,
             waits,
             odds,
             actions,

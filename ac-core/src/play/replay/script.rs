@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::marks::{GameRules, MarkColumns, Request};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::row::{Columns, Row};
+use crate::base::symbol::Symbol;
 use crate::model::forming::{Advance, Binding, DEFAULT_TRAINER, Lanes, Stepper};
 use crate::model::knowledge::{Code, RecordingHash, Situation, Vocabulary};
 use crate::model::profile::Profile;
@@ -33,6 +34,8 @@ pub struct Moment {
     pub reward: f64,
     /// The row's value for each axis, NaN where there is none.
     pub(super) axes: Box<[f64]>,
+    /// The situation as it really was, if the agent saw an earlier one.
+    pub(super) undelayed: Option<Box<[Symbol]>>,
     slot: usize,
     /// Who played, if a column says so.
     pub(super) trainer: Option<Arc<str>>,
@@ -188,6 +191,7 @@ impl ScriptBuilder {
         let request = self.marks.map(|marks| marks.request(row)).transpose()?.flatten();
         let reaction = self.marks.map_or(Ok(0), |marks| marks.reaction(row))?;
         let mut asked = request.is_some().then(|| player.stepper.peek(&self.binding, row).to_vec());
+        let undelayed = asked.as_deref().filter(|_| reaction > 0).map(Box::from);
         if let Some(seen) = &mut asked {
             player.sight.delay(&self.binding.profile, reaction, seen);
         } else if reaction > 0 {
@@ -204,6 +208,7 @@ impl ScriptBuilder {
             let situation = asked.as_deref().unwrap_or(player.stepper.situation());
             self.lanes.encode(situation, &mut self.vocabulary, &mut self.situations)?;
             self.add_moment(lane, row, number, advance, request)?;
+            self.moments.last_mut().into_iter().for_each(|moment| moment.undelayed.clone_from(&undelayed));
         }
         let player = &mut self.players[lane];
         if let Some(step) = player.step {
@@ -246,6 +251,7 @@ impl ScriptBuilder {
             request,
             reward: 0.0,
             axes: self.binding.read_parameters(row).take(self.binding.profile.recording.axes.len()).collect(),
+            undelayed: None,
             slot,
             trainer,
             player: who,

@@ -1,5 +1,7 @@
 //! Suggesting how a half-typed selector could go on.
 
+use std::ops::Range;
+
 use crate::model::knowledge::Knowledge;
 use crate::model::profile::Profile;
 use crate::model::selector::Selector;
@@ -12,7 +14,7 @@ type Completion = (String, String);
 /// The words that could come at the end of `text`, best first, each with the whole selector that it gives. In a
 /// `filter`, `now.` fields are offered too.
 pub fn complete_selector(text: &str, knowledge: &Knowledge, filter: bool) -> Vec<Completion> {
-    let term = terms(text).last().copied().unwrap_or_default();
+    let term = terms(text).pop().map_or("", |term| &text[term]);
     let marks = || unquoted(term).filter(|(_, letter)| OPERATOR_MARKS.contains(letter));
     let Some((operator, _)) = marks().next() else {
         return fields(text, term.trim_start(), knowledge, filter);
@@ -20,10 +22,11 @@ pub fn complete_selector(text: &str, knowledge: &Knowledge, filter: bool) -> Vec
     let breaks = unquoted(term).filter(|&(_, letter)| letter == ',').chain(marks());
     let typed = term[breaks.map(|(at, _)| at + 1).max().unwrap_or(0)..].trim_start();
     let values = values(term[..operator].trim(), knowledge);
-    let done = typed.ends_with(' ') && Selector::parse_filter(text, knowledge.profile()).is_ok();
+    let reads = |text| Selector::parse_filter(text, knowledge.profile()).is_ok();
+    let done = typed.ends_with(' ') && (reads(text) || reads(term));
     let mut found = offer(text, typed, values, "");
     if done && found.is_empty() {
-        found.push(("and".into(), format!("{text}and ")));
+        found.extend(["and", "or"].map(|joint| (joint.into(), format!("{text}{joint} "))));
     }
     found
 }
@@ -112,17 +115,31 @@ fn unquoted(text: &str) -> impl Iterator<Item = (usize, char)> {
     })
 }
 
-/// The parts of `text` between its `and`s. Unlike the parser, this takes text that is not finished.
-pub(super) fn terms(text: &str) -> Vec<&str> {
-    const JOINT: &str = " and ";
+/// Where each term of `text` is, without the brackets that it opens. Unlike the parser, this takes unfinished text.
+fn terms(text: &str) -> Vec<Range<usize>> {
     let (mut terms, mut start) = (Vec::new(), 0);
     for (at, _) in unquoted(text) {
-        if at >= start && text.get(at..at + JOINT.len()).is_some_and(|word| word.eq_ignore_ascii_case(JOINT))
-        {
-            terms.push(&text[start..at]);
-            start = at + JOINT.len();
+        let is_here =
+            |joint: &&str| text.get(at..at + joint.len()).is_some_and(|it| it.eq_ignore_ascii_case(joint));
+        if let Some(joint) = [" and ", " or "].into_iter().find(is_here).filter(|_| at >= start) {
+            terms.push(start..at);
+            start = at + joint.len();
         }
     }
-    terms.push(&text[start..]);
-    terms
+    terms.push(start..text.len());
+    let bare =
+        |term: Range<usize>| term.end - text[term.clone()].trim_start_matches(['(', ' ']).len()..term.end;
+    terms.into_iter().map(bare).collect()
+}
+
+/// `text` with each term as `new` gives it.
+pub(super) fn with_terms(text: &str, new: impl Fn(&str) -> String) -> String {
+    let mut changed = text.to_owned();
+    for term in terms(text).into_iter().rev() {
+        let whole = &text[term.clone()];
+        let closing = whole.matches(')').count().saturating_sub(whole.matches('(').count());
+        let end = term.end - closing.min(whole.len() - whole.trim_end_matches(')').len());
+        changed.replace_range(term.start..end, &new(&text[term.start..end]));
+    }
+    changed
 }

@@ -2,13 +2,13 @@
 
 use std::{cmp::Reverse, collections::BTreeMap};
 
-use super::{completion::terms, query::query};
+use super::{completion::with_terms, query::query};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::model::edit::{Edit, Prune};
 use crate::model::graph::{ActionNodeId, Graph, SituationId};
 use crate::model::knowledge::{Knowledge, StepId};
 use crate::model::profile::Profile;
-use crate::model::selector::Selector;
+use crate::model::selector::{Selector, enclosed};
 
 /// A part of a graph that can be pointed at.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -151,7 +151,7 @@ impl Selection {
 
     /// Those of its steps whose `field` has `value`, if it is one pick or search and there are any.
     pub fn narrowed(&self, knowledge: &Knowledge, field: &str, value: &str) -> Option<Self> {
-        let narrow = |text: &String| format!("{text} and {field} = {}", Selector::quote(value));
+        let narrow = |text: &String| format!("{} and {field} = {}", enclosed(text), Selector::quote(value));
         let (selector, exact) =
             (narrow(self.text.as_ref()?), self.picks[0].exact.iter().map(narrow).collect());
         Some(Self::new([Picked { selector, exact, ..Picked::default() }.find_again(knowledge)?]))
@@ -178,7 +178,7 @@ impl Selection {
     pub fn description(&self, profile: &Profile) -> Option<String> {
         let named =
             |term: &str| Selector::parse(term, profile).map_or(term.to_owned(), |it| it.with_names(profile));
-        Some(terms(self.text.as_ref()?).into_iter().map(named).collect::<Vec<_>>().join(" and "))
+        Some(with_terms(self.text.as_ref()?, named))
     }
 
     /// Selectors for an edit of its steps. A pick that is part of another is left out, so that none is edited twice.
@@ -206,7 +206,7 @@ impl Selection {
         };
         let as_ban = |selector: String| {
             let now = |term: &str| format!("{}{term}", if is_attribute(term) { "now." } else { "" });
-            Edit::Ban(terms(&selector).into_iter().map(now).collect::<Vec<_>>().join(" and "))
+            Edit::Ban(with_terms(&selector, now))
         };
         self.selectors().map(as_ban).collect()
     }

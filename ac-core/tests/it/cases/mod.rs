@@ -1,9 +1,11 @@
 //! Worked cases of profiles, selectors, forming steps, edits and the knowledge file.
 
 mod adapting;
+mod alternatives;
 mod axes;
 mod blend;
 mod borrowing;
+mod characters;
 mod difficulty;
 mod edits;
 mod file;

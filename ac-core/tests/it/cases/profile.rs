@@ -62,7 +62,13 @@ fn a_bad_selector_says_where_and_why() {
     let profile = Profile::parse(DUEL).unwrap();
     for (text, expected) in [
         ("", "expected a field"),
-        ("action = jab or action = hook", "character 14: there is no `or`"),
+        ("(action = jab or action = hook", "character 1: this bracket is never closed"),
+        ("action = jab or action = hook)", "character 30: this bracket was never opened"),
+        ("action = jab or", "expected a field"),
+        ("(action = jab) hurt = true", "expected `and` or `or`"),
+        (&"(".repeat(100_000), "at most 64 deep"),
+        (&["(row = 1 or row = 2)"; 7].join(" and "), "over 64 alternatives"),
+        ("distance > 30", "would split its bin `medium`; write `>= 20` or `>= 60`"),
         ("action = jab distance = close", "must be joined by `and`"),
         ("action = \"jab", "never closed"),
         ("distance = clsoe", "did you mean `close`?"),

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use crate::base::symbol::Symbol;
 use crate::design::steps::{StepRow, StepTable};
 use crate::model::profile::{Filter, Near, Rule, Verdict};
+use crate::model::selector::Alternatives;
 
 /// Folds are joined into at most this many groups, so that a set of groups fits in a word.
 pub(super) const MOST_GROUPS: usize = 64;
@@ -67,13 +68,20 @@ impl Feature {
 }
 
 impl Sample {
-    /// A sample with no features yet. Of the filters it follows the first 64 that have a selector.
+    /// A sample with no features yet. Of the filters it follows the first 64 alternatives of those that have
+    /// a selector.
     pub(super) fn new(steps: &StepTable, filters: &[Filter], attributes: usize) -> Self {
         let selectors = filters.iter().filter_map(|filter| match &filter.rule {
             Rule::When(selector) => Some((selector, filter.verdict)),
             _ => None,
         });
-        let selectors: Vec<_> = selectors.take(u64::BITS as usize).collect();
+        let split = selectors.flat_map(|(selector, verdict)| {
+            // A weak filter's alternatives rank as one, so it is taken whole, which may select a little more.
+            let parts =
+                if verdict == Verdict::Reject { selector.separable_parts() } else { vec![Alternatives::ALL] };
+            parts.into_iter().map(move |part| (selector, verdict, part))
+        });
+        let selectors: Vec<_> = split.take(u64::BITS as usize).collect();
         let bits = |holds: &dyn Fn(usize) -> bool| {
             (0..selectors.len()).map(|bit| u64::from(holds(bit)) << bit).sum()
         };
@@ -84,14 +92,17 @@ impl Sample {
             (BTreeMap::new(), Vec::new(), Vec::new(), Vec::new());
         for &StepRow { step, .. } in &steps.rows {
             let action = names.partition_point(|name| *name < step.action()) as u16;
-            let kind = StepKind { action, selected: bits(&|bit| selectors[bit].0.selects(step)) };
+            let kind = StepKind {
+                action,
+                selected: bits(&|bit| selectors[bit].0.met_by(step).meet(selectors[bit].2)),
+            };
             kind_of.push(*places.entry(kind).or_insert_with(|| {
                 kinds.push(kind);
                 kinds.len() as u32 - 1
             }));
             let situation: Vec<Symbol> =
                 (0..attributes).map(|attribute| step.situation().symbol(attribute)).collect();
-            now.push(bits(&|bit| selectors[bit].0.holds_now(&situation)));
+            now.push(bits(&|bit| selectors[bit].0.met_now(&situation).meet(selectors[bit].2)));
         }
         let rejecting = bits(&|bit| selectors[bit].1 == Verdict::Reject);
         let folds_a_group = steps.rows.last().map_or(0, |last| last.fold) / MOST_GROUPS as u32 + 1;

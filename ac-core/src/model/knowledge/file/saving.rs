@@ -87,6 +87,11 @@ impl Knowledge {
                 return Some("a profile");
             }
         }
+        let was_read = self.as_read.as_ref().is_some_and(|(profile, _)| profile.text == old.profile.text);
+        let is_gone = |character| !self.profile.characters.contains(character);
+        if !was_read && !old.is_shipped() && old.profile.characters.iter().any(is_gone) {
+            return Some("characters");
+        }
         let keeps_rows = old.kept.iter().all(|recording| {
             let holds = |later: &Arc<Recording>| {
                 later.was(recording)

@@ -18,8 +18,16 @@ impl From<&State> for v1::State {
     fn from(state: &State) -> Self {
         let Counters { seed, mode, requests, waiting, asked, reset } = state.counters;
         let Stepper { context, started, last_time, steps, open, rows, numbers: _, scratch } = &state.stepper;
-        let Reply { legal, mode: reply_mode, level, choice, parameters: _, reaction: _, detour: _ } =
-            &state.reply;
+        let Reply {
+            legal,
+            mode: reply_mode,
+            level,
+            choice,
+            parameters: _,
+            reaction: _,
+            character: _,
+            detour: _,
+        } = &state.reply;
         Self {
             shape: state.shape,
             counters: v1::Counters {
@@ -89,6 +97,7 @@ impl From<v1::State> for State {
             difficulty: None,
             sight: Sight::default(),
             rut: Rut::default(),
+            character: v2::Character::default(),
             credited: body.credited.into_iter().map(read_used).collect(),
         }
     }

@@ -21,7 +21,7 @@ use crate::play::decide::rut::Rut;
 const FORMAT: Format = Format {
     magic: *b"ACTAGENT",
     version: 2,
-    sections: &[v2::MOTION, v2::DIFFICULTY, v2::LOOPING],
+    sections: &[v2::MOTION, v2::DIFFICULTY, v2::LOOPING, v2::CHARACTER],
     noun: "snapshot",
 };
 
@@ -44,6 +44,7 @@ struct State {
     difficulty: Option<Difficulty>,
     sight: Sight,
     rut: Rut,
+    character: v2::Character,
 }
 
 fn section(name: &'static str, contents: &impl Serialize) -> Section<'static> {
@@ -59,6 +60,8 @@ impl Snapshot {
         sections.extend(self.0.motion().map(|motion| section(v2::MOTION, &motion)));
         sections.extend(self.0.handicap().map(|handicap| section(v2::DIFFICULTY, &handicap)));
         sections.extend(self.0.looping().map(|looping| section(v2::LOOPING, &looping)));
+        let character = Some(&self.0.character).filter(|it| **it != v2::Character::default());
+        sections.extend(character.map(|character| section(v2::CHARACTER, character)));
         FORMAT.encode(&v1::State::from(&self.0), &sections)
     }
 
@@ -76,6 +79,9 @@ impl Snapshot {
         }
         if let Some(section) = sections.iter().find(|section| section.name == v2::LOOPING) {
             state.set_looping(FORMAT.contents(&section.bytes)?);
+        }
+        if let Some(section) = sections.iter().find(|section| section.name == v2::CHARACTER) {
+            state.character = FORMAT.contents(&section.bytes)?;
         }
         Ok(Self(state))
     }
@@ -97,6 +103,11 @@ impl Agent {
             difficulty: self.difficulty,
             sight: self.sight.clone(),
             rut: self.rut,
+            character: v2::Character {
+                chosen: self.casting.chosen.clone(),
+                phase: self.casting.phase(),
+                answering: self.answering_character().map_or(String::new(), |it| it.name.clone()),
+            },
         })
     }
 
@@ -124,6 +135,9 @@ impl Agent {
         self.reply.assign(&state.reply);
         self.sight.0.clone_from(&state.sight.0);
         self.rut = state.rut;
+        self.casting.chosen.clone_from(&state.character.chosen);
+        self.casting.resolve(&self.binding.profile, state.character.phase);
+        self.reply.character = self.binding.profile.find_character(&state.character.answering);
         self.set_difficulty(state.difficulty);
         self.marks = Marks::default();
         Ok(())

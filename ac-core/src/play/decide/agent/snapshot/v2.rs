@@ -7,6 +7,7 @@ use super::v1::Ring;
 pub(super) const MOTION: &str = "motion";
 pub(super) const DIFFICULTY: &str = "difficulty";
 pub(super) const LOOPING: &str = "looping";
+pub(super) const CHARACTER: &str = "character";
 
 /// The state behind rates of change, steady choice and parameters.
 #[derive(Serialize, Deserialize)]
@@ -35,4 +36,13 @@ pub(super) struct Looping {
     pub(super) length: u32,
     /// Whether the last request was to leave a loop.
     pub(super) leaves: bool,
+}
+
+/// Which character the agent plays. Names are empty where there is none.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct Character {
+    pub(super) chosen: String,
+    /// The place of the phase that held at the last request, and the character that answered it.
+    pub(super) phase: Option<usize>,
+    pub(super) answering: String,
 }

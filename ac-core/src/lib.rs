@@ -118,7 +118,7 @@ pub use model::profile::{
     Near, Nearest, Phase, PlaySettings, Profile, ProfileParts, RecordingSettings, Role, Rows, Rule, Search,
     Style, Verdict,
 };
-pub use model::selector::{Logic, Scope, Selector};
+pub use model::selector::{Logic, Scope, Selector, syntax::Operator};
 pub use play::decide::{Agent, Answer, Candidate, Fate, LevelStatus, LevelTrace, Mode, Snapshot, Trace};
 pub use play::index::Index;
 pub use play::live::{Live, LiveSettings};

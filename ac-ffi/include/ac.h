@@ -185,8 +185,16 @@ AcStatus ac_agent_set_mode(AcAgent *agent, uint32_t mode);
 // Makes it see the game `reaction` rows late, and make mistakes in a share of its decisions, from 0 to 1.
 AcStatus ac_agent_set_difficulty(AcAgent *agent, uint32_t reaction, double mistakes);
 
-// Gives it the profile's difficulty again, which agents begin with.
+// Gives it its character's or the profile's difficulty again, which agents begin with.
 AcStatus ac_agent_clear_difficulty(AcAgent *agent);
+
+// Has it play a character from its next decision on, or with null the file's default. Call it at any time.
+//
+// It fails, and changes nothing, unless the knowledge that the agent was made with or used last has that character.
+AcStatus ac_agent_set_character(AcAgent *agent, const char *name);
+
+// The name, or else the condition, of the phase that held at its last decision. It is empty if none did.
+AcStatus ac_agent_phase(const AcAgent *agent, AcBuffer *out);
 
 // Everything that its later answers depend on but the knowledge, for rollback and saved games.
 AcStatus ac_agent_snapshot(const AcAgent *agent, AcBuffer *out);

@@ -2,7 +2,7 @@
 
 use std::{ffi::c_char, mem::MaybeUninit};
 
-use ac_core::{Agent, Answer, Difficulty, Mode, Result, Snapshot};
+use ac_core::{Agent, Answer, Difficulty, Mode, Phase, Result, Snapshot};
 
 use crate::{
     AcKnowledge, AcRow,
@@ -217,10 +217,27 @@ pub extern "C" fn ac_agent_set_difficulty(
     })
 }
 
-/// Gives it the profile's difficulty again, which agents begin with.
+/// Gives it its character's or the profile's difficulty again, which agents begin with.
 #[unsafe(no_mangle)]
 pub extern "C" fn ac_agent_clear_difficulty(agent: Option<&mut AcAgent>) -> AcStatus {
     catching(|| inner(agent).map(|agent| agent.set_difficulty(None)))
+}
+
+/// Has it play a character from its next decision on, or with null the file's default. Call it at any time.
+///
+/// It fails, and changes nothing, unless the knowledge that the agent was made with or used last has that character.
+#[unsafe(no_mangle)]
+pub extern "C" fn ac_agent_set_character(agent: Option<&mut AcAgent>, name: AcText) -> AcStatus {
+    catching(|| inner(agent)?.set_character(name.optional("name")?))
+}
+
+/// The name, or else the condition, of the phase that held at its last decision. It is empty if none did.
+#[unsafe(no_mangle)]
+pub extern "C" fn ac_agent_phase(
+    agent: Option<&AcAgent>,
+    out: Option<&mut MaybeUninit<AcBuffer>>,
+) -> AcStatus {
+    give(out, || Ok(Vec::from(given(agent, "agent")?.inner.phase().map_or("", Phase::label)).into()))
 }
 
 /// Everything that its later answers depend on but the knowledge, for rollback and saved games.

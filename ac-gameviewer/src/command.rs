@@ -23,6 +23,8 @@ pub enum Mark {
     Changed,
     /// The search box's selector holds.
     Match,
+    /// Another character or phase begins.
+    Phase,
     /// A bookmark.
     Bookmark,
     /// This level answered.
@@ -42,6 +44,7 @@ impl Mark {
             Self::Disagreement => "disagreement".into(),
             Self::Changed => "changed decision".into(),
             Self::Match => "match".into(),
+            Self::Phase => "change of phase".into(),
             Self::Bookmark => "bookmark".into(),
             Self::Level(level) => format!("answer from level {level}"),
             Self::Filter(_) => "decision on which this filter acts".into(),

@@ -67,6 +67,8 @@ pub(crate) struct Game {
     pub(crate) labels: ActionLabels,
     /// The rows at which an action begins. They are all of `rows`, unless each frame of a held action is a step.
     pub(crate) runs: Vec<usize>,
+    /// The rows at which a character or a phase begins. Empty if no character plays.
+    pub(crate) roles: Vec<usize>,
     lanes: [Vec<usize>; LANES.len()],
 }
 
@@ -165,6 +167,7 @@ impl Game {
             rows: Vec::new(),
             labels: ActionLabels::new(knowledge, actions.iter().copied()),
             runs: Vec::new(),
+            roles: Vec::new(),
             actions: actions.into_iter().map(str::to_owned).collect(),
             lanes: Default::default(),
             inputs,
@@ -182,6 +185,9 @@ impl Game {
         let mut moments: Vec<usize> = (0..self.replay.script.moments.len()).collect();
         moments.retain(|&moment| self.player.is_none() || self.player_of(self.row_of(moment)) == self.player);
         moments.sort_by_key(|&moment| self.row_of(moment));
+        let spells = moments.chunk_by(|&a, &b| self.decision(a).role == self.decision(b).role);
+        let has_roles = moments.iter().any(|&moment| self.decision(moment).role.is_some());
+        self.roles = spells.filter(|_| has_roles).map(|spell| self.row_of(spell[0])).collect();
         self.rows = moments.iter().map(|&moment| self.row_of(moment)).collect();
         self.runs = run_starts(&self.replay.script, &moments);
         self.moments = moments;
@@ -308,7 +314,7 @@ impl Game {
             Mark::Disagreement => self.disagrees(moment),
             Mark::Level(level) => decision.level == Some(level),
             Mark::Filter(wanted) => filters.any(|filter| filter == wanted),
-            Mark::Decision | Mark::Changed | Mark::Match | Mark::Bookmark => false,
+            Mark::Decision | Mark::Changed | Mark::Match | Mark::Phase | Mark::Bookmark => false,
         }
     }
 

@@ -175,6 +175,7 @@ impl Session {
         match mark {
             Mark::Changed => self.comparison.as_ref().map_or(&[][..], |comparison| &comparison.rows).into(),
             Mark::Match => self.search.found.as_deref().unwrap_or_default().into(),
+            Mark::Phase => self.game.roles[..].into(),
             Mark::Bookmark => self.bookmarks.names().keys().copied().collect(),
             _ => self.game.rows_with(mark),
         }

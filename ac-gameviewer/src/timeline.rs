@@ -76,8 +76,9 @@ pub(crate) fn show(ui: &mut Ui, session: &mut Session, commands: &mut Vec<Comman
     ];
     lanes.extend(session.comparison.is_some().then_some((Mark::Changed, "Changed")));
     lanes.extend(session.search.is_active().then_some((Mark::Match, "Matches")));
+    let phases = if session.game.roles.is_empty() { 0.0 } else { LANE };
     let (whole, _) = ui.allocate_exact_size(
-        vec2(ui.available_width(), RULER + BAND + LANE * lanes.len() as f32),
+        vec2(ui.available_width(), RULER + BAND + phases + LANE * lanes.len() as f32),
         Sense::hover(),
     );
     let track = whole.with_min_x(whole.left() + GUTTER);
@@ -94,8 +95,11 @@ pub(crate) fn show(ui: &mut Ui, session: &mut Session, commands: &mut Vec<Comman
     paint_ruler(&painter, axis, track.top(), session.game.rate, &palette);
     paint_band(&painter, axis, band, session);
     paint_legend(ui, band.with_min_x(whole.left()).with_max_x(track.left() - 8.0), session);
+    if phases > 0.0 {
+        paint_roles(ui, &painter, axis, strip(band.bottom(), LANE), session, commands);
+    }
     for (number, &(mark, name)) in lanes.iter().enumerate() {
-        let lane = strip(band.bottom() + LANE * number as f32, LANE);
+        let lane = strip(band.bottom() + phases + LANE * number as f32, LANE);
         let rows = session.rows(mark);
         paint_lane(
             &painter,
@@ -124,13 +128,58 @@ pub(crate) fn show(ui: &mut Ui, session: &mut Session, commands: &mut Vec<Comman
 fn describe(session: &Session, row: usize) -> String {
     let game = &session.game;
     let place = format!("{} · row {}", clock(row, game.rate), words::thousands(row));
-    match game.moment_at(row) {
+    let role = game.moment_at(row).and_then(|moment| game.decision(moment).role);
+    let role =
+        role.map_or(String::new(), |role| format!("\n{}", game.knowledge().profile().describe_role(role)));
+    let done = match game.moment_at(row) {
         Some(moment) => match game.decision(moment).level {
             Some(level) => format!("{place} · {} · level {level}", game.done(moment)),
             None => format!("{place} · {} · no answer", game.done(moment)),
         },
         None => place,
+    };
+    done + &role
+}
+
+/// The character and the phase that hold from row to row.
+fn paint_roles(
+    ui: &Ui,
+    painter: &Painter,
+    axis: Axis,
+    lane: Rect,
+    session: &Session,
+    commands: &mut Vec<Command>,
+) {
+    let (game, palette) = (&session.game, Palette::of(ui));
+    let in_view = axis.between(&game.roles, lane.left(), lane.right());
+    let mut painted_to = f32::MIN;
+    for run in in_view.start.saturating_sub(1)..in_view.end {
+        let (start, end) = (game.roles[run], game.roles.get(run + 1).copied().unwrap_or(game.table.rows));
+        let Some(role) = game.moment_at(start).and_then(|moment| game.decision(moment).role) else {
+            continue;
+        };
+        let rect = Rect::from_x_y_ranges(
+            axis.x_of(start).max(lane.left())..=axis.x_of(end).min(lane.right()),
+            lane.y_range(),
+        );
+        // Of those that share a point of the screen, one is enough.
+        if rect.right() < painted_to + 1.0 {
+            continue;
+        }
+        painted_to = rect.right();
+        let character = &game.knowledge().profile().characters[role.character];
+        let (fill, text) = match role.phase {
+            Some(phase) => (palette.category(phase + 1), character.phases[phase].label()),
+            None => (palette.outline, character.name.as_str()),
+        };
+        painter.rect_filled(rect.shrink2(vec2(0.0, 1.0)), 0.0, fill);
+        if rect.width() > 18.0 {
+            let (at, font) = (rect.left_center() + vec2(3.0, 0.0), FontId::proportional(11.0));
+            painter.with_clip_rect(rect).text(at, Align2::LEFT_CENTER, text, font, colours::text_on(fill));
+        }
     }
+    let title = lane.with_min_x(lane.left() - GUTTER).with_max_x(lane.left() - 4.0);
+    lane_title(ui, title, Mark::Phase, "Phases", game.roles.len(), commands);
 }
 
 fn paint_ruler(painter: &Painter, axis: Axis, top: f32, rate: f64, palette: &Palette) {

@@ -1,9 +1,9 @@
 //! Showing the edits that knowledge remembers, and those that have lapsed.
 
-use ac_core::{Edit, ListedEdit, words};
+use ac_core::{Edit, ListedEdit, explore::ListedBan, words};
 use egui::{Id, Label, RichText, ScrollArea, Ui};
 
-use crate::{document::Document, theme::Palette, widgets};
+use crate::{document::Document, shell::ShellCommand, theme::Palette, widgets};
 
 /// What a lapse means, for wherever one is shown.
 const LAPSE: &str = "A lapsed edit names something that the agent no longer has, so it may not do what it says. What it has done to steps stays.";
@@ -23,6 +23,18 @@ pub fn line(ui: &mut Ui, text: impl Into<RichText>, lapsed: Option<&str>) {
         let mark = RichText::new(format!("⚠ Lapsed: {cause}")).color(Palette::of(ui).warning);
         ui.add(Label::new(mark).wrap()).on_hover_text(LAPSE);
     }
+}
+
+/// A button that opens a ban in the builder, or with `None` a new one.
+pub fn ban_button(ui: &mut Ui, ban: Option<&ListedBan>) -> Option<ShellCommand> {
+    let (text, help) = match ban {
+        Some(_) => ("Change…", "Widen or narrow it, with lists"),
+        None => ("Add a ban…", "Say what the agent must never do, with lists"),
+    };
+    let command = || {
+        ShellCommand::Ban(ban.map_or(String::new(), |ban| ban.text.clone()), ban.map(|ban| ban.lift.clone()))
+    };
+    widgets::button(ui, text, help).then(command)
 }
 
 /// Warns of the document's lapsed edits, until the user hides those. Returns whether they want to see them all.

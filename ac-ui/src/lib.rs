@@ -9,6 +9,7 @@ pub mod edits;
 pub mod kit;
 mod naming;
 pub mod play_it;
+mod rules;
 pub mod shell;
 pub mod stage;
 pub mod studio;

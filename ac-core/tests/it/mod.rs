@@ -4,6 +4,7 @@
 mod adapted_play;
 mod attributes;
 mod cases;
+mod clauses;
 mod closed_loop;
 mod contrast;
 mod diagnosis;
@@ -13,6 +14,7 @@ mod draft_and_tune;
 mod explore;
 #[cfg(feature = "tools")]
 mod fair_figures;
+mod finding_difficulty;
 mod fuzz;
 mod graphs;
 #[cfg(feature = "tools")]

@@ -32,7 +32,12 @@ static NEAREST: LazyLock<Knowledge> = LazyLock::new(|| {
         filter = [
             { verdict = 'reject', when = 'opp_animation = walk and now.opp_animation = stand' },
             { verdict = 'weak', repeats = 4 },
-        ]";
+        ]
+        [[character]]
+        name = 'boss'
+        blend.weak = 1
+        lean = [{ to = 'action = idle and now.closing < 0 or duration > 1', by = 0.5 }]
+        phase = [{ when = 'opp_animation = walk', reaction = 20 }]";
     let learned = Pairing::new(Boxer::TRAINERS[0].clone(), 1).learn(5.0, &Profile::parse(profile).unwrap());
     learned.unwrap().fitted(&ac_core::Progress::default()).unwrap()
 });
@@ -89,6 +94,21 @@ fn deciding_allocates_nothing_from_the_first_call() {
         assert_eq!(allocations, 0, "{mode:?} with {index:?}");
         assert!(acts > rows.len() / 4);
     }
+}
+
+#[test]
+fn changing_character_and_phase_allocates_nothing() {
+    let (index, rows) = (Index::new(&NEAREST), unseen_rows());
+    let (mut agent, mut in_phase) = (Agent::new(&index, &boxing::columns(), 1).unwrap(), 0);
+    let allocations = allocations_in(|| {
+        for (frame, row) in rows[..3000].iter().enumerate() {
+            agent.set_character((frame % 500 > 100).then_some("boss")).unwrap();
+            agent.decide(&index, row).unwrap();
+            agent.report(&index, row).unwrap();
+            in_phase += usize::from(agent.phase().is_some());
+        }
+    });
+    assert!(allocations == 0 && in_phase > 0, "{allocations} allocations, {in_phase} in the phase");
 }
 
 #[test]

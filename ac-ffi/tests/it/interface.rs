@@ -90,6 +90,7 @@ fn null_pointers_are_errors() {
         "agent": ac_agent_set_mode(None, AC_MODE_DRAW);
         "agent": ac_agent_set_difficulty(None, 0, 0.0);
         "agent": ac_agent_clear_difficulty(None);
+        "agent": ac_agent_set_character(None, text);
         "row": ac_knowledge_watch(text, None, out!());
         "knowledge": ac_knowledge_poll(None, out!());
         "agent": ac_agent_snapshot(None, out!());
@@ -247,4 +248,21 @@ fn threads_decide_while_another_observes() {
         }
     });
     assert_eq!(steps(&live), 50);
+}
+
+#[test]
+fn a_character_is_chosen_in_play_and_kept_in_snapshots() {
+    let (live, row, mut agent) = duel();
+    let phase_as = |agent: &mut AcAgent| {
+        value(|out| ac_agent_decide(Some(agent), Some(&live), Some(&row), out));
+        taken(value(|out| ac_agent_phase(Some(agent), out)))
+    };
+    fails(ac_agent_set_character(Some(&mut agent), c"bos".into()), AcStatus::Argument, "did you mean `boss`");
+    ok(ac_agent_set_character(Some(&mut agent), c"boss".into()));
+    let saved = taken(value(|out| ac_agent_snapshot(Some(&agent), out)));
+    ok(ac_agent_set_character(Some(&mut agent), AcText::default()));
+    assert_eq!(phase_as(&mut agent), b"");
+    // SAFETY: the pointer and the length are one vector's.
+    ok(unsafe { ac_agent_restore(Some(&mut agent), saved.as_ptr(), saved.len()) });
+    assert_eq!(phase_as(&mut agent), b"in the open");
 }

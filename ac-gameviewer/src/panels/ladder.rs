@@ -243,7 +243,7 @@ fn candidate_menu(
     let action = game.labels.get(step.action());
     let selectors = why.selectors(level, step);
     let edits = [
-        (format!("Ban “{action}” in situations like this"), Edit::Ban(selectors.action_now)),
+        (format!("Ban “{action}” in situations like this"), Edit::Ban(selectors.action_now.clone())),
         (format!("Ban “{action}” everywhere"), Edit::Ban(selectors.action)),
         ("Remove this step".to_owned(), Edit::Remove(selectors.step)),
         (format!("Remove every “{action}” from this situation"), Edit::Remove(selectors.node)),
@@ -253,6 +253,10 @@ fn candidate_menu(
             commands.push(Command::Edit(edit));
             ui.close();
         }
+    }
+    if ui.button(format!("Ban “{action}” where I choose…")).clicked() {
+        commands.push(Command::Shell(ac_ui::shell::ShellCommand::Ban(selectors.action_now, None)));
+        ui.close();
     }
 }
 

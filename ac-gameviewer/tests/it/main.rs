@@ -3,6 +3,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod compare;
+mod directing;
 mod files;
 mod kept;
 mod live;

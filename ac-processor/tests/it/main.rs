@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod bad_input;
+mod characters;
 mod checking;
 mod contrast;
 mod demo;

@@ -1,13 +1,11 @@
 //! The dialog in which a category's values get their display names.
 
-mod clips;
-
 use ac_core::{Knowledge, explore::Naming, files, words};
-use clips::Clips;
 use egui::{Align, Context, Event, Id, Key, Label, Layout, ScrollArea, TextEdit, Ui, WidgetType, vec2};
 
 use crate::{
     kit::{self, FileDialog, Reply},
+    stage::clips::{Clips, MOST_MOMENTS},
     studio::Whereabouts,
     theme::Palette,
     widgets::{self, fields},
@@ -98,7 +96,7 @@ impl NameDialog {
         ui.allocate_ui_with_layout(vec2(ui.available_width(), HEIGHT), top_down, |ui| {
             ui.set_height(HEIGHT);
             let Some((value, _)) = self.naming.values.get(self.current) else { return };
-            if self.clips.show(ui, &self.naming, value) {
+            if self.clips.show(ui, value, || self.naming.moments(value, MOST_MOMENTS)) {
                 self.asking = Some(FileDialog::folder("Which folder holds the recordings?", None));
             }
         });

@@ -1,6 +1,7 @@
 //! "Play it": trials of the open knowledge in the designer's own game, run in the background.
 
-mod results;
+mod lending;
+pub(crate) mod results;
 
 use std::{
     collections::BTreeMap,
@@ -132,11 +133,8 @@ impl PlayIt {
     }
 
     fn start(&mut self, ctx: &Context, document: &Document) {
-        let Some(setup) = &mut self.setup else { return };
-        setup.is_approved = true;
-        let mut commands: BTreeMap<String, String> = self.store.load(COMMANDS);
-        commands.insert(setup.game.0.clone(), setup.command.trim().to_owned());
-        self.store.save(COMMANDS, &commands);
+        self.approve_game();
+        let Some(setup) = &self.setup else { return };
         let game = match setup.game() {
             Ok(game) => game,
             Err(error) => return self.answer = Some(Err(error)),

@@ -36,6 +36,11 @@ pub(super) fn before_and_after(
             ui.end_row();
         }
     });
+    for outcome in outcomes.iter().filter(|outcome| !outcome.figures.is_empty()) {
+        let figures =
+            Vec::from_iter(outcome.figures.iter().map(|figure| format!("{} {figure}", figure.label())));
+        widgets::note(ui, format!("{}: {}", outcome.name, figures.join(" · ")));
+    }
     match outcomes.last().and_then(|outcome| outcome.difference) {
         Some(difference) => ui.colored_label(colour(ui, difference), sentence(difference)),
         None => {
@@ -51,7 +56,8 @@ pub(super) fn before_and_after(
     wanted
 }
 
-fn run_button(ui: &mut Ui, outcome: &Outcome, which: &str, run: &Run) -> bool {
+/// A run's score, as a button if it can be watched. Returns whether that was clicked.
+pub(crate) fn run_button(ui: &mut Ui, outcome: &Outcome, which: &str, run: &Run) -> bool {
     let score = outcome.show(run.score);
     if run.recording.is_none() {
         ui.label(score).on_hover_text(format!("Seed {}", run.seed));

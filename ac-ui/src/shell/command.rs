@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use ac_core::{Knowledge, import::Log};
+use ac_core::{Edit, Knowledge, import::Log};
 use egui::{Key, Modifiers};
 
 use crate::{document::Saving, kit::Shortcut, studio::Task};
@@ -27,6 +27,10 @@ pub enum ShellCommand {
     Studio(Task),
     /// Asks for display names for this attribute, beginning with this value.
     Name(String, String),
+    /// Asks for a ban, beginning with this selector. It takes the place of the one that the edit lifts, if any.
+    Ban(String, Option<Edit>),
+    /// Makes these edits, as one change of this name.
+    Edit(Vec<Edit>, String),
     /// Takes this knowledge in place of the open one, as a change of this name.
     Replace(Box<Knowledge>, String),
     /// Saves the knowledge, and the profile's file if it is known.

@@ -2,12 +2,14 @@
 
 use std::path::PathBuf;
 
+use ac_core::{Edit, explore::Purpose};
 use egui::Context;
 
 use super::{Shell, ShellCommand};
 use crate::{
     kit::{FileDialog, Reply},
     naming::NameDialog,
+    rules::Builder,
 };
 
 /// A question whose answer is a command `C`.
@@ -24,6 +26,23 @@ pub trait Dialog<C> {
 impl<C, F: FnMut(&Context) -> Reply<C>> Dialog<C> for F {
     fn show(&mut self, ctx: &Context) -> Reply<C> {
         self(ctx)
+    }
+}
+
+/// The builder of a ban, and the edit that lifts the one which it replaces.
+struct BanDialog(Builder, Option<Edit>);
+
+impl<C: From<ShellCommand>> Dialog<C> for BanDialog {
+    fn show(&mut self, ctx: &Context) -> Reply<C> {
+        self.0.show(ctx).map(|text| {
+            let label = if self.1.is_some() { "change a ban" } else { "add a ban" };
+            ShellCommand::Edit(self.1.iter().cloned().chain([Edit::Ban(text)]).collect(), label.to_owned())
+                .into()
+        })
+    }
+
+    fn is_busy(&self) -> bool {
+        self.0.is_busy()
     }
 }
 
@@ -49,6 +68,13 @@ impl<C: From<ShellCommand> + Clone + PartialEq> Shell<C> {
         self.open_dialog(move |ctx: &Context| {
             names.show(ctx).map(|named| ShellCommand::Replace(Box::new(named), label.clone()).into())
         });
+    }
+
+    pub(super) fn ask_for_ban(&mut self, text: &str, lift: Option<Edit>) {
+        let Some(knowledge) = self.workspace.knowledge() else { return };
+        let builder =
+            Builder::new(&self.ctx, "What must the agent never do?", text, knowledge, Purpose::Rule);
+        self.open_dialog(BanDialog(builder, lift));
     }
 
     /// Whether a dialog, or a question about saving, is open.

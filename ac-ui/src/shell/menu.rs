@@ -81,7 +81,7 @@ impl<'a, C: From<ShellCommand> + Clone + PartialEq> Menu<'a, C> {
         self.keyed(true, [ShellCommand::Quit]);
     }
 
-    /// The buttons for the Attributes page and for the suite's `other` window.
+    /// The buttons for the Attributes and Characters pages, and for the suite's `other` window.
     pub fn elsewhere(&mut self, shell: &Shell<C>, other: &str) {
         let is_open = shell.document().is_some();
         self.plain(
@@ -89,6 +89,7 @@ impl<'a, C: From<ShellCommand> + Clone + PartialEq> Menu<'a, C> {
             "Attributes",
             ShellCommand::Studio(Task::Attributes(None)),
         );
+        self.plain(is_open && !shell.studio.is_open(), "Characters", ShellCommand::Studio(Task::Characters));
         let verb = if shell.workspace.is_unsaved() { "Save and open" } else { "Open" };
         self.plain(is_open, &format!("{verb} in {other}"), ShellCommand::OpenInOtherWindow);
     }

@@ -14,7 +14,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use ac_core::{Error, ErrorKind, Result, explore::Change, import::Log};
+use ac_core::{Error, ErrorKind, Progress, Result, explore::Change, import::Log};
 pub use command::{Companions, Event, Opening, ShellCommand};
 pub use dialog::Dialog;
 use egui::{Context, Rect, Ui};
@@ -77,11 +77,13 @@ impl<C: From<ShellCommand> + Clone + PartialEq> Shell<C> {
         let shared = &Store::at(store.folder().with_file_name("shared"));
         theme::install(ctx);
         theme::restore(ctx, store);
+        let library = Library::new(shared.clone(), program.bundled_recording);
+        crate::rules::install(ctx, &library);
         Self {
             ctx: ctx.clone(),
             store: store.clone(),
             workspace: Workspace::new(ctx, store),
-            studio: Studio::new(ctx, Library::new(shared.clone(), program.bundled_recording)),
+            studio: Studio::new(ctx, library),
             queue: VecDeque::new(),
             play_it: PlayIt::new(shared, program.built_in_game),
             recording: None,
@@ -177,6 +179,13 @@ impl<C: From<ShellCommand> + Clone + PartialEq> Shell<C> {
             }
             ShellCommand::UseProfile(path) => self.use_profile(path),
             ShellCommand::Name(attribute, value) => self.ask_for_names(&attribute, &value),
+            ShellCommand::Ban(text, lift) => self.ask_for_ban(&text, lift),
+            ShellCommand::Edit(edits, label) => {
+                match Change::of_edits(self.workspace.knowledge()?, &label, edits, &Progress::default()) {
+                    Ok(change) => _ = self.commit(change),
+                    Err(error) => self.fail(error),
+                }
+            }
             ShellCommand::Replace(knowledge, label) => {
                 self.commit(Change::to(self.workspace.knowledge()?, *knowledge, &label));
             }
@@ -270,12 +279,12 @@ impl<C: From<ShellCommand> + Clone + PartialEq> Shell<C> {
 
     /// Draws the trial's window, if it is open.
     pub fn show_trial(&mut self) -> Option<play_it::Event> {
-        self.play_it.show(&self.ctx, self.workspace.document())
+        self.play_it.show(&self.ctx, self.workspace.document()).or_else(|| self.studio.take_run_to_watch())
     }
 
     /// Draws the studio's page, if one is open, in what is left of `ui`.
     pub fn show_studio(&mut self, ui: &mut Ui) -> Option<Outcome> {
-        let outcome = self.studio.show(ui, &mut self.workspace);
+        let outcome = self.studio.show(ui, &mut self.workspace, &mut self.play_it);
         match outcome {
             Some(Outcome::Made) => self.ask(ShellCommand::Open(Opening::NewAgent)),
             Some(Outcome::Closed) => self.find_fonts(),

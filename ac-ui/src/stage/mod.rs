@@ -1,5 +1,6 @@
 //! Painting one row of a recording, as the profile's `[stage]` table says.
 
+pub(crate) mod clips;
 mod form;
 mod ground;
 mod person;

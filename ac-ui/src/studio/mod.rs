@@ -1,8 +1,9 @@
 //! Where agents are made and retrained, for both viewers: a new agent from recordings, more recordings for the open
-//! one, and its attributes. Each is a page that takes the place of the viewer's own.
+//! one, its attributes and its characters. Each is a page that takes the place of the viewer's own.
 
 mod adding;
 mod attributes;
+mod characters;
 mod chart;
 mod choices;
 mod columns;
@@ -20,6 +21,7 @@ use std::path::{Path, PathBuf};
 
 use adding::AddingPage;
 use attributes::AttributesPage;
+use characters::CharactersPage;
 use dropped::Dropped;
 use egui::{Context, Ui};
 pub use library::{Bundled, Library, Whereabouts};
@@ -29,6 +31,7 @@ use new_agent::{Made, NewAgent, Wish};
 use crate::{
     document::{Document, Workspace},
     kit::{Job, RECORDING_EXTENSIONS, Reply, has_extension},
+    play_it::{self, PlayIt},
 };
 
 /// What a viewer can ask of the studio.
@@ -42,6 +45,8 @@ pub enum Task {
     Dropped(Vec<PathBuf>),
     /// Shows the Attributes page. Given a profile with other attributes, it offers to learn again with that.
     Attributes(Option<PathBuf>),
+    /// Shows the Characters page.
+    Characters,
 }
 
 /// What the viewer must act on.
@@ -59,6 +64,7 @@ enum Page {
     NewAgent(Box<NewAgent>),
     Adding(Box<AddingPage>),
     Attributes(Box<AttributesPage>),
+    Characters,
 }
 
 /// The page that is open, if any.
@@ -69,6 +75,8 @@ pub struct Studio {
     pub follows_recordings: bool,
     ctx: Context,
     page: Option<Page>,
+    /// Kept while it is closed, so that its results are still there after a run has been watched.
+    characters: CharactersPage,
     examining: Option<Job<Dropped>>,
     dropped: Option<Dropped>,
 }
@@ -86,6 +94,7 @@ impl Studio {
             follows_recordings: false,
             ctx: ctx.clone(),
             page: None,
+            characters: CharactersPage::default(),
             examining: None,
             dropped: None,
         }
@@ -108,13 +117,15 @@ impl Studio {
                 Some(Page::NewAgent(page)) => page.is_busy(),
                 Some(Page::Adding(page)) => page.is_busy(),
                 Some(Page::Attributes(page)) => page.is_busy(),
+                Some(Page::Characters) => self.characters.is_busy(),
                 None => false,
             }
     }
 
-    /// Closes the Attributes page, since other knowledge has been opened.
+    /// Closes the pages about the open knowledge, since other knowledge has been opened.
     pub(crate) fn leave_document(&mut self) {
-        self.page.take_if(|page| matches!(page, Page::Attributes(_)));
+        self.page.take_if(|page| matches!(page, Page::Attributes(_) | Page::Characters));
+        self.characters = CharactersPage::default();
     }
 
     /// Begins a task. `document` is the open one.
@@ -134,6 +145,7 @@ impl Studio {
             (Task::AddRecordings(paths), page, Some(document)) => {
                 *page = Some(Page::Adding(Box::new(AddingPage::new(ctx, document, paths))));
             }
+            (Task::Characters, page, _) => *page = Some(Page::Characters),
             (Task::Attributes(offer), page, _) => {
                 *page = Some(Page::Attributes(Box::new(AttributesPage::new(offer))))
             }
@@ -142,11 +154,21 @@ impl Studio {
     }
 
     /// Call it in every frame. If a page is open, it fills what is left of `ui`.
-    pub(crate) fn show<N>(&mut self, ui: &mut Ui, workspace: &mut Workspace<N>) -> Option<Outcome> {
+    pub(crate) fn show<N>(
+        &mut self,
+        ui: &mut Ui,
+        workspace: &mut Workspace<N>,
+        play_it: &mut PlayIt,
+    ) -> Option<Outcome> {
         let stays = match &mut self.page {
             None => true,
             Some(Page::Adding(page)) => page.show(ui, workspace, &self.library),
             Some(Page::Attributes(page)) => page.show(ui, workspace, &self.library),
+            // A viewer that follows recordings shows a run where the page is.
+            Some(Page::Characters) => {
+                self.characters.show(ui, workspace, play_it)
+                    && !(self.follows_recordings && self.characters.watch.is_some())
+            }
             Some(Page::NewAgent(page)) => match page.show(ui) {
                 Wish::Stay => true,
                 Wish::Cancel => false,
@@ -200,6 +222,11 @@ impl Studio {
             Reply::Given(task) => self.begin(task, Some(document)),
         }
         None
+    }
+
+    /// The run that the user has asked to watch on the Characters page.
+    pub(crate) fn take_run_to_watch(&mut self) -> Option<play_it::Event> {
+        self.characters.watch.take()
     }
 
     /// The new agent. Its page closes.

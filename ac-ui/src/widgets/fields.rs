@@ -52,6 +52,15 @@ pub fn slider(ui: &mut Ui, name: &str, value: f64, high: f64, decimals: usize) -
     moved.map(|moved| moved.max(0.0)).filter(|&moved| moved != value)
 }
 
+/// A slider for a factor, with 1 in its middle. Up to `most` can be typed. `name` must be unique in the window.
+pub fn factor(ui: &mut Ui, name: &str, value: f64, most: f64) -> Option<f64> {
+    let moved = drafted(ui, name, value, |ui, draft| {
+        let slider = Slider::new(draft, 0.1..=10.0).logarithmic(true).clamping(SliderClamping::Never);
+        ui.add(slider.prefix("× ").max_decimals(2))
+    });
+    moved.map(|moved| moved.clamp(0.0, most)).filter(|&moved| moved != value)
+}
+
 /// A line of text. `name` must be unique in the window.
 pub fn text(ui: &mut Ui, name: &str, value: &str, hint: &str, width: f32) -> Option<String> {
     drafted(ui, name, value.to_owned(), |ui, draft| {

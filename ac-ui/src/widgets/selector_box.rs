@@ -1,14 +1,21 @@
-//! A text field for selectors, which suggests fields, operators and values.
+//! A text field for selectors, which suggests fields, operators and values, and opens the builder.
 
-use ac_core::{Knowledge, explore::complete_selector};
+use ac_core::{
+    Knowledge,
+    explore::{Purpose, complete_selector},
+};
 use egui::{
     Button, EventFilter, Key, Modifiers, Popup, PopupCloseBehavior, Response, ScrollArea, TextEdit, Ui,
-    WidgetInfo,
+    WidgetInfo, WidgetType,
     text::{CCursor, CCursorRange},
+    vec2,
 };
 
+use super::fields;
+use crate::{kit::Reply, rules::Builder};
+
 /// The state of one selector field. Tab, or the arrow keys and Enter, take a suggestion.
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub struct SelectorBox {
     /// The text that the suggestions were found for, and each suggestion with the whole text that it gives.
     found: Option<(String, Vec<(String, String)>)>,
@@ -16,12 +23,13 @@ pub struct SelectorBox {
     /// Whether the pointer was over the list. Pressing it takes the focus from the field, and the list must stay.
     pointed_at: bool,
     submitted: bool,
+    builder: Option<Box<Builder>>,
 }
 
 impl SelectorBox {
     const MOST: usize = 60;
 
-    /// Shows the field, as wide as `ui`. `label` is its hint and its name; a `filter` may use `now.` fields.
+    /// Shows the field and the builder's button, as wide as `ui`. `label` is its hint and its name; a `filter` may use `now.` fields.
     pub fn show(
         &mut self,
         ui: &mut Ui,
@@ -30,7 +38,26 @@ impl SelectorBox {
         knowledge: &Knowledge,
         filter: bool,
     ) -> Response {
-        self.show_with(ui, label, text, |text| complete_selector(text, knowledge, filter))
+        let size = vec2(ui.available_width(), ui.spacing().interact_size.y);
+        let row = ui.allocate_ui_with_layout(size, egui::Layout::right_to_left(egui::Align::Center), |ui| {
+            let button = ui.button("Lists…").on_hover_text("Build it from lists, and see what it picks");
+            if fields::named(button, WidgetType::Button, &format!("Build from lists: {label}")).clicked() {
+                let purpose = if filter { Purpose::Rule } else { Purpose::Steps };
+                self.builder =
+                    Some(Box::new(Builder::new(ui.ctx(), "Which steps?", text, knowledge, purpose)));
+            }
+            self.show_with(ui, label, text, |text| complete_selector(text, knowledge, filter))
+        });
+        let mut response = row.inner;
+        match self.builder.as_mut().map(|builder| builder.show(ui.ctx())) {
+            None | Some(Reply::Pending) => {}
+            Some(Reply::Cancelled) => self.builder = None,
+            Some(Reply::Given(built)) => {
+                (*text, self.builder, self.submitted) = (built, None, true);
+                response.mark_changed();
+            }
+        }
+        response
     }
 
     /// Shows a field for another language. `suggest` gives words, each with the whole text that it leads to.
@@ -80,7 +107,7 @@ impl SelectorBox {
         response
     }
 
-    /// Whether Enter was pressed on the text, when the field was last shown.
+    /// Whether Enter was pressed on the text, or the builder gave it, when the field was last shown.
     pub fn submitted(&self) -> bool {
         self.submitted
     }

@@ -67,12 +67,16 @@ fn bans(ui: &mut Ui, desk: &mut Desk<'_>) {
         widgets::card(ui, |ui| {
             edits::line(ui, &ban.text, ban.lapsed.as_deref());
             let label = format!("Lift the ban on {}", words::excerpt(&ban.text));
-            desk.button(
-                ui,
-                "Lift this ban",
-                "Allow it again",
-                EditCommand::Apply(label, vec![ban.lift.clone()]),
-            );
+            ui.horizontal(|ui| {
+                edits::ban_button(ui, Some(ban)).into_iter().for_each(|command| desk.ask(command));
+                desk.button(
+                    ui,
+                    "Lift this ban",
+                    "Allow it again",
+                    EditCommand::Apply(label, vec![ban.lift.clone()]),
+                );
+            });
         });
     });
+    edits::ban_button(ui, None).into_iter().for_each(|command| desk.ask(command));
 }

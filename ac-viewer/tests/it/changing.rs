@@ -185,3 +185,20 @@ fn play_it_compares_the_saved_knowledge_with_the_changed() {
     let gain = window.knowledge().to_bytes().len() as i64 - alice().to_bytes().len() as i64;
     assert!(window.says(&format!("with the changes: {gain:+}")));
 }
+
+#[test]
+fn a_character_is_made_copied_and_saved() {
+    let folder = Folder::new();
+    let mut window = folder.open("alice.ac");
+    window.click("Characters");
+    window.click("➕ New");
+    window.click("Easy");
+    window.click("Duplicate");
+    window.click("The default");
+    window.click("Done");
+    window.ctrl(Key::S);
+    let saved = folder.load("alice.ac");
+    let cast = &saved.profile().characters;
+    assert_eq!((cast[1].name.as_str(), saved.profile().default_character), ("character 2", Some(1)));
+    assert!(cast[1].style == cast[0].style && cast[0].style.mistakes > Some(0.0));
+}

@@ -193,8 +193,12 @@ namespace BehaviourCapture
         public void SetMode(Mode mode) => Native.Check(Native.ac_agent_set_mode(this, mode));
         /// <summary>Makes it see the game some rows late, and make mistakes in a share of its decisions, from 0 to 1.</summary>
         public void SetDifficulty(int reaction, double mistakes) => Native.Check(Native.ac_agent_set_difficulty(this, unchecked((uint)reaction), mistakes));
-        /// <summary>Gives it the profile's difficulty again.</summary>
+        /// <summary>Gives it its character's or the profile's difficulty again.</summary>
         public void ClearDifficulty() => Native.Check(Native.ac_agent_clear_difficulty(this));
+        /// <summary>Has it play one of the knowledge's characters, or with null the file's default.</summary>
+        public void SetCharacter(string name) => Native.Check(Native.ac_agent_set_character(this, NativeText.Of(name)));
+        /// <summary>The name, or else the condition, of the phase that held at its last decision. Empty if none did.</summary>
+        public string Phase => Encoding.UTF8.GetString(Native.Take(Native.ac_agent_phase(this, out Native.Buffer text), text));
         public byte[] Snapshot() => Native.Take(Native.ac_agent_snapshot(this, out Native.Buffer bytes), bytes);
         public void Restore(byte[] snapshot) => Native.Check(Native.ac_agent_restore(this, snapshot, (IntPtr)snapshot.Length));
 
@@ -413,6 +417,8 @@ namespace BehaviourCapture
         [DllImport(Library, CallingConvention = C)] internal static extern Status ac_agent_set_mode(Agent agent, Mode mode);
         [DllImport(Library, CallingConvention = C)] internal static extern Status ac_agent_set_difficulty(Agent agent, uint reaction, double mistakes);
         [DllImport(Library, CallingConvention = C)] internal static extern Status ac_agent_clear_difficulty(Agent agent);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status ac_agent_set_character(Agent agent, byte[] name);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status ac_agent_phase(Agent agent, out Buffer text);
         [DllImport(Library, CallingConvention = C)] internal static extern Status ac_agent_snapshot(Agent agent, out Buffer bytes);
         [DllImport(Library, CallingConvention = C)] internal static extern Status ac_agent_restore(Agent agent, byte[] bytes, IntPtr length);
         [DllImport(Library, CallingConvention = C)] internal static extern Status ac_learner_new(Knowledge knowledge, Row row, byte[] recording, byte[] trainer, out IntPtr made);

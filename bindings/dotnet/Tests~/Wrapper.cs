@@ -138,6 +138,13 @@ static class Wrapper
 
         CheckNumbers(Path.Combine(arguments[1], "numbers.csv"));
 
+        agent.SetCharacter("boss");
+        row.Set(4, false);
+        agent.Decide(live, row);
+        Expect(agent.Phase == "in the open", "the character's phase");
+        agent.SetCharacter(null);
+        Expect(agent.Phase == "", "no phase without a character");
+        Fails(Status.Argument, "`boss`", () => agent.SetCharacter("bos"));
         Fails(Status.Argument, "reaction", () => agent.SetDifficulty(-1, 0));
         Fails(Status.Argument, "no column 6", () => row.Set(6, 1.0));
         Fails(Status.Argument, "no column", () => row.Set(-1, true));

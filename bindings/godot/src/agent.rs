@@ -1,6 +1,6 @@
 //! The agent node.
 
-use ac_core::{Agent, Columns, Difficulty, Mode, Result, Row, Snapshot};
+use ac_core::{Agent, Columns, Difficulty, Mode, Phase, Result, Row, Snapshot};
 use godot::{
     global::{Error as Status, randi},
     prelude::*,
@@ -25,6 +25,9 @@ pub(crate) struct ActingAgent {
     /// What it decides from. Set another at any time: the agent keeps its chain and its history.
     #[export]
     knowledge: Option<Gd<ActingKnowledge>>,
+    /// Which of the knowledge's characters it plays, or if empty the file's default. Set it at any time.
+    #[export]
+    character: GString,
     /// Whether a save of the knowledge's file is picked up during play, by all the agents that share it.
     #[export]
     #[init(val = true)]
@@ -41,7 +44,7 @@ pub(crate) struct ActingAgent {
     #[var(get = get_recorder, set = set_recorder)]
     recorder: PhantomVar<Option<Gd<ActingRecorder>>>,
 
-    /// Whether `reaction` and `mistakes` take the place of the profile's difficulty.
+    /// Whether `reaction` and `mistakes` take the place of its character's or the profile's difficulty.
     #[export_group(name = "Difficulty")]
     #[export]
     override_difficulty: bool,
@@ -64,6 +67,8 @@ pub(crate) struct ActingAgent {
 struct Started {
     agent: Agent,
     row: Row,
+    /// The `character` that the agent was given last.
+    character: GString,
 }
 
 #[godot_api]
@@ -129,6 +134,12 @@ impl ActingAgent {
         status(own.map(|own| self.show_difficulty(own)))
     }
 
+    /// The name, or else the condition, of the phase that held at its last decision. It is empty if none did.
+    #[func]
+    fn get_phase(&self) -> GString {
+        self.started.as_ref().and_then(|started| started.agent.phase()).map_or("", Phase::label).into()
+    }
+
     /// Says that the last answer was cut short.
     #[func]
     fn interrupt(&mut self) {
@@ -168,7 +179,7 @@ impl ActingAgent {
         self.logged(bytes).unwrap_or_default().into()
     }
 
-    /// Goes back to a snapshot, which also sets `heaviest` and the difficulty.
+    /// Goes back to a snapshot, which also sets `character`, `heaviest` and the difficulty.
     #[func]
     fn restore(&mut self, snapshot: PackedByteArray) -> Status {
         let restored = self.try_restore(snapshot.as_slice());
@@ -204,6 +215,14 @@ impl ActingAgent {
         let started =
             self.started.as_mut().ok_or_else(|| wrong("it has had no row yet; call `start` first"))?;
         let own = self.override_difficulty.then(|| difficulty(self.reaction, self.mistakes)).transpose()?;
+        if started.character != self.character {
+            if let Some(knowledge) = &self.knowledge {
+                started.agent.use_knowledge(knowledge.bind().index()?)?;
+            }
+            let name = self.character.to_string();
+            started.agent.set_character(Some(name.as_str()).filter(|name| !name.is_empty()))?;
+            started.character = self.character.clone();
+        }
         started.agent.set_difficulty(own);
         started.agent.set_mode(if self.heaviest { Mode::Heaviest } else { Mode::Draw });
         Ok(started)
@@ -234,12 +253,12 @@ impl ActingAgent {
         if let Some(actions) = self.legal_at_start.take() {
             agent.set_legal(actions);
         }
-        Ok(Started { agent, row })
+        Ok(Started { agent, row, character: GString::new() })
     }
 
     fn try_decide(&mut self, state: &AnyDictionary) -> Result<Gd<ActingAnswer>> {
         let reloads = self.reload_on_save;
-        let (Started { agent, row }, mut knowledge) = self.take_row(state)?;
+        let (Started { agent, row, .. }, mut knowledge) = self.take_row(state)?;
         if reloads {
             knowledge.bind_mut().poll(row.columns());
         }
@@ -251,7 +270,7 @@ impl ActingAgent {
 
     fn try_report(&mut self, values: &AnyDictionary) -> Result<()> {
         let recorder = self.get_recorder();
-        let (Started { agent, row }, knowledge) = self.take_row(values)?;
+        let (Started { agent, row, .. }, knowledge) = self.take_row(values)?;
         agent.report(knowledge.bind().index()?, row)?;
         match recorder {
             Some(mut recorder) => recorder.bind_mut().write_marked(row, agent),
@@ -270,9 +289,11 @@ impl ActingAgent {
     }
 
     fn try_restore(&mut self, bytes: &[u8]) -> Result<()> {
-        let agent = &mut self.running()?.agent;
+        let Started { agent, character, .. } = self.running()?;
         agent.restore(&Snapshot::from_bytes(bytes)?)?;
+        *character = agent.own_character().unwrap_or_default().into();
         let (mode, own) = (agent.mode(), agent.own_difficulty());
+        self.character = character.clone();
         self.heaviest = mode == Mode::Heaviest;
         match own {
             Some(own) => self.show_difficulty(own),

@@ -100,6 +100,13 @@ impl ActingKnowledge {
         })
     }
 
+    /// The names of its characters.
+    #[func]
+    fn get_characters(&self) -> PackedStringArray {
+        let cast = self.index().map_or(&[][..], |index| &index.knowledge().profile().characters);
+        cast.iter().map(|character| GString::from(character.name.as_str())).collect()
+    }
+
     /// Live only: ends the observed take, and so learns its last step.
     #[func]
     fn end_take(&mut self) -> Status {

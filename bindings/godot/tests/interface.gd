@@ -5,6 +5,7 @@ const PROFILE: String = """
 recording = { action = "move", rows = "decisions", parameters = "force" }
 attribute = [{ name = "x", from = "at_x", cuts = [0.7] }]
 confidence = [{ abstraction = 0, chain = true }, { abstraction = 0 }]
+character = [{ name = "boss", phase = [{ name = "far", when = "x >= 0.7" }] }]
 """
 const KICK: String = "蹴り"
 const FILE: String = "user://übung.ac"
@@ -39,6 +40,7 @@ func _initialize() -> void:
 	var knowledge: ActingKnowledge = _learn("first", ["back", KICK, "jab"])
 	_check_recording()
 	_check_deciding(knowledge)
+	_check_characters(knowledge)
 	_check_live(knowledge)
 	_check_threads(knowledge)
 	_expect(_log.lines.is_empty(), "no error so far")
@@ -151,6 +153,19 @@ func _check_threads(knowledge: ActingKnowledge) -> void:
 	ResourceLoader.load_threaded_request("user://threaded.ac")
 	var loaded: ActingKnowledge = ResourceLoader.load_threaded_get("user://threaded.ac")
 	_expect(loaded.bytes == knowledge.bytes, "loading on another thread")
+
+
+func _check_characters(knowledge: ActingKnowledge) -> void:
+	var agent: ActingAgent = _agent(knowledge)
+	agent.character = knowledge.get_characters()[0]
+	agent.decide(FAR)
+	_expect(agent.get_phase() == "far", "the character's phase")
+	var saved: PackedByteArray = agent.snapshot()
+	agent.character = ""
+	agent.decide(FAR)
+	_expect(agent.get_phase() == "", "no phase without a character")
+	agent.restore(saved)
+	_expect(agent.character == "boss" and agent.get_phase() == "far", "the character of a snapshot")
 
 
 func _check_errors(knowledge: ActingKnowledge) -> void:

@@ -181,9 +181,27 @@ impl Agent {
         Ok(())
     }
 
-    /// Goes by the profile's difficulty again.
+    /// Goes by its character's or the profile's difficulty again.
     fn clear_difficulty(&mut self) {
         self.inner.set_difficulty(None);
+    }
+
+    /// Has it play one of the knowledge's characters from its next decision on, or with None the file's default.
+    fn set_character(&mut self, name: Option<&str>) -> PyResult<()> {
+        self.knowledge.get().with_index(|index| self.inner.use_knowledge(index)).map_err(exception)?;
+        self.inner.set_character(name).map_err(exception)
+    }
+
+    /// The name of the character that it plays, if any.
+    #[getter]
+    fn character(&self) -> Option<&str> {
+        Some(&self.inner.character()?.name)
+    }
+
+    /// The name, or else the condition, of the phase that held at its last decision, if one did.
+    #[getter]
+    fn phase(&self) -> Option<&str> {
+        Some(self.inner.phase()?.label())
     }
 
     /// Says that the last answer was cut short. With one row a decision, `after` gives the frames that it really lasted.

@@ -109,6 +109,14 @@ impl Knowledge {
         work::run(py, |_| Ok(self.contents().actions().into_iter().map(str::to_owned).collect()))
     }
 
+    /// The names of its characters.
+    #[getter]
+    fn characters(&self) -> Vec<String> {
+        self.with_index(|index| {
+            index.knowledge().profile().characters.iter().map(|it| it.name.clone()).collect()
+        })
+    }
+
     /// Each trainer's number of steps.
     #[getter]
     fn trainers(&self, py: Python) -> PyResult<BTreeMap<String, usize>> {

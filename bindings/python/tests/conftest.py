@@ -12,6 +12,7 @@ attribute = [
     { name = "pose" },
 ]
 confidence = [{ abstraction = 0 }, { abstraction = 0, dynamic = true }]
+character = [{ name = "boss", phase = [{ name = "crowded", when = "distance = close", mistakes = 1 }] }]
 """
 
 

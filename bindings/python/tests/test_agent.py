@@ -52,6 +52,18 @@ def test_difficulty_delays_it_and_makes_it_err(knowledge):
         agent.set_difficulty(reaction=-1)
 
 
+def test_a_character_is_chosen_and_kept_in_snapshots(knowledge):
+    agent, other = ag.Agent(knowledge), ag.Agent(knowledge)
+    assert knowledge.characters == ["boss"]
+    agent.set_character("boss")
+    other.restore(agent.snapshot())
+    assert (other.decide(CLOSE).action, other.character, other.phase) == ("jab", "boss", "crowded")
+    other.set_character(None)
+    assert (other.decide(CLOSE).action, other.character, other.phase) == ("hook", None, None)
+    with pytest.raises(ValueError, match="did you mean `boss`"):
+        agent.set_character("bos")
+
+
 def test_a_decision_is_explained(knowledge):
     agent = ag.Agent(knowledge)
     assert agent.explain(CLOSE).startswith("hook for 1 frame, from level 1\nlevel 1: answers\n")

@@ -10,6 +10,8 @@ use ac_core::{
 use super::{BOXING, Boxer, Pairing, game::Verdict};
 use crate::common::Contestant;
 
+const FIGURES: [&str; 3] = ["win_rate", "draw_rate", "seconds"];
+
 /// A run is one match, against `builtin` unless another is chosen, as `ac-boxing match --matches 1` plays it, and has the same score.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Ring;
@@ -32,6 +34,10 @@ impl Game for Ring {
         Recording::OnRequest
     }
 
+    fn figures(&self) -> Vec<String> {
+        FIGURES.map(String::from).into()
+    }
+
     fn opponents(&self) -> Opponents {
         let all = [Boxer::Builtin].into_iter().chain(Boxer::TRAINERS);
         Opponents::Listed(all.map(|boxer| boxer.name().to_owned()).collect())
@@ -48,9 +54,11 @@ impl Player for Contender {
             files::stream_atomically(path, |file| pairing.record_matches(1, file).map_err(io::Error::other))?;
         }
         let (bout, _) = pairing.play_match(0)?;
-        order.report("win_rate", f64::from(bout.verdict == Verdict::Win));
-        order.report("draw_rate", f64::from(bout.verdict == Verdict::Draw));
-        order.report("seconds", bout.seconds());
+        let [won, drew] = [Verdict::Win, Verdict::Draw].map(|verdict| f64::from(bout.verdict == verdict));
+        FIGURES
+            .into_iter()
+            .zip([won, drew, bout.seconds()])
+            .for_each(|(name, value)| order.report(name, value));
         Ok(bout.margin())
     }
 }

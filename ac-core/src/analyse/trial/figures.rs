@@ -46,7 +46,7 @@ pub struct Figure {
     pub mean: f64,
     /// The standard error of that. One run has none.
     pub error: Option<f64>,
-    /// Whether it is shown as a percentage: its name ends in `rate` and it is from 0 to 1, or it is `won`.
+    /// Whether it is shown as a percentage: it is from 0 to 1, and is called `won` or ends in `rate`.
     #[serde(skip)]
     pub is_share: bool,
 }
@@ -63,9 +63,14 @@ impl Figure {
         };
         let values: Vec<f64> = runs.iter().filter_map(value).collect();
         let (mean, error) = mean_and_error(&values);
-        let is_named_so = name.to_lowercase().ends_with("rate") || name == "won";
-        let is_share = is_named_so && values.iter().all(|value| (0.0..=1.0).contains(value));
+        let is_share =
+            Self::is_named_as_share(name) && values.iter().all(|value| (0.0..=1.0).contains(value));
         (!values.is_empty()).then(|| Self { name: name.to_owned(), mean, error, is_share })
+    }
+
+    /// Whether a figure of this name [is a share](Self::is_share), if its values allow.
+    pub fn is_named_as_share(name: &str) -> bool {
+        name.to_lowercase().ends_with("rate") || name == "won"
     }
 
     /// Its name with spaces.

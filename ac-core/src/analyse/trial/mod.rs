@@ -32,6 +32,11 @@ pub trait Game: Send + Sync {
     fn opponents(&self) -> Opponents {
         Opponents::Fixed
     }
+
+    /// The figures that it is known to give beside the score, before any run has been played.
+    fn figures(&self) -> Vec<String> {
+        Vec::new()
+    }
 }
 
 /// One entrant in a game. It may be asked for several runs at once.

@@ -41,6 +41,13 @@ impl Knowledge {
                 report(format!("filter `{}`", filter.name), selector.misspellings(self));
             }
         }
+        warnings.extend(self.doubts_about_cast());
+        warnings
+    }
+
+    /// Those of the [misspellings](Self::misspellings) that are in its characters, and each trainer there who has no steps.
+    pub fn doubts_about_cast(&self) -> Vec<String> {
+        let mut warnings = Vec::new();
         for character in &self.profile.characters {
             let selectors =
                 character.selectors().filter_map(|text| Selector::parse_filter(text, &self.profile).ok());
@@ -50,7 +57,8 @@ impl Knowledge {
             let absent =
                 blended.into_iter().filter(|name| self.recordings().all(|origin| origin.trainer != **name));
             doubts.extend(absent.map(|name| self.no_trainer(name)));
-            report(format!("character `{}`", character.name), doubts);
+            let name = &character.name;
+            warnings.extend(doubts.iter().map(|doubt| format!("the profile's character `{name}`: {doubt}")));
         }
         warnings
     }

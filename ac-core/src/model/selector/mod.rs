@@ -69,7 +69,7 @@ impl Term {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Field {
+pub(crate) enum Field {
     Action,
     Tag,
     Trainer,
@@ -82,7 +82,7 @@ pub(super) enum Field {
     Now(usize),
 }
 
-pub(super) const FIXED_FIELDS: [(&str, Field); 7] = [
+pub(crate) const FIXED_FIELDS: [(&str, Field); 7] = [
     ("action", Field::Action),
     ("tag", Field::Tag),
     ("trainer", Field::Trainer),
@@ -125,6 +125,26 @@ impl Selector {
     /// The same with its terms on attributes turned into terms on `now.`, so that those ask about a decision.
     pub(crate) fn about_now(&self) -> Self {
         self.borrowed().unwrap_or_else(|| self.clone())
+    }
+
+    /// The same with its terms on `now.` asked of the step's own situation.
+    #[cfg(feature = "tools")]
+    pub(crate) fn about_own_situation(&self) -> Self {
+        let mut own = self.clone();
+        for term in &mut own.0 {
+            if let Field::Now(attribute) = term.field {
+                term.field = Field::Situation(attribute);
+            }
+        }
+        own
+    }
+
+    /// The bin that its first value means, unless that is the missing value. It must be of a quantity.
+    #[cfg(feature = "tools")]
+    pub(crate) fn first_bin(&self) -> Option<usize> {
+        Some(self.0.first()?.test.values.first()?.number())
+            .filter(|bin| !bin.is_nan())
+            .map(|bin| bin as usize)
     }
 
     /// Whether it asks about `now.`.

@@ -7,13 +7,20 @@ use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::symbol::Symbol;
 use crate::base::{limits, words};
 
+/// How a term compares.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Operator {
+pub enum Operator {
+    /// `=`
     Is,
+    /// `!=`
     IsNot,
+    /// `<`
     Under,
+    /// `<=`
     AtMost,
+    /// `>`
     Over,
+    /// `>=`
     AtLeast,
 }
 
@@ -29,7 +36,8 @@ const OPERATORS: [(&str, Operator); 7] = [
 ];
 
 impl Operator {
-    pub(crate) fn orders(self) -> bool {
+    /// Whether it compares by order, and so with one value.
+    pub fn orders(self) -> bool {
         !matches!(self, Self::Is | Self::IsNot)
     }
 }

@@ -448,11 +448,8 @@ impl Agent {
     }
 
     fn make_room_to_react(&mut self) {
-        let profile = &self.binding.profile;
-        let of_cast = profile.characters.iter().flat_map(|it| it.styles()).filter_map(|style| style.reaction);
-        let slowest =
-            of_cast.fold(self.difficulty().reaction().max(profile.play.difficulty.reaction()), u32::max);
-        self.sight.make_room(profile, slowest);
+        let slowest = self.difficulty().reaction().max(self.casting.slowest);
+        self.sight.make_room(&self.binding.profile, slowest);
     }
 
     /// Adds a filter for what selectors cannot say. It comes after the profile's, and sees the current row and

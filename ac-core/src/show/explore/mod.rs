@@ -1,6 +1,7 @@
 //! Looking into knowledge and changing it by hand: what a graph editor needs beyond drawing.
 
 mod change;
+mod clauses;
 mod completion;
 mod edits;
 mod merging;
@@ -11,6 +12,7 @@ mod sequences;
 mod summary;
 
 pub use change::Change;
+pub use clauses::{Clause, Purpose, Reach, Subject, Tense};
 pub use completion::complete_selector;
 pub use edits::{ListedBan, repeatable_edits};
 pub use merging::{MergeChoices, MergeReport, merge_two};

@@ -81,27 +81,7 @@ impl Naming {
 
     /// The recording in which a value comes up most often, and the rows of up to `most` moments when it does.
     pub fn moments(&self, value: &str, most: usize) -> Option<(Origin, Vec<usize>)> {
-        let has_it = |step: &Step| step.situation().value(self.attribute) == value;
-        let mut best: Option<(&Origin, Vec<usize>)> = None;
-        for (number, track) in self.knowledge.tracks.iter().enumerate() {
-            let (mut rows, mut had_it) = (Vec::new(), false);
-            for step in self.knowledge.steps_of(number) {
-                if has_it(&step) && !(had_it && step.follows) {
-                    rows.push(step.row as usize);
-                }
-                had_it = has_it(&step);
-            }
-            // A mirrored or swapped reading has values that the recording's own rows do not show.
-            let merit = |origin: &Origin, rows: &[usize]| (origin.view.is_empty(), rows.len());
-            let is_better =
-                best.as_ref().is_none_or(|old| merit(&track.origin, &rows) > merit(old.0, &old.1));
-            if is_better && !rows.is_empty() && !track.origin.authored {
-                best = Some((&track.origin, rows));
-            }
-        }
-        let (origin, rows) = best?;
-        let spread = rows.iter().step_by(rows.len().div_ceil(most.max(1))).copied();
-        Some((origin.clone(), spread.collect()))
+        moments_where(&self.knowledge, |step| step.situation().value(self.attribute) == value, most)
     }
 
     /// The knowledge with these names.
@@ -114,6 +94,33 @@ impl Naming {
         }
         self.knowledge.with_profile(self.knowledge.profile().with_names(self.attribute, &self.names)?)
     }
+}
+
+/// The recording in which most runs of such steps begin, and the rows at which up to `most` of them do.
+pub(super) fn moments_where(
+    knowledge: &Knowledge,
+    has_it: impl Fn(Step) -> bool,
+    most: usize,
+) -> Option<(Origin, Vec<usize>)> {
+    let mut best: Option<(&Origin, Vec<usize>)> = None;
+    for (number, track) in knowledge.tracks.iter().enumerate() {
+        let (mut rows, mut had_it) = (Vec::new(), false);
+        for step in knowledge.steps_of(number) {
+            if has_it(step) && !(had_it && step.follows) {
+                rows.push(step.row as usize);
+            }
+            had_it = has_it(step);
+        }
+        // A mirrored or swapped reading has values that the recording's own rows do not show.
+        let merit = |origin: &Origin, rows: &[usize]| (origin.view.is_empty(), rows.len());
+        let is_better = best.as_ref().is_none_or(|old| merit(&track.origin, &rows) > merit(old.0, &old.1));
+        if is_better && !rows.is_empty() && !track.origin.authored {
+            best = Some((&track.origin, rows));
+        }
+    }
+    let (origin, rows) = best?;
+    let spread = rows.iter().step_by(rows.len().div_ceil(most.max(1))).copied();
+    Some((origin.clone(), spread.collect()))
 }
 
 /// A line's cells, if the first separator that it has makes two of them.

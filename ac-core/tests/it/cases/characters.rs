@@ -42,7 +42,7 @@ fn cast(level: &str, cast: &str) -> Knowledge {
 
 fn playing(index: &Index, name: &str) -> Agent {
     let mut agent = Agent::new(index, rows(LOG)[0].columns(), 5).unwrap();
-    agent.set_character(index, Some(name)).unwrap();
+    agent.set_character(Some(name)).unwrap();
     agent
 }
 
@@ -101,7 +101,7 @@ fn the_choice_is_checked_and_outlasts_snapshots_reloads_and_shipping() {
     let knowledge = cast(EXACT, CAST);
     let index = Index::new(&knowledge);
     let mut boss = playing(&index, "boss, hard");
-    let error = boss.set_character(&index, Some("punchr")).unwrap_err().to_string();
+    let error = boss.set_character(Some("punchr")).unwrap_err().to_string();
     assert!(error.contains("did you mean `puncher`"), "{error}");
     act(&mut boss, &index, &at(1, 10));
     let mut other = playing(&index, "puncher");
@@ -122,7 +122,7 @@ fn the_choice_is_checked_and_outlasts_snapshots_reloads_and_shipping() {
     let shipped = knowledge.with_default_character("boss, hard").unwrap().shipped().unwrap();
     let shipped = Index::new(&Knowledge::from_bytes(&shipped.to_bytes()).unwrap());
     let mut agent = playing(&shipped, "puncher");
-    agent.set_character(&shipped, None).unwrap();
+    agent.set_character(None).unwrap();
     assert!((0..20).all(|_| act(&mut agent, &shipped, &at(1, 90)) == "block"));
 }
 
@@ -137,7 +137,7 @@ fn a_recording_replays_as_the_characters_and_phases_that_played_it() {
         let action = act(&mut agent, &index, &row);
         row.set_text(3, &action);
         phases.push(agent.phase().map(|phase| phase.label().to_owned()));
-        agent.set_character(&index, Some(if turn < 60 { "boss, hard" } else { "puncher" })).unwrap();
+        agent.set_character(Some(if turn < 60 { "boss, hard" } else { "puncher" })).unwrap();
         agent.report(&index, &row).unwrap();
         recorder.write_marked(&row, &agent).unwrap();
     }

@@ -188,6 +188,7 @@ pub(super) fn bans(ui: &mut Ui, document: &Document, session: &Session, commands
         widgets::card(ui, |ui| {
             edits::line(ui, RichText::new(&ban.text).monospace(), ban.lapsed.as_deref());
             ui.horizontal(|ui| {
+                commands.extend(edits::ban_button(ui, Some(ban)).map(Command::Shell));
                 if ui.button("Lift the ban").clicked() {
                     commands.push(Command::Edit(ban.lift.clone()));
                 }
@@ -197,5 +198,6 @@ pub(super) fn bans(ui: &mut Ui, document: &Document, session: &Session, commands
             });
         });
     }
+    commands.extend(edits::ban_button(ui, None).map(Command::Shell));
     edits::lapsed_list(ui, document.listed().iter().filter(|edit| !edits::is_ban(edit)));
 }

@@ -12,6 +12,8 @@ pub(super) struct Casting {
     pub(super) chosen: String,
     /// In the profile that the agent used last, with the phase of its last request.
     pub(super) role: Option<Role>,
+    /// The longest reaction time of any role there.
+    pub(super) slowest: u32,
 }
 
 impl Casting {
@@ -22,7 +24,10 @@ impl Casting {
             character,
             phase: phase.filter(|&phase| phase < profile.characters[character].phases.len()),
         });
-        // So that choosing another allocates nothing.
+        // With room for any of them, choosing another allocates nothing.
+        let reactions =
+            profile.characters.iter().flat_map(Character::styles).filter_map(|style| style.reaction);
+        self.slowest = reactions.fold(profile.play.difficulty.reaction(), u32::max);
         let longest = profile.characters.iter().map(|character| character.name.len()).max().unwrap_or(0);
         self.chosen.reserve(longest.saturating_sub(self.chosen.len()));
     }
@@ -33,18 +38,27 @@ impl Casting {
 }
 
 impl Agent {
-    /// Has it play one of the knowledge's characters from its next decision on, or with `None` the file's default.
+    /// Has it play a character from its next decision on, or with `None` the file's default.
     ///
-    /// It fails, and changes nothing, if there is no such character. A [difficulty of its own](Self::set_difficulty)
-    /// outranks the character's.
-    pub fn set_character(&mut self, index: &Index, name: Option<&str>) -> Result<()> {
-        name.map(|name| index.knowledge().profile().character(name)).transpose()?;
-        self.take_up(index.knowledge().profile())?;
+    /// It fails, and changes nothing, unless the knowledge that it used last has that character. A
+    /// [difficulty of its own](Self::set_difficulty) outranks the character's.
+    pub fn set_character(&mut self, name: Option<&str>) -> Result<()> {
+        name.map(|name| self.binding.profile.character(name)).transpose()?;
         if self.casting.chosen != name.unwrap_or_default() {
             name.unwrap_or_default().clone_into(&mut self.casting.chosen);
             self.casting.resolve(&self.binding.profile, None);
         }
         Ok(())
+    }
+
+    /// Goes over to other knowledge now, and not at its next call, so that one of its characters can be chosen.
+    pub fn use_knowledge(&mut self, index: &Index) -> Result<()> {
+        self.take_up(index.knowledge().profile())
+    }
+
+    /// What [`set_character`](Self::set_character) gave it, or a snapshot.
+    pub fn own_character(&self) -> Option<&str> {
+        Some(self.casting.chosen.as_str()).filter(|name| !name.is_empty())
     }
 
     /// The character that it plays.

@@ -1,10 +1,9 @@
-//! A few moments at which a value comes up, played on the stage one after another.
+//! A few moments at which something comes up, played on the stage one after another.
 
 use std::path::PathBuf;
 
 use ac_core::{
     Knowledge, Origin, Result,
-    explore::Naming,
     import::Table,
     stage::{Stage, StageSettings},
     words,
@@ -18,7 +17,7 @@ use crate::{
     widgets,
 };
 
-const MOST_MOMENTS: usize = 5;
+pub(crate) const MOST_MOMENTS: usize = 5;
 /// A clip plays up to its moment, stands still there, and plays on, for these many seconds.
 const BEFORE: f64 = 0.4;
 const STILL: f64 = 0.7;
@@ -27,15 +26,15 @@ const AFTER: f64 = 0.7;
 /// A recording, and its stage if the profile has one.
 type Footage = (Table, Option<Stage>);
 
-/// The value that is being played.
+/// What is being played.
 struct Playing {
-    value: String,
+    subject: String,
     /// `None` if only authored steps have it.
     moments: Option<(Origin, Vec<usize>)>,
     since: f64,
 }
 
-pub(super) struct Clips {
+pub(crate) struct Clips {
     knowledge: Knowledge,
     whereabouts: Whereabouts,
     /// Rows a second.
@@ -48,27 +47,33 @@ pub(super) struct Clips {
 }
 
 impl Clips {
-    pub(super) fn new(knowledge: &Knowledge, whereabouts: Whereabouts) -> Self {
+    pub(crate) fn new(knowledge: &Knowledge, whereabouts: Whereabouts) -> Self {
         let (rate, footage) = (StageSettings::of(knowledge.profile()).rate, Cached::default());
         Self { knowledge: knowledge.clone(), whereabouts, rate, playing: None, footage, asked: 0 }
     }
 
-    pub(super) fn look_in(&mut self, folder: PathBuf) {
+    pub(crate) fn look_in(&mut self, folder: PathBuf) {
         self.whereabouts.add(folder);
         self.asked += 1;
     }
 
-    /// Fills `ui`. Returns whether the user wants to say where the recordings are.
-    pub(super) fn show(&mut self, ui: &mut Ui, naming: &Naming, value: &str) -> bool {
+    /// Fills `ui`. `moments` is asked whenever the `subject` changes. Returns whether the user wants to say where the
+    /// recordings are.
+    pub(crate) fn show(
+        &mut self,
+        ui: &mut Ui,
+        subject: &str,
+        moments: impl FnOnce() -> Option<(Origin, Vec<usize>)>,
+    ) -> bool {
         let now = ui.input(|input| input.time);
-        if self.playing.as_ref().is_none_or(|playing| playing.value != value) {
-            let moments = naming.moments(value, MOST_MOMENTS);
+        if self.playing.as_ref().is_none_or(|playing| playing.subject != subject) {
+            let moments = moments();
             let before = self.playing.take().and_then(|playing| playing.moments);
             self.asked += u64::from(before.map(|it| it.0).as_ref() != moments.as_ref().map(|it| &it.0));
-            self.playing = Some(Playing { value: value.to_owned(), moments, since: now });
+            self.playing = Some(Playing { subject: subject.to_owned(), moments, since: now });
         }
         let Some(Playing { moments: Some((origin, rows)), since, .. }) = &mut self.playing else {
-            widgets::note(ui, "No recording has this value.");
+            widgets::note(ui, "No recording has such a moment.");
             return false;
         };
         let (knowledge, wanted, whereabouts) =
@@ -99,7 +104,7 @@ impl Clips {
                 let place = format!("{name}, row {}", words::thousands(rows[clip]));
                 let caption = format!(
                     "{}, moment {} of {}: {phase} ({place})",
-                    words::excerpt(value),
+                    words::excerpt(subject),
                     clip + 1,
                     rows.len()
                 );

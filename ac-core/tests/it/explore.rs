@@ -64,7 +64,7 @@ fn completion_offers_fields_operators_values_and_and() {
     assert_eq!(offers("pl"), ["place = ", "outcome.place = "]);
     assert_eq!(offers("place "), ["place = ", "place != "]);
     assert_eq!(offers("action=jab,h"), ["action=jab,hook"]);
-    assert_eq!(offers("action = jab "), ["action = jab and "]);
+    assert_eq!(offers("action = jab "), ["action = jab and ", "action = jab or "]);
     assert_eq!(
         offers(r#"place = "out and about" and trainer!=b"#),
         [r#"place = "out and about" and trainer!= "bo b""#]

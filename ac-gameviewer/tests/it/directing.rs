@@ -92,5 +92,5 @@ fn a_ban_is_widened_with_lists_and_confirmed_under_compare() {
     window.fill("The same as text", &bans[0]);
     assert!(window.0.query_by_label("Values of line 3").is_some());
     window.click("Use this rule");
-    window.shows("0.0%");
+    window.shows("In 0% of 7 decisions; before, in 24%.");
 }

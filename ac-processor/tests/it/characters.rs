@@ -30,7 +30,7 @@ fn a_recording_is_followed_as_a_character_and_a_shipped_file_has_a_default() {
     assert!(json_lines(&explained).iter().any(|line| line["phase"] == "crowded"));
     let answers = |line: &str| folder.json(line)["answers_by_trainer"].clone();
     let as_boss = answers("evaluate cast.ac unseen.csv --include-self --no-curve --character boss");
-    assert!(as_boss["alice"].is_null() && as_boss["bob"].is_number(), "{as_boss}");
+    assert_eq!(as_boss, json!({ "alice": 0, "bob": 9 }));
     folder.ok("ship cast.ac --character boss -o game.ac");
     assert_eq!(answers("evaluate game.ac unseen.csv --include-self --no-curve"), as_boss);
     folder.fails("ship cast.ac --character bos -o other.ac", &["cast.ac", "did you mean `boss`"]);

@@ -86,7 +86,7 @@ pub use analyse::follow::follow;
 #[doc(hidden)]
 pub use analyse::locate;
 #[cfg(feature = "tools")]
-pub use analyse::{check, compare, contrast, diagnosis, diff, outline, scorecard, trial, why};
+pub use analyse::{check, compare, contrast, diagnosis, diff, outline, practice, scorecard, trial, why};
 #[doc(hidden)]
 pub use base::words;
 pub use base::{files, limits};

@@ -191,6 +191,7 @@ pub(crate) static SHORTCUTS: &[Shortcut<Command>] = &[
     Shortcut::new(PLAIN, Key::Num5, "Compare", Command::Show(Tab::Compare)),
     Shortcut::new(CTRL, Key::L, "Open recording…", Command::OpenRecording),
     Shortcut::new(PLAIN, Key::F5, "Play it", Command::Trial(Question::BeforeAndAfter)),
+    Shortcut::new(PLAIN, Key::F6, "Practise", Command::Trial(Question::Practise)),
 ];
 
 pub(crate) const GESTURES: &[(&str, &str)] = &[

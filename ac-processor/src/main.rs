@@ -4,6 +4,7 @@ mod commands;
 mod console;
 mod inputs;
 mod paths;
+mod rewards;
 mod table;
 mod trials;
 

@@ -39,6 +39,8 @@ pub(crate) enum Command {
     ToggleSidebar,
     /// Plays the knowledge in the game, before and after the unsaved changes.
     PlayIt,
+    /// Lets the agent improve in the game.
+    Practise,
     /// Opens a step's moment in the game viewer. The id is that of the graph in this epoch.
     Watch(StepId, u64),
 }
@@ -146,6 +148,7 @@ pub(crate) static SHORTCUTS: &[Shortcut<Command>] = &[
     Shortcut::new(CTRL, Key::T, "Table of action nodes", Command::ToggleTable),
     Shortcut::new(CTRL, Key::L, "View settings", Command::ToggleSidebar),
     Shortcut::new(NONE, Key::F5, "Play it", Command::PlayIt),
+    Shortcut::new(NONE, Key::F6, "Practise", Command::Practise),
 ];
 
 pub(crate) const GESTURES: &[(&str, &str)] = &[

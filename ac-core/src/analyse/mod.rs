@@ -9,6 +9,7 @@ pub(crate) mod follow;
 #[doc(hidden)]
 pub mod locate;
 pub mod outline;
+pub mod practice;
 pub mod scorecard;
 pub mod trial;
 pub mod why;

@@ -101,7 +101,7 @@ impl Reader {
     }
 
     /// Hands every remaining row and its line to `take`, and counts the file's bytes as progress.
-    pub(super) fn each_row(
+    pub(crate) fn each_row(
         &mut self,
         progress: &Progress,
         mut take: impl FnMut(&Row, u64) -> Result<()>,

@@ -7,5 +7,6 @@ pub(crate) mod graph;
 pub(crate) mod knowledge;
 pub(crate) mod losses;
 pub(crate) mod network;
+pub(crate) mod practice;
 pub(crate) mod profile;
 pub(crate) mod selector;

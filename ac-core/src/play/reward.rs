@@ -6,6 +6,7 @@ use crate::base::words;
 use crate::model::forming::Binding;
 use crate::model::knowledge::Weight;
 use crate::model::profile::Rows;
+use crate::model::profile::formula::{BoundFormula, Formula};
 use crate::model::selector::{BoundCondition, Condition};
 use crate::play::decide::MOST_CREDITED;
 
@@ -64,6 +65,8 @@ impl Rewarding {
 pub enum Reward {
     /// This column holds each row's reward. Empty is 0.
     Column(String),
+    /// This column, or this arithmetic on columns, is a running total within a take. A row earns what it adds.
+    Score(String),
     /// A row earns `amount` when it meets a condition. In frames, a run of such rows earns it once.
     When {
         /// A selector whose fields are the recording's columns.
@@ -76,6 +79,7 @@ pub enum Reward {
 #[derive(Clone, Debug)]
 pub(crate) enum BoundReward {
     Column(usize),
+    Score { formula: BoundFormula, total: f64 },
     When { condition: BoundCondition, amount: f64, once_a_run: bool, held: bool },
 }
 
@@ -83,6 +87,9 @@ impl Reward {
     pub(crate) fn bind(&self, binding: &Binding) -> Result<BoundReward> {
         Ok(match self {
             Self::Column(name) => BoundReward::Column(binding.named.require(name)?),
+            Self::Score(text) => {
+                BoundReward::Score { formula: Formula::parse(text)?.bind(&binding.named)?, total: 0.0 }
+            }
             Self::When { condition, amount } => BoundReward::When {
                 condition: Condition::parse(condition)?.bind(&binding.named)?,
                 amount: *amount,
@@ -94,18 +101,21 @@ impl Reward {
 }
 
 impl BoundReward {
+    pub(crate) fn begin_take(&mut self) {
+        if let Self::Score { total, .. } = self {
+            *total = 0.0;
+        }
+    }
+
     pub(crate) fn amount(&mut self, row: &Row) -> Result<f64> {
         match self {
-            Self::Column(column) if row.cell(*column).is_missing() => Ok(0.0),
-            Self::Column(column) => {
-                row.cell(*column).number().filter(|amount| amount.is_finite()).ok_or_else(|| {
-                    let cause = format!(
-                        "`{}` is not a number, which a reward needs",
-                        words::excerpt(&row.cell(*column).name())
-                    );
-                    Error::new(ErrorKind::Recording, cause)
-                        .at(format_args!("column `{}`", row.columns().name(*column)))
-                })
+            Self::Column(column) => Ok(number_in(row, *column)?.unwrap_or(0.0)),
+            Self::Score { formula, total } => {
+                let now = match formula.column() {
+                    Some(column) => number_in(row, column)?,
+                    None => Some(formula.evaluate(row)).filter(|now| now.is_finite()),
+                };
+                Ok(now.map_or(0.0, |now| now - std::mem::replace(total, now)))
             }
             Self::When { condition, amount, once_a_run, held } => {
                 let was_held = std::mem::replace(held, condition.holds(row));
@@ -113,4 +123,15 @@ impl BoundReward {
             }
         }
     }
+}
+
+/// `None` if the cell is empty.
+fn number_in(row: &Row, column: usize) -> Result<Option<f64>> {
+    let cell = row.cell(column);
+    let number = cell.number().filter(|amount| amount.is_finite());
+    if number.is_some() || cell.is_missing() {
+        return Ok(number);
+    }
+    let cause = format!("`{}` is not a number, which a reward needs", words::excerpt(&cell.name()));
+    Err(Error::new(ErrorKind::Recording, cause).at(format_args!("column `{}`", row.columns().name(column))))
 }

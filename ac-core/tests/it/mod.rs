@@ -26,6 +26,7 @@ mod lost_work;
 mod names;
 mod nearest_tools;
 mod picture;
+mod practice;
 mod properties;
 mod stage;
 mod tail;

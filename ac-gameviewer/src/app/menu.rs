@@ -27,7 +27,10 @@ impl GameViewer {
                 ui.menu_button("View", |ui| self.view_menu(Menu::new(ui, SHORTCUTS, commands)));
                 ui.menu_button("Tools", |ui| {
                     let mut menu = Menu::new(ui, SHORTCUTS, commands);
-                    menu.keyed(self.knowledge().is_some(), [Command::Trial(Question::BeforeAndAfter)]);
+                    menu.keyed(
+                        self.knowledge().is_some(),
+                        [Question::BeforeAndAfter, Question::Practise].map(Command::Trial),
+                    );
                     menu.plain(self.knowledge().is_some(), "Tune for me…", Command::Tune);
                     menu.plain(self.knowledge().is_some(), "Blind test…", Command::BlindTest);
                 });

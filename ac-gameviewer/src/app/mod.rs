@@ -9,7 +9,7 @@ mod watching;
 use std::path::PathBuf;
 
 use ac_core::{Knowledge, Result, diagnosis::Diagnosis, import::Log};
-use ac_samples::boxing::{self, Ring};
+use ac_samples::boxing;
 use ac_ui::{
     document::Document,
     kit::{self, Job, RECORDING_EXTENSIONS, Store, has_extension},
@@ -91,7 +91,7 @@ impl GameViewer {
             gestures: GESTURES,
             sample,
             bundled_recording: boxing::sample_recording,
-            built_in_game: Ring::for_knowledge,
+            built_in_game: ac_samples::game_for,
         };
         let Start { mut knowledge, mut recording, learned, profile, row, include_self } = start;
         let is_alone = recording.is_none() && learned.is_none() && row.is_none();

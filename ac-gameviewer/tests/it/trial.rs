@@ -78,3 +78,29 @@ fn another_game_needs_a_command_which_is_remembered_but_not_run_unasked() {
     window.click("Start the trial");
     window.shows("The changes make no difference to the score.");
 }
+
+#[cfg(unix)]
+#[test]
+fn practice_is_one_step_of_undo_and_its_runs_can_be_watched() {
+    let folder = Folder::example();
+    // The game's score is the size of the knowledge file, so practice must gain.
+    let (script, played) = (folder.path("game.sh"), folder.path("unseen.csv"));
+    let text = format!("cp '{}' \"$3\"; echo \"{{\\\"score\\\": $(wc -c < \"$1\")}}\"", played.display());
+    std::fs::write(&script, text).unwrap();
+    let mut window = folder.open("unseen.csv");
+    let old = window.app().knowledge().unwrap().clone();
+    window.press(Key::F6);
+    let command = format!("sh '{}' {{knowledge}} {{seed}} {{recording}}", script.display());
+    window.fill("The command that plays one run of your game", &command);
+    for (field, value) in [("Rounds", "1"), ("Runs a round", "3")] {
+        window.fill(field, value);
+        window.press(Key::Enter);
+    }
+    window.click("Start practice");
+    window.shows("Round 1 is kept.");
+    assert!(window.app().knowledge().unwrap().has_practice());
+    window.click("Watch the best run: After");
+    window.shows("following 2-round-1-seed-");
+    window.run(ShellCommand::Undo);
+    assert!(*window.app().knowledge().unwrap() == old);
+}

@@ -48,7 +48,7 @@ pub(super) struct Totals {
     /// Each trainer's share of all the weight.
     shares: BTreeMap<String, f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    backup: Option<String>,
+    pub(super) backup: Option<String>,
 }
 
 #[derive(Serialize)]

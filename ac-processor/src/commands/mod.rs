@@ -15,6 +15,7 @@ mod info;
 mod init;
 mod learn;
 mod merge;
+mod practise;
 mod prune;
 mod reinforce;
 mod relearn;
@@ -58,6 +59,8 @@ pub(crate) enum Command {
     Tune(tune::Args),
     /// Play knowledge files in your own game, and compare their scores
     Trial(trial::Args),
+    /// Let the agent improve in your own game, in its trainers' style
+    Practise(practise::Args),
     /// Measure how alike recordings are in style
     Compare(compare::Args),
     /// Say where two trainers differ most
@@ -89,6 +92,7 @@ impl Command {
             Self::Evaluate(args) => evaluate::run(args, console),
             Self::Tune(args) => tune::run(args, console),
             Self::Trial(args) => trial::run(args, console),
+            Self::Practise(args) => practise::run(args, console),
             Self::Compare(args) => compare::run(args, console),
             Self::Contrast(args) => contrast::run(args, console),
             Self::Diff(args) => diff::run(args, console),

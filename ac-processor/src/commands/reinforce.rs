@@ -1,7 +1,7 @@
 use std::{fmt, path::PathBuf, slice};
 
 use ac_core::{
-    Reward, Rewarding,
+    Rewarding,
     import::{self, Log},
     words::count,
 };
@@ -9,14 +9,14 @@ use anyhow::{Result, ensure};
 use clap::ArgGroup;
 
 use super::info::Totals;
-use crate::{console::Console, inputs, paths::KnowledgeOutput};
+use crate::{console::Console, inputs, paths::KnowledgeOutput, rewards::RewardFlags};
 
 #[derive(clap::Args)]
-#[command(group = ArgGroup::new("rewards").required(true).multiple(true), after_help = "\
+#[command(group = ArgGroup::new("any").args(["score", "column", "reward", "punish"]).required(true).multiple(true), after_help = "\
 The selectors' fields are the recording's columns. A run of frames that meet one counts once.
 
 Examples:
-  ac-processor reinforce all.ac matches --column score -o better.ac
+  ac-processor reinforce all.ac matches --score goals -o better.ac
   ac-processor reinforce all.ac matches --reward \"opp_hit = true\" --punish \"self_hit = true\" -o better.ac")]
 pub(crate) struct Args {
     /// The knowledge file
@@ -25,15 +25,8 @@ pub(crate) struct Args {
     /// Recordings of the agent or its trainers, or folders of them
     #[arg(required = true, value_name = "LOG")]
     logs: Vec<PathBuf>,
-    /// A column that holds each row's reward; below 0 is a punishment
-    #[arg(long, value_name = "COL", group = "rewards")]
-    column: Vec<String>,
-    /// Rows that earn a reward of 1
-    #[arg(long, value_name = "SELECTOR", group = "rewards")]
-    reward: Vec<String>,
-    /// Rows that earn a reward of -1
-    #[arg(long, value_name = "SELECTOR", group = "rewards")]
-    punish: Vec<String>,
+    #[command(flatten)]
+    rewards: RewardFlags,
     /// How much heavier a reward of 1 makes the step used last
     #[arg(long, value_name = "X", default_value_t = Rewarding::default().rate)]
     rate: f64,
@@ -62,9 +55,7 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
     let logs = inputs::logs(&args.logs, console)?;
     let turn = args.output.protect(logs.iter().map(Log::path))?;
     let knowledge = inputs::knowledge(&args.knowledge, console)?;
-    let when = |amount| move |condition| Reward::When { condition, amount };
-    let rewards = args.column.into_iter().map(Reward::Column).chain(args.reward.into_iter().map(when(1.0)));
-    let rewards: Vec<Reward> = rewards.chain(args.punish.into_iter().map(when(-1.0))).collect();
+    let rewards = args.rewards.rewards();
     let mut rewarding = Rewarding::default();
     (rewarding.rate, rewarding.reach, rewarding.decay, rewarding.bound) =
         (args.rate, args.reach, args.decay, args.bound);

@@ -16,6 +16,7 @@ mod json_fields;
 mod melee;
 mod mistakes;
 mod nearest;
+mod practise;
 mod retraining;
 mod saving;
 mod strangers;

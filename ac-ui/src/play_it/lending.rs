@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, path::Path, sync::Arc};
 use ac_core::{Knowledge, Result, trial::Game};
 use egui::Ui;
 
-use super::{COMMANDS, Event, PlayIt, keep};
+use super::{COMMANDS, Event, PlayIt, SCORES, keep};
 
 impl PlayIt {
     /// Shows the field for the game's command, and gives the game if there is one. Nothing has been run yet.
@@ -15,13 +15,15 @@ impl PlayIt {
         setup.game().ok()
     }
 
-    /// Remembers the command, since the user has started it.
+    /// Remembers the command and its score's column, since the user has started it.
     pub(crate) fn approve_game(&mut self) {
         let Some(setup) = &mut self.setup else { return };
         setup.is_approved = true;
-        let mut commands: BTreeMap<String, String> = self.store.load(COMMANDS);
-        commands.insert(setup.game.0.clone(), setup.command.trim().to_owned());
-        self.store.save(COMMANDS, &commands);
+        for (name, text) in [(COMMANDS, &setup.command), (SCORES, &setup.practising.score)] {
+            let mut texts: BTreeMap<String, String> = self.store.load(name);
+            texts.insert(setup.game.0.clone(), text.trim().to_owned());
+            self.store.save(name, &texts);
+        }
     }
 
     /// The wish to watch a run that this knowledge played.

@@ -1,6 +1,8 @@
-//! "Play it": trials of the open knowledge in the designer's own game, run in the background.
+//! "Play it": trials of the open knowledge, and its practice, in the designer's own game, run in the background.
 
 mod lending;
+mod plot;
+mod practising;
 pub(crate) mod results;
 
 use std::{
@@ -18,6 +20,7 @@ use ac_core::{
 };
 use egui::{Context, DragValue, TextEdit, Ui, Window};
 
+use self::practising::{Asked, Practising};
 use crate::{
     document::Document,
     kit::{Job, Store},
@@ -26,6 +29,8 @@ use crate::{
 
 /// The name under which the user's commands are kept, each by its profile's name.
 const COMMANDS: &str = "trial-commands";
+/// Likewise the columns that hold their scores.
+const SCORES: &str = "practice-scores";
 /// A game that is built in plays a run in a moment, so it can afford more.
 const BUILT_IN_RUNS: u32 = 50;
 
@@ -39,6 +44,8 @@ pub enum Question {
     BeforeAndAfter,
     /// Does it play better without one of its filters or levels?
     SwitchOff,
+    /// Can it improve by practice?
+    Practise,
 }
 
 /// What the user asked of the program around.
@@ -65,6 +72,7 @@ struct Setup {
     /// offered, so until then it is only shown.
     is_approved: bool,
     runs: u32,
+    practising: Practising,
 }
 
 /// A floating window that runs trials.
@@ -95,19 +103,21 @@ impl PlayIt {
         }
     }
 
-    /// Whether a trial is running.
+    /// Whether a trial or practice is running.
     pub(crate) fn is_busy(&self) -> bool {
-        self.job.is_some()
+        self.job.is_some() || self.setup.as_ref().is_some_and(|setup| setup.practising.is_busy())
     }
 
-    /// Opens the window, and starts at once unless there is a command to type or to look at first.
+    /// Opens the window, and starts at once unless there is a command to type or to look at first. Practice
+    /// takes long and changes the agent, so it always waits for its button.
     pub(crate) fn ask(&mut self, ctx: &Context, document: &Document, question: Question) {
         self.is_open = true;
         self.question = question;
         self.job = None;
         self.answer = None;
         let setup = self.setup(document.knowledge());
-        if setup.is_approved || (setup.built_in.is_some() && setup.command.is_empty()) {
+        let is_ready = setup.is_approved || (setup.built_in.is_some() && setup.command.is_empty());
+        if is_ready && question != Question::Practise {
             self.start(ctx, document);
         }
     }
@@ -128,15 +138,21 @@ impl PlayIt {
             } else {
                 Settings::default().runs
             };
-            Setup { game, built_in, command, is_approved: false, runs }
+            let mut scores: BTreeMap<String, String> = self.store.load(SCORES);
+            let practising = Practising::new(scores.remove(&game.0).unwrap_or_default());
+            Setup { game, built_in, command, is_approved: false, runs, practising }
         })
     }
 
     fn start(&mut self, ctx: &Context, document: &Document) {
         self.approve_game();
-        let Some(setup) = &self.setup else { return };
+        let Some(setup) = &mut self.setup else { return };
         let game = match setup.game() {
+            Ok(game) if self.question == Question::Practise => {
+                return setup.practising.start(ctx, document, game);
+            }
             Ok(game) => game,
+            Err(error) if self.question == Question::Practise => return setup.practising.fault = Some(error),
             Err(error) => return self.answer = Some(Err(error)),
         };
         let settings = Settings { runs: setup.runs, keep: Keep::ForNow, ..Settings::default() };
@@ -145,34 +161,61 @@ impl PlayIt {
         self.version = document.version();
         self.answer = None;
         self.job = Some(Job::spawn(ctx, move |progress| match question {
-            Question::BeforeAndAfter => before_and_after(&*game, saved, &now, &settings, progress),
             Question::SwitchOff => {
                 trial::switch_off_each(&*game, &now, &settings, progress).map(Answer::SwitchOff)
             }
+            _ => before_and_after(&*game, saved, &now, &settings, progress),
         }));
     }
 
-    /// Draws the window if it is open. Closing it stops the trial.
+    /// Draws the window if it is open. Closing it stops the trial, or the practice.
     pub(crate) fn show(&mut self, ctx: &Context, document: Option<&Document>) -> Option<Event> {
         let Some(document) = document.filter(|_| self.is_open) else {
             self.job = None;
+            self.setup.iter_mut().for_each(|setup| setup.practising.stop());
             return None;
         };
         self.setup(document.knowledge());
         self.answer = Job::take(&mut self.job).or(self.answer.take());
         let mut is_open = true;
         // It starts under the game viewer's stage, on which its runs are watched.
-        let window = Window::new("Trial")
+        let practises = self.question == Question::Practise;
+        let window = Window::new(if practises { "Practice" } else { "Trial" })
             .open(&mut is_open)
             .resizable(false)
-            .default_pos([12.0, ctx.content_rect().height() * 0.44]);
+            .default_pos([12.0, ctx.content_rect().height() * if practises { 0.1 } else { 0.44 }]);
         let shown = window.show(ctx, |ui| {
             ui.set_width(500.0);
+            if practises {
+                return self.practice(ui, document);
+            }
             self.settings(ui, document);
             self.results(ui, document)
         });
         self.is_open = is_open;
         shown?.inner?
+    }
+
+    /// The agent that practice has made, once, when it is to take the open one's place.
+    pub(crate) fn take_practised(&mut self, document: Option<&Document>) -> Option<Knowledge> {
+        self.setup.as_mut()?.practising.poll(document?)
+    }
+
+    fn practice(&mut self, ui: &mut Ui, document: &Document) -> Option<Event> {
+        let setup = self.setup.as_mut()?;
+        ui.add_enabled_ui(!setup.practising.is_busy(), |ui| setup.command_field(ui));
+        let has_command = !setup.command.trim().is_empty();
+        let is_built_in = setup.built_in.is_some() && !has_command;
+        match setup.practising.show(ui, is_built_in || has_command, is_built_in)? {
+            Asked::Start => self.start(ui.ctx(), document),
+            Asked::Watch(knowledge, recording) => {
+                match keep(&recording, &self.store.folder().join("watched")) {
+                    Ok(copy) => return Some(Event::Watch(knowledge, copy)),
+                    Err(error) => setup.practising.fault = Some(error),
+                }
+            }
+        }
+        None
     }
 
     fn settings(&mut self, ui: &mut Ui, document: &Document) {
@@ -186,8 +229,8 @@ impl PlayIt {
                 return;
             }
             let label = match self.question {
-                Question::BeforeAndAfter => "Start the trial",
                 Question::SwitchOff => "Try each switched off",
+                _ => "Start the trial",
             };
             let can_start = setup.built_in.is_some() || !setup.command.trim().is_empty();
             starts = widgets::main_button(ui, label, can_start);

@@ -19,6 +19,24 @@ pub(super) fn before_and_after(
     outcomes: &[Outcome],
     is_current: bool,
 ) -> Option<(usize, PathBuf)> {
+    let wanted = table(ui, outcomes);
+    match outcomes.last().and_then(|outcome| outcome.difference) {
+        Some(difference) => ui.colored_label(colour(ui, difference), sentence(difference)),
+        None => {
+            widgets::note(ui, "There are no unsaved changes. Make some, and it plays before and after them.")
+        }
+    };
+    if outcomes.iter().all(|outcome| outcome.worst_and_best()[1].recording.is_none()) {
+        widgets::note(ui, "To watch these runs, have the command write a {recording}.");
+    }
+    if !is_current {
+        ui.colored_label(Palette::of(ui).warning, "The knowledge has changed since this trial.");
+    }
+    wanted
+}
+
+/// The scores, with the worst and the best runs to click on. Returns the entrant and the recording of a click.
+pub(super) fn table(ui: &mut Ui, outcomes: &[Outcome]) -> Option<(usize, PathBuf)> {
     let mut wanted = None;
     Grid::new("outcomes").spacing([22.0, 4.0]).show(ui, |ui| {
         for heading in ["", "Mean score", "Worst run", "Best run"] {
@@ -40,18 +58,6 @@ pub(super) fn before_and_after(
         let figures =
             Vec::from_iter(outcome.figures.iter().map(|figure| format!("{} {figure}", figure.label())));
         widgets::note(ui, format!("{}: {}", outcome.name, figures.join(" · ")));
-    }
-    match outcomes.last().and_then(|outcome| outcome.difference) {
-        Some(difference) => ui.colored_label(colour(ui, difference), sentence(difference)),
-        None => {
-            widgets::note(ui, "There are no unsaved changes. Make some, and it plays before and after them.")
-        }
-    };
-    if outcomes.iter().all(|outcome| outcome.worst_and_best()[1].recording.is_none()) {
-        widgets::note(ui, "To watch these runs, have the command write a {recording}.");
-    }
-    if !is_current {
-        ui.colored_label(Palette::of(ui).warning, "The knowledge has changed since this trial.");
     }
     wanted
 }

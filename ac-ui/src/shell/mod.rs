@@ -277,9 +277,14 @@ impl<C: From<ShellCommand> + Clone + PartialEq> Shell<C> {
         }
     }
 
-    /// Draws the trial's window, if it is open.
+    /// Draws the trial's window, if it is open. An agent that has won by practice becomes a change.
     pub fn show_trial(&mut self) -> Option<play_it::Event> {
-        self.play_it.show(&self.ctx, self.workspace.document()).or_else(|| self.studio.take_run_to_watch())
+        let event = self.play_it.show(&self.ctx, self.workspace.document());
+        if let Some(practised) = self.play_it.take_practised(self.workspace.document()) {
+            self.ask(ShellCommand::Replace(Box::new(practised), "Practise".to_owned()));
+            self.ctx.request_repaint();
+        }
+        event.or_else(|| self.studio.take_run_to_watch())
     }
 
     /// Draws the studio's page, if one is open, in what is left of `ui`.

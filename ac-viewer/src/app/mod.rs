@@ -9,7 +9,7 @@ mod paths;
 use std::path::{Path, PathBuf};
 
 use ac_core::{Knowledge, Progress, Result, StepId};
-use ac_samples::boxing::{self, Ring};
+use ac_samples::boxing;
 use ac_ui::{
     canvas::Canvas,
     document::Document,
@@ -62,7 +62,7 @@ impl Viewer {
             gestures: GESTURES,
             sample: || Ok((Document::sample("Boxing sample", boxing::sample_knowledge()?), None)),
             bundled_recording: boxing::sample_recording,
-            built_in_game: Ring::for_knowledge,
+            built_in_game: ac_samples::game_for,
         };
         let mut shell = Shell::new(ctx, program, &store);
         shell.ask(first);
@@ -234,6 +234,7 @@ impl Viewer {
                 Command::Search => self.panels.focus_search = true,
                 Command::ToggleTable => self.panels.table_open ^= true,
                 Command::ToggleSidebar => self.panels.sidebar_closed ^= true,
+                Command::Practise => self.shell.start_trial(Question::Practise),
                 Command::PlayIt => self.shell.start_trial(Question::BeforeAndAfter),
             }
             self.follow_document();

@@ -33,6 +33,7 @@ pub(crate) fn menu_bar(ui: &mut Ui, shell: &Shell<Command>, viewing: &Viewing, a
             let mut menu = Menu::new(ui, SHORTCUTS, asked);
             menu.elsewhere(shell, "game viewer");
             menu.plain(open && shows_graph, "▶ Play it", Command::PlayIt);
+            menu.plain(open && shows_graph, "Practise", Command::Practise);
         });
     });
 }

@@ -3,7 +3,7 @@
 use std::{io, sync::Arc};
 
 use ac_core::{
-    Knowledge, Result, files,
+    Knowledge, Result, Reward, files,
     trial::{Entrant, Game, Opponents, Order, Player, Recording},
 };
 
@@ -36,6 +36,10 @@ impl Game for Ring {
 
     fn figures(&self) -> Vec<String> {
         FIGURES.map(String::from).into()
+    }
+
+    fn score(&self) -> Option<Reward> {
+        Some(Reward::Score("self_health - opp_health".to_owned()))
     }
 
     fn opponents(&self) -> Opponents {

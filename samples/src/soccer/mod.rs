@@ -17,6 +17,7 @@ mod pairing;
 mod sensor;
 mod tally;
 mod teams;
+mod trial;
 mod view;
 
 use std::sync::LazyLock;
@@ -28,6 +29,7 @@ pub use pairing::{Pairing, Season};
 pub use sensor::columns;
 pub use tally::Tally;
 pub use teams::Team;
+pub use trial::Ground;
 
 use crate::common::Sport;
 

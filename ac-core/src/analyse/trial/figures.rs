@@ -140,7 +140,7 @@ pub struct Gain {
 
 impl Outcome {
     /// There is at least one run, and `first` has the same seeds.
-    pub(super) fn new(
+    pub(crate) fn new(
         entrant: &Entrant,
         opponent: Option<String>,
         runs: Vec<Run>,

@@ -19,6 +19,7 @@ pub use running::{Order, Trial};
 
 use crate::base::error::Result;
 use crate::model::knowledge::Knowledge;
+use crate::play::reward::Reward;
 
 /// A game in which knowledge can play: a [`GameCommand`], or one that is linked into the program.
 pub trait Game: Send + Sync {
@@ -36,6 +37,11 @@ pub trait Game: Send + Sync {
     /// The figures that it is known to give beside the score, before any run has been played.
     fn figures(&self) -> Vec<String> {
         Vec::new()
+    }
+
+    /// Where its recordings hold the running score, if it knows. [Practice](crate::practice) learns faster with that.
+    fn score(&self) -> Option<Reward> {
+        None
     }
 }
 

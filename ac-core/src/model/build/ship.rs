@@ -1,11 +1,13 @@
 //! The file for a game: what deciding needs, and no more.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use crate::base::error::Result;
 use crate::model::edit::{Change, Edit, Entry};
 use crate::model::knowledge::{Knowledge, Source, Track};
-use crate::model::selector;
+use crate::model::network::Network;
+use crate::model::{practice, selector};
 
 /// The name of the steps that a game learns live, unless it gives another.
 const LIVE: &str = "live";
@@ -40,9 +42,10 @@ impl Knowledge {
             rule.scope.contents = contents.map(|(name, extents)| (names[&name].clone(), extents)).collect();
             list.push(rule);
         }
+        let network = self.network.as_deref().map(|it| Arc::new(Network { unpractised: None, ..it.clone() }));
         Ok(Self::arranged(profile, self.vocabulary.clone(), tracks)
             .with_edit_list(list)
-            .with_network(self.network.clone()))
+            .with_network(network))
     }
 
     /// A number in place of each recording's name. A draw goes by the order of the names, so they keep it, also
@@ -53,6 +56,8 @@ impl Knowledge {
         let digits = names.len().to_string().len();
         let numbered = |(name, number): (String, usize)| {
             let new = match name.as_str().cmp(LIVE) {
+                // It was never a file's, and it says in whose turns the steps count.
+                _ if practice::is_run_name(&name) => name.clone(),
                 std::cmp::Ordering::Less => format!("#{number:0digits$}"),
                 std::cmp::Ordering::Equal => name.clone(),
                 std::cmp::Ordering::Greater => format!("no.{number:0digits$}"),

@@ -6,6 +6,7 @@ use super::{Change, Edit, Entry, refusal};
 use crate::base::error::Result;
 use crate::base::words;
 use crate::model::knowledge::Knowledge;
+use crate::model::practice::PRACTICE;
 use crate::model::selector::{self, Scope, Selector};
 
 /// The result of an edit.
@@ -103,7 +104,11 @@ impl Knowledge {
     /// The knowledge after an edit, which it [remembers](Self::edits).
     pub fn apply(&self, edit: &Edit) -> Result<Applied> {
         let applied = self.make(edit)?;
-        Ok(Applied { knowledge: applied.knowledge.read_like(self), ..applied })
+        let mut knowledge = applied.knowledge.read_like(self);
+        if matches!(edit.clone().unwrapped().0, Edit::DropTrainer(name) if name == PRACTICE) {
+            knowledge = knowledge.with_unpractised_network();
+        }
+        Ok(Applied { knowledge, ..applied })
     }
 
     fn make(&self, edit: &Edit) -> Result<Applied> {

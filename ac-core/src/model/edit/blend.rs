@@ -40,9 +40,8 @@ impl Knowledge {
         let mut shares = given.clone();
         shares.retain(|name, _| playing.iter().any(|origin| origin.trainer == *name));
         let usual = mean(shares.values().copied());
-        for origin in
-            playing.iter().filter(|origin| !origin.authored && !bystanders.contains(&origin.trainer))
-        {
+        let people = playing.iter().filter(|origin| !origin.authored && !origin.is_practice());
+        for origin in people.filter(|origin| !bystanders.contains(&origin.trainer)) {
             shares.entry(origin.trainer.clone()).or_insert(usual);
         }
         shares

@@ -10,6 +10,7 @@ use crate::base::error::Result;
 use crate::base::symbol::canonical;
 use crate::model::forming::DEFAULT_TRAINER;
 use crate::model::knowledge::{Knowledge, Mark, Recording, RecordingHash};
+use crate::model::practice;
 use crate::model::selector::{self, Scope};
 
 impl Knowledge {
@@ -86,14 +87,19 @@ impl Knowledge {
         let rename = |recording: &Arc<Recording>| {
             let mut renamed = Recording::clone(recording);
             renamed.reading.rename(from, to, &self.profile.with_own_keys(&recording.reading.own_keys)?);
+            renamed.name = practice::run_renamed(&renamed.name, from, to);
             Ok(Arc::new(renamed))
         };
         let mut kept: Vec<Arc<Recording>> = self.kept.iter().map(rename).collect::<Result<_>>()?;
         kept.sort_by(|a, b| (a.hash, &a.reading).cmp(&(b.hash, &b.reading)));
         kept.dedup_by(|a, b| (a.hash, &a.reading) == (b.hash, &b.reading));
-        let tracks = self.tracks.iter().map(|track| match track.origin.trainer == from {
-            true => track.with_origin(|origin| to.clone_into(&mut origin.trainer)),
-            false => track.clone(),
+        let tracks = self.tracks.iter().map(|track| {
+            track.with_origin(|origin| {
+                origin.recording = practice::run_renamed(&origin.recording, from, to);
+                if origin.trainer == from {
+                    to.clone_into(&mut origin.trainer);
+                }
+            })
         });
         let mut cast = self.profile.characters.clone();
         for style in cast.iter_mut().flat_map(|character| character.styles_mut()) {

@@ -1,7 +1,7 @@
 //! Fitting the network's three layers by AdamW. It takes one thread and no chance, so that it repeats exactly.
 
 use ndarray::linalg::general_mat_mul;
-use ndarray::{Array1, Array2, Axis};
+use ndarray::{Array1, Array2, ArrayView1, ArrayViewMut1, Axis};
 
 use super::WIDTH;
 use super::lessons::Lessons;
@@ -9,7 +9,7 @@ use crate::base::error::Result;
 use crate::base::hash;
 use crate::base::progress::Progress;
 
-const BATCH: usize = 256;
+pub(super) const BATCH: usize = 256;
 /// Each step is shown about this often, within these numbers of batches. The second is where there are amounts, which
 /// take longer to get right than odds do.
 const PASSES: [usize; 2] = [40, 160];
@@ -120,22 +120,70 @@ impl Stride {
     }
 }
 
-pub(super) fn batches(lessons: &Lessons) -> usize {
-    let passes = PASSES[usize::from(!lessons.targets.is_empty())];
-    (passes * lessons.steps.len() / BATCH).clamp(BATCHES[0], BATCHES[1])
+/// Examples to fit a network to, known by their numbers.
+pub(super) trait Course {
+    /// How many features an example has, and how many outputs are wanted.
+    fn shape(&self) -> (usize, usize);
+
+    fn batches(&self) -> usize;
+
+    /// The example that a random number stands for.
+    fn pick(&self, random: u64) -> usize;
+
+    fn write_features(&self, example: usize, features: &mut [f32]);
+
+    /// Writes the slope of the loss in each output. The `errors` begin as 0.
+    fn write_errors(&self, example: usize, given: ArrayView1<f32>, errors: ArrayViewMut1<f32>);
 }
 
-/// The two hidden layers, and the outputs. `progress` advances by one for each of the [`batches`].
-pub(super) fn fit(lessons: &Lessons, progress: &Progress) -> Result<[Layer; 3]> {
-    let mut first = Fitting::new(lessons.features, WIDTH, 1);
+impl Course for Lessons<'_> {
+    fn shape(&self) -> (usize, usize) {
+        (self.features, self.outputs())
+    }
+
+    fn batches(&self) -> usize {
+        let passes = PASSES[usize::from(!self.targets.is_empty())];
+        (passes * self.steps.len() / BATCH).clamp(BATCHES[0], BATCHES[1])
+    }
+
+    fn pick(&self, random: u64) -> usize {
+        match self.running_weights.last() {
+            Some(total) => self.running_weights.partition_point(|&sum| sum <= random % total),
+            None => (random % self.steps.len() as u64) as usize,
+        }
+    }
+
+    fn write_features(&self, example: usize, features: &mut [f32]) {
+        self.encodings.iter().for_each(|encoding| encoding.write(self.steps[example], features));
+    }
+
+    fn write_errors(&self, example: usize, given: ArrayView1<f32>, mut errors: ArrayViewMut1<f32>) {
+        let (step, classes) = (self.steps[example], 0..self.actions.len());
+        let highest = classes.clone().map(|class| given[class]).fold(f32::MIN, f32::max);
+        // Odds lower than this change nothing, and would be slow to work with.
+        classes.for_each(|class| errors[class] = libm::expf((given[class] - highest).max(-20.0)));
+        let total: f32 = errors.sum();
+        errors /= total;
+        errors[self.class_of(step)] -= 1.0;
+        for (output, wanted) in self.amounts_of(step) {
+            errors[output] = ((given[output] - wanted) / SMALL_ERROR).clamp(-1.0, 1.0);
+        }
+    }
+}
+
+/// The two hidden layers, and the outputs. `progress` advances by one for each batch.
+pub(super) fn fit(course: &impl Course, progress: &Progress) -> Result<[Layer; 3]> {
+    let (inputs, outputs) = course.shape();
+    let mut first = Fitting::new(inputs, WIDTH, 1);
     let mut second = Fitting::new(WIDTH, WIDTH, 2);
-    let mut last = Fitting::new(WIDTH, lessons.outputs(), 3);
-    let (mut features, batches) = (Array2::zeros((BATCH, lessons.features)), batches(lessons));
+    let mut last = Fitting::new(WIDTH, outputs, 3);
+    let (mut features, batches) = (Array2::zeros((BATCH, inputs)), course.batches());
+    progress.start(batches as u64);
     for batch in 0..batches {
-        let pick = |place: usize| hash::chain(0, (batch * BATCH + place) as u64) % lessons.steps.len() as u64;
-        let steps: Vec<_> = (0..BATCH).map(|place| lessons.steps[pick(place) as usize]).collect();
-        for (&step, mut row) in steps.iter().zip(features.rows_mut()) {
-            lessons.write_features(step, row.as_slice_mut().unwrap_or_default());
+        let pick = |place: usize| course.pick(hash::chain(0, (batch * BATCH + place) as u64));
+        let examples: Vec<usize> = (0..BATCH).map(pick).collect();
+        for (&example, mut row) in examples.iter().zip(features.rows_mut()) {
+            course.write_features(example, row.as_slice_mut().unwrap_or_default());
         }
         first.forward(&features);
         first.rectify();
@@ -144,17 +192,9 @@ pub(super) fn fit(lessons: &Lessons, progress: &Progress) -> Result<[Layer; 3]> 
         last.forward(&second.given);
 
         last.errors.fill(0.0);
-        for ((&step, given), mut errors) in steps.iter().zip(last.given.rows()).zip(last.errors.rows_mut()) {
-            let classes = 0..lessons.actions.len();
-            let highest = classes.clone().map(|class| given[class]).fold(f32::MIN, f32::max);
-            // Odds lower than this change nothing, and would be slow to work with.
-            classes.clone().for_each(|class| errors[class] = libm::expf((given[class] - highest).max(-20.0)));
-            let total: f32 = errors.sum();
-            errors /= total;
-            errors[lessons.class_of(step)] -= 1.0;
-            for (output, wanted) in lessons.amounts_of(step) {
-                errors[output] = ((given[output] - wanted) / SMALL_ERROR).clamp(-1.0, 1.0);
-            }
+        for ((&example, given), errors) in examples.iter().zip(last.given.rows()).zip(last.errors.rows_mut())
+        {
+            course.write_errors(example, given, errors);
         }
         last.errors /= BATCH as f32;
         second.backward(&last);

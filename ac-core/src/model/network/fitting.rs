@@ -21,8 +21,14 @@ impl Knowledge {
             return Ok(self.clone().with_network(None));
         }
         // Edits act through the votes. If they reached the network too, their order and learning's would matter.
-        let unedited = self.unedited()?.with_network(self.network.clone());
-        Ok(self.clone().with_network(unedited.network_for(|_| true, progress)?))
+        let taught = self.as_taught()?.with_network(self.network.clone());
+        let people = taught.network_for(|step| !step.origin.is_practice(), progress)?;
+        if !self.has_practice() {
+            return Ok(self.clone().with_network(people));
+        }
+        let all = taught.network_for(|_| true, progress)?;
+        let all = all.map(|all| Arc::new(Network { unpractised: people, ..Network::clone(&all) }));
+        Ok(self.clone().with_network(all))
     }
 
     /// The network of some of the recorded steps, if there are any. It takes one thread.
@@ -37,10 +43,10 @@ impl Knowledge {
         }
         let lessons = Lessons::of(self, steps);
         let fitted_to = lessons.fingerprint(self);
-        if self.network.as_ref().is_some_and(|network| network.fitted_to == fitted_to) {
-            return Ok(self.network.clone());
+        let mut known = self.network.iter().flat_map(|network| network.unpractised.iter().chain([network]));
+        if let Some(network) = known.find(|network| network.fitted_to == fitted_to) {
+            return Ok(Some(network.clone()));
         }
-        progress.start(descent::batches(&lessons) as u64);
         let [first, hidden, mut last] = descent::fit(&lessons, progress)?;
         for class in 0..lessons.actions.len() {
             last.weights.column_mut(class).mapv_inplace(|weight| weight * std::f32::consts::LOG2_E);
@@ -54,6 +60,7 @@ impl Knowledge {
             outputs: units(&last),
             actions: lessons.actions.iter().map(|&action| self.action_name(action).to_owned()).collect(),
             amounts: lessons.targets.iter().map(|target| target.amount).collect(),
+            unpractised: None,
         };
         Ok(Some(Arc::new(network)))
     }

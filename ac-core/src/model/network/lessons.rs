@@ -1,7 +1,8 @@
 //! Recorded steps as the numbers that a network is fitted to.
 
 use crate::base::hash;
-use crate::model::knowledge::{Code, Knowledge, Names, Step};
+use crate::model::knowledge::{Code, Knowledge, Names, Step, Weight};
+use crate::model::practice;
 
 use super::{Amount, MOST_ACTIONS, MOST_OUTPUTS, UNIT_BITS};
 
@@ -19,6 +20,19 @@ pub(super) struct Encoding {
     pub(super) flags: Vec<(Code, usize, f32)>,
 }
 
+impl Encoding {
+    pub(super) fn write(&self, step: Step, features: &mut [f32]) {
+        let code = step.situation().codes[self.attribute];
+        if let Some((feature, mean, deviation)) = self.slope {
+            features[feature] = if code == 0 { 0.0 } else { (f32::from(code) - mean) / deviation };
+        }
+        let is_known = self.slope.is_some() || self.flags.iter().any(|flag| flag.0 == code);
+        for &(value, feature, share) in &self.flags {
+            features[feature] = if is_known { f32::from(value == code) - share } else { 0.0 };
+        }
+    }
+}
+
 /// What is to be predicted of one [`Amount`]: its value less `mean`, over `spread`.
 pub(super) struct Target {
     pub(super) amount: Amount,
@@ -29,6 +43,8 @@ pub(super) struct Target {
 pub(super) struct Lessons<'a> {
     /// In an order that depends on nobody's name.
     pub(super) steps: Vec<Step<'a>>,
+    /// If some are from practice, the running total of how much they count. Otherwise all count alike.
+    pub(super) running_weights: Vec<u64>,
     pub(super) encodings: Vec<Encoding>,
     pub(super) features: usize,
     /// By name.
@@ -54,7 +70,15 @@ impl<'a> Lessons<'a> {
         steps.sort_by_key(|step| (step.origin.hash, &step.origin.view, step.row));
 
         let (encodings, features) = encodings(knowledge, &steps);
-        let mut lessons = Self { steps, encodings, features, actions, classes, targets: Vec::new() };
+        let mut lessons = Self {
+            running_weights: running_weights(&steps),
+            steps,
+            encodings,
+            features,
+            actions,
+            classes,
+            targets: Vec::new(),
+        };
         lessons.targets = lessons.find_targets(knowledge);
         lessons
     }
@@ -65,19 +89,6 @@ impl<'a> Lessons<'a> {
 
     pub(super) fn outputs(&self) -> usize {
         self.actions.len() + self.targets.len()
-    }
-
-    pub(super) fn write_features(&self, step: Step, features: &mut [f32]) {
-        for encoding in &self.encodings {
-            let code = step.situation().codes[encoding.attribute];
-            if let Some((feature, mean, deviation)) = encoding.slope {
-                features[feature] = if code == 0 { 0.0 } else { (f32::from(code) - mean) / deviation };
-            }
-            let is_known = encoding.slope.is_some() || encoding.flags.iter().any(|flag| flag.0 == code);
-            for &(value, feature, share) in &encoding.flags {
-                features[feature] = if is_known { f32::from(value == code) - share } else { 0.0 };
-            }
-        }
     }
 
     /// The outputs of a step's amounts, each with what it should give.
@@ -104,6 +115,7 @@ impl<'a> Lessons<'a> {
             let amounts = self.amounts_of(*step).map(|(_, value)| value.to_bits().into());
             sum = situation.chain(amounts).fold(hash::chain(sum, step.action_symbol().bits()), hash::chain);
         }
+        sum = self.running_weights.iter().copied().fold(sum, hash::chain);
         self.targets.iter().flat_map(|it| it.amount.range).map(f64::to_bits).fold(sum, hash::chain)
     }
 
@@ -141,20 +153,36 @@ impl<'a> Lessons<'a> {
     }
 }
 
+/// People's steps count alike, whatever edits did to them. Those of practice divide its share by their weights.
+fn running_weights(steps: &[Step]) -> Vec<u64> {
+    let own = steps.iter().filter(|step| step.origin.is_practice());
+    let (count, weight) = own.fold((0, 0.0), |(count, weight), step| (count + 1, weight + step.weight));
+    if count == 0 {
+        return Vec::new();
+    }
+    let people = (steps.len() - count).max(1);
+    let (scale, mut sum) = (practice::weight_beside(people as f64, people, count) / weight, 0);
+    let add = |step: &Step| {
+        sum += Weight::ONE.times(if step.origin.is_practice() { step.weight * scale } else { 1.0 }).0.0;
+        sum
+    };
+    steps.iter().map(add).collect()
+}
+
 fn tally(names: &Names, codes: impl Iterator<Item = Code>) -> Vec<usize> {
     let mut counts = vec![0; names.len()];
     codes.for_each(|code| counts[usize::from(code)] += 1);
     counts
 }
 
-fn mean_and_deviation(values: impl Iterator<Item = f64> + Clone) -> (f64, f64) {
+pub(super) fn mean_and_deviation(values: impl Iterator<Item = f64> + Clone) -> (f64, f64) {
     let count = values.clone().count().max(1) as f64;
     let mean = values.clone().sum::<f64>() / count;
     (mean, (values.map(|value| (value - mean) * (value - mean)).sum::<f64>() / count).sqrt())
 }
 
 /// One for each attribute that the network sees, by name, and how many features they have in all.
-fn encodings(knowledge: &Knowledge, steps: &[Step]) -> (Vec<Encoding>, usize) {
+pub(super) fn encodings(knowledge: &Knowledge, steps: &[Step]) -> (Vec<Encoding>, usize) {
     let (mut encodings, mut features, mut flags) = (Vec::new(), 0, Vec::new());
     for attribute in knowledge.profile().adapting_attributes() {
         let names = &knowledge.vocabulary.attributes[attribute];

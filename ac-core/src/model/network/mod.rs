@@ -10,6 +10,10 @@ mod descent;
 mod fitting;
 #[cfg(feature = "fit")]
 mod lessons;
+#[cfg(feature = "tools")]
+pub(crate) mod value;
+
+use std::sync::Arc;
 
 /// The units in each of the two hidden layers.
 pub(crate) const WIDTH: usize = 64;
@@ -36,6 +40,8 @@ pub(crate) struct Network {
     pub(crate) outputs: Vec<Unit>,
     pub(crate) actions: Vec<String>,
     pub(crate) amounts: Vec<Amount>,
+    /// If it was fitted to practice too, the network of the people's steps alone, for when practice is taken out.
+    pub(crate) unpractised: Option<Arc<Network>>,
 }
 
 /// What one attribute adds to the first layer. An average value adds nothing, and so does one that is not listed.

@@ -155,7 +155,7 @@ impl Cast {
 
     #[inline]
     pub(super) fn turns_of(&self, step: Step) -> Turns {
-        match self.trainers.binary_search(&step.origin.trainer) {
+        match self.trainers.binary_search_by(|name| name.as_str().cmp(step.origin.plays_for())) {
             Ok(place) if !step.origin.authored || self.plain.shares.iter().any(|it| it.0 == place) => {
                 Turns::Of(place)
             }

@@ -187,6 +187,7 @@ impl ScriptBuilder {
         if player.stepper.enter(&self.binding, row) {
             (player.moment, player.step) = (None, None);
             player.sight.clear();
+            player.rewards.iter_mut().for_each(BoundReward::begin_take);
         }
         let request = self.marks.map(|marks| marks.request(row)).transpose()?.flatten();
         let reaction = self.marks.map_or(Ok(0), |marks| marks.reaction(row))?;

@@ -66,6 +66,6 @@ fn network(
     if let Some(network) = cell.get() {
         return network.clone();
     }
-    let unedited = knowledge.unedited().ok()?;
+    let unedited = knowledge.as_taught().ok()?;
     cell.get_or_init(|| unedited.network_for(is_shown, &Progress::default()).ok()?).clone()
 }

@@ -46,6 +46,9 @@ pub(super) fn show(ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) 
             {
                 commands.push(Command::Trial(Question::BeforeAndAfter));
             }
+            if widgets::button(ui, "Practise", "Let it improve in your game, in its trainers' style") {
+                commands.push(Command::Trial(Question::Practise));
+            }
             let remark = match now.agreement_caveat {
                 Some(_) if now.score.axis_errors().next().is_some() => {
                     "Agreement is no guide here. Go by the error."

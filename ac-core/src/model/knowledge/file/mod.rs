@@ -20,6 +20,7 @@ use crate::base::codec::{Format, KNOWLEDGE_MAGIC, Section};
 use crate::base::error::{Error, Result};
 use crate::base::symbol::Symbol;
 use crate::base::{parallel, words};
+use crate::model::network::Network;
 use crate::model::profile::Profile;
 
 /// The newest version of the knowledge file that this build reads and writes.
@@ -28,7 +29,15 @@ pub(crate) const FORMAT_VERSION: u32 = 3;
 const FORMAT: Format = Format {
     magic: *KNOWLEDGE_MAGIC,
     version: FORMAT_VERSION,
-    sections: &[parameters::NAME, migration::EDITS, history::NAME, network::NAME, rows::SOURCES, rows::ROWS],
+    sections: &[
+        parameters::NAME,
+        migration::EDITS,
+        history::NAME,
+        network::NAME,
+        network::UNPRACTISED,
+        rows::SOURCES,
+        rows::ROWS,
+    ],
     noun: "knowledge file",
 };
 
@@ -113,6 +122,7 @@ impl Knowledge {
         }
         if let Some(network) = &self.network {
             add(network::NAME, network::write(network));
+            network.unpractised.iter().for_each(|it| add(network::UNPRACTISED, network::write(it)));
         }
         add(rows::SOURCES, rows::write_sources(self));
         if !self.kept.is_empty() {
@@ -206,9 +216,10 @@ impl Knowledge {
         let kept = section(rows::ROWS).map_or(Some(Vec::new()), rows::read_rows);
         let list = section(history::NAME).map_or(Some(Vec::new()), history::read);
         let network =
-            section(network::NAME).map(|it| network::read(it).ok_or_else(|| unreadable(network::NAME)));
+            |name| section(name).map(|it| network::read(it).ok_or_else(|| unreadable(name))).transpose();
+        let unpractised = network(network::UNPRACTISED)?.map(Arc::new);
         let knowledge = Self::assemble(profile, Arc::new(vocabulary), tracks)?
-            .with_network(network.transpose()?.map(Arc::new))
+            .with_network(network(network::NAME)?.map(|network| Arc::new(Network { unpractised, ..network })))
             .with_kept(kept.ok_or_else(|| unreadable(rows::ROWS))?)
             .with_edit_list(list.ok_or_else(|| unreadable(history::NAME))?);
         let needs_rows = |track: &&Track| track.is_kept() && !track.origin.authored;

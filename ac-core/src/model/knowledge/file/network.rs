@@ -8,6 +8,8 @@ use crate::base::codec;
 use crate::model::network::{Amount, Input, MOST_ACTIONS, MOST_OUTPUTS, Network, Unit, Units, WIDTH};
 
 pub(super) const NAME: &str = "network";
+/// Another of the same layout: the network as it is without practice.
+pub(super) const UNPRACTISED: &str = "unpractised";
 
 #[derive(Serialize, Deserialize)]
 struct Stored<'a> {
@@ -78,5 +80,6 @@ pub(super) fn read(bytes: &[u8]) -> Option<Network> {
         outputs: outputs.to_vec(),
         amounts: stored.amounts.iter().map(amount).collect::<Option<_>>()?,
         actions: stored.actions.into_iter().map(str::to_owned).collect(),
+        unpractised: None,
     })
 }

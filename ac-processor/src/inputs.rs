@@ -123,9 +123,9 @@ impl Following {
     fn with_profile(&self, path: &Path, console: &Console) -> Result<Knowledge> {
         let stored = knowledge(path, console)?;
         let Some(profile) = &self.profile else { return Ok(stored) };
-        let tried = stored
-            .with_profile(parsed(profile, Profile::parse, console)?)
-            .map_err(|error| error.in_file(profile))?;
+        let given =
+            parsed(profile, Profile::parse, console)?.succeeding(stored.profile(), &mut Vec::new())?;
+        let tried = stored.with_profile(given).map_err(|error| error.in_file(profile))?;
         let conflicts =
             tried.profile().recording_conflicts(stored.profile(), ["this profile", "the knowledge"]);
         for warning in conflicts.into_iter().chain(tried.misspellings()) {

@@ -48,6 +48,7 @@ fn a_rule_is_counted_in_the_situations_that_were_recorded() {
     let knowledge = kitchen();
     let rule = Purpose::Rule.parse("action = use and (now.x = 1 or x = 4)", knowledge.profile()).unwrap();
     let reach = Reach::of(&knowledge, &rule, 5);
+    assert_eq!(reach.doubts, [""; 0]);
     assert_eq!((reach.decisions, reach.moments.unwrap().1), (2, vec![0, 3]));
 }
 

@@ -65,6 +65,8 @@ struct Report {
     outline: Outline,
     filters: Vec<String>,
     bans: Vec<String>,
+    characters: Vec<String>,
+    default_character: Option<String>,
     edits: Vec<String>,
     /// Those of them that name something which no longer exists.
     lapsed: Vec<String>,
@@ -107,6 +109,8 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
         confidence_levels: profile.confidence.len(),
         outline: Outline::of(profile),
         filters: profile.filters.iter().map(|filter| filter.name.clone()).collect(),
+        characters: profile.characters.iter().map(|character| character.name.clone()).collect(),
+        default_character: profile.default_character.map(|place| profile.characters[place].name.clone()),
         bans: knowledge.bans().iter().map(ToString::to_string).collect(),
         edits: knowledge.edits().iter().map(ToString::to_string).collect(),
         lapsed: knowledge
@@ -234,6 +238,13 @@ impl fmt::Display for Report {
         }
         writeln!(f, "Confidence levels: {}.", self.confidence_levels)?;
         self.outline.fmt(f)?;
+        if !self.characters.is_empty() {
+            let default = self
+                .default_character
+                .as_ref()
+                .map_or(String::new(), |name| format!(" The default is {name}."));
+            writeln!(f, "Characters: {}.{default}", self.characters.join("; "))?;
+        }
         for (kind, names) in [("Filters", &self.filters), ("Bans", &self.bans)] {
             writeln!(
                 f,

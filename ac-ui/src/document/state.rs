@@ -9,7 +9,7 @@ use std::{
 };
 
 use ac_core::{
-    Edit, Knowledge, ListedEdit, Result, Undo, Warning,
+    Edit, Knowledge, ListedEdit, Result, Undo,
     explore::{Change, ListedBan},
 };
 
@@ -260,16 +260,18 @@ impl Document {
         (self.file, self.differs, self.changed_elsewhere) = (newer.file, false, false);
     }
 
-    /// Tries the profile in a file on the steps. With `keep_file`, it is saved to that file from now on. The warning
-    /// says that an encoding was assumed.
-    pub(crate) fn use_profile(&mut self, path: &Path, keep_file: bool) -> Result<Option<Warning>> {
+    /// Tries the profile in a file on the steps. With `keep_file`, it is saved to that file from now on. The warnings
+    /// say that an encoding was assumed, or what became of the characters.
+    pub(crate) fn use_profile(&mut self, path: &Path, keep_file: bool) -> Result<Vec<String>> {
         let (file, profile, warning) = ProfileFile::load(path)?;
+        let mut lost = Vec::new();
+        let profile = profile.succeeding(self.knowledge().profile(), &mut lost)?;
         let changed = self.knowledge().with_profile(profile).map_err(|error| error.in_file(path))?;
         self.replace(changed, &format!("Use {}", file_name(path)));
         if keep_file {
             self.switch_profile_file(Some(file));
         }
-        Ok(warning)
+        Ok(warning.iter().map(ToString::to_string).chain(lost).collect())
     }
 
     /// Saves to the file at `path` from now on, if it holds the profile in use.

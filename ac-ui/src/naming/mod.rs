@@ -96,7 +96,7 @@ impl NameDialog {
         ui.allocate_ui_with_layout(vec2(ui.available_width(), HEIGHT), top_down, |ui| {
             ui.set_height(HEIGHT);
             let Some((value, _)) = self.naming.values.get(self.current) else { return };
-            if self.clips.show(ui, value, || self.naming.moments(value, MOST_MOMENTS)) {
+            if self.clips.show(ui, value, Some(value), || self.naming.moments(value, MOST_MOMENTS)) {
                 self.asking = Some(FileDialog::folder("Which folder holds the recordings?", None));
             }
         });

@@ -9,7 +9,10 @@ use ac_core::{
 };
 use egui::{ComboBox, Frame, PopupCloseBehavior, ScrollArea, TextEdit, Ui, WidgetType};
 
-use crate::{theme::Palette, widgets::fields};
+use crate::{
+    theme::Palette,
+    widgets::{self, fields},
+};
 
 /// A list with more values than this gets a field to find one.
 const LONG_LIST: usize = 14;
@@ -63,15 +66,15 @@ impl Lists {
         self.group(ui, clauses, true);
     }
 
-    /// Returns whether it stays.
-    fn group(&mut self, ui: &mut Ui, group: &mut Logic<Clause>, is_outermost: bool) -> bool {
+    /// Returns how many of it are wanted: none if it is to be removed, and two if it is to be copied.
+    fn group(&mut self, ui: &mut Ui, group: &mut Logic<Clause>, is_outermost: bool) -> usize {
         let (mut by_or, mut parts) = match std::mem::replace(group, Logic::All(Vec::new())) {
             Logic::Any(parts) => (true, parts),
             Logic::All(parts) => (false, parts),
             only @ Logic::Term(_) => (false, vec![only]),
         };
         self.groups += 1;
-        let (number, mut stays) = (self.groups, true);
+        let (number, mut wanted) = (self.groups, 1);
         ui.horizontal(|ui| {
             let joints = [(false, "All of these"), (true, "Any of these")];
             let name = format!("Group {number}");
@@ -80,7 +83,7 @@ impl Lists {
                 .unwrap_or(by_or);
             let button = |ui: &mut Ui, text: &str, help: &str| {
                 let name = format!("{help} in group {number}");
-                fields::named(ui.button(text).on_hover_text(help), WidgetType::Button, &name).clicked()
+                fields::named(ui.button(text), WidgetType::Button, &name).clicked()
             };
             if button(ui, "➕ Line", "Add a line") {
                 let first_group =
@@ -91,29 +94,24 @@ impl Lists {
                 let inner = Vec::from_iter(self.new_clause(1));
                 parts.push(if by_or { Logic::All(inner) } else { Logic::Any(inner) });
             }
-            stays = is_outermost || !remove_button(ui, &format!("Remove group {number}"));
+            if !is_outermost {
+                wanted += usize::from(button(ui, "Copy", "Copy all that is"));
+                wanted -= usize::from(remove_button(ui, &format!("Remove group {number}")));
+            }
         });
         let mut copied = None;
         parts.retain_mut(|part| match part {
             Logic::Term(clause) => ui.horizontal(|ui| self.line(ui, clause)).inner,
             inner => {
                 let frame = Frame::group(ui.style()).fill(Palette::of(ui).panel).inner_margin(5);
-                let name = format!("Copy group {}", self.groups + 1);
-                let shown = frame.show(ui, |ui| {
-                    let stays = self.group(ui, inner, false);
-                    let copy =
-                        ui.small_button("Copy this group").on_hover_text("Add another like it, to change");
-                    if fields::named(copy, WidgetType::Button, &name).clicked() {
-                        copied = Some(inner.clone());
-                    }
-                    stays
-                });
-                shown.inner
+                let wanted = frame.show(ui, |ui| self.group(ui, inner, false)).inner;
+                copied = copied.take().or((wanted > 1).then(|| inner.clone()));
+                wanted > 0
             }
         });
         parts.extend(copied);
         *group = if by_or { Logic::Any(parts) } else { Logic::All(parts) };
-        stays
+        wanted
     }
 
     /// Returns whether it stays.
@@ -122,8 +120,10 @@ impl Lists {
         let name = |part: &str| format!("{part} of line {}", self.lines);
         let [subject, tense, operator, values] = ["Subject", "Time", "Comparison", "Values"].map(name);
         let all = self.subjects.iter().map(|subject| (subject.clone(), subject.name()));
-        if let Some(chosen) =
-            fields::choice(ui, &subject, 150.0, &clause.subject, clause.subject.name(), all).inner
+        let list = |ui: &mut Ui| {
+            fields::choice(ui, &subject, 160.0, &clause.subject, clause.subject.name(), all).inner
+        };
+        if let Some(chosen) = widgets::column(ui, 160.0, list)
             && chosen.name() != clause.subject.name()
         {
             *clause = Clause::about(chosen);
@@ -184,9 +184,7 @@ impl Lists {
                 rows[in_view].iter().for_each(|(value, label)| tick(ui, clause, value, label));
             });
         };
-        let list = ui
-            .allocate_ui(egui::vec2(170.0, ui.spacing().interact_size.y), |ui| list.show_ui(ui, contents))
-            .inner;
+        let list = widgets::column(ui, 170.0, |ui| list.show_ui(ui, contents));
         if fields::named(list.response, WidgetType::ComboBox, name).clicked() {
             self.sought.clear();
         }

@@ -3,7 +3,7 @@
 mod lists;
 
 use ac_core::{
-    Knowledge, Logic, Result,
+    Knowledge, Logic, Result, Rule,
     explore::{Clause, Purpose, Reach},
     words,
 };
@@ -14,7 +14,7 @@ use crate::{
     kit::{self, Cached, FileDialog, Reply},
     stage::clips::{Clips, MOST_MOMENTS},
     studio::Library,
-    widgets::{self, SelectorBox},
+    widgets::{self, SelectorBox, fields},
 };
 
 const HEIGHT: f32 = 380.0;
@@ -83,6 +83,7 @@ impl Builder {
         }
         let width = (ctx.content_rect().width() - 80.0).clamp(LISTS_WIDTH + 200.0, 1080.0);
         kit::modal(ctx, &self.title.clone(), width, |ui| {
+            self.offer_known_rules(ui);
             ui.horizontal_top(|ui| {
                 let top_down = Layout::top_down(Align::Min);
                 ui.allocate_ui_with_layout(vec2(LISTS_WIDTH, HEIGHT), top_down, |ui| self.show_lists(ui));
@@ -106,6 +107,32 @@ impl Builder {
 
     fn read(&self) -> Result<String> {
         self.purpose.parse(&self.text, self.knowledge.profile()).map(|_| self.text.trim().to_owned())
+    }
+
+    /// A ban or a filter can be the start of another, or be asked about under Compare.
+    fn offer_known_rules(&mut self, ui: &mut Ui) {
+        let profile = self.knowledge.profile();
+        let filters = profile.filters.iter().filter_map(|filter| match &filter.rule {
+            Rule::When(selector) => {
+                Some((selector, format!("The filter “{}”", words::excerpt(&filter.name))))
+            }
+            _ => None,
+        });
+        let bans = self
+            .knowledge
+            .bans()
+            .iter()
+            .map(|ban| (ban, format!("The ban “{}”", words::excerpt(&ban.with_names(profile)))));
+        let mut known = bans.chain(filters).map(|(selector, label)| (selector.to_string(), label)).peekable();
+        if self.purpose == Purpose::Rule
+            && known.peek().is_some()
+            && let Some(text) =
+                fields::choice(ui, "Start from", 260.0, &self.text, "Start from a ban or a filter…", known)
+                    .inner
+            && let Ok(clauses) = Clause::read(&text, profile)
+        {
+            (self.text, self.clauses) = (text, clauses);
+        }
     }
 
     fn show_lists(&mut self, ui: &mut Ui) {
@@ -150,7 +177,7 @@ impl Builder {
         });
         widgets::warnings(ui, &reach.doubts);
         if let Some(clips) = self.clips.as_mut().filter(|_| reach.decisions > 0)
-            && clips.show(ui, text, || reach.moments.clone())
+            && clips.show(ui, text, None, || reach.moments.clone())
         {
             self.folder_dialog = Some(FileDialog::folder("Which folder holds the recordings?", None));
         }

@@ -233,8 +233,8 @@ impl<C: From<ShellCommand> + Clone + PartialEq> Shell<C> {
     fn use_profile(&mut self, path: PathBuf) {
         let (keep_file, before) = (self.workspace.keeps_profile_file, self.document().map(Document::version));
         match self.workspace.change(|document| document.use_profile(&path, keep_file)) {
-            Some(Ok(warning)) => {
-                self.workspace.notices.warn_all(warning);
+            Some(Ok(warnings)) => {
+                self.workspace.notices.warn_all(warnings);
                 let changed = self.document().map(Document::version) != before;
                 self.announce(changed, &format!("Use {}", file_name(&path)));
             }

@@ -63,6 +63,7 @@ impl Clips {
         &mut self,
         ui: &mut Ui,
         subject: &str,
+        title: Option<&str>,
         moments: impl FnOnce() -> Option<(Origin, Vec<usize>)>,
     ) -> bool {
         let now = ui.input(|input| input.time);
@@ -102,12 +103,9 @@ impl Clips {
                 let row = (rows[clip] as f64 + seconds * self.rate).round().max(0.0) as usize;
                 let phase = if seconds < 0.0 { "just before" } else { "from here on" };
                 let place = format!("{name}, row {}", words::thousands(rows[clip]));
-                let caption = format!(
-                    "{}, moment {} of {}: {phase} ({place})",
-                    words::excerpt(subject),
-                    clip + 1,
-                    rows.len()
-                );
+                let caption = format!("Moment {} of {}: {phase} ({place})", clip + 1, rows.len());
+                let caption =
+                    title.map_or(caption.clone(), |title| format!("{}. {caption}", words::excerpt(title)));
                 ui.add(egui::Label::new(caption).truncate());
                 stage::show(ui, stage, table, row.min(table.rows - 1), Audience::Onlooker);
                 ui.ctx().request_repaint_after_secs(1.0 / 30.0);

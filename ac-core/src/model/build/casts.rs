@@ -34,9 +34,9 @@ impl Profile {
         self.with_cast(&cast)
     }
 
-    /// The profile to learn again with. Unless it gives a cast of its own, it takes that of the `old` one.
+    /// The profile that takes the place of an `old` one. Unless it gives a cast of its own, it takes the old cast.
     #[cfg(feature = "tools")]
-    pub(crate) fn succeeding(&self, old: &Self, warnings: &mut Vec<String>) -> Result<Self> {
+    pub fn succeeding(&self, old: &Self, warnings: &mut Vec<String>) -> Result<Self> {
         if old.characters.is_empty() {
             return Ok(self.clone());
         }

@@ -3,6 +3,7 @@
 use super::{Knowledge, Step};
 use crate::base::symbol::{MISSING, Symbol};
 use crate::base::words;
+use crate::model::profile::Attribute;
 use crate::model::selector::syntax::Operator;
 use crate::model::selector::{Alternatives, Field, Forms, Selector, Term};
 
@@ -86,24 +87,35 @@ impl Selector {
                 let forms = Forms::of([value], &knowledge.profile.recording).filter(|_| are_actions);
                 forms.is_some_and(|forms| known.iter().any(|action| forms.include(action)))
             };
-            let is_unknown = |value: &&String| !symbols.contains(&Symbol::of_name(value)) && !has_form(value);
-            unknown.extend(
-                term.phrase.values.iter().filter(is_unknown).map(|value| (term, value, known.clone())),
-            );
+            // A plain number stands for its bin.
+            let labels = attribute_of(term.field, knowledge).map_or(&[][..], |attribute| &attribute.labels);
+            for (place, value) in term.phrase.values.iter().enumerate() {
+                let bin = term.test.values.get(place).map(|bin| bin.number()).filter(|bin| !bin.is_nan());
+                let name = bin.and_then(|bin| labels.get(bin as usize)).unwrap_or(value);
+                if !symbols.contains(&Symbol::of_name(name)) && !has_form(value) {
+                    unknown.push((term, value, known.clone()));
+                }
+            }
         }
         unknown
     }
 }
 
-/// What else than its values may be written for a field.
-fn display_names(field: Field, knowledge: &Knowledge) -> impl Iterator<Item = &str> {
-    let attribute = match field {
+fn attribute_of(field: Field, knowledge: &Knowledge) -> Option<&Attribute> {
+    match field {
         Field::Situation(place) | Field::Outcome(place) | Field::Now(place) => {
             knowledge.profile.attributes.get(place)
         }
         _ => None,
-    };
-    attribute.into_iter().flat_map(|attribute| attribute.names.values()).map(String::as_str)
+    }
+}
+
+/// What else than its values may be written for a field.
+fn display_names(field: Field, knowledge: &Knowledge) -> impl Iterator<Item = &str> {
+    attribute_of(field, knowledge)
+        .into_iter()
+        .flat_map(|attribute| attribute.names.values())
+        .map(String::as_str)
 }
 
 impl Term {

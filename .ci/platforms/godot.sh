@@ -58,6 +58,8 @@ answers --path "$project" --fixed-fps 60 --script tests/play.gd
     --trainer scripted -o "$scratch/catch.ac" >/dev/null
 cmp "$user/catch.ac" "$scratch/catch.ac" || fail "Godot learned other knowledge than ac-processor does"
 
+answers --path "$project" --fixed-fps 60 --script tests/takeover.gd
+
 # This one provokes errors, and reads the log itself.
 godot --path "$project" --script tests/interface.gd >"$scratch/log" 2>&1 || { cat "$scratch/log" && fail "the interface"; }
 # Unloaded while its worker threads run, the library would now and then crash a game that is quitting.

@@ -45,6 +45,7 @@
 //! | play in a game | [`Index`], [`Agent`], [`Row`], [`Snapshot`], [`Difficulty`], [`Watcher`] |
 //! | record play | [`Recorder`] |
 //! | learn from rows, or while playing | [`Learner`], [`Live`] |
+//! | correct an agent by showing it | [`Live::correct`], [`Learner::correct`], [`Correction`] |
 //! | change knowledge | [`Edit`], [`Prune`], [`Knowledge::merge`], [`Knowledge::edits`], [`reinforce`] |
 //! | read it | [`Knowledge::steps`], [`Graph`], [`Selector`] |
 //! | follow a recording, and see why | [`Script`], [`Replay`], [`Trace`] |
@@ -96,7 +97,7 @@ pub use design::{agent, attributes};
 #[cfg(feature = "tools")]
 pub use design::{change, draft, retrain, tune};
 #[cfg(feature = "tools")]
-pub use show::{explore, export, picture, stage};
+pub use show::{explore, export, idle, picture, stage};
 
 pub use base::error::{Error, ErrorKind, ErrorParts, Result};
 pub use base::progress::Progress;
@@ -104,6 +105,7 @@ pub use base::row::{Columns, Row};
 pub use base::symbol::MISSING;
 pub use base::warning::{Warning, WarningKind};
 pub use model::build::{Merged, Relearned};
+pub use model::corrections::Correction;
 pub use model::edit::{
     Applied, AuthoredStep, Edit, ListedEdit, LookAhead, NodesBy, Prune, Rare, Removal, Sequence,
 };

@@ -243,6 +243,9 @@ AcStatus ac_knowledge_to_bytes(const AcKnowledge *knowledge, AcBuffer *out);
 // How many steps it has now, observed ones included.
 AcStatus ac_knowledge_steps(const AcKnowledge *knowledge, size_t *out);
 
+// Its corrections as UTF-8 text, one a line. Free it with `ac_buffer_free`.
+AcStatus ac_knowledge_corrections(const AcKnowledge *knowledge, AcBuffer *out);
+
 // New knowledge with the play and the edits of both. See also `ac_last_warnings`.
 AcStatus ac_knowledge_merge(const AcKnowledge *first, const AcKnowledge *second, AcKnowledge **out);
 
@@ -284,6 +287,13 @@ AcStatus ac_live_new(const AcKnowledge *knowledge,
 // Takes in the observed player's next row. A step is learned when it is over.
 AcStatus ac_live_observe(const AcKnowledge *live, const AcRow *row);
 
+// As `ac_live_observe`, for a row in which a person has taken over. It outranks what was learned, in situations like
+// its own, and no window forgets it. Call `ac_live_end_take` when they hand back.
+AcStatus ac_live_correct(const AcKnowledge *live, const AcRow *row);
+
+// Takes back a correction, by its place from 0 in `ac_knowledge_corrections`. It rebuilds the index.
+AcStatus ac_live_take_back(const AcKnowledge *live, size_t place);
+
 // Ends the observed take, and so learns its last step. A change in a `take` column does too.
 AcStatus ac_live_end_take(const AcKnowledge *live);
 
@@ -324,6 +334,9 @@ AcStatus ac_recorder_write(AcRecorder *recorder, const AcRow *row);
 //
 // The first row decides whether a recording has those columns.
 AcStatus ac_recorder_write_marked(AcRecorder *recorder, const AcRow *row, const AcAgent *agent);
+
+// Writes a row in which a person has taken over from an agent, with 1 in the column `ac_taught`.
+AcStatus ac_recorder_write_correction(AcRecorder *recorder, const AcRow *row);
 
 // Hands the rows written so far to the operating system.
 AcStatus ac_recorder_flush(AcRecorder *recorder);

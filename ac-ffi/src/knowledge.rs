@@ -166,6 +166,19 @@ pub extern "C" fn ac_knowledge_steps(
     })
 }
 
+/// Its corrections as UTF-8 text, one a line. Free it with `ac_buffer_free`.
+#[unsafe(no_mangle)]
+pub extern "C" fn ac_knowledge_corrections(
+    knowledge: Option<&AcKnowledge>,
+    out: Option<&mut MaybeUninit<AcBuffer>>,
+) -> AcStatus {
+    give(out, || {
+        let corrections = given(knowledge, "knowledge")?.contents().corrections();
+        let lines = corrections.iter().map(|correction| correction.to_string().replace('\n', " ") + "\n");
+        Ok(lines.collect::<String>().into_bytes().into())
+    })
+}
+
 /// New knowledge with the play and the edits of both. See also `ac_last_warnings`.
 #[unsafe(no_mangle)]
 pub extern "C" fn ac_knowledge_merge(

@@ -91,6 +91,19 @@ pub extern "C" fn ac_live_observe(live: Option<&AcKnowledge>, row: Option<&AcRow
     change(live, |live| live.observe(&given(row, "row")?.0))
 }
 
+/// As `ac_live_observe`, for a row in which a person has taken over. It outranks what was learned, in situations like
+/// its own, and no window forgets it. Call `ac_live_end_take` when they hand back.
+#[unsafe(no_mangle)]
+pub extern "C" fn ac_live_correct(live: Option<&AcKnowledge>, row: Option<&AcRow>) -> AcStatus {
+    change(live, |live| live.correct(&given(row, "row")?.0))
+}
+
+/// Takes back a correction, by its place from 0 in `ac_knowledge_corrections`. It rebuilds the index.
+#[unsafe(no_mangle)]
+pub extern "C" fn ac_live_take_back(live: Option<&AcKnowledge>, place: usize) -> AcStatus {
+    change(live, |live| live.take_back(place))
+}
+
 /// Ends the observed take, and so learns its last step. A change in a `take` column does too.
 #[unsafe(no_mangle)]
 pub extern "C" fn ac_live_end_take(live: Option<&AcKnowledge>) -> AcStatus {

@@ -50,6 +50,15 @@ pub extern "C" fn ac_recorder_write_marked(
     })
 }
 
+/// Writes a row in which a person has taken over from an agent, with 1 in the column `ac_taught`.
+#[unsafe(no_mangle)]
+pub extern "C" fn ac_recorder_write_correction(
+    recorder: Option<&mut AcRecorder>,
+    row: Option<&AcRow>,
+) -> AcStatus {
+    catching(|| given(recorder, "recorder")?.0.write_correction(&given(row, "row")?.0))
+}
+
 /// Hands the rows written so far to the operating system.
 #[unsafe(no_mangle)]
 pub extern "C" fn ac_recorder_flush(recorder: Option<&mut AcRecorder>) -> AcStatus {

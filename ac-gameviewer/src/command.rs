@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use ac_core::{Edit, Knowledge, LevelNumber, Origin, StepId, change::Change, stage::StageChange};
+use ac_core::{Correction, Edit, Knowledge, LevelNumber, Origin, StepId, change::Change, stage::StageChange};
 use ac_ui::{kit::Shortcut, play_it::Question, shell::ShellCommand};
 use egui::{Key, Modifiers};
 
@@ -83,6 +83,12 @@ pub enum Command {
     Stage(StageChange),
     /// Edits the knowledge.
     Edit(Edit),
+    /// Corrects the agent: at this row of the recording in view, it is to do this action.
+    DoInstead(usize, String),
+    /// Takes a correction back.
+    TakeBack(Box<Correction>),
+    /// Opens the moment at which a correction was shown.
+    VisitCorrection(Box<Correction>),
     /// Offers to search for better levels.
     Tune,
     /// Takes the knowledge with the levels that the search found.

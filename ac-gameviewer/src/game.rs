@@ -272,7 +272,12 @@ impl Game {
             .map_or(String::new(), |action| format!(" (the game played {})", self.labels.get(action)));
         Some([
             text(request.choice.as_deref(), request.level) + &overridden,
-            text(decision.drawn.as_deref(), decision.level),
+            match &decision.drawn {
+                Some(action) if decision.is_corrected => {
+                    format!("{}, from a correction", self.labels.get(action))
+                }
+                drawn => text(drawn.as_deref(), decision.level),
+            },
         ])
     }
 

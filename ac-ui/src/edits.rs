@@ -1,6 +1,6 @@
 //! Showing the edits that knowledge remembers, and those that have lapsed.
 
-use ac_core::{Edit, ListedEdit, explore::ListedBan, words};
+use ac_core::{Correction, Edit, ListedEdit, explore::ListedBan, words};
 use egui::{Id, Label, RichText, ScrollArea, Ui};
 
 use crate::{document::Document, shell::ShellCommand, theme::Palette, widgets};
@@ -74,6 +74,28 @@ pub fn lapsed_list<'a>(ui: &mut Ui, edits: impl IntoIterator<Item = &'a ListedEd
             widgets::card(ui, |ui| line(ui, &edit.summary, edit.lapsed.as_deref()));
         }
     });
+}
+
+/// What was clicked on a correction's card.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum OfCorrection {
+    /// To open its moment.
+    Open,
+    /// To take it back.
+    TakeBack,
+}
+
+/// One correction in a list of them.
+pub fn correction_card(ui: &mut Ui, correction: &Correction) -> Option<OfCorrection> {
+    widgets::card(ui, |ui| {
+        line(ui, correction.to_string(), None);
+        let row = ui.horizontal(|ui| {
+            let open = widgets::button(ui, "Open its moment", "See the recording where it was shown");
+            let back = widgets::button(ui, "Take it back", "The other corrections stay");
+            open.then_some(OfCorrection::Open).or(back.then_some(OfCorrection::TakeBack))
+        });
+        row.inner
+    })
 }
 
 /// Undo and Redo, which name their changes under the pointer. A click gives how many changes are to be in force.

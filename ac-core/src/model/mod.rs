@@ -1,6 +1,7 @@
 //! What is learned: profiles, steps and the knowledge that holds them, and the edits that change it.
 
 pub(crate) mod build;
+pub(crate) mod corrections;
 pub(crate) mod edit;
 pub(crate) mod forming;
 pub(crate) mod graph;

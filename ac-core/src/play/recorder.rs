@@ -9,7 +9,7 @@ use std::{
 
 use crate::base::apostrophe::guarded;
 use crate::base::error::{Error, ErrorKind, Result};
-use crate::base::marks::{HEAVIEST, MARK_COLUMNS};
+use crate::base::marks::{HEAVIEST, MARK_COLUMNS, TAUGHT_COLUMN};
 use crate::base::row::{Columns, Row};
 use crate::base::symbol::Spelled;
 use crate::play::decide::{Agent, Mode};
@@ -28,6 +28,8 @@ pub struct Recorder<W: Write> {
     columns: Columns,
     /// `None` until the header is written.
     marked: Option<bool>,
+    /// The place of `ac_taught`, if the game has that column itself.
+    own_taught: Option<usize>,
     pending: String,
     rows: usize,
     scratch: String,
@@ -55,35 +57,51 @@ impl<W: Write> Recorder<W> {
             path: None,
             columns: columns.clone(),
             marked: None,
+            own_taught: columns.find(TAUGHT_COLUMN),
             pending,
             rows: 0,
             scratch,
         })
     }
 
+    /// Gives the recording the columns for marks, though its first row may be a person's.
+    #[must_use]
+    pub fn with_marks(mut self) -> Self {
+        self.start(true);
+        self
+    }
+
     /// Writes a person's row.
     pub fn write(&mut self, row: &Row) -> Result<()> {
-        self.write_row(row, None)
+        self.write_row(row, None, false)
+    }
+
+    /// Writes a row in which a person has taken over from an agent, marked as a [correction](crate::Correction).
+    /// Of an agent's recording that has such rows, only they are learned.
+    pub fn write_correction(&mut self, row: &Row) -> Result<()> {
+        self.write_row(row, None, true)
     }
 
     /// Writes the row that was just [reported](Agent::report) to an agent, with what a replay needs: at a
     /// request the choice, its level, the seed, the legal actions and the verdicts of filters in code.
     pub fn write_marked(&mut self, row: &Row, agent: &Agent) -> Result<()> {
-        self.write_row(row, Some(agent))
+        self.write_row(row, Some(agent), false)
     }
 
-    fn write_row(&mut self, row: &Row, agent: Option<&Agent>) -> Result<()> {
-        let (is_first, marked) = (self.marked.is_none(), self.start(agent.is_some()));
+    fn write_row(&mut self, row: &Row, agent: Option<&Agent>, is_taught: bool) -> Result<()> {
+        let needs_marks = agent.is_some() || is_taught && self.own_taught.is_none();
+        let (is_first, marked) = (self.marked.is_none(), self.start(needs_marks));
         if !self.columns.same_as(row.columns()) {
             return Err(Error::new(ErrorKind::Argument, "the row has other columns than the recording"));
-        } else if agent.is_some() && !marked {
+        } else if needs_marks && !marked {
             return Err(Error::new(
                 ErrorKind::Argument,
                 "a recording that began without marks has no columns for them",
             ));
         }
-        for cell in row.cells() {
+        for (column, cell) in row.cells().iter().enumerate() {
             match (cell.label(), cell.number()) {
+                _ if is_taught && self.own_taught == Some(column) => self.pending.push_str("1,"),
                 (Some(text), _) => push_text(&mut self.pending, text),
                 (None, Some(number)) => push_number(&mut self.pending, Some(Spelled(number))),
                 (None, None) => self.pending.push(','),
@@ -91,8 +109,11 @@ impl<W: Write> Recorder<W> {
         }
         match agent {
             Some(agent) => self.push_marks(agent),
-            None if marked => self.pending.extend(MARK_COLUMNS.map(|_| ',')),
+            None if marked => self.pending.extend(agent_marks().map(|_| ',')),
             None => {}
+        }
+        if marked && self.own_taught.is_none() {
+            push_number(&mut self.pending, is_taught.then_some(1));
         }
         self.end_line();
         self.rows += 1;
@@ -103,7 +124,8 @@ impl<W: Write> Recorder<W> {
     /// Writes the header if it is still to be written, and says whether it has marks.
     fn start(&mut self, marked: bool) -> bool {
         if self.marked.is_none() {
-            let marks = MARK_COLUMNS.into_iter().filter(|_| marked);
+            let marks =
+                agent_marks().chain(self.own_taught.is_none().then_some(TAUGHT_COLUMN)).filter(|_| marked);
             self.columns.names().chain(marks).for_each(|name| push_text(&mut self.pending, name));
             self.end_line();
         }
@@ -164,8 +186,13 @@ impl<W: Write> Drop for Recorder<W> {
     }
 }
 
+/// The marks that come from an agent. `ac_taught` is written after them.
+fn agent_marks<'a>() -> impl Iterator<Item = &'a str> {
+    MARK_COLUMNS.into_iter().filter(|mark| *mark != TAUGHT_COLUMN)
+}
+
 fn check_columns(columns: &Columns) -> Result<()> {
-    MARK_COLUMNS.iter().find(|mark| columns.find(mark).is_some()).map_or(Ok(()), |taken| {
+    agent_marks().find(|mark| columns.find(mark).is_some()).map_or(Ok(()), |taken| {
         Err(Error::new(ErrorKind::Argument, format!("the recorder writes the column `{taken}` itself")))
     })
 }

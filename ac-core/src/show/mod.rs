@@ -2,6 +2,7 @@
 
 pub mod explore;
 pub mod export;
+pub mod idle;
 pub mod picture;
 pub mod stage;
 mod style_map;

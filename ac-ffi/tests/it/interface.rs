@@ -266,3 +266,20 @@ fn a_character_is_chosen_in_play_and_kept_in_snapshots() {
     ok(unsafe { ac_agent_restore(Some(&mut agent), saved.as_ptr(), saved.len()) });
     assert_eq!(phase_as(&mut agent), b"in the open");
 }
+
+#[test]
+fn a_correction_is_listed_and_taken_back() {
+    let (live, mut row, _) = duel();
+    let listed =
+        || String::from_utf8(taken(value(|out| ac_knowledge_corrections(Some(&live), out)))).unwrap();
+    ok(ac_row_set_text(Some(&mut row), MOVE, c"block".into()));
+    ok(ac_live_correct(Some(&live), Some(&row)));
+    ok(ac_live_end_take(Some(&live)));
+    assert_eq!(listed(), "block: 1 step from row 3 of live\n");
+    let agent = made(|out| ac_agent_new(Some(&live), Some(&row), 1, out));
+    let trace = || taken(value(|out| ac_agent_trace(Some(&agent), Some(&live), Some(&row), out)));
+    assert!(trace().starts_with(b"block"));
+    fails(ac_live_take_back(Some(&live), 1), AcStatus::Argument, "no correction 1");
+    ok(ac_live_take_back(Some(&live), 0));
+    assert!(listed().is_empty() && !trace().starts_with(b"block"));
+}

@@ -1,6 +1,6 @@
 //! Carrying out commands.
 
-use ac_core::{Edit, Profile, Result, explore::Change, words};
+use ac_core::{Edit, Profile, Result, explore::Change, retrain, words};
 use ac_ui::{
     kit::{FileDialog, RECORDING_EXTENSIONS},
     play_it::{self, Question},
@@ -60,6 +60,20 @@ impl GameViewer {
             }
             Command::Stage(change) => self.change_profile(&change.to_string(), |old| change.apply(old))?,
             Command::Edit(edit) => self.edit(edit)?,
+            Command::DoInstead(row, action) => self.do_instead(row, &action)?,
+            Command::TakeBack(correction) => {
+                let Some(knowledge) = self.knowledge() else { return Ok(()) };
+                let edits = vec![correction.take_back];
+                self.shell.commit(Change::of_edits(
+                    knowledge,
+                    "take back a correction",
+                    edits,
+                    &Default::default(),
+                )?);
+            }
+            Command::VisitCorrection(correction) => {
+                self.visit_origin(correction.origin, correction.first_row as usize)
+            }
             Command::UseTuned(tuned) => {
                 self.run_in_shell(ShellCommand::Replace(tuned, "tune".into()));
                 self.panels.tab = Tab::Tune;
@@ -133,6 +147,14 @@ impl GameViewer {
         let Some(knowledge) = self.knowledge() else { return Ok(()) };
         let changed = knowledge.with_profile(change(knowledge.profile())?)?;
         self.shell.workspace.change(|document| document.replace(changed, label));
+        Ok(())
+    }
+
+    fn do_instead(&mut self, row: usize, action: &str) -> Result<()> {
+        let Some((knowledge, session)) = self.knowledge().zip(self.session.as_ref()) else { return Ok(()) };
+        let corrected = retrain::instead(knowledge, &session.game.table, row, action)?;
+        let label = format!("do {} here", session.game.labels.get(action));
+        self.shell.commit(Change::to(knowledge, corrected, &label));
         Ok(())
     }
 

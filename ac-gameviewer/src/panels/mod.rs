@@ -2,6 +2,7 @@
 
 mod bookmarks;
 mod compare;
+mod corrections;
 mod costs;
 mod diagnosis;
 mod ladder;
@@ -69,7 +70,7 @@ impl Panels {
             }
         });
         match self.tab {
-            Tab::Why => self.why.show(ui, session, commands),
+            Tab::Why => self.why.show(ui, document, session, commands),
             Tab::Tune => self.tune.show(ui, document, session, commands),
             Tab::Diagnosis => self.diagnosis.show(ui, session, commands),
             Tab::Compare => self.compare.show(ui, document, session, commands),

@@ -7,12 +7,13 @@ use ac_core::{
     words,
 };
 use ac_ui::{
+    document::Document,
     theme::Palette,
     widgets::{self, fields},
 };
 use egui::{Grid, Label, RichText, ScrollArea, Ui};
 
-use super::{ladder::Ladder, traced::Traced};
+use super::{corrections, ladder::Ladder, traced::Traced};
 use crate::{colours, command::Command, game::Game, session::Session};
 
 /// Actions that get a bar of their own.
@@ -40,7 +41,13 @@ impl WhyPage {
         self.focus.as_ref()
     }
 
-    pub(super) fn show(&mut self, ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) {
+    pub(super) fn show(
+        &mut self,
+        ui: &mut Ui,
+        document: &Document,
+        session: &Session,
+        commands: &mut Vec<Command>,
+    ) {
         let Some(focus) = self.focus(session).is_some().then(|| self.focus.take()).flatten() else {
             widgets::note(ui, "No decision has been made yet. Press the right arrow key for the first.");
             return;
@@ -57,14 +64,17 @@ impl WhyPage {
                 if let Some(parameters) = &focus.parameters {
                     widgets::note(ui, parameters.to_string());
                 }
-                self.why_not(ui, game, &focus);
+                let asked = self.why_not(ui, game, &focus);
+                corrections::do_instead(ui, game, focus.moment, asked.as_deref(), commands);
+                corrections::list(ui, document.corrections(), commands);
             }
             self.ladder.show(ui, game, &focus, playing, commands);
         });
         self.focus = Some(focus);
     }
 
-    fn why_not(&mut self, ui: &mut Ui, game: &Game, focus: &Traced) {
+    /// Returns the action that it is about.
+    fn why_not(&mut self, ui: &mut Ui, game: &Game, focus: &Traced) -> Option<String> {
         let decision = game.decision(focus.moment);
         let answer =
             if game.was_asked(focus.moment) { decision.drawn.as_deref() } else { decision.likeliest() };
@@ -80,9 +90,10 @@ impl WhyPage {
             }
             ui.label("?");
         });
-        let Some(action) = action else { return };
+        let action = action?;
         self.why_not.take_if(|answer| answer.action != action);
         ui.label(&self.why_not.get_or_insert_with(|| focus.explanation.why_not(&game.replay, &action)).text);
+        Some(action)
     }
 }
 

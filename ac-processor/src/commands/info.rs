@@ -6,7 +6,7 @@ use std::{
 
 use ac_core::Grouping;
 use ac_core::{
-    Edit, Graph, Knowledge,
+    Correction, Edit, Graph, Knowledge,
     outline::Outline,
     words::{self, count, excerpt, thousands},
 };
@@ -70,6 +70,7 @@ struct Report {
     edits: Vec<String>,
     /// Those of them that name something which no longer exists.
     lapsed: Vec<String>,
+    corrections: Vec<Correction>,
     /// Whether it can be learned again with no log.
     has_rows: bool,
 }
@@ -119,6 +120,7 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
             .filter(|edit| edit.lapsed.is_some())
             .map(|edit| edit.summary)
             .collect(),
+        corrections: knowledge.corrections(),
         has_rows: knowledge.has_all_rows(),
     })
 }
@@ -255,6 +257,12 @@ impl fmt::Display for Report {
         writeln!(f, "Edits:{}", if self.edits.is_empty() { " none." } else { "" })?;
         for (number, edit) in (1..).zip(&self.edits) {
             writeln!(f, "  {number}. {}", edit.replace('\n', "\\n"))?;
+        }
+        if !self.corrections.is_empty() {
+            writeln!(f, "Corrections:")?;
+        }
+        for (number, correction) in (1..).zip(&self.corrections) {
+            writeln!(f, "  {number}. {correction}")?;
         }
         Ok(())
     }

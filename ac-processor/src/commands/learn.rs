@@ -4,7 +4,7 @@ use std::{
 };
 
 use ac_core::{
-    Edit, Profile, RowAccount, agent,
+    Edit, Profile, RowAccount, agent, idle,
     import::{self, FileAccount, Learning, Log},
     retrain,
     words::{count, thousands},
@@ -26,7 +26,8 @@ use crate::{
 Examples:
   ac-processor learn logs/alice -o alice.ac
   ac-processor learn logs/alice --profile duel.toml --trainer alice -o alice.ac
-  ac-processor learn logs/today --trainer alice --into alice.ac")]
+  ac-processor learn logs/today --trainer alice --into alice.ac
+  ac-processor learn like-this.csv --into alice.ac --correction")]
 pub(crate) struct Args {
     /// Recordings, or folders of them
     #[arg(required = true, value_name = "LOG")]
@@ -37,6 +38,12 @@ pub(crate) struct Args {
     /// Add the recordings to this knowledge, with its profile. Its edits stay, and apply to the new steps too
     #[arg(long, value_name = "KB", conflicts_with_all = ["profile", "Hints"])]
     into: Option<PathBuf>,
+    /// The recordings are corrections: they outrank what was learned, in situations like their own
+    #[arg(long, requires = "into")]
+    correction: bool,
+    /// Leave out long stretches in which the player did nothing at all
+    #[arg(long)]
+    leave_out_idle: bool,
     /// Who played, unless the profile names a column for that
     #[arg(long, value_name = "NAME")]
     trainer: Option<String>,
@@ -107,6 +114,10 @@ struct Report {
     rows: RowAccount,
     files: Vec<FileReport>,
     edits: Vec<EditReport>,
+    /// How many corrections the knowledge has.
+    corrections: usize,
+    idle_stretches: Vec<idle::Stretch>,
+    idle_left_out: bool,
 }
 
 #[derive(Serialize)]
@@ -131,7 +142,8 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
     let (trainer, mut applied) = (args.trainer.as_deref(), Vec::new());
     let (learning, mut knowledge) = if let Some(path) = &args.into {
         let old = inputs::knowledge(path, console)?;
-        let added = console.progress("Learning", |progress| retrain::add(&old, &logs, trainer, progress))?;
+        let add = if args.correction { retrain::correct } else { retrain::add };
+        let added = console.progress("Learning", |progress| add(&old, &logs, trainer, progress))?;
         console.warn_all(&added.warnings);
         applied.extend(added.edits.iter().map(|(edit, selected)| EditReport::new(edit, *selected)));
         (added.learning, added.knowledge)
@@ -152,12 +164,27 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
             rows_text(&rows)
         );
     }
+    let idle_stretches = idle::stretches(&knowledge, Some(&learning.knowledge));
+    if args.leave_out_idle {
+        knowledge = idle::left_out(&knowledge, &idle_stretches)?;
+    } else if let Some(summary) = idle::summary(&idle_stretches) {
+        console.warn(format!("{summary} If it was not meant, learn again with --leave-out-idle."));
+    }
     if let Some((edits, path)) = edits.zip(args.edits) {
         applied.extend(inputs::apply_edits(&mut knowledge, &edits, &path, console)?);
     }
     let written = Totals::save(&knowledge, &turn, args.into.as_slice(), console)?;
     let files = learning.files.iter().map(FileReport::from).collect();
-    console.report(&Report { written, rows, files, edits: applied })
+    let (corrections, idle_left_out) = (knowledge.corrections().len(), args.leave_out_idle);
+    console.report(&Report {
+        written,
+        rows,
+        files,
+        edits: applied,
+        corrections,
+        idle_stretches,
+        idle_left_out,
+    })
 }
 
 impl From<&FileAccount> for FileReport {
@@ -180,6 +207,12 @@ impl fmt::Display for Report {
         if !self.edits.is_empty() {
             writeln!(f, "Applied {}.", count(self.edits.len(), "edit"))?;
             self.edits.iter().try_for_each(|edit| writeln!(f, "{edit}"))?;
+        }
+        for stretch in self.idle_stretches.iter().filter(|_| self.idle_left_out) {
+            writeln!(f, "Left out as idle: {stretch}.")?;
+        }
+        if self.corrections > 0 {
+            writeln!(f, "It has {}, which `corrections` lists.", count(self.corrections, "correction"))?;
         }
         self.written.fmt(f)
     }

@@ -5,6 +5,7 @@ mod check;
 mod compare;
 mod completions;
 mod contrast;
+mod corrections;
 mod demo;
 mod diff;
 mod evaluate;
@@ -45,6 +46,8 @@ pub(crate) enum Command {
     Generalize(generalize::Args),
     /// Apply a file of edits
     Apply(apply::Args),
+    /// List the corrections, or take some back
+    Corrections(corrections::Args),
     /// Raise the weights of steps that were rewarded, and lower the punished
     Reinforce(reinforce::Args),
     /// Write the small file that a game needs
@@ -85,6 +88,7 @@ impl Command {
             Self::Prune(args) => prune::run(args, console),
             Self::Generalize(args) => generalize::run(args, console),
             Self::Apply(args) => apply::run(args, console),
+            Self::Corrections(args) => corrections::run(args, console),
             Self::Reinforce(args) => reinforce::run(args, console),
             Self::Ship(args) => ship::run(args, console),
             Self::Export(args) => export::run(args, console),

@@ -9,7 +9,7 @@ use std::{
 };
 
 use ac_core::{
-    Edit, Knowledge, ListedEdit, Result, Undo,
+    Correction, Edit, Knowledge, ListedEdit, Result, Undo,
     explore::{Change, ListedBan},
 };
 
@@ -62,6 +62,7 @@ pub struct Document {
     /// Listing the knowledge's edits and bans is too slow for every frame as well.
     listed: OnceLock<Vec<ListedEdit>>,
     bans: OnceLock<Vec<ListedBan>>,
+    corrections: OnceLock<Vec<Correction>>,
     profile_files: Vec<Option<ProfileFile>>,
     pub(super) changed_elsewhere: bool,
 }
@@ -85,6 +86,7 @@ impl Document {
             differs: true,
             listed: OnceLock::new(),
             bans: OnceLock::new(),
+            corrections: OnceLock::new(),
             profile_files: vec![None],
             changed_elsewhere: false,
         }
@@ -183,6 +185,11 @@ impl Document {
         self.bans.get_or_init(|| ListedBan::all(self.knowledge()))
     }
 
+    /// Its corrections.
+    pub fn corrections(&self) -> &[Correction] {
+        self.corrections.get_or_init(|| self.knowledge().corrections())
+    }
+
     /// The edits made since it was opened that are still in force.
     pub fn edits(&self) -> Vec<Edit> {
         let mut edits = Vec::new();
@@ -244,7 +251,7 @@ impl Document {
 
     /// Edits that cancel out, like a ban that is lifted, leave nothing unsaved.
     fn compare(&mut self) {
-        (self.listed, self.bans) = Default::default();
+        (self.listed, self.bans, self.corrections) = Default::default();
         self.differs = self.saved.as_ref().is_none_or(|saved| saved.knowledge != *self.knowledge());
     }
 

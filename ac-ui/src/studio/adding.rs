@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use ac_core::{
     Knowledge,
+    idle::{self, Stretch},
     retrain::{self, Added},
     words,
 };
@@ -24,6 +25,9 @@ pub(super) struct AddingPage {
     pub(super) roster: RosterPage,
     /// With the version of the document that it started from.
     learning: Option<Job<(u64, Added)>>,
+    /// What was learned, while the user decides about these idle stretches in it.
+    waiting: Option<(u64, Added, Vec<Stretch>)>,
+    leaves_out_idle: bool,
     problem: Option<String>,
 }
 
@@ -32,7 +36,7 @@ impl AddingPage {
         let known = document.knowledge().trainers().into_keys().map(str::to_owned).collect();
         let mut roster = RosterPage::new(known, document.path());
         roster.add(ctx, paths);
-        Self { roster, learning: None, problem: None }
+        Self { roster, learning: None, waiting: None, leaves_out_idle: false, problem: None }
     }
 
     pub(super) fn is_busy(&self) -> bool {
@@ -44,9 +48,11 @@ impl AddingPage {
         let Some(document) = workspace.document() else { return false };
         match Job::take(&mut self.learning) {
             Some(Ok((version, added))) if version == document.version() => {
-                self.finish(added.knowledge, workspace, library);
-                workspace.notices.warn_all(added.warnings);
-                return false;
+                let idle = idle::stretches(&added.knowledge, Some(&added.learning.knowledge));
+                if idle.is_empty() {
+                    return self.take_up(added, &[], workspace, library);
+                }
+                self.waiting = Some((version, added, idle));
             }
             // The file was read again meanwhile.
             Some(Ok(_)) => self.start(ui.ctx(), document),
@@ -59,10 +65,14 @@ impl AddingPage {
             .show(ui, |ui| ui.heading(format!("Add recordings to {}", document.name())));
         let (add, cancel) =
             Panel::bottom("adding buttons").frame(margins).show(ui, |ui| self.buttons(ui)).inner;
-        if self.learning.is_some() {
+        if self.learning.is_some() || self.waiting.is_some() {
             ui.disable();
         }
         self.roster.show(ui);
+        if let Some((_, added, idle)) = self.waiting.take_if(|_| add).filter(|it| it.0 == document.version())
+        {
+            return self.take_up(added, &idle, workspace, library);
+        }
         if add && self.roster.count(Purpose::Learn) == 0 {
             self.finish(document.knowledge().clone(), workspace, library);
             return false;
@@ -74,9 +84,12 @@ impl AddingPage {
     }
 
     /// Returns whether to add, and whether to cancel.
-    fn buttons(&self, ui: &mut Ui) -> (bool, bool) {
+    fn buttons(&mut self, ui: &mut Ui) -> (bool, bool) {
         if let Some(problem) = &self.problem {
             parts::problem(ui, problem);
+        }
+        if let Some((.., idle)) = &self.waiting {
+            parts::idle_offer(ui, idle, &mut self.leaves_out_idle);
         }
         let row = ui.horizontal(|ui| {
             match &self.learning {
@@ -100,6 +113,25 @@ impl AddingPage {
         self.problem = None;
         self.learning =
             Some(Job::spawn(ctx, move |progress| Ok((version, retrain::add(&old, &logs, None, progress)?))));
+    }
+
+    /// Returns whether the page stays open.
+    fn take_up<N>(
+        &mut self,
+        added: Added,
+        idle: &[Stretch],
+        workspace: &mut Workspace<N>,
+        library: &Library,
+    ) -> bool {
+        match idle::left_out(&added.knowledge, if self.leaves_out_idle { idle } else { &[] }) {
+            Ok(knowledge) => self.finish(knowledge, workspace, library),
+            Err(error) => {
+                self.problem = Some(error.to_string());
+                return true;
+            }
+        }
+        workspace.notices.warn_all(added.warnings);
+        false
     }
 
     fn finish<N>(&self, knowledge: Knowledge, workspace: &mut Workspace<N>, library: &Library) {

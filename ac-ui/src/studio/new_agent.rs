@@ -168,7 +168,7 @@ impl NewAgent {
 
     /// The agent, if it has been learned. The library is told where its recordings are.
     pub(super) fn made(&self, library: &Library) -> Option<Made> {
-        let knowledge = &self.training.trained()?.knowledge;
+        let knowledge = &self.training.knowledge()?;
         let (learned, held_out) =
             (self.roster.roster.logs(Purpose::Learn), self.roster.roster.logs(Purpose::Test));
         library.remember(knowledge, &learned, &held_out);

@@ -1,6 +1,6 @@
 //! Small widgets that the studio's pages share.
 
-use ac_core::{agent::Marks, words};
+use ac_core::{agent::Marks, idle, words};
 use egui::{Frame, Label, Margin, Response, RichText, Ui};
 
 use crate::{theme::Palette, widgets};
@@ -73,4 +73,14 @@ fn figure(ui: &mut Ui, name: &str, (before, now): (Option<f64>, f64), better: f6
         ui.add_space(18.0);
     });
     shown.response
+}
+
+/// Points out the long stretches in which a player did nothing, if there are any, and offers to leave them out.
+pub(super) fn idle_offer(ui: &mut Ui, stretches: &[idle::Stretch], leaves_out: &mut bool) {
+    let Some(summary) = idle::summary(stretches) else { return };
+    widgets::banner(ui, Palette::of(ui).warning, |ui| {
+        let all = stretches.iter().take(20).map(ToString::to_string);
+        ui.label(summary).on_hover_text(Vec::from_iter(all).join("\n"));
+        ui.checkbox(leaves_out, "Leave out the idle stretches");
+    });
 }

@@ -3,10 +3,11 @@
 use std::sync::{Arc, Mutex};
 
 use ac_core::{
-    Result, Rows,
+    Knowledge, Result, Rows,
     agent::{self, Trained},
     change::Change,
     draft::{Draft, Settings, Study},
+    idle::{self, Stretch},
     tune, words,
 };
 use egui::{CentralPanel, Context, RichText, ScrollArea, TextEdit, Ui};
@@ -26,6 +27,9 @@ pub(super) struct TrainingPage {
     /// What `training` is doing.
     doing: Arc<Mutex<&'static str>>,
     trained: Option<Result<Trained>>,
+    /// The long idle stretches in what was learned, and whether to leave them out.
+    idle: Vec<Stretch>,
+    leaves_out_idle: bool,
 }
 
 impl Default for TrainingPage {
@@ -38,6 +42,8 @@ impl Default for TrainingPage {
             training: None,
             doing: Arc::default(),
             trained: None,
+            idle: Vec::new(),
+            leaves_out_idle: false,
         }
     }
 }
@@ -54,6 +60,12 @@ impl TrainingPage {
 
     pub(super) fn trained(&self) -> Option<&Trained> {
         self.trained.as_ref()?.as_ref().ok()
+    }
+
+    /// What was learned, without the idle stretches if the user has said so.
+    pub(super) fn knowledge(&self) -> Option<Knowledge> {
+        let unwanted = if self.leaves_out_idle { &self.idle[..] } else { &[] };
+        idle::left_out(&self.trained()?.knowledge, unwanted).ok()
     }
 
     /// Stops all work, and keeps only what the user has typed.
@@ -95,6 +107,7 @@ impl TrainingPage {
     pub(super) fn show(&mut self, ui: &mut Ui) {
         self.draft = Job::take(&mut self.drafting).or(self.draft.take());
         if let Some(trained) = Job::take(&mut self.training) {
+            self.idle = trained.as_ref().map_or(Vec::new(), |it| idle::stretches(&it.knowledge, None));
             self.trained = Some(trained);
             // The buttons were drawn before this result came, so they need another frame.
             ui.ctx().request_repaint();
@@ -102,9 +115,9 @@ impl TrainingPage {
         CentralPanel::default().frame(parts::margins(ui)).show(ui, |ui| {
             ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
                 ui.set_max_width(ui.available_width().min(900.0));
-                match self.trained() {
-                    Some(trained) => result(ui, trained),
-                    None => self.form(ui),
+                match &self.trained {
+                    Some(Ok(trained)) => result(ui, trained, &self.idle, &mut self.leaves_out_idle),
+                    _ => self.form(ui),
                 }
             });
         });
@@ -161,7 +174,7 @@ fn summary(ui: &mut Ui, draft: &Draft) {
     widgets::note(ui, "You can change them afterwards, on the Attributes page.");
 }
 
-fn result(ui: &mut Ui, trained: &Trained) {
+fn result(ui: &mut Ui, trained: &Trained, idle: &[Stretch], leaves_out_idle: &mut bool) {
     let knowledge = &trained.knowledge;
     ui.label(RichText::new(format!("{} is ready", knowledge.profile().name)).size(22.0));
     ui.label(format!(
@@ -170,6 +183,7 @@ fn result(ui: &mut Ui, trained: &Trained) {
         words::count(knowledge.actions().len(), "different action"),
         words::count(knowledge.trainers().len(), "trainer")
     ));
+    parts::idle_offer(ui, idle, leaves_out_idle);
     widgets::heading(
         ui,
         if trained.untuned.is_some() {

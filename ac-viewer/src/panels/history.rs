@@ -5,7 +5,7 @@ use ac_ui::{document::Saving, edits, shell::ShellCommand, widgets};
 use egui::{Button, RichText, Ui, vec2};
 
 use super::{Desk, more_rows};
-use crate::command::EditCommand;
+use crate::command::{Command, EditCommand};
 
 pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
     let history = desk.document;
@@ -24,6 +24,7 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
             }
         }
     });
+    corrections(ui, desk);
     remembered(ui, desk);
     bans(ui, desk);
     ui.add_space(8.0);
@@ -37,6 +38,28 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk<'_>) {
     });
     widgets::note(ui, "After more training, this makes the same changes again:");
     ui.monospace("ac-processor learn … --edits FILE");
+}
+
+fn corrections(ui: &mut Ui, desk: &mut Desk<'_>) {
+    let corrections = desk.document.corrections();
+    if !corrections.is_empty() {
+        widgets::heading(ui, "Corrections");
+    }
+    more_rows(ui, "corrections", corrections.len(), 20, |ui, at| {
+        let correction = &corrections[at];
+        match edits::correction_card(ui, correction) {
+            Some(edits::OfCorrection::Open) => {
+                desk.ask(Command::Watch(correction.first_step, desk.viewing.epoch))
+            }
+            Some(edits::OfCorrection::TakeBack) => {
+                desk.ask(EditCommand::Apply(
+                    "Take back a correction".to_owned(),
+                    vec![correction.take_back.clone()],
+                ));
+            }
+            None => {}
+        }
+    });
 }
 
 fn remembered(ui: &mut Ui, desk: &Desk<'_>) {

@@ -104,6 +104,13 @@ namespace BehaviourCapture
             }
         }
 
+        /// <summary>A line on each correction that is in force.</summary>
+        public string[] Corrections()
+        {
+            byte[] lines = Native.Take(Native.ac_knowledge_corrections(this, out Native.Buffer text), text);
+            return Encoding.UTF8.GetString(lines).Split(new[] { '\n' }, StringSplitOptions.RemoveEmptyEntries);
+        }
+
         /// <summary>Takes up the latest save of a watched file, if there is one. A bad one throws, once, and changes nothing.</summary>
         public bool Poll()
         {
@@ -146,6 +153,10 @@ namespace BehaviourCapture
         }
 
         public void Observe(Row row) => Native.Check(Native.ac_live_observe(this, row));
+        /// <summary>Observes a row in which a person has taken over. Call EndTake when they hand back.</summary>
+        public void Correct(Row row) => Native.Check(Native.ac_live_correct(this, row));
+        /// <summary>Takes back the correction at this place in Corrections.</summary>
+        public void TakeBack(int place) => Native.Check(Native.ac_live_take_back(this, (IntPtr)place));
         public void EndTake() => Native.Check(Native.ac_live_end_take(this));
         public void SetWindow(double window) => Native.Check(Native.ac_live_set_window(this, window));
         public void Freeze(bool frozen) => Native.Check(Native.ac_live_freeze(this, frozen));
@@ -225,6 +236,8 @@ namespace BehaviourCapture
         public void Write(Row row) => Native.Check(Native.ac_recorder_write(this, row));
         /// <summary>Writes the row that was just reported to the agent, with what a replay needs.</summary>
         public void WriteMarked(Row row, Agent agent) => Native.Check(Native.ac_recorder_write_marked(this, row, agent));
+        /// <summary>Writes a row in which a person has taken over from the agent.</summary>
+        public void WriteCorrection(Row row) => Native.Check(Native.ac_recorder_write_correction(this, row));
         public void Flush() => Native.Check(Native.ac_recorder_flush(this));
 
         protected override bool ReleaseHandle() { Native.ac_recorder_free(handle); return true; }
@@ -390,12 +403,15 @@ namespace BehaviourCapture
         [DllImport(Library, CallingConvention = C)] internal static extern void ac_knowledge_free(IntPtr knowledge);
         [DllImport(Library, CallingConvention = C)] internal static extern Status ac_knowledge_save(Knowledge knowledge, byte[] path);
         [DllImport(Library, CallingConvention = C)] internal static extern Status ac_knowledge_to_bytes(Knowledge knowledge, out Buffer bytes);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status ac_knowledge_corrections(Knowledge knowledge, out Buffer text);
         [DllImport(Library, CallingConvention = C)] internal static extern Status ac_knowledge_steps(Knowledge knowledge, out IntPtr steps);
         [DllImport(Library, CallingConvention = C)] internal static extern Status ac_knowledge_merge(Knowledge first, Knowledge second, out IntPtr made);
         [DllImport(Library, CallingConvention = C)] internal static extern Status ac_knowledge_edit(Knowledge knowledge, byte[] edits, out IntPtr made);
         [DllImport(Library, CallingConvention = C)] internal static extern Status ac_live_defaults(out LiveSettings settings);
         [DllImport(Library, CallingConvention = C)] internal static extern Status ac_live_new(Knowledge knowledge, Row row, ref LiveSettings settings, out IntPtr made);
         [DllImport(Library, CallingConvention = C)] internal static extern Status ac_live_observe(Live live, Row row);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status ac_live_correct(Live live, Row row);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status ac_live_take_back(Live live, IntPtr place);
         [DllImport(Library, CallingConvention = C)] internal static extern Status ac_live_end_take(Live live);
         [DllImport(Library, CallingConvention = C)] internal static extern Status ac_live_set_window(Live live, double window);
         [DllImport(Library, CallingConvention = C)] internal static extern Status ac_live_freeze(Live live, [MarshalAs(UnmanagedType.U1)] bool frozen);
@@ -430,6 +446,7 @@ namespace BehaviourCapture
         [DllImport(Library, CallingConvention = C)] internal static extern void ac_recorder_free(IntPtr recorder);
         [DllImport(Library, CallingConvention = C)] internal static extern Status ac_recorder_write(Recorder recorder, Row row);
         [DllImport(Library, CallingConvention = C)] internal static extern Status ac_recorder_write_marked(Recorder recorder, Row row, Agent agent);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status ac_recorder_write_correction(Recorder recorder, Row row);
         [DllImport(Library, CallingConvention = C)] internal static extern Status ac_recorder_flush(Recorder recorder);
     }
 }

@@ -116,6 +116,16 @@ static class Wrapper
         Play(agent, live, row, legal, 1000);
         Expect(GC.GetAllocatedBytesForCurrentThread() == before, "no garbage from deciding");
 
+        row.Set(move, "block");
+        live.Correct(row);
+        live.EndTake();
+        agent.AllowAll();
+        Expect(agent.Decide(live, row).Action == "block" && live.Corrections().Length == 1, "the correction");
+        live.TakeBack(0);
+        Expect(agent.Decide(live, row).Action != "block" && live.Corrections().Length == 0, "no correction");
+        using (var recorder = new Recorder(log + ".shown", row)) recorder.WriteCorrection(row);
+        Expect(File.ReadAllLines(log + ".shown")[1].EndsWith(",1"), "a taught row");
+
         live.Reset();
         live.Freeze(true);
         live.Observe(row);

@@ -1,10 +1,14 @@
 extends Node
 ## Records a scripted player, learns from the recording, and lets an agent play other balls.
+## Hold Space to take over with the arrow keys, and the agent does it your way from then on.
 ## Each run learns afresh, and so replaces user://catch.ac.
 
 const Court := preload("res://example/court.gd")
 const TRAINING_BALLS: int = 400
 const KNOWLEDGE: String = "user://catch.ac"
+
+var _has_taken_over: bool = false
+var _corrections: int = 0
 
 @onready var court: Court = $Court
 @onready var recorder: ActingRecorder = $Recorder
@@ -26,6 +30,11 @@ func _ready() -> void:
 
 
 func _physics_process(_delta: float) -> void:
+	if Input.is_action_pressed("ui_select"):
+		_take_over()
+		return
+	if _has_taken_over:
+		_hand_back()
 	# The profile has `every_frame`, so each answer lasts one frame.
 	var answer: ActingAnswer = agent.decide(court.state())
 	var move: String = answer.action if answer.kind == ActingAnswer.ACT else "stay"
@@ -35,6 +44,28 @@ func _physics_process(_delta: float) -> void:
 		"An agent plays from %d steps of a scripted player.\nCaught %d of %d. Now: %s"
 		% [agent.knowledge.get_step_count(), court.caught, court.balls, move]
 	)
+	caption.text += "\nCorrections: %d. Hold Space to take over with the arrows." % _corrections
+
+
+## Plays one frame by the keys, as a correction.
+func _take_over() -> void:
+	var row: Dictionary = court.state()
+	row["move"] = ["left", "stay", "right"][roundi(Input.get_axis("ui_left", "ui_right")) + 1]
+	if not _has_taken_over and _corrections == 0:
+		# Only live knowledge learns while the game runs.
+		agent.knowledge = agent.knowledge.to_live(row, {"trainer": "you"})
+	_has_taken_over = true
+	agent.knowledge.correct(row)
+	agent.report_takeover(row)
+	court.advance(row["move"])
+	caption.text = "You have taken over. Let go of Space to hand back."
+
+
+func _hand_back() -> void:
+	_has_taken_over = false
+	agent.knowledge.end_take()
+	agent.knowledge.save(KNOWLEDGE)
+	_corrections = agent.knowledge.get_corrections().size()
 
 
 ## A script needs no time to think, so this is over at once. For a person, record one row a frame.

@@ -95,7 +95,15 @@ impl ActingAgent {
     /// include the state unless `decide` was just given it.
     #[func]
     fn report(&mut self, row: AnyDictionary) -> Status {
-        let reported = self.try_report(&row);
+        let reported = self.try_report(&row, false);
+        status(self.logged(reported))
+    }
+
+    /// Like `report`, for a whole row that a person played in its place. Its `recorder` marks the row as a correction.
+    #[func]
+    fn report_takeover(&mut self, row: AnyDictionary) -> Status {
+        self.interrupt();
+        let reported = self.try_report(&row, true);
         status(self.logged(reported))
     }
 
@@ -268,12 +276,12 @@ impl ActingAgent {
         Ok(ActingAnswer::of(answer, agent, index.knowledge().profile()))
     }
 
-    fn try_report(&mut self, values: &AnyDictionary) -> Result<()> {
+    fn try_report(&mut self, values: &AnyDictionary, is_taken_over: bool) -> Result<()> {
         let recorder = self.get_recorder();
         let (Started { agent, row, .. }, knowledge) = self.take_row(values)?;
         agent.report(knowledge.bind().index()?, row)?;
         match recorder {
-            Some(mut recorder) => recorder.bind_mut().write_marked(row, agent),
+            Some(mut recorder) => recorder.bind_mut().write_marked(row, (!is_taken_over).then_some(agent)),
             None => Ok(()),
         }
     }

@@ -107,6 +107,30 @@ impl ActingKnowledge {
         cast.iter().map(|character| GString::from(character.name.as_str())).collect()
     }
 
+    /// Live only: like `observe`, for a row in which a person has taken over. It outranks what was learned, in
+    /// situations like its own. Call `end_take` when they hand back.
+    #[func]
+    fn correct(&mut self, row: AnyDictionary) -> Status {
+        self.change(|live, observed| {
+            row::fill(observed, &row)?;
+            live.correct(observed)
+        })
+    }
+
+    /// A line on each correction that is in force.
+    #[func]
+    fn get_corrections(&self) -> PackedStringArray {
+        let corrections = logged(WHO, self.contents()).map_or(Vec::new(), |it| it.corrections());
+        corrections.iter().map(|correction| GString::from(&correction.to_string())).collect()
+    }
+
+    /// Live only: takes back the correction at this place in `get_corrections`.
+    #[func]
+    fn take_back(&mut self, place: i64) -> Status {
+        let place = usize::try_from(place).map_err(|_| wrong(format!("there is no correction {place}")));
+        self.change(|live, _| live.take_back(place?))
+    }
+
     /// Live only: ends the observed take, and so learns its last step.
     #[func]
     fn end_take(&mut self) -> Status {

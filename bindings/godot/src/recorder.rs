@@ -75,8 +75,8 @@ impl ActingRecorder {
         open.recorder.write(&open.row).and(filled)
     }
 
-    /// Writes the row that was just reported to `agent`, with what a replay needs.
-    pub(crate) fn write_marked(&mut self, row: &Row, agent: &Agent) -> Result<()> {
+    /// Writes the row that was just reported to an `agent`, with what a replay needs. With none, a person had taken over.
+    pub(crate) fn write_marked(&mut self, row: &Row, agent: Option<&Agent>) -> Result<()> {
         if !self.enabled {
             return Ok(());
         }
@@ -84,7 +84,10 @@ impl ActingRecorder {
             Some(open) => open,
             None => self.start(row.columns())?,
         };
-        open.recorder.write_marked(row, agent)
+        match agent {
+            Some(agent) => open.recorder.write_marked(row, agent),
+            None => open.recorder.write_correction(row),
+        }
     }
 
     fn start(&mut self, columns: &Columns) -> Result<&mut Recording> {

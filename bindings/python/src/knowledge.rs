@@ -133,6 +133,20 @@ impl Knowledge {
         listed.iter().map(ToString::to_string).collect()
     }
 
+    /// The corrections that are in force, in words.
+    #[getter]
+    fn corrections(&self, py: Python) -> PyResult<Vec<String>> {
+        work::run(py, |_| Ok(self.contents().corrections().iter().map(ToString::to_string).collect()))
+    }
+
+    /// New knowledge without the correction at this place in `corrections`.
+    fn without_correction(&self, py: Python, place: usize) -> PyResult<Self> {
+        work::run(py, |_| {
+            let before = self.contents();
+            Ok(Self::fixed(Index::new(&before.apply(&before.correction(place)?.take_back)?.knowledge)))
+        })
+    }
+
     /// How many steps a selector picks, such as "action = jab and distance = close".
     fn count(&self, py: Python, selector: &str) -> PyResult<usize> {
         let (count, doubts) = work::run(py, |_| {
@@ -161,11 +175,20 @@ impl Knowledge {
     }
 
     /// New knowledge that has also learned these recordings. Its edits stay, and apply to the new steps too.
-    #[pyo3(signature = (recordings, *, trainer=None))]
-    fn extended(&self, py: Python, recordings: &Bound<PyAny>, trainer: Option<&str>) -> PyResult<Self> {
+    ///
+    /// With `correction` they outrank what was learned, in situations like their own.
+    #[pyo3(signature = (recordings, *, trainer=None, correction=false))]
+    fn extended(
+        &self,
+        py: Python,
+        recordings: &Bound<PyAny>,
+        trainer: Option<&str>,
+        correction: bool,
+    ) -> PyResult<Self> {
         let logs = recordings::logs(recordings)?;
         let (index, warnings) = work::run(py, |progress| {
-            let added = retrain::add(&self.contents(), &logs, trainer, progress)?;
+            let add = if correction { retrain::correct } else { retrain::add };
+            let added = add(&self.contents(), &logs, trainer, progress)?;
             require_steps(&added.learning, &logs)?;
             Ok((Index::new(&added.knowledge), added.warnings))
         })?;

@@ -27,6 +27,19 @@ pub(crate) struct Live {
     buffer: Mutex<RowBuffer>,
 }
 
+impl Live {
+    fn take_in(
+        &self,
+        row: &GivenRow,
+        take: fn(&mut ac_core::Live, &ac_core::Row) -> ac_core::Result<()>,
+    ) -> PyResult<()> {
+        let mut live = lock(&self.live);
+        let mut buffer = lock(&self.buffer);
+        let row = buffer.fill_for(row, live.index().knowledge().profile(), Purpose::Reporting)?;
+        take(&mut live, row).map_err(exception)
+    }
+}
+
 #[pymethods]
 impl Live {
     #[new]
@@ -64,10 +77,18 @@ impl Live {
 
     /// Takes in the observed player's next row.
     fn observe(&self, row: GivenRow) -> PyResult<()> {
-        let mut live = lock(&self.live);
-        let mut buffer = lock(&self.buffer);
-        let row = buffer.fill_for(&row, live.index().knowledge().profile(), Purpose::Reporting)?;
-        live.observe(row).map_err(exception)
+        self.take_in(&row, ac_core::Live::observe)
+    }
+
+    /// Like `observe`, for a row in which a person has taken over. It outranks what was learned, in situations like
+    /// its own, and no window forgets it. Call `end_take` when they hand back.
+    fn correct(&self, row: GivenRow) -> PyResult<()> {
+        self.take_in(&row, ac_core::Live::correct)
+    }
+
+    /// Takes back the correction at this place in `corrections`.
+    fn take_back(&self, py: Python, place: usize) -> PyResult<()> {
+        work::run(py, |_| lock(&self.live).take_back(place))
     }
 
     /// Ends the observed take, and so learns its last step. A change in a `take` column does too.

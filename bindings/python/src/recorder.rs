@@ -64,9 +64,9 @@ impl Recorder {
 
     /// Writes a row. For a row that was just reported to an `agent`, it adds the columns that a replay needs.
     ///
-    /// The first row decides whether the recording has those columns.
-    #[pyo3(signature = (row, *, agent=None))]
-    fn write(&mut self, row: GivenRow, agent: Option<PyRef<Agent>>) -> PyResult<()> {
+    /// `correction` marks a row in which a person has taken over. The first row decides whether the recording has those columns.
+    #[pyo3(signature = (row, *, agent=None, correction=false))]
+    fn write(&mut self, row: GivenRow, agent: Option<PyRef<Agent>>, correction: bool) -> PyResult<()> {
         if let State::Empty(file) = &self.state {
             let columns = rows::columns(row.names()?)?;
             self.state = State::writing(
@@ -80,6 +80,7 @@ impl Recorder {
         let (recorder, buffer) = &mut **writing;
         let row = buffer.fill_to_record(&row)?;
         let written = match agent {
+            _ if correction => recorder.write_correction(row),
             Some(agent) => recorder.write_marked(row, &agent.inner),
             None => recorder.write(row),
         };

@@ -8,7 +8,7 @@ use egui::{Button, RichText, Ui, vec2};
 
 use crate::{
     game::{Command, Game, Mimicry, Opponent, Sight},
-    scoreboard::minutes_and_seconds,
+    trainer,
 };
 
 const FIXED: [(Boxer, &str); 4] = [
@@ -20,7 +20,7 @@ const FIXED: [(Boxer, &str); 4] = [
 const WINDOWS: [(Option<f64>, &str); 3] = [(Some(0.5), "30 s"), (Some(2.0), "2 min"), (None, "all")];
 
 pub(crate) fn show(ui: &mut Ui, game: &Game, commands: &mut Vec<Command>) {
-    your_agent(ui, game, commands);
+    trainer::card(ui, game, commands);
     opponents(ui, game, commands);
     if let (Opponent::Mimic, Some(mimic)) = (&game.opponent, game.fight.driver(Side::Red)) {
         mimicry(ui, game.mimicry, mimic, commands);
@@ -32,51 +32,6 @@ pub(crate) fn show(ui: &mut Ui, game: &Game, commands: &mut Vec<Command>) {
             thoughts(ui, driver);
         }
     }
-}
-
-fn your_agent(ui: &mut Ui, game: &Game, commands: &mut Vec<Command>) {
-    let (gym, palette) = (&game.gym, Palette::of(ui));
-    widgets::heading(ui, "Your agent");
-    widgets::card(ui, |ui| {
-        ui.label(match gym.knowledge() {
-            Some(knowledge) => {
-                format!(
-                    "Knows {} from {}",
-                    words::count(knowledge.len(), "step"),
-                    words::count(knowledge.takes(), "bout")
-                )
-            }
-            None => "Learns from every bout you box".to_owned(),
-        });
-        match gym.frames() {
-            0 if game.watching => ui.weak("Learns only from your own boxing"),
-            0 => ui.weak("Not recording"),
-            frames => {
-                ui.colored_label(palette.danger, format!("⏺ Recording {}", minutes_and_seconds(frames)))
-            }
-        };
-        ui.add_enabled_ui(gym.knowledge().is_some() || gym.frames() > 0, |ui| {
-            let text = RichText::new("Fight my agent").size(16.0).color(palette.canvas);
-            if ui
-                .add_sized(vec2(ui.available_width(), 34.0), Button::new(text).fill(palette.accent))
-                .clicked()
-            {
-                commands.push(Command::Choose(Opponent::Yours));
-            }
-            ui.horizontal(|ui| {
-                if widgets::button(ui, "Watch it box", "It takes your place against this opponent") {
-                    commands.push(Command::WatchYourAgent);
-                }
-                if widgets::button(ui, "Start afresh", "The old agent is kept under another name") {
-                    commands.push(Command::StartAfresh);
-                }
-            });
-        });
-        let hint = format!("Open it in ac-viewer. Your bouts are beside it, in {}", gym.folder().display());
-        if gym.knowledge().is_some() && ui.link("Copy its file's path").on_hover_text(hint).clicked() {
-            ui.ctx().copy_text(gym.knowledge_path().display().to_string());
-        }
-    });
 }
 
 fn opponents(ui: &mut Ui, game: &Game, commands: &mut Vec<Command>) {

@@ -12,9 +12,19 @@ use ac_ui::{
     kit::{self, FileDialog, Notices},
     theme,
 };
-use egui::{Context, Key, Modifiers, Theme, Ui, ViewportCommand};
+use egui::{Context, Theme, Ui};
 
-use crate::{effects::Effects, gym::Gym, keyboard::Keyboard, ringside::Ringside, screen};
+use crate::{
+    effects::Effects,
+    gym::{FIRST_TRAINER, Gym},
+    keyboard::Keyboard,
+    ringside::Ringside,
+    screen,
+    takeover::{Coaching, Past, Takeover},
+    trainer::{Question, Training},
+};
+
+mod input;
 
 const COUNTDOWN_FRAMES: u32 = 75;
 /// After a hitch the game drops what it owes beyond this, rather than race to catch up.
@@ -66,7 +76,8 @@ pub(crate) enum Command {
     Pause,
     Choose(Opponent),
     WatchYourAgent,
-    StartAfresh,
+    Train(Training),
+    Coach(Coaching),
     AskForFile,
     Open(PathBuf),
     SetMimicry(Mimicry),
@@ -86,9 +97,14 @@ pub struct Game {
     pub(crate) effects: Effects,
     /// For each corner that holds an agent.
     pub(crate) ringsides: [Option<Ringside>; 2],
-    launcher: Launcher,
+    /// Whether the person's boxing is recorded.
+    pub(crate) is_recording: bool,
+    pub(crate) past: Past,
+    pub(crate) takeover: Option<Takeover>,
+    pub(crate) question: Option<Question>,
+    pub(crate) launcher: Launcher,
+    pub(crate) notices: Notices,
     keyboard: Keyboard,
-    notices: Notices,
     dialog: Option<FileDialog>,
     seed: u64,
     /// Frames that the clock has earned and the game has not played.
@@ -107,7 +123,11 @@ impl Game {
             opponent: Opponent::Fixed(opponent),
             watching: false,
             mimicry: Mimicry { window_minutes: Some(2.0), frozen: false, rewarded: false },
-            gym: Gym::open(folder),
+            gym: Gym::open(folder, FIRST_TRAINER)?,
+            is_recording: true,
+            past: Past::default(),
+            takeover: None,
+            question: None,
             effects: Effects::default(),
             ringsides: [None, None],
             launcher: Box::new(kit::launch),
@@ -133,6 +153,11 @@ impl Game {
         self
     }
 
+    /// Has the person's boxing train the agent of this name.
+    pub fn switch_trainer(&mut self, name: &str) -> Result<()> {
+        self.train(Training::Switch(name.to_owned()))
+    }
+
     /// The fight on the screen.
     pub fn fight(&self) -> &Fight {
         &self.fight
@@ -150,7 +175,7 @@ impl Game {
             Opponent::Yours if self.watching => "Its twin",
             Opponent::Yours => "Your agent",
         };
-        [if self.watching { "Your agent" } else { "You" }, red]
+        [if self.watching && self.takeover.is_none() { "Your agent" } else { "You" }, red]
     }
 
     fn run(&mut self, command: Command) -> Result<()> {
@@ -158,16 +183,13 @@ impl Game {
             Command::Fight if matches!(self.phase, Phase::Fighting | Phase::Countdown(_)) => {}
             Command::Fight => {
                 if self.phase == Phase::Over {
+                    self.wind_up()?;
                     self.fight.next_bout();
-                    self.effects = Effects::default();
+                    (self.effects, self.past) = Default::default();
                 }
-                self.keyboard = Keyboard::default();
-                self.phase = Phase::Countdown(COUNTDOWN_FRAMES);
+                self.count_down();
             }
-            Command::Pause if matches!(self.phase, Phase::Fighting | Phase::Countdown(_)) => {
-                self.phase = Phase::Paused
-            }
-            Command::Pause => {}
+            Command::Pause => self.pause()?,
             Command::Choose(Opponent::Yours) => {
                 self.arrange(Opponent::Yours, false)?;
                 self.run(Command::Fight)?;
@@ -177,11 +199,8 @@ impl Game {
                 self.arrange(self.opponent.clone(), true)?;
                 self.run(Command::Fight)?;
             }
-            Command::StartAfresh => {
-                let aside = self.gym.start_afresh()?;
-                self.notices.info(format!("Your old agent is kept as {}", aside.display()));
-                self.arrange(Opponent::Fixed(Boxer::Weak), false)?;
-            }
+            Command::Train(training) => self.train(training)?,
+            Command::Coach(coaching) => self.coach(coaching)?,
             Command::AskForFile => {
                 self.dialog = Some(FileDialog::open(
                     "Fight a knowledge file",
@@ -200,9 +219,32 @@ impl Game {
         Ok(())
     }
 
+    /// Goes on from the moment that the ring shows, after a countdown.
+    pub(crate) fn count_down(&mut self) {
+        // A recording cannot go back.
+        if self.past.go_on_from(&self.fight) {
+            self.take_seats();
+        }
+        (self.phase, self.keyboard) = (Phase::Countdown(COUNTDOWN_FRAMES), Keyboard::default());
+    }
+
+    pub(crate) fn pause(&mut self) -> Result<()> {
+        if matches!(self.phase, Phase::Fighting | Phase::Countdown(_)) {
+            self.phase = Phase::Paused;
+        }
+        self.gym.review_bout()
+    }
+
+    /// Keeps what the person has boxed or shown, and has not discarded.
+    pub(crate) fn wind_up(&mut self) -> Result<()> {
+        self.coach(Coaching::HandBack)?;
+        self.gym.keep_bout().into_iter().for_each(|remark| self.notices.info(remark));
+        Ok(())
+    }
+
     /// Ends the bout, keeping what it taught, and puts other boxers in the ring.
-    fn arrange(&mut self, opponent: Opponent, watching: bool) -> Result<()> {
-        self.gym.end_bout();
+    pub(crate) fn arrange(&mut self, opponent: Opponent, watching: bool) -> Result<()> {
+        self.wind_up()?;
         let nothing = Knowledge::empty(&boxing::nearest_profile());
         let yours = || Boxer::agent(self.gym.knowledge().unwrap_or(&nothing));
         let red = match &opponent {
@@ -214,12 +256,12 @@ impl Game {
         self.seed = self.seed.wrapping_add(1);
         self.fight = Fight::new(&blue, &red, self.seed)?;
         (self.opponent, self.watching) = (opponent, watching);
-        (self.phase, self.effects) = (Phase::Ready, Effects::default());
+        (self.phase, self.effects, self.past) = (Phase::Ready, Effects::default(), Past::default());
         self.take_seats();
         self.adjust_mimic()
     }
 
-    fn take_seats(&mut self) {
+    pub(crate) fn take_seats(&mut self) {
         let yours = self.gym.knowledge_path();
         let red = match &self.opponent {
             Opponent::Fixed(Boxer::Agent { path, .. }) => Some(Ringside::new("agent", path.clone())),
@@ -241,7 +283,10 @@ impl Game {
         let Some((recording, last_row)) = ringside.recorded() else { return Ok(()) };
         arguments.push(recording.into());
         if sight == Sight::LastDecision {
-            arguments.extend(["--row".into(), last_row.to_string().into()]);
+            arguments.extend([
+                "--row".into(),
+                last_row.saturating_sub(self.past.back() as usize).to_string().into(),
+            ]);
         }
         (self.launcher)("ac-gameviewer", arguments)
     }
@@ -255,7 +300,10 @@ impl Game {
                 continue;
             };
             match ringside.reload(driver) {
-                Ok(true) => self.notices.info(format!("{} now plays as saved.", self.names()[side as usize])),
+                Ok(true) => {
+                    self.notices.info(format!("{} now plays as saved.", self.names()[side as usize]));
+                    self.gym.catch_up();
+                }
                 Ok(false) => {}
                 Err(error) => self.notices.error(format!("The agent keeps what it knew. {error}")),
             }
@@ -285,19 +333,35 @@ impl Game {
             Phase::Countdown(0) => (self.phase, self.keyboard) = (Phase::Fighting, Keyboard::default()),
             Phase::Countdown(left) => self.phase = Phase::Countdown(left - 1),
             Phase::Fighting => {
-                self.fight.steer(self.keyboard.wish(&self.fight.bout));
-                self.fight.advance()?;
-                self.record_agents();
-                if !self.watching {
-                    self.gym.record(self.fight.row())?;
-                }
+                self.advance()?;
                 self.effects.follow(&self.fight.bout);
                 if self.bout().result().is_some() {
                     (self.phase, self.effects) = (Phase::Over, Effects::settled(&self.fight.bout));
-                    self.gym.end_bout();
+                    self.gym.review_bout()?;
                 }
             }
             Phase::Ready | Phase::Paused | Phase::Over => {}
+        }
+        Ok(())
+    }
+
+    /// Plays one frame of the bout, and gives its rows to whatever records them.
+    fn advance(&mut self) -> Result<()> {
+        let (wish, blue) = (self.keyboard.wish(&self.fight.bout), self.bout().fighter(Side::Blue));
+        let was_free = blue.can_act() && blue.busy_for() == 0;
+        if self.watching {
+            self.past.remember(&self.fight);
+        }
+        if !self.watching || self.takeover.is_some() {
+            self.fight.steer(wish);
+        }
+        self.fight.advance()?;
+        self.record_agents();
+        if self.watching {
+            self.past.note(self.fight.row());
+            self.takeover.iter_mut().for_each(|takeover| takeover.note(&self.fight, wish, was_free));
+        } else if self.is_recording {
+            self.gym.record(self.fight.row())?;
         }
         Ok(())
     }
@@ -322,24 +386,13 @@ impl Game {
         }
         ctx.request_repaint();
     }
+}
 
-    fn read_commands(&mut self, ctx: &Context) -> Vec<Command> {
-        let mut commands: Vec<_> = kit::dropped(ctx).into_iter().take(1).map(Command::Open).collect();
-        if ctx.input_mut(|input| input.consume_key(Modifiers::COMMAND, Key::Q)) {
-            ctx.send_viewport_cmd(ViewportCommand::Close);
-        }
-        if self.dialog.is_some() {
-            commands.extend(FileDialog::take(&mut self.dialog, ctx).pop().map(Command::Open));
-            return commands;
-        }
-        let pressed = |key| ctx.input(|input| input.key_pressed(key));
-        let left_window = ctx.input(|input| input.events.contains(&egui::Event::WindowFocused(false)));
-        if pressed(Key::Enter) && ctx.memory(|memory| memory.focused().is_none()) {
-            commands.push(Command::Fight);
-        } else if pressed(Key::Escape) || (left_window && !self.watching) {
-            commands.push(Command::Pause);
-        }
-        commands
+impl Drop for Game {
+    /// The gym keeps a bout by itself.
+    fn drop(&mut self) {
+        let kept = self.coach(Coaching::HandBack);
+        self.gym.troubles.extend(kept.err());
     }
 }
 
@@ -347,7 +400,10 @@ impl eframe::App for Game {
     /// A hidden window gets no `ui` and no time from egui, but a bout that is watched from the game viewer must go on.
     fn logic(&mut self, ctx: &Context, _: &mut eframe::Frame) {
         let seconds = std::mem::replace(&mut self.last_turn, Instant::now()).elapsed().as_secs_f32();
-        if self.watching && ctx.input(|input| input.viewport().visible()) == Some(false) {
+        if self.watching
+            && self.takeover.is_none()
+            && ctx.input(|input| input.viewport().visible()) == Some(false)
+        {
             self.keep_time(ctx, seconds);
         }
     }

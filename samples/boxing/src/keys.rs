@@ -60,6 +60,7 @@ pub(crate) fn show(ui: &mut Ui) {
     }
     ui.add_space(8.0);
     line(ui, &[("Esc", false)], "Pause");
+    line(ui, &[("B", false), ("H", false)], "Go back, take over");
 }
 
 fn line(ui: &mut Ui, caps: &[(&str, bool)], meaning: &str) {

@@ -14,6 +14,8 @@ mod keys;
 mod ringside;
 mod scoreboard;
 mod screen;
+mod takeover;
+mod trainer;
 
 #[doc(hidden)]
 pub use game::Game;

@@ -25,13 +25,16 @@ struct Arguments {
     /// Where your bouts and your agent are kept [default: a folder among your user's data]
     #[arg(long, value_name = "DIR")]
     folder: Option<PathBuf>,
+    /// Whose agent your boxing trains [default: you]
+    #[arg(long, value_name = "NAME")]
+    trainer: Option<String>,
 }
 
 fn main() -> ExitCode {
     let arguments: Arguments = terminal::arguments();
     let outcome = match arguments.command {
         Some(command) => command.run(&mut terminal::output()).map(|()| ExitCode::SUCCESS),
-        None => open_window(arguments.opponent, arguments.folder),
+        None => open_window(arguments.opponent, arguments.folder, arguments.trainer),
     };
     outcome.unwrap_or_else(|error| match error.downcast_ref::<io::Error>() {
         // Whoever was reading has seen enough.
@@ -43,11 +46,16 @@ fn main() -> ExitCode {
     })
 }
 
-fn open_window(opponent: Option<PathBuf>, folder: Option<PathBuf>) -> anyhow::Result<ExitCode> {
+fn open_window(
+    opponent: Option<PathBuf>,
+    folder: Option<PathBuf>,
+    trainer: Option<String>,
+) -> anyhow::Result<ExitCode> {
     let opponent = opponent.map_or(Ok(Boxer::Weak), Boxer::open)?;
     let folder = folder.unwrap_or_else(|| kit::Store::of(PROGRAM).folder().to_owned());
     let seed = std::time::UNIX_EPOCH.elapsed().map_or(0, |time| time.as_secs());
-    let game = Game::new(folder, opponent, seed)?;
+    let mut game = Game::new(folder, opponent, seed)?;
+    trainer.map_or(Ok(()), |name| game.switch_trainer(&name))?;
     let instead = "The commands need none: see `ac-boxing --help`, or try `ac-boxing experiment`.";
     Ok(kit::run(PROGRAM, instead, |_| game))
 }

@@ -54,7 +54,7 @@ impl Ringside {
             None => {
                 let (path, file) = gym.claim(self.stem, "csv");
                 let recording = self.recording.insert(Recording { path, recorder: None, rows: 0 });
-                recording.recorder = Some(Recorder::new(file?, &boxing::columns())?);
+                recording.recorder = Some(Recorder::new(file?, &boxing::columns())?.with_marks());
                 recording
             }
         };

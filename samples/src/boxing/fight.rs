@@ -12,7 +12,8 @@ use super::{
 };
 use crate::common::dice::Dice;
 
-/// Two boxers who fight bout after bout.
+/// Two boxers who fight bout after bout. A clone is a moment to [go back](Self::go_back_to) to.
+#[derive(Clone)]
 pub struct Fight {
     /// The bout under way, or just ended.
     pub bout: Bout,
@@ -20,6 +21,8 @@ pub struct Fight {
     sensors: [Sensor; 2],
     /// Whether the caller reads blue's rows.
     recorded: bool,
+    /// What a person who has taken over from the blue agent does.
+    person: Option<Action>,
     seed: u64,
     bout_number: u32,
     frame: u32,
@@ -30,7 +33,7 @@ impl Fight {
     pub fn new(blue: &Boxer, red: &Boxer, seed: u64) -> Result<Self> {
         let corners = [Corner::new(blue, Dice::derive(seed, 1))?, Corner::new(red, Dice::derive(seed, 2))?];
         let (bout, sensors) = (Bout::new(Dice::derive(seed, 3)), Side::BOTH.map(Sensor::new));
-        Ok(Self { bout, corners, sensors, recorded: true, seed, bout_number: 1, frame: 0 })
+        Ok(Self { bout, corners, sensors, recorded: true, person: None, seed, bout_number: 1, frame: 0 })
     }
 
     /// The same fight, for a caller who never asks for [`Self::row`].
@@ -54,15 +57,38 @@ impl Fight {
     pub fn record(&self, side: Side, recorder: &mut Recorder<impl Write>) -> Result<()> {
         let row = &self.sensors[side as usize].row;
         match self.driver(side) {
+            Some(_) if side == Side::Blue && self.person.is_some() => recorder.write_correction(row),
             Some(driver) => recorder.write_marked(row, &driver.agent),
             None => recorder.write(row),
         }
     }
 
-    /// Sets what a [`Boxer::Repeating`] in the blue corner does from now on. That is how a person plays.
+    /// Sets what the blue corner does from now on. That is how a person plays a [`Boxer::Repeating`], or takes over
+    /// from an agent until they [hand back](Self::hand_back).
     pub fn steer(&mut self, action: Action) {
-        if let Corner::Holding(held) = &mut self.corners[Side::Blue as usize] {
-            *held = action;
+        match &mut self.corners[Side::Blue as usize] {
+            Corner::Holding(held) => *held = action,
+            Corner::Agent(driver) => {
+                driver.let_go();
+                self.person = Some(action);
+            }
+            _ => {}
+        }
+    }
+
+    /// Lets the blue agent choose again.
+    pub fn hand_back(&mut self) {
+        self.person = None;
+    }
+
+    /// Becomes what it was at an `earlier` moment, except that agents keep the knowledge that they have been given.
+    pub fn go_back_to(&mut self, earlier: &Self) {
+        let later = std::mem::replace(self, earlier.clone());
+        self.hand_back();
+        for side in Side::BOTH {
+            if let Some((driver, later)) = self.driver_mut(side).zip(later.driver(side)) {
+                driver.keep_knowledge_of(later);
+            }
         }
     }
 
@@ -78,7 +104,11 @@ impl Fight {
             if watched {
                 sensor.read(&self.bout, self.bout_number, self.frame);
             }
-            actions[at] = self.bout.allowed(side, self.corners[at].choose(&self.bout, side, &sensor.row)?);
+            let wish = match self.person.filter(|_| side == Side::Blue) {
+                Some(action) => action,
+                None => self.corners[at].choose(&self.bout, side, &sensor.row)?,
+            };
+            actions[at] = self.bout.allowed(side, wish);
             if watched {
                 sensor.set_action(actions[at]);
             }

@@ -287,6 +287,9 @@ impl Explanation {
         let answered = self.winner == Some(level.level);
         let steps = words::count(level.found(), "step");
         let (standing, summary) = match level.status {
+            LevelStatus::Answers if answered && self.trace.is_corrected => {
+                (Standing::Answered, format!("a correction answers, from {steps}"))
+            }
             LevelStatus::Answers if answered => (Standing::Answered, format!("answers, from {steps}")),
             LevelStatus::Answers => {
                 let likeliest =

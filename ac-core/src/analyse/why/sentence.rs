@@ -56,6 +56,12 @@ impl Explanation {
             }
             _ => odds_text(&level.odds, |action| self.label(action)),
         };
+        if let Some(step) =
+            self.drawn.filter(|_| self.trace.is_corrected).map(|id| self.knowledge.step_at(id))
+        {
+            let recording = words::excerpt(&step.origin.recording);
+            return format!("{action}, from a correction ({recording}), which outranks every level.");
+        }
         format!("{action}, from level {number} ({}).", level_name(self.knowledge.profile(), number))
     }
 

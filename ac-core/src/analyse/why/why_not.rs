@@ -57,10 +57,16 @@ impl Explanation {
         let name = self.label(action);
         let (reason, text) = (self.in_the_draw(action, &name))
             .or_else(|| self.taken_out(action, &name))
+            .or_else(|| self.corrected(&name))
             .or_else(|| self.barred(replay, action, &name))
             .or_else(|| self.of_other_trainers(action, &name))
             .unwrap_or_else(|| self.not_found(replay, action, &name));
         WhyNot { action: action.to_owned(), reason, text }
+    }
+
+    fn corrected(&self, name: &str) -> Option<(Reason, String)> {
+        let text = || format!("A correction holds here, and does not show {name}.");
+        self.trace.is_corrected.then(|| (Reason::Outranked, text()))
     }
 
     fn of_other_trainers(&self, action: &str, name: &str) -> Option<(Reason, String)> {
@@ -76,6 +82,9 @@ impl Explanation {
     fn in_the_draw(&self, action: &str, name: &str) -> Option<(Reason, String)> {
         let level = self.trace.winning()?;
         let odds = odds_of(level, action)?;
+        if level.odds.len() == 1 && self.trace.is_corrected {
+            return Some((Reason::Chosen, format!("It is {name}: a correction says so.")));
+        }
         if level.odds.len() == 1 {
             return Some((
                 Reason::Chosen,

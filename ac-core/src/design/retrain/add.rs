@@ -13,6 +13,7 @@ use crate::base::warning::{Warning, WarningKind};
 use crate::import::recognize::recordings_in;
 use crate::import::{self, Learning, Log};
 use crate::model::build::Merged;
+use crate::model::corrections::Correction;
 use crate::model::edit::{Edit, Entry};
 use crate::model::knowledge::{Knowledge, Recording, Step};
 
@@ -33,12 +34,40 @@ pub struct Added {
 ///
 /// A log that was learned before adds only the rows that it has gained, and keeps its trainer unless one is named.
 pub fn add(old: &Knowledge, logs: &[Log], trainer: Option<&str>, progress: &Progress) -> Result<Added> {
+    add_as(old, logs, trainer, false, progress)
+}
+
+/// Like [`add`], with every row a [`Correction`]. Of an agent's recording, only the rows in which a person had taken
+/// over are, if it marks any.
+pub fn correct(old: &Knowledge, logs: &[Log], trainer: Option<&str>, progress: &Progress) -> Result<Added> {
+    add_as(old, logs, trainer, true, progress)
+}
+
+fn add_as(
+    old: &Knowledge,
+    logs: &[Log],
+    trainer: Option<&str>,
+    corrects: bool,
+    progress: &Progress,
+) -> Result<Added> {
     // A recording that was merged in may be read by other columns, which a log that has grown from it must keep too.
     let merged_in = old.kept.iter().filter(|recording| !recording.reading.own_keys.is_empty());
     let theirs =
         merged_in.flat_map(|it| it.rows.columns().names().map(str::to_owned).chain(it.absent.clone()));
     let theirs: BTreeSet<String> = theirs.collect();
-    let learning = import::learn_keeping(logs, old.profile(), trainer, &theirs, progress)?;
+    let mut learning = import::learn_keeping(logs, old.profile(), trainer, &theirs, progress)?;
+    if corrects || learning.knowledge.kept.iter().any(|recording| recording.taught.alone) {
+        let named = |given: &Arc<Recording>| {
+            let mut recording = if corrects { given.all_taught() } else { Recording::clone(given) };
+            let is_new = old.kept.iter().all(|known| !known.may_lead_to(given));
+            if (corrects || given.taught.alone) && is_new && old.profile().recording.player.is_none() {
+                recording.reading.trainer.get_or_insert_with(|| Correction::TRAINER.to_owned());
+            }
+            Arc::new(recording)
+        };
+        let kept = learning.knowledge.kept.iter().map(named).collect();
+        learning.knowledge = learning.knowledge.with_kept(kept).formed_again()?;
+    }
     let old = old.adopting(&earlier_states(old, logs, &learning, progress)?)?;
     let old = &with_last_rows_completed(&old, &learning.knowledge)?;
 

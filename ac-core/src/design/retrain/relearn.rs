@@ -37,9 +37,10 @@ pub(crate) fn logs_wanted(old: &Knowledge, profile: &Profile) -> BTreeMap<Extent
     }
     let has_other_form = old.profile.recording.form != profile.recording.form;
     for recording in old.kept.iter() {
-        let is_needed = recording.lacking_for(profile).is_ok_and(|columns| !columns.is_empty());
+        let lacks_input = recording.lacking_for(profile).is_ok_and(|columns| !columns.is_empty());
+        let is_needed = lacks_input && !recording.taught.alone;
         let lacks_stage = !recording.lacking(profile.kept_columns(recording.rows.columns())).is_empty();
-        if is_needed || has_other_form || lacks_stage && recording.reading.own_keys.is_empty() {
+        if lacks_input || has_other_form || lacks_stage && recording.reading.own_keys.is_empty() {
             *wanted.entry(recording.extent()).or_default() |= is_needed;
         }
     }
@@ -154,10 +155,19 @@ fn with_logs(
     // A file that is read in another way may have other values, and so another hash.
     read_anew.retain(|hash, recording| *hash != recording.hash);
     let became = read_anew.iter().map(|(&hash, recording)| (hash, [recording.hash].into())).collect();
-    match read_anew.is_empty() {
-        true => Ok(adopted.with_kept(kept)),
-        false => adopted.following(&became).with_kept(kept).formed_again(),
-    }
+    let supplied = match read_anew.is_empty() {
+        true => adopted.with_kept(kept),
+        false => adopted.following(&became).with_kept(kept).formed_again()?,
+    };
+    let roomy = supplied.with_room_in_corrections(new)?;
+    let unknown = &supplied.columns_lacking_for(new)? - &roomy.columns_lacking_for(new)?;
+    warnings.extend((!unknown.is_empty()).then(|| {
+        format!(
+            "some corrections have not kept {}, so they hold whatever that is",
+            words::quoted_list(unknown)
+        )
+    }));
+    Ok(roomy)
 }
 
 /// A log's first rows, and whether it has more.

@@ -145,6 +145,7 @@ impl Knowledge {
                 time: row.into(),
                 action: *action,
                 ends_take: false,
+                correction: None,
             };
             track.push(record, true, codes, steps.get(row as usize + 1).map(|(_, next)| &next[..]));
             track.set_parameters(&values[row as usize]);

@@ -35,7 +35,7 @@ impl Knowledge {
     /// The shares as they were given, of those who have steps. Whoever has come since has the mean of them.
     pub(super) fn blend_shares(&self, live: &[Origin]) -> BTreeMap<String, f64> {
         let Some((given, bystanders)) = self.listed_blend() else { return BTreeMap::new() };
-        let stored = self.tracks.iter().filter(|track| !track.records.is_empty()).map(|track| &*track.origin);
+        let stored = self.tracks.iter().filter(|track| track.has_play()).map(|track| &*track.origin);
         let playing: Vec<&Origin> = stored.chain(live).collect();
         let mut shares = given.clone();
         shares.retain(|name, _| playing.iter().any(|origin| origin.trainer == *name));

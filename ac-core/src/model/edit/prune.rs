@@ -153,6 +153,10 @@ impl Knowledge {
                 (bad as f64 / steps.len() as f64) < look.share
             });
         }
+        // A correction is rare by its nature, and was meant.
+        if prune.rare.is_some() || prune.doomed.is_some() {
+            self.steps().zip(&mut goes).for_each(|(step, goes)| *goes &= !step.is_correction());
+        }
         Ok(goes)
     }
 

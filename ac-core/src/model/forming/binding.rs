@@ -1,10 +1,13 @@
 //! A profile whose columns have been found among a recording's or a game's.
 
+#[cfg(feature = "tools")]
+mod writing;
+
 use std::fmt::Write;
 
 use super::mirror::swapped;
 use crate::base::error::{Error, ErrorKind, Result};
-use crate::base::marks::{RESET_COLUMN, WAIT_COLUMN};
+use crate::base::marks::{RESET_COLUMN, TAUGHT_COLUMN, WAIT_COLUMN};
 use crate::base::row::{Cell, Columns, Row};
 use crate::base::symbol::{self, NAN_THE_NAME, Spelled, Symbol};
 use crate::base::{hash, words};
@@ -49,6 +52,7 @@ pub(crate) struct Binding {
     duration: Option<usize>,
     waited: Option<usize>,
     reset: Option<usize>,
+    taught: Option<usize>,
     skip: Vec<BoundCondition>,
     /// Columns that must not hold text, each with who needs it so.
     numeric: Vec<(usize, String)>,
@@ -110,6 +114,7 @@ impl Binding {
             duration: one(&settings.duration)?,
             waited: named.find(WAIT_COLUMN),
             reset: named.find(RESET_COLUMN),
+            taught: named.find(TAUGHT_COLUMN),
             skip: settings.skip.iter().map(|condition| condition.bind(named)).collect::<Result<_>>()?,
             numeric: Vec::new(),
             read: Vec::new(),
@@ -304,6 +309,12 @@ impl Binding {
     #[inline]
     pub(crate) fn is_waited(&self, row: &Row) -> bool {
         self.waited.is_some_and(|column| is_on(row, column))
+    }
+
+    /// Whether the row is marked as a correction.
+    #[inline]
+    pub(crate) fn is_taught(&self, row: &Row) -> bool {
+        self.taught.is_some_and(|column| is_on(row, column))
     }
 
     /// Whether the row is marked as the first of a take, by the game or by an agent's reset.

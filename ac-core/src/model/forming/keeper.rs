@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::base::error::Result;
 use crate::base::row::{Columns, Row};
-use crate::model::knowledge::{Packing, Reading, Recording, RecordingHash, RowWriter, split_by};
+use crate::model::knowledge::{Packing, Reading, Recording, RecordingHash, RowWriter, Taught, split_by};
 
 /// A [`Recording`] that is being made.
 #[derive(Clone, Debug)]
@@ -17,6 +17,7 @@ pub(crate) struct Keeper {
     needed_from: u32,
     pub(super) take_ends: BTreeSet<u32>,
     pub(super) refused: BTreeSet<u32>,
+    pub(super) taught: Taught,
 }
 
 impl Keeper {
@@ -31,6 +32,7 @@ impl Keeper {
             needed_from: 0,
             take_ends: BTreeSet::new(),
             refused: BTreeSet::new(),
+            taught: Taught::default(),
         }
     }
 
@@ -63,6 +65,7 @@ impl Keeper {
             remembered_from: self.remembered_from,
             take_ends: needed(&self.take_ends),
             refused: needed(&self.refused),
+            taught: self.taught.within(self.needed_from..u32::MAX),
             reading,
             earlier: Default::default(),
         })

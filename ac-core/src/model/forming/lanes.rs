@@ -63,6 +63,11 @@ impl Lanes {
         Self { rows: first, ..Self::default() }
     }
 
+    /// For rows that are copied from another recording, and must not be taken for its start.
+    pub(crate) fn of_excerpt(name: &str) -> Self {
+        Self { hash: hash::of_text(name), ..Self::default() }
+    }
+
     pub(crate) fn rows(&self) -> u32 {
         self.rows
     }

@@ -10,6 +10,7 @@ use serde::Serialize;
 use super::stepper::Skip;
 use super::{Advance, Finished, Keeper, Lanes, Observer, Sink};
 use crate::base::error::Result;
+use crate::base::marks::REQUEST_COLUMN;
 use crate::base::row::{Columns, Row};
 use crate::model::knowledge::{
     Knowledge, Packing, Recording, RecordingHash, Source, Track, TrackBuilder, Vocabulary,
@@ -57,16 +58,20 @@ pub struct Learned {
 /// assert_eq!(steps, [("jab", 2), ("block", 1)]);
 /// # Ok::<(), ac_core::Error>(())
 /// ```
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Learner {
     observer: Observer,
     recording: String,
     store: Store,
     skips: BTreeMap<Skip, usize>,
     account: RowAccount,
+    /// How many of the used rows are corrections.
+    taught: usize,
+    /// Whether corrections, if there are any, are all that is to be learned.
+    only_corrections: bool,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct Store {
     vocabulary: Vocabulary,
     tracks: Vec<TrackBuilder>,
@@ -106,6 +111,9 @@ impl Learner {
             store: Store { vocabulary: Vocabulary::new(profile), tracks: Vec::new() },
             skips: BTreeMap::new(),
             account: RowAccount::default(),
+            taught: 0,
+            // Where a person took over from an agent, the rest is the very play that was to be corrected.
+            only_corrections: columns.find(REQUEST_COLUMN).is_some(),
         })
     }
 
@@ -115,13 +123,38 @@ impl Learner {
         self
     }
 
+    /// Has it learn no steps but corrections. The other rows show what led up to those.
+    #[must_use]
+    pub fn only_corrections(self) -> Self {
+        Self { only_corrections: true, ..self }
+    }
+
+    /// Likewise, for rows that are copied from another recording.
+    pub(crate) fn excerpting(mut self) -> Self {
+        self.observer.lanes = Lanes::of_excerpt(&self.recording);
+        self.only_corrections()
+    }
+
     /// Takes in the next row. An error names the column; the caller knows the file and the line.
     #[inline]
     pub fn push(&mut self, row: &Row) -> Result<()> {
+        self.take_in(row, false)
+    }
+
+    /// Like [`push`](Self::push), for a row of a [correction](crate::Correction).
+    pub fn correct(&mut self, row: &Row) -> Result<()> {
+        self.take_in(row, true)
+    }
+
+    #[inline]
+    fn take_in(&mut self, row: &Row, corrects: bool) -> Result<()> {
         self.account.rows += 1;
-        match self.observer.push(row, &mut self.store)? {
+        match self.observer.push(row, corrects, &mut self.store)? {
             Advance::Skipped(skip) => *self.skips.entry(skip).or_default() += 1,
-            _ => self.account.used += 1,
+            _ => {
+                self.account.used += 1;
+                self.taught += usize::from(self.observer.is_taught);
+            }
         }
         Ok(())
     }
@@ -158,13 +191,21 @@ impl Learner {
             };
             *self.account.skipped.entry(reason).or_default() += rows;
         }
-        let (kept, mut tracks) = (self.observer.recording(&self.recording)?, Vec::new());
+        let (mut kept, mut tracks) = (self.observer.recording(&self.recording)?, Vec::new());
         let source = if kept.is_some() { Source::Kept } else { Source::Lost };
         for (number, track) in self.store.tracks.into_iter().enumerate() {
             tracks.push(Track { source, ..track.finish(self.observer.origin(number, &self.recording)) });
         }
-        let knowledge = Knowledge::assemble(profile.clone(), Arc::new(self.store.vocabulary), tracks)?
-            .with_kept(kept.into_iter().map(Arc::new).collect());
+        let mut knowledge = Knowledge::assemble(profile.clone(), Arc::new(self.store.vocabulary), tracks)?;
+        if self.only_corrections && self.taught > 0 {
+            kept.iter_mut().for_each(|recording| recording.taught.alone = true);
+            let others = std::mem::replace(&mut self.account.used, self.taught) - self.taught;
+            self.account.skipped.extend((others > 0).then(|| ("nobody had taken over".to_owned(), others)));
+            let mut tracks = knowledge.rewritten(|step| step.is_correction().then_some(step.record.weight));
+            tracks.retain(|track| !track.records.is_empty());
+            knowledge = knowledge.rearranged(tracks);
+        }
+        let knowledge = knowledge.with_kept(kept.into_iter().map(Arc::new).collect());
         Ok(Learned { knowledge, account: self.account, hash: self.observer.lanes.hash() })
     }
 }
@@ -177,7 +218,10 @@ impl Recording {
         let mut tracks =
             steps.rewritten(|step| (step.row >= self.remembered_from).then_some(step.record.weight));
         tracks.retain(|track| !self.reading.left_out.contains(&track.origin.trainer));
+        // Attributes that were added after a correction was made have empty columns, and must not count against it.
+        let has_gaps = self.absent.iter().any(|name| self.rows.columns().find(name).is_some());
         for track in &mut tracks {
+            track.guessed = has_gaps.then(Arc::default);
             // Only the whole rows would give the hash again.
             Arc::make_mut(&mut track.origin).hash = self.hash;
             track.source = Source::Kept;
@@ -190,12 +234,13 @@ impl Recording {
         let mut learner = Learner::without_rows(profile, &columns, &self.name, None)?;
         (learner.observer.reading, learner.observer.lanes) =
             (self.reading.clone(), Lanes::starting_at(first));
+        learner.only_corrections = self.taught.alone;
         let mut cursor = self.rows.cursor(&columns, first);
         while let Some(number) = cursor.advance()? {
             if self.take_ends.contains(&number) {
                 learner.end_take();
             }
-            if let Err(error) = learner.push(cursor.row())
+            if let Err(error) = learner.take_in(cursor.row(), self.taught.has(number))
                 && !self.refused.contains(&number)
             {
                 return Err(error.at(format_args!("row {number}")));

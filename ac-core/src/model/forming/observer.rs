@@ -1,6 +1,6 @@
 //! Turning rows into finished steps, for each player and each mirror image.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, num::NonZeroU32};
 
 use super::mirror::Reflector;
 use super::stepper::Skip;
@@ -48,6 +48,8 @@ pub(crate) struct Observer {
     next: Vec<Code>,
     /// Some row has had an earlier time than the row before it in its take.
     pub(super) has_gone_back: bool,
+    /// Whether the row in hand is part of a correction.
+    pub(super) is_taught: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -61,6 +63,8 @@ struct Player {
     parameters: Vec<f64>,
     /// If the game has just ended the take, the row before which it did so, and the take as it was.
     ended: Option<(u32, Stepper)>,
+    /// The [correction](Record::correction) that the last row was part of.
+    correction: Option<NonZeroU32>,
 }
 
 impl Player {
@@ -92,16 +96,22 @@ impl Observer {
             track_numbers: BTreeMap::new(),
             next: Vec::new(),
             has_gone_back: false,
+            is_taught: false,
         })
     }
 
+    /// The row is part of a correction if `corrects`, or if it is marked so.
     #[inline]
-    pub(crate) fn push(&mut self, row: &Row, sink: &mut impl Sink) -> Result<Advance> {
+    pub(crate) fn push(&mut self, row: &Row, corrects: bool, sink: &mut impl Sink) -> Result<Advance> {
         let (number, lane) = self.lanes.admit(&self.binding, row)?;
+        self.is_taught = corrects || self.binding.is_taught(row);
         let advance = self.push_in_lane(lane, row, number, sink);
         if let Some(keeper) = &mut self.keeper {
             keeper.push(row, number, self.lanes.hash());
             keeper.refused.extend(advance.is_err().then_some(number));
+            if self.is_taught {
+                keeper.taught.push(number..number + 1);
+            }
         }
         advance
     }
@@ -143,6 +153,7 @@ impl Observer {
                 situation: Vec::new(),
                 parameters: Vec::new(),
                 ended: None,
+                correction: None,
             });
         }
         let player = &mut self.players[who];
@@ -154,7 +165,12 @@ impl Observer {
         }
         if player.stepper.enter(&self.binding, row) {
             player.finish(None, sink);
-            player.time = None;
+            (player.time, player.correction) = (None, None);
+        }
+        // No step is part correction and part play.
+        if self.is_taught != player.correction.is_some() && !self.binding.is_aside(row) {
+            player.correction = NonZeroU32::new(number + 1).filter(|_| self.is_taught);
+            player.stepper.open = false;
         }
         let waited = self.binding.is_waited(row);
         let advance = player.stepper.push(&mut self.binding, row, waited)?;
@@ -201,6 +217,7 @@ impl Observer {
             time,
             action,
             ends_take: false,
+            correction: player.correction,
         };
         player.running = Some((track, record));
         Ok(())
@@ -272,6 +289,14 @@ impl Observer {
             let (trainer, view, _) = &self.tracks[track];
             (record.row, trainer, view) == (step.row, &step.origin.trainer, &step.origin.view)
         })
+    }
+
+    /// Whether more steps may be added to this correction.
+    pub(crate) fn is_correcting(&self, correction: NonZeroU32) -> bool {
+        self.players
+            .iter()
+            .filter_map(|player| player.running)
+            .any(|(_, it)| it.correction == Some(correction))
     }
 
     /// Gives a trainer another name, in the tracks that have begun too.

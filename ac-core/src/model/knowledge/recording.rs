@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Extent, KeptRows, RecordingHash};
+use super::{Extent, KeptRows, RecordingHash, Taught};
 use crate::base::error::Result;
 use crate::base::row::Columns;
 use crate::model::forming::DEFAULT_TRAINER;
@@ -24,6 +24,7 @@ pub(crate) struct Recording {
     pub(crate) take_ends: BTreeSet<u32>,
     /// Rows that were given an error, after which the game went on.
     pub(crate) refused: BTreeSet<u32>,
+    pub(crate) taught: Taught,
     pub(crate) reading: Reading,
     pub(crate) earlier: EarlierStates,
 }
@@ -109,6 +110,7 @@ impl Recording {
     pub(crate) fn cut_to(&self, (rows, hash): Extent) -> Result<Self> {
         let columns = self.rows.columns().names().map(str::to_owned).collect();
         let mut cut = Self { hash, rows: self.rows.narrowed(&columns, 0..rows)?, ..self.clone() };
+        cut.taught = self.taught.within(0..rows);
         cut.checkpoints.truncate(rows.checked_ilog2().map_or(0, |last| last as usize + 1));
         Ok(cut)
     }
@@ -129,10 +131,11 @@ impl Recording {
         Ok(self.hash == later.hash || self.may_lead_to(later) && self.rows.overlaps(&later.rows)?)
     }
 
-    /// The recording with what it has forgotten and an `earlier` state of it remembers.
+    /// The recording with what it has forgotten and an `earlier` state of it remembers, and with that one's corrections.
     pub(crate) fn recalling(&self, earlier: &Self) -> Result<Self> {
+        let taught = self.taught.with(&earlier.taught);
         if self.remembered_from <= earlier.remembered_from {
-            return Ok(self.clone());
+            return Ok(Self { taught, ..self.clone() });
         }
         let has_earlier_rows = earlier.rows.range().start < self.rows.range().start;
         Ok(Self {
@@ -140,6 +143,7 @@ impl Recording {
             remembered_from: earlier.remembered_from,
             take_ends: &self.take_ends | &earlier.take_ends,
             refused: &self.refused | &earlier.refused,
+            taught,
             ..self.clone()
         })
     }

@@ -142,6 +142,12 @@ impl<'a> Step<'a> {
         Situation { vocabulary: self.vocabulary, codes: &self.situations[slot as usize * width..][..width] }
     }
 
+    /// Whether it is part of a [correction](crate::Correction).
+    #[inline]
+    pub fn is_correction(self) -> bool {
+        self.record.correction.is_some()
+    }
+
     /// What the player did.
     #[inline]
     pub fn action(self) -> &'a str {

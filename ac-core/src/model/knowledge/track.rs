@@ -1,6 +1,6 @@
 //! How steps are stored: one track for each trainer's part in each recording.
 
-use std::{fmt, sync::Arc};
+use std::{fmt, num::NonZeroU32, sync::Arc};
 
 use serde::Serialize;
 
@@ -82,6 +82,8 @@ pub(crate) struct Record {
     pub(crate) time: f64,
     pub(crate) action: Code,
     pub(crate) ends_take: bool,
+    /// If it is part of a correction: one more than the row on which that began.
+    pub(crate) correction: Option<NonZeroU32>,
 }
 
 impl Record {
@@ -120,6 +122,16 @@ pub(crate) struct Track {
 impl Track {
     pub(crate) fn is_kept(&self) -> bool {
         self.source == Source::Kept
+    }
+
+    /// Whether it has a step that is no part of a correction.
+    pub(crate) fn has_play(&self) -> bool {
+        self.records.iter().any(|record| record.correction.is_none())
+    }
+
+    /// Whether it has steps, and all of them are corrections.
+    pub(crate) fn only_corrects(&self) -> bool {
+        !self.records.is_empty() && !self.has_play()
     }
 
     /// The same steps with a changed origin.

@@ -37,7 +37,8 @@ impl Knowledge {
         is_shown: impl Fn(Step) -> bool,
         progress: &Progress,
     ) -> Result<Option<Arc<Network>>> {
-        let steps: Vec<Step> = self.steps().filter(|&it| !it.origin.authored && is_shown(it)).collect();
+        let steps: Vec<Step> =
+            self.steps().filter(|&it| !it.origin.authored && !it.is_correction() && is_shown(it)).collect();
         if steps.is_empty() {
             return Ok(None);
         }

@@ -12,13 +12,15 @@ pub struct PlaySettings {
     pub steadiness: f64,
     /// After this many decisions among the same few situations, the agent tries something else that was done there.
     pub patience: Option<u32>,
+    /// How unlike its own a situation may be for a correction to hold, as a share of the most that two can differ.
+    pub correction_reach: f64,
     /// That of every agent which has not been [given its own](crate::Agent::set_difficulty).
     pub difficulty: Difficulty,
 }
 
 impl Default for PlaySettings {
     fn default() -> Self {
-        Self { steadiness: 2.0, patience: None, difficulty: Difficulty::default() }
+        Self { steadiness: 2.0, patience: None, correction_reach: 0.0625, difficulty: Difficulty::default() }
     }
 }
 
@@ -27,15 +29,21 @@ impl PlaySettings {
     pub const MOST_STEADINESS: f64 = 1000.0;
 
     pub(super) fn read(entry: Entry) -> Result<Self> {
-        let section = entry
-            .section()?
-            .only(&[&["steadiness", "patience", "character"][..], &difficulty::KEYS].concat())?;
+        let section = entry.section()?.only(
+            &[&["steadiness", "patience", "character", "correction_reach"][..], &difficulty::KEYS].concat(),
+        )?;
         let mut settings = Self { difficulty: Difficulty::read(section)?, ..Self::default() };
         settings.patience = section.optional("patience", Entry::positive)?;
         if let Some(entry) = section.get("steadiness") {
             settings.steadiness = entry.number()?;
             if !(0.0..=Self::MOST_STEADINESS).contains(&settings.steadiness) {
                 return Err(entry.error(format!("`steadiness` must be from 0 to {}", Self::MOST_STEADINESS)));
+            }
+        }
+        if let Some(entry) = section.get("correction_reach") {
+            settings.correction_reach = entry.number()?;
+            if !(0.0..=1.0).contains(&settings.correction_reach) {
+                return Err(entry.error("`correction_reach` must be from 0 to 1"));
             }
         }
         Ok(settings)

@@ -105,7 +105,7 @@ impl Chooser {
         self.memory.resolve(index);
     }
 
-    /// Goes down to the first level that answers. `watch` sees each search made on the way.
+    /// Goes down to the first level that answers, unless a correction does. `watch` sees each search made on the way.
     #[inline]
     fn descend(
         &mut self,
@@ -115,6 +115,15 @@ impl Chooser {
         mut watch: impl FnMut(&Searcher),
     ) -> Option<usize> {
         self.search.begin(index, &self.memory);
+        let corrected = index
+            .corrections
+            .as_ref()
+            .filter(|plan| self.search.run_corrections(index, plan, &self.memory, judge));
+        self.search.is_corrected = corrected.is_some();
+        if let Some(plan) = corrected {
+            watch(&self.search);
+            return Some(plan.level);
+        }
         index.rungs.iter().position(|rung| match rung {
             Rung::Wait(_) => may_wait && !self.memory.waited,
             _ => {

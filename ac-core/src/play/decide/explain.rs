@@ -48,6 +48,7 @@ impl Explained<'_> {
     fn write_level(&self, f: &mut fmt::Formatter<'_>, level: &LevelTrace) -> fmt::Result {
         let won = self.trace.winner == Some(level.level);
         let status = match level.status {
+            LevelStatus::Answers if won && self.trace.is_corrected => "a correction answers in its place",
             LevelStatus::Answers if won => "answers",
             LevelStatus::Answers => "would answer",
             LevelStatus::Waits if won => "waits",

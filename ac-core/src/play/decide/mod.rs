@@ -8,6 +8,7 @@ mod agent;
 mod blend;
 mod bound;
 mod chooser;
+mod corrections;
 mod difficulty;
 mod draw;
 mod exact;

@@ -9,7 +9,9 @@ impl Chooser {
     /// Gives `values` the parameters of the answer that `level` has just given.
     pub(crate) fn read_parameters(&mut self, index: &Tables, level: LevelNumber, values: &mut Vec<f64>) {
         self.read_borrowed_parameters(index, level, values);
-        if let (Some(intent), Rung::Nearest(plan)) = (self.intent, &index.rungs[level.index()]) {
+        if let (Some(intent), Rung::Nearest(plan)) = (self.intent, &index.rungs[level.index()])
+            && !self.search.is_corrected
+        {
             let drawn = index.step(intent.position);
             let node = (!drawn.origin.authored).then_some(intent.node.0);
             self.search.adapt_parameters(index, plan.settings.adapt, (drawn.action_code, node), values);
@@ -22,7 +24,7 @@ impl Chooser {
         let Some(intent) = self.intent else { return };
         let drawn = index.step(intent.position);
         values.extend(drawn.parameter_values());
-        if !index.rungs[level.index()].is_nearest() {
+        if !index.rungs[level.index()].is_nearest() || self.search.is_corrected {
             return;
         }
         let axes = index.knowledge.profile().recording.axes.len();

@@ -75,6 +75,8 @@ pub(crate) struct Searcher {
     pub(super) leaves_loop: bool,
     /// Whether a nearest level keeps all the rejected steps that it passes over, which only explanations need.
     pub(crate) explains: bool,
+    /// Whether the last descent was answered by a correction.
+    pub(crate) is_corrected: bool,
     pub(super) nearest: NearestBuffers,
     pub(super) adapting: AdaptingBuffers,
     /// The edits that hold for borrowed steps in the search that was made last.

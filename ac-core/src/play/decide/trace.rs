@@ -28,6 +28,8 @@ pub struct Trace {
     pub leaves_loop: bool,
     /// If the answer was adapted, a sentence on what that changed, and for which differences from the borrowed steps.
     pub tipped: Option<String>,
+    /// Whether a [correction](crate::Correction) answered. The winner then holds that search in place of its own.
+    pub is_corrected: bool,
     /// In a blend, the trainer whose turn it was, and whose steps alone the levels searched. `None` if they had no answer.
     pub trainer: Option<String>,
     /// The character that was played, and its phase.
@@ -125,7 +127,8 @@ impl Chooser {
         let memory = self.memory.clone();
         let winner = self.ask(index, question, judge, |_| {}).level();
         self.memory = memory;
-        let tipped = winner.and_then(|level| self.tipping(index, level));
+        let tipped =
+            winner.filter(|_| !self.search.is_corrected).and_then(|level| self.tipping(index, level));
         let coded = coded.iter().map(|(name, verdict)| Filter {
             name: name.clone(),
             verdict: *verdict,
@@ -140,6 +143,7 @@ impl Chooser {
             filters,
             winner,
             tipped,
+            is_corrected: self.search.is_corrected,
             trainer: self.search.trainer.map(|place| index.cast.trainers[place].clone()),
             role: question.role,
             avoided: self.search.avoided.map(|action| index.knowledge.action_name(action).to_owned()),
@@ -164,6 +168,12 @@ impl Chooser {
         listing: Listing,
     ) -> LevelTrace {
         let level = LevelNumber::from_index(place);
+        if let Some(plan) =
+            index.corrections.as_ref().filter(|it| self.search.is_corrected && it.level == place)
+        {
+            let answers = self.search.run_corrections(index, plan, &self.memory, judge);
+            return self.trace_search(index, level, answers, filters, listing);
+        }
         let status = match &index.rungs[place] {
             Rung::Wait(_) if question.may_wait && !self.memory.waited && self.search.avoided.is_none() => {
                 LevelStatus::Waits

@@ -144,12 +144,15 @@ impl Tables {
         let member = |number: u32, step: Step| {
             (number, Member::of(step, self.places.position(step.id)), step.record.weight)
         };
+        let corrects = table.corrects;
+        let own = self.knowledge.steps().filter(move |step| step.is_correction() == corrects);
         if !table.chained {
-            let steps = self.knowledge.steps().map(|step| member(pairs.of_step[step.id.index()], step));
+            groups.retain(|group| pairs.all[group.number as usize].1.is_correction() == corrects);
+            let steps = own.map(|step| member(pairs.of_step[step.id.index()], step));
             return table.fill(groups, steps, growable, self.uniform);
         }
         // Steps of one pair follow different nodes, so here each step is a group of its own.
-        let linked = self.knowledge.steps().filter(|step| step.follows);
+        let linked = own.filter(|step| step.follows);
         let mut singles = Vec::with_capacity(self.knowledge.len());
         linked.clone().for_each(|step| {
             let (number, place) = (step.id.0, step.id.index());

@@ -16,7 +16,8 @@ impl Tables {
     /// An index to which steps can be added. `observed` is sorted by trainer and view, and is all of one recording.
     /// It must have a track, if only an empty one, to give that recording's name.
     pub(crate) fn growable(stored: Knowledge, observed: Vec<Observed>) -> Self {
-        let played = observed.iter().filter(|(_, steps)| !steps.is_empty());
+        let played =
+            observed.iter().filter(|(_, steps)| steps.iter().any(|(it, _)| it.record.correction.is_none()));
         let cast = Cast::of(&stored, &Vec::from_iter(played.map(|(origin, _)| origin.clone())));
         let origins = observed.iter().map(|(origin, _)| origin.clone()).collect();
         let mut index = Self::build(stored, cast, origins, None);
@@ -43,7 +44,11 @@ impl Tables {
 
     /// Whether the index must be built again for its blend. Ask when a track gains its first step or loses its last.
     pub(crate) fn is_blend_stale(&self) -> bool {
-        let played = self.places.live.iter().filter(|track| !track.steps.is_empty());
+        let played = self
+            .places
+            .live
+            .iter()
+            .filter(|track| track.steps.iter().any(|it| it.record.correction.is_none()));
         let origins: Vec<Origin> = played.map(|track| (*track.origin).clone()).collect();
         Cast::of(&self.knowledge, &origins) != self.cast
     }
@@ -149,7 +154,9 @@ impl Tables {
             kind = kind.live();
         }
         let tables = self.tables.iter_mut().zip(&mut self.summaries);
-        for (table, summaries) in tables.filter(|(table, _)| wanted(table.chained)) {
+        for (table, summaries) in
+            tables.filter(|(table, _)| wanted(table.chained) && table.corrects == kind.is_correction())
+        {
             let address = table.address(self.nodes.situation(node), node, kind);
             let address = if table.chained { after.map(|after| address.after(after)) } else { Some(address) };
             if let Some(address) = address {
@@ -159,7 +166,7 @@ impl Tables {
                 summaries.fill(Source { places: &self.places, table, expectations }, run);
             }
         }
-        if was.is_none() != is.is_none() && wanted(false) {
+        if was.is_none() != is.is_none() && wanted(false) && !kind.is_correction() {
             for tree in &mut self.trees {
                 tree.refresh(&self.tables, &self.layout, self.nodes.situation(node));
             }

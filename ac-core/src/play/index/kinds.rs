@@ -9,13 +9,20 @@ use crate::model::knowledge::{Code, Knowledge, Step};
 use crate::model::profile::{Filter, Rule, Verdict};
 use crate::model::selector::Alternatives;
 
-/// A place among the [`Kinds`], with two flags in its highest bits.
+/// A place among the [`Kinds`], with three flags in its highest bits.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct KindId(pub(super) u32);
 
 impl KindId {
     const LIVE: u32 = 1 << 31;
     const AUTHORED: u32 = 1 << 30;
+    const CORRECTION: u32 = 1 << 29;
+
+    /// Whether its steps are corrections, which are in a table of their own.
+    #[inline]
+    pub(super) fn is_correction(self) -> bool {
+        self.0 & Self::CORRECTION != 0
+    }
 
     /// Whether its steps are authored ones, which a nearest level prices by what was [given](Kind::given).
     #[inline]
@@ -30,7 +37,7 @@ impl KindId {
 
     #[inline]
     fn place(self) -> usize {
-        (self.0 & !(Self::LIVE | Self::AUTHORED)) as usize
+        (self.0 & !(Self::LIVE | Self::AUTHORED | Self::CORRECTION)) as usize
     }
 }
 
@@ -97,6 +104,15 @@ impl Criteria<'_> {
     fn sets_apart_as_authored(self, step: Step) -> bool {
         self.borrowed.is_some() && step.origin.authored
     }
+
+    /// A trainer's corrections are for their own play, unless they have none.
+    #[inline]
+    fn turns_of(self, step: Step) -> Turns {
+        match step.is_correction() && self.knowledge.only_corrects(&step.origin.trainer) {
+            true => Turns::All,
+            false => self.cast.turns_of(step),
+        }
+    }
 }
 
 impl Kind {
@@ -131,7 +147,7 @@ impl Kind {
             weak,
             partly_weak: partly_weak.into(),
             leanings: cast.leanings.iter().map(|selector| selector.met_by(step)).collect(),
-            turns: cast.turns_of(step),
+            turns: criteria.turns_of(step),
             edits,
             given: given.collect(),
         }
@@ -167,7 +183,7 @@ impl Kinds {
         &self.kinds[kind.place()]
     }
 
-    /// All but the [authored](KindId::is_authored) ones.
+    /// All but the [authored](KindId::is_authored) ones and corrections.
     pub(crate) fn recorded(&self) -> impl Iterator<Item = (KindId, &Kind)> {
         self.recorded.iter().map(|&kind| (kind, self.get(kind)))
     }
@@ -176,8 +192,8 @@ impl Kinds {
     pub(super) fn of(&mut self, step: Step, criteria: Criteria) -> KindId {
         let Criteria { knowledge, filters, cast, borrowed } = criteria;
         self.scratch.clear();
-        self.scratch.push(step.action_code.into());
-        self.scratch.push(cast.turns_of(step).number());
+        self.scratch.push(u32::from(step.action_code) | u32::from(step.is_correction()) << Code::BITS);
+        self.scratch.push(criteria.turns_of(step).number());
         let words = |met: Alternatives| [met.0 as u32, (met.0 >> 32) as u32];
         self.scratch.extend(cast.leanings.iter().flat_map(|selector| words(selector.met_by(step))));
         for (number, filter) in (0..).zip(filters) {
@@ -200,9 +216,11 @@ impl Kinds {
         if let Some(&kind) = self.ids.get(&self.scratch[..]) {
             return kind;
         }
-        let kind = KindId(self.kinds.len() as u32 | if is_authored { KindId::AUTHORED } else { 0 });
+        let flags =
+            u32::from(is_authored) * KindId::AUTHORED + u32::from(step.is_correction()) * KindId::CORRECTION;
+        let kind = KindId(self.kinds.len() as u32 | flags);
         self.kinds.push(Kind::of(step, criteria));
-        self.recorded.extend((!is_authored).then_some(kind));
+        self.recorded.extend((flags == 0).then_some(kind));
         self.ids.insert(self.scratch[..].into(), kind);
         kind
     }

@@ -9,6 +9,7 @@
 
 mod borrowed;
 mod cast;
+mod corrections;
 mod exact;
 mod expectations;
 mod fill;
@@ -38,6 +39,7 @@ use borrowed::BorrowedEdits;
 pub(crate) use borrowed::Holding;
 use cast::Cast;
 pub(crate) use cast::LEAN_BITS;
+pub(crate) use corrections::CorrectionPlan;
 pub(crate) use exact::ExactPlan;
 pub(crate) use expectations::Expectations;
 pub(crate) use growth::{NewStep, Observed};
@@ -97,6 +99,8 @@ pub(crate) struct Tables {
     /// `None` unless a level adapts, and the knowledge has a network.
     pub(crate) expectations: Option<Expectations>,
     pub(crate) rungs: Vec<Rung>,
+    /// `None` unless it has corrections, or can gain some.
+    pub(crate) corrections: Option<CorrectionPlan>,
     pub(crate) tables: Vec<Table>,
     /// One for each table.
     pub(crate) summaries: Vec<Summaries>,
@@ -214,8 +218,9 @@ impl Tables {
         let weak: Vec<usize> =
             (0..filters.len()).filter(|&number| filters[number].verdict == Verdict::Weak).collect();
         let repeats = filters.iter().map(repeat_depth).max().unwrap_or(0);
-        let Ladder { rungs, tables, trees, node_table, first_tables } =
+        let Ladder { rungs, mut tables, trees, node_table, first_tables } =
             Ladder::new(&profile, &layout, &neighbours, repeats > 0);
+        let corrections = CorrectionPlan::new(&knowledge, growable, &layout, &mut tables);
         let general_filters = filters.len();
         let borrowed = match rungs.iter().any(Rung::is_nearest) {
             true => BorrowedEdits::of(&knowledge, &mut filters),
@@ -240,6 +245,7 @@ impl Tables {
             kinds: Kinds::default(),
             expectations,
             rungs,
+            corrections,
             tables,
             trees,
             node_table,

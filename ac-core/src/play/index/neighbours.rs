@@ -109,6 +109,9 @@ impl Neighbours {
     /// Counts a step's outcome once more, or with -1 once less. Follow it with a refresh.
     #[inline]
     pub(crate) fn count(&mut self, step: Step, times: i64) {
+        if step.is_correction() {
+            return;
+        }
         for Observed { attribute, successors } in &mut self.observed {
             let from = step.situation().codes[*attribute];
             let to = step.outcome().map_or(0, |outcome| outcome.codes[*attribute]);

@@ -93,6 +93,8 @@ pub(crate) struct Table {
     pub(crate) by_node: bool,
     /// Whether a bucket's hash also takes in the node that its steps follow.
     pub(crate) chained: bool,
+    /// Whether it holds the corrections, which no other table does.
+    pub(super) corrects: bool,
     buckets: HashTable<Bucket>,
     runs: Pool<Run>,
     pub(crate) members: Pool<Member>,
@@ -120,6 +122,7 @@ impl Table {
                 || exact.len() + sorted.len() == layout.fields.len(),
             sorted: fitting,
             chained,
+            corrects: false,
             buckets: HashTable::new(),
             runs: Pool::new(false, 0),
             members: Pool::new(false, 0),
@@ -131,8 +134,8 @@ impl Table {
 
     /// Whether both would file the same steps in the same way.
     pub(crate) fn is_arranged_like(&self, other: &Self) -> bool {
-        (&self.exact, &self.sorted, self.by_node, self.chained)
-            == (&other.exact, &other.sorted, other.by_node, other.chained)
+        (&self.exact, &self.sorted, self.by_node, self.chained, self.corrects)
+            == (&other.exact, &other.sorted, other.by_node, other.chained, other.corrects)
     }
 
     #[inline]

@@ -1,5 +1,6 @@
 //! Learning while the game runs: observing, forgetting and rewards.
 
+mod corrections;
 mod rewarded;
 mod whole;
 
@@ -206,11 +207,15 @@ impl Live {
 
     /// Takes in the observed player's next row. A step is learned when it is over, since only then has it an outcome.
     pub fn observe(&mut self, row: &Row) -> Result<()> {
+        self.take_in(row, false)
+    }
+
+    fn take_in(&mut self, row: &Row, corrects: bool) -> Result<()> {
         if self.frozen {
             return Ok(());
         }
         let number = self.observer.lanes.rows();
-        let pushed = self.observer.push(row, &mut self.store);
+        let pushed = self.observer.push(row, corrects, &mut self.store);
         self.file_arrivals();
         pushed?;
         let time = self.observer.binding.time(row).unwrap_or(number.into());
@@ -247,9 +252,11 @@ impl Live {
             if !self.apply_rules(&mut step, track) {
                 continue;
             }
-            let last = self.index().0.places.live[track].steps.back().map(|last| last.record.row);
-            self.store.tables().append(track, step, before.is_some() && before == last);
-            if last.is_none() && self.index().0.is_blend_stale() {
+            let last = self.index().0.places.live[track].steps.back().map(|last| last.record);
+            let may_join =
+                step.record.correction.is_none() && last.is_none_or(|last| last.correction.is_some());
+            self.store.tables().append(track, step, before.is_some() && before == last.map(|last| last.row));
+            if may_join && self.index().0.is_blend_stale() {
                 self.rebuild(None);
             }
         }
@@ -275,6 +282,9 @@ impl Live {
 
     fn forget(&mut self) {
         let Some(window) = self.settings.window.filter(|_| !self.frozen) else { return };
+        if !self.set_corrections_aside(self.store.clock - window) {
+            return;
+        }
         let mut has_emptied = false;
         for track in 0..self.index().0.places.live.len() {
             while let live = &self.store.index.0.places.live[track]

@@ -37,7 +37,7 @@ impl Live {
     }
 
     /// The observed rows, if there are any.
-    fn recording(&self) -> Option<Arc<Recording>> {
+    pub(super) fn recording(&self) -> Option<Arc<Recording>> {
         let whole = self.observer.recording(&self.settings.recording).and_then(|recording| {
             recording.map(|recording| recording.narrowed_to(self.index().knowledge().profile())).transpose()
         });
@@ -46,7 +46,7 @@ impl Live {
     }
 
     /// Whether the very same play has been saved and loaded already.
-    fn is_stored(&self) -> bool {
+    pub(super) fn is_stored(&self) -> bool {
         !self.index().knowledge().tracks_of(self.observer.lanes.hash()).is_empty()
     }
 
@@ -180,7 +180,7 @@ impl Live {
     }
 
     /// The stored part of `whole`, and the observed steps that are over.
-    fn split(&self, whole: &Knowledge, is_stored: bool) -> (Knowledge, Vec<Observed>) {
+    pub(super) fn split(&self, whole: &Knowledge, is_stored: bool) -> (Knowledge, Vec<Observed>) {
         let (hash, places) = (self.observer.lanes.hash(), &self.index().0.places);
         let is_observed = |track: &Track| track.origin.hash == hash && track.is_kept() && !is_stored;
         let mut observed = Vec::new();

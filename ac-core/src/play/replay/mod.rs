@@ -55,6 +55,8 @@ pub struct Decision {
     pub candidates: usize,
     /// Whether the level that answered goes on with a chain.
     pub by_chain: bool,
+    /// Whether a [correction](crate::Correction) answered in that level's place.
+    pub is_corrected: bool,
     /// Whether there was a chain to go on with, and the answer does not. False if no level has `chain`.
     pub chain_broken: bool,
     /// The number of each filter that rejected or dropped steps on the way down, and how many.
@@ -284,6 +286,7 @@ impl Replay {
             Outcome::Wait { level, .. } => (Some(level), None),
             Outcome::Nothing => (None, None),
         };
+        let is_corrected = chooser.search.is_corrected;
         let (mut axes, axis_count) = (Vec::new(), index.knowledge.profile().recording.axes.len());
         if let Some(level) = level.filter(|_| drawn.is_some() && axis_count > 0) {
             chooser.read_parameters(index, level, &mut axes);
@@ -312,8 +315,10 @@ impl Replay {
         self.used.extend(used.map(|used| used.key));
         let ladder = &index.knowledge.profile().confidence;
         let chains = |level: &Confidence| level.search.follows_chain();
-        let (by_chain, waits) =
-            (level.is_some_and(|level| chains(&ladder[level.index()])), level.is_some() && drawn.is_none());
+        let (by_chain, waits) = (
+            level.is_some_and(|level| !is_corrected && chains(&ladder[level.index()])),
+            level.is_some() && drawn.is_none(),
+        );
         Decision {
             row: moment.row,
             level,
@@ -326,6 +331,7 @@ impl Replay {
             axes,
             candidates: kept as usize,
             by_chain,
+            is_corrected,
             chain_broken: chain.is_some() && !by_chain && !waits && ladder.iter().any(chains),
             filtered: filtered
                 .into_iter()

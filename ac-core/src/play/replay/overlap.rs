@@ -39,6 +39,7 @@ impl Replay {
         };
         let others = candidates
             .into_iter()
+            .filter(|&track| !knowledge.tracks[track].only_corrects())
             .filter(|&track| !origin(track).authored && origin(track).hash != self.script.hash);
         let names: std::collections::BTreeSet<&String> =
             others.filter(shares_play).map(|track| &origin(track).recording).collect();

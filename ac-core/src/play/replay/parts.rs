@@ -44,9 +44,9 @@ impl Parts {
         Self { borders, are_takes }
     }
 
-    /// `None` unless the knowledge has steps from this recording and from no other. Authored steps do not count.
+    /// `None` unless the knowledge has steps from this recording and from no other. Authored steps and corrections do not count.
     pub(super) fn of_only_recording(knowledge: &Knowledge, script: &Script) -> Option<Self> {
-        let played = knowledge.tracks.iter().filter(|it| !it.records.is_empty() && !it.origin.authored);
+        let played = knowledge.tracks.iter().filter(|it| it.has_play() && !it.origin.authored);
         let mut hashes = played.map(|track| track.origin.hash).peekable();
         (hashes.peek().is_some() && hashes.all(|hash| hash == script.hash)).then(|| Self::of(script))
     }

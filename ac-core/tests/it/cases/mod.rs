@@ -6,6 +6,7 @@ mod axes;
 mod blend;
 mod borrowing;
 mod characters;
+mod corrections;
 mod difficulty;
 mod edits;
 mod file;

@@ -19,10 +19,10 @@ use egui::{Key, Modifiers};
 use egui_kittest::{Harness, kittest::Queryable};
 use tempfile::tempdir;
 
-type Window = Harness<'static, Game>;
+pub(crate) type Window = Harness<'static, Game>;
 
 /// Each step of the window plays six frames.
-fn open(folder: &Path, opponent: Boxer) -> Window {
+pub(crate) fn open(folder: &Path, opponent: Boxer) -> Window {
     open_seeded(folder, opponent, 1)
 }
 
@@ -31,30 +31,30 @@ fn open_seeded(folder: &Path, opponent: Boxer, seed: u64) -> Window {
     Harness::builder().with_size([1280.0, 720.0]).with_step_dt(0.1).build_eframe(|_| game)
 }
 
-fn click(window: &mut Window, label: &str) {
+pub(crate) fn click(window: &mut Window, label: &str) {
     window.get_by_label(label).click();
     window.run_steps(2);
 }
 
-fn await_bell(window: &mut Window) {
+pub(crate) fn await_bell(window: &mut Window) {
     window.run_steps(15);
     assert!(window.state().fight().bout.clock > 0);
 }
 
-fn jab(window: &mut Window, times: usize) {
+pub(crate) fn jab(window: &mut Window, times: usize) {
     for _ in 0..times {
         window.key_press(Key::J);
         window.run_steps(4);
     }
 }
 
-fn spar(window: &mut Window) {
+pub(crate) fn spar(window: &mut Window) {
     click(window, "Fight");
     await_bell(window);
     jab(window, 8);
 }
 
-fn thrown(window: &Window, side: Side) -> i32 {
+pub(crate) fn thrown(window: &Window, side: Side) -> i32 {
     window.state().fight().bout.fighter(side).totals.thrown
 }
 
@@ -193,7 +193,7 @@ fn escape_pauses_and_a_knockout_offers_a_rematch() {
 }
 
 /// Gives the folder an agent, as if the scripted `average` had boxed in the window.
-fn train(folder: &Path, profile: &ac_core::Profile) -> Knowledge {
+pub(crate) fn train(folder: &Path, profile: &ac_core::Profile) -> Knowledge {
     let knowledge = Pairing::new(Boxer::Average, 1).learn(1.0, profile).unwrap();
     knowledge.save(folder.join("you.ac")).unwrap();
     knowledge
@@ -208,7 +208,7 @@ fn until(window: &mut Window, done: impl Fn(&Window) -> bool) {
     }
 }
 
-fn says(window: &Window, text: &str) -> bool {
+pub(crate) fn says(window: &Window, text: &str) -> bool {
     window.query_all_by_label_contains(text).next().is_some()
 }
 

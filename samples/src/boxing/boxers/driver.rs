@@ -45,6 +45,7 @@ pub struct Thought {
     pub level: Option<LevelNumber>,
 }
 
+#[derive(Clone)]
 enum Memory {
     Fixed(Index),
     Live(Box<Live>, Adaptation),
@@ -60,6 +61,7 @@ impl Memory {
 }
 
 /// An agent in the ring.
+#[derive(Clone)]
 pub struct Driver {
     pub(crate) agent: Agent,
     memory: Memory,
@@ -154,6 +156,19 @@ impl Driver {
                 let gain = if by == side { damage } else { -damage };
                 live.reward(&self.agent, f64::from(gain) / DAMAGE_PER_REWARD);
             }
+        }
+    }
+
+    /// Drops its last answer, since a person has taken over.
+    pub(crate) fn let_go(&mut self) {
+        self.agent.interrupt();
+        self.holding = (Action::Idle, 0);
+    }
+
+    /// Takes the file's knowledge from a `later` self. What was learned in the fight itself is not carried back.
+    pub(crate) fn keep_knowledge_of(&mut self, later: &Self) {
+        if let Memory::Fixed(_) = later.memory {
+            self.memory = later.memory.clone();
         }
     }
 

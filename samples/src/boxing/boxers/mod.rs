@@ -86,6 +86,7 @@ impl Contestant for Boxer {
 }
 
 /// A boxer's mind during a fight.
+#[derive(Clone)]
 pub(crate) enum Corner {
     Builtin(Builtin),
     Scripted(Scripted),

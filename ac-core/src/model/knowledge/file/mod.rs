@@ -1,5 +1,6 @@
 //! The knowledge file, as docs/file-format.md describes it. Equal knowledge gives equal bytes.
 
+mod corrections;
 mod history;
 mod migration;
 mod network;
@@ -37,6 +38,7 @@ const FORMAT: Format = Format {
         network::UNPRACTISED,
         rows::SOURCES,
         rows::ROWS,
+        corrections::NAME,
     ],
     noun: "knowledge file",
 };
@@ -51,6 +53,7 @@ const START: Record = Record {
     time: 0.0,
     action: 0,
     ends_take: false,
+    correction: None,
 };
 
 /// The time of a step if the clock ticks once a row.
@@ -127,6 +130,9 @@ impl Knowledge {
         add(rows::SOURCES, rows::write_sources(self));
         if !self.kept.is_empty() {
             add(rows::ROWS, rows::write_rows(&self.kept));
+        }
+        if let Some(bytes) = corrections::write(self) {
+            add(corrections::NAME, bytes);
         }
         FORMAT.encode(&body, &sections)
     }
@@ -214,13 +220,17 @@ impl Knowledge {
         };
         rows::read_sources(sources, &mut tracks).ok_or_else(|| unreadable(rows::SOURCES))?;
         let kept = section(rows::ROWS).map_or(Some(Vec::new()), rows::read_rows);
+        let mut kept = kept.ok_or_else(|| unreadable(rows::ROWS))?;
+        if let Some(bytes) = section(corrections::NAME) {
+            corrections::read(bytes, &mut tracks, &mut kept).ok_or_else(|| unreadable(corrections::NAME))?;
+        }
         let list = section(history::NAME).map_or(Some(Vec::new()), history::read);
         let network =
             |name| section(name).map(|it| network::read(it).ok_or_else(|| unreadable(name))).transpose();
         let unpractised = network(network::UNPRACTISED)?.map(Arc::new);
         let knowledge = Self::assemble(profile, Arc::new(vocabulary), tracks)?
             .with_network(network(network::NAME)?.map(|network| Arc::new(Network { unpractised, ..network })))
-            .with_kept(kept.ok_or_else(|| unreadable(rows::ROWS))?)
+            .with_kept(kept)
             .with_edit_list(list.ok_or_else(|| unreadable(history::NAME))?);
         let needs_rows = |track: &&Track| track.is_kept() && !track.origin.authored;
         match knowledge
@@ -293,6 +303,7 @@ impl StoredTrack<'_> {
                 },
                 action,
                 ends_take: has(ENDS_TAKE),
+                correction: None,
             };
             let linked = if has(FOLLOWS) {
                 track.is_open() && takes_on == 0

@@ -101,6 +101,7 @@ pub(super) fn read_rows(bytes: &[u8]) -> Option<Vec<Arc<Recording>>> {
             remembered_from: stored.remembered_from,
             take_ends: stored.take_ends.into_iter().collect(),
             refused: stored.refused.into_iter().collect(),
+            taught: Default::default(),
             earlier: Default::default(),
             reading: Reading {
                 own_keys: owned_pairs(stored.own_keys),

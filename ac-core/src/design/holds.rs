@@ -12,8 +12,10 @@ use crate::play::replay::Replay;
 const MORE_CHANGES: f64 = 1.2;
 
 /// If an action's odds rise by more than this as soon as it has begun, the situation shows what the player is doing.
-/// The odds then hold an action by themselves, and any steadiness on top of that would only make the agent late.
+/// The odds then hold an action by themselves, and more steadiness than the least would only make the agent late.
 const SELF_EVIDENT: f64 = 0.4;
+/// Even this little plays far better than a fresh draw on every frame.
+const LEAST: f64 = 0.25;
 
 /// For how many frames an action is held, on average.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -64,17 +66,28 @@ impl Frame {
 }
 
 /// The frames of some replays at which an action was held and the agent had an answer.
-pub(crate) struct HeldFrames(Vec<Frame>);
+#[derive(Default)]
+pub(crate) struct HeldFrames {
+    frames: Vec<Frame>,
+    /// Those of the agent that was replayed.
+    play: PlaySettings,
+}
 
 impl FromIterator<Self> for HeldFrames {
     fn from_iter<I: IntoIterator<Item = Self>>(parts: I) -> Self {
-        Self(parts.into_iter().flat_map(|part| part.0).collect())
+        let mut all = Self::default();
+        for part in parts {
+            all.frames.extend(part.frames);
+            all.play = part.play;
+        }
+        all
     }
 }
 
 impl HeldFrames {
     pub(crate) fn of(replay: &Replay) -> Self {
-        let settings = &replay.index.knowledge().profile().recording;
+        let profile = replay.index.knowledge().profile();
+        let settings = &profile.recording;
         let (mut frames, mut last_take) = (Vec::new(), None);
         for (moment, decision) in replay.script.moments.iter().zip(&replay.decisions) {
             let done = moment.action.as_deref().map(Symbol::of_label).filter(|&it| settings.is_held(it));
@@ -89,13 +102,13 @@ impl HeldFrames {
                 None => last_take = None,
             }
         }
-        Self(frames)
+        Self { frames, play: profile.play }
     }
 
     /// `None` if there are no frames.
     pub(crate) fn holding(&self, steadiness: f64) -> Option<Holding> {
-        let starts = self.0.iter().filter(|frame| !frame.follows).count();
-        let mean_hold = |changes: usize| self.0.len() as f64 / (starts + changes) as f64;
+        let starts = self.frames.iter().filter(|frame| !frame.follows).count();
+        let mean_hold = |changes: usize| self.frames.len() as f64 / (starts + changes) as f64;
         (starts > 0).then(|| Holding {
             recorded: mean_hold(self.trainers_changes()),
             agent: mean_hold(self.agents_changes(steadiness)),
@@ -105,10 +118,10 @@ impl HeldFrames {
     /// The least steadiness that is enough.
     pub(crate) fn enough_steadiness(&self) -> f64 {
         if self.gain_after_a_turn() > SELF_EVIDENT {
-            return 0.0;
+            return LEAST;
         }
         let most_changes = MORE_CHANGES * self.trainers_changes() as f64;
-        let mut steadiness = 0.25;
+        let mut steadiness = LEAST;
         while steadiness < 60.0 && self.agents_changes(steadiness) as f64 > most_changes {
             steadiness += if steadiness < 5.0 { 0.25 } else { 1.0 };
         }
@@ -118,7 +131,7 @@ impl HeldFrames {
     /// By how much the odds of a new action rise, on average, from its first frame to its second.
     fn gain_after_a_turn(&self) -> f64 {
         let (mut gain, mut turns) = (0.0, 0);
-        for [before, first, second] in self.0.array_windows() {
+        for [before, first, second] in self.frames.array_windows() {
             if first.follows && second.follows && before.done != first.done && first.done == second.done {
                 gain += second.odds() - first.odds();
                 turns += 1;
@@ -128,21 +141,21 @@ impl HeldFrames {
     }
 
     fn trainers_changes(&self) -> usize {
-        self.0.array_windows().filter(|[before, now]| now.follows && before.done != now.done).count()
+        self.frames.array_windows().filter(|[before, now]| now.follows && before.done != now.done).count()
     }
 
     /// How often an agent with these odds would change its action.
     fn agents_changes(&self, steadiness: f64) -> usize {
         let (mut steady, mut changes) = (Steady::default(), 0);
-        for (number, frame) in (0..).zip(&self.0) {
+        let play = PlaySettings { steadiness, ..self.play };
+        for (number, frame) in (0..).zip(&self.frames) {
             if !frame.follows {
                 steady.held = Some(frame.done);
             }
             let held = steady.held;
             // With any steadiness the draw settles only the very first frame, where the agent starts as the trainer did.
             let drawn = if steadiness == 0.0 { frame.draw(random(0, number)) } else { frame.done };
-            let chosen =
-                steady.choose(frame.weights.iter().copied(), drawn, steadiness, hash::chain(number, 0));
+            let chosen = steady.choose(frame.weights.iter().copied(), drawn, &play, hash::chain(number, 0));
             changes += usize::from(frame.follows && held != Some(chosen));
         }
         changes

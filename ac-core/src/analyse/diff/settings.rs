@@ -116,10 +116,11 @@ pub(super) fn levels(old: &Profile, new: &Profile) -> Vec<String> {
     sentences
 }
 
-fn play(profile: &Profile) -> [Setting; 4] {
+fn play(profile: &Profile) -> [Setting; 5] {
     let play = &profile.play;
     [
         ("the steadiness".to_owned(), play.steadiness.to_string()),
+        ("the fading".to_owned(), play.fading.to_string()),
         ("the patience".to_owned(), play.patience.map_or("endless".to_owned(), |it| it.to_string())),
         ("the reaction time".to_owned(), play.difficulty.reaction().to_string()),
         ("the rate of mistakes".to_owned(), play.difficulty.mistakes().to_string()),

@@ -52,9 +52,8 @@ pub fn train(
     };
     let Some(settings) = tuning else { return Ok(trained) };
     announce("Tuning");
-    let Some(tuned) = tuned(logs, profile, settings, progress, &mut trained.warnings)? else {
-        return Ok(trained);
-    };
+    let tuned = tune::tune(logs, profile, settings, progress).map(|it| (it.warnings.clone(), it));
+    let Some(tuned) = unless_too_little(tuned, &mut trained.warnings)? else { return Ok(trained) };
     announce("Learning the tuned agent");
     trained.knowledge = import::learn(logs, &tuned.profile, None, progress)?.knowledge;
     announce("Testing the tuned agent");
@@ -72,23 +71,16 @@ pub fn learn_draft(
     progress: &Progress,
 ) -> Result<import::Learning> {
     let mut warnings = Vec::new();
-    let tuned = tuned(logs, draft, &tune::Settings::default(), progress, &mut warnings)?;
-    let mut learning =
-        import::learn(logs, tuned.as_ref().map_or(draft, |it| &it.profile), trainer, progress)?;
+    let tuned = unless_too_little(tune::tuned_profile(logs, draft, progress), &mut warnings)?;
+    let mut learning = import::learn(logs, tuned.as_ref().unwrap_or(draft), trainer, progress)?;
     warnings.retain(|warning| !learning.warnings.contains(warning));
     learning.warnings.extend(warnings);
     Ok(learning)
 }
 
-/// `None` if there is too little play to tune on. It adds the `warnings` that are new.
-fn tuned(
-    logs: &[Log],
-    profile: &Profile,
-    settings: &tune::Settings,
-    progress: &Progress,
-    warnings: &mut Vec<Warning>,
-) -> Result<Option<tune::Tuned>> {
-    let tuned = match tune::tune(logs, profile, settings, progress) {
+/// What tuning gave, or `None` if there is too little play to tune on. It adds the `warnings` that are new.
+fn unless_too_little<T>(tuned: Result<(Vec<Warning>, T)>, warnings: &mut Vec<Warning>) -> Result<Option<T>> {
+    let (mut new, tuned) = match tuned {
         // The profile is known to read the recordings, so there can only be too little of them.
         Err(error) if error.kind == ErrorKind::Recording => {
             warnings.push(Warning::new(WarningKind::Tuning, format!("It was not tuned: {error}")));
@@ -96,7 +88,7 @@ fn tuned(
         }
         tuned => tuned?,
     };
-    let new = Vec::from_iter(tuned.warnings.iter().filter(|it| !warnings.contains(it)).cloned());
+    new.retain(|it| !warnings.contains(it));
     warnings.extend(new);
     Ok(Some(tuned))
 }

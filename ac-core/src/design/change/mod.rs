@@ -77,6 +77,8 @@ pub enum Change {
     },
     /// Sets `steadiness` under `[play]`.
     Steadiness(f64),
+    /// Sets `fading` there, from 0 to 1.
+    Fading(f64),
     /// Sets `patience` there, in decisions.
     Patience(u32),
     /// Sets `reaction` there, in rows.
@@ -162,6 +164,7 @@ impl Change {
                 level::write_cost(table_at(document, List::Confidence, *level)?, profile, *attribute, *cost)?;
             }
             Self::Steadiness(steadiness) => set_play(document, "steadiness", *steadiness),
+            Self::Fading(share) => set_play(document, "fading", *share),
             Self::Patience(decisions) => set_play(document, "patience", f64::from(*decisions)),
             Self::Reaction(rows) => set_play(document, "reaction", f64::from(*rows)),
             Self::Mistakes(share) => set_play(document, "mistakes", *share),
@@ -203,6 +206,7 @@ impl fmt::Display for Change {
                 write!(f, "remove a cost of confidence level {}", level + 1)
             }
             Self::Steadiness(steadiness) => write!(f, "set the steadiness to {steadiness}"),
+            Self::Fading(share) => write!(f, "set the fading to {share}"),
             Self::Patience(decisions) => write!(f, "set the patience to {decisions}"),
             Self::Reaction(rows) => write!(f, "set the reaction time to {rows}"),
             Self::Mistakes(share) => write!(f, "set the rate of mistakes to {share}"),

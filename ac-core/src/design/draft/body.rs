@@ -21,6 +21,8 @@ use crate::play::replay::{Replay, Score};
 
 /// A draft's costs are learned for this share of the time that `tune` takes.
 const EFFORT: f64 = 0.35;
+/// What a draft with held controls has for `fading`. Only play could choose it.
+const FADING: f64 = 0.3;
 /// The abstraction levels have this many of the most telling attributes, then one fewer, and so on.
 const TELLING: usize = 3;
 /// A mirror doubles the steps, so it must lower the loss by this much, over about this many decisions.
@@ -76,7 +78,9 @@ pub(super) fn complete(
     let attributes = Attributes::draft(material.attributes, &takes, &bare.recording);
     let profile = Change::apply_all(&attributes.changes, &bare).map_err(without_lines)?;
     // Any patience will do here: tuning then finds the right one.
-    let profile = with_level(material.tables, &Change::Patience(1).apply(&profile)?, progress, warnings)?;
+    let mut play = vec![Change::Patience(1)];
+    play.extend(profile.recording.every_frame.then_some(Change::Fading(FADING)));
+    let profile = with_level(material.tables, &Change::apply_all(&play, &profile)?, progress, warnings)?;
     with_mirror(material, &takes, profile)
 }
 

@@ -14,8 +14,10 @@ use crate::model::profile::Rows;
 const MOST_NAMES: usize = 2000;
 /// Numbers with this few values need no cuts.
 const FEW_VALUES: usize = 6;
-/// A column that is filled in on less than this share of the rows tells an agent next to nothing.
+/// A column that is filled in on less than this share of the rows tells an agent next to nothing, unless those rows are
+/// so many. What is known only with the ball at one's feet matters most just then.
 const NEARLY_EMPTY: f64 = 0.05;
+const ENOUGH_FILLED: usize = 500;
 
 const CATEGORY_WORDS: &str = "id state type kind anim animation char character mode pose stance weapon item class status code flags map";
 const QUANTITY_WORDS: &str = "x y z pos position health hp percent score speed distance angle energy ammo frame frames time count damage height";
@@ -76,7 +78,9 @@ pub(super) fn kind(survey: &Survey, column: &Column, acting: &Acting) -> Result<
         format!("it repeats `{}`", earlier.name)
     } else if let Some(reason) = leaks::reason(survey, column, acting) {
         reason.to_owned()
-    } else if share(column.filled(), column.codes.len()) < NEARLY_EMPTY || (is_sure && column.filled() < 5) {
+    } else if (share(column.filled(), column.codes.len()) < NEARLY_EMPTY && column.filled() < ENOUGH_FILLED)
+        || (is_sure && column.filled() < 5)
+    {
         "it is nearly always empty".to_owned()
     } else if !column.is_numeric() && survey.column(&format!("{}.0", column.name)).is_some() {
         "it is a list, whose elements are columns of their own".to_owned()

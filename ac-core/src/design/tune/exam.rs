@@ -77,6 +77,10 @@ impl<'a> Exam<'a> {
         Ok(Self { is_rehearsal: self.is_rehearsal, ..Self::new(self.tables, profile)? })
     }
 
+    pub(super) fn decisions(&self) -> usize {
+        self.recordings.values().map(|recording| recording.script.moments.len()).sum()
+    }
+
     /// One table for each recording.
     pub(super) fn tables(&self) -> Vec<&Table> {
         self.recordings.values().map(|recording| recording.table).collect()

@@ -17,7 +17,7 @@ use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::progress::Progress;
 use crate::base::warning::{Warning, WarningKind};
 use crate::base::words;
-use crate::import::{self, Log};
+use crate::import::{self, Log, Table};
 use crate::model::profile::{Attribute, Confidence, Profile, Search};
 use crate::play::replay::Score;
 
@@ -127,11 +127,15 @@ impl Settings {
         !(self.required.is_empty() && self.forbidden.is_empty())
     }
 
+    /// Whether what is found replaces the profile given, however the two score.
+    fn ignores_scores(&self, profile: &Profile) -> bool {
+        // With held controls, a ladder that plays badly can predict best: see `Profile::misleads`.
+        profile.recording.every_frame || self.names_attributes()
+    }
+
     /// Whether what was found should replace the profile given.
     fn prefers(&self, profile: &Profile, before: &Score, after: &Score) -> bool {
-        // With held controls, a ladder that plays badly can predict best: see `Profile::misleads`.
-        let scores_mislead = profile.recording.every_frame;
-        if scores_mislead || self.names_attributes() {
+        if self.ignores_scores(profile) {
             true
         } else if self.ladder {
             after.agreed > before.agreed
@@ -149,22 +153,13 @@ impl Settings {
 pub fn tune(logs: &[Log], profile: &Profile, settings: &Settings, progress: &Progress) -> Result<Tuned> {
     settings.check()?;
     let (tables, mut warnings) = import::recordings(logs, profile, progress)?;
-    let exam = Exam::new(&tables, profile)?;
-    if exam.folds < 2 {
-        let cause = "there is too little play to hold any out; tuning needs more rows or more recordings";
-        return Err(Error::new(ErrorKind::Recording, cause));
-    }
+    let exam = examine(&tables, profile)?;
     let scores = exam.replay(profile, MOST_ASKED, |it| (it.score(), it.index.baseline(&it.script)))?;
     let (before, baseline): (Vec<_>, Vec<_>) = scores.into_iter().unzip();
     let before: Score = before.into_iter().sum();
     let rehearsal =
         (exam.folds >= REHEARSAL).then(|| rehearse(&exam, profile, settings, progress)).transpose()?;
-    let found = propose(&exam, profile, settings, progress, &mut warnings)?;
-    let exam = exam.read_with(&found)?;
-    let mut tuned = without_costly_chains(&exam, found)?;
-    if settings.ladder {
-        tuned = ladder::polish(&exam, tuned, settings, progress)?;
-    }
+    let (exam, mut tuned) = search(&exam, profile, settings, progress, &mut warnings)?;
     let mut after = exam.score(&tuned)?;
     if !settings.prefers(profile, &before, &after) {
         (tuned, after) = (profile.clone(), before.clone());
@@ -172,11 +167,7 @@ pub fn tune(logs: &[Log], profile: &Profile, settings: &Settings, progress: &Pro
         let text = "on play that the search never saw, tuning did worse than the profile given; record more";
         warnings.push(Warning::new(WarningKind::Tuning, text));
     }
-    if before.decisions < FEW_STEPS {
-        let decisions = words::count(before.decisions, "decision");
-        let text = format!("with only {decisions}, what tuning finds is mostly chance; record more");
-        warnings.push(Warning::new(WarningKind::Tuning, text));
-    }
+    warnings.extend(mostly_chance(before.decisions));
     Ok(Tuned {
         changes: changes(profile, &tuned),
         attention: nearest::attention(&exam.steps(), &tuned),
@@ -188,6 +179,56 @@ pub fn tune(logs: &[Log], profile: &Profile, settings: &Settings, progress: &Pro
         held_out: exam.held_out(),
         parts: exam.folds as usize,
         warnings,
+    })
+}
+
+/// The warnings and the profile that [`tune`] gives with the default settings. It is quicker, as it reports no scores.
+pub(crate) fn tuned_profile(
+    logs: &[Log],
+    profile: &Profile,
+    progress: &Progress,
+) -> Result<(Vec<Warning>, Profile)> {
+    let (settings, (tables, mut warnings)) =
+        (Settings::default(), import::recordings(logs, profile, progress)?);
+    let given = examine(&tables, profile)?;
+    let (exam, tuned) = search(&given, profile, &settings, progress, &mut warnings)?;
+    warnings.extend(mostly_chance(given.decisions()));
+    let is_better = settings.ignores_scores(profile)
+        || settings.prefers(profile, &given.score(profile)?, &exam.score(&tuned)?);
+    Ok((warnings, if is_better { tuned } else { profile.clone() }))
+}
+
+fn examine<'a>(tables: &'a [Table], profile: &Profile) -> Result<Exam<'a>> {
+    let exam = Exam::new(tables, profile)?;
+    if exam.folds < 2 {
+        let cause = "there is too little play to hold any out; tuning needs more rows or more recordings";
+        return Err(Error::new(ErrorKind::Recording, cause));
+    }
+    Ok(exam)
+}
+
+/// The best profile that is found, with the exam that suits its attributes.
+fn search<'a>(
+    exam: &Exam<'a>,
+    profile: &Profile,
+    settings: &Settings,
+    progress: &Progress,
+    warnings: &mut Vec<Warning>,
+) -> Result<(Exam<'a>, Profile)> {
+    let found = propose(exam, profile, settings, progress, warnings)?;
+    let exam = exam.read_with(&found)?;
+    let mut tuned = without_costly_chains(&exam, found)?;
+    if settings.ladder {
+        tuned = ladder::polish(&exam, tuned, settings, progress)?;
+    }
+    Ok((exam, tuned))
+}
+
+fn mostly_chance(decisions: usize) -> Option<Warning> {
+    (decisions < FEW_STEPS).then(|| {
+        let decisions = words::count(decisions, "decision");
+        let text = format!("with only {decisions}, what tuning finds is mostly chance; record more");
+        Warning::new(WarningKind::Tuning, text)
     })
 }
 
@@ -253,7 +294,10 @@ fn changes(old: &Profile, new: &Profile) -> Vec<String> {
     if new.recording.every_frame {
         changes.push(format!("The steadiness is {}, and was {}.", new.play.steadiness, old.play.steadiness));
     }
-    let used: Vec<usize> = new.confidence.iter().flat_map(|level| new.attributes_of(level)).collect();
+    let mut used: Vec<usize> = new.confidence.iter().flat_map(|level| new.attributes_of(level)).collect();
+    if new.adapts() {
+        used.extend(new.adapting_attributes());
+    }
     let idle = (0..old.attributes.len()).filter(|place| !used.contains(place));
     let idle: Vec<_> = idle.map(|place| &old.attributes[place].name).collect();
     if !idle.is_empty() {

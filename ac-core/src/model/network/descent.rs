@@ -23,6 +23,11 @@ const MEMORY: f32 = 0.99;
 /// An amount's error counts by its square up to this many standard deviations, and in proportion from there on. So a
 /// rare wild value does not drag the others along.
 const SMALL_ERROR: f32 = 0.25;
+/// Among this many features, a network learns few steps by heart. So some are hidden from it: all of them if each had only
+/// the second number of steps, but never over the third. Held controls need every feature, for their errors add up.
+const MANY_FEATURES: usize = 32;
+const STEPS_TO_A_FEATURE: f32 = 20.0;
+const MOST_HIDDEN: f32 = 0.3;
 
 /// Weights, by input and then by output, and biases.
 pub(super) struct Layer {
@@ -127,6 +132,11 @@ pub(super) trait Course {
 
     fn batches(&self) -> usize;
 
+    /// The share of an example's features that are hidden each time that it is shown.
+    fn hidden_share(&self) -> f32 {
+        0.0
+    }
+
     /// The example that a random number stands for.
     fn pick(&self, random: u64) -> usize;
 
@@ -144,6 +154,13 @@ impl Course for Lessons<'_> {
     fn batches(&self) -> usize {
         let passes = PASSES[usize::from(!self.targets.is_empty())];
         (passes * self.steps.len() / BATCH).clamp(BATCHES[0], BATCHES[1])
+    }
+
+    fn hidden_share(&self) -> f32 {
+        match self.are_frames || self.features < MANY_FEATURES {
+            true => 0.0,
+            false => (STEPS_TO_A_FEATURE * self.features as f32 / self.steps.len() as f32).min(MOST_HIDDEN),
+        }
     }
 
     fn pick(&self, random: u64) -> usize {
@@ -185,6 +202,7 @@ pub(super) fn fit(course: &impl Course, progress: &Progress) -> Result<[Layer; 3
         for (&example, mut row) in examples.iter().zip(features.rows_mut()) {
             course.write_features(example, row.as_slice_mut().unwrap_or_default());
         }
+        hide(&mut features, course.hidden_share(), hash::chain(4, batch as u64));
         first.forward(&features);
         first.rectify();
         second.forward(&first.given);
@@ -207,4 +225,15 @@ pub(super) fn fit(course: &impl Course, progress: &Progress) -> Result<[Layer; 3
         progress.advance(1)?;
     }
     Ok([first.layer, second.layer, last.layer])
+}
+
+/// Makes a share of the features average, and scales the others up to make up for them.
+fn hide(features: &mut Array2<f32>, share: f32, seed: u64) {
+    let Some(values) = features.as_slice_mut().filter(|_| share > 0.0) else { return };
+    let (hidden, others) = ((share * 256.0) as u8, 1.0 / (1.0 - share));
+    for (number, values) in (0..).zip(values.chunks_mut(8)) {
+        for (value, random) in values.iter_mut().zip(hash::chain(seed, number).to_le_bytes()) {
+            *value *= if random < hidden { 0.0 } else { others };
+        }
+    }
 }

@@ -9,7 +9,7 @@ use super::lessons::{Encoding, Lessons};
 use super::{Input, Network, UNIT_BITS, Unit, Units, WEIGHT_BITS};
 use crate::base::error::Result;
 use crate::base::progress::Progress;
-use crate::model::knowledge::{Knowledge, Step};
+use crate::model::knowledge::{Code, Knowledge, Step};
 
 impl Knowledge {
     /// The knowledge with the network that its levels need in order to [`adapt`](crate::Nearest::adapt), if any does.
@@ -96,16 +96,21 @@ fn input(knowledge: &Knowledge, encoding: &Encoding, first: &Layer) -> Input {
     // What the flags add when none of them is set.
     let mut unflagged = Array1::zeros(first.biases.len());
     encoding.flags.iter().for_each(|&(_, feature, share)| unflagged.scaled_add(-share, &weights(feature)));
-    let plus = |feature: usize, times: f32| whole((&unflagged + &weights(feature) * times).view(), UNIT_BITS);
+    let row = |code: Code, flag: Option<usize>| {
+        let mut row = unflagged.clone();
+        if let Some((feature, mean, deviation)) = encoding.slope.filter(|_| code != 0) {
+            row.scaled_add((f32::from(code) - mean) / deviation, &weights(feature));
+        }
+        flag.into_iter().for_each(|feature| row += &weights(feature));
+        whole(row.view(), UNIT_BITS)
+    };
     Input {
         attribute: knowledge.profile().attributes[encoding.attribute].name.clone(),
-        ends: encoding.slope.map(|(feature, mean, deviation)| {
-            [1, names.len() - 1].map(|code| plus(feature, (code as f32 - mean) / deviation))
-        }),
+        ends: encoding.slope.map(|_| [1, (names.len() - 1) as Code].map(|code| row(code, None))),
         values: encoding
             .flags
             .iter()
-            .map(|&(code, it, _)| (names.name(code).to_owned(), plus(it, 1.0)))
+            .map(|&(code, it, _)| (names.name(code).to_owned(), row(code, Some(it))))
             .collect(),
     }
 }

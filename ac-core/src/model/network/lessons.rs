@@ -10,6 +10,8 @@ use super::{Amount, MOST_ACTIONS, MOST_OUTPUTS, UNIT_BITS};
 const MOST_FEATURES: usize = 384;
 /// A value that fewer steps have is no feature, and an action with fewer has no [`Amount`]s.
 const FEW_STEPS: usize = 8;
+/// Up to this many bins each have a feature, besides their order. They are often tiles or counts, each with its own meaning.
+const FEW_BINS: usize = 10;
 
 /// How one attribute becomes features, each with a mean of 0.
 pub(super) struct Encoding {
@@ -45,6 +47,8 @@ pub(super) struct Lessons<'a> {
     pub(super) steps: Vec<Step<'a>>,
     /// If some are from practice, the running total of how much they count. Otherwise all count alike.
     pub(super) running_weights: Vec<u64>,
+    /// Whether the steps are the frames of held controls.
+    pub(super) are_frames: bool,
     pub(super) encodings: Vec<Encoding>,
     pub(super) features: usize,
     /// By name.
@@ -73,6 +77,7 @@ impl<'a> Lessons<'a> {
         let mut lessons = Self {
             running_weights: running_weights(&steps),
             steps,
+            are_frames: knowledge.profile().recording.every_frame,
             encodings,
             features,
             actions,
@@ -196,6 +201,9 @@ pub(super) fn encodings(knowledge: &Knowledge, steps: &[Step]) -> (Vec<Encoding>
                 // A quantity that hardly ever leaves its bin must not swamp the others when it does.
                 encoding.slope = Some((features, mean as f32, deviation.max(0.5) as f32));
                 features += 1;
+            }
+            if (3..=FEW_BINS).contains(&(names.len() - 1)) {
+                values.extend(1..names.len() as Code);
             }
         } else {
             values.extend(names.sorted(|_| true));

@@ -50,7 +50,7 @@ pub(crate) struct Input {
     pub(crate) attribute: String,
     /// What the first and the last bin add. Those between lie on the line from one to the other.
     pub(crate) ends: Option<[Units; 2]>,
-    /// What a category's values add, and the missing value.
+    /// What a category's values add, the missing value, and bins that lie off that line.
     pub(crate) values: Vec<(String, Units)>,
 }
 

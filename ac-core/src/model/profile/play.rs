@@ -10,6 +10,8 @@ use crate::base::error::Result;
 pub struct PlaySettings {
     /// With held controls: by how many frames another action must be due before the agent lets go of the one it holds.
     pub steadiness: f64,
+    /// With held controls: the share of what each action is due that is forgotten whenever the agent changes its action.
+    pub fading: f64,
     /// After this many decisions among the same few situations, the agent tries something else that was done there.
     pub patience: Option<u32>,
     /// How unlike its own a situation may be for a correction to hold, as a share of the most that two can differ.
@@ -20,7 +22,13 @@ pub struct PlaySettings {
 
 impl Default for PlaySettings {
     fn default() -> Self {
-        Self { steadiness: 2.0, patience: None, correction_reach: 0.0625, difficulty: Difficulty::default() }
+        Self {
+            steadiness: 2.0,
+            fading: 0.0,
+            patience: None,
+            correction_reach: 0.0625,
+            difficulty: Difficulty::default(),
+        }
     }
 }
 
@@ -30,7 +38,8 @@ impl PlaySettings {
 
     pub(super) fn read(entry: Entry) -> Result<Self> {
         let section = entry.section()?.only(
-            &[&["steadiness", "patience", "character", "correction_reach"][..], &difficulty::KEYS].concat(),
+            &[&["steadiness", "fading", "patience", "character", "correction_reach"][..], &difficulty::KEYS]
+                .concat(),
         )?;
         let mut settings = Self { difficulty: Difficulty::read(section)?, ..Self::default() };
         settings.patience = section.optional("patience", Entry::positive)?;
@@ -40,10 +49,13 @@ impl PlaySettings {
                 return Err(entry.error(format!("`steadiness` must be from 0 to {}", Self::MOST_STEADINESS)));
             }
         }
-        if let Some(entry) = section.get("correction_reach") {
-            settings.correction_reach = entry.number()?;
-            if !(0.0..=1.0).contains(&settings.correction_reach) {
-                return Err(entry.error("`correction_reach` must be from 0 to 1"));
+        for (key, share) in
+            [("fading", &mut settings.fading), ("correction_reach", &mut settings.correction_reach)]
+        {
+            let Some(entry) = section.get(key) else { continue };
+            *share = entry.number()?;
+            if !(0.0..=1.0).contains(share) {
+                return Err(entry.error(format!("`{key}` must be from 0 to 1")));
             }
         }
         Ok(settings)

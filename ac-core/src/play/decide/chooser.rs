@@ -259,7 +259,7 @@ impl Chooser {
         }
         let weights = self.weights.weights().map(|(action, weight)| (actions.symbol(action), weight));
         let held = weights.filter(|&(action, _)| profile.recording.is_held(action));
-        let chosen = self.memory.steady.choose(held, actions.symbol(drawn), profile.play.steadiness, random);
+        let chosen = self.memory.steady.choose(held, actions.symbol(drawn), &profile.play, random);
         Some(actions.code(chosen))
     }
 

@@ -4,12 +4,15 @@
 //! keeps what it holds until another action's credit is ahead by the profile's `steadiness`. It looks that many frames
 //! ahead too, so that a clear change of odds is followed at once and only a doubtful one waits.
 //!
-//! With a steadiness of 0 every frame is a plain draw. That suits a game whose situation shows what the agent is doing,
-//! for there the odds themselves say how long to hold.
+//! Credit that was earned in one situation would be spent in another, where the action is barely possible and mostly
+//! wrong. So with `fading`, each change of action takes a share of every credit away.
+//!
+//! With a steadiness of 0 every frame is a plain draw.
 
 use super::draw::scaled;
 use crate::base::hash;
 use crate::base::symbol::Symbol;
+use crate::model::profile::PlaySettings;
 
 /// One frame of credit.
 const FRAME: i64 = 1 << 16;
@@ -45,7 +48,7 @@ impl Steady {
         &mut self,
         weights: impl Iterator<Item = (Symbol, i64)> + Clone,
         drawn: Symbol,
-        steadiness: f64,
+        &PlaySettings { steadiness, fading, .. }: &PlaySettings,
         random: u64,
     ) -> Symbol {
         if steadiness == 0.0 {
@@ -75,6 +78,10 @@ impl Steady {
             _ => best.0,
         };
         self.add(chosen, -given);
+        if fading > 0.0 && self.held != Some(chosen) {
+            let kept = ((1.0 - fading) * FRAME as f64) as i64;
+            self.credits.iter_mut().for_each(|(_, credit)| *credit = credit.saturating_mul(kept) / FRAME);
+        }
         self.held = Some(chosen);
         chosen
     }

@@ -50,8 +50,10 @@ pub(crate) struct Predictor {
 
 /// A value that no step has any more gets a code all the same, or removing steps would change what the network says.
 fn code_of(names: &mut Names, symbol: Symbol, name: &str) -> Option<usize> {
-    let is_possible = !names.is_binned() || symbol == Symbol::MISSING;
-    is_possible.then(|| names.intern(symbol, || name.to_owned()).ok()).flatten().map(usize::from)
+    match names.is_binned() {
+        true => (0..names.len()).find(|&code| names.name(code as Code) == name),
+        false => names.intern(symbol, || name.to_owned()).ok().map(usize::from),
+    }
 }
 
 impl Predictor {

@@ -80,12 +80,6 @@ impl Score {
         self.log_loss() + self.axis_errors().map(|(_, error)| libm::log(error.max(1e-9))).sum::<f64>()
     }
 
-    /// Likewise with the logarithm of the mean odds, which no one surprise sways.
-    #[cfg(feature = "tools")]
-    pub(crate) fn loss_in_play(&self) -> f64 {
-        self.loss() - self.log_loss() - libm::log(self.odds().max(1e-9))
-    }
-
     /// For each axis, how far the agent's answers are from the recorded values on average, in the axis's own units.
     pub fn axis_errors(&self) -> impl Iterator<Item = (&str, f64)> {
         self.axes.iter().map(|(axis, &(total, decisions))| (axis.as_str(), total / decisions as f64))
@@ -172,8 +166,21 @@ impl Index {
 impl Replay {
     /// How well the agent predicts what was done.
     pub fn score(&self) -> Score {
+        self.score_of(|_| true)
+    }
+
+    /// Likewise where the action changed. With held controls, that is where play is decided.
+    #[cfg(feature = "tools")]
+    pub(crate) fn score_of_turns(&self) -> Score {
+        let moments = &self.script.moments;
+        self.score_of(|at| at == 0 || moments[at - 1].action != moments[at].action)
+    }
+
+    fn score_of(&self, counts: impl Fn(usize) -> bool) -> Score {
         let (shares, mut score) = (self.index.shares(), Score::default());
-        for (moment, decision) in self.script.moments.iter().zip(&self.decisions) {
+        let all = self.script.moments.iter().zip(&self.decisions).enumerate();
+        let counted = all.filter(|&(at, _)| counts(at)).map(|(_, pair)| pair);
+        for (moment, decision) in counted.clone() {
             let Some(action) = moment.action.as_deref() else { continue };
             let odds = decision.odds_of(action);
             score.decisions += 1;
@@ -185,8 +192,8 @@ impl Replay {
         }
         for (own, axis) in self.index.knowledge().profile().recording.axes.iter().enumerate() {
             let Some(recorded) = self.script.profile.recording.parameter(&axis.column) else { continue };
-            let pairs = self.script.moments.iter().zip(&self.decisions);
-            let errors = pairs
+            let errors = counted
+                .clone()
                 .filter_map(|(moment, decision)| {
                     Some((decision.axes.get(own)? - moment.axes.get(recorded)?).abs())
                 })

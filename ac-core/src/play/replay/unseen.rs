@@ -19,12 +19,12 @@ pub(super) const GROUPS: usize = 4;
 /// For each group of a learned recording's `parts`, the index to follow it with. Empty if that is always `index`.
 pub(super) fn indexes(index: &Index, script: &Script, parts: Option<&Parts>) -> Vec<Index> {
     let knowledge = index.knowledge();
-    let played = knowledge.tracks.iter().filter(|track| track.has_play() && !track.origin.authored);
-    let recordings = Vec::from_iter(played.map(|track| track.origin.hash).collect::<BTreeSet<_>>());
-    let place_of = |recording: RecordingHash| recordings.partition_point(|&other| other < recording);
     if !knowledge.profile().adapts() {
         return Vec::new();
     }
+    let played = knowledge.tracks.iter().filter(|track| track.has_play() && !track.origin.authored);
+    let recordings = Vec::from_iter(played.map(|track| track.origin.hash).collect::<BTreeSet<_>>());
+    let place_of = |recording: RecordingHash| recordings.partition_point(|&other| other < recording);
     // What the networks depend on.
     let profile = knowledge.profile();
     let seen = Vec::from_iter(profile.adapting_attributes().into_iter().map(|it| &profile.attributes[it]));

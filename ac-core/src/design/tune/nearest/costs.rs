@@ -5,9 +5,7 @@
 //! attributes that matter least are dropped, until the list is short. Only plain arithmetic in a fixed order is used,
 //! so every machine learns the same costs.
 
-use rayon::prelude::*;
-
-use super::examples::{Aspect, Examples};
+use super::examples::{Aspect, Examples, Neighbour};
 use super::rarity::Rarity;
 use crate::base::error::Result;
 use crate::base::hash;
@@ -193,8 +191,8 @@ impl Descent {
             }
         };
         let asked: Vec<usize> = (self.asked..self.asked + batch).map(pick).collect();
-        let mut each: Vec<Vec<f32>> =
-            asked.par_iter().map(|&step| slopes_at(examples, step, costs)).collect();
+        let mut each =
+            examples.with_neighbours(&asked, costs, VOTERS, |step, near| slopes_at(examples, step, &near));
         if let Some(rarity) = rarity {
             for (&step, slopes) in asked.iter().zip(&mut each) {
                 rarity.weigh(examples, step, slopes);
@@ -208,8 +206,7 @@ impl Descent {
 }
 
 /// A cost should rise if the neighbours that did something else are further off in its attribute than those that agree.
-fn slopes_at(examples: &Examples, step: usize, costs: &[f32]) -> Vec<f32> {
-    let neighbours = examples.neighbours(step, costs, VOTERS);
+fn slopes_at(examples: &Examples, step: usize, neighbours: &[Neighbour]) -> Vec<f32> {
     let cheapest = neighbours.iter().map(|neighbour| neighbour.cost).fold(f32::INFINITY, f32::min);
     let mut votes = Vec::with_capacity(neighbours.len());
     let (mut total, mut agreeing) = (0.0, 0.0);

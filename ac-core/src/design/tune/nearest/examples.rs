@@ -4,13 +4,16 @@
 
 use std::ops::Range;
 
-use wide::f32x8;
+use fearless_simd::{Level, dispatch, f32x8, prelude::*};
+use rayon::prelude::*;
 
 use crate::base::hash;
 use crate::design::steps::{StepRow, StepTable};
 use crate::model::knowledge::{Code, Knowledge};
 
 const LANES: usize = 8;
+/// So many steps are asked about in one pass over the others, which do not fit in the cache.
+const TOGETHER: usize = 4;
 /// The most steps, and the most steps times aspects, that are priced for each step asked about.
 const MOST_STEPS: usize = 75_000;
 const MOST_VALUES: usize = 1_200_000;
@@ -59,10 +62,10 @@ impl Aspect {
 pub(super) struct Examples {
     /// For each aspect, how far apart two of its values can count as.
     most_apart: Vec<f32>,
-    /// Each step's values, padded to whole vectors.
-    rows: Vec<f32x8>,
+    /// Each step's values.
+    rows: Vec<f32>,
     /// The same, for eight steps at a time: a vector for each aspect.
-    blocks: Vec<f32x8>,
+    blocks: Vec<[f32; LANES]>,
     actions: Vec<Code>,
     /// How often each action was done.
     shares: Vec<f32>,
@@ -86,8 +89,8 @@ impl Examples {
         let count = rows.len();
         let mut examples = Self {
             most_apart: aspects.iter().map(|aspect| aspect.most_apart(knowledge)).collect(),
-            rows: vec![f32x8::ZERO; count * aspects.len().div_ceil(LANES)],
-            blocks: vec![f32x8::ZERO; count.div_ceil(LANES) * aspects.len()],
+            rows: Vec::with_capacity(count * aspects.len()),
+            blocks: vec![[0.0; LANES]; count.div_ceil(LANES) * aspects.len()],
             actions: Vec::with_capacity(count),
             shares: vec![0.0; knowledge.vocabulary.actions.len()],
             folds: Vec::new(),
@@ -110,15 +113,15 @@ impl Examples {
         let (number, width) = (self.len(), aspects.len());
         for (place, aspect) in aspects.iter().enumerate() {
             let value = aspect.value(example);
-            self.rows[number * width.div_ceil(LANES) + place / LANES].as_mut_array()[place % LANES] = value;
-            self.blocks[number / LANES * width + place].as_mut_array()[number % LANES] = value;
+            self.rows.push(value);
+            self.blocks[number / LANES * width + place][number % LANES] = value;
         }
         self.actions.push(example.step.action_code);
     }
 
     /// Which of up to `bands` stretches of an aspect's range a step lies in. Each of a category's values is one, and 0 is missing.
     pub(super) fn band(&self, step: usize, place: usize, bands: f32) -> usize {
-        let value = self.row(step)[place / LANES].as_array()[place % LANES].max(0.0);
+        let value = self.row(step)[place].max(0.0);
         (value / (self.most_apart[place] / bands).max(1.0)) as usize
     }
 
@@ -139,25 +142,21 @@ impl Examples {
         self.shares[usize::from(self.actions[step])]
     }
 
-    fn row(&self, step: usize) -> &[f32x8] {
-        let vectors = self.width().div_ceil(LANES);
-        &self.rows[step * vectors..][..vectors]
+    fn row(&self, step: usize) -> &[f32] {
+        &self.rows[step * self.width()..][..self.width()]
     }
 
     /// For each aspect, the sum of how far these steps are from `step`, each counted by its factor.
     pub(super) fn gaps(&self, step: usize, others: impl Iterator<Item = (usize, f32)>) -> Vec<f32> {
-        let mut most_apart = vec![f32x8::ZERO; self.row(step).len()];
-        for (place, &most) in self.most_apart.iter().enumerate() {
-            most_apart[place / LANES].as_mut_array()[place % LANES] = most;
-        }
-        let mut sums = vec![f32x8::ZERO; most_apart.len()];
+        let mut sums = vec![0.0; self.width()];
         for (other, factor) in others {
             let values = self.row(step).iter().zip(self.row(other));
-            for ((sum, most), (ours, theirs)) in sums.iter_mut().zip(&most_apart).zip(values) {
-                *sum += (*ours - *theirs).abs().fast_min(*most) * f32x8::splat(factor);
+            for ((sum, most), (ours, theirs)) in sums.iter_mut().zip(&self.most_apart).zip(values) {
+                let apart = (ours - theirs).abs();
+                *sum += if apart < *most { apart } else { *most } * factor;
             }
         }
-        sums.into_iter().flat_map(f32x8::to_array).take(self.width()).collect()
+        sums
     }
 
     /// For each aspect, how far apart two steps typically are.
@@ -173,42 +172,74 @@ impl Examples {
         spreads
     }
 
-    /// The `least` cheapest steps of the other folds, and some more, in no particular order.
-    pub(super) fn neighbours(&self, step: usize, costs: &[f32], least: usize) -> Vec<Neighbour> {
-        let mut totals = self.price_all(step, costs);
+    /// What `read` makes of each step that is `asked` about and its neighbours: the `least` cheapest steps of the other
+    /// folds, and some more, in no particular order.
+    pub(super) fn with_neighbours<T: Send>(
+        &self,
+        asked: &[usize],
+        costs: &[f32],
+        least: usize,
+        read: impl Fn(usize, Vec<Neighbour>) -> T + Sync,
+    ) -> Vec<T> {
+        let answer = |totals: &mut [Vec<[f32; LANES]>; TOGETHER], steps: &[usize]| {
+            dispatch!(Level::new(), simd => self.price_all(simd, steps, costs, totals));
+            let each = steps.iter().zip(totals);
+            Vec::from_iter(each.map(|(&step, totals)| read(step, self.cheapest(step, totals, least))))
+        };
+        let totals = || [(); TOGETHER].map(|()| vec![[0.0; LANES]; self.len().div_ceil(LANES)]);
+        asked.par_chunks(TOGETHER).with_min_len(8).map_init(totals, answer).flatten_iter().collect()
+    }
+
+    fn cheapest(&self, step: usize, totals: &mut [[f32; LANES]], least: usize) -> Vec<Neighbour> {
         let (_, own) = &self.folds[self.folds.partition_point(|(_, steps)| steps.end <= step)];
-        for other in own.clone().chain(self.len()..totals.len() * LANES) {
-            totals[other / LANES].as_mut_array()[other % LANES] = f32::INFINITY;
-        }
+        totals.as_flattened_mut()[own.clone()].fill(f32::INFINITY);
+        totals.as_flattened_mut()[self.len()..].fill(f32::INFINITY);
         // Sorting every step would take longer than pricing it. This many blocks hold at least as many cheap steps.
-        let cheapest: Vec<f32> = totals.iter().map(|block| block.fast_reduce_min()).collect();
-        let mut order: Vec<u32> = cheapest.iter().map(|cost| cost.to_bits()).collect();
+        // No cost is negative, so their bits are in the same order, and are quicker to compare.
+        let least_of =
+            |block: &[f32; LANES]| block.iter().fold(u32::MAX, |least, cost| least.min(cost.to_bits()));
+        let cheapest: Vec<u32> = totals.iter().map(least_of).collect();
+        let mut order = cheapest.clone();
         let bound = match least < order.len() {
             true => f32::from_bits(*order.select_nth_unstable(least).1).min(f32::MAX),
             false => f32::MAX,
         };
         let mut neighbours = Vec::new();
-        for (block, totals) in totals.iter().enumerate().filter(|&(block, _)| cheapest[block] <= bound) {
-            for (lane, &cost) in totals.as_array().iter().enumerate().filter(|(_, cost)| **cost <= bound) {
+        for (block, totals) in
+            totals.iter().enumerate().filter(|&(block, _)| cheapest[block] <= bound.to_bits())
+        {
+            for (lane, &cost) in totals.iter().enumerate().filter(|(_, cost)| **cost <= bound) {
                 neighbours.push(Neighbour { cost, step: block * LANES + lane });
             }
         }
         neighbours
     }
 
-    fn price_all(&self, step: usize, costs: &[f32]) -> Vec<f32x8> {
-        let values = self.row(step).iter().flat_map(|values| values.to_array());
-        let terms = values.zip(&self.most_apart).zip(costs);
-        let terms: Vec<[f32x8; 3]> =
-            terms.map(|((value, &most), &cost)| [value, most, cost].map(f32x8::splat)).collect();
-        let mut totals = vec![f32x8::ZERO; self.len().div_ceil(LANES)];
-        for (total, block) in totals.iter_mut().zip(self.blocks.chunks_exact(self.width().max(1))) {
-            let mut sum = f32x8::ZERO;
-            for (values, [value, most_apart, cost]) in block.iter().zip(&terms) {
-                sum += (*values - *value).abs().fast_min(*most_apart) * *cost;
-            }
-            *total = sum;
+    /// What every step costs, seen from each of a few `steps`.
+    #[inline(always)]
+    fn price_all<S: Simd>(
+        &self,
+        simd: S,
+        steps: &[usize],
+        costs: &[f32],
+        totals: &mut [Vec<[f32; LANES]>; TOGETHER],
+    ) {
+        let mut terms = Vec::new();
+        for (place, (&most_apart, &cost)) in self.most_apart.iter().zip(costs).enumerate() {
+            let ours: [f32; TOGETHER] = std::array::from_fn(|at| self.row(steps[at % steps.len()])[place]);
+            terms.push((ours, most_apart, cost));
         }
-        totals
+        for (number, block) in self.blocks.chunks_exact(self.width().max(1)).enumerate() {
+            let mut sums = [f32x8::splat(simd, 0.0); TOGETHER];
+            for (values, &(ours, most_apart, cost)) in block.iter().zip(&terms) {
+                let theirs = f32x8::load_array_ref(simd, values);
+                for (sum, ours) in sums.iter_mut().zip(ours) {
+                    *sum += (theirs - ours).abs().min(most_apart) * cost;
+                }
+            }
+            for (totals, sum) in totals.iter_mut().zip(sums) {
+                sum.store_array(&mut totals[number]);
+            }
+        }
     }
 }

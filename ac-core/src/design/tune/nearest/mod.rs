@@ -79,15 +79,36 @@ pub(super) fn attention(steps: &StepTable, profile: &Profile) -> Vec<Attention> 
     attention
 }
 
-/// The attributes that may get a cost.
-fn candidates(steps: &StepTable, profile: &Profile, settings: &Settings) -> Result<Vec<LearnedCost>> {
+/// The attributes that must get a cost, and those that get a cost of 0.
+fn required_and_forbidden(
+    steps: &StepTable,
+    profile: &Profile,
+    settings: &Settings,
+) -> Result<[Vec<usize>; 2]> {
     let places =
         |names: &[String]| names.iter().map(|name| profile.attribute(name)).collect::<Result<Vec<_>>>();
-    let (required, forbidden) = (places(&settings.required)?, places(&settings.forbidden)?);
+    let (required, mut forbidden) = (places(&settings.required)?, places(&settings.forbidden)?);
     if let Some(&both) = required.iter().find(|attribute| forbidden.contains(attribute)) {
         let cause = format!("`{}` is both required and forbidden", profile.attributes[both].name);
         return Err(Error::new(ErrorKind::Argument, cause));
     }
+    if profile.recording.every_frame {
+        let open = |it: &usize| !(required.contains(it) || forbidden.contains(it) || profile.misleads(*it));
+        let echoes = Vec::from_iter(steered::echoes(steps.knowledge).into_iter().filter(open));
+        // They are better than seeing nothing.
+        if echoes.len() < (0..profile.attributes.len()).filter(open).count() {
+            forbidden.extend(echoes);
+        }
+    }
+    Ok([required, forbidden])
+}
+
+/// The attributes that may get a cost.
+fn candidates(
+    steps: &StepTable,
+    profile: &Profile,
+    [required, forbidden]: &[Vec<usize>; 2],
+) -> Result<Vec<LearnedCost>> {
     let steered =
         if profile.recording.every_frame { steered::attributes(steps.knowledge) } else { Vec::new() };
     let (mut terms, mut sees_the_game) = (Vec::new(), false);
@@ -118,7 +139,8 @@ pub(crate) fn propose(
     warnings: &mut Vec<Warning>,
 ) -> Result<Profile> {
     let steps = exam.steps();
-    let proven = proven::fit(&steps, candidates(&steps, profile, settings)?, settings.effort, progress)?;
+    let named = required_and_forbidden(&steps, profile, settings)?;
+    let proven = proven::fit(&steps, candidates(&steps, profile, &named)?, settings.effort, progress)?;
     if !proven.predicts && steps.rows.len() >= ENOUGH_TO_TELL {
         let text = "nothing that the player saw predicts the action better than chance, so every attribute has an \
                     equal say; record more play, or add a column for what the player goes by";
@@ -126,12 +148,10 @@ pub(crate) fn propose(
     }
     let (learned, mut costs) = written(proven.costs);
     // A cost of 0 keeps an attribute from the network too.
-    for name in &settings.forbidden {
-        costs.push(Cost { attribute: profile.attribute(name)?, cost: 0 });
-    }
-    let named = settings.required.iter().chain(&settings.forbidden).map(|name| profile.attribute(name));
-    let named = named.collect::<Result<Vec<_>>>()?;
-    let search = voting::choose(exam, profile, Nearest::new(1, costs), &named, proven.predicts, progress)?;
+    let [_, forbidden] = &named;
+    costs.extend(forbidden.iter().map(|&attribute| Cost { attribute, cost: 0 }));
+    let level = Nearest::new(1, costs);
+    let search = voting::choose(exam, profile, level, &named.concat(), proven.predicts, progress)?;
     let polls = || Poll::all(&steps, &learned, |_| true);
     let mut tuned = Change::Ladder(ladder(profile, settings, search, polls), None).apply(profile)?;
     if profile.play.patience.is_some() {

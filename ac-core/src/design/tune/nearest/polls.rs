@@ -1,8 +1,7 @@
 //! Asking the other folds about a step, as a nearest level would. Lists of costs are chosen by the answers.
 
-use rayon::prelude::*;
-
 use super::costs::{self, LearnedCost, mixed};
+use super::examples::Neighbour;
 use crate::base::hash;
 use crate::design::steps::StepTable;
 
@@ -38,16 +37,16 @@ impl Poll {
                 .map(|draw| asked[hash::chain(draw, 3) as usize % asked.len()])
                 .collect();
         }
-        let poll = |step: usize| {
+        let poll = |step: usize, neighbours: Vec<Neighbour>| {
             let mut voters = Vec::new();
-            for other in examples.neighbours(step, &costs, VOTERS) {
+            for other in neighbours {
                 let (agrees, share) = (examples.act_alike(step, other.step), examples.share(other.step));
                 voters.push(Voter { cost: other.cost, agrees, share });
             }
             voters.sort_by(|a, b| a.cost.total_cmp(&b.cost));
             (!voters.is_empty()).then(|| Self { voters, share: examples.share(step) })
         };
-        asked.into_par_iter().filter_map(poll).collect()
+        examples.with_neighbours(&asked, &costs, VOTERS, poll).into_iter().flatten().collect()
     }
 
     /// What the nearest step costs.

@@ -14,7 +14,8 @@ use crate::design::steps::StepTable;
 const GROUPS: u32 = 4;
 /// The lengths of the shorter lists.
 const SHORTER: [usize; 4] = [8, 4, 2, 1];
-/// With this many decisions for each attribute a fit cannot learn them by heart, and one quick try is enough.
+/// With this many decisions for each attribute a fit cannot learn them by heart, so no shorter list is tried. Where
+/// there is no list to choose, one quick try that beats chance is enough.
 const PLENTY: usize = 100;
 /// An edge of this many standard errors is more than chance.
 const BEYOND_CHANCE: f32 = 2.5;
@@ -90,9 +91,9 @@ pub(super) fn fit(
         Ok(answers)
     };
 
-    let decisions = steps.rows.iter().filter(|row| !holds || row.is_turn()).count();
-    let is_plenty = decisions >= PLENTY * open.len() && try_out(1, 0.0, &[])?[0].predicts();
-    let chosen = if is_plenty { Some(0) } else { shortest_good(&try_out(GROUPS, effort, &shorter)?) };
+    let has_no_choice = holds || steps.rows.len() >= PLENTY * open.len();
+    let is_plain = has_no_choice && try_out(1, 0.0, &[])?[0].predicts();
+    let chosen = if is_plain { Some(0) } else { shortest_good(&try_out(GROUPS, effort, &shorter)?) };
     if let Some(chosen) = chosen {
         return Ok(Proven {
             costs: lists(steps, effort, &shorter[..chosen])?.swap_remove(chosen),

@@ -1,8 +1,11 @@
-//! Finding the slow quantities that a player steers, such as energy or the room left behind them.
+//! Finding the quantities that follow from held controls, about which prediction misleads.
 //!
-//! A trainer keeps these in hand so well that they hardly help to predict the next action, and the descent lets them
-//! fade. But an agent's small mistakes add up in them, until it is somewhere that its trainer never was. So they keep a
-//! cost whatever the descent says.
+//! Some are slow and steered, such as energy or the room left behind the player. A trainer keeps these in hand so well
+//! that they hardly help to predict the next action, and the descent lets them fade. But an agent's small mistakes add up
+//! in them, until it is somewhere that its trainer never was. So they keep a cost whatever the descent says.
+//!
+//! Others only echo what is held, such as a runner's speed. They predict the next frame well, but an agent that goes by
+//! them runs on as it was. So they get a cost of 0.
 
 use crate::model::knowledge::{Code, Knowledge, Step};
 
@@ -16,6 +19,10 @@ const LATER: u64 = 60;
 const LEAST_CORRELATION: f64 = 0.7;
 /// It must go back at least this share of the way that it goes forth, which a score or a count of hits does not.
 const LEAST_RETURN: f64 = 0.5;
+/// The action before an echo explains this share of it, and leaves at most the second share of what the action after it
+/// leaves unexplained. With a cause of the action it is the other way round.
+const LEAST_ECHO: f64 = 0.5;
+const ECHO_LAG: f64 = 0.85;
 
 /// A step, and a later one of its take.
 type Pair<'a> = (Step<'a>, Step<'a>);
@@ -32,6 +39,34 @@ pub(super) fn attributes(knowledge: &Knowledge) -> Vec<usize> {
         }
     }
     found
+}
+
+/// The attributes that echo the held action. With axes there are none: a hand moves smoothly, so there it does help to
+/// know how it was moving.
+pub(super) fn echoes(knowledge: &Knowledge) -> Vec<usize> {
+    let (profile, steps) = (knowledge.profile(), Vec::from_iter(knowledge.steps()));
+    let next = pairs(&steps, 1);
+    let is_echo = |&attribute: &usize| {
+        let bin = |step: &Step| Some(f64::from(step.situation().codes[attribute])).filter(|&bin| bin > 0.0);
+        let before =
+            unexplained(knowledge, next.iter().filter_map(|(last, now)| Some((last.action_code, bin(now)?))));
+        let after =
+            unexplained(knowledge, next.iter().filter_map(|(_, now)| Some((now.action_code, bin(now)?))));
+        before < 1.0 - LEAST_ECHO && before < ECHO_LAG * after
+    };
+    let quantities = (0..profile.attributes.len()).filter(|&it| !profile.attributes[it].labels.is_empty());
+    quantities.filter(|_| profile.recording.axes.is_empty()).filter(is_echo).collect()
+}
+
+/// The share of some values' scatter that the actions beside them do not explain. NaN if the values are all the same.
+fn unexplained(knowledge: &Knowledge, values: impl Iterator<Item = (Code, f64)>) -> f64 {
+    let (mut all, mut by_action) =
+        (Moments::default(), vec![Moments::default(); knowledge.vocabulary.actions.len()]);
+    for (action, value) in values {
+        all.add(value);
+        by_action[usize::from(action)].add(value);
+    }
+    by_action.iter().map(Moments::scatter).sum::<f64>() / all.scatter()
 }
 
 /// Steps with the first that begins at least `frames` later.
@@ -70,16 +105,9 @@ fn is_slow(later: &[Pair], attribute: usize) -> bool {
 }
 
 fn is_steered(knowledge: &Knowledge, soon: &[Pair], attribute: usize) -> bool {
-    let mut by_action = vec![Moments::default(); knowledge.vocabulary.actions.len()];
-    let (mut all, mut up, mut down) = (Moments::default(), 0.0, 0.0);
-    for (action, _, change) in changes(soon, attribute) {
-        all.add(change);
-        by_action[usize::from(action)].add(change);
-        up += change.max(0.0);
-        down -= change.min(0.0);
-    }
-    let unexplained: f64 = by_action.iter().map(Moments::scatter).sum();
-    unexplained < (1.0 - LEAST_EXPLAINED) * all.scatter() && up.min(down) > LEAST_RETURN * up.max(down)
+    let effects = || changes(soon, attribute).map(|(action, _, change)| (action, change));
+    let [up, down] = [1.0, -1.0].map(|way| effects().map(|(_, change)| (way * change).max(0.0)).sum::<f64>());
+    unexplained(knowledge, effects()) < 1.0 - LEAST_EXPLAINED && up.min(down) > LEAST_RETURN * up.max(down)
 }
 
 #[derive(Clone, Copy, Default)]

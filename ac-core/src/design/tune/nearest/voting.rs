@@ -8,10 +8,11 @@ use crate::base::error::Result;
 use crate::base::progress::Progress;
 use crate::design::change::Change;
 use crate::model::profile::{Nearest, Profile, Search};
-use crate::play::replay::{Replay, Score};
+use crate::play::replay::Score;
 
-/// The values of each setting, rising, after the place of the one that is tried first.
-const ADAPT: (usize, [f64; 5]) = (3, [0.0, 0.25, 0.5, 0.75, 1.0]);
+/// The values of each setting, rising, after the place of the one that is tried first. Unless the controls are held,
+/// `adapt` begins half way.
+const ADAPT: (usize, [f64; 5]) = (4, [0.0, 0.25, 0.5, 0.75, 1.0]);
 const VOTERS: (usize, [u32; 6]) = (1, [8, 16, 32, 64, 128, 256]);
 const HALVING: (usize, [u32; 5]) = (3, [25, 50, 100, 200, 400]);
 /// The network sees every attribute, so a level that adapts may do with this many costs. Its search is far quicker.
@@ -20,10 +21,19 @@ const COSTS: (usize, [usize; 3]) = (2, [8, 12, usize::MAX]);
 const ASKED: usize = 8000;
 /// Twice as many voters, or costs, are slower, and harder to read, so they must lower the loss by this much. With held controls
 /// chance in the odds evens out from frame to frame, and the price is the second number.
-const PRICE_OF_DOUBLING: [f64; 2] = [0.005, 0.06];
+const PRICE_OF_DOUBLING: [f64; 2] = [0.005, 0.04];
+
+/// With held controls, adapting less must lower the loss by this much for each whole unit of `adapt`. Held-out play keeps to
+/// where the trainer was, but an agent strays, and that is where it needs to adapt.
+const PRICE_OF_COPYING: f64 = 0.4;
 
 /// A level, and how it scores.
-type Scored = (Nearest, Score);
+struct Scored {
+    level: Nearest,
+    loss: f64,
+    /// The loss where the action changes. On other frames, copying what gives the held action away predicts well.
+    loss_at_turns: f64,
+}
 
 struct Judge<'a> {
     exam: &'a Exam<'a>,
@@ -43,22 +53,27 @@ pub(super) fn choose(
 ) -> Result<Nearest> {
     let (judge, holds) = (Judge { exam, profile, progress }, profile.recording.every_frame);
     let price = PRICE_OF_DOUBLING[usize::from(holds)];
-    let priced = |(level, score): &Scored| {
-        score.loss() + price * libm::log2(f64::from(level.steps) * level.costs.len().max(1) as f64)
+    let priced = |Scored { level, loss, .. }: &Scored| {
+        loss + price
+            * libm::log2(
+                f64::from(level.steps) * level.costs.iter().filter(|it| it.cost > 0).count().max(1) as f64,
+            )
     };
-    // Log loss is hardest on being sure of the right action a frame too soon, which costs nothing in play. What costs
-    // there is the odds that go to wrong actions on every frame.
-    let in_play = |scored: &Scored| if holds { scored.1.loss_in_play() } else { priced(scored) };
+    let in_play = |scored: &Scored| match holds {
+        true => scored.loss_at_turns + PRICE_OF_COPYING * (1.0 - scored.level.adapt),
+        false => scored.loss,
+    };
     progress.start((ADAPT.1.len() + VOTERS.1.len() + COSTS.1.len() + HALVING.1.len()) as u64);
-    let adapt = if may_adapt { ADAPT.1[ADAPT.0] } else { 0.0 };
+    let adapts = if holds { ADAPT } else { (ADAPT.0 / 2, ADAPT.1) };
+    let adapt = if may_adapt { adapts.1[adapts.0] } else { 0.0 };
     let mut best =
         judge.score(Nearest { steps: VOTERS.1[VOTERS.0], halving: HALVING.1[HALVING.0], adapt, ..level })?;
     best = judge.walk(best, HALVING, |level, halving| level.halving = halving, priced)?;
     best = judge.walk(best, VOTERS, |level, steps| level.steps = steps, priced)?;
     if may_adapt {
-        best = judge.walk(best, ADAPT, |level, adapt| level.adapt = adapt, in_play)?;
+        best = judge.walk(best, adapts, |level, adapt| level.adapt = adapt, in_play)?;
     }
-    if best.0.adapt > 0.0 {
+    if best.level.adapt > 0.0 {
         let shorten = |level: &mut Nearest, length| {
             let costs = level.costs.iter().enumerate();
             let kept = costs.filter(|&(place, cost)| place < length || must_stay.contains(&cost.attribute));
@@ -66,7 +81,7 @@ pub(super) fn choose(
         };
         best = judge.walk(best, COSTS, shorten, priced)?;
     }
-    Ok(best.0)
+    Ok(best.level)
 }
 
 impl Judge<'_> {
@@ -81,9 +96,9 @@ impl Judge<'_> {
         let before = loss(&best);
         for way in [Vec::from_iter(&values[first + 1..]), Vec::from_iter(values[..first].iter().rev())] {
             for &value in way {
-                let mut level = best.0.clone();
+                let mut level = best.level.clone();
                 set(&mut level, value);
-                if level == best.0 {
+                if level == best.level {
                     continue;
                 }
                 match self.score(level)? {
@@ -100,7 +115,9 @@ impl Judge<'_> {
 
     fn score(&self, level: Nearest) -> Result<Scored> {
         let alone = Change::Ladder(vec![Search::Nearest(level.clone()).into()], None).apply(self.profile)?;
-        let score: Score = self.exam.replay(&alone, ASKED, Replay::score)?.into_iter().sum();
-        self.progress.advance(1).map(|()| (level, score))
+        let scores = self.exam.replay(&alone, ASKED, |replay| (replay.score(), replay.score_of_turns()))?;
+        let (all, turns): (Vec<_>, Vec<_>) = scores.into_iter().unzip();
+        let [loss, loss_at_turns] = [all, turns].map(|scores| scores.into_iter().sum::<Score>().loss());
+        self.progress.advance(1).map(|()| Scored { level, loss, loss_at_turns })
     }
 }

@@ -57,6 +57,8 @@ answers --path "$project" --fixed-fps 60 --script tests/play.gd
 "$target/debug/ac-processor" learn "$user/recordings/scripted-0001.csv" --profile "$project/example/catch.toml" \
     --trainer scripted -o "$scratch/catch.ac" >/dev/null
 cmp "$user/catch.ac" "$scratch/catch.ac" || fail "Godot learned other knowledge than ac-processor does"
+"$target/debug/ac-processor" practise "$scratch/catch.ac" --score score --rounds 1 --runs 4 -o "$scratch/better.ac" \
+    --run "'$GODOT' --headless --path '$project' --script example/practise.gd -- {knowledge} {seed} {recording}"
 
 answers --path "$project" --fixed-fps 60 --script tests/takeover.gd
 

@@ -130,6 +130,17 @@ pub use play::replay::{Decision, Moment, Replay, Request, Score, Script, ScriptB
 pub use play::reward::{Reward, Rewarding};
 pub use play::watcher::Watcher;
 
+#[doc(hidden)]
+pub fn knob(name: &str, usual: f64) -> f64 {
+    thread_local!(static M: std::cell::RefCell<std::collections::BTreeMap<String, Option<f64>>> = Default::default());
+    M.with_borrow_mut(|m| {
+        if !m.contains_key(name) {
+            m.insert(name.into(), std::env::var(name).ok().map(|it| it.parse().unwrap()));
+        }
+        m[name].unwrap_or(usual)
+    })
+}
+
 // The tests use the paths that a user does.
 #[cfg(test)]
 extern crate self as ac_core;

@@ -92,6 +92,22 @@ impl Knowledge {
         Ok(taught)
     }
 
+    /// The people's part. Unlike `drop_trainer`, it leaves no entry on the list, and keeps the edits made for practice.
+    #[cfg(feature = "tools")]
+    pub(crate) fn without_practice(&self) -> Self {
+        let tracks = self.tracks.iter().filter(|track| !track.origin.is_practice());
+        let rest = self.rearranged(tracks.cloned().collect());
+        let kept =
+            self.kept.iter().filter(|it| !is_run_name(&it.name) || !rest.tracks_of(it.hash).is_empty());
+        let kept = kept.cloned().collect();
+        let mut list = self.edit_list.to_vec();
+        for note in list.iter_mut().filter(|entry| entry.weighs_practice()) {
+            note.marks = note.marks.iter().filter(|mark| mark.trainer != PRACTICE).cloned().collect();
+        }
+        list.retain(|entry| !(entry.weighs_practice() && entry.marks.is_empty()));
+        rest.with_kept(kept).with_edit_list(list).with_unpractised_network()
+    }
+
     /// With the network that it would have without practice.
     pub(crate) fn with_unpractised_network(self) -> Self {
         match self.network.as_ref().and_then(|network| network.unpractised.clone()) {

@@ -9,6 +9,7 @@ mod explain;
 mod knowledge;
 mod learning;
 mod live;
+mod practice;
 mod profile;
 mod recorder;
 mod recordings;
@@ -29,6 +30,7 @@ mod _native {
         knowledge::Knowledge,
         learning::{Tuned, draft, learn, tune},
         live::Live,
+        practice::{Practised, Round, practise},
         profile::Profile,
         recorder::Recorder,
         watched::Watched,

@@ -56,7 +56,7 @@ impl Command {
             }
             Self::Match(options) => {
                 options.run(
-                    |pairing, matches, file| pairing.record_matches(matches, file),
+                    |pairing, matches, file| pairing.record_matches(matches, file).map(drop),
                     Pairing::matches,
                     out,
                 )?;

@@ -53,13 +53,13 @@ impl Pairing {
     }
 
     /// Records the first `matches` of [`Self::matches`], each as a take.
-    pub fn record_matches(&self, matches: u32, out: impl Write) -> Result<()> {
-        let mut recorder = Recorder::new(out, &columns())?;
+    pub fn record_matches(&self, matches: u32, out: impl Write) -> Result<Vec<BoutResult>> {
+        let (mut recorder, mut bouts) = (Recorder::new(out, &columns())?, Vec::new());
         for number in 0..matches {
             let mut fight = self.match_fight(number)?.numbered(number + 1);
-            fight.finish(|fight| fight.record(Side::Blue, &mut recorder))?;
+            bouts.push(fight.finish(|fight| fight.record(Side::Blue, &mut recorder))?);
         }
-        recorder.flush()
+        recorder.flush().map(|()| bouts)
     }
 
     /// One of [`Self::matches`], and where the boxer's answers came from if it is an agent.

@@ -54,10 +54,13 @@ impl Player for Contender {
     fn play(&self, order: &Order) -> Result<f64> {
         let opponent = order.opponent.map_or(Ok(Boxer::Builtin), Boxer::open)?;
         let pairing = Pairing::new(self.0.clone(), order.seed).against(opponent);
+        let mut recorded = Vec::new();
         if let Some(path) = order.recording.as_deref() {
-            files::stream_atomically(path, |file| pairing.record_matches(1, file).map_err(io::Error::other))?;
+            files::stream_atomically(path, |file| {
+                pairing.record_matches(1, file).map(|bouts| recorded = bouts).map_err(io::Error::other)
+            })?;
         }
-        let (bout, _) = pairing.play_match(0)?;
+        let bout = recorded.pop().map_or_else(|| pairing.play_match(0).map(|(bout, _)| bout), Ok)?;
         let [won, drew] = [Verdict::Win, Verdict::Draw].map(|verdict| f64::from(bout.verdict == verdict));
         FIGURES
             .into_iter()

@@ -14,9 +14,6 @@ use crate::model::practice::{self, NOTE, PRACTICE};
 
 /// The file grows to at most this many times its size without practice.
 const MOST_GROWTH: usize = 4;
-/// A step's weight is e to the power of its merit, up to this power. Below the least it is left out: a light step would
-/// still be copied wherever it is the only match.
-const POWERS: [f64; 2] = [-0.5, 2.0];
 
 /// A run with a weight for each step.
 #[derive(Clone)]
@@ -27,19 +24,11 @@ pub(super) struct Lesson {
 }
 
 impl Lesson {
-    /// At a `strength` of 0 all the agent's steps weigh alike. `None` if no step is worth keeping.
-    pub(super) fn new(run: &Played, merits: &[f64], strength: f64) -> Option<Self> {
-        // Few different weights take little room.
-        let weight = |merit: &f64| match (2.0 * strength * merit).round() / 2.0 {
-            power if power >= POWERS[0] => libm::exp(power.min(POWERS[1])),
-            _ => REMOVED,
-        };
-        let weights: Vec<f64> = merits.iter().map(weight).collect();
+    /// `None` if no step is worth keeping.
+    pub(super) fn new(run: &Played, weights: &[f64]) -> Option<Self> {
         let is_worth_it = weights.iter().any(|&weight| weight != REMOVED);
-        is_worth_it.then(|| Self {
-            steps: run.steps.clone(),
-            weights: run.steps.marks_of(&weights, |_| true).into(),
-        })
+        is_worth_it
+            .then(|| Self { steps: run.steps.clone(), weights: run.steps.marks_of(weights, |_| true).into() })
     }
 
     /// The runs that knowledge has kept from earlier practice, the latest first.
@@ -88,19 +77,7 @@ impl People {
             let cause = "it has a trainer called `practice`, the name that practice gives its own steps; rename that trainer first";
             return Err(Error::new(ErrorKind::Argument, cause));
         }
-        let tracks = given.tracks.iter().filter(|track| !track.origin.is_practice());
-        let rest = given.rearranged(tracks.cloned().collect());
-        let kept = given
-            .kept
-            .iter()
-            .filter(|it| !practice::is_run_name(&it.name) || !rest.tracks_of(it.hash).is_empty());
-        let kept = kept.cloned().collect();
-        let mut list = given.edit_list.to_vec();
-        for note in list.iter_mut().filter(|entry| entry.weighs_practice()) {
-            note.marks = note.marks.iter().filter(|mark| mark.trainer != PRACTICE).cloned().collect();
-        }
-        list.retain(|entry| !(entry.weighs_practice() && entry.marks.is_empty()));
-        let knowledge = rest.with_kept(kept).with_edit_list(list).with_unpractised_network();
+        let knowledge = given.without_practice();
         if knowledge.is_empty() {
             return Err(Error::new(ErrorKind::Argument, "it has no trainer's steps to practise from"));
         }
@@ -176,7 +153,7 @@ fn give_share(knowledge: &Knowledge, factors: &mut [f64]) {
         };
         if step.origin.is_practice() {
             add(own.entry(step.origin.plays_for()).or_default());
-        } else if !step.origin.authored {
+        } else if !step.origin.authored && !step.is_correction() {
             // Practice that is in nobody's turn stands beside everyone.
             [step.origin.trainer.as_str(), PRACTICE]
                 .into_iter()

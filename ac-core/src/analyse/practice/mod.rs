@@ -1,7 +1,7 @@
 //! Practice: an agent improves in the designer's own game, in its trainers' style.
 //!
 //! In each round it plays, and keeps its own steps, weighted by how much better than expected things went after them
-//! (`credit`, `keeping`). What it plays in one round is both the test of the last change and the lesson for the next.
+//! (`credit`, `weighing`, `keeping`). What it plays in one round is both the test of the last change and the lesson for the next.
 //! The best round is kept only if it beats the old agent on fresh seeds.
 
 mod credit;
@@ -9,6 +9,7 @@ mod keeping;
 mod playing;
 mod results;
 mod style;
+mod weighing;
 
 use std::sync::Arc;
 
@@ -25,6 +26,7 @@ use credit::Merits;
 use keeping::{Lesson, People};
 use playing::{Played, Rehearsal, blend_in_play};
 use style::Pairs;
+use weighing::Weighing;
 
 /// A gain is clear if equal agents would show a difference as large less often than this. It is stricter than a trial,
 /// since practice has several tries.
@@ -106,8 +108,8 @@ pub struct Practice<'a> {
     best: Option<(u32, Entrant)>,
     /// The latest round that was not taken back, with what it had learned and what it then played.
     parent: Parent,
-    /// How much of the merits the next round heeds, from 0 to 1.
-    strength: f64,
+    /// That of the next round.
+    weighing: Weighing,
 }
 
 struct Parent {
@@ -201,7 +203,7 @@ impl<'a> Practice<'a> {
                 trials: vec![trial],
             },
             best: None,
-            strength: 1.0,
+            weighing: Weighing { strength: 1.0, pull: crate::knob("PULL0", 0.0) },
         })
     }
 
@@ -235,11 +237,16 @@ impl<'a> Practice<'a> {
         match (round.taken_back, self.venue.settings.until) {
             (None, _) => self.parent = Parent { mean: round.mean, lessons, played, merits: None },
             (Some(Excess::Score), Some(until)) => {
-                self.strength *=
+                self.weighing.strength *=
                     ((until - self.parent.mean) / (round.mean - self.parent.mean)).clamp(0.2, 0.8);
             }
-            _ => self.strength /= 2.0,
+            _ => self.weighing.strength *= crate::knob("BACK", 0.6),
         }
+        // The pull grows as the style nears its limit.
+        let best_style = self.rounds.iter().map(|round| round.style).fold(style, f64::max);
+        let used = (best_style - style) / self.venue.settings.drift.max(f64::MIN_POSITIVE);
+        self.weighing.pull =
+            self.weighing.pull.max((crate::knob("PULL", 1.0) * used).min(crate::knob("PULLMAX", 1.0)));
         self.standing.rounds.push(round.clone());
         self.rounds.push(round);
         Ok(())
@@ -252,9 +259,9 @@ impl<'a> Practice<'a> {
             *merits = credit::of_steps(played, credit::pace(&self.people.knowledge), progress)?;
         }
         let merits = merits.get_or_insert_with(|| credit::of_runs(played));
-        let lesson =
-            |(run, merits): (&Played, &Vec<f64>)| Some((run.score, Lesson::new(run, merits, self.strength)?));
-        let mut latest: Vec<(f64, Lesson)> = played.iter().zip(merits.iter()).filter_map(lesson).collect();
+        let weights = self.weighing.weights(played, merits, &self.venue.trainers);
+        let lesson = |(run, weights): (&Played, &Vec<f64>)| Some((run.score, Lesson::new(run, weights)?));
+        let mut latest: Vec<(f64, Lesson)> = played.iter().zip(&weights).filter_map(lesson).collect();
         // A run is ranked among those of its turn in a blend, so that each trainer gets their share of the room.
         latest.sort_by(|a, b| a.1.turn().cmp(b.1.turn()).then(b.0.total_cmp(&a.0)));
         let mut ranked = Vec::new();

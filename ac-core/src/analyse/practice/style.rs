@@ -15,7 +15,7 @@ impl Pairs {
     pub(super) fn of_trainers(people: &Knowledge, blend: &BTreeMap<String, f64>) -> Self {
         let (mut pairs, totals) = (Self::default(), people.trainers());
         pairs.count(people, |step| match blend.get(&step.origin.trainer) {
-            _ if step.origin.authored => 0.0,
+            _ if step.origin.authored || step.is_correction() => 0.0,
             Some(share) => share * step.weight / totals[step.origin.trainer.as_str()].weight,
             None if blend.is_empty() => step.weight,
             None => 0.0,
@@ -36,6 +36,12 @@ impl Pairs {
             let before = std::mem::replace(&mut last, action);
             *self.0.entry([if step.follows { before } else { 0 }, action]).or_default() += weight(step);
         }
+    }
+
+    /// An action's share of the steps, unless it has none.
+    pub(super) fn share_of(&self, action: u64) -> Option<f64> {
+        let own: f64 = self.0.iter().filter(|(pair, _)| pair[1] == action).map(|(_, count)| count).sum();
+        (own > 0.0).then(|| own / self.0.values().sum::<f64>())
     }
 
     /// From 0, with no pair in common, to 1, with the same pairs in the same proportions.

@@ -15,6 +15,7 @@ use crate::import::{Log, Reader};
 use crate::model::build::{Merged, Relearned};
 use crate::model::forming::Keeper;
 use crate::model::knowledge::{Extent, Knowledge, Packing, Reading, Recording, RecordingHash};
+use crate::model::practice;
 use crate::model::profile::Profile;
 
 /// Why [`relearn`] must have logs, where it must.
@@ -36,7 +37,7 @@ pub(crate) fn logs_wanted(old: &Knowledge, profile: &Profile) -> BTreeMap<Extent
         wanted.extend(without_rows.map(|track| ((track.origin.rows, track.origin.hash), true)));
     }
     let has_other_form = old.profile.recording.form != profile.recording.form;
-    for recording in old.kept.iter() {
+    for recording in old.kept.iter().filter(|recording| !practice::is_run_name(&recording.name)) {
         let lacks_input = recording.lacking_for(profile).is_ok_and(|columns| !columns.is_empty());
         let is_needed = lacks_input && !recording.taught.alone;
         let lacks_stage = !recording.lacking(profile.kept_columns(recording.rows.columns())).is_empty();
@@ -54,6 +55,7 @@ pub(crate) fn logs_wanted(old: &Knowledge, profile: &Profile) -> BTreeMap<Extent
 pub fn relearn(old: &Knowledge, logs: &[Log], profile: &Profile, progress: &Progress) -> Result<Relearned> {
     let mut warnings = Vec::new();
     let profile = &profile.succeeding(old.profile(), &mut warnings)?;
+    let old = &with_practice_that_suits(old, profile, &mut warnings)?;
     let supplied = with_logs(old, logs, profile, progress, &mut warnings)?;
     let unfound = logs_wanted(&supplied, profile);
     let unfound =
@@ -76,6 +78,24 @@ pub fn relearn(old: &Knowledge, logs: &[Log], profile: &Profile, progress: &Prog
     }
     relearned.warnings.extend(warnings.into_iter().chain(relearned.knowledge.misspellings()));
     Ok(relearned)
+}
+
+/// Practice has no logs, so it goes if its rows lack what a profile reads.
+fn with_practice_that_suits(
+    old: &Knowledge,
+    profile: &Profile,
+    warnings: &mut Vec<String>,
+) -> Result<Knowledge> {
+    let mut lacking = BTreeSet::new();
+    for run in old.kept.iter().filter(|recording| practice::is_run_name(&recording.name)) {
+        lacking.extend(run.lacking_for(profile)?);
+    }
+    if lacking.is_empty() {
+        return Ok(old.clone());
+    }
+    let lacking = words::quoted_list(lacking);
+    warnings.push(format!("its practice has not kept {lacking}, and is left out; let it practise again"));
+    Ok(old.without_practice())
 }
 
 /// Like [`Knowledge::merge`], with logs for what a part has not kept of the profile that it is to take.

@@ -35,7 +35,8 @@ impl Course for Values<'_> {
     }
 
     fn batches(&self) -> usize {
-        (PASSES * self.examples.len() / BATCH).clamp(BATCHES[0], BATCHES[1])
+        (crate::knob("PASSES", PASSES as f64) as usize * self.examples.len() / BATCH)
+            .clamp(BATCHES[0], BATCHES[1])
     }
 
     fn pick(&self, random: u64) -> usize {

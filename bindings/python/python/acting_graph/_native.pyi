@@ -1,5 +1,6 @@
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from os import PathLike
+from pathlib import Path
 from typing import Any, Literal, Protocol, TypeAlias, final
 
 from typing_extensions import Self, disjoint_base
@@ -11,13 +12,16 @@ __all__ = [
     "Explanation",
     "Knowledge",
     "Live",
+    "Practised",
     "Profile",
     "Recorder",
+    "Round",
     "Tuned",
     "Watched",
     "__version__",
     "draft",
     "learn",
+    "practise",
     "tune",
 ]
 
@@ -53,6 +57,19 @@ def draft(
     name: str | None = None,
     **keys: object,
 ) -> Profile: ...
+def practise(
+    knowledge: Knowledge,
+    play: Callable[[Knowledge, int, Path], float],
+    *,
+    score: str | None = None,
+    reward: str | None = None,
+    rounds: int | None = None,
+    runs: int | None = None,
+    until: float | None = None,
+    drift: float | None = None,
+    seed: int = 1,
+    on_round: Callable[[Round], object] | None = None,
+) -> Practised: ...
 def tune(
     recordings: _Recordings,
     profile: Profile | _Path,
@@ -88,6 +105,38 @@ class Profile:
     def action_columns(self) -> list[str]: ...
     @property
     def axes(self) -> list[str]: ...
+
+@final
+class Round:
+    @property
+    def round(self) -> int: ...
+    @property
+    def mean(self) -> float: ...
+    @property
+    def error(self) -> float: ...
+    @property
+    def style(self) -> float: ...
+    @property
+    def taken_back(self) -> bool: ...
+    @property
+    def summary(self) -> str: ...
+
+@final
+class Practised:
+    @property
+    def knowledge(self) -> Knowledge: ...
+    @property
+    def kept_round(self) -> int | None: ...
+    @property
+    def before(self) -> float: ...
+    @property
+    def after(self) -> float: ...
+    @property
+    def style(self) -> float: ...
+    @property
+    def rounds(self) -> list[Round]: ...
+    @property
+    def summary(self) -> str: ...
 
 @final
 class Tuned:

@@ -16,12 +16,12 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 
 from . import _native
-from ._native import Agent, Answer, Knowledge, Profile, Recorder
+from ._native import Agent, Answer, Knowledge, Practised, Profile, Recorder
 
 if TYPE_CHECKING:
     from ._native import _Path, _Recordings
 
-__all__ = ["Policy", "Record", "draft"]
+__all__ = ["Policy", "Record", "draft", "practise"]
 
 
 class _Layout:
@@ -117,6 +117,38 @@ def draft(
         "leave_out": ["reward", *leave_out],
     }
     return _native.draft(recordings, **(roles | settings))
+
+
+def practise(
+    env: gymnasium.Env[Any, Any],
+    knowledge: Knowledge,
+    *,
+    names: Sequence[str] | None = None,
+    episodes: int = 2,
+    **settings: Any,
+) -> Practised:
+    """Lets an agent improve in an environment, by its rewards. A run plays so many `episodes`.
+
+    Other keywords are those of `acting_graph.practise`.
+    """
+    if episodes < 1:
+        raise ValueError("a run needs at least 1 episode")
+
+    def play(playing: Knowledge, seed: int, path: _Path) -> float:
+        policy, recorded = Policy(env, playing, names=names, seed=seed), Record(env, path, names=names)
+        total = 0.0
+        # Closing the wrapper would close the environment too.
+        with recorded._recorder:
+            for episode in range(episodes):
+                observation, _ = recorded.reset(seed=seed * episodes + episode)
+                policy.reset()
+                over = False
+                while not over:
+                    observation, reward, terminated, truncated, _ = recorded.step(policy(observation))
+                    total, over = total + float(reward), terminated or truncated
+        return total / episodes
+
+    return _native.practise(knowledge, play, reward="reward", **settings)
 
 
 class Policy:

@@ -123,3 +123,24 @@ fn the_sample_agent_would_do_what_it_did() {
     window.click_containing(", row ");
     window.shows("This is the trainer's recording");
 }
+
+#[test]
+fn a_moment_is_corrected_and_the_correction_opened_and_taken_back() {
+    let folder = Folder::example();
+    let mut window = folder.open("unseen.csv");
+    window.press(Key::ArrowRight);
+    window.click("Do this instead");
+    window.click("back");
+    window.shows("back, from a correction (unseen.csv, row 1)");
+    window.press(Key::ArrowLeft);
+    window.shows(SENTENCES[0]);
+    window.click("Corrections (1)");
+    window.click("Open its moment");
+    assert_eq!(window.row(), 1);
+    window.press(Key::Backspace);
+    window.chord(Modifiers::COMMAND, Key::S);
+    assert_eq!(folder.knowledge().corrections().len(), 1);
+    window.click("Take it back");
+    window.press(Key::ArrowRight);
+    window.shows(SENTENCES[1]);
+}

@@ -5,6 +5,7 @@ mod bad_input;
 mod characters;
 mod checking;
 mod contrast;
+mod corrections;
 mod demo;
 mod drafting;
 mod editing;

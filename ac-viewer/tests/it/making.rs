@@ -255,3 +255,23 @@ fn without_its_logs_the_page_learns_from_the_kept_rows_and_asks_only_for_other_c
     assert!(!window.says("No log was found"));
     assert_eq!(window.knowledge(), &before);
 }
+
+#[test]
+fn a_new_agent_can_do_without_an_idle_stretch() {
+    let folder = Folder::new();
+    let line =
+        |n: usize| format!("{},{}\n", n % 7, if n >= 400 { "idle" } else { ["left", "right"][n % 7 / 4] });
+    fs::write(folder.path("away.csv"), "gap,action\n".to_owned() + &String::from_iter((0..1060).map(line)))
+        .unwrap();
+    let mut window = folder.open("alice.ac");
+    window.drop_file(&folder.path("away.csv"));
+    for label in ["Make a new agent", "Next", "Next"] {
+        window.click(label);
+    }
+    window.click_containing("Tune it");
+    window.click("Learn");
+    assert!(window.says("did nothing at all in rows 400 to 1,059 of away.csv"));
+    window.click("Leave out the idle stretches");
+    window.click("Open without saving");
+    assert_eq!(window.knowledge().actions(), ["left", "right"]);
+}

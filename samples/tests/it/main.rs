@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod agents;
+mod corrections;
 mod difficulty;
 mod experiment;
 mod profiles;

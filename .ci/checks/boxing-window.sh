@@ -17,7 +17,7 @@ xdotool key Return
 window_await "a jab to be recorded" recorded j _jab_head
 window_await "a hook to the body to be recorded" recorded shift+k _hook_body
 
-xdotool mousemove --window "$window" 1148 97 click 1
+xdotool mousemove --window "$window" 1148 109 click 1
 window_await "the agent to be learned" test -s "$gym/you.ac"
 window_await "the bout against it to begin" test -e "$gym/you-002.csv"
 window_await "its decisions to be recorded" grep -qs ac_choice "$gym/clone-001.csv"

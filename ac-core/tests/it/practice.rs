@@ -285,3 +285,20 @@ fn a_person_called_practice_loses_nothing() {
         practice::practise(&gates, &old, &by_column(1), &Progress::default(), |_| Ok(())).unwrap_err();
     assert!(refusal.cause.contains("rename that trainer"), "{refusal}");
 }
+
+#[test]
+fn a_correction_outlasts_practice_that_speaks_against_it() {
+    let gates = Gates::new(Pays::TheRightLever);
+    let old = gates.learned(EXACT, "scripted", careless);
+    let mut learner = Learner::new(old.profile(), &columns(), "shown", None).unwrap();
+    let show = |_, row: &Row| {
+        if row.number(2) == Some(0.0) {
+            learner.correct(row).unwrap();
+        }
+    };
+    gates.play(1, |_, _| 2.0, show);
+    let corrected = old.corrected(&learner.finish().unwrap().knowledge).unwrap();
+    let new = gates.practise(&corrected, &by_column(2)).knowledge;
+    assert!(new.has_practice() && new.corrections().len() == 1);
+    assert!(gates.test(&new).1.iter().all(|&[sign, lever]| sign != 0 || lever == 2));
+}

@@ -164,8 +164,14 @@ impl Game {
             self.notices.info("You did nothing, so nothing was corrected.");
             return Ok(());
         };
+        let known = self.gym.corrections().len();
         self.gym.correct(&rows[first.saturating_sub(LEAD_IN)..first], &rows[first..=last])?;
-        self.notices.info("Corrected. Your agent now does it that way in situations like those.");
+        self.notices.info(match self.gym.corrections().len() > known {
+            true => "Corrected. Your agent now does it that way in situations like those.",
+            false => {
+                "Nothing new was corrected: an edit of your agent removes such steps, or it has them already."
+            }
+        });
         self.take_up_lessons()
     }
 

@@ -65,25 +65,13 @@ fn measured(profile: &Profile, seed: u64) -> (f64, f64) {
 }
 
 #[test]
-fn explore() {
+fn five_seconds_of_correction_hold_in_like_situations_and_nowhere_else() {
     let adapting = boxing::PROFILE_NEAREST.replace("halving = 4", "halving = 4\nadapt = 1");
-    let _ = adapting;
-    for reach in [0.0625, 0.09, 0.125, 0.16, 0.2] {
-        for (name, text) in [
-            (
-                "nearest",
-                boxing::PROFILE_NEAREST.replace("[play]", &format!("[play]\ncorrection_reach = {reach}")),
-            ),
-            (
-                "ladder",
-                boxing::PROFILE
-                    .replace("[recording]", &format!("[play]\ncorrection_reach = {reach}\n[recording]")),
-            ),
-        ] {
-            println!(
-                "{reach} {name} {:.3?}",
-                [100, 200, 300].map(|seed| measured(&Profile::parse(&text).unwrap(), seed))
-            );
-        }
+    for (name, text) in
+        [("nearest", boxing::PROFILE_NEAREST), ("adapting", &adapting), ("ladder", boxing::PROFILE)]
+    {
+        let (like, elsewhere) = measured(&Profile::parse(text).unwrap(), 4100);
+        println!("{name}: {like:.3} in like situations, and elsewhere odds move by {elsewhere:.4}");
+        assert!(like >= 0.8 && elsewhere < 0.02, "{name}: {like} and {elsewhere}");
     }
 }

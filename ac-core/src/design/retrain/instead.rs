@@ -8,7 +8,7 @@ use crate::import::Table;
 use crate::model::corrections::Correction;
 use crate::model::forming::{Binding, Learner};
 use crate::model::knowledge::{Knowledge, Step};
-use crate::model::profile::Rows;
+use crate::model::profile::{Filter, Rows, Rule, Verdict};
 
 /// The knowledge with a correction: on this `row` of a recording, do `action`. It lasts as long as that action usually
 /// does, and has the parameters of the step most like it. Corrections that say otherwise of the very same situation go.
@@ -41,7 +41,25 @@ pub fn instead(old: &Knowledge, table: &Table, row: usize, action: &str) -> Resu
     for step in old.steps().filter(|it| it.is_correction() && it.action() != action && unlikeness(&it) == 0) {
         corrected = corrected.apply(&old.removal_of(&[step]))?.knowledge;
     }
-    corrected.corrected(&shown(old, table, row, nearest, duration)?)
+    let shown = shown(old, table, row, nearest, duration)?;
+    let corrected = corrected.corrected(&shown)?;
+    match obstacle(&corrected, &shown) {
+        Some(obstacle) => Err(refuse(format!("the agent would not do `{action}` here, because {obstacle}"))),
+        None => Ok(corrected),
+    }
+}
+
+/// What keeps the step that was `shown` from being chosen in its own situation, if anything does.
+fn obstacle(corrected: &Knowledge, shown: &Knowledge) -> Option<String> {
+    let Some(step) = corrected.steps().find(|step| !shown.tracks_of(step.origin.hash).is_empty()) else {
+        return Some("an edit removes such steps".to_owned());
+    };
+    let now: Vec<Symbol> = step.situation().symbols().collect();
+    let rejects = |filter: &Filter| {
+        let selects = matches!(&filter.rule, Rule::When(when) if when.met_by(step).meet(when.met_now(&now)));
+        selects && filter.verdict == Verdict::Reject
+    };
+    corrected.filters().into_iter().find(rejects).map(|filter| format!("`{}` rejects it", filter.name))
 }
 
 /// A recording of the rows that led up to the row `at`, and then of a `step` done there.

@@ -26,7 +26,7 @@ impl Default for PlaySettings {
             steadiness: 2.0,
             fading: 0.0,
             patience: None,
-            correction_reach: 0.0625,
+            correction_reach: 1.0 / 12.0,
             difficulty: Difficulty::default(),
         }
     }

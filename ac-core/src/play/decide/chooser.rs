@@ -293,7 +293,12 @@ impl Chooser {
         self.search.avoided = None;
         self.search.trainer = None;
         self.search.role = None;
-        let answered = self.descend(index, false, judge, |_| {}).is_some();
+        let mut answered = self.descend(index, false, judge, |_| {}).is_some();
+        // What no correction shows goes on with the chain that it would have had without them.
+        let code = index.knowledge.vocabulary.actions.code(action);
+        if self.search.is_corrected && draw::kept(&self.search, code).next().is_none() {
+            answered = index.rungs.iter().any(|rung| self.search.run(index, rung, &self.memory, judge));
+        }
         self.follow(index, action, answered)
     }
 

@@ -10,8 +10,10 @@ use super::table::Table;
 use crate::model::knowledge::{Code, Knowledge};
 use crate::model::profile::{Cost, Profile, Search};
 
-/// Where only exact levels say what matters, this is the cost of an attribute that the most of them match on.
-const ESSENTIAL: u32 = 1 << 10;
+/// Where only exact levels say what matters, this is the cost of a category that the most of them match on.
+const ESSENTIAL: u32 = 1 << 12;
+/// There a quantity costs as much as a category when it is this many bins apart, unless it has only two.
+const BINS_TO_A_CATEGORY: u32 = 4;
 
 #[derive(Clone, Debug)]
 pub(crate) struct CorrectionPlan {
@@ -100,7 +102,10 @@ fn costs_of_ladder(profile: &Profile) -> Vec<Cost> {
     let levels = |attribute: usize| used.iter().filter(|level| level.contains(&attribute)).count() as u32;
     let attributes = (0..profile.attributes.len()).filter(|&attribute| levels(attribute) > 0);
     let most = attributes.clone().map(levels).max().unwrap_or(0);
-    attributes
-        .map(|attribute| Cost { attribute, cost: ESSENTIAL.unbounded_shr(most - levels(attribute)).max(1) })
-        .collect()
+    let cost = |attribute: usize| {
+        let whole = ESSENTIAL.unbounded_shr(most - levels(attribute));
+        let parts = if profile.attributes[attribute].labels.len() > 2 { BINS_TO_A_CATEGORY } else { 1 };
+        Cost { attribute, cost: (whole / parts).max(1) }
+    };
+    attributes.map(cost).collect()
 }

@@ -303,7 +303,7 @@ impl Replay {
         let drawn_step = chooser.intent.map(|drawn| index.step(drawn.position).id);
         let used = match (moment.action.as_deref().map(Symbol::of_label), &moment.request) {
             (Some(action), Some(_)) => chooser.settle(index, action, &mut rules),
-            (Some(action), None) if question.turn.is_some() => {
+            (Some(action), None) if question.turn.is_some() || is_corrected => {
                 chooser.follow_afresh(index, action, &mut rules)
             }
             (Some(action), None) => chooser.follow(index, action, drawn.is_some()),

@@ -204,6 +204,13 @@ fn doing_this_instead_corrects_one_moment_and_the_last_word_counts() {
         assert_eq!((likeliest(&new), new.len()), (vec![(action.to_owned(), 1.0)], old.len() + 1));
     }
     assert!(retrain::instead(&new, &table, 15, "lefd").unwrap_err().to_string().contains("`left`"));
+    for (edit, obstacle) in [
+        (Edit::Ban("action = jump and now.x = 5".into()), "rejects it"),
+        (Edit::Remove("action = jump and x = 5".into()), "removes"),
+    ] {
+        let error = retrain::instead(&old.apply(&edit).unwrap().knowledge, &table, 15, "jump").unwrap_err();
+        assert!(error.to_string().contains(obstacle), "{error}");
+    }
 }
 
 #[test]

@@ -35,7 +35,7 @@ fn count(window: &mut Window, action: Action, steps: usize) -> usize {
 fn a_takeover_corrects_the_agent_at_once_and_can_be_taken_back() {
     let folder = tempdir().unwrap();
     let old = train(folder.path(), &boxing::nearest_profile());
-    assert!(!old.actions().contains(&"duck"));
+    assert!(!old.actions().contains(&"lean_right"));
     let mut window = open(folder.path(), Boxer::Null);
     click(&mut window, "Watch it box");
     window.run_steps(60);
@@ -48,9 +48,9 @@ fn a_takeover_corrects_the_agent_at_once_and_can_be_taken_back() {
     for key in [Key::B, Key::H] {
         click(&mut window, "Take over");
         window.run_steps(18);
-        window.key_down(Key::C);
-        assert!(count(&mut window, Action::Duck, 10) > 5);
-        window.key_up(Key::C);
+        window.key_down(Key::E);
+        assert!(count(&mut window, Action::LeanRight, 10) > 5);
+        window.key_up(Key::E);
         window.run_steps(5);
         press(&mut window, key);
         if key == Key::B {
@@ -58,14 +58,21 @@ fn a_takeover_corrects_the_agent_at_once_and_can_be_taken_back() {
         }
     }
     let corrections = saved(folder.path(), "you").corrections();
-    assert_eq!(Vec::from_iter(corrections.iter().map(|it| it.shown())), ["duck"], "waiting is no part of it");
+    assert_eq!(
+        Vec::from_iter(corrections.iter().map(|it| it.shown())),
+        ["lean_right"],
+        "waiting is no part of it"
+    );
 
     press(&mut window, Key::B);
     click(&mut window, "Resume");
-    assert!(count(&mut window, Action::Duck, 50) > 10);
+    assert!(count(&mut window, Action::LeanRight, 50) > 10);
     click(&mut window, "Take back");
     window.run_steps(2);
-    assert_eq!((count(&mut window, Action::Duck, 30), saved(folder.path(), "you").len()), (0, old.len()));
+    assert_eq!(
+        (count(&mut window, Action::LeanRight, 30), saved(folder.path(), "you").len()),
+        (0, old.len())
+    );
 }
 
 #[test]

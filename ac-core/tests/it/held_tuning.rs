@@ -76,3 +76,38 @@ fn drafted_bins_cover_the_way_back_to_a_balance_but_not_a_leap() {
     let [low, high] = drafted_range(|_| 4.0);
     assert!(low < 0.01 && (0.09..0.2).contains(&high), "{low} to {high}");
 }
+
+#[test]
+fn a_speed_that_only_echoes_the_held_key_gets_no_cost() {
+    let (mut dice, mut text) = (Dice::new(3), "threat,speed,move\n".to_owned());
+    let (mut phase, mut runs) = (0.0, false);
+    for _ in 0..4000 {
+        phase += 0.2 * dice.share();
+        let (threat, speed) = (libm::sin(phase), f64::from(runs) + 0.2 * dice.share());
+        runs = if dice.share() < 0.3 { threat > 0.0 } else { runs };
+        writeln!(text, "{threat:.3},{speed:.3},{}", if runs { "run" } else { "rest" }).unwrap();
+    }
+    let profile = "recording = { action = 'move', every_frame = true }
+        attribute = [{ name = 'threat', bins = 50, range = [-1, 1] }, { name = 'speed', bins = 50, range = [0, 1.2] }]
+        confidence = [{ nearest = 8, costs.speed = 1 }]";
+    let (logs, settings) =
+        ([Log::memory("runner.csv", text.into_bytes())], tune::Settings { effort: 0.3, ..Default::default() });
+    let tuned = tune::tune(&logs, &Profile::parse(profile).unwrap(), &settings, &Progress::default()).unwrap();
+    assert_eq!(Vec::from_iter(tuned.attention.iter().map(|it| it.attribute.as_str())), ["threat"]);
+}
+
+#[test]
+fn a_column_that_is_seldom_filled_is_kept_if_that_is_often_enough() {
+    let has_aim = |frames: usize| {
+        let (mut dice, mut text) = (Dice::new(5), "x,aim,move\n".to_owned());
+        for frame in 0..frames {
+            let aim = if frame % 250 < 10 { format!("{:.2}", dice.share()) } else { String::new() };
+            let action = if frame / 7 % 2 == 0 { "left" } else { "right" };
+            writeln!(text, "{:.2},{aim},{action}", dice.share()).unwrap();
+        }
+        let logs = [Log::memory("ball.csv", text.into_bytes())];
+        let drafted = crate::tests::drafted(&logs, &draft::Settings::default(), &Progress::default()).unwrap();
+        drafted.profile.attribute("aim").is_ok()
+    };
+    assert_eq!([2000, 13_000].map(has_aim), [false, true]);
+}

@@ -71,6 +71,18 @@ fn more_steadiness_holds_an_action_longer() {
 }
 
 #[test]
+fn fading_takes_from_the_actions_that_are_barely_possible() {
+    let rare_frames = [0.0, 0.3, 1.0].map(|fading| {
+        let text = format!("play.fading = {fading}\n{}", profile(2.0));
+        let index = Index::new(&knowledge(2.0).with_profile(Profile::parse(&text).unwrap()).unwrap());
+        let done = play(&mut Agent::new(&index, row(0).columns(), 5).unwrap(), &index, 0, 10_000);
+        assert!(done.iter().any(|action| action == "right"));
+        done.iter().filter(|action| *action == "up").count()
+    });
+    assert!(rare_frames[0] > rare_frames[1] + 100 && rare_frames[1] >= rare_frames[2], "{rare_frames:?}");
+}
+
+#[test]
 fn with_no_steadiness_every_frame_is_a_plain_draw() {
     let (mut agent, index) = start(0.0);
     let hold = 10_000.0 / play(&mut agent, &index, 0, 10_000).chunk_by(|a, b| a == b).count() as f64;
@@ -103,6 +115,7 @@ fn faulty_settings_are_named() {
         ("every_frame = true", "every_frame = false", "line 1: `committed` needs every_frame = true"),
         ("action = 'a'", "action = 'a', rows = 'decisions'", "line 1: `every_frame` needs rows = \"frames\""),
         ("steadiness = 2", "steadiness = -1", "line 2: `steadiness` must be from 0 to 1000"),
+        ("steadiness = 2", "fading = 2", "line 2: `fading` must be from 0 to 1"),
         ("steadiness", "steadyness", "line 2: unknown key `steadyness`; did you mean `steadiness`?"),
     ] {
         assert_eq!(Profile::parse(&profile(2.0).replace(right, wrong)).unwrap_err().to_string(), expected);

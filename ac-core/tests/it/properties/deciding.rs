@@ -194,7 +194,7 @@ fn an_agents_recording_replays_exactly() {
         "state_after_action = true",
         "[play]\npatience = 2",
         "every_frame = true\ncommitted = ['Hook', 'jab']",
-        "every_frame = true\ndelay = 1\nskip = 'a0 = missing'\n[play]\nsteadiness = 6\nreaction = 4\nmistakes = 0.2",
+        "every_frame = true\ndelay = 1\nskip = 'a0 = missing'\n[play]\nsteadiness = 6\nfading = 0.3\nreaction = 4\nmistakes = 0.2",
         &format!("every_frame = true\n{STEERING}"),
     ];
     let options = options.map(|options| [options.to_owned(), format!("{options}\n{history}")]);

@@ -82,7 +82,7 @@ mod analyse;
 mod show;
 
 #[cfg(feature = "tools")]
-pub use analyse::follow::follow;
+pub use analyse::follow::{follow, follow_to_row};
 #[cfg(feature = "tools")]
 #[doc(hidden)]
 pub use analyse::locate;
@@ -97,7 +97,7 @@ pub use design::{agent, attributes};
 #[cfg(feature = "tools")]
 pub use design::{change, draft, retrain, tune};
 #[cfg(feature = "tools")]
-pub use show::{explore, export, idle, picture, stage};
+pub use show::{analog, explore, export, idle, picture, stage};
 
 pub use base::error::{Error, ErrorKind, ErrorParts, Result};
 pub use base::progress::Progress;
@@ -129,17 +129,6 @@ pub use play::reinforce::{Reinforced, reinforce};
 pub use play::replay::{Decision, Moment, Replay, Request, Score, Script, ScriptBuilder};
 pub use play::reward::{Reward, Rewarding};
 pub use play::watcher::Watcher;
-
-#[doc(hidden)]
-pub fn knob(name: &str, usual: f64) -> f64 {
-    thread_local!(static M: std::cell::RefCell<std::collections::BTreeMap<String, Option<f64>>> = Default::default());
-    M.with_borrow_mut(|m| {
-        if !m.contains_key(name) {
-            m.insert(name.into(), std::env::var(name).ok().map(|it| it.parse().unwrap()));
-        }
-        m[name].unwrap_or(usual)
-    })
-}
 
 // The tests use the paths that a user does.
 #[cfg(test)]

@@ -34,6 +34,7 @@ pub(crate) fn mark(mark: Mark, palette: &Palette) -> Color32 {
         Mark::Rejection => palette.category(0),
         Mark::BrokenChain => palette.category(6),
         Mark::Changed => palette.good,
+        Mark::AxisError => ac_ui::stage::AGENT,
         Mark::Match => palette.accent,
         Mark::Bookmark => palette.lit,
         _ => palette.edge,

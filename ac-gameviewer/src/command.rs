@@ -23,6 +23,8 @@ pub enum Mark {
     Changed,
     /// The search box's selector holds.
     Match,
+    /// One of the largest errors of the axes.
+    AxisError,
     /// Another character or phase begins.
     Phase,
     /// A bookmark.
@@ -44,6 +46,7 @@ impl Mark {
             Self::Disagreement => "disagreement".into(),
             Self::Changed => "changed decision".into(),
             Self::Match => "match".into(),
+            Self::AxisError => "large error".into(),
             Self::Phase => "change of phase".into(),
             Self::Bookmark => "bookmark".into(),
             Self::Level(level) => format!("answer from level {level}"),
@@ -81,6 +84,10 @@ pub enum Command {
     Change(Vec<Change>),
     /// Changes the stage.
     Stage(StageChange),
+    /// Asks for a picture for the stage.
+    ChoosePicture,
+    /// Puts the picture in this file on the stage, or on the figure that is being drawn on.
+    Picture(PathBuf),
     /// Edits the knowledge.
     Edit(Edit),
     /// Corrects the agent: at this row of the recording in view, it is to do this action.
@@ -180,6 +187,8 @@ pub(crate) static SHORTCUTS: &[Shortcut<Command>] = &[
     Shortcut::new(SHIFT, Key::D, "Previous disagreement", Command::Previous(Mark::Disagreement)),
     Shortcut::new(PLAIN, Key::X, "Next changed decision", Command::Next(Mark::Changed)),
     Shortcut::new(SHIFT, Key::X, "Previous changed decision", Command::Previous(Mark::Changed)),
+    Shortcut::new(PLAIN, Key::E, "Largest error of the axes, then the next", Command::Next(Mark::AxisError)),
+    Shortcut::new(SHIFT, Key::E, "The error before", Command::Previous(Mark::AxisError)),
     Shortcut::new(CTRL, Key::F, "Find", Command::Find),
     Shortcut::new(PLAIN, Key::F, "Next match", Command::Next(Mark::Match)),
     Shortcut::new(SHIFT, Key::F, "Previous match", Command::Previous(Mark::Match)),

@@ -5,6 +5,7 @@ use std::{borrow::Cow, sync::Arc};
 use ac_core::{
     Decision, Error, ErrorKind, Index, Knowledge, LevelNumber, Moment, Profile, Replay, Result, Script,
     Selector, Verdict,
+    analog::Analog,
     diagnosis::Diagnosis,
     import::{Grown, Table},
     picture::ActionLabels,
@@ -51,6 +52,11 @@ pub(crate) struct Game {
     pub(crate) stage: Result<Option<Stage>>,
     /// Rows a second.
     pub(crate) rate: f64,
+    /// Whether that is a guess, which the user should be asked about.
+    pub(crate) is_rate_assumed: bool,
+    pub(crate) analog: Analog,
+    /// The rows of the largest errors of the axes, the very largest first.
+    pub(crate) errors: Vec<usize>,
     /// Whether the knowledge has steps from this recording.
     pub(crate) learned_from: bool,
     /// The recording's players, if it holds several.
@@ -155,11 +161,15 @@ impl Game {
         let recorded = script.moments.iter().filter_map(|moment| moment.action.as_deref());
         let actions: std::collections::BTreeSet<&str> =
             knowledge.actions().into_iter().chain(recorded).collect();
+        let StageSettings { rate, is_rate_assumed, .. } = StageSettings::of(profile);
         let mut game = Self {
             diagnosis,
             misspellings: knowledge.misspellings(),
             stage: Stage::new(profile, &table),
-            rate: StageSettings::of(profile).rate,
+            rate,
+            is_rate_assumed,
+            analog: Analog::of(&replay),
+            errors: Vec::new(),
             learned_from: knowledge.recordings().any(|origin| origin.hash == script.hash),
             lineup: Lineup::of(profile, &table),
             player: None,
@@ -190,6 +200,8 @@ impl Game {
         self.roles = spells.filter(|_| has_roles).map(|spell| self.row_of(spell[0])).collect();
         self.rows = moments.iter().map(|&moment| self.row_of(moment)).collect();
         self.runs = run_starts(&self.replay.script, &moments);
+        self.errors =
+            self.analog.largest_errors(&self.replay, &moments).iter().map(|&it| self.row_of(it)).collect();
         self.moments = moments;
         self.lanes = LANES.map(|mark| self.rows_where(|moment| self.has(moment, mark)));
     }
@@ -319,7 +331,9 @@ impl Game {
             Mark::Disagreement => self.disagrees(moment),
             Mark::Level(level) => decision.level == Some(level),
             Mark::Filter(wanted) => filters.any(|filter| filter == wanted),
-            Mark::Decision | Mark::Changed | Mark::Match | Mark::Phase | Mark::Bookmark => false,
+            Mark::Decision | Mark::Changed | Mark::Match | Mark::AxisError | Mark::Phase | Mark::Bookmark => {
+                false
+            }
         }
     }
 

@@ -108,8 +108,7 @@ fn paint_lane(
                 );
             }
             None => {
-                let hue = run.value.bytes().fold(0_usize, |hue, byte| (hue * 31 + usize::from(byte)) % 1009);
-                painter.rect_filled(rect, 2.0, palette.tint(palette.category(hue % Palette::CATEGORIES)));
+                painter.rect_filled(rect, 2.0, palette.tint(palette.named(run.value)));
             }
         }
         if rect.width() > 20.0 {

@@ -1,6 +1,6 @@
 //! One recording in view: the place in it, its bookmarks, the search, and what the last change did.
 
-use std::{borrow::Cow, sync::Arc};
+use std::{borrow::Cow, collections::BTreeSet, sync::Arc};
 
 use ac_core::{
     Result, Selector,
@@ -175,6 +175,7 @@ impl Session {
         match mark {
             Mark::Changed => self.comparison.as_ref().map_or(&[][..], |comparison| &comparison.rows).into(),
             Mark::Match => self.search.found.as_deref().unwrap_or_default().into(),
+            Mark::AxisError => BTreeSet::from_iter(&self.game.errors).into_iter().copied().collect(),
             Mark::Phase => self.game.roles[..].into(),
             Mark::Bookmark => self.bookmarks.names().keys().copied().collect(),
             _ => self.game.rows_with(mark),
@@ -192,6 +193,8 @@ impl Session {
             Command::GoTo(row) => self.visit(row),
             Command::Scrub(row) => self.playhead.go_to(row),
             Command::FollowPlayer(player) => self.follow(player),
+            Command::Next(Mark::AxisError) => return Ok(self.go_to_error(1)),
+            Command::Previous(Mark::AxisError) => return Ok(self.go_to_error(-1)),
             Command::Next(mark) => return Ok(self.jump(mark, true)),
             Command::Previous(mark) => return Ok(self.jump(mark, false)),
             Command::Zoom(doublings) => self.viewport.zoom(2_f64.powi(doublings), row as f64),
@@ -211,6 +214,20 @@ impl Session {
             _ => {}
         }
         Ok(None)
+    }
+
+    /// Errors are gone through by their size, from the largest.
+    fn go_to_error(&mut self, step: isize) -> Option<String> {
+        let errors = &self.game.errors;
+        let rank = errors
+            .iter()
+            .position(|&row| row == self.row())
+            .map_or(0, |rank| rank.saturating_add_signed(step));
+        let Some(&row) = errors.get(rank).or(errors.first()) else {
+            return Some("This recording has no error of an axis".to_owned());
+        };
+        self.visit(row);
+        None
     }
 
     fn jump(&mut self, mark: Mark, forwards: bool) -> Option<String> {

@@ -18,7 +18,8 @@ use crate::{
 const GUTTER: f32 = 176.0;
 const RULER: f32 = 15.0;
 const BAND: f32 = 34.0;
-const LANE: f32 = 15.0;
+/// The lanes share this height, so that nothing above them moves as one comes or goes.
+const LANES: f32 = 78.0;
 /// Where decisions are narrower than this many points, a column shows the share of each level.
 const COLUMN: f32 = 4.0;
 
@@ -74,13 +75,13 @@ pub(crate) fn show(ui: &mut Ui, session: &mut Session, commands: &mut Vec<Comman
         (Mark::BrokenChain, "Broken chains"),
         (Mark::Disagreement, "Disagreements"),
     ];
+    lanes.extend((!session.game.analog.is_empty()).then_some((Mark::AxisError, "Largest errors")));
     lanes.extend(session.comparison.is_some().then_some((Mark::Changed, "Changed")));
     lanes.extend(session.search.is_active().then_some((Mark::Match, "Matches")));
-    let phases = if session.game.roles.is_empty() { 0.0 } else { LANE };
-    let (whole, _) = ui.allocate_exact_size(
-        vec2(ui.available_width(), RULER + BAND + phases + LANE * lanes.len() as f32),
-        Sense::hover(),
-    );
+    let has_phases = !session.game.roles.is_empty();
+    let height = LANES / (lanes.len() + usize::from(has_phases)) as f32;
+    let phases = if has_phases { height } else { 0.0 };
+    let (whole, _) = ui.allocate_exact_size(vec2(ui.available_width(), RULER + BAND + LANES), Sense::hover());
     let track = whole.with_min_x(whole.left() + GUTTER);
     let response = ui.interact(track, ui.id().with("timeline"), Sense::CLICK | Sense::DRAG);
     response.widget_info(|| WidgetInfo::labeled(WidgetType::Slider, true, "Timeline"));
@@ -95,11 +96,11 @@ pub(crate) fn show(ui: &mut Ui, session: &mut Session, commands: &mut Vec<Comman
     paint_ruler(&painter, axis, track.top(), session.game.rate, &palette);
     paint_band(&painter, axis, band, session);
     paint_legend(ui, band.with_min_x(whole.left()).with_max_x(track.left() - 8.0), session);
-    if phases > 0.0 {
-        paint_roles(ui, &painter, axis, strip(band.bottom(), LANE), session, commands);
+    if has_phases {
+        paint_roles(ui, &painter, axis, strip(band.bottom(), height), session, commands);
     }
     for (number, &(mark, name)) in lanes.iter().enumerate() {
-        let lane = strip(band.bottom() + phases + LANE * number as f32, LANE);
+        let lane = strip(band.bottom() + phases + height * number as f32, height);
         let rows = session.rows(mark);
         paint_lane(
             &painter,
@@ -295,7 +296,7 @@ fn paint_legend(ui: &Ui, rect: Rect, session: &Session) {
 
 /// A lane's name and count, and arrows to the previous and next of its marks.
 fn lane_title(ui: &Ui, rect: Rect, mark: Mark, name: &str, count: usize, commands: &mut Vec<Command>) {
-    let (palette, font) = (Palette::of(ui), FontId::proportional(11.5));
+    let (palette, font) = (Palette::of(ui), FontId::proportional(rect.height().min(11.5)));
     ui.painter().circle_filled(rect.left_center() + vec2(4.0, 0.0), 3.5, colours::mark(mark, &palette));
     ui.painter().text(
         rect.left_center() + vec2(12.0, 0.0),
@@ -309,7 +310,8 @@ fn lane_title(ui: &Ui, rect: Rect, mark: Mark, name: &str, count: usize, command
     let arrows = [("⏴", "Previous", Command::Previous(mark), 25.0), ("⏵", "Next", Command::Next(mark), 8.0)];
     for (arrow, verb, command, inset) in arrows {
         let label = format!("{verb} {}", mark.noun());
-        let button = Rect::from_center_size(rect.right_center() - vec2(inset, 0.0), vec2(17.0, LANE));
+        let button =
+            Rect::from_center_size(rect.right_center() - vec2(inset, 0.0), vec2(17.0, rect.height()));
         let response = ui.interact(button, ui.id().with(&label), Sense::click());
         response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, count > 0, &label));
         if response.hovered() || response.has_focus() {

@@ -8,7 +8,7 @@ use crate::base::warning::{Warned, Warning, WarningKind};
 use crate::base::words;
 use crate::import::{self, Log};
 use crate::play::index::Index;
-use crate::play::replay::Replay;
+use crate::play::replay::{Replay, Script};
 
 /// Follows the logs on all cores, and gives each one's path and brief replay in the order given.
 ///
@@ -20,11 +20,37 @@ pub fn follow(
     switch: &str,
     progress: &Progress,
 ) -> Result<Warned<Vec<(String, Replay)>>> {
+    follow_with(index, logs, include_self, switch, progress, |script| {
+        Ok(Replay::brief(index, script, include_self))
+    })
+}
+
+/// Like [`follow`], but each replay ends at the moment that holds a data row, and decides no more than that needs.
+pub fn follow_to_row(
+    index: &Index,
+    logs: &[Log],
+    row: usize,
+    include_self: bool,
+    switch: &str,
+    progress: &Progress,
+) -> Result<Warned<Vec<(String, Replay)>>> {
+    let replay = |script: &Script| Ok(Replay::up_to(index, script, include_self, script.moment_at(row)?));
+    follow_with(index, logs, include_self, switch, progress, replay)
+}
+
+fn follow_with(
+    index: &Index,
+    logs: &[Log],
+    include_self: bool,
+    switch: &str,
+    progress: &Progress,
+    replay: impl Fn(&Script) -> Result<Replay> + Sync,
+) -> Result<Warned<Vec<(String, Replay)>>> {
     let (scripts, mut warnings) = import::scripts(logs, index.knowledge().profile(), &[], progress)?;
     let follow = |(log, script): &(Log, _)| {
-        (log.path().display().to_string(), Replay::brief(index, script, include_self))
+        Ok((log.path().display().to_string(), replay(script).map_err(|error| error.in_file(log.path()))?))
     };
-    let replays: Vec<_> = scripts.par_iter().map(follow).collect();
+    let replays: Vec<_> = scripts.par_iter().map(follow).collect::<Result<_>>()?;
     // Unsaid, this would look like forgetting.
     let learned = Vec::from_iter(replays.iter().filter(|(_, replay)| replay.left_out_self()));
     let left_out = match (&learned[..], learned.first().and_then(|(_, replay)| replay.held_out_part)) {

@@ -10,6 +10,7 @@ pub(crate) mod follow;
 pub mod locate;
 pub mod outline;
 pub mod practice;
+mod range;
 pub mod scorecard;
 pub mod trial;
 pub mod why;

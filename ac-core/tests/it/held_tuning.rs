@@ -90,9 +90,12 @@ fn a_speed_that_only_echoes_the_held_key_gets_no_cost() {
     let profile = "recording = { action = 'move', every_frame = true }
         attribute = [{ name = 'threat', bins = 50, range = [-1, 1] }, { name = 'speed', bins = 50, range = [0, 1.2] }]
         confidence = [{ nearest = 8, costs.speed = 1 }]";
-    let (logs, settings) =
-        ([Log::memory("runner.csv", text.into_bytes())], tune::Settings { effort: 0.3, ..Default::default() });
-    let tuned = tune::tune(&logs, &Profile::parse(profile).unwrap(), &settings, &Progress::default()).unwrap();
+    let (logs, settings) = (
+        [Log::memory("runner.csv", text.into_bytes())],
+        tune::Settings { effort: 0.3, ..Default::default() },
+    );
+    let tuned =
+        tune::tune(&logs, &Profile::parse(profile).unwrap(), &settings, &Progress::default()).unwrap();
     assert_eq!(Vec::from_iter(tuned.attention.iter().map(|it| it.attribute.as_str())), ["threat"]);
 }
 
@@ -106,7 +109,8 @@ fn a_column_that_is_seldom_filled_is_kept_if_that_is_often_enough() {
             writeln!(text, "{:.2},{aim},{action}", dice.share()).unwrap();
         }
         let logs = [Log::memory("ball.csv", text.into_bytes())];
-        let drafted = crate::tests::drafted(&logs, &draft::Settings::default(), &Progress::default()).unwrap();
+        let drafted =
+            crate::tests::drafted(&logs, &draft::Settings::default(), &Progress::default()).unwrap();
         drafted.profile.attribute("aim").is_ok()
     };
     assert_eq!([2000, 13_000].map(has_aim), [false, true]);

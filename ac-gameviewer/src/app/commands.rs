@@ -1,6 +1,6 @@
 //! Carrying out commands.
 
-use ac_core::{Edit, Profile, Result, explore::Change, retrain, words};
+use ac_core::{Edit, Profile, Result, explore::Change, retrain, stage::Sprite, words};
 use ac_ui::{
     kit::{FileDialog, RECORDING_EXTENSIONS},
     play_it::{self, Question},
@@ -59,6 +59,14 @@ impl GameViewer {
                 })?;
             }
             Command::Stage(change) => self.change_profile(&change.to_string(), |old| change.apply(old))?,
+            Command::ChoosePicture => self
+                .shell
+                .ask_for_path(FileDialog::open("Which picture?", Sprite::EXTENSIONS, None), Command::Picture),
+            Command::Picture(path) => {
+                let Some(session) = &self.session else { return Ok(()) };
+                let change = self.panels.adding_picture(&path, session)?;
+                self.change_profile(&change.to_string(), |old| change.apply(old))?;
+            }
             Command::Edit(edit) => self.edit(edit)?,
             Command::DoInstead(row, action) => self.do_instead(row, &action)?,
             Command::TakeBack(correction) => {

@@ -1,12 +1,6 @@
 //! Where each part of the window goes.
 
-use ac_ui::{
-    edits, shell,
-    stage::{self, Audience},
-    studio::Outcome,
-    theme::Palette,
-    widgets,
-};
+use ac_ui::{edits, shell, stage, studio::Outcome, theme::Palette, widgets};
 use egui::{Align, CentralPanel, Frame, Layout, Margin, Panel, Rect, Ui, UiBuilder};
 
 use super::GameViewer;
@@ -57,17 +51,7 @@ impl GameViewer {
             self.live_banner(ui, commands);
             let Some(session) = &self.session else { return };
             match &session.game.stage {
-                Ok(Some(stage)) => {
-                    let considered = self.panels.considered(session);
-                    let clicked = stage::show(
-                        ui,
-                        stage,
-                        &session.game.table,
-                        session.row(),
-                        Audience::Student(considered),
-                    );
-                    commands.extend(clicked.map(|player| Command::FollowPlayer(Some(player))));
-                }
+                Ok(Some(stage)) => self.panels.stage(ui, session, stage, commands),
                 _ => plots::show(ui, session, commands),
             }
         });
@@ -79,6 +63,15 @@ impl GameViewer {
         let document = self.shell.document().filter(|_| !self.shell.is_opening());
         if document.is_some_and(|document| shell::banners(ui, document, commands)) {
             commands.push(Command::ShowBans);
+        }
+        if session.game.is_rate_assumed {
+            widgets::banner(ui, palette.lit, |ui| {
+                ui.horizontal_wrapped(|ui| {
+                    ui.label("How many rows does the game write in a second?");
+                    commands.extend(stage::rate_field(ui, "Rows a second", None).map(Command::Stage));
+                    ui.weak("The log does not tell, so the clock takes 60.");
+                });
+            });
         }
         let mut banner = |colour, text: &str, button: Option<(&str, Command)>| {
             widgets::banner(ui, colour, |ui| {

@@ -8,7 +8,7 @@ mod watching;
 
 use std::path::PathBuf;
 
-use ac_core::{Knowledge, Result, diagnosis::Diagnosis, import::Log};
+use ac_core::{Knowledge, Result, diagnosis::Diagnosis, import::Log, stage::Sprite};
 use ac_samples::boxing;
 use ac_ui::{
     document::Document,
@@ -184,7 +184,11 @@ impl GameViewer {
             self.shell.queue.extend(commands);
             self.show_trial();
             self.shell.queue.extend(keys);
-            self.shell.take_dropped(dropped);
+            let is_picture =
+                |path: &PathBuf| self.session.is_some() && kit::has_extension(path, Sprite::PICTURES);
+            let (pictures, others): (Vec<_>, Vec<_>) = dropped.into_iter().partition(is_picture);
+            self.shell.queue.extend(pictures.into_iter().map(Command::Picture));
+            self.shell.take_dropped(others);
             self.run_commands();
         }
         for event in self.shell.show_questions() {

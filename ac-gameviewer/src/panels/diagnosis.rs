@@ -44,6 +44,7 @@ impl DiagnosisPage {
     pub(super) fn show(&mut self, ui: &mut Ui, session: &Session, commands: &mut Vec<Command>) {
         let game = &session.game;
         ScrollArea::vertical().id_salt("diagnosis").auto_shrink(false).show(ui, |ui| {
+            widgets::readiness(ui, &game.diagnosis.readiness());
             let text = game.diagnosis.to_string();
             let (summary, details) = text.split_once('\n').unwrap_or_default();
             ui.label(summary);

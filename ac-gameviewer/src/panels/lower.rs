@@ -1,22 +1,25 @@
-//! Under the stage: the graph around the chosen action, the situation, the attributes over time, a map, or the stage's form.
+//! Under the stage: the borrowed moments, the graph around the chosen action, the situation, the attributes or the axes over time,
+//! a map, or the stage's form.
 
 use ac_core::{RecordingHash, Search, words};
 use ac_ui::{
     canvas::Neighbourhood,
     shell::{self, Shell},
-    stage::StageForm,
+    stage::{StageForm, Wish},
     theme::Palette,
     widgets,
 };
 use egui::{Label, RichText, ScrollArea, Sense, Ui};
 
-use super::{map::MapPage, traced::Traced};
+use super::{axes, borrowed::BorrowedPage, map::MapPage, traced::Traced};
 use crate::{command::Command, game::Game, plots, session::Session};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 enum View {
     #[default]
+    Borrowed,
     Graph,
+    Axes,
     Situation,
     OverTime,
     Map,
@@ -26,16 +29,44 @@ enum View {
 #[derive(Default)]
 pub(super) struct Lower {
     view: View,
+    borrowed: BorrowedPage,
     map: MapPage,
     /// With the version of the knowledge that it shows.
     graph: Option<(u64, Neighbourhood)>,
-    /// With the version of the knowledge and the recording that it was made for.
-    form: Option<((u64, RecordingHash), StageForm)>,
+    /// With the recording that it was made for, and the version of the document that it shows.
+    form: Option<(RecordingHash, Option<u64>, StageForm)>,
 }
 
 impl Lower {
     pub(super) fn is_busy(&self) -> bool {
-        self.view == View::Map && self.map.is_busy()
+        self.view == View::Map && self.map.is_busy() || self.view == View::Borrowed && self.borrowed.is_busy()
+    }
+
+    /// The stage's editor, while it is in view.
+    pub(super) fn editor(&mut self) -> Option<&mut StageForm> {
+        self.form.as_mut().filter(|_| self.view == View::Stage).map(|(.., form)| form)
+    }
+
+    pub(super) fn open_editor(&mut self, game: &Game) -> &mut StageForm {
+        self.view = View::Stage;
+        self.form.take_if(|(recording, ..)| *recording != game.replay.script.hash);
+        let new = || (game.replay.script.hash, None, StageForm::new(game.knowledge().profile(), &game.table));
+        &mut self.form.get_or_insert_with(new).2
+    }
+
+    fn show_editor(&mut self, ui: &mut Ui, session: &Session, shell: &Shell<Command>) -> Option<Command> {
+        let game = &session.game;
+        self.open_editor(game);
+        let ((_, version, form), document) = self.form.as_mut().zip(shell.document())?;
+        // The game follows a change only after a moment, and a stroke made meanwhile must build on the last one.
+        if version.replace(document.version()) != *version {
+            form.follow(document.knowledge().profile());
+        }
+        let stage = game.stage.as_ref().ok().and_then(Option::as_ref);
+        Some(match form.show(ui, stage.map(|stage| (stage, &*game.table, session.row())))? {
+            Wish::Change(change) => Command::Stage(change),
+            Wish::Picture => Command::ChoosePicture,
+        })
     }
 
     pub(super) fn show(
@@ -51,18 +82,26 @@ impl Lower {
         ui.set_min_height(ui.available_height());
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
-            ui.selectable_value(&mut self.view, View::Graph, "Graph");
-            ui.selectable_value(&mut self.view, View::Situation, "Situation");
-            if matches!(game.stage, Ok(Some(_))) {
-                ui.selectable_value(&mut self.view, View::OverTime, "Over time");
-                ui.selectable_value(&mut self.view, View::Map, "Map");
-            } else if matches!(self.view, View::OverTime | View::Map) {
+            let has_stage = matches!(game.stage, Ok(Some(_)));
+            let views = [
+                (View::Borrowed, "Borrowed", has_stage),
+                (View::Graph, "Graph", true),
+                (View::Situation, "Situation", true),
+                (View::Axes, "Axes", !game.analog.is_empty()),
+                (View::OverTime, "Over time", has_stage),
+                (View::Map, "Map", has_stage),
+                (View::Stage, "Edit the stage", true),
+            ];
+            if views.iter().any(|&(view, _, is_offered)| view == self.view && !is_offered) {
                 self.view = View::Graph;
             }
-            ui.selectable_value(&mut self.view, View::Stage, "Edit the stage");
+            for (view, name, _) in views.into_iter().filter(|view| view.2) {
+                ui.selectable_value(&mut self.view, view, name);
+            }
             let name = abstraction.map(|level| &game.knowledge().profile().abstractions[level].name);
             widgets::at_right(ui, |ui| match (self.view, name) {
                 (View::Graph, _) if focus.is_some_and(|focus| focus.chosen.is_some()) => key(ui, name),
+                (View::Borrowed, _) => caption(ui, "The trainers' nearest moments".to_owned()),
                 (View::Situation, Some(name)) => {
                     caption(ui, format!("Bright: the attributes that “{name}” matched on"))
                 }
@@ -73,15 +112,10 @@ impl Lower {
         match (self.view, focus) {
             (View::OverTime, _) => plots::show(ui, session, commands),
             (View::Map, _) => self.map.show(ui, game, shell),
-            (View::Stage, _) => {
-                let of = (game.inputs.version, game.replay.script.hash);
-                self.form.take_if(|(known, _)| *known != of);
-                let (_, form) = self
-                    .form
-                    .get_or_insert_with(|| (of, StageForm::new(game.knowledge().profile(), &game.table)));
-                commands.extend(form.show(ui).map(Command::Stage));
-            }
+            (View::Stage, _) => commands.extend(self.show_editor(ui, session, shell)),
+            (View::Axes, _) => axes::show(ui, session, commands),
             (_, None) => {}
+            (View::Borrowed, Some(focus)) => self.borrowed.show(ui, game, focus, shell, commands),
             (View::Graph, Some(focus)) => match focus.chosen {
                 Some(chosen) => {
                     self.graph.take_if(|(version, _)| *version != game.inputs.version);

@@ -1,6 +1,8 @@
 //! The pages beside and under the stage. They read the session, and ask for changes through commands.
 
+mod axes;
 mod bookmarks;
+mod borrowed;
 mod compare;
 mod corrections;
 mod costs;
@@ -12,7 +14,13 @@ mod traced;
 mod tune;
 mod why;
 
-use ac_core::{Knowledge, Profile, Result, Selector, stage::Arrow};
+use std::path::Path;
+
+use ac_core::{
+    Error, ErrorKind, Knowledge, Profile, Result, Selector,
+    stage::{Stage, StageChange},
+};
+use ac_ui::stage::Audience;
 use ac_ui::{document::Document, shell::Shell, widgets};
 use egui::{Button, RichText, Ui};
 
@@ -88,10 +96,32 @@ impl Panels {
         self.lower.show(ui, session, self.why.focus(session), shell, commands);
     }
 
-    /// The arrows of the candidates of the decision on the row in view.
-    pub(crate) fn considered(&mut self, session: &Session) -> &[Arrow] {
-        let focus = self.why.focus(session).filter(|_| session.decision_row() == session.row());
-        focus.map_or(&[], |focus| &focus.arrows)
+    /// Fills `ui` with the stage: to draw on while it is being edited, and otherwise with the decision in view.
+    pub(crate) fn stage(
+        &mut self,
+        ui: &mut Ui,
+        session: &Session,
+        stage: &Stage,
+        commands: &mut Vec<Command>,
+    ) {
+        let (table, row) = (&session.game.table, session.row());
+        if let Some(form) = self.lower.editor() {
+            return commands.extend(form.show_stage(ui, stage, table, row).map(Command::Stage));
+        }
+        let focus = self.why.focus(session).filter(|_| session.decision_row() == row);
+        let audience =
+            focus.map_or(Audience::Student(&[], &[]), |it| Audience::Student(&it.arrows, &it.aims));
+        let clicked = ac_ui::stage::show(ui, stage, table, row, audience);
+        commands.extend(clicked.map(|player| Command::FollowPlayer(Some(player))));
+    }
+
+    /// Opens the stage's editor, and gives the change that puts a picture on what is being drawn on there.
+    pub(crate) fn adding_picture(&mut self, path: &Path, session: &Session) -> Result<StageChange> {
+        let Ok(Some(stage)) = &session.game.stage else {
+            let cause = "there is no stage to put it on; add a figure under Edit the stage first";
+            return Err(Error::new(ErrorKind::Argument, cause).in_file(path));
+        };
+        self.lower.open_editor(&session.game).adding_picture(path, stage, &session.game.table, session.row())
     }
 }
 

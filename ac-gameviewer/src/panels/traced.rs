@@ -4,6 +4,7 @@ use std::sync::{Arc, Weak};
 
 use ac_core::{
     Fate, Step, StepId,
+    analog::Aim,
     stage::Arrow,
     why::{Explanation, Parameters},
 };
@@ -22,6 +23,9 @@ pub(super) struct Traced {
     /// Where the candidates that were kept are aimed.
     pub(super) arrows: Vec<Arrow>,
     pub(super) parameters: Option<Parameters>,
+    pub(super) aims: Vec<Aim>,
+    /// What the borrowed steps have in common that sets them apart.
+    pub(super) reason: Option<String>,
 }
 
 impl Traced {
@@ -46,6 +50,8 @@ impl Traced {
             game: Arc::downgrade(game),
             moment,
             parameters: explanation.parameters(),
+            aims: game.analog.aims(&game.replay, &game.table, moment),
+            reason: explanation.reason(),
             explanation,
             chosen,
             arrows,

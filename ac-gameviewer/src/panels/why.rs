@@ -61,6 +61,7 @@ impl WhyPage {
                 if let Some(action) = odds(ui, game, focus.moment) {
                     self.asked = Some(action);
                 }
+                focus.aims.iter().for_each(|aim| _ = ui.label(aim.to_string()));
                 if let Some(parameters) = &focus.parameters {
                     widgets::note(ui, parameters.to_string());
                 }
@@ -100,8 +101,11 @@ impl WhyPage {
 fn sentence(ui: &mut Ui, game: &Game, focus: &Traced) {
     let level = game.decision(focus.moment).level;
     widgets::banner(ui, colours::level(level, game.levels()), |ui| {
-        ui.set_min_height(58.0);
+        ui.set_min_height(96.0);
         ui.add(Label::new(RichText::new(&focus.explanation.sentence).size(15.5)).wrap());
+        if let Some(reason) = &focus.reason {
+            ui.add(Label::new(RichText::new(reason).size(14.5)).wrap());
+        }
     });
     let place = game.rows.partition_point(|&row| row <= game.row_of(focus.moment));
     let [place, total, row] = [place, game.rows.len(), game.row_of(focus.moment)].map(words::thousands);

@@ -91,6 +91,7 @@ impl Tour<'_> {
         self.heading("Draw what was learned")?;
         self.command("export best.ac --by distance -o distances.svg")?;
         self.command("export best.ac --level 5 --actions 2 -o habits.svg")?;
+        self.command("export best.ac --picture -o best.dot")?;
         self.heading("The agent learned from `best` fights the built-in boxer")?;
         let knowledge = Knowledge::load(FIGHTER)?;
         self.fight(&knowledge)?;

@@ -1,7 +1,7 @@
 use std::{collections::BTreeMap, fmt, ops::Range, path::PathBuf};
 
 use ac_core::{
-    LevelNumber, Replay, StepId, compare,
+    Index, LevelNumber, Replay, StepId, compare,
     why::{CostLine, Explanation, Parameters, Rung, Standing, WhyNot},
     words::{count, excerpt},
 };
@@ -52,6 +52,9 @@ struct Report<'a> {
     phase: Option<&'a str>,
     odds: BTreeMap<String, f64>,
     why: String,
+    /// What the borrowed steps have in common that sets them apart.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reason: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     why_not: Option<WhyNot>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -90,16 +93,32 @@ struct Evidence<'a> {
 pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
     let (knowledge, name) = (args.following.knowledge(&args.knowledge, console)?, args.log.display());
     let logs = inputs::logs(std::slice::from_ref(&args.log), console)?;
-    let followed = inputs::follow(&knowledge, &logs, args.following.include_self, console)?;
+    let include_self = args.following.include_self;
+    let followed = match args.row {
+        Some(row) => {
+            let (followed, warnings) = console.progress("Following", |progress| {
+                ac_core::follow_to_row(
+                    &Index::new(&knowledge),
+                    &logs,
+                    row,
+                    include_self,
+                    "--include-self",
+                    progress,
+                )
+            })?;
+            console.warn_all(warnings);
+            followed
+        }
+        None => inputs::follow(&knowledge, &logs, include_self, console)?,
+    };
     let [(_, replay)] = &followed[..] else {
         bail!("{name}: it holds {}; name one of them", count(followed.len(), "recording"))
     };
-    let moments = match args.row.map(|row| replay.script.moment_at(row)) {
+    let moments = match args.row {
         _ if replay.decisions.is_empty() => {
             bail!("{name}: no row forms a step, so there is nothing to explain")
         }
-        Some(Ok(moment)) => moment..moment + 1,
-        Some(Err(error)) => bail!(error.in_file(&args.log)),
+        Some(_) => replay.decisions.len() - 1..replay.decisions.len(),
         None if knowledge.profile().recording.every_frame && !console.is_json() => {
             let held = compare::held_actions(&replay.script).into_iter();
             return console.report_each(held.map(|moments| held_text(replay, moments, &args)));
@@ -143,6 +162,7 @@ impl<'a> Report<'a> {
             odds: replay.odds_at(moment).iter().cloned().collect(),
             why: explanation
                 .map_or_else(|| Explanation::sentence_at(replay, moment), |it| it.sentence.clone()),
+            reason: args.row.and(explanation).and_then(Explanation::reason),
             why_not: explanation.zip(args.why_not.as_ref()).map(|(it, action)| it.why_not(replay, action)),
             parameters: explanation.and_then(Explanation::parameters),
             detail: args.row.and(explanation).map(|it| Detail::new(replay, moment, it)),
@@ -226,6 +246,7 @@ impl fmt::Display for Report<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let played = self.action.map_or("nothing".into(), excerpt);
         writeln!(f, "Row {}, played {played}. The agent: {}", self.row, self.why)?;
+        self.reason.iter().try_for_each(|reason| writeln!(f, "  {reason}"))?;
         self.parameters.iter().try_for_each(|parameters| writeln!(f, "  {parameters}"))?;
         self.why_not.iter().try_for_each(|why_not| writeln!(f, "  {}", why_not.text))?;
         self.detail.iter().try_for_each(|detail| detail.fmt(f))

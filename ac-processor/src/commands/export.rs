@@ -115,7 +115,8 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
     let knowledge = inputs::knowledge(&args.knowledge, console)?;
     let names_graph = args.level.is_some() || !args.by.is_empty() || args.all;
     let is_first = args.picture || format == Format::Svg && !names_graph;
-    let graph = args.graph(&knowledge, is_first, console)?;
+    let mut graph = args.graph(&knowledge, is_first, console)?;
+    graph.name = args.knowledge.file_stem().unwrap_or_default().to_string_lossy().into_owned();
     let is_small = graph.situation_ids().len() + graph.action_nodes.len() <= SMALL_LEVEL;
     let whole =
         args.all || !is_first && args.part == PartArgs::default() && (format != Format::Svg || is_small);

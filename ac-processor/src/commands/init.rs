@@ -8,6 +8,7 @@ use ac_core::{
     Profile, Rows,
     draft::{Candidate, ColumnRole, Draft, Role, Roles, Settings, Study},
     import::Log,
+    stage::StageSettings,
     words::{count, quoted_list},
 };
 use anyhow::{Result, anyhow, bail};
@@ -46,6 +47,9 @@ pub(super) struct Hints {
     /// The columns that hold analog controls, such as a stick
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     axes: Vec<String>,
+    /// Rows a second, for the viewers' clock [default: from the time column, if that tells]
+    #[arg(long, value_name = "N", value_parser = rate)]
+    rate: Option<f64>,
     /// The columns in which a change starts a new take, or a flag that ends one [default: guessed]
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     take: Vec<String>,
@@ -66,6 +70,13 @@ enum RowKind {
     Frames,
     /// Every row is one step
     Decisions,
+}
+
+fn rate(text: &str) -> Result<f64, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|rate| (0.01..=10_000.0).contains(rate))
+        .ok_or("expected a number from 0.01 to 10000")
 }
 
 fn key_and_value(text: &str) -> Result<(String, String), &'static str> {
@@ -118,6 +129,9 @@ struct Report {
     buttons: Vec<String>,
     axes: Vec<String>,
     every_frame: bool,
+    committed: Vec<String>,
+    /// Rows a second. `None` if they are frames, and nothing tells.
+    rate: Option<f64>,
     columns: Vec<ColumnRole>,
     rows: &'static str,
     take: Vec<String>,
@@ -166,6 +180,7 @@ impl Hints {
             attributes: self.attributes.clone(),
             roles: self.leave_out.iter().map(|column| (column.clone(), Role::LeftOut)).collect(),
             every_frame: self.every_frame,
+            rate: self.rate,
             rows: self.rows.map(|rows| match rows {
                 RowKind::Frames => Rows::Frames,
                 RowKind::Decisions => Rows::Decisions,
@@ -195,6 +210,7 @@ impl Hints {
                 .map(|rows| ("--rows", rows.get_name().to_owned())),
         );
         flags.extend(self.set.iter().map(|(key, value)| ("--set", format!("{key}={value}"))));
+        flags.extend(self.rate.map(|rate| ("--rate", rate.to_string())));
         flags.push(("-o", paths::shown(asker.output)));
         words.extend(self.every_frame.then(|| "--every-frame".to_owned()));
         for (flag, value) in flags {
@@ -247,6 +263,8 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
         buttons: recording.buttons.clone(),
         axes: recording.axes.iter().map(|axis| axis.column.clone()).collect(),
         every_frame: recording.every_frame,
+        committed: recording.committed.clone(),
+        rate: Some(StageSettings::of(profile)).filter(|it| !it.is_rate_assumed).map(|it| it.rate),
         columns: draft.roles,
         rows: if recording.rows == Rows::Frames { "frames" } else { "decisions" },
         take: recording.take.clone(),
@@ -296,6 +314,21 @@ impl fmt::Display for Report {
             self.rows,
             if self.every_frame { ", each one a step" } else { "" }
         )?;
+        if !self.committed.is_empty() {
+            writeln!(
+                f,
+                "{:<12}{}: the agent cannot let go of these",
+                "Committed",
+                quoted_list(&self.committed)
+            )?;
+        }
+        if self.rate.is_none() {
+            writeln!(
+                f,
+                "{:<12}how many rows make a second? Say so with --rate, or the viewers take 60",
+                "Rate"
+            )?;
+        }
         writeln!(f, "{:<12}{}", "Ladder", count(self.confidence_levels, "confidence level"))?;
         let mut by_reason = BTreeMap::<&str, Vec<&str>>::new();
         self.left_out.iter().for_each(|left| by_reason.entry(&left.reason).or_default().push(&left.column));

@@ -13,6 +13,8 @@ fn the_demo_runs_every_stage_and_keeps_a_changed_file() {
     assert_eq!(folder.text("a tour/boxing.toml"), "# mine");
     assert_mentions(&report["warnings"].to_string(), &["boxing.toml", "--force"]);
 
+    assert!(folder.text("a tour/best.dot").starts_with("digraph"));
+
     let info = folder.json("info 'a tour/all.ac'");
     assert_eq!(info["trainers"].as_object().unwrap().keys().collect::<Vec<_>>(), ["average", "best", "weak"]);
     assert!(folder.json("info 'a tour/pruned.ac'")["steps"].as_u64() < info["steps"].as_u64());

@@ -147,6 +147,7 @@ impl Builder {
 
     fn show_text(&mut self, ui: &mut Ui) {
         let (knowledge, takes_now) = (&self.knowledge, self.purpose != Purpose::Steps);
+        self.field.check(&self.text, knowledge, self.purpose);
         let suggest = |text: &str| ac_core::explore::complete_selector(text, knowledge, takes_now);
         if self.field.show_with(ui, "The same as text", &mut self.text, suggest).changed()
             && let Ok(clauses) = Clause::read(&self.text, knowledge.profile())

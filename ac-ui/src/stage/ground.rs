@@ -6,7 +6,7 @@ use ac_core::{
 };
 use egui::{Align2, Color32, FontId, Mesh, Painter, Sense, Ui, Vec2, WidgetInfo, WidgetType, pos2};
 
-use super::{BACKGROUND, Camera, TEXT, colour, paint_shape};
+use super::{BACKGROUND, Camera, TEXT, colour, shapes};
 
 /// The least distance between two lines of the axes, in screen points.
 const LINE_GAP: f32 = 56.0;
@@ -36,7 +36,10 @@ pub(super) fn paint(
     area: &[([u8; 4], Density)],
 ) {
     painter.rect_filled(painter.clip_rect(), 6.0, stage.background.map_or(BACKGROUND, colour));
-    shapes.iter().for_each(|shape| paint_shape(painter, camera, shape));
+    shapes::paint_all(painter, camera, shapes);
+    if stage.grid {
+        paint_grid(painter, camera, stage);
+    }
     for (tint, density) in area {
         let most = density.shares.iter().copied().fold(f32::MIN_POSITIVE, f32::max);
         shade(painter, camera, stage, density, |share| {
@@ -71,6 +74,20 @@ fn shade(
         }
     }
     painter.add(mesh);
+}
+
+/// Lines between the tiles, unless those are too small to see.
+fn paint_grid(painter: &Painter, camera: &Camera, stage: &Stage) {
+    let lines = |axis: usize| {
+        let [from, to] = stage.edges[axis];
+        ((from.min(to) - 0.5).ceil() as i32..=(from.max(to) - 0.5).floor() as i32)
+            .map(|tile| tile as f32 + 0.5)
+    };
+    if camera.length(1.0) >= 4.0 {
+        let ([xs, ys], stroke) = (stage.edges, (1.0, TEXT.gamma_multiply(0.1)));
+        lines(0).for_each(|x| _ = painter.line_segment(ys.map(|y| camera.place([x, y])), stroke));
+        lines(1).for_each(|y| _ = painter.line_segment(xs.map(|x| camera.place([x, y])), stroke));
+    }
 }
 
 /// Faint lines at round coordinates, numbered along the left and the bottom.

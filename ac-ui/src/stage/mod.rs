@@ -1,19 +1,26 @@
 //! Painting one row of a recording, as the profile's `[stage]` table says.
 
+mod aims;
+mod camera;
 pub(crate) mod clips;
 mod form;
 mod ground;
+mod pen;
 mod person;
+mod shapes;
 mod team;
 
 use ac_core::{
+    analog::Aim,
     import::Table,
-    stage::{Arrow, Bar, Figure, Label, Outline, Scene, Shape, Side, Stage},
+    stage::{Arrow, Bar, Figure, Label, Scene, Side, Stage},
     words,
 };
+pub use aims::{AGENT, PLAYED};
+use camera::Camera;
 use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Sense, Stroke, Ui, Vec2, WidgetInfo, WidgetType};
 use egui::{Id, Response, pos2, vec2};
-pub use form::StageForm;
+pub use form::{StageForm, Wish, rate_field};
 pub use ground::show_map;
 
 const BACKGROUND: Color32 = Color32::from_rgb(0x12, 0x16, 0x1e);
@@ -27,40 +34,74 @@ pub enum Audience<'a> {
     Judge,
     /// Someone who only watches.
     Onlooker,
+    /// Someone who compares small stages. They see what was aimed at, and no names.
+    Glancer(&'a [Aim]),
     /// Someone who studies a decision. They see the arrows that were only considered, and can click another player.
-    Student(&'a [Arrow]),
+    Student(&'a [Arrow], &'a [Aim]),
+}
+
+/// A stage that has been painted.
+struct Painted {
+    response: Response,
+    painter: Painter,
+    camera: Camera,
+    scene: Scene,
 }
 
 /// Fills `ui` with the picture of one row. Gives the other player who was clicked, by their number in the lineup.
 pub fn show(ui: &mut Ui, stage: &Stage, table: &Table, row: usize, audience: Audience) -> Option<usize> {
-    let (rect, response) = ui.allocate_exact_size(ui.available_size(), Sense::CLICK);
+    let Painted { response, painter, camera, scene } = paint(ui, stage, (table, row), audience, Sense::CLICK);
+    let lineup = stage.lineup.as_ref().filter(|_| matches!(audience, Audience::Student(..)))?;
+    team::pick(&painter, &camera, &response, &scene, &lineup.names)
+}
+
+fn paint(
+    ui: &mut Ui,
+    stage: &Stage,
+    (table, row): (&Table, usize),
+    audience: Audience,
+    sense: Sense,
+) -> Painted {
+    let (rect, response) = ui.allocate_exact_size(ui.available_size(), sense);
     let (painter, scene) = (ui.painter_at(rect), stage.scene(table, row, audience == Audience::Judge));
     let mut camera = Camera::new(stage.edges, rect.shrink(8.0), &scene);
     camera.close_in(magnification(ui, &response), &scene.figures);
     // In a blind test, the area would tell one recording's clips from another's.
     let area = if audience == Audience::Judge { &[] } else { &stage.area[..] };
     ground::paint(&painter, &camera, stage, &scene.shapes, area);
-    if let Audience::Student(considered) = audience {
+    if let Audience::Student(considered, _) = audience {
         considered.iter().for_each(|arrow| team::paint_arrow(&painter, &camera, arrow, 1.5, 0.3));
     }
     for arrow in &scene.arrows {
         team::paint_arrow(&painter, &camera, arrow, 3.5, arrow.strength);
     }
     team::paint_others(&painter, &camera, &scene);
-    for figure in &scene.figures {
+    // Whatever has an outline is large, and must not hide the player.
+    let (large, small): (Vec<_>, Vec<_>) =
+        scene.figures.iter().partition(|figure| !figure.outline.is_empty());
+    for figure in large.into_iter().rev().chain(small) {
         paint_trail(&painter, &camera, figure);
         paint_figure(&painter, &camera, figure);
     }
-    paint_names(&painter, &camera, &scene.figures);
-    paint_top(&painter, &camera, &scene.bars, &scene.labels);
+    if let Audience::Student(_, aims) | Audience::Glancer(aims) = audience {
+        aims::paint(&painter, &camera, aims);
+    }
+    let is_small = matches!(audience, Audience::Glancer(_));
+    if !is_small {
+        paint_names(&painter, &camera, &scene.figures);
+        paint_top(&painter, &camera, &scene.bars, &scene.labels);
+    }
     response.widget_info(|| {
         let names = scene.figures.iter().flat_map(|figure| [&figure.name, &figure.label]);
         let texts = names.chain(scene.labels.iter().map(|label| &label.text));
         let texts = words::list(texts.filter(|text| !text.is_empty()));
-        WidgetInfo::labeled(WidgetType::Image, true, format!("Stage: {texts}"))
+        WidgetInfo::labeled(
+            WidgetType::Image,
+            true,
+            if is_small { "A borrowed moment".to_owned() } else { format!("Stage: {texts}") },
+        )
     });
-    let lineup = stage.lineup.as_ref().filter(|_| matches!(audience, Audience::Student(_)))?;
-    team::pick(&painter, &camera, &response, &scene, &lineup.names)
+    Painted { response, painter, camera, scene }
 }
 
 /// The wheel zooms in on the players, and a double click shows the whole stage again.
@@ -82,83 +123,6 @@ fn colour([red, green, blue, alpha]: [u8; 4]) -> Color32 {
     Color32::from_rgba_unmultiplied(red, green, blue, alpha)
 }
 
-/// Maps the world into a rectangle, at one scale for both axes.
-struct Camera {
-    rect: Rect,
-    /// The part of it under the titles.
-    room: Rect,
-    /// The place on the screen of the world's `centre`.
-    middle: Pos2,
-    centre: Vec2,
-    /// Points a world unit, signed so that either axis may run either way.
-    scale: Vec2,
-}
-
-impl Camera {
-    fn new([[left, right], [bottom, top]]: [[f32; 2]; 2], rect: Rect, scene: &Scene) -> Self {
-        let titles = scene.labels.iter().filter(|label| label.at.is_none() && label.side == Side::Centre);
-        let room = rect.with_min_y(rect.top() + titles.count() as f32 * LINE_HEIGHT);
-        let span = vec2(right - left, bottom - top);
-        let zoom = (room.size() / span.abs()).min_elem().max(0.0);
-        let centre = vec2(left + right, bottom + top) / 2.0;
-        Self {
-            rect,
-            room,
-            middle: room.center(),
-            centre,
-            scale: vec2(span.x.signum(), span.y.signum()) * zoom,
-        }
-    }
-
-    /// The closer the view, the more it centres between the first two figures.
-    fn close_in(&mut self, magnification: f32, figures: &[Figure]) {
-        if let Some(player) = figures.first() {
-            let between = (Vec2::from(player.at) + Vec2::from(figures.get(1).unwrap_or(player).at)) / 2.0;
-            self.centre += (between - self.centre) * (1.0 - magnification.powi(-3));
-        }
-        self.scale *= magnification;
-    }
-
-    fn place(&self, [x, y]: [f32; 2]) -> Pos2 {
-        self.middle + (vec2(x, y) - self.centre) * self.scale
-    }
-
-    fn world(&self, place: Pos2) -> [f32; 2] {
-        ((place - self.middle) / self.scale + self.centre).into()
-    }
-
-    fn length(&self, length: f32) -> f32 {
-        length * self.scale.x.abs()
-    }
-
-    fn size_of(&self, figure: &Figure) -> f32 {
-        figure.size.map_or(if figure.pose.is_some() { 64.0 } else { 22.0 }, |size| self.length(size))
-    }
-
-    /// A figure's middle. One that is out of view stays at the edge.
-    fn middle_of(&self, figure: &Figure) -> (Pos2, bool) {
-        let lift = if figure.pose.is_some() { self.size_of(figure) / 2.0 } else { 0.0 };
-        let middle = self.place(figure.at) - vec2(0.0, lift);
-        let in_view = self.rect.expand(8.0 + self.size_of(figure) / 3.0).contains(middle);
-        (if in_view { middle } else { middle.max(self.rect.min).min(self.rect.max) }, in_view)
-    }
-}
-
-fn paint_shape(painter: &Painter, camera: &Camera, shape: &Shape) {
-    let (fill, stroke) = match shape.filled && !matches!(shape.outline, Outline::Line(_)) {
-        true => (colour(shape.colour), Stroke::NONE),
-        false => (Color32::TRANSPARENT, Stroke::new(shape.width, colour(shape.colour))),
-    };
-    let placed = |points: &[[f32; 2]]| points.iter().map(|&point| camera.place(point)).collect();
-    match &shape.outline {
-        Outline::Line(points) => painter.line(placed(points), stroke),
-        Outline::Polygon(corners) => painter.add(egui::Shape::convex_polygon(placed(corners), fill, stroke)),
-        Outline::Circle(centre, radius) => {
-            painter.circle(camera.place(*centre), camera.length(*radius), fill, stroke)
-        }
-    };
-}
-
 fn paint_trail(painter: &Painter, camera: &Camera, figure: &Figure) {
     let lift = if figure.pose.is_some() { camera.size_of(figure) / 2.0 } else { 0.0 };
     let points: Vec<Pos2> = figure.trail.iter().map(|&point| camera.place(point) - vec2(0.0, lift)).collect();
@@ -176,6 +140,8 @@ fn paint_figure(painter: &Painter, camera: &Camera, figure: &Figure) {
     let facing = figure.facing.map(|[x, y]| (vec2(x, y) * camera.scale).normalized());
     if !in_view {
         painter.circle_stroke(middle, 6.0, (2.0, fill));
+    } else if !figure.outline.is_empty() {
+        shapes::paint_all(painter, camera, &figure.outline);
     } else if let Some(pose) = figure.pose {
         let forwards = facing.map_or(1.0, |facing| facing.x.signum());
         person::paint(painter, camera.place(figure.at), size, forwards, pose, fill);
@@ -192,13 +158,17 @@ fn paint_figure(painter: &Painter, camera: &Camera, figure: &Figure) {
         }
         painter.circle(middle, radius, fill, (1.0, fill.lerp_to_gamma(Color32::BLACK, 0.35)));
     }
+    if in_view {
+        let hand = middle + facing.unwrap_or(Vec2::RIGHT) * size * 0.42;
+        shapes::paint_thing(painter, hand, size, &figure.holds);
+    }
 }
 
 /// Names stand above their figures. One that would cover an earlier name goes below.
 fn paint_names(painter: &Painter, camera: &Camera, figures: &[Figure]) {
     let mut taken: Vec<Rect> = Vec::new();
     for figure in figures {
-        let parts = [&figure.name, &figure.label].into_iter().filter(|text| !text.is_empty());
+        let parts = [&figure.name, &figure.label, &figure.holds].into_iter().filter(|text| !text.is_empty());
         let text = parts.map(|text| words::excerpt(text)).collect::<Vec<_>>().join(" · ");
         if text.is_empty() {
             continue;
@@ -207,7 +177,7 @@ fn paint_names(painter: &Painter, camera: &Camera, figures: &[Figure]) {
         let galley = painter.layout_no_wrap(text, FontId::proportional(12.0), tint);
         let (middle, size) = (camera.middle_of(figure).0, galley.size() + vec2(10.0, 3.0));
         let at = |side: f32| {
-            let centre = middle + vec2(0.0, side * (camera.size_of(figure) / 2.0 + 18.0));
+            let centre = middle + vec2(0.0, side * (camera.reach_of(figure, side) + 18.0));
             let room = camera.room.shrink2(size / 2.0);
             Rect::from_center_size(centre.max(room.min).min(room.max), size)
         };

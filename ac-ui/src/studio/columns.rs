@@ -176,7 +176,12 @@ impl ColumnsPage {
             for candidate in roles.candidates.iter().take(4) {
                 ui.horizontal(|ui| {
                     let names = words::list(candidate.columns.iter().map(|(name, _)| name));
-                    if ui.button(format!("Use {}", words::excerpt(&names))).clicked() {
+                    let role = match &candidate.columns[..] {
+                        [(_, Role::Axis)] => " as an axis",
+                        all if all.iter().all(|(_, role)| *role == Role::Axis) => " as axes",
+                        _ => "",
+                    };
+                    if ui.button(format!("Use {}{role}", words::excerpt(&names))).clicked() {
                         self.choices.accept(candidate);
                     }
                     ui.add(egui::Label::new(RichText::new(candidate.samples.join(", ")).weak()).truncate());

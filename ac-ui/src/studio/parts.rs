@@ -37,7 +37,8 @@ pub(super) fn marks(ui: &mut Ui, before: Option<&Marks>, now: &Marks) {
     let both = |share: fn(&Marks) -> f64| (before.map(share), share(now));
     ui.horizontal(|ui| {
         let help = "How often the agent's likeliest action is the one that was played";
-        figure(ui, "Agreement", both(|marks| marks.score.agreement()), 1.0).on_hover_text(help);
+        // Tuning goes by the odds, and may well give up some agreement for them.
+        figure(ui, "Agreement", both(|marks| marks.score.agreement()), 0.0).on_hover_text(help);
         let help = "The odds that the agent gave to the action that was played, on average";
         figure(ui, "Odds of what was played", both(|marks| marks.score.odds()), 1.0).on_hover_text(help);
         let unanswered = both(|marks| marks.score.no_answer as f64 / marks.score.decisions.max(1) as f64);
@@ -56,7 +57,7 @@ pub(super) fn marks(ui: &mut Ui, before: Option<&Marks>, now: &Marks) {
     );
 }
 
-/// `better` is the sign of an improvement.
+/// `better` is the sign of an improvement, or 0 if a change is neither good nor bad.
 fn figure(ui: &mut Ui, name: &str, (before, now): (Option<f64>, f64), better: f64) -> Response {
     let palette = Palette::of(ui);
     let shown = ui.horizontal(|ui| {

@@ -183,6 +183,7 @@ fn result(ui: &mut Ui, trained: &Trained, idle: &[Stretch], leaves_out_idle: &mu
         words::count(knowledge.actions().len(), "different action"),
         words::count(knowledge.trainers().len(), "trainer")
     ));
+    widgets::readiness(ui, &trained.marks.readiness());
     parts::idle_offer(ui, idle, leaves_out_idle);
     widgets::heading(
         ui,

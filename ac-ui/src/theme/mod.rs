@@ -101,6 +101,12 @@ impl Palette {
         hues.get(number).map_or(self.edge, |&hex| rgb(hex))
     }
 
+    /// One of the categories' colours, which is always the same for a name.
+    pub fn named(&self, name: &str) -> Color32 {
+        let hue = name.bytes().fold(0_usize, |hue, byte| (hue * 31 + usize::from(byte)) % 1009);
+        self.category(hue % Self::CATEGORIES)
+    }
+
     /// A pale fill of `colour`, on which ordinary text can be read.
     pub fn tint(&self, colour: Color32) -> Color32 {
         self.panel.lerp_to_gamma(colour, if self.dark { 0.26 } else { 0.18 })

@@ -141,6 +141,15 @@ pub fn wrapping_bar(
     if elided { response.on_hover_text(label) } else { response }
 }
 
+/// Whether an agent is fit to ship, and what to do next.
+pub fn readiness(ui: &mut Ui, readiness: &ac_core::agent::Readiness) {
+    let palette = Palette::of(ui);
+    banner(ui, if readiness.is_fit { palette.good } else { palette.warning }, |ui| {
+        ui.label(egui::RichText::new(readiness.heading).size(15.5));
+        ui.add(egui::Label::new(&readiness.advice).wrap());
+    });
+}
+
 /// A box as wide as the panel, for things that belong together.
 pub fn card<T>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> T) -> T {
     let palette = Palette::of(ui);

@@ -23,6 +23,8 @@ pub struct SelectorBox {
     /// Whether the pointer was over the list. Pressing it takes the focus from the field, and the list must stay.
     pointed_at: bool,
     submitted: bool,
+    /// What is wrong with the text, while the suggestions cover the place where that is said.
+    fault: Option<String>,
     builder: Option<Box<Builder>>,
 }
 
@@ -46,6 +48,7 @@ impl SelectorBox {
                 self.builder =
                     Some(Box::new(Builder::new(ui.ctx(), "Which steps?", text, knowledge, purpose)));
             }
+            self.check(text, knowledge, if filter { Purpose::Rule } else { Purpose::Steps });
             self.show_with(ui, label, text, |text| complete_selector(text, knowledge, filter))
         });
         let mut response = row.inner;
@@ -58,6 +61,13 @@ impl SelectorBox {
             }
         }
         response
+    }
+
+    /// Has the list of suggestions repeat what is wrong with the text.
+    pub(crate) fn check(&mut self, text: &str, knowledge: &Knowledge, purpose: Purpose) {
+        let is_covered = !self.suggestions().is_empty() && !text.trim().is_empty();
+        let error = is_covered.then(|| purpose.parse(text, knowledge.profile()).err()).flatten();
+        self.fault = error.map(|error| error.cause.clone());
     }
 
     /// Shows a field for another language. `suggest` gives words, each with the whole text that it leads to.
@@ -134,6 +144,7 @@ impl SelectorBox {
         let mut taken = None;
         let shown = popup.open(!self.suggestions().is_empty()).show(|ui| {
             ui.set_width(field.rect.width().min(280.0) - 12.0);
+            self.fault.iter().for_each(|fault| super::fault(ui, fault));
             ui.spacing_mut().item_spacing.y = 0.0;
             let height = (self.suggestions().len() as f32 * 22.0).min(220.0);
             ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {

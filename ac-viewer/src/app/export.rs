@@ -23,6 +23,11 @@ impl Viewer {
         let Some(view) = self.viewing.view() else { return };
         let scene = self.viewing.canvas.scene();
         let (mut picture, layout) = (scene.picture.clone(), scene.layout.clone());
+        if let Some(document) = self.shell.document() {
+            let (name, profile) = (document.name(), words::excerpt(&document.knowledge().profile().name));
+            picture.title =
+                picture.title.replacen(&profile, &words::excerpt(name.trim_end_matches(".ac")), 1);
+        }
         for (node, look) in picture.nodes.iter_mut().zip(&scene.looks) {
             let colour = look.category.map(|category| Palette::LIGHT.category(category.into()));
             let colour = colour.or(matches!(node.item, Item::Action(_)).then_some(Palette::LIGHT.edge));

@@ -70,7 +70,7 @@ pub(super) fn legend(ui: &mut Ui, desk: &Desk<'_>) {
 }
 
 /// A triangle as the canvas draws it, and its meaning.
-pub(super) fn swatch(ui: &mut Ui, category: Option<u8>, name: &str) {
+fn swatch(ui: &mut Ui, category: Option<u8>, name: &str) {
     let palette = Palette::of(ui);
     let text = ui.painter().layout_no_wrap(name.to_owned(), FontId::proportional(13.0), palette.text);
     let (rect, response) = ui.allocate_exact_size(vec2(text.size().x + 30.0, 19.0), Sense::hover());

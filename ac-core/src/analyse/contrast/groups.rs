@@ -12,6 +12,8 @@ use crate::model::knowledge::Code;
 const LEAST_RUNS: usize = 20;
 /// Bounds the work on very large knowledge.
 const MOST_GROUPS: usize = 2000;
+/// A large group is split by what about this many of its points say.
+const ASKED: usize = 2000;
 
 /// Each point's group, and the number of groups.
 pub(super) fn find(sample: &Sample, progress: &Progress) -> Result<(Vec<u32>, usize)> {
@@ -60,6 +62,9 @@ impl<'a> Splitter<'a> {
         if members.len() < 2 * self.least {
             return None;
         }
+        let stride = members.len().div_ceil(ASKED);
+        let (members, least) =
+            (&Vec::from_iter(members.iter().copied().step_by(stride)), self.least.div_ceil(stride));
         let mut all = vec![0; self.width];
         for &point in members {
             all[usize::from(self.sample.points[point].action)] += 1;
@@ -77,7 +82,7 @@ impl<'a> Splitter<'a> {
                     *sum += std::mem::take(count);
                 }
                 let size = inside.iter().sum::<u32>() as usize;
-                if size >= self.least && members.len() - size >= self.least {
+                if size >= least && members.len() - size >= least {
                     let outside = all.iter().zip(&inside).map(|(all, inside)| all - inside);
                     let both = purity(inside.iter().copied()) + purity(outside);
                     if both > best_purity {

@@ -7,12 +7,12 @@ use serde::Serialize;
 use super::{Case, FilterFigures, LevelFigures, Remedy, remedies, share, weak_play};
 use crate::analyse::why::percent;
 use crate::base::words;
+use crate::design::agent::readiness::UNANSWERED;
 use crate::model::knowledge::Knowledge;
 use crate::model::profile::{LevelNumber, Search};
 use crate::model::selector::Selector;
 
 /// The shares of decisions above which a complaint is troubling. They are rules of thumb.
-const UNANSWERED: f64 = 0.02;
 const LOW_CONFIDENCE: f64 = 0.5;
 const CROWDED: f64 = 0.25;
 const BAD_OUTCOMES: f64 = 0.2;

@@ -23,6 +23,7 @@ pub(crate) use weak_play::odds_of_copying;
 
 use crate::analyse::why;
 use crate::base::words;
+use crate::design::agent::Readiness;
 use crate::design::holds::HeldFrames;
 pub use crate::design::holds::Holding;
 use crate::model::knowledge::Knowledge;
@@ -110,6 +111,12 @@ fn share(some: usize, all: usize) -> f64 {
 }
 
 impl Diagnosis {
+    /// Whether the agent is fit to ship, and what to do next.
+    pub fn readiness(&self) -> Readiness {
+        let complaint = self.complaints.iter().find(|complaint| complaint.troubling);
+        Readiness::of(&self.score, self.baselines.shares_log_loss, complaint.map(|it| it.kind.to_string()))
+    }
+
     /// Diagnoses `knowledge`, with which all of `replays` were made.
     ///
     /// `bad_outcome` selects the learned steps that went badly, such as `outcome.self_hit = true`.

@@ -47,18 +47,17 @@ pub(super) fn of_steps(runs: &[Played], pace: f64, progress: &Progress) -> Resul
         Some(next) if next.follows => libm::pow(share, frames(steps[place]) / pace),
         _ => 0.0,
     };
-    let (discount, trace) = (crate::knob("DISCOUNT", DISCOUNT), crate::knob("TRACE", TRACE));
-    let to_come = summed_back(rewards.clone(), |place| carried(place, discount));
+    let to_come = summed_back(rewards.clone(), |place| carried(place, DISCOUNT));
     let examples = steps.iter().zip(to_come).zip(time_left(&steps)).map(|((&step, to_come), left)| Example {
         step,
-        lateness: libm::pow(discount, left / pace) as f32,
+        lateness: libm::pow(DISCOUNT, left / pace) as f32,
         to_come,
     });
     let expected = value::expected(&all, &Vec::from_iter(examples), progress)?;
     let surprise = |place: usize| {
-        rewards[place] + carried(place, discount) * expected.get(place + 1).unwrap_or(&0.0) - expected[place]
+        rewards[place] + carried(place, DISCOUNT) * expected.get(place + 1).unwrap_or(&0.0) - expected[place]
     };
-    let mut gains = summed_back((0..steps.len()).map(surprise).collect(), |it| carried(it, discount * trace));
+    let mut gains = summed_back((0..steps.len()).map(surprise).collect(), |it| carried(it, DISCOUNT * TRACE));
     standardize(&mut gains);
 
     let (mut merits, mut gains) = (vec![Vec::new(); runs.len()], gains.into_iter());

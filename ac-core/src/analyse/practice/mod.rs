@@ -36,6 +36,8 @@ const HOPELESS: f64 = 0.4;
 const MOST_LOOKS: usize = 4;
 /// The runs that are kept are at most those of this many rounds.
 const ROUNDS_KEPT: usize = 2;
+/// After a round that strays too far in style, the next makes this share of the change.
+const RETREAT: f64 = 0.6;
 
 /// How an agent practises.
 #[derive(Clone, Debug)]
@@ -203,7 +205,7 @@ impl<'a> Practice<'a> {
                 trials: vec![trial],
             },
             best: None,
-            weighing: Weighing { strength: 1.0, pull: crate::knob("PULL0", 0.0) },
+            weighing: Weighing { strength: 1.0, pull: 0.0 },
         })
     }
 
@@ -240,13 +242,12 @@ impl<'a> Practice<'a> {
                 self.weighing.strength *=
                     ((until - self.parent.mean) / (round.mean - self.parent.mean)).clamp(0.2, 0.8);
             }
-            _ => self.weighing.strength *= crate::knob("BACK", 0.6),
+            _ => self.weighing.strength *= RETREAT,
         }
         // The pull grows as the style nears its limit.
         let best_style = self.rounds.iter().map(|round| round.style).fold(style, f64::max);
         let used = (best_style - style) / self.venue.settings.drift.max(f64::MIN_POSITIVE);
-        self.weighing.pull =
-            self.weighing.pull.max((crate::knob("PULL", 1.0) * used).min(crate::knob("PULLMAX", 1.0)));
+        self.weighing.pull = self.weighing.pull.max(used.min(1.0));
         self.standing.rounds.push(round.clone());
         self.rounds.push(round);
         Ok(())

@@ -26,12 +26,8 @@ pub(super) struct Weighing {
 impl Weighing {
     /// For each run, the weight of each of its steps.
     pub(super) fn weights(self, runs: &[Played], merits: &Merits, trainers: &Pairs) -> Vec<Vec<f64>> {
-        let (strength, least, most) = (
-            self.strength * crate::knob("STRENGTH", 1.0),
-            crate::knob("CUT", POWERS[0]),
-            crate::knob("TOP", POWERS[1]),
-        );
-        let power = |merit: f64| Some(strength * merit).filter(|&it| it >= least).map(|it| it.min(most));
+        let [least, most] = POWERS;
+        let power = |merit: f64| Some(self.strength * merit).filter(|&it| it >= least).map(|it| it.min(most));
         let mut own = BTreeMap::<u64, f64>::new();
         for (step, &merit) in runs.iter().zip(merits).flat_map(|(run, merits)| run.steps.steps().zip(merits))
         {

@@ -1,5 +1,6 @@
 //! A decision in words: one sentence, each level's search, the nearest situations, and why not another action.
 
+mod common;
 mod held;
 mod nearby;
 mod nearest;

@@ -2,6 +2,7 @@
 
 use rayon::prelude::*;
 
+use super::Readiness;
 use crate::base::error::Result;
 use crate::base::progress::Progress;
 use crate::base::words;
@@ -25,6 +26,11 @@ pub struct Marks {
 }
 
 impl Marks {
+    /// Whether the agent is fit to ship, and what to do next.
+    pub fn readiness(&self) -> Readiness {
+        Readiness::of(&self.score, self.baseline.log_loss(), None)
+    }
+
     /// Tests on `held_out` or, if there are none, on `learned`, each without its own steps.
     pub fn of(
         knowledge: &Knowledge,

@@ -1,8 +1,10 @@
 //! The whole way from recordings to a tested agent, as the windows offer it.
 
 mod marks;
+pub(crate) mod readiness;
 
 pub use marks::Marks;
+pub use readiness::Readiness;
 
 use super::tune;
 use crate::base::error::{ErrorKind, Result};

@@ -1,6 +1,8 @@
 //! Finding what the player did: one column, or several controls. Where it cannot tell, it lists candidates.
 
+use super::following;
 use super::names::{ControlName, Sureness};
+use super::pace::Take;
 use super::roles::{Candidate, Role};
 use super::survey::{Column, explains, share};
 use crate::base::words;
@@ -10,6 +12,8 @@ const FEW_ROWS: usize = 10;
 /// A column with more values than this is the action only if it is called so.
 const MOST_ACTIONS: usize = 200;
 const MOST_CANDIDATES: usize = 6;
+/// Columns are compared with each other over this many rows.
+const SAMPLED_ROWS: usize = 3000;
 /// Words in the names of things that a player sees, or that happen to them.
 const STATE_WORDS: &str = "state status pose stance phase mode weather team side map level stage track character char \
     weapon item colour color anim animation facing lives life health hp ammo score x y z result outcome winner reward \
@@ -249,6 +253,17 @@ pub(super) fn candidates(free: &[&Column]) -> Vec<Candidate> {
         choices.push(group);
         choices.extend(together);
     }
+    // A pointer's place is a control where a position keeps following it.
+    let places =
+        Vec::from_iter(free.iter().copied().filter(|column| column.is_numeric() && column.values.len() > 12));
+    let whole = [Take {
+        rows: (0..places.first().map_or(0, |it| it.codes.len().min(SAMPLED_ROWS))).collect(),
+        actions: Vec::new(),
+    }];
+    let is_followed =
+        |axis: &&&Column| axis.mentions("x y z") && following::follower(axis, &places, &whole).is_some();
+    let followed = Vec::from_iter(places.iter().filter(is_followed).map(|&column| (column, Role::Axis)));
+    choices.extend((1..=3).contains(&followed.len()).then_some(followed));
     let sparse = free.iter().copied().filter(|column| {
         column.action_name().is_some()
             && column.present().count() > 0

@@ -6,6 +6,7 @@ mod bins;
 mod body;
 mod controls;
 mod following;
+mod grid;
 mod guess;
 mod kinds;
 mod leaks;
@@ -13,6 +14,7 @@ mod mirror;
 mod names;
 mod pace;
 mod pairs;
+mod rate;
 mod reading;
 mod recording;
 mod review;
@@ -57,6 +59,8 @@ pub struct Settings {
     pub rows: Option<Rows>,
     /// Whether the controls are held, so that every frame is a step. Otherwise that is guessed, unless `rows` is given.
     pub every_frame: bool,
+    /// Rows a second, where the recordings do not tell.
+    pub rate: Option<f64>,
     /// The columns that hold analog controls.
     pub axes: Vec<String>,
     /// The columns in which a change starts a new take.

@@ -3,15 +3,18 @@
 use toml_edit::{ArrayOfTables, Item, Table, value};
 
 use super::attributes::formula_of;
+use super::grid::Grid;
 use super::names::among;
 use super::pairs::{self, Figure, RIVALS, SELVES};
 use super::roles::Role;
-use super::survey::Column;
+use super::survey::{Column, Survey};
+use crate::base::compass;
 use crate::design::change::attribute::column_term;
 use crate::design::change::keys::{number, put_above};
 
 const FACING_WORDS: &str = "facing faces face dir direction";
 const ANGLE_WORDS: &str = "angle heading yaw rotation rot orientation";
+const HOLDING_WORDS: &str = "holding holds held carrying carries carried item hand";
 const POSE_WORDS: &str = "state pose stance anim animation";
 /// Quantities that fill up or run out, the most telling first.
 const BAR_WORDS: &str = "health hp life percent damage stamina energy fuel shield mana ammo boost";
@@ -23,17 +26,25 @@ const COLOURS: [&str; 2] = ["blue", "orange"];
 /// Rows of trail for a figure that glides. One that leaps from row to row shows only where it came from.
 const TRAIL: i64 = 30;
 
-/// The `[stage]` table, if there are coordinates.
-pub(super) fn draft(columns: &[(&Column, Role)]) -> Option<Table> {
-    let of_kind = |wanted: Role| -> Vec<&Column> {
-        columns.iter().filter(|(_, kind)| *kind == wanted).map(|&(column, _)| column).collect()
-    };
-    let (quantities, categories) = (of_kind(Role::Quantity), of_kind(Role::Category));
+/// The `[stage]` table, if there are coordinates or a `rate`. `columns` are those of the `survey` that the agent sees.
+pub(super) fn draft(survey: &Survey, columns: &[(&Column, Role)], rate: Option<f64>) -> Option<Table> {
+    let mut stage = Table::from_iter(rate.map(|rate| ("rate", value(number(rate)))));
     let all: Vec<&Column> = columns.iter().map(|&(column, _)| column).collect();
-    let mut figures = pairs::figures(&quantities);
+    // A coordinate that has only two values is a category to the agent, and still a place.
+    let is_place = |&(column, role): &(&Column, Role)| {
+        role == Role::Quantity || column.ends_in("x y") && column.is_numeric()
+    };
+    let mut figures =
+        pairs::figures(&Vec::from_iter(columns.iter().filter(|it| is_place(it)).map(|it| it.0)));
     figures.retain(|figure| figure.axes[..2].iter().any(Option::is_some));
     if figures.is_empty() {
-        return None;
+        return rate.map(|_| stage);
+    }
+    let categories = Vec::from_iter(columns.iter().filter(|it| it.1 == Role::Category).map(|it| it.0));
+    let grid = Grid::of(&figures);
+    grid.iter().for_each(|grid| grid.draw(&mut stage, &survey.columns, &all));
+    if y_grows_down(survey, &figures[0], &all) {
+        stage["flip_y"] = value(true);
     }
     let mut tables = ArrayOfTables::new();
     for figure in &figures {
@@ -44,11 +55,17 @@ pub(super) fn draft(columns: &[(&Column, Role)]) -> Option<Table> {
         if let Some(pose) = own_column(&figure.words, &categories, POSE_WORDS) {
             table["label"] = value(format!("{{{}}}", pose.name));
         }
-        table["trail"] =
-            value(if figure.axes.iter().flatten().all(|column| glides(column)) { TRAIL } else { 1 });
+        if let Some(held) =
+            own_column(&figure.words, &categories, HOLDING_WORDS).filter(|it| !it.is_numeric())
+        {
+            table["holds"] = value(format!("{{{}}}", held.name));
+        }
+        let is_gliding = grid.is_none() && figure.axes.iter().flatten().all(|column| glides(column));
+        table["trail"] = value(if is_gliding { TRAIL } else { 1 });
+        table.extend(grid.as_ref().map(|_| ("size", 0.6)));
         tables.push(table);
     }
-    let mut stage = Table::from_iter([("figure", Item::ArrayOfTables(tables))]);
+    stage["figure"] = Item::ArrayOfTables(tables);
     for (key, list) in [("bar", bars(&all)), ("label", scores(&all))] {
         if !list.is_empty() {
             stage[key] = Item::ArrayOfTables(list);
@@ -79,8 +96,32 @@ fn fixed_place(figure: &Figure, figures: &[Figure], axis: usize) -> f64 {
     if is_near { least.floor() } else { most.ceil() }
 }
 
+/// The column that says which way a figure faces in words, such as `left` and `north`.
+fn heading<'a>(figure: &Figure, columns: &[&'a Column]) -> Option<&'a Column> {
+    let column = own_column(&figure.words, columns, FACING_WORDS).or(own_column(
+        &figure.words,
+        columns,
+        ANGLE_WORDS,
+    ))?;
+    column.present().all(|value| value.word().and_then(compass::way_of).is_some()).then_some(column)
+}
+
+/// Whether the figure's y mostly falls as it moves facing up.
+fn y_grows_down(survey: &Survey, figure: &Figure, columns: &[&Column]) -> bool {
+    let Some((heading, y)) = heading(figure, columns).zip(figure.axes[1]) else { return false };
+    let ways = Vec::from_iter(heading.values.iter().map(|value| value.word().and_then(compass::way_of)));
+    let rise = |row: usize| {
+        let by = Some(y.number(row) - y.number(row - 1)).filter(|by| by.abs() > 0.0)?;
+        Some(by.signum() * f64::from(ways[heading.codes[row] as usize]?[1]))
+    };
+    survey.later_rows().filter_map(rise).sum::<f64>() < 0.0
+}
+
 /// The key and formula that turn a figure the way it faces.
 fn facing(figure: &Figure, columns: &[&Column]) -> Option<(&'static str, String)> {
+    if let Some(column) = heading(figure, columns) {
+        return Some(("heading", format!("{{{}}}", column.name)));
+    }
     let either = own_column(&figure.words, columns, FACING_WORDS);
     let column =
         either.or_else(|| own_column(&figure.words, columns, ANGLE_WORDS)).filter(|it| it.is_numeric())?;

@@ -7,7 +7,7 @@ use super::guess::Guess;
 use super::reading;
 use super::roles::{Candidate, ColumnRole, Role, Roles};
 use super::survey::Survey;
-use super::{Draft, Settings, parse, recording, review, stage};
+use super::{Draft, Settings, parse, rate, recording, review, stage};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::progress::Progress;
 use crate::base::warning::{Warning, WarningKind};
@@ -105,8 +105,10 @@ impl Study {
         let mut warnings = [&self.warnings[..], &guess.warnings].concat();
         let heading = heading(tables, &left_out);
         let body = body::complete(&heading, document, &material, settings, progress, &mut warnings)?;
-        let stage =
-            toml_edit::Table::from_iter(stage::draft(&columns).map(|stage| ("stage", Item::Table(stage))));
+        let time = guess.roles.columns(&self.survey, Role::Time).pop();
+        let rate = settings.rate.or_else(|| rate::rows_a_second(&self.survey, time?));
+        let stage = stage::draft(&self.survey, &columns, rate).map(|stage| ("stage", Item::Table(stage)));
+        let stage = toml_edit::Table::from_iter(stage);
         let profile = parse(&format!("{}{}", body.text, DocumentMut::from(stage)))?;
 
         let mut doubts = review::warnings(tables, &profile)?;

@@ -21,6 +21,7 @@ impl Knowledge {
             selector::with_values(text, "recording", |name| Some(vec![names.get(name)?.clone()]))
         };
         let profile = self.profile.with_selectors_rewritten(rewrite)?.without_remarks_on(names.keys())?;
+        let profile = profile.without_pictures()?;
         let ship = |track: &Track| Track {
             source: Source::Shipped,
             ..track.with_origin(|origin| origin.recording.clone_from(&names[&origin.recording]))

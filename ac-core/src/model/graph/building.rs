@@ -36,6 +36,7 @@ impl Graph {
         }
         let mut graph = Self {
             knowledge: knowledge.clone(),
+            name: knowledge.profile().name.clone(),
             grouping: grouping.clone(),
             ranges,
             search: search.cloned(),

@@ -101,6 +101,8 @@ pub struct Transition {
 pub struct Graph {
     /// What it was derived from.
     pub knowledge: Knowledge,
+    /// What its pictures are titled: the profile's name, unless a program puts the agent's here.
+    pub name: String,
     /// The attributes that tell its situations apart, and how their bins are joined.
     pub grouping: Grouping,
     /// For each of the profile's attributes.

@@ -35,8 +35,7 @@ impl Course for Values<'_> {
     }
 
     fn batches(&self) -> usize {
-        (crate::knob("PASSES", PASSES as f64) as usize * self.examples.len() / BATCH)
-            .clamp(BATCHES[0], BATCHES[1])
+        (PASSES * self.examples.len() / BATCH).clamp(BATCHES[0], BATCHES[1])
     }
 
     fn pick(&self, random: u64) -> usize {

@@ -88,3 +88,12 @@ fn read_labels(section: Section, entry: Entry, bins: usize) -> Result<Vec<String
         None => Ok(labels),
     }
 }
+
+#[cfg(feature = "tools")]
+impl super::Attribute {
+    /// Whether its cuts are whole numbers in a row, as those of a place on a grid are.
+    pub(crate) fn has_tiles(&self) -> bool {
+        let cuts = &self.cuts;
+        cuts.len() > 1 && cuts.iter().zip(0..).all(|(&cut, step)| cut == cuts[0].round() + f64::from(step))
+    }
+}

@@ -104,14 +104,15 @@ impl Profile {
 /// columns as the tools, so this goes by the keys alone and passes over what is wrong.
 fn find_inputs(key: &str, value: &Value, inputs: &mut Vec<Formula>) {
     match (value, key) {
+        (_, "pictures") => {}
         (Value::InlineTable(table), _) => {
             for (inner, value) in table {
                 find_inputs(if key == "poses" { "when" } else { inner }, value, inputs);
             }
         }
         (Value::Array(values), _) => values.iter().for_each(|value| find_inputs(key, value, inputs)),
-        (_, "colour" | "background" | "look" | "side") => {}
-        (Value::String(text), "name" | "label" | "text") => {
+        (_, "colour" | "background" | "look" | "side" | "picture") => {}
+        (Value::String(text), "name" | "label" | "text" | "holds" | "heading") => {
             let filled_in = text.value().split('{').skip(1).filter_map(|rest| rest.split_once('}'));
             inputs.extend(filled_in.map(|(column, _)| Formula::column(column)));
         }

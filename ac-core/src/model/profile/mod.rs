@@ -6,6 +6,7 @@ mod bins;
 mod casting;
 mod character;
 mod columns;
+pub(crate) mod controls;
 mod difficulty;
 mod form;
 pub(crate) mod formula;
@@ -96,6 +97,7 @@ pub struct ProfileParts {
     pub default_character: Option<usize>,
     /// Found when they are first needed.
     stage_inputs: OnceLock<Vec<formula::Formula>>,
+    y_grows_down: OnceLock<bool>,
 }
 
 impl std::ops::Deref for Profile {
@@ -165,6 +167,7 @@ impl Profile {
             characters: Vec::new(),
             default_character: None,
             stage_inputs: OnceLock::new(),
+            y_grows_down: OnceLock::new(),
         }));
         Arc::make_mut(&mut profile.0).recording.form.expected = profile.expected_columns();
         // Each of these names things in the ones before it.

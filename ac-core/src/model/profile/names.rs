@@ -89,18 +89,19 @@ impl Profile {
     }
 
     /// An action as people should see it. Buttons lose the words that all their names begin or end with, so that
-    /// `p1_button_up+p1_button_a` is `up+a`.
+    /// `p1_button_up+p1_button_a` is `up+a`. A pair of axes is named by its direction.
     pub fn action_label<'a>(&self, action: &'a str) -> Cow<'a, str> {
         let buttons = &self.recording.buttons;
         let (start, end) = common_ends(buttons);
-        if start + end == 0 {
+        if start + end == 0 && self.recording.axes.len() < 2 {
             return action.into();
         }
         let mut parts = Vec::new();
         for part in action.split('+') {
             let is_button = buttons.iter().any(|button| button == part);
-            parts.push(if is_button { &part[start..part.len() - end] } else { part });
+            parts.push(if is_button { &part[start..part.len() - end] } else { part }.to_owned());
         }
+        self.name_pairs(&mut parts);
         parts.join("+").into()
     }
 }

@@ -20,6 +20,13 @@ impl Profile {
         Self::parse(&document.to_string()).map_err(|error| Error::new(error.kind, &error.cause))
     }
 
+    /// The profile without its stage's pictures, which no game needs.
+    pub(crate) fn without_pictures(&self) -> Result<Self> {
+        let mut document = toml_list::parse(&self.text)?;
+        let pictures = document.get_mut("stage").and_then(|it| it.as_table_like_mut()?.remove("pictures"));
+        if pictures.is_some() { Self::from_document(&document) } else { Ok(self.clone()) }
+    }
+
     /// The profile with other text for the selectors of its filters and characters.
     pub(crate) fn with_selectors_rewritten(&self, rewrite: impl Fn(&str) -> String) -> Result<Self> {
         let (mut document, mut is_changed) = (toml_list::parse(&self.text)?, false);

@@ -177,7 +177,7 @@ impl Selector {
     }
 
     /// An attribute's name as it must be written in a selector. Quotes tell an attribute called `time` from the step's.
-    pub(crate) fn quote_attribute(name: &str) -> Cow<'_, str> {
+    pub fn quote_attribute(name: &str) -> Cow<'_, str> {
         let taken = FIXED_FIELDS.iter().any(|(fixed, _)| *fixed == name)
             || name.starts_with("now.")
             || name.starts_with("outcome.");

@@ -119,6 +119,8 @@ pub struct Replay {
     pub(crate) attributes: Vec<Option<usize>>,
     left_out: Vec<Range<u32>>,
     is_brief: bool,
+    /// How many of the recording's moments come before the script's first.
+    skipped: usize,
     /// If only the part in hand is left out of all those.
     parts: Option<LeftOutParts>,
     /// If a learned recording is followed with networks that have not seen it, the index for each group of parts.
@@ -158,18 +160,45 @@ impl Replay {
         is_brief: bool,
         parts: Option<Parts>,
     ) -> Self {
+        let mut replay = Self::unfollowed(index, script, include_self, is_brief, parts);
+        replay.start();
+        replay
+    }
+
+    /// A brief replay that ends at one of the script's moments, and has only what that decision depends on.
+    #[cfg(feature = "tools")]
+    pub(crate) fn up_to(index: &Index, script: &Script, include_self: bool, moment: usize) -> Self {
+        let (last, profile) = (&script.moments[moment], index.knowledge().profile());
+        let has_chains = profile.confidence.iter().any(|level| level.search.follows_chain());
+        let remembers = has_chains || index.0.repeats > 0 || last.request.is_some();
+        let first = script.moments[..moment].iter().rposition(|it| !remembers || it.take != last.take);
+        let mut replay = Self::unfollowed(index, script, include_self, true, None);
+        replay.skipped = first.map_or(0, |before| before + 1);
+        replay.script.moments = script.moments[replay.skipped..=moment].into();
+        replay.start();
+        replay
+    }
+
+    fn unfollowed(
+        index: &Index,
+        script: &Script,
+        include_self: bool,
+        is_brief: bool,
+        parts: Option<Parts>,
+    ) -> Self {
         let knowledge = index.knowledge();
         let parts = parts.or_else(|| Parts::of_only_recording(knowledge, script)).filter(|_| !include_self);
         let own = if include_self { &[] } else { knowledge.tracks_of(script.hash) };
         let own = own.iter().map(|&track| knowledge.ids_of(track)).filter(|ids| !ids.is_empty());
         let position = |id: u32| index.0.places.position(StepId(id));
         let attributes = knowledge.profile().attributes.iter();
-        let mut replay = Self {
+        Self {
             index: index.clone(),
             script: script.clone(),
             attributes: attributes.map(|attribute| script.profile.attribute(&attribute.name).ok()).collect(),
             left_out: own.map(|ids| position(ids.start)..position(ids.end - 1) + 1).collect(),
             is_brief,
+            skipped: 0,
             held_out_part: parts.as_ref().map(|parts| if parts.are_takes { "take" } else { "stretch" }),
             parts: parts.map(|parts| LeftOutParts::new(parts, index, script)),
             unseen: Vec::new(),
@@ -177,13 +206,16 @@ impl Replay {
             recalls: Vec::with_capacity(script.moments.len()),
             used: Vec::new(),
             memory: Memory::default(),
-        };
-        #[cfg(feature = "fit")]
-        if replay.left_out_self() {
-            replay.unseen = unseen::indexes(index, script, replay.parts.as_ref().map(|cut| &cut.parts));
         }
-        replay.decide_the_rest();
-        replay
+    }
+
+    fn start(&mut self) {
+        #[cfg(feature = "fit")]
+        if self.left_out_self() {
+            self.unseen =
+                unseen::indexes(&self.index, &self.script, self.parts.as_ref().map(|cut| &cut.parts));
+        }
+        self.decide_the_rest();
     }
 
     /// The replay of a recording that has grown, which asks only at the new moments. `longer` must begin with the
@@ -221,6 +253,14 @@ impl Replay {
         self.memory = chooser.memory;
     }
 
+    /// What was played on one of the knowledge's axes at a moment, and what the agent answers. NaN where there is none.
+    pub fn axis_at(&self, moment: usize, axis: usize) -> [f64; 2] {
+        let column = &self.index.knowledge().profile().recording.axes[axis].column;
+        let recorded = self.script.profile.recording.parameter(column);
+        let played = recorded.and_then(|place| self.script.moments[moment].axes.get(place));
+        [played, self.decisions[moment].axes.get(axis)].map(|value| value.copied().unwrap_or(f64::NAN))
+    }
+
     /// The index that answers at a row.
     fn index_at(&self, row: u32) -> &Index {
         let part = self.parts.as_ref().map_or(0, |cut| cut.parts.part_at(row));
@@ -244,7 +284,7 @@ impl Replay {
         for (value, place) in chooser.search.now.iter_mut().zip(&self.attributes) {
             *value = place.map_or(Symbol::MISSING, |place| situation.symbol(place));
         }
-        let (cast, asked) = (&self.index.0.cast, number as u64);
+        let (cast, asked) = (&self.index.0.cast, (self.skipped + number) as u64);
         let role = self.role_at(number, &chooser.search.now);
         match self.script.moments[number].request {
             Some(Request { pick, detour, seed_and_number: (seed, asked), .. }) => {

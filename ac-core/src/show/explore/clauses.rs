@@ -183,11 +183,9 @@ impl Subject {
 /// How a list spells a bin, and what it calls it. Where each bin holds one whole number, that is the number.
 fn bin_choice(attribute: &Attribute, bin: usize) -> (String, String) {
     let (cuts, label) = (&attribute.cuts, &attribute.labels[bin]);
-    let are_tiles =
-        cuts.len() > 1 && cuts.iter().zip(0..).all(|(&cut, step)| cut == cuts[0].round() + f64::from(step));
     if attribute.labels != default_labels(cuts) {
         return (label.clone(), format!("{label} ({})", default_labels(cuts)[bin]));
-    } else if !are_tiles {
+    } else if !attribute.has_tiles() {
         return (label.clone(), label.clone());
     }
     let number = number_name(cuts[0] - 1.0 + bin as f64);

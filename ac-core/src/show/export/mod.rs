@@ -96,8 +96,12 @@ fn colours(node: &Node) -> (String, &'static str) {
 }
 
 /// An arrow to an action has the action's hue, which tells it from the arrow back to the same situation.
-fn edge_colour(picture: &Picture, edge: &Edge) -> &'static str {
-    if matches!(picture.nodes[edge.to].item, Item::Action(_)) { "#dd9a3c" } else { page::GREY }
+fn edge_colour(picture: &Picture, edge: &Edge) -> String {
+    match &picture.nodes[edge.to] {
+        node @ Node { item: Item::Action(_), fill: Some(_), .. } => colours(node).0,
+        Node { item: Item::Action(_), .. } => "#dd9a3c".to_owned(),
+        _ => page::GREY.to_owned(),
+    }
 }
 
 /// The picture's notes and a key to its shapes, in lines of at most about `width` letters.

@@ -13,7 +13,7 @@ pub(crate) fn svg(picture: &Picture, layout: &Layout, out: &mut dyn Write) -> io
     let notes = caption(picture, (area.size().x as usize / 7).clamp(125, 170));
     page::write(out, &picture.title, &notes, area, |out| {
         for (edge, curve) in picture.edges.iter().zip(&layout.curves) {
-            arrow(out, curve, edge.thickness, edge_colour(picture, edge))?;
+            arrow(out, curve, edge.thickness, &edge_colour(picture, edge))?;
         }
         for (edge, curve) in
             picture.edges.iter().zip(&layout.curves).filter(|(edge, _)| !edge.label.is_empty())

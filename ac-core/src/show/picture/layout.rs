@@ -107,7 +107,10 @@ fn rim(node: &Node, centre: Point, towards: Point) -> Point {
     let way = (towards - centre).unit();
     let relative = Point::new(way.x / half.x, way.y / half.y);
     match node.item {
-        Item::Action(_) if towards.y < triangle.y => {
+        // From the side too, or the arrow would end beside the label, in empty space.
+        Item::Action(_)
+            if towards.y < triangle.y + (towards.x - centre.x).abs() * (TRIANGLE / 2.0 / half.x) =>
+        {
             triangle + (towards - triangle).unit() * (TRIANGLE * 0.65)
         }
         Item::Action(_) => centre + way * relative.x.abs().max(relative.y.abs()).recip(),

@@ -87,7 +87,7 @@ pub struct Edge {
 /// Labelled nodes and edges, without positions.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Picture {
-    /// The profile's name and the abstraction level.
+    /// The graph's name and the abstraction level.
     pub title: String,
     /// Sentences on how much is left out, and on what all the situations have in common.
     pub notes: Vec<String>,
@@ -226,7 +226,7 @@ fn title(graph: &Graph) -> String {
 
 fn name_of_grouping(graph: &Graph) -> String {
     let profile = graph.knowledge.profile();
-    let name = words::excerpt(&profile.name);
+    let name = words::excerpt(&graph.name);
     let mut levels = profile.abstractions.iter().enumerate();
     match levels
         .find(|(_, level)| level.attributes == graph.grouping.attributes && !graph.grouping.has_ranges())

@@ -7,6 +7,9 @@ mod lineup;
 mod parts;
 mod places;
 mod scene;
+mod shapes;
+mod sketch;
+mod sprite;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -16,7 +19,11 @@ use inputs::BoundInputs;
 pub use lineup::Lineup;
 pub use places::{Density, StepPlaces};
 use scene::Colour;
+pub(crate) use scene::Place;
 pub use scene::{Arrow, Bar, Figure, Label, Outline, Pose, Scene, Shape, Side};
+pub use shapes::ShapeKind;
+pub use sketch::Sketch;
+pub use sprite::Sprite;
 use table::StageTable;
 
 use crate::base::error::Result;
@@ -32,6 +39,8 @@ pub struct Stage {
     pub background: Option<Colour>,
     /// Whether numbered axes are drawn.
     pub axes: bool,
+    /// Whether lines are drawn between the tiles.
+    pub grid: bool,
     /// Each figure's colour, and where it goes in the whole recording, if that is to be shaded.
     pub area: Vec<(Colour, Density)>,
     /// The recording's players, if it holds several.
@@ -47,7 +56,13 @@ impl Stage {
         let inputs = parts.inputs.bind(&table.columns)?;
         let (edges, area) = places::ground(&parts, &inputs, table);
         let lineup = Lineup::of(profile, table);
-        Ok(Some(Self { edges, background: parts.background, axes: parts.axes, area, lineup, parts, inputs }))
+        let StageTable { background, axes, grid, .. } = parts;
+        Ok(Some(Self { edges, background, axes, grid, area, lineup, parts, inputs }))
+    }
+
+    /// The sign of the world's y that is up on the screen.
+    fn up(&self) -> f32 {
+        (self.edges[1][1] - self.edges[1][0]).signum()
     }
 
     /// What to paint for a row of the recording. A `blind` test shows no words that could tell who is playing.
@@ -60,7 +75,7 @@ impl Stage {
         let labels = parts.labels.iter().filter(|part| part.blind || !blind);
         let mut scene = Scene {
             shapes: parts.shapes.iter().filter_map(|part| part.show(inputs, row)).collect(),
-            figures: parts.figures.iter().filter_map(|part| part.show(inputs, row)).collect(),
+            figures: parts.figures.iter().filter_map(|part| part.show(inputs, row, self.up())).collect(),
             bars: bars.filter_map(|part| part.show(inputs, row)).collect(),
             labels: labels.filter_map(|part| part.show(inputs, row)).collect(),
             ..Scene::default()
@@ -72,6 +87,7 @@ impl Stage {
             if blind {
                 figure.name = if figure.number == 0 { "?" } else { "" }.to_owned();
                 figure.label.clear();
+                figure.outline.iter_mut().for_each(|shape| shape.label.clear());
             }
         }
         for other in lineup.as_ref().map_or(number..number + 1, |lineup| lineup.frame(number)) {
@@ -81,7 +97,7 @@ impl Stage {
             if let Some((lineup, player)) =
                 lineup.as_ref().zip(parts.figures.first()).filter(|_| other != number)
             {
-                let figure = player.show(inputs, &table.row(other));
+                let figure = player.show(inputs, &table.row(other), self.up());
                 scene.others.extend(figure.map(|figure| (lineup.player_of(other), figure)));
             }
         }

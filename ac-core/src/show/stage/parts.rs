@@ -1,10 +1,12 @@
 //! The entries of a `[stage]` table: how each is read, and what it shows of a row.
 
 use super::inputs::{BoundInputs, Inputs, Number, Text, When};
-use super::scene::{Arrow, Bar, Colour, Figure, Label, Outline, Place, Pose, Shape, Side};
+use super::scene::{Arrow, Bar, Colour, Figure, Label, Place, Pose, Shape, Side};
+use super::shapes::ShapePart;
+use super::sprite::Sprites;
 use crate::base::error::Result;
 use crate::base::row::Row;
-use crate::base::words;
+use crate::base::{compass, words};
 use crate::model::profile::section::{Entry, Section};
 
 const COLOURS: [(&str, u32); 12] = [
@@ -24,7 +26,7 @@ const COLOURS: [(&str, u32); 12] = [
 const GREEN: usize = 2;
 const YELLOW: usize = 4;
 const WHITE: usize = 9;
-const GREY: usize = 10;
+pub(super) const GREY: usize = 10;
 
 const POSES: [(&str, Pose); 13] = [
     ("stand", Pose::Stand),
@@ -43,13 +45,22 @@ const POSES: [(&str, Pose); 13] = [
 ];
 
 /// The keys of which a figure may have one.
-pub(super) const FACINGS: [&str; 3] = ["facing", "angle", "towards"];
+pub(super) const FACINGS: [&str; 4] = ["facing", "angle", "towards", "heading"];
+/// What a column says when nothing is held.
+const NOTHING: [&str; 7] = ["nothing", "none", "empty", "null", "false", "0", "–"];
 
 const SIDES: [(&str, Side); 4] =
     [("left", Side::Left), ("right", Side::Right), ("centre", Side::Centre), ("center", Side::Centre)];
 
 fn opaque(rgb: u32) -> Colour {
     (rgb << 8 | 0xff).to_be_bytes()
+}
+
+impl super::Stage {
+    /// The colours that have names.
+    pub fn colours() -> impl Iterator<Item = (&'static str, Colour)> {
+        COLOURS.into_iter().map(|(name, rgb)| (name, opaque(rgb)))
+    }
 }
 
 pub(super) fn read_colour(entry: Entry) -> Result<Colour> {
@@ -61,16 +72,21 @@ pub(super) fn read_colour(entry: Entry) -> Result<Colour> {
     }
 }
 
-fn colour(section: Section, default: usize) -> Result<Colour> {
+pub(super) fn colour(section: Section, default: usize) -> Result<Colour> {
     Ok(section.optional("colour", read_colour)?.unwrap_or(opaque(COLOURS[default].1)))
 }
 
-fn when(section: Section, inputs: &mut Inputs) -> Result<When> {
+pub(super) fn when(section: Section, inputs: &mut Inputs) -> Result<When> {
     Ok(section.optional("when", |entry| inputs.when(entry))?.unwrap_or_default())
 }
 
-fn text(section: Section, key: &str, inputs: &mut Inputs) -> Result<Text> {
+pub(super) fn text(section: Section, key: &str, inputs: &mut Inputs) -> Result<Text> {
     Ok(section.optional(key, |entry| inputs.text(entry))?.unwrap_or_default())
+}
+
+/// The name of what is held, or an empty text.
+pub(super) fn thing(text: String) -> String {
+    if NOTHING.iter().any(|word| word.eq_ignore_ascii_case(text.trim())) { String::new() } else { text }
 }
 
 fn pair(entry: Entry, inputs: &mut Inputs) -> Result<[Number; 2]> {
@@ -85,7 +101,7 @@ fn point([x, y]: [Number; 2], inputs: &BoundInputs, row: &Row) -> Option<Place> 
 }
 
 /// The one of `keys` that the table has, if any.
-fn one_of<'a>(section: Section<'a>, keys: &[&str]) -> Result<Option<Entry<'a>>> {
+pub(super) fn one_of<'a>(section: Section<'a>, keys: &[&str]) -> Result<Option<Entry<'a>>> {
     let mut given = keys.iter().filter_map(|key| section.get(key));
     match (given.next(), given.next()) {
         (Some(first), Some(second)) => {
@@ -95,70 +111,10 @@ fn one_of<'a>(section: Section<'a>, keys: &[&str]) -> Result<Option<Entry<'a>>> 
     }
 }
 
-#[derive(Clone, Copy, Debug)]
-enum Form {
-    Box,
-    Line,
-    Polygon,
-    Circle,
-}
-
 #[derive(Clone, Debug)]
-pub(super) struct ShapePart {
-    form: Form,
-    numbers: Vec<Number>,
-    colour: Colour,
-    filled: bool,
-    width: f32,
-    when: When,
-}
-
-impl ShapePart {
-    pub(super) fn read(entry: Entry, inputs: &mut Inputs) -> Result<Self> {
-        const FORMS: [&str; 4] = ["box", "line", "polygon", "circle"];
-        let section = entry.section()?.only(&[FORMS, ["colour", "filled", "width", "when"]].concat())?;
-        let formless = || section.error("a shape needs one of `box`, `line`, `polygon` and `circle`");
-        let given = one_of(section, &FORMS)?.ok_or_else(formless)?;
-        let numbers = section.each(given.key, |entry| inputs.number(entry))?;
-        let (count, paired) = (numbers.len(), numbers.len().is_multiple_of(2));
-        let (form, fits, wanted) = match given.key {
-            "box" => (Form::Box, count == 4, "two corners: [x1, y1, x2, y2]"),
-            "line" => (Form::Line, count >= 4 && paired, "two or more points: [x1, y1, x2, y2, …]"),
-            "polygon" => (Form::Polygon, count >= 6 && paired, "three or more corners: [x1, y1, x2, y2, …]"),
-            _ => (Form::Circle, count == 3, "a centre and a radius: [x, y, radius]"),
-        };
-        if !fits {
-            return Err(given.error(format!("`{}` must be {wanted}", given.key)));
-        }
-        Ok(Self {
-            form,
-            numbers,
-            colour: colour(section, GREY)?,
-            filled: section.optional("filled", Entry::boolean)?.unwrap_or(true),
-            width: section
-                .optional("width", Entry::number)?
-                .map_or(1.5, |width| width.clamp(0.0, 100.0) as f32),
-            when: when(section, inputs)?,
-        })
-    }
-
-    pub(super) fn show(&self, inputs: &BoundInputs, row: &Row) -> Option<Shape> {
-        inputs.holds(&self.when, row).then_some(())?;
-        let n: Vec<f32> =
-            self.numbers.iter().map(|&number| inputs.number(number, row)).collect::<Option<_>>()?;
-        let outline = match self.form {
-            Form::Box => Outline::Polygon(vec![[n[0], n[1]], [n[2], n[1]], [n[2], n[3]], [n[0], n[3]]]),
-            Form::Line => Outline::Line(n.as_chunks().0.to_vec()),
-            Form::Polygon => Outline::Polygon(n.as_chunks().0.to_vec()),
-            Form::Circle => Outline::Circle([n[0], n[1]], n[2].abs()),
-        };
-        Some(Shape { outline, colour: self.colour, filled: self.filled, width: self.width })
-    }
-}
-
-#[derive(Clone, Copy, Debug)]
 enum Facing {
     Sign(Number),
+    Word(Text),
     Degrees(Number),
     Towards([Number; 2]),
 }
@@ -174,19 +130,23 @@ pub(super) struct FigurePart {
     pub(super) colour: Colour,
     name: Text,
     label: Text,
+    holds: Text,
+    outline: Vec<ShapePart>,
     /// For how many rows its path stays in view.
     pub(super) trail: usize,
     when: When,
 }
 
 impl FigurePart {
-    pub(super) fn read(entry: Entry, number: usize, inputs: &mut Inputs) -> Result<Self> {
-        const KEYS: [&str; 10] =
-            ["name", "x", "y", "look", "size", "colour", "label", "trail", "poses", "when"];
+    pub(super) fn read(entry: Entry, number: usize, inputs: &mut Inputs, sprites: &Sprites) -> Result<Self> {
+        const KEYS: [&str; 12] = [
+            "name", "x", "y", "look", "size", "colour", "label", "holds", "outline", "trail", "poses", "when",
+        ];
         let section = entry.section()?.only(&[&KEYS[..], &FACINGS].concat())?;
         let facing = one_of(section, &FACINGS)?.map(|entry| match entry.key {
             "facing" => inputs.number(entry).map(Facing::Sign),
             "angle" => inputs.number(entry).map(Facing::Degrees),
+            "heading" => inputs.text(entry).map(Facing::Word),
             _ => pair(entry, inputs).map(Facing::Towards),
         });
         let poses = section.optional("poses", |entry| read_poses(entry, inputs))?;
@@ -201,6 +161,8 @@ impl FigurePart {
             colour: colour(section, number % WHITE)?,
             name: text(section, "name", inputs)?,
             label: text(section, "label", inputs)?,
+            holds: text(section, "holds", inputs)?,
+            outline: ShapePart::read_all(section.each("outline", Ok)?, inputs, sprites)?,
             trail: section.optional("trail", |entry| entry.whole(0, 600))?.unwrap_or(0),
             when: when(section, inputs)?,
         })
@@ -210,30 +172,46 @@ impl FigurePart {
         inputs.holds(&self.when, row).then(|| point(self.at, inputs, row))?
     }
 
-    pub(super) fn show(&self, inputs: &BoundInputs, row: &Row) -> Option<Figure> {
+    /// `up` is the sign of the world's y that is up on the screen.
+    pub(super) fn show(&self, inputs: &BoundInputs, row: &Row, up: f32) -> Option<Figure> {
         let at = self.place(inputs, row)?;
         let pose = |poses: &[(Pose, When)]| {
             poses.iter().find(|(_, when)| inputs.holds(when, row)).map_or(Pose::Stand, |(pose, _)| *pose)
         };
-        let direction = self.facing.and_then(|facing| match facing {
-            Facing::Sign(sign) => Some([inputs.number(sign, row)?, 0.0]),
-            Facing::Degrees(angle) => {
-                inputs.number(angle, row).map(f32::to_radians).map(|a| [a.cos(), a.sin()])
+        let direction = self.facing.as_ref().and_then(|facing| match facing {
+            Facing::Sign(sign) => Some([inputs.number(*sign, row)?, 0.0]),
+            Facing::Word(word) => {
+                compass::way_of(&inputs.text(word, row)).map(|[x, y]| [f32::from(x), up * f32::from(y)])
             }
-            Facing::Towards(place) => point(place, inputs, row).map(|[x, y]| [x - at[0], y - at[1]]),
+            Facing::Degrees(angle) => {
+                inputs.number(*angle, row).map(f32::to_radians).map(|a| [a.cos(), a.sin()])
+            }
+            Facing::Towards(place) => point(*place, inputs, row).map(|[x, y]| [x - at[0], y - at[1]]),
         });
-        Some(Figure {
+        let facing =
+            direction.and_then(|[x, y]| x.hypot(y).is_normal().then(|| [x, y].map(|v| v / x.hypot(y))));
+        let [x, y] = facing.unwrap_or([1.0, 0.0]);
+        // One that only faces left or right is mirrored, and never upside down.
+        let is_mirrored = matches!(self.facing, Some(Facing::Sign(_)));
+        let mut figure = Figure {
             number: self.number,
             at,
             pose: self.poses.as_deref().map(pose),
             size: self.size.and_then(|size| inputs.number(size, row)).map(f32::abs),
-            facing: direction
-                .and_then(|[x, y]| x.hypot(y).is_normal().then(|| [x, y].map(|v| v / x.hypot(y)))),
+            facing,
             colour: self.colour,
             name: inputs.text(&self.name, row),
             label: inputs.text(&self.label, row),
             trail: Vec::new(),
-        })
+            holds: thing(inputs.text(&self.holds, row)),
+            outline: Vec::new(),
+            frame: [[x, y], if is_mirrored { [0.0, 1.0] } else { [-y, x] }],
+        };
+        let own = self.outline.iter().filter_map(|part| part.show(inputs, row));
+        let placed =
+            own.map(|shape| Shape { outline: shape.outline.mapped(|it| figure.to_world(it)), ..shape });
+        figure.outline = placed.collect();
+        Some(figure)
     }
 }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::scene::{Colour, Place};
-use super::{Stage, inputs::BoundInputs, parts::FigurePart, table::StageTable};
+use super::{Stage, inputs::BoundInputs, parts::FigurePart, shapes::ShapePart, table::StageTable};
 use crate::base::error::Result;
 use crate::base::row::Row;
 use crate::import::{Log, Table};
@@ -27,7 +27,7 @@ fn path(
     rows.map(place).collect()
 }
 
-/// A stage's edges and its shaded area, which follow from where the figures go unless the profile gives them.
+/// A stage's edges and its shaded area, which follow from its shapes and from where the figures go, unless the profile gives them.
 pub(super) fn ground(
     parts: &StageTable,
     inputs: &BoundInputs,
@@ -37,7 +37,14 @@ pub(super) fn ground(
     let rows = (0..if is_needed { table.rows } else { 0 }).step_by(table.rows / SAMPLED_ROWS + 1);
     let paths = Vec::from_iter(parts.figures.iter().map(|figure| path(figure, inputs, table, rows.clone())));
     let along = |axis: usize| paths.iter().flatten().flatten().map(|place| place[axis]).collect();
-    let mut edges = [0, 1].map(|axis| parts.edges[axis].unwrap_or_else(|| extent(along(axis))));
+    let fixed = parts.shapes.iter().filter_map(ShapePart::fixed_outline);
+    let drawn = Vec::from_iter(fixed.flat_map(|outline| outline.extremes()));
+    let in_view = |axis: usize| {
+        drawn
+            .iter()
+            .fold(extent(along(axis)), |[low, high], place| [low.min(place[axis]), high.max(place[axis])])
+    };
+    let mut edges = [0, 1].map(|axis| parts.edges[axis].unwrap_or_else(|| in_view(axis)));
     if parts.flip_y {
         edges[1].reverse();
     }

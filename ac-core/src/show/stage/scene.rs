@@ -1,7 +1,11 @@
 //! What a stage shows of one row, ready to be painted.
 
+use std::sync::Arc;
+
+use super::Sprite;
+
 /// A place in the game's world.
-pub(super) type Place = [f32; 2];
+pub(crate) type Place = [f32; 2];
 
 /// Red, green, blue and opacity.
 pub(super) type Colour = [u8; 4];
@@ -24,9 +28,11 @@ pub struct Scene {
     pub labels: Vec<Label>,
 }
 
-/// A piece of the arena.
+/// A piece of the arena, or of a figure's outline.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Shape {
+    /// Which of its list it is, from 0.
+    pub number: usize,
     /// Where it is.
     pub outline: Outline,
     /// Its colour.
@@ -35,6 +41,12 @@ pub struct Shape {
     pub filled: bool,
     /// The width of its line, in screen points.
     pub width: f32,
+    /// What is written on it. May be empty.
+    pub label: String,
+    /// What lies on it. May be empty.
+    pub holds: String,
+    /// What fills a box. Its top left is at the first corner.
+    pub picture: Option<Arc<Sprite>>,
 }
 
 /// The form of a shape.
@@ -46,6 +58,61 @@ pub enum Outline {
     Polygon(Vec<Place>),
     /// A centre and a radius.
     Circle(Place, f32),
+    /// Squares with sides of 1, by their centres.
+    Tiles(Vec<Place>),
+}
+
+impl Outline {
+    /// The same with each of its points somewhere else.
+    pub fn mapped(&self, to: impl Fn(Place) -> Place) -> Self {
+        let all = |points: &[Place]| points.iter().copied().map(&to).collect();
+        match self {
+            Self::Line(points) => Self::Line(all(points)),
+            Self::Polygon(corners) => Self::Polygon(all(corners)),
+            Self::Circle(centre, radius) => Self::Circle(to(*centre), *radius),
+            Self::Tiles(centres) => Self::Tiles(all(centres)),
+        }
+    }
+
+    /// Where words go: its middle, or each tile's.
+    pub fn middles(&self) -> Vec<Place> {
+        match self {
+            Self::Line(points) | Self::Polygon(points) => {
+                vec![[0, 1].map(|axis| points.iter().map(|it| it[axis]).sum::<f32>() / points.len() as f32)]
+            }
+            Self::Circle(centre, _) => vec![*centre],
+            Self::Tiles(centres) => centres.clone(),
+        }
+    }
+
+    /// Points that together reach as far as it does along each axis.
+    pub fn extremes(&self) -> Vec<Place> {
+        let around = |&[x, y]: &Place, reach: f32| [[x - reach, y - reach], [x + reach, y + reach]];
+        match self {
+            Self::Line(points) | Self::Polygon(points) => points.clone(),
+            Self::Circle(centre, radius) => around(centre, *radius).into(),
+            Self::Tiles(centres) => centres.iter().flat_map(|centre| around(centre, 0.5)).collect(),
+        }
+    }
+
+    /// Whether a place is inside it, or within `slack` of its line.
+    pub fn covers(&self, [x, y]: Place, slack: f32) -> bool {
+        let is_near = |&[[ax, ay], [bx, by]]: &[Place; 2]| {
+            let (dx, dy) = (bx - ax, by - ay);
+            let along = (((x - ax) * dx + (y - ay) * dy) / (dx * dx + dy * dy)).clamp(0.0, 1.0);
+            (ax + along * dx - x).hypot(ay + along * dy - y) <= slack
+        };
+        match self {
+            Self::Line(points) => points.array_windows().any(is_near),
+            Self::Polygon(corners) => {
+                let sides = corners.iter().zip(corners.iter().cycle().skip(1));
+                let turns = sides.map(|(a, b)| (b[0] - a[0]) * (y - a[1]) - (b[1] - a[1]) * (x - a[0]));
+                turns.clone().all(|turn| turn > 0.0) || turns.clone().all(|turn| turn < 0.0)
+            }
+            Self::Circle([cx, cy], radius) => (cx - x).hypot(cy - y) <= radius + slack,
+            Self::Tiles(centres) => centres.iter().any(|[cx, cy]| (cx - x).abs().max((cy - y).abs()) <= 0.5),
+        }
+    }
 }
 
 /// Something that moves.
@@ -69,6 +136,24 @@ pub struct Figure {
     pub label: String,
     /// The places on its path, latest first.
     pub trail: Vec<Place>,
+    /// What it carries. May be empty.
+    pub holds: String,
+    /// The shapes that stand in place of its disc, where they now are in the world.
+    pub outline: Vec<Shape>,
+    /// Where its own x and y point in the world.
+    pub(super) frame: [Place; 2],
+}
+
+impl Figure {
+    /// A place in its own frame, in which it is at the origin and faces along x, as one in the world.
+    pub fn to_world(&self, [x, y]: Place) -> Place {
+        [0, 1].map(|axis| self.at[axis] + x * self.frame[0][axis] + y * self.frame[1][axis])
+    }
+
+    /// The other way round.
+    pub fn to_own(&self, [x, y]: Place) -> Place {
+        self.frame.map(|[dx, dy]| (x - self.at[0]) * dx + (y - self.at[1]) * dy)
+    }
 }
 
 /// Where an action is aimed.

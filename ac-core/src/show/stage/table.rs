@@ -1,8 +1,10 @@
 //! Reading a profile's `[stage]` table.
 
 use super::inputs::Inputs;
-use super::parts::{self, ArrowPart, BarPart, FigurePart, LabelPart, ShapePart};
+use super::parts::{self, ArrowPart, BarPart, FigurePart, LabelPart};
 use super::scene::Colour;
+use super::shapes::ShapePart;
+use super::sprite::Sprites;
 use crate::base::error::{ErrorKind, Result};
 use crate::model::profile::Profile;
 use crate::model::profile::section::{Entry, Toml};
@@ -17,6 +19,7 @@ pub(super) struct StageTable {
     pub(super) axes: bool,
     pub(super) area: bool,
     pub(super) flip_y: bool,
+    pub(super) grid: bool,
     pub(super) inputs: Inputs,
     pub(super) shapes: Vec<ShapePart>,
     pub(super) figures: Vec<FigurePart>,
@@ -45,6 +48,8 @@ impl StageTable {
             "axes",
             "area",
             "flip_y",
+            "grid",
+            "pictures",
             "shape",
             "figure",
             "arrow",
@@ -54,6 +59,7 @@ impl StageTable {
         let section = entry.section()?.only(&keys)?;
         let mut inputs = Inputs::default();
         let figures = section.each("figure", Ok)?.into_iter().enumerate();
+        let sprites = section.optional("pictures", Sprites::read)?.unwrap_or_default();
         let is_bare = section.get("shape").is_none();
         Ok(Self {
             edges: [section.optional("x", read_range)?, section.optional("y", read_range)?],
@@ -62,8 +68,9 @@ impl StageTable {
             axes: section.optional("axes", Entry::boolean)?.unwrap_or(is_bare),
             area: section.optional("area", Entry::boolean)?.unwrap_or(is_bare),
             flip_y: section.flag("flip_y")?,
-            shapes: section.each("shape", |entry| ShapePart::read(entry, &mut inputs))?,
-            figures: (figures.map(|(number, entry)| FigurePart::read(entry, number, &mut inputs)))
+            grid: section.flag("grid")?,
+            shapes: ShapePart::read_all(section.each("shape", Ok)?, &mut inputs, &sprites)?,
+            figures: (figures.map(|(number, entry)| FigurePart::read(entry, number, &mut inputs, &sprites)))
                 .collect::<Result<_>>()?,
             arrows: section.each("arrow", |entry| ArrowPart::read(entry, &mut inputs))?,
             bars: section.each("bar", |entry| BarPart::read(entry, &mut inputs))?,

@@ -16,7 +16,7 @@ use egui::{Id, Slider, Ui, WidgetType};
 
 use shares::Shares;
 
-use super::{Desk, centre, more_rows};
+use super::{Desk, more_rows};
 use crate::view::TrainerOverlap;
 use crate::{
     command::{Command, EditCommand, Purpose, ViewCommand},
@@ -77,7 +77,7 @@ impl Trainers {
         let TrainerOverlap { name, steps, own_nodes, .. } = &all[number];
         ui.horizontal(|ui| {
             let short: String = name.chars().take(18).collect();
-            centre::swatch(ui, (number < Palette::CATEGORIES).then_some(number as u8), &short);
+            badge(ui, number, &short);
             widgets::at_right(ui, |ui| {
                 let out =
                     EditCommand::Apply(format!("Take out {name}"), vec![Edit::DropTrainer(name.clone())]);
@@ -185,4 +185,15 @@ fn common(ui: &mut Ui, desk: &mut Desk<'_>) {
             if by_trainer { Colouring::Trainer } else { Settings::new(&desk.graph().knowledge).colouring };
         desk.ask(ViewCommand::Set(Box::new(Settings { colouring, ..desk.settings.clone() })));
     }
+}
+
+/// A trainer's colour and name. It is a head and shoulders, since triangles are actions, and their colours may mean tags.
+fn badge(ui: &mut Ui, number: usize, name: &str) {
+    ui.horizontal(|ui| {
+        let (rect, _) = ui.allocate_exact_size(egui::vec2(17.0, 19.0), egui::Sense::hover());
+        let (painter, colour) = (ui.painter_at(rect), Palette::of(ui).category(number));
+        painter.circle_filled(rect.center_top() + egui::vec2(0.0, 5.5), 4.2, colour);
+        painter.circle_filled(rect.center_bottom(), 8.0, colour);
+        ui.label(name);
+    });
 }

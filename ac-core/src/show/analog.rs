@@ -66,7 +66,7 @@ impl fmt::Display for Aim {
         let [played, agent] =
             [self.played, self.agent].map(|it| it.map_or("nothing".into(), |it| self.in_words(it)));
         let name = if self.name.is_empty() { "Stick".to_owned() } else { words::excerpt(&self.name) };
-        write!(f, "{name}: played {played}; the agent {agent}.")?;
+        write!(f, "{name}: played {played}; the agent's draw is {agent}.")?;
         self.error().iter().try_for_each(|&error| write!(f, " They are {} apart.", self.show(error)))
     }
 }

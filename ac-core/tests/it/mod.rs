@@ -28,6 +28,7 @@ mod nearest_tools;
 mod picture;
 mod practice;
 mod properties;
+mod seeing;
 mod stage;
 mod tail;
 mod tuning;

@@ -49,7 +49,8 @@ impl Traced {
         Self {
             game: Arc::downgrade(game),
             moment,
-            parameters: explanation.parameters(),
+            // The aims say what the axes are.
+            parameters: explanation.parameters().filter(|_| !game.knowledge().profile().recording.parameters.is_empty()),
             aims: game.analog.aims(&game.replay, &game.table, moment),
             reason: explanation.reason(),
             explanation,

@@ -110,3 +110,22 @@ fn a_value_is_named_while_its_moments_play() {
     window.shows("pose: on the ledge");
     window.shows("Stage: on the ledge");
 }
+
+#[test]
+fn tiles_are_painted_with_the_mouse_and_each_stroke_can_be_undone() {
+    let stage = "[stage]\nx = [-0.5, 4.5]\ny = [-0.5, 4.5]\n[[stage.figure]]\nname = 'Bob'\nx = 'x'";
+    let (_folder, mut window) = game("rows = 'decisions'", stage, "0,1,jab", "0,1,jab 3,2,jab");
+    window.shows("A borrowed moment");
+    window.click("Edit the stage");
+    window.click("Tiles");
+    window.click("Stage: Bob");
+    let text = |window: &crate::support::Window| window.app().knowledge().unwrap().profile().text.clone();
+    assert!(text(&window).contains("tiles = [2, 2]"), "{}", text(&window));
+    window.fill("Shape: label", "pot {pose}");
+    window.press(Key::Enter);
+    window.click("Erase");
+    window.click("Stage: Bob");
+    assert!(!text(&window).contains("tiles"));
+    window.run(ShellCommand::Undo);
+    assert!(text(&window).contains("pot {pose}"));
+}

@@ -55,7 +55,8 @@ impl Camera {
     }
 
     pub(super) fn size_of(&self, figure: &Figure) -> f32 {
-        figure.size.map_or(if figure.pose.is_some() { 64.0 } else { 22.0 }, |size| self.length(size))
+        let usual = if figure.pose.is_some() { 64.0 } else { 22.0 } * (self.rect.height() / 300.0).min(1.0);
+        figure.size.map_or(usual, |size| self.length(size))
     }
 
     /// How far a figure reaches up or down the screen from its middle.

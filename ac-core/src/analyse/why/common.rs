@@ -14,27 +14,35 @@ const COMMON: f64 = 0.8;
 const MOST_TERMS: usize = 3;
 /// A further term must raise the action's share by this much.
 const WORTH_A_TERM: f64 = 0.04;
-/// How many steps' worth of the share so far a term's own is mixed with, so that a few steps prove nothing.
-const SMOOTHING: f64 = 12.0;
+/// A term that leaves fewer of the sampled steps than this proves nothing.
+const FEW_STEPS: f64 = 20.0;
 /// Steps of one recording that are fewer rows apart than this show the same moment.
 const SAME_MOMENT: u32 = 12;
 
 impl Explanation {
-    /// The steps that had a say in the answer, those with most first.
+    /// The steps that had a say in the answer, the nearest first.
     fn borrowed(&self) -> Vec<Step<'_>> {
         let candidates = self.winner.into_iter().flat_map(|level| self.matched(level));
         let mut kept = Vec::from_iter(candidates.filter(|candidate| candidate.fate == Fate::Kept));
-        kept.sort_by_key(|candidate| (candidate.cost, std::cmp::Reverse(candidate.vote)));
+        kept.sort_by_key(|candidate| candidate.cost);
         kept.iter().map(|candidate| self.knowledge.step_at(candidate.step)).collect()
     }
 
-    /// Up to `most` borrowed steps of different moments that somebody played, the nearest first.
+    /// The action that was drawn, or else the likeliest.
+    fn answered(&self) -> Option<&str> {
+        let likeliest = super::ranked(&self.trace.winning()?.odds).first().map(|first| first.0);
+        self.drawn_action.as_deref().or(likeliest)
+    }
+
+    /// Up to `most` borrowed steps of different moments that somebody played: for half of those the nearest that
+    /// have the answer's action, and then the nearest of all.
     pub fn nearest_moments(&self, most: usize) -> Vec<StepId> {
-        let mut chosen: Vec<Step> = Vec::new();
-        for step in self.borrowed().into_iter().filter(|step| !step.origin.authored).take(16 * BORROWED) {
-            let is_same =
-                |it: &Step| it.origin.hash == step.origin.hash && it.row.abs_diff(step.row) < SAME_MOMENT;
-            if chosen.len() < most && !chosen.iter().any(is_same) {
+        let (borrowed, answered, mut chosen) = (self.borrowed(), self.answered(), Vec::<Step>::new());
+        let played = borrowed.iter().filter(|step| !step.origin.authored);
+        let alike = played.clone().filter(|step| Some(step.action()) == answered).map(|it| (it, most.div_ceil(2)));
+        for (&step, room) in alike.take(SAMPLE).chain(played.take(SAMPLE).map(|it| (it, most))) {
+            let is_same = |it: &Step| it.origin.hash == step.origin.hash && it.row.abs_diff(step.row) < SAME_MOMENT;
+            if chosen.len() < room && !chosen.iter().any(is_same) {
                 chosen.push(step);
             }
         }
@@ -44,8 +52,7 @@ impl Explanation {
     /// Sentences on what the borrowed steps share with the current situation, and other steps do not. Of such things
     /// it names those that most favour the answer. `None` if there are none.
     pub fn reason(&self) -> Option<String> {
-        let odds = &self.trace.winning()?.odds;
-        let action = self.drawn_action.as_deref().or(super::ranked(odds).first().map(|first| first.0))?;
+        let action = self.answered()?;
         let (knowledge, mut borrowed) = (&self.knowledge, self.borrowed());
         borrowed = borrowed.iter().step_by(borrowed.len() / BORROWED + 1).copied().collect();
         let mut ranges =
@@ -67,7 +74,7 @@ impl Explanation {
                 let inside = steps.iter().filter(|(codes, _)| range.has(codes[range.attribute]));
                 let (count, chosen) =
                     inside.fold((0.0, 0.0), |sum, it| (sum.0 + 1.0, sum.1 + f64::from(it.1)));
-                (chosen + SMOOTHING * so_far) / (count + SMOOTHING) - so_far
+                if count < FEW_STEPS { 0.0 } else { chosen / count - so_far }
             };
             let best =
                 ranges.iter().map(gain).zip(0..).max_by(|a, b| a.0.total_cmp(&b.0).then(b.1.cmp(&a.1)));

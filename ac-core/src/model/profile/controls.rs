@@ -94,7 +94,7 @@ fn way_in_words(across: (i8, usize), up: (i8, usize)) -> String {
         compass::name_of(way) + &size.map_or(String::new(), |size| format!("{joint}{size}"))
     };
     match [across.0, up.0] {
-        [0, 0] => "centred".to_owned(),
+        [0, 0] => "near centre".to_owned(),
         [x, y] if x == 0 || y == 0 || size(across) == size(up) => {
             sized([x, y], size(across).or(size(up)), ", ")
         }

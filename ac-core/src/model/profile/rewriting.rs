@@ -20,6 +20,16 @@ impl Profile {
         Self::parse(&document.to_string()).map_err(|error| Error::new(error.kind, &error.cause))
     }
 
+    /// Whether another profile's text differs from this one's in its stage, and in nothing else.
+    pub(crate) fn has_only_another_stage(&self, other: &Self) -> bool {
+        let rest = |profile: &Self| {
+            let mut document = toml_list::parse(&profile.text).ok()?;
+            document.remove("stage");
+            Some(document.to_string())
+        };
+        self.text != other.text && rest(self).is_some_and(|own| Some(own) == rest(other))
+    }
+
     /// The profile without its stage's pictures, which no game needs.
     pub(crate) fn without_pictures(&self) -> Result<Self> {
         let mut document = toml_list::parse(&self.text)?;

@@ -26,6 +26,7 @@ pub use score::Score;
 pub use script::{Moment, Script, ScriptBuilder};
 
 use crate::base::symbol::Symbol;
+use crate::model::knowledge::Knowledge;
 use crate::model::knowledge::StepId;
 use crate::model::profile::{Confidence, LevelNumber, Role};
 use crate::model::selector::Selector;
@@ -216,6 +217,14 @@ impl Replay {
                 unseen::indexes(&self.index, &self.script, self.parts.as_ref().map(|cut| &cut.parts));
         }
         self.decide_the_rest();
+    }
+
+    /// The same decisions for knowledge that differs only in its stage. `None` if it differs in more.
+    pub fn restaged(&self, knowledge: &Knowledge) -> Option<Self> {
+        let (old, profile) = (self.index.knowledge(), knowledge.profile());
+        let is_alike = old.profile().has_only_another_stage(profile)
+            && old.with_levels_of(profile.clone()).is_ok_and(|restaged| restaged == *knowledge);
+        is_alike.then(|| Self { index: self.index.rebuilt(knowledge), ..self.clone() })
     }
 
     /// The replay of a recording that has grown, which asks only at the new moments. `longer` must begin with the

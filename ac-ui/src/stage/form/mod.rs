@@ -259,7 +259,7 @@ fn colour(ui: &mut Ui, title: &str, entry: &StageFields, changed: &mut StageFiel
         (
             name,
             egui::RichText::new(format!("⏹ {name}"))
-                .color(super::colour(rgba).lerp_to_gamma(super::TEXT, 0.2)),
+                .color(super::colour(rgba).lerp_to_gamma(super::TEXT, 0.4)),
         )
     });
     let picked = fields::choice(

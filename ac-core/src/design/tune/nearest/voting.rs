@@ -14,6 +14,8 @@ use crate::play::replay::Score;
 /// `adapt` begins half way.
 const ADAPT: (usize, [f64; 5]) = (4, [0.0, 0.25, 0.5, 0.75, 1.0]);
 const VOTERS: (usize, [u32; 6]) = (1, [8, 16, 32, 64, 128, 256]);
+/// A committed move is one step among many frames. With fewer voters than this it is often not among them, and so not done.
+const VOTERS_FOR_MOVES: u32 = 32;
 const HALVING: (usize, [u32; 5]) = (3, [25, 50, 100, 200, 400]);
 /// The network sees every attribute, so a level that adapts may do with this many costs. Its search is far quicker.
 const COSTS: (usize, [usize; 3]) = (2, [8, 12, usize::MAX]);
@@ -66,10 +68,11 @@ pub(super) fn choose(
     progress.start((ADAPT.1.len() + VOTERS.1.len() + COSTS.1.len() + HALVING.1.len()) as u64);
     let adapts = if holds { ADAPT } else { (ADAPT.0 / 2, ADAPT.1) };
     let adapt = if may_adapt { adapts.1[adapts.0] } else { 0.0 };
+    let least = if profile.recording.committed.is_empty() { 0 } else { VOTERS_FOR_MOVES };
     let mut best =
-        judge.score(Nearest { steps: VOTERS.1[VOTERS.0], halving: HALVING.1[HALVING.0], adapt, ..level })?;
+        judge.score(Nearest { steps: VOTERS.1[VOTERS.0].max(least), halving: HALVING.1[HALVING.0], adapt, ..level })?;
     best = judge.walk(best, HALVING, |level, halving| level.halving = halving, priced)?;
-    best = judge.walk(best, VOTERS, |level, steps| level.steps = steps, priced)?;
+    best = judge.walk(best, VOTERS, |level, steps| level.steps = steps.max(least), priced)?;
     if may_adapt {
         best = judge.walk(best, adapts, |level, adapt| level.adapt = adapt, in_play)?;
     }

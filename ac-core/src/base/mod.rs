@@ -3,6 +3,7 @@
 pub(crate) mod apostrophe;
 pub(crate) mod codec;
 pub(crate) mod compass;
+pub(crate) mod dates;
 pub(crate) mod error;
 pub mod files;
 pub(crate) mod hash;

@@ -1,5 +1,6 @@
 //! Raw values by column: what a file's reader and a running game both hand to the profile.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::{borrow::Cow, io::Write, sync::Arc};
 
 use crate::base::error::{Error, ErrorKind, Result};
@@ -15,9 +16,13 @@ pub struct Columns(Arc<[Column]>);
 struct Column {
     name: String,
     folded: String,
+    twin_of: Option<String>,
     /// Salts this column's cells in a row's hash. `None` for an agent's marks, which are not play.
     salt: Option<u64>,
 }
+
+/// What is added to a name that differs from another in its header only in letter case.
+pub(crate) const TWIN: &str = "_upper";
 
 /// Column names ignore letter case and padding.
 pub(crate) fn fold(name: &str) -> String {
@@ -25,14 +30,25 @@ pub(crate) fn fold(name: &str) -> String {
 }
 
 impl Columns {
-    /// Columns with these names, in this order.
+    /// Columns with these names, in this order. Of `x` and `X`, the second is called `X_upper`.
     pub fn new(names: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
-        let column = |name: &str| {
-            let folded = fold(name);
+        let given = Vec::from_iter(names.into_iter().map(|name| name.as_ref().trim().to_owned()));
+        let mut spellings = BTreeMap::<String, BTreeSet<&str>>::new();
+        given.iter().for_each(|name| _ = spellings.entry(fold(name)).or_default().insert(name));
+        let column = |given: &String| {
+            // Small letters sort last, so `x` keeps its name beside `X`.
+            let rank = spellings[&fold(given)].iter().rev().position(|it| it == given).unwrap_or(0);
+            let name = format!("{given}{}", TWIN.repeat(rank));
+            let folded = fold(&name);
             let salt = (!MARK_COLUMNS.contains(&folded.as_str())).then(|| hash::of_text(&folded));
-            Column { name: name.trim().to_owned(), folded, salt }
+            Column { name, folded, salt, twin_of: (rank > 0).then(|| given.clone()) }
         };
-        Self(names.into_iter().map(|name| column(name.as_ref())).collect())
+        Self(given.iter().map(column).collect())
+    }
+
+    /// The column that was given this very name, and is called otherwise to tell it from one in other letter case.
+    pub(crate) fn twin(&self, name: &str) -> Option<usize> {
+        self.0.iter().position(|column| column.twin_of.as_deref() == Some(name.trim()))
     }
 
     /// The names, in order.
@@ -61,12 +77,15 @@ impl Columns {
     /// The first column of this name, in any letter case.
     pub fn find(&self, name: &str) -> Option<usize> {
         let folded = fold(name);
-        self.0.iter().position(|column| column.folded == folded)
+        self.twin(name).or_else(|| self.0.iter().position(|column| column.folded == folded))
     }
 
     /// The one column of this name. The error suggests the nearest name, or says that there are two.
     pub fn require(&self, name: &str) -> Result<usize> {
         let fail = |cause: String| Err(Error::new(ErrorKind::Recording, cause));
+        if let Some(twin) = self.twin(name).map(|twin| self.name(twin)) {
+            return fail(format!("`{name}` differs from another column only in letter case, so write `{twin}`"));
+        }
         let Some(first) = self.find(name) else {
             return fail(format!("there is no column `{name}`{}", words::hint(name, self.names())));
         };

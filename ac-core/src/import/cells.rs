@@ -29,7 +29,7 @@ impl Cells {
             row,
             delimiter: heading.delimiter,
             decimal: heading.decimal,
-            missing: form.missing.iter().cloned().chain(heading.is_arff.then(|| "?".to_owned())).collect(),
+            missing: form.missing.clone(),
             translated: heading.translated.clone(),
             spellings,
         }

@@ -43,7 +43,7 @@ enum Line {
 impl Delimited {
     pub(super) fn open(mut input: Input, form: &Form, remarks: &mut Remarks) -> Result<Self> {
         let heading = Heading::read(&mut input, form, remarks)?;
-        let (splitter, cells) = (Splitter::new(heading.delimiter, heading.quote), Cells::new(&heading, form));
+        let (splitter, cells) = (Splitter::new(heading.delimiter), Cells::new(&heading, form));
         let (lines, short_rows) = (heading.lines, form.short_rows);
         Ok(Self {
             lists: CellLists::find(cells.row.columns(), &heading.first_row, form),
@@ -68,7 +68,7 @@ impl Delimited {
         let found = self.read_row(remarks)?;
         if found && self.lists.as_mut().is_some_and(|lists| !lists.fill(&self.cells.row)) {
             let cause =
-                "a list here is longer than in the first row, and its further elements have no columns";
+                "a list here is longer than in the first row, or an object has other keys, and those values have no columns";
             remarks.warn(WarningKind::LeftOut, 1, cause);
         }
         Ok(found)
@@ -136,7 +136,7 @@ impl Delimited {
         !record.has_quotes
             && self.order.is_none()
             && self.heading.delimiter != b' '
-            && !matches!(line[0], b'#' | b'/' | b'%' | 0xef)
+            && !matches!(line[0], b'#' | b'/' | 0xef)
             && self
                 .splitter
                 .plain_cells(line, width)
@@ -155,9 +155,6 @@ impl Delimited {
             // A crash can cut a letter in half.
             let is_last = self.input.is_finished() && record.len == self.input.window().len();
             return if is_last { Ok(Line::CutOff) } else { Err(error) };
-        }
-        if self.heading.is_arff && bytes.starts_with(b"%") {
-            return Ok(Line::Skipped("comment"));
         }
         let width = self.heading.names.len();
         if record.lines > 1 && holds_rows(bytes, self.heading.delimiter, width) {

@@ -1,5 +1,6 @@
-//! Rows from objects of named values, as JSON and Parquet hold them.
+//! Rows from objects of named values, as JSON, ARFF and nested Parquet files hold them.
 
+use super::cell_lists::Unpacking;
 use super::input::Input;
 use super::remarks::Remarks;
 use crate::base::error::{Error, ErrorKind, Result};
@@ -38,6 +39,7 @@ impl FieldRows {
         form: &Form,
         remarks: &mut Remarks,
     ) -> Result<Self> {
+        let start = || Ok::<Box<dyn Objects>, Error>(Box::new(Unpacking::new(start()?, form)));
         let mut fields = Fields {
             whole_lists: form.expected.values.iter().map(|name| fold(name)).collect(),
             ..Fields::default()
@@ -49,7 +51,7 @@ impl FieldRows {
             .next(&mut first_pass, &mut |name, value| fields.place(name, value).map(drop))
             .map_err(|error| error.at(format_args!("line {}", first_pass.line)))?
         {
-            width = fields.columns.len();
+            (width, fields.object) = (fields.columns.len(), fields.object + 1);
         }
         if width == 0 {
             return Err(Error::new(ErrorKind::Recording, "it has no rows"));
@@ -86,6 +88,7 @@ impl FieldRows {
                 }
                 Ok(())
             })?;
+            self.fields.object += 1;
             self.join_lists();
             if !found || self.row.cells().iter().any(|cell| !cell.is_missing()) {
                 return Ok(found);
@@ -142,6 +145,9 @@ struct Fields {
     known: Vec<(String, Place)>,
     by_name: foldhash::HashMap<String, usize>,
     name_bytes: usize,
+    /// How many objects have been read, and for each field one more than that when it was last met.
+    object: u64,
+    last_met: Vec<u64>,
     /// The field that is likely to come next: rows mostly list theirs in one order.
     likely: usize,
     columns: Vec<String>,
@@ -159,22 +165,33 @@ impl Fields {
         }
         let field = match self.known.get(self.likely) {
             Some((likely, _)) if likely == name => self.likely,
-            _ => self.find_or_add(name)?,
+            _ => self.find_apart(name)?,
         };
+        self.last_met.resize(self.known.len(), 0);
+        self.last_met[field] = self.object + 1;
         self.likely = (field + 1) % self.known.len();
         Ok(Some(self.known[field].1))
     }
 
-    fn find_or_add(&mut self, name: &str) -> Result<usize> {
-        if let Some(&field) = self.by_name.get(&fold(name)) {
-            return Ok(field);
+    /// Names that differ only in letter case are one field, unless one object has both.
+    fn find_apart(&mut self, name: &str) -> Result<usize> {
+        let known = self.by_name.get(&format!("\0{name}")).or_else(|| self.by_name.get(&fold(name))).copied();
+        match known {
+            Some(field) if self.known[field].0 != name && self.last_met.get(field) == Some(&(self.object + 1)) => {
+                self.add(name, format!("\0{name}"))
+            }
+            Some(field) => Ok(field),
+            None => self.add(name, fold(name)),
         }
+    }
+
+    fn add(&mut self, name: &str, key: String) -> Result<usize> {
         self.name_bytes += name.len();
         if self.known.len() >= limits::COLUMNS || self.name_bytes > limits::ROW_BYTES {
             return Err(limits::too_many_columns());
         }
         let place = if let Some(list) = list_of(name).filter(|list| self.whole_lists.contains(&fold(list))) {
-            let field = self.find_or_add(list)?;
+            let field = self.by_name.get(&fold(list)).copied().map_or_else(|| self.add(list, fold(list)), Ok)?;
             Place { is_element: true, ..self.known[field].1 }
         } else {
             self.columns.push(if name.is_empty() {
@@ -184,7 +201,7 @@ impl Fields {
             });
             Place { column: self.columns.len() - 1, is_element: false }
         };
-        self.by_name.insert(fold(name), self.known.len());
+        self.by_name.insert(key, self.known.len());
         self.known.push((name.to_owned(), place));
         Ok(self.known.len() - 1)
     }

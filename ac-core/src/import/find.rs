@@ -51,7 +51,7 @@ impl Found {
     fn search(&mut self, folder: &Path, reasons: &mut Reasons) -> Result<()> {
         let (logs_before, mut others) = (self.logs.len(), Vec::new());
         let walk = WalkDir::new(folder).min_depth(1).follow_links(true).sort_by_file_name();
-        for entry in walk.into_iter().filter_entry(|entry| !is_clutter(entry)) {
+        for entry in walk.into_iter().filter_entry(|entry| !is_clutter(entry) && !describes_dataset(entry)) {
             let mut log = match entry {
                 Ok(entry) if entry.file_type().is_dir() => continue,
                 Ok(entry) => Log::file(entry.path()),
@@ -77,7 +77,7 @@ impl Found {
             } else {
                 format!(", only {}", words::quoted_list(others))
             };
-            let cause = format!("the folder holds no recordings (CSV, JSON, ARFF or Parquet files){only}");
+            let cause = format!("the folder holds no recordings (CSV, JSON, ARFF, Parquet, .xlsx or .npz files){only}");
             return Err(Error::new(ErrorKind::Argument, cause).in_file(folder));
         }
         Ok(())
@@ -88,4 +88,12 @@ impl Found {
 fn is_clutter(entry: &DirEntry) -> bool {
     let name = entry.file_name().to_string_lossy();
     name.starts_with('.') || name.starts_with("~$") || name == "__MACOSX"
+}
+
+/// What LeRobot keeps beside its folder `data`, and Minari within its own.
+fn describes_dataset(entry: &DirEntry) -> bool {
+    let (path, name) = (entry.path(), entry.file_name().to_string_lossy());
+    let in_data = path.ancestors().skip(1).take(2).any(|folder| folder.ends_with("data") && folder.join("metadata.json").is_file());
+    let is_beside_data = path.with_file_name("data").is_dir() && path.with_file_name("meta").is_dir();
+    ["meta", "videos", "images"].contains(&&*name) && is_beside_data || name == "metadata.json" && in_data
 }

@@ -1,6 +1,5 @@
 //! Telling from the top of a delimited file what its delimiter is and which line names the columns.
 
-use super::arff;
 use super::input::{BYTE_ORDER_MARK, Input};
 use super::numbers::Decimal;
 use super::record::{Record, Splitter};
@@ -30,8 +29,6 @@ pub(super) const TRUE_AND_FALSE: [[&str; 2]; 6] = [
 /// What the top of a file says about the rest.
 pub(super) struct Heading {
     pub(super) delimiter: u8,
-    pub(super) quote: u8,
-    pub(super) is_arff: bool,
     /// For each column, whether it holds true and false in another language.
     pub(super) translated: Vec<bool>,
     pub(super) decimal: Decimal,
@@ -89,13 +86,15 @@ fn is_value(cell: &str) -> bool {
 impl Heading {
     /// Reads up to the first data row.
     pub(super) fn read(input: &mut Input, form: &Form, remarks: &mut Remarks) -> Result<Self> {
-        if form.header.is_none() && arff::is_arff(input.window()) {
-            return Self::of_arff(input, form);
-        }
         let lines = read_near_header(input, form)?;
         refuse_binary(input.window())?;
         let declared = form.delimiter.or(declared_delimiter(input.window()));
         let delimiter = declared.unwrap_or_else(|| likeliest_delimiter(input));
+        // numpy puts the header behind the mark of a comment.
+        let second_line = input.window().split(|&byte| byte == b'\n').nth(1).unwrap_or_default();
+        if delimiter == b' ' && input.window().starts_with(b"# ") && !second_line.starts_with(b"#") {
+            input.consume(2);
+        }
         let top: Vec<Line> = sample(input, delimiter, lines).take(SAMPLE_LINES).collect();
         let place = match form.header {
             Some(0) => None,
@@ -110,7 +109,7 @@ impl Heading {
         if let Some(place) = place {
             if heading.names.is_empty() {
                 heading.names = column_names(&top[place])?;
-                heading.name_surplus(&top[place + 1..], input, remarks);
+                heading.name_surplus(&top[place + 1..], input, remarks)?;
             }
             heading.header = top[place].text(input);
             let has_units = holds_units(&top[place + 1..], form);
@@ -144,8 +143,6 @@ impl Heading {
         let (translated, header, titles) = (vec![false; names.len()], Vec::new(), Vec::new());
         Self {
             delimiter,
-            quote: b'"',
-            is_arff: false,
             first_row: Vec::new(),
             translated,
             decimal: Decimal::Point,
@@ -156,29 +153,23 @@ impl Heading {
         }
     }
 
-    fn of_arff(input: &mut Input, form: &Form) -> Result<Self> {
-        let (names, lines) = arff::read_names(input)?;
-        if names.is_empty() {
-            return Err(Error::new(ErrorKind::Recording, "this ARFF file has no `@attribute` lines"));
-        }
-        let quote = input.window().iter().copied().find(|byte| matches!(byte, b'"' | b'\'')).unwrap_or(b'\'');
-        Ok(Self { quote, is_arff: true, ..Self::plain(form.delimiter.unwrap_or(b','), names, lines) })
-    }
-
     /// Names the columns that every row has and the header does not.
-    fn name_surplus(&mut self, rows: &[Line], input: &Input, remarks: &mut Remarks) {
+    fn name_surplus(&mut self, rows: &[Line], input: &Input, remarks: &mut Remarks) -> Result<()> {
         let rows: Vec<&Line> = rows.iter().filter(|line| line.filled() > 0 && !line.is_comment()).collect();
         let (named, (width, alike)) = (self.names.len(), usual_width(rows.iter().copied()));
+        if let Some(cause) = unquoted_commas(&rows).filter(|_| width > named && self.delimiter == b',') {
+            return Err(Error::new(ErrorKind::Recording, cause).at(format_args!("line {}", rows[0].number)));
+        }
         // A last row may be cut off. Rows of other widths point to a delimiter inside a cell.
         let is_regular = alike >= 2
             && rows[..rows.len() - 1].iter().all(|line| {
                 line.cells.len() == width || line.cells.len() == named && !line.values().contains(&true)
             });
         if width <= named || width > limits::COLUMNS || !is_regular {
-            return;
+            return Ok(());
         }
         if rows.iter().all(|line| line.cells.iter().skip(named).all(String::is_empty)) {
-            return;
+            return Ok(());
         }
         // R numbers the rows, in quotes, and leaves that first column out of the header.
         let is_numbered =
@@ -194,6 +185,7 @@ impl Heading {
         remarks.warn(WarningKind::Guess, 1, &cause);
         let at = if is_numbered { 0 } else { named };
         self.names.splice(at..at, added);
+        Ok(())
     }
 
     /// Whether a column holds nothing but one language's true and false. Such spreadsheets do not part cells by commas.
@@ -221,7 +213,7 @@ fn without_digits(text: &[u8]) -> impl Iterator<Item = &u8> {
 
 /// Gets the header and a few more lines into the window. Returns the number of lines passed over to reach them.
 fn read_near_header(input: &mut Input, form: &Form) -> Result<u64> {
-    let mut splitter = Splitter::new(b',', b'"');
+    let mut splitter = Splitter::new(b',');
     let mut lines = 0;
     while lines + (SAMPLE_LINES as u64 / 2) < form.header.unwrap_or(0) as u64 {
         match splitter.find(input.window(), input.is_finished()) {
@@ -243,7 +235,7 @@ fn read_near_header(input: &mut Input, form: &Form) -> Result<u64> {
 
 /// The records in the window. `lines` came before it.
 fn sample(input: &Input, delimiter: u8, mut lines: u64) -> impl Iterator<Item = Line> {
-    let mut splitter = Splitter::new(delimiter, b'"');
+    let mut splitter = Splitter::new(delimiter);
     let mut start = 0;
     std::iter::from_fn(move || {
         let rest = &input.window()[start..];
@@ -289,8 +281,10 @@ fn likeliest_delimiter(input: &Input) -> u8 {
     let top = &input.window()[..input.window().len().min(1 << 16)];
     let mut present = DELIMITERS.to_vec();
     present.retain(|&mark| memchr::memchr(mark, top).is_some());
-    if let [only] = present[..] {
-        return only;
+    match present[..] {
+        [only] => return only,
+        [] if has_spaced_numbers(input) => return b' ',
+        _ => {}
     }
     let best = present.into_iter().max_by_key(|&delimiter| {
         let lines: Vec<Line> =
@@ -300,6 +294,31 @@ fn likeliest_delimiter(input: &Input) -> u8 {
         (width > 1 && 2 * alike > lines.len(), is_named, alike, width)
     });
     best.unwrap_or(b',')
+}
+
+/// Whether nearly every line is equally many values with spaces between them, most of them numbers.
+fn has_spaced_numbers(input: &Input) -> bool {
+    let lines = Vec::from_iter(sample(input, b' ', 0).take(SAMPLE_LINES).filter(|line| line.filled() > 0));
+    let (width, _) = usual_width(lines.iter());
+    let is_row = |line: &&Line| line.cells.len() == width && 2 * line.values().iter().filter(|it| **it).count() >= width;
+    width > 1 && 3 * lines.iter().filter(is_row).count() >= 2 * lines.len()
+}
+
+/// Why rows have more cells than the header, if it is that commas within values are not in quotes.
+fn unquoted_commas(rows: &[&Line]) -> Option<&'static str> {
+    let cells = || rows.iter().flat_map(|line| &line.cells);
+    let is_digits = |cell: &str| !cell.is_empty() && cell.bytes().all(|byte| byte.is_ascii_digit());
+    // No number is written `064` or `-0`, but the two halves of `-0,064` are.
+    let is_split = |[whole, part]: &[String; 2]| {
+        is_digits(whole.trim_start_matches('-')) && is_digits(part) && (whole == "-0" || part.len() > 1 && part.starts_with('0'))
+    };
+    if cells().any(|cell| cell.starts_with(['(', '[', '<']) && !cell.contains([')', ']', '>'])) {
+        Some("a vector such as (1, 2) has commas and no quotes, which shifts the cells; write it in quotes, or give each number a column")
+    } else if !cells().any(|cell| cell.contains('.') && is_value(cell)) && rows.iter().any(|line| line.cells.array_windows().any(is_split)) {
+        Some("numbers have decimal commas and cells are parted by commas too, which shifts the cells; write numbers with a point, or part cells with `;`")
+    } else {
+        None
+    }
 }
 
 /// The place of the header: the fullest line above the first row of values.

@@ -48,13 +48,21 @@ impl Json {
         loop {
             let window = self.input.window();
             match *window {
-                [] | [b'\r'] | [0xef] | [0xef, _] if !self.input.is_finished() => self.input.read_more()?,
+                [] | [b'\r' | b'/'] | [0xef] | [0xef, _] if !self.input.is_finished() => self.input.read_more()?,
                 [] => return Err(Stop::End),
                 [b'\r', b'\n', ..] | [b' ' | b'\t' | 0x1e, ..] => self.input.consume(1),
                 [b'\n' | b'\r', ..] => {
                     self.line += 1;
                     self.input.consume(1);
                 }
+                [b'/', b'*', ..] => match memchr::memmem::find(&window[2..], b"*/") {
+                    Some(len) => {
+                        self.line += memchr::memchr_iter(b'\n', &window[..len + 2]).count() as u64;
+                        self.input.consume(len + 4);
+                    }
+                    None if !self.input.is_finished() => self.input.read_more()?,
+                    None => return Err(Error::new(ErrorKind::Recording, "a comment opens with `/*` and is never closed").into()),
+                },
                 // Not JSON, but exporters put a note above the rows, and chat programs a fence round them.
                 [b'/' | b'#' | b'`', ..] => match memchr::memchr2(b'\n', b'\r', window) {
                     None if !self.input.is_finished() => self.input.read_more()?,
@@ -66,6 +74,30 @@ impl Json {
                 [byte, ..] => return Ok(byte),
             }
         }
+    }
+
+    /// Whether a list of objects is next.
+    pub(super) fn is_at_objects(&mut self) -> Parse<bool> {
+        let is_list = self.peek()? == b'[';
+        if is_list && self.input.window().trim_ascii().len() < 2 && !self.input.is_finished() {
+            self.input.read_more()?;
+        }
+        Ok(is_list && self.input.window()[1..].trim_ascii_start().starts_with(b"{"))
+    }
+
+    /// Reads the lists in the list that is next as if they were an object's, with the names that `name` gives their places.
+    pub(super) fn tuple(&mut self, budget: usize, name: impl Fn(usize) -> String, take: &mut Take) -> Parse<()> {
+        let mut places = 0..;
+        self.path.clear();
+        self.budget = budget;
+        self.members(0, |json| {
+            if json.peek()? != b'[' {
+                let cause = "a row must be an object in `{` and `}`, so that its values have names; or save it as CSV";
+                return Err(Error::new(ErrorKind::Recording, cause).into());
+            }
+            json.path = name(places.next().unwrap_or(0));
+            json.value(1, take)
+        })
     }
 
     /// Passes `mark` if it is next.

@@ -1,5 +1,6 @@
 //! The rows of a JSON file: one object after another, a list of objects, or such a list inside a document.
 
+use super::unroll::TAKE_COLUMN;
 use super::fields::{FieldRows, Objects, Take};
 use super::input::Input;
 use super::json::{Json, Parse, Stop};
@@ -12,9 +13,14 @@ use crate::base::warning::WarningKind;
 use crate::base::{limits, words};
 use crate::model::profile::Form;
 
+/// What the first lists of a take are called, where it gives them no names.
+const TUPLE: [&str; 2] = ["observation", "action"];
+
 /// Whether the text begins as JSON does, and not as a header such as `[time],[x]`.
 pub(super) fn is_json(text: &[u8]) -> bool {
-    let lines = text
+    let after_comment = |rest: &'_ [u8]| memchr::memmem::find(rest, b"*/").map(|end| text.len() - rest.len() + end + 2);
+    let start = text.trim_ascii_start().strip_prefix(b"/*").and_then(after_comment);
+    let lines = text[start.unwrap_or(0)..]
         .split(|&byte| byte == b'\n')
         .filter(|line| ![&b"//"[..], b"#", b"```"].iter().any(|mark| line.starts_with(mark)));
     let mut marks = lines.flatten().filter(|byte| !byte.is_ascii_whitespace() && **byte != 0x1e);
@@ -100,6 +106,9 @@ struct JsonObjects {
     /// The most bytes in one object.
     budget: usize,
     in_list: bool,
+    /// How many lists of rows within the list have begun, each a take, and whether the last is still open.
+    takes: usize,
+    in_take: bool,
     /// The rows end with their list, and the rest of the document is not looked at.
     in_document: bool,
     ended: bool,
@@ -128,6 +137,8 @@ impl JsonObjects {
             json,
             budget,
             in_list: list.is_some(),
+            takes: 0,
+            in_take: false,
             in_document: list.is_some(),
             ended: false,
         }))
@@ -137,14 +148,31 @@ impl JsonObjects {
         loop {
             match self.json.peek()? {
                 b'{' => return Ok(true),
+                b']' if self.in_take => self.in_take = false,
                 b']' if self.in_document => return Ok(false),
                 b']' if self.in_list => self.in_list = false,
                 b'[' if !self.in_list => self.in_list = true,
+                b'[' if !self.in_take && self.json.is_at_objects()? => (self.takes, self.in_take) = (self.takes + 1, true),
+                b'[' if !self.in_take => return Ok(true),
                 b',' => {}
                 _ => return Err(self.json.expected("a row, which is an object in `{` and `}`")),
             }
             self.json.input.consume(1);
         }
+    }
+
+    fn read_row(&mut self, remarks: &mut Remarks, take: &mut Take) -> Parse<()> {
+        if self.json.peek()? == b'[' {
+            let name = |place: usize| TUPLE.get(place).map_or_else(|| format!("part_{}", place + 1), |&it| it.to_owned());
+            self.json.tuple(self.budget, name, take)?;
+            let cause = "each take is a list of lists with no names, so the first is taken for the observations and the second for the actions";
+            remarks.warn(WarningKind::Guess, 1, cause);
+            return Ok(());
+        }
+        if self.in_take {
+            take(TAKE_COLUMN, Some(&self.takes.to_string()))?;
+        }
+        self.json.row(self.budget, take)
     }
 }
 
@@ -156,7 +184,7 @@ impl Objects for JsonObjects {
         let found = self.reach_object();
         remarks.line = self.json.line;
         let within_row = matches!(found, Ok(true));
-        let found = if within_row { self.json.row(self.budget, take).map(|()| true) } else { found };
+        let found = if within_row { self.read_row(remarks, take).map(|()| true) } else { found };
         match found {
             Ok(true) => return Ok(true),
             Ok(false) => {}
@@ -193,7 +221,7 @@ fn each_list(
         b'[' => {
             let (name, mut is_first, mut has_objects) = (json.path.len(), true, true);
             json.members(depth, |json| {
-                has_objects &= !is_first || json.peek()? == b'{';
+                has_objects &= !is_first || json.peek()? == b'{' || json.is_at_objects()?;
                 if has_objects {
                     json.path.truncate(name);
                     visit(json, is_first)?;

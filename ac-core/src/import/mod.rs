@@ -9,6 +9,8 @@
 //! # Ok::<(), ac_core::Error>(())
 //! ```
 
+#[cfg(feature = "parquet")]
+mod archives;
 mod arff;
 mod cell_lists;
 mod cells;

@@ -1,5 +1,6 @@
 //! One log as a stream of rows, whatever its form.
 
+use super::arff;
 use super::delimited::Delimited;
 use super::fields::FieldRows;
 use super::input::Input;
@@ -17,12 +18,16 @@ use crate::model::profile::Form;
 pub(crate) struct Reader {
     log: Log,
     rows: Rows,
+    /// How many more rows may be read. Any after those are padding.
+    rows_left: u64,
     pub(crate) remarks: Remarks,
 }
 
 enum Rows {
     Delimited(Box<Delimited>),
     Fields(Box<FieldRows>),
+    #[cfg(feature = "parquet")]
+    Columns(Box<super::parquet::ColumnRows>),
     Kept(Box<Cursor>),
 }
 
@@ -33,10 +38,22 @@ impl Rows {
         }
         #[cfg(feature = "parquet")]
         if super::parquet::is_parquet(log) {
+            if let Some(rows) = super::parquet::ColumnRows::open(log, form)? {
+                return Ok(Self::Columns(Box::new(rows)));
+            }
             let rows = FieldRows::open(|| super::parquet::ParquetRows::open(log), form, remarks)?;
             return Ok(Self::Fields(Box::new(rows)));
         }
+        #[cfg(feature = "parquet")]
+        if let Some(csv) = super::archives::as_csv(log, remarks)? {
+            let form = Form { delimiter: Some(b','), encoding: Some(encoding_rs::UTF_8), ..form.clone() };
+            return Self::open(&Log::memory(log.path(), csv), &form, remarks);
+        }
         let input = Input::open(log, form)?;
+        if form.header.is_none() && arff::is_arff(input.window()) {
+            let rows = FieldRows::open(|| arff::ArffRows::open(Input::open(log, form)?), form, remarks)?;
+            return Ok(Self::Fields(Box::new(rows)));
+        }
         if form.delimiter.is_none() && json_rows::is_json(input.window()) {
             return Ok(Self::Fields(Box::new(json_rows::open(log, form, remarks)?)));
         }
@@ -50,7 +67,11 @@ impl Reader {
         let log = log.rereadable()?;
         let mut remarks = Remarks { file: log.path().to_owned(), ..Remarks::default() };
         let rows = Rows::open(&log, form, &mut remarks).map_err(|error| error.in_file(log.path()))?;
-        Ok(Self { log, rows, remarks })
+        #[cfg(feature = "parquet")]
+        let steps = super::parquet::is_parquet(&log).then(|| super::parquet::steps_of_episode(&log)).flatten();
+        #[cfg(not(feature = "parquet"))]
+        let steps = None;
+        Ok(Self { log, rows, rows_left: steps.unwrap_or(u64::MAX), remarks })
     }
 
     /// Whether a column that the file lacks is only a field that no row happens to have.
@@ -66,7 +87,11 @@ impl Reader {
     /// The next data row, or `None` after the last. Empty rows and repeated headers are passed over.
     #[inline]
     pub(crate) fn next_row(&mut self) -> Result<Option<&Row>> {
+        let Some(rows_left) = self.rows_left.checked_sub(1) else { return Ok(None) };
+        self.rows_left = rows_left;
         let found = match &mut self.rows {
+            #[cfg(feature = "parquet")]
+            Rows::Columns(rows) => rows.advance(&mut self.remarks),
             Rows::Delimited(rows) => rows.advance(&mut self.remarks),
             Rows::Fields(rows) => rows.advance(&mut self.remarks),
             Rows::Kept(rows) => rows.advance().map(|number| {
@@ -126,6 +151,8 @@ impl Reader {
         match &self.rows {
             Rows::Delimited(rows) => rows.row(),
             Rows::Fields(rows) => &rows.row,
+            #[cfg(feature = "parquet")]
+            Rows::Columns(rows) => &rows.row,
             Rows::Kept(rows) => rows.row(),
         }
     }
@@ -135,7 +162,7 @@ impl Reader {
         match &self.rows {
             Rows::Delimited(rows) => Some(&rows.input),
             Rows::Fields(rows) => rows.objects.input(),
-            Rows::Kept(_) => None,
+            _ => None,
         }
     }
 }

@@ -24,7 +24,6 @@ pub(super) struct Record {
 pub(super) struct Splitter {
     csv: csv_core::Reader,
     delimiter: u8,
-    quote: u8,
     /// The cells of the record that was split last, one after another, and where each lies.
     bytes: Vec<u8>,
     cells: Vec<std::ops::Range<usize>>,
@@ -32,16 +31,16 @@ pub(super) struct Splitter {
 }
 
 impl Splitter {
-    pub(super) fn new(delimiter: u8, quote: u8) -> Self {
-        let csv = ReaderBuilder::new().delimiter(delimiter).quote(quote).build();
-        Self { csv, delimiter, quote, bytes: Vec::new(), cells: Vec::new(), ends: Vec::new() }
+    pub(super) fn new(delimiter: u8) -> Self {
+        let csv = ReaderBuilder::new().delimiter(delimiter).build();
+        Self { csv, delimiter, bytes: Vec::new(), cells: Vec::new(), ends: Vec::new() }
     }
 
     /// The record that `text` begins with. `None` if more text is needed, or if `text` is `all` and is empty.
     #[inline]
     pub(super) fn find(&mut self, text: &[u8], all: bool) -> Option<Record> {
-        let len = memchr::memchr3(b'\n', b'\r', self.quote, text).unwrap_or(text.len());
-        let has_quotes = text.get(len) == Some(&self.quote);
+        let len = memchr::memchr3(b'\n', b'\r', b'"', text).unwrap_or(text.len());
+        let has_quotes = text.get(len) == Some(&b'"');
         let (len, unclosed) = if has_quotes { self.split(text) } else { (len, false) };
         let line_end = match text[len..] {
             [] | [b'\r'] | [b'\r', b'\r'] if !all => return None,
@@ -93,7 +92,7 @@ impl Splitter {
             // Quotes round only the start of a cell, as in `"Big" Joe`, are part of its text.
             let raw =
                 text[at..at + read - usize::from(result != ReadFieldResult::InputEmpty)].trim_ascii_end();
-            if raw.starts_with(&[self.quote]) && !raw.ends_with(&[self.quote]) {
+            if raw.starts_with(b"\"") && !raw.ends_with(b"\"") {
                 written = raw.len();
                 self.bytes[at..at + written].copy_from_slice(raw);
             }

@@ -28,6 +28,7 @@ fn extension(log: &Log) -> Option<String> {
 fn looks_like_a_recording(log: &Log) -> bool {
     match extension(log).as_deref() {
         Some("csv" | "tsv" | "tab" | "jsonl" | "ndjson" | "arff" | "parquet") => true,
+        Some("xlsx" | "xlsm" | "xlsb" | "xls" | "ods" | "npz" | "hdf5" | "h5") => true,
         // These also hold prose and settings. A file that begins as a table is kept, even if it goes wrong later.
         Some("json") => {
             Reader::open(log, &Form::default()).map_or(true, |mut reader| has_rows(&mut reader, 2))

@@ -10,11 +10,14 @@ use crate::base::row::fold;
 use crate::base::words;
 
 /// The column that counts the objects.
-const TAKE_COLUMN: &str = "take_number";
+pub(super) const TAKE_COLUMN: &str = "take_number";
 /// Values beside the lists are repeated on every row, up to this many.
 const MOST_SHARED: usize = 256;
 /// A shorter list is more likely a position or a colour than a take.
 const SHORTEST: usize = 5;
+
+/// Objects are looked through for the fullest until there have been this many values.
+const SAMPLED_VALUES: usize = 20_000;
 
 type Values = Vec<(String, Option<String>)>;
 
@@ -94,7 +97,7 @@ fn element(name: &str) -> Option<(&str, u64, &str)> {
     })
 }
 
-/// What the first object of a file holds.
+/// What the fullest of a file's first objects holds. The very first may be a take that ended at once.
 #[derive(Default)]
 pub(super) struct Shape {
     lists: Vec<List>,
@@ -114,7 +117,7 @@ struct List {
     has_actions: bool,
 }
 
-fn names_action(name: &str) -> bool {
+pub(super) fn names_action(name: &str) -> bool {
     let last = fold(name.rsplit('.').next().unwrap_or(name));
     ["action", "act", "move", "command", "input", "key", "button"].contains(&last.trim_end_matches('s'))
 }
@@ -122,16 +125,24 @@ fn names_action(name: &str) -> bool {
 impl Shape {
     /// A file that cannot be read has no lists: reading its rows will say what is wrong.
     pub(super) fn of(mut objects: Box<dyn Objects>) -> Self {
-        let (mut shape, mut remarks) = (Self::default(), Remarks::default());
-        let first = objects.next(&mut remarks, &mut |name, _| {
-            shape.note(name);
-            Ok(())
-        });
-        if !matches!(first, Ok(true)) {
-            return Self::default();
+        let (mut fullest, mut most, mut remarks) = (Self::default(), 0, Remarks::default());
+        let (mut read, mut values) = (0, 0);
+        while read < 2 || values < SAMPLED_VALUES {
+            let (mut shape, before) = (Self::default(), values);
+            let found = objects.next(&mut remarks, &mut |name, _| {
+                shape.note(name);
+                values += 1;
+                Ok(())
+            });
+            if !matches!(found, Ok(true)) {
+                fullest.is_alone = read == 1 && found.is_ok();
+                break;
+            } else if values - before > most {
+                (fullest, most) = (shape, values - before);
+            }
+            (read, values) = (read + 1, values + 1);
         }
-        shape.is_alone = matches!(objects.next(&mut remarks, &mut |_, _| Ok(())), Ok(false));
-        shape
+        fullest
     }
 
     fn note(&mut self, name: &str) {

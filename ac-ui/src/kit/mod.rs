@@ -21,7 +21,7 @@ pub use window::{dropped, launch, run};
 
 /// How the names of recordings end.
 pub const RECORDING_EXTENSIONS: &[&str] =
-    &["csv", "tsv", "tab", "txt", "log", "json", "jsonl", "ndjson", "arff", "parquet", "gz"];
+    &["csv", "tsv", "tab", "txt", "log", "json", "jsonl", "ndjson", "arff", "parquet", "xlsx", "xls", "ods", "npz", "gz"];
 
 /// The last part of `path`, for titles and menus.
 pub fn file_name(path: &std::path::Path) -> String {

@@ -1,6 +1,7 @@
 //! Finding what the player did: one column, or several controls. Where it cannot tell, it lists candidates.
 
-use super::following;
+use super::pairs::SELVES;
+use super::{behaviour, following};
 use super::names::{ControlName, Sureness};
 use super::pace::Take;
 use super::roles::{Candidate, Role};
@@ -26,6 +27,8 @@ pub(super) enum Found<'a> {
     Sure(Controls<'a>),
     /// Nothing else could be the action, but no name says that this is.
     ByValues(&'a Column),
+    /// No name says so, but just one of these flags is on in each row.
+    OneHot(Vec<&'a Column>),
     /// With the reason.
     Unsure(String),
 }
@@ -137,11 +140,26 @@ fn without_name<'a>(free: &[&'a Column], group: Controls<'a>) -> Found<'a> {
         .any(|column| !column.is_numeric() && group.iter().all(|(own, _)| own.place != column.place));
     let is_weak =
         group.len() == 1 || group.iter().all(|(column, _)| column.control_name() == Some(ControlName::Bare));
-    if !(group.is_empty() || (is_weak && has_text)) {
+    if behaviour::are_two_players(&Vec::from_iter(group.iter().map(|it| it.0))) {
+        let names = words::quoted_list(group.iter().map(|(column, _)| &column.name));
+        return Found::Unsure(format!("{names} have the same values, so they may be two players' moves"));
+    } else if !(group.is_empty() || (is_weak && has_text)) {
         return Found::Sure(group);
     }
     if let Some(doubt) = unfit_action(free) {
         return Found::Unsure(doubt);
+    }
+    let one_hot = behaviour::one_hot(free);
+    if !one_hot.is_empty() && !has_text && one_hot.iter().all(|column| !column.says(STATE_WORDS)) {
+        return Found::OneHot(one_hot);
+    }
+    // A flag that is on only now and then, for a single row, more likely ends a take.
+    let is_marker = |column: &Column| {
+        let on = column.codes.chunk_by(|a, b| a == b).filter(|run| column.values[run[0] as usize].number == 1.0);
+        column.is_flag() && on.clone().all(|run| run.len() == 1) && 20 * on.count() <= column.codes.len()
+    };
+    if matches!(plausible[..], [only] if is_marker(only) && free.iter().any(|it| is_analog(it) && it.range().1 <= 1.0)) {
+        return Found::Unsure("no column is plainly the action".to_owned());
     }
     // Tables made for learning put the answer last, or else first.
     let (first, last) = (free.first().map(|column| column.place), free.last().map(|column| column.place));
@@ -248,6 +266,11 @@ fn plausible<'a>(free: &[&'a Column]) -> Vec<&'a Column> {
 pub(super) fn candidates(free: &[&Column]) -> Vec<Candidate> {
     let (named, group) = (named(free), group(free));
     let mut choices: Vec<Controls> = named.iter().map(|(column, _)| alone(column)).collect();
+    if behaviour::are_two_players(&Vec::from_iter(group.iter().map(|it| it.0))) {
+        choices.extend(group.iter().map(|(column, _)| alone(column)));
+    }
+    let one_hot = Vec::from_iter(behaviour::one_hot(free).into_iter().map(|column| (column, Role::Button)));
+    choices.extend((!one_hot.is_empty() && group.is_empty()).then_some(one_hot));
     if !group.is_empty() {
         let together = choices.first().map(|first| [&first[..], &group].concat());
         choices.push(group);
@@ -264,6 +287,10 @@ pub(super) fn candidates(free: &[&Column]) -> Vec<Candidate> {
         |axis: &&&Column| axis.mentions("x y z") && following::follower(axis, &places, &whole).is_some();
     let followed = Vec::from_iter(places.iter().filter(is_followed).map(|&column| (column, Role::Axis)));
     choices.extend((1..=3).contains(&followed.len()).then_some(followed));
+    // Where no control was logged, the player's own place is all that shows what they did.
+    let own = places.iter().filter(|column| column.mentions(SELVES) && column.ends_in("x y"));
+    let own = Vec::from_iter(own.map(|&column| (column, Role::Axis)));
+    choices.extend((choices.is_empty() && !own.is_empty()).then_some(own));
     let sparse = free.iter().copied().filter(|column| {
         column.action_name().is_some()
             && column.present().count() > 0

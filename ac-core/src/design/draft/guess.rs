@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use rayon::prelude::*;
 use toml_edit::{Item, Table};
 
-use super::Settings;
+use super::{Settings, behaviour};
 use super::controls::{self, Found};
 use super::kinds::{self, Acting};
 use super::leaks;
@@ -30,6 +30,8 @@ pub(super) struct Guess<'a> {
     pub(super) rows: Rows,
     /// An empty action is no key held, rather than no step.
     pub(super) idle_when_empty: bool,
+    /// Each row is a key going down or coming up.
+    has_key_events: bool,
     /// Why there is no action, and what it might be.
     pub(super) doubt: Option<(String, Vec<Candidate>)>,
     pub(super) warnings: Vec<Warning>,
@@ -43,13 +45,16 @@ impl<'a> Guess<'a> {
             roles: Assignment::new(whole),
             rows: Rows::Decisions,
             idle_when_empty: is_set(keys, "idle_when_empty"),
+            has_key_events: false,
             doubt: None,
             warnings: Vec::new(),
         };
         guess.take_given(whole, settings, keys)?;
-        if !Role::ALL.iter().any(|&role| role.is_control() && guess.roles.has(role)) {
+        let are_given = Role::ALL.iter().any(|&role| role.is_control() && guess.roles.has(role));
+        if !are_given {
             guess.find_controls(whole);
         }
+        guess.find_further_controls(whole, are_given);
         guess.keep_rows_with_actions(keys);
         takes::guess_lanes(&guess.survey, &mut guess.roles);
         let mut lanes = guess.roles.columns(&guess.survey, Role::Player);
@@ -71,8 +76,39 @@ impl<'a> Guess<'a> {
             Some(_) => Rows::Decisions,
             None if self.roles.has(Role::Duration) => Rows::Decisions,
             None if settings.every_frame || is_set(keys, "every_frame") => Rows::Frames,
+            None if self.has_key_events || self.is_table_of_choices() => Rows::Decisions,
             None if axes.iter().any(|axis| takes::is_smooth(&self.survey, axis)) => Rows::Frames,
             None => takes::guess_rows(&self.survey, &self.acting(keys).codes),
+        }
+    }
+
+    /// Whether each row has one of several choices, and nothing in it moves as things do from frame to frame.
+    fn is_table_of_choices(&self) -> bool {
+        let moves = |column: &Column| {
+            column.is_called(takes::TIMES) || column.is_numeric() && column.values.len() > 32 && takes::is_smooth(&self.survey, column)
+        };
+        behaviour::is_one_hot(&self.roles.columns(&self.survey, Role::Button)) && !self.survey.columns.iter().any(moves)
+    }
+
+    /// Finds the columns that behave as controls beside those that there are. If those `are_given`, it adds no axis.
+    fn find_further_controls(&mut self, survey: &Survey, are_given: bool) {
+        let controls = [Role::Action, Role::Button, Role::Axis].map(|role| self.roles.columns(survey, role)).concat();
+        for column in self.roles.free(survey) {
+            let name = words::excerpt(&column.name);
+            let text = if matches!(controls[..], [key] if !self.has_key_events && behaviour::is_key_event(key, column)) {
+                self.roles.guess(column, Role::Action);
+                self.has_key_events = true;
+                format!("`{name}` says whether a key went down or came up, so it is part of the action")
+            } else if !behaviour::is_further_axis(survey, column, &controls) {
+                continue;
+            } else if are_given {
+                self.roles.give(column.place, &column.name, Role::LeftOut, leaks::CONTROL);
+                continue;
+            } else {
+                self.roles.guess(column, Role::Axis);
+                format!("`{name}` behaves like the other controls, so it is an axis; if the player only saw it, give --attributes {name}")
+            };
+            self.warnings.push(Warning::new(WarningKind::Guess, text));
         }
     }
 
@@ -152,6 +188,12 @@ impl<'a> Guess<'a> {
                     "no name says what the player did, so `{}` is taken as the action, for values such as {values}",
                     words::excerpt(&column.name)
                 )));
+            }
+            Found::OneHot(columns) => {
+                columns.iter().for_each(|column| self.roles.guess(column, Role::Button));
+                let names = words::quoted_list(columns.iter().map(|column| &column.name));
+                let text = format!("just one of {names} is on in each row, so together they are taken as the action");
+                self.warnings.push(Warning::new(WarningKind::Guess, text));
             }
             Found::Unsure(doubt) => self.doubt = Some((doubt, controls::candidates(&free))),
         }
@@ -234,7 +276,7 @@ pub(super) fn names_under(keys: &Table, key: &str) -> Vec<String> {
 /// The column of this name; or else the elements of such a list, or the columns in a list of names with commas.
 fn columns_called<'a>(survey: &'a Survey, name: &str) -> Result<Vec<(String, &'a Column)>> {
     if let Some(column) = survey.column(name) {
-        return Ok(vec![(name.to_owned(), column)]);
+        return Ok(vec![(spelling(name, column), column)]);
     }
     let elements = survey
         .columns
@@ -244,7 +286,12 @@ fn columns_called<'a>(survey: &'a Survey, name: &str) -> Result<Vec<(String, &'a
     if !elements.is_empty() {
         return Ok(elements);
     }
-    name.split(',').map(|name| Ok((name.trim().to_owned(), require(survey, name)?))).collect()
+    name.split(',').map(|name| require(survey, name).map(|column| (spelling(name, column), column))).collect()
+}
+
+/// As the user wrote it, unless the column has another name to tell it from its twin.
+fn spelling(name: &str, column: &Column) -> String {
+    if fold(name) == fold(&column.name) { name.trim().to_owned() } else { column.name.clone() }
 }
 
 fn require<'a>(survey: &'a Survey, name: &str) -> Result<&'a Column> {

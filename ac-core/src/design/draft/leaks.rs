@@ -4,9 +4,14 @@ use super::kinds::Acting;
 use super::names::{ControlName, Sureness, among};
 use super::survey::{Column, Survey, explains, share};
 use super::takes::{self, TIMES};
+use crate::design::steps::numbered;
 
 /// Fewer steps than this say nothing certain about what gives the action away.
 pub(super) const ENOUGH_STEPS: usize = 30;
+/// Two columns are compared over this many rows.
+const SAMPLED_ROWS: usize = 500;
+/// A finer name for the action may be empty now and then, so it need explain only this much.
+const FINER_NAME: f64 = 0.9;
 /// A column that explains this much of the action settles it.
 pub(super) const CERTAIN: f64 = 0.97;
 
@@ -23,25 +28,82 @@ const CLOCKS: &str =
 const PREVIEWS: &str =
     "piece tetromino block card shape tile pipe checkpoint waypoint obstacle gate platform";
 
+pub(super) const GIVES_AWAY: &str = "it gives the action away: the two go together on nearly every row";
+pub(super) const SIZE_OF_ACTION: &str = "it gives the action away: it is 0 for some actions, and never for others";
+pub(super) const FUTURE: &str = "it gives the future away: another column has its value a row later";
+pub(super) const CONTROL: &str = "it is another control, not something that the player saw";
+
 /// Why an agent must not look at the column, if it must not.
 pub(super) fn reason(survey: &Survey, column: &Column, acting: &Acting) -> Option<&'static str> {
     if is_id(column) || numbers_takes(column, acting) {
         Some("it is an id: it tells which row this is, not what the player saw")
-    } else if is_counter(survey, column) {
+    } else if column.has_dates || is_counter(survey, column) && !moves_with_action(column, acting) {
         Some("it is a counter: it tells when a row was written, not what the player saw")
     } else if is_result(survey, column) {
         Some("it is a result, which the game knows only after the action")
     } else if gives_away(column, acting) {
-        Some("it gives the action away: the two go together on nearly every row")
+        Some(GIVES_AWAY)
     } else if is_control(column, acting) {
-        Some("it is another control, not something that the player saw")
+        Some(CONTROL)
     } else if is_filled_by_action(column, acting) && !is_filled_by_state(survey, column, acting) {
         Some("it gives the action away: it is filled in only for some actions")
     } else if repeats_last_action(survey, column, acting) {
         Some("it repeats the action of the row before, which history attributes can do")
+    } else if is_size_of_action(column, acting) {
+        Some(SIZE_OF_ACTION)
+    } else if foretells(survey, column, acting) {
+        Some(FUTURE)
     } else {
         None
     }
+}
+
+/// For each row, which way a number goes that is given for it.
+fn ways(rows: usize, by: impl Fn(usize) -> f64) -> Vec<u32> {
+    (0..rows).map(|row| by(row).partial_cmp(&0.0).map_or(3, |way| (way as i32 + 1) as u32)).collect()
+}
+
+/// Whether how far it moves depends on what the player did, as a runner's position does and a counter does not.
+fn moves_with_action(column: &Column, acting: &Acting) -> bool {
+    let last = acting.codes.len().saturating_sub(1);
+    let steps = numbered((0..=last).map(|row| ((column.number((row + 1).min(last)) - column.number(row)) as f32).to_bits()));
+    let rows = (0..last).filter(|&row| acting.same_take[row + 1]);
+    !column.says(TIMES) && !column.says(CLOCKS) && explains(&acting.codes, &steps, rows) > 0.5
+}
+
+/// Whether it is a number of each decision that is always 0 for a common action and never for another, as a bet's size is.
+fn is_size_of_action(column: &Column, acting: &Acting) -> bool {
+    let all = acting.codes.len();
+    if !column.is_numeric() || column.values.len() < 3 || acting.steps.len() < all.max(ENOUGH_STEPS) || acting.sees_earlier_row || acting.has_axes {
+        return false;
+    }
+    let mut counts = vec![(0, 0); 1 + acting.codes.iter().max().map_or(0, |&most| most as usize)];
+    for (row, &action) in acting.codes.iter().enumerate() {
+        let (rows, zeros) = &mut counts[action as usize];
+        (*rows, *zeros) = (*rows + 1, *zeros + usize::from(column.number(row) == 0.0));
+    }
+    counts.retain(|&(rows, _)| rows >= 10 && share(rows, all) >= 0.1);
+    counts.iter().any(|(rows, zeros)| rows == zeros) && counts.iter().any(|&(_, zeros)| zeros == 0)
+}
+
+/// Whether another column has its value a row later, and it is this row's action that sets the two apart. If that is
+/// the action of the row before, this column is the present and the other the past.
+fn foretells(survey: &Survey, column: &Column, acting: &Acting) -> bool {
+    let rows = || (1..acting.codes.len()).filter(|&row| acting.same_take[row]);
+    let comes_true = |other: &&Column| {
+        let changes = rows().take(SAMPLED_ROWS).filter(|&row| other.codes[row] != other.codes[row - 1]);
+        let wrong = changes.clone().filter(|&row| !column.value(row - 1).is_same_as(other.value(row)));
+        other.place != column.place && wrong.take(3).count() < 3 && changes.count() >= ENOUGH_STEPS
+    };
+    let is_ahead = |other: &Column| {
+        let apart = match column.is_numeric() {
+            true => ways(column.codes.len(), |row| column.number(row) - other.number(row)),
+            false => column.codes.clone(),
+        };
+        let earlier = Vec::from_iter([0].into_iter().chain(acting.codes.iter().copied()));
+        explains(&acting.codes, &apart, rows()) > explains(&earlier, &apart, rows()) + 0.05
+    };
+    !acting.sees_earlier_row && !column.says(PREVIEWS) && survey.columns.iter().filter(|it| !it.is_past()).filter(comes_true).any(is_ahead)
 }
 
 fn is_id(column: &Column) -> bool {
@@ -63,7 +125,8 @@ fn numbers_takes(column: &Column, acting: &Acting) -> bool {
 
 /// A counter nearly always moves one way. One that keeps starting again, such as an animation's frame, tells something.
 fn is_counter(survey: &Survey, column: &Column) -> bool {
-    if column.says(MEASURES) || column.says(SPANS) {
+    let is_observed = column.is_numbered() && column.says("state states obs observation observations");
+    if column.says(MEASURES) || column.says(SPANS) || is_observed {
         return false;
     }
     if column.is_called("timestamp date datetime dt fps deltatime") || column.words == ["delta", "time"] {
@@ -110,6 +173,7 @@ fn is_result(survey: &Survey, column: &Column) -> bool {
     let is_ending = column.is_flag() && takes::names_marker(column) && !column.says("dead start first new");
     let is_landing = column.says("end") && column.says("location x y pos position");
     column.says(RESULTS)
+        || column.name.starts_with("next.")
         || column.words.starts_with(&["q".to_owned()]) && column.says("value values")
         || is_ending
         || is_landing
@@ -152,7 +216,7 @@ fn is_control(column: &Column, acting: &Acting) -> bool {
 
 /// Whether the column settles the action or a button, or is settled by the action, both overall and as steps begin.
 fn gives_away(column: &Column, acting: &Acting) -> bool {
-    if acting.steps.len() < ENOUGH_STEPS || acting.sees_earlier_row || acting.has_axes {
+    if acting.steps.len() < ENOUGH_STEPS || acting.sees_earlier_row {
         return false;
     }
     // A position that settles the action is just what a careful player acts on. A kind of action has few values.
@@ -160,15 +224,17 @@ fn gives_away(column: &Column, acting: &Acting) -> bool {
     let is_kind = column.values.len() <= 2 * actions
         || !column.is_numeric()
         || column.ends_in("id type kind subtype code");
-    settles(&acting.codes, &column.codes, &acting.steps)
-        || (is_kind
-            && acting.columns.iter().any(|control| settles(&column.codes, &control.codes, &acting.steps)))
+    // A finer name goes with one action, and changes whenever that does.
+    let least = if !column.is_numeric() && column.values.len() > actions { FINER_NAME } else { CERTAIN };
+    let settles_control = |control: &&Column| settles(&column.codes, &control.codes, &acting.steps, least);
+    !acting.has_axes && settles(&acting.codes, &column.codes, &acting.steps, CERTAIN)
+        || is_kind && acting.columns.iter().any(settles_control)
 }
 
-fn settles(known: &[u32], target: &[u32], steps: &[usize]) -> bool {
+fn settles(known: &[u32], target: &[u32], steps: &[usize], least: f64) -> bool {
     steps.iter().filter(|&&row| target[row] != target[steps[0]]).count() >= 10
-        && explains(known, target, steps.iter().copied()) >= CERTAIN
-        && explains(known, target, 0..known.len()) >= CERTAIN
+        && explains(known, target, steps.iter().copied()) >= least
+        && explains(known, target, 0..known.len()) >= least
 }
 
 /// Whether it is empty for whole actions that make up much of the play, by more than chance would have it.
@@ -244,13 +310,7 @@ pub(super) fn shows_own_action<'a>(quantities: &[&'a Column], acting: &Acting) -
     }
     let mut found = None;
     for &column in quantities {
-        let mut ways = vec![0; acting.codes.len()];
-        for row in rows() {
-            ways[row] = column
-                .number(row)
-                .partial_cmp(&column.number(row - 1))
-                .map_or(3, |way| (way as i32 + 1) as u32);
-        }
+        let ways = ways(acting.codes.len(), |row| column.number(row) - column.number(row.saturating_sub(1)));
         let missed_by_own = 1.0 - explains(&acting.codes, &ways, rows());
         let missed_by_earlier = 1.0 - explains(&earlier, &ways, rows());
         if missed_by_earlier < 0.25 && 2.0 * missed_by_earlier < missed_by_own {

@@ -2,6 +2,7 @@
 
 mod angles;
 mod attributes;
+mod behaviour;
 mod bins;
 mod body;
 mod controls;
@@ -14,6 +15,7 @@ mod mirror;
 mod names;
 mod pace;
 mod pairs;
+mod questions;
 mod rate;
 mod reading;
 mod recording;

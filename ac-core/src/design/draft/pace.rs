@@ -8,6 +8,8 @@ use crate::model::profile::Profile;
 
 /// With fewer runs than this, an action's lengths say nothing.
 const FEW_RUNS: usize = 6;
+/// So many runs of one length are no chance. Fewer must be most of an action's runs.
+const MANY_RUNS: usize = 10;
 /// A committed move takes at least this many frames. Anything shorter may as well be chosen frame by frame.
 const SHORTEST_MOVE: usize = 5;
 
@@ -70,7 +72,10 @@ fn is_committed(lengths: &[usize]) -> bool {
     let mut sorted = lengths.to_vec();
     sorted.sort_unstable();
     let full = sorted[(sorted.len() - 1) * 9 / 10];
-    let [runs, just_short] =
-        [full, full - 1].map(|wanted| sorted.iter().filter(|&&length| length == wanted).count());
-    full >= SHORTEST_MOVE && runs >= (sorted.len() / 7).max(3) && runs > 3 * just_short
+    let count = |wanted: usize| sorted.iter().filter(|&&length| length == wanted).count();
+    let runs = count(full);
+    let is_often = runs >= MANY_RUNS.max(sorted.len() / 7) || runs >= FEW_RUNS - 1 && 3 * runs >= 2 * sorted.len();
+    // In a maze a key is held for a whole number of tiles, so many lengths stand out.
+    let rivals = sorted.chunk_by(|a, b| a == b).filter(|same| same[0] != full && 2 * same.len() > runs).count();
+    full >= SHORTEST_MOVE && is_often && runs > 3 * count(full - 1) && rivals <= 1
 }

@@ -15,7 +15,8 @@ pub(super) fn units_a_second(time: &Column) -> Option<f64> {
     let has_fractions = time.present().any(|value| value.number.fract() != 0.0);
     let by_name = named.iter().find(|(words, _)| time.says(words)).map(|(_, units)| *units);
     let by_size = EPOCHS.iter().find(|(passed, _)| least > *passed).map(|(_, units)| *units);
-    by_name.or(by_size).or((has_fractions && !time.says("frame tick step")).then_some(1.0))
+    let is_in_seconds = time.has_dates || has_fractions && !time.says("frame tick step");
+    by_name.filter(|_| !time.has_dates).or(by_size).or(is_in_seconds.then_some(1.0))
 }
 
 /// Every player's rows count. Pauses and the jumps between takes do not.

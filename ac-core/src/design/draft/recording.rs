@@ -59,6 +59,11 @@ pub(super) fn write(guess: &Guess, keys: &Table) -> Table {
     {
         suggest(&mut table, "gap", gap, "a longer jump in time starts a new take: the clock starts again");
     }
+    if let [time] = roles.columns(&guess.survey, Role::Time)[..]
+        && let Some(gap) = takes::sitting_gap(time, &takes::same_take(&guess.survey, roles))
+    {
+        suggest(&mut table, "gap", gap, "a longer jump in time starts a new take: it is another sitting");
+    }
     table
 }
 

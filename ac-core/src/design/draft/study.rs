@@ -7,7 +7,7 @@ use super::guess::Guess;
 use super::reading;
 use super::roles::{Candidate, ColumnRole, Role, Roles};
 use super::survey::Survey;
-use super::{Draft, Settings, parse, rate, recording, review, stage};
+use super::{Draft, Settings, parse, questions, rate, recording, review, stage};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::progress::Progress;
 use crate::base::warning::{Warning, WarningKind};
@@ -90,6 +90,9 @@ impl Study {
         if let Some((doubt, candidates)) = &guess.doubt {
             return Err(self.no_action(doubt, candidates));
         }
+        if let Some(question) = self.question(&guess, &guess.acting(&keys), settings) {
+            return Err(Error::new(ErrorKind::Argument, question).in_file(self.tables[0].log.path()));
+        }
         let (survey, roles) = (&*guess.survey, self.columns(&guess));
         let left_out = Vec::from_iter(roles.iter().filter(|column| !column.reason.is_empty()).cloned());
         // The body counts rows through the whole recordings, which the guess may have thinned and sorted.
@@ -111,7 +114,7 @@ impl Study {
         let stage = toml_edit::Table::from_iter(stage);
         let profile = parse(&format!("{}{}", body.text, DocumentMut::from(stage)))?;
 
-        let mut doubts = review::warnings(tables, &profile)?;
+        let mut doubts = [questions::losses(self, &guess), review::warnings(tables, &profile)?].concat();
         // A very regular player can look like a late log, so the designer's word settles it, whichever way.
         if !keys.contains_key("state_after_action") {
             doubts.extend(review::written_late(&guess.roles.columns(survey, Role::Quantity), &acting));

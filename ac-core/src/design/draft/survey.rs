@@ -3,7 +3,8 @@
 use foldhash::HashMap;
 use rayon::prelude::*;
 
-use crate::base::row::fold;
+use crate::base::dates;
+use crate::base::row::{TWIN, fold};
 use crate::base::symbol::{MISSING, Symbol, number_name};
 use crate::import::Table;
 
@@ -20,6 +21,8 @@ pub(super) struct Column {
     /// Its place among the survey's columns.
     pub(super) place: usize,
     pub(super) name: String,
+    /// Whether its numbers are the seconds of dates, which only `time` can read.
+    pub(super) has_dates: bool,
     /// The name's words, in lower case.
     pub(super) words: Vec<String>,
     /// Each row's place in `values`.
@@ -103,7 +106,9 @@ impl Survey {
     }
 
     pub(super) fn column(&self, name: &str) -> Option<&Column> {
-        self.columns.iter().find(|column| fold(&column.name) == fold(name))
+        let twin = self.columns.iter().find(|column| column.name.strip_suffix(TWIN) == Some(name));
+        let plain = self.columns.iter().find(|column| fold(&column.name) == fold(name));
+        plain.map(|plain| twin.filter(|_| plain.name != name).unwrap_or(plain))
     }
 
     /// The rows that follow another.
@@ -150,7 +155,15 @@ impl Column {
                 value.text = None;
             }
         }
-        Self { place, name: name.to_owned(), words: words_of(name), codes, values }
+        // The mark of a twin is no part of what the game calls it.
+        let is_twin = |given: &&str| tables.iter().any(|table| table.columns.twin(given).is_some());
+        let words = words_of(name.strip_suffix(TWIN).filter(is_twin).unwrap_or(name));
+        let date = |value: &Value| dates::seconds(value.word()?);
+        let has_dates = values.iter().any(|it| !it.is_missing()) && values.iter().all(|it| it.is_missing() || date(it).is_some());
+        for value in values.iter_mut().filter(|_| has_dates) {
+            (value.number, value.text) = (date(value).unwrap_or(f64::NAN), None);
+        }
+        Self { place, has_dates, name: name.to_owned(), words, codes, values }
     }
 
     fn only(&self, rows: &[usize]) -> Self {
@@ -164,7 +177,7 @@ impl Column {
             values[code].rows += 1;
             codes.push(code as u32);
         }
-        Self { place: self.place, name: self.name.clone(), words: self.words.clone(), codes, values }
+        Self { place: self.place, has_dates: self.has_dates, name: self.name.clone(), words: self.words.clone(), codes, values }
     }
 
     #[inline]

@@ -1,13 +1,16 @@
 //! Guessing how rows hang together: interleaved players, takes, time, trainers, and what one row is.
 
+use std::collections::BTreeSet;
+
 use super::names::among;
+use super::rate;
 use super::roles::{Assignment, Role};
 use super::survey::{Column, Survey, share};
 use crate::base::hash;
 use crate::model::profile::Rows;
 
 pub(super) const TAKES: &str = "take round set rally match game episode ep bout session run trial race attempt hand fight battle \
-                     trajectory traj rollout demo period half";
+                     trajectory traj rollout demo period half case trace sitting";
 /// Things of which several can go on at once.
 const SESSIONS: &str =
     "session game match episode env environment worker instance run race battle room arena thread";
@@ -15,6 +18,8 @@ const ENDS: &str = "done dones terminal terminals terminated terminations trunca
                     gameover over end ended last finished dead died crashed";
 const STARTS: &str = "start starts first new reset";
 pub(super) const TIMES: &str = "frame tick time timestamp t step timestep elapsed gametime";
+/// A pause that is longer than this, and than a hundred usual steps, ends a sitting.
+const PAUSE_SECONDS: f64 = 60.0;
 const TRAINERS: &str = "trainer player user username participant subject";
 
 /// Whether a column can name people or figures. `player` may also be where a paddle is.
@@ -36,6 +41,7 @@ pub(super) fn guess_lanes(survey: &Survey, roles: &mut Assignment) {
         .iter()
         .filter(|column| (column.is_called(TRAINERS) || column.is_called("agent")) && names_people(column));
     let player = players.find(|column| column.values.len() <= 64 && survey.change_rate(&column.codes) > 0.25);
+    let player = player.or_else(|| free.iter().filter(|it| takes_turns_on_each_tick(survey, it)).min_by_key(|it| it.values.len()));
     let session = free.iter().find(|column| {
         column.is_called(SESSIONS)
             && is_interleaved(survey, column)
@@ -46,6 +52,21 @@ pub(super) fn guess_lanes(survey: &Survey, roles: &mut Assignment) {
         (None, Some(player)) if !roles.has(Role::Trainer) => roles.guess(player, Role::Player),
         _ => {}
     }
+}
+
+/// Whether the clock stands still over several rows, and the column has the same few values on each such tick, each once.
+fn takes_turns_on_each_tick(survey: &Survey, column: &Column) -> bool {
+    let rows = Vec::from_iter(0..column.codes.len());
+    let fits = |clock: &Column| {
+        let ticks = Vec::from_iter(rows.chunk_by(|&a, &b| clock.codes[a] == clock.codes[b] && survey.follows[b]));
+        let values = |tick: &[usize]| BTreeSet::from_iter(tick.iter().map(|&row| column.codes[row]));
+        let is_steady = |[a, b]: &&[&[usize]; 2]| a.len() > 1 && values(a).len() == a.len() && values(a) == values(b);
+        ticks.len() >= 10 && share(ticks.array_windows().filter(is_steady).count(), ticks.len()) > 0.8
+    };
+    (2..=64).contains(&column.values.len())
+        && names_people(column)
+        && survey.change_rate(&column.codes) > 0.5
+        && survey.columns.iter().filter(|clock| clock.is_called(TIMES) || clock.has_dates).any(fits)
 }
 
 /// Whether rows keep coming back to values that they had left.
@@ -87,7 +108,8 @@ pub(super) fn guess_takes(survey: &Survey, roles: &mut Assignment) {
     for column in roles.free(survey) {
         // A flag such as `run` goes on and off; the number of a run does not.
         let toggles = column.is_flag() && survey.moves(column).any(|by| by < 0.0);
-        if column.is_called(TAKES)
+        let is_id = column.words.len() == 3 && among(&column.words[0], TAKES) && column.ends_in("id uuid name") && !is_interleaved(survey, column) && !column.says("state mode type phase player");
+        if (column.is_called(TAKES) || is_id)
             && column.values.len() > 1
             && survey.change_rate(&column.codes) <= 0.5
             && !toggles
@@ -126,7 +148,7 @@ pub(super) fn same_take(survey: &Survey, roles: &Assignment) -> Vec<bool> {
 pub(super) fn guess_bookkeeping(survey: &Survey, roles: &mut Assignment, rows: Rows) {
     for column in roles.free(survey) {
         let is_complete = column.values.iter().all(|value| value.number.is_finite() && value.text.is_none());
-        let role = if column.is_called(TIMES) && is_complete {
+        let role = if (column.is_called(TIMES) || column.has_dates && column.values.len() > 2) && is_complete {
             let rises = survey.moves(column).filter(|&by| by > 0.0).count();
             (share(rises, survey.later_rows().count()) >= 0.5).then_some(Role::Time)
         } else if column.is_called("duration held") && rows == Rows::Decisions {
@@ -145,6 +167,15 @@ pub(super) fn guess_bookkeeping(survey: &Survey, roles: &mut Assignment, rows: R
             roles.guess(column, role);
         }
     }
+}
+
+/// If a clock in seconds leaps ahead between sittings, a `gap` that tells those leaps from its usual steps.
+pub(super) fn sitting_gap(time: &Column, same_take: &[bool]) -> Option<f64> {
+    let steps = (1..same_take.len()).filter(|&row| same_take[row]).map(|row| time.number(row) - time.number(row - 1));
+    let mut steps = Vec::from_iter(steps.filter(|by| *by > 0.0));
+    steps.sort_by(f64::total_cmp);
+    let gap = (PAUSE_SECONDS * rate::units_a_second(time)?).max(100.0 * steps.get(steps.len() * 9 / 10)?).round();
+    (*steps.last()? > gap).then_some(gap)
 }
 
 /// If the clock starts again where no column starts a take, a `gap` that tells those jumps from its usual steps.

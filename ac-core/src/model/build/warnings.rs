@@ -107,9 +107,9 @@ impl Knowledge {
     }
 
     fn case_twins(&self) -> Vec<String> {
-        let twins = |names: &Names, what: String| {
+        let twins = |names: Vec<&str>, what: String| {
             let mut by_case = BTreeMap::<String, Vec<&str>>::new();
-            for name in names.sorted(|_| !names.is_binned()).into_iter().map(|code| names.name(code)) {
+            for name in names {
                 by_case
                     .entry(name.trim_end_matches('.').to_lowercase().nfkc().collect())
                     .or_default()
@@ -123,10 +123,14 @@ impl Knowledge {
             };
             by_case.into_values().filter(|twins| twins.len() > 1).map(warn).collect::<Vec<_>>()
         };
+        fn listed(names: &Names) -> Vec<&str> {
+            names.sorted(|_| !names.is_binned()).into_iter().map(|code| names.name(code)).collect()
+        }
+        let trainers = twins(self.trainers().into_keys().collect(), "trainers".to_owned());
         let attributes = self.profile.attributes.iter().zip(&self.vocabulary.attributes);
         let categories = attributes.filter(|(attribute, _)| attribute.from().is_some());
         let values =
-            categories.flat_map(|(attribute, names)| twins(names, format!("`{}` values", attribute.name)));
-        twins(&self.vocabulary.actions, "actions".to_owned()).into_iter().chain(values).collect()
+            categories.flat_map(|(attribute, names)| twins(listed(names), format!("`{}` values", attribute.name)));
+        twins(listed(&self.vocabulary.actions), "actions".to_owned()).into_iter().chain(trainers).chain(values).collect()
     }
 }

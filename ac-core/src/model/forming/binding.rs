@@ -6,6 +6,7 @@ mod writing;
 use std::fmt::Write;
 
 use super::mirror::swapped;
+use crate::base::dates;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::marks::{RESET_COLUMN, TAUGHT_COLUMN, WAIT_COLUMN};
 use crate::base::row::{Cell, Columns, Row};
@@ -129,7 +130,6 @@ impl Binding {
             binding.read.push(column);
             binding.numeric.push((column, "`relative_to`".to_owned()));
         }
-        binding.numeric.extend(binding.time.map(|column| (column, "`time`".to_owned())));
         binding.numeric.extend(binding.duration.map(|column| (column, "`duration`".to_owned())));
         binding.bind_attributes(profile, named)?;
         binding.numeric.sort_by_key(|(column, _)| *column);
@@ -178,6 +178,10 @@ impl Binding {
             row.cell(column).number().is_none()
                 && row.cell(column).text().is_some_and(|text| text != NAN_THE_NAME)
         };
+        if let Some(column) = self.time.filter(|&time| is_text(time) && self.time(row).is_some_and(f64::is_nan)) {
+            let cause = format!("is not a number or a date as 2031-12-24 18:30:00, which `time` needs; {IF_MISSING}");
+            return Err(self.fault(row, column, &cause).settled_by("missing"));
+        }
         match self.numeric.iter().find(|(column, _)| is_text(*column)) {
             Some((column, who)) => Err(self
                 .fault(row, *column, &format!("is not a number, which {who} needs; {IF_MISSING}"))
@@ -290,7 +294,8 @@ impl Binding {
     /// `None` if the profile names no time column; NaN if the cell is empty.
     #[inline]
     pub(crate) fn time(&self, row: &Row) -> Option<f64> {
-        self.time.map(|column| row.cell(column).number().unwrap_or(f64::NAN))
+        let cell = row.cell(self.time?);
+        Some(cell.number().or_else(|| dates::seconds(cell.text()?)).unwrap_or(f64::NAN))
     }
 
     /// How long the row lasts.

@@ -1,4 +1,6 @@
-//! The rows of a Parquet file, as objects of named values.
+//! The rows of a Parquet file. A table is read by its `columns`, and anything more deeply nested as objects of named values.
+
+mod columns;
 
 use std::{
     fmt::{Display, Write},
@@ -7,15 +9,16 @@ use std::{
     panic::{AssertUnwindSafe, catch_unwind},
 };
 
+pub(super) use columns::ColumnRows;
 use parquet::{
     file::reader::{FileReader, SerializedFileReader},
     record::{Field, Row, reader::RowIter},
 };
 
-use super::fields::{Objects, Take};
-use super::input::Input;
-use super::log::Log;
-use super::remarks::Remarks;
+use crate::import::fields::{Objects, Take};
+use crate::import::input::Input;
+use crate::import::log::Log;
+use crate::import::remarks::Remarks;
 use crate::base::error::{Error, ErrorKind, Result};
 
 pub(super) fn is_parquet(log: &Log) -> bool {
@@ -23,16 +26,25 @@ pub(super) fn is_parquet(log: &Log) -> bool {
     log.open().is_ok_and(|mut file| file.read_exact(&mut magic).is_ok()) && magic == *b"PAR1\x15"
 }
 
+fn open_file(log: &Log) -> Result<Box<dyn FileReader>> {
+    Ok(match log.bytes.as_deref() {
+        Some(bytes) => Box::new(guarded(|| SerializedFileReader::new(bytes::Bytes::copy_from_slice(bytes)))?),
+        None => Box::new(guarded(|| SerializedFileReader::new(File::open(log.path())?))?),
+    })
+}
+
+/// How many rows are play, if the file is one of Minari's episodes. Its last row only pads the final observation.
+pub(super) fn steps_of_episode(log: &Log) -> Option<u64> {
+    let about: serde_json::Value = serde_json::from_slice(&std::fs::read(log.path().with_file_name("metadata.json")).ok()?).ok()?;
+    let rows = open_file(log).ok()?.metadata().file_metadata().num_rows();
+    about.get("total_steps")?.as_u64().filter(|&steps| steps as i64 + 1 == rows)
+}
+
 pub(super) struct ParquetRows(RowIter<'static>);
 
 impl ParquetRows {
     pub(super) fn open(log: &Log) -> Result<Box<dyn Objects>> {
-        let file: Box<dyn FileReader> = match log.bytes.as_deref() {
-            Some(bytes) => {
-                Box::new(guarded(|| SerializedFileReader::new(bytes::Bytes::copy_from_slice(bytes)))?)
-            }
-            None => Box::new(guarded(|| SerializedFileReader::new(File::open(log.path())?))?),
-        };
+        let file = open_file(log)?;
         Ok(Box::new(Self(RowIter::from_file_into(file))))
     }
 }
@@ -105,6 +117,8 @@ fn text_of(field: &Field) -> String {
         Field::Str(text) => text.clone(),
         Field::Float(number) => format!("{number:?}"),
         Field::Double(number) => format!("{number:?}"),
+        Field::TimestampMillis(count) => (*count as f64 / 1e3).to_string(),
+        Field::TimestampMicros(count) => (*count as f64 / 1e6).to_string(),
         // Long ones are pictures and the like.
         Field::Bytes(bytes) if bytes.len() > 256 => String::new(),
         Field::Bytes(bytes) => String::from_utf8_lossy(bytes.data()).into_owned(),

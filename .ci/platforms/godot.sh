@@ -70,6 +70,12 @@ grep -q 'libac_godot.*generating link map' "$scratch/log" || fail "the loader do
 ! grep 'libac_godot.*destroying link map' "$scratch/log" || fail "the library was unloaded"
 same_sequence "$scratch" answers --path "$project" --script tests/sequence.gd --
 
+# Godot first takes this recording for translations, and complains of them.
+mkdir "$project/recordings"
+head -n 200 "$user/recordings/scripted-0001.csv" >"$project/recordings/shipped.csv"
+godot --path "$project" --import >/dev/null 2>&1
+answers --path "$project" --script tests/shipped.gd
+
 # An exported game is a pack with the library beside it. The project is gone before it runs.
 mkdir -p "$scratch/game/$bin"
 cleanly --path "$project" --export-pack Linux "$scratch/game/catch.pck" >/dev/null
@@ -79,5 +85,6 @@ cd "$scratch/game"
 [ "$(answers --main-pack catch.pck res://tests/exported.tscn)" = forward ] || fail "the exported agent did not answer"
 [ "$(wc -l <"$user/recordings/exported-0001.csv")" = 121 ] || fail "rows were lost on quitting"
 "$target/debug/ac-processor" explain "$scratch/duel.ac" "$user/recordings/exported-0001.csv" >/dev/null
+answers --main-pack catch.pck --script res://tests/shipped.gd
 answers --main-pack catch.pck --fixed-fps 60 --script res://tests/play.gd
 echo "In Godot $("$GODOT" --version), the add-on passes, and its 10,000 decisions are the same as Rust's"

@@ -31,7 +31,7 @@ jobs:
     runs-on: ${{ matrix.os }}
     timeout-minutes: 90
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v6
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component clippy,rustfmt
       - uses: Swatinem/rust-cache@v2
       - run: cargo test --workspace --locked --no-fail-fast
@@ -45,19 +45,22 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          # An older Ubuntu, since what it builds needs a C library at least as new as its own.
-          - { os: ubuntu-22.04, system: linux-x86_64, exe: "", lib: lib, shared: so }
+          # An older Linux, since what it builds needs a C library at least as new as its own.
+          - { os: ubuntu-latest, container: "rust:1.95-bookworm", system: linux-x86_64, exe: "", lib: lib, shared: so }
           - { os: windows-latest, system: windows-x86_64, exe: .exe, lib: "", shared: dll }
           - { os: macos-latest, system: macos-arm64, exe: "", lib: lib, shared: dylib }
     runs-on: ${{ matrix.os }}
+    container: ${{ matrix.container }}
     timeout-minutes: 90
     env:
+      # So that nothing needs VCRUNTIME140.dll, which Windows itself lacks.
+      CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS: -C target-feature=+crt-static
       SYSTEM: ${{ matrix.system }}
       EXE: ${{ matrix.exe }}
       LIB: ${{ matrix.lib }}
       SHARED: ${{ matrix.shared }}
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v6
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
 
       - name: Programs
@@ -74,7 +77,7 @@ jobs:
           else
             tar -czf "programs/acting-graph-$SYSTEM.tar.gz" acting-graph
           fi
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: programs-${{ matrix.system }}
           path: programs
@@ -88,12 +91,15 @@ jobs:
           cp -R LICENSE-* ac-ffi/include c
           cp "target/release/${LIB}ac_ffi.$SHARED" c/lib
           if [ "$RUNNER_OS" = Windows ]; then
-            cp target/release/{ac_ffi.lib,ac_ffi.dll.lib} c/lib
+            cp target/release/ac_ffi.dll.lib c/lib
+            # A game that links the static library brings its own runtime, and usually the shared one.
+            env -u CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS cargo build --release --locked --package ac-ffi
+            cp target/release/ac_ffi.lib c/lib
           else
             cp target/release/libac_ffi.a c/lib
           fi
           if [ "$RUNNER_OS" = macOS ]; then install_name_tool -id @rpath/libac_ffi.dylib c/lib/libac_ffi.dylib; fi
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: c-library-${{ matrix.system }}
           path: c
@@ -101,24 +107,29 @@ jobs:
 
       - name: Godot library
         run: cargo build --release --locked --manifest-path bindings/Cargo.toml --package ac-godot
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: godot-library-${{ matrix.system }}
           path: bindings/target/release/${{ matrix.lib }}ac_godot.${{ matrix.shared }}
           if-no-files-found: error
+
+      - name: No download needs the Visual C++ runtime
+        if: runner.os == 'Windows'
+        run: |
+          if grep -il vcruntime140 programs/*/*.exe c/lib/ac_ffi.dll bindings/target/release/ac_godot.dll; then exit 1; fi
 
   # The add-on and the package each hold the libraries of all three systems.
   engines:
     needs: build
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v5
-      - uses: actions/download-artifact@v5
+      - uses: actions/checkout@v6
+      - uses: actions/download-artifact@v8
         with:
           pattern: godot-library-*
           path: bindings/godot/addons/acting_graph/bin
           merge-multiple: true
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v8
         with:
           pattern: c-library-*
           path: c
@@ -128,12 +139,15 @@ jobs:
           cp LICENSE-* godot/addons/acting_graph
           cp LICENSE-* bindings/dotnet
           cp c/*/lib/{libac_ffi.so,ac_ffi.dll,libac_ffi.dylib} bindings/dotnet/Plugins
-      - uses: actions/upload-artifact@v4
+          # Unity ignores a package's file that has no .meta file.
+          cp -R bindings/dotnet/Metas~/. bindings/dotnet
+          rm -r bindings/dotnet/Metas~
+      - uses: actions/upload-artifact@v7
         with:
           name: godot-addon
           path: godot
           if-no-files-found: error
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: unity-package
           path: bindings/dotnet
@@ -143,20 +157,22 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        os: [ubuntu-22.04, windows-latest, macos-latest]
+        os: [ubuntu-latest, windows-latest, macos-latest]
     runs-on: ${{ matrix.os }}
     timeout-minutes: 60
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v6
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
       - uses: actions/setup-python@v6
         with:
           python-version: "3.12"
-      - run: python -m pip install "maturin>=1.17,<2" -r bindings/python/requirements-dev.txt
-      - run: maturin build --release --locked --manifest-path bindings/python/Cargo.toml --out wheels
+      - run: python -m pip install "maturin[zig]>=1.17,<2" -r bindings/python/requirements-dev.txt
+      - run: maturin build --release --locked --manifest-path bindings/python/Cargo.toml --out wheels ${FOR_OLDER_SYSTEMS:+--zig}
+        env:
+          FOR_OLDER_SYSTEMS: ${{ runner.os == 'Linux' && 'yes' || '' }}
       - run: python -m pip install wheels/*.whl
       - run: python -m pytest bindings/python
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: python-wheel-${{ runner.os }}
           path: wheels

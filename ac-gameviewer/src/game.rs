@@ -113,8 +113,11 @@ impl Game {
         before: Option<&Self>,
     ) -> Result<Self> {
         require_rows(&table)?;
-        let same_question = before.filter(|it| Inputs { version: inputs.version, ..it.inputs.clone() } == inputs);
-        if let Some((before, replay)) = same_question.and_then(|it| Some((it, it.replay.restaged(knowledge)?))) {
+        let same_question =
+            before.filter(|it| Inputs { version: inputs.version, ..it.inputs.clone() } == inputs);
+        if let Some((before, replay)) =
+            same_question.and_then(|it| Some((it, it.replay.restaged(knowledge)?)))
+        {
             return Ok(Self::assemble(table, replay, before.diagnosis.clone(), inputs));
         }
         let profile = knowledge.profile();

@@ -65,10 +65,10 @@ fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) ->
     if let Some(old) = old {
         #[cfg(unix)]
         keep_owner(draft.as_file(), &old);
-        draft.as_file().set_permissions(old.permissions())?;
+        where_supported(draft.as_file().set_permissions(old.permissions()))?;
     }
     fill(draft.as_file())?;
-    draft.as_file().sync_all()?;
+    where_supported(draft.as_file().sync_all())?;
     // `persist` would fail on Windows whenever the old file is open. `fs::rename` also tries a way that allows it.
     let mut draft = draft.into_temp_path();
     when_free(|| fs::rename(&draft, &target))?;
@@ -76,6 +76,21 @@ fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) ->
     // Makes the rename itself durable, on the systems that can open a folder.
     let _ = fs::File::open(folder).and_then(|folder| folder.sync_all());
     Ok(())
+}
+
+/// Passes over a file system's answer that it has no such operation, as network shares give. A full disk still fails.
+fn where_supported(outcome: io::Result<()>) -> io::Result<()> {
+    // Rust has no kind for these: ENOTTY and ENOTSUP, and Windows' "incorrect function" and "not supported".
+    let codes: &[i32] = match () {
+        () if cfg!(windows) => &[1, 50],
+        () if cfg!(target_vendor = "apple") => &[25, 45],
+        () => &[25],
+    };
+    outcome.or_else(|error| {
+        let is_lacking = matches!(error.kind(), io::ErrorKind::Unsupported | io::ErrorKind::InvalidInput)
+            || error.raw_os_error().is_some_and(|code| codes.contains(&code));
+        if is_lacking { Ok(()) } else { Err(error) }
+    })
 }
 
 /// Does `change`, waiting a while if another program is in its way. On Windows, a game that is reloading a file or a
@@ -129,48 +144,68 @@ pub(crate) fn back_up(path: impl AsRef<Path>) -> Result<PathBuf> {
 }
 
 /// The turn to change a file. It ends when this is dropped, or when the program ends in any way.
+///
+/// It is an empty file beside that one, since on Windows and on network shares nobody could read a locked file.
 #[derive(Debug)]
 #[must_use = "the turn ends when this is dropped"]
-pub struct Lock {
-    _held: Option<fs::File>,
+pub struct Lock(Option<(PathBuf, fs::File)>);
+
+impl Drop for Lock {
+    fn drop(&mut self) {
+        // Windows deletes it on closing. Elsewhere it must go while it is still locked.
+        if let Some((side, _)) = self.0.as_ref().filter(|_| !cfg!(windows)) {
+            let _ = fs::remove_file(side);
+        }
+    }
 }
 
 /// Waits until no other program is changing the file. Take it before reading what is to be changed, and keep it until
 /// that is saved. Where there is no such file, or the file system has no locks, it does nothing.
 pub fn lock(path: impl AsRef<Path>) -> Lock {
-    let path = path.as_ref();
-    Lock { _held: path.is_file().then(|| locked(path).ok()).flatten() }
+    Lock(fs::canonicalize(path).ok().filter(|path| path.is_file()).and_then(|path| {
+        let mut name = std::ffi::OsString::from(".ac-lock-");
+        name.push(path.file_name()?);
+        let side = path.with_file_name(name);
+        locked(&side).ok().map(|file| (side, file))
+    }))
 }
 
 #[cfg(unix)]
-fn locked(path: &Path) -> io::Result<fs::File> {
-    use std::os::unix::fs::MetadataExt;
+fn locked(side: &Path) -> io::Result<fs::File> {
+    use std::os::unix::fs::{MetadataExt, PermissionsExt};
     loop {
-        let file = fs::OpenOptions::new().write(true).open(path)?;
-        file.lock()?;
-        // A save puts a new file in the old one's place, so the one that was waited for may be gone.
-        let (held, now) = (file.metadata()?, fs::metadata(path)?);
-        if (held.dev(), held.ino()) == (now.dev(), now.ino()) {
+        // Only a file that is made here gets the permissions that let a colleague wait for it.
+        let file = match fs::File::create_new(side) {
+            Ok(file) => {
+                let _ = file.set_permissions(fs::Permissions::from_mode(0o666));
+                Ok(file)
+            }
+            Err(error) if error.kind() != io::ErrorKind::AlreadyExists => Err(error),
+            Err(_) => match fs::OpenOptions::new().write(true).open(side) {
+                Err(error) if error.kind() == io::ErrorKind::NotFound && !side.is_symlink() => continue,
+                opened => opened,
+            },
+        }?;
+        file.lock().inspect_err(|_| drop(fs::remove_file(side)))?;
+        // Whoever had the turn before has removed the file that was waited for.
+        let held = file.metadata()?;
+        if fs::metadata(side).is_ok_and(|now| (held.dev(), held.ino()) == (now.dev(), now.ino())) {
             return Ok(file);
         }
     }
 }
 
-/// Windows would let nobody read a locked file. So the turn is an empty file beside it, which only one program can have
-/// open, and which Windows deletes once it is closed.
+/// Only one program can have the file open.
 #[cfg(windows)]
-fn locked(path: &Path) -> io::Result<fs::File> {
+fn locked(side: &Path) -> io::Result<fs::File> {
     use std::os::windows::fs::OpenOptionsExt;
     const DELETE_ON_CLOSE: u32 = 0x0400_0000;
-    let path = fs::canonicalize(path)?;
-    let mut name = std::ffi::OsString::from(".ac-lock-");
-    name.push(path.file_name().unwrap_or_default());
     let mut options = fs::OpenOptions::new();
     options.write(true).create(true).truncate(false).share_mode(0).custom_flags(DELETE_ON_CLOSE);
     // Another's turn may last any time. A refusal lasts a moment, while the file is deleted, or else for good.
     when_free(|| {
         loop {
-            match options.open(path.with_file_name(&name)) {
+            match options.open(side) {
                 Err(error) if error.raw_os_error() == Some(SHARING_VIOLATION) => thread::sleep(PAUSE),
                 outcome => return outcome,
             }
@@ -231,4 +266,32 @@ pub(crate) fn guessed(encoding: &'static Encoding, remedy: &str) -> Warning {
 /// `text` without a byte order mark, and with every line ended by `\n`.
 pub(crate) fn plain_text(text: &str) -> String {
     text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_share_that_cannot_sync_is_no_failure_and_a_full_disk_is() {
+        assert!(where_supported(Err(io::ErrorKind::Unsupported.into())).is_ok());
+        assert!(where_supported(Err(io::ErrorKind::InvalidInput.into())).is_ok());
+        assert!(where_supported(Err(io::ErrorKind::StorageFull.into())).is_err());
+    }
+
+    #[test]
+    fn a_turn_leaves_the_file_itself_unlocked_and_nothing_behind() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("count");
+        write_atomically(&path, "0").unwrap();
+        let add_one = || {
+            let _turn = lock(&path);
+            fs::File::open(&path).unwrap().try_lock().unwrap();
+            let count: u32 = fs::read_to_string(&path).unwrap().parse().unwrap();
+            write_atomically(&path, (count + 1).to_string()).unwrap();
+        };
+        thread::scope(|scope| (0..4).for_each(|_| drop(scope.spawn(|| (0..10).for_each(|_| add_one())))));
+        assert_eq!(fs::read_to_string(&path).unwrap(), "40");
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
 }

@@ -26,3 +26,12 @@ pub(crate) fn sort_by_key<T: Send, K: Ord>(items: &mut [T], key: impl Fn(&T) -> 
     #[cfg(not(feature = "parallel"))]
     items.sort_unstable_by_key(key);
 }
+
+/// Does `work` with threads that end with it. Shared ones would be missing in a forked child, which would wait for ever.
+pub(crate) fn apart<R: Send>(work: impl FnOnce() -> R + Send) -> R {
+    #[cfg(feature = "parallel")]
+    if let Ok(pool) = rayon::ThreadPoolBuilder::new().build() {
+        return pool.install(work);
+    }
+    work()
+}

@@ -84,7 +84,9 @@ impl Columns {
     pub fn require(&self, name: &str) -> Result<usize> {
         let fail = |cause: String| Err(Error::new(ErrorKind::Recording, cause));
         if let Some(twin) = self.twin(name).map(|twin| self.name(twin)) {
-            return fail(format!("`{name}` differs from another column only in letter case, so write `{twin}`"));
+            return fail(format!(
+                "`{name}` differs from another column only in letter case, so write `{twin}`"
+            ));
         }
         let Some(first) = self.find(name) else {
             return fail(format!("there is no column `{name}`{}", words::hint(name, self.names())));
@@ -295,6 +297,15 @@ impl Row {
     #[inline]
     pub fn set_bool(&mut self, column: usize, value: bool) {
         self.set_text(column, if value { "true" } else { "false" });
+    }
+
+    /// Sets a list as one value. Names are buttons that are held together, so only numbers keep their order.
+    pub fn set_list(&mut self, column: usize, mut parts: Vec<&str>) {
+        if parts.iter().any(|part| part.parse::<f64>().is_err() && part.parse::<bool>().is_err()) {
+            parts.sort_unstable();
+            parts.dedup();
+        }
+        self.set_text(column, &parts.join("+"));
     }
 
     /// Sets a copy of another row's value.

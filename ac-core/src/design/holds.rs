@@ -117,7 +117,7 @@ impl HeldFrames {
 
     /// The least steadiness that is enough.
     pub(crate) fn enough_steadiness(&self) -> f64 {
-        if self.gain_after_a_turn() > SELF_EVIDENT {
+        if self.shows_what_is_held() {
             return LEAST;
         }
         let most_changes = MORE_CHANGES * self.trainers_changes() as f64;
@@ -126,6 +126,11 @@ impl HeldFrames {
             steadiness += if steadiness < 5.0 { 0.25 } else { 1.0 };
         }
         steadiness
+    }
+
+    /// Whether the situation shows what the player is already doing.
+    pub(crate) fn shows_what_is_held(&self) -> bool {
+        self.gain_after_a_turn() > SELF_EVIDENT
     }
 
     /// By how much the odds of a new action rise, on average, from its first frame to its second.

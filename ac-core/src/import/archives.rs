@@ -33,14 +33,19 @@ pub(super) fn as_csv(log: &Log, remarks: &mut Remarks) -> Result<Option<Vec<u8>>
     if unpacked.max(bytes.len() as u128) > limits::PIPED_BYTES as u128 {
         return Err(too_large());
     }
-    match archive.filter(|it| it.index_for_name("[Content_Types].xml").is_none() && it.index_for_name("mimetype").is_none()) {
+    match archive.filter(|it| {
+        it.index_for_name("[Content_Types].xml").is_none() && it.index_for_name("mimetype").is_none()
+    }) {
         Some(archive) => arrays(archive, remarks).map(Some),
         None => workbook(&bytes, remarks).map(Some),
     }
 }
 
 fn too_large() -> Error {
-    let cause = format!("it unpacks to over {} MiB, the limit for such a file; save it as CSV or Parquet", limits::PIPED_BYTES >> 20);
+    let cause = format!(
+        "it unpacks to over {} MiB, the limit for such a file; save it as CSV or Parquet",
+        limits::PIPED_BYTES >> 20
+    );
     Error::new(ErrorKind::Limit, cause)
 }
 
@@ -55,7 +60,10 @@ fn push_cell(csv: &mut String, text: &str) -> Result<()> {
 /// The fullest sheet.
 fn workbook(bytes: &[u8], remarks: &mut Remarks) -> Result<Vec<u8>> {
     let unread = |error: calamine::Error| {
-        Error::new(ErrorKind::Recording, format!("it cannot be read as a workbook or a zip archive ({error}); save it as CSV"))
+        Error::new(
+            ErrorKind::Recording,
+            format!("it cannot be read as a workbook or a zip archive ({error}); save it as CSV"),
+        )
     };
     let mut book = calamine::open_workbook_auto_from_rs(Cursor::new(bytes)).map_err(unread)?;
     let mut sheets = Vec::new();
@@ -69,10 +77,13 @@ fn workbook(bytes: &[u8], remarks: &mut Remarks) -> Result<Vec<u8>> {
     };
     if !others.is_empty() {
         let (name, others) = (words::excerpt(name), words::quoted_list(others.iter().map(|(_, name)| name)));
-        let cause = format!("the rows are taken from the fullest sheet, `{name}`, and not from {others}; save any of those as a file of its own");
+        let cause = format!(
+            "the rows are taken from the fullest sheet, `{name}`, and not from {others}; save any of those as a file of its own"
+        );
         remarks.warn_of_file(WarningKind::Guess, &cause);
     }
-    let columns = Vec::from_iter(std::collections::BTreeSet::from_iter(cells.iter().map(|((_, column), _)| *column)));
+    let columns =
+        Vec::from_iter(std::collections::BTreeSet::from_iter(cells.iter().map(|((_, column), _)| *column)));
     let (mut csv, mut line) = (String::new(), 0);
     for row in cells.chunk_by(|a, b| a.0.0 == b.0.0) {
         // Messages then give the sheet's own numbers of rows.
@@ -101,7 +112,11 @@ fn cells(book: &mut Sheets<Cursor<&[u8]>>, sheet: &str) -> Result<Vec<Placed>, c
     } else {
         let range = book.worksheet_range(sheet)?;
         let (top, left) = range.start().unwrap_or_default();
-        cells.extend(range.used_cells().map(|(row, column, it)| ((top + row as u32, left + column as u32), text_of(it))));
+        cells.extend(
+            range
+                .used_cells()
+                .map(|(row, column, it)| ((top + row as u32, left + column as u32), text_of(it))),
+        );
     }
     cells.retain(|(_, text)| !text.is_empty());
     cells.sort_by_key(|(place, _)| *place);
@@ -128,28 +143,41 @@ struct Array {
 fn arrays(mut archive: Archive, remarks: &mut Remarks) -> Result<Vec<u8>> {
     let (mut arrays, mut left_out) = (Vec::new(), Vec::new());
     for number in 0..archive.len() {
-        let damaged = |error: &dyn std::fmt::Display| Error::new(ErrorKind::Recording, format!("this archive is damaged ({error})"));
+        let damaged = |error: &dyn std::fmt::Display| {
+            Error::new(ErrorKind::Recording, format!("this archive is damaged ({error})"))
+        };
         let mut file = archive.by_index(number).map_err(|error| damaged(&error))?;
         let name = String::from_utf8_lossy(file.name_raw()).into_owned();
         let (Some(name), mut bytes) = (name.strip_suffix(".npy"), Vec::new()) else { continue };
-        file.by_ref().take(limits::PIPED_BYTES as u64).read_to_end(&mut bytes).map_err(|error| damaged(&error))?;
-        match Array::read(name, &bytes).map_err(|error| damaged(&error).at(format_args!("`{}`", words::excerpt(name))))? {
+        file.by_ref()
+            .take(limits::PIPED_BYTES as u64)
+            .read_to_end(&mut bytes)
+            .map_err(|error| damaged(&error))?;
+        match Array::read(name, &bytes)
+            .map_err(|error| damaged(&error).at(format_args!("`{}`", words::excerpt(name))))?
+        {
             Some(array) => arrays.push(array),
             None => left_out.push(name.to_owned()),
         }
     }
     let actions = arrays.iter().find(|array| names_action(&array.name));
-    let Some(len) = actions.or(arrays.iter().max_by_key(|array| array.shape[0])).map(|array| array.shape[0]) else {
+    let Some(len) = actions.or(arrays.iter().max_by_key(|array| array.shape[0])).map(|array| array.shape[0])
+    else {
         let cause = match left_out.is_empty() {
             true => "it is a zip archive; unpack it",
-            false => "none of its arrays has numbers or text for each row; save each episode as a file of plain arrays",
+            false => {
+                "none of its arrays has numbers or text for each row; save each episode as a file of plain arrays"
+            }
         };
         return Err(Error::new(ErrorKind::Recording, cause));
     };
     // There is often one more observation than there are actions.
     left_out.extend(arrays.extract_if(.., |array| array.shape[0].abs_diff(len) > 1).map(|array| array.name));
     if !left_out.is_empty() {
-        let cause = format!("left out {}: only arrays of numbers or text, with a few values for each row, are read", words::quoted_list(left_out));
+        let cause = format!(
+            "left out {}: only arrays of numbers or text, with a few values for each row, are read",
+            words::quoted_list(left_out)
+        );
         remarks.warn_of_file(WarningKind::LeftOut, &cause);
     }
     let (names, mut csv) = (Vec::from_iter(arrays.iter().map(Array::names)), String::new());
@@ -163,7 +191,12 @@ fn arrays(mut archive: Archive, remarks: &mut Remarks) -> Result<Vec<u8>> {
     };
     push_line(&mut names.iter().flatten())?;
     for row in 0..arrays.iter().map(|array| array.shape[0] as usize).min().unwrap_or(0) {
-        push_line(&mut arrays.iter().zip(&names).flat_map(|(array, names)| &array.values[row * names.len()..][..names.len()]))?;
+        push_line(
+            &mut arrays
+                .iter()
+                .zip(&names)
+                .flat_map(|(array, names)| &array.values[row * names.len()..][..names.len()]),
+        )?;
     }
     Ok(csv.into_bytes())
 }
@@ -180,7 +213,9 @@ impl Array {
         let file = NpyFile::new(bytes)?;
         let (shape, order) = (file.shape().to_vec(), file.order());
         let width = shape.iter().skip(1).fold(1, |width: u64, &side| width.saturating_mul(side));
-        let (DType::Plain(kind), true) = (file.dtype(), !shape.is_empty() && (1..=WIDEST_ARRAY).contains(&width)) else {
+        let (DType::Plain(kind), true) =
+            (file.dtype(), !shape.is_empty() && (1..=WIDEST_ARRAY).contains(&width))
+        else {
             return Ok(None);
         };
         let mut values = match (kind.type_char(), kind.size_field()) {
@@ -199,8 +234,16 @@ impl Array {
             _ => return Ok(None),
         }?;
         if order == Order::Fortran {
-            let turned = |place: u64| shape.iter().rev().fold((place, 0), |(rest, at), side| (rest / side, at * side + rest % side)).1;
-            values = (0..values.len() as u64).map(|place| std::mem::take(&mut values[turned(place) as usize])).collect();
+            let turned = |place: u64| {
+                shape
+                    .iter()
+                    .rev()
+                    .fold((place, 0), |(rest, at), side| (rest / side, at * side + rest % side))
+                    .1
+            };
+            values = (0..values.len() as u64)
+                .map(|place| std::mem::take(&mut values[turned(place) as usize]))
+                .collect();
         }
         Ok(Some(Self { name: name.to_owned(), shape, values }))
     }

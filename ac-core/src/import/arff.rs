@@ -45,13 +45,17 @@ impl ArffRows {
             match &tokens[..] {
                 [Word(keyword), ..] if keyword.eq_ignore_ascii_case("@data") => {
                     let has_any = !self.attributes.is_empty();
-                    return has_any.then_some(()).ok_or_else(|| fault("this ARFF file has no `@attribute` lines"));
+                    return has_any
+                        .then_some(())
+                        .ok_or_else(|| fault("this ARFF file has no `@attribute` lines"));
                 }
                 [Word(keyword), Word(name), kind @ ..] if keyword.eq_ignore_ascii_case("@attribute") => {
                     let omitted = match kind {
                         [Open, Word(first), ..] => first,
                         [Word(kind), ..] if kind.eq_ignore_ascii_case("relational") => {
-                            return Err(fault("a relational attribute holds a table in a cell; flatten it first"));
+                            return Err(fault(
+                                "a relational attribute holds a table in a cell; flatten it first",
+                            ));
                         }
                         [Word(kind), ..] if kind.eq_ignore_ascii_case("string") => "",
                         _ => "0",
@@ -91,16 +95,26 @@ impl ArffRows {
 
     fn values(&self, tokens: &[Token]) -> Result<Vec<String>> {
         // A row may end in its weight, which is passed over.
-        let row = if let [row @ .., Token::Open, Token::Word(_), Token::Close] = tokens { row } else { tokens };
+        let row =
+            if let [row @ .., Token::Open, Token::Word(_), Token::Close] = tokens { row } else { tokens };
         let word = |token: &Token| if let Token::Word(word) = token { Some(word.clone()) } else { None };
         let words = |tokens: &[Token]| {
-            tokens.iter().map(word).collect::<Option<Vec<_>>>().ok_or_else(|| fault("a `{` or `}` is out of place"))
+            tokens
+                .iter()
+                .map(word)
+                .collect::<Option<Vec<_>>>()
+                .ok_or_else(|| fault("a `{` or `}` is out of place"))
         };
         let [Token::Open, pairs @ .., Token::Close] = row else { return words(row) };
         let mut values = Vec::from_iter(self.attributes.iter().map(|(_, omitted)| omitted.clone()));
         for pair in words(pairs)?.chunks(2) {
             let place = pair[0].parse().ok().and_then(|place: usize| values.get_mut(place));
-            let wrong = || fault(format!("`{}` is not an attribute's number and a value", words::excerpt(&pair.join(" "))));
+            let wrong = || {
+                fault(format!(
+                    "`{}` is not an attribute's number and a value",
+                    words::excerpt(&pair.join(" "))
+                ))
+            };
             place.zip(pair.get(1)).map(|(place, value)| place.clone_from(value)).ok_or_else(wrong)?;
         }
         Ok(values)
@@ -117,7 +131,11 @@ impl Objects for ArffRows {
             remarks.cut_off();
             return Ok(false);
         } else if values.len() != width {
-            return Err(fault(format!("the row has {} for {}", words::count(values.len(), "value"), words::count(width, "attribute"))));
+            return Err(fault(format!(
+                "the row has {} for {}",
+                words::count(values.len(), "value"),
+                words::count(width, "attribute")
+            )));
         }
         self.attributes.iter().zip(&values).try_for_each(|((name, _), value)| take(name, Some(value)))?;
         Ok(true)
@@ -138,10 +156,16 @@ fn tokens(line: &str) -> Result<Vec<Token>> {
             '{' => Token::Open,
             '}' => Token::Close,
             _ if is_gap(first) => continue,
-            '\'' | '"' => Token::Word(quoted(first, &mut letters).ok_or_else(|| fault("a quote opens here and is never closed"))?),
+            '\'' | '"' => Token::Word(
+                quoted(first, &mut letters).ok_or_else(|| fault("a quote opens here and is never closed"))?,
+            ),
             _ => {
                 let rest = std::iter::from_fn(|| letters.next_if(|&it| !is_gap(it) && !"{}%".contains(it)));
-                Token::Word(Some(String::from_iter([first].into_iter().chain(rest))).filter(|it| it != "?").unwrap_or_default())
+                Token::Word(
+                    Some(String::from_iter([first].into_iter().chain(rest)))
+                        .filter(|it| it != "?")
+                        .unwrap_or_default(),
+                )
             }
         });
     }

@@ -97,7 +97,8 @@ fn is_wanted(name: &str, form: &Form) -> bool {
 pub(super) fn unpacked(text: &str) -> Vec<(String, Cow<'_, str>)> {
     if text.starts_with('{') {
         // Python writes a dictionary in its own spelling.
-        let python = [("'", "\""), ("True", "true"), ("False", "false"), ("None", "null"), ("(", "["), (")", "]")];
+        let python =
+            [("'", "\""), ("True", "true"), ("False", "false"), ("None", "null"), ("(", "["), (")", "]")];
         let respelt = || python.iter().fold(text.to_owned(), |text, (old, new)| text.replace(old, new));
         let mut values = Vec::new();
         if let Ok(object) = serde_json::from_str(text).or_else(|_| serde_json::from_str(&respelt())) {
@@ -106,14 +107,20 @@ pub(super) fn unpacked(text: &str) -> Vec<(String, Cow<'_, str>)> {
         return values;
     }
     let is_list = elements(text).all(is_value);
-    elements(text).enumerate().filter(|_| is_list).map(|(place, value)| (place.to_string(), value.into())).collect()
+    elements(text)
+        .enumerate()
+        .filter(|_| is_list)
+        .map(|(place, value)| (place.to_string(), value.into()))
+        .collect()
 }
 
 fn flatten(name: String, value: Value, values: &mut Vec<(String, Cow<str>)>) {
     let inner = |key: &str| if name.is_empty() { key.to_owned() } else { format!("{name}.{key}") };
     match value {
         Value::Object(members) => members.into_iter().for_each(|(key, it)| flatten(inner(&key), it, values)),
-        Value::Array(list) => list.into_iter().zip(0..).for_each(|(it, at)| flatten(inner(&at.to_string()), it, values)),
+        Value::Array(list) => {
+            list.into_iter().zip(0..).for_each(|(it, at)| flatten(inner(&at.to_string()), it, values))
+        }
         Value::Null => values.push((name, "".into())),
         Value::String(text) => values.push((name, text.into())),
         other => values.push((name, other.to_string().into())),

@@ -83,7 +83,7 @@ impl Cells {
         } else if self.translated[column] && TRUE_AND_FALSE.as_flattened().contains(&text) {
             self.row.set_bool(column, TRUE_AND_FALSE.iter().any(|[yes, _]| *yes == text));
         } else {
-            self.row.set_text(column, unguarded(text));
+            self.row.set_text(column, &unguarded(text));
         }
         Ok(())
     }

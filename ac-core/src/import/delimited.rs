@@ -67,8 +67,7 @@ impl Delimited {
     pub(super) fn advance(&mut self, remarks: &mut Remarks) -> Result<bool> {
         let found = self.read_row(remarks)?;
         if found && self.lists.as_mut().is_some_and(|lists| !lists.fill(&self.cells.row)) {
-            let cause =
-                "a list here is longer than in the first row, or an object has other keys, and those values have no columns";
+            let cause = "a list here is longer than in the first row, or an object has other keys, and those values have no columns";
             remarks.warn(WarningKind::LeftOut, 1, cause);
         }
         Ok(found)

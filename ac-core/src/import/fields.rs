@@ -97,15 +97,9 @@ impl FieldRows {
         }
     }
 
-    /// A list of names is buttons that are held together, so their order means nothing. That of numbers does.
     fn join_lists(&mut self) {
         for list in self.elements.chunk_by(|a, b| a.0 == b.0) {
-            let mut parts: Vec<&str> = list.iter().map(|(_, text)| text.as_str()).collect();
-            if parts.iter().any(|part| part.parse::<f64>().is_err() && part.parse::<bool>().is_err()) {
-                parts.sort_unstable();
-                parts.dedup();
-            }
-            self.row.set_text(list[0].0, &parts.join("+"));
+            self.row.set_list(list[0].0, list.iter().map(|(_, text)| text.as_str()).collect());
         }
         self.elements.clear();
     }
@@ -126,7 +120,7 @@ fn absent_fields<'a>(present: &[String], expected: &'a Expected) -> Vec<&'a Stri
 }
 
 /// `keys`, if `name` is an element such as `keys.2`.
-pub(crate) fn list_of(name: &str) -> Option<&str> {
+pub fn list_of(name: &str) -> Option<&str> {
     let (list, place) = name.rsplit_once('.')?;
     place.parse::<usize>().is_ok().then_some(list)
 }
@@ -177,7 +171,9 @@ impl Fields {
     fn find_apart(&mut self, name: &str) -> Result<usize> {
         let known = self.by_name.get(&format!("\0{name}")).or_else(|| self.by_name.get(&fold(name))).copied();
         match known {
-            Some(field) if self.known[field].0 != name && self.last_met.get(field) == Some(&(self.object + 1)) => {
+            Some(field)
+                if self.known[field].0 != name && self.last_met.get(field) == Some(&(self.object + 1)) =>
+            {
                 self.add(name, format!("\0{name}"))
             }
             Some(field) => Ok(field),
@@ -191,7 +187,8 @@ impl Fields {
             return Err(limits::too_many_columns());
         }
         let place = if let Some(list) = list_of(name).filter(|list| self.whole_lists.contains(&fold(list))) {
-            let field = self.by_name.get(&fold(list)).copied().map_or_else(|| self.add(list, fold(list)), Ok)?;
+            let field =
+                self.by_name.get(&fold(list)).copied().map_or_else(|| self.add(list, fold(list)), Ok)?;
             Place { is_element: true, ..self.known[field].1 }
         } else {
             self.columns.push(if name.is_empty() {

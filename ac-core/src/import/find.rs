@@ -77,7 +77,9 @@ impl Found {
             } else {
                 format!(", only {}", words::quoted_list(others))
             };
-            let cause = format!("the folder holds no recordings (CSV, JSON, ARFF, Parquet, .xlsx or .npz files){only}");
+            let cause = format!(
+                "the folder holds no recordings (CSV, JSON, ARFF, Parquet, .xlsx or .npz files){only}"
+            );
             return Err(Error::new(ErrorKind::Argument, cause).in_file(folder));
         }
         Ok(())
@@ -93,7 +95,11 @@ fn is_clutter(entry: &DirEntry) -> bool {
 /// What LeRobot keeps beside its folder `data`, and Minari within its own.
 fn describes_dataset(entry: &DirEntry) -> bool {
     let (path, name) = (entry.path(), entry.file_name().to_string_lossy());
-    let in_data = path.ancestors().skip(1).take(2).any(|folder| folder.ends_with("data") && folder.join("metadata.json").is_file());
+    let in_data = path
+        .ancestors()
+        .skip(1)
+        .take(2)
+        .any(|folder| folder.ends_with("data") && folder.join("metadata.json").is_file());
     let is_beside_data = path.with_file_name("data").is_dir() && path.with_file_name("meta").is_dir();
     ["meta", "videos", "images"].contains(&&*name) && is_beside_data || name == "metadata.json" && in_data
 }

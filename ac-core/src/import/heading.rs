@@ -300,7 +300,9 @@ fn likeliest_delimiter(input: &Input) -> u8 {
 fn has_spaced_numbers(input: &Input) -> bool {
     let lines = Vec::from_iter(sample(input, b' ', 0).take(SAMPLE_LINES).filter(|line| line.filled() > 0));
     let (width, _) = usual_width(lines.iter());
-    let is_row = |line: &&Line| line.cells.len() == width && 2 * line.values().iter().filter(|it| **it).count() >= width;
+    let is_row = |line: &&Line| {
+        line.cells.len() == width && 2 * line.values().iter().filter(|it| **it).count() >= width
+    };
     width > 1 && 3 * lines.iter().filter(is_row).count() >= 2 * lines.len()
 }
 
@@ -310,12 +312,20 @@ fn unquoted_commas(rows: &[&Line]) -> Option<&'static str> {
     let is_digits = |cell: &str| !cell.is_empty() && cell.bytes().all(|byte| byte.is_ascii_digit());
     // No number is written `064` or `-0`, but the two halves of `-0,064` are.
     let is_split = |[whole, part]: &[String; 2]| {
-        is_digits(whole.trim_start_matches('-')) && is_digits(part) && (whole == "-0" || part.len() > 1 && part.starts_with('0'))
+        is_digits(whole.trim_start_matches('-'))
+            && is_digits(part)
+            && (whole == "-0" || part.len() > 1 && part.starts_with('0'))
     };
     if cells().any(|cell| cell.starts_with(['(', '[', '<']) && !cell.contains([')', ']', '>'])) {
-        Some("a vector such as (1, 2) has commas and no quotes, which shifts the cells; write it in quotes, or give each number a column")
-    } else if !cells().any(|cell| cell.contains('.') && is_value(cell)) && rows.iter().any(|line| line.cells.array_windows().any(is_split)) {
-        Some("numbers have decimal commas and cells are parted by commas too, which shifts the cells; write numbers with a point, or part cells with `;`")
+        Some(
+            "a vector such as (1, 2) has commas and no quotes, which shifts the cells; write it in quotes, or give each number a column",
+        )
+    } else if !cells().any(|cell| cell.contains('.') && is_value(cell))
+        && rows.iter().any(|line| line.cells.array_windows().any(is_split))
+    {
+        Some(
+            "numbers have decimal commas and cells are parted by commas too, which shifts the cells; write numbers with a point, or part cells with `;`",
+        )
     } else {
         None
     }
@@ -412,7 +422,7 @@ fn no_header() -> Error {
 /// The name that a header's cell gives its column. Unnamed columns are called by their number.
 pub(super) fn column_name(place: usize, cell: &str) -> String {
     let name = if place == 0 { cell.strip_prefix("# ").unwrap_or(cell) } else { cell };
-    if name.is_empty() { format!("column_{}", place + 1) } else { unguarded(name).to_owned() }
+    if name.is_empty() { format!("column_{}", place + 1) } else { unguarded(name).into_owned() }
 }
 
 fn column_names(header: &Line) -> Result<Vec<String>> {

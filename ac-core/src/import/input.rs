@@ -149,8 +149,14 @@ fn peek(mut source: Source) -> Result<(Vec<u8>, Source)> {
 
 fn refuse_other_formats(head: &[u8]) -> Result<()> {
     let formats: [(&[u8], &str); 11] = [
-        (b"\x93NUMPY", "a NumPy array with no name; save it with the others, as in `numpy.savez(\"play\", obs=obs, actions=actions)`"),
-        (b"\x89HDF", "an HDF5 file; save each episode's arrays with `numpy.savez`, as the script under \"HDF5\" in docs/recordings.md does"),
+        (
+            b"\x93NUMPY",
+            "a NumPy array with no name; save it with the others, as in `numpy.savez(\"play\", obs=obs, actions=actions)`",
+        ),
+        (
+            b"\x89HDF",
+            "an HDF5 file; save each episode's arrays with `numpy.savez`, as the script under \"HDF5\" in docs/recordings.md does",
+        ),
         (b"ARROW1", "an Arrow or Feather file; export it as CSV or Parquet"),
         (crate::base::codec::KNOWLEDGE_MAGIC, "a knowledge file, not a recording"),
         (b"PK\x03\x04", "a spreadsheet workbook or a zip archive; save it as CSV, or unpack it"),

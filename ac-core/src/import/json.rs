@@ -48,7 +48,9 @@ impl Json {
         loop {
             let window = self.input.window();
             match *window {
-                [] | [b'\r' | b'/'] | [0xef] | [0xef, _] if !self.input.is_finished() => self.input.read_more()?,
+                [] | [b'\r' | b'/'] | [0xef] | [0xef, _] if !self.input.is_finished() => {
+                    self.input.read_more()?
+                }
                 [] => return Err(Stop::End),
                 [b'\r', b'\n', ..] | [b' ' | b'\t' | 0x1e, ..] => self.input.consume(1),
                 [b'\n' | b'\r', ..] => {
@@ -61,7 +63,13 @@ impl Json {
                         self.input.consume(len + 4);
                     }
                     None if !self.input.is_finished() => self.input.read_more()?,
-                    None => return Err(Error::new(ErrorKind::Recording, "a comment opens with `/*` and is never closed").into()),
+                    None => {
+                        return Err(Error::new(
+                            ErrorKind::Recording,
+                            "a comment opens with `/*` and is never closed",
+                        )
+                        .into());
+                    }
                 },
                 // Not JSON, but exporters put a note above the rows, and chat programs a fence round them.
                 [b'/' | b'#' | b'`', ..] => match memchr::memchr2(b'\n', b'\r', window) {
@@ -86,7 +94,12 @@ impl Json {
     }
 
     /// Reads the lists in the list that is next as if they were an object's, with the names that `name` gives their places.
-    pub(super) fn tuple(&mut self, budget: usize, name: impl Fn(usize) -> String, take: &mut Take) -> Parse<()> {
+    pub(super) fn tuple(
+        &mut self,
+        budget: usize,
+        name: impl Fn(usize) -> String,
+        take: &mut Take,
+    ) -> Parse<()> {
         let mut places = 0..;
         self.path.clear();
         self.budget = budget;

@@ -1,11 +1,11 @@
 //! The rows of a JSON file: one object after another, a list of objects, or such a list inside a document.
 
-use super::unroll::TAKE_COLUMN;
 use super::fields::{FieldRows, Objects, Take};
 use super::input::Input;
 use super::json::{Json, Parse, Stop};
 use super::log::Log;
 use super::remarks::{Remarks, Settled};
+use super::unroll::TAKE_COLUMN;
 use super::unroll::{Shape, Unrolled};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::row::fold;
@@ -18,7 +18,8 @@ const TUPLE: [&str; 2] = ["observation", "action"];
 
 /// Whether the text begins as JSON does, and not as a header such as `[time],[x]`.
 pub(super) fn is_json(text: &[u8]) -> bool {
-    let after_comment = |rest: &'_ [u8]| memchr::memmem::find(rest, b"*/").map(|end| text.len() - rest.len() + end + 2);
+    let after_comment =
+        |rest: &'_ [u8]| memchr::memmem::find(rest, b"*/").map(|end| text.len() - rest.len() + end + 2);
     let start = text.trim_ascii_start().strip_prefix(b"/*").and_then(after_comment);
     let lines = text[start.unwrap_or(0)..]
         .split(|&byte| byte == b'\n')
@@ -152,7 +153,9 @@ impl JsonObjects {
                 b']' if self.in_document => return Ok(false),
                 b']' if self.in_list => self.in_list = false,
                 b'[' if !self.in_list => self.in_list = true,
-                b'[' if !self.in_take && self.json.is_at_objects()? => (self.takes, self.in_take) = (self.takes + 1, true),
+                b'[' if !self.in_take && self.json.is_at_objects()? => {
+                    (self.takes, self.in_take) = (self.takes + 1, true)
+                }
                 b'[' if !self.in_take => return Ok(true),
                 b',' => {}
                 _ => return Err(self.json.expected("a row, which is an object in `{` and `}`")),
@@ -163,7 +166,9 @@ impl JsonObjects {
 
     fn read_row(&mut self, remarks: &mut Remarks, take: &mut Take) -> Parse<()> {
         if self.json.peek()? == b'[' {
-            let name = |place: usize| TUPLE.get(place).map_or_else(|| format!("part_{}", place + 1), |&it| it.to_owned());
+            let name = |place: usize| {
+                TUPLE.get(place).map_or_else(|| format!("part_{}", place + 1), |&it| it.to_owned())
+            };
             self.json.tuple(self.budget, name, take)?;
             let cause = "each take is a list of lists with no names, so the first is taken for the observations and the second for the actions";
             remarks.warn(WarningKind::Guess, 1, cause);

@@ -39,14 +39,16 @@ mod tail;
 mod trainers;
 mod unroll;
 
+#[cfg(feature = "tools")]
+pub use fields::list_of;
 pub use find::{Found, find};
 pub use learn::{FileAccount, Learning, learn, tables};
 pub use log::Log;
 #[cfg(feature = "tools")]
 pub(crate) use reader::Reader;
 pub use script::scripts;
+pub use stray::looks_like_a_recording;
 pub use table::Table;
 pub use tail::{Grown, Tail};
 pub use trainers::{TrainerFrom, name_trainers};
-#[cfg(feature = "tools")]
-pub(crate) use {fields::list_of, learn::learn_keeping, learn::recordings};
+pub(crate) use {learn::learn_keeping, learn::recordings};

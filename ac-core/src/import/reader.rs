@@ -68,7 +68,8 @@ impl Reader {
         let mut remarks = Remarks { file: log.path().to_owned(), ..Remarks::default() };
         let rows = Rows::open(&log, form, &mut remarks).map_err(|error| error.in_file(log.path()))?;
         #[cfg(feature = "parquet")]
-        let steps = super::parquet::is_parquet(&log).then(|| super::parquet::steps_of_episode(&log)).flatten();
+        let steps =
+            super::parquet::is_parquet(&log).then(|| super::parquet::steps_of_episode(&log)).flatten();
         #[cfg(not(feature = "parquet"))]
         let steps = None;
         Ok(Self { log, rows, rows_left: steps.unwrap_or(u64::MAX), remarks })

@@ -25,7 +25,8 @@ fn extension(log: &Log) -> Option<String> {
     Some(name.strip_suffix(".gz").unwrap_or(&name).rsplit_once('.')?.1.to_owned())
 }
 
-fn looks_like_a_recording(log: &Log) -> bool {
+/// Whether a file that is found in a folder is named like a recording, or begins like one.
+pub fn looks_like_a_recording(log: &Log) -> bool {
     match extension(log).as_deref() {
         Some("csv" | "tsv" | "tab" | "jsonl" | "ndjson" | "arff" | "parquet") => true,
         Some("xlsx" | "xlsm" | "xlsb" | "xls" | "ods" | "npz" | "hdf5" | "h5") => true,

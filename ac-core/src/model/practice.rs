@@ -2,12 +2,11 @@
 //!
 //! Each run is a recording by the trainer `practice`. One note on the list of edits holds the weights of all of them.
 
-use crate::model::knowledge::{Knowledge, Origin};
 #[cfg(feature = "fit")]
-use crate::{
-    base::error::Result,
-    model::edit::{Change, Entry},
-};
+use crate::base::error::Result;
+#[cfg(feature = "fit")]
+use crate::model::edit::{Change, Entry};
+use crate::model::knowledge::{Knowledge, Origin};
 
 /// The trainer of the steps that an agent has kept from its own practice.
 pub const PRACTICE: &str = "practice";

@@ -7,7 +7,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use crate::base::apostrophe::guarded;
+use crate::base::apostrophe::csv_cell;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::marks::{HEAVIEST, MARK_COLUMNS, TAUGHT_COLUMN};
 use crate::base::row::{Columns, Row};
@@ -192,6 +192,11 @@ fn agent_marks<'a>() -> impl Iterator<Item = &'a str> {
 }
 
 fn check_columns(columns: &Columns) -> Result<()> {
+    let (given, most) = (columns.len(), crate::base::limits::COLUMNS - MARK_COLUMNS.len());
+    if given > most {
+        let cause = format!("there are {given} columns, and a recording with over {most} could not be read");
+        return Err(Error::new(ErrorKind::Limit, cause));
+    }
     agent_marks().find(|mark| columns.find(mark).is_some()).map_or(Ok(()), |taken| {
         Err(Error::new(ErrorKind::Argument, format!("the recorder writes the column `{taken}` itself")))
     })
@@ -204,11 +209,6 @@ fn push_number(line: &mut String, number: Option<impl std::fmt::Display>) {
     line.push(',');
 }
 
-/// Also quotes the other delimiters that a reader might guess at.
 fn push_text(line: &mut String, text: &str) {
-    let text = guarded(text);
-    match text.contains([',', ';', '\t', '"', '\n', '\r']) {
-        true => line.extend(["\"", &text.replace('"', "\"\""), "\","]),
-        false => line.extend([&text, ","]),
-    }
+    line.extend([&csv_cell(text), ","]);
 }

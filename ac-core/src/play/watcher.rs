@@ -12,6 +12,7 @@ use std::{
 };
 
 use crate::base::error::{Error, Result};
+use crate::base::parallel;
 use crate::base::row::Columns;
 use crate::model::forming::Binding;
 use crate::model::knowledge::Knowledge;
@@ -38,10 +39,46 @@ const BETWEEN_LOOKS: Duration = Duration::from_millis(50);
 #[derive(Debug)]
 pub struct Watcher {
     index: Index,
-    loaded: Arc<Loaded>,
-    /// Takes old indexes to the thread, since freeing a large one would stall a frame too. Closing it ends the thread.
-    retired: Option<Sender<Index>>,
-    thread: Option<JoinHandle<()>>,
+    file: WatchedFile,
+    worker: Worker,
+}
+
+/// The thread that loads.
+#[derive(Debug)]
+struct Worker {
+    /// A forked child has none of its parent's threads.
+    process: u32,
+    /// The sender takes old indexes to the thread, since freeing a large one would stall a frame too. Closing it ends
+    /// the thread.
+    thread: Option<(Sender<Index>, JoinHandle<()>)>,
+}
+
+impl Worker {
+    fn start(file: &WatchedFile) -> Result<Self> {
+        let ((retired, to_free), watched) = (mpsc::channel(), file.clone());
+        let thread =
+            thread::Builder::new().name("ac-watcher".to_owned()).spawn(move || watched.watch(&to_free));
+        let thread = thread.map_err(|error| Error::io("watch", &file.path, &error))?;
+        Ok(Self { process: std::process::id(), thread: Some((retired, thread)) })
+    }
+
+    fn is_left_behind(&self) -> bool {
+        self.process != std::process::id()
+    }
+}
+
+/// Waits for the thread, so that a library which holds this code can then be unloaded.
+impl Drop for Worker {
+    fn drop(&mut self) {
+        match self.thread.take() {
+            thread if self.is_left_behind() => std::mem::forget(thread),
+            Some((retired, thread)) => {
+                drop(retired);
+                let _ = thread.join();
+            }
+            None => {}
+        }
+    }
 }
 
 /// What the thread has loaded and the game has not yet taken.
@@ -81,10 +118,7 @@ impl Watcher {
             version: version_of(path),
             loaded: Arc::default(),
         };
-        let (index, loaded) = (load(path, columns)?, file.loaded.clone());
-        let (retired, to_free) = mpsc::channel();
-        let thread = thread::Builder::new().name("ac-watcher".to_owned()).spawn(move || file.watch(&to_free));
-        Ok(Self { index, loaded, retired: Some(retired), thread: Some(thread.map_err(watching)?) })
+        Ok(Self { index: load(path, columns)?, worker: Worker::start(&file)?, file })
     }
 
     /// What agents decide with. It changes only in [`poll`](Self::poll).
@@ -96,28 +130,24 @@ impl Watcher {
     ///
     /// An error, given once, says why the latest save cannot be used. The index then stays as it was.
     pub fn poll(&mut self) -> Result<bool> {
-        let Some(index) = lock(&self.loaded.index).take() else {
-            return lock(&self.loaded.error).take().map_or(Ok(false), Err);
+        if self.worker.is_left_behind() {
+            // The parent's thread may have held a lock, or been loading, at the moment of the fork.
+            self.file.loaded = Arc::default();
+            self.worker = Worker::start(&self.file)?;
+        }
+        let Some(index) = lock(&self.file.loaded.index).take() else {
+            return lock(&self.file.loaded.error).take().map_or(Ok(false), Err);
         };
         let old = std::mem::replace(&mut self.index, index);
-        if let Some(retired) = &self.retired {
+        if let Some((retired, _)) = &self.worker.thread {
             let _ = retired.send(old);
         }
         Ok(true)
     }
 }
 
-/// Waits for the thread, so that a library which holds this code can then be unloaded.
-impl Drop for Watcher {
-    fn drop(&mut self) {
-        self.retired = None;
-        if let Some(thread) = self.thread.take() {
-            let _ = thread.join();
-        }
-    }
-}
-
 /// The thread's side.
+#[derive(Clone, Debug)]
 struct WatchedFile {
     path: PathBuf,
     columns: Columns,
@@ -141,7 +171,7 @@ impl WatchedFile {
     }
 
     fn load(&self) {
-        match load(&self.path, &self.columns) {
+        match parallel::apart(|| load(&self.path, &self.columns)) {
             Ok(index) => {
                 *lock(&self.loaded.error) = None;
                 // One that the game never took is freed once the lock has been let go.

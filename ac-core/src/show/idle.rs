@@ -52,7 +52,7 @@ pub fn stretches(knowledge: &Knowledge, among: Option<&Knowledge>) -> Vec<Stretc
     for (number, track) in knowledge.tracks.iter().enumerate() {
         let origin = &track.origin;
         // An edit that leaves steps out takes their mirror images with them.
-        let is_image = origin.view.ends_with("mirrored");
+        let is_image = origin.is_mirrored();
         if origin.authored || is_image || among.is_some_and(|it| it.tracks_of(origin.hash).is_empty()) {
             continue;
         }

@@ -101,17 +101,17 @@ fn a_speed_that_only_echoes_the_held_key_gets_no_cost() {
 
 #[test]
 fn a_column_that_is_seldom_filled_is_kept_if_that_is_often_enough() {
-    let has_aim = |frames: usize| {
-        let (mut dice, mut text) = (Dice::new(5), "x,aim,move\n".to_owned());
+    let has_height = |frames: usize| {
+        let (mut dice, mut text) = (Dice::new(5), "x,height,move\n".to_owned());
         for frame in 0..frames {
-            let aim = if frame % 250 < 10 { format!("{:.2}", dice.share()) } else { String::new() };
+            let height = if frame % 250 < 10 { format!("{:.2}", dice.share()) } else { String::new() };
             let action = if frame / 7 % 2 == 0 { "left" } else { "right" };
-            writeln!(text, "{:.2},{aim},{action}", dice.share()).unwrap();
+            writeln!(text, "{:.2},{height},{action}", dice.share()).unwrap();
         }
         let logs = [Log::memory("ball.csv", text.into_bytes())];
         let drafted =
             crate::tests::drafted(&logs, &draft::Settings::default(), &Progress::default()).unwrap();
-        drafted.profile.attribute("aim").is_ok()
+        drafted.profile.attribute("height").is_ok()
     };
-    assert_eq!([2000, 13_000].map(has_aim), [false, true]);
+    assert_eq!([2000, 13_000].map(has_height), [false, true]);
 }

@@ -50,7 +50,9 @@ impl Traced {
             game: Arc::downgrade(game),
             moment,
             // The aims say what the axes are.
-            parameters: explanation.parameters().filter(|_| !game.knowledge().profile().recording.parameters.is_empty()),
+            parameters: explanation
+                .parameters()
+                .filter(|_| !game.knowledge().profile().recording.parameters.is_empty()),
             aims: game.analog.aims(&game.replay, &game.table, moment),
             reason: explanation.reason(),
             explanation,

@@ -104,7 +104,7 @@ fn a_value_is_named_while_its_moments_play() {
     window.0.get_by_label("pose: 253").click_secondary();
     window.settle();
     window.click("Name pose: 253…");
-    window.until(|window| window.has("253, moment 1 of 1"));
+    window.until(|window| window.has("253. Moment 1 of 1"));
     window.fill("Name of 253", "on the ledge");
     window.press(Key::Enter);
     window.shows("pose: on the ledge");

@@ -42,7 +42,7 @@ fn a_weak_boxer_is_made_strong_by_the_diagnosis_and_play_alone() {
     assert!(window.app().knowledge().unwrap().profile().filters.iter().all(|it| it.name != "never punch"));
 
     window.click("Watch the best run: After");
-    window.shows("following 2-After-seed-");
+    window.shows("following 2-builtin-After-seed-");
     window.click("Why");
     window.shows("✔ the same");
     window.run(ShellCommand::Undo);

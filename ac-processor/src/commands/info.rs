@@ -44,6 +44,8 @@ pub(super) struct Totals {
     file: String,
     steps: usize,
     takes: usize,
+    /// How many of the steps are mirror images.
+    mirrored: usize,
     trainers: BTreeMap<String, usize>,
     /// Each trainer's share of all the weight.
     shares: BTreeMap<String, f64>,
@@ -152,6 +154,7 @@ impl Totals {
             backup: None,
             steps: knowledge.len(),
             takes: knowledge.takes(),
+            mirrored: knowledge.mirror_images(),
             trainers: trainers.iter().map(|(&name, total)| (name.into(), total.steps)).collect(),
             shares: trainers.iter().map(|(&name, total)| (name.into(), total.weight / weight)).collect(),
         }
@@ -194,6 +197,9 @@ impl Totals {
 impl fmt::Display for Totals {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "Wrote {}: {} in {}", self.file, count(self.steps, "step"), count(self.takes, "take"))?;
+        if self.mirrored > 0 {
+            write!(f, ", counting {}", count(self.mirrored, "mirrored step"))?;
+        }
         match self.trainers.is_empty() {
             true => write!(f, "."),
             false => write!(f, ", by {}.", words::list(self.trainers.keys().map(|name| excerpt(name)))),

@@ -18,6 +18,7 @@ mod melee;
 mod mistakes;
 mod nearest;
 mod practise;
+mod public_logs;
 mod retraining;
 mod saving;
 mod strangers;

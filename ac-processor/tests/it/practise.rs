@@ -21,8 +21,8 @@ fn with_game(gain: i32, more: &str) -> Folder {
 fn a_better_agent_is_written_and_a_worse_one_is_not() {
     let folder = with_game(5, "");
     let report = folder.json(&format!("{PRACTISE} --rounds 2 -o new.ac"));
-    let scores =
-        json!({ "before": { "mean": 0.5 }, "after": { "mean": 5.5 }, "kept_round": 1, "backup": null });
+    let scores = json!({ "before": { "mean": 0.5 }, "after": { "mean": 5.5 }, "kept_round": 1 });
+    assert!(report["backup"].is_null());
     assert_holds(&report, &scores);
     assert_holds(&report["rounds"], &json!([{ "round": 1, "mean": 5.5 }, { "round": 2 }]));
     assert!(report["trainers"]["practice"].as_u64().unwrap() > 0 && report["after"]["error"].is_number());

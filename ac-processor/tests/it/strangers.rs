@@ -7,19 +7,24 @@ use serde_json::{Value, json};
 use crate::support::{Folder, assert_holds, assert_mentions};
 
 /// A folder with the files of one of `tests/cases`.
-fn case(name: &str) -> Folder {
-    let folder = Folder::empty();
-    for file in
-        fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases").join(name)).unwrap().flatten()
-    {
-        folder.write(file.file_name().to_str().unwrap(), fs::read(file.path()).unwrap());
+pub(crate) fn case(name: &str) -> Folder {
+    fn copy(from: &Path, to: &Path) {
+        fs::create_dir_all(to).unwrap();
+        for entry in fs::read_dir(from).unwrap().flatten() {
+            match entry.path().is_dir() {
+                true => copy(&entry.path(), &to.join(entry.file_name())),
+                false => drop(fs::copy(entry.path(), to.join(entry.file_name())).unwrap()),
+            }
+        }
     }
+    let folder = Folder::empty();
+    copy(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases").join(name), &folder.path(""));
     folder
 }
 
 /// The reports of `init` with these arguments, and of `learn` with its draft.
 #[track_caller]
-fn draft(folder: &Folder, arguments: &str) -> (Value, Value) {
+pub(crate) fn draft(folder: &Folder, arguments: &str) -> (Value, Value) {
     let drafted = folder.json(&format!("init {arguments} -o draft.toml"));
     let log = arguments.split(' ').next().unwrap();
     (drafted, folder.json(&format!("learn {log} --profile draft.toml -o k.ac")))
@@ -35,12 +40,12 @@ fn assert_roles(drafted: &Value, roles: &str) {
 }
 
 #[track_caller]
-fn assert_warns(report: &Value, parts: &[&str]) {
+pub(crate) fn assert_warns(report: &Value, parts: &[&str]) {
     assert_mentions(&report["warnings"].to_string(), parts);
 }
 
 /// The actions of a log's steps, in order.
-fn actions(folder: &Folder, log: &str) -> Vec<String> {
+pub(crate) fn actions(folder: &Folder, log: &str) -> Vec<String> {
     let lines = crate::support::json_lines(&folder.ok(&format!("explain k.ac {log} --json")));
     lines.iter().map(|line| line["action"].as_str().unwrap().to_owned()).collect()
 }
@@ -64,7 +69,9 @@ fn invented(header: &str, row: impl Fn(usize) -> String) -> Folder {
 #[test]
 fn a_nearly_empty_column_is_not_the_action() {
     let folder = case("wrong-action-guess");
-    for (log, action) in [("sparse.csv", "steer"), ("events.json", "type.name")] {
+    // Its scripted driver goes by one column alone, which could as well be written after the action.
+    folder.fails("init sparse.csv -o draft.toml", &["--attributes bend", "--leave-out bend"]);
+    for (log, action) in [("sparse.csv --attributes bend", "steer"), ("events.json", "type.name")] {
         let (drafted, learned) = draft(&folder, log);
         assert_eq!((&drafted["action"], &learned["used"]), (&json!(action), &json!(60)));
     }

@@ -20,8 +20,10 @@ pub use store::{Recent, Store};
 pub use window::{dropped, launch, run};
 
 /// How the names of recordings end.
-pub const RECORDING_EXTENSIONS: &[&str] =
-    &["csv", "tsv", "tab", "txt", "log", "json", "jsonl", "ndjson", "arff", "parquet", "xlsx", "xls", "ods", "npz", "gz"];
+pub const RECORDING_EXTENSIONS: &[&str] = &[
+    "csv", "tsv", "tab", "txt", "log", "json", "jsonl", "ndjson", "arff", "parquet", "xlsx", "xls", "ods",
+    "npz", "gz",
+];
 
 /// The last part of `path`, for titles and menus.
 pub fn file_name(path: &std::path::Path) -> String {

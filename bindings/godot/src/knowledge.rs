@@ -266,12 +266,20 @@ fn learn(profile: &GString, recordings: &[GString], trainer: &str) -> Result<Kno
     let mut logs = Vec::new();
     for path in recordings {
         match paths::on_disk(path).filter(|path| path.exists()) {
-            Some(path) => {
-                let found = import::find(&[path])?;
+            Some(on_disk) => {
+                let found = import::find(&[on_disk])?;
                 warn(&found.warnings);
+                for log in found.logs.iter().filter(|_| path.begins_with("res://")) {
+                    logged(WHO, paths::keep_in_exports(log.path()));
+                }
                 logs.extend(found.logs);
             }
-            None => logs.push(Log::memory(path.to_string(), paths::read(path)?.as_slice())),
+            None => {
+                for file in paths::packed_files(path) {
+                    let log = Log::memory(file.to_string(), paths::read(&file)?.as_slice());
+                    logs.extend((file == *path || import::looks_like_a_recording(&log)).then_some(log));
+                }
+            }
         }
     }
     let trainer = (!trainer.is_empty()).then_some(trainer);

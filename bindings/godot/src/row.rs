@@ -91,11 +91,17 @@ fn set_cell(row: &mut Row, name: &str, value: &Variant) -> Result<()> {
         VariantType::INT | VariantType::STRING | VariantType::STRING_NAME => {
             row.set_text(column, &value.to_string());
         }
+        VariantType::ARRAY | VariantType::PACKED_STRING_ARRAY => {
+            let length: i64 = value.call("size", &[]).to();
+            let held: Vec<String> =
+                (0..length).map(|place| value.call("get", &[place.to_variant()]).to_string()).collect();
+            row.set_list(column, held.iter().map(String::as_str).collect());
+        }
         other => {
             row.set_number(column, f64::NAN);
             let kind = godot::global::type_string(other.ord().into());
             let cause = format!(
-                "a value is a number, text, a bool, a 2D or 3D vector, or null; this is of type {kind}"
+                "a value is a number, text, a bool, a 2D or 3D vector, an array of held keys, or null; this is of type {kind}"
             );
             return Err(wrong(cause).at(format_args!("column `{name}`")));
         }

@@ -82,6 +82,8 @@ fn bind_to_first_row(agent: &mut ac_core::Agent, index: &Index, first: &GivenRow
     let mut names = first.names()?.to_vec();
     let mut others: Vec<&str> =
         rows::columns_besides_state(profile).into_iter().map(|(name, _)| name).collect();
+    // The first row's list of held keys is one column, however long it is.
+    names.retain(|name| !ac_core::import::list_of(name).is_some_and(|list| others.contains(&list)));
     let read = profile.columns();
     others.extend(read.iter().map(String::as_str).filter(|name| first.has_none_for(name)));
     for name in others {

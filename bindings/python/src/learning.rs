@@ -25,11 +25,12 @@ use crate::{
 ///
 /// `action`, `buttons` and `axes` name the columns that hold what the player did, and `take` those in which a change
 /// starts a take. `rows` is "frames" or "decisions", and `every_frame` says that the controls are held. `attributes`
-/// and `leave_out` overrule the choice of columns. Any other keyword is a key of `[recording]`, such as `time="t"`.
+/// and `leave_out` overrule the choice of columns, and `categories` are attributes whose numbers are only names.
+/// Any other keyword is a key of `[recording]`, such as `time="t"`.
 #[pyfunction]
 #[pyo3(signature = (
     recordings, *, action=None, buttons=None, axes=None, take=None, rows=None, every_frame=false, attributes=None,
-    leave_out=None, name=None, **keys
+    categories=None, leave_out=None, name=None, **keys
 ))]
 #[expect(clippy::too_many_arguments, reason = "they are keywords in Python")]
 pub(crate) fn draft(
@@ -41,6 +42,7 @@ pub(crate) fn draft(
     rows: Option<&str>,
     every_frame: bool,
     attributes: Option<Names>,
+    categories: Option<Names>,
     leave_out: Option<Names>,
     name: Option<String>,
     keys: Option<&Bound<PyDict>>,
@@ -55,6 +57,9 @@ pub(crate) fn draft(
     settings.take = take.unwrap_or_default().0;
     settings.attributes = attributes.unwrap_or_default().0;
     settings.roles.extend(leave_out.unwrap_or_default().0.into_iter().map(|column| (column, Role::LeftOut)));
+    settings
+        .roles
+        .extend(categories.unwrap_or_default().0.into_iter().map(|column| (column, Role::Category)));
     settings.rows = match rows {
         None => None,
         Some("frames") => Some(Rows::Frames),

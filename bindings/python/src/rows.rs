@@ -16,13 +16,16 @@ pub(crate) struct GivenRow {
     /// For a dict, each cell's name. Nested ones are named with dots, as in a JSON recording.
     names: Option<Vec<String>>,
     cells: Vec<Value>,
+    /// Keys whose values are of no known kind, each with the error for whoever needs it.
+    unreadable: Vec<(String, String)>,
 }
 
 impl FromPyObject<'_, '_> for GivenRow {
     type Error = PyErr;
 
     fn extract(given: Borrowed<PyAny>) -> PyResult<Self> {
-        let value = values::read(&given)?;
+        let mut unreadable = Vec::new();
+        let value = read_leniently(None, &given, &mut unreadable)?;
         let names = match value {
             Value::Object(_) => Some(Vec::new()),
             Value::Array(_) => None,
@@ -31,16 +34,58 @@ impl FromPyObject<'_, '_> for GivenRow {
                 return Err(PyTypeError::new_err(format!("a row is a dict or a sequence, not {kind}")));
             }
         };
-        let mut row = Self { names, cells: Vec::new() };
+        let mut row = Self { names, cells: Vec::new(), unreadable };
         row.push(None, value);
         Ok(row)
     }
 }
 
+/// Reads what can be read of a dict, since a game's state may hold anything under keys that nobody uses.
+fn read_leniently(
+    name: Option<&str>,
+    given: &Bound<PyAny>,
+    unreadable: &mut Vec<(String, String)>,
+) -> PyResult<Value> {
+    let error = match name.map_or_else(|| values::read(given), |name| values::read_field(name, given)) {
+        Err(error) if error.is_instance_of::<PyTypeError>(given.py()) => error,
+        read => return read,
+    };
+    if !values::is_mapping(given)? || name.is_some_and(|name| name.matches('.').count() > values::MOST_DEPTH)
+    {
+        let Some(name) = name else { return Err(error) };
+        unreadable.push((name.to_owned(), error.value(given.py()).to_string()));
+        return Ok(Value::Null);
+    }
+    let mut fields = serde_json::Map::new();
+    for item in given.call_method0("items")?.try_iter()? {
+        let (key, field): (Bound<PyAny>, Bound<PyAny>) = item?.extract()?;
+        let inner = name.map_or_else(|| key.to_string(), |name| format!("{name}.{key}"));
+        fields.insert(key.to_string(), read_leniently(Some(&inner), &field, unreadable)?);
+    }
+    Ok(fields.into())
+}
+
+/// Whether a column is this key, or lies inside it.
+fn is_within(column: &str, key: &str) -> bool {
+    column.split_at_checked(key.len()).is_some_and(|(start, rest)| {
+        start.eq_ignore_ascii_case(key) && (rest.is_empty() || rest.starts_with('.'))
+    })
+}
+
 impl GivenRow {
+    /// Fails if a key that `is_used` could not be read.
+    fn require_readable(&self, is_used: impl Fn(&str) -> bool) -> PyResult<()> {
+        let first = self.unreadable.iter().find(|(key, _)| is_used(key));
+        first.map_or(Ok(()), |(_, cause)| Err(PyTypeError::new_err(cause.clone())))
+    }
+
     fn push(&mut self, name: Option<String>, value: Value) {
         let parts: Vec<(String, Value)> = match value {
             Value::Object(fields) => fields.into_iter().collect(),
+            // No key is held, or no element is there.
+            Value::Array(items) if items.is_empty() && self.names.is_some() => {
+                return self.push(name, Value::Null);
+            }
             Value::Array(items) => (0..).map(|place: usize| place.to_string()).zip(items).collect(),
             cell => {
                 if let Some(names) = &mut self.names {
@@ -93,11 +138,20 @@ pub(crate) enum Purpose {
     Reporting,
 }
 
+/// Where a key's value goes.
+#[derive(Clone, Copy, PartialEq)]
+enum Place {
+    Column(usize),
+    /// Into a list that is one column, such as that of the keys that are held.
+    Element(usize),
+    Nowhere,
+}
+
 /// A row that is filled anew from each that Python gives.
 pub(crate) struct RowBuffer {
     row: Row,
     /// The column of each key met so far.
-    places: HashMap<String, Option<usize>>,
+    places: HashMap<String, Place>,
     is_given: Vec<bool>,
     /// The profile that was used last, and for each column the first purpose that needs it.
     needs: Option<(Profile, Vec<Option<Purpose>>)>,
@@ -119,9 +173,10 @@ impl RowBuffer {
 
     /// The row for a recording. A key that has no column is an error, since its value would be lost.
     pub(crate) fn fill_to_record(&mut self, given: &GivenRow) -> PyResult<&Row> {
+        given.require_readable(|_| true)?;
         self.fill(given)?;
         for (name, cell) in given.names.iter().flatten().zip(&given.cells) {
-            if self.places[name].is_none() && !cell.is_null() {
+            if self.places[name] == Place::Nowhere && !cell.is_null() {
                 self.columns().require(name).map_err(exception)?;
             }
         }
@@ -142,6 +197,7 @@ impl RowBuffer {
         let (_, needs) = self.needs.get_or_insert_with(|| (profile.clone(), needs(profile, columns)));
         for (column, need) in needs.iter().enumerate() {
             let name = columns.name(column);
+            given.require_readable(|key| need.is_some_and(|need| need <= purpose) && is_within(name, key))?;
             if need.is_some_and(|need| need <= purpose) && !self.is_given[column] && !given.has_none_for(name)
             {
                 let keys = words::quoted_list(given.names()?);
@@ -155,13 +211,25 @@ impl RowBuffer {
     fn fill(&mut self, given: &GivenRow) -> PyResult<()> {
         let Some(names) = &given.names else { return self.fill_in_order(&given.cells) };
         self.is_given.fill(false);
+        let mut elements: Vec<(usize, String)> = Vec::new();
         for (name, cell) in names.iter().zip(&given.cells) {
-            let Some(column) = self.place_of(name) else { continue };
+            let column = match self.place_of(name) {
+                Place::Column(column) => column,
+                Place::Element(column) if !cell.is_null() => {
+                    elements.push((column, cell.as_str().map_or_else(|| cell.to_string(), str::to_owned)));
+                    continue;
+                }
+                Place::Element(_) | Place::Nowhere => continue,
+            };
             if std::mem::replace(&mut self.is_given[column], true) {
                 let cause = format!("two keys of the row mean the column `{}`", self.columns().name(column));
                 return Err(PyValueError::new_err(cause));
             }
             set(&mut self.row, column, cell);
+        }
+        for list in elements.chunk_by(|a, b| a.0 == b.0) {
+            self.is_given[list[0].0] = true;
+            self.row.set_list(list[0].0, list.iter().map(|(_, text)| text.as_str()).collect());
         }
         for (column, is_given) in self.is_given.iter().enumerate() {
             if !is_given {
@@ -185,11 +253,12 @@ impl RowBuffer {
         Ok(())
     }
 
-    fn place_of(&mut self, name: &str) -> Option<usize> {
+    fn place_of(&mut self, name: &str) -> Place {
         if let Some(place) = self.places.get(name) {
             return *place;
         }
-        let place = self.columns().find(name);
+        let list = || self.columns().find(ac_core::import::list_of(name)?).map(Place::Element);
+        let place = self.columns().find(name).map(Place::Column).or_else(list).unwrap_or(Place::Nowhere);
         self.places.insert(name.to_owned(), place);
         place
     }

@@ -5,12 +5,12 @@ use pyo3::{
     exceptions::{PyTypeError, PyValueError},
     intern,
     prelude::*,
-    types::{PyBool, PyBytes, PyFloat, PyInt, PyList, PySequence, PyString},
+    types::{PyBool, PyBytes, PyFloat, PyFrozenSet, PyInt, PyList, PySequence, PySet, PyString},
 };
 use serde_json::{Map, Value};
 
 /// As in a JSON recording. It stops a list that holds itself.
-const MOST_DEPTH: usize = 64;
+pub(crate) const MOST_DEPTH: usize = 64;
 /// Whole numbers from here on may not survive a float, so they are kept as text, as in a file.
 const FIRST_IDENTIFIER: u64 = 1_000_000_000_000_000;
 
@@ -84,6 +84,12 @@ fn read_other(value: &Bound<PyAny>, mut within: Within) -> PyResult<Value> {
             return read_within(&plain, within);
         }
     }
+    if value.is_instance_of::<PySet>() || value.is_instance_of::<PyFrozenSet>() {
+        // A set's own order changes from one run of Python to the next.
+        let mut items = read_items(value, within)?;
+        items.sort_by_cached_key(Value::to_string);
+        return Ok(items.into());
+    }
     if value.cast::<PySequence>().is_ok() && !value.is_instance_of::<PyBytes>() {
         return Ok(read_items(value, within)?.into());
     }
@@ -92,6 +98,8 @@ fn read_other(value: &Bound<PyAny>, mut within: Within) -> PyResult<Value> {
         Ok(Value::Null)
     } else if value.is_instance(&py.import("enum")?.getattr("Enum")?)? {
         read_within(&value.getattr("name")?, within)
+    } else if type_name == "UUID" || value.hasattr("__fspath__")? {
+        Ok(value.str()?.to_str()?.into())
     } else if value.hasattr("isoformat")? {
         read_within(&value.call_method0("isoformat")?, within)
     } else if let Ok(number) = value.extract() {

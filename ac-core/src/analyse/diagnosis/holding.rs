@@ -23,11 +23,11 @@ pub(super) fn complaint(frames: &HeldFrames, holding: Holding, steadiness: f64) 
     let mut remedies = Vec::new();
     if !USUAL.contains(&ratio) {
         let enough = frames.enough_steadiness();
-        if enough != steadiness && (enough > steadiness) == jitters {
+        if jitters && frames.shows_what_is_held() {
+            figure += " In a game it holds for longer, as the situation shows what it is already doing.";
+        } else if enough != steadiness && (enough > steadiness) == jitters {
             let label = format!("Set the steadiness to {enough}");
             remedies.push(Remedy { label, changes: vec![Change::Steadiness(enough)] });
-        } else if jitters && enough == 0.0 {
-            figure += " In a game it holds for longer, as the situation shows what it is already doing.";
         }
     }
     Complaint {

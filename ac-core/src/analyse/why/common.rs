@@ -39,9 +39,11 @@ impl Explanation {
     pub fn nearest_moments(&self, most: usize) -> Vec<StepId> {
         let (borrowed, answered, mut chosen) = (self.borrowed(), self.answered(), Vec::<Step>::new());
         let played = borrowed.iter().filter(|step| !step.origin.authored);
-        let alike = played.clone().filter(|step| Some(step.action()) == answered).map(|it| (it, most.div_ceil(2)));
+        let alike =
+            played.clone().filter(|step| Some(step.action()) == answered).map(|it| (it, most.div_ceil(2)));
         for (&step, room) in alike.take(SAMPLE).chain(played.take(SAMPLE).map(|it| (it, most))) {
-            let is_same = |it: &Step| it.origin.hash == step.origin.hash && it.row.abs_diff(step.row) < SAME_MOMENT;
+            let is_same =
+                |it: &Step| it.origin.hash == step.origin.hash && it.row.abs_diff(step.row) < SAME_MOMENT;
             if chosen.len() < room && !chosen.iter().any(is_same) {
                 chosen.push(step);
             }

@@ -1,11 +1,11 @@
 //! Finding what the player did: one column, or several controls. Where it cannot tell, it lists candidates.
 
-use super::pairs::SELVES;
-use super::{behaviour, following};
 use super::names::{ControlName, Sureness};
 use super::pace::Take;
+use super::pairs::SELVES;
 use super::roles::{Candidate, Role};
 use super::survey::{Column, explains, share};
+use super::{behaviour, following};
 use crate::base::words;
 
 /// With fewer rows than this, values say little, and a name is trusted.
@@ -155,10 +155,12 @@ fn without_name<'a>(free: &[&'a Column], group: Controls<'a>) -> Found<'a> {
     }
     // A flag that is on only now and then, for a single row, more likely ends a take.
     let is_marker = |column: &Column| {
-        let on = column.codes.chunk_by(|a, b| a == b).filter(|run| column.values[run[0] as usize].number == 1.0);
+        let on =
+            column.codes.chunk_by(|a, b| a == b).filter(|run| column.values[run[0] as usize].number == 1.0);
         column.is_flag() && on.clone().all(|run| run.len() == 1) && 20 * on.count() <= column.codes.len()
     };
-    if matches!(plausible[..], [only] if is_marker(only) && free.iter().any(|it| is_analog(it) && it.range().1 <= 1.0)) {
+    if matches!(plausible[..], [only] if is_marker(only) && free.iter().any(|it| is_analog(it) && it.range().1 <= 1.0))
+    {
         return Found::Unsure("no column is plainly the action".to_owned());
     }
     // Tables made for learning put the answer last, or else first.
@@ -197,7 +199,8 @@ fn named<'a>(free: &[&'a Column]) -> Vec<(&'a Column, Sureness)> {
     let mut named = Vec::new();
     for &column in free.iter().filter(|column| !column.is_rivals()) {
         if let Some(sureness) = column.action_name()
-            && unfit(column).is_none()
+            && (unfit(column).is_none()
+                || sureness == Sureness::Certain && behaviour::is_of_one_event(column, free))
             && (sureness != Sureness::Possible || (column.values.len() <= MOST_ACTIONS && !is_analog(column)))
         {
             named.push((column, sureness));
@@ -276,6 +279,7 @@ pub(super) fn candidates(free: &[&Column]) -> Vec<Candidate> {
         choices.push(group);
         choices.extend(together);
     }
+    let has_no_control = choices.is_empty();
     // A pointer's place is a control where a position keeps following it.
     let places =
         Vec::from_iter(free.iter().copied().filter(|column| column.is_numeric() && column.values.len() > 12));
@@ -290,13 +294,15 @@ pub(super) fn candidates(free: &[&Column]) -> Vec<Candidate> {
     // Where no control was logged, the player's own place is all that shows what they did.
     let own = places.iter().filter(|column| column.mentions(SELVES) && column.ends_in("x y"));
     let own = Vec::from_iter(own.map(|&column| (column, Role::Axis)));
-    choices.extend((choices.is_empty() && !own.is_empty()).then_some(own));
+    if has_no_control && !own.is_empty() {
+        choices.insert(0, own);
+    }
     let sparse = free.iter().copied().filter(|column| {
         column.action_name().is_some()
             && column.present().count() > 0
             && 2 * column.filled() < column.codes.len()
     });
-    for column in plausible(free).into_iter().chain(sparse) {
+    for column in sparse.chain(plausible(free)) {
         if !choices.iter().flatten().any(|(chosen, _)| chosen.place == column.place) {
             choices.push(vec![(column, Role::Action)]);
         }

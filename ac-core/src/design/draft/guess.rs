@@ -5,13 +5,13 @@ use std::borrow::Cow;
 use rayon::prelude::*;
 use toml_edit::{Item, Table};
 
-use super::{Settings, behaviour};
 use super::controls::{self, Found};
 use super::kinds::{self, Acting};
 use super::leaks;
 use super::roles::{Assignment, Candidate, Role};
 use super::survey::{Column, Survey};
 use super::takes;
+use super::{Settings, behaviour};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::row::fold;
 use crate::base::warning::{Warning, WarningKind};
@@ -85,17 +85,21 @@ impl<'a> Guess<'a> {
     /// Whether each row has one of several choices, and nothing in it moves as things do from frame to frame.
     fn is_table_of_choices(&self) -> bool {
         let moves = |column: &Column| {
-            column.is_called(takes::TIMES) || column.is_numeric() && column.values.len() > 32 && takes::is_smooth(&self.survey, column)
+            column.is_called(takes::TIMES)
+                || column.is_numeric() && column.values.len() > 32 && takes::is_smooth(&self.survey, column)
         };
-        behaviour::is_one_hot(&self.roles.columns(&self.survey, Role::Button)) && !self.survey.columns.iter().any(moves)
+        behaviour::is_one_hot(&self.roles.columns(&self.survey, Role::Button))
+            && !self.survey.columns.iter().any(moves)
     }
 
     /// Finds the columns that behave as controls beside those that there are. If those `are_given`, it adds no axis.
     fn find_further_controls(&mut self, survey: &Survey, are_given: bool) {
-        let controls = [Role::Action, Role::Button, Role::Axis].map(|role| self.roles.columns(survey, role)).concat();
+        let controls =
+            [Role::Action, Role::Button, Role::Axis].map(|role| self.roles.columns(survey, role)).concat();
         for column in self.roles.free(survey) {
             let name = words::excerpt(&column.name);
-            let text = if matches!(controls[..], [key] if !self.has_key_events && behaviour::is_key_event(key, column)) {
+            let text = if matches!(controls[..], [key] if !self.has_key_events && behaviour::is_key_event(key, column))
+            {
                 self.roles.guess(column, Role::Action);
                 self.has_key_events = true;
                 format!("`{name}` says whether a key went down or came up, so it is part of the action")
@@ -106,7 +110,9 @@ impl<'a> Guess<'a> {
                 continue;
             } else {
                 self.roles.guess(column, Role::Axis);
-                format!("`{name}` behaves like the other controls, so it is an axis; if the player only saw it, give --attributes {name}")
+                format!(
+                    "`{name}` behaves like the other controls, so it is an axis; if the player only saw it, give --attributes {name}"
+                )
             };
             self.warnings.push(Warning::new(WarningKind::Guess, text));
         }
@@ -192,7 +198,9 @@ impl<'a> Guess<'a> {
             Found::OneHot(columns) => {
                 columns.iter().for_each(|column| self.roles.guess(column, Role::Button));
                 let names = words::quoted_list(columns.iter().map(|column| &column.name));
-                let text = format!("just one of {names} is on in each row, so together they are taken as the action");
+                let text = format!(
+                    "just one of {names} is on in each row, so together they are taken as the action"
+                );
                 self.warnings.push(Warning::new(WarningKind::Guess, text));
             }
             Found::Unsure(doubt) => self.doubt = Some((doubt, controls::candidates(&free))),

@@ -29,7 +29,8 @@ const PREVIEWS: &str =
     "piece tetromino block card shape tile pipe checkpoint waypoint obstacle gate platform";
 
 pub(super) const GIVES_AWAY: &str = "it gives the action away: the two go together on nearly every row";
-pub(super) const SIZE_OF_ACTION: &str = "it gives the action away: it is 0 for some actions, and never for others";
+pub(super) const SIZE_OF_ACTION: &str =
+    "it gives the action away: it is 0 for some actions, and never for others";
 pub(super) const FUTURE: &str = "it gives the future away: another column has its value a row later";
 pub(super) const CONTROL: &str = "it is another control, not something that the player saw";
 
@@ -66,7 +67,9 @@ fn ways(rows: usize, by: impl Fn(usize) -> f64) -> Vec<u32> {
 /// Whether how far it moves depends on what the player did, as a runner's position does and a counter does not.
 fn moves_with_action(column: &Column, acting: &Acting) -> bool {
     let last = acting.codes.len().saturating_sub(1);
-    let steps = numbered((0..=last).map(|row| ((column.number((row + 1).min(last)) - column.number(row)) as f32).to_bits()));
+    let steps = numbered(
+        (0..=last).map(|row| ((column.number((row + 1).min(last)) - column.number(row)) as f32).to_bits()),
+    );
     let rows = (0..last).filter(|&row| acting.same_take[row + 1]);
     !column.says(TIMES) && !column.says(CLOCKS) && explains(&acting.codes, &steps, rows) > 0.5
 }
@@ -74,7 +77,12 @@ fn moves_with_action(column: &Column, acting: &Acting) -> bool {
 /// Whether it is a number of each decision that is always 0 for a common action and never for another, as a bet's size is.
 fn is_size_of_action(column: &Column, acting: &Acting) -> bool {
     let all = acting.codes.len();
-    if !column.is_numeric() || column.values.len() < 3 || acting.steps.len() < all.max(ENOUGH_STEPS) || acting.sees_earlier_row || acting.has_axes {
+    if !column.is_numeric()
+        || column.values.len() < 3
+        || acting.steps.len() < all.max(ENOUGH_STEPS)
+        || acting.sees_earlier_row
+        || acting.has_axes
+    {
         return false;
     }
     let mut counts = vec![(0, 0); 1 + acting.codes.iter().max().map_or(0, |&most| most as usize)];
@@ -103,7 +111,9 @@ fn foretells(survey: &Survey, column: &Column, acting: &Acting) -> bool {
         let earlier = Vec::from_iter([0].into_iter().chain(acting.codes.iter().copied()));
         explains(&acting.codes, &apart, rows()) > explains(&earlier, &apart, rows()) + 0.05
     };
-    !acting.sees_earlier_row && !column.says(PREVIEWS) && survey.columns.iter().filter(|it| !it.is_past()).filter(comes_true).any(is_ahead)
+    !acting.sees_earlier_row
+        && !column.says(PREVIEWS)
+        && survey.columns.iter().filter(|it| !it.is_past()).filter(comes_true).any(is_ahead)
 }
 
 fn is_id(column: &Column) -> bool {

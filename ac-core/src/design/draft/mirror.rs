@@ -16,12 +16,19 @@ use crate::design::change::keys::{number, put_above};
 const SIDES: [[&str; 2]; 2] = [["left", "right"], ["up", "down"]];
 /// A column is flipped if it or its change goes this well with something that is.
 const LEAST_CORRELATION: f64 = 0.25;
+/// Fewer rows than this cannot show that the two sides are alike.
+const FEWEST_ROWS: usize = 500;
 /// Rows that are looked at, roughly.
 const SAMPLE: usize = 6000;
 
 /// A `[recording.mirror]` table for each pair of sides that the actions name.
 pub(super) fn guesses(columns: &[&Column], parameters: &[String], takes: &[Take]) -> Vec<Table> {
-    SIDES.into_iter().filter_map(|sides| guess(sides, columns, parameters, takes)).collect()
+    let rows: usize = takes.iter().map(|take| take.rows.len()).sum();
+    SIDES
+        .into_iter()
+        .filter(|_| rows >= FEWEST_ROWS)
+        .filter_map(|sides| guess(sides, columns, parameters, takes))
+        .collect()
 }
 
 /// The same name on the second side, if it names the first.

@@ -74,8 +74,10 @@ fn is_committed(lengths: &[usize]) -> bool {
     let full = sorted[(sorted.len() - 1) * 9 / 10];
     let count = |wanted: usize| sorted.iter().filter(|&&length| length == wanted).count();
     let runs = count(full);
-    let is_often = runs >= MANY_RUNS.max(sorted.len() / 7) || runs >= FEW_RUNS - 1 && 3 * runs >= 2 * sorted.len();
+    let is_often =
+        runs >= MANY_RUNS.max(sorted.len() / 7) || runs >= FEW_RUNS - 1 && 3 * runs >= 2 * sorted.len();
     // In a maze a key is held for a whole number of tiles, so many lengths stand out.
-    let rivals = sorted.chunk_by(|a, b| a == b).filter(|same| same[0] != full && 2 * same.len() > runs).count();
+    let rivals =
+        sorted.chunk_by(|a, b| a == b).filter(|same| same[0] != full && 2 * same.len() > runs).count();
     full >= SHORTEST_MOVE && is_often && runs > 3 * count(full - 1) && rivals <= 1
 }

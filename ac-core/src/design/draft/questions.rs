@@ -18,20 +18,32 @@ const PARTS: f64 = 6.0;
 impl Study {
     /// What must be settled before there can be a draft, with the flags that settle it.
     pub(super) fn question(&self, guess: &Guess, acting: &Acting, settings: &Settings) -> Option<String> {
-        too_many_axes(guess).or_else(|| self.renamed_control(settings)).or_else(|| that_or_nothing(guess, acting))
+        too_many_axes(guess)
+            .or_else(|| self.renamed_control(settings))
+            .or_else(|| that_or_nothing(guess, acting))
     }
 
     /// Controls that only some of the recordings have, where the others have a column in their place.
     fn renamed_control(&self, settings: &Settings) -> Option<String> {
-        let unsettled = self.left_out.iter().filter(|left| settings.roles.iter().all(|(name, _)| *name != left.column));
-        let partial = Survey::of(&self.tables, &Vec::from_iter(unsettled.map(|left| left.column.as_str()))).columns;
+        let unsettled =
+            self.left_out.iter().filter(|left| settings.roles.iter().all(|(name, _)| *name != left.column));
+        let partial =
+            Survey::of(&self.tables, &Vec::from_iter(unsettled.map(|left| left.column.as_str()))).columns;
         let is_apart = |one: &Column, other: &Column| {
-            self.tables.iter().all(|it| it.columns.find(&one.name).is_some() != it.columns.find(&other.name).is_some())
+            self.tables
+                .iter()
+                .all(|it| it.columns.find(&one.name).is_some() != it.columns.find(&other.name).is_some())
         };
-        let mut controls = partial.iter().filter(|it| it.control_name().is_some() || it.action_name().is_some());
-        let pair = controls.find_map(|one| Some([one, partial.iter().find(|other| is_apart(one, other))?]))?;
-        let file = |column: &Column| self.tables.iter().find(|it| it.columns.find(&column.name).is_some()).map(|it| it.log.name());
-        let [one, other] = pair.map(|column| format!("`{}` in {}", words::excerpt(&column.name), file(column).unwrap_or_default()));
+        let mut controls =
+            partial.iter().filter(|it| it.control_name().is_some() || it.action_name().is_some());
+        let pair =
+            controls.find_map(|one| Some([one, partial.iter().find(|other| is_apart(one, other))?]))?;
+        let file = |column: &Column| {
+            self.tables.iter().find(|it| it.columns.find(&column.name).is_some()).map(|it| it.log.name())
+        };
+        let [one, other] = pair.map(|column| {
+            format!("`{}` in {}", words::excerpt(&column.name), file(column).unwrap_or_default())
+        });
         Some(format!(
             "{one} and {other} may be one control, which the agent would then lack; give it one name in every file, \
              or go without it with --leave-out {},{}",
@@ -49,19 +61,23 @@ fn too_many_axes(guess: &Guess) -> Option<String> {
             "`{list}` holds {count} numbers, and a profile has at most {most} axes. If it is several actions ahead, \
              learn the first with --axes {step}"
         ),
-        None => format!("{count} columns look like axes, and a profile has at most {most}; name some, as in --axes {first}"),
+        None => format!(
+            "{count} columns look like axes, and a profile has at most {most}; name some, as in --axes {first}"
+        ),
     })
 }
 
 /// A column that settles the action is a leak, unless the player is a script that goes by it alone.
 fn that_or_nothing(guess: &Guess, acting: &Acting) -> Option<String> {
-    let suspects = Vec::from_iter(guess.roles.in_order().into_iter().filter(|(_, it)| it.reason == GIVES_AWAY));
+    let suspects =
+        Vec::from_iter(guess.roles.in_order().into_iter().filter(|(_, it)| it.reason == GIVES_AWAY));
     let [(_, only)] = suspects[..] else { return None };
     let predicts = |column: &&Column| {
         let (least, most) = column.range();
         let part = |row: usize| ((column.number(row) - least) / (most - least) * (PARTS - 1e-6)) as u32;
         let is_cut = column.is_numeric() && column.values.len() > PARTS as usize;
-        let codes = numbered((0..column.codes.len()).map(|row| if is_cut { part(row) } else { column.codes[row] }));
+        let codes =
+            numbered((0..column.codes.len()).map(|row| if is_cut { part(row) } else { column.codes[row] }));
         explains(&codes, &acting.codes, acting.steps.iter().copied()) >= PREDICTS
     };
     let seen = [Role::Category, Role::Quantity].map(|role| guess.roles.columns(&guess.survey, role)).concat();
@@ -80,19 +96,27 @@ pub(super) fn losses(study: &Study, guess: &Guess) -> Vec<String> {
     let mut lost = Vec::new();
     for (place, it) in guess.roles.in_order().into_iter().filter(|(_, it)| it.role == Role::LeftOut) {
         let (column, reason) = (&guess.survey.columns[*place], it.reason.as_str());
-        let is_doubtful = [CONTROL, FUTURE, GIVES_AWAY, SIZE_OF_ACTION].contains(&reason) && !column.is_rivals();
-        let is_meant = reason.starts_with("you ") || reason.starts_with("it repeats") || reason.starts_with("it is a result");
+        let is_doubtful =
+            [CONTROL, FUTURE, GIVES_AWAY, SIZE_OF_ACTION].contains(&reason) && !column.is_rivals();
+        let is_meant = reason.starts_with("you ")
+            || reason.starts_with("it repeats")
+            || reason.starts_with("it is a result");
         lost.extend((is_doubtful || is_place(column) && !is_meant).then_some((reason, &it.column)));
     }
-    let partial = Survey::of(&study.tables, &Vec::from_iter(study.left_out.iter().map(|it| it.column.as_str())));
+    let partial =
+        Survey::of(&study.tables, &Vec::from_iter(study.left_out.iter().map(|it| it.column.as_str())));
     for (column, it) in partial.columns.iter().zip(&study.left_out) {
-        lost.extend((is_place(column) || column.control_name().is_some()).then_some((it.reason.as_str(), &it.column)));
+        lost.extend(
+            (is_place(column) || column.control_name().is_some()).then_some((it.reason.as_str(), &it.column)),
+        );
     }
     lost.sort_by_key(|(reason, _)| *reason);
     let warning = |alike: &[(&str, &String)]| {
         let advice = match alike[0].0 {
             CONTROL => ". For the agent to use it too, name it with the other controls",
-            FUTURE | GIVES_AWAY | SIZE_OF_ACTION => ". If the player saw it before acting, name it with --attributes",
+            FUTURE | GIVES_AWAY | SIZE_OF_ACTION => {
+                ". If the player saw it before acting, name it with --attributes"
+            }
             _ => "",
         };
         format!("left out {}: {}{advice}", words::quoted_list(alike.iter().map(|it| it.1)), alike[0].0)

@@ -159,7 +159,8 @@ impl Column {
         let is_twin = |given: &&str| tables.iter().any(|table| table.columns.twin(given).is_some());
         let words = words_of(name.strip_suffix(TWIN).filter(is_twin).unwrap_or(name));
         let date = |value: &Value| dates::seconds(value.word()?);
-        let has_dates = values.iter().any(|it| !it.is_missing()) && values.iter().all(|it| it.is_missing() || date(it).is_some());
+        let has_dates = values.iter().any(|it| !it.is_missing())
+            && values.iter().all(|it| it.is_missing() || date(it).is_some());
         for value in values.iter_mut().filter(|_| has_dates) {
             (value.number, value.text) = (date(value).unwrap_or(f64::NAN), None);
         }
@@ -177,7 +178,14 @@ impl Column {
             values[code].rows += 1;
             codes.push(code as u32);
         }
-        Self { place: self.place, has_dates: self.has_dates, name: self.name.clone(), words: self.words.clone(), codes, values }
+        Self {
+            place: self.place,
+            has_dates: self.has_dates,
+            name: self.name.clone(),
+            words: self.words.clone(),
+            codes,
+            values,
+        }
     }
 
     #[inline]

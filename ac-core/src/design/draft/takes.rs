@@ -41,7 +41,9 @@ pub(super) fn guess_lanes(survey: &Survey, roles: &mut Assignment) {
         .iter()
         .filter(|column| (column.is_called(TRAINERS) || column.is_called("agent")) && names_people(column));
     let player = players.find(|column| column.values.len() <= 64 && survey.change_rate(&column.codes) > 0.25);
-    let player = player.or_else(|| free.iter().filter(|it| takes_turns_on_each_tick(survey, it)).min_by_key(|it| it.values.len()));
+    let player = player.or_else(|| {
+        free.iter().filter(|it| takes_turns_on_each_tick(survey, it)).min_by_key(|it| it.values.len())
+    });
     let session = free.iter().find(|column| {
         column.is_called(SESSIONS)
             && is_interleaved(survey, column)
@@ -58,9 +60,11 @@ pub(super) fn guess_lanes(survey: &Survey, roles: &mut Assignment) {
 fn takes_turns_on_each_tick(survey: &Survey, column: &Column) -> bool {
     let rows = Vec::from_iter(0..column.codes.len());
     let fits = |clock: &Column| {
-        let ticks = Vec::from_iter(rows.chunk_by(|&a, &b| clock.codes[a] == clock.codes[b] && survey.follows[b]));
+        let ticks =
+            Vec::from_iter(rows.chunk_by(|&a, &b| clock.codes[a] == clock.codes[b] && survey.follows[b]));
         let values = |tick: &[usize]| BTreeSet::from_iter(tick.iter().map(|&row| column.codes[row]));
-        let is_steady = |[a, b]: &&[&[usize]; 2]| a.len() > 1 && values(a).len() == a.len() && values(a) == values(b);
+        let is_steady =
+            |[a, b]: &&[&[usize]; 2]| a.len() > 1 && values(a).len() == a.len() && values(a) == values(b);
         ticks.len() >= 10 && share(ticks.array_windows().filter(is_steady).count(), ticks.len()) > 0.8
     };
     (2..=64).contains(&column.values.len())
@@ -108,7 +112,11 @@ pub(super) fn guess_takes(survey: &Survey, roles: &mut Assignment) {
     for column in roles.free(survey) {
         // A flag such as `run` goes on and off; the number of a run does not.
         let toggles = column.is_flag() && survey.moves(column).any(|by| by < 0.0);
-        let is_id = column.words.len() == 3 && among(&column.words[0], TAKES) && column.ends_in("id uuid name") && !is_interleaved(survey, column) && !column.says("state mode type phase player");
+        let is_id = column.words.len() == 3
+            && among(&column.words[0], TAKES)
+            && column.ends_in("id uuid name")
+            && !is_interleaved(survey, column)
+            && !column.says("state mode type phase player");
         if (column.is_called(TAKES) || is_id)
             && column.values.len() > 1
             && survey.change_rate(&column.codes) <= 0.5
@@ -148,7 +156,8 @@ pub(super) fn same_take(survey: &Survey, roles: &Assignment) -> Vec<bool> {
 pub(super) fn guess_bookkeeping(survey: &Survey, roles: &mut Assignment, rows: Rows) {
     for column in roles.free(survey) {
         let is_complete = column.values.iter().all(|value| value.number.is_finite() && value.text.is_none());
-        let role = if (column.is_called(TIMES) || column.has_dates && column.values.len() > 2) && is_complete {
+        let role = if (column.is_called(TIMES) || column.has_dates && column.values.len() > 2) && is_complete
+        {
             let rises = survey.moves(column).filter(|&by| by > 0.0).count();
             (share(rises, survey.later_rows().count()) >= 0.5).then_some(Role::Time)
         } else if column.is_called("duration held") && rows == Rows::Decisions {
@@ -171,10 +180,12 @@ pub(super) fn guess_bookkeeping(survey: &Survey, roles: &mut Assignment, rows: R
 
 /// If a clock in seconds leaps ahead between sittings, a `gap` that tells those leaps from its usual steps.
 pub(super) fn sitting_gap(time: &Column, same_take: &[bool]) -> Option<f64> {
-    let steps = (1..same_take.len()).filter(|&row| same_take[row]).map(|row| time.number(row) - time.number(row - 1));
+    let steps =
+        (1..same_take.len()).filter(|&row| same_take[row]).map(|row| time.number(row) - time.number(row - 1));
     let mut steps = Vec::from_iter(steps.filter(|by| *by > 0.0));
     steps.sort_by(f64::total_cmp);
-    let gap = (PAUSE_SECONDS * rate::units_a_second(time)?).max(100.0 * steps.get(steps.len() * 9 / 10)?).round();
+    let gap =
+        (PAUSE_SECONDS * rate::units_a_second(time)?).max(100.0 * steps.get(steps.len() * 9 / 10)?).round();
     (*steps.last()? > gap).then_some(gap)
 }
 

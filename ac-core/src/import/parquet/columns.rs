@@ -55,7 +55,8 @@ impl ColumnRows {
             if names.len() + leaf.width > limits::COLUMNS {
                 return Err(limits::too_many_columns());
             }
-            let element = |place| if leaf.is_list { format!("{}.{place}", leaf.name) } else { leaf.name.clone() };
+            let element =
+                |place| if leaf.is_list { format!("{}.{place}", leaf.name) } else { leaf.name.clone() };
             names.extend((0..leaf.width).map(element));
             leaves.push(leaf);
         }
@@ -78,7 +79,9 @@ impl ColumnRows {
                 while let Some((_, value)) = next {
                     match (places.next(), value) {
                         (None, _) => {}
-                        (Some(place), Value::Number(number)) if self.missing.is_empty() => self.row.set_number(place, number),
+                        (Some(place), Value::Number(number)) if self.missing.is_empty() => {
+                            self.row.set_number(place, number)
+                        }
                         (Some(place), value) => {
                             let text = value.into_text();
                             self.row.set_text(place, if self.missing.contains(&text) { "" } else { &text });
@@ -100,18 +103,24 @@ impl ColumnRows {
     fn read_batch(&mut self) -> Parsed<bool> {
         let schema = self.file.metadata().file_metadata().schema_descr_ptr();
         loop {
-            for ((leaf, reader), column) in self.leaves.iter_mut().zip(&mut self.readers).zip(schema.columns()) {
+            for ((leaf, reader), column) in
+                self.leaves.iter_mut().zip(&mut self.readers).zip(schema.columns())
+            {
                 leaf.batch = read(reader, column)?;
                 leaf.batch.reverse();
             }
             match self.leaves.iter().filter(|leaf| leaf.batch.is_empty()).count() {
                 0 => return Ok(true),
-                empty if empty < self.leaves.len() => return Err(ParquetError::General("its columns differ in length".into())),
+                empty if empty < self.leaves.len() => {
+                    return Err(ParquetError::General("its columns differ in length".into()));
+                }
                 _ if self.group == self.file.num_row_groups() => return Ok(false),
                 _ => {}
             }
             let group = self.file.get_row_group(self.group)?;
-            self.readers = (0..self.leaves.len()).map(|number| group.get_column_reader(number)).collect::<Parsed<_>>()?;
+            self.readers = (0..self.leaves.len())
+                .map(|number| group.get_column_reader(number))
+                .collect::<Parsed<_>>()?;
             self.group += 1;
         }
     }
@@ -127,7 +136,8 @@ impl Leaf {
             _ => return Ok(None),
         };
         let is_read_whole = is_list && form.expected.values.iter().any(|value| fold(value) == fold(&name));
-        let is_packed = |(_, value): &(bool, Value)| matches!(value, Value::Text(text) if !unpacked(text).is_empty());
+        let is_packed =
+            |(_, value): &(bool, Value)| matches!(value, Value::Text(text) if !unpacked(text).is_empty());
         let mut width = 1;
         for group in 0..file.num_row_groups() {
             let mut reader = file.get_row_group(group)?.get_column_reader(number)?;
@@ -184,8 +194,12 @@ fn read(reader: &mut ColumnReader, column: &ColumnDescriptor) -> Parsed<Vec<(boo
         (ConvertedType::DECIMAL, _, [first, rest @ ..]) => {
             whole(rest.iter().fold(i128::from(*first as i8), |sum, &byte| sum << 8 | i128::from(byte)))
         }
-        (_, Some(LogicalType::Float16), &[low, high]) => Value::Number(half::f16::from_le_bytes([low, high]).into()),
-        (_, Some(LogicalType::Uuid), _) => Value::Text(bytes.iter().map(|byte| format!("{byte:02x}")).collect()),
+        (_, Some(LogicalType::Float16), &[low, high]) => {
+            Value::Number(half::f16::from_le_bytes([low, high]).into())
+        }
+        (_, Some(LogicalType::Uuid), _) => {
+            Value::Text(bytes.iter().map(|byte| format!("{byte:02x}")).collect())
+        }
         // Intervals, pictures and the like.
         _ if column.physical_type() != Type::BYTE_ARRAY => Value::MISSING,
         (ConvertedType::NONE, ..) if bytes.len() > 256 => Value::MISSING,
@@ -193,9 +207,15 @@ fn read(reader: &mut ColumnReader, column: &ColumnDescriptor) -> Parsed<Vec<(boo
     };
     match reader {
         ColumnReader::BoolColumnReader(it) => values(it, column, |value| Value::Text(value.to_string())),
-        ColumnReader::Int32ColumnReader(it) => values(it, column, |it| whole(if is_unsigned { (it as u32).into() } else { it.into() })),
-        ColumnReader::Int64ColumnReader(it) => values(it, column, |it| whole(if is_unsigned { (it as u64).into() } else { it.into() })),
-        ColumnReader::Int96ColumnReader(it) => values(it, column, |time| Value::Number(time.to_micros() as f64 / 1e6)),
+        ColumnReader::Int32ColumnReader(it) => {
+            values(it, column, |it| whole(if is_unsigned { (it as u32).into() } else { it.into() }))
+        }
+        ColumnReader::Int64ColumnReader(it) => {
+            values(it, column, |it| whole(if is_unsigned { (it as u64).into() } else { it.into() }))
+        }
+        ColumnReader::Int96ColumnReader(it) => {
+            values(it, column, |time| Value::Number(time.to_micros() as f64 / 1e6))
+        }
         // By its shortest spelling, or 0.1 would become 0.10000000149.
         ColumnReader::FloatColumnReader(it) => values(it, column, |value| Value::Text(value.to_string())),
         ColumnReader::DoubleColumnReader(it) => values(it, column, Value::Number),
@@ -214,7 +234,10 @@ fn values<T: DataType>(
     let mut values = values.into_iter().map(convert);
     let at = |place: usize| {
         let is_there = defined.get(place).is_none_or(|&level| level == column.max_def_level());
-        (repeated.get(place).is_none_or(|&level| level == 0), is_there.then(|| values.next()).flatten().unwrap_or(Value::MISSING))
+        (
+            repeated.get(place).is_none_or(|&level| level == 0),
+            is_there.then(|| values.next()).flatten().unwrap_or(Value::MISSING),
+        )
     };
     Ok((0..count).map(at).collect())
 }

@@ -15,11 +15,11 @@ use parquet::{
     record::{Field, Row, reader::RowIter},
 };
 
+use crate::base::error::{Error, ErrorKind, Result};
 use crate::import::fields::{Objects, Take};
 use crate::import::input::Input;
 use crate::import::log::Log;
 use crate::import::remarks::Remarks;
-use crate::base::error::{Error, ErrorKind, Result};
 
 pub(super) fn is_parquet(log: &Log) -> bool {
     let mut magic = [0; 5];
@@ -35,7 +35,8 @@ fn open_file(log: &Log) -> Result<Box<dyn FileReader>> {
 
 /// How many rows are play, if the file is one of Minari's episodes. Its last row only pads the final observation.
 pub(super) fn steps_of_episode(log: &Log) -> Option<u64> {
-    let about: serde_json::Value = serde_json::from_slice(&std::fs::read(log.path().with_file_name("metadata.json")).ok()?).ok()?;
+    let about: serde_json::Value =
+        serde_json::from_slice(&std::fs::read(log.path().with_file_name("metadata.json")).ok()?).ok()?;
     let rows = open_file(log).ok()?.metadata().file_metadata().num_rows();
     about.get("total_steps")?.as_u64().filter(|&steps| steps as i64 + 1 == rows)
 }

@@ -129,8 +129,12 @@ impl Knowledge {
         let trainers = twins(self.trainers().into_keys().collect(), "trainers".to_owned());
         let attributes = self.profile.attributes.iter().zip(&self.vocabulary.attributes);
         let categories = attributes.filter(|(attribute, _)| attribute.from().is_some());
-        let values =
-            categories.flat_map(|(attribute, names)| twins(listed(names), format!("`{}` values", attribute.name)));
-        twins(listed(&self.vocabulary.actions), "actions".to_owned()).into_iter().chain(trainers).chain(values).collect()
+        let values = categories
+            .flat_map(|(attribute, names)| twins(listed(names), format!("`{}` values", attribute.name)));
+        twins(listed(&self.vocabulary.actions), "actions".to_owned())
+            .into_iter()
+            .chain(trainers)
+            .chain(values)
+            .collect()
     }
 }

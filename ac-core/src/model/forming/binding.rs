@@ -178,8 +178,11 @@ impl Binding {
             row.cell(column).number().is_none()
                 && row.cell(column).text().is_some_and(|text| text != NAN_THE_NAME)
         };
-        if let Some(column) = self.time.filter(|&time| is_text(time) && self.time(row).is_some_and(f64::is_nan)) {
-            let cause = format!("is not a number or a date as 2031-12-24 18:30:00, which `time` needs; {IF_MISSING}");
+        if let Some(column) =
+            self.time.filter(|&time| is_text(time) && self.time(row).is_some_and(f64::is_nan))
+        {
+            let cause =
+                format!("is not a number or a date as 2031-12-24 18:30:00, which `time` needs; {IF_MISSING}");
             return Err(self.fault(row, column, &cause).settled_by("missing"));
         }
         match self.numeric.iter().find(|(column, _)| is_text(*column)) {

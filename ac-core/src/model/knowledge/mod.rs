@@ -219,6 +219,11 @@ impl Knowledge {
         self.tracks.iter().map(|track| track.records.chunk_by(|a, b| a.take == b.take).count()).sum()
     }
 
+    /// How many of the steps are mirror images of others.
+    pub fn mirror_images(&self) -> usize {
+        self.steps().filter(|step| step.origin.is_mirrored()).count()
+    }
+
     /// Every trainer who has a step.
     pub fn trainers(&self) -> BTreeMap<&str, TrainerTotal> {
         let mut trainers = BTreeMap::<&str, TrainerTotal>::new();

@@ -43,6 +43,11 @@ pub struct Origin {
 }
 
 impl Origin {
+    /// Whether its steps are the mirror images of what was played.
+    pub(crate) fn is_mirrored(&self) -> bool {
+        self.view.ends_with("mirrored")
+    }
+
     /// What makes two tracks the same evidence. The file's name is no part of it.
     pub(crate) fn identity(&self) -> (&str, RecordingHash, &str) {
         (&self.trainer, self.hash, &self.view)

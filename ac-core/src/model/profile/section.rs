@@ -234,7 +234,11 @@ impl<'a> Entry<'a> {
         let text = self.text()?;
         choices.iter().find(|(name, _)| *name == text).map(|&(_, choice)| choice).ok_or_else(|| {
             let hint = words::hint(text, choices.iter().map(|(name, _)| *name));
-            let hint = if text.trim().parse::<f64>().is_ok() { " in quotes; for the number, drop the quotes".to_owned() } else { hint };
+            let hint = if text.trim().parse::<f64>().is_ok() {
+                " in quotes; for the number, drop the quotes".to_owned()
+            } else {
+                hint
+            };
             self.error(format!("`{}` cannot be `{}`{hint}", self.key, words::excerpt(text)))
         })
     }

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use serde::{Serialize, Serializer};
 
-use crate::base::apostrophe::guarded;
+use crate::base::apostrophe::csv_cell;
 use crate::model::graph::{ActionNodeId, Graph, SituationId, Transition};
 use crate::show::picture::Part;
 
@@ -81,14 +81,8 @@ impl Serialize for Values<'_> {
 pub(super) fn csv(graph: &Graph, part: &Part, out: &mut dyn Write) -> io::Result<()> {
     // Without the mark, Excel reads names in the computer's own code page.
     out.write_all("\u{feff}".as_bytes())?;
-    let mut table = csv::Writer::from_writer(out);
     let mut row = |cells: &mut dyn Iterator<Item = &str>| {
-        let written = table.write_record(cells.map(|cell| guarded(cell).into_owned()));
-        // The cause is kept, so that a closed pipe can be told from a full disk.
-        written.map_err(|error| match error.into_kind() {
-            csv::ErrorKind::Io(error) => error,
-            other => io::Error::other(format!("{other:?}")),
-        })
+        writeln!(out, "{}", Vec::from_iter(cells.map(csv_cell)).join(","))
     };
     let scoped = |scope| attribute_names(graph).map(move |name| format!("{scope}.{name}"));
     let parameters = parameter_columns(graph).map(|column| format!("parameter.{column}"));
@@ -122,7 +116,7 @@ pub(super) fn csv(graph: &Graph, part: &Part, out: &mut dyn Write) -> io::Result
             .chain(named_values(graph, node.situation))
             .chain(outcome))?;
     }
-    table.flush()
+    Ok(())
 }
 
 fn parameter_columns(graph: &Graph) -> impl Iterator<Item = &str> {

@@ -112,7 +112,7 @@ impl StepPlaces {
     /// `None` if the step's recording is missing, and for one that nobody played there: an authored or mirrored one.
     pub(super) fn of(&self, step: Step) -> Option<Place> {
         let origin = step.origin;
-        if origin.view.ends_with("mirrored") {
+        if origin.is_mirrored() {
             return None;
         }
         *self.by_row.get(&origin.hash)?.get(step.row as usize)?

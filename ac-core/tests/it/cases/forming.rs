@@ -84,7 +84,7 @@ fn faults_name_the_column_and_the_cause() {
         (&binned, "x,a\n1,go\nfar,go", "column `x`: `far` is not a number, which attribute `x` needs"),
         (&binned, "xx,a", "there is no column `x`; did you mean `xx`?"),
         (&binned, "p,q", "needs the columns `a` and `x`"),
-        (&binned, "x,a,X", "columns 1 and 3 are both called `x`"),
+        (&binned, "x,a,x", "columns 1 and 3 are both called `x`"),
         (
             &profile("rows = 'decisions'\nduration = 'x'"),
             "x,a\n-1,go",

@@ -53,6 +53,7 @@ def draft(
     rows: Literal["frames", "decisions"] | None = None,
     every_frame: bool = False,
     attributes: _Names | None = None,
+    categories: _Names | None = None,
     leave_out: _Names | None = None,
     name: str | None = None,
     **keys: object,

@@ -1,22 +1,24 @@
 """Recording and playing Gymnasium's environments. It needs the extra `acting-graph[gym]`.
 
-An observation is an array of any shape, or one number. An action is from a `Discrete`, `MultiDiscrete`,
-`MultiBinary` or `Box` space. A recording has the columns `episode`, `obs.0`, `obs.1` and so on, `action` or
-`action.0` and so on, and `reward`.
+Observations and actions are from `Discrete`, `MultiDiscrete`, `MultiBinary` or `Box` spaces, or from a `Dict`
+or `Tuple` of them. A recording has the columns `episode`, `obs` or `obs.0`, `obs.KEY` and so on, the same for
+`action`, and `reward`.
 """
 
 from __future__ import annotations
 
+import itertools
+import warnings
 from collections.abc import Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, SupportsFloat
 
 import gymnasium
-import numpy as np
-from gymnasium import spaces
 from numpy.typing import NDArray
 
 from . import _native
 from ._native import Agent, Answer, Knowledge, Practised, Profile, Recorder
+from ._spaces import Layout, assembled, flattened
 
 if TYPE_CHECKING:
     from ._native import _Path, _Recordings
@@ -24,47 +26,25 @@ if TYPE_CHECKING:
 __all__ = ["Policy", "Record", "draft", "practise"]
 
 
-class _Layout:
-    """An environment's observations and actions as columns."""
-
-    def __init__(self, env: gymnasium.Env[Any, Any], names: Sequence[str] | None) -> None:
-        for kind, space in [("observation", env.observation_space), ("action", env.action_space)]:
-            if not isinstance(
-                space, spaces.Box | spaces.Discrete | spaces.MultiDiscrete | spaces.MultiBinary
-            ):
-                advice = (
-                    "; gymnasium.wrappers.FlattenObservation makes it so" if kind == "observation" else ""
-                )
-                raise ValueError(f"the {kind} must be a number or an array, not {space}{advice}")
-        self.observations = _columns("obs", env.observation_space)
-        if names is not None:
-            if len(names) != len(self.observations):
-                raise ValueError(f"there are {len(names)} names for {len(self.observations)} observed values")
-            self.observations = list(names)
-        self.actions = _columns("action", env.action_space)
-        self.is_continuous = np.issubdtype(env.action_space.dtype, np.floating)
-        self.columns = ["episode", *self.observations, *self.actions, "reward"]
-
-
-def _columns(name: str, space: spaces.Space[Any]) -> list[str]:
-    if not space.shape:
-        return [name]
-    return [f"{name}.{place}" for place in range(int(np.prod(space.shape)))]
-
-
-class Record(gymnasium.Wrapper[Any, Any, Any, Any]):
+class Record(gymnasium.Wrapper[Any, Any, Any, Any], gymnasium.utils.RecordConstructorArgs):
     """Writes each step to a new CSV file: what was seen before it, the action and the reward.
 
-    `names` replaces `obs.0` and so on, in the recording and so in every explanation.
+    The file is made at the first step. If it is there already, as for the copies in a vector environment,
+    `a.csv` becomes `a-2.csv` and so on, and `path` says which. `names` replaces `obs.0` and so on, in the
+    recording and so in every explanation.
     """
 
     def __init__(
         self, env: gymnasium.Env[Any, Any], path: _Path, *, names: Sequence[str] | None = None
     ) -> None:
-        super().__init__(env)
-        self._recorder = Recorder(path, _Layout(env, names).columns)
+        gymnasium.utils.RecordConstructorArgs.__init__(self, path=str(path), names=names)
+        gymnasium.Wrapper.__init__(self, env)
+        self.path = Path(path).absolute()
+        self._columns = Layout(env, names).columns
+        self._recorder: Recorder | None = None
         self._episode = 0
-        self._seen: NDArray[Any] | None = None
+        self._is_over = False
+        self._seen: list[NDArray[Any]] | None = None
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
@@ -72,26 +52,45 @@ class Record(gymnasium.Wrapper[Any, Any, Any, Any]):
         """Starts the next episode."""
         observation, info = self.env.reset(seed=seed, options=options)
         self._episode += 1
-        # A copy, since some environments overwrite the array that they gave.
-        self._seen = np.array(observation)
+        self._seen, self._is_over = flattened(self.observation_space, observation), False
         return observation, info
 
     def step(self, action: Any) -> tuple[Any, SupportsFloat, bool, bool, dict[str, Any]]:
         """Takes a step, and writes its row."""
         if self._seen is None:
             raise gymnasium.error.ResetNeeded("call reset before step")
-        taken = np.array(action)
-        if taken.dtype == bool:
-            taken = taken.astype(int)
+        # Under `Autoreset`, the step after an episode's end only resets, and its action is not played.
+        taken = None if self._is_over else flattened(self.action_space, action)
         observation, reward, terminated, truncated, info = self.env.step(action)
-        self._recorder.write([self._episode, self._seen, taken, reward])
-        self._seen = np.array(observation)
+        if taken is None:
+            self._episode += 1
+        else:
+            self._recorder = self._recorder or self._start()
+            self._recorder.write([self._episode, self._seen, taken, reward])
+        self._seen, self._is_over = flattened(self.observation_space, observation), terminated or truncated
         return observation, reward, terminated, truncated, info
 
     def close(self) -> None:
         """Closes the recording and the environment."""
-        self._recorder.close()
+        self._finish()
         super().close()
+
+    def _start(self) -> Recorder:
+        wanted, number = self.path, 1
+        while True:
+            try:
+                recorder = Recorder(self.path, self._columns)
+            except FileExistsError:
+                number += 1
+                self.path = wanted.with_stem(f"{wanted.stem}-{number}")
+                continue
+            if number > 1:
+                warnings.warn(f"{wanted} is there already, so this recording is {self.path}", stacklevel=3)
+            return recorder
+
+    def _finish(self) -> None:
+        if self._recorder is not None:
+            self._recorder.close()
 
 
 def draft(
@@ -105,15 +104,18 @@ def draft(
 
     Other keywords are those of `acting_graph.draft`.
     """
-    layout = _Layout(env, names)
+    layout = Layout(env, names)
     leave_out = settings.pop("leave_out", [])
     leave_out = [leave_out] if isinstance(leave_out, str) else list(leave_out)
+    seen = [name for name in layout.observations if name not in leave_out]
     roles: dict[str, Any] = {
         "name": env.spec.id if env.spec else None,
-        "axes" if layout.is_continuous else "action": layout.actions,
+        "action": [name for name in layout.actions if name not in layout.axes],
+        "axes": layout.axes,
         "take": "episode",
         "state_after_action": False,
-        "attributes": [name for name in layout.observations if name not in leave_out],
+        "attributes": [name for name in seen if name not in layout.categories],
+        "categories": [name for name in seen if name in layout.categories],
         "leave_out": ["reward", *leave_out],
     }
     return _native.draft(recordings, **(roles | settings))
@@ -137,8 +139,7 @@ def practise(
     def play(playing: Knowledge, seed: int, path: _Path) -> float:
         policy, recorded = Policy(env, playing, names=names, seed=seed), Record(env, path, names=names)
         total = 0.0
-        # Closing the wrapper would close the environment too.
-        with recorded._recorder:
+        try:
             for episode in range(episodes):
                 observation, _ = recorded.reset(seed=seed * episodes + episode)
                 policy.reset()
@@ -146,6 +147,9 @@ def practise(
                 while not over:
                     observation, reward, terminated, truncated, _ = recorded.step(policy(observation))
                     total, over = total + float(reward), terminated or truncated
+        finally:
+            # Closing the wrapper would close the environment too.
+            recorded._finish()
         return total / episodes
 
     return _native.practise(knowledge, play, reward="reward", **settings)
@@ -165,8 +169,8 @@ class Policy:
         names: Sequence[str] | None = None,
         seed: int = 0,
     ) -> None:
-        self._layout = _Layout(env, names)
-        self._space = env.action_space
+        self._layout = Layout(env, names)
+        self._space, self._observation_space = env.action_space, env.observation_space
         profile = knowledge.profile
         if sorted(profile.action_columns + profile.axes) != sorted(self._layout.actions):
             raise ValueError(
@@ -181,7 +185,7 @@ class Policy:
         """Forgets the episode so far."""
         self.agent.reset()
         self._frames_left = 0
-        self._action = self._within_space(np.zeros(len(self._layout.actions)))
+        self._action = flattened(self._space, assembled(self._space, itertools.repeat(0.0)))
 
     def __call__(self, observation: Any) -> Any:
         """The action for this observation. The agent takes it as done."""
@@ -191,31 +195,24 @@ class Policy:
             self._take_up(answer)
         self._frames_left -= 1
         self.agent.report(self._row(observation))
-        return self._action.copy() if self._space.shape else self._action.item()
+        return assembled(self._space, iter(self._numbers()))
 
     def explain(self, observation: Any) -> str:
         """What the agent would decide for this observation, and why."""
         return self.agent.explain(self._row(observation))
 
     def _row(self, observation: Any) -> list[object]:
-        return [None, observation, self._action]
+        return [None, flattened(self._observation_space, observation), self._action]
+
+    def _numbers(self) -> list[float]:
+        return [number for array in self._action for number in array.ravel().tolist()]
 
     def _take_up(self, answer: Answer) -> None:
         if answer.action is None:
             return
-        values = dict(zip(self._layout.actions, self._action.ravel().tolist(), strict=True))
+        values = dict(zip(self._layout.actions, self._numbers(), strict=True))
         parts = zip(self.agent.knowledge.profile.action_columns, answer.action.split("+"), strict=False)
         values.update((column, float(part)) for column, part in parts)
         values.update(answer.parameters)
-        self._action = self._within_space(np.array([values[column] for column in self._layout.actions]))
-
-    def _within_space(self, values: NDArray[Any]) -> NDArray[Any]:
-        space = self._space
-        values = values.reshape(space.shape or ())
-        if isinstance(space, spaces.Box):
-            values = np.clip(values, space.low, space.high)
-        elif isinstance(space, spaces.Discrete):
-            values = np.clip(values, space.start, space.start + space.n - 1)
-        elif isinstance(space, spaces.MultiDiscrete):
-            values = np.clip(values, space.start, space.start + space.nvec - 1)
-        return np.asarray(values if self._layout.is_continuous else np.rint(values), dtype=space.dtype)
+        action = assembled(self._space, (values[column] for column in self._layout.actions))
+        self._action = flattened(self._space, action)

@@ -69,8 +69,12 @@ pub(super) fn choose(
     let adapts = if holds { ADAPT } else { (ADAPT.0 / 2, ADAPT.1) };
     let adapt = if may_adapt { adapts.1[adapts.0] } else { 0.0 };
     let least = if profile.recording.committed.is_empty() { 0 } else { VOTERS_FOR_MOVES };
-    let mut best =
-        judge.score(Nearest { steps: VOTERS.1[VOTERS.0].max(least), halving: HALVING.1[HALVING.0], adapt, ..level })?;
+    let mut best = judge.score(Nearest {
+        steps: VOTERS.1[VOTERS.0].max(least),
+        halving: HALVING.1[HALVING.0],
+        adapt,
+        ..level
+    })?;
     best = judge.walk(best, HALVING, |level, halving| level.halving = halving, priced)?;
     best = judge.walk(best, VOTERS, |level, steps| level.steps = steps.max(least), priced)?;
     if may_adapt {

@@ -298,7 +298,10 @@ fn a_correction_outlasts_practice_that_speaks_against_it() {
     };
     gates.play(1, |_, _| 2.0, show);
     let corrected = old.corrected(&learner.finish().unwrap().knowledge).unwrap();
-    let new = gates.practise(&corrected, &by_column(2)).knowledge;
-    assert!(new.has_practice() && new.corrections().len() == 1);
+    // The limit on style is tested apart from this.
+    let practised = gates.practise(&corrected, &Settings { drift: 1.0, ..by_column(2) });
+    let new = practised.knowledge;
+    assert!(new.has_practice(), "{:?}", practised.rounds);
+    assert_eq!(new.corrections().len(), 1);
     assert!(gates.test(&new).1.iter().all(|&[sign, lever]| sign != 0 || lever == 2));
 }

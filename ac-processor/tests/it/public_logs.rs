@@ -54,7 +54,7 @@ fn controls_are_known_by_what_they_do() {
         reads("one-hot-decisions", arguments, json!({ "buttons": ["Stay", "Draw", "Split"] }), 120, 1);
     }
     reads("key-events", "log.csv", json!({ "action_parts": ["key", "event"] }), 60, 1);
-    reads("false-committed", "log.csv", json!({ "committed": [] }), 120, 1);
+    reads("false-committed", "log.csv", json!({ "committed": [] }), 240, 1);
     let (_, drafted) = reads("rising-position", "log.csv", json!({}), 120, 1);
     assert_eq!(role(&drafted, "state.0"), "quantity");
 }
@@ -82,7 +82,7 @@ fn arff_is_read_with_its_comments_escapes_and_sparse_rows() {
         let (folder, _) = reads("arff", &format!("{log}.arff"), json!({ "action": "move" }), 400, 1);
         assert!(actions(&folder, &format!("{log}.arff")).iter().all(|it| it == "left" || it == "right"));
         if log == "escaped" {
-            assert_mentions(&folder.ok("export k.ac --format json"), &["king's pawn"]);
+            assert_mentions(&folder.ok("export k.ac --format json -o -"), &["king's pawn"]);
         }
     }
 }

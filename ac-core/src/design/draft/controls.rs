@@ -294,9 +294,7 @@ pub(super) fn candidates(free: &[&Column]) -> Vec<Candidate> {
     // Where no control was logged, the player's own place is all that shows what they did.
     let own = places.iter().filter(|column| column.mentions(SELVES) && column.ends_in("x y"));
     let own = Vec::from_iter(own.map(|&column| (column, Role::Axis)));
-    if has_no_control && !own.is_empty() {
-        choices.insert(0, own);
-    }
+    choices.extend((has_no_control && !own.is_empty()).then_some(own));
     let sparse = free.iter().copied().filter(|column| {
         column.action_name().is_some()
             && column.present().count() > 0

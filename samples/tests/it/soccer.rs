@@ -125,7 +125,7 @@ fn learned_teams_play_about_as_well_as_their_trainers_and_in_their_manner() {
             assert!(likeness[own].places > likeness[other].places, "{likeness:?}");
         }
     }
-    // So few matches and minutes only show that it plays: docs/soccer.md has the full figures.
+    // So few matches and minutes only show that it plays: docs/figures.md has the full figures.
     assert!(gained / possible > 0.5, "{gained} of {possible}");
 }
 

@@ -21,11 +21,11 @@ pub(super) struct CellLists {
 }
 
 impl CellLists {
-    /// For what is packed in a file's `first_row`, if a draft or the profile has a use for it.
-    pub(super) fn find(columns: &Columns, first_row: &[String], form: &Form) -> Option<Self> {
+    /// For what is packed in an example of each column's `cells`, if a draft or the profile has a use for it.
+    pub(super) fn find(columns: &Columns, cells: &[String], form: &Form) -> Option<Self> {
         let mut names: Vec<String> = columns.names().map(str::to_owned).collect();
         let mut lists = Vec::new();
-        for (column, (name, cell)) in columns.names().zip(first_row).enumerate() {
+        for (column, (name, cell)) in columns.names().zip(cells).enumerate() {
             let keys = Vec::from_iter(unpacked(cell).into_iter().map(|(key, _)| key));
             let is_new = keys.first().is_some_and(|first| columns.find(&format!("{name}.{first}")).is_none());
             if is_new && is_wanted(name, form) && names.len() + keys.len() <= limits::COLUMNS {
@@ -106,7 +106,9 @@ pub(super) fn unpacked(text: &str) -> Vec<(String, Cow<'_, str>)> {
         }
         return values;
     }
-    let is_list = elements(text).all(is_value);
+    // `(2.5)` is how accounts write a negative number.
+    let is_one_number = text.starts_with('(') && !text.ends_with(",)") && elements(text).count() == 1;
+    let is_list = !is_one_number && elements(text).all(is_value);
     elements(text)
         .enumerate()
         .filter(|_| is_list)

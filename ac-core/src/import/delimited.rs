@@ -46,7 +46,7 @@ impl Delimited {
         let (splitter, cells) = (Splitter::new(heading.delimiter), Cells::new(&heading, form));
         let (lines, short_rows) = (heading.lines, form.short_rows);
         Ok(Self {
-            lists: CellLists::find(cells.row.columns(), &heading.first_row, form),
+            lists: CellLists::find(cells.row.columns(), &heading.packed, form),
             input,
             splitter,
             cells,

@@ -1,5 +1,6 @@
 //! Telling from the top of a delimited file what its delimiter is and which line names the columns.
 
+use super::cell_lists::unpacked;
 use super::input::{BYTE_ORDER_MARK, Input};
 use super::numbers::Decimal;
 use super::record::{Record, Splitter};
@@ -37,8 +38,8 @@ pub(super) struct Heading {
     pub(super) header: Vec<u8>,
     /// Likewise the lines above the header, and the units below it.
     pub(super) titles: Vec<Vec<u8>>,
-    /// The cells of the first row of data.
-    pub(super) first_row: Vec<String>,
+    /// For each column that mostly holds several values in a cell, the first such cell.
+    pub(super) packed: Vec<String>,
     /// The lines that were used up.
     pub(super) lines: u64,
 }
@@ -127,8 +128,14 @@ impl Heading {
             heading.names =
                 (0..width.clamp(1, limits::COLUMNS)).map(|place| column_name(place, "")).collect();
         }
-        let first_row = rows.iter().find(|line| line.filled() > 0 && !line.is_comment());
-        heading.first_row = first_row.map(|line| line.cells.clone()).unwrap_or_default();
+        let packed = |place: usize| {
+            let cells =
+                rows.iter().filter(|line| !line.is_comment()).filter_map(|line| line.cells.get(place));
+            let (packed, others): (Vec<_>, Vec<_>) =
+                cells.filter(|cell| !cell.is_empty()).take(9).partition(|cell| !unpacked(cell).is_empty());
+            packed.first().filter(|_| packed.len() > others.len()).map_or(String::new(), |&cell| cell.clone())
+        };
+        heading.packed = (0..heading.names.len()).map(packed).collect();
         heading.translated =
             (0..heading.names.len()).map(|place| heading.is_translated(rows, place)).collect();
         heading.decimal = match form.decimal {
@@ -143,7 +150,7 @@ impl Heading {
         let (translated, header, titles) = (vec![false; names.len()], Vec::new(), Vec::new());
         Self {
             delimiter,
-            first_row: Vec::new(),
+            packed: Vec::new(),
             translated,
             decimal: Decimal::Point,
             names,

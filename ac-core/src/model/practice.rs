@@ -9,6 +9,10 @@ use crate::model::edit::{Change, Entry};
 use crate::model::knowledge::{Knowledge, Origin};
 
 /// The trainer of the steps that an agent has kept from its own practice.
+#[cfg_attr(
+    not(feature = "tools"),
+    expect(unreachable_pub, reason = "it is public with the tools that practise")
+)]
 pub const PRACTICE: &str = "practice";
 /// What the list of edits calls their weights.
 #[cfg(feature = "fit")]

@@ -77,6 +77,18 @@ fn no_value_is_lost_to_its_spelling() {
 }
 
 #[test]
+fn an_odd_cell_costs_no_column_in_silence() {
+    let folder = case("text-clock");
+    folder.write("slashes.csv", folder.text("log.csv").replace("2024-03-09T", "09/03/2024 "));
+    assert_warns(&draft(&folder, "slashes.csv").0, &["`timestamp`", "no pause starts a take"]);
+    folder.write("dots.csv", folder.text("log.csv").replace("2024-03-09T", "09.03.2024 "));
+    assert_eq!(draft(&folder, "dots.csv").1["takes"], 3);
+    let folder = case("state-in-a-string");
+    folder.write("late.csv", folder.text("cell.csv").replacen('\n', "\n0,,0,left\n", 1));
+    assert_eq!(role(&draft(&folder, "late.csv").0, "state.me.0"), "quantity");
+}
+
+#[test]
 fn arff_is_read_with_its_comments_escapes_and_sparse_rows() {
     for log in ["comment_quote", "escaped", "sparse_after_comment", "trailing_comment"] {
         let (folder, _) = reads("arff", &format!("{log}.arff"), json!({ "action": "move" }), 400, 1);

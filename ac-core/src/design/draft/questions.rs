@@ -5,6 +5,7 @@ use super::kinds::Acting;
 use super::leaks::{CONTROL, FUTURE, GIVES_AWAY, SIZE_OF_ACTION};
 use super::roles::Role;
 use super::survey::{Column, Survey, explains};
+use super::takes::TIMES;
 use super::{Settings, Study};
 use crate::base::{limits, words};
 use crate::design::steps::numbered;
@@ -14,6 +15,9 @@ use crate::import::list_of;
 const PREDICTS: f64 = 0.1;
 /// A quantity is cut into this many parts to see what it explains.
 const PARTS: f64 = 6.0;
+
+const UNREAD_CLOCK: &str =
+    "not all of its values are numbers or dates as 2031-12-24 18:30:00, so no pause starts a take";
 
 impl Study {
     /// What must be settled before there can be a draft, with the flags that settle it.
@@ -99,10 +103,14 @@ pub(super) fn losses(study: &Study, guess: &Guess) -> Vec<String> {
         let is_doubtful =
             [CONTROL, FUTURE, GIVES_AWAY, SIZE_OF_ACTION].contains(&reason) && !column.is_rivals();
         let is_meant = reason.starts_with("you ")
+            || reason.starts_with("it mixes")
             || reason.starts_with("it repeats")
             || reason.starts_with("it is a result");
         lost.extend((is_doubtful || is_place(column) && !is_meant).then_some((reason, &it.column)));
     }
+    let is_unread_clock = |it: &&Column| it.is_called(TIMES) && !it.is_numeric() && it.values.len() > 20;
+    let clock = guess.survey.columns.iter().find(is_unread_clock).filter(|_| !guess.roles.has(Role::Time));
+    lost.extend(clock.map(|clock| (UNREAD_CLOCK, &clock.name)));
     let partial =
         Survey::of(&study.tables, &Vec::from_iter(study.left_out.iter().map(|it| it.column.as_str())));
     for (column, it) in partial.columns.iter().zip(&study.left_out) {

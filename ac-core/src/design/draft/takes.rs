@@ -178,14 +178,17 @@ pub(super) fn guess_bookkeeping(survey: &Survey, roles: &mut Assignment, rows: R
     }
 }
 
-/// If a clock in seconds leaps ahead between sittings, a `gap` that tells those leaps from its usual steps.
+/// If a clock leaps ahead between sittings, a `gap` that tells those leaps from its usual steps.
 pub(super) fn sitting_gap(time: &Column, same_take: &[bool]) -> Option<f64> {
     let steps =
         (1..same_take.len()).filter(|&row| same_take[row]).map(|row| time.number(row) - time.number(row - 1));
     let mut steps = Vec::from_iter(steps.filter(|by| *by > 0.0));
     steps.sort_by(f64::total_cmp);
-    let gap =
-        (PAUSE_SECONDS * rate::units_a_second(time)?).max(100.0 * steps.get(steps.len() * 9 / 10)?).round();
+    let usual = steps.get(steps.len() * 9 / 10)?;
+    let in_seconds =
+        rate::units_a_second(time).map(|units| (PAUSE_SECONDS * units).max(100.0 * usual).round());
+    // A spreadsheet counts dates in days, so a leap that is long in any unit counts too.
+    let gap = in_seconds.unwrap_or(f64::INFINITY).min(super::bins::rounded(10_000.0 * usual, 2));
     (*steps.last()? > gap).then_some(gap)
 }
 

@@ -91,7 +91,6 @@ impl Search {
     pub(crate) const MATCH_KEYS: [&str; 4] = ["abstraction", "chain", "dynamic", "min_count"];
 
     /// The abstraction level whose attributes must match, if it is a level that matches.
-    #[cfg(feature = "tools")]
     pub(crate) fn abstraction(&self) -> Option<usize> {
         if let Self::Match { abstraction, .. } = self { Some(*abstraction) } else { None }
     }

@@ -47,7 +47,7 @@ pub extern "C" fn ac_row_column(
     name: AcText,
     out: Option<&mut MaybeUninit<usize>>,
 ) -> AcStatus {
-    give(out, || given(row, "row")?.0.columns().require(name.required("name")?))
+    give(out, || given(row, "row")?.0.columns().of_game(name.required("name")?))
 }
 
 /// The row, if it has `count` columns from `first` on.

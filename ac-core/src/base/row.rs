@@ -80,6 +80,13 @@ impl Columns {
         self.twin(name).or_else(|| self.0.iter().position(|column| column.folded == folded))
     }
 
+    /// Like [`require`](Self::require), for a game's own name, which may be `X` for the column `X_upper`.
+    pub fn of_game(&self, name: &str) -> Result<usize> {
+        let is_twin = |column: &Column| column.name.strip_suffix(TWIN) == Some(name);
+        let twin = self.0.iter().position(is_twin).filter(|_| self.names().all(|other| other != name));
+        twin.filter(|_| self.find(name).is_some()).map_or_else(|| self.require(name), Ok)
+    }
+
     /// The one column of this name. The error suggests the nearest name, or says that there are two.
     pub fn require(&self, name: &str) -> Result<usize> {
         let fail = |cause: String| Err(Error::new(ErrorKind::Recording, cause));

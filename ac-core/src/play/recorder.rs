@@ -210,5 +210,10 @@ fn push_number(line: &mut String, number: Option<impl std::fmt::Display>) {
 }
 
 fn push_text(line: &mut String, text: &str) {
-    line.extend([&csv_cell(text), ","]);
+    // A long id or an ISO date is no formula, and other programs expect it as it is.
+    let is_data = text.len() >= 10
+        && !text.starts_with('0')
+        && text.bytes().take(4).all(|byte| byte.is_ascii_digit())
+        && text.bytes().all(|byte| byte.is_ascii_digit() || b"-: ".contains(&byte));
+    line.extend([&if is_data { text.into() } else { csv_cell(text) }, ","]);
 }

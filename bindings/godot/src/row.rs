@@ -34,7 +34,7 @@ pub(crate) fn empty(names: &[String]) -> Result<Row> {
     }
     let columns = Columns::new(names);
     for name in names {
-        columns.require(name)?;
+        columns.of_game(name)?;
     }
     Ok(Row::new(&columns))
 }
@@ -110,7 +110,7 @@ fn set_cell(row: &mut Row, name: &str, value: &Variant) -> Result<()> {
 }
 
 fn column(row: &Row, name: &str) -> Result<usize> {
-    row.columns().require(name).map_err(|error| error.at("the first row fixed the columns"))
+    row.columns().of_game(name).map_err(|error| error.at("the first row fixed the columns"))
 }
 
 /// GDScript widens the 32-bit parts of a vector, so `position.x` arrives as 0.699999988079071 where it was 0.7.

@@ -1,5 +1,5 @@
 extends SceneTree
-## Learns from a folder of the project, which .ci/platforms/godot.sh fills. It must work in a pack too.
+## Learns from a folder that .ci/platforms/godot.sh fills. It must work in a pack too.
 
 
 func _initialize() -> void:

@@ -126,7 +126,7 @@ pub(crate) fn columns(names: &[String]) -> PyResult<Columns> {
     }
     let columns = Columns::new(names);
     for name in names {
-        columns.require(name).map_err(exception)?;
+        columns.of_game(name).map_err(exception)?;
     }
     Ok(columns)
 }
@@ -258,7 +258,8 @@ impl RowBuffer {
             return *place;
         }
         let list = || self.columns().find(ac_core::import::list_of(name)?).map(Place::Element);
-        let place = self.columns().find(name).map(Place::Column).or_else(list).unwrap_or(Place::Nowhere);
+        let place =
+            self.columns().of_game(name).ok().map(Place::Column).or_else(list).unwrap_or(Place::Nowhere);
         self.places.insert(name.to_owned(), place);
         place
     }

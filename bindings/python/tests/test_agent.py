@@ -88,7 +88,7 @@ def test_bad_settings_are_refused(knowledge):
     with pytest.raises(ValueError):
         ag.Agent(knowledge).restore(b"nonsense")
     with pytest.raises(ValueError, match="both called"):
-        ag.Agent(knowledge, ["move", "Move"])
+        ag.Agent(knowledge, ["move", "move"])
 
 
 def test_a_profile_that_swaps_columns_asks_for_them():

@@ -39,6 +39,18 @@ def test_an_unused_key_may_hold_anything(shooter):
         agent.decide({"enemy": object()})
 
 
+@pytest.mark.filterwarnings("ignore")
+def test_names_that_differ_only_in_case_stay_apart(tmp_path):
+    with ag.Recorder(tmp_path / "a.csv") as recorder:
+        for x in [0, 9] * 50:
+            recorder.write({"x": x, "X": x > 0})
+    profile = ag.draft(tmp_path / "a.csv", buttons="X_upper", rows="decisions", attributes="x")
+    agent = ag.Agent(ag.learn(tmp_path / "a.csv", profile))
+    assert agent.decide({"x": 0}).action == "idle"
+    agent.report({"x": 0, "X": False})
+    assert agent.decide({"x": 9}).action == "X_upper"
+
+
 if hasattr(os, "fork"):
 
     @pytest.mark.filterwarnings("ignore")

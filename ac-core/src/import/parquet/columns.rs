@@ -18,10 +18,15 @@ use crate::import::log::Log;
 use crate::import::remarks::Remarks;
 use crate::model::profile::Form;
 
-const BATCH: usize = 2048;
+/// So few rows of a wide table stay in the cache.
+const BATCH: usize = 256;
 
 enum Value {
+    /// As in the row before, which is so for most cells of a game's log.
+    Same,
     Number(f64),
+    Single(f32),
+    Flag(bool),
     Text(String),
 }
 
@@ -75,10 +80,18 @@ impl ColumnRows {
             let mut first = 0;
             for leaf in &mut self.leaves {
                 let mut places = first..first + leaf.width;
+                first += leaf.width;
+                if leaf.batch.pop_if(|(_, value)| matches!(value, Value::Same)).is_some() {
+                    continue;
+                }
                 let mut next = leaf.batch.pop();
                 while let Some((_, value)) = next {
                     match (places.next(), value) {
-                        (None, _) => {}
+                        (None, _) | (_, Value::Same) => {}
+                        (Some(place), Value::Flag(flag)) => self.row.set_bool(place, flag),
+                        (Some(place), Value::Single(number)) if self.missing.is_empty() => {
+                            self.row.set_f32(place, number)
+                        }
                         (Some(place), Value::Number(number)) if self.missing.is_empty() => {
                             self.row.set_number(place, number)
                         }
@@ -90,7 +103,6 @@ impl ColumnRows {
                     next = leaf.batch.pop_if(|(begins_row, _)| !*begins_row);
                 }
                 places.for_each(|place| self.row.set_number(place, f64::NAN));
-                first += leaf.width;
             }
             if self.row.cells().iter().any(|cell| !cell.is_missing()) {
                 return Ok(true);
@@ -163,6 +175,9 @@ impl Value {
         match self {
             Self::Number(number) if number.is_nan() => String::new(),
             Self::Number(number) => number.to_string(),
+            Self::Single(number) => number.to_string(),
+            Self::Flag(flag) => flag.to_string(),
+            Self::Same => String::new(),
             Self::Text(text) => text,
         }
     }
@@ -188,7 +203,9 @@ fn read(reader: &mut ColumnReader, column: &ColumnDescriptor) -> Parsed<Vec<(boo
     let whole = |number: i128| match divisor == 1.0 && number.unsigned_abs() >= 1_000_000_000_000_000 {
         // An id, whose last digits a number would lose.
         true => Value::Text(number.to_string()),
-        false => Value::Number(number as f64 / divisor),
+        false => {
+            Value::Number(i64::try_from(number).map_or_else(|_| number as f64, |it| it as f64) / divisor)
+        }
     };
     let bytes = |bytes: &[u8]| match (column.converted_type(), column.logical_type_ref(), bytes) {
         (ConvertedType::DECIMAL, _, [first, rest @ ..]) => {
@@ -206,19 +223,18 @@ fn read(reader: &mut ColumnReader, column: &ColumnDescriptor) -> Parsed<Vec<(boo
         _ => Value::Text(String::from_utf8_lossy(bytes).into_owned()),
     };
     match reader {
-        ColumnReader::BoolColumnReader(it) => values(it, column, |value| Value::Text(value.to_string())),
+        ColumnReader::BoolColumnReader(it) => values(it, column, |&flag| Value::Flag(flag)),
         ColumnReader::Int32ColumnReader(it) => {
-            values(it, column, |it| whole(if is_unsigned { (it as u32).into() } else { it.into() }))
+            values(it, column, |&it| whole(if is_unsigned { (it as u32).into() } else { it.into() }))
         }
         ColumnReader::Int64ColumnReader(it) => {
-            values(it, column, |it| whole(if is_unsigned { (it as u64).into() } else { it.into() }))
+            values(it, column, |&it| whole(if is_unsigned { (it as u64).into() } else { it.into() }))
         }
         ColumnReader::Int96ColumnReader(it) => {
             values(it, column, |time| Value::Number(time.to_micros() as f64 / 1e6))
         }
-        // By its shortest spelling, or 0.1 would become 0.10000000149.
-        ColumnReader::FloatColumnReader(it) => values(it, column, |value| Value::Text(value.to_string())),
-        ColumnReader::DoubleColumnReader(it) => values(it, column, Value::Number),
+        ColumnReader::FloatColumnReader(it) => values(it, column, |&number| Value::Single(number)),
+        ColumnReader::DoubleColumnReader(it) => values(it, column, |&number| Value::Number(number)),
         ColumnReader::ByteArrayColumnReader(it) => values(it, column, |value| bytes(value.data())),
         ColumnReader::FixedLenByteArrayColumnReader(it) => values(it, column, |value| bytes(value.data())),
     }
@@ -227,17 +243,19 @@ fn read(reader: &mut ColumnReader, column: &ColumnDescriptor) -> Parsed<Vec<(boo
 fn values<T: DataType>(
     reader: &mut ColumnReaderImpl<T>,
     column: &ColumnDescriptor,
-    convert: impl Fn(T::T) -> Value,
+    convert: impl Fn(&T::T) -> Value,
 ) -> Parsed<Vec<(bool, Value)>> {
-    let (mut defined, mut repeated, mut values) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut defined, mut repeated) = (Vec::with_capacity(BATCH), Vec::new());
+    let mut values = Vec::with_capacity(BATCH);
     let (_, _, count) = reader.read_records(BATCH, Some(&mut defined), Some(&mut repeated), &mut values)?;
-    let mut values = values.into_iter().map(convert);
+    let (present, is_list) = (column.max_def_level(), column.max_rep_level() > 0);
+    let (mut values, mut last) = (values.iter(), None);
     let at = |place: usize| {
-        let is_there = defined.get(place).is_none_or(|&level| level == column.max_def_level());
-        (
-            repeated.get(place).is_none_or(|&level| level == 0),
-            is_there.then(|| values.next()).flatten().unwrap_or(Value::MISSING),
-        )
+        let is_there = defined.get(place).is_none_or(|&level| level == present);
+        let value = is_there.then(|| values.next()).flatten();
+        let is_same = last.replace(value) == Some(value) && !is_list;
+        let value = if is_same { Value::Same } else { value.map_or(Value::MISSING, &convert) };
+        (repeated.get(place).is_none_or(|&level| level == 0), value)
     };
     Ok((0..count).map(at).collect())
 }

@@ -195,7 +195,7 @@ func _check_errors(knowledge: ActingKnowledge) -> void:
 	_expect_error(recorder.record(NEAR) == FAILED, "cannot create")
 	recorder.folder = "user://errors"
 	_expect_error(recorder.record({}) == FAILED, "empty")
-	_expect_error(recorder.record({"x": 1, "X": 2}) == FAILED, "both called")
+	_expect_error(recorder.record({"x": 1, "x ": 2}) == FAILED, "both called")
 	_expect_error(recorder.record({"x": {}, "y": 2}) == FAILED, "Dictionary")
 	_expect(FileAccess.get_file_as_string(recorder.file) == "x,y\n,2\n", "the rest of that row")
 

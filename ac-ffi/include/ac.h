@@ -191,7 +191,8 @@ AcStatus ac_agent_clear_difficulty(AcAgent *agent);
 // Has it play a character from its next decision on, or with null the file's default. Call it at any time.
 //
 // It fails, and changes nothing, unless the knowledge that the agent was made with or used last has that character.
-AcStatus ac_agent_set_character(AcAgent *agent, const char *name);
+AcStatus ac_agent_set_character(AcAgent *agent,
+                                AcText name);
 
 // The name, or else the condition, of the phase that held at its last decision. It is empty if none did.
 AcStatus ac_agent_phase(const AcAgent *agent, AcBuffer *out);
@@ -289,7 +290,8 @@ AcStatus ac_live_observe(const AcKnowledge *live, const AcRow *row);
 
 // As `ac_live_observe`, for a row in which a person has taken over. It outranks what was learned, in situations like
 // its own, and no window forgets it. Call `ac_live_end_take` when they hand back.
-AcStatus ac_live_correct(const AcKnowledge *live, const AcRow *row);
+AcStatus ac_live_correct(const AcKnowledge *live,
+                         const AcRow *row);
 
 // Takes back a correction, by its place from 0 in `ac_knowledge_corrections`. It rebuilds the index.
 AcStatus ac_live_take_back(const AcKnowledge *live, size_t place);

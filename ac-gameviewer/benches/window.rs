@@ -10,7 +10,7 @@ use std::{
 };
 
 use ac_core::{
-    Knowledge, Search,
+    Knowledge, Profile, Progress, Search,
     change::{Change, List, ListEntry},
 };
 use ac_gameviewer::{Command, GameViewer, Start};
@@ -94,7 +94,40 @@ fn knowledge() -> Result<Knowledge> {
 }
 
 fn main() -> Result<()> {
-    let (folder, knowledge) = (tempfile::tempdir()?, knowledge()?);
+    time(&knowledge()?, |window| {
+        report("move a level, to the new figures", 100, RUNS, |run| {
+            window.viewer.run(Command::Change(vec![Change::Move(List::Confidence, run, run + 6)]));
+            window.settle();
+        });
+        report("change a level's search, likewise", 100, RUNS, |run| {
+            let search = Search::Match { abstraction: 0, chain: false, dynamic: run % 2 == 0, min_count: 1 };
+            window
+                .viewer
+                .run(Command::Change(vec![Change::Replace(0, ListEntry::Confidence(search.into()))]));
+            window.settle();
+        });
+        report("move a filter, likewise", 100, RUNS, |_| {
+            window.viewer.run(Command::Change(vec![Change::Move(List::Filter, 0, 2)]));
+            window.settle();
+        });
+    })?;
+    let adapting = Profile::parse(&boxing::PROFILE_NEAREST.replace("\nhalving", "\nadapt = 1\nhalving"))?;
+    let frames = Pairing::new(Boxer::Average, 1).learn(MINUTES, &adapting)?.fitted(&Progress::default())?;
+    time(&frames, |window| {
+        report("change the halving, to the new figures", 100, RUNS, |run| {
+            let mut level = adapting.confidence[0].clone();
+            if let Search::Nearest(nearest) = &mut level.search {
+                nearest.halving += 1 + run as u32;
+            }
+            window.viewer.run(Command::Change(vec![Change::Replace(0, ListEntry::Confidence(level))]));
+            window.settle();
+        });
+    })
+}
+
+/// Times opening, the `changes` that suit this knowledge, and playback.
+fn time(knowledge: &Knowledge, changes: impl FnOnce(&mut Window)) -> Result<()> {
+    let folder = tempfile::tempdir()?;
     let (kb, log) = (folder.path().join("boxing.ac"), folder.path().join("match.csv"));
     knowledge.save(&kb)?;
     Pairing::new(Boxer::Best, 1000).record(MINUTES, BufWriter::new(File::create(&log)?))?;
@@ -107,19 +140,7 @@ fn main() -> Result<()> {
     println!("{} steps; a {MINUTES}-minute recording of {decisions} decisions", knowledge.len());
 
     report("open, to the first full frame", 1000, RUNS, |_| drop(Window::open(start())));
-    report("move a level, to the new figures", 100, RUNS, |run| {
-        window.viewer.run(Command::Change(vec![Change::Move(List::Confidence, run, run + 6)]));
-        window.settle();
-    });
-    report("change a level's search, likewise", 100, RUNS, |run| {
-        let search = Search::Match { abstraction: 0, chain: false, dynamic: run % 2 == 0, min_count: 1 };
-        window.viewer.run(Command::Change(vec![Change::Replace(0, ListEntry::Confidence(search.into()))]));
-        window.settle();
-    });
-    report("move a filter, likewise", 100, RUNS, |_| {
-        window.viewer.run(Command::Change(vec![Change::Move(List::Filter, 0, 2)]));
-        window.settle();
-    });
+    changes(&mut window);
     window.viewer.run(Command::Play);
     report("a frame of playback", 8, FRAMES, |_| _ = window.frame());
     window.viewer.run(Command::Play);

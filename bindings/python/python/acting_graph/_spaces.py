@@ -35,8 +35,10 @@ def _is_continuous(space: _Array) -> bool:
     return bool(np.issubdtype(space.dtype, np.floating))
 
 
-def _parts(space: spaces.Dict | spaces.Tuple) -> list[tuple[Any, spaces.Space[Any]]]:
-    return list(space.items() if isinstance(space, spaces.Dict) else enumerate(space))
+def _parts(space: spaces.Space[Any]) -> list[tuple[Any, spaces.Space[Any]]]:
+    if isinstance(space, spaces.Dict):
+        return list(space.items())
+    return list(enumerate(space)) if isinstance(space, spaces.Tuple) else []
 
 
 def _columns(name: str, space: spaces.Space[Any]) -> Iterator[tuple[str, _Array]]:

@@ -104,7 +104,11 @@ pub(crate) fn run(args: Args, console: &Console) -> Result<()> {
     console.report(&Report {
         name: profile.name.as_str().into(),
         totals: Totals::of(&knowledge, &args.knowledge),
-        recordings: knowledge.recordings().map(|origin| origin.recording.clone()).collect(),
+        recordings: knowledge
+            .recordings()
+            .filter(|origin| !origin.is_mirrored())
+            .map(|origin| origin.recording.clone())
+            .collect(),
         attributes: profile.attributes.iter().map(|attribute| attribute.name.clone()).collect(),
         actions: actions.into_iter().map(|(action, steps)| (action.into(), steps)).collect(),
         levels: console

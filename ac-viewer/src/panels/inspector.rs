@@ -135,8 +135,10 @@ fn introduction(ui: &mut Ui, desk: &mut Desk<'_>) {
         });
     }
     ui.add(Label::new(RichText::new(&knowledge.profile().name).heading()).truncate());
-    let (steps, recordings) =
-        (words::count(knowledge.len(), "step"), words::count(knowledge.recordings().count(), "recording"));
+    let (steps, recordings) = (
+        words::count(knowledge.len(), "step"),
+        words::count(knowledge.recordings().filter(|it| !it.is_mirrored()).count(), "recording"),
+    );
     ui.label(format!(
         "{steps} from {recordings} by {}.",
         words::count(desk.view.level.overlap.trainers.len(), "trainer")

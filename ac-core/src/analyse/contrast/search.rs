@@ -13,6 +13,8 @@ const PIECES: usize = 24;
 const FIRST_TERMS: usize = 4;
 /// Each term makes a sentence harder to read, so it must make a finding this much stronger.
 const PRICE_OF_A_TERM: f64 = 1.1;
+/// Terms are proposed from about this many steps of each kind, and then tested on all.
+const MOST_ASKED: usize = 8000;
 const MOST_FINDINGS_OF_AN_ACTION: usize = 4;
 
 pub(super) struct Finding {
@@ -71,10 +73,10 @@ impl<'a> Search<'a> {
 
     fn best_condition(&self, members: &[usize], parts: &[Part], action: u8) -> Option<Condition> {
         let mut candidates = vec![Condition::default()];
-        for first in self.promising_terms(members, parts).into_iter().take(FIRST_TERMS) {
+        for first in self.promising_terms(members, parts, action).into_iter().take(FIRST_TERMS) {
             candidates.push(Condition(vec![first]));
             let inside = self.selected(&Condition(vec![first]), members);
-            let seconds = self.promising_terms(&inside, parts);
+            let seconds = self.promising_terms(&inside, parts, action);
             if let Some(&second) = seconds.iter().find(|second| second.attribute != first.attribute) {
                 candidates.push(Condition(vec![first, second]));
             }
@@ -93,16 +95,28 @@ impl<'a> Search<'a> {
     }
 
     /// Each attribute's best term by a quick estimate of its strength, the strongest first.
-    fn promising_terms(&self, members: &[usize], parts: &[Part]) -> Vec<CodeRange> {
+    fn promising_terms(&self, members: &[usize], parts: &[Part], action: u8) -> Vec<CodeRange> {
+        // Steps with the action may be few, so they are sampled apart from the others.
+        let (with, without): (Vec<usize>, Vec<usize>) =
+            members.iter().partition(|&&point| self.sample.points[point].action == action);
+        let mut asked = Vec::new();
+        for points in [with, without] {
+            let stride = points.len().div_ceil(MOST_ASKED).max(1);
+            let scaled = |Part { product, weight }| Part {
+                product: product * stride as f64,
+                weight: weight * stride as f64,
+            };
+            asked.extend(points.into_iter().step_by(stride).map(|point| (point, scaled(parts[point]))));
+        }
         let mut found = Vec::new();
         for (attribute, terms) in self.terms.iter().enumerate() {
             // `below[code]` is the sum over all lower codes, so that any range is one subtraction.
             let mut below = vec![Part::default(); self.sample.codes(attribute) + 1];
             let column = &self.sample.columns[attribute];
-            for &point in members {
+            for &(point, part) in &asked {
                 let sum = &mut below[usize::from(column[point]) + 1];
-                sum.product += parts[point].product;
-                sum.weight += parts[point].weight;
+                sum.product += part.product;
+                sum.weight += part.weight;
             }
             for code in 1..below.len() {
                 below[code].product += below[code - 1].product;

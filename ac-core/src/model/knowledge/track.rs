@@ -44,7 +44,7 @@ pub struct Origin {
 
 impl Origin {
     /// Whether its steps are the mirror images of what was played.
-    pub(crate) fn is_mirrored(&self) -> bool {
+    pub fn is_mirrored(&self) -> bool {
         self.view.ends_with("mirrored")
     }
 

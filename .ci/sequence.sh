@@ -5,7 +5,8 @@
 # level that adapts, and an axis, and what Rust prints for each, in duel.expected and held.expected. It builds the C library too.
 prepare_sequence() {
     local folder=$1 built=${CARGO_TARGET_DIR:-target}/debug name
-    cargo build --quiet -p ac-ffi -p ac-processor --example sequence --bin ac-processor
+    # With the whole workspace's features, so that what the tests have built is used again.
+    cargo build --quiet --workspace --example sequence --bin ac-processor
     # Built alone and last, so that it has none of the features that only the tools need.
     cargo build --quiet -p ac-ffi
     cc -std=c99 -g -Wall -Wextra -Werror -pedantic -Iac-ffi/include ac-ffi/examples/c/duel.c "$built/libac_ffi.a" \

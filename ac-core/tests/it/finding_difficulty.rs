@@ -1,7 +1,7 @@
 //! Finding a difficulty, in a game whose true odds are known.
 
 use ac_core::{
-    Difficulty, Knowledge, Profile, Progress, Result, Role,
+    Knowledge, Profile, Progress, Result, Role,
     trial::{Entrant, Game, Goal, Order, Player, Recording, Settings, find_difficulties},
 };
 
@@ -12,14 +12,24 @@ fn odds_of_winning(reaction: u32, mistakes: f64) -> f64 {
     0.95 / (1.0 + ((f64::from(reaction) + 20.0 * mistakes - 9.0) / 2.0).exp())
 }
 
-struct Coin;
+/// One frame of lateness costs most of the wins, as it does a brawler.
+fn odds_of_a_brawler(reaction: u32, mistakes: f64) -> f64 {
+    let at_best = if reaction == 0 { 0.95 } else { 0.3 };
+    at_best * (1.0 - mistakes).powi(3)
+}
+
+/// A game that is won by the odds for a reaction and mistakes.
+#[derive(Clone, Copy)]
+struct Coin(fn(u32, f64) -> f64);
+
+struct Toss(f64);
 
 impl Game for Coin {
     fn enter<'a>(&'a self, entrant: &Entrant) -> Result<Box<dyn Player + 'a>> {
         let profile = entrant.knowledge.profile();
-        Ok(Box::new(
-            profile.difficulty_of(profile.default_character.map(|character| Role { character, phase: None })),
-        ))
+        let difficulty =
+            profile.difficulty_of(profile.default_character.map(|character| Role { character, phase: None }));
+        Ok(Box::new(Toss(self.0(difficulty.reaction(), difficulty.mistakes()))))
     }
 
     fn recording(&self) -> Recording {
@@ -27,9 +37,9 @@ impl Game for Coin {
     }
 }
 
-impl Player for Difficulty {
+impl Player for Toss {
     fn play(&self, order: &Order) -> Result<f64> {
-        let won = Dice::new(order.seed).share() < odds_of_winning(self.reaction(), self.mistakes());
+        let won = Dice::new(order.seed).share() < self.0;
         order.report("win_rate", won.into());
         order.report("loss_rate", (!won).into());
         Ok(if won { 10.0 } else { -10.0 })
@@ -37,11 +47,15 @@ impl Player for Difficulty {
 }
 
 fn find(figure: &str, goals: &[Goal], first_seed: u64) -> Result<Vec<(f64, bool)>> {
+    find_in(Coin(odds_of_winning), figure, goals, first_seed)
+}
+
+fn find_in(game: Coin, figure: &str, goals: &[Goal], first_seed: u64) -> Result<Vec<(f64, bool)>> {
     let knowledge = Knowledge::empty(&Profile::parse("recording.action = 'a'\ncharacter.name = 'boss'")?);
     let settings = Settings { runs: 100, first_seed, ..Settings::default() };
     let found =
-        find_difficulties(&Coin, &knowledge, Some("boss"), (figure, goals), &settings, &Progress::default())?;
-    Ok(found.iter().map(|it| (odds_of_winning(it.reaction, it.mistakes), it.is_in_reach)).collect())
+        find_difficulties(&game, &knowledge, Some("boss"), (figure, goals), &settings, &Progress::default())?;
+    Ok(found.iter().map(|it| (game.0(it.reaction, it.mistakes), it.is_in_reach)).collect())
 }
 
 #[test]
@@ -51,6 +65,14 @@ fn easy_normal_and_hard_are_found_through_the_noise() {
         for ((odds, is_in_reach), wanted) in found.into_iter().zip([0.2, 0.5, 0.8]) {
             assert!(is_in_reach && (odds - wanted).abs() < 0.1, "{odds} for {wanted}");
         }
+    }
+}
+
+#[test]
+fn a_goal_between_two_reactions_is_reached_by_mistakes() {
+    for first_seed in [1, 10_000, 20_000, 30_000] {
+        let found = find_in(Coin(odds_of_a_brawler), "win_rate", &[Goal::Value(0.6)], first_seed).unwrap();
+        assert!((found[0].0 - 0.6).abs() < 0.1, "{found:?}");
     }
 }
 

@@ -1,7 +1,8 @@
 //! Finding the reaction time and the mistakes with which a character gets a wanted result.
 //!
 //! Both rise together, along one [`Dial`]. A trial's result is noisy, so the search trusts no single one: it fits a
-//! falling curve through all that it has played, and tries next where that meets the goal.
+//! falling curve through all that it has played, and tries next where that meets the goal. Where one frame of
+//! reaction leaps over the goal, the mistakes are searched alone.
 
 use serde::Serialize;
 
@@ -15,6 +16,8 @@ use crate::model::profile::{Character, Difficulty, Profile, Rows};
 /// The trials for each goal. Until the stretch that holds it is narrower than `NARROW`, each halves that.
 const ROUNDS: usize = 7;
 const NARROW: f64 = 0.13;
+/// A figure that is this many standard errors from its goal has missed it.
+const MISS: f64 = 2.0;
 
 /// How much worse than its trainers a character plays, from 0 to 1.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
@@ -27,8 +30,15 @@ impl Dial {
     /// It moves slowly at first, since a little lateness already costs much.
     pub fn difficulty(self, profile: &Profile) -> Difficulty {
         let slowest = if profile.recording.rows == Rows::Frames { 30.0 } else { 3.0 };
-        let strength = self.0.clamp(0.0, 1.0).powi(2);
-        Difficulty::new((strength * slowest) as u32, (strength * 1000.0).round() / 1000.0).unwrap_or_default()
+        self.with_reaction((self.weakness() * slowest) as u32)
+    }
+
+    fn with_reaction(self, reaction: u32) -> Difficulty {
+        Difficulty::new(reaction, (self.weakness() * 1000.0).round() / 1000.0).unwrap_or_default()
+    }
+
+    fn weakness(self) -> f64 {
+        self.0.clamp(0.0, 1.0).powi(2)
     }
 }
 
@@ -95,9 +105,13 @@ pub fn find_difficulties(
     let plain = Character { name: "the agent".to_owned(), ..Character::default() };
     let character = place.map_or(plain, |place| profile.characters[place].clone());
     let settings = Settings { keep: Keep::Nothing, ..settings.clone() };
-    let mut search = Search { game, knowledge, character, figure, settings, progress, tried: Vec::new() };
-    progress.start((2 + goals.len() * (ROUNDS + 1)) as u64 * u64::from(search.settings.runs));
-    let [best, worst] = [search.try_at(0.0)?, search.try_at(1.0)?];
+    let trials_for_a_miss = ROUNDS as u64 + 3;
+    let runs = u64::from(settings.runs);
+    progress.start((2 + goals.len() as u64 * (ROUNDS as u64 + 1 + trials_for_a_miss)) * runs);
+    let mut search = Search { game, knowledge, character, figure, settings, progress };
+    let together = |dial: Dial| dial.difficulty(profile);
+    let mut tried = search.ends(&together)?;
+    let (best, worst) = (tried[0].1, tried[1].1);
     // A figure such as the time taken rises as the character gets worse.
     let sign = if best >= worst { 1.0 } else { -1.0 };
     let value = |goal: &Goal| match *goal {
@@ -106,20 +120,35 @@ pub fn find_difficulties(
     };
     let wanted: Vec<f64> = goals.iter().map(value).collect();
     for &wanted in &wanted {
-        for _ in 0..ROUNDS {
-            let Crossing { low, high, likeliest, .. } = crossing(&search.tried, sign, wanted);
-            search.try_at(if high - low > NARROW { (low + high) / 2.0 } else { likeliest })?;
-        }
+        search.close_in(&together, &mut tried, sign, wanted)?;
     }
     let mut found = Vec::new();
     for wanted in wanted {
-        let Crossing { likeliest, is_in_reach, .. } = crossing(&search.tried, sign, wanted);
-        let difficulty = Dial(likeliest).difficulty(profile);
-        let (reaction, mistakes) = (difficulty.reaction(), difficulty.mistakes());
-        found.push(Tuning { wanted, reaction, mistakes, is_in_reach, fresh: search.play(difficulty)? });
+        let mut tuning = search.check(&together, &tried, sign, wanted)?;
+        let surplus = sign * (tuning.fresh.mean - wanted);
+        if tuning.is_in_reach && tuning.fresh.error.is_some_and(|error| surplus.abs() > MISS * error) {
+            // Mistakes only weaken, so they start from a reaction that is too strong.
+            let reaction = if surplus > 0.0 { tuning.reaction } else { tuning.reaction.saturating_sub(1) };
+            let alone = |dial: Dial| dial.with_reaction(reaction);
+            let mut tried = search.ends(&alone)?;
+            search.close_in(&alone, &mut tried, sign, wanted)?;
+            let finer = search.check(&alone, &tried, sign, wanted)?;
+            if finer.is_in_reach {
+                tuning = finer;
+            }
+        } else {
+            progress.advance(trials_for_a_miss * runs)?;
+        }
+        found.push(tuning);
     }
     Ok(found)
 }
+
+/// The difficulty at each place on a dial.
+type Scale<'a> = &'a dyn Fn(Dial) -> Difficulty;
+
+/// Each place on a dial that was played, and the mean there.
+type Tried = Vec<(f64, f64)>;
 
 struct Search<'a> {
     game: &'a dyn Game,
@@ -129,15 +158,28 @@ struct Search<'a> {
     /// Those of the next trial. Each has seeds of its own, so that the luck of some evens out.
     settings: Settings,
     progress: &'a Progress,
-    /// Each place on the dial that was played, and the mean there.
-    tried: Vec<(f64, f64)>,
 }
 
 impl Search<'_> {
-    fn try_at(&mut self, dial: f64) -> Result<f64> {
-        let mean = self.play(Dial(dial).difficulty(self.knowledge.profile()))?.mean;
-        self.tried.push((dial, mean));
-        Ok(mean)
+    fn ends(&mut self, scale: Scale) -> Result<Tried> {
+        [0.0, 1.0].into_iter().map(|dial| Ok((dial, self.play(scale(Dial(dial)))?.mean))).collect()
+    }
+
+    fn close_in(&mut self, scale: Scale, tried: &mut Tried, sign: f64, wanted: f64) -> Result<()> {
+        for _ in 0..ROUNDS {
+            let Crossing { low, high, likeliest, .. } = crossing(tried, sign, wanted);
+            let dial = if high - low > NARROW { (low + high) / 2.0 } else { likeliest };
+            tried.push((dial, self.play(scale(Dial(dial)))?.mean));
+        }
+        Ok(())
+    }
+
+    /// Plays the answer that the curve gives.
+    fn check(&mut self, scale: Scale, tried: &Tried, sign: f64, wanted: f64) -> Result<Tuning> {
+        let Crossing { likeliest, is_in_reach, .. } = crossing(tried, sign, wanted);
+        let difficulty = scale(Dial(likeliest));
+        let (reaction, mistakes) = (difficulty.reaction(), difficulty.mistakes());
+        Ok(Tuning { wanted, reaction, mistakes, is_in_reach, fresh: self.play(difficulty)? })
     }
 
     fn play(&mut self, difficulty: Difficulty) -> Result<Figure> {

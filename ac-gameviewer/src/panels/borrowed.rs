@@ -2,7 +2,7 @@
 
 use std::{collections::VecDeque, sync::Arc};
 
-use ac_core::{RecordingHash, Step, import::Table, stage::Stage, words};
+use ac_core::{Form, RecordingHash, Step, import::Table, stage::Stage, words};
 use ac_ui::{
     kit::Job,
     shell::Shell,
@@ -20,15 +20,22 @@ const WIDTH: f32 = 165.0;
 const MOST_KEPT: usize = 24;
 
 /// A trainer's recording and its stage. `None` if it cannot be found, or lacks what the stage reads.
-type Footage = Option<Arc<(Table, Stage)>>;
+type Footage = Option<(Arc<Table>, Arc<Stage>)>;
+
+struct Known {
+    hash: RecordingHash,
+    /// The version of the knowledge that the stage was made for.
+    version: u64,
+    footage: Footage,
+}
 
 #[derive(Default)]
 pub(super) struct BorrowedPage {
-    /// The version of the knowledge that they were read for.
-    version: u64,
+    /// How the recordings were read. They outlast any other change, since reading is slow.
+    form: Form,
     /// The oldest first.
-    known: VecDeque<(RecordingHash, Footage)>,
-    reading: Option<Job<(RecordingHash, Footage)>>,
+    known: VecDeque<Known>,
+    reading: Option<Job<Known>>,
 }
 
 impl BorrowedPage {
@@ -44,10 +51,14 @@ impl BorrowedPage {
         shell: &Shell<Command>,
         commands: &mut Vec<Command>,
     ) {
-        if self.version != game.inputs.version {
-            *self = Self { version: game.inputs.version, ..Self::default() };
+        let form = &game.knowledge().profile().recording.form;
+        if self.form != *form {
+            *self = Self { form: form.clone(), ..Self::default() };
         }
-        self.known.extend(Job::take(&mut self.reading).and_then(Result::ok));
+        if let Some(Ok(read)) = Job::take(&mut self.reading) {
+            self.known.retain(|known| known.hash != read.hash);
+            self.known.push_back(read);
+        }
         self.known.drain(..self.known.len().saturating_sub(MOST_KEPT));
         let room = ((ui.available_width() / WIDTH) as usize).clamp(1, 6);
         let steps = focus.explanation.nearest_moments(room);
@@ -60,8 +71,7 @@ impl BorrowedPage {
             {
                 caption(ui, game, step, commands);
                 match self.footage(ui, game, step, shell) {
-                    Some(Some(footage)) if (step.row as usize) < footage.0.rows => {
-                        let (table, stage) = &*footage;
+                    Some(Some((ref table, ref stage))) if (step.row as usize) < table.rows => {
                         let is_as_played = step.origin.view.is_empty();
                         let aims = game.analog.aims_of(step, game.knowledge().profile(), table);
                         stage::show(
@@ -79,30 +89,32 @@ impl BorrowedPage {
         });
     }
 
-    /// `None` until it has been read.
+    /// `None` until it has been read. After a change, the old stage shows until the new one is made.
     fn footage(&mut self, ui: &Ui, game: &Game, step: Step, shell: &Shell<Command>) -> Option<Footage> {
-        let known = self.known.iter().find(|(hash, _)| *hash == step.origin.hash);
+        let known = self.known.iter().find(|known| known.hash == step.origin.hash);
         let Ok(Some(own)) = &game.stage else { return Some(None) };
-        if known.is_none() && self.reading.is_none() {
+        let version = game.inputs.version;
+        if known.is_none_or(|known| known.version != version) && self.reading.is_none() {
             let (knowledge, origin, whereabouts) =
                 (game.knowledge().clone(), step.origin.clone(), shell.whereabouts());
-            let edges = own.edges;
+            let (edges, earlier) = (own.edges, known.and_then(|known| known.footage.clone()));
             self.reading = Some(Job::spawn(ui.ctx(), move |_| {
-                let read = || {
-                    let table = Table::read(
-                        &whereabouts.rows_of(&knowledge, &origin)?,
-                        &knowledge.profile().recording.form,
-                    )
-                    .ok()?;
+                let staged = |table: Arc<Table>| {
                     let mut stage = Stage::new(knowledge.profile(), &table).ok()??;
                     (stage.edges, stage.axes) = (edges, false);
                     stage.area.clear();
-                    Some(Arc::new((table, stage)))
+                    Some((table, Arc::new(stage)))
                 };
-                Ok((origin.hash, read()))
+                let read = || {
+                    let log = whereabouts.rows_of(&knowledge, &origin)?;
+                    staged(Arc::new(Table::read(&log, &knowledge.profile().recording.form).ok()?))
+                };
+                // Kept rows may lack a column that the stage has come to read.
+                let footage = earlier.and_then(|(table, _)| staged(table)).or_else(read);
+                Ok(Known { hash: origin.hash, version, footage })
             }));
         }
-        known.map(|(_, footage)| footage.clone())
+        known.map(|known| known.footage.clone())
     }
 }
 

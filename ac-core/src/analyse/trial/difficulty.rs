@@ -18,6 +18,8 @@ const ROUNDS: usize = 7;
 const NARROW: f64 = 0.13;
 /// A figure that is this many standard errors from its goal has missed it.
 const MISS: f64 = 2.0;
+/// Both ends, the rounds and the check.
+const TRIALS_FOR_A_MISS: usize = 2 + ROUNDS + 1;
 
 /// How much worse than its trainers a character plays, from 0 to 1.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
@@ -105,9 +107,8 @@ pub fn find_difficulties(
     let plain = Character { name: "the agent".to_owned(), ..Character::default() };
     let character = place.map_or(plain, |place| profile.characters[place].clone());
     let settings = Settings { keep: Keep::Nothing, ..settings.clone() };
-    let trials_for_a_miss = ROUNDS as u64 + 3;
-    let runs = u64::from(settings.runs);
-    progress.start((2 + goals.len() as u64 * (ROUNDS as u64 + 1 + trials_for_a_miss)) * runs);
+    let trials = 2 + goals.len() * (ROUNDS + 1 + TRIALS_FOR_A_MISS);
+    progress.start(trials as u64 * u64::from(settings.runs));
     let mut search = Search { game, knowledge, character, figure, settings, progress };
     let together = |dial: Dial| dial.difficulty(profile);
     let mut tried = search.ends(&together)?;
@@ -124,22 +125,8 @@ pub fn find_difficulties(
     }
     let mut found = Vec::new();
     for wanted in wanted {
-        let mut tuning = search.check(&together, &tried, sign, wanted)?;
-        let surplus = sign * (tuning.fresh.mean - wanted);
-        if tuning.is_in_reach && tuning.fresh.error.is_some_and(|error| surplus.abs() > MISS * error) {
-            // Mistakes only weaken, so they start from a reaction that is too strong.
-            let reaction = if surplus > 0.0 { tuning.reaction } else { tuning.reaction.saturating_sub(1) };
-            let alone = |dial: Dial| dial.with_reaction(reaction);
-            let mut tried = search.ends(&alone)?;
-            search.close_in(&alone, &mut tried, sign, wanted)?;
-            let finer = search.check(&alone, &tried, sign, wanted)?;
-            if finer.is_in_reach {
-                tuning = finer;
-            }
-        } else {
-            progress.advance(trials_for_a_miss * runs)?;
-        }
-        found.push(tuning);
+        let tuning = search.check(&together, &tried, sign, wanted)?;
+        found.push(search.mend_a_miss(tuning, sign)?);
     }
     Ok(found)
 }
@@ -180,6 +167,23 @@ impl Search<'_> {
         let difficulty = scale(Dial(likeliest));
         let (reaction, mistakes) = (difficulty.reaction(), difficulty.mistakes());
         Ok(Tuning { wanted, reaction, mistakes, is_in_reach, fresh: self.play(difficulty)? })
+    }
+
+    /// If `tuning` has missed its goal, this holds the reaction and searches the mistakes alone.
+    fn mend_a_miss(&mut self, tuning: Tuning, sign: f64) -> Result<Tuning> {
+        let surplus = sign * (tuning.fresh.mean - tuning.wanted);
+        let has_missed = tuning.fresh.error.is_some_and(|error| surplus.abs() > MISS * error);
+        if !(tuning.is_in_reach && has_missed) {
+            self.progress.advance(TRIALS_FOR_A_MISS as u64 * u64::from(self.settings.runs))?;
+            return Ok(tuning);
+        }
+        // Mistakes only weaken, so they start from a reaction that is too strong.
+        let reaction = if surplus > 0.0 { tuning.reaction } else { tuning.reaction.saturating_sub(1) };
+        let alone = |dial: Dial| dial.with_reaction(reaction);
+        let mut tried = self.ends(&alone)?;
+        self.close_in(&alone, &mut tried, sign, tuning.wanted)?;
+        let finer = self.check(&alone, &tried, sign, tuning.wanted)?;
+        Ok(if finer.is_in_reach { finer } else { tuning })
     }
 
     fn play(&mut self, difficulty: Difficulty) -> Result<Figure> {

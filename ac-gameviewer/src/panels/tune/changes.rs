@@ -6,7 +6,7 @@ use ac_ui::{
     theme::Palette,
     widgets::{self, fields},
 };
-use egui::{Button, RichText, ScrollArea, Ui};
+use egui::{Button, RichText, ScrollArea, TextWrapMode, Ui};
 
 use crate::{
     command::{Command, Mark},
@@ -94,6 +94,8 @@ fn changed_decisions(ui: &mut Ui, session: &Session, comparison: &Comparison, co
         return;
     }
     ui.horizontal(|ui| {
+        // A long count would widen the whole page past the window's edge.
+        ui.style_mut().wrap_mode = Some(TextWrapMode::Truncate);
         fields::sticky_menu(ui, &words::count(moments.len(), "decision"), |ui| {
             ui.set_width(420.0);
             if fields::item(ui, "Go to the next", true) {
